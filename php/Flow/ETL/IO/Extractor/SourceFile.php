@@ -1,0 +1,19 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Extractor;
+
+/** @internal */
+final class SourceFile
+{
+    /**
+     * @param array<array-key, mixed> $constants physical values of the metadata and partition columns, by name
+     * @param array<array-key, ?string> $partitions the partition values in the path, decoded but not typed
+     */
+    public function __construct(
+        public readonly string $path,
+        public readonly array $constants = [],
+        public readonly array $partitions = [],
+    ) {}
+}

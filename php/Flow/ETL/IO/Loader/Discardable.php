@@ -1,0 +1,11 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Loader;
+
+interface Discardable
+{
+    /** Called when the run fails, or when its generator is dropped before the end. */
+    public function discard(): void;
+}

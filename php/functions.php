@@ -3,3 +3,6 @@
 declare(strict_types=1);
 
 // PHP cannot autoload functions, so every file that declares some is listed here.
+require_once __DIR__ . '/Flow/Types/DSL/types.php';
+require_once __DIR__ . '/Flow/Filesystem/DSL/functions.php';
+require_once __DIR__ . '/Flow/ETL/DSL/schema.php';

@@ -1,0 +1,184 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use DateTimeZone;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
+use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
+use Flow\ETL\IO\SchemaFormatter;
+use Flow\ETL\Values\Column\AdaptiveBackend;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\RowArrays;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Schema\Metadata;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\BinaryType;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\DateType;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\JsonType;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Type\Logical\TimeType;
+use Flow\Types\Type\Logical\TimeZoneType;
+use Flow\Types\Type\Logical\UuidType;
+use Flow\Types\Type\Native\BooleanType;
+use Flow\Types\Type\Native\EnumType;
+use Flow\Types\Type\Native\FloatType;
+use Flow\Types\Type\Native\IntegerType;
+use Flow\Types\Type\Native\NullType;
+use Flow\Types\Type\Native\StringType;
+
+function schema(Definition ...$definitions): Schema
+{
+    return new Schema(...$definitions);
+}
+
+function int_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new IntegerType(), $nullable, $metadata);
+}
+
+function integer_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new IntegerType(), $nullable, $metadata);
+}
+
+function float_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new FloatType(), $nullable, $metadata);
+}
+
+function bool_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new BooleanType(), $nullable, $metadata);
+}
+
+function str_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new StringType(), $nullable, $metadata);
+}
+
+function string_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new StringType(), $nullable, $metadata);
+}
+
+function binary_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new BinaryType(), $nullable, $metadata);
+}
+
+function date_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new DateType(), $nullable, $metadata);
+}
+
+function time_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new TimeType(), $nullable, $metadata);
+}
+
+function time_zone_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new TimeZoneType(), $nullable, $metadata);
+}
+
+function uuid_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new UuidType(), $nullable, $metadata);
+}
+
+function json_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new JsonType(), $nullable, $metadata);
+}
+
+function decimal_schema(string $name, int $precision, int $scale, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new DecimalType($precision, $scale), $nullable, $metadata);
+}
+
+function datetime_schema(string $name, bool $nullable = false, ?Metadata $metadata = null, DateTimeZone|string $zone = 'UTC'): Definition
+{
+    return new Definition($name, new DateTimeType($zone), $nullable, $metadata);
+}
+
+function enum_schema(string $name, string $type, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new EnumType($type), $nullable, $metadata);
+}
+
+function list_schema(string $name, ListType $type, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, $type, $nullable, $metadata);
+}
+
+function map_schema(string $name, MapType $type, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, $type, $nullable, $metadata);
+}
+
+function structure_schema(string $name, StructureType $type, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, $type, $nullable, $metadata);
+}
+
+function null_schema(string $name, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new NullType(), true, $metadata);
+}
+
+/** @param array<string, mixed> $metadata */
+function schema_metadata(array $metadata = []): Metadata
+{
+    return Metadata::fromArray($metadata);
+}
+
+function definition_from_type(string|Reference $ref, Type $type, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition(is_string($ref) ? $ref : $ref->name(), $type, $nullable, $metadata);
+}
+
+/** @param array<string, mixed> $definition */
+function definition_from_array(array $definition): Definition
+{
+    return Definition::fromArray($definition);
+}
+
+function schema_to_json(Schema $schema, bool $pretty = false): string
+{
+    return json_encode($schema->normalize(), JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION | ($pretty ? JSON_PRETTY_PRINT : 0));
+}
+
+function schema_from_json(string $schema): Schema
+{
+    $definitions = json_decode($schema, true);
+
+    return is_array($definitions) ? Schema::fromArray($definitions) : throw new InvalidArgumentException('A schema in JSON is an array of definitions, as schema_to_json() writes it.');
+}
+
+function schema_to_ascii(Schema $schema, ?SchemaFormatter $formatter = null): string
+{
+    return ($formatter ?? new ASCIISchemaFormatter())->format($schema);
+}
+
+function infer_schema(): SchemaInferenceBuilder
+{
+    return new SchemaInferenceBuilder();
+}
+
+/** @param array<array-key, mixed> $data a list of rows, or one row */
+function array_to_rows(array $data, Schema $schema, Backend $backend = new AdaptiveBackend()): Rows
+{
+    $rows = array_values(array_filter($data, is_array(...)));
+
+    return RowArrays::toRows(count($rows) === count($data) ? $rows : [$data], $schema, $backend);
+}

@@ -1,0 +1,38 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Foundation\Exception;
+
+final class SchemaDefinitionNotFoundException extends InvalidArgumentException
+{
+    private const MOST_LISTED = 20;
+
+    /** @param list<string> $available */
+    public static function named(string $name, array $available): self
+    {
+        return new self(sprintf('Schema definition for column "%s" not found. %s', $name, self::hint($name, $available)));
+    }
+
+    /** @param list<string> $available */
+    private static function hint(string $name, array $available): string
+    {
+        if ($available === []) {
+            return 'There are no columns.';
+        }
+
+        $tolerance = max(1, intdiv(strlen($name) + 1, 3));
+        $similar = array_filter(
+            $available,
+            static fn(string $candidate): bool => levenshtein(strtolower($name), strtolower($candidate)) <= $tolerance,
+        );
+        $unlisted = count($available) - self::MOST_LISTED;
+
+        return sprintf(
+            '%sAvailable columns: %s%s.',
+            $similar === [] ? '' : sprintf('Did you mean "%s"? ', implode('" or "', array_slice($similar, 0, 3))),
+            implode(', ', array_slice($available, 0, self::MOST_LISTED)),
+            $unlisted > 0 ? " and {$unlisted} more" : '',
+        );
+    }
+}

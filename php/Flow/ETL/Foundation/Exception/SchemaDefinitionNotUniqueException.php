@@ -1,0 +1,13 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Foundation\Exception;
+
+final class SchemaDefinitionNotUniqueException extends InvalidArgumentException
+{
+    public static function named(string $name): self
+    {
+        return new self(sprintf('Column names must be unique, but "%s" appears twice. Rename or drop one.', $name));
+    }
+}

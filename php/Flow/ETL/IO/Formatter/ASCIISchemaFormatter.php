@@ -1,0 +1,22 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Formatter;
+
+use Flow\ETL\IO\SchemaFormatter;
+use Flow\ETL\Values\Schema;
+
+final class ASCIISchemaFormatter implements SchemaFormatter
+{
+    public function format(Schema $schema): string
+    {
+        $text = "schema\n";
+
+        foreach ($schema->all() as $definition) {
+            $text .= "|-- {$definition->toString()}\n";
+        }
+
+        return $text;
+    }
+}

@@ -1,0 +1,12 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO;
+
+use Flow\ETL\Values\Schema;
+
+interface SchemaFormatter
+{
+    public function format(Schema $schema): string;
+}

@@ -1,0 +1,99 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Values\Column;
+
+use Flow\Types\Type;
+use Flow\Types\Types;
+
+final class PhpColumn implements Column
+{
+    private readonly Type $type;
+
+    /** @param list<mixed> $physicals trusted to fit the type */
+    public function __construct(Type $type, private readonly array $physicals)
+    {
+        $this->type = Types::bare($type);
+    }
+
+    public function type(): Type
+    {
+        return $this->type;
+    }
+
+    public function count(): int
+    {
+        return count($this->physicals);
+    }
+
+    public function isNull(int $i): bool
+    {
+        return $this->at($i) === null;
+    }
+
+    public function nullCount(): int
+    {
+        return count(array_keys($this->physicals, null, true));
+    }
+
+    public function value(int $i): mixed
+    {
+        return Physical::toValue($this->type, $this->at($i));
+    }
+
+    public function values(): array
+    {
+        return Physical::toValues($this->type, $this->physicals);
+    }
+
+    public function at(int $i): mixed
+    {
+        Bounds::index($i, count($this->physicals));
+
+        return $this->physicals[$i] ?? null;
+    }
+
+    public function physicals(): array
+    {
+        return $this->physicals;
+    }
+
+    public function slice(int $offset, int $length): self
+    {
+        Bounds::range($offset, $length, count($this->physicals));
+
+        return new self($this->type, array_slice($this->physicals, $offset, $length));
+    }
+
+    public function take(array $indices): self
+    {
+        $physicals = $this->physicals;
+        $taken = [];
+
+        foreach ($indices as $index) {
+            $taken[] = $physicals[$index] ?? $this->at($index);
+        }
+
+        return new self($this->type, $taken);
+    }
+
+    public function withType(Type $type): self
+    {
+        Physical::requireSameLayout($this->type, $type);
+
+        return new self($type, $this->physicals);
+    }
+
+    public function concat(Column ...$others): self
+    {
+        $parts = [];
+
+        foreach ($others as $other) {
+            Physical::requireSameLayout($other->type(), $this->type);
+            $parts[] = $other->physicals();
+        }
+
+        return new self($this->type, array_merge($this->physicals, ...$parts));
+    }
+}

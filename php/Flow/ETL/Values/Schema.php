@@ -1,0 +1,279 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Values;
+
+use Countable;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
+use Flow\ETL\Values\Schema\AlphabeticalStrategy;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Schema\FingerprintOptions;
+use Flow\ETL\Values\Schema\Metadata;
+use Flow\ETL\Values\Schema\SortingStrategy;
+
+/** An immutable list of uniquely named columns. Their order is part of its identity. */
+final class Schema implements Countable
+{
+    /** @var list<Definition> */
+    private readonly array $definitions;
+
+    /** @var array<array-key, int> */
+    private readonly array $positions;
+
+    public function __construct(Definition ...$definitions)
+    {
+        $positions = [];
+
+        foreach ($definitions as $definition) {
+            if (array_key_exists($definition->name(), $positions)) {
+                throw SchemaDefinitionNotUniqueException::named($definition->name());
+            }
+
+            $positions[$definition->name()] = count($positions);
+        }
+
+        $this->definitions = array_values($definitions);
+        $this->positions = $positions;
+    }
+
+    /** @param array<array-key, mixed> $definitions as `normalize()` gives them */
+    public static function fromArray(array $definitions): self
+    {
+        return new self(...array_map(
+            static fn(mixed $definition): Definition => Definition::fromArray(is_array($definition) ? $definition : []),
+            array_values($definitions),
+        ));
+    }
+
+    public function count(): int
+    {
+        return count($this->definitions);
+    }
+
+    /** @return list<string> */
+    public function names(): array
+    {
+        return array_map(strval(...), array_keys($this->positions));
+    }
+
+    /** @return list<Definition> */
+    public function all(): array
+    {
+        return $this->definitions;
+    }
+
+    /** @return array<array-key, Definition> by name; PHP makes a numeric name an integer key */
+    public function definitions(): array
+    {
+        return array_combine(array_keys($this->positions), $this->definitions);
+    }
+
+    public function has(string $name): bool
+    {
+        return array_key_exists($name, $this->positions);
+    }
+
+    /** @throws SchemaDefinitionNotFoundException */
+    public function indexOf(string $name): int
+    {
+        return $this->positions[$name] ?? throw SchemaDefinitionNotFoundException::named($name, $this->names());
+    }
+
+    /** @throws SchemaDefinitionNotFoundException */
+    public function get(string $name): Definition
+    {
+        return $this->findDefinition($name) ?? throw SchemaDefinitionNotFoundException::named($name, $this->names());
+    }
+
+    public function findDefinition(string $name): ?Definition
+    {
+        return $this->definitions[$this->positions[$name] ?? count($this->definitions)] ?? null;
+    }
+
+    public function isSame(self $schema): bool
+    {
+        if ($this === $schema) {
+            return true;
+        }
+
+        return $this->positions === $schema->positions && array_filter(
+            $this->definitions,
+            static fn(Definition $definition): bool => !$definition->isSame($schema->get($definition->name())),
+        ) === [];
+    }
+
+    /**
+     * @param list<string> $header
+     *
+     * @return list<string> the columns of this schema that the header lacks
+     */
+    public function missingFrom(array $header): array
+    {
+        return array_values(array_diff($this->names(), $header));
+    }
+
+    /** @return list<array<string, mixed>> */
+    public function normalize(): array
+    {
+        return array_map(static fn(Definition $definition): array => $definition->normalize(), $this->definitions);
+    }
+
+    public function fingerprint(FingerprintOptions $options = new FingerprintOptions()): string
+    {
+        return hash('xxh128', serialize(array_map(static fn(Definition $definition): array => [
+            $definition->name(),
+            $definition->type()->normalize(),
+            $options->nullability && $definition->isNullable(),
+            $options->metadata ? $definition->metadata()->normalize() : [],
+        ], ($options->order ? $this : $this->sort())->definitions)));
+    }
+
+    /** For example `id: integer, name: ?string`. */
+    public function toString(): string
+    {
+        return implode(', ', array_map(static fn(Definition $definition): string => $definition->toString(), $this->definitions));
+    }
+
+    public function add(Definition ...$definitions): self
+    {
+        return $this->splice($this->count(), 0, $definitions);
+    }
+
+    public function prepend(Definition ...$definitions): self
+    {
+        return $this->splice(0, 0, $definitions);
+    }
+
+    public function addAfter(string $reference, Definition ...$definitions): self
+    {
+        return $this->splice($this->indexOf($reference) + 1, 0, $definitions);
+    }
+
+    public function addBefore(string $reference, Definition ...$definitions): self
+    {
+        return $this->splice($this->indexOf($reference), 0, $definitions);
+    }
+
+    public function insertAt(int $index, Definition ...$definitions): self
+    {
+        if ($index < 0 || $index > $this->count()) {
+            throw new InvalidArgumentException("Position {$index} is outside the schema. Choose one from 0 to {$this->count()}.");
+        }
+
+        return $this->splice($index, 0, $definitions);
+    }
+
+    /** Replaces the column of that name in place, or appends it. */
+    public function put(Definition $definition): self
+    {
+        return $this->splice($this->positions[$definition->name()] ?? $this->count(), 1, [$definition]);
+    }
+
+    public function replace(string $column, Definition $definition): self
+    {
+        return $this->splice($this->indexOf($column), 1, [$definition]);
+    }
+
+    /** The columns stay in the schema's order. */
+    public function keep(string ...$names): self
+    {
+        return new self(...array_intersect_key($this->definitions, array_flip(array_map($this->indexOf(...), $names))));
+    }
+
+    public function remove(string ...$names): self
+    {
+        return new self(...array_diff_key($this->definitions, array_flip(array_map($this->indexOf(...), $names))));
+    }
+
+    /** Ignores unknown names. */
+    public function gracefulRemove(string ...$names): self
+    {
+        return $this->remove(...array_filter($names, $this->has(...)));
+    }
+
+    /** The named columns come first, in this order; the others follow in theirs. */
+    public function reorder(string ...$names): self
+    {
+        return $this->remove(...$names)->prepend(...array_map($this->get(...), $names));
+    }
+
+    public function rename(string $column, string $newName): self
+    {
+        return $this->replace($column, $this->get($column)->rename($newName));
+    }
+
+    public function moveAfter(string $name, string $reference): self
+    {
+        return $name === $reference ? $this->moveTo($name, $this->indexOf($name)) : $this->remove($name)->addAfter($reference, $this->get($name));
+    }
+
+    public function moveBefore(string $name, string $reference): self
+    {
+        return $name === $reference ? $this->moveTo($name, $this->indexOf($name)) : $this->remove($name)->addBefore($reference, $this->get($name));
+    }
+
+    public function moveTo(string $name, int $index): self
+    {
+        return $this->remove($name)->insertAt($index, $this->get($name));
+    }
+
+    /** Columns that the authority lacks go last. */
+    public function matchOrderTo(self $authority): self
+    {
+        return $this->reorder(...array_filter($authority->names(), $this->has(...)));
+    }
+
+    public function sort(SortingStrategy $strategy = new AlphabeticalStrategy()): self
+    {
+        $definitions = $this->definitions;
+        usort($definitions, $strategy->compare(...));
+
+        return new self(...$definitions);
+    }
+
+    public function makeNullable(): self
+    {
+        return new self(...array_map(static fn(Definition $definition): Definition => $definition->makeNullable(), $this->definitions));
+    }
+
+    /** Shared columns widen, and the others turn nullable. A schema with no columns changes nothing. */
+    public function merge(self $schema): self
+    {
+        if ($this->definitions === [] || $schema->definitions === []) {
+            return $this->definitions === [] ? $schema : $this;
+        }
+
+        $merged = [];
+
+        foreach ($this->definitions as $definition) {
+            $other = $schema->findDefinition($definition->name());
+            $merged[] = $other === null ? $definition->makeNullable() : $definition->merge($other);
+        }
+
+        return new self(...$merged, ...$schema->gracefulRemove(...$this->names())->makeNullable()->definitions);
+    }
+
+    /** @param scalar|array<array-key, mixed> $value */
+    public function addMetadata(string $definition, string $name, int|string|bool|float|array $value): self
+    {
+        return $this->put($this->get($definition)->addMetadata($name, $value));
+    }
+
+    public function setMetadata(string $definition, Metadata $metadata): self
+    {
+        return $this->put($this->get($definition)->setMetadata($metadata));
+    }
+
+    /** @param array<array-key, Definition> $inserted */
+    private function splice(int $index, int $removed, array $inserted): self
+    {
+        return new self(
+            ...array_slice($this->definitions, 0, $index),
+            ...array_values($inserted),
+            ...array_slice($this->definitions, $index + $removed),
+        );
+    }
+}

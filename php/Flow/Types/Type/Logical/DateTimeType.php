@@ -1,0 +1,54 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Types\Type\Logical;
+
+use DateTimeImmutable;
+use DateTimeInterface;
+use DateTimeZone;
+use Flow\Types\Exception\InvalidArgumentException;
+use Flow\Types\Type\BaseType;
+use Flow\Types\Value\Moments;
+use Flow\Types\Value\Temporal;
+
+/** An instant, to the microsecond. The zone decides how it is shown and how text without an offset is read. */
+final class DateTimeType extends BaseType
+{
+    private readonly DateTimeZone $zone;
+
+    public function __construct(DateTimeZone|string $zone = 'UTC')
+    {
+        $name = is_string($zone) ? $zone : $zone->getName();
+
+        $this->zone = Temporal::zone($name) ?? throw new InvalidArgumentException(sprintf(
+            'Time zone "%s" is not supported. Use UTC, an IANA name such as Europe/Warsaw, or an offset such as +02:00.',
+            $name,
+        ));
+    }
+
+    public function zone(): DateTimeZone
+    {
+        return $this->zone;
+    }
+
+    public function isValid(mixed $value): bool
+    {
+        return $value instanceof DateTimeInterface;
+    }
+
+    public function cast(mixed $value): DateTimeImmutable
+    {
+        return Moments::read($value, $this->zone, $this)->setTimezone($this->zone);
+    }
+
+    public function toString(): string
+    {
+        return $this->zone->getName() === 'UTC' ? 'datetime' : "datetime<{$this->zone->getName()}>";
+    }
+
+    public function normalize(): array
+    {
+        return ['type' => 'datetime', 'zone' => $this->zone->getName()];
+    }
+}

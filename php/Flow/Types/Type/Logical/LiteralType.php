@@ -1,0 +1,27 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Types\Type\Logical;
+
+use Flow\Types\Type\BaseType;
+
+final class LiteralType extends BaseType
+{
+    public function __construct(public readonly bool|float|int|string $value) {}
+
+    public function isValid(mixed $value): bool
+    {
+        return $value === $this->value;
+    }
+
+    public function toString(): string
+    {
+        return var_export($this->value, true);
+    }
+
+    public function normalize(): array
+    {
+        return ['type' => 'literal', 'value' => $this->value];
+    }
+}

@@ -1,0 +1,46 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Types\Type\Native;
+
+use DateInterval;
+use DateTimeInterface;
+use DateTimeZone;
+use Flow\Types\Exception\CastingException;
+use Flow\Types\Type\BaseType;
+use Flow\Types\Type\Logical\JsonType;
+use Flow\Types\Value\Temporal;
+use Stringable;
+use UnitEnum;
+
+final class StringType extends BaseType
+{
+    public function isValid(mixed $value): bool
+    {
+        return is_string($value);
+    }
+
+    public function cast(mixed $value): string
+    {
+        return match (true) {
+            is_string($value) => $value,
+            is_bool($value) => $value ? 'true' : 'false',
+            // PHP 8.5 warns when it casts NAN.
+            is_float($value) && is_nan($value) => 'NAN',
+            is_int($value), is_float($value) => (string) $value,
+            is_array($value) => (new JsonType())->cast($value)->toString(),
+            $value instanceof DateTimeInterface => $value->format(DateTimeInterface::RFC3339),
+            $value instanceof DateInterval => Temporal::clock(Temporal::intervalMicros($value)),
+            $value instanceof DateTimeZone => $value->getName(),
+            $value instanceof UnitEnum => $value->name,
+            $value instanceof Stringable => $value->__toString(),
+            default => throw new CastingException($value, $this),
+        };
+    }
+
+    public function toString(): string
+    {
+        return 'string';
+    }
+}

@@ -1,0 +1,63 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use Flow\ETL\IO\Extractor\ArrayExtractor;
+use Flow\ETL\IO\Extractor\RowsExtractor;
+use Flow\ETL\IO\Formatter;
+use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
+use Flow\ETL\IO\Formatter\AsciiTableFormatter;
+use Flow\ETL\IO\Loader\ArrayLoader;
+use Flow\ETL\IO\Loader\StreamLoader;
+use Flow\ETL\IO\Loader\StreamLoader\Output;
+use Flow\ETL\IO\SchemaFormatter;
+use Flow\ETL\Storage\FilesystemRowsStorage;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+
+/**
+ * @param iterable<array<array-key, mixed>> $array
+ * @param string|Path|null $spillRoot where an iterator without a schema is stored; null for the temporary directory
+ */
+function from_array(iterable $array, ?Schema $schema = null, Filesystem $filesystem = new NativeLocalFilesystem(), string|Path|null $spillRoot = null): ArrayExtractor
+{
+    $extractor = new ArrayExtractor($array, new FilesystemRowsStorage($spillRoot, $filesystem));
+
+    return $schema === null ? $extractor : $extractor->withSchema($schema);
+}
+
+function from_rows(Rows ...$rows): RowsExtractor
+{
+    return new RowsExtractor(...$rows);
+}
+
+/** @param array<array-key, mixed> $array */
+function to_array(array &$array): ArrayLoader
+{
+    return new ArrayLoader($array);
+}
+
+function to_output(int|bool $truncate = 20, Output $output = Output::rows, Formatter $formatter = new AsciiTableFormatter(), SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter()): StreamLoader
+{
+    return new StreamLoader('php://output', 'w', $truncate, $output, $formatter, $schemaFormatter);
+}
+
+function to_stdout(int|bool $truncate = 20, Output $output = Output::rows, Formatter $formatter = new AsciiTableFormatter(), SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter()): StreamLoader
+{
+    return new StreamLoader('php://stdout', 'w', $truncate, $output, $formatter, $schemaFormatter);
+}
+
+function to_stderr(int|bool $truncate = 20, Output $output = Output::rows, Formatter $formatter = new AsciiTableFormatter(), SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter()): StreamLoader
+{
+    return new StreamLoader('php://stderr', 'w', $truncate, $output, $formatter, $schemaFormatter);
+}
+
+function to_stream(string $uri, int|bool $truncate = 20, Output $output = Output::rows, string $mode = 'w', Formatter $formatter = new AsciiTableFormatter(), SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter()): StreamLoader
+{
+    return new StreamLoader($uri, $mode, $truncate, $output, $formatter, $schemaFormatter);
+}

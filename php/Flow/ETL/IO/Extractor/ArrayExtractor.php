@@ -1,0 +1,128 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Extractor;
+
+use Flow\ETL\Foundation\Exception\ColumnMismatchException;
+use Flow\ETL\Foundation\Exception\InferredSchemaException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Inference\SchemaInference;
+use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
+use Flow\ETL\IO\Inference\ValueSchema;
+use Flow\ETL\Storage\FilesystemRowsStorage;
+use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Values\Cardinality;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows\RowArrays;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+/**
+ * Reads rows that are PHP arrays. A declared schema casts them; otherwise their values give the types.
+ *
+ * Inference has to read an iterator to its end, so the rows go to temporary storage, which makes it repeatable.
+ */
+final class ArrayExtractor implements Extractor
+{
+    private readonly ArrayRecords $records;
+    private int $batchSize = 1000;
+    private ?Schema $declared = null;
+    private ?Schema $inferred = null;
+    private ?SchemaInference $inference = null;
+    private int $sampledRows = 0;
+
+    /** @param iterable<mixed> $dataset */
+    public function __construct(iterable $dataset, RowsStorage $spill = new FilesystemRowsStorage())
+    {
+        $this->records = new ArrayRecords($dataset, $spill);
+    }
+
+    public function extract(Backend $backend, Criteria $criteria): Generator
+    {
+        $schema = $this->schema();
+
+        foreach ($this->records->batches($this->batchSize, $criteria->limit ?? PHP_INT_MAX) as $first => $batch) {
+            $unsampled = $this->declared === null && $first + count($batch) > $this->sampledRows;
+            [$good, $failure] = ($unsampled ? ValueSchema::firstMisfit($schema, $batch, $first) : null) ?? [count($batch), null];
+
+            try {
+                $rows = RowArrays::toRows(array_slice($batch, 0, $good), $schema, $backend, $first);
+            } catch (ColumnMismatchException $mismatch) {
+                $failure = $mismatch;
+                $rows = RowArrays::toRows(array_slice($batch, 0, (int) $mismatch->rowIndex - $first), $schema, $backend, $first);
+            }
+
+            if (!$rows->isEmpty() && (yield $rows) === Signal::STOP) {
+                return;
+            }
+
+            if ($failure !== null) {
+                throw $failure;
+            }
+        }
+    }
+
+    public function isRepeatable(): bool
+    {
+        return $this->declared === null || $this->records->count() !== null;
+    }
+
+    public function schema(): Schema
+    {
+        return $this->declared ?? ($this->inferred ??= $this->infer());
+    }
+
+    public function statistics(): Statistics
+    {
+        $count = $this->records->count();
+
+        return new Statistics(rows: $count === null ? Cardinality::unknown() : Cardinality::exact($count));
+    }
+
+    public function withSchema(Schema $schema): static
+    {
+        $this->declared = $schema;
+
+        return $this;
+    }
+
+    public function inferSchema(SchemaInferenceBuilder $builder): self
+    {
+        $this->inference = $builder->build();
+        $this->inferred = null;
+
+        return $this;
+    }
+
+    public function withBatchSize(int $batchSize): self
+    {
+        if ($batchSize < 1) {
+            throw new InvalidArgumentException("A batch needs at least 1 row, but got {$batchSize}.");
+        }
+
+        $this->batchSize = $batchSize;
+
+        return $this;
+    }
+
+    private function infer(): Schema
+    {
+        $this->records->spill($this->batchSize);
+
+        if ($this->records->count() === 0) {
+            throw InferredSchemaException::emptySource('the input of from_array()');
+        }
+
+        $settings = $this->inference ?? new SchemaInference();
+        $values = new ValueSchema($settings);
+        $this->sampledRows = $this->records->isArray() ? $settings->sampleSize : PHP_INT_MAX;
+
+        foreach ($this->records->batches($this->batchSize, $this->sampledRows) as $batch) {
+            $values->observe($batch);
+        }
+
+        return $values->schema();
+    }
+}

@@ -1,0 +1,146 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Extractor;
+
+use Flow\ETL\Foundation\Exception\InferredSchemaException;
+use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Column\PhpColumn;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type\Logical\BinaryType;
+use Generator;
+
+/**
+ * The rows given to `from_array()`, in batches of plain arrays.
+ *
+ * @internal
+ */
+final class ArrayRecords
+{
+    private const SPILL_ID = 'from_array';
+
+    private bool $started = false;
+    private ?int $spilledRows = null;
+
+    /** @param iterable<mixed> $source */
+    public function __construct(private readonly iterable $source, private readonly RowsStorage $storage) {}
+
+    public function isArray(): bool
+    {
+        return is_array($this->source);
+    }
+
+    /** Null while the source is an iterator that has not been spilled. */
+    public function count(): ?int
+    {
+        return is_array($this->source) ? count($this->source) : $this->spilledRows;
+    }
+
+    /** Reads an iterator to its end and stores it, so that it can be read again. */
+    public function spill(int $batchSize): void
+    {
+        if ($this->count() !== null) {
+            return;
+        }
+
+        // The types are not known yet, so each row is stored whole.
+        $type = new BinaryType();
+        $schema = new Schema(new Definition('record', $type));
+        $count = 0;
+        $this->storage->delete(self::SPILL_ID);
+
+        foreach ($this->batches($batchSize) as $first => $batch) {
+            $records = new PhpColumn($type, array_map(self::serialize(...), $batch, range($first, $first + count($batch) - 1)));
+            $this->storage->append(self::SPILL_ID, Rows::of($schema, [$records], count($batch)));
+            $count += count($batch);
+        }
+
+        $this->spilledRows = $count;
+    }
+
+    /**
+     * When the source fails, the rows before the failure still come first.
+     *
+     * @return Generator<int, list<array<array-key, mixed>>> keyed by the number of each batch's first row
+     */
+    public function batches(int $size, int $limit = PHP_INT_MAX): Generator
+    {
+        $first = 0;
+        $batch = [];
+        $failure = null;
+
+        try {
+            foreach ($limit > 0 ? $this->records() : [] as $record) {
+                $batch[] = is_array($record) ? $record : throw new InvalidArgumentException(sprintf(
+                    'from_array() needs an array for each row, but row %d is %s.',
+                    $first + count($batch),
+                    Preview::of($record),
+                ));
+
+                if ($first + count($batch) === $limit) {
+                    break;
+                }
+
+                if (count($batch) === $size) {
+                    yield $first => $batch;
+
+                    $first += $size;
+                    $batch = [];
+                }
+            }
+        } catch (Throwable $thrown) {
+            $failure = $thrown;
+        }
+
+        if ($batch !== []) {
+            yield $first => $batch;
+        }
+
+        if ($failure !== null) {
+            throw $failure;
+        }
+    }
+
+    /** @return iterable<mixed> */
+    private function records(): iterable
+    {
+        if ($this->spilledRows !== null) {
+            return $this->readSpill();
+        }
+
+        if ($this->started && $this->source instanceof Generator) {
+            throw new InvalidLogicException(
+                'The generator given to from_array() has been read already. To repeat a run, pass an array or declare no schema.',
+            );
+        }
+
+        $this->started = true;
+
+        return $this->source;
+    }
+
+    /** @return Generator<int, mixed> */
+    private function readSpill(): Generator
+    {
+        foreach ($this->storage->read(self::SPILL_ID, new PhpBackend()) as $rows) {
+            /** @var string $record */
+            foreach ($rows->columnAt(0)->physicals() as $record) {
+                yield unserialize($record);
+            }
+        }
+    }
+
+    /** @param array<array-key, mixed> $record */
+    private static function serialize(array $record, int $row): string
+    {
+        try {
+            return serialize($record);
+        } catch (\Exception $cause) {
+            throw new InferredSchemaException("Row {$row} holds a value that no column can: {$cause->getMessage()}.", 0, $cause);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Storage;
+
+use Flow\ETL\Foundation\Exception\SchemaMismatchException;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\Column;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+use Generator;
+
+/** Keeps batches in private temporary files, which last no longer than this object. */
+final class FilesystemRowsStorage implements RowsStorage
+{
+    /** @var array<array-key, array{Schema, TemporaryFile}> */
+    private array $entries = [];
+
+    /** @param string|Path|null $directory a local one, created if missing; null for the system's temporary directory */
+    public function __construct(
+        private readonly string|Path|null $directory = null,
+        private readonly Filesystem $filesystem = new NativeLocalFilesystem(),
+    ) {}
+
+    public function append(string $id, Rows $rows): void
+    {
+        [$schema, $file] = $this->entries[$id] ??= [$rows->schema(), $this->createFile()];
+
+        if (!$schema->isSame($rows->schema())) {
+            throw SchemaMismatchException::differentSchemas($schema->toString(), $rows->schema()->toString());
+        }
+
+        $file->append(serialize([$rows->count(), array_map(static fn(Column $column): array => $column->physicals(), $rows->columnList())]));
+    }
+
+    public function has(string $id): bool
+    {
+        return array_key_exists($id, $this->entries);
+    }
+
+    public function read(string $id, Backend $backend): Generator
+    {
+        $entry = $this->entries[$id] ?? null;
+
+        if ($entry === null) {
+            return;
+        }
+
+        [$schema, $file] = $entry;
+
+        foreach ($file->frames() as $frame) {
+            /** @var array{int, list<list<mixed>>} $batch */
+            $batch = unserialize($frame, ['allowed_classes' => false]);
+            $columns = array_map(
+                static fn(Definition $definition, array $physicals): Column => $backend->column($definition->type(), array_values($physicals)),
+                $schema->all(),
+                $batch[1],
+            );
+
+            yield Rows::of($schema, $columns, $batch[0]);
+        }
+    }
+
+    public function delete(string $id): void
+    {
+        unset($this->entries[$id]);
+    }
+
+    private function createFile(): TemporaryFile
+    {
+        $directory = Path::from($this->directory ?? sys_get_temp_dir())->path();
+        $this->ensureDirectory($directory);
+
+        return new TemporaryFile($directory);
+    }
+
+    private function ensureDirectory(string $directory): void
+    {
+        if (!$this->filesystem->isDirectory($directory) && dirname($directory) !== $directory) {
+            $this->ensureDirectory(dirname($directory));
+            $this->filesystem->createDirectory($directory);
+        }
+    }
+}

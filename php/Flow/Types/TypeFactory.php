@@ -44,7 +44,10 @@ final class TypeFactory
     public static function fromArray(mixed $data): Type
     {
         if (!is_array($data) || !is_string($data['type'] ?? null)) {
-            throw new InvalidArgumentException(sprintf('A type is an array with the key "type", but got %s.', Preview::of($data)));
+            throw new InvalidArgumentException(sprintf(
+                'A type is an array with the key "type", but got %s.',
+                Preview::of($data),
+            ));
         }
 
         $name = self::text($data['type']);
@@ -63,10 +66,23 @@ final class TypeFactory
             'timezone' => new TimeZoneType(),
             'uuid' => new UuidType(),
             'json' => new JsonType(),
-            default => self::withParameters($name, $data + ['zone' => 'UTC'] + array_fill_keys(
-                ['precision', 'scale', 'class', 'base', 'element', 'key', 'value', 'elements', 'allow_extra', 'types'],
-                null,
-            )),
+            default => self::withParameters(
+                $name,
+                $data
+                + ['zone' => 'UTC']
+                + array_fill_keys([
+                    'precision',
+                    'scale',
+                    'class',
+                    'base',
+                    'element',
+                    'key',
+                    'value',
+                    'elements',
+                    'allow_extra',
+                    'types',
+                ], null),
+            ),
         };
     }
 
@@ -86,14 +102,21 @@ final class TypeFactory
             'instance_of' => new InstanceOfType(self::text($data['class'])),
             'class_string' => new ClassStringType($data['class'] === null ? null : self::text($data['class'])),
             'literal' => new LiteralType(self::scalar($data['value'])),
-            default => Check::tryFrom($name) ?? throw new InvalidArgumentException(sprintf('Unknown type "%s".', $name)),
+            default => Check::tryFrom($name) ?? throw new InvalidArgumentException(sprintf(
+                'Unknown type "%s".',
+                $name,
+            )),
         };
     }
 
     /** @return array<array-key, Type> */
     private static function types(mixed $value): array
     {
-        return is_array($value) ? array_map(self::fromArray(...), $value) : throw InvalidTypeException::value($value, new ArrayType());
+        return (
+            is_array($value)
+                ? array_map(self::fromArray(...), $value)
+                : throw InvalidTypeException::value($value, new ArrayType())
+        );
     }
 
     private static function text(mixed $value): string

@@ -63,7 +63,10 @@ final class TypeMerger
                 => $right,
             $left instanceof DateTimeType && $right instanceof DateTimeType => new DateTimeType(),
             $left instanceof DecimalType && $right instanceof DecimalType => self::decimals($left, $right),
-            $left instanceof IntegerType && $right instanceof DecimalType => self::decimals(new DecimalType(self::INTEGER_DIGITS, 0), $right),
+            $left instanceof IntegerType && $right instanceof DecimalType => self::decimals(
+                new DecimalType(self::INTEGER_DIGITS, 0),
+                $right,
+            ),
             default => self::widenContainers($left, $right),
         };
     }
@@ -75,7 +78,10 @@ final class TypeMerger
         }
 
         return match (true) {
-            $left instanceof ListType && $right instanceof ListType => new ListType(self::merge($left->element(), $right->element())),
+            $left instanceof ListType && $right instanceof ListType => new ListType(self::merge(
+                $left->element(),
+                $right->element(),
+            )),
             $left instanceof MapType && $right instanceof MapType => new MapType(
                 self::merge($left->key(), $right->key()),
                 self::merge($left->value(), $right->value()),
@@ -108,6 +114,10 @@ final class TypeMerger
     private static function isContainer(Type $type): bool
     {
         return $type === Check::EmptyArray
-            || in_array($type::class, [ListType::class, MapType::class, StructureType::class, JsonType::class, ArrayType::class], true);
+        || in_array(
+            $type::class,
+            [ListType::class, MapType::class, StructureType::class, JsonType::class, ArrayType::class],
+            true,
+        );
     }
 }

@@ -31,7 +31,10 @@ final class Types implements Countable
             return $type;
         }
 
-        $members = array_values(array_filter($type->types()->all(), static fn(Type $member): bool => !$member instanceof NullType));
+        $members = array_values(array_filter(
+            $type->types()->all(),
+            static fn(Type $member): bool => !$member instanceof NullType,
+        ));
 
         return count($members) > 1 ? new UnionType(...$members) : $members[0] ?? new NullType();
     }

@@ -24,8 +24,12 @@ use Flow\Filesystem\Path;
  * @param iterable<array<array-key, mixed>> $array
  * @param string|Path|null $spillRoot where an iterator without a schema is stored; null for the temporary directory
  */
-function from_array(iterable $array, ?Schema $schema = null, Filesystem $filesystem = new NativeLocalFilesystem(), string|Path|null $spillRoot = null): ArrayExtractor
-{
+function from_array(
+    iterable $array,
+    ?Schema $schema = null,
+    Filesystem $filesystem = new NativeLocalFilesystem(),
+    string|Path|null $spillRoot = null,
+): ArrayExtractor {
     $extractor = new ArrayExtractor($array, new FilesystemRowsStorage($spillRoot, $filesystem));
 
     return $schema === null ? $extractor : $extractor->withSchema($schema);
@@ -42,22 +46,40 @@ function to_array(array &$array): ArrayLoader
     return new ArrayLoader($array);
 }
 
-function to_output(int|bool $truncate = 20, Output $output = Output::rows, Formatter $formatter = new AsciiTableFormatter(), SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter()): StreamLoader
-{
+function to_output(
+    int|bool $truncate = 20,
+    Output $output = Output::rows,
+    Formatter $formatter = new AsciiTableFormatter(),
+    SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter(),
+): StreamLoader {
     return new StreamLoader('php://output', 'w', $truncate, $output, $formatter, $schemaFormatter);
 }
 
-function to_stdout(int|bool $truncate = 20, Output $output = Output::rows, Formatter $formatter = new AsciiTableFormatter(), SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter()): StreamLoader
-{
+function to_stdout(
+    int|bool $truncate = 20,
+    Output $output = Output::rows,
+    Formatter $formatter = new AsciiTableFormatter(),
+    SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter(),
+): StreamLoader {
     return new StreamLoader('php://stdout', 'w', $truncate, $output, $formatter, $schemaFormatter);
 }
 
-function to_stderr(int|bool $truncate = 20, Output $output = Output::rows, Formatter $formatter = new AsciiTableFormatter(), SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter()): StreamLoader
-{
+function to_stderr(
+    int|bool $truncate = 20,
+    Output $output = Output::rows,
+    Formatter $formatter = new AsciiTableFormatter(),
+    SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter(),
+): StreamLoader {
     return new StreamLoader('php://stderr', 'w', $truncate, $output, $formatter, $schemaFormatter);
 }
 
-function to_stream(string $uri, int|bool $truncate = 20, Output $output = Output::rows, string $mode = 'w', Formatter $formatter = new AsciiTableFormatter(), SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter()): StreamLoader
-{
+function to_stream(
+    string $uri,
+    int|bool $truncate = 20,
+    Output $output = Output::rows,
+    string $mode = 'w',
+    Formatter $formatter = new AsciiTableFormatter(),
+    SchemaFormatter $schemaFormatter = new ASCIISchemaFormatter(),
+): StreamLoader {
     return new StreamLoader($uri, $mode, $truncate, $output, $formatter, $schemaFormatter);
 }

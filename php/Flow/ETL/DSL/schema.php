@@ -101,13 +101,22 @@ function json_schema(string $name, bool $nullable = false, ?Metadata $metadata =
     return new Definition($name, new JsonType(), $nullable, $metadata);
 }
 
-function decimal_schema(string $name, int $precision, int $scale, bool $nullable = false, ?Metadata $metadata = null): Definition
-{
+function decimal_schema(
+    string $name,
+    int $precision,
+    int $scale,
+    bool $nullable = false,
+    ?Metadata $metadata = null,
+): Definition {
     return new Definition($name, new DecimalType($precision, $scale), $nullable, $metadata);
 }
 
-function datetime_schema(string $name, bool $nullable = false, ?Metadata $metadata = null, DateTimeZone|string $zone = 'UTC'): Definition
-{
+function datetime_schema(
+    string $name,
+    bool $nullable = false,
+    ?Metadata $metadata = null,
+    DateTimeZone|string $zone = 'UTC',
+): Definition {
     return new Definition($name, new DateTimeType($zone), $nullable, $metadata);
 }
 
@@ -126,8 +135,12 @@ function map_schema(string $name, MapType $type, bool $nullable = false, ?Metada
     return new Definition($name, $type, $nullable, $metadata);
 }
 
-function structure_schema(string $name, StructureType $type, bool $nullable = false, ?Metadata $metadata = null): Definition
-{
+function structure_schema(
+    string $name,
+    StructureType $type,
+    bool $nullable = false,
+    ?Metadata $metadata = null,
+): Definition {
     return new Definition($name, $type, $nullable, $metadata);
 }
 
@@ -142,8 +155,12 @@ function schema_metadata(array $metadata = []): Metadata
     return Metadata::fromArray($metadata);
 }
 
-function definition_from_type(string|Reference $ref, Type $type, bool $nullable = false, ?Metadata $metadata = null): Definition
-{
+function definition_from_type(
+    string|Reference $ref,
+    Type $type,
+    bool $nullable = false,
+    ?Metadata $metadata = null,
+): Definition {
     return new Definition(is_string($ref) ? $ref : $ref->name(), $type, $nullable, $metadata);
 }
 
@@ -155,14 +172,21 @@ function definition_from_array(array $definition): Definition
 
 function schema_to_json(Schema $schema, bool $pretty = false): string
 {
-    return json_encode($schema->normalize(), JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION | ($pretty ? JSON_PRETTY_PRINT : 0));
+    return json_encode(
+        $schema->normalize(),
+        JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION | ($pretty ? JSON_PRETTY_PRINT : 0),
+    );
 }
 
 function schema_from_json(string $schema): Schema
 {
     $definitions = json_decode($schema, true);
 
-    return is_array($definitions) ? Schema::fromArray($definitions) : throw new InvalidArgumentException('A schema in JSON is an array of definitions, as schema_to_json() writes it.');
+    return is_array($definitions)
+        ? Schema::fromArray($definitions)
+        : throw new InvalidArgumentException(
+            'A schema in JSON is an array of definitions, as schema_to_json() writes it.',
+        );
 }
 
 function schema_to_ascii(Schema $schema, ?SchemaFormatter $formatter = null): string

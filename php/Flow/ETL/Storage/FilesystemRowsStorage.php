@@ -35,7 +35,10 @@ final class FilesystemRowsStorage implements RowsStorage
             throw SchemaMismatchException::differentSchemas($schema->toString(), $rows->schema()->toString());
         }
 
-        $file->append(serialize([$rows->count(), array_map(static fn(Column $column): array => $column->physicals(), $rows->columnList())]));
+        $file->append(serialize([
+            $rows->count(),
+            array_map(static fn(Column $column): array => $column->physicals(), $rows->columnList()),
+        ]));
     }
 
     public function has(string $id): bool
@@ -57,7 +60,10 @@ final class FilesystemRowsStorage implements RowsStorage
             /** @var array{int, list<list<mixed>>} $batch */
             $batch = unserialize($frame, ['allowed_classes' => false]);
             $columns = array_map(
-                static fn(Definition $definition, array $physicals): Column => $backend->column($definition->type(), array_values($physicals)),
+                static fn(Definition $definition, array $physicals): Column => $backend->column(
+                    $definition->type(),
+                    array_values($physicals),
+                ),
                 $schema->all(),
                 $batch[1],
             );

@@ -24,22 +24,26 @@ final class TemporaryFile
 
     private int $size = 0;
 
-    public function __construct(private readonly string $directory)
-    {
-        $this->handle = Warnings::toException("Cannot create a temporary file in \"{$directory}\"", static function () use ($directory): mixed {
-            // tempnam() would move to the system's directory rather than fail.
-            $path = is_writable($directory) ? tempnam($directory, 'flow-') : false;
+    public function __construct(
+        private readonly string $directory,
+    ) {
+        $this->handle = Warnings::toException(
+            "Cannot create a temporary file in \"{$directory}\"",
+            static function () use ($directory): mixed {
+                // tempnam() would move to the system's directory rather than fail.
+                $path = is_writable($directory) ? tempnam($directory, 'flow-') : false;
 
-            if ($path === false) {
-                return false;
-            }
+                if ($path === false) {
+                    return false;
+                }
 
-            try {
-                return fopen($path, 'r+b');
-            } finally {
-                unlink($path);
-            }
-        });
+                try {
+                    return fopen($path, 'r+b');
+                } finally {
+                    unlink($path);
+                }
+            },
+        );
     }
 
     public function append(string $frame): void

@@ -13,8 +13,10 @@ final class Cardinality
     private const AT_MOST = '≤ %s';
     private const APPROXIMATE = '~%s ±50%%';
 
-    private function __construct(private readonly ?int $count, private readonly string $pattern)
-    {
+    private function __construct(
+        private readonly ?int $count,
+        private readonly string $pattern,
+    ) {
         if ($count !== null && $count < 0) {
             throw new InvalidArgumentException("A cardinality cannot be negative, but got {$count}.");
         }

@@ -21,7 +21,11 @@ use Generator;
 final class Rows implements Countable
 {
     /** @param list<Column> $columns */
-    private function __construct(private readonly Schema $schema, private readonly array $columns, private readonly int $count) {}
+    private function __construct(
+        private readonly Schema $schema,
+        private readonly array $columns,
+        private readonly int $count,
+    ) {}
 
     /**
      * Checks nothing.
@@ -45,7 +49,14 @@ final class Rows implements Countable
 
     public static function empty(Schema $schema, Backend $backend): self
     {
-        return new self($schema, array_map(static fn(Definition $definition): Column => $backend->column($definition->type(), []), $schema->all()), 0);
+        return new self(
+            $schema,
+            array_map(
+                static fn(Definition $definition): Column => $backend->column($definition->type(), []),
+                $schema->all(),
+            ),
+            0,
+        );
     }
 
     /** One row of nulls, so every column turns nullable. */
@@ -62,7 +73,9 @@ final class Rows implements Countable
         foreach ($parts as $part) {
             $count += $part->count;
 
-            foreach (($part->schema->isSame($schema) ? $part : $part->matchTo($schema, $backend))->columns as $index => $column) {
+            foreach (($part->schema->isSame($schema)
+                ? $part
+                : $part->matchTo($schema, $backend))->columns as $index => $column) {
                 $byColumn[$index][] = $column;
             }
         }
@@ -141,7 +154,11 @@ final class Rows implements Countable
 
         return $length === $this->count
             ? $this
-            : new self($this->schema, array_map(static fn(Column $column): Column => $column->slice($offset, $length), $this->columns), $length);
+            : new self(
+                $this->schema,
+                array_map(static fn(Column $column): Column => $column->slice($offset, $length), $this->columns),
+                $length,
+            );
     }
 
     public function take(int $size): self
@@ -174,7 +191,11 @@ final class Rows implements Countable
             Bounds::index(max($indices), $this->count);
         }
 
-        return new self($this->schema, array_map(static fn(Column $column): Column => $column->take($indices), $this->columns), count($indices));
+        return new self(
+            $this->schema,
+            array_map(static fn(Column $column): Column => $column->take($indices), $this->columns),
+            count($indices),
+        );
     }
 
     /** @return Generator<int, self> */
@@ -225,7 +246,10 @@ final class Rows implements Countable
     /** As `matchTo()`, but extra columns are dropped. */
     public function project(Schema $schema, Backend $backend): self
     {
-        $columns = array_map(fn(Definition $definition): Column => $backend->adopt($this->columnFor($definition, $backend)), $schema->all());
+        $columns = array_map(fn(Definition $definition): Column => $backend->adopt($this->columnFor(
+            $definition,
+            $backend,
+        )), $schema->all());
 
         return new self($schema, Conformance::inOrder($schema, $columns, $this->count), $this->count);
     }
@@ -257,7 +281,11 @@ final class Rows implements Countable
     {
         return match (true) {
             $this->schema->has($definition->name()) => $this->column($definition->name()),
-            $definition->isNullable(), $this->count === 0 => $backend->column($definition->type(), array_fill(0, max(0, $this->count), null)),
+            $definition->isNullable(), $this->count === 0 => $backend->column($definition->type(), array_fill(
+                0,
+                max(0, $this->count),
+                null,
+            )),
             default => throw SchemaMismatchException::missingColumn($definition->name()),
         };
     }

@@ -42,10 +42,9 @@ final class Schema implements Countable
     /** @param array<array-key, mixed> $definitions as `normalize()` gives them */
     public static function fromArray(array $definitions): self
     {
-        return new self(...array_map(
-            static fn(mixed $definition): Definition => Definition::fromArray(is_array($definition) ? $definition : []),
-            array_values($definitions),
-        ));
+        return new self(...array_map(static fn(mixed $definition): Definition => Definition::fromArray(
+            is_array($definition) ? $definition : [],
+        ), array_values($definitions)));
     }
 
     public function count(): int
@@ -99,10 +98,13 @@ final class Schema implements Countable
             return true;
         }
 
-        return $this->positions === $schema->positions && array_filter(
-            $this->definitions,
-            static fn(Definition $definition): bool => !$definition->isSame($schema->get($definition->name())),
-        ) === [];
+        return (
+            $this->positions === $schema->positions
+            && array_filter(
+                $this->definitions,
+                static fn(Definition $definition): bool => !$definition->isSame($schema->get($definition->name())),
+            ) === []
+        );
     }
 
     /**
@@ -123,18 +125,27 @@ final class Schema implements Countable
 
     public function fingerprint(FingerprintOptions $options = new FingerprintOptions()): string
     {
-        return hash('xxh128', serialize(array_map(static fn(Definition $definition): array => [
-            $definition->name(),
-            $definition->type()->normalize(),
-            $options->nullability && $definition->isNullable(),
-            $options->metadata ? $definition->metadata()->normalize() : [],
-        ], ($options->order ? $this : $this->sort())->definitions)));
+        return hash(
+            'xxh128',
+            serialize(array_map(
+                static fn(Definition $definition): array => [
+                    $definition->name(),
+                    $definition->type()->normalize(),
+                    $options->nullability && $definition->isNullable(),
+                    $options->metadata ? $definition->metadata()->normalize() : [],
+                ],
+                ($options->order ? $this : $this->sort())->definitions,
+            )),
+        );
     }
 
     /** For example `id: integer, name: ?string`. */
     public function toString(): string
     {
-        return implode(', ', array_map(static fn(Definition $definition): string => $definition->toString(), $this->definitions));
+        return implode(', ', array_map(
+            static fn(Definition $definition): string => $definition->toString(),
+            $this->definitions,
+        ));
     }
 
     public function add(Definition ...$definitions): self
@@ -160,7 +171,9 @@ final class Schema implements Countable
     public function insertAt(int $index, Definition ...$definitions): self
     {
         if ($index < 0 || $index > $this->count()) {
-            throw new InvalidArgumentException("Position {$index} is outside the schema. Choose one from 0 to {$this->count()}.");
+            throw new InvalidArgumentException(
+                "Position {$index} is outside the schema. Choose one from 0 to {$this->count()}.",
+            );
         }
 
         return $this->splice($index, 0, $definitions);
@@ -207,12 +220,16 @@ final class Schema implements Countable
 
     public function moveAfter(string $name, string $reference): self
     {
-        return $name === $reference ? $this->moveTo($name, $this->indexOf($name)) : $this->remove($name)->addAfter($reference, $this->get($name));
+        return $name === $reference
+            ? $this->moveTo($name, $this->indexOf($name))
+            : $this->remove($name)->addAfter($reference, $this->get($name));
     }
 
     public function moveBefore(string $name, string $reference): self
     {
-        return $name === $reference ? $this->moveTo($name, $this->indexOf($name)) : $this->remove($name)->addBefore($reference, $this->get($name));
+        return $name === $reference
+            ? $this->moveTo($name, $this->indexOf($name))
+            : $this->remove($name)->addBefore($reference, $this->get($name));
     }
 
     public function moveTo(string $name, int $index): self
@@ -236,7 +253,10 @@ final class Schema implements Countable
 
     public function makeNullable(): self
     {
-        return new self(...array_map(static fn(Definition $definition): Definition => $definition->makeNullable(), $this->definitions));
+        return new self(...array_map(
+            static fn(Definition $definition): Definition => $definition->makeNullable(),
+            $this->definitions,
+        ));
     }
 
     /** Shared columns widen, and the others turn nullable. A schema with no columns changes nothing. */

@@ -9,8 +9,11 @@ use Flow\Types\Value\Preview;
 
 final class CastingException extends Exception
 {
-    public function __construct(public readonly mixed $value, public readonly Type $type, string $reason = '')
-    {
+    public function __construct(
+        public readonly mixed $value,
+        public readonly Type $type,
+        string $reason = '',
+    ) {
         parent::__construct(sprintf(
             'Cannot cast %s to %s%s.',
             Preview::of($value),

@@ -40,8 +40,13 @@ final class Decimals
     /** The shortest digits that read back as this float. */
     public static function fromFloat(float $value): string
     {
-        return self::parse(str_replace('.0e', 'e', sprintf('%.*h', -1, $value)))
-            ?? throw new InvalidArgumentException(sprintf('%s is not a decimal number.', Preview::of($value)));
+        return (
+            self::parse(str_replace(
+                '.0e',
+                'e',
+                sprintf('%.*h', -1, $value),
+            )) ?? throw new InvalidArgumentException(sprintf('%s is not a decimal number.', Preview::of($value)))
+        );
     }
 
     /** The number of digits after the point. */
@@ -56,7 +61,10 @@ final class Decimals
     public static function normalize(string $number, int $scale): string
     {
         return self::round(
-            self::parse($number) ?? throw new InvalidArgumentException(sprintf('%s is not a decimal number.', Preview::of($number))),
+            self::parse($number) ?? throw new InvalidArgumentException(sprintf(
+                '%s is not a decimal number.',
+                Preview::of($number),
+            )),
             $scale,
         );
     }
@@ -80,7 +88,10 @@ final class Decimals
         $cut = rtrim(substr($digits, -$surplus), '0');
         $versusHalf = strcmp($cut, '5') <=> 0;
 
-        if ($cut !== '' && ($mode?->roundsAwayFromZero($negative, $versusHalf, (int) $kept[-1] % 2 === 1) ?? $versusHalf >= 0)) {
+        if (
+            $cut !== ''
+            && ($mode?->roundsAwayFromZero($negative, $versusHalf, ((int) $kept[-1] % 2) === 1) ?? $versusHalf >= 0)
+        ) {
             $kept = Digits::add($kept, '1');
         }
 
@@ -143,7 +154,9 @@ final class Decimals
         $significant = ltrim($digits, '0');
         $padded = str_pad($significant, $scale + 1, '0', STR_PAD_LEFT);
 
-        return ($negative && $significant !== '' ? '-' : '')
-            . ($scale === 0 ? $padded : substr($padded, 0, -$scale) . '.' . substr($padded, -$scale));
+        return (
+            ($negative && $significant !== '' ? '-' : '')
+            . ($scale === 0 ? $padded : substr($padded, 0, -$scale) . '.' . substr($padded, -$scale))
+        );
     }
 }

@@ -37,7 +37,7 @@ final class Digits
 
     public static function multiply(string $left, string $right): string
     {
-        if (strlen($left) + strlen($right) <= self::NATIVE) {
+        if ((strlen($left) + strlen($right)) <= self::NATIVE) {
             return (string) ((int) $left * (int) $right);
         }
 
@@ -48,7 +48,7 @@ final class Digits
             $carry = 0;
 
             foreach ($factors as $j => $factor) {
-                $carry += ($product[$i + $j] ?? 0) + $limb * $factor;
+                $carry += ($product[$i + $j] ?? 0) + ($limb * $factor);
                 $product[$i + $j] = $carry % self::LIMB;
                 $carry = intdiv($carry, self::LIMB);
             }
@@ -62,7 +62,7 @@ final class Digits
     private static function combine(string $left, string $right, int $sign): string
     {
         if (strlen($left) <= self::NATIVE && strlen($right) <= self::NATIVE) {
-            return (string) ((int) $left + $sign * (int) $right);
+            return (string) ((int) $left + ($sign * (int) $right));
         }
 
         $first = self::limbs($left);
@@ -71,9 +71,9 @@ final class Digits
         $carry = 0;
 
         for ($i = 0; $i <= max(count($first), count($second)); $i++) {
-            $sum = ($first[$i] ?? 0) + $sign * ($second[$i] ?? 0) + $carry;
+            $sum = ($first[$i] ?? 0) + ($sign * ($second[$i] ?? 0)) + $carry;
             $carry = $sum < 0 ? -1 : intdiv($sum, self::LIMB);
-            $result[] = $sum - $carry * self::LIMB;
+            $result[] = $sum - ($carry * self::LIMB);
         }
 
         return self::text($result);
@@ -82,7 +82,10 @@ final class Digits
     /** @return list<int> least significant first */
     private static function limbs(string $digits): array
     {
-        return array_map(static fn(string $limb): int => (int) strrev($limb), str_split(strrev($digits), self::LIMB_DIGITS));
+        return array_map(
+            static fn(string $limb): int => (int) strrev($limb),
+            str_split(strrev($digits), self::LIMB_DIGITS),
+        );
     }
 
     /** @param array<int, int> $limbs */

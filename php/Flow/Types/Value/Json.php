@@ -16,8 +16,9 @@ use UnitEnum;
 /** A JSON document, kept as the text it was given in. */
 final class Json implements JsonSerializable, Stringable
 {
-    public function __construct(private readonly string $value)
-    {
+    public function __construct(
+        private readonly string $value,
+    ) {
         if (!self::isValid($value)) {
             throw new InvalidArgumentException(sprintf('The text is not valid JSON (%s).', json_last_error_msg()));
         }
@@ -87,7 +88,9 @@ final class Json implements JsonSerializable, Stringable
     {
         return match (true) {
             is_array($value) => array_map(self::plain(...), $value),
-            $value instanceof DateTimeInterface => $value->format($value->format('u') === '000000' ? DATE_RFC3339 : 'Y-m-d\TH:i:s.uP'),
+            $value instanceof DateTimeInterface => $value->format(
+                $value->format('u') === '000000' ? DATE_RFC3339 : 'Y-m-d\TH:i:s.uP',
+            ),
             $value instanceof DateInterval => Temporal::intervalMicros($value),
             $value instanceof DateTimeZone => $value->getName(),
             $value instanceof UnitEnum => $value->name,

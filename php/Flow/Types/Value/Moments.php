@@ -26,7 +26,11 @@ final class Moments
     {
         $moment = match (true) {
             $value instanceof DateTimeInterface => DateTimeImmutable::createFromInterface($value),
-            is_string($value) => self::fromText($value, $zone) ?? throw new CastingException($value, $target, 'it is not a full, valid calendar date'),
+            is_string($value) => self::fromText($value, $zone) ?? throw new CastingException(
+                $value,
+                $target,
+                'it is not a full, valid calendar date',
+            ),
             is_int($value), is_float($value) => self::fromSeconds($value),
             default => throw new CastingException($value, $target),
         };

@@ -55,7 +55,7 @@ final class Temporal
 
     public static function micros(DateTimeInterface $value): int
     {
-        return $value->getTimestamp() * self::SECOND + (int) $value->format('u');
+        return ($value->getTimestamp() * self::SECOND) + (int) $value->format('u');
     }
 
     public static function dateTime(int $micros, DateTimeZone $zone): DateTimeImmutable
@@ -71,7 +71,7 @@ final class Temporal
         $moment = self::epoch()->setTimestamp($seconds);
 
         if ($fraction !== 0) {
-            $ofDay = ($seconds % self::SECONDS_PER_DAY + self::SECONDS_PER_DAY) % self::SECONDS_PER_DAY;
+            $ofDay = (($seconds % self::SECONDS_PER_DAY) + self::SECONDS_PER_DAY) % self::SECONDS_PER_DAY;
             $moment = $moment->setTime(0, 0, $ofDay, $fraction);
         }
 
@@ -98,7 +98,7 @@ final class Temporal
 
         $whole = (int) $seconds;
 
-        return $whole * self::SECOND + (int) round(($seconds - $whole) * self::SECOND);
+        return ($whole * self::SECOND) + (int) round(($seconds - $whole) * self::SECOND);
     }
 
     /** @throws CastingException */
@@ -109,8 +109,9 @@ final class Temporal
         }
 
         $days = $value->days === false ? $value->d : (int) $value->days;
-        $whole = self::secondsToMicros($days * self::SECONDS_PER_DAY + $value->h * 3600 + $value->i * 60 + $value->s)
-            ?? throw new CastingException($value, new TimeType(), 'it is too long');
+        $whole = self::secondsToMicros(
+            ($days * self::SECONDS_PER_DAY) + ($value->h * 3600) + ($value->i * 60) + $value->s,
+        ) ?? throw new CastingException($value, new TimeType(), 'it is too long');
         $micros = $whole + (int) round($value->f * self::SECOND);
 
         return $value->invert === 1 ? -$micros : $micros;
@@ -119,9 +120,14 @@ final class Temporal
     public static function interval(int $micros): DateInterval
     {
         $seconds = abs(intdiv($micros, self::SECOND));
-        $interval = new DateInterval(sprintf('PT%dH%dM%dS', intdiv($seconds, 3600), intdiv($seconds, 60) % 60, $seconds % 60));
-        // PHP truncates the fraction to microseconds, so half of one guards against the float falling short.
-        $interval->f = (abs($micros % self::SECOND) + 0.5) / self::SECOND;
+        $interval = new DateInterval(sprintf(
+            'PT%dH%dM%dS',
+            intdiv($seconds, 3600),
+            intdiv($seconds, 60) % 60,
+            $seconds % 60,
+        ));
+        // PHP truncates the fraction to microseconds, so a quarter of one guards against the float falling short.
+        $interval->f = (abs($micros % self::SECOND) + 0.25) / self::SECOND;
         $interval->invert = $micros < 0 ? 1 : 0;
 
         return $interval;

@@ -10,15 +10,23 @@ use Throwable;
 final class ColumnMismatchException extends InvalidArgumentException
 {
     /** @param ?int $rowIndex counts from 0; null when the whole column is at fault */
-    public function __construct(string $message, public readonly ?int $rowIndex = null, ?Throwable $previous = null)
-    {
+    public function __construct(
+        string $message,
+        public readonly ?int $rowIndex = null,
+        ?Throwable $previous = null,
+    ) {
         parent::__construct($message, 0, $previous);
     }
 
     public static function uncastable(string $column, int $rowIndex, Throwable $cause): self
     {
         return new self(
-            sprintf('Column "%s", row %d: %s Correct the value or declare another type.', $column, $rowIndex, $cause->getMessage()),
+            sprintf(
+                'Column "%s", row %d: %s Correct the value or declare another type.',
+                $column,
+                $rowIndex,
+                $cause->getMessage(),
+            ),
             $rowIndex,
             $cause,
         );
@@ -27,14 +35,23 @@ final class ColumnMismatchException extends InvalidArgumentException
     public static function unexpectedNull(string $column, int $rowIndex): self
     {
         return new self(
-            sprintf('Column "%s", row %d: the value is null or missing. Supply one or declare the column as nullable.', $column, $rowIndex),
+            sprintf(
+                'Column "%s", row %d: the value is null or missing. Supply one or declare the column as nullable.',
+                $column,
+                $rowIndex,
+            ),
             $rowIndex,
         );
     }
 
     public static function wrongType(string $column, string $expected, string $actual): self
     {
-        return new self(sprintf('Column "%s" holds %s, but %s is declared. Cast it first.', $column, $actual, $expected));
+        return new self(sprintf(
+            'Column "%s" holds %s, but %s is declared. Cast it first.',
+            $column,
+            $actual,
+            $expected,
+        ));
     }
 
     public static function wrongLength(string $column, int $expected, int $actual): self

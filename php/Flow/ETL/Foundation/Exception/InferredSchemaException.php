@@ -28,6 +28,11 @@ final class InferredSchemaException extends RuntimeException
 
     public static function unseenColumn(string $column, int $rowIndex): self
     {
-        return new self(sprintf('Column "%s", row %d: no sampled row has this column. %s', $column, $rowIndex, self::WAYS_OUT));
+        return new self(sprintf(
+            'Column "%s", row %d: no sampled row has this column. %s',
+            $column,
+            $rowIndex,
+            self::WAYS_OUT,
+        ));
     }
 }

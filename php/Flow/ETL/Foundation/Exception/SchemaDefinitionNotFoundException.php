@@ -11,7 +11,11 @@ final class SchemaDefinitionNotFoundException extends InvalidArgumentException
     /** @param list<string> $available */
     public static function named(string $name, array $available): self
     {
-        return new self(sprintf('Schema definition for column "%s" not found. %s', $name, self::hint($name, $available)));
+        return new self(sprintf(
+            'Schema definition for column "%s" not found. %s',
+            $name,
+            self::hint($name, $available),
+        ));
     }
 
     /** @param list<string> $available */

@@ -24,6 +24,10 @@ final class SchemaMismatchException extends InvalidArgumentException
 
     public static function differentSchemas(string $expected, string $actual): self
     {
-        return new self(sprintf('Expected rows of (%s), but got (%s). Convert them with castTo().', $expected, $actual));
+        return new self(sprintf(
+            'Expected rows of (%s), but got (%s). Convert them with castTo().',
+            $expected,
+            $actual,
+        ));
     }
 }

@@ -8,6 +8,9 @@ final class UnsupportedUnionTypeException extends InvalidArgumentException
 {
     public static function of(string $type): self
     {
-        return new self(sprintf('A column holds one type, or one type and null, so it cannot be %s. Use string or json for mixed values.', $type));
+        return new self(sprintf(
+            'A column holds one type, or one type and null, so it cannot be %s. Use string or json for mixed values.',
+            $type,
+        ));
     }
 }

@@ -44,17 +44,25 @@ final class ArrayExtractor implements Extractor
         $schema = $this->schema();
 
         foreach ($this->records->batches($this->batchSize, $criteria->limit ?? PHP_INT_MAX) as $first => $batch) {
-            $unsampled = $this->declared === null && $first + count($batch) > $this->sampledRows;
-            [$good, $failure] = ($unsampled ? ValueSchema::firstMisfit($schema, $batch, $first) : null) ?? [count($batch), null];
+            $unsampled = $this->declared === null && ($first + count($batch)) > $this->sampledRows;
+            [$good, $failure] = ($unsampled ? ValueSchema::firstMisfit($schema, $batch, $first) : null) ?? [
+                count($batch),
+                null,
+            ];
 
             try {
                 $rows = RowArrays::toRows(array_slice($batch, 0, $good), $schema, $backend, $first);
             } catch (ColumnMismatchException $mismatch) {
                 $failure = $mismatch;
-                $rows = RowArrays::toRows(array_slice($batch, 0, (int) $mismatch->rowIndex - $first), $schema, $backend, $first);
+                $rows = RowArrays::toRows(
+                    array_slice($batch, 0, (int) $mismatch->rowIndex - $first),
+                    $schema,
+                    $backend,
+                    $first,
+                );
             }
 
-            if (!$rows->isEmpty() && (yield $rows) === Signal::STOP) {
+            if (!$rows->isEmpty() && yield $rows === Signal::STOP) {
                 return;
             }
 

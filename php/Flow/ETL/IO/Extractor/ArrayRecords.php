@@ -27,7 +27,10 @@ final class ArrayRecords
     private ?int $spilledRows = null;
 
     /** @param iterable<mixed> $source */
-    public function __construct(private readonly iterable $source, private readonly RowsStorage $storage) {}
+    public function __construct(
+        private readonly iterable $source,
+        private readonly RowsStorage $storage,
+    ) {}
 
     public function isArray(): bool
     {
@@ -54,7 +57,11 @@ final class ArrayRecords
         $this->storage->delete(self::SPILL_ID);
 
         foreach ($this->batches($batchSize) as $first => $batch) {
-            $records = new PhpColumn($type, array_map(self::serialize(...), $batch, range($first, $first + count($batch) - 1)));
+            $records = new PhpColumn($type, array_map(
+                self::serialize(...),
+                $batch,
+                range($first, $first + count($batch) - 1),
+            ));
             $this->storage->append(self::SPILL_ID, Rows::of($schema, [$records], count($batch)));
             $count += count($batch);
         }
@@ -75,13 +82,15 @@ final class ArrayRecords
 
         try {
             foreach ($limit > 0 ? $this->records() : [] as $record) {
-                $batch[] = is_array($record) ? $record : throw new InvalidArgumentException(sprintf(
-                    'from_array() needs an array for each row, but row %d is %s.',
-                    $first + count($batch),
-                    Preview::of($record),
-                ));
+                $batch[] = is_array($record)
+                    ? $record
+                    : throw new InvalidArgumentException(sprintf(
+                        'from_array() needs an array for each row, but row %d is %s.',
+                        $first + count($batch),
+                        Preview::of($record),
+                    ));
 
-                if ($first + count($batch) === $limit) {
+                if (($first + count($batch)) === $limit) {
                     break;
                 }
 
@@ -140,7 +149,11 @@ final class ArrayRecords
         try {
             return serialize($record);
         } catch (\Exception $cause) {
-            throw new InferredSchemaException("Row {$row} holds a value that no column can: {$cause->getMessage()}.", 0, $cause);
+            throw new InferredSchemaException(
+                "Row {$row} holds a value that no column can: {$cause->getMessage()}.",
+                0,
+                $cause,
+            );
         }
     }
 }

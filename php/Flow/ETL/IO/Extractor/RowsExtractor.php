@@ -38,7 +38,9 @@ final class RowsExtractor implements Extractor
                 continue;
             }
 
-            $signal = yield $rows->schema()->isSame($schema) ? $rows->adoptedBy($backend) : $rows->castTo($schema, $backend);
+            $signal = yield $rows->schema()->isSame($schema)
+                ? $rows->adoptedBy($backend)
+                : $rows->castTo($schema, $backend);
 
             if ($signal === Signal::STOP) {
                 return;
@@ -70,7 +72,9 @@ final class RowsExtractor implements Extractor
 
     private function mergeSchemas(): Schema
     {
-        $merged = ($this->batches[0] ?? throw InferredSchemaException::emptySource('the input of from_rows()'))->schema();
+        $merged = ($this->batches[0] ?? throw InferredSchemaException::emptySource(
+            'the input of from_rows()',
+        ))->schema();
 
         foreach ($this->batches as $rows) {
             $merged = $merged->isSame($rows->schema()) ? $merged : $merged->merge($rows->schema());

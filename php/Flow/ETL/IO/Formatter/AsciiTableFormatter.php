@@ -24,16 +24,22 @@ final class AsciiTableFormatter implements Formatter
         $lines = array_fill(0, max(0, $rows->count()) + 1, '|');
 
         foreach ($rows->columns() as $name => $column) {
-            $cells = array_map(static fn(string $cell): string => self::fit($cell, $limit), [(string) $name, ...self::cells($column)]);
+            $cells = array_map(static fn(string $cell): string => self::fit($cell, $limit), [
+                (string) $name,
+                ...self::cells($column),
+            ]);
             $width = max(0, ...array_map(mb_strlen(...), $cells));
             $rule .= str_repeat('-', $width + 2) . '+';
 
             foreach ($cells as $line => $cell) {
-                $lines[$line] = ($lines[$line] ?? '') . str_repeat(' ', max(0, $width - mb_strlen($cell))) . " {$cell} |";
+                $lines[$line] =
+                    ($lines[$line] ?? '') . str_repeat(' ', max(0, $width - mb_strlen($cell))) . " {$cell} |";
             }
         }
 
-        $table = $rows->columnList() === [] ? [] : [$rule, ...array_slice($lines, 0, 1), $rule, ...array_slice($lines, 1), $rule];
+        $table = $rows->columnList() === []
+            ? []
+            : [$rule, ...array_slice($lines, 0, 1), $rule, ...array_slice($lines, 1), $rule];
 
         return implode("\n", [...$table, "{$rows->count()} rows\n"]);
     }

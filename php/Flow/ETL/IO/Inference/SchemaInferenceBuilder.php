@@ -71,7 +71,14 @@ final class SchemaInferenceBuilder
 
     public function build(): SchemaInference
     {
-        return new SchemaInference($this->sampleSize, $this->sampleBytes, $this->filesToSniff, $this->types, $this->allStrings, $this->unionByName);
+        return new SchemaInference(
+            $this->sampleSize,
+            $this->sampleBytes,
+            $this->filesToSniff,
+            $this->types,
+            $this->allStrings,
+            $this->unionByName,
+        );
     }
 
     private static function limit(string $setting, int $value): int

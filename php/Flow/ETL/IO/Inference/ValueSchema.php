@@ -40,7 +40,9 @@ final class ValueSchema
     /** @var array<array-key, true> */
     private array $holdsLongInteger = [];
 
-    public function __construct(private readonly SchemaInference $settings) {}
+    public function __construct(
+        private readonly SchemaInference $settings,
+    ) {}
 
     /** @param list<array<array-key, mixed>> $rows */
     public function observe(array $rows): void
@@ -73,7 +75,11 @@ final class ValueSchema
             try {
                 $definitions[] = new Definition((string) $name, $this->settle($name, Types::bare($observed)), true);
             } catch (InvalidArgumentException $cause) {
-                throw new InferredSchemaException("Cannot infer a type for column \"{$name}\". {$cause->getMessage()}", 0, $cause);
+                throw new InferredSchemaException(
+                    "Cannot infer a type for column \"{$name}\". {$cause->getMessage()}",
+                    0,
+                    $cause,
+                );
             }
         }
 
@@ -100,7 +106,15 @@ final class ValueSchema
                 }
 
                 if ($value !== null && !$type->isValid($value) && !self::widensTo($value, $type)) {
-                    return [$index, InferredSchemaException::misfit((string) $name, $firstRow + $index, Preview::of($value), $type->toString())];
+                    return [
+                        $index,
+                        InferredSchemaException::misfit(
+                            (string) $name,
+                            $firstRow + $index,
+                            Preview::of($value),
+                            $type->toString(),
+                        ),
+                    ];
                 }
             }
         }
@@ -121,7 +135,10 @@ final class ValueSchema
         }
 
         return match (true) {
-            $type instanceof IntegerType && $this->settings->allows(ColumnKind::Float) => $this->settle($name, new FloatType()),
+            $type instanceof IntegerType && $this->settings->allows(ColumnKind::Float) => $this->settle(
+                $name,
+                new FloatType(),
+            ),
             $type instanceof DateType && $this->settings->allows(ColumnKind::DateTime) => new DateTimeType(),
             default => new StringType(),
         };
@@ -143,6 +160,8 @@ final class ValueSchema
      */
     private static function named(array $row): array
     {
-        return array_is_list($row) ? array_combine(array_map(RowArrays::positionName(...), array_keys($row)), $row) : $row;
+        return (
+            array_is_list($row) ? array_combine(array_map(RowArrays::positionName(...), array_keys($row)), $row) : $row
+        );
     }
 }

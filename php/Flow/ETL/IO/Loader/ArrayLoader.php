@@ -12,7 +12,9 @@ use Flow\ETL\Values\Rows;
 final class ArrayLoader implements Loader
 {
     /** @param array<array-key, mixed> $array */
-    public function __construct(private array &$array) {}
+    public function __construct(
+        private array &$array,
+    ) {}
 
     public function load(Rows $rows, Backend $backend): void
     {

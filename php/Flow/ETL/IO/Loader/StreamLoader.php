@@ -33,9 +33,15 @@ final class StreamLoader implements Loader, Closure, Discardable
     public function load(Rows $rows, Backend $backend): void
     {
         $text = $this->render($rows);
-        $stream = $this->stream ??= Warnings::toException("Cannot open \"{$this->uri}\"", fn(): mixed => fopen($this->uri, $this->mode));
+        $stream = $this->stream ??= Warnings::toException("Cannot open \"{$this->uri}\"", fn(): mixed => fopen(
+            $this->uri,
+            $this->mode,
+        ));
 
-        Warnings::toException("Cannot write to \"{$this->uri}\"", static fn(): bool => fwrite($stream, $text) === strlen($text));
+        Warnings::toException(
+            "Cannot write to \"{$this->uri}\"",
+            static fn(): bool => fwrite($stream, $text) === strlen($text),
+        );
     }
 
     public function closure(Progress $progress): void
@@ -56,7 +62,9 @@ final class StreamLoader implements Loader, Closure, Discardable
         return match ($this->output) {
             Output::rows => $this->formatter->format($rows, $this->truncate),
             Output::schema => $this->schemaFormatter->format($schema),
-            Output::rows_and_schema => $this->formatter->format($rows, $this->truncate) . "\n" . $this->schemaFormatter->format($schema),
+            Output::rows_and_schema => $this->formatter->format($rows, $this->truncate)
+                . "\n"
+                . $this->schemaFormatter->format($schema),
             Output::rows_count => "Rows: {$rows->count()}\n",
             Output::column_count => "Columns: {$schema->count()}\n",
             Output::rows_and_column_count => "Rows: {$rows->count()}, Columns: {$schema->count()}\n",

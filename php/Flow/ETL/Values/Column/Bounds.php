@@ -22,8 +22,10 @@ final class Bounds
 
     public static function range(int $offset, int $length, int $count): void
     {
-        if ($offset < 0 || $length < 0 || $length > $count - $offset) {
-            throw new InvalidArgumentException("Cannot take {$length} rows at offset {$offset}: there are {$count} rows.");
+        if ($offset < 0 || $length < 0 || $length > ($count - $offset)) {
+            throw new InvalidArgumentException(
+                "Cannot take {$length} rows at offset {$offset}: there are {$count} rows.",
+            );
         }
     }
 }

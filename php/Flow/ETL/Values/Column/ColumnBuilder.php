@@ -49,7 +49,9 @@ final class ColumnBuilder
             default => [],
         };
 
-        $this->chunks[] = count($ready) === count($list) ? $list : array_values(array_replace($list, $this->cast(array_diff_key($list, $ready))));
+        $this->chunks[] = count($ready) === count($list)
+            ? $list
+            : array_values(array_replace($list, $this->cast(array_diff_key($list, $ready))));
         $this->nextRow += count($list);
 
         return $this;
@@ -74,6 +76,11 @@ final class ColumnBuilder
         foreach ($values as $index => $value) {
             if ($value === null && !$nullable) {
                 throw ColumnMismatchException::unexpectedNull($this->definition->name(), $this->nextRow + $index);
+            }
+
+            // PHP's string cast keeps only 14 digits, and stored text must not lose the rest.
+            if (is_float($value) && $type instanceof StringType && is_finite($value)) {
+                $value = sprintf('%.*H', -1, $value);
             }
 
             try {

@@ -81,10 +81,12 @@ enum ColumnKind: string
             UnionType::class => Types::bare($type) instanceof UnionType
                 ? throw UnsupportedUnionTypeException::of($type->toString())
                 : self::of(Types::bare($type)),
-            default => $type === Check::EmptyArray ? self::Json : throw new InvalidArgumentException(sprintf(
-                'A column cannot hold %s. Convert such values to a scalar, an array or another column type.',
-                $type->toString(),
-            )),
+            default => $type === Check::EmptyArray
+                ? self::Json
+                : throw new InvalidArgumentException(sprintf(
+                    'A column cannot hold %s. Convert such values to a scalar, an array or another column type.',
+                    $type->toString(),
+                )),
         };
     }
 

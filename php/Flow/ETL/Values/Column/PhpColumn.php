@@ -12,8 +12,10 @@ final class PhpColumn implements Column
     private readonly Type $type;
 
     /** @param list<mixed> $physicals trusted to fit the type */
-    public function __construct(Type $type, private readonly array $physicals)
-    {
+    public function __construct(
+        Type $type,
+        private readonly array $physicals,
+    ) {
         $this->type = Types::bare($type);
     }
 

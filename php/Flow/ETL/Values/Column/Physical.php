@@ -60,8 +60,15 @@ final class Physical
             $type instanceof EnumType => $type->cast($value)->name,
             $type instanceof OptionalType => self::fromValue($type->base(), $value),
             $type instanceof ListType => self::fromValues($type->element(), $type->cast($value)),
-            $type instanceof MapType => array_map(static fn(mixed $item): mixed => self::fromValue($type->value(), $item), $type->cast($value)),
-            $type instanceof StructureType => array_values(array_map(self::fromValue(...), array_values($type->elements()), array_values($type->cast($value)))),
+            $type instanceof MapType => array_map(static fn(mixed $item): mixed => self::fromValue(
+                $type->value(),
+                $item,
+            ), $type->cast($value)),
+            $type instanceof StructureType => array_values(array_map(
+                self::fromValue(...),
+                array_values($type->elements()),
+                array_values($type->cast($value)),
+            )),
             $type instanceof ArrayType => self::fromValue(new JsonType(), $value),
             default => $type->cast($value),
         };
@@ -76,7 +83,9 @@ final class Physical
      */
     public static function fromValues(Type $type, array $values): array
     {
-        return ColumnKind::of($type)->isPlain() ? $values : array_map(static fn(mixed $value): mixed => self::fromValue($type, $value), $values);
+        return ColumnKind::of($type)->isPlain()
+            ? $values
+            : array_map(static fn(mixed $value): mixed => self::fromValue($type, $value), $values);
     }
 
     public static function toValue(Type $type, mixed $physical): mixed
@@ -126,11 +135,15 @@ final class Physical
 
         return match (true) {
             $from === $to, $from instanceof NullType => true,
-            $from instanceof DecimalType && $to instanceof DecimalType => $from->scale === $to->scale && $from->precision <= $to->precision,
+            $from instanceof DecimalType && $to instanceof DecimalType => $from->scale === $to->scale
+                && $from->precision <= $to->precision,
             $from instanceof EnumType && $to instanceof EnumType => $from->class === $to->class,
             $from instanceof ListType && $to instanceof ListType => self::sameLayout($from->element(), $to->element()),
-            $from instanceof MapType && $to instanceof MapType => self::sameLayout($from->key(), $to->key()) && self::sameLayout($from->value(), $to->value()),
-            $from instanceof StructureType && $to instanceof StructureType => count($from->elements()) === count($to->elements())
+            $from instanceof MapType && $to instanceof MapType => self::sameLayout($from->key(), $to->key())
+                && self::sameLayout($from->value(), $to->value()),
+            $from instanceof StructureType && $to instanceof StructureType => count($from->elements()) === count(
+                $to->elements(),
+            )
                 && !in_array(false, array_map(self::sameLayout(...), $from->elements(), $to->elements()), true),
             default => ColumnKind::of($from) === ColumnKind::of($to),
         };
@@ -139,7 +152,9 @@ final class Physical
     public static function requireSameLayout(Type $from, Type $to): void
     {
         if (!self::sameLayout($from, $to)) {
-            throw new InvalidArgumentException("A column of {$from->toString()} cannot be used as {$to->toString()}. Cast it first.");
+            throw new InvalidArgumentException(
+                "A column of {$from->toString()} cannot be used as {$to->toString()}. Cast it first.",
+            );
         }
     }
 
@@ -173,8 +188,14 @@ final class Physical
     {
         return match (true) {
             $type instanceof ListType => self::toValues($type->element(), array_values($physical)),
-            $type instanceof MapType => array_combine(array_keys($physical), self::toValues($type->value(), array_values($physical))),
-            $type instanceof StructureType => array_combine(array_keys($type->elements()), array_map(self::toValue(...), $type->elements(), $physical)),
+            $type instanceof MapType => array_combine(
+                array_keys($physical),
+                self::toValues($type->value(), array_values($physical)),
+            ),
+            $type instanceof StructureType => array_combine(
+                array_keys($type->elements()),
+                array_map(self::toValue(...), $type->elements(), $physical),
+            ),
             default => $physical,
         };
     }

@@ -30,15 +30,21 @@ final class Conformance
 
         // Columns named "0", "1" and so on look like a list, so names are tried first.
         if ($extra !== null) {
-            return array_is_list($columns) ? self::inOrder($schema, $columns, $count) : throw SchemaMismatchException::extraColumn((string) $extra);
+            return array_is_list($columns)
+                ? self::inOrder($schema, $columns, $count)
+                : throw SchemaMismatchException::extraColumn((string) $extra);
         }
 
         return self::inOrder(
             $schema,
-            array_is_list($columns) && count($columns) === $schema->count() ? $columns : array_map(
-                static fn(string $name): Column => $columns[$name] ?? throw SchemaMismatchException::missingColumn($name),
-                $schema->names(),
-            ),
+            array_is_list($columns) && count($columns) === $schema->count()
+                ? $columns
+                : array_map(
+                    static fn(string $name): Column => $columns[$name] ?? throw SchemaMismatchException::missingColumn(
+                        $name,
+                    ),
+                    $schema->names(),
+                ),
             $count,
         );
     }
@@ -54,7 +60,11 @@ final class Conformance
             throw SchemaMismatchException::columnCount($schema->count(), count($columns));
         }
 
-        return array_map(static fn(Definition $definition, Column $column): Column => self::column($definition, $column, $count), $schema->all(), $columns);
+        return array_map(
+            static fn(Definition $definition, Column $column): Column => self::column($definition, $column, $count),
+            $schema->all(),
+            $columns,
+        );
     }
 
     private static function column(Definition $definition, Column $column, int $count): Column
@@ -64,7 +74,10 @@ final class Conformance
         }
 
         if (!$definition->isNullable() && $column->nullCount() > 0) {
-            throw ColumnMismatchException::unexpectedNull($definition->name(), (int) array_search(null, $column->physicals(), true));
+            throw ColumnMismatchException::unexpectedNull(
+                $definition->name(),
+                (int) array_search(null, $column->physicals(), true),
+            );
         }
 
         $type = $definition->type();
@@ -76,8 +89,15 @@ final class Conformance
         $retyped = Physical::sameLayout($column->type(), $type) ? $column->withType($type) : null;
 
         // The layout says nothing about nulls inside containers, or about which strings are numeric.
-        if ($retyped === null || count(array_filter($retyped->values(), Types::optional($type)->isValid(...))) !== $count) {
-            throw ColumnMismatchException::wrongType($definition->name(), $type->toString(), $column->type()->toString());
+        if (
+            $retyped === null
+            || count(array_filter($retyped->values(), Types::optional($type)->isValid(...))) !== $count
+        ) {
+            throw ColumnMismatchException::wrongType(
+                $definition->name(),
+                $type->toString(),
+                $column->type()->toString(),
+            );
         }
 
         return $retyped;

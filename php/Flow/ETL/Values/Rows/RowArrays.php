@@ -50,7 +50,8 @@ final class RowArrays
                     ->appendMany(self::cells($rows, $schema, $definition->name()))
                     ->finish();
             } catch (ColumnMismatchException $mismatch) {
-                $failure = $failure === null || (int) $mismatch->rowIndex < (int) $failure->rowIndex ? $mismatch : $failure;
+                $failure =
+                    $failure === null || (int) $mismatch->rowIndex < (int) $failure->rowIndex ? $mismatch : $failure;
             }
         }
 
@@ -68,7 +69,11 @@ final class RowArrays
         $values = array_map(self::values(...), array_values($columns));
 
         if (count($values) < 2) {
-            return $keys === [] ? array_fill(0, max(0, $count), []) : array_map(static fn(mixed $value): array => [$keys[0] => $value], $values[0] ?? []);
+            return (
+                $keys === []
+                    ? array_fill(0, max(0, $count), [])
+                    : array_map(static fn(mixed $value): array => [$keys[0] => $value], $values[0] ?? [])
+            );
         }
 
         /** @var list<list<mixed>> $lists */
@@ -107,7 +112,10 @@ final class RowArrays
             default => $schema->indexOf($name),
         };
 
-        return array_map(static fn(array $row): mixed => $row[$name] ?? (array_is_list($row) ? $row[$position] ?? null : null), $rows);
+        return array_map(
+            static fn(array $row): mixed => $row[$name] ?? (array_is_list($row) ? $row[$position] ?? null : null),
+            $rows,
+        );
     }
 
     /** @return list<mixed> */

@@ -8,7 +8,9 @@ use Flow\ETL\Values\SortOrder;
 
 final class AlphabeticalStrategy implements SortingStrategy
 {
-    public function __construct(private readonly SortOrder $order = SortOrder::ASC) {}
+    public function __construct(
+        private readonly SortOrder $order = SortOrder::ASC,
+    ) {}
 
     public function compare(Definition $left, Definition $right): int
     {

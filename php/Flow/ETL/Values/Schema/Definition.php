@@ -101,7 +101,11 @@ final class Definition
     public function merge(self $definition): self
     {
         if ($definition->name !== $this->name) {
-            throw new InvalidArgumentException(sprintf('Cannot merge column "%s" with "%s": the names differ.', $this->name, $definition->name));
+            throw new InvalidArgumentException(sprintf(
+                'Cannot merge column "%s" with "%s": the names differ.',
+                $this->name,
+                $definition->name,
+            ));
         }
 
         return new self(
@@ -114,10 +118,12 @@ final class Definition
 
     public function isSame(self $definition): bool
     {
-        return $this->name === $definition->name
+        return (
+            $this->name === $definition->name
             && $this->nullable === $definition->nullable
             && Types::equal($this->type, $definition->type)
-            && ($this->metadata === $definition->metadata || $this->metadata()->isEqual($definition->metadata()));
+            && ($this->metadata === $definition->metadata || $this->metadata()->isEqual($definition->metadata()))
+        );
     }
 
     /** For example `id: ?integer`. */
@@ -149,7 +155,10 @@ final class Definition
             $type instanceof UnionType => self::stored(Types::bare($type)),
             $type instanceof ListType => new ListType(self::stored($type->element())),
             $type instanceof MapType => new MapType($type->key(), self::stored($type->value())),
-            $type instanceof StructureType => new StructureType(array_map(self::stored(...), $type->elements()), $type->allowExtra),
+            $type instanceof StructureType => new StructureType(
+                array_map(self::stored(...), $type->elements()),
+                $type->allowExtra,
+            ),
             $type instanceof ArrayType, $type instanceof Check => new JsonType(),
             default => $type,
         };

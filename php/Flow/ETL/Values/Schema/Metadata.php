@@ -10,7 +10,9 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 final class Metadata
 {
     /** @param array<array-key, scalar|array<array-key, mixed>> $map */
-    private function __construct(private readonly array $map) {}
+    private function __construct(
+        private readonly array $map,
+    ) {}
 
     public static function empty(): self
     {
@@ -20,12 +22,13 @@ final class Metadata
     /** @param array<array-key, mixed> $map */
     public static function fromArray(array $map): self
     {
-        return new self(array_map(
-            static fn(mixed $value): int|string|bool|float|array => is_scalar($value) || is_array($value)
+        return new self(array_map(static fn(mixed $value): int|string|bool|float|array => is_scalar($value)
+            || is_array($value)
                 ? $value
-                : throw new InvalidArgumentException(sprintf('Metadata holds scalars and arrays, not %s.', get_debug_type($value))),
-            $map,
-        ));
+                : throw new InvalidArgumentException(sprintf(
+                    'Metadata holds scalars and arrays, not %s.',
+                    get_debug_type($value),
+                )), $map));
     }
 
     /** @param scalar|array<array-key, mixed> $value */
@@ -43,7 +46,9 @@ final class Metadata
     /** @return scalar|array<array-key, mixed> */
     public function get(string $key): int|string|bool|float|array
     {
-        return $this->map[$key] ?? throw new InvalidArgumentException(sprintf('There is no metadata under "%s".', $key));
+        return (
+            $this->map[$key] ?? throw new InvalidArgumentException(sprintf('There is no metadata under "%s".', $key))
+        );
     }
 
     public function has(string $key): bool

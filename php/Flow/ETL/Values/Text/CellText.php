@@ -46,8 +46,12 @@ final class CellText
      *
      * @return list<?string>
      */
-    public static function column(Type $type, array $physicals, string $dateTimeFormat = DATE_ATOM, string $dateFormat = 'Y-m-d'): array
-    {
+    public static function column(
+        Type $type,
+        array $physicals,
+        string $dateTimeFormat = DATE_ATOM,
+        string $dateFormat = 'Y-m-d',
+    ): array {
         $type = Types::bare($type);
         $kind = ColumnKind::of($type);
         $texts = [];
@@ -82,7 +86,11 @@ final class CellText
         try {
             return is_string($plain) ? $plain : json_encode($plain, self::JSON_FLAGS);
         } catch (JsonException $cause) {
-            throw new RuntimeException("A value of {$type->toString()} cannot be written as JSON text: {$cause->getMessage()}.", 0, $cause);
+            throw new RuntimeException(
+                "A value of {$type->toString()} cannot be written as JSON text: {$cause->getMessage()}.",
+                0,
+                $cause,
+            );
         }
     }
 
@@ -95,15 +103,26 @@ final class CellText
             $inner = static fn(Type $of, mixed $item): mixed => self::plain($of, $item, $dateTimeFormat, $dateFormat);
 
             return match (true) {
-                $type instanceof ListType => array_map(static fn(mixed $item): mixed => $inner($type->element(), $item), $physical),
-                $type instanceof MapType => (object) array_map(static fn(mixed $item): mixed => $inner($type->value(), $item), $physical),
-                $type instanceof StructureType => (object) array_combine(array_keys($type->elements()), array_map($inner, $type->elements(), $physical)),
+                $type instanceof ListType => array_map(static fn(mixed $item): mixed => $inner(
+                    $type->element(),
+                    $item,
+                ), $physical),
+                $type instanceof MapType => (object) array_map(static fn(mixed $item): mixed => $inner(
+                    $type->value(),
+                    $item,
+                ), $physical),
+                $type instanceof StructureType => (object) array_combine(
+                    array_keys($type->elements()),
+                    array_map($inner, $type->elements(), $physical),
+                ),
                 default => $physical,
             };
         }
 
         return match (true) {
-            is_int($physical) && $type instanceof DateTimeType => Temporal::dateTime($physical, $type->zone())->format($dateTimeFormat),
+            is_int($physical) && $type instanceof DateTimeType => Temporal::dateTime($physical, $type->zone())->format(
+                $dateTimeFormat,
+            ),
             is_int($physical) && $type instanceof DateType => Temporal::date($physical)->format($dateFormat),
             is_string($physical) && $type instanceof UuidType => Uuid::fromBytes($physical)->toString(),
             is_string($physical) && $type instanceof JsonType => new Json($physical),

@@ -18,7 +18,9 @@ final class BinaryType extends BaseType
 
     public function cast(mixed $value): string
     {
-        return is_string($value) || $value instanceof Stringable ? (string) $value : throw new CastingException($value, $this);
+        return is_string($value) || $value instanceof Stringable
+            ? (string) $value
+            : throw new CastingException($value, $this);
     }
 
     public function toString(): string

@@ -9,7 +9,9 @@ use Flow\Types\Type\BaseType;
 /** The name of a class or interface; with `$class`, of that one or a descendant. */
 final class ClassStringType extends BaseType
 {
-    public function __construct(public readonly ?string $class = null) {}
+    public function __construct(
+        public readonly ?string $class = null,
+    ) {}
 
     public function isValid(mixed $value): bool
     {

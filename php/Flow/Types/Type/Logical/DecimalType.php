@@ -14,8 +14,10 @@ final class DecimalType extends BaseType
 {
     public const MAX_PRECISION = 38;
 
-    public function __construct(public readonly int $precision, public readonly int $scale)
-    {
+    public function __construct(
+        public readonly int $precision,
+        public readonly int $scale,
+    ) {
         if ($precision < 1 || $precision > self::MAX_PRECISION || $scale < 0 || $scale > $precision) {
             throw new InvalidArgumentException(sprintf(
                 'A decimal needs a precision from 1 to %d and a scale from 0 to the precision, but got (%d, %d).',
@@ -30,7 +32,11 @@ final class DecimalType extends BaseType
     {
         $number = is_string($value) ? Decimals::parse($value) : null;
 
-        return $number !== null && Decimals::compare($number, Decimals::round($number, $this->scale)) === 0 && $this->holds($number);
+        return (
+            $number !== null
+            && Decimals::compare($number, Decimals::round($number, $this->scale)) === 0
+            && $this->holds($number)
+        );
     }
 
     /** Rounds surplus decimals half away from zero, as SQL does. */
@@ -50,7 +56,7 @@ final class DecimalType extends BaseType
     /** Whether the digits before the point of a plain decimal number fit. */
     public function holds(string $number): bool
     {
-        return strcspn(ltrim($number, '-0'), '.') <= $this->precision - $this->scale;
+        return strcspn(ltrim($number, '-0'), '.') <= ($this->precision - $this->scale);
     }
 
     public function toString(): string

@@ -9,8 +9,9 @@ use Flow\Types\Type\BaseType;
 
 final class InstanceOfType extends BaseType
 {
-    public function __construct(public readonly string $class)
-    {
+    public function __construct(
+        public readonly string $class,
+    ) {
         if (!class_exists($class) && !interface_exists($class)) {
             throw new InvalidArgumentException(sprintf('Class "%s" does not exist.', $class));
         }

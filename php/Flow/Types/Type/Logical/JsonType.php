@@ -9,6 +9,7 @@ use Flow\Types\Exception\InvalidArgumentException;
 use Flow\Types\Type\BaseType;
 use Flow\Types\Value\Json;
 use JsonSerializable;
+use stdClass;
 
 final class JsonType extends BaseType
 {
@@ -23,7 +24,9 @@ final class JsonType extends BaseType
             return match (true) {
                 $value instanceof Json => $value,
                 is_string($value) => new Json($value),
-                is_array($value), $value instanceof stdClass, $value instanceof JsonSerializable => Json::encode($value),
+                is_array($value), $value instanceof stdClass, $value instanceof JsonSerializable => Json::encode(
+                    $value,
+                ),
                 default => throw new CastingException($value, $this),
             };
         } catch (InvalidArgumentException $cause) {

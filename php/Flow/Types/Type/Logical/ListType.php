@@ -11,7 +11,9 @@ use Flow\Types\Type\Native\ArrayType;
 
 final class ListType extends BaseType
 {
-    public function __construct(private readonly Type $element) {}
+    public function __construct(
+        private readonly Type $element,
+    ) {}
 
     public function element(): Type
     {
@@ -20,7 +22,11 @@ final class ListType extends BaseType
 
     public function isValid(mixed $value): bool
     {
-        return is_array($value) && array_is_list($value) && count(array_filter($value, $this->element->isValid(...))) === count($value);
+        return (
+            is_array($value)
+            && array_is_list($value)
+            && count(array_filter($value, $this->element->isValid(...))) === count($value)
+        );
     }
 
     /** @return list<mixed> */

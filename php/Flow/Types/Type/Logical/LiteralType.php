@@ -8,7 +8,9 @@ use Flow\Types\Type\BaseType;
 
 final class LiteralType extends BaseType
 {
-    public function __construct(public readonly bool|float|int|string $value) {}
+    public function __construct(
+        public readonly bool|float|int|string $value,
+    ) {}
 
     public function isValid(mixed $value): bool
     {

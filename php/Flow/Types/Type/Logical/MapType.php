@@ -16,8 +16,10 @@ final class MapType extends BaseType
 {
     private readonly IntegerType|StringType $key;
 
-    public function __construct(Type $key, private readonly Type $value)
-    {
+    public function __construct(
+        Type $key,
+        private readonly Type $value,
+    ) {
         if (!$key instanceof IntegerType && !$key instanceof StringType) {
             throw new InvalidArgumentException("The keys of a map are integer or string, not {$key->toString()}.");
         }
@@ -37,7 +39,11 @@ final class MapType extends BaseType
 
     public function isValid(mixed $value): bool
     {
-        return is_array($value) && $this->acceptsKeys($value) && count(array_filter($value, $this->value->isValid(...))) === count($value);
+        return (
+            is_array($value)
+            && $this->acceptsKeys($value)
+            && count(array_filter($value, $this->value->isValid(...))) === count($value)
+        );
     }
 
     /** @return array<array-key, mixed> */

@@ -18,7 +18,9 @@ final class NumericStringType extends BaseType
     public function cast(mixed $value): string
     {
         return match (true) {
-            is_float($value) => is_finite($value) ? Decimals::fromFloat($value) : throw new CastingException($value, $this),
+            is_float($value) => is_finite($value)
+                ? Decimals::fromFloat($value)
+                : throw new CastingException($value, $this),
             is_numeric($value) => (string) $value,
             default => throw new CastingException($value, $this),
         };

@@ -18,15 +18,20 @@ final class StructureType extends BaseType
     private readonly array $elements;
 
     /** @param array<array-key, Type|StructureElement> $elements */
-    public function __construct(array $elements, public readonly bool $allowExtra = false)
-    {
+    public function __construct(
+        array $elements,
+        public readonly bool $allowExtra = false,
+    ) {
         $types = [];
 
         foreach ($elements as $key => $element) {
             $field = $element instanceof StructureElement ? $element : new StructureElement((string) $key, $element);
 
             if (array_key_exists($field->name, $types)) {
-                throw new InvalidArgumentException(sprintf('A structure cannot have two fields named "%s".', $field->name));
+                throw new InvalidArgumentException(sprintf(
+                    'A structure cannot have two fields named "%s".',
+                    $field->name,
+                ));
             }
 
             $types[$field->name] = $field->optional ? Types::optional($field->type) : $field->type;

@@ -43,8 +43,8 @@ final class TimeType extends BaseType
         $parts = [];
 
         if (preg_match(self::CLOCK, $text, $parts) === 1) {
-            $seconds = (int) $parts[2] * 3600 + (int) $parts[3] * 60 + (int) ($parts[4] ?? 0);
-            $micros = $seconds * Temporal::SECOND + (int) substr(($parts[5] ?? '') . '000000', 0, 6);
+            $seconds = ((int) $parts[2] * 3600) + ((int) $parts[3] * 60) + (int) ($parts[4] ?? 0);
+            $micros = ($seconds * Temporal::SECOND) + (int) substr(($parts[5] ?? '') . '000000', 0, 6);
 
             return $parts[1] === '-' ? -$micros : $micros;
         }

@@ -26,7 +26,9 @@ final class TimeZoneType extends BaseType
             default => throw new CastingException($value, $this),
         };
 
-        return Temporal::zone($name) ?? throw new CastingException($name, $this, 'it is not UTC, an IANA name or +HH:MM');
+        return (
+            Temporal::zone($name) ?? throw new CastingException($name, $this, 'it is not UTC, an IANA name or +HH:MM')
+        );
     }
 
     public function toString(): string

@@ -8,6 +8,7 @@ use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
 use Flow\Types\Type\BaseType;
 use Flow\Types\Value\Json;
+use stdClass;
 
 /** Any PHP array. A column stores it as json. */
 final class ArrayType extends BaseType

@@ -35,6 +35,9 @@ final class IntersectionType extends BaseType
 
     public function normalize(): array
     {
-        return ['type' => 'intersection', 'types' => array_map(static fn(Type $type): array => $type->normalize(), $this->members)];
+        return [
+            'type' => 'intersection',
+            'types' => array_map(static fn(Type $type): array => $type->normalize(), $this->members),
+        ];
     }
 }

@@ -29,7 +29,9 @@ final class StringType extends BaseType
             // PHP 8.5 warns when it casts NAN.
             is_float($value) && is_nan($value) => 'NAN',
             is_int($value), is_float($value) => (string) $value,
-            is_array($value) => (new JsonType())->cast($value)->toString(),
+            is_array($value) => (new JsonType())
+                ->cast($value)
+                ->toString(),
             $value instanceof DateTimeInterface => $value->format(DateTimeInterface::RFC3339),
             $value instanceof DateInterval => Temporal::clock(Temporal::intervalMicros($value)),
             $value instanceof DateTimeZone => $value->getName(),

@@ -20,11 +20,14 @@ final class UnionType extends BaseType
         $members = [];
 
         foreach ($types as $type) {
-            $members = [...$members, ...match (true) {
-                $type instanceof self => $type->members,
-                $type instanceof OptionalType => [$type->base(), new NullType()],
-                default => [$type],
-            }];
+            $members = [
+                ...$members,
+                ...match (true) {
+                    $type instanceof self => $type->members,
+                    $type instanceof OptionalType => [$type->base(), new NullType()],
+                    default => [$type],
+                },
+            ];
         }
 
         $this->members = (new Types(...$members))->deduplicate()->all();
@@ -71,6 +74,9 @@ final class UnionType extends BaseType
 
     public function normalize(): array
     {
-        return ['type' => 'union', 'types' => array_map(static fn(Type $type): array => $type->normalize(), $this->members)];
+        return [
+            'type' => 'union',
+            'types' => array_map(static fn(Type $type): array => $type->normalize(), $this->members),
+        ];
     }
 }

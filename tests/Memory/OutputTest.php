@@ -1,0 +1,90 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Memory;
+
+use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\IO\Formatter\AsciiTableFormatter;
+use Flow\ETL\IO\Loader\StreamLoader\Output;
+use Flow\Tests\Support\FlowTestCase;
+use PHPUnit\Framework\Attributes\DataProvider;
+
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\to_output;
+use function Flow\ETL\DSL\to_stream;
+
+final class OutputTest extends FlowTestCase
+{
+    private const TABLE = <<<'TEXT'
+        +----+----------+
+        | id |   amount |
+        +----+----------+
+        |  4 | 7.000000 |
+        +----+----------+
+        1 rows
+
+        TEXT;
+
+    public static function outputs(): iterable
+    {
+        $schema = "schema\n|-- id: ?integer\n|-- amount: ?float\n";
+
+        yield [Output::rows, self::TABLE];
+        yield [Output::schema, $schema];
+        yield [Output::rows_and_schema, self::TABLE . "\n" . $schema];
+        yield [Output::rows_count, "Rows: 1\n"];
+        yield [Output::column_count, "Columns: 2\n"];
+        yield [Output::rows_and_column_count, "Rows: 1, Columns: 2\n"];
+    }
+
+    /** @dataProvider outputs */
+    #[DataProvider('outputs')]
+    public function test_printing_a_batch(Output $output, string $expected): void
+    {
+        $this->expectOutputString($expected);
+
+        self::frame()->write(to_output(output: $output))->run();
+    }
+
+    public function test_cells_are_cut_and_stay_on_one_line(): void
+    {
+        $rows = self::flow()
+            ->read(from_array([
+                ['heading' => 'żółwiątko'],
+                ['heading' => "a\nb"],
+                ['heading' => "\xff"],
+                ['heading' => null],
+            ]))
+            ->fetch();
+
+        self::assertSame("+-------+\n| headi |\n+-------+\n| żółwi |\n|  a\\nb |\n| {...} |\n|       |\n+-------+\n4 rows\n", (new AsciiTableFormatter())->format(
+            $rows,
+            5,
+        ));
+    }
+
+    public function test_a_stream_is_opened_anew_for_each_run(): void
+    {
+        $frame = self::frame()
+            ->write(to_stream($this->path('w.txt')))
+            ->write(to_stream($this->path('a.txt'), mode: 'a'));
+        $frame->run();
+        $frame->run();
+
+        self::assertStringEqualsFile($this->path('w.txt'), self::TABLE);
+        self::assertStringEqualsFile($this->path('a.txt'), self::TABLE . self::TABLE);
+    }
+
+    public function test_a_stream_that_cannot_be_opened_is_named(): void
+    {
+        $path = $this->path('missing/out.txt');
+
+        self::assertFails(RuntimeException::class, $path, self::frame()->write(to_stream($path))->run(...));
+    }
+
+    private static function frame(): DataFrame
+    {
+        return self::flow()->read(from_array([['id' => 4, 'amount' => 7.0]]));
+    }
+}

@@ -236,7 +236,7 @@ function type_equals(Type $left, Type $right): bool
 /** Also true when the type is a nullable one of that class. */
 function type_is(Type $type, string $typeClass): bool
 {
-    return $type instanceof $typeClass || Types::bare($type) instanceof $typeClass;
+    return is_a($type::class, $typeClass, true) || is_a(Types::bare($type)::class, $typeClass, true);
 }
 
 function type_is_any(Type $type, string $typeClass, string ...$typeClasses): bool

@@ -60,7 +60,9 @@ final class Json implements JsonSerializable, Stringable
     /** @return array<array-key, mixed> */
     public function toArray(): array
     {
-        return (array) $this->decode();
+        $document = $this->decode();
+
+        return is_array($document) ? $document : [$document];
     }
 
     public function isEqual(self $json): bool

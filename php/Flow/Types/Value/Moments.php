@@ -72,7 +72,7 @@ final class Moments
     private static function spellsOutDay(string $text): bool
     {
         $date = (string) preg_replace('/T?\d{1,2}:\d{2}.*/s', '', $text);
-        $numbers = (int) preg_match_all('/\d+/', $date);
+        $numbers = count((array) preg_split('/\d+/', $date)) - 1;
 
         return $numbers >= (preg_match('/[a-z]{3}/i', $date) === 1 ? 2 : 3) || preg_match('/\d{7}/', $date) === 1;
     }

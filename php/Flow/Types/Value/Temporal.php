@@ -127,7 +127,9 @@ final class Temporal
             $seconds % 60,
         ));
         // PHP truncates the fraction to microseconds, so a quarter of one guards against the float falling short.
+        // @mago-expect analysis:invalid-property-write -- the analyzer's stub marks these public properties read-only
         $interval->f = (abs($micros % self::SECOND) + 0.25) / self::SECOND;
+        // @mago-expect analysis:invalid-property-write -- as above
         $interval->invert = $micros < 0 ? 1 : 0;
 
         return $interval;

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Storage\RowsStorage;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Column\PhpColumn;
@@ -12,7 +14,9 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\BinaryType;
+use Flow\Types\Value\Preview;
 use Generator;
+use Throwable;
 
 /**
  * The rows given to `from_array()`, in batches of plain arrays.

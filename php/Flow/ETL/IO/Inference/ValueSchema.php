@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Inference;
 
-use Flow\ETL\Adapter\CSV\IO\Detector\Preview;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -20,6 +19,7 @@ use Flow\Types\Type\Native\NullType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\TypeDetector;
 use Flow\Types\Types;
+use Flow\Types\Value\Preview;
 
 /**
  * Infers a schema from PHP values, and later checks that unsampled rows agree with it.

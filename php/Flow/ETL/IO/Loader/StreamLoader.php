@@ -33,10 +33,11 @@ final class StreamLoader implements Loader, Closure, Discardable
     public function load(Rows $rows, Backend $backend): void
     {
         $text = $this->render($rows);
-        $stream = $this->stream ??= Warnings::toException("Cannot open \"{$this->uri}\"", fn(): mixed => fopen(
+        $stream = $this->stream ?? Warnings::toException("Cannot open \"{$this->uri}\"", fn(): mixed => fopen(
             $this->uri,
             $this->mode,
         ));
+        $this->stream = $stream;
 
         Warnings::toException(
             "Cannot write to \"{$this->uri}\"",

@@ -96,6 +96,6 @@ final class PhpColumn implements Column
             $parts[] = $other->physicals();
         }
 
-        return new self($this->type, array_merge($this->physicals, ...$parts));
+        return new self($this->type, array_values(array_merge($this->physicals, ...$parts)));
     }
 }

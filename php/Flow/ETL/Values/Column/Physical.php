@@ -117,6 +117,7 @@ final class Physical
         }
 
         // Days repeat and the objects are immutable, so rows can share them.
+        /** @var array<int, DateTimeImmutable> $dates */
         $dates = [];
         $values = [];
 

@@ -102,7 +102,7 @@ final class RowArrays
         $cells = array_column($rows, $name);
 
         if (count($cells) === count($rows)) {
-            return $cells;
+            return array_values($cells);
         }
 
         // A row that is a plain list has no names, so its cells match by position.

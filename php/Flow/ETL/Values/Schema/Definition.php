@@ -39,6 +39,7 @@ final class Definition
     /** @param array<array-key, mixed> $definition as `normalize()` gives it */
     public static function fromArray(array $definition): self
     {
+        /** @var array{ref: mixed, type: mixed, nullable: mixed, metadata: mixed} $definition */
         $definition += ['ref' => null, 'type' => null, 'nullable' => false, 'metadata' => []];
 
         if (!is_string($definition['ref']) || !is_bool($definition['nullable']) || !is_array($definition['metadata'])) {

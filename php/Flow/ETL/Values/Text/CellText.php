@@ -57,6 +57,7 @@ final class CellText
         $texts = [];
 
         if ($kind === ColumnKind::Date) {
+            /** @var array<int, string> $known */
             $known = [];
 
             foreach ($physicals as $days) {
@@ -84,7 +85,7 @@ final class CellText
     private static function text(mixed $plain, Type $type): string
     {
         try {
-            return is_string($plain) ? $plain : json_encode($plain, self::JSON_FLAGS);
+            return is_string($plain) ? $plain : (string) json_encode($plain, self::JSON_FLAGS);
         } catch (JsonException $cause) {
             throw new RuntimeException(
                 "A value of {$type->toString()} cannot be written as JSON text: {$cause->getMessage()}.",

@@ -8,6 +8,7 @@ use BackedEnum;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Exception\InvalidArgumentException;
 use Flow\Types\Type\BaseType;
+use ReflectionEnum;
 use UnitEnum;
 
 final class EnumType extends BaseType
@@ -26,8 +27,8 @@ final class EnumType extends BaseType
 
         $cases = [];
 
-        foreach ($class::cases() as $case) {
-            $cases[$case->name] = $case;
+        foreach ((new ReflectionEnum($class))->getCases() as $case) {
+            $cases[$case->getName()] = $case->getValue();
         }
 
         $this->class = $class;

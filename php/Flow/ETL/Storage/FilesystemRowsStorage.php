@@ -29,7 +29,8 @@ final class FilesystemRowsStorage implements RowsStorage
 
     public function append(string $id, Rows $rows): void
     {
-        [$schema, $file] = $this->entries[$id] ??= [$rows->schema(), $this->createFile()];
+        $this->entries[$id] ??= [$rows->schema(), $this->createFile()];
+        [$schema, $file] = $this->entries[$id];
 
         if (!$schema->isSame($rows->schema())) {
             throw SchemaMismatchException::differentSchemas($schema->toString(), $rows->schema()->toString());

@@ -62,8 +62,10 @@ final class ArrayExtractor implements Extractor
                 );
             }
 
-            if (!$rows->isEmpty() && yield $rows === Signal::STOP) {
-                return;
+            $signal = $rows->isEmpty() ? null : yield $rows;
+
+            if ($signal === Signal::STOP) {
+                break;
             }
 
             if ($failure !== null) {

@@ -21,6 +21,8 @@ use Flow\Types\TypeDetector;
 use Flow\Types\Types;
 use Flow\Types\Value\Preview;
 
+use function gettype;
+
 /**
  * Infers a schema from PHP values, and later checks that unsampled rows agree with it.
  *
@@ -96,13 +98,24 @@ final class ValueSchema
     public static function firstMisfit(Schema $schema, array $rows, int $firstRow): ?array
     {
         $types = array_map(static fn(Definition $definition): Type => $definition->type(), $schema->definitions());
+        $accepted = [];
 
         foreach ($rows as $index => $row) {
             foreach (self::named($row) as $name => $value) {
+                if (($accepted[$name] ?? null) === gettype($value)) {
+                    continue;
+                }
+
                 $type = $types[$name] ?? null;
 
                 if ($type === null) {
                     return [$index, InferredSchemaException::unseenColumn((string) $name, $firstRow + $index)];
+                }
+
+                if (is_scalar($value) && $type->isValid($value)) {
+                    $accepted[$name] = gettype($value);
+
+                    continue;
                 }
 
                 if ($value !== null && !$type->isValid($value) && !self::widensTo($value, $type)) {

@@ -13,6 +13,8 @@ use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 
+use function gettype;
+
 /** Collects PHP values into a column, casting each to the definition's type. */
 final class ColumnBuilder
 {
@@ -40,18 +42,23 @@ final class ColumnBuilder
     public function appendMany(iterable $values): self
     {
         $list = is_array($values) ? array_values($values) : iterator_to_array($values, false);
-        $type = $this->definition->type();
-        $ready = match ($type::class) {
-            IntegerType::class => array_filter($list, is_int(...)),
-            FloatType::class => array_filter($list, is_float(...)),
-            BooleanType::class => array_filter($list, is_bool(...)),
-            StringType::class, BinaryType::class => array_filter($list, is_string(...)),
-            default => [],
+        $readyType = match ($this->definition->type()::class) {
+            IntegerType::class => 'integer',
+            FloatType::class => 'double',
+            BooleanType::class => 'boolean',
+            StringType::class, BinaryType::class => 'string',
+            default => null,
         };
+        $nullable = $this->definition->isNullable();
+        $physicals = $list;
 
-        $this->chunks[] = count($ready) === count($list)
-            ? $list
-            : array_values(array_replace($list, $this->cast(array_diff_key($list, $ready))));
+        foreach ($list as $index => $value) {
+            if (gettype($value) !== $readyType && ($value !== null || !$nullable)) {
+                $physicals[$index] = $this->cast($value, $this->nextRow + $index);
+            }
+        }
+
+        $this->chunks[] = array_values($physicals);
         $this->nextRow += count($list);
 
         return $this;
@@ -62,36 +69,23 @@ final class ColumnBuilder
         return $this->backend->column($this->definition->type(), array_merge(...$this->chunks));
     }
 
-    /**
-     * @param array<int, mixed> $values
-     *
-     * @return array<int, mixed> the physicals of those that are not null
-     */
-    private function cast(array $values): array
+    private function cast(mixed $value, int $row): mixed
     {
-        $type = $this->definition->type();
-        $nullable = $this->definition->isNullable();
-        $physicals = [];
-
-        foreach ($values as $index => $value) {
-            if ($value === null && !$nullable) {
-                throw ColumnMismatchException::unexpectedNull($this->definition->name(), $this->nextRow + $index);
-            }
-
-            // PHP's string cast keeps only 14 digits, and stored text must not lose the rest.
-            if (is_float($value) && $type instanceof StringType && is_finite($value)) {
-                $value = sprintf('%.*H', -1, $value);
-            }
-
-            try {
-                if ($value !== null) {
-                    $physicals[$index] = Physical::fromValue($type, $value);
-                }
-            } catch (CastingException $cause) {
-                throw ColumnMismatchException::uncastable($this->definition->name(), $this->nextRow + $index, $cause);
-            }
+        if ($value === null) {
+            throw ColumnMismatchException::unexpectedNull($this->definition->name(), $row);
         }
 
-        return $physicals;
+        $type = $this->definition->type();
+
+        // PHP's string cast keeps only 14 digits, and stored text must not lose the rest.
+        if (is_float($value) && $type instanceof StringType && is_finite($value)) {
+            return sprintf('%.*H', -1, $value);
+        }
+
+        try {
+            return Physical::fromValue($type, $value);
+        } catch (CastingException $cause) {
+            throw ColumnMismatchException::uncastable($this->definition->name(), $row, $cause);
+        }
     }
 }

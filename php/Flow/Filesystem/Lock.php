@@ -8,5 +8,7 @@ namespace Flow\Filesystem;
 final class Lock
 {
     /** @param resource $handle the open file that carries the lock */
-    public function __construct(public readonly mixed $handle) {}
+    public function __construct(
+        public readonly mixed $handle,
+    ) {}
 }

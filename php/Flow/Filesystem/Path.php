@@ -40,7 +40,12 @@ final class Path
 
         foreach (explode('/', $absolute) as $segment) {
             // After a symbolic link, ".." is not the segment before it, so only the system can resolve it.
-            if ($segment === '..' && $segments !== [] && end($segments) !== '..' && !is_link('/' . implode('/', $segments))) {
+            if (
+                $segment === '..'
+                && $segments !== []
+                && end($segments) !== '..'
+                && !is_link('/' . implode('/', $segments))
+            ) {
                 array_pop($segments);
             } elseif ($segment !== '' && $segment !== '.') {
                 $segments[] = $segment;

@@ -8,7 +8,9 @@ namespace Flow\ETL\Foundation;
 final class Progress
 {
     /** @param null|\Closure(): void $listener */
-    public function __construct(private readonly ?\Closure $listener = null) {}
+    public function __construct(
+        private readonly ?\Closure $listener = null,
+    ) {}
 
     public function tick(): void
     {

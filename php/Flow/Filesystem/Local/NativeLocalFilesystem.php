@@ -16,7 +16,9 @@ final class NativeLocalFilesystem implements Filesystem
 
     public function append(string $path, string $bytes): void
     {
-        if ($this->quietly(static fn(): int|false => file_put_contents($path, $bytes, FILE_APPEND)) !== strlen($bytes)) {
+        if (
+            $this->quietly(static fn(): int|false => file_put_contents($path, $bytes, FILE_APPEND)) !== strlen($bytes)
+        ) {
             throw $this->failure('write to', $path);
         }
     }

@@ -9,7 +9,9 @@ use Flow\Filesystem\Filesystem;
 /** @internal */
 final class PhpDirectoryReader implements DirectoryReader
 {
-    public function __construct(private readonly Filesystem $filesystem) {}
+    public function __construct(
+        private readonly Filesystem $filesystem,
+    ) {}
 
     public function read(array $directories): array
     {

@@ -1,0 +1,53 @@
+# Every target does the set-up that it needs, so any of them works on a fresh clone.
+
+EXTENSION := build/flow_php.so
+TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
+LIBRARY := $(TARGET_DIR)/release/libflow_php.$(if $(filter Darwin,$(shell uname -s)),dylib,so)
+NATIVE_PHP := php -d extension=$(CURDIR)/$(EXTENSION)
+PHPUNIT = "$$(command -v phpunit)"
+VENV := build/venv
+
+# Where rustup and `cargo install` put their programs.
+export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
+
+.PHONY: build setup test lint demo interop
+
+# The rename leaves a running PHP process its old copy. Writing over a loaded library would crash it.
+build: setup
+	cargo build --release --locked
+	mkdir -p build
+	cp $(LIBRARY) $(EXTENSION).new
+	mv -f $(EXTENSION).new $(EXTENSION)
+	COMPOSER_ALLOW_SUPERUSER=1 composer dump-autoload --no-interaction
+
+setup:
+	@tools/setup
+
+test: build
+	cargo test --locked
+	FLOW_TEST_BACKEND=php $(NATIVE_PHP) $(PHPUNIT)
+	FLOW_TEST_BACKEND=rust $(NATIVE_PHP) $(PHPUNIT)
+	FLOW_TEST_BACKEND=php php $(PHPUNIT)
+
+lint: setup
+	@tools/install-mago
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	mago format --check
+	mago format --check stubs
+	mago lint
+	mago lint stubs
+	mago analyze
+	mago guard
+
+demo: build
+	$(NATIVE_PHP) examples/demo.php
+
+interop: build $(VENV)/ready
+	$(VENV)/bin/python tests/Interop/run.py
+
+$(VENV)/ready:
+	@tools/setup --python
+	python3 -m venv --clear $(VENV)
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyarrow duckdb
+	touch $@

@@ -1,0 +1,32 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Foundation\Exception;
+
+use Throwable;
+
+final class WriteException extends RuntimeException
+{
+    public static function alreadyExists(string $uri): self
+    {
+        return new self(sprintf(
+            'Destination path "%s" already exists. '
+            . 'Choose another path, or call saveMode() with overwrite(), append() or ignore().',
+            $uri,
+        ));
+    }
+
+    public static function failed(string $uri, Throwable $cause): self
+    {
+        return new self(sprintf('Writing "%s" failed. %s', $uri, $cause->getMessage()), previous: $cause);
+    }
+
+    public static function sharedPath(string $path): self
+    {
+        return new self(sprintf(
+            'Two partitions would both be written to "%s". Put a separator such as "_" between the placeholders.',
+            $path,
+        ));
+    }
+}

@@ -1,0 +1,185 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Commit;
+
+use Flow\ETL\Foundation\Exception\DestinationPathException;
+use Flow\ETL\IO\Partition\PartitionPath;
+use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Path;
+
+/**
+ * A loader's path, checked against its partition columns. It tells where each partition goes.
+ *
+ * @internal
+ */
+final class Destination
+{
+    /** The deepest directory that holds all partitions. */
+    public readonly string $root;
+
+    public readonly string $uri;
+
+    /** @var list<string> the directories below the root, as templates */
+    private readonly array $directories;
+
+    private readonly string $extension;
+
+    /** @var list<string> */
+    private readonly array $placeholders;
+
+    /** The file name up to its extension, as a template. */
+    private readonly string $stem;
+
+    /** @param list<Definition> $columns the partition columns */
+    public function __construct(
+        Path $path,
+        private readonly array $columns,
+        Filesystem $filesystem,
+    ) {
+        $this->uri = $path->uri();
+        $directories = explode('/', $path->path());
+        $name = array_pop($directories);
+        $root = (string) array_shift($directories);
+
+        while ($directories !== [] && $this->isLiteral($root, $directories[0], $filesystem)) {
+            $root .= '/' . array_shift($directories);
+        }
+
+        $dot = strrpos($name, '.');
+
+        if ($dot === false || $dot === (strlen($name) - 1) || self::placeholdersIn(substr($name, $dot)) !== []) {
+            throw DestinationPathException::lacksExtension($this->uri);
+        }
+
+        $this->root = $root;
+        $this->directories = $directories;
+        $this->stem = substr($name, 0, $dot);
+        $this->extension = substr($name, $dot);
+        $this->placeholders = self::placeholdersIn(implode('/', [...$directories, $name]));
+        $this->validate();
+    }
+
+    public function hasParts(): bool
+    {
+        return in_array(PartitionPath::PART, $this->placeholders, strict: true);
+    }
+
+    public function isPartitioned(): bool
+    {
+        return $this->columns !== [];
+    }
+
+    /** @param list<mixed> $partition physical values of the partition columns */
+    public function target(array $partition): Target
+    {
+        $texts = [];
+        $nested = [];
+
+        foreach ($this->columns as $index => $column) {
+            $text = PartitionValue::toText($column, $partition[$index]);
+            $texts[$column->name()] = $text;
+
+            if (!in_array($column->name(), $this->placeholders, strict: true)) {
+                $nested[] = PartitionPath::directory($column->name(), $text);
+            }
+        }
+
+        $directories = array_map(static fn(string $name): string => self::render($name, $texts), $this->directories);
+
+        return new Target(
+            implode('/', [$this->root, ...$directories, ...$nested]),
+            self::render($this->stem, $texts),
+            $this->extension,
+            $this->isPartitioned() && array_diff(self::placeholdersIn($this->stem), [PartitionPath::PART]) === [],
+        );
+    }
+
+    /** @return list<string> */
+    private static function placeholdersIn(string $template): array
+    {
+        $found = [];
+        preg_match_all('~' . PartitionPath::PLACEHOLDER . '~', $template, $found);
+
+        return array_values($found[1]);
+    }
+
+    /**
+     * Fills in the partition placeholders of one segment, and leaves {part}.
+     *
+     * @param array<array-key, ?string> $texts
+     */
+    private static function render(string $template, array $texts): string
+    {
+        $pieces = (array) preg_split('~' . PartitionPath::PLACEHOLDER . '~', $template);
+        $name = (string) $pieces[0];
+        $escapes = [];
+
+        foreach (self::placeholdersIn($template) as $index => $column) {
+            $after = (string) $pieces[$index + 1];
+
+            if ($column === PartitionPath::PART) {
+                $name .= '{' . $column . '}' . $after;
+
+                continue;
+            }
+
+            // A value must not pass for the appended sibling of another.
+            $value = (string) preg_replace(
+                '~(?=' . PartitionPath::RUN_SUFFIX . '$)-~',
+                '%2D',
+                strtr(PartitionPath::encode($texts[$column]), $escapes),
+            );
+            $name .= ($name === '' ? PartitionPath::leadingPlaceholder($column, $value) : $value) . $after;
+
+            // Readers cut at the last separator, so the next value must not hold one.
+            $escapes = array_intersect_key(['-' => '%2D', '.' => '%2E', '_' => '%5F', '~' => '%7E'], [
+                substr($after, 0, 1) => true,
+            ]);
+        }
+
+        return $name;
+    }
+
+    /** A directory that exists as written is taken as written, unless it names a partition column. */
+    private function isLiteral(string $parent, string $name, Filesystem $filesystem): bool
+    {
+        $placeholders = self::placeholdersIn($name);
+
+        if ($placeholders === [] && strpbrk($name, '*?') === false) {
+            return true;
+        }
+
+        return array_intersect($placeholders, $this->names()) === [] && $filesystem->isDirectory("{$parent}/{$name}");
+    }
+
+    /** @return list<string> */
+    private function names(): array
+    {
+        return array_map(static fn(Definition $column): string => $column->name(), $this->columns);
+    }
+
+    private function validate(): void
+    {
+        $directories = implode('/', $this->directories);
+        $unknown = array_values(array_diff($this->placeholders, $this->names(), [PartitionPath::PART]));
+
+        $failure = match (true) {
+            strpbrk($directories . $this->stem . $this->extension, '*?') !== false
+                => DestinationPathException::hasGlob($this->uri),
+            $this->hasParts() && in_array(PartitionPath::PART, $this->names(), strict: true)
+                => DestinationPathException::reservedColumn($this->uri),
+            in_array(PartitionPath::PART, self::placeholdersIn($directories), strict: true)
+                => DestinationPathException::partInDirectory($this->uri),
+            $unknown !== [] => DestinationPathException::unknownPlaceholder($this->uri, $unknown[0], $this->names()),
+            default => null,
+        };
+
+        if ($failure !== null) {
+            throw $failure;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Commit;
+
+use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Filesystem;
+
+/**
+ * Creates directories and remembers which ones were new, so that a failed run can take them away again.
+ *
+ * @internal
+ */
+final class NewDirectories
+{
+    /** @var list<string> parents before their children */
+    private array $created = [];
+
+    public function __construct(
+        private readonly Filesystem $filesystem,
+    ) {}
+
+    /** Creates a directory with its missing parents. False if it was there already. */
+    public function create(string $directory): bool
+    {
+        try {
+            $isNew = $this->filesystem->createDirectory($directory);
+        } catch (RuntimeException $failure) {
+            $parent = dirname($directory);
+
+            if ($parent === $directory || str_ends_with($parent, ':')) {
+                throw $failure;
+            }
+
+            // Even a parent that exists by now may have been missing a moment ago, so try once more in any case.
+            if (!$this->filesystem->exists($parent)) {
+                $this->create($parent);
+            }
+
+            $isNew = $this->filesystem->createDirectory($directory);
+        }
+
+        if ($isNew) {
+            $this->created[] = $directory;
+        }
+
+        return $isNew;
+    }
+
+    /** @return list<string> the directories that got a new subdirectory, apart from the given one */
+    public function parents(string $except): array
+    {
+        return array_values(array_unique(array_map(dirname(...), array_diff($this->created, [$except]))));
+    }
+
+    /** One that another run has put a file into stays. */
+    public function removeEmpty(): void
+    {
+        while ($this->created !== []) {
+            $this->filesystem->removeDirectory(array_pop($this->created));
+        }
+    }
+}

@@ -1,0 +1,145 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Commit;
+
+use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Lock;
+
+/**
+ * A run's hidden directory in the root of its destination.
+ *
+ * The run holds a lock on it, which the system releases however the process ends. So a staging directory that can be
+ * locked belongs to a dead run. Where directories cannot be locked, none is ever taken for dead.
+ *
+ * @internal
+ */
+final class StagingArea
+{
+    /** Each loss takes another process acting between two of our system calls. */
+    private const ATTEMPTS = 8;
+
+    /** Lists the directories that a commit is about to create, relative to the root. */
+    private const JOURNAL = '.directories';
+
+    private const NAME = '~^\.flow-tmp-[0-9a-f]{16}-[0-9a-f]{8}$~D';
+
+    private function __construct(
+        private readonly Filesystem $filesystem,
+        public readonly string $directory,
+        public readonly string $run,
+        public readonly ?Lock $lock,
+    ) {}
+
+    /** Clears what dead runs left. Whatever cannot be cleared is no reason to fail this run. */
+    public static function clearDead(string $root, Filesystem $filesystem): void
+    {
+        try {
+            $names = (array) preg_grep(self::NAME, $filesystem->names($root));
+        } catch (RuntimeException) {
+            return;
+        }
+
+        foreach ($names as $name) {
+            $directory = "{$root}/{$name}";
+            $lock = $filesystem->isLink($directory) ? false : $filesystem->lock($directory);
+
+            if ($lock instanceof Lock) {
+                $dead = new self($filesystem, $directory, '', $lock);
+                $dead->removeJournaled();
+                $dead->remove();
+            }
+        }
+    }
+
+    public static function create(Destination $destination, Filesystem $filesystem, NewDirectories $directories): self
+    {
+        for ($attempt = 1;; $attempt++) {
+            $run = bin2hex(random_bytes(8));
+            $directory = "{$destination->root}/.flow-tmp-{$run}-" . hash('xxh32', $destination->uri);
+            $directories->create($directory);
+            $lock = $filesystem->lock($directory);
+
+            // Until it is locked, the directory looks dead, and another run may be clearing it.
+            if ($lock !== false) {
+                return new self($filesystem, $directory, $run, $lock);
+            }
+
+            if ($attempt === self::ATTEMPTS) {
+                throw RuntimeException::cannot('lock', $directory, 'another process keeps taking it');
+            }
+        }
+    }
+
+    /**
+     * An empty partition directory counts as an existing partition. If this run dies before it fills these, the run
+     * that clears its staging removes them too.
+     *
+     * @param list<string> $directories below the root
+     */
+    public function journal(array $directories): void
+    {
+        $start = strlen($this->root()) + 1;
+        $lines = array_map(static fn(string $directory): string => substr($directory, $start) . "\0", $directories);
+
+        if ($lines !== []) {
+            $this->filesystem->append("{$this->directory}/" . self::JOURNAL, implode('', $lines));
+        }
+    }
+
+    /** Never throws: it runs after a commit or a failure, and a later run clears what is left. */
+    public function remove(): bool
+    {
+        try {
+            $this->removeTree($this->directory);
+        } catch (RuntimeException) {
+            return false;
+        }
+
+        return true;
+    }
+
+    private function removeJournaled(): void
+    {
+        try {
+            $lines = explode("\0", $this->filesystem->read("{$this->directory}/" . self::JOURNAL), -1);
+        } catch (RuntimeException) {
+            return;
+        }
+
+        foreach ($lines as $line) {
+            $segments = explode('/', $line);
+            $isBelowRoot = array_intersect($segments, ['', '.', '..']) === [];
+
+            while (
+                $isBelowRoot
+                && $segments !== []
+                && $this->filesystem->removeDirectory(implode('/', [$this->root(), ...$segments]))
+            ) {
+                array_pop($segments);
+            }
+        }
+    }
+
+    private function removeTree(string $directory): void
+    {
+        foreach ($this->filesystem->names($directory) as $name) {
+            $path = "{$directory}/{$name}";
+
+            if ($this->filesystem->isDirectory($path) && !$this->filesystem->isLink($path)) {
+                $this->removeTree($path);
+            } else {
+                $this->filesystem->remove($path);
+            }
+        }
+
+        $this->filesystem->removeDirectory($directory);
+    }
+
+    private function root(): string
+    {
+        return substr($this->directory, 0, (int) strrpos($this->directory, '/'));
+    }
+}

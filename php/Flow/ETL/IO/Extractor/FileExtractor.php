@@ -1,0 +1,279 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Extractor;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Listing\Entry;
+use Flow\ETL\IO\Listing\Listing;
+use Flow\ETL\IO\Listing\PathPattern;
+use Flow\ETL\IO\Listing\PhpDirectoryReader;
+use Flow\ETL\IO\Listing\Pruner;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+use Generator;
+
+/**
+ * What all file formats share: finding the files, partition columns, offsets, limits and batch sizes.
+ *
+ * Only the copy that open() returns remembers anything about the files, so each run sees them as they are then.
+ */
+abstract class FileExtractor implements FileSource
+{
+    protected readonly Path $path;
+
+    private ?Backend $backend = null;
+
+    /** @var positive-int */
+    private int $batchSize = 2048;
+
+    private ?SourceSchema $columns = null;
+
+    private ?Schema $declared = null;
+
+    private bool $hasMetadataColumns = false;
+
+    private ?Listing $listing = null;
+
+    private PartitionTypes $partitionTypes;
+
+    public function __construct(
+        string|Path $path,
+        protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
+    ) {
+        $this->path = Path::from($path);
+        $this->partitionTypes = new PartitionTypes();
+    }
+
+    /**
+     * @internal
+     *
+     * @return positive-int
+     */
+    public function batchSize(): int
+    {
+        return $this->batchSize;
+    }
+
+    /**
+     * The columns that are read from the files.
+     *
+     * @internal
+     */
+    public function bodySchema(): Schema
+    {
+        return $this->opened()->columns()->body;
+    }
+
+    public function extract(Backend $backend, Criteria $criteria): Generator
+    {
+        $source = $this->backend === null ? $this->open($backend) : $this;
+        $window = Batches::window($source->read($criteria, $backend), $criteria->offset, $criteria->limit);
+
+        foreach (Batches::ofSize($window, $this->batchSize, $backend) as $rows) {
+            if (yield $rows === Signal::STOP) {
+                return;
+            }
+        }
+    }
+
+    /**
+     * The files that pass the path filter, in reading order.
+     *
+     * @internal
+     *
+     * @return list<SourceFile>
+     */
+    public function files(Criteria $criteria): array
+    {
+        $source = $this->opened();
+        $columns = $source->columns();
+
+        return array_map(static fn(Entry $entry): SourceFile => $columns->file(
+            $entry,
+            $criteria->columns,
+        ), $source->entries($criteria));
+    }
+
+    public function isRepeatable(): bool
+    {
+        return true;
+    }
+
+    public function open(Backend $backend): static
+    {
+        $copy = clone $this;
+        $copy->backend = $backend;
+        $copy->listing = null;
+        $copy->columns = null;
+
+        return $copy;
+    }
+
+    public function partitionColumns(): array
+    {
+        return array_map(strval(...), array_keys($this->opened()->listing()->columns()));
+    }
+
+    public function partitionTypes(PartitionTypes $types): static
+    {
+        $this->partitionTypes = $types;
+        $this->columns = null;
+
+        return $this;
+    }
+
+    public function schema(): Schema
+    {
+        return $this->opened()->columns()->all;
+    }
+
+    public function skipsByStatistics(): bool
+    {
+        return false;
+    }
+
+    public function uri(): string
+    {
+        return $this->path->uri();
+    }
+
+    public function withBatchSize(int $batchSize): static
+    {
+        if ($batchSize < 1) {
+            throw new InvalidArgumentException("The batch size must be at least 1, but is {$batchSize}.");
+        }
+
+        $this->batchSize = $batchSize;
+
+        return $this;
+    }
+
+    /** Adds the column `_input_file_uri`. */
+    public function withMetadataColumns(bool $addMetadataColumns = true): static
+    {
+        $this->hasMetadataColumns = $addMetadataColumns;
+        $this->columns = null;
+
+        return $this;
+    }
+
+    public function withSchema(Schema $schema): static
+    {
+        $this->declared = $schema;
+        $this->columns = null;
+
+        return $this;
+    }
+
+    /** The backend that this copy was opened for. */
+    protected function backend(): Backend
+    {
+        return $this->backend ?? new PhpBackend();
+    }
+
+    /** The schema given to withSchema(), with any partition columns that it names. */
+    protected function declaredSchema(): ?Schema
+    {
+        return $this->declared;
+    }
+
+    /** @return list<string> without the dot: the files that a directory stands for, or none for all */
+    abstract protected function extensions(): array;
+
+    /**
+     * The columns in the files. Partition columns among them are taken out afterwards.
+     *
+     * @param iterable<SourceFile> $files without constants, and listed only as far as they are taken
+     */
+    abstract protected function inferBody(iterable $files): Schema;
+
+    /** This source if it is open, or else a copy that is. */
+    protected function opened(): static
+    {
+        return $this->backend === null ? $this->open(new PhpBackend()) : $this;
+    }
+
+    /**
+     * @param Schema $wanted some of the body columns, in their order; with none, batches still carry a count
+     *
+     * @return Generator<int, Rows>
+     */
+    abstract protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator;
+
+    /** Whether the files record their types, so that a partition column stored in them need not be a string. */
+    protected function storesTypes(): bool
+    {
+        return false;
+    }
+
+    private function columns(): SourceSchema
+    {
+        if ($this->columns !== null) {
+            return $this->columns;
+        }
+
+        $stored = $this->declared ?? $this->inferBody($this->firstFiles());
+        $names = $this->partitionColumns();
+        $this->partitionTypes->assertWithin($names, $this->uri());
+
+        // A declared type wins over partitionTypes(), which wins over the type in a file.
+        $typed = $this->declared !== null
+            ? $names
+            : array_values(array_filter(
+                $names,
+                fn(string $name): bool => $this->storesTypes() && $this->partitionTypes->get($name) === null,
+            ));
+        $partitions = (new PartitionColumns($this->filesystem))->declare(
+            SourceSchema::only($stored, $typed),
+            $this->listing()->columns(),
+            $this->partitionTypes,
+        );
+
+        return $this->columns = new SourceSchema($stored, $partitions, $this->hasMetadataColumns);
+    }
+
+    /** @return list<Entry> */
+    private function entries(Criteria $criteria): array
+    {
+        return $criteria->pathFilter === null
+            ? $this->listing()->all()
+            : $this->listing()->pruned(new Pruner($criteria->pathFilter, $this->columns()->partitions));
+    }
+
+    /** @return Generator<int, SourceFile> */
+    private function firstFiles(): Generator
+    {
+        foreach ($this->listing()->lazily() as $entry) {
+            yield new SourceFile($entry->path, partitions: $entry->partitions);
+        }
+    }
+
+    private function listing(): Listing
+    {
+        return $this->listing ??= new Listing(
+            PathPattern::parse($this->path, $this->filesystem, $this->extensions()),
+            $this->filesystem,
+            new PhpDirectoryReader($this->filesystem),
+        );
+    }
+
+    /** @return Generator<int, Rows> */
+    private function read(Criteria $criteria, Backend $backend): Generator
+    {
+        $output = SourceSchema::only($this->schema(), $criteria->columns);
+        $wanted = SourceSchema::only($this->bodySchema(), $criteria->columns);
+
+        foreach ($this->files($criteria) as $file) {
+            foreach ($this->readFile($file, $wanted, $backend) as $rows) {
+                yield SourceSchema::complete($rows, $file, $output, $backend);
+            }
+        }
+    }
+}

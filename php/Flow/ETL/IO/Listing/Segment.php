@@ -1,0 +1,165 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Listing;
+
+use Flow\ETL\IO\Partition\PartitionPath;
+
+/**
+ * The part of a path pattern between two slashes.
+ *
+ * @internal
+ */
+final class Segment
+{
+    private const TOKEN = '~\*+|\?|\[[!^]?+\]?+[^\]]*\]|\{[^{}]+\}~';
+
+    /**
+     * @param ?string $regex null if the segment matches only its own text
+     * @param list<string> $placeholders the column of each group in the regex
+     */
+    private function __construct(
+        public readonly string $text,
+        private readonly ?string $regex,
+        private readonly array $placeholders = [],
+    ) {}
+
+    public static function parse(string $text): self
+    {
+        $tokens = [];
+
+        if (preg_match_all(self::TOKEN, $text, $tokens) === 0) {
+            return new self($text, null);
+        }
+
+        $literals = (array) preg_split(self::TOKEN, $text);
+        $regex = preg_quote((string) $literals[0], '~');
+        $placeholders = [];
+
+        foreach ($tokens[0] as $index => $token) {
+            $inner = substr($token, 1, -1);
+
+            if ($token[0] === '{' && $inner !== PartitionPath::PART && !str_contains($inner, ',')) {
+                $placeholders[] = $inner;
+            }
+
+            $regex .= self::translate($token) . preg_quote((string) $literals[(int) $index + 1], '~');
+        }
+
+        return new self($text, "~^{$regex}$~sD", $placeholders);
+    }
+
+    /** @param list<string> $extensions none for any file */
+    public static function withExtension(array $extensions): self
+    {
+        return new self('*', $extensions === [] ? '~^~' : '~\.' . self::anyOf($extensions) . '$~iD');
+    }
+
+    /** @return list<string> the partition columns that every name matched by this segment carries */
+    public function columns(bool $isDirectory): array
+    {
+        $column = $isDirectory ? $this->directoryColumn() : null;
+
+        return $column === null ? $this->placeholders : [$column, ...$this->placeholders];
+    }
+
+    public function isLiteral(): bool
+    {
+        return $this->regex === null;
+    }
+
+    public function isRecursive(): bool
+    {
+        return $this->text === '**';
+    }
+
+    /** @return ?array<array-key, ?string> the partition values in the name, or null if it does not match */
+    public function match(string $name, bool $isDirectory): ?array
+    {
+        $values = $isDirectory ? PartitionPath::parse($name) : [];
+
+        if ($name === $this->text && $this->placeholders === []) {
+            return $values;
+        }
+
+        $groups = [];
+
+        if ($this->regex === null || preg_match($this->regex, $name, $groups) !== 1) {
+            return null;
+        }
+
+        if (PartitionPath::isHidden($name) && $values === [] && $name !== '_metadata' && $name !== '_common_metadata') {
+            return null;
+        }
+
+        // In a name that a placeholder matched, "=" belongs to the value.
+        $values = $this->placeholders !== [] && $this->directoryColumn() === null ? [] : $values;
+
+        foreach ($this->placeholders as $index => $column) {
+            $values[$column] = PartitionPath::decodePlaceholder($column, $groups[$index + 1]);
+        }
+
+        return $values;
+    }
+
+    /** Whether columns() is all that a matching directory can carry. */
+    public function namesItsColumns(): bool
+    {
+        return $this->regex === null || $this->placeholders !== [] || $this->directoryColumn() !== null;
+    }
+
+    /** @param list<string> $texts */
+    private static function anyOf(array $texts): string
+    {
+        return '(?:' . implode('|', array_map(static fn(string $text): string => preg_quote($text, '~'), $texts)) . ')';
+    }
+
+    private static function characterClass(string $members): string
+    {
+        $isNegated = $members[0] === '!' || $members[0] === '^';
+
+        // A range that runs backwards matches nothing in a shell, but is an error in a regex.
+        $class = (string) preg_replace_callback(
+            '~(.)(?:-(.))?~s',
+            static fn(array $range): string => ord($range[1]) > ord($range[2] ?? $range[1])
+                ? ''
+                : sprintf('\x%02x-\x%02x', ord($range[1]), ord($range[2] ?? $range[1])),
+            $isNegated ? substr($members, 1) : $members,
+        );
+
+        // No name holds a slash, and it keeps the class from being empty.
+        return $isNegated ? "[^/{$class}][\\x80-\\xbf]*+" : "[/{$class}]";
+    }
+
+    private static function translate(string $token): string
+    {
+        $inner = substr($token, 1, -1);
+
+        return match (true) {
+            $token[0] === '*' => '.*',
+            // One character, however many bytes UTF-8 gives it.
+            $token === '?' => '.[\x80-\xbf]*+',
+            $token[0] === '[' => self::characterClass($inner),
+            $inner === PartitionPath::PART => '\d{5,9}(?:' . PartitionPath::RUN_SUFFIX . ')?',
+            str_contains($inner, ',') => '(?:'
+                . implode('|', array_map(static fn(string $choice): string => strtr(preg_quote($choice, '~'), [
+                    '\*' => '.*',
+                    '\?' => '.',
+                ]), explode(',', $inner)))
+                . ')',
+            default => '(.*)',
+        };
+    }
+
+    private function directoryColumn(): ?string
+    {
+        $column = strstr($this->text, '=', before_needle: true);
+
+        if ($column === false || $column === '' || $this->regex !== null && strpbrk($column, '*?[{') !== false) {
+            return null;
+        }
+
+        return rawurldecode($column);
+    }
+}

@@ -1,0 +1,252 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Loader;
+
+use Flow\ETL\Foundation\Exception\DestinationPathException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Foundation\Exception\WriteException;
+use Flow\ETL\Foundation\Progress;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\IO\Commit\Commit;
+use Flow\ETL\IO\Commit\Destination;
+use Flow\ETL\IO\Commit\StagingArea;
+use Flow\ETL\IO\Commit\Survey;
+use Flow\ETL\IO\Filesystem\SaveMode;
+use Flow\ETL\IO\Loader;
+use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+
+/**
+ * What all file formats share: partitions, save modes, staging and the commit.
+ *
+ * A run goes from begin() to closure() or discard(), after which the loader can be used again.
+ */
+abstract class FileLoader implements Loader, Closure, Discardable
+{
+    protected readonly Path $path;
+
+    /** Set when ignore() finds the one destination taken, so that rows need not be encoded. */
+    private bool $isSkipping = false;
+
+    private bool $keepOtherFiles = false;
+
+    private ?WriteLayout $layout = null;
+
+    /** @var ?positive-int */
+    private ?int $maxRowsPerFile = null;
+
+    private SaveMode $mode = SaveMode::ExceptionIfExists;
+
+    private Partitioning $partitioning;
+
+    private ?StagedWrite $staging = null;
+
+    private ?FileWriter $writer = null;
+
+    public function __construct(
+        string|Path $path,
+        protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
+    ) {
+        $this->path = Path::from($path);
+        $this->partitioning = Partitioning::by();
+    }
+
+    /**
+     * Starts a run. An unpartitioned destination that must not exist fails here, before any row is read.
+     *
+     * @internal
+     */
+    public function begin(Schema $schema): void
+    {
+        if ($this->staging !== null && !$this->staging->isInherited()) {
+            throw new InvalidLogicException(
+                "The loader for \"{$this->uri()}\" is in the middle of a write. Give each write() a loader of its own.",
+            );
+        }
+
+        $this->discard();
+        $layout = $this->bind($schema);
+        $destination = $this->destination($schema);
+        StagingArea::clearDead($destination->root, $this->filesystem);
+        $existing = $this->existing($destination);
+
+        if ($existing !== null && $this->mode === SaveMode::ExceptionIfExists) {
+            throw WriteException::alreadyExists(Path::from($existing)->uri());
+        }
+
+        $this->isSkipping = $existing !== null;
+        $this->layout = $layout;
+        $this->staging = new StagedWrite($destination, $this->filesystem);
+    }
+
+    /**
+     * Checks the path and the settings against the columns to write. Changes nothing on disk.
+     *
+     * @internal
+     */
+    public function bind(Schema $schema): WriteLayout
+    {
+        if (!$this->destination($schema)->hasParts() && $this->maxRowsPerFile !== null) {
+            throw DestinationPathException::lacksPart($this->uri());
+        }
+
+        $columns = $this->partitioning->columns;
+        $body = $this->partitioning->writesColumns ? $schema : $schema->gracefulRemove(...$columns);
+
+        if ($columns !== [] && $body->count() === 0) {
+            throw DestinationPathException::noColumnLeft($this->uri());
+        }
+
+        return new WriteLayout(
+            array_map($schema->indexOf(...), $columns),
+            array_map($schema->indexOf(...), $body->names()),
+            $body,
+            $this->maxRowsPerFile,
+        );
+    }
+
+    public function closure(Progress $progress = new Progress()): void
+    {
+        if ($this->staging === null) {
+            return;
+        }
+
+        try {
+            $this->writer?->finish();
+            $this->writer = null;
+            (new Commit($this->staging, $this->mode, $this->keepOtherFiles, $progress))->run();
+        } catch (FilesystemException $failure) {
+            throw WriteException::failed($this->uri(), $failure);
+        } finally {
+            $this->discard();
+        }
+    }
+
+    public function discard(): void
+    {
+        [$staging, $writer] = [$this->staging, $this->writer];
+        $this->staging = null;
+        $this->writer = null;
+        $this->layout = null;
+
+        if ($staging === null || $staging->isInherited()) {
+            return;
+        }
+
+        try {
+            $writer?->abort();
+        } finally {
+            $staging->release();
+        }
+    }
+
+    /** Makes overwrite() remove only files of this destination's name from a partition's directory. */
+    public function keepOtherFiles(bool $keepOtherFiles = true): static
+    {
+        $this->keepOtherFiles = $keepOtherFiles;
+
+        return $this;
+    }
+
+    public function load(Rows $rows, Backend $backend): void
+    {
+        if ($this->staging === null) {
+            $this->begin($rows->schema());
+        }
+
+        if ($this->isSkipping || $this->layout === null || $rows->isEmpty()) {
+            return;
+        }
+
+        try {
+            $this->writer ??= $this->writer($this->layout, $this->staging(), $backend);
+            $this->writer->write($rows);
+        } catch (FilesystemException $failure) {
+            throw WriteException::failed($this->uri(), $failure);
+        }
+    }
+
+    /** @param Partitioning|Reference|string|list<Reference|string> $columns */
+    public function partitionBy(Partitioning|Reference|string|array $columns, bool $writeColumns = false): static
+    {
+        $partitioning = $columns instanceof Partitioning
+            ? $columns
+            : Partitioning::by(...is_array($columns) ? $columns : [$columns]);
+        $this->partitioning = $writeColumns ? $partitioning->writeColumns() : $partitioning;
+
+        return $this;
+    }
+
+    public function saveMode(SaveMode $mode): static
+    {
+        $this->mode = $mode;
+
+        return $this;
+    }
+
+    /**
+     * The files of the run in progress.
+     *
+     * @internal
+     */
+    public function staging(): StagedWrite
+    {
+        return $this->staging ?? throw new InvalidLogicException("No write to \"{$this->uri()}\" has begun.");
+    }
+
+    public function uri(): string
+    {
+        return $this->path->uri();
+    }
+
+    /** Starts a partition's next file after this many rows. The file name needs a {part} placeholder. */
+    public function withMaxRowsPerFile(int $maxRowsPerFile): static
+    {
+        if ($maxRowsPerFile < 1) {
+            throw new InvalidArgumentException(
+                "A file must hold at least 1 row, but the most is set to {$maxRowsPerFile}.",
+            );
+        }
+
+        $this->maxRowsPerFile = $maxRowsPerFile;
+
+        return $this;
+    }
+
+    /** Made once in a run, when its first rows arrive. */
+    abstract protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter;
+
+    private function destination(Schema $schema): Destination
+    {
+        $columns = array_map($schema->get(...), $this->partitioning->columns);
+
+        foreach ($columns as $column) {
+            PartitionValue::assertFits($column);
+        }
+
+        return new Destination($this->path, $columns, $this->filesystem);
+    }
+
+    /** The file that stands in the way of an unpartitioned write, if any. */
+    private function existing(Destination $destination): ?string
+    {
+        if ($destination->isPartitioned() || $this->mode === SaveMode::Append || $this->mode === SaveMode::Overwrite) {
+            return null;
+        }
+
+        try {
+            return (new Survey($this->filesystem))->existing($destination->target([]));
+        } catch (FilesystemException $failure) {
+            throw WriteException::failed($this->uri(), $failure);
+        }
+    }
+}

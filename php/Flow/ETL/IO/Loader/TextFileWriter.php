@@ -1,0 +1,157 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Loader;
+
+use Flow\ETL\Values\Rows;
+
+/**
+ * Writes a format whose files can simply be added to. It buffers text for each partition and keeps no file open, so
+ * neither memory nor file handles grow with the rows, in whatever order they come.
+ *
+ * @internal
+ */
+final class TextFileWriter implements FileWriter
+{
+    /** Past this size, opening the file costs little beside writing to it. */
+    private const FILE_BUFFER_BYTES = 256 * 1024;
+
+    /** Leaves room under a small memory_limit, and still about a kilobyte each for 10,000 partitions. */
+    private const TOTAL_BUFFER_BYTES = 8 * 1024 * 1024;
+
+    private int $buffered = 0;
+
+    /** @var list<StagedFile> */
+    private array $files = [];
+
+    /** @var array<array-key, TextPartition> */
+    private array $partitions = [];
+
+    public function __construct(
+        private readonly TextEncoder $encoder,
+        private readonly WriteLayout $layout,
+        private readonly StagedWrite $staging,
+    ) {}
+
+    public function abort(): void
+    {
+        $this->partitions = [];
+        $this->files = [];
+        $this->buffered = 0;
+    }
+
+    public function finish(): void
+    {
+        $this->flushAll();
+
+        foreach ($this->files as $file) {
+            $this->staging->add($file);
+        }
+    }
+
+    public function write(Rows $rows): void
+    {
+        $body = Rows::of(
+            $this->layout->body,
+            array_map($rows->columnAt(...), $this->layout->bodyIndexes),
+            $rows->count(),
+        );
+
+        if ($this->layout->partitionIndexes === []) {
+            $this->add($this->partitions[0] ??= new TextPartition([]), $body);
+
+            return;
+        }
+
+        $values = array_map(static fn(int $index): array => $rows->columnAt(
+            $index,
+        )->physicals(), $this->layout->partitionIndexes);
+
+        foreach (self::group($values, $rows->count()) as $key => $indexes) {
+            $partition = $this->partitions[$key] ??= new TextPartition(array_column($values, $indexes[0]));
+            $this->add($partition, count($indexes) === $body->count() ? $body : $body->gather($indexes));
+        }
+    }
+
+    /**
+     * @param list<list<mixed>> $values the partition columns
+     *
+     * @return array<array-key, non-empty-list<int>> row indexes, by partition
+     */
+    private static function group(array $values, int $count): array
+    {
+        $keys = array_fill(0, $count, '');
+
+        foreach ($values as $column) {
+            foreach ($column as $row => $value) {
+                // serialize() alone would round floats to the serialize_precision setting.
+                $keys[$row] .= serialize(is_float($value) && !is_nan($value) ? pack('e', $value) : $value);
+            }
+        }
+
+        $groups = [];
+
+        foreach ($keys as $row => $key) {
+            $groups[$key][] = $row;
+        }
+
+        return $groups;
+    }
+
+    private function add(TextPartition $partition, Rows $body): void
+    {
+        $capacity = $this->layout->maxRowsPerFile ?? PHP_INT_MAX;
+
+        for ($start = 0, $count = $body->count(); $start < $count; $start += $length) {
+            if ($partition->file === null || $partition->rows === $capacity) {
+                $this->startFile($partition);
+            }
+
+            $length = min($count - $start, $capacity - $partition->rows);
+            $partition->rows += $length;
+            $this->buffer(
+                $partition,
+                $this->encoder->encode($length === $count ? $body : $body->slice($start, $length)),
+            );
+        }
+    }
+
+    private function buffer(TextPartition $partition, string $text): void
+    {
+        $partition->buffer .= $text;
+        $this->buffered += strlen($text);
+
+        if (strlen($partition->buffer) >= self::FILE_BUFFER_BYTES) {
+            $this->flush($partition);
+        } elseif ($this->buffered >= self::TOTAL_BUFFER_BYTES) {
+            $this->flushAll();
+        }
+    }
+
+    private function flush(TextPartition $partition): void
+    {
+        if ($partition->file !== null && $partition->buffer !== '') {
+            $this->staging->filesystem->append($partition->file->path, $partition->buffer);
+            $this->buffered -= strlen($partition->buffer);
+            $partition->buffer = '';
+        }
+    }
+
+    private function flushAll(): void
+    {
+        foreach ($this->partitions as $partition) {
+            $this->flush($partition);
+        }
+    }
+
+    private function startFile(TextPartition $partition): void
+    {
+        $this->flush($partition);
+        $path = $this->staging->directory() . '/' . count($this->files);
+        $partition->file = new StagedFile($path, $partition->values, ($partition->file->part ?? -1) + 1);
+        $partition->rows = 0;
+        $this->files[] = $partition->file;
+        $this->buffer($partition, $this->encoder->header());
+    }
+}

@@ -1,0 +1,63 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Partition;
+
+use DateTimeInterface;
+use Flow\ETL\Foundation\Exception\SourcePathException;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Column\Physical;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Text\CellText;
+use Flow\Filesystem\Exception\InvalidArgumentException;
+use Flow\Types\Exception\Exception as TypeException;
+
+/**
+ * Converts between the physical value of a partition column and its text.
+ *
+ * @internal
+ */
+final class PartitionValue
+{
+    public static function assertFits(Definition $column): void
+    {
+        $containers = [ColumnKind::Json, ColumnKind::List, ColumnKind::Map, ColumnKind::Structure];
+
+        if (in_array(ColumnKind::of($column->type()), $containers, strict: true)) {
+            throw InvalidArgumentException::unfitPartitionColumn($column->name(), $column->type()->toString());
+        }
+    }
+
+    /** @param string $path where the text comes from, for the error */
+    public static function fromText(Definition $column, ?string $text, string $path): mixed
+    {
+        $type = $column->type();
+        $kind = ColumnKind::of($type);
+
+        if ($text === null || $kind === ColumnKind::String) {
+            return $text;
+        }
+
+        // Other tools pad numbers, as in month=01, so that directories sort.
+        $number = (string) preg_replace('~^(-?)0+(?=\d)~', '$1', $text);
+
+        if (($kind === ColumnKind::Integer || $kind === ColumnKind::Time) && (string) (int) $number === $number) {
+            return (int) $number;
+        }
+
+        try {
+            return Physical::fromValue($type, $type->cast($text));
+        } catch (TypeException $cause) {
+            throw SourcePathException::unfitPartition($path, $column->name(), $text, $type->toString(), $cause);
+        }
+    }
+
+    public static function toText(Definition $column, mixed $physical): ?string
+    {
+        $hasFraction = is_int($physical) && ($physical % 1_000_000) !== 0;
+        $dateTimeFormat = $hasFraction ? 'Y-m-d\TH:i:s.uP' : DateTimeInterface::ATOM;
+
+        return CellText::column($column->type(), [$physical], $dateTimeFormat, 'Y-m-d')[0];
+    }
+}

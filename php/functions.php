@@ -8,3 +8,4 @@ require_once __DIR__ . '/Flow/Filesystem/DSL/functions.php';
 require_once __DIR__ . '/Flow/ETL/DSL/schema.php';
 require_once __DIR__ . '/Flow/ETL/DSL/memory.php';
 require_once __DIR__ . '/Flow/ETL/DSL/files.php';
+require_once __DIR__ . '/Flow/ETL/Adapter/CSV/functions.php';

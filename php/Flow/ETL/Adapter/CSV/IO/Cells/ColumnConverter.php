@@ -1,0 +1,127 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Cells;
+
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Exception\CastingException;
+
+/**
+ * Turns one column's cells into physical values. A tight loop takes the common spelling of the type
+ * and leaves null elsewhere; only those cells get a second, complete look.
+ *
+ * @internal
+ */
+final readonly class ColumnConverter
+{
+    private ColumnKind $kind;
+    private ?IsoTime $times;
+
+    /** @param bool $isDeclared whether the user chose the type, so that looser spellings of it are no guess */
+    public function __construct(
+        public Definition $definition,
+        private bool $isDeclared,
+        private bool $emptyToNull,
+    ) {
+        $this->kind = ColumnKind::of($definition->type());
+        $this->times = $this->kind === ColumnKind::Date || $this->kind === ColumnKind::DateTime ? new IsoTime() : null;
+    }
+
+    /**
+     * @param list<string> $cells
+     * @param list<int> $absent the rows whose record ended before this column
+     * @return array{list<mixed>, list<int>} the values, and the rows whose cell does not fit
+     */
+    public function convert(array $cells, array $absent): array
+    {
+        $isNullable = $this->definition->isNullable();
+
+        if ($this->kind === ColumnKind::String || $this->kind === ColumnKind::Binary) {
+            $nulls = $isNullable && $this->emptyToNull ? array_keys($cells, '', true) : $absent;
+            $values = $nulls === [] ? $cells : array_values(array_replace($cells, array_fill_keys($nulls, null)));
+
+            return [$values, $isNullable ? [] : $absent];
+        }
+
+        $values = $this->common($cells);
+        $misfits = [];
+
+        foreach (array_keys($values, null, true) as $row) {
+            $text = \trim($cells[$row], ' ');
+            $value = $text === '' ? null : $this->parse($text);
+
+            if ($value !== null) {
+                $values[$row] = $value;
+            } elseif ($text !== '' || !$isNullable) {
+                $misfits[] = $row;
+            }
+        }
+
+        return [array_values($values), $misfits];
+    }
+
+    /**
+     * @param list<string> $cells
+     * @return array<int, mixed>
+     */
+    private function common(array $cells): array
+    {
+        return (
+            match ($this->kind) {
+                ColumnKind::Integer => self::integers($cells),
+                ColumnKind::Float => self::floats($cells),
+                ColumnKind::Boolean => array_map(Scalars::boolean(...), $cells),
+                ColumnKind::Date => $this->times?->dates($cells),
+                ColumnKind::DateTime => $this->times?->dateTimes($cells),
+                default => null,
+            } ?? array_fill(0, count($cells), null)
+        );
+    }
+
+    private function parse(string $text): mixed
+    {
+        if (!$this->isDeclared) {
+            return Scalars::of($this->kind, $text);
+        }
+
+        try {
+            return DeclaredCell::physical($this->definition->type(), $text);
+        } catch (CastingException) {
+            return null;
+        }
+    }
+
+    /**
+     * @param list<string> $cells
+     * @return list<null|int>
+     */
+    private static function integers(array $cells): array
+    {
+        $values = [];
+
+        foreach ($cells as $cell) {
+            $value = \is_numeric($cell) ? $cell + 0 : null;
+            $values[] = \is_int($value) && (string) $value === $cell ? $value : null;
+        }
+
+        return $values;
+    }
+
+    /**
+     * @param list<string> $cells
+     * @return array<int, null|float>
+     */
+    private static function floats(array $cells): array
+    {
+        $plain = preg_grep(Scalars::PLAIN_NUMBER, $cells);
+        $values = array_fill(0, count($cells), null);
+
+        foreach ($plain === false ? [] : $plain as $row => $cell) {
+            $values[$row] = (float) $cell;
+        }
+
+        return $values;
+    }
+}

@@ -1,0 +1,179 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Cells;
+
+/**
+ * Reads ISO 8601 dates and datetimes. Parts of a datetime repeat far more often than whole ones,
+ * so the day, the minute of the day and the rest are each parsed once and remembered.
+ *
+ * @internal
+ */
+final class IsoTime
+{
+    public const MICROS_PER_DAY = 86_400_000_000;
+
+    private const MAX_REMEMBERED = 8192;
+
+    /** @var array<string, int> */
+    private array $days = [];
+
+    /** @var array<string, int> */
+    private array $minutes = [];
+
+    /** @var array<string, int> */
+    private array $tails = [];
+
+    /** Days since the epoch for `YYYY-MM-DD`. */
+    public static function date(string $text): ?int
+    {
+        $parts = [];
+
+        if (preg_match('/^(\d{4})-(\d\d)-(\d\d)$/D', $text, $parts) !== 1) {
+            return null;
+        }
+
+        return self::civilDays((int) $parts[1], (int) $parts[2], (int) $parts[3]);
+    }
+
+    /** Microseconds since the epoch; a date alone is its midnight. Null too for digits finer than a microsecond. */
+    public static function dateTime(string $text): ?int
+    {
+        $days = self::date(substr($text, 0, 10));
+        $time = $days === null ? null : self::time(substr($text, 10));
+
+        return $days === null || $time === null ? null : ($days * self::MICROS_PER_DAY) + $time;
+    }
+
+    /** As dateTime(), but takes the years that need a sign or a fifth digit, and drops digits finer than a microsecond. */
+    public static function looseDateTime(string $text): ?int
+    {
+        $parts = [];
+
+        if (preg_match('/^([+-]?\d{4,5})-(\d\d)-(\d\d)(.{0,40})$/D', $text, $parts) !== 1) {
+            return null;
+        }
+
+        $days = self::civilDays((int) $parts[1], (int) $parts[2], (int) $parts[3]);
+        $time = self::time((string) preg_replace('/\.\d{6}\K\d+/', '', $parts[4]));
+
+        return $days === null || $time === null ? null : ($days * self::MICROS_PER_DAY) + $time;
+    }
+
+    /**
+     * @param list<string> $cells
+     * @return list<null|int> null where a cell is no date
+     */
+    public function dates(array $cells): array
+    {
+        $this->forgetIfFull();
+        $values = [];
+
+        foreach ($cells as $cell) {
+            $values[] = $this->days[$cell] ?? self::remember($this->days, $cell, self::date($cell));
+        }
+
+        return $values;
+    }
+
+    /**
+     * @param list<string> $cells
+     * @return list<null|int> null where a cell is not a date with a time
+     */
+    public function dateTimes(array $cells): array
+    {
+        $this->forgetIfFull();
+        $values = [];
+
+        foreach ($cells as $cell) {
+            $day = \substr($cell, 0, 10);
+            $minute = \substr($cell, 10, 6);
+            $tail = \substr($cell, 16);
+            $days = $this->days[$day] ?? self::remember($this->days, $day, self::date($day));
+            $minutes = $this->minutes[$minute] ?? self::remember($this->minutes, $minute, self::minute($minute));
+            $rest = $this->tails[$tail] ?? self::remember($this->tails, $tail, self::tail($tail));
+
+            $values[] =
+                $days === null || $minutes === null || $rest === null
+                    ? null
+                    : ($days * self::MICROS_PER_DAY) + $minutes + $rest;
+        }
+
+        return $values;
+    }
+
+    private function forgetIfFull(): void
+    {
+        $this->days = count($this->days) > self::MAX_REMEMBERED ? [] : $this->days;
+        $this->tails = count($this->tails) > self::MAX_REMEMBERED ? [] : $this->tails;
+    }
+
+    /** @param array<string, int> $known */
+    private static function remember(array &$known, string $text, ?int $value): ?int
+    {
+        if ($value !== null) {
+            $known[$text] = $value;
+        }
+
+        return $value;
+    }
+
+    private static function time(string $text): ?int
+    {
+        if ($text === '') {
+            return 0;
+        }
+
+        $minute = self::minute(substr($text, 0, 6));
+        $tail = self::tail(substr($text, 6));
+
+        return $minute === null || $tail === null ? null : $minute + $tail;
+    }
+
+    /** Microseconds for `THH:MM`. */
+    private static function minute(string $text): ?int
+    {
+        $parts = [];
+
+        if (preg_match('/^[T ]([01]\d|2[0-3]):([0-5]\d)$/D', $text, $parts) !== 1) {
+            return null;
+        }
+
+        return (((int) $parts[1] * 60) + (int) $parts[2]) * 60_000_000;
+    }
+
+    /** Microseconds for what follows the minute: seconds, fraction and offset, all optional. */
+    private static function tail(string $text): ?int
+    {
+        $pattern = '/^(?::([0-5]\d)(?:\.(\d{1,6})0{0,3})?)?(?:Z|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?)?$/D';
+        $parts = [];
+
+        if (preg_match($pattern, $text, $parts) !== 1) {
+            return null;
+        }
+
+        $offset = ((int) ($parts[4] ?? 0) * 3600) + ((int) ($parts[5] ?? 0) * 60);
+        $seconds = (int) ($parts[1] ?? 0) + (($parts[3] ?? '') === '-' ? $offset : -$offset);
+
+        return ($seconds * 1_000_000) + (int) str_pad($parts[2] ?? '', 6, '0');
+    }
+
+    private static function civilDays(int $year, int $month, int $day): ?int
+    {
+        // The calendar repeats every 400 years. Moving whole cycles ahead keeps every year positive.
+        $cycles = 300;
+        $year += $cycles * 400;
+
+        if (!checkdate($month, $day, 400 + ($year % 400))) {
+            return null;
+        }
+
+        // Years that start in March end with the leap day.
+        $year -= $month <= 2 ? 1 : 0;
+        $dayOfYear = intdiv((153 * (($month + 9) % 12)) + 2, 5) + $day - 1;
+        $leapDays = intdiv($year, 4) - intdiv($year, 100) + intdiv($year, 400);
+
+        return ($year * 365) + $leapDays + $dayOfYear - ($cycles * 146_097) - 719_468;
+    }
+}

@@ -1,0 +1,156 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+use Flow\ETL\Adapter\CSV\IO\Cells\ColumnConverter;
+use Flow\ETL\Adapter\CSV\IO\Records\BadRecord;
+use Flow\ETL\Adapter\CSV\IO\Records\Block;
+use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
+use Flow\ETL\Adapter\CSV\IO\Records\Fault;
+use Flow\ETL\Adapter\CSV\IO\Records\LineCounter;
+use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
+use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+/** @internal Turns the records of one file into typed rows. */
+final readonly class BodyReader
+{
+    /** @var array<int, ColumnConverter> by position in the header, ascending */
+    private array $converters;
+
+    /** @var array<array-key, int> */
+    private array $positions;
+
+    /** @param Schema $checked the columns whose cells must fit their types */
+    public function __construct(
+        private CSVFile $file,
+        private ReadOptions $options,
+        Schema $checked,
+        private bool $isDeclared,
+    ) {
+        $this->positions = array_flip($file->header);
+        $converters = [];
+
+        foreach ($checked->all() as $definition) {
+            $position = $this->positions[$definition->name()] ?? null;
+
+            if ($position !== null) {
+                $converters[$position] = new ColumnConverter($definition, $isDeclared, $options->emptyToNull);
+            }
+        }
+
+        ksort($converters);
+        $this->converters = $converters;
+    }
+
+    /**
+     * Good rows and corrupted records, in file order. Throws where the records that follow cannot be told apart.
+     *
+     * @param Schema $wanted some of the checked columns
+     * @return Generator<int, Rows|CorruptedRecordException>
+     */
+    public function read(int $start, int $end, Schema $wanted, Backend $backend): Generator
+    {
+        $blocks = new BlockReader($this->file, array_keys($this->converters), $this->options);
+        $lines = new LineCounter($this->file->path);
+
+        foreach ($blocks->read($start, $end) as $block) {
+            [$values, $misfits] = $this->convert($block);
+            $next = 0;
+
+            foreach (self::badRecords($block, $misfits) as [$bad, $rowAfter]) {
+                if ($bad->row > $next) {
+                    yield $this->rows($values, $next, $bad->row - $next, $wanted, $backend);
+                }
+
+                $corrupted = $this->corrupted($bad, $lines->lineAt($bad->offset));
+                yield $bad->isFatal ? throw $corrupted : $corrupted;
+                $next = $rowAfter;
+            }
+
+            if (count($block->texts) > $next) {
+                yield $this->rows($values, $next, count($block->texts) - $next, $wanted, $backend);
+            }
+        }
+    }
+
+    /** @return array{array<int, list<mixed>>, array<int, Fault>} values by position, and each misfit row's first fault */
+    private function convert(Block $block): array
+    {
+        $values = [];
+        $faults = [];
+
+        foreach ($this->converters as $position => $converter) {
+            $cells = $block->columns[$position];
+            $absent = array_keys(array_filter($block->shortRows, static fn(int $found): bool => $found <= $position));
+            [$values[$position], $misfits] = $converter->convert($cells, $absent);
+
+            foreach ($misfits as $row) {
+                $faults[$row] ??= $this->isDeclared
+                    ? Fault::declaredMisfit($converter->definition, $cells[$row])
+                    : Fault::inferredMisfit($converter->definition, $cells[$row]);
+            }
+        }
+
+        return [$values, $faults];
+    }
+
+    /**
+     * @param array<int, Fault> $misfits
+     * @return array<int, array{BadRecord, int}> in file order, each with the row that follows it
+     */
+    private static function badRecords(Block $block, array $misfits): array
+    {
+        $records = [];
+        $offsets = $misfits === [] ? [] : $block->offsets();
+
+        foreach ($block->badRecords as $bad) {
+            $records[$bad->offset] = [$bad, $bad->row];
+        }
+
+        foreach ($misfits as $row => $fault) {
+            $records[$offsets[$row]] = [new BadRecord($row, $offsets[$row], $block->texts[$row], $fault), $row + 1];
+        }
+
+        ksort($records);
+
+        return $records;
+    }
+
+    private function corrupted(BadRecord $bad, int $line): CorruptedRecordException
+    {
+        return new CorruptedRecordException(
+            $this->file->path,
+            $bad->offset,
+            $line,
+            $bad->fault->reason,
+            rtrim($bad->text, "\r\n"),
+            (new RecordParser($this->file->dialect))->parse($bad->text, 0, final: true)?->cells,
+            $bad->fault->waysOut,
+        );
+    }
+
+    /**
+     * @param array<int, list<mixed>> $values
+     * @param int<0, max> $count
+     */
+    private function rows(array $values, int $first, int $count, Schema $wanted, Backend $backend): Rows
+    {
+        $columns = [];
+
+        foreach ($wanted->all() as $definition) {
+            $position = $this->positions[$definition->name()] ?? null;
+            $physicals = $position === null
+                ? array_fill(0, $count, null)
+                : array_slice($values[$position], $first, $count);
+            $columns[] = $backend->column($definition->type(), $physicals);
+        }
+
+        return Rows::of($wanted, $columns, $count);
+    }
+}

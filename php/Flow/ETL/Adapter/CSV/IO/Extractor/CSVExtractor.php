@@ -1,0 +1,268 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+use Flow\ETL\Adapter\CSV\IO\Detector\FileDescriber;
+use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\Adapter\CSV\IO\Records\InputFile;
+use Flow\ETL\Foundation\Exception\InferredSchemaException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Inference\SchemaInference;
+use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
+use Flow\ETL\IO\Loader;
+use Flow\ETL\Values\Cardinality;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+use Generator;
+
+/** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
+final class CSVExtractor extends FileExtractor
+{
+    private ReadOptions $options;
+    private SchemaInference $inference;
+    private ?Loader $corruptedRecords = null;
+
+    /** @var array<string, CSVFile> by path; filled only in an opened copy, as are the survey and the diversion */
+    private array $described = [];
+    private ?Survey $survey = null;
+    private ?Diversion $diversion = null;
+
+    public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
+    {
+        parent::__construct($path, $filesystem);
+
+        $this->options = new ReadOptions();
+        $this->inference = new SchemaInference();
+    }
+
+    public function inferSchema(SchemaInferenceBuilder $builder): self
+    {
+        $this->inference = $builder->build();
+
+        return $this;
+    }
+
+    public function withBOMRemoval(bool $removeBOM): self
+    {
+        return $this->set(removeBOM: $removeBOM);
+    }
+
+    /** The most bytes to ask a file for at once. It does not limit the length of a line. */
+    public function withCharactersReadInLine(int $charactersReadInLine): self
+    {
+        return $this->set(readBytes: self::atLeast(1, $charactersReadInLine, 'The read size'));
+    }
+
+    /** Sends the records that cannot become rows to this loader, instead of failing at the first. */
+    public function withCorruptedRecords(Loader $loader): self
+    {
+        $this->corruptedRecords = $loader;
+
+        return $this;
+    }
+
+    /** When off, an empty cell of a string column is an empty string. */
+    public function withEmptyToNull(bool $emptyToNull): self
+    {
+        return $this->set(emptyToNull: $emptyToNull);
+    }
+
+    public function withEnclosure(string $enclosure): self
+    {
+        return $this->set(enclosure: Dialect::byte('enclosure', $enclosure));
+    }
+
+    /** Opts into the escape character of str_getcsv(); an empty string means none. */
+    public function withEscape(string $escape): self
+    {
+        return $this->set(escape: $escape === '' ? null : Dialect::byte('escape', $escape));
+    }
+
+    public function withHeader(bool $withHeader): self
+    {
+        return $this->set(header: $withHeader);
+    }
+
+    /** Accepts short records, and files that lack some of the columns. */
+    public function withMissingColumnsAsNull(bool $missingColumnsAsNull = true): self
+    {
+        return $this->set(missingColumnsAsNull: $missingColumnsAsNull);
+    }
+
+    public function withSeparator(string $separator): self
+    {
+        return $this->set(separator: Dialect::byte('separator', $separator));
+    }
+
+    /** Skips this many lines at the top of each file, in place of the search for title lines. */
+    public function withSkipRows(int $skipRows): self
+    {
+        return $this->set(skipRows: self::atLeast(0, $skipRows, 'The number of lines to skip'));
+    }
+
+    public function open(Backend $backend): static
+    {
+        $copy = parent::open($backend);
+        $copy->described = [];
+        $copy->survey = null;
+        $copy->diversion = null;
+
+        return $copy;
+    }
+
+    public function extract(Backend $backend, Criteria $criteria): Generator
+    {
+        if ($this->corruptedRecords === null || $this->diversion !== null) {
+            yield from parent::extract($backend, $criteria);
+
+            return;
+        }
+
+        $diversion = new Diversion($this->corruptedRecords, $backend);
+        $reading = clone $this->opened();
+        $reading->diversion = $diversion;
+
+        try {
+            yield from $reading->extract($backend, $criteria);
+            $diversion->close();
+        } finally {
+            $diversion->discardUnlessClosed();
+        }
+    }
+
+    public function statistics(): Statistics
+    {
+        $source = $this->opened();
+        $files = $source->files(new Criteria());
+        $bytes = $this->path->isLocal()
+            ? array_sum(array_map(static fn(SourceFile $file): int => (new InputFile($file->path))->size(), $files))
+            : null;
+        $rows = $source->survey?->rows(count($files), $bytes);
+        $exact = $rows?->exactly();
+
+        return new Statistics(
+            // An exact count would let count() skip the read, and with it the loader's run.
+            $exact !== null && $this->corruptedRecords !== null ? Cardinality::atMost($exact) : $rows,
+            $bytes === null ? null : Cardinality::exact($bytes),
+        );
+    }
+
+    /** @internal */
+    public function options(): ReadOptions
+    {
+        return $this->options;
+    }
+
+    /** @internal Such a source checks every cell, and only extract() feeds its loader. */
+    public function divertsCorruptedRecords(): bool
+    {
+        return $this->corruptedRecords !== null;
+    }
+
+    /** @internal Throws if the file's columns do not go with the schema. A column that it still lacks is null. */
+    public function describe(SourceFile $file): CSVFile
+    {
+        $source = $this->opened();
+        $body = $source->bodySchema();
+        $described = $source->layout($file);
+
+        if ($described->header === []) {
+            return $described;
+        }
+
+        if ($this->declaredSchema() === null) {
+            $allowMissing = $this->inference->unionByName || $this->options->missingColumnsAsNull;
+            HeaderMatch::checkInferred($described, $body, $source->schema(), $allowMissing);
+
+            return $described;
+        }
+
+        $described = $this->options->header ? $described : HeaderMatch::named($described, $body);
+        HeaderMatch::checkDeclared($described, $body);
+
+        return $described;
+    }
+
+    /**
+     * The body columns of the whole records in a byte range. Yields the rows before a bad record, then throws.
+     *
+     * @internal
+     * @return Generator<int, Rows>
+     */
+    public function readRange(SourceFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
+    {
+        return $this->readRecords($this->describe($file), $start, $end, $wanted, $backend);
+    }
+
+    protected function extensions(): array
+    {
+        return ['csv', 'tsv'];
+    }
+
+    protected function inferBody(iterable $files): Schema
+    {
+        $this->survey = $survey = new Survey($this->inference, new PhpSampler($this->options));
+
+        foreach ($files as $file) {
+            $survey->add($this->layout($file));
+
+            if (!$survey->wantsMore()) {
+                break;
+            }
+        }
+
+        return $survey->schema() ?? throw InferredSchemaException::emptySource("\"{$this->uri()}\"");
+    }
+
+    protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
+    {
+        $described = $this->describe($file);
+
+        return $this->readRecords($described, $described->dataOffset, $described->size, $wanted, $backend);
+    }
+
+    /** @return Generator<int, Rows> */
+    private function readRecords(CSVFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
+    {
+        // Which records are diverted must not depend on which columns the optimizer asks for.
+        $checked = $this->diversion === null ? $wanted : $this->bodySchema();
+        $reader = new BodyReader($file, $this->options, $checked, isDeclared: $this->declaredSchema() !== null);
+
+        foreach ($reader->read($start, $end, $wanted, $backend) as $item) {
+            if ($item instanceof Rows) {
+                yield $item;
+            } else {
+                ($this->diversion ?? throw $item)->add($item);
+            }
+        }
+    }
+
+    private function layout(SourceFile $file): CSVFile
+    {
+        return $this->described[$file->path] ??= FileDescriber::describe($file->path, $this->options);
+    }
+
+    private function set(bool|int|string|null ...$changes): self
+    {
+        $this->options = $this->options->with(...$changes);
+
+        return $this;
+    }
+
+    private static function atLeast(int $least, int $value, string $setting): int
+    {
+        return $value >= $least
+            ? $value
+            : throw new InvalidArgumentException("{$setting} must be at least {$least}, but is {$value}.");
+    }
+}

@@ -1,0 +1,82 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+use Flow\ETL\Foundation\Exception\SchemaMismatchException;
+use Flow\ETL\Values\Schema;
+
+/** @internal Makes sure that matching a file's columns by name loses none and invents none. */
+final class HeaderMatch
+{
+    private const SHOWN_NAMES = 20;
+
+    /** A file without a header takes the declared names in order, unless they are e00, e01 and so on. */
+    public static function named(CSVFile $file, Schema $declared): CSVFile
+    {
+        if (
+            $file->header === []
+            || $declared->count() === 0
+            || array_intersect($declared->names(), $file->header) !== []
+        ) {
+            return $file;
+        }
+
+        return new CSVFile($file->path, $file->dialect, $declared->names(), $file->dataOffset, $file->size);
+    }
+
+    /** Nullable columns may be absent, but not all columns: that points to a wrong header or separator. */
+    public static function checkDeclared(CSVFile $file, Schema $body): void
+    {
+        $missing = array_diff($body->names(), $file->header);
+
+        foreach ($missing as $name) {
+            if (count($missing) === $body->count()) {
+                throw self::mismatch(
+                    $file,
+                    "lacks \"{$name}\" and every other declared column",
+                    'Check the schema, withHeader(), withSeparator() and withSkipRows().',
+                );
+            }
+
+            if (!$body->get($name)->isNullable()) {
+                throw self::mismatch(
+                    $file,
+                    "lacks the declared column \"{$name}\"",
+                    'Correct the name, or make the column nullable.',
+                );
+            }
+        }
+    }
+
+    /** @param Schema $all the body with the partition columns, which a file may repeat */
+    public static function checkInferred(CSVFile $file, Schema $body, Schema $all, bool $allowMissing): void
+    {
+        $waysOut =
+            'Read the columns of all files with inferSchema(infer_schema()->unionByName()->everySource()), '
+            . 'or choose columns with withSchema().';
+        $extra = current(array_diff($file->header, $all->names()));
+        $missing = current(array_diff($body->names(), $file->header));
+
+        if ($extra !== false) {
+            throw self::mismatch($file, "has a column \"{$extra}\" that the first files lack", $waysOut);
+        }
+
+        if ($missing !== false && !$allowMissing) {
+            throw self::mismatch($file, "lacks the column \"{$missing}\" that the first files have", $waysOut);
+        }
+    }
+
+    private static function mismatch(CSVFile $file, string $problem, string $waysOut): SchemaMismatchException
+    {
+        return new SchemaMismatchException(sprintf(
+            'Cannot read "%s": it %s. Its columns are: %s%s. %s',
+            $file->path,
+            $problem,
+            implode(', ', array_slice($file->header, 0, self::SHOWN_NAMES)),
+            count($file->header) > self::SHOWN_NAMES ? ' and more' : '',
+            $waysOut,
+        ));
+    }
+}

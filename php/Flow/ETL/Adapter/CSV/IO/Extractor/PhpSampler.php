@@ -1,0 +1,71 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+use Flow\ETL\Adapter\CSV\IO\Cells\CellKind;
+use Flow\ETL\Adapter\CSV\IO\Records\Block;
+use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
+
+/** @internal Keeps one cell of each kind per column, so a sample of any length takes little memory. */
+final readonly class PhpSampler implements Sampler
+{
+    public function __construct(
+        private ReadOptions $options,
+    ) {}
+
+    public function sample(CSVFile $file, int $rows, int $bytes): Sample
+    {
+        $examples = array_fill(0, count($file->header), []);
+        $reader = new BlockReader($file, array_keys($file->header), $this->options);
+        $taken = 0;
+        $clean = true;
+        $end = null;
+
+        foreach ($reader->read($file->dataOffset, $file->size) as $block) {
+            [$count, $end] = self::cut($block, $rows - $taken, $file->dataOffset + min($bytes, $file->size));
+            $taken += $count;
+            $firstBad = $block->badRecords[0] ?? null;
+            $clean = $clean && ($firstBad === null || $end !== null && $firstBad->offset >= $end);
+
+            foreach ($block->columns as $position => $cells) {
+                if (!isset($examples[$position][CellKind::Text->value])) {
+                    $examples[$position] += CellKind::examples(array_slice($cells, 0, $count));
+                }
+            }
+
+            if ($end !== null) {
+                break;
+            }
+        }
+
+        $end ??= $file->size;
+
+        return new Sample(
+            array_values(array_map(array_values(...), $examples)),
+            $taken,
+            $end - $file->dataOffset,
+            $end >= $file->size,
+            $clean,
+        );
+    }
+
+    /** @return array{int, null|int} how many of the block's rows belong to the sample, and its end if that is here */
+    private static function cut(Block $block, int $rows, int $offset): array
+    {
+        $count = count($block->texts);
+
+        if ($count >= $rows) {
+            foreach ($block->offsets() as $row => $start) {
+                $end = $start + strlen($block->texts[$row]);
+
+                if (($row + 1) >= $rows && $end >= $offset) {
+                    return [$row + 1, $end];
+                }
+            }
+        }
+
+        return [$count, null];
+    }
+}

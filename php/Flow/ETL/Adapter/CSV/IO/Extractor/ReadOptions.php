@@ -1,0 +1,31 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+/** @internal The reader's settings. */
+final readonly class ReadOptions
+{
+    /**
+     * @param null|string $separator null to detect it in each file, as for the enclosure
+     * @param null|int $skipRows lines above the header; null to detect them
+     */
+    public function __construct(
+        public bool $header = true,
+        public bool $emptyToNull = true,
+        public ?string $separator = null,
+        public ?string $enclosure = null,
+        public ?string $escape = null,
+        public bool $removeBOM = true,
+        public bool $missingColumnsAsNull = false,
+        public ?int $skipRows = null,
+        public int $readBytes = 10 * 1024 * 1024,
+    ) {}
+
+    /** A copy with the settings that are passed by name. */
+    public function with(bool|int|string|null ...$changes): self
+    {
+        return new self(...[...get_object_vars($this), ...$changes]);
+    }
+}

@@ -1,0 +1,88 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Loader;
+
+use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\FileWriter;
+use Flow\ETL\IO\Loader\StagedWrite;
+use Flow\ETL\IO\Loader\TextFileWriter;
+use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\Values\Column\Backend;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+
+/** Writes CSV files. */
+final class CSVLoader extends FileLoader
+{
+    private WriteOptions $options;
+
+    public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
+    {
+        parent::__construct($path, $filesystem);
+
+        $this->options = new WriteOptions();
+    }
+
+    public function withDateFormat(string $dateFormat): self
+    {
+        return $this->set(dateFormat: $dateFormat);
+    }
+
+    public function withDateTimeFormat(string $dateTimeFormat): self
+    {
+        return $this->set(dateTimeFormat: $dateTimeFormat);
+    }
+
+    public function withEnclosure(string $enclosure): self
+    {
+        return $this->set(enclosure: Dialect::byte('enclosure', $enclosure));
+    }
+
+    /** Opts into the escape character of fputcsv(); an empty string means none. */
+    public function withEscape(string $escape): self
+    {
+        return $this->set(escape: $escape === '' ? null : Dialect::byte('escape', $escape));
+    }
+
+    public function withHeader(bool $header): self
+    {
+        return $this->set(header: $header);
+    }
+
+    public function withNewLineSeparator(string $newLineSeparator): self
+    {
+        if ($newLineSeparator === '') {
+            throw new InvalidArgumentException('The new line separator cannot be empty. Use "\n" or "\r\n".');
+        }
+
+        return $this->set(newLine: $newLineSeparator);
+    }
+
+    public function withSeparator(string $separator): self
+    {
+        return $this->set(separator: Dialect::byte('separator', $separator));
+    }
+
+    /** @internal */
+    public function options(): WriteOptions
+    {
+        return $this->options;
+    }
+
+    protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
+    {
+        return new TextFileWriter(new CSVEncoder($layout->body, $this->options), $layout, $staging);
+    }
+
+    private function set(bool|string|null ...$changes): self
+    {
+        $this->options = $this->options->with(...$changes);
+
+        return $this;
+    }
+}

@@ -1,0 +1,127 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Records;
+
+use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
+use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
+use Generator;
+
+/** @internal Splits a byte range of a file into blocks of records, and counts the cells of each record. */
+final readonly class BlockReader
+{
+    public const MAX_RECORD_BYTES = 64 << 20;
+
+    /** Small enough that a block's cells stay in the processor's cache while they are converted. */
+    private const BLOCK_BYTES = 64 << 10;
+
+    /** A long record is scanned again after every read, so reads grow with it, up to this size. */
+    private const MAX_READ_BYTES = 8 << 20;
+
+    private RecordParser $parser;
+    private ?RecordPattern $pattern;
+
+    /** @param list<int> $positions the wanted cells, ascending */
+    public function __construct(
+        private CSVFile $file,
+        private array $positions,
+        private ReadOptions $options,
+    ) {
+        $this->parser = new RecordParser($file->dialect);
+        $this->pattern = RecordPattern::compile($file->dialect, count($file->header), $positions);
+    }
+
+    /** @return Generator<int, Block> */
+    public function read(int $start, int $end): Generator
+    {
+        $input = new InputFile($this->file->path);
+        $blockBytes = min(self::BLOCK_BYTES, $this->options->readBytes);
+        $text = '';
+
+        while ($start < $end) {
+            $next = $start + strlen($text);
+            $length = min($end - $next, max($blockBytes, min(strlen($text), self::MAX_READ_BYTES)));
+            $text .= $input->read(max($length, 1), $next);
+            $reached = $start + strlen($text);
+            $final = $reached >= $end || $reached === $next;
+
+            $block = new Block($this->positions);
+            $taken = $this->split($text, $start, $final, $block);
+            $text = substr($text, $taken);
+            $start += $taken;
+
+            $fault = match (true) {
+                strlen($text) > self::MAX_RECORD_BYTES => Fault::tooLong(self::MAX_RECORD_BYTES),
+                $final && $text !== '' => Fault::unclosedQuote(),
+                default => null,
+            };
+
+            if ($fault !== null) {
+                $excerpt = substr($text, 0, self::BLOCK_BYTES);
+                $block->badRecords[] = new BadRecord(count($block->texts), $start, $excerpt, $fault, isFatal: true);
+            }
+
+            yield $block;
+
+            if ($final || $fault !== null) {
+                return;
+            }
+        }
+    }
+
+    /** @return int the bytes taken: all but an unfinished last record */
+    private function split(string $text, int $fileOffset, bool $final, Block $block): int
+    {
+        $pattern = $this->pattern;
+        $size = strlen($text);
+        $position = 0;
+
+        while ($position < $size) {
+            $taken = $pattern?->read($text, $position, $fileOffset + $position, $block);
+            $pattern = $taken === null ? null : $pattern;
+            $position += $taken ?? 0;
+            $record = $position < $size ? $this->parser->parse($text, $position, $final) : null;
+
+            if ($record === null) {
+                break;
+            }
+
+            $this->add($record, substr($text, $position, $record->end - $position), $fileOffset + $position, $block);
+            $position = $record->end;
+        }
+
+        return $position;
+    }
+
+    private function add(Record $record, string $text, int $offset, Block $block): void
+    {
+        $found = count($record->cells);
+        $width = count($this->file->header);
+
+        // A line of spaces is a value only where one cell makes a record.
+        if ($found === 0 || $found < $width && trim($text, " \t\r\n") === '') {
+            return;
+        }
+
+        $malformed = $record->malformedCell;
+        $fits = $found < $width
+            ? $this->options->missingColumnsAsNull
+            : implode('', array_slice($record->cells, $width)) === '';
+
+        if ($malformed !== null || !$fits) {
+            $fault = $malformed === null
+                ? Fault::cellCount($found, $width, $this->file->dialect)
+                : Fault::textAfterQuote($malformed, $this->file->header[$malformed] ?? null);
+            $block->badRecords[] = new BadRecord(count($block->texts), $offset, $text, $fault);
+
+            return;
+        }
+
+        if ($found < $width) {
+            $block->shortRows[count($block->texts)] = $found;
+        }
+
+        $block->addRow($offset, $text, $record->cells);
+    }
+}

@@ -1,0 +1,20 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Records;
+
+/** @internal One record, split into cells. */
+final readonly class Record
+{
+    /**
+     * @param list<string> $cells empty for a blank record
+     * @param int $end the position after its line break
+     * @param null|int $malformedCell the first cell with text after its closing quote
+     */
+    public function __construct(
+        public array $cells,
+        public int $end,
+        public ?int $malformedCell = null,
+    ) {}
+}

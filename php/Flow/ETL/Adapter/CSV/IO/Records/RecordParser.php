@@ -1,0 +1,129 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Records;
+
+use Flow\ETL\Adapter\CSV\IO\Dialect;
+
+/**
+ * The CSV grammar in full. Every faster reader takes only records on which it agrees with this one.
+ *
+ * LF, CRLF and CR end a record outside quotes. A field is quoted if its first byte, spaces aside, is the
+ * enclosure; inside it a doubled enclosure stands for one, and only spaces may follow it. In an unquoted
+ * field the enclosure is an ordinary byte. A record that is empty or holds only separators is blank.
+ *
+ * @internal
+ */
+final readonly class RecordParser
+{
+    public function __construct(
+        private Dialect $dialect,
+    ) {}
+
+    /**
+     * The record that starts at this position, or null when the text ends inside it.
+     *
+     * @param bool $final whether the text reaches the end of the file; null then means an unclosed quote
+     */
+    public function parse(string $text, int $position, bool $final): ?Record
+    {
+        $length = strcspn($text, "\r\n" . $this->dialect->enclosure, $position);
+
+        if (($text[$position + $length] ?? '') === $this->dialect->enclosure) {
+            return $this->parseFields($text, $position, $final);
+        }
+
+        $end = self::afterLineBreak($text, $position + $length, $final);
+
+        if ($end === null) {
+            return null;
+        }
+
+        $separator = $this->dialect->separator;
+        $isBlank = strspn($text, $separator, $position, $length) === $length;
+
+        return new Record($isBlank ? [] : explode($separator, substr($text, $position, $length)), $end);
+    }
+
+    /** The position after the line break at this position, or null when more text could change it. */
+    public static function afterLineBreak(string $text, int $position, bool $final): ?int
+    {
+        return match (substr($text, $position, 2)) {
+            '', "\r" => $final ? strlen($text) : null,
+            "\r\n" => $position + 2,
+            default => $position + 1,
+        };
+    }
+
+    private function parseFields(string $text, int $position, bool $final): ?Record
+    {
+        $separator = $this->dialect->separator;
+        $enclosure = $this->dialect->enclosure;
+        $padding = $this->dialect->allowsPadding() ? ' ' : '';
+        $fieldEnds = "\r\n" . $separator;
+        $cells = [];
+        $malformed = null;
+
+        do {
+            $open = $position + strspn($text, $padding, $position);
+            $cell = '';
+
+            if (($text[$open] ?? '') === $enclosure) {
+                $close = $this->closingQuote($text, $open + 1);
+
+                if ($close === null) {
+                    return null;
+                }
+
+                $cell = $this->unquote(substr($text, $open + 1, $close - $open - 1));
+                $position = $close + 1 + strspn($text, $padding, $close + 1);
+                $malformed ??= strcspn($text, $fieldEnds, $position, 1) === 0 ? null : count($cells);
+            }
+
+            $length = strcspn($text, $fieldEnds, $position);
+            $cells[] = $cell . substr($text, $position, $length);
+            $position += $length + 1;
+        } while (($text[$position - 1] ?? '') === $separator);
+
+        $end = self::afterLineBreak($text, $position - 1, $final);
+
+        return $end === null ? null : new Record($cells, $end, $malformed);
+    }
+
+    private function closingQuote(string $text, int $position): ?int
+    {
+        $enclosure = $this->dialect->enclosure;
+        $stops = $enclosure . ($this->dialect->escape ?? '');
+        $size = strlen($text);
+
+        while ($position < $size) {
+            $position += strcspn($text, $stops, $position);
+
+            if (($text[$position] ?? '') === $enclosure && ($text[$position + 1] ?? '') !== $enclosure) {
+                return $position;
+            }
+
+            $position += 2;
+        }
+
+        return null;
+    }
+
+    private function unquote(string $content): string
+    {
+        $enclosure = $this->dialect->enclosure;
+        $escape = $this->dialect->escape;
+
+        if ($escape === null) {
+            return str_replace($enclosure . $enclosure, $enclosure, $content);
+        }
+
+        // As in str_getcsv(), an escape stays in the value together with the byte that it protects.
+        return strtr($content, [
+            $escape . $escape => $escape . $escape,
+            $escape . $enclosure => $escape . $enclosure,
+            $enclosure . $enclosure => $enclosure,
+        ]);
+    }
+}

@@ -77,7 +77,9 @@ abstract class FileExtractor implements FileSource
         $window = Batches::window($source->read($criteria, $backend), $criteria->offset, $criteria->limit);
 
         foreach (Batches::ofSize($window, $this->batchSize, $backend) as $rows) {
-            if (yield $rows === Signal::STOP) {
+            $signal = yield $rows;
+
+            if ($signal === Signal::STOP) {
                 return;
             }
         }

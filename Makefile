@@ -7,6 +7,9 @@ NATIVE_PHP := php -d extension=$(CURDIR)/$(EXTENSION)
 PHPUNIT = "$$(command -v phpunit)"
 VENV := build/venv
 
+# mago only reads what is listed under `includes`, so the stubs are checked as a workspace of their own.
+MAGO_ON_STUBS := mago --workspace stubs --config mago.toml
+
 # Where rustup and `cargo install` put their programs.
 export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
 
@@ -34,9 +37,9 @@ lint: setup
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 	mago format --check
-	mago format --check stubs
+	$(MAGO_ON_STUBS) format --check .
 	mago lint
-	mago lint stubs
+	$(MAGO_ON_STUBS) lint .
 	mago analyze
 	mago guard
 

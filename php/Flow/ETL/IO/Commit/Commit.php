@@ -166,7 +166,7 @@ final class Commit
     private function publish(array $partitions): void
     {
         $this->filesystem->sync(array_merge(...array_map(
-            static fn(StagedPartition $partition): array => $partition->files,
+            static fn(StagedPartition $partition): array => array_values($partition->files),
             $partitions,
         )));
 
@@ -238,9 +238,9 @@ final class Commit
     /** Removes the files placed since there were $count. */
     private function takeBack(int $count): void
     {
-        foreach (array_splice($this->placed, $count) as $path) {
+        while (count($this->placed) > $count) {
             try {
-                $this->filesystem->remove($path);
+                $this->filesystem->remove((string) array_pop($this->placed));
             } catch (RuntimeException) {
                 // The failure that led here is the one to report, and the other files can still go.
                 continue;

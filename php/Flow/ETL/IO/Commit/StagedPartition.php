@@ -28,13 +28,14 @@ final class StagedPartition
 
         foreach ($write->files() as $file) {
             $target = $write->destination->target($file->partition);
-            $partition = $partitions[$target->key()] ??= new self($target);
+            $partition = $partitions[$target->key()] ?? new self($target);
 
             if (array_key_exists($file->part, $partition->files)) {
                 throw WriteException::sharedPath($target->path($file->part));
             }
 
             $partition->files[$file->part] = $file->path;
+            $partitions[$target->key()] = $partition;
         }
 
         ksort($partitions, SORT_STRING);

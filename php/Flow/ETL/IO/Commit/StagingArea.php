@@ -56,7 +56,7 @@ final class StagingArea
 
     public static function create(Destination $destination, Filesystem $filesystem, NewDirectories $directories): self
     {
-        for ($attempt = 1;; $attempt++) {
+        for ($attempt = 0; $attempt < self::ATTEMPTS; $attempt++) {
             $run = bin2hex(random_bytes(8));
             $directory = "{$destination->root}/.flow-tmp-{$run}-" . hash('xxh32', $destination->uri);
             $directories->create($directory);
@@ -66,11 +66,9 @@ final class StagingArea
             if ($lock !== false) {
                 return new self($filesystem, $directory, $run, $lock);
             }
-
-            if ($attempt === self::ATTEMPTS) {
-                throw RuntimeException::cannot('lock', $directory, 'another process keeps taking it');
-            }
         }
+
+        throw RuntimeException::cannot('stage files in', $destination->root, 'another process keeps removing them');
     }
 
     /**
@@ -90,15 +88,13 @@ final class StagingArea
     }
 
     /** Never throws: it runs after a commit or a failure, and a later run clears what is left. */
-    public function remove(): bool
+    public function remove(): void
     {
         try {
             $this->removeTree($this->directory);
         } catch (RuntimeException) {
-            return false;
+            return;
         }
-
-        return true;
     }
 
     private function removeJournaled(): void

@@ -39,7 +39,7 @@ final class Target
         $stem = str_replace(preg_quote(self::PART, '~'), '\d{5,9}', preg_quote($this->stem, '~'));
         $regex = sprintf('~^%s(?:%s)?%s$~D', $stem, PartitionPath::RUN_SUFFIX, preg_quote($this->extension, '~'));
 
-        return array_values((array) preg_grep($regex, $names));
+        return array_values(array_filter($names, static fn(string $name): bool => preg_match($regex, $name) === 1));
     }
 
     /** @param ?string $run makes the name one that no other run uses */

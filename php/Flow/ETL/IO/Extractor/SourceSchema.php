@@ -50,7 +50,7 @@ final class SourceSchema
         $columns = $body->columnList();
 
         foreach (array_slice($output->all(), count($columns)) as $constant) {
-            $values = array_fill(0, $body->count(), $file->constants[$constant->name()]);
+            $values = array_fill(0, count($body), $file->constants[$constant->name()]);
             $columns[] = $backend->column($constant->type(), $values);
         }
 

@@ -13,7 +13,7 @@ use Flow\ETL\IO\Partition\PartitionPath;
  */
 final class Segment
 {
-    private const TOKEN = '~\*+|\?|\[[!^]?+\]?+[^\]]*\]|\{[^{}]+\}~';
+    private const WILDCARD = '~\*+|\?|\[[!^]?+\]?+[^\]]*\]|\{[^{}]+\}~';
 
     /**
      * @param ?string $regex null if the segment matches only its own text
@@ -27,24 +27,24 @@ final class Segment
 
     public static function parse(string $text): self
     {
-        $tokens = [];
+        $wildcards = [];
 
-        if (preg_match_all(self::TOKEN, $text, $tokens) === 0) {
+        if (preg_match_all(self::WILDCARD, $text, $wildcards) === 0) {
             return new self($text, null);
         }
 
-        $literals = (array) preg_split(self::TOKEN, $text);
+        $literals = (array) preg_split(self::WILDCARD, $text);
         $regex = preg_quote((string) $literals[0], '~');
         $placeholders = [];
 
-        foreach ($tokens[0] as $index => $token) {
-            $inner = substr($token, 1, -1);
+        foreach ($wildcards[0] as $index => $wildcard) {
+            $inner = substr($wildcard, 1, -1);
 
-            if ($token[0] === '{' && $inner !== PartitionPath::PART && !str_contains($inner, ',')) {
+            if ($wildcard[0] === '{' && $inner !== PartitionPath::PART && !str_contains($inner, ',')) {
                 $placeholders[] = $inner;
             }
 
-            $regex .= self::translate($token) . preg_quote((string) $literals[(int) $index + 1], '~');
+            $regex .= self::translate($wildcard) . preg_quote((string) $literals[(int) $index + 1], '~');
         }
 
         return new self($text, "~^{$regex}$~sD", $placeholders);
@@ -132,15 +132,15 @@ final class Segment
         return $isNegated ? "[^/{$class}][\\x80-\\xbf]*+" : "[/{$class}]";
     }
 
-    private static function translate(string $token): string
+    private static function translate(string $wildcard): string
     {
-        $inner = substr($token, 1, -1);
+        $inner = substr($wildcard, 1, -1);
 
         return match (true) {
-            $token[0] === '*' => '.*',
+            $wildcard[0] === '*' => '.*',
             // One character, however many bytes UTF-8 gives it.
-            $token === '?' => '.[\x80-\xbf]*+',
-            $token[0] === '[' => self::characterClass($inner),
+            $wildcard === '?' => '.[\x80-\xbf]*+',
+            $wildcard[0] === '[' => self::characterClass($inner),
             $inner === PartitionPath::PART => '\d{5,9}(?:' . PartitionPath::RUN_SUFFIX . ')?',
             str_contains($inner, ',') => '(?:'
                 . implode('|', array_map(static fn(string $choice): string => strtr(preg_quote($choice, '~'), [

@@ -68,9 +68,9 @@ final class TextFileWriter implements FileWriter
             $index,
         )->physicals(), $this->layout->partitionIndexes);
 
-        foreach (self::group($values, $rows->count()) as $key => $indexes) {
-            $partition = $this->partitions[$key] ??= new TextPartition(array_column($values, $indexes[0]));
-            $this->add($partition, count($indexes) === $body->count() ? $body : $body->gather($indexes));
+        foreach (self::group($values) as $key => $indexes) {
+            $this->partitions[$key] ??= new TextPartition(array_values(array_column($values, $indexes[0])));
+            $this->add($this->partitions[$key], count($indexes) === $body->count() ? $body : $body->gather($indexes));
         }
     }
 
@@ -79,11 +79,12 @@ final class TextFileWriter implements FileWriter
      *
      * @return array<array-key, non-empty-list<int>> row indexes, by partition
      */
-    private static function group(array $values, int $count): array
+    private static function group(array $values): array
     {
-        $keys = array_fill(0, $count, '');
+        $keys = array_fill(0, count($values[0]), '');
 
         foreach ($values as $column) {
+            /** @var scalar|null $value */
             foreach ($column as $row => $value) {
                 // serialize() alone would round floats to the serialize_precision setting.
                 $keys[$row] .= serialize(is_float($value) && !is_nan($value) ? pack('e', $value) : $value);

@@ -80,7 +80,8 @@ final readonly class ColumnConverter
         );
     }
 
-    private function parse(string $text): mixed
+    /** @return null|scalar|array<array-key, mixed> */
+    private function parse(string $text): int|float|bool|string|array|null
     {
         if (!$this->isDeclared) {
             return Scalars::of($this->kind, $text);
@@ -95,15 +96,15 @@ final readonly class ColumnConverter
 
     /**
      * @param list<string> $cells
-     * @return list<null|int>
+     * @return array<int, null|int>
      */
     private static function integers(array $cells): array
     {
-        $values = [];
+        $plain = preg_grep(Scalars::PLAIN_INTEGER, $cells);
+        $values = array_fill(0, count($cells), null);
 
-        foreach ($cells as $cell) {
-            $value = \is_numeric($cell) ? $cell + 0 : null;
-            $values[] = \is_int($value) && (string) $value === $cell ? $value : null;
+        foreach ($plain === false ? [] : $plain as $row => $cell) {
+            $values[$row] = (int) $cell;
         }
 
         return $values;
@@ -119,7 +120,7 @@ final readonly class ColumnConverter
         $values = array_fill(0, count($cells), null);
 
         foreach ($plain === false ? [] : $plain as $row => $cell) {
-            $values[$row] = (float) $cell;
+            $values[$row] = \floatval($cell);
         }
 
         return $values;

@@ -24,8 +24,11 @@ use stdClass;
  */
 final class DeclaredCell
 {
-    /** @throws CastingException */
-    public static function physical(Type $type, string $text): mixed
+    /**
+     * @return scalar|array<array-key, mixed>
+     * @throws CastingException
+     */
+    public static function physical(Type $type, string $text): int|float|bool|string|array
     {
         $kind = ColumnKind::of($type);
 
@@ -67,15 +70,18 @@ final class DeclaredCell
     }
 
     /** The writer gives names, so a name wins over another case's value. */
-    private static function caseName(Type $type, string $text): mixed
+    private static function caseName(Type $type, string $text): int|bool|string
     {
-        $names = $type instanceof EnumType ? array_column($type->class::cases(), 'name') : [];
-
-        return in_array($text, $names, true) ? $text : self::cast($type, $text);
+        try {
+            return $type instanceof EnumType ? $type->named($text)->name : $text;
+        } catch (CastingException) {
+            return self::cast($type, $text);
+        }
     }
 
-    private static function cast(Type $type, string $text): mixed
+    private static function cast(Type $type, string $text): int|bool|string
     {
+        /** @var int|bool|string */
         return Physical::fromValue($type, $type->cast($text));
     }
 
@@ -87,11 +93,11 @@ final class DeclaredCell
         }
 
         // PHP encodes a map with the keys 0, 1, 2 and so on as a list.
-        $members = $json instanceof stdClass ? get_object_vars($json) : $json;
-
-        if (!is_array($members)) {
+        if (!$json instanceof stdClass && !is_array($json)) {
             return null;
         }
+
+        $members = (array) $json;
 
         if ($type instanceof MapType) {
             $keysFit =

@@ -10,6 +10,7 @@ use Flow\ETL\Values\Column\ColumnKind;
 final class Scalars
 {
     /** Numbers that are safe to cast without a closer look: no exponent, and few enough digits to be exact. */
+    public const PLAIN_INTEGER = '/^-?(?:0|[1-9]\d{0,17})$/D';
     public const PLAIN_NUMBER = '/^-?(?:0|[1-9]\d{0,14})(?:\.\d++)?$/D';
 
     private const FRACTION = '/^-?(?:(?:0|[1-9]\d*+)(?:\.\d*+)?|\.\d++)(?:[eE][+-]?\d++)?$/D';
@@ -30,15 +31,14 @@ final class Scalars
 
     public static function integer(string $text): ?int
     {
-        // A cast would saturate or wrap, while arithmetic gives a float for whatever is no 64-bit integer.
-        $value = is_numeric($text) ? $text + 0 : null;
+        if (preg_match('/^-?(?:0|[1-9]\d{0,18})$/D', $text) !== 1) {
+            return null;
+        }
 
-        return match (true) {
-            is_int($value) && (string) $value === $text => $value,
-            $text === '-0' => 0,
-            $text === (string) PHP_INT_MIN => PHP_INT_MIN,
-            default => null,
-        };
+        // Checked as text, since a cast beyond the range saturates, and warns from PHP 8.5 on.
+        $limit = (string) ($text[0] === '-' ? PHP_INT_MIN : PHP_INT_MAX);
+
+        return strlen($text) < strlen($limit) || strcmp($text, $limit) <= 0 ? (int) $text : null;
     }
 
     /** Takes an integer only if a float holds it exactly. */
@@ -53,7 +53,7 @@ final class Scalars
             };
         }
 
-        $value = (float) $text;
+        $value = floatval($text);
         $isInteger = strpbrk($text, '.eE') === false;
 
         if (is_infinite($value) || $isInteger && sprintf('%.0F', abs($value)) !== ltrim($text, '-')) {

@@ -73,8 +73,14 @@ final class FileDescriber
     {
         if ($preview->records !== []) {
             $malformed = $preview->records[0]->malformedCell;
+            $rival = $options->skipRows === null ? HeaderSearch::rivalHeader($preview->records) : null;
 
-            return $options->header && $malformed !== null ? Fault::malformedHeader($malformed) : null;
+            return match (true) {
+                !$options->header => null,
+                $malformed !== null => Fault::malformedHeader($malformed),
+                $rival !== null => Fault::twoHeaders($preview->records[$rival]->cells),
+                default => null,
+            };
         }
 
         if (!$head->isWholeFile) {

@@ -65,7 +65,7 @@ final readonly class BodyReader
 
             foreach (self::badRecords($block, $misfits) as [$bad, $rowAfter]) {
                 if ($bad->row > $next) {
-                    yield $this->rows($values, $next, $bad->row - $next, $wanted, $backend);
+                    yield $this->rows($values, $next, $bad->row, $wanted, $backend);
                 }
 
                 $corrupted = $this->corrupted($bad, $lines->lineAt($bad->offset));
@@ -74,7 +74,7 @@ final readonly class BodyReader
             }
 
             if (count($block->texts) > $next) {
-                yield $this->rows($values, $next, count($block->texts) - $next, $wanted, $backend);
+                yield $this->rows($values, $next, count($block->texts), $wanted, $backend);
             }
         }
     }
@@ -107,14 +107,13 @@ final readonly class BodyReader
     private static function badRecords(Block $block, array $misfits): array
     {
         $records = [];
-        $offsets = $misfits === [] ? [] : $block->offsets();
 
         foreach ($block->badRecords as $bad) {
             $records[$bad->offset] = [$bad, $bad->row];
         }
 
-        foreach ($misfits as $row => $fault) {
-            $records[$offsets[$row]] = [new BadRecord($row, $offsets[$row], $block->texts[$row], $fault), $row + 1];
+        foreach ($misfits === [] ? [] : array_intersect_key($block->offsets(), $misfits) as $row => $offset) {
+            $records[$offset] = [new BadRecord($row, $offset, $block->texts[$row], $misfits[$row]), $row + 1];
         }
 
         ksort($records);
@@ -135,12 +134,10 @@ final readonly class BodyReader
         );
     }
 
-    /**
-     * @param array<int, list<mixed>> $values
-     * @param int<0, max> $count
-     */
-    private function rows(array $values, int $first, int $count, Schema $wanted, Backend $backend): Rows
+    /** @param array<int, list<mixed>> $values */
+    private function rows(array $values, int $first, int $end, Schema $wanted, Backend $backend): Rows
     {
+        $count = max($end - $first, 0);
         $columns = [];
 
         foreach ($wanted->all() as $definition) {

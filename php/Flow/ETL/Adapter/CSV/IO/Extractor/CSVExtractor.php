@@ -211,7 +211,8 @@ final class CSVExtractor extends FileExtractor
 
     protected function inferBody(iterable $files): Schema
     {
-        $this->survey = $survey = new Survey($this->inference, new PhpSampler($this->options));
+        $survey = new Survey($this->inference, new PhpSampler($this->options));
+        $this->survey = $survey;
 
         foreach ($files as $file) {
             $survey->add($this->layout($file));

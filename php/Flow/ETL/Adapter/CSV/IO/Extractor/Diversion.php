@@ -95,7 +95,10 @@ final class Diversion
         $columns = [];
 
         foreach ($this->schema->all() as $index => $definition) {
-            $columns[] = $this->backend->column($definition->type(), array_column($this->pending, $index));
+            $columns[] = $this->backend->column($definition->type(), array_map(
+                static fn(array $row): mixed => $row[$index],
+                $this->pending,
+            ));
         }
 
         $this->loader->load(Rows::of($this->schema, $columns, count($this->pending)), $this->backend);

@@ -43,7 +43,7 @@ final readonly class PhpSampler implements Sampler
         $end ??= $file->size;
 
         return new Sample(
-            array_values(array_map(array_values(...), $examples)),
+            array_values(array_map(static fn(array $byKind): array => array_values($byKind), $examples)),
             $taken,
             $end - $file->dataOffset,
             $end >= $file->size,

@@ -29,7 +29,7 @@ final readonly class CSVEncoder implements TextEncoder
 
     public function encode(Rows $body): string
     {
-        $rows = array_fill(0, $body->count(), []);
+        $rows = array_fill(0, max($body->count(), 0), []);
 
         foreach ($body->columnList() as $column) {
             $cells = CellText::column(

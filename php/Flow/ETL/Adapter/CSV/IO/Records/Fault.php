@@ -59,6 +59,17 @@ final readonly class Fault
         );
     }
 
+    /** @param list<string> $rival */
+    public static function twoHeaders(array $rival): self
+    {
+        return new self(
+            'this line leaves names blank, and a later one, '
+            . self::show(implode(', ', $rival))
+            . ', looks like the real header',
+            'Give the number of lines above the header with withSkipRows(); 0 takes the first line.',
+        );
+    }
+
     public static function unclosedQuote(): self
     {
         return new self(

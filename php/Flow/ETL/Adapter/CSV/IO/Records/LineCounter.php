@@ -24,7 +24,7 @@ final class LineCounter
         $this->input ??= new InputFile($this->path);
 
         while (($length = min($offset - $this->offset, self::READ_BYTES)) > 0) {
-            $text = $this->stream->read($length, $this->offset);
+            $text = $this->input->read($length, $this->offset);
             $pairs = substr_count($text, "\r\n") + (int) ($this->afterCarriageReturn && str_starts_with($text, "\n"));
 
             $this->line += substr_count($text, "\n") + substr_count($text, "\r") - $pairs;

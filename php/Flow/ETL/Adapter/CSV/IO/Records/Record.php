@@ -17,4 +17,14 @@ final readonly class Record
         public int $end,
         public ?int $malformedCell = null,
     ) {}
+
+    /** Whether it is well-formed and has this many cells, surplus empty ones aside. */
+    public function fits(int $width): bool
+    {
+        return (
+            $this->malformedCell === null
+            && count($this->cells) >= $width
+            && implode('', array_slice($this->cells, $width)) === ''
+        );
+    }
 }

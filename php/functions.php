@@ -9,3 +9,7 @@ require_once __DIR__ . '/Flow/ETL/DSL/schema.php';
 require_once __DIR__ . '/Flow/ETL/DSL/memory.php';
 require_once __DIR__ . '/Flow/ETL/DSL/files.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/CSV/functions.php';
+require_once __DIR__ . '/Flow/ETL/DSL/frames.php';
+require_once __DIR__ . '/Flow/ETL/DSL/config.php';
+require_once __DIR__ . '/Flow/ETL/DSL/expressions.php';
+require_once __DIR__ . '/Flow/ETL/DSL/aggregates.php';

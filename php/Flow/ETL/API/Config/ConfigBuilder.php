@@ -1,0 +1,104 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Config;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Planning\Optimizer\Optimizer;
+use Flow\ETL\Runtime\Config;
+use Flow\ETL\Runtime\Resources;
+use Flow\ETL\Values\Column\AdaptiveBackend;
+use Flow\ETL\Values\Column\Backend;
+
+final class ConfigBuilder
+{
+    private ?string $id = null;
+    private ?string $name = null;
+    private ?Backend $backend = null;
+    private ?Optimizer $optimizer = null;
+    private ?int $threads = null;
+    private ?int $memoryBytes = null;
+    private ?int $morselRows = null;
+
+    public function id(string $id): self
+    {
+        $this->id = $id;
+
+        return $this;
+    }
+
+    public function name(string $name): self
+    {
+        $this->name = $name;
+
+        return $this;
+    }
+
+    public function backend(Backend $backend): self
+    {
+        $this->backend = $backend;
+
+        return $this;
+    }
+
+    public function optimizer(Optimizer $optimizer): self
+    {
+        $this->optimizer = $optimizer;
+
+        return $this;
+    }
+
+    /** The native engine's workers; 0 for every usable core. The default is FLOW_THREADS, else all cores under the CLI and 2 elsewhere. */
+    public function threads(int $threads): self
+    {
+        $this->threads = $threads >= 0
+            ? $threads
+            : throw new InvalidArgumentException(
+                "threads() needs a number of threads, or 0 for all cores, but got {$threads}.",
+            );
+
+        return $this;
+    }
+
+    /** Bytes, or a size such as "64M". The default is FLOW_MAX_MEMORY, else 70% of `memory_limit`, else 1000 MB. */
+    public function maxMemory(int|string $size): self
+    {
+        $this->memoryBytes = Resources::bytes((string) $size, 'maxMemory()');
+
+        return $this;
+    }
+
+    /**
+     * The rows that a native worker takes at a time. Tests shrink it to cross every boundary with little data.
+     *
+     * @internal
+     * @param positive-int $rows
+     */
+    public function morselRows(int $rows): self
+    {
+        $this->morselRows = $rows;
+
+        return $this;
+    }
+
+    public function reset(): self
+    {
+        $this->id =
+            $this->name =
+                $this->backend = $this->optimizer = $this->threads = $this->memoryBytes = $this->morselRows = null;
+
+        return $this;
+    }
+
+    public function build(): Config
+    {
+        return new Config(
+            $this->id ?? bin2hex(random_bytes(8)),
+            $this->name ?? 'flow_dataframe',
+            $this->backend ?? new AdaptiveBackend(),
+            $this->optimizer ?? Optimizer::default(),
+            new Resources($this->threads, $this->memoryBytes, $this->morselRows),
+        );
+    }
+}

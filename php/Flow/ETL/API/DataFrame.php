@@ -1,0 +1,306 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API;
+
+use Flow\ETL\API\Transformation\WithColumn;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\Reference\References;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\IO\Formatter;
+use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
+use Flow\ETL\IO\Formatter\AsciiTableFormatter;
+use Flow\ETL\IO\Loader;
+use Flow\ETL\IO\SchemaFormatter;
+use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Count;
+use Flow\ETL\Planning\Logical\Node\Drop;
+use Flow\ETL\Planning\Logical\Node\Filter;
+use Flow\ETL\Planning\Logical\Node\Limit;
+use Flow\ETL\Planning\Logical\Node\Offset;
+use Flow\ETL\Planning\Logical\Node\Rename;
+use Flow\ETL\Planning\Logical\Node\Select;
+use Flow\ETL\Planning\Logical\Node\Sort;
+use Flow\ETL\Planning\Logical\Node\WithColumn as WithColumnNode;
+use Flow\ETL\Planning\Logical\Node\Write;
+use Flow\ETL\Planning\Logical\Plan;
+use Flow\ETL\Planning\Logical\Trigger;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Planner;
+use Flow\ETL\Runtime\Config;
+use Flow\ETL\Runtime\Engine\Engines;
+use Flow\ETL\Runtime\Executor;
+use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Sort\SortColumn;
+use Generator;
+
+/**
+ * A lazy, immutable pipeline. A verb returns a new frame and reads nothing. A trigger plans the frame anew,
+ * runs it, and performs every write in it.
+ */
+final class DataFrame
+{
+    /** @internal */
+    public function __construct(
+        private readonly LogicalPlan $plan,
+        private readonly Config $config,
+    ) {}
+
+    /** Keeps these columns, in this order. `ref('a')->as('b')` renames one. */
+    public function select(string|Reference ...$columns): self
+    {
+        return $this->then(new Select(array_map(ColumnReference::of(...), array_values($columns))));
+    }
+
+    /** Names that the frame does not have are ignored. */
+    public function drop(string|Reference ...$columns): self
+    {
+        return $this->then(new Drop(array_map(static fn(string|Reference $column): string => is_string($column)
+            ? $column
+            : $column->to(), array_values($columns))));
+    }
+
+    public function rename(string $from, string $to): self
+    {
+        return $this->then(new Rename($from, $to));
+    }
+
+    /** Appends a column, or replaces it in place. With a definition, the result is cast to its type. */
+    public function withColumn(string|Definition $column, ScalarFunction $reference): self
+    {
+        return $this->then(new WithColumnNode($column, $reference));
+    }
+
+    /** @param array<array-key, ScalarFunction|WithColumn> $references applied in turn, so each sees those before it */
+    public function withColumns(array $references): self
+    {
+        $frame = $this;
+
+        foreach ($references as $name => $reference) {
+            $frame = $reference instanceof WithColumn
+                ? $frame->withColumn($reference->name, $reference->function)
+                : $frame->withColumn((string) $name, Arguments::instance(
+                    'withColumns',
+                    $reference,
+                    ScalarFunction::class,
+                ));
+        }
+
+        return $frame;
+    }
+
+    /** Keeps the rows for which the condition is true, so neither false nor null. */
+    public function filter(ScalarFunction $function): self
+    {
+        return $this->then(new Filter($function));
+    }
+
+    /** @param array<array-key, ScalarFunction> $functions */
+    public function filters(array $functions): self
+    {
+        $frame = $this;
+
+        foreach ($functions as $function) {
+            $frame = $frame->filter(Arguments::instance('filters', $function, ScalarFunction::class));
+        }
+
+        return $frame;
+    }
+
+    /** Null keeps every row. A write earlier in the chain still gets all of its rows. */
+    public function limit(?int $limit): self
+    {
+        return $limit === null ? $this : $this->then(new Limit(Arguments::rowCount('limit', $limit)));
+    }
+
+    public function offset(?int $offset): self
+    {
+        return $offset === null || $offset === 0
+            ? $this
+            : $this->then(new Offset(Arguments::rowCount('offset', $offset)));
+    }
+
+    /**
+     * A stable sort. A bare column sorts ascending, with nulls first.
+     *
+     * @param array<array-key, string|Reference|SortColumn>|string|Reference|References|SortColumn $columns
+     */
+    public function sortBy(array|string|Reference|References|SortColumn $columns): self
+    {
+        $order = array_map(static fn(mixed $column): SortColumn => $column instanceof SortColumn
+            ? $column
+            : Arguments::column('sortBy', $column)->asc(), Arguments::oneOrMany($columns));
+
+        return $order === []
+            ? throw new InvalidArgumentException('sortBy() needs at least one column.')
+            : $this->then(new Sort($order));
+    }
+
+    /** @param array<array-key, string|Reference>|string|Reference|References $columns */
+    public function groupBy(array|string|Reference|References $columns): GroupedDataFrame
+    {
+        $keys = array_map(static fn(mixed $column): Reference => Arguments::column(
+            'groupBy',
+            $column,
+        ), Arguments::oneOrMany($columns));
+
+        return new GroupedDataFrame($this->plan, $this->config, $keys);
+    }
+
+    /**
+     * One row for the whole frame, even if it is empty.
+     *
+     * @param array<array-key, AggregatingFunction>|AggregatingFunction $aggregations
+     */
+    public function aggregate(array|AggregatingFunction $aggregations): self
+    {
+        return $this->groupBy([])->aggregate(...array_map(
+            static fn(mixed $aggregation): AggregatingFunction => Arguments::instance(
+                'aggregate',
+                $aggregation,
+                AggregatingFunction::class,
+            ),
+            Arguments::oneOrMany($aggregations),
+        ));
+    }
+
+    /** Writes the rows as they are at this point. The chain may go on. */
+    public function write(Loader $write): self
+    {
+        return $this->then(new Write($write));
+    }
+
+    public function run(): null
+    {
+        iterator_count($this->execute($this->physical(Trigger::run)));
+
+        return null;
+    }
+
+    /** All rows, or the first `$limit`, as one batch. */
+    public function fetch(?int $limit = null): Rows
+    {
+        $plan = $this->limit($limit)->physical(Trigger::rows);
+
+        return Rows::concat($plan->output(), $this->config->backend(), ...$this->execute($plan));
+    }
+
+    /**
+     * Writes are published only if the generator is read to its end.
+     *
+     * @return Generator<int, Rows>
+     */
+    public function get(): Generator
+    {
+        return $this->execute($this->physical(Trigger::rows));
+    }
+
+    /** @return Generator<int, list<array<array-key, mixed>>> */
+    public function getAsArray(): Generator
+    {
+        foreach ($this->get() as $rows) {
+            yield $rows->toArray();
+        }
+    }
+
+    /** @return Generator<int, array<array-key, mixed>> */
+    public function getEachAsArray(): Generator
+    {
+        foreach ($this->get() as $rows) {
+            foreach ($rows->toArray() as $row) {
+                yield $row;
+            }
+        }
+    }
+
+    /** @param ?callable(Rows, FlowContext): mixed $callback called for each batch */
+    public function forEach(?callable $callback = null): void
+    {
+        $context = new FlowContext($this->config);
+
+        foreach (Executor::run($this->physical(Trigger::rows), $context) as $rows) {
+            if ($callback !== null) {
+                $callback($rows, $context);
+            }
+        }
+    }
+
+    public function count(): int
+    {
+        return (int) iterator_to_array($this->execute($this->physical(Trigger::count)))[0]->columnAt(0)->at(0);
+    }
+
+    public function display(
+        int $limit = 20,
+        int|bool $truncate = 20,
+        Formatter $formatter = new AsciiTableFormatter(),
+    ): string {
+        return $formatter->format($this->fetch($limit), $truncate);
+    }
+
+    public function printRows(
+        ?int $limit = 20,
+        int|bool $truncate = 20,
+        Formatter $formatter = new AsciiTableFormatter(),
+    ): void {
+        echo $formatter->format($this->fetch($limit), $truncate);
+    }
+
+    /** Runs nothing, though a source may read a sample to find its own schema. */
+    public function schema(): Schema
+    {
+        return $this->plan->open($this->config->backend())->schema();
+    }
+
+    public function printSchema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): void
+    {
+        echo $formatter->format($this->schema());
+    }
+
+    public function explain(Trigger $trigger = Trigger::run): Plan
+    {
+        $placements = fn(PhysicalPlan $plan): array => Engines::for($this->config)->placements($plan);
+
+        return new Plan(
+            $this->logical($trigger),
+            $trigger,
+            $this->planner(),
+            $this->config->memoryBytes(),
+            $placements,
+        );
+    }
+
+    private function then(Node $node): self
+    {
+        return new self($this->plan->then($node), $this->config);
+    }
+
+    private function logical(Trigger $trigger): LogicalPlan
+    {
+        return $trigger === Trigger::count ? $this->plan->then(new Count()) : $this->plan;
+    }
+
+    private function planner(): Planner
+    {
+        return new Planner($this->config->optimizer(), $this->config->backend());
+    }
+
+    private function physical(Trigger $trigger): PhysicalPlan
+    {
+        return $this->planner()->plan($this->logical($trigger), $trigger);
+    }
+
+    /** @return Generator<int, Rows> */
+    private function execute(PhysicalPlan $plan): Generator
+    {
+        return Executor::run($plan, new FlowContext($this->config));
+    }
+}

@@ -1,0 +1,59 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use Flow\ETL\Foundation\Calculator\Rounding;
+use Flow\ETL\Functions\Aggregate\Average;
+use Flow\ETL\Functions\Aggregate\Count;
+use Flow\ETL\Functions\Aggregate\First;
+use Flow\ETL\Functions\Aggregate\Last;
+use Flow\ETL\Functions\Aggregate\Max;
+use Flow\ETL\Functions\Aggregate\Min;
+use Flow\ETL\Functions\Aggregate\Sum;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Reference\Reference;
+
+/** The values that are not null or, without a column, the rows. */
+function count(string|Reference|null $ref = null): Count
+{
+    return new Count($ref === null ? null : ColumnReference::of($ref));
+}
+
+/** Integers and decimals sum exactly. `$exact` adds floats as the decimals that they print as. */
+function sum(string|Reference $ref, bool $exact = false): Sum
+{
+    return new Sum(ColumnReference::of($ref), $exact);
+}
+
+function average(
+    string|Reference $ref,
+    int $scale = 2,
+    Rounding $rounding = Rounding::HALF_UP,
+    bool $exact = false,
+): Average {
+    return new Average(ColumnReference::of($ref), $scale, $rounding, $exact);
+}
+
+function min(string|Reference $ref): Min
+{
+    return new Min(ColumnReference::of($ref));
+}
+
+function max(string|Reference $ref): Max
+{
+    return new Max(ColumnReference::of($ref));
+}
+
+/** The value in a group's first row, even if it is null. */
+function first(string|Reference $ref): First
+{
+    return new First(ColumnReference::of($ref));
+}
+
+/** The value in a group's last row, even if it is null. */
+function last(string|Reference $ref): Last
+{
+    return new Last(ColumnReference::of($ref));
+}

@@ -1,0 +1,27 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use Flow\ETL\API\Config\ConfigBuilder;
+use Flow\ETL\API\Transformation\WithColumn;
+use Flow\ETL\Flow;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Runtime\Config;
+
+function data_frame(Config|ConfigBuilder|null $config = null): Flow
+{
+    return new Flow($config);
+}
+
+/** Short for `data_frame()`. */
+function df(Config|ConfigBuilder|null $config = null): Flow
+{
+    return new Flow($config);
+}
+
+function with_column(string $name, ScalarFunction $function): WithColumn
+{
+    return new WithColumn($name, $function);
+}

@@ -1,0 +1,40 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL;
+
+use Flow\ETL\API\Config\ConfigBuilder;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\RowsExtractor;
+use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Read;
+use Flow\ETL\Runtime\Config;
+use Flow\ETL\Values\Rows;
+
+/** Where a frame starts. `data_frame()` returns one. */
+final class Flow
+{
+    private readonly Config $config;
+
+    public function __construct(Config|ConfigBuilder|null $config = null)
+    {
+        $this->config = $config instanceof Config ? $config : ($config ?? new ConfigBuilder())->build();
+    }
+
+    public static function setUp(Config|ConfigBuilder $config): self
+    {
+        return new self($config);
+    }
+
+    public function read(Extractor $extractor): DataFrame
+    {
+        return new DataFrame(new LogicalPlan(new Read($extractor)), $this->config);
+    }
+
+    public function process(Rows ...$rows): DataFrame
+    {
+        return $this->read(new RowsExtractor(...$rows));
+    }
+}

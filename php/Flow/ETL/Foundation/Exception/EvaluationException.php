@@ -1,0 +1,27 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Foundation\Exception;
+
+use Throwable;
+
+/** A value that a function cannot work with, found while rows flow. */
+final class EvaluationException extends RuntimeException
+{
+    /** @param ?int $rowIndex position in the failing step's whole input, from 0; null if no single row is at fault */
+    public function __construct(
+        public readonly string $reason,
+        public readonly ?int $rowIndex = null,
+        ?Throwable $previous = null,
+    ) {
+        parent::__construct($rowIndex === null ? $reason : "Row {$rowIndex}: {$reason}", previous: $previous);
+    }
+
+    public static function sumOverflow(string $column, string $type): self
+    {
+        return new self(
+            "The sum of column \"{$column}\" does not fit {$type}. Cast the column to a wider type, such as float.",
+        );
+    }
+}

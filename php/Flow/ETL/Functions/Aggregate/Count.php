@@ -1,0 +1,38 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Aggregate;
+
+use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Kernels\Accumulator\Accumulator;
+use Flow\ETL\Kernels\Accumulator\Counter;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type\Native\IntegerType;
+
+/** Counts the values that are not null or, without a column, the rows. */
+final class Count implements AggregatingFunction
+{
+    public function __construct(
+        private readonly ?Reference $reference = null,
+    ) {}
+
+    public function reference(): ?Reference
+    {
+        return $this->reference;
+    }
+
+    public function definition(Schema $input): Definition
+    {
+        $name = $this->reference?->name() ?? '';
+
+        return new Definition($this->reference?->hasAlias() === true ? $name : "{$name}_count", new IntegerType());
+    }
+
+    public function accumulator(Schema $input): Accumulator
+    {
+        return new Counter();
+    }
+}

@@ -1,0 +1,64 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Aggregate;
+
+use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Kernels\Accumulator\Accumulator;
+use Flow\ETL\Kernels\Accumulator\Total;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Native\FloatType;
+
+final class Sum extends ColumnAggregate
+{
+    /** @param bool $exact floats are added as the decimals that they print as */
+    public function __construct(
+        Reference $reference,
+        public readonly bool $exact = false,
+    ) {
+        parent::__construct($reference);
+    }
+
+    public function accumulator(Schema $input): Accumulator
+    {
+        $column = $this->column($input);
+        $type = $this->resultType($column);
+
+        return new Total(Expressions::kind($column), $this->exact, fn(
+            int|float|string $total,
+            int $_count,
+        ): mixed => match (true) {
+            $type instanceof FloatType => (float) $total,
+            $type instanceof DecimalType => $type->holds((string) $total) ? $total : throw $this->overflow($type),
+            default => (string) (int) $total === (string) $total ? (int) $total : throw $this->overflow($type),
+        });
+    }
+
+    protected function suffix(): string
+    {
+        return '_sum';
+    }
+
+    protected function resultType(ScalarFunction $column): Type
+    {
+        $type = Expressions::type($column);
+
+        return match (true) {
+            $type instanceof DecimalType => new DecimalType(DecimalType::MAX_PRECISION, $type->scale),
+            self::requireNumbers('sum()', $column) === ColumnKind::Integer => $type,
+            default => new FloatType(),
+        };
+    }
+
+    private function overflow(Type $type): EvaluationException
+    {
+        return EvaluationException::sumOverflow($this->reference->to(), $type->toString());
+    }
+}

@@ -1,0 +1,139 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions;
+
+use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Throwable;
+
+/**
+ * The rows that an expression is being evaluated for.
+ *
+ * Functions work a column at a time, yet must fail as if they went row by row. So a failure does not throw:
+ * it cuts the batch short at its row, and whatever is evaluated next sees only the rows before it.
+ *
+ * @internal
+ */
+final class Batch
+{
+    /** The rows before the first failure. */
+    public int $count;
+
+    private Throwable|string|null $cause = null;
+
+    private ?Throwable $previous = null;
+
+    /** @var array<array-key, list<mixed>> */
+    private array $columns = [];
+
+    /** @var array<int, list<mixed>> */
+    private array $remembered = [];
+
+    /** @param list<int> $positions where the rows are in the parent, if there is one */
+    public function __construct(
+        private readonly Rows $rows,
+        public readonly Backend $backend,
+        private readonly ?self $parent = null,
+        private readonly array $positions = [],
+    ) {
+        $this->count = $parent === null ? $rows->count() : count($positions);
+    }
+
+    /** @return list<mixed> */
+    public function evaluate(ScalarFunction $function): array
+    {
+        return $function instanceof BuiltinFunction
+            ? $function->evaluate($this)
+            : UserFunctions::evaluate($function, $this);
+    }
+
+    /**
+     * Evaluates for some rows only.
+     *
+     * @param list<int> $positions ascending, and below the count
+     * @return list<mixed> a value for each position before the first failure
+     */
+    public function evaluateAt(ScalarFunction $function, array $positions): array
+    {
+        if (count($positions) === $this->count) {
+            return $this->cut($this->evaluate($function));
+        }
+
+        $part = new self($this->rows, $this->backend, $this, $positions);
+
+        foreach ($this->remembered as $id => $values) {
+            $part->remembered[$id] = $part->pick($values);
+        }
+
+        $values = $part->evaluate($function);
+
+        if ($part->cause !== null) {
+            $this->fail($positions[$part->count], $part->cause, $part->previous);
+        }
+
+        return $part->cut($values);
+    }
+
+    /** @return list<mixed> */
+    public function evaluateOnce(ScalarFunction $function): array
+    {
+        return $this->remembered[spl_object_id($function)] ??= $this->evaluate($function);
+    }
+
+    /** @return list<mixed> */
+    public function column(string $name): array
+    {
+        return $this->columns[$name] ??= $this->parent === null
+            ? $this->rows->column($name)->physicals()
+            : $this->pick($this->parent->column($name));
+    }
+
+    public function rows(): Rows
+    {
+        $rows = $this->parent?->rows()->gather(array_slice($this->positions, 0, $this->count)) ?? $this->rows;
+
+        return $rows->count() === $this->count ? $rows : $rows->take($this->count);
+    }
+
+    /**
+     * @param list<mixed> $values
+     * @return list<mixed> without those of failed rows
+     */
+    public function cut(array $values): array
+    {
+        return count($values) === $this->count ? $values : array_slice($values, 0, $this->count);
+    }
+
+    /** @param Throwable|string $cause the user's own exception, or the reason for an EvaluationException */
+    public function fail(int $row, Throwable|string $cause, ?Throwable $previous = null): void
+    {
+        $this->count = $row;
+        $this->cause = $cause;
+        $this->previous = $previous;
+    }
+
+    public function failure(int $firstRowIndex): ?Throwable
+    {
+        return is_string($this->cause)
+            ? new EvaluationException($this->cause, $firstRowIndex + $this->count, $this->previous)
+            : $this->cause;
+    }
+
+    /**
+     * @param list<mixed> $values the parent's
+     * @return list<mixed>
+     */
+    private function pick(array $values): array
+    {
+        $picked = [];
+
+        foreach ($this->positions as $position) {
+            $picked[] = $values[$position];
+        }
+
+        return $picked;
+    }
+}

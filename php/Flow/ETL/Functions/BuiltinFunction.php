@@ -1,0 +1,93 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions;
+
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\Column;
+use Flow\ETL\Values\Rows;
+use Flow\Types\Type;
+use Flow\Types\Types;
+
+/**
+ * The base of the library's own functions, which work on physical values.
+ *
+ * A new function is a subclass with `returns()` and `evaluate()`, plus `settle()` if it checks or converts
+ * its operands, and one method in ScalarFunctionChain or one function in the DSL.
+ *
+ * @internal
+ */
+abstract class BuiltinFunction implements ScalarFunction
+{
+    use ScalarFunctionChain;
+
+    /**
+     * Physical values for at least `$batch->count` rows. A bad row is reported to the batch, never thrown,
+     * which lowers that count: read it only after evaluating the operands.
+     *
+     * @return list<mixed>
+     */
+    abstract public function evaluate(Batch $batch): array;
+
+    /** Called once the children are bound: checks their types and returns what will run, with casts in place. */
+    public function settle(): ScalarFunction
+    {
+        return $this;
+    }
+
+    /** Whether some row can make this very node fail. The optimizer keeps such a node behind what guards it. */
+    public function canFail(): bool
+    {
+        return false;
+    }
+
+    public function toString(): string
+    {
+        return Expressions::printAsCall($this);
+    }
+
+    final public function eval(Rows $rows, Backend $backend): Column
+    {
+        $function = Expressions::bind($this, $rows->schema());
+        $batch = new Batch($rows, $backend);
+        $values = $batch->evaluate($function);
+        $failure = $batch->failure(0);
+
+        return $failure === null ? $backend->column(Types::bare($function->returns()), $values) : throw $failure;
+    }
+
+    public function resolved(): bool
+    {
+        foreach ($this->children() as $child) {
+            if (!$child->resolved()) {
+                return false;
+            }
+        }
+
+        return true;
+    }
+
+    public function deterministic(): bool
+    {
+        foreach ($this->children() as $child) {
+            if (!$child->deterministic()) {
+                return false;
+            }
+        }
+
+        return true;
+    }
+
+    /** The type, made optional if an operand can be null. */
+    final protected function nullWithOperands(Type $type): Type
+    {
+        foreach ($this->children() as $child) {
+            if (Expressions::isNullable($child)) {
+                return Types::optional($type);
+            }
+        }
+
+        return $type;
+    }
+}

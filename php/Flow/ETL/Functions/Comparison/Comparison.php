@@ -1,0 +1,122 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Comparison;
+
+use Flow\ETL\Functions\Batch;
+use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Conversion\Coercion;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Infix;
+use Flow\ETL\Functions\Logic\All;
+use Flow\ETL\Functions\Logic\Not;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
+use Flow\ETL\Kernels\Keys;
+use Flow\ETL\Kernels\Ordering;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Type;
+use Flow\Types\Type\Native\BooleanType;
+use Flow\Types\Types;
+
+final class Comparison extends BuiltinFunction implements Infix
+{
+    public function __construct(
+        public readonly ComparisonOperator $operator,
+        public readonly ScalarFunction $left,
+        public readonly ScalarFunction $right,
+    ) {}
+
+    public function settle(): ScalarFunction
+    {
+        if ($this->operator->isStrict()) {
+            return $this->settleStrict();
+        }
+
+        [$left, $right] = Coercion::forComparison($this->left, $this->right, $this->operator->orders());
+
+        if ($this->operator->orders() && !Ordering::exists(Expressions::type($left))) {
+            throw TypeErrors::operand("{$this->operator->name}()", 'values that have an order', $left);
+        }
+
+        return new self($this->operator, $left, $right);
+    }
+
+    public function evaluate(Batch $batch): array
+    {
+        $type = Expressions::type($this->left);
+        $left = $batch->evaluate($this->left);
+        $right = $batch->evaluate($this->right);
+
+        if (!Ordering::exists($type)) {
+            $left = Keys::of($type, $left);
+            $right = Keys::of($type, $right);
+        }
+
+        $answers = $this->operator->answers();
+        $strict = $this->operator->isStrict();
+        $results = [];
+
+        foreach (Ordering::signs(ColumnKind::of($type), $left, $right, $batch->count) as $row => $sign) {
+            $results[] = $sign !== null
+                ? $answers[$sign]
+                : ($strict ? $answers[$left[$row] === $right[$row] ? 0 : 1] : null);
+        }
+
+        return $results;
+    }
+
+    public function returns(): Type
+    {
+        return $this->operator->isStrict() ? new BooleanType() : $this->nullWithOperands(new BooleanType());
+    }
+
+    public function children(): array
+    {
+        return [$this->left, $this->right];
+    }
+
+    public function withChildren(array $children): static
+    {
+        return new self($this->operator, $children[0], $children[1]);
+    }
+
+    public function toString(): string
+    {
+        return (
+            Expressions::printOperand($this->left)
+            . " {$this->operator->value} "
+            . Expressions::printOperand($this->right)
+        );
+    }
+
+    private function settleStrict(): ScalarFunction
+    {
+        // A decimal has no literal of its own, so text stands for one.
+        $right = Expressions::kind($this->right) === ColumnKind::String
+            ? Coercion::besideDecimal($this->right, $this->left)
+            : $this->right;
+        $kind = Expressions::kind($this->left);
+        $alike =
+            $kind === ColumnKind::Decimal || $kind === ColumnKind::DateTime
+                ? $kind === Expressions::kind($right)
+                : Types::equal(Expressions::type($this->left), Expressions::type($right));
+
+        if ($alike) {
+            return new self($this->operator, $this->left, $right);
+        }
+
+        if ($kind === Expressions::kind($right) && !Ordering::exists(Expressions::type($right))) {
+            return new self($this->operator, ...Coercion::forComparison($this->left, $right, ordering: false));
+        }
+
+        // Values of different types are the same only when both are null.
+        $bothNull = new All(
+            new Predicate(PredicateKind::isNull, $this->left),
+            new Predicate(PredicateKind::isNull, $right),
+        );
+
+        return $this->operator === ComparisonOperator::same ? $bothNull : new Not($bothNull);
+    }
+}

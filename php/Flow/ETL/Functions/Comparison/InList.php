@@ -1,0 +1,81 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Comparison;
+
+use Flow\ETL\Functions\Batch;
+use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Conversion\Cast;
+use Flow\ETL\Functions\Conversion\Coercion;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Infix;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
+use Flow\ETL\Kernels\Keys;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Native\BooleanType;
+use Flow\Types\Types;
+
+/** `isIn()` against a list that differs from row to row. */
+final class InList extends BuiltinFunction implements Infix
+{
+    public function __construct(
+        public readonly ScalarFunction $value,
+        public readonly ScalarFunction $list,
+    ) {}
+
+    public function settle(): ScalarFunction
+    {
+        $type = Expressions::type($this->list);
+
+        if (!$type instanceof ListType) {
+            throw TypeErrors::operand('isIn()', 'an array or a list', $this->list);
+        }
+
+        $element = new ColumnReference('an element of ' . Expressions::print($this->list), type: $type->element());
+        [$value, $converted] = Coercion::forComparison($this->value, $element, ordering: false);
+
+        return new self($value, Cast::implicit($this->list, new ListType($converted->returns())));
+    }
+
+    public function evaluate(Batch $batch): array
+    {
+        $type = Expressions::type($this->value);
+        $keys = Keys::of($type, $batch->evaluate($this->value));
+        $results = [];
+
+        /** @var ?list<mixed> $list */
+        foreach ($batch->cut($batch->evaluate($this->list)) as $row => $list) {
+            $results[] = match (true) {
+                $list === null || $keys[$row] === null => null,
+                in_array($keys[$row], Keys::of($type, $list), true) => true,
+                default => in_array(null, $list, true) ? null : false,
+            };
+        }
+
+        return $results;
+    }
+
+    public function returns(): Type
+    {
+        return Types::optional(new BooleanType());
+    }
+
+    public function children(): array
+    {
+        return [$this->value, $this->list];
+    }
+
+    public function withChildren(array $children): static
+    {
+        return new self($children[0], $children[1]);
+    }
+
+    public function toString(): string
+    {
+        return Expressions::printOperand($this->value) . ' IN ' . Expressions::printOperand($this->list);
+    }
+}

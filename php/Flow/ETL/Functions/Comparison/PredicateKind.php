@@ -1,0 +1,13 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Comparison;
+
+enum PredicateKind: string
+{
+    case isNull = 'IS NULL';
+    case isNotNull = 'IS NOT NULL';
+    case isTrue = 'IS TRUE';
+    case isFalse = 'IS FALSE';
+}

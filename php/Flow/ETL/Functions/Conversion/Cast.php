@@ -1,0 +1,141 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Conversion;
+
+use Flow\ETL\Functions\Batch;
+use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
+use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Exception\CastingException;
+use Flow\Types\Exception\InvalidArgumentException as TypesArgumentException;
+use Flow\Types\Exception\InvalidTypeException;
+use Flow\Types\Type;
+use Flow\Types\Types;
+
+final class Cast extends BuiltinFunction
+{
+    /**
+     * @param Type $type an optional one makes the result nullable even if the operand is not
+     * @param bool $implicit put in by the planner: it is not printed, and it rounds text to an integer where a written cast truncates
+     */
+    public function __construct(
+        public readonly ScalarFunction $operand,
+        public readonly Type $type,
+        public readonly bool $implicit = false,
+    ) {}
+
+    /** @internal */
+    public static function of(mixed $value, Type|string $type): self
+    {
+        return new self(Expressions::of($value), is_string($type) ? Conversions::named($type) : $type);
+    }
+
+    /**
+     * Converts a bound operand. A literal that does not convert is an error at once.
+     *
+     * @internal
+     */
+    public static function implicit(ScalarFunction $operand, Type $type): ScalarFunction
+    {
+        if (Types::equal(Expressions::type($operand), $type)) {
+            return $operand;
+        }
+
+        $cast = (new self($operand, $type, implicit: true))->settle();
+
+        return $operand instanceof Literal && !$cast instanceof Literal
+            ? throw TypeErrors::uncastable($operand, $type)
+            : $cast;
+    }
+
+    public function settle(): ScalarFunction
+    {
+        $from = Expressions::type($this->operand);
+        $to = (new Definition('cast', $this->type))->type();
+        $nullable = Types::isNullable($this->type);
+
+        if (!Conversions::exists($from, $to)) {
+            throw TypeErrors::uncastable($this->operand, $to);
+        }
+
+        if (!$nullable && Types::equal($from, $to)) {
+            return $this->operand;
+        }
+
+        $cast = new self($this->operand, $nullable ? Types::optional($to) : $to, $this->implicit);
+
+        if ($nullable || !$this->operand instanceof Literal) {
+            return $cast;
+        }
+
+        $batch = new Batch(Rows::of(new Schema(), [], 1), new PhpBackend());
+        $values = $cast->evaluate($batch);
+
+        return $batch->count === 1 ? Literal::ofPhysical($to, $values[0]) : $cast;
+    }
+
+    public function evaluate(Batch $batch): array
+    {
+        $values = $batch->cut($batch->evaluate($this->operand));
+        $convert = Conversions::converter(Expressions::type($this->operand), Types::bare($this->type), $this->implicit);
+
+        if ($convert === null) {
+            return $values;
+        }
+
+        $results = [];
+        $last = null;
+        $result = null;
+
+        try {
+            foreach ($values as $value) {
+                // Partition columns and sorted ones repeat their text, which is costly to parse.
+                if ($value !== $last || !\is_string($value)) {
+                    $result = $value === null ? null : $convert($value);
+                    $last = $value;
+                }
+
+                $results[] = $result;
+            }
+        } catch (CastingException|InvalidTypeException|TypesArgumentException $failure) {
+            $batch->fail(count($results), Expressions::print($this->operand) . ': ' . $failure->getMessage(), $failure);
+        }
+
+        return $results;
+    }
+
+    public function canFail(): bool
+    {
+        return !Conversions::alwaysSucceeds(Expressions::type($this->operand), Types::bare($this->type));
+    }
+
+    public function returns(): Type
+    {
+        return $this->nullWithOperands($this->type);
+    }
+
+    public function children(): array
+    {
+        return [$this->operand];
+    }
+
+    public function withChildren(array $children): static
+    {
+        return new self($children[0], $this->type, $this->implicit);
+    }
+
+    public function toString(): string
+    {
+        return $this->implicit
+            ? Expressions::printOperand($this->operand)
+            : 'Cast(' . Expressions::print($this->operand) . ", {$this->type->toString()})";
+    }
+}

@@ -1,0 +1,158 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Conversion;
+
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
+use Flow\ETL\Kernels\Ordering;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Native\FloatType;
+use Flow\Types\Type\Native\IntegerType;
+use Flow\Types\TypeMerger;
+use Flow\Types\Types;
+use Flow\Types\Value\Decimals;
+
+/**
+ * Brings two bound operands to one physical type. Decimals may still differ in scale, and datetimes in zone.
+ *
+ * @internal
+ */
+final class Coercion
+{
+    public const INTEGER_DIGITS = 19;
+
+    /** @return array{ScalarFunction, ScalarFunction} */
+    public static function forComparison(ScalarFunction $left, ScalarFunction $right, bool $ordering): array
+    {
+        $swapped = self::toward($right, $left, $ordering);
+
+        return (
+            self::toward($left, $right, $ordering)
+            ?? ($swapped === null ? throw TypeErrors::incomparable($left, $right) : [$swapped[1], $swapped[0]])
+        );
+    }
+
+    /** @return array{ScalarFunction, ScalarFunction} */
+    public static function forArithmetic(string $user, ScalarFunction $left, ScalarFunction $right): array
+    {
+        $left = self::besideDecimal($left, $right);
+        $right = self::besideDecimal($right, $left);
+        $kinds = [self::numberKind($user, $left), self::numberKind($user, $right)];
+
+        if (in_array(ColumnKind::Float, $kinds, true)) {
+            return [Cast::implicit($left, new FloatType()), Cast::implicit($right, new FloatType())];
+        }
+
+        return (
+            in_array(ColumnKind::Decimal, $kinds, true)
+                ? [self::decimal($left), self::decimal($right)]
+                : [Cast::implicit($left, new IntegerType()), Cast::implicit($right, new IntegerType())]
+        );
+    }
+
+    /** Integer, float or decimal. A null counts as an integer. */
+    public static function numberKind(string $user, ScalarFunction $operand): ColumnKind
+    {
+        $kind = Expressions::kind($operand);
+
+        return match (true) {
+            $kind === ColumnKind::Null => ColumnKind::Integer,
+            self::isNumber($kind) => $kind,
+            default => throw TypeErrors::operand($user, 'a number', $operand),
+        };
+    }
+
+    /** A float or text literal beside a decimal is the decimal that it reads as. */
+    public static function besideDecimal(ScalarFunction $operand, ScalarFunction $other): ScalarFunction
+    {
+        if (!$operand instanceof Literal || Expressions::kind($other) !== ColumnKind::Decimal) {
+            return $operand;
+        }
+
+        $value = $operand->physical;
+        $number = match (true) {
+            is_float($value) && is_finite($value) => Decimals::fromFloat($value),
+            is_string($value) && Expressions::kind($operand) === ColumnKind::String => Decimals::parse($value),
+            default => null,
+        };
+
+        if ($number === null) {
+            return $operand;
+        }
+
+        $scale = Decimals::scale($number);
+        $precision = max(1, strcspn(ltrim($number, '-0'), '.') + $scale);
+
+        return $precision > DecimalType::MAX_PRECISION
+            ? $operand
+            : Literal::ofPhysical(new DecimalType($precision, $scale), Decimals::round($number, $scale));
+    }
+
+    /** @return ?array{ScalarFunction, ScalarFunction} null if it is not the first operand that gives way */
+    private static function toward(ScalarFunction $first, ScalarFunction $second, bool $ordering): ?array
+    {
+        $first = self::besideDecimal($first, $second);
+        $from = Expressions::kind($first);
+        $to = Expressions::kind($second);
+        $type = Expressions::type($second);
+
+        return match (true) {
+            self::isNumber($from) && self::isNumber($to) => self::forArithmetic('A comparison', $first, $second),
+            $from === $to => $from === ColumnKind::DateTime || Types::equal(Expressions::type($first), $type)
+                ? [$first, $second]
+                : self::containers($first, $second),
+            $from === ColumnKind::Null, $from === ColumnKind::Date && $to === ColumnKind::DateTime => [
+                Cast::implicit($first, $type),
+                $second,
+            ],
+            $from !== ColumnKind::String || $to === ColumnKind::Null || !Ordering::exists($type) => null,
+            $ordering && self::isNumber($to) => self::textAmongNumbers($first, $second),
+            $type instanceof DecimalType => [
+                Cast::implicit($first, new DecimalType(DecimalType::MAX_PRECISION, $type->scale)),
+                $second,
+            ],
+            default => [Cast::implicit($first, $type), $second],
+        };
+    }
+
+    /** @return array{ScalarFunction, ScalarFunction} */
+    private static function textAmongNumbers(ScalarFunction $text, ScalarFunction $number): array
+    {
+        $whole = $text instanceof Literal && (string) (int) $text->physical === $text->physical;
+
+        return self::forArithmetic(
+            'A comparison',
+            Cast::implicit($text, $whole ? new IntegerType() : new FloatType()),
+            $number,
+        );
+    }
+
+    /** @return ?array{ScalarFunction, ScalarFunction} */
+    private static function containers(ScalarFunction $first, ScalarFunction $second): ?array
+    {
+        $common = TypeMerger::common(Expressions::type($first), Expressions::type($second));
+
+        return (
+            $common === null || Ordering::exists(Expressions::type($first))
+                ? null
+                : [Cast::implicit($first, $common), Cast::implicit($second, $common)]
+        );
+    }
+
+    private static function decimal(ScalarFunction $operand): ScalarFunction
+    {
+        return Expressions::kind($operand) === ColumnKind::Decimal
+            ? $operand
+            : Cast::implicit($operand, new DecimalType(self::INTEGER_DIGITS, 0));
+    }
+
+    private static function isNumber(ColumnKind $kind): bool
+    {
+        return $kind === ColumnKind::Integer || $kind === ColumnKind::Float || $kind === ColumnKind::Decimal;
+    }
+}

@@ -1,0 +1,139 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions;
+
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
+use Flow\Types\Type\Native\NullType;
+use Flow\Types\Types;
+
+/**
+ * What the planner does with a tree of functions, the user's own among them.
+ *
+ * @internal
+ */
+final class Expressions
+{
+    /** Plain values stand for literals. */
+    public static function of(mixed $operand): ScalarFunction
+    {
+        return $operand instanceof ScalarFunction ? $operand : new Literal($operand);
+    }
+
+    /** Resolves columns, checks types and inserts casts. */
+    public static function bind(ScalarFunction $function, Schema $schema): ScalarFunction
+    {
+        if ($function instanceof ColumnReference) {
+            return $function->resolve($schema);
+        }
+
+        // It is bound already, and must stay the one object that its appearances share.
+        if ($function instanceof Once) {
+            return $function;
+        }
+
+        $children = array_map(static fn(ScalarFunction $child): ScalarFunction => self::bind(
+            $child,
+            $schema,
+        ), $function->children());
+        $bound = $children === [] ? $function : $function->withChildren($children);
+
+        return $bound instanceof BuiltinFunction ? $bound->settle() : $bound;
+    }
+
+    public static function kind(ScalarFunction $bound): ColumnKind
+    {
+        return ColumnKind::of(self::type($bound));
+    }
+
+    public static function type(ScalarFunction $bound): Type
+    {
+        return Types::bare($bound->returns());
+    }
+
+    public static function isNullable(ScalarFunction $bound): bool
+    {
+        $type = $bound->returns();
+
+        return $type instanceof NullType || Types::isNullable($type);
+    }
+
+    public static function canFail(ScalarFunction $bound): bool
+    {
+        return (
+            !$bound instanceof BuiltinFunction
+            || $bound->canFail()
+            || array_filter($bound->children(), self::canFail(...)) !== []
+        );
+    }
+
+    /** @return ?list<string> null if a user's function takes part, which is free to read any column */
+    public static function columns(ScalarFunction $function): ?array
+    {
+        if ($function instanceof ColumnReference) {
+            return [$function->column];
+        }
+
+        if (!$function instanceof BuiltinFunction) {
+            return null;
+        }
+
+        $columns = [];
+
+        foreach ($function->children() as $child) {
+            $read = self::columns($child);
+
+            if ($read === null) {
+                return null;
+            }
+
+            array_push($columns, ...$read);
+        }
+
+        return array_values(array_unique($columns));
+    }
+
+    /** @param array<array-key, string> $names new name by old name */
+    public static function renamed(ScalarFunction $function, array $names): ScalarFunction
+    {
+        if ($function instanceof ColumnReference) {
+            return new ColumnReference($names[$function->column] ?? $function->column);
+        }
+
+        return $function->withChildren(array_map(static fn(ScalarFunction $child): ScalarFunction => self::renamed(
+            $child,
+            $names,
+        ), $function->children()));
+    }
+
+    public static function print(ScalarFunction $function): string
+    {
+        return $function instanceof BuiltinFunction ? $function->toString() : self::printAsCall($function);
+    }
+
+    /** In brackets where an operator beside it could be misread. */
+    public static function printOperand(ScalarFunction $function): string
+    {
+        $text = self::print($function);
+
+        return $function instanceof Infix ? "({$text})" : $text;
+    }
+
+    public static function printAsCall(ScalarFunction $function): string
+    {
+        return (
+            self::shortName($function) . '(' . implode(', ', array_map(self::print(...), $function->children())) . ')'
+        );
+    }
+
+    public static function shortName(object $object): string
+    {
+        $name = get_debug_type($object);
+
+        return substr($name, (int) strrpos("\\{$name}", '\\'));
+    }
+}

@@ -1,0 +1,119 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions;
+
+use DateTimeInterface;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Values\Column\Physical;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Text\CellText;
+use Flow\Types\Type;
+use Flow\Types\TypeDetector;
+use Flow\Types\Types;
+use Stringable;
+use UnitEnum;
+
+final class Literal extends BuiltinFunction
+{
+    /** The planner fills in `$type`, which is bare, and `$physical`. Until then the value can be anything, such as a callable. */
+    public function __construct(
+        public readonly mixed $value,
+        private readonly ?Type $type = null,
+        public readonly mixed $physical = null,
+    ) {}
+
+    /** @internal */
+    public static function ofPhysical(Type $type, mixed $physical): self
+    {
+        return new self($physical === null ? null : Physical::toValue($type, $physical), $type, $physical);
+    }
+
+    /**
+     * An option that may be given bare or as a literal.
+     *
+     * @internal
+     * @template T of object
+     * @param class-string<T> $class
+     * @return T
+     */
+    public static function option(object $given, string $class): object
+    {
+        $value = $given instanceof self ? $given->value : $given;
+
+        return $value instanceof $class
+            ? $value
+            : throw new InvalidArgumentException("Expected a {$class}, but got " . self::print($value) . '.');
+    }
+
+    public function settle(): self
+    {
+        if ($this->type !== null) {
+            return $this;
+        }
+
+        // A definition maps the type to one that a column can have, or refuses it.
+        $type = (new Definition('literal', TypeDetector::detect($this->value)))->type();
+
+        return new self(
+            $this->value,
+            $type,
+            $this->value === null ? null : Physical::fromValue($type, $type->cast($this->value)),
+        );
+    }
+
+    public function evaluate(Batch $batch): array
+    {
+        return array_fill(0, $batch->count, $this->physical);
+    }
+
+    public function returns(): Type
+    {
+        if ($this->type === null) {
+            return $this->settle()->returns();
+        }
+
+        return $this->physical === null ? Types::optional($this->type) : $this->type;
+    }
+
+    public function resolved(): bool
+    {
+        return $this->type !== null;
+    }
+
+    public function children(): array
+    {
+        return [];
+    }
+
+    public function withChildren(array $children): static
+    {
+        return $this;
+    }
+
+    public function toString(): string
+    {
+        return self::print($this->value);
+    }
+
+    private static function print(mixed $value): string
+    {
+        return match (true) {
+            $value === null => 'NULL',
+            is_bool($value) => $value ? 'true' : 'false',
+            is_int($value) => (string) $value,
+            is_float($value) => CellText::float($value),
+            is_string($value) => "'" . strtr($value, ["'" => "''", "\n" => '\n', "\r" => '\r']) . "'",
+            is_array($value) => '[' . implode(', ', array_map(self::print(...), $value)) . ']',
+            $value instanceof DateTimeInterface => self::print(str_replace(
+                ['T00:00:00.000000+00:00', '.000000'],
+                '',
+                $value->format('Y-m-d\TH:i:s.uP'),
+            )),
+            $value instanceof UnitEnum => Expressions::shortName($value) . "::{$value->name}",
+            $value instanceof Stringable => self::print((string) $value),
+            default => get_debug_type($value),
+        };
+    }
+}

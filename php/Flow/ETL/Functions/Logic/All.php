@@ -1,0 +1,13 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Logic;
+
+final class All extends Connective
+{
+    protected function decisive(): bool
+    {
+        return false;
+    }
+}

@@ -1,0 +1,164 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Number;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Batch;
+use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Conversion\Cast;
+use Flow\ETL\Functions\Conversion\Coercion;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Infix;
+use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Native\FloatType;
+use Flow\Types\Type\Native\IntegerType;
+use Flow\Types\Value\Preview;
+
+/** Once bound, both sides are integers, both floats or both decimals. Division is always on floats. */
+final class Arithmetic extends BuiltinFunction implements Infix
+{
+    /** @param bool $exact floats are computed as the decimals that they print as; ignored for other types */
+    public function __construct(
+        public readonly ArithmeticOperator $operator,
+        public readonly ScalarFunction $left,
+        public readonly ScalarFunction $right,
+        public readonly bool $exact = false,
+    ) {}
+
+    public function settle(): ScalarFunction
+    {
+        [$left, $right] = match ($this->operator) {
+            ArithmeticOperator::divide => [$this->float($this->left), $this->float($this->right)],
+            ArithmeticOperator::mod => [$this->integer($this->left), $this->integer($this->right)],
+            ArithmeticOperator::power => Coercion::numberKind('power()', $this->left) === ColumnKind::Integer
+                ? [$this->integer($this->left), $this->integer($this->right)]
+                : [$this->float($this->left), $this->float($this->integer($this->right))],
+            default => Coercion::forArithmetic("{$this->operator->name}()", $this->left, $this->right),
+        };
+
+        return new self($this->operator, $left, $right, $this->exact && Expressions::kind($left) === ColumnKind::Float);
+    }
+
+    public function evaluate(Batch $batch): array
+    {
+        $left = $batch->evaluate($this->left);
+        $right = $batch->cut($batch->evaluate($this->right));
+        $type = $this->resultType();
+        $results = match (true) {
+            $type instanceof DecimalType => Calculations::decimals($this->operator, $left, $right, $type),
+            $type instanceof IntegerType => Calculations::integers($this->operator, $left, $right),
+            $this->exact => Calculations::exactFloats($this->operator, $left, $right),
+            default => Calculations::floats($this->operator, $left, $right),
+        };
+        $row = count($results);
+
+        if ($row < $batch->count) {
+            $batch->fail($row, $this->reason($left[$row], $right[$row]));
+        }
+
+        return $results;
+    }
+
+    public function canFail(): bool
+    {
+        if ($this->operator === ArithmeticOperator::divide || $this->operator === ArithmeticOperator::mod) {
+            return (
+                !$this->right instanceof Literal
+                || !is_numeric($this->right->physical)
+                || $this->right->physical <= 0
+            );
+        }
+
+        return Expressions::kind($this->left) !== ColumnKind::Float;
+    }
+
+    public function returns(): Type
+    {
+        return $this->nullWithOperands($this->resultType());
+    }
+
+    public function children(): array
+    {
+        return [$this->left, $this->right];
+    }
+
+    public function withChildren(array $children): static
+    {
+        return new self($this->operator, $children[0], $children[1], $this->exact);
+    }
+
+    public function toString(): string
+    {
+        return (
+            Expressions::printOperand($this->left)
+            . " {$this->operator->value} "
+            . Expressions::printOperand($this->right)
+        );
+    }
+
+    private function resultType(): Type
+    {
+        $left = Expressions::type($this->left);
+
+        if (!$left instanceof DecimalType) {
+            return $left;
+        }
+
+        /** @var DecimalType $right */
+        $right = Expressions::type($this->right);
+        $multiplies = $this->operator === ArithmeticOperator::multiply;
+        $scale = $multiplies ? $left->scale + $right->scale : max($left->scale, $right->scale);
+        $precision = $multiplies
+            ? $left->precision + $right->precision
+            : max($left->precision - $left->scale, $right->precision - $right->scale) + $scale + 1;
+
+        if ($scale > DecimalType::MAX_PRECISION) {
+            throw new InvalidArgumentException(
+                "{$this->toString()} would have {$scale} decimals, and 38 is the most. Cast a side to a smaller scale.",
+            );
+        }
+
+        return new DecimalType(min($precision, DecimalType::MAX_PRECISION), $scale);
+    }
+
+    private function reason(mixed $left, mixed $right): string
+    {
+        $problem = match (true) {
+            $this->operator === ArithmeticOperator::divide => 'divides by zero. Filter such rows out first.',
+            $this->operator === ArithmeticOperator::mod => 'needs a positive modulus.',
+            $this->operator === ArithmeticOperator::power && (int) $right < 0
+                => 'raises an integer to a negative power. Cast the base to float.',
+            default => "overflows {$this->resultType()->toString()}. Cast a side to float.",
+        };
+
+        return sprintf(
+            '%s: %s %s %s %s',
+            $this->toString(),
+            Preview::of($left),
+            $this->operator->value,
+            Preview::of($right),
+            $problem,
+        );
+    }
+
+    private function float(ScalarFunction $operand): ScalarFunction
+    {
+        Coercion::numberKind("{$this->operator->name}()", $operand);
+
+        return Cast::implicit($operand, new FloatType());
+    }
+
+    private function integer(ScalarFunction $operand): ScalarFunction
+    {
+        return Coercion::numberKind("{$this->operator->name}()", $operand) === ColumnKind::Integer
+            ? Cast::implicit($operand, new IntegerType())
+            : throw TypeErrors::operand("{$this->operator->name}()", 'an integer', $operand);
+    }
+}

@@ -1,0 +1,15 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Number;
+
+enum ArithmeticOperator: string
+{
+    case plus = '+';
+    case minus = '-';
+    case multiply = '*';
+    case divide = '/';
+    case mod = '%';
+    case power = '^';
+}

@@ -1,0 +1,67 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Functions\Conversion\Cast;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Type;
+use Flow\Types\Type\Native\BooleanType;
+
+/**
+ * The wording of what is wrong with an expression before any row is read.
+ *
+ * @internal
+ */
+final class TypeErrors
+{
+    public static function operand(string $user, string $wanted, ScalarFunction $operand): InvalidArgumentException
+    {
+        return new InvalidArgumentException(sprintf(
+            '%s needs %s, but got %s. Convert it with cast().',
+            $user,
+            $wanted,
+            self::describe($operand),
+        ));
+    }
+
+    public static function incomparable(ScalarFunction $left, ScalarFunction $right): InvalidArgumentException
+    {
+        return new InvalidArgumentException(sprintf(
+            'Cannot compare %s with %s. Convert one side with cast().',
+            self::describe($left),
+            self::describe($right),
+        ));
+    }
+
+    public static function uncastable(ScalarFunction $operand, Type $target): InvalidArgumentException
+    {
+        return new InvalidArgumentException(sprintf(
+            'Cannot cast %s to %s.',
+            self::describe($operand),
+            $target->toString(),
+        ));
+    }
+
+    public static function unresolved(string $what): InvalidLogicException
+    {
+        return new InvalidLogicException("The type of {$what} is not known until a frame is planned.");
+    }
+
+    public static function requireBoolean(string $user, ScalarFunction $operand): ScalarFunction
+    {
+        return match (Expressions::kind($operand)) {
+            ColumnKind::Boolean => $operand,
+            ColumnKind::Null => Cast::implicit($operand, new BooleanType()),
+            default => throw self::operand($user, 'a boolean condition', $operand),
+        };
+    }
+
+    private static function describe(ScalarFunction $operand): string
+    {
+        return Expressions::print($operand) . ' (' . Expressions::type($operand)->toString() . ')';
+    }
+}

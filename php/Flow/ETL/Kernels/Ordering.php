@@ -1,0 +1,86 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Kernels;
+
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Value\Decimals;
+
+/**
+ * The one order of each type: text by bytes, false before true, NaN after every number.
+ *
+ * @internal
+ */
+final class Ordering
+{
+    public static function exists(Type $type): bool
+    {
+        return !ColumnKind::of($type)->isNested();
+    }
+
+    /**
+     * -1, 0 or 1 for each of the first `$count` pairs; null where a side is null.
+     *
+     * @param list<mixed> $left
+     * @param list<mixed> $right
+     * @return list<?int>
+     */
+    public static function signs(ColumnKind $kind, array $left, array $right, int $count): array
+    {
+        $signs = [];
+        $decimal = $kind === ColumnKind::Decimal;
+
+        for ($row = 0; $row < $count; $row++) {
+            /** @var int|float|string|bool|null $a */
+            $a = $left[$row];
+            /** @var int|float|string|bool|null $b */
+            $b = $right[$row];
+
+            if ($a === null || $b === null) {
+                $signs[] = null;
+            } elseif ($a === $b) {
+                $signs[] = 0;
+            } elseif (\is_string($a) && \is_string($b)) {
+                $signs[] = $decimal ? Decimals::compare($a, $b) : (\strcmp($a, $b) < 0 ? -1 : 1);
+            } else {
+                // Neither test holds for NaN.
+                $signs[] = $a < $b ? -1 : ($a > $b ? 1 : is_nan((float) $a) <=> is_nan((float) $b));
+            }
+        }
+
+        return $signs;
+    }
+
+    /**
+     * Values that `<` or, for strings, `strcmp()` orders correctly, NaN aside.
+     *
+     * @param list<mixed> $values
+     * @return list<int|float|string|bool|null>
+     */
+    public static function sortable(Type $type, array $values): array
+    {
+        if (!$type instanceof DecimalType) {
+            /** @var list<int|float|string|bool|null> */
+            return $values;
+        }
+
+        $sortable = [];
+
+        /** @var ?string $value */
+        foreach ($values as $value) {
+            if ($value === null) {
+                $sortable[] = null;
+                continue;
+            }
+
+            // One column has one scale, so padding lines the digits up. Negative numbers run backwards.
+            $digits = str_pad(ltrim($value, '-'), DecimalType::MAX_PRECISION + 2, '0', STR_PAD_LEFT);
+            $sortable[] = $value[0] === '-' ? '-' . strtr($digits, '0123456789', '9876543210') : $digits;
+        }
+
+        return $sortable;
+    }
+}

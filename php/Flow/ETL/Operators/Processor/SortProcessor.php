@@ -1,0 +1,46 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Operators\Processor;
+
+use Flow\ETL\Kernels\StableSort;
+use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\SchemaKeepingStep;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Sort\SortColumn;
+use Generator;
+
+/** @internal */
+final class SortProcessor extends SchemaKeepingStep implements Processor
+{
+    /** @param list<SortColumn> $columns */
+    public function __construct(
+        Schema $schema,
+        public readonly array $columns,
+    ) {
+        parent::__construct($schema);
+        SortKeys::check($schema, $columns);
+    }
+
+    public function run(iterable $batches, Backend $backend): Generator
+    {
+        $rows = Rows::concat($this->schema, $backend, ...iterator_to_array($batches, preserve_keys: false));
+
+        foreach (array_chunk(StableSort::positions($rows, $this->columns), self::BATCH_SIZE) as $positions) {
+            yield $rows->gather($positions);
+        }
+    }
+
+    public function label(): string
+    {
+        return 'Processor: SortProcessor';
+    }
+
+    public function details(): array
+    {
+        return [SortKeys::line($this->columns)];
+    }
+}

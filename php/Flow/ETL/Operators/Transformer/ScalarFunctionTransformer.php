@@ -1,0 +1,73 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Operators\Transformer;
+
+use Flow\ETL\Functions\Batch;
+use Flow\ETL\Functions\Conversion\Cast;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Operators\ExpressionStep;
+use Flow\ETL\Operators\Outcome;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+
+/**
+ * Adds a column, or replaces one in place.
+ *
+ * @internal
+ */
+final class ScalarFunctionTransformer extends ExpressionStep
+{
+    /** The column's position in the output. It is the input's width if the column is new. */
+    public readonly int $index;
+
+    public readonly Definition $definition;
+
+    /** Whether the function can give a null that the declared column does not allow. */
+    public readonly bool $refusesNull;
+
+    private readonly Schema $output;
+
+    public function __construct(Schema $input, string|Definition $column, ScalarFunction $function)
+    {
+        $bound = Expressions::bind(is_string($column) ? $function : new Cast($function, $column->type()), $input);
+        parent::__construct($input, $bound);
+
+        $this->definition = is_string($column)
+            ? new Definition($column, $bound->returns(), Expressions::isNullable($bound))
+            : $column;
+        $this->refusesNull = Expressions::isNullable($bound) && !$this->definition->isNullable();
+        $this->output = $input->put($this->definition);
+        $this->index = $this->output->indexOf($this->definition->name());
+    }
+
+    public function output(): Schema
+    {
+        return $this->output;
+    }
+
+    public function apply(Rows $rows, Backend $backend, int $firstRowIndex): Outcome
+    {
+        $batch = new Batch($rows, $backend);
+        $values = $batch->cut($batch->evaluate($this->function));
+        $null = $this->refusesNull ? array_search(null, $values, true) : false;
+
+        if ($null !== false) {
+            $batch->fail($null, "Column \"{$this->definition->name()}\" got null. Declare it as nullable.");
+        }
+
+        $columns = $batch->rows()->columnList();
+        array_splice($columns, $this->index, 1, [$backend->column($this->definition->type(), $batch->cut($values))]);
+
+        return new Outcome(Rows::of($this->output, $columns, $batch->count), $batch->failure($firstRowIndex));
+    }
+
+    public function label(): string
+    {
+        return 'Transformer: ScalarFunctionTransformer';
+    }
+}

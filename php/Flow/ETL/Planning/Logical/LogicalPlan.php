@@ -1,0 +1,67 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Logical;
+
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Logical\Node\Write;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Schema;
+
+/**
+ * A source and what is done to its rows, in order.
+ *
+ * @internal
+ */
+final class LogicalPlan
+{
+    /** @param list<Node> $nodes */
+    public function __construct(
+        public readonly Read $read,
+        public readonly array $nodes = [],
+    ) {}
+
+    public function then(Node $node): self
+    {
+        return new self($this->read, [...$this->nodes, $node]);
+    }
+
+    public function open(Backend $backend): self
+    {
+        return new self($this->read->open($backend), $this->nodes);
+    }
+
+    /** @return list<non-empty-list<Step>> the steps of each node */
+    public function bind(): array
+    {
+        $schema = $this->read->schema();
+        $afterWrite = false;
+        $bound = [];
+
+        foreach ($this->nodes as $node) {
+            $bound[] = $steps = $node->steps($schema, $afterWrite);
+            $schema = $steps[count($steps) - 1]->output();
+            $afterWrite = $afterWrite || $node instanceof Write;
+        }
+
+        return $bound;
+    }
+
+    /** @return non-empty-list<Schema> the input of each node, then the output of the last */
+    public function schemas(): array
+    {
+        $schemas = [$this->read->schema()];
+
+        foreach ($this->bind() as $steps) {
+            $schemas[] = $steps[count($steps) - 1]->output();
+        }
+
+        return $schemas;
+    }
+
+    public function schema(): Schema
+    {
+        return $this->schemas()[count($this->nodes)];
+    }
+}

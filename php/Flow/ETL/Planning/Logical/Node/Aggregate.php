@@ -1,0 +1,57 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Logical\Node;
+
+use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
+use Flow\ETL\Operators\Transformer\Projection;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Values\Schema;
+
+/** @internal */
+final class Aggregate implements Node
+{
+    /**
+     * @param list<Reference> $keys
+     * @param list<AggregatingFunction> $aggregations
+     */
+    public function __construct(
+        private readonly array $keys,
+        private readonly array $aggregations,
+    ) {}
+
+    public function details(): array
+    {
+        return [
+            GroupByAggregationProcessor::line(array_map(static fn(Reference $key): string => $key->to(), $this->keys)),
+            'Changes columns known only at run time',
+        ];
+    }
+
+    public function steps(Schema $input, bool $afterWrite): array
+    {
+        $needed = $this->needs([], $input);
+
+        // Looked up before pruning, so that the error for a wrong name can suggest any column.
+        array_map($input->indexOf(...), $needed);
+        $prune = Projection::prune($input, $needed);
+
+        return [$prune, new GroupByAggregationProcessor($prune->output(), $this->keys, $this->aggregations)];
+    }
+
+    public function needs(array $wanted, Schema $input): array
+    {
+        $arguments = array_map(
+            static fn(AggregatingFunction $aggregation): ?Reference => $aggregation->reference(),
+            $this->aggregations,
+        );
+
+        return array_map(static fn(Reference $column): string => $column->to(), [
+            ...$this->keys,
+            ...array_filter($arguments),
+        ]);
+    }
+}

@@ -1,0 +1,50 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Logical;
+
+use Closure;
+use Flow\ETL\Planning\Explain\Item;
+use Flow\ETL\Planning\Explain\LogicalOutline;
+use Flow\ETL\Planning\Explain\PhysicalOutline;
+use Flow\ETL\Planning\Explain\Printer;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Placement;
+use Flow\ETL\Planning\Planner;
+
+/** What `explain()` returns. A stage is worked out when it is asked for, so the unoptimized one touches no file. */
+final class Plan
+{
+    /**
+     * @internal
+     * @param Closure(PhysicalPlan): list<Placement> $placements
+     */
+    public function __construct(
+        private readonly LogicalPlan $plan,
+        private readonly Trigger $trigger,
+        private readonly Planner $planner,
+        private readonly int $memoryBytes,
+        private readonly Closure $placements,
+    ) {}
+
+    public function toString(Stage $stage = Stage::optimized, Format $format = Format::tree): string
+    {
+        $root = match ($stage) {
+            Stage::unoptimized => LogicalOutline::of($this->plan, $this->trigger),
+            Stage::optimized => LogicalOutline::of($this->planner->optimize($this->plan), $this->trigger),
+            Stage::physical, Stage::execution => $this->physical($stage),
+        };
+
+        return Printer::print($root, $format);
+    }
+
+    private function physical(Stage $stage): Item
+    {
+        $plan = $this->planner->plan($this->plan, $this->trigger);
+
+        return $stage === Stage::physical
+            ? PhysicalOutline::of($plan, $this->memoryBytes)
+            : PhysicalOutline::placed($plan, ($this->placements)($plan));
+    }
+}

@@ -1,0 +1,72 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Optimizer;
+
+use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Optimizer\Rule\CombineLimits;
+use Flow\ETL\Planning\Optimizer\Rule\CombineSortAndLimit;
+use Flow\ETL\Planning\Optimizer\Rule\CountFromStatistics;
+use Flow\ETL\Planning\Optimizer\Rule\PushFilterIntoSource;
+use Flow\ETL\Planning\Optimizer\Rule\PushLimitIntoSource;
+use Flow\ETL\Planning\Optimizer\Rule\PushOffsetIntoSource;
+use Flow\ETL\Planning\Optimizer\Rule\PushProjectionIntoSource;
+
+/** Applies each rule once, in order. `new Optimizer()` has none, so a frame runs as it is written. */
+final class Optimizer
+{
+    /** @var list<Rule> */
+    private readonly array $rules;
+
+    public function __construct(Rule ...$rules)
+    {
+        $this->rules = array_values($rules);
+    }
+
+    public static function default(): self
+    {
+        return new self(
+            new CombineLimits(),
+            new CombineSortAndLimit(),
+            new PushFilterIntoSource(),
+            new PushOffsetIntoSource(),
+            new PushLimitIntoSource(),
+            new CountFromStatistics(),
+            new PushProjectionIntoSource(),
+        );
+    }
+
+    /** @return list<Rule> */
+    public function rules(): array
+    {
+        return $this->rules;
+    }
+
+    /** Adds rules at the end. */
+    public function with(Rule ...$rules): self
+    {
+        return new self(...$this->rules, ...array_values($rules));
+    }
+
+    /** @param Rule|class-string<Rule> ...$rules */
+    public function without(Rule|string ...$rules): self
+    {
+        $classes = array_map(static fn(Rule|string $rule): string => is_string($rule) ? $rule : $rule::class, $rules);
+
+        return new self(...array_filter(
+            $this->rules,
+            static fn(Rule $rule): bool => !in_array($rule::class, $classes, true),
+        ));
+    }
+
+    /** @internal */
+    public function optimize(LogicalPlan $plan): LogicalPlan
+    {
+        foreach ($this->rules as $rule) {
+            $plan = $rule->apply($plan);
+        }
+
+        return $plan;
+    }
+}

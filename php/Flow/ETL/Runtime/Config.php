@@ -1,0 +1,58 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime;
+
+use Flow\ETL\Planning\Optimizer\Optimizer;
+use Flow\ETL\Values\Column\Backend;
+
+/** The settings of a run. Build one with `config_builder()`. */
+final class Config
+{
+    /** @internal */
+    public function __construct(
+        private readonly string $id,
+        private readonly string $name,
+        private readonly Backend $backend,
+        private readonly Optimizer $optimizer,
+        private readonly Resources $resources,
+    ) {}
+
+    public function id(): string
+    {
+        return $this->id;
+    }
+
+    public function name(): string
+    {
+        return $this->name;
+    }
+
+    public function backend(): Backend
+    {
+        return $this->backend;
+    }
+
+    public function optimizer(): Optimizer
+    {
+        return $this->optimizer;
+    }
+
+    /** The native engine's workers. 0 stands for every core that the process may use. */
+    public function threads(): int
+    {
+        return $this->resources->threads;
+    }
+
+    public function memoryBytes(): int
+    {
+        return $this->resources->memoryBytes;
+    }
+
+    /** @internal */
+    public function morselRows(): int
+    {
+        return $this->resources->morselRows;
+    }
+}

@@ -1,0 +1,39 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Engine;
+
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Placement;
+use Flow\ETL\Runtime\FlowContext;
+use Generator;
+
+/**
+ * Chains the steps' generators, so one batch at a time is pulled through all of them.
+ *
+ * @internal
+ */
+final class PhpEngine implements Engine
+{
+    /** @param string $reason why nothing runs natively */
+    public function __construct(
+        private readonly string $reason,
+    ) {}
+
+    public function run(PhysicalPlan $plan, FlowContext $context): Generator
+    {
+        $batches = $plan->scan->run($context->backend());
+
+        foreach ($plan->steps as $step) {
+            $batches = $step->run($batches, $context->backend());
+        }
+
+        return $batches;
+    }
+
+    public function placements(PhysicalPlan $plan): array
+    {
+        return array_fill(0, count($plan->steps) + 1, new Placement(native: false, reason: $this->reason));
+    }
+}

@@ -1,0 +1,89 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+
+/**
+ * How much of the machine a run may use: what was asked for, else the environment, else the defaults.
+ *
+ * @internal
+ */
+final class Resources
+{
+    private const MORSEL_ROWS = 16_384;
+
+    /** Web workers share the machine, and `max_execution_time` counts every thread. */
+    private const THREADS_OUTSIDE_CLI = 2;
+
+    private const MEMORY_WITHOUT_LIMIT = 1_000_000_000;
+
+    /** The rest of `memory_limit` is left to the script. */
+    private const SHARE_OF_MEMORY_LIMIT = 0.7;
+
+    public readonly int $threads;
+    public readonly int $memoryBytes;
+    public readonly int $morselRows;
+
+    public function __construct(?int $threads, ?int $memoryBytes, ?int $morselRows)
+    {
+        $this->threads = $threads ?? self::defaultThreads();
+        $this->memoryBytes = $memoryBytes ?? self::defaultMemory();
+        $this->morselRows = $morselRows ?? self::MORSEL_ROWS;
+    }
+
+    /** K, M, G and T count in thousands, with or without a B; KiB, MiB, GiB and TiB count in 1024s. */
+    public static function bytes(string $size, string $setting): int
+    {
+        $parts = [];
+        $bytes = 0.0;
+
+        if (
+            preg_match(
+                '/^\s*(\d+(?:\.\d+)?)\s*(?:([KMGT])(I?))?B?\s*$/',
+                strtoupper($size),
+                $parts,
+                PREG_UNMATCHED_AS_NULL,
+            ) === 1
+        ) {
+            $bytes =
+                (float) $parts[1] * (($parts[3] === 'I' ? 1024 : 1000) ** ((int) strpos(' KMGT', $parts[2] ?? ' ')));
+        }
+
+        return $bytes >= 1.0 && $bytes < PHP_INT_MAX
+            ? (int) $bytes
+            : throw new InvalidArgumentException(
+                "{$setting} must be a positive size such as 64M or 2GiB, but is \"{$size}\".",
+            );
+    }
+
+    private static function defaultThreads(): int
+    {
+        $setting = trim((string) getenv('FLOW_THREADS'));
+
+        if ($setting === '') {
+            return PHP_SAPI === 'cli' ? 0 : self::THREADS_OUTSIDE_CLI;
+        }
+
+        return preg_match('/^\d{1,9}$/', $setting) === 1
+            ? (int) $setting
+            : throw new InvalidArgumentException(
+                "FLOW_THREADS must be a number of threads, or 0 for all cores, but is \"{$setting}\".",
+            );
+    }
+
+    private static function defaultMemory(): int
+    {
+        $setting = (string) getenv('FLOW_MAX_MEMORY');
+
+        if ($setting !== '') {
+            return self::bytes($setting, 'FLOW_MAX_MEMORY');
+        }
+
+        $limit = ini_parse_quantity((string) ini_get('memory_limit'));
+
+        return $limit > 0 ? (int) ($limit * self::SHARE_OF_MEMORY_LIMIT) : self::MEMORY_WITHOUT_LIMIT;
+    }
+}

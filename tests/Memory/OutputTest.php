@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Memory;
 
+use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
 use Flow\ETL\IO\Loader\StreamLoader\Output;

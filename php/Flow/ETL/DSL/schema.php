@@ -180,6 +180,7 @@ function schema_to_json(Schema $schema, bool $pretty = false): string
 
 function schema_from_json(string $schema): Schema
 {
+    /** @var mixed $definitions */
     $definitions = json_decode($schema, true);
 
     return is_array($definitions)
@@ -204,5 +205,5 @@ function array_to_rows(array $data, Schema $schema, Backend $backend = new Adapt
 {
     $rows = array_values(array_filter($data, is_array(...)));
 
-    return RowArrays::toRows(count($rows) === count($data) ? $rows : [$data], $schema, $backend);
+    return RowArrays::toRows(\count($rows) === \count($data) ? $rows : [$data], $schema, $backend);
 }

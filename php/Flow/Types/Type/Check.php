@@ -43,6 +43,7 @@ enum Check: string implements Type
 
     public function cast(mixed $value): mixed
     {
+        /** @var mixed $converted */
         $converted = match ($this) {
             self::PositiveInteger => (new IntegerType())->cast($value),
             self::NonEmptyString => (new StringType())->cast($value),

@@ -60,6 +60,7 @@ final class Json implements JsonSerializable, Stringable
     /** @return array<array-key, mixed> */
     public function toArray(): array
     {
+        /** @var mixed $document */
         $document = $this->decode();
 
         return is_array($document) ? $document : [$document];

@@ -85,6 +85,7 @@ final class ArrayRecords
         $failure = null;
 
         try {
+            /** @var mixed $record */
             foreach ($limit > 0 ? $this->records() : [] as $record) {
                 $batch[] = is_array($record)
                     ? $record

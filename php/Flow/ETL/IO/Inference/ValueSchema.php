@@ -50,6 +50,7 @@ final class ValueSchema
     public function observe(array $rows): void
     {
         foreach ($rows as $row) {
+            /** @var mixed $value */
             foreach (self::named($row) as $name => $value) {
                 if (is_int($value) && ($value > self::EXACT_IN_FLOAT || $value < -self::EXACT_IN_FLOAT)) {
                     $this->holdsLongInteger[$name] = true;
@@ -101,6 +102,7 @@ final class ValueSchema
         $accepted = [];
 
         foreach ($rows as $index => $row) {
+            /** @var mixed $value */
             foreach (self::named($row) as $name => $value) {
                 if (($accepted[$name] ?? null) === gettype($value)) {
                     continue;

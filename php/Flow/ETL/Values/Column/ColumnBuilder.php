@@ -52,6 +52,7 @@ final class ColumnBuilder
         $nullable = $this->definition->isNullable();
         $physicals = $list;
 
+        /** @var mixed $value */
         foreach ($list as $index => $value) {
             if (gettype($value) !== $readyType && ($value !== null || !$nullable)) {
                 $physicals[$index] = $this->cast($value, $this->nextRow + $index);

@@ -121,6 +121,7 @@ final class Physical
         $dates = [];
         $values = [];
 
+        /** @var mixed $days */
         foreach ($physicals as $days) {
             $values[] = is_int($days) ? ($dates[$days] ??= Temporal::date($days)) : null;
         }

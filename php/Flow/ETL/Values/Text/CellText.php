@@ -60,6 +60,7 @@ final class CellText
             /** @var array<int, string> $known */
             $known = [];
 
+            /** @var mixed $days */
             foreach ($physicals as $days) {
                 $texts[] = is_int($days) ? ($known[$days] ??= Temporal::date($days)->format($dateFormat)) : null;
             }
@@ -69,6 +70,7 @@ final class CellText
 
         $unchanged = $kind !== ColumnKind::Uuid && $kind !== ColumnKind::DateTime && !$kind->isNested();
 
+        /** @var mixed $physical */
         foreach ($physicals as $physical) {
             $texts[] = match (true) {
                 $physical === null => null,

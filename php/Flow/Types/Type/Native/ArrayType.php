@@ -47,6 +47,7 @@ final class ArrayType extends BaseType
             return $value;
         }
 
+        /** @var mixed $decoded */
         $decoded = match (true) {
             $value instanceof Json => $value->decode(),
             $value instanceof stdClass => get_object_vars($value),

@@ -1,1 +1,17 @@
-fn main(){}
+use ext_php_rs_build::{ApiVersion, PHPInfo, emit_check_cfg, emit_php_cfg_flags, emit_rerun_if_env_changed, find_php};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let php = PHPInfo::get(&find_php()?)?;
+    emit_rerun_if_env_changed();
+    emit_check_cfg();
+    emit_php_cfg_flags(ApiVersion::try_from(php.zend_version()?)?);
+
+    if std::env::var("CARGO_CFG_TARGET_OS")? == "macos" {
+        // Zend's symbols come from the process that loads us.
+        println!("cargo:rustc-cdylib-link-arg=-Wl,-undefined,dynamic_lookup");
+    } else {
+        // Worker threads outlive PHP's dlclose(), so the code must stay mapped.
+        println!("cargo:rustc-cdylib-link-arg=-Wl,-z,nodelete");
+    }
+    Ok(())
+}

@@ -1,1 +1,20 @@
+//! The native engine of Flow Native. Each module uses only those declared after it.
 
+mod bridge;
+
+mod pipeline;
+
+mod operators;
+
+mod formats;
+
+mod listing;
+
+mod functions;
+
+mod memory;
+
+mod values;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,0 +1,49 @@
+use arrow_array::{Array, ArrayRef};
+use ext_php_rs::boxed::ZBox;
+use ext_php_rs::prelude::*;
+use ext_php_rs::types::{ZendHashTable, Zval};
+
+use super::{exception, from_php, parse, to_php};
+use crate::values::{Batch, Type, concat};
+
+#[php_class]
+#[php(name = "Flow\\Native\\Column")]
+pub struct Column(pub ArrayRef);
+
+#[php_impl]
+impl Column {
+    pub fn from_physicals(description: &str, physicals: &ZendHashTable) -> PhpResult<Option<Column>> {
+        let values: Vec<_> = from_php::values(physicals).map(Some).collect();
+        Ok(from_php::array(&parse::<Type>(description)?, &values).map(Self))
+    }
+
+    pub fn concat(columns: Vec<&Column>) -> PhpResult<Column> {
+        concat(columns.iter().map(|column| &column.0)).map(Self).map_err(exception)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn null_count(&self) -> usize {
+        self.0.logical_null_count()
+    }
+
+    pub fn at(&self, row: usize) -> Zval {
+        to_php::Reader::new(&self.0.slice(row, 1)).value(0)
+    }
+
+    pub fn physicals(&self) -> ZBox<ZendHashTable> {
+        let mut reader = to_php::Reader::new(&self.0);
+        to_php::list((0..self.0.len()).map(|row| reader.value(row)))
+    }
+
+    pub fn slice(&self, offset: usize, length: usize) -> Column {
+        Self(self.0.slice(offset, length))
+    }
+
+    pub fn take(&self, rows: Vec<u32>) -> PhpResult<Column> {
+        let batch = Batch { columns: vec![self.0.clone()], rows: self.0.len() };
+        Ok(Self(batch.take(rows).map_err(exception)?.columns.remove(0)))
+    }
+}

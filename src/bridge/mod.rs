@@ -1,0 +1,59 @@
+//! All code that touches Zend: the classes in `Flow\Native`, which are thin handles on the engine.
+
+mod column;
+mod from_php;
+mod pipeline;
+mod rows;
+mod sources;
+mod to_php;
+
+use ext_php_rs::prelude::*;
+use ext_php_rs::zend::ModuleEntry;
+use ext_php_rs::{info_table_end, info_table_row, info_table_start};
+
+use crate::formats::csv::VectorLevel;
+use crate::pipeline::{PLAN_VERSION, pool};
+use crate::values::Error;
+
+#[php_class]
+#[php(name = "Flow\\Native\\Engine")]
+pub struct Engine;
+
+#[php_impl]
+impl Engine {
+    pub fn plan_version() -> u32 {
+        PLAN_VERSION
+    }
+}
+
+/// For failures that the library's own checks rule out.
+fn exception(error: Error) -> PhpException {
+    PhpException::from_message(format!("flow_php: {error:?}"))
+}
+
+fn parse<T: serde::de::DeserializeOwned>(json: &str) -> PhpResult<T> {
+    serde_json::from_str(json).map_err(|cause| exception(Error::internal(cause)))
+}
+
+extern "C" fn info(_: *mut ModuleEntry) {
+    info_table_start!();
+    info_table_row!("Version", env!("CARGO_PKG_VERSION"));
+    info_table_row!("Usable cores", pool::resolve_threads(0).to_string());
+    info_table_row!("Vector instructions", VectorLevel::best().name());
+    info_table_end!();
+}
+
+#[php_module]
+pub fn module(module: ModuleBuilder) -> ModuleBuilder {
+    // Every panic becomes an exception that carries its message, so nothing goes to stderr.
+    std::panic::set_hook(Box::new(|_| {}));
+    module
+        .info_function(info)
+        .class::<Engine>()
+        .class::<column::Column>()
+        .class::<rows::Rows>()
+        .class::<pipeline::Pipeline>()
+        .class::<sources::Listing>()
+        .class::<sources::CsvExtractor>()
+        .class::<sources::ParquetExtractor>()
+}

@@ -1,0 +1,127 @@
+//! Arrow arrays to physical values in PHP.
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::{ArrayRef, BinaryViewArray, BooleanArray};
+use arrow_buffer::NullBuffer;
+use arrow_schema::DataType;
+use ext_php_rs::boxed::ZBox;
+use ext_php_rs::types::{ArrayKey, ZendHashTable, ZendStr, Zval};
+
+use crate::values::{decimal, parse};
+
+const FULL: &str = "a PHP array takes any value";
+
+pub fn integer(value: i64) -> Zval {
+    made(|zval| zval.set_long(value))
+}
+
+pub fn boolean(value: bool) -> Zval {
+    made(|zval| zval.set_bool(value))
+}
+
+pub fn string(bytes: &[u8]) -> Zval {
+    made(|zval| zval.set_zend_string(ZendStr::new(bytes, false)))
+}
+
+pub fn array(table: ZBox<ZendHashTable>) -> Zval {
+    made(|zval| zval.set_hashtable(table))
+}
+
+pub fn list(values: impl ExactSizeIterator<Item = Zval>) -> ZBox<ZendHashTable> {
+    let mut table = ZendHashTable::with_capacity(values.len() as u32);
+    values.for_each(|value| table.push(value).expect(FULL));
+    table
+}
+
+#[inline]
+fn made(set: impl FnOnce(&mut Zval)) -> Zval {
+    let mut zval = Zval::new();
+    set(&mut zval);
+    zval
+}
+
+/// Reads the values of one array, whose type it looks at only once.
+pub struct Reader<'a> {
+    nulls: Option<NullBuffer>,
+    values: Values<'a>,
+}
+
+enum Values<'a> {
+    Null,
+    Booleans(&'a BooleanArray),
+    Integers(&'a [i64]),
+    Days(&'a [i32]),
+    Floats(&'a [f64]),
+    Decimals(&'a [i128], i8, Vec<u8>),
+    Strings(&'a BinaryViewArray),
+    Lists(&'a [i32], Box<Reader<'a>>),
+    Maps(&'a [i32], &'a ArrayRef, Box<Reader<'a>>),
+    Structures(Vec<Reader<'a>>),
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(array: &'a ArrayRef) -> Self {
+        let values = match array.data_type() {
+            DataType::Null => Values::Null,
+            DataType::Boolean => Values::Booleans(array.as_boolean()),
+            DataType::Int64 => Values::Integers(array.as_primitive::<Int64Type>().values()),
+            DataType::Int32 => Values::Days(array.as_primitive::<Int32Type>().values()),
+            DataType::Float64 => Values::Floats(array.as_primitive::<Float64Type>().values()),
+            &DataType::Decimal128(_, scale) => {
+                Values::Decimals(array.as_primitive::<Decimal128Type>().values(), scale, vec![])
+            }
+            DataType::List(_) => {
+                let lists = array.as_list::<i32>();
+                Values::Lists(lists.offsets(), Box::new(Self::new(lists.values())))
+            }
+            DataType::Map(..) => {
+                let maps = array.as_map();
+                Values::Maps(maps.offsets(), maps.keys(), Box::new(Self::new(maps.values())))
+            }
+            DataType::Struct(_) => Values::Structures(array.as_struct().columns().iter().map(Self::new).collect()),
+            _ => Values::Strings(array.as_binary_view()),
+        };
+        Self { nulls: array.nulls().cloned(), values }
+    }
+
+    #[inline]
+    pub fn value(&mut self, row: usize) -> Zval {
+        if self.nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) {
+            return Zval::null();
+        }
+        let entries = |offsets: &[i32]| offsets[row] as usize..offsets[row + 1] as usize;
+        match &mut self.values {
+            Values::Null => Zval::null(),
+            Values::Booleans(values) => boolean(values.value(row)),
+            Values::Integers(values) => integer(values[row]),
+            Values::Days(values) => integer(values[row].into()),
+            Values::Floats(values) => made(|zval| zval.set_double(values[row])),
+            Values::Decimals(units, scale, text) => {
+                text.clear();
+                decimal::write(units[row], *scale, text);
+                string(text)
+            }
+            Values::Strings(values) => string(values.value(row)),
+            Values::Lists(offsets, elements) => array(list(entries(offsets).map(|entry| elements.value(entry)))),
+            Values::Maps(offsets, keys, values) => {
+                let mut table = ZendHashTable::new();
+                entries(offsets).for_each(|entry| insert(&mut table, keys, entry, values.value(entry)));
+                array(table)
+            }
+            Values::Structures(fields) => array(list(fields.iter_mut().map(|field| field.value(row)))),
+        }
+    }
+}
+
+fn insert(table: &mut ZendHashTable, keys: &ArrayRef, entry: usize, value: Zval) {
+    let inserted = match keys.as_binary_view_opt().map(|strings| strings.value(entry)) {
+        None => table.insert_at_index(keys.as_primitive::<Int64Type>().value(entry), value),
+        // PHP keeps a key such as "1" as an integer, and would never find it otherwise.
+        Some(key) => match parse::integer(key).filter(|&number| number != i64::MIN) {
+            Some(number) => table.insert_at_index(number, value),
+            None => table.insert(ArrayKey::ZendString(&ZendStr::new(key, false)), value),
+        },
+    };
+    inserted.expect(FULL);
+}

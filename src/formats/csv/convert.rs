@@ -1,0 +1,85 @@
+//! Turns the cells of one column into an array. `None` leaves the block to PHP.
+
+use std::sync::Arc;
+
+use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, PrimitiveArray};
+use arrow_buffer::NullBufferBuilder;
+use bumpalo::Bump;
+
+use super::cells::{Records, trim_spaces};
+use crate::values::{BytesBuilder, Field, Type, decimal, parse};
+
+pub struct Column<'a> {
+    pub pieces: &'a [Records<'a>],
+    pub position: usize,
+    pub rows: usize,
+    pub scratch: &'a Bump,
+}
+
+impl Column<'_> {
+    pub fn convert(&self, field: &Field, empty_to_null: bool) -> Option<ArrayRef> {
+        let array: ArrayRef = match field.ty {
+            Type::String | Type::Binary => self.strings(empty_to_null && field.nullable),
+            Type::Integer => Arc::new(self.primitives::<Int64Type>(parse::integer)?),
+            Type::Time => Arc::new(self.primitives::<Int64Type>(parse::integer)?),
+            Type::Float => Arc::new(self.primitives::<Float64Type>(parse::float)?),
+            Type::Date => Arc::new(self.primitives::<Int32Type>(parse::date)?),
+            Type::Datetime => Arc::new(self.primitives::<Int64Type>(parse::datetime)?),
+            Type::Decimal { precision, scale } => Arc::new(
+                self.primitives::<Decimal128Type>(|text| decimal::within(decimal::parse(text, scale)?, precision))?
+                    .with_data_type(field.ty.storage()),
+            ),
+            Type::Boolean => {
+                let truths = self.primitives::<Int32Type>(|text| parse::boolean(text).map(i32::from))?;
+                Arc::new(BooleanArray::from_unary(&truths, |truth| truth == 1))
+            }
+            Type::Uuid => self.checked_bytes(|text, values| parse::uuid(text).map(|bytes| values.push(&bytes)))?,
+            Type::Json => self.checked_bytes(|text, values| parse::is_json(text).then(|| values.push(text)))?,
+            _ => return None,
+        };
+        (field.nullable || array.null_count() == 0).then_some(array)
+    }
+
+    fn strings(&self, empty_is_null: bool) -> ArrayRef {
+        let mut values = BytesBuilder::with_capacity(self.rows);
+        for piece in self.pieces {
+            for cell in piece.column(self.position, self.scratch) {
+                if cell.length == 0 && empty_is_null {
+                    values.push_null();
+                } else {
+                    values.push_prefix(cell.source, cell.length);
+                }
+            }
+        }
+        values.finish()
+    }
+
+    fn checked_bytes(&self, push: impl Fn(&[u8], &mut BytesBuilder) -> Option<()>) -> Option<ArrayRef> {
+        let mut values = BytesBuilder::with_capacity(self.rows);
+        for cell in self.pieces.iter().flat_map(|piece| piece.column(self.position, self.scratch)) {
+            match trim_spaces(cell.bytes()) {
+                [] => values.push_null(),
+                text => push(text, &mut values)?,
+            }
+        }
+        Some(values.finish())
+    }
+
+    #[inline]
+    fn primitives<T: ArrowPrimitiveType>(
+        &self,
+        read: impl Fn(&[u8]) -> Option<T::Native>,
+    ) -> Option<PrimitiveArray<T>> {
+        let mut values = Vec::with_capacity(self.rows);
+        let mut nulls = NullBufferBuilder::new(self.rows);
+        for piece in self.pieces {
+            for cell in piece.column(self.position, self.scratch) {
+                let text = trim_spaces(cell.bytes());
+                values.push(if text.is_empty() { T::Native::default() } else { read(text)? });
+                nulls.append(!text.is_empty());
+            }
+        }
+        Some(PrimitiveArray::new(values.into(), nulls.finish()))
+    }
+}

@@ -1,0 +1,30 @@
+//! CSV. PHP detects the dialect, reads the header and chooses the types; this module reads and writes the rows.
+
+mod cells;
+mod convert;
+mod extractor;
+mod index;
+mod loader;
+mod sample;
+mod scalar_scan;
+#[cfg(test)]
+mod tests;
+mod vector_scan;
+
+use serde::Deserialize;
+
+pub use extractor::{CsvExtractor, CsvFile, Decoded, ReadOptions};
+pub use loader::{CsvLoader, WriteOptions};
+pub use sample::sample;
+pub use vector_scan::VectorLevel;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Dialect {
+    pub separator: u8,
+    pub enclosure: u8,
+}
+
+#[inline]
+fn is_line_break(byte: u8) -> bool {
+    byte == b'\n' || byte == b'\r'
+}

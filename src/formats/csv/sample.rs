@@ -1,0 +1,108 @@
+//! The cells that inference looks at. PHP chooses the types; this only spares it the cells that add nothing.
+
+use std::fs::File;
+use std::ops::Range;
+
+use bumpalo::Bump;
+use foldhash::HashSet;
+use serde::Deserialize;
+
+use super::Dialect;
+use super::cells::Records;
+use super::extractor::read_range;
+use super::index::Index;
+use crate::values::{ByteString, parse};
+
+const BLOCK_BYTES: u64 = 256 << 10;
+
+#[derive(Deserialize)]
+pub struct SampleRequest {
+    pub path: ByteString,
+    pub dialect: Dialect,
+    pub width: usize,
+    pub body: Range<u64>,
+    /// Sampling goes on until it has both this many rows and this many bytes.
+    pub rows: u64,
+    pub bytes: u64,
+}
+
+pub struct Sample {
+    pub columns: Vec<Witnesses>,
+    pub rows: u64,
+    pub bytes: u64,
+    pub complete: bool,
+}
+
+/// A column's distinct cells, where the first plain integer, float, date or datetime stands for all like it.
+#[derive(Default)]
+pub struct Witnesses {
+    pub cells: Vec<Vec<u8>>,
+    seen: HashSet<Vec<u8>>,
+    has_kind: [bool; 4],
+}
+
+impl Witnesses {
+    fn add(&mut self, cell: &[u8]) {
+        let is_new = match plain_kind(cell) {
+            Some(kind) => !std::mem::replace(&mut self.has_kind[kind], true),
+            None => !cell.is_empty() && !self.seen.contains(cell) && self.seen.insert(cell.to_vec()),
+        };
+        if is_new {
+            self.cells.push(cell.to_vec());
+        }
+    }
+}
+
+fn plain_kind(cell: &[u8]) -> Option<usize> {
+    if !matches!(cell, [b'0'..=b'9' | b'-', ..]) {
+        None
+    } else if parse::integer(cell).is_some() {
+        (cell.len() <= parse::EXACT_DIGITS).then_some(0)
+    } else if parse::datetime(cell).is_some() {
+        Some(if cell.len() == "YYYY-MM-DD".len() { 1 } else { 2 })
+    } else {
+        parse::float(cell).map(|_| 3)
+    }
+}
+
+/// `None` leaves the file to PHP's sampler: it cannot be read, or has a corrupt or very long record.
+pub fn sample(request: &SampleRequest) -> Option<Sample> {
+    let handle = File::open(request.path.as_path()).ok()?;
+    let columns = (0..request.width).map(|_| Witnesses::default()).collect();
+    let mut sample = Sample { columns, rows: 0, bytes: 0, complete: false };
+    let size = request.body.end.saturating_sub(request.body.start);
+    let is_enough = |rows, bytes| rows >= request.rows && bytes >= request.bytes;
+
+    while sample.bytes < size {
+        let start = request.body.start + sample.bytes;
+        let range = start..request.body.end.min(start + BLOCK_BYTES);
+        let mut bytes = read_range(&handle, &range).ok()?;
+        if range.end == request.body.end {
+            bytes.push(b'\n');
+        }
+        let index = Index::scan(&bytes, request.dialect);
+        let records = Records::new(&bytes, &index, request.dialect, request.width).filter(|_| index.consumed() > 0)?;
+
+        let bytes_through = |record: usize| {
+            let end = records.end_of(record, &index);
+            let end = end + usize::from(bytes[end - 1..].starts_with(b"\r\n"));
+            size.min(sample.bytes + end as u64)
+        };
+        let could_end = is_enough(sample.rows + records.count() as u64, sample.bytes + bytes.len() as u64);
+        let last = (0..if could_end { records.count() } else { 0 })
+            .find(|&record| is_enough(sample.rows + record as u64 + 1, bytes_through(record)));
+        let taken = last.map_or(records.count(), |last| last + 1);
+        sample.bytes = last.map_or(size.min(sample.bytes + index.consumed() as u64), bytes_through);
+        sample.rows += taken as u64;
+
+        let scratch = Bump::new();
+        for (position, witnesses) in sample.columns.iter_mut().enumerate() {
+            records.column(position, &scratch).take(taken).for_each(|cell| witnesses.add(cell.bytes()));
+        }
+        if last.is_some() {
+            break;
+        }
+    }
+    sample.complete = sample.bytes == size;
+    Some(sample)
+}

@@ -1,0 +1,74 @@
+use std::io::Write;
+
+use arrow_array::cast::AsArray;
+use fastrand::Rng;
+
+use super::*;
+use crate::formats::Origin;
+use crate::values::{ByteString, Field, Type};
+
+const DIALECT: Dialect = Dialect { separator: b',', enclosure: b'"' };
+
+fn noise(rng: &mut Rng, alphabet: &[u8], longest: usize) -> Vec<u8> {
+    (0..rng.usize(..=longest)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect()
+}
+
+/// A file of three columns from the `csv` crate's writer. No row is blank, as the two grammars differ there.
+fn well_formed(rng: &mut Rng) -> Vec<u8> {
+    let ending = if rng.bool() { ::csv::Terminator::CRLF } else { ::csv::Terminator::Any(b'\n') };
+    let mut writer = ::csv::WriterBuilder::new().terminator(ending).from_writer(vec![]);
+    for row in 0..rng.usize(..40) {
+        let cells = [noise(rng, b"ab ,\"\n\r\xff", 30), row.to_string().into(), noise(rng, b"x,\n", 5)];
+        writer.write_record(cells).unwrap();
+    }
+    writer.into_inner().unwrap()
+}
+
+#[test]
+fn every_vector_level_agrees_with_the_scalar_scan_or_declines() {
+    let mut rng = Rng::with_seed(1);
+    let mut declined = 0;
+    for round in 0..6000 {
+        let is_regular = round % 2 == 0;
+        let mut bytes = if is_regular { well_formed(&mut rng) } else { noise(&mut rng, b"aaaa ,,\"\n\r", 150) };
+        bytes.truncate(rng.usize(..=bytes.len()));
+        for level in VectorLevel::supported() {
+            match vector_scan::scan(&bytes, DIALECT, level) {
+                Some(index) => assert_eq!(index, scalar_scan::scan(&bytes, DIALECT), "{}", bytes.escape_ascii()),
+                None if is_regular => panic!("{level:?} declined {}", bytes.escape_ascii()),
+                None => declined += 1,
+            }
+        }
+    }
+    assert!(declined > 0);
+}
+
+#[test]
+fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..500 {
+        let bytes = well_formed(&mut rng);
+        let mut saved = tempfile::NamedTempFile::new().unwrap();
+        saved.write_all(&bytes).unwrap();
+        let file = CsvFile {
+            path: ByteString(saved.path().as_os_str().as_encoded_bytes().to_vec()),
+            dialect: DIALECT,
+            width: 3,
+            body: 0..bytes.len() as u64,
+            columns: (0..3).map(Origin::Body).collect(),
+        };
+        let field = Field { name: String::new(), ty: Type::String, nullable: false };
+        let options = ReadOptions { fields: vec![field; 3], empty_to_null: false };
+
+        let mut rows: Vec<Vec<Vec<u8>>> = vec![];
+        for block in CsvExtractor::open(file, options, rng.usize(1..300)).unwrap() {
+            let Decoded::Rows(batch) = block.decode().unwrap() else { panic!("declined {}", bytes.escape_ascii()) };
+            let cells = |row| batch.columns.iter().map(|column| column.as_binary_view().value(row).to_vec()).collect();
+            rows.extend((0..batch.rows).map(cells));
+        }
+
+        let oracle = ::csv::ReaderBuilder::new().has_headers(false).from_reader(&bytes[..]).into_byte_records();
+        let expected: Vec<Vec<Vec<u8>>> = oracle.map(|row| row.unwrap().iter().map(Vec::from).collect()).collect();
+        assert_eq!(rows, expected);
+    }
+}

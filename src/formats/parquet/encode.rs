@@ -1,0 +1,97 @@
+//! From the arrays of our types to those that the crate encodes.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::*;
+use arrow_array::{Array, ArrayRef, FixedSizeBinaryArray, ListArray, MapArray, StructArray, new_null_array};
+use arrow_buffer::OffsetBuffer;
+use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
+use arrow_schema::{DataType, Field as ArrowField, TimeUnit};
+
+use super::file_types::{JSON_EXTENSION, UUID_EXTENSION};
+use crate::values::calendar::MICROS_PER_DAY;
+use crate::values::{Field, Type};
+
+pub fn file_field(name: &str, field: &Field) -> ArrowField {
+    let data_type = match &field.ty {
+        Type::String | Type::Json | Type::Enum | Type::Zone | Type::Null => DataType::Utf8View,
+        Type::Uuid => DataType::FixedSizeBinary(16),
+        &Type::Decimal { precision, scale } => DataType::Decimal128(precision, scale),
+        Type::Date => DataType::Date32,
+        Type::Datetime => DataType::Timestamp(TimeUnit::Microsecond, Some("UTC".into())),
+        Type::Time => DataType::Time64(TimeUnit::Microsecond),
+        Type::List { element } => DataType::List(Arc::new(file_field("element", element))),
+        Type::Map { key, value } => {
+            let entry = DataType::Struct(vec![file_field("key", key), file_field("value", value)].into());
+            DataType::Map(Arc::new(ArrowField::new("key_value", entry, false)), false)
+        }
+        Type::Structure { fields } => {
+            DataType::Struct(fields.iter().map(|field| file_field(&field.name, field)).collect())
+        }
+        Type::Boolean | Type::Integer | Type::Float | Type::Binary => field.ty.storage(),
+    };
+    let extension: &[_] = match field.ty {
+        Type::Json => &[(EXTENSION_TYPE_NAME_KEY, JSON_EXTENSION), (EXTENSION_TYPE_METADATA_KEY, "")],
+        Type::Uuid => &[(EXTENSION_TYPE_NAME_KEY, UUID_EXTENSION)],
+        _ => &[],
+    };
+    let metadata: HashMap<_, _> = extension.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+    ArrowField::new(name, data_type, field.nullable || field.ty == Type::Null).with_metadata(metadata)
+}
+
+/// Why Parquet cannot hold a value, and the way out.
+pub type Refusal = &'static str;
+
+/// On an error, [`encode`] of a single row tells whether that row is at fault.
+pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal> {
+    const NULL: Refusal = "is or holds a null, but its type is not nullable. Make it nullable in the schema";
+    let nulls = || array.nulls().cloned();
+    Ok(match field.data_type() {
+        data_type if array.data_type().is_null() => new_null_array(data_type, array.len()),
+        DataType::Utf8View => Arc::new(array.as_binary_view().clone().to_string_view().map_err(|_| {
+            "is not valid UTF-8, which Parquet requires of text. Convert its encoding, or declare the column binary"
+        })?),
+        DataType::FixedSizeBinary(16) => Arc::new(
+            FixedSizeBinaryArray::try_from_sparse_iter_with_size(array.as_binary_view().iter(), 16)
+                .map_err(|_| "is not a UUID. Declare the column binary")?,
+        ),
+        DataType::Decimal128(..) => {
+            Arc::new(array.as_primitive::<Decimal128Type>().clone().with_data_type(field.data_type().clone()))
+        }
+        DataType::Date32 => Arc::new(array.as_primitive::<Int32Type>().reinterpret_cast::<Date32Type>()),
+        DataType::Timestamp(..) => Arc::new(
+            array.as_primitive::<Int64Type>().reinterpret_cast::<TimestampMicrosecondType>().with_timezone("UTC"),
+        ),
+        DataType::Time64(_) => {
+            let times = array.as_primitive::<Int64Type>();
+            if times.iter().flatten().any(|micros| !(0..MICROS_PER_DAY).contains(&micros)) {
+                return Err("is not a time of day, as Parquet requires. Cast the column to integer or string");
+            }
+            Arc::new(times.reinterpret_cast::<Time64MicrosecondType>())
+        }
+        DataType::List(element) => {
+            let lists = array.as_list::<i32>();
+            let (offsets, values) = used_part(lists.offsets(), lists.values());
+            Arc::new(ListArray::try_new(element.clone(), offsets, encode(&values, element)?, nulls()).map_err(|_| NULL)?)
+        }
+        DataType::Map(entry, _) => {
+            let maps = array.as_map();
+            let (offsets, entries) = used_part(maps.offsets(), maps.entries());
+            let entries = encode(&entries, entry)?.as_struct().clone();
+            Arc::new(MapArray::try_new(entry.clone(), offsets, entries, nulls(), false).map_err(|_| NULL)?)
+        }
+        DataType::Struct(fields) => {
+            let children = array.as_struct().columns().iter().zip(fields).map(|(child, field)| encode(child, field));
+            Arc::new(StructArray::try_new(fields.clone(), children.collect::<Result<_, _>>()?, nulls()).map_err(|_| NULL)?)
+        }
+        _ => array.clone(),
+    })
+}
+
+/// A slice of lists keeps the elements of all rows; this cuts them to its own.
+fn used_part(offsets: &OffsetBuffer<i32>, values: &dyn Array) -> (OffsetBuffer<i32>, ArrayRef) {
+    let (first, last) = (offsets[0] as usize, offsets[offsets.len() - 1] as usize);
+    (OffsetBuffer::from_lengths(offsets.lengths()), values.slice(first, last - first))
+}

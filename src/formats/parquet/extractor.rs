@@ -1,0 +1,246 @@
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
+
+use arrow_schema::Schema;
+use parquet::arrow::ProjectionMask;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder, RowSelection, RowSelector,
+};
+use parquet::file::metadata::{PageIndexPolicy, ParquetMetaDataReader};
+use serde::{Deserialize, Serialize};
+
+use super::decode::decode;
+use super::file_types::{field_of, preferred, widens};
+use super::pruning::Pruner;
+use super::source_file::SourceFile;
+use crate::formats::Origin;
+use crate::functions::Expr;
+use crate::values::{Batch, ByteString, Error, Field, Result, catch_panic};
+
+/// A large row group is read in slices of about this size, which bounds memory and gives every worker a share.
+const SLICE_BYTES: usize = 16 << 20;
+const SLICE_MORSELS: usize = 16;
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct ReadOptions {
+    pub fields: Vec<Field>,
+    /// Conditions that a later step applies to every row. Here they only skip data.
+    pub conjuncts: Vec<Expr>,
+    pub offset: usize,
+    pub limit: Option<usize>,
+    /// The columns that every file must have, and no others; or `None` if files may differ.
+    pub expected_names: Option<Vec<String>>,
+    /// Columns that a file may have besides, as their values come from its path.
+    pub partition_names: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct ParquetFile {
+    pub path: ByteString,
+    pub columns: Vec<Origin<()>>,
+}
+
+/// What a footer says.
+#[derive(Serialize)]
+pub struct Description {
+    rows: usize,
+    fields: Vec<Field>,
+    /// The columns that no type of ours can hold, and their types in the file.
+    unreadable: Vec<(String, String)>,
+}
+
+pub fn describe(path: &Path) -> Result<Description> {
+    let (_, metadata) = read_footer(path, PageIndexPolicy::Skip)?;
+    let mut description = Description { rows: count_rows(&metadata), fields: vec![], unreadable: vec![] };
+    for field in metadata.schema().fields() {
+        match field_of(field) {
+            Some(field) => description.fields.push(field),
+            None => description.unreadable.push((field.name().clone(), field.data_type().to_string())),
+        }
+    }
+    Ok(description)
+}
+
+fn count_rows(metadata: &ArrowReaderMetadata) -> usize {
+    metadata.metadata().row_groups().iter().map(|group| group.num_rows() as usize).sum()
+}
+
+pub enum Opened {
+    Readable(Box<ParquetExtractor>),
+    /// Left to PHP, which casts the file's columns or says why they do not fit the schema.
+    Declined {
+        rows: usize,
+    },
+}
+
+/// One open file.
+pub struct ParquetExtractor {
+    file: ParquetFile,
+    options: Arc<ReadOptions>,
+    source: SourceFile,
+    metadata: ArrowReaderMetadata,
+    /// For each field of the output, its place among the file's columns.
+    roots: Vec<Option<usize>>,
+    /// For each row group, the rows that may match.
+    candidates: Vec<RowSelection>,
+}
+
+/// Some rows of one row group.
+pub struct Slice {
+    extractor: Arc<ParquetExtractor>,
+    group: usize,
+    selection: RowSelection,
+    pub bytes: usize,
+}
+
+impl ParquetExtractor {
+    pub fn open(file: ParquetFile, options: Arc<ReadOptions>) -> Result<Opened> {
+        let skips_pages = !options.conjuncts.is_empty() || options.offset > 0;
+        let path = file.path.as_path();
+        let (source, metadata) =
+            read_footer(path, if skips_pages { PageIndexPolicy::Optional } else { PageIndexPolicy::Skip })?;
+        let Some(roots) = locate(&file, &options, metadata.schema()) else {
+            return Ok(Opened::Declined { rows: count_rows(&metadata) });
+        };
+
+        let condition = Expr::All(options.conjuncts.clone());
+        let prune = |group| {
+            let pruner =
+                |use_pages| Pruner { metadata: &metadata, fields: &options.fields, roots: &roots, group, use_pages };
+            let rows = pruner(false).candidates(&condition, true);
+            if rows.selects_any() { pruner(true).candidates(&condition, true) } else { rows }
+        };
+        let candidates =
+            guard(path, || Ok::<_, String>((0..metadata.metadata().num_row_groups()).map(prune).collect()))?;
+        Ok(Opened::Readable(Box::new(Self { file, options, source, metadata, roots, candidates })))
+    }
+
+    /// Passes over `skip` rows and covers at most `take`, and takes what it used off both.
+    pub fn slices(self, skip: &mut usize, take: &mut usize, morsel_rows: usize) -> Vec<Slice> {
+        let extractor = Arc::new(self);
+        let mut slices = Vec::new();
+        for (group, candidates) in extractor.candidates.iter().enumerate() {
+            let row_bytes = extractor.row_bytes(group);
+            let most = (SLICE_BYTES / row_bytes).clamp(1, morsel_rows * SLICE_MORSELS);
+            let total = candidates.row_count();
+            let start = total.min(*skip);
+            let count = (total - start).min(*take);
+            (*skip, *take) = (*skip - start, *take - count);
+
+            let even = count.div_ceil(count.div_ceil(most).max(1)).max(1);
+            for from in (start..start + count).step_by(even) {
+                let rows = even.min(start + count - from);
+                let window =
+                    [RowSelector::skip(from), RowSelector::select(rows), RowSelector::skip(total - from - rows)];
+                let selection = candidates.and_then(&window.to_vec().into());
+                slices.push(Slice { extractor: extractor.clone(), group, selection, bytes: rows * row_bytes });
+            }
+        }
+        slices
+    }
+
+    /// An estimate of a decoded row: encodings hide the true size.
+    fn row_bytes(&self, group: usize) -> usize {
+        let (schema, group) = (self.metadata.parquet_schema(), self.metadata.metadata().row_group(group));
+        let wanted =
+            (0..schema.num_columns()).filter(|&leaf| self.roots.contains(&Some(schema.get_column_root_idx(leaf))));
+        let per_row =
+            |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(8, 1 << 30) as usize;
+        wanted.map(per_row).sum::<usize>().max(1)
+    }
+}
+
+impl Slice {
+    pub fn read(self, batch_rows: usize, mut consume: impl FnMut(Batch)) -> Result<()> {
+        let ParquetExtractor { file, options, source, metadata, roots, .. } = &*self.extractor;
+        let path = file.path.as_path();
+        let mut read_roots: Vec<usize> = roots.iter().flatten().copied().collect();
+        read_roots.sort_unstable();
+
+        let mut remaining = self.selection.row_count();
+        let mut builder = ParquetRecordBatchReaderBuilder::new_with_metadata(source.clone(), metadata.clone())
+            .with_row_groups(vec![self.group])
+            .with_projection(ProjectionMask::roots(metadata.parquet_schema(), read_roots.iter().copied()))
+            .with_batch_size(batch_rows);
+        if self.selection.skipped_row_count() > 0 {
+            builder = builder.with_row_selection(self.selection);
+        }
+        let mut reader = guard(path, || builder.build())?;
+
+        while let Some(decoded) = guard(path, || reader.next().transpose())? {
+            let rows = decoded.num_rows();
+            remaining = remaining.wrapping_sub(rows);
+            let column = |((origin, field), root): ((&Origin<()>, &Field), &Option<usize>)| match (origin, root) {
+                (Origin::Constant(value), _) => value.repeat(&field.ty, rows),
+                (Origin::Body(()), None) => Ok(arrow_array::new_null_array(&field.ty.storage(), rows)),
+                (Origin::Body(()), Some(root)) => {
+                    let array = decoded.column(read_roots.partition_point(|other| other < root));
+                    decode(array, field, None).map_err(|misfit| Error::BadFile {
+                        message: format!(
+                            "Column \"{}\" of \"{}\" holds {misfit}. Declare a type that fits with withSchema(), take \
+                             the types of all files with unionByName(), or leave the column out with withColumns().",
+                            field.name,
+                            path.display(),
+                        ),
+                    })
+                }
+            };
+            let columns = file.columns.iter().zip(&options.fields).zip(roots).map(column).collect::<Result<_>>()?;
+            consume(Batch { columns, rows });
+        }
+        if remaining != 0 {
+            return Err(damaged(path, "a row group does not hold as many rows as the footer says"));
+        }
+        Ok(())
+    }
+}
+
+fn locate(file: &ParquetFile, options: &ReadOptions, schema: &Schema) -> Option<Vec<Option<usize>>> {
+    if let Some(expected) = &options.expected_names {
+        let names =
+            schema.fields().iter().map(|field| field.name()).filter(|name| !options.partition_names.contains(name));
+        if names.clone().count() != expected.len() || !expected.iter().all(|name| schema.index_of(name).is_ok()) {
+            return None;
+        }
+    }
+    let root = |(origin, field): (&Origin<()>, &Field)| match (origin, schema.fields().find(&field.name)) {
+        (Origin::Constant(_), _) => Some(None),
+        (Origin::Body(()), None) => field.nullable.then_some(None),
+        (Origin::Body(()), Some((root, found))) => widens(&field_of(found)?.ty, &field.ty).then_some(Some(root)),
+    };
+    file.columns.iter().zip(&options.fields).map(root).collect()
+}
+
+fn read_footer(path: &Path, page_index: PageIndexPolicy) -> Result<(SourceFile, ArrowReaderMetadata)> {
+    let source = SourceFile::open(path).map_err(|cause| Error::io("open", path, &cause))?;
+    let metadata = guard(path, || {
+        let footer =
+            Arc::new(ParquetMetaDataReader::new().with_page_index_policy(page_index).parse_and_finish(&source)?);
+        // The Parquet schema alone decides, so that a column's type does not depend on who wrote the file.
+        let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
+        let plain = ArrowReaderMetadata::try_new(footer.clone(), options.clone())?;
+        let mut leaves = plain.parquet_schema().columns().iter();
+        let fields: Vec<_> = plain.schema().fields().iter().map(|field| preferred(field, &mut leaves)).collect();
+        ArrowReaderMetadata::try_new(footer, options.with_schema(Arc::new(Schema::new(fields))))
+    })?;
+    if metadata.metadata().row_groups().iter().any(|group| !(0..=i64::from(u32::MAX)).contains(&group.num_rows())) {
+        return Err(damaged(path, "a row group has an impossible count of rows"));
+    }
+    Ok((source, metadata))
+}
+
+/// The crate panics on some damaged files, so that is the file's fault too.
+fn guard<T, E: Display>(path: &Path, read: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    catch_panic(read).map_err(|cause| damaged(path, cause))?.map_err(|cause| damaged(path, cause))
+}
+
+fn damaged(path: &Path, cause: impl Display) -> Error {
+    Error::BadFile {
+        message: format!(
+            "\"{}\" is not a whole, valid Parquet file ({cause}). If a write was cut short, write the file again, or \
+             move it out of the dataset.",
+            path.display(),
+        ),
+    }
+}

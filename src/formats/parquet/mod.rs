@@ -1,0 +1,12 @@
+//! Parquet, on the `parquet` crate.
+
+mod decode;
+mod encode;
+mod extractor;
+mod file_types;
+mod loader;
+mod pruning;
+mod source_file;
+
+pub use extractor::{Opened, ParquetExtractor, ParquetFile, ReadOptions, describe};
+pub use loader::{ParquetLoader, RowGroup, WriteOptions, Writer};

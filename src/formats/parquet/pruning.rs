@@ -1,0 +1,184 @@
+//! Finds the rows of a row group that its statistics, and those of its pages, cannot rule out.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use arrow_array::{Array, ArrayRef, BooleanArray, UInt64Array};
+use arrow_buffer::BooleanBuffer;
+use parquet::arrow::arrow_reader::statistics::StatisticsConverter;
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, RowSelection};
+use parquet::basic::{SortOrder, Type as PhysicalType};
+
+use super::decode::plain;
+use crate::functions::{Comparison, Expr};
+use crate::values::{Batch, ByteString, Field, Scalar, Type};
+
+pub struct Pruner<'a> {
+    pub metadata: &'a ArrowReaderMetadata,
+    /// The output's fields, and for each its place among the file's columns.
+    pub fields: &'a [Field],
+    pub roots: &'a [Option<usize>],
+    pub group: usize,
+    pub use_pages: bool,
+}
+
+/// What is known of one column over consecutive stretches of rows. Null stands for unknown.
+struct Zones {
+    rows: Vec<Range<usize>>,
+    min: ArrayRef,
+    max: ArrayRef,
+    nulls: UInt64Array,
+    nans: UInt64Array,
+}
+
+/// A test of one column.
+enum Leaf<'a> {
+    Compare(Comparison, &'a Expr),
+    StartsWith(&'a [u8]),
+    IsNull(bool),
+}
+
+impl Pruner<'_> {
+    pub fn rows(&self) -> usize {
+        self.metadata.metadata().row_group(self.group).num_rows() as usize
+    }
+
+    /// The rows where `condition` may be `wanted`.
+    pub fn candidates(&self, condition: &Expr, wanted: bool) -> RowSelection {
+        self.narrow(condition, wanted).unwrap_or_else(|| self.select(std::iter::once(0..self.rows())))
+    }
+
+    fn narrow(&self, condition: &Expr, wanted: bool) -> Option<RowSelection> {
+        match condition {
+            Expr::Not(inner) => self.narrow(inner, !wanted),
+            Expr::All(terms) | Expr::Any(terms) => {
+                let needs_every_term = matches!(condition, Expr::All(_)) == wanted;
+                let selections = terms.iter().map(|term| self.candidates(term, wanted));
+                selections.reduce(|a, b| if needs_every_term { a.intersection(&b) } else { a.union(&b) })
+            }
+            Expr::Compare(comparison, left, right) => {
+                self.compare(if wanted { *comparison } else { comparison.negated() }, left, right)
+            }
+            Expr::Same(left, right) if wanted => self.compare(Comparison::Equal, left, right),
+            Expr::IsNull(value) => self.test(value, &Leaf::IsNull(wanted)),
+            Expr::StartsWith(text, prefix) if wanted => match &**prefix {
+                Expr::Literal { value: Scalar::Bytes(prefix), .. } => self.test(text, &Leaf::StartsWith(&prefix.0)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn compare(&self, comparison: Comparison, left: &Expr, right: &Expr) -> Option<RowSelection> {
+        match (left, right) {
+            (Expr::Literal { value: Scalar::Null, .. }, _) | (_, Expr::Literal { value: Scalar::Null, .. }) => None,
+            (_, Expr::Literal { .. }) => self.test(left, &Leaf::Compare(comparison, right)),
+            (Expr::Literal { .. }, _) => self.test(right, &Leaf::Compare(comparison.mirrored(), left)),
+            _ => None,
+        }
+    }
+
+    fn test(&self, column: &Expr, leaf: &Leaf) -> Option<RowSelection> {
+        let &Expr::Column(position) = column else { return None };
+        let zones = self.zones(position)?;
+        let null_count = |zone| zones.nulls.is_valid(zone).then(|| zones.nulls.value(zone) as usize);
+        let possible = match *leaf {
+            Leaf::IsNull(true) => BooleanBuffer::collect_bool(zones.rows.len(), |zone| null_count(zone) != Some(0)),
+            _ => {
+                let has_values = |zone: usize| null_count(zone) != Some(zones.rows[zone].len());
+                &BooleanBuffer::collect_bool(zones.rows.len(), has_values) & &zones.may_hold(leaf)?
+            }
+        };
+        Some(self.select(possible.set_indices().map(|zone| zones.rows[zone].clone())))
+    }
+
+    fn select(&self, ranges: impl Iterator<Item = Range<usize>>) -> RowSelection {
+        RowSelection::from_consecutive_ranges(ranges, self.rows())
+    }
+
+    fn zones(&self, position: usize) -> Option<Zones> {
+        let (file, ty) = (self.metadata.metadata(), &self.fields[position].ty);
+        let name = self.metadata.schema().field(self.roots[position]?).name();
+        let statistics =
+            StatisticsConverter::try_new(name, self.metadata.schema(), self.metadata.parquet_schema()).ok()?;
+        let statistics = statistics.with_missing_null_counts_as_zero(false);
+        let leaf = statistics.parquet_column_index()?;
+        let group = file.row_group(self.group);
+
+        // Old writers ordered bytes and unsigned integers as if they were signed.
+        let column = group.column(leaf).column_descr();
+        let is_number =
+            !matches!(column.physical_type(), PhysicalType::BYTE_ARRAY | PhysicalType::FIXED_LEN_BYTE_ARRAY);
+        let is_legacy = group.column(leaf).statistics().is_some_and(|found| found.is_min_max_deprecated());
+        if *ty == Type::Json || is_legacy && !(is_number && column.sort_order() == SortOrder::SIGNED) {
+            return None;
+        }
+
+        if !self.use_pages {
+            return Some(Zones {
+                rows: std::iter::once(0..self.rows()).collect(),
+                min: plain(&statistics.row_group_mins([group]).ok()?, ty)?,
+                max: plain(&statistics.row_group_maxes([group]).ok()?, ty)?,
+                nulls: statistics.row_group_null_counts([group]).ok()?,
+                nans: statistics.row_group_nan_counts([group]).ok()?,
+            });
+        }
+        let (index, groups) = (file.page_index()?.as_ref(), [self.group]);
+        index.column_index(self.group, leaf)?;
+        let firsts = index.page_locations(self.group, leaf)?.iter().map(|page| page.first_row_index as usize);
+        let zones = Zones {
+            rows: firsts.clone().zip(firsts.skip(1).chain([self.rows()])).map(|(from, to)| from..to).collect(),
+            min: plain(&statistics.data_page_mins(index, &groups).ok()?, ty)?,
+            max: plain(&statistics.data_page_maxes(index, &groups).ok()?, ty)?,
+            nulls: statistics.data_page_null_counts(index, &groups).ok()?,
+            nans: statistics.data_page_nan_counts(index, &groups).ok()?,
+        };
+        let lengths = [zones.min.len(), zones.max.len(), zones.nulls.len(), zones.nans.len()];
+        let is_whole = zones.rows.first()?.start == 0 && zones.rows.iter().all(|rows| rows.start <= rows.end);
+        (is_whole && lengths == [zones.rows.len(); 4]).then_some(zones)
+    }
+}
+
+impl Zones {
+    /// Asks the comparison kernels about the bounds, so that pruning and filtering cannot disagree.
+    fn may_hold(&self, leaf: &Leaf) -> Option<BooleanBuffer> {
+        let (min, max) = (Expr::Column(0), Expr::Column(1));
+        let compare = |bound: &Expr, comparison, value: &Expr| {
+            Expr::Compare(comparison, Box::new(bound.clone()), Box::new(value.clone()))
+        };
+        let mut condition = match *leaf {
+            Leaf::IsNull(_) => Expr::All(vec![]),
+            Leaf::Compare(Comparison::Equal, value) => Expr::All(vec![
+                compare(&min, Comparison::LessOrEqual, value),
+                compare(&max, Comparison::GreaterOrEqual, value),
+            ]),
+            Leaf::Compare(unequal @ Comparison::NotEqual, value) => {
+                Expr::Any(vec![compare(&min, unequal, value), compare(&max, unequal, value)])
+            }
+            Leaf::Compare(below @ (Comparison::Less | Comparison::LessOrEqual), value) => compare(&min, below, value),
+            Leaf::Compare(above, value) => compare(&max, above, value),
+            Leaf::StartsWith(prefix) => {
+                let prefix = Expr::Literal { value: Scalar::Bytes(ByteString(prefix.to_vec())), ty: Type::String };
+                let starts = Expr::StartsWith(Box::new(min.clone()), Box::new(prefix.clone()));
+                Expr::All(vec![
+                    compare(&max, Comparison::GreaterOrEqual, &prefix),
+                    Expr::Any(vec![compare(&min, Comparison::Less, &prefix), starts]),
+                ])
+            }
+        };
+
+        if let (Leaf::Compare(comparison, value), true) = (leaf, self.min.data_type().is_floating()) {
+            // Bounds leave NaN out, which is our largest float; and bounds that are NaN say nothing.
+            let nan = Expr::Literal { value: Scalar::Float(f64::NAN.to_bits().cast_signed()), ty: Type::Float };
+            condition = Expr::Any(vec![
+                condition,
+                Expr::All(vec![Expr::Column(2), compare(&nan, *comparison, value)]),
+                compare(&min, Comparison::Equal, &nan),
+                compare(&max, Comparison::Equal, &nan),
+            ]);
+        }
+        let has_nans = Arc::new(BooleanArray::from_unary(&self.nans, |count| count > 0));
+        let bounds = Batch { columns: vec![self.min.clone(), self.max.clone(), has_nans], rows: self.rows.len() };
+        Some(condition.test(&bounds)?.iter().map(|answer| answer != Some(false)).collect())
+    }
+}

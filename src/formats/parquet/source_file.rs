@@ -1,0 +1,80 @@
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use parquet::errors::{ParquetError, Result};
+use parquet::file::reader::{ChunkReader, Length};
+
+/// A file this small is read with one call, as each page would cost two.
+const READ_WHOLE_BYTES: u64 = 256 << 10;
+
+/// A file that many workers read at once. The crate's own reader for `File` shares one cursor among them.
+#[derive(Clone)]
+pub enum SourceFile {
+    Loaded(Bytes),
+    OnDisk { handle: Arc<File>, length: u64 },
+}
+
+impl SourceFile {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let handle = File::open(path)?;
+        let length = handle.metadata()?.len();
+        if length > READ_WHOLE_BYTES {
+            return Ok(Self::OnDisk { handle: Arc::new(handle), length });
+        }
+        let mut bytes = vec![0; length as usize];
+        handle.read_exact_at(&mut bytes, 0)?;
+        Ok(Self::Loaded(bytes.into()))
+    }
+}
+
+impl Length for SourceFile {
+    fn len(&self) -> u64 {
+        match self {
+            Self::Loaded(bytes) => bytes.len() as u64,
+            Self::OnDisk { length, .. } => *length,
+        }
+    }
+}
+
+impl ChunkReader for SourceFile {
+    type T = BufReader<Cursor>;
+
+    /// Only page headers and the footer's length are read this way.
+    fn get_read(&self, position: u64) -> Result<Self::T> {
+        Ok(BufReader::with_capacity(512, Cursor { file: self.clone(), position }))
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
+        if start.saturating_add(length as u64) > self.len() {
+            return Err(ParquetError::EOF(format!("{length} bytes at {start} lie beyond the end of the file")));
+        }
+        match self {
+            Self::Loaded(bytes) => Ok(bytes.slice(start as usize..start as usize + length)),
+            Self::OnDisk { handle, .. } => {
+                let mut bytes = vec![0; length];
+                handle.read_exact_at(&mut bytes, start)?;
+                Ok(bytes.into())
+            }
+        }
+    }
+}
+
+pub struct Cursor {
+    file: SourceFile,
+    position: u64,
+}
+
+impl Read for Cursor {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = match &self.file {
+            SourceFile::Loaded(bytes) => bytes.get(self.position as usize..).unwrap_or_default().read(buffer)?,
+            SourceFile::OnDisk { handle, .. } => handle.read_at(buffer, self.position)?,
+        };
+        self.position += count as u64;
+        Ok(count)
+    }
+}

@@ -1,0 +1,173 @@
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, BooleanArray, new_null_array};
+use serde::Deserialize;
+
+use super::date_format::DateFormat;
+use super::operand::try_map;
+use crate::values::calendar::{MICROS_PER_DAY, MICROS_PER_SECOND};
+use crate::values::{BytesBuilder, Type, decimal, float_text, parse};
+
+/// A cast. Any datetime in it is in UTC, unless the cast only relabels the zone.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Conversion {
+    from: Type,
+    to: Type,
+}
+
+impl Conversion {
+    pub fn apply(&self, array: &ArrayRef) -> Option<ArrayRef> {
+        match (&self.from, &self.to) {
+            (from, to) if from == to => Some(array.clone()),
+            (Type::Null, to) => Some(new_null_array(&to.storage(), array.len())),
+            (_, Type::Integer) => self.to_integer(array),
+            (_, Type::Float) => self.to_float(array),
+            (_, Type::Boolean) => self.to_boolean(array),
+            (_, Type::String) => self.to_text(array),
+            (_, &Type::Decimal { precision, scale }) => self.to_decimal(array, precision, scale),
+            (Type::String, Type::Binary) => Some(array.clone()),
+            (Type::String, Type::Date) => from_text::<Int32Type>(array, parse::date),
+            (Type::String, Type::Datetime) => from_text::<Int64Type>(array, parse::datetime),
+            (Type::Date, Type::Datetime) => {
+                map::<Int32Type, Int64Type>(array, |days| i64::from(days).checked_mul(MICROS_PER_DAY))
+            }
+            (Type::Datetime, Type::Date) => {
+                map::<Int64Type, Int32Type>(array, |micros| Some(micros.div_euclid(MICROS_PER_DAY) as i32))
+            }
+            _ => None,
+        }
+    }
+
+    fn to_integer(&self, array: &ArrayRef) -> Option<ArrayRef> {
+        match self.from {
+            Type::Float => map::<Float64Type, Int64Type>(array, |value| (value.abs() < 9e18).then_some(value as i64)),
+            Type::Boolean => from_booleans::<Int64Type>(array, 1),
+            Type::String => from_text::<Int64Type>(array, parse::integer),
+            Type::Datetime => map::<Int64Type, Int64Type>(array, |micros| Some(micros.div_euclid(MICROS_PER_SECOND))),
+            Type::Decimal { scale, .. } => {
+                let factor = decimal::factor(scale)?;
+                map::<Decimal128Type, Int64Type>(array, |units| i64::try_from(units / factor).ok())
+            }
+            _ => None,
+        }
+    }
+
+    fn to_float(&self, array: &ArrayRef) -> Option<ArrayRef> {
+        match self.from {
+            Type::Integer => map::<Int64Type, Float64Type>(array, |value| Some(value as f64)),
+            Type::Boolean => from_booleans::<Float64Type>(array, 1.0),
+            Type::String => from_text::<Float64Type>(array, parse::float),
+            Type::Decimal { scale, .. } => {
+                map::<Decimal128Type, Float64Type>(array, |units| Some(decimal::to_float(units, scale)))
+            }
+            _ => None,
+        }
+    }
+
+    fn to_boolean(&self, array: &ArrayRef) -> Option<ArrayRef> {
+        let test = |truth: &dyn Fn(usize) -> Option<bool>| {
+            let truths = (0..array.len()).map(|row| if array.is_null(row) { Some(None) } else { truth(row).map(Some) });
+            Some(Arc::new(truths.collect::<Option<BooleanArray>>()?) as ArrayRef)
+        };
+        match self.from {
+            Type::Integer => Some(Arc::new(BooleanArray::from_unary(array.as_primitive::<Int64Type>(), |n| n != 0))),
+            Type::Float => {
+                let floats = array.as_primitive::<Float64Type>();
+                test(&|row| floats.value(row).is_finite().then_some(floats.value(row) != 0.0))
+            }
+            Type::String => {
+                let texts = array.as_binary_view();
+                test(&|row| match texts.value(row) {
+                    b"1" | b"yes" | b"on" => Some(true),
+                    b"0" | b"no" | b"off" => Some(false),
+                    word => parse::boolean(word),
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn to_decimal(&self, array: &ArrayRef, precision: u8, scale: i8) -> Option<ArrayRef> {
+        let rescale = |units: i128, factor: i128| decimal::within(units.checked_mul(factor)?, precision);
+        let units = match self.from {
+            Type::Integer => {
+                let factor = decimal::factor(scale)?;
+                map::<Int64Type, Decimal128Type>(array, |value| rescale(value.into(), factor))
+            }
+            Type::Decimal { scale: own, .. } => {
+                let factor = decimal::factor(scale - own)?;
+                map::<Decimal128Type, Decimal128Type>(array, |units| rescale(units, factor))
+            }
+            Type::String => from_text::<Decimal128Type>(array, |text| rescale(decimal::parse(text, scale)?, 1)),
+            _ => None,
+        }?;
+        Some(decimal::array(units.as_primitive::<Decimal128Type>().values().clone(), array.nulls().cloned(), scale))
+    }
+
+    fn to_text(&self, array: &ArrayRef) -> Option<ArrayRef> {
+        let rfc_3339 = || DateFormat::new(b"Y-m-d\\TH:i:sP", 0);
+        Some(match self.from {
+            Type::Binary | Type::Json | Type::Zone => array.clone(),
+            Type::Boolean => print(array, |row, out| {
+                out.extend_from_slice(if array.as_boolean().value(row) { b"true" } else { b"false" });
+            }),
+            Type::Integer => print_each::<Int64Type>(array, |value, out| {
+                out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+            }),
+            Type::Float => print_each::<Float64Type>(array, float_text::write_cast),
+            Type::Decimal { scale, .. } => {
+                print_each::<Decimal128Type>(array, |units, out| decimal::write(units, scale, out))
+            }
+            Type::Date => {
+                let mut format = rfc_3339()?;
+                print_each::<Int32Type>(array, |days, out| format.write_date(days, out))
+            }
+            Type::Datetime => {
+                let mut format = rfc_3339()?;
+                print_each::<Int64Type>(array, |micros, out| format.write_datetime(micros, out))
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn map<From: ArrowPrimitiveType, To: ArrowPrimitiveType>(
+    array: &ArrayRef,
+    convert: impl Fn(From::Native) -> Option<To::Native>,
+) -> Option<ArrayRef> {
+    let values = &array.as_primitive::<From>().values()[..];
+    Some(Arc::new(try_map::<To>(values.len(), array.nulls().cloned(), |row| convert(values[row]))?))
+}
+
+fn from_text<T: ArrowPrimitiveType>(array: &ArrayRef, read: impl Fn(&[u8]) -> Option<T::Native>) -> Option<ArrayRef> {
+    let texts = array.as_binary_view();
+    Some(Arc::new(try_map::<T>(texts.len(), array.nulls().cloned(), |row| read(texts.value(row)))?))
+}
+
+fn from_booleans<T: ArrowPrimitiveType>(array: &ArrayRef, one: T::Native) -> Option<ArrayRef> {
+    let truths = array.as_boolean();
+    let number = |row| Some(if truths.value(row) { one } else { T::Native::default() });
+    Some(Arc::new(try_map::<T>(truths.len(), array.nulls().cloned(), number)?))
+}
+
+fn print_each<T: ArrowPrimitiveType>(array: &ArrayRef, mut write: impl FnMut(T::Native, &mut Vec<u8>)) -> ArrayRef {
+    let values = array.as_primitive::<T>();
+    print(array, |row, out| write(values.value(row), out))
+}
+
+fn print(array: &ArrayRef, mut write: impl FnMut(usize, &mut Vec<u8>)) -> ArrayRef {
+    let mut texts = BytesBuilder::with_capacity(array.len());
+    let mut text = Vec::new();
+    for row in 0..array.len() {
+        if array.is_null(row) {
+            texts.push_null();
+        } else {
+            text.clear();
+            write(row, &mut text);
+            texts.push(&text);
+        }
+    }
+    texts.finish()
+}

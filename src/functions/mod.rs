@@ -1,0 +1,89 @@
+//! Expressions and their kernels. A kernel handles ordinary values only. On anything else, such as an overflow or
+//! an odd spelling, it gives `None`, and PHP evaluates that batch: so each error is worded once.
+
+mod arithmetic;
+mod cast;
+mod compare;
+pub mod date_format;
+mod logic;
+mod operand;
+pub mod rounding;
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::{ArrayRef, BooleanArray};
+use serde::Deserialize;
+
+pub use compare::{Comparison, float_order};
+use operand::Operand;
+
+use crate::values::{Batch, Scalar, Type};
+
+/// A bound expression: columns are positions, and the planner has inserted every cast.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Expr {
+    Column(usize),
+    Literal {
+        value: Scalar,
+        #[serde(rename = "type")]
+        ty: Type,
+    },
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    /// Equality in which null is an ordinary value.
+    Same(Box<Expr>, Box<Expr>),
+    StartsWith(Box<Expr>, Box<Expr>),
+    IsNull(Box<Expr>),
+    Not(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    Arithmetic {
+        operator: arithmetic::Operator,
+        left: Box<Expr>,
+        right: Box<Expr>,
+        result: Type,
+    },
+    Cast {
+        value: Box<Expr>,
+        conversion: cast::Conversion,
+    },
+}
+
+impl Expr {
+    pub fn evaluate(&self, batch: &Batch) -> Option<ArrayRef> {
+        let rows = batch.rows;
+        let truth = |mask: BooleanArray| Some(Arc::new(mask) as ArrayRef);
+        match self {
+            Self::Column(position) => Some(batch.columns[*position].clone()),
+            Self::Literal { value, ty } => value.repeat(ty, rows).ok(),
+            Self::Compare(comparison, left, right) => {
+                truth(compare::compare(*comparison, &left.operand(batch)?, &right.operand(batch)?, rows)?)
+            }
+            Self::Same(left, right) => truth(compare::same(&left.operand(batch)?, &right.operand(batch)?, rows)?),
+            Self::StartsWith(text, prefix) => {
+                truth(compare::starts_with(&text.operand(batch)?, &prefix.operand(batch)?, rows)?)
+            }
+            Self::IsNull(value) => truth(logic::is_null(&value.evaluate(batch)?)),
+            Self::Not(value) => truth(logic::not(&value.test(batch)?)),
+            Self::All(terms) => truth(logic::fold(terms, false, batch)?),
+            Self::Any(terms) => truth(logic::fold(terms, true, batch)?),
+            Self::Arithmetic { operator, left, right, result } => {
+                arithmetic::apply(*operator, &left.operand(batch)?, &right.operand(batch)?, result, rows)
+            }
+            Self::Cast { value, conversion } => conversion.apply(&value.evaluate(batch)?),
+        }
+    }
+
+    /// Evaluates a condition.
+    pub fn test(&self, batch: &Batch) -> Option<BooleanArray> {
+        self.evaluate(batch)?.as_boolean_opt().cloned()
+    }
+
+    fn operand(&self, batch: &Batch) -> Option<Operand> {
+        Some(match self {
+            Self::Literal { value, ty } => Operand::constant(value.repeat(ty, 1).ok()?),
+            _ => Operand::column(self.evaluate(batch)?),
+        })
+    }
+}

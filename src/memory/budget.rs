@@ -1,0 +1,73 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::values::{Error, Result};
+
+/// The bytes that one run may hold. `memory_limit` cannot see them, so everything large is counted here.
+pub struct Budget {
+    limit: usize,
+    /// Held by operators, which cannot go on without it.
+    kept: AtomicUsize,
+    /// Held by work in flight, which can wait instead.
+    in_flight: AtomicUsize,
+}
+
+impl Budget {
+    pub fn new(limit: usize) -> Arc<Self> {
+        Arc::new(Self { limit, kept: AtomicUsize::new(0), in_flight: AtomicUsize::new(0) })
+    }
+
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
+    /// Whether more work may start ahead of its turn.
+    pub fn has_room(&self) -> bool {
+        self.kept.load(Relaxed) + self.in_flight.load(Relaxed) < self.limit
+    }
+
+    /// An empty share for an operator's state.
+    pub fn reservation(self: &Arc<Self>) -> Reservation {
+        Reservation { budget: self.clone(), counter: |budget| &budget.kept, bytes: 0 }
+    }
+
+    pub fn in_flight(self: &Arc<Self>, bytes: usize) -> Reservation {
+        let mut share = Reservation { budget: self.clone(), counter: |budget| &budget.in_flight, bytes: 0 };
+        share.set(bytes);
+        share
+    }
+}
+
+/// A share of the budget, given back on drop.
+pub struct Reservation {
+    budget: Arc<Budget>,
+    counter: fn(&Budget) -> &AtomicUsize,
+    bytes: usize,
+}
+
+impl Reservation {
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Records the size of something that bounds itself.
+    pub fn set(&mut self, bytes: usize) {
+        (self.counter)(&self.budget).fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
+        self.bytes = bytes;
+    }
+
+    /// Records the size of an operator's state, and fails if all operators together exceed the budget.
+    pub fn require(&mut self, bytes: usize, operator: &'static str) -> Result<()> {
+        self.set(bytes);
+        if self.budget.kept.load(Relaxed) > self.budget.limit {
+            return Err(Error::Memory { operator, limit: self.budget.limit });
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.set(0);
+    }
+}

@@ -1,0 +1,7 @@
+//! The byte budget of a run, and the files that take what does not fit.
+
+mod budget;
+mod spill;
+
+pub use budget::{Budget, Reservation};
+pub use spill::{SpillFile, Spilled};

@@ -1,0 +1,68 @@
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use arrow_array::{RecordBatch, RecordBatchOptions};
+use arrow_ipc::MetadataVersion;
+use arrow_ipc::reader::StreamReader;
+use arrow_ipc::writer::{IpcWriteOptions, StreamWriter};
+use arrow_schema::{Field, Schema};
+
+use crate::values::{Batch, Error, Result};
+
+/// One file for any number of batches, from any thread. It has no name, so no other user can open it, and it is
+/// gone when the last handle drops, or the process dies.
+pub struct SpillFile {
+    file: File,
+    directory: PathBuf,
+    length: AtomicU64,
+}
+
+/// A batch that waits in a spill file.
+pub struct Spilled {
+    file: Arc<SpillFile>,
+    offset: u64,
+    length: usize,
+}
+
+impl SpillFile {
+    pub fn create(directory: &Path) -> Result<Arc<Self>> {
+        let file =
+            tempfile::tempfile_in(directory).map_err(|cause| Error::io("create a spill file in", directory, &cause))?;
+        Ok(Arc::new(Self { file, directory: directory.into(), length: AtomicU64::new(0) }))
+    }
+
+    pub fn write(self: &Arc<Self>, batch: &Batch) -> Result<Spilled> {
+        let batch = batch.compact()?;
+        let fields: Vec<_> =
+            batch.columns.iter().map(|column| Field::new("", column.data_type().clone(), true)).collect();
+        let schema = Arc::new(Schema::new(fields));
+        let rows = RecordBatchOptions::new().with_row_count(Some(batch.rows));
+
+        let options = IpcWriteOptions::try_new(16, false, MetadataVersion::V5)?;
+        let mut writer = StreamWriter::try_new_with_options(Vec::new(), &schema, options)?;
+        writer.write(&RecordBatch::try_new_with_options(schema, batch.columns, &rows)?)?;
+        let bytes = writer.into_inner()?;
+
+        let offset = self.length.fetch_add(bytes.len() as u64, Relaxed);
+        self.file
+            .write_all_at(&bytes, offset)
+            .map_err(|cause| Error::io("write a spill file in", &self.directory, &cause))?;
+        Ok(Spilled { file: self.clone(), offset, length: bytes.len() })
+    }
+}
+
+impl Spilled {
+    pub fn read(&self) -> Result<Batch> {
+        let SpillFile { file, directory, .. } = &*self.file;
+        let mut bytes = vec![0; self.length];
+        file.read_exact_at(&mut bytes, self.offset)
+            .map_err(|cause| Error::io("read a spill file in", directory, &cause))?;
+        let batch = StreamReader::try_new(&bytes[..], None)?
+            .next()
+            .ok_or_else(|| Error::internal("a spill file lost its batch"))??;
+        Ok(Batch { rows: batch.num_rows(), columns: batch.columns().to_vec() })
+    }
+}

@@ -1,0 +1,167 @@
+//! Sums and averages. Exact totals are wide, which postpones the overflow check to the end, so the outcome does
+//! not depend on which thread saw which rows.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Float64Type, Int64Type};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, Float64Array, PrimitiveArray};
+use arrow_buffer::{BooleanBuffer, NullBuffer, i256};
+use serde::Deserialize;
+
+use super::accumulator::{Accumulator, Input, downcast};
+use crate::functions::rounding::Rounding;
+use crate::values::{Result, decimal};
+
+/// How an average is rounded.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Mean {
+    scale: u16,
+    rounding: Rounding,
+}
+
+pub trait Summable: ArrowPrimitiveType + Sized {
+    type Total: Copy + Default + Send;
+
+    fn add(total: &mut Self::Total, value: Self::Native);
+    fn merge(total: &mut Self::Total, other: Self::Total);
+    fn narrow(total: Self::Total) -> Option<Self::Native>;
+    fn to_float(total: Self::Total, scale: i8) -> f64;
+
+    fn finish(sums: PrimitiveArray<Self>, _scale: i8) -> ArrayRef {
+        Arc::new(sums)
+    }
+}
+
+impl Summable for Int64Type {
+    type Total = i128;
+
+    #[inline]
+    fn add(total: &mut i128, value: i64) {
+        *total += i128::from(value);
+    }
+
+    fn merge(total: &mut i128, other: i128) {
+        *total += other;
+    }
+
+    fn narrow(total: i128) -> Option<i64> {
+        total.try_into().ok()
+    }
+
+    fn to_float(total: i128, _: i8) -> f64 {
+        total as f64
+    }
+}
+
+impl Summable for Decimal128Type {
+    type Total = i256;
+
+    #[inline]
+    fn add(total: &mut i256, units: i128) {
+        Self::merge(total, i256::from_i128(units));
+    }
+
+    fn merge(total: &mut i256, other: i256) {
+        *total = total.wrapping_add(other);
+    }
+
+    fn narrow(total: i256) -> Option<i128> {
+        decimal::within(total.to_i128()?, decimal::MAX_DIGITS)
+    }
+
+    fn to_float(total: i256, scale: i8) -> f64 {
+        format!("{total}e-{scale}").parse().expect("digits and an exponent are a float")
+    }
+
+    fn finish(sums: PrimitiveArray<Self>, scale: i8) -> ArrayRef {
+        let (_, units, nulls) = sums.into_parts();
+        decimal::array(units, nulls, scale)
+    }
+}
+
+/// Neumaier's sum: `lost` collects what each addition rounds away.
+#[derive(Clone, Copy, Default)]
+pub struct Compensated {
+    sum: f64,
+    lost: f64,
+}
+
+impl Summable for Float64Type {
+    type Total = Compensated;
+
+    #[inline]
+    fn add(total: &mut Compensated, value: f64) {
+        // Knuth's two-sum finds the same error as comparing magnitudes does, without the branch.
+        let sum = total.sum + value;
+        let value_part = sum - total.sum;
+        total.lost += (total.sum - (sum - value_part)) + (value - value_part);
+        total.sum = sum;
+    }
+
+    fn merge(total: &mut Compensated, other: Compensated) {
+        Self::add(total, other.sum);
+        total.lost += other.lost;
+    }
+
+    fn narrow(total: Compensated) -> Option<f64> {
+        Some(Self::to_float(total, 0))
+    }
+
+    fn to_float(total: Compensated, _: i8) -> f64 {
+        if total.lost.is_finite() { total.sum + total.lost } else { total.sum }
+    }
+}
+
+pub struct Sum<T: Summable> {
+    /// Each group's total and count of values.
+    states: Vec<(T::Total, u64)>,
+    mean: Option<Mean>,
+    scale: i8,
+}
+
+impl<T: Summable> Sum<T> {
+    pub fn new(mean: Option<Mean>, scale: i8) -> Self {
+        Self { states: vec![], mean, scale }
+    }
+}
+
+impl<T: Summable> Accumulator for Sum<T> {
+    fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
+        self.states.resize(groups, Default::default());
+        let (values, states) = (&input.column().as_primitive::<T>().values()[..], &mut self.states[..]);
+        input.for_each(|row, group| {
+            let (total, count) = &mut states[group];
+            T::add(total, values[row]);
+            *count += 1;
+        });
+        Ok(())
+    }
+
+    fn merge(&mut self, other: Box<dyn Accumulator>, ids: &[u32], groups: usize) -> Result<()> {
+        self.states.resize(groups, Default::default());
+        for (&id, (total, count)) in ids.iter().zip(downcast::<Self>(other).states) {
+            T::merge(&mut self.states[id as usize].0, total);
+            self.states[id as usize].1 += count;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>> {
+        self.states.resize(groups, Default::default());
+        let nulls = NullBuffer::new(BooleanBuffer::collect_bool(groups, |group| self.states[group].1 > 0));
+        let nulls = Some(nulls).filter(|nulls| nulls.null_count() > 0);
+        if let Some(Mean { scale, rounding }) = self.mean {
+            let mean = |&(total, count): &(T::Total, u64)| {
+                rounding.round(T::to_float(total, self.scale) / count as f64, scale)
+            };
+            return Ok(Some(Arc::new(Float64Array::new(self.states.iter().map(mean).collect(), nulls))));
+        }
+        let sums: Option<Vec<_>> = self.states.iter().map(|&(total, _)| T::narrow(total)).collect();
+        Ok(sums.map(|sums| T::finish(PrimitiveArray::new(sums.into(), nulls), self.scale)))
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.states[..])
+    }
+}

@@ -1,0 +1,231 @@
+//! Gives each distinct key a dense id, in order of first appearance.
+
+use std::hash::BuildHasher;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
+use arrow_array::{Array, ArrayRef, BinaryViewArray, Int64Array};
+use arrow_row::{RowConverter, SortField};
+use arrow_schema::DataType;
+use bumpalo::Bump;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use crate::values::Result;
+
+/// Integer keys index an array while it would be at most this long, or not much longer than the count of groups.
+const DIRECT_SLOTS: usize = 1 << 20;
+const DIRECT_SLOTS_PER_GROUP: usize = 4;
+const NO_GROUP: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Grouper {
+    ids: Ids,
+    null: Option<u32>,
+    integers: Integers,
+    /// Strings of up to twelve bytes, by their views.
+    short: HashTable<([u64; 2], u32)>,
+    long: LongKeys,
+    /// Turns any other key into bytes.
+    converter: Option<RowConverter>,
+    hasher: RandomState,
+}
+
+/// The groups of one batch.
+pub struct Groups {
+    /// For each row.
+    pub ids: Vec<u32>,
+    /// The row that started each new group.
+    pub first_rows: Vec<u32>,
+}
+
+#[derive(Default)]
+struct Ids {
+    count: u32,
+    first_rows: Vec<u32>,
+}
+
+impl Ids {
+    fn start_group(&mut self, row: usize) -> u32 {
+        assert!(self.count < NO_GROUP, "there are more than four billion groups");
+        self.first_rows.push(row as u32);
+        self.count += 1;
+        self.count - 1
+    }
+}
+
+enum Integers {
+    Direct { lowest: i64, slots: Vec<u32> },
+    Hashed(HashTable<(i64, u32)>),
+}
+
+impl Default for Integers {
+    fn default() -> Self {
+        Self::Direct { lowest: 0, slots: vec![] }
+    }
+}
+
+/// The table points into the arena, which never moves or frees a key while it lives.
+#[derive(Default)]
+struct LongKeys {
+    table: HashTable<(u64, *const [u8], u32)>,
+    arena: Bump,
+}
+
+// SAFETY: the pointers lead only into the arena, which moves between threads together with them.
+unsafe impl Send for LongKeys {}
+
+impl LongKeys {
+    #[inline]
+    fn id(&mut self, key: &[u8], hash: u64, start_group: impl FnOnce() -> u32) -> u32 {
+        // SAFETY: every stored pointer came from this arena, which is never reset.
+        let found = self.table.find(hash, |&(other, stored, _)| other == hash && unsafe { &*stored } == key);
+        found.map(|entry| entry.2).unwrap_or_else(|| {
+            let entry = (hash, &raw const *self.arena.alloc_slice_copy(key), start_group());
+            self.table.insert_unique(hash, entry, |entry| entry.0).get().2
+        })
+    }
+}
+
+impl Grouper {
+    pub fn count(&self) -> usize {
+        self.ids.count as usize
+    }
+
+    pub fn bytes(&self) -> usize {
+        let integers = match &self.integers {
+            Integers::Direct { slots, .. } => size_of_val(&slots[..]),
+            Integers::Hashed(table) => table.allocation_size(),
+        };
+        integers + self.short.allocation_size() + self.long.table.allocation_size() + self.long.arena.allocated_bytes()
+    }
+
+    /// Keys are equal when their bits are. With no key columns, all rows form one group.
+    pub fn assign(&mut self, keys: &[ArrayRef], rows: usize) -> Result<Groups> {
+        let ids = match keys {
+            [] => (0..rows).map(|row| self.null_group(row)).collect(),
+            [key] if *key.data_type() == DataType::Int64 => self.assign_integers(key.as_primitive::<Int64Type>()),
+            [key] if *key.data_type() == DataType::BinaryView => self.assign_strings(key.as_binary_view()),
+            _ => self.assign_rows(keys)?,
+        };
+        Ok(Groups { ids, first_rows: std::mem::take(&mut self.ids.first_rows) })
+    }
+
+    fn null_group(&mut self, row: usize) -> u32 {
+        *self.null.get_or_insert_with(|| self.ids.start_group(row))
+    }
+
+    fn assign_integers(&mut self, keys: &Int64Array) -> Vec<u32> {
+        self.make_room(keys);
+        let Self { ids, null, integers, hasher, .. } = self;
+        let id = |(row, &key): (usize, &i64)| match integers {
+            _ if keys.is_null(row) => *null.get_or_insert_with(|| ids.start_group(row)),
+            Integers::Direct { lowest, slots } => {
+                let slot = &mut slots[key.wrapping_sub(*lowest) as usize];
+                if *slot == NO_GROUP {
+                    *slot = ids.start_group(row);
+                }
+                *slot
+            }
+            Integers::Hashed(table) => {
+                let hash = hasher.hash_one(key);
+                table.find(hash, |entry| entry.0 == key).map(|entry| entry.1).unwrap_or_else(|| {
+                    table.insert_unique(hash, (key, ids.start_group(row)), |entry| hasher.hash_one(entry.0)).get().1
+                })
+            }
+        };
+        keys.values().iter().enumerate().map(id).collect()
+    }
+
+    /// Stretches the array over `keys`, or gives it up for a hash table.
+    fn make_room(&mut self, keys: &Int64Array) {
+        let Integers::Direct { lowest, slots } = &mut self.integers else { return };
+        let widen = |(min, max): (i64, i64), key: i64| (min.min(key), max.max(key));
+        let (min, max) = match keys.nulls() {
+            None => keys.values().iter().copied().fold((i64::MAX, i64::MIN), widen),
+            Some(_) => keys.iter().flatten().fold((i64::MAX, i64::MIN), widen),
+        };
+        if min > max {
+            return;
+        }
+        let held_from = i128::from(if slots.is_empty() { min } else { *lowest });
+        let held_to = held_from + slots.len() as i128;
+        let (from, to) = (held_from.min(min.into()), held_to.max(i128::from(max) + 1));
+        // A few rows must not pay for a large array.
+        let seen = self.ids.count as usize + keys.len();
+        if to - from > DIRECT_SLOTS.min(seen * 256).max(seen * DIRECT_SLOTS_PER_GROUP) as i128 {
+            let mut table = HashTable::with_capacity(self.ids.count as usize);
+            for (offset, &id) in slots.iter().enumerate().filter(|(_, id)| **id != NO_GROUP) {
+                let key = *lowest + offset as i64;
+                table.insert_unique(self.hasher.hash_one(key), (key, id), |entry| self.hasher.hash_one(entry.0));
+            }
+            self.integers = Integers::Hashed(table);
+            return;
+        }
+        // Growing downwards moves the array, so it takes spare room for keys that keep falling.
+        let from = if from < held_from { (from - slots.len() as i128 / 8).max(i64::MIN.into()) } else { from };
+        slots.splice(0..0, std::iter::repeat_n(NO_GROUP, (held_from - from) as usize));
+        slots.resize((to - from) as usize, NO_GROUP);
+        *lowest = from as i64;
+    }
+
+    fn assign_strings(&mut self, keys: &BinaryViewArray) -> Vec<u32> {
+        let id = |(row, &view): (usize, &u128)| {
+            if keys.is_null(row) {
+                return self.null_group(row);
+            }
+            let Self { ids, short, long, hasher, .. } = self;
+            if view as u32 > 12 {
+                let key = keys.value(row);
+                return long.id(key, hasher.hash_one(key), || ids.start_group(row));
+            }
+            let (key, hash) = ([view as u64, (view >> 64) as u64], hasher.hash_one(view));
+            short.find(hash, |entry| entry.0 == key).map(|entry| entry.1).unwrap_or_else(|| {
+                let rehash =
+                    |([low, high], _): &([u64; 2], u32)| hasher.hash_one(u128::from(*high) << 64 | u128::from(*low));
+                short.insert_unique(hash, (key, ids.start_group(row)), rehash).get().1
+            })
+        };
+        keys.views().iter().enumerate().map(id).collect()
+    }
+
+    fn assign_rows(&mut self, keys: &[ArrayRef]) -> Result<Vec<u32>> {
+        let converter = match &mut self.converter {
+            Some(converter) => converter,
+            none => none
+                .insert(RowConverter::new(keys.iter().map(|key| SortField::new(key.data_type().clone())).collect())?),
+        };
+        let encoded = converter.convert_columns(keys)?;
+        let ids = encoded
+            .iter()
+            .enumerate()
+            .map(|(row, key)| self.long.id(key.data(), self.hasher.hash_one(key.data()), || self.ids.start_group(row)));
+        Ok(ids.collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+    use std::sync::Arc;
+
+    use super::*;
+
+    #[test]
+    fn integer_ids_survive_growth_in_both_directions_and_the_move_to_a_hash_table() {
+        let mut rng = fastrand::Rng::with_seed(3);
+        for centre in [0, i64::MIN, i64::MAX] {
+            let (mut grouper, mut expected) = (Grouper::default(), HashMap::new());
+            for spread in (0..40).map(|bits| 1_i64 << bits) {
+                let mut key = || (rng.u8(..10) > 0).then(|| centre.saturating_add(rng.i64(-spread..=spread)));
+                let keys: Vec<_> = (0..50).map(|_| key()).collect();
+                let groups = grouper.assign(&[Arc::new(Int64Array::from(keys.clone()))], keys.len()).unwrap();
+                for (key, id) in keys.into_iter().zip(groups.ids) {
+                    let next = expected.len() as u32;
+                    assert_eq!(id, *expected.entry(key).or_insert(next));
+                }
+            }
+            assert!(matches!(grouper.integers, Integers::Hashed(_)));
+        }
+    }
+}

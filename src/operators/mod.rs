@@ -1,0 +1,13 @@
+//! What happens to rows between a source and a sink. Operators work on batches and know nothing of scheduling.
+
+pub mod aggregate;
+mod grouper;
+mod keys;
+pub mod partition;
+mod row_step;
+pub mod sort;
+
+pub use row_step::RowStep;
+
+/// A row's place in its stage's input: it orders rows whichever worker saw them.
+pub type Position = u64;

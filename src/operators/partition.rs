@@ -1,0 +1,58 @@
+//! Sorts rows into the partitions of a write: each batch on a worker, then their keys in order on one thread.
+
+use std::ops::Range;
+
+use super::grouper::Grouper;
+use super::keys::as_printed;
+use crate::values::{Batch, Result};
+
+/// The rows of one batch by partition, each in its original order.
+pub struct Split {
+    keys: Batch,
+    ranges: Vec<Range<usize>>,
+}
+
+/// Returns the `body` columns with the rows of each partition together.
+pub fn split(batch: &Batch, keys: &[usize], body: &[usize]) -> Result<(Batch, Split)> {
+    let keys = Batch { columns: keys.iter().map(|&key| as_printed(&batch.columns[key])).collect(), rows: batch.rows };
+    let groups = Grouper::default().assign(&keys.columns, keys.rows)?;
+    let mut sizes = vec![0; groups.first_rows.len()];
+    groups.ids.iter().for_each(|&id| sizes[id as usize] += 1);
+    let mut end = 0;
+    let ranges: Vec<_> = sizes.iter().map(|size| end..(end += size, end).1).collect();
+
+    let mut body = batch.select(body);
+    if !groups.ids.is_sorted() {
+        let mut free = ranges.clone();
+        let mut order = vec![0; batch.rows];
+        for (row, &id) in groups.ids.iter().enumerate() {
+            order[free[id as usize].start] = row as u32;
+            free[id as usize].start += 1;
+        }
+        body = body.take(order)?;
+    }
+    Ok((body, Split { keys: keys.take(groups.first_rows)?, ranges }))
+}
+
+/// Numbers the partitions of a whole write.
+#[derive(Default)]
+pub struct Partitions {
+    grouper: Grouper,
+    keys: Vec<Batch>,
+}
+
+impl Partitions {
+    /// Each partition of the split: its number, and its rows in the body.
+    pub fn number(&mut self, split: Split) -> Result<Vec<(usize, Range<usize>)>> {
+        let groups = self.grouper.assign(&split.keys.columns, split.keys.rows)?;
+        if !groups.first_rows.is_empty() {
+            self.keys.push(split.keys.take(groups.first_rows)?.compact()?);
+        }
+        Ok(groups.ids.into_iter().map(|id| id as usize).zip(split.ranges).collect())
+    }
+
+    /// A row for each partition, or `None` if no row was written.
+    pub fn keys(&self) -> Result<Option<Batch>> {
+        (!self.keys.is_empty()).then(|| Batch::concat(&self.keys)).transpose()
+    }
+}

@@ -1,0 +1,160 @@
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, PoisonError, RwLock};
+use std::task::Poll;
+
+use async_stream::try_stream;
+use futures::StreamExt;
+use futures::channel::oneshot;
+
+use super::host::Host;
+use super::plan::Settings;
+use super::{Flow, pool};
+use crate::memory::{Budget, Reservation};
+use crate::values::{Error, Result, catch_panic};
+
+/// What the steps of one run share.
+pub struct Context {
+    pub threads: usize,
+    pub morsel_rows: usize,
+    pub budget: Arc<Budget>,
+    pub host: Host,
+    pub jobs: Arc<Jobs>,
+}
+
+/// Work for one worker.
+pub struct Job<T> {
+    /// About how much memory it touches, and holds until its result is taken.
+    pub bytes: usize,
+    pub work: Box<dyn FnOnce() -> Result<T> + Send>,
+}
+
+impl<T> Job<T> {
+    pub fn new(bytes: usize, work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
+        Self { bytes, work: Box::new(work) }
+    }
+}
+
+struct Started<T> {
+    result: oneshot::Receiver<Result<T>>,
+    _share: Reservation,
+}
+
+/// Lets a run call off its jobs.
+#[derive(Default)]
+pub struct Jobs {
+    cancelled: AtomicBool,
+    /// Every running job holds this for reading.
+    running: RwLock<()>,
+}
+
+impl Jobs {
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn wait(&self) {
+        drop(self.running.write().unwrap_or_else(PoisonError::into_inner));
+    }
+
+    fn run<T>(&self, job: Job<T>) -> Result<T> {
+        // Only `wait` refuses the lock. Blocking on it could deadlock a job that runs inside another's `join`.
+        let running = self.running.try_read();
+        if running.is_err() || self.cancelled.load(Relaxed) {
+            return Err(Error::internal("the run was cancelled"));
+        }
+        catch_panic(job.work).map_err(Error::internal)?
+    }
+}
+
+impl Context {
+    pub fn new(settings: &Settings) -> Rc<Self> {
+        Rc::new(Self {
+            threads: pool::resolve_threads(settings.threads),
+            morsel_rows: settings.morsel_rows.max(1),
+            budget: Budget::new(settings.memory_bytes),
+            host: Host::default(),
+            jobs: Arc::default(),
+        })
+    }
+
+    pub async fn run<T: Send + 'static>(&self, job: Job<T>) -> Result<T> {
+        let is_small = self.is_small(&job);
+        self.start(job, is_small)?.finish().await
+    }
+
+    /// Runs jobs in parallel and gives their results in order. An error of the input comes after those results.
+    pub fn in_order<T: Send + 'static>(self: &Rc<Self>, mut jobs: Flow<Job<T>>) -> Flow<T> {
+        let context = self.clone();
+        Box::pin(try_stream! {
+            // Enough that a worker finds its next job queued while this thread is busy with a result.
+            let depth = 2 * context.threads + 2;
+            let mut window = VecDeque::with_capacity(depth);
+            let mut end = None;
+            loop {
+                while end.is_none() && (window.is_empty() || window.len() < depth && context.budget.has_room()) {
+                    match jobs.next().await.transpose() {
+                        Ok(Some(job)) => {
+                            // Behind others it goes to the pool as well: it might wait for them.
+                            let here = window.is_empty() && context.is_small(&job);
+                            window.push_back(context.start(job, here)?);
+                            if here {
+                                break;
+                            }
+                        }
+                        other => end = Some(other.map(drop)),
+                    }
+                }
+                let Some(front) = window.pop_front() else { break };
+                yield front.finish().await?;
+            }
+            end.transpose()?;
+        })
+    }
+
+    /// Whether a job costs less than handing it to another thread.
+    fn is_small<T>(&self, job: &Job<T>) -> bool {
+        job.bytes < self.morsel_rows
+    }
+
+    fn start<T: Send + 'static>(&self, job: Job<T>, here: bool) -> Result<Started<T>> {
+        let (sender, result) = oneshot::channel();
+        let started = Started { result, _share: self.budget.in_flight(job.bytes) };
+        let jobs = self.jobs.clone();
+        let run = move || {
+            // Nobody waits for the result once a limit is satisfied.
+            if !sender.is_canceled() {
+                _ = sender.send(jobs.run(job));
+            }
+        };
+        if here {
+            run();
+        } else {
+            pool::with_threads(self.threads)?.spawn_fifo(run);
+        }
+        Ok(started)
+    }
+}
+
+impl<T> Started<T> {
+    async fn finish(self) -> Result<T> {
+        let result = self.result.await.map_err(|_| Error::internal("a worker dropped its job"))?;
+        breathe().await;
+        result
+    }
+}
+
+/// Returns to the poller once, so that it can look at the clock although results keep coming.
+async fn breathe() {
+    let mut has_paused = false;
+    poll_fn(|task| {
+        if std::mem::replace(&mut has_paused, true) {
+            return Poll::Ready(());
+        }
+        task.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await
+}

@@ -1,0 +1,145 @@
+//! Runs a plan. The PHP thread coordinates: it polls a chain of streams that hand morsels to the workers and take
+//! the results in order. Nothing here calls PHP. When the run needs PHP, polling returns a request, and PHP
+//! answers before it polls again. So no Rust frame is ever below PHP code that could bail out.
+
+mod aggregate;
+mod context;
+mod host;
+mod plan;
+pub mod pool;
+mod scan;
+mod sink;
+mod slice;
+mod sort;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::task::{Context as TaskContext, Poll, Wake, Waker};
+use std::thread::{self, Thread};
+use std::time::{Duration, Instant};
+
+use futures::StreamExt;
+use futures::stream::LocalBoxStream;
+use serde::Serialize;
+
+use context::Context;
+pub use host::Answer;
+use host::Request;
+pub use plan::VERSION as PLAN_VERSION;
+use plan::{Plan, Step};
+use stage::Stage;
+
+use crate::values::{Batch, Error, Result, catch_panic};
+
+/// The longest that PHP goes without a chance to run signal handlers and check its time limit.
+const SLICE: Duration = Duration::from_millis(10);
+
+/// Items in order. Nothing is taken from it after an error.
+type Flow<T> = LocalBoxStream<'static, Result<T>>;
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    /// Comes with a batch of output.
+    Rows,
+    Waiting,
+    Request(Request),
+    Failed(Error),
+    Done,
+}
+
+pub struct Pipeline {
+    output: Option<Flow<Batch>>,
+    context: Rc<Context>,
+    process: u32,
+}
+
+impl Pipeline {
+    pub fn new(description: &[u8]) -> Result<Self> {
+        let plan = Plan::parse(description)?;
+        let context = Context::new(&plan.settings);
+        let mut stage = Stage::new(&context, scan::morsels(&context, plan.source));
+        for (number, step) in plan.steps.into_iter().enumerate() {
+            let morsels = match step {
+                Step::Rows(step) => {
+                    stage.push(number, step);
+                    continue;
+                }
+                Step::Slice(slice) => slice::run(stage, slice),
+                Step::Aggregate(group_by) => aggregate::run(stage, group_by, number),
+                Step::Sort { by, limit } => sort::run(stage, by, limit),
+                Step::Write(write) => sink::run(stage, write, number),
+            };
+            stage = Stage::new(&context, morsels);
+        }
+        Ok(Self { output: Some(stage.batches()), context, process: std::process::id() })
+    }
+
+    /// Works for about [`SLICE`] at most.
+    pub fn poll(&mut self) -> (Event, Option<Batch>) {
+        if self.process != std::process::id() {
+            let message = "A run cannot go on in a forked process. Start the run after the fork.".into();
+            return (Event::Failed(Error::Io { message }), None);
+        }
+        let (event, batch) =
+            catch_panic(|| self.advance()).unwrap_or_else(|panic| (Event::Failed(Error::internal(panic)), None));
+        if matches!(event, Event::Failed(_) | Event::Done) {
+            self.close();
+        }
+        (event, batch)
+    }
+
+    pub fn answer(&self, answer: Answer) {
+        self.context.host.answer(answer);
+    }
+
+    /// Stops the run. When this returns, no worker touches its files any more.
+    pub fn close(&mut self) {
+        if self.process != std::process::id() {
+            // The workers did not come along, and may have held locks.
+            std::mem::forget((self.output.take(), self.context.clone()));
+            return;
+        }
+        self.context.jobs.cancel();
+        self.output = None;
+        self.context.jobs.wait();
+    }
+
+    fn advance(&mut self) -> (Event, Option<Batch>) {
+        let Some(output) = &mut self.output else { return (Event::Done, None) };
+        let deadline = Instant::now() + SLICE;
+        let waker = Waker::from(Arc::new(Unpark(thread::current())));
+        loop {
+            match output.poll_next_unpin(&mut TaskContext::from_waker(&waker)) {
+                Poll::Ready(Some(Ok(batch))) => return (Event::Rows, Some(batch)),
+                Poll::Ready(Some(Err(error))) => return (Event::Failed(error), None),
+                Poll::Ready(None) => return (Event::Done, None),
+                Poll::Pending => {}
+            }
+            if let Some((request, batch)) = self.context.host.take_request() {
+                return (Event::Request(request), batch);
+            }
+            let Some(remaining) = deadline.checked_duration_since(Instant::now()) else {
+                return (Event::Waiting, None);
+            };
+            thread::park_timeout(remaining);
+        }
+    }
+}
+
+impl Drop for Pipeline {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+struct Unpark(Thread);
+
+impl Wake for Unpark {
+    fn wake(self: Arc<Self>) {
+        self.0.unpark();
+    }
+}

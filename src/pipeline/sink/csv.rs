@@ -1,0 +1,74 @@
+//! Workers format; the coordinating thread appends their text to the files, in order.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use async_stream::try_stream;
+use futures::TryStreamExt;
+
+use super::{Files, Layout};
+use crate::formats::StagedFile;
+use crate::formats::csv::{CsvLoader, WriteOptions};
+use crate::operators::partition::split;
+use crate::pipeline::Flow;
+use crate::pipeline::stage::{Morsel, Stage};
+use crate::values::{Error, Result};
+
+/// Text waits until there is this much for its file, since the file is opened anew for each write.
+const FLUSH_BYTES: usize = 128 << 10;
+/// The most that waits for all files together, budget permitting.
+const WAITING_BYTES: usize = 32 << 20;
+
+struct Output {
+    file: StagedFile,
+    waiting: Vec<u8>,
+}
+
+pub fn run(stage: Stage, options: WriteOptions, layout: Layout, mut files: Files) -> Flow<Morsel> {
+    let budget = stage.context.budget.clone();
+    let loader = Arc::new(CsvLoader::new(options));
+    let encoder = loader.clone();
+    let mut encoded = stage.run(move |batch, _| {
+        let (body, split) = split(&batch, &layout.keys, &layout.body)?;
+        Ok((encoder.encode(&body)?, split, layout.pass_on.then_some(batch)))
+    });
+
+    Box::pin(try_stream! {
+        let mut outputs: Vec<Output> = Vec::new();
+        let mut share = budget.reservation();
+        while let Some((text, split, batch)) = encoded.try_next().await? {
+            for run in files.assign(split).await? {
+                if run.file == outputs.len() {
+                    outputs.push(Output { file: StagedFile::new(files.path(run.file)?), waiting: loader.header().to_vec() });
+                    share.set(share.bytes() + loader.header().len());
+                }
+                let output = &mut outputs[run.file];
+                let others = share.bytes() - output.waiting.len();
+                let rows = &text.bytes[text.offsets[run.rows.start]..text.offsets[run.rows.end]];
+                if run.fills_file || output.waiting.len() + rows.len() >= FLUSH_BYTES {
+                    output.flush(rows)?;
+                } else {
+                    output.waiting.extend_from_slice(rows);
+                }
+                share.set(others + output.waiting.len());
+            }
+            if share.bytes() > WAITING_BYTES.min(budget.limit() / 8) {
+                outputs.iter_mut().try_for_each(|output| output.flush(&[]))?;
+                share.set(0);
+            }
+            if let Some(batch) = batch {
+                yield Morsel::ready(batch);
+            }
+        }
+        outputs.iter_mut().try_for_each(|output| output.flush(&[]))?;
+        files.hand_over().await?;
+    })
+}
+
+impl Output {
+    fn flush(&mut self, more: &[u8]) -> Result<()> {
+        let written = self.file.write_all(&std::mem::take(&mut self.waiting)).and_then(|()| self.file.write_all(more));
+        self.file.release();
+        written.map_err(|cause| Error::io("write", self.file.path(), &cause))
+    }
+}

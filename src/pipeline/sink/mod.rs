@@ -1,0 +1,49 @@
+//! Writes. They only fill a staging directory with numbered files; PHP names, syncs and publishes them.
+
+mod csv;
+mod files;
+mod parquet;
+mod row_groups;
+
+use serde::Deserialize;
+
+use files::Files;
+pub use files::Staged;
+
+use super::Flow;
+use super::stage::{Morsel, Stage};
+use crate::formats;
+
+#[derive(Deserialize)]
+pub struct Write {
+    format: Format,
+    #[serde(flatten)]
+    layout: Layout,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Format {
+    Csv(formats::csv::WriteOptions),
+    Parquet(formats::parquet::WriteOptions),
+}
+
+#[derive(Clone, Deserialize)]
+struct Layout {
+    /// For messages.
+    destination: String,
+    /// The columns that choose a row's partition, and those that are written.
+    keys: Vec<usize>,
+    body: Vec<usize>,
+    max_rows_per_file: Option<usize>,
+    /// Whether anything after the write wants its rows.
+    pass_on: bool,
+}
+
+pub fn run(stage: Stage, write: Write, step: usize) -> Flow<Morsel> {
+    let files = Files::new(&stage.context, step, write.layout.max_rows_per_file);
+    match write.format {
+        Format::Csv(options) => csv::run(stage, options, write.layout, files),
+        Format::Parquet(options) => parquet::run(stage, options, write.layout, files),
+    }
+}

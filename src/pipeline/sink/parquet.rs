@@ -1,0 +1,101 @@
+//! Workers check and partition batches, and later encode row groups; the coordinating thread appends those to the
+//! files, in order.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use async_stream::try_stream;
+use futures::TryStreamExt;
+
+use super::row_groups::{Ready, RowGroups};
+use super::{Files, Layout};
+use crate::formats::parquet::{ParquetLoader, RowGroup, WriteOptions, Writer};
+use crate::operators::partition::split;
+use crate::pipeline::Flow;
+use crate::pipeline::context::Job;
+use crate::pipeline::stage::{Morsel, Stage};
+use crate::values::{Batch, Result};
+
+enum Output {
+    Encoded { path: PathBuf, group: Option<RowGroup>, ends_file: bool },
+    PassedOn(Batch),
+}
+
+pub fn run(stage: Stage, options: WriteOptions, layout: Layout, files: Files) -> Flow<Morsel> {
+    Box::pin(try_stream! {
+        let context = stage.context.clone();
+        let loader = Arc::new(ParquetLoader::new(&options)?);
+        let complete = Rc::new(Cell::new(None));
+        let mut outputs = context.in_order(jobs(stage, loader.clone(), options.row_group_bytes, layout, files, complete.clone()));
+
+        let mut writers: HashMap<PathBuf, Writer> = HashMap::new();
+        while let Some(output) = outputs.try_next().await? {
+            match output {
+                Output::PassedOn(batch) => yield Morsel::ready(batch),
+                Output::Encoded { path, group, ends_file } => {
+                    let mut writer = writers.remove(&path).map_or_else(|| loader.create(path.clone()), Ok)?;
+                    group.map_or(Ok(()), |group| writer.append(group))?;
+                    if ends_file {
+                        writer.finish()?;
+                    } else {
+                        writers.insert(path, writer);
+                    }
+                }
+            }
+        }
+        if let Some(files) = complete.take() {
+            files.hand_over().await?;
+        }
+    })
+}
+
+/// Leaves `files` in `complete` after its last job.
+fn jobs(
+    stage: Stage,
+    loader: Arc<ParquetLoader>,
+    group_bytes: usize,
+    layout: Layout,
+    mut files: Files,
+    complete: Rc<Cell<Option<Files>>>,
+) -> Flow<Job<Output>> {
+    let mut groups = RowGroups::new(group_bytes, &stage.context.budget);
+    let (checker, destination) = (loader.clone(), layout.destination.clone());
+    let mut checked = stage.run(move |batch, _| {
+        let bad_value = checker.check(&batch.select(&layout.body));
+        let (body, split) = split(&batch, &layout.keys, &layout.body)?;
+        Ok((bad_value, body.compact()?, split, layout.pass_on.then_some(batch)))
+    });
+
+    Box::pin(try_stream! {
+        let mut rows_before = 0;
+        while let Some((bad_value, body, split, batch)) = checked.try_next().await? {
+            bad_value.map_or(Ok(()), |bad| Err(bad.into_error(rows_before, &destination)))?;
+            rows_before += body.rows;
+            let runs = files.assign(split).await?;
+            for ready in groups.add(body, runs, files.directory()?)? {
+                yield encode(ready, &loader, &files)?;
+            }
+            if let Some(batch) = batch {
+                yield Job::new(0, || Ok(Output::PassedOn(batch)));
+            }
+        }
+        for file in 0..files.count() {
+            if let Some(ready) = groups.take(file, true) {
+                yield encode(ready, &loader, &files)?;
+            }
+        }
+        complete.set(Some(files));
+    })
+}
+
+fn encode(ready: Ready, loader: &Arc<ParquetLoader>, files: &Files) -> Result<Job<Output>> {
+    let (Ready { file, group, ends_file }, loader) = (ready, loader.clone());
+    let path = files.path(file)?;
+    Ok(Job::new(group.as_ref().map_or(0, |group| group.bytes), move || {
+        let group = group.map(|group| loader.encode(&group.batches()?)).transpose()?;
+        Ok(Output::Encoded { path, group, ends_file })
+    }))
+}

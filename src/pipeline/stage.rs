@@ -1,0 +1,167 @@
+//! A stage is a source of morsels and the row steps after it. One worker takes a morsel through all of them and
+//! into the work of the step that ends the stage.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use async_stream::try_stream;
+use futures::{StreamExt, TryStreamExt};
+
+use super::Flow;
+use super::context::{Context, Job};
+use super::host::Request;
+use crate::operators::{Position, RowStep};
+use crate::values::{Batch, Result};
+
+/// A unit of input, which a worker turns into rows.
+pub struct Morsel {
+    bytes: usize,
+    load: Box<Load>,
+}
+
+type Load = dyn FnOnce(&mut dyn FnMut(Piece)) -> Result<()> + Send;
+
+pub enum Piece {
+    Rows(Batch),
+    /// Rows that only PHP can read.
+    Declined(Request),
+}
+
+impl Morsel {
+    pub fn new(bytes: usize, load: impl FnOnce(&mut dyn FnMut(Piece)) -> Result<()> + Send + 'static) -> Self {
+        Self { bytes, load: Box::new(load) }
+    }
+
+    pub fn lazy(bytes: usize, make: impl FnOnce() -> Result<Batch> + Send + 'static) -> Self {
+        Self::new(bytes, |emit| make().map(|batch| emit(Piece::Rows(batch))))
+    }
+
+    pub fn ready(batch: Batch) -> Self {
+        Self::lazy(batch.rows * batch.columns.len() * 16, || Ok(batch))
+    }
+}
+
+pub struct Stage {
+    pub context: Rc<Context>,
+    morsels: Flow<Morsel>,
+    /// Each with its number in the plan.
+    steps: Vec<(usize, RowStep)>,
+}
+
+struct Chain<End> {
+    steps: Vec<(usize, RowStep)>,
+    end: End,
+}
+
+/// How far a batch got.
+struct Progress<T> {
+    /// The rows that entered each step that it passed.
+    passed: Vec<usize>,
+    position: Position,
+    state: State<T>,
+}
+
+enum State<T> {
+    Done(T),
+    NoRows,
+    /// The next step declined this batch.
+    Declined(Batch),
+    Unread(Request),
+}
+
+impl Stage {
+    pub fn new(context: &Rc<Context>, morsels: Flow<Morsel>) -> Self {
+        Self { context: context.clone(), morsels, steps: vec![] }
+    }
+
+    pub fn push(&mut self, number: usize, step: RowStep) {
+        self.steps.push((number, step));
+    }
+
+    pub fn batches(self) -> Flow<Batch> {
+        self.run(|batch, _| Ok(batch))
+    }
+
+    /// Calls `end` with every batch that has rows left, on any thread, and gives its results in order.
+    pub fn run<T: Send + 'static>(self, end: impl Fn(Batch, Position) -> Result<T> + Send + Sync + 'static) -> Flow<T> {
+        let Self { context, morsels, steps } = self;
+        let mut rows_before = vec![0; steps.len()];
+        let chain = Arc::new(Chain { steps, end });
+
+        let (shared, mut sequence) = (chain.clone(), 0);
+        let jobs = morsels.map_ok(move |morsel| {
+            let (chain, start) = (shared.clone(), sequence << 32);
+            sequence += 1;
+            Job::new(morsel.bytes, move || Ok(chain.load(morsel, start)))
+        });
+        let mut results = context.in_order(jobs.boxed_local());
+
+        Box::pin(try_stream! {
+            while let Some(pieces) = results.try_next().await? {
+                for progress in pieces {
+                    let mut progress = progress?;
+                    // PHP gives the rows of an unread piece a batch at a time.
+                    let mut unread = None;
+                    let mut failure = Ok(());
+                    loop {
+                        let Progress { mut passed, position, state } = progress;
+                        match state {
+                            State::Declined(batch) => {
+                                let (step, first_row) = (chain.steps[passed.len()].0, rows_before[passed.len()]);
+                                passed.push(batch.rows);
+                                let answer = context.host.ask(Request::Step { step, first_row }, Some(batch)).await;
+                                // The rows before an earlier step's failure may fail here, which then comes first.
+                                failure = answer.check().and(failure);
+                                progress = chain.resume(answer.batch, passed, position)?;
+                                continue;
+                            }
+                            State::Unread(request) => unread = Some((request, position)),
+                            State::Done(result) => yield result,
+                            State::NoRows => {}
+                        }
+                        rows_before.iter_mut().zip(passed).for_each(|(before, rows)| *before += rows);
+                        std::mem::replace(&mut failure, Ok(()))?;
+
+                        let Some((request, position)) = unread.take() else { break };
+                        let answer = context.host.ask(request, None).await;
+                        failure = answer.check();
+                        unread = answer.batch.as_ref().map(|batch| (Request::More, position + batch.rows as Position));
+                        progress = chain.resume(answer.batch, vec![], position)?;
+                    }
+                }
+            }
+        })
+    }
+}
+
+impl<T, End: Fn(Batch, Position) -> Result<T>> Chain<End> {
+    /// An error stands after the pieces that came before it.
+    fn load(&self, morsel: Morsel, mut position: Position) -> Vec<Result<Progress<T>>> {
+        let mut pieces = Vec::new();
+        let loaded = (morsel.load)(&mut |piece| match piece {
+            Piece::Declined(request) => {
+                pieces.push(Ok(Progress { passed: vec![], position, state: State::Unread(request) }))
+            }
+            Piece::Rows(batch) => {
+                let rows = batch.rows as Position;
+                pieces.push(self.resume(Some(batch), vec![], position));
+                position += rows;
+            }
+        });
+        pieces.extend(loaded.err().map(Err));
+        pieces
+    }
+
+    fn resume(&self, mut batch: Option<Batch>, mut passed: Vec<usize>, position: Position) -> Result<Progress<T>> {
+        let state = loop {
+            let Some(input) = batch.filter(|batch| batch.rows > 0) else { break State::NoRows };
+            let Some((_, step)) = self.steps.get(passed.len()) else { break State::Done((self.end)(input, position)?) };
+            batch = step.apply(&input);
+            if batch.is_none() {
+                break State::Declined(input);
+            }
+            passed.push(input.rows);
+        };
+        Ok(Progress { passed, position, state })
+    }
+}

@@ -1,0 +1,70 @@
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, BinaryViewArray};
+use arrow_buffer::{Buffer, NullBufferBuilder};
+
+/// The longest string that a view holds in itself.
+const INLINE: usize = 12;
+
+/// Views address their buffer with 32 bits, so a new one starts well before that runs out.
+const BUFFER_BYTES: usize = 1 << 30;
+
+/// Builds a column of byte strings. Unlike Arrow's builder, it makes a short view with one masked load.
+pub struct BytesBuilder {
+    views: Vec<u128>,
+    nulls: NullBufferBuilder,
+    full: Vec<Buffer>,
+    open: Vec<u8>,
+}
+
+impl BytesBuilder {
+    pub fn with_capacity(rows: usize) -> Self {
+        Self { views: Vec::with_capacity(rows), nulls: NullBufferBuilder::new(rows), full: vec![], open: vec![] }
+    }
+
+    pub fn push_null(&mut self) {
+        self.views.push(0);
+        self.nulls.append_null();
+    }
+
+    pub fn push(&mut self, value: &[u8]) {
+        self.push_prefix(value, value.len());
+    }
+
+    /// Appends the first `length` bytes of `source`. Bytes after them make this faster, and are ignored.
+    #[inline(always)]
+    pub fn push_prefix(&mut self, source: &[u8], length: usize) {
+        let view = match source.first_chunk::<16>() {
+            Some(chunk) if length <= INLINE => (u128::from_le_bytes(*chunk) & ((1 << (8 * length)) - 1)) << 32,
+            _ => self.copy(&source[..length]),
+        };
+        self.views.push(view | length as u128);
+        self.nulls.append_non_null();
+    }
+
+    fn copy(&mut self, value: &[u8]) -> u128 {
+        let mut view = [0; 16];
+        if value.len() <= INLINE {
+            view[4..4 + value.len()].copy_from_slice(value);
+            return u128::from_le_bytes(view);
+        }
+        assert!(i32::try_from(value.len()).is_ok(), "a string is longer than 2 GiB");
+        if self.open.len() > BUFFER_BYTES {
+            self.full.push(std::mem::take(&mut self.open).into());
+        }
+        view[4..8].copy_from_slice(&value[..4]);
+        view[8..12].copy_from_slice(&(self.full.len() as u32).to_le_bytes());
+        view[12..].copy_from_slice(&(self.open.len() as u32).to_le_bytes());
+        self.open.extend_from_slice(value);
+        u128::from_le_bytes(view)
+    }
+
+    pub fn finish(mut self) -> ArrayRef {
+        if !self.open.is_empty() {
+            self.open.shrink_to_fit();
+            self.full.push(self.open.into());
+        }
+        // SAFETY: each view is zero-padded inline bytes, or the prefix and place of bytes copied into `full`.
+        Arc::new(unsafe { BinaryViewArray::new_unchecked(self.views.into(), self.full.into(), self.nulls.finish()) })
+    }
+}

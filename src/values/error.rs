@@ -1,0 +1,67 @@
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use arrow_schema::ArrowError;
+use serde::Serialize;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a run stopped. PHP turns each kind into its exception.
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Error {
+    Io {
+        message: String,
+    },
+    /// A file is damaged, or does not hold what the plan expects.
+    BadFile {
+        message: String,
+    },
+    /// A value cannot be stored in the destination's format.
+    Unwritable {
+        message: String,
+    },
+    /// An operator needs more than the memory budget.
+    Memory {
+        operator: &'static str,
+        limit: usize,
+    },
+    /// The total of an aggregation, given by its position, does not fit its type.
+    Overflow {
+        step: usize,
+        aggregation: usize,
+    },
+    /// PHP failed while it answered a request, and keeps the exception under this number.
+    Host {
+        failure: usize,
+    },
+    /// Our own bug.
+    Internal {
+        message: String,
+    },
+}
+
+impl Error {
+    pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
+        Self::Io { message: format!("Cannot {action} \"{}\": {cause}.", path.display()) }
+    }
+
+    pub fn internal(message: impl ToString) -> Self {
+        Self::Internal { message: message.to_string() }
+    }
+}
+
+impl From<ArrowError> for Error {
+    fn from(cause: ArrowError) -> Self {
+        Self::internal(cause)
+    }
+}
+
+/// Runs `work`, and gives the message of its panic as the error.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<String>() {
+        Ok(message) => *message,
+        Err(payload) => payload.downcast_ref::<&str>().unwrap_or(&"a panic without a message").to_string(),
+    })
+}

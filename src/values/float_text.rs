@@ -1,0 +1,81 @@
+//! Floats as PHP prints them.
+
+/// The significant digits of a finite float, and the power of ten of the first.
+pub struct Digits {
+    pub digits: Vec<u8>,
+    pub exponent: i32,
+}
+
+impl Digits {
+    /// The fewest digits that read back as `value`.
+    pub fn shortest(value: f64) -> Self {
+        let mut buffer = zmij::Buffer::new();
+        Self::of(buffer.format_finite(value.abs()))
+    }
+
+    fn of(text: &str) -> Self {
+        let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
+        let point = mantissa.find('.').unwrap_or(mantissa.len()) as i32;
+        let all = mantissa.replace('.', "");
+        let significant = all.trim_start_matches('0');
+        if significant.is_empty() {
+            return Self { digits: vec![b'0'], exponent: 0 };
+        }
+        let leading_zeros = (all.len() - significant.len()) as i32;
+        let exponent = exponent.parse::<i32>().expect("a printed exponent") + point - 1 - leading_zeros;
+        Self { digits: significant.trim_end_matches('0').into(), exponent }
+    }
+
+    fn write(&self, plain_below: i32, letter: char, whole_suffix: &[u8], out: &mut Vec<u8>) {
+        let digits = &self.digits[..];
+        if self.exponent < -4 || self.exponent >= plain_below {
+            out.extend_from_slice(&[digits[0], b'.']);
+            out.extend_from_slice(if digits.len() > 1 { &digits[1..] } else { b"0" });
+            out.extend_from_slice(format!("{letter}{:+}", self.exponent).as_bytes());
+        } else if self.exponent < 0 {
+            out.extend_from_slice(&b"0.000"[..(1 - self.exponent) as usize]);
+            out.extend_from_slice(digits);
+        } else {
+            let whole = self.exponent as usize + 1;
+            out.extend((0..whole).map(|place| digits.get(place).unwrap_or(&b'0')));
+            if digits.len() > whole {
+                out.push(b'.');
+                out.extend_from_slice(&digits[whole..]);
+            } else {
+                out.extend_from_slice(whole_suffix);
+            }
+        }
+    }
+}
+
+/// The text in files: it reads back as the same float, and never as an integer.
+#[inline]
+pub fn write_exact(value: f64, out: &mut Vec<u8>) {
+    if (1e-4..1e15).contains(&value.abs()) {
+        out.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes());
+    } else if write_sign_or_name(value, out) {
+        Digits::shortest(value).write(17, 'e', b".0", out);
+    }
+}
+
+/// PHP's string cast, at its default `precision` of 14 digits.
+pub fn write_cast(value: f64, out: &mut Vec<u8>) {
+    if write_sign_or_name(value, out) {
+        Digits::of(&format!("{:.13e}", value.abs())).write(14, 'E', b"", out);
+    }
+}
+
+/// Returns whether digits must follow.
+fn write_sign_or_name(value: f64, out: &mut Vec<u8>) -> bool {
+    if value.is_nan() {
+        out.extend_from_slice(b"NAN");
+        return false;
+    }
+    if value.is_sign_negative() {
+        out.push(b'-');
+    }
+    if value.is_infinite() {
+        out.extend_from_slice(b"INF");
+    }
+    value.is_finite()
+}

@@ -1,0 +1,17 @@
+//! Types, batches of columns, and the text forms of single values.
+
+mod batch;
+mod bytes_builder;
+pub mod calendar;
+pub mod decimal;
+mod error;
+pub mod float_text;
+pub mod parse;
+mod scalar;
+mod types;
+
+pub use batch::{Batch, concat};
+pub use bytes_builder::BytesBuilder;
+pub use error::{Error, Result, catch_panic};
+pub use scalar::{ByteString, Scalar};
+pub use types::{Field, Type, list_of, map_of, structure_of};

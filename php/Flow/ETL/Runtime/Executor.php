@@ -6,6 +6,7 @@ namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Progress;
+use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\Closure;
 use Flow\ETL\IO\Loader\Discardable;
@@ -31,6 +32,10 @@ final class Executor
         $open = [];
 
         try {
+            $source = $plan->scan->extractor;
+            $diverted = $source instanceof DivertingSource ? $source->beginDiversion() : null;
+            $open = $diverted === null ? [] : [spl_object_id($diverted) => $diverted];
+
             foreach (self::writes($plan) as $id => $write) {
                 if ($write->loader instanceof FileLoader) {
                     $write->loader->begin($write->input());

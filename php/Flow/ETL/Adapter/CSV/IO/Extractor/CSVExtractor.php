@@ -10,12 +10,15 @@ use Flow\ETL\Adapter\CSV\IO\Records\InputFile;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\Signal;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\Loader;
+use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -26,7 +29,7 @@ use Flow\Filesystem\Path;
 use Generator;
 
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
-final class CSVExtractor extends FileExtractor
+final class CSVExtractor extends FileExtractor implements DivertingSource
 {
     private ReadOptions $options;
     private SchemaInference $inference;
@@ -132,12 +135,27 @@ final class CSVExtractor extends FileExtractor
         $reading = clone $this->opened();
         $reading->diversion = $diversion;
 
-        try {
-            yield from $reading->extract($backend, $criteria);
-            $diversion->close();
-        } finally {
-            $diversion->discardUnlessClosed();
+        foreach ($reading->extract($backend, $criteria) as $rows) {
+            // Nothing may be left pending at a yield, because the read can end there.
+            $diversion->flush();
+            $signal = yield $rows;
+
+            if ($signal === Signal::STOP) {
+                return;
+            }
         }
+
+        $diversion->flush();
+    }
+
+    /** @internal */
+    public function beginDiversion(): ?Loader
+    {
+        if ($this->corruptedRecords instanceof FileLoader) {
+            $this->corruptedRecords->begin(Diversion::schema());
+        }
+
+        return $this->corruptedRecords;
     }
 
     public function statistics(): Statistics

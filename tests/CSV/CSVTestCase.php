@@ -1,0 +1,52 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\CSV;
+
+use DateTimeInterface;
+use Flow\ETL\Adapter\CSV\IO\Extractor\CSVExtractor;
+use Flow\ETL\IO\Extractor;
+use Flow\Tests\Support\FlowTestCase;
+
+use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\DSL\infer_schema;
+
+abstract class CSVTestCase extends FlowTestCase
+{
+    protected function csv(string $content): CSVExtractor
+    {
+        return from_csv($this->file('data.csv', $content));
+    }
+
+    protected function text(string $content): CSVExtractor
+    {
+        return $this->csv($content)->inferSchema(infer_schema()->allStrings());
+    }
+
+    /** All rows, with dates as text. */
+    protected static function rows(Extractor $source): array
+    {
+        return self::withDatesAsText(self::flow()->read($source)->fetch()->toArray());
+    }
+
+    protected static function withDatesAsText(array $rows): array
+    {
+        array_walk_recursive($rows, static function (mixed &$value): void {
+            $value = $value instanceof DateTimeInterface ? $value->format('Y-m-d H:i:s.u') : $value;
+        });
+
+        return $rows;
+    }
+
+    protected static function types(Extractor $source): array
+    {
+        $types = [];
+
+        foreach (self::flow()->read($source)->schema()->all() as $definition) {
+            $types[$definition->name()] = $definition->type()->toString();
+        }
+
+        return $types;
+    }
+}

@@ -51,7 +51,7 @@ final class RoundedDivision extends BuiltinFunction
         foreach ($batch->cut($batch->evaluate($this->scale)) as $row => $scale) {
             $a = $dividends[$row];
             $b = $divisors[$row];
-            $result = $a === null || $b === null || $scale === null ? null : $this->divide($a, $b, $scale);
+            $result = $a === null || $b === null || $scale === null ? null : $this->quotient($a, $b, $scale);
 
             if (is_string($result)) {
                 $batch->fail($row, sprintf(
@@ -91,7 +91,7 @@ final class RoundedDivision extends BuiltinFunction
     }
 
     /** @return float|string the quotient, or what is wrong */
-    private function divide(int|float|string $dividend, int|float|string $divisor, int $scale): float|string
+    private function quotient(int|float|string $dividend, int|float|string $divisor, int $scale): float|string
     {
         if ((float) $divisor === 0.0) {
             return 'divides by zero. Filter such rows out first.';

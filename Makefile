@@ -21,7 +21,7 @@ build: setup
 	mkdir -p build
 	cp $(LIBRARY) $(EXTENSION).new
 	mv -f $(EXTENSION).new $(EXTENSION)
-	COMPOSER_ALLOW_SUPERUSER=1 composer dump-autoload --no-interaction
+	COMPOSER_ALLOW_SUPERUSER=1 composer dump-autoload --dev --no-interaction
 
 setup:
 	@tools/setup

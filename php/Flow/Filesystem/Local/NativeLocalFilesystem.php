@@ -170,7 +170,7 @@ final class NativeLocalFilesystem implements Filesystem
 
     private static function isLocal(string $path): bool
     {
-        return !str_contains($path, '://');
+        return str_starts_with($path, '/');
     }
 
     private function failure(string $action, string $path): RuntimeException

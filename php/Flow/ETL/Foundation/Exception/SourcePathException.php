@@ -29,7 +29,7 @@ final class SourcePathException extends InvalidArgumentException
         string $column,
         string $text,
         string $type,
-        Throwable $cause,
+        ?Throwable $cause,
     ): self {
         return new self(
             sprintf(

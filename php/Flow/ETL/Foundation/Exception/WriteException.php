@@ -17,6 +17,15 @@ final class WriteException extends RuntimeException
         ));
     }
 
+    public static function differsOnlyInCase(string $path): self
+    {
+        return new self(sprintf(
+            'Two partitions would both be written to "%s": their values differ only in case, which this filesystem '
+            . 'ignores. Give the values one case, or write to another filesystem.',
+            $path,
+        ));
+    }
+
     public static function failed(string $uri, Throwable $cause): self
     {
         return new self(sprintf('Writing "%s" failed. %s', $uri, $cause->getMessage()), previous: $cause);

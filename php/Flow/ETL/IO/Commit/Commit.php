@@ -71,7 +71,7 @@ final class Commit
         }
 
         // Otherwise a power cut could bring old rows back beside the new ones.
-        $this->syncDirectoriesOf(array_keys($this->stale));
+        $this->syncDirectories(array_map(dirname(...), array_keys($this->stale)));
     }
 
     /** Applies the save mode to a partition, and tells whether it is to be written. */
@@ -148,6 +148,15 @@ final class Commit
                 continue;
             }
 
+            // Where case is ignored, the old file was listed under another spelling, which now means the new file.
+            if (!$isTaken && $this->write->area()->ignoresCase()) {
+                $this->stale = array_filter(
+                    $this->stale,
+                    static fn(string $old): bool => strcasecmp($old, $path) !== 0,
+                    ARRAY_FILTER_USE_KEY,
+                );
+            }
+
             // Replacing parts one by one would pass through a state with neither set whole. So all new parts
             // become visible first, under the names that append() would give them.
             $waiting = count($partition->files) === 1
@@ -203,7 +212,7 @@ final class Commit
 
         $this->replace();
         $parents = $this->write->newDirectories->parents(except: $this->write->directory());
-        $this->filesystem->sync(array_values(array_unique([...$directories, ...$parents])));
+        $this->syncDirectories([...$directories, ...$parents]);
     }
 
     /** A taken name ends the run, unless the mode is ignore(). */
@@ -216,7 +225,8 @@ final class Commit
 
     private function replace(): void
     {
-        $this->syncDirectoriesOf(array_values(array_intersect($this->replacements, $this->placed)));
+        $waiting = array_values(array_intersect($this->replacements, $this->placed));
+        $this->syncDirectories(array_map(dirname(...), $waiting));
 
         foreach ($this->replacements as $path => $file) {
             $this->filesystem->move($file, $path);
@@ -227,11 +237,13 @@ final class Commit
         }
     }
 
-    /** @param list<string> $files */
-    private function syncDirectoriesOf(array $files): void
+    /** @param list<string> $directories the top of the filesystem may be spelled as the empty string */
+    private function syncDirectories(array $directories): void
     {
-        if ($files !== []) {
-            $this->filesystem->sync(array_values(array_unique(array_map(dirname(...), $files))));
+        $paths = array_map(static fn(string $path): string => $path === '' ? '/' : $path, $directories);
+
+        if ($paths !== []) {
+            $this->filesystem->sync(array_values(array_unique($paths)));
         }
     }
 

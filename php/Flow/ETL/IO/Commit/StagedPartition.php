@@ -39,6 +39,12 @@ final class StagedPartition
         }
 
         ksort($partitions, SORT_STRING);
+        $keys = array_keys($partitions);
+        $twins = array_values(array_diff_key($keys, array_unique(array_map(strtolower(...), $keys))));
+
+        if ($twins !== [] && $write->area()->ignoresCase()) {
+            throw WriteException::differsOnlyInCase($twins[0]);
+        }
 
         foreach ($partitions as $partition) {
             ksort($partition->files);

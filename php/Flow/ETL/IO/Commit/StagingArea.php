@@ -71,6 +71,12 @@ final class StagingArea
         throw RuntimeException::cannot('stage files in', $destination->root, 'another process keeps removing them');
     }
 
+    /** Whether names that differ only in case are one name here, as on macOS by default. */
+    public function ignoresCase(): bool
+    {
+        return $this->filesystem->exists($this->root() . '/' . strtoupper(basename($this->directory)));
+    }
+
     /**
      * An empty partition directory counts as an existing partition. If this run dies before it fills these, the run
      * that clears its staging removes them too.

@@ -158,8 +158,11 @@ final class Listing
     {
         $unread = array_keys(array_diff_key(array_column($directories, 'depth', 'path'), $this->contents));
 
+        // The top of the filesystem is the empty string here, so that its children get one slash.
+        $paths = array_map(static fn(string $path): string => $path === '' ? '/' : $path, $unread);
+
         try {
-            $this->contents += $unread === [] ? [] : array_combine($unread, $this->reader->read($unread));
+            $this->contents += $unread === [] ? [] : array_combine($unread, $this->reader->read($paths));
         } catch (FilesystemException $failure) {
             throw new RuntimeException($failure->getMessage(), previous: $failure);
         }

@@ -12,6 +12,7 @@ use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Filesystem\Exception\InvalidArgumentException;
 use Flow\Types\Exception\Exception as TypeException;
+use Flow\Types\Value\Decimals;
 
 /**
  * Converts between the physical value of a partition column and its text.
@@ -39,18 +40,27 @@ final class PartitionValue
             return $text;
         }
 
-        // Other tools pad numbers, as in month=01, so that directories sort.
-        $number = (string) preg_replace('~^(-?)0+(?=\d)~', '$1', $text);
-
-        if (($kind === ColumnKind::Integer || $kind === ColumnKind::Time) && (string) (int) $number === $number) {
-            return (int) $number;
-        }
+        $cause = null;
 
         try {
-            return Physical::fromValue($type, $type->cast($text));
-        } catch (TypeException $cause) {
-            throw SourcePathException::unfitPartition($path, $column->name(), $text, $type->toString(), $cause);
+            /** @var scalar|null $physical */
+            $physical = match ($kind) {
+                ColumnKind::Integer, ColumnKind::Time => self::integer($text),
+                default => Physical::fromValue($type, $type->cast($text)),
+            };
+
+            // A cast may round, but a value in a path must come back as it is.
+            if (
+                $physical !== null
+                && ($kind !== ColumnKind::Decimal || self::isSameNumber($text, (string) $physical))
+            ) {
+                return $physical;
+            }
+        } catch (TypeException $failure) {
+            $cause = $failure;
         }
+
+        throw SourcePathException::unfitPartition($path, $column->name(), $text, $type->toString(), $cause);
     }
 
     public static function toText(Definition $column, mixed $physical): ?string
@@ -59,5 +69,20 @@ final class PartitionValue
         $dateTimeFormat = $hasFraction ? 'Y-m-d\TH:i:s.uP' : DateTimeInterface::ATOM;
 
         return CellText::column($column->type(), [$physical], $dateTimeFormat, 'Y-m-d')[0];
+    }
+
+    private static function integer(string $text): ?int
+    {
+        // Other tools pad numbers, as in month=01, so that directories sort.
+        $digits = (string) preg_replace('~^(-?)0+(?=\d)~', '$1', $text);
+
+        return (string) (int) $digits === $digits ? (int) $digits : null;
+    }
+
+    private static function isSameNumber(string $text, string $decimal): bool
+    {
+        $exact = Decimals::parse($text);
+
+        return $exact !== null && Decimals::compare($exact, $decimal) === 0;
     }
 }

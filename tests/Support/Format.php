@@ -1,0 +1,37 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Support;
+
+use Closure;
+use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+
+/** A file format's reader and writer. In the paths given to it, `.ext` stands for its extension. */
+final class Format
+{
+    public function __construct(
+        public readonly string $extension,
+        private readonly Closure $reader,
+        private readonly Closure $writer,
+        public readonly bool $storesTypes = false,
+    ) {}
+
+    public function from(string $path, Filesystem $filesystem = new NativeLocalFilesystem()): FileExtractor
+    {
+        return ($this->reader)($this->name($path), filesystem: $filesystem);
+    }
+
+    public function name(string $path): string
+    {
+        return str_replace('.ext', ".{$this->extension}", $path);
+    }
+
+    public function to(string $path, Filesystem $filesystem = new NativeLocalFilesystem()): FileLoader
+    {
+        return ($this->writer)($this->name($path), filesystem: $filesystem);
+    }
+}

@@ -1,0 +1,30 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Support;
+
+use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\Adapter\CSV\to_csv;
+
+/** The formats that every listing and writing test runs on. */
+final class Formats
+{
+    /** @return array<string, Format> by extension */
+    public static function all(): array
+    {
+        $formats = [new Format('csv', from_csv(...), to_csv(...))];
+
+        return array_column($formats, null, 'extension');
+    }
+
+    /** Each case once for each format, which comes first among its arguments. */
+    public static function times(array $cases): iterable
+    {
+        foreach (self::all() as $extension => $format) {
+            foreach ($cases as $name => $arguments) {
+                yield trim("{$extension} {$name}") => [$format, ...$arguments];
+            }
+        }
+    }
+}

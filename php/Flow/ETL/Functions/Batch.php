@@ -19,7 +19,7 @@ use Throwable;
  */
 final class Batch
 {
-    /** The rows before the first failure. */
+    /** @var non-negative-int the rows before the first failure */
     public int $count;
 
     private Throwable|string|null $cause = null;
@@ -29,7 +29,7 @@ final class Batch
     /** @var array<array-key, list<mixed>> */
     private array $columns = [];
 
-    /** @var array<int, list<mixed>> */
+    /** @var array<int, array<int, mixed>> the values of each Once, by row; only the outermost batch has any */
     private array $remembered = [];
 
     /** @param list<int> $positions where the rows are in the parent, if there is one */
@@ -39,7 +39,7 @@ final class Batch
         private readonly ?self $parent = null,
         private readonly array $positions = [],
     ) {
-        $this->count = $parent === null ? $rows->count() : count($positions);
+        $this->count = $parent === null ? max(0, $rows->count()) : count($positions);
     }
 
     /** @return list<mixed> */
@@ -64,10 +64,6 @@ final class Batch
 
         $part = new self($this->rows, $this->backend, $this, $positions);
 
-        foreach ($this->remembered as $id => $values) {
-            $part->remembered[$id] = $part->pick($values);
-        }
-
         $values = $part->evaluate($function);
 
         if ($part->cause !== null) {
@@ -78,9 +74,28 @@ final class Batch
     }
 
     /** @return list<mixed> */
-    public function evaluateOnce(ScalarFunction $function): array
+    public function evaluateOnce(Once $once): array
     {
-        return $this->remembered[spl_object_id($function)] ??= $this->evaluate($function);
+        $outermost = $this;
+        $rows = array_keys(array_fill(0, $this->count, null));
+
+        while ($outermost->parent !== null) {
+            $positions = $outermost->positions;
+            $rows = array_map(static fn(int $row): int => $positions[$row], $rows);
+            $outermost = $outermost->parent;
+        }
+
+        $id = spl_object_id($once);
+
+        if (!array_key_exists($id, $outermost->remembered)) {
+            $values = $this->cut($this->evaluate($once->operand));
+            $outermost->remembered[$id] = array_combine(array_slice($rows, 0, $this->count), $values);
+        }
+
+        return array_map(
+            static fn(int $row): mixed => $outermost->remembered[$id][$row],
+            array_slice($rows, 0, $this->count),
+        );
     }
 
     /** @return list<mixed> */
@@ -110,7 +125,7 @@ final class Batch
     /** @param Throwable|string $cause the user's own exception, or the reason for an EvaluationException */
     public function fail(int $row, Throwable|string $cause, ?Throwable $previous = null): void
     {
-        $this->count = $row;
+        $this->count = max(0, $row);
         $this->cause = $cause;
         $this->previous = $previous;
     }

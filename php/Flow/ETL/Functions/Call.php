@@ -29,6 +29,7 @@ final class Call extends BuiltinFunction
     /** @param array<array-key, mixed> $arguments */
     public static function of(ScalarFunction|callable $callable, Type $type, array $arguments): self
     {
+        /** @var callable|scalar|object|null $callback */
         $callback = $callable instanceof Literal ? $callable->value : $callable;
 
         if (!is_callable($callback)) {
@@ -66,6 +67,7 @@ final class Call extends BuiltinFunction
             }
 
             try {
+                /** @var scalar|array<array-key, mixed>|object|null $result */
                 $result = $callback->invokeArgs($arguments);
             } catch (Throwable $thrown) {
                 $batch->fail($row, $thrown);

@@ -40,6 +40,7 @@ final class Literal extends BuiltinFunction
      */
     public static function option(object $given, string $class): object
     {
+        /** @var scalar|array<array-key, mixed>|object|null $value */
         $value = $given instanceof self ? $given->value : $given;
 
         return $value instanceof $class

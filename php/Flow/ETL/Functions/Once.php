@@ -25,7 +25,7 @@ final class Once extends BuiltinFunction
 
     public function evaluate(Batch $batch): array
     {
-        return $batch->evaluateOnce($this->operand);
+        return $batch->evaluateOnce($this);
     }
 
     public function returns(): Type

@@ -26,6 +26,7 @@ final class GroupTable
     /** @var list<list<mixed>> */
     private array $keys = [];
 
+    /** @var non-negative-int */
     private int $count = 0;
 
     /** @param non-empty-list<Type> $types */
@@ -69,6 +70,7 @@ final class GroupTable
         return $groups;
     }
 
+    /** @return non-negative-int */
     public function count(): int
     {
         return $this->count;

@@ -36,6 +36,7 @@ final class Keys
 
         $keys = [];
 
+        /** @var scalar|array<array-key, mixed>|null $value */
         foreach ($values as $value) {
             $keys[] = $value === null ? null : self::one($type, $kind, $value);
         }

@@ -44,10 +44,14 @@ final class Ordering
             } elseif ($a === $b) {
                 $signs[] = 0;
             } elseif (\is_string($a) && \is_string($b)) {
-                $signs[] = $decimal ? Decimals::compare($a, $b) : (\strcmp($a, $b) < 0 ? -1 : 1);
+                $signs[] = $decimal ? Decimals::compare($a, $b) : \strcmp($a, $b) <=> 0;
             } else {
                 // Neither test holds for NaN.
-                $signs[] = $a < $b ? -1 : ($a > $b ? 1 : is_nan((float) $a) <=> is_nan((float) $b));
+                $signs[] = match (true) {
+                    $a < $b => -1,
+                    $a > $b => 1,
+                    default => is_nan((float) $a) <=> is_nan((float) $b),
+                };
             }
         }
 

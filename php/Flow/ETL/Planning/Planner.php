@@ -48,7 +48,7 @@ final class Planner
 
         return new PhysicalPlan(
             new Scan($read->extractor, self::criteria($read), $read->schema(), $read->pushedDetails()),
-            array_merge($filter, ...$optimized->bind()),
+            array_values(array_merge($filter, ...$optimized->bind())),
             handsOutRows: $trigger !== Trigger::run,
         );
     }

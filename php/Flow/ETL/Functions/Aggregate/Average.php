@@ -43,7 +43,7 @@ final class Average extends ColumnAggregate
     public function round(float $mean): float
     {
         return is_finite($mean)
-            ? (float) Decimals::round(Decimals::fromFloat($mean), $this->scale, $this->rounding)
+            ? floatval(Decimals::round(Decimals::fromFloat($mean), $this->scale, $this->rounding))
             : $mean;
     }
 

@@ -59,9 +59,11 @@ final class Comparison extends BuiltinFunction implements Infix
         $results = [];
 
         foreach (Ordering::signs(ColumnKind::of($type), $left, $right, $batch->count) as $row => $sign) {
-            $results[] = $sign !== null
-                ? $answers[$sign]
-                : ($strict ? $answers[$left[$row] === $right[$row] ? 0 : 1] : null);
+            if ($sign === null && $strict) {
+                $sign = $left[$row] === $right[$row] ? 0 : 1;
+            }
+
+            $results[] = $sign === null ? null : $answers[$sign];
         }
 
         return $results;
@@ -108,7 +110,9 @@ final class Comparison extends BuiltinFunction implements Infix
         }
 
         if ($kind === Expressions::kind($right) && !Ordering::exists(Expressions::type($right))) {
-            return new self($this->operator, ...Coercion::forComparison($this->left, $right, ordering: false));
+            [$left, $right] = Coercion::forComparison($this->left, $right, ordering: false);
+
+            return new self($this->operator, $left, $right);
         }
 
         // Values of different types are the same only when both are null.

@@ -42,6 +42,7 @@ final class InSet extends BuiltinFunction
         $type = Expressions::type($operand);
         $members = [];
 
+        /** @var scalar|array<array-key, mixed>|null $candidate */
         foreach ($candidates as $candidate) {
             if ($type instanceof DecimalType && is_string($candidate)) {
                 // A number that the column cannot hold matches no row.

@@ -30,6 +30,7 @@ final class Predicate extends BuiltinFunction implements Infix
         $whenFound = $this->kind !== PredicateKind::isNotNull;
         $results = [];
 
+        /** @var scalar|array<array-key, mixed>|null $value */
         foreach ($batch->evaluate($this->operand) as $value) {
             $results[] = $value === $sought ? $whenFound : !$whenFound;
         }

@@ -96,9 +96,11 @@ final class Cast extends BuiltinFunction
         $result = null;
 
         try {
+            /** @var scalar|array<array-key, mixed>|null $value */
             foreach ($values as $value) {
                 // Partition columns and sorted ones repeat their text, which is costly to parse.
                 if ($value !== $last || !\is_string($value)) {
+                    /** @var scalar|array<array-key, mixed>|null $result */
                     $result = $value === null ? null : $convert($value);
                     $last = $value;
                 }

@@ -74,6 +74,7 @@ final class Coercion
             return $operand;
         }
 
+        /** @var scalar|array<array-key, mixed>|null $value */
         $value = $operand->physical;
         $number = match (true) {
             is_float($value) && is_finite($value) => Decimals::fromFloat($value),

@@ -130,7 +130,7 @@ final class Conversions
                     [ColumnKind::Boolean, ColumnKind::Date, ColumnKind::DateTime, ColumnKind::Time],
                     true,
                 )
-                => static fn(mixed $value): mixed => Physical::fromValue($to, $to->cast((float) $value)),
+                => static fn(mixed $value): mixed => Physical::fromValue($to, $to->cast(floatval($value))),
             $implicit && $source === ColumnKind::String && $target === ColumnKind::Integer
                 => static function (mixed $text) use ($to): mixed {
                 $number = Decimals::parse((string) $text);

@@ -57,6 +57,7 @@ abstract class Connective extends BuiltinFunction implements Infix
         foreach ($this->operands as $operand) {
             $stillOpen = [];
 
+            /** @var ?bool $value */
             foreach ($batch->evaluateAt($operand, $open) as $index => $value) {
                 $row = $open[$index];
 
@@ -75,7 +76,6 @@ abstract class Connective extends BuiltinFunction implements Infix
             $open = $stillOpen;
         }
 
-        /** @var list<?bool> */
         return $results;
     }
 

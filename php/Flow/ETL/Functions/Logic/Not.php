@@ -28,6 +28,7 @@ final class Not extends BuiltinFunction implements Infix
     {
         $results = [];
 
+        /** @var ?bool $value */
         foreach ($batch->evaluate($this->operand) as $value) {
             $results[] = $value === null ? null : $value === false;
         }

@@ -34,7 +34,8 @@ final class Arithmetic extends BuiltinFunction implements Infix
 
     public function settle(): ScalarFunction
     {
-        [$left, $right] = match ($this->operator) {
+        $operator = $this->operator;
+        [$left, $right] = match ($operator) {
             ArithmeticOperator::divide => [$this->float($this->left), $this->float($this->right)],
             ArithmeticOperator::mod => [$this->integer($this->left), $this->integer($this->right)],
             ArithmeticOperator::power => Coercion::numberKind('power()', $this->left) === ColumnKind::Integer
@@ -43,7 +44,7 @@ final class Arithmetic extends BuiltinFunction implements Infix
             default => Coercion::forArithmetic("{$this->operator->name}()", $this->left, $this->right),
         };
 
-        return new self($this->operator, $left, $right, $this->exact && Expressions::kind($left) === ColumnKind::Float);
+        return new self($operator, $left, $right, $this->exact && Expressions::kind($left) === ColumnKind::Float);
     }
 
     public function evaluate(Batch $batch): array

@@ -104,21 +104,21 @@ final class Calculations
         $results = [];
 
         foreach (self::floats($operator, $left, $right) as $row => $rough) {
-            $a = (float) $left[$row];
-            $b = (float) $right[$row];
+            $a = floatval($left[$row]);
+            $b = floatval($right[$row]);
             $results[] = match (true) {
                 $rough === null || !is_finite($a) || !is_finite($b) => $rough,
-                $operator !== ArithmeticOperator::power => (float) self::exact(
+                $operator !== ArithmeticOperator::power => floatval(self::exact(
                     $operator,
                     Decimals::fromFloat($a),
                     Decimals::fromFloat($b),
-                ),
+                )),
                 $b < 0.0 || $b > self::LARGEST_EXACT_EXPONENT => $rough,
-                default => (float) array_reduce(
-                    array_fill(0, (int) $b, Decimals::fromFloat($a)),
+                default => floatval(array_reduce(
+                    array_fill(0, abs((int) $b), Decimals::fromFloat($a)),
                     Decimals::multiply(...),
                     '1',
-                ),
+                )),
             };
         }
 

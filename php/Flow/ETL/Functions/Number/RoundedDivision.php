@@ -114,7 +114,7 @@ final class RoundedDivision extends BuiltinFunction
             return "has more than {$scale} decimals. Pass a rounding, such as Rounding::HALF_UP.";
         }
 
-        return (float) Decimals::round($quotient, $scale, $this->rounding);
+        return floatval(Decimals::round($quotient, $scale, $this->rounding));
     }
 
     private static function digits(int|float|string $number): string

@@ -30,7 +30,8 @@ final class FloatSum implements Accumulator
 
             $group = $groups[$row];
             $before = $totals[$group] ?? 0.0;
-            $after = $totals[$group] = $before + $value;
+            $after = $before + $value;
+            $totals[$group] = $after;
             $lost[$group] =
                 ($lost[$group] ?? 0.0)
                 + (\abs($before) >= \abs($value) ? $before - $after + $value : $value - $after + $before);

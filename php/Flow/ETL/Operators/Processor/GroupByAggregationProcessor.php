@@ -84,7 +84,7 @@ final class GroupByAggregationProcessor implements Processor
 
         foreach ($batches as $rows) {
             $read = static fn(int $index): array => $rows->columnAt($index)->physicals();
-            $groups = $table?->assign(array_map($read, $this->keys)) ?? array_fill(0, $rows->count(), 0);
+            $groups = $table?->assign(array_map($read, $this->keys)) ?? array_fill(0, max(0, $rows->count()), 0);
 
             foreach ($this->arguments as $index => $argument) {
                 // To count rows is to count a column that is never null.

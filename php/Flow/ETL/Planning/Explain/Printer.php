@@ -100,9 +100,10 @@ final class Printer
 
         foreach ($blocks as $index => $block) {
             $last = $index === (count($blocks) - 1);
-            $lines[0] .= $index === 0
-                ? ($last ? '  │' : '  ├')
-                : str_repeat('─', $left + 2 - mb_strwidth($lines[0])) . ($last ? '┐' : '┬');
+            $lines[0] .= match ($index) {
+                0 => $last ? '  │' : '  ├',
+                default => str_repeat('─', max(0, $left + 2 - mb_strwidth($lines[0]))) . ($last ? '┐' : '┬'),
+            };
 
             foreach ($block as $row => $line) {
                 $lines[$row + 1] =

@@ -40,7 +40,8 @@ final class LogicalPlan
         $bound = [];
 
         foreach ($this->nodes as $node) {
-            $bound[] = $steps = $node->steps($schema, $afterWrite);
+            $steps = $node->steps($schema, $afterWrite);
+            $bound[] = $steps;
             $schema = $steps[count($steps) - 1]->output();
             $afterWrite = $afterWrite || $node instanceof Write;
         }

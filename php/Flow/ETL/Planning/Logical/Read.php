@@ -70,9 +70,9 @@ final class Read
 
     public function schema(): Schema
     {
-        return $this->columns === null
-            ? $this->sourceSchema()
-            : Projection::prune($this->sourceSchema(), $this->columns)->output();
+        $columns = $this->columns;
+
+        return $columns === null ? $this->sourceSchema() : Projection::prune($this->sourceSchema(), $columns)->output();
     }
 
     /** @return list<ScalarFunction> the conditions that go to the listing */

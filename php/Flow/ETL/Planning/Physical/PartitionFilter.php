@@ -42,6 +42,7 @@ final class PartitionFilter implements PathFilter
         while (count($matches) < $partitions->count()) {
             $batch = new Batch($partitions->drop(count($matches)), new PhpBackend());
 
+            /** @var ?bool $answer */
             foreach ($batch->cut($batch->evaluate($this->conditions[$conjunct])) as $answer) {
                 $matches[] = $answer === true;
             }

@@ -54,7 +54,7 @@ final class Scan
         }
     }
 
-    /** @param Generator<mixed, mixed, Signal, mixed> $batches */
+    /** @param Generator<int, Rows, ?Signal, void> $batches */
     private static function stop(Generator $batches): void
     {
         try {

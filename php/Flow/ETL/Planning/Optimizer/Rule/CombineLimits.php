@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer\Rule;
 
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Optimizer\Rule;
 
@@ -13,13 +14,14 @@ final class CombineLimits implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
+        /** @var list<Node> $nodes */
         $nodes = [];
 
         foreach ($plan->nodes as $node) {
             $before = $nodes[count($nodes) - 1] ?? null;
 
             if ($node instanceof Limit && $before instanceof Limit) {
-                array_pop($nodes);
+                $nodes = array_slice($nodes, 0, -1);
                 $node = new Limit(min($node->limit, $before->limit));
             }
 

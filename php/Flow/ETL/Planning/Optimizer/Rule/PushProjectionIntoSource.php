@@ -21,8 +21,8 @@ final class PushProjectionIntoSource implements Rule
         $schemas = $plan->schemas();
         $needed = $schemas[count($plan->nodes)]->names();
 
-        foreach (array_reverse($plan->nodes, preserve_keys: true) as $index => $node) {
-            $needed = $node->needs($needed, $schemas[$index]);
+        for ($index = count($plan->nodes) - 1; $index >= 0; $index--) {
+            $needed = $plan->nodes[$index]->needs($needed, $schemas[$index]);
         }
 
         foreach ($plan->read->rowConditions() as $condition) {

@@ -1,0 +1,69 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Parity;
+
+use Flow\ETL\Planning\Optimizer\Optimizer;
+use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Column\RustBackend;
+use Flow\Tests\Support\FlowTestCase;
+use PHPUnit\Framework\Attributes\DataProvider;
+
+use function Flow\ETL\DSL\config_builder;
+
+/**
+ * Random pipelines over random data must give the same outcome however they are run.
+ * FLOW_PARITY_SEED sets the first seed and FLOW_PARITY_CASES the number of seeds.
+ */
+final class ParityTest extends FlowTestCase
+{
+    private const DEFAULT_CASES = 300;
+
+    public static function seeds(): iterable
+    {
+        $first = (int) getenv('FLOW_PARITY_SEED');
+        $cases = (int) getenv('FLOW_PARITY_CASES');
+
+        for ($seed = $first; $seed < ($first + ($cases > 0 ? $cases : self::DEFAULT_CASES)); $seed++) {
+            yield "seed {$seed}" => [$seed];
+        }
+    }
+
+    /** @dataProvider seeds */
+    #[DataProvider('seeds')]
+    public function test_both_backends_give_the_same_rows_schemas_and_errors(int $seed): void
+    {
+        self::requireExtension();
+        $scenario = new Scenario($seed, $this->path());
+        $expected = $scenario->outcome(config_builder()->backend(new PhpBackend()));
+
+        foreach ([[1, 7], [4, 1 + ($seed % 5)], [4, 16_384]] as [$threads, $morselRows]) {
+            self::assertSame(
+                $expected,
+                $scenario->outcome(
+                    config_builder()->backend(new RustBackend())->threads($threads)->morselRows($morselRows),
+                ),
+                "With {$threads} threads and morsels of {$morselRows} rows. {$scenario->toString()}",
+            );
+        }
+    }
+
+    /** @dataProvider seeds */
+    #[DataProvider('seeds')]
+    public function test_the_optimizer_changes_no_result(int $seed): void
+    {
+        $scenario = new Scenario($seed, $this->path());
+        $plain = $scenario->outcome(self::config()->morselRows(7)->optimizer(new Optimizer()));
+        $optimized = $scenario->outcome(self::config()->morselRows(7));
+
+        // The optimizer may skip the very cell or row that a run as written fails on, but the plan must bind alike.
+        if (array_key_exists('error', $plain) && array_key_exists('schema', $plain)) {
+            self::assertSame($plain['schema'], $optimized['schema'] ?? null, $scenario->toString());
+
+            return;
+        }
+
+        self::assertSame($plain, $optimized, $scenario->toString());
+    }
+}

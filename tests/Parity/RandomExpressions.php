@@ -1,0 +1,180 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Parity;
+
+use DateTimeInterface;
+use Flow\ETL\Foundation\Calculator\Rounding;
+use Flow\ETL\Functions\Between\Boundary;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+
+use function Flow\Types\DSL\type_boolean;
+use function Flow\Types\DSL\type_date;
+use function Flow\Types\DSL\type_datetime;
+use function Flow\Types\DSL\type_decimal;
+use function Flow\Types\DSL\type_float;
+use function Flow\Types\DSL\type_integer;
+use function Flow\Types\DSL\type_string;
+
+/** Expressions over a schema's columns. A new function is one more entry in `condition()`, `number()` or `any()`. */
+final class RandomExpressions
+{
+    private const NUMBERS = [ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal];
+    private const COMPARISONS = [
+        'equals',
+        'notEquals',
+        'same',
+        'notSame',
+        'lessThan',
+        'lessThanEqual',
+        'greaterThan',
+        'greaterThanEqual',
+    ];
+
+    public function __construct(
+        private readonly Dice $dice,
+        private readonly RandomValues $values,
+        private readonly Schema $schema,
+    ) {}
+
+    public function any(): Part
+    {
+        $targets = [
+            type_integer(),
+            type_float(),
+            type_string(),
+            type_string(),
+            type_boolean(),
+            type_date(),
+            type_datetime('Asia/Tokyo'),
+            type_decimal(12, 1),
+        ];
+
+        return $this->dice->pick([
+            fn() => $this->number(2),
+            fn() => $this->number(1),
+            fn() => $this->condition(1),
+            fn() => Part::ref($this->column()->name()),
+            fn() => Part::dsl('lit', $this->constant($this->column())),
+            fn() => Part::ref($this->column()->name())->then('cast', Part::constant($this->dice->pick($targets))),
+            fn() => $this->number(0)->then(
+                'call',
+                new Part(static fn($value) => $value, 'fn($value) => $value'),
+                Part::constant(type_string()),
+            ),
+        ])();
+    }
+
+    public function condition(int $depth): Part
+    {
+        $dice = $this->dice;
+
+        if ($depth > 0 && $dice->chance(50)) {
+            return (
+                $dice->chance(15)
+                    ? Part::dsl('not', $this->condition($depth - 1))
+                    : $this->condition($depth - 1)->then($dice->pick([
+                        'and',
+                        'or',
+                        'or',
+                        'andNot',
+                        'orNot',
+                    ]), $this->condition($depth - 1))
+            );
+        }
+
+        $column = $this->column();
+        $ref = Part::ref($column->name());
+
+        return $dice->pick([
+            fn() => $ref->then($dice->pick(self::COMPARISONS), $this->constant($column)),
+            fn() => $ref->then(
+                $dice->pick(['notEquals', 'greaterThanEqual', 'lessThanEqual']),
+                $this->constant($column),
+            ),
+            fn() => $ref->then(
+                $dice->pick(self::COMPARISONS),
+                Part::ref($this->column($dice->chance(85) ? [ColumnKind::of($column->type())] : null)->name()),
+            ),
+            fn() => $this->number(1)->then($dice->pick(self::COMPARISONS), $this->number(0)),
+            fn() => $ref->then(
+                'between',
+                $this->constant($column),
+                $this->constant($column),
+                Part::constant($dice->pick(Boundary::cases())),
+            ),
+            fn() => $ref->then('isIn', Part::list([
+                $this->constant($column),
+                $this->constant($column),
+                $this->constant($column),
+            ])),
+            static fn() => $ref->then($dice->pick(['isNull', 'isNotNull', 'isNotNull', 'isTrue', 'isFalse'])),
+            fn() => Part::ref($this->column([ColumnKind::String])->name())->then(
+                'startsWith',
+                Part::constant($dice->pick(['', 'a', "\xff"])),
+            ),
+        ])();
+    }
+
+    private function number(int $depth): Part
+    {
+        $dice = $this->dice;
+
+        if ($depth === 0) {
+            return (
+                $dice->chance(70)
+                    ? Part::ref($this->column(self::NUMBERS)->name())
+                    : Part::dsl('lit', Part::constant($dice->pick([1, 2, -3, 0.5, 1.25, null])))
+            );
+        }
+
+        return $dice->pick([
+            fn() => $this->number($depth - 1)->then(
+                $dice->pick(['plus', 'minus', 'multiply']),
+                $this->number(0),
+                Part::constant($dice->chance(5)),
+            ),
+            fn() => $this->number(0)->then($dice->pick([
+                'plus',
+                'minus',
+                'multiply',
+                'divide',
+            ]), $this->number($depth - 1)),
+            fn() => $this->number($depth - 1)->then(
+                'divide',
+                Part::constant(3),
+                Part::constant(2),
+                Part::constant(Rounding::HALF_EVEN),
+            ),
+            fn() => Part::ref($this->column([ColumnKind::Integer])->name())->then(
+                'mod',
+                Part::constant($dice->between(1, 4)),
+            ),
+            fn() => $this->number(0)->then('power', Part::constant($dice->between(-1, 3))),
+        ])();
+    }
+
+    /** A column of one of these kinds if there is one, else any. */
+    private function column(?array $kinds = null): Definition
+    {
+        $fitting = array_filter($this->schema->all(), static fn($column) => in_array(
+            ColumnKind::of($column->type()),
+            $kinds ?? [],
+            true,
+        ));
+
+        return $this->dice->pick($fitting === [] ? $this->schema->all() : $fitting);
+    }
+
+    private function constant(Definition $column): Part
+    {
+        $value = $this->dice->chance(4) ? null : $this->values->of($column->type());
+
+        return Part::constant(
+            $value instanceof DateTimeInterface && $this->dice->chance(40) ? $value->format('Y-m-d') : $value,
+        );
+    }
+}

@@ -1,0 +1,157 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Parity;
+
+use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
+use Flow\Types\Types;
+
+use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\DSL\config_builder;
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\date_schema;
+use function Flow\ETL\DSL\definition_from_type;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\schema;
+
+/** Random rows behind a random kind of source. A new format is one more entry in `make()`. */
+final class RandomSource
+{
+    public function __construct(
+        private readonly Dice $dice,
+        private readonly RandomValues $values,
+        private readonly string $directory,
+    ) {}
+
+    /** @return Part holds an extractor that can be read any number of times */
+    public function make(): Part
+    {
+        return $this->dice->pick([
+            $this->memory(...),
+            $this->memory(...),
+            $this->csvFile(...),
+            $this->csvFile(...),
+            $this->csvDataset(...),
+        ])();
+    }
+
+    private function memory(): Part
+    {
+        $schema = $this->schema(RandomValues::allTypes());
+        $rows = $this->rows($schema);
+        $size = $this->dice->pick([1, 7, 1000]);
+
+        return new Part(
+            from_array($rows, $schema)->withBatchSize($size),
+            'from_array(' . count($rows) . " rows of {$schema->toString()}, batches of {$size})",
+        );
+    }
+
+    private function csvFile(): Part
+    {
+        $schema = $this->schema(RandomValues::flatTypes());
+        $rows = $this->rows($schema);
+        $path = "{$this->directory}/input.csv";
+        $this->write($path, $schema, $rows);
+        $damaged = $this->dice->chance(25);
+
+        if ($damaged) {
+            $cells = str_repeat('?,', $schema->count() - 1);
+            $record = $this->dice->pick(["{$cells}?", "{$cells}?,surplus", '1', "\"a\"b,{$cells}", '"unclosed']);
+            $tail = "{$this->directory}/tail.csv";
+            $this->write($tail, $schema, $this->rows($schema));
+            file_put_contents($path, "{$record}\n" . explode("\n", file_get_contents($tail), 2)[1], FILE_APPEND);
+        }
+
+        return $this->csv(
+            $path,
+            $schema,
+            count($rows) . ' rows' . ($damaged ? ', then a bad record' : ''),
+            inferred: $rows !== [] && $this->dice->chance(40),
+        );
+    }
+
+    private function csvDataset(): Part
+    {
+        $schema = $this->schema(RandomValues::flatTypes());
+        $inferred = $this->dice->chance(40);
+
+        foreach ($this->dice->some(['2024-02-28', '2024-02-29', '2024-03-31'], 3) as $day) {
+            foreach ($this->dice->some(['a', 'PL', 'a%2Cb', '', '__HIVE_DEFAULT_PARTITION__'], 3) as $region) {
+                $this->write(
+                    "{$this->directory}/set/on={$day}/region={$region}/part.csv",
+                    $schema,
+                    $this->rows($schema, fewest: (int) $inferred),
+                );
+            }
+        }
+
+        return $this->csv(
+            "{$this->directory}/set/on=*/region=*/*.csv",
+            $schema->add(date_schema('on', true)),
+            'a dataset',
+            $inferred,
+        );
+    }
+
+    private function csv(string $path, Schema $schema, string $content, bool $inferred): Part
+    {
+        $size = $this->dice->pick([3, 1000]);
+        $source = from_csv($path, separator: ',', enclosure: '"', schema: $inferred ? null : $schema)->withBatchSize(
+            $size,
+        );
+
+        return new Part(
+            $source,
+            "from_csv({$content} of {$schema->toString()}, "
+            . ($inferred ? 'inferred' : 'declared')
+            . ", batches of {$size})",
+        );
+    }
+
+    private function write(string $path, Schema $schema, array $rows): void
+    {
+        if ($rows !== []) {
+            data_frame(config_builder()->backend(new PhpBackend()))
+                ->read(from_array($rows, $schema))
+                ->write(to_csv($path))
+                ->run();
+
+            return;
+        }
+
+        is_dir(dirname($path)) || mkdir(dirname($path), recursive: true);
+        file_put_contents($path, implode(',', $schema->names()) . "\n");
+    }
+
+    /** @param array<string, Type> $types */
+    private function schema(array $types): Schema
+    {
+        $names = array_unique([
+            'int',
+            'text',
+            ...$this->dice->some(['float', 'price', 'day', 'bool'], 3),
+            ...$this->dice->some(array_keys($types), 3),
+        ]);
+
+        return schema(...array_map(fn($name) => definition_from_type(
+            $name,
+            $types[$name],
+            $name === 'nothing' || $this->dice->chance(75),
+        ), $names));
+    }
+
+    private function rows(Schema $schema, int $fewest = 0): array
+    {
+        $types = array_map(static fn($column) => $column->isNullable()
+            ? Types::optional($column->type())
+            : $column->type(), $schema->definitions());
+        $count = max($fewest, $this->dice->pick([0, 1, 2, 9, 25, 25, 60, 60, 130]));
+
+        return array_map(fn() => array_map($this->values->nullable(...), $types), array_fill(0, $count, null));
+    }
+}

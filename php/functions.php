@@ -13,3 +13,4 @@ require_once __DIR__ . '/Flow/ETL/DSL/frames.php';
 require_once __DIR__ . '/Flow/ETL/DSL/config.php';
 require_once __DIR__ . '/Flow/ETL/DSL/expressions.php';
 require_once __DIR__ . '/Flow/ETL/DSL/aggregates.php';
+require_once __DIR__ . '/Flow/ETL/Adapter/Parquet/functions.php';

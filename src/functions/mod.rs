@@ -6,6 +6,7 @@ mod cast;
 mod compare;
 pub mod date_format;
 mod logic;
+mod membership;
 mod operand;
 pub mod rounding;
 
@@ -34,7 +35,10 @@ pub enum Expr {
     /// Equality in which null is an ordinary value.
     Same(Box<Expr>, Box<Expr>),
     StartsWith(Box<Expr>, Box<Expr>),
+    InSet(Box<membership::InSet>),
     IsNull(Box<Expr>),
+    /// A value for a column that is declared not nullable.
+    NotNull(Box<Expr>),
     Not(Box<Expr>),
     All(Vec<Expr>),
     Any(Vec<Expr>),
@@ -65,6 +69,8 @@ impl Expr {
                 truth(compare::starts_with(&text.operand(batch)?, &prefix.operand(batch)?, rows)?)
             }
             Self::IsNull(value) => truth(logic::is_null(&value.evaluate(batch)?)),
+            Self::InSet(set) => truth(set.test(&set.value.evaluate(batch)?)?),
+            Self::NotNull(value) => value.evaluate(batch).filter(|values| values.logical_null_count() == 0),
             Self::Not(value) => truth(logic::not(&value.test(batch)?)),
             Self::All(terms) => truth(logic::fold(terms, false, batch)?),
             Self::Any(terms) => truth(logic::fold(terms, true, batch)?),

@@ -19,6 +19,8 @@ use crate::values::{Error, Result, catch_panic};
 pub struct Context {
     pub threads: usize,
     pub morsel_rows: usize,
+    /// Whether every job runs on the coordinating thread, so that nothing is read ahead.
+    pub lockstep: bool,
     pub budget: Arc<Budget>,
     pub host: Host,
     pub jobs: Arc<Jobs>,
@@ -70,10 +72,11 @@ impl Jobs {
 }
 
 impl Context {
-    pub fn new(settings: &Settings) -> Rc<Self> {
+    pub fn new(settings: &Settings, lockstep: bool) -> Rc<Self> {
         Rc::new(Self {
             threads: pool::resolve_threads(settings.threads),
             morsel_rows: settings.morsel_rows.max(1),
+            lockstep,
             budget: Budget::new(settings.memory_bytes),
             host: Host::default(),
             jobs: Arc::default(),
@@ -116,7 +119,7 @@ impl Context {
 
     /// Whether a job costs less than handing it to another thread.
     fn is_small<T>(&self, job: &Job<T>) -> bool {
-        job.bytes < self.morsel_rows
+        self.lockstep || job.bytes < self.morsel_rows
     }
 
     fn start<T: Send + 'static>(&self, job: Job<T>, here: bool) -> Result<Started<T>> {

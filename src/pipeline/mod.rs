@@ -29,7 +29,7 @@ use context::Context;
 pub use host::Answer;
 use host::Request;
 pub use plan::VERSION as PLAN_VERSION;
-use plan::{Plan, Step};
+use plan::{Plan, Source, Step};
 use stage::Stage;
 
 use crate::values::{Batch, Error, Result, catch_panic};
@@ -60,7 +60,7 @@ pub struct Pipeline {
 impl Pipeline {
     pub fn new(description: &[u8]) -> Result<Self> {
         let plan = Plan::parse(description)?;
-        let context = Context::new(&plan.settings);
+        let context = Context::new(&plan.settings, matches!(plan.source, Source::Fed { parallel: false }));
         let mut stage = Stage::new(&context, scan::morsels(&context, plan.source));
         for (number, step) in plan.steps.into_iter().enumerate() {
             let morsels = match step {

@@ -32,8 +32,10 @@ pub struct Settings {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
-    /// Batches that PHP supplies.
-    Fed,
+    /// Batches that PHP supplies. Unless `parallel`, each goes through whole before the next is asked for.
+    Fed {
+        parallel: bool,
+    },
     Csv(csv::ReadOptions),
     Parquet(parquet::ReadOptions),
 }

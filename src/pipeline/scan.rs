@@ -14,7 +14,6 @@ use super::plan::Source;
 use super::stage::{Morsel, Piece};
 use crate::formats::csv::{self, CsvExtractor, CsvFile, Decoded};
 use crate::formats::parquet::{self, Opened, ParquetExtractor, ParquetFile};
-use crate::values::Batch;
 
 /// With the default morsel, a CSV block of 512 KiB: it stays in a core's cache while its columns are converted.
 const CSV_BYTES_PER_MORSEL_ROW: usize = 32;
@@ -24,17 +23,10 @@ const FOOTER_BYTES: usize = 64 << 10;
 
 pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
     match source {
-        Source::Fed => fed(context.clone()),
+        Source::Fed { .. } => fed(context.clone()),
         Source::Csv(options) => csv_blocks(context.clone(), options),
         Source::Parquet(options) => parquet_slices(context.clone(), Arc::new(options)),
     }
-}
-
-/// Large batches are cut, so that every worker gets a share.
-fn cut(batch: Batch, morsel_rows: usize) -> impl Iterator<Item = Morsel> {
-    (0..batch.rows)
-        .step_by(morsel_rows)
-        .map(move |from| Morsel::ready(batch.slice(from, morsel_rows.min(batch.rows - from))))
 }
 
 fn fed(context: Rc<Context>) -> Flow<Morsel> {
@@ -43,8 +35,12 @@ fn fed(context: Rc<Context>) -> Flow<Morsel> {
             let answer = context.host.ask(Request::Input, None).await;
             answer.check()?;
             let Some(batch) = answer.batch else { break };
-            for morsel in cut(batch, context.morsel_rows) {
-                yield morsel;
+            if context.lockstep {
+                yield Morsel::ready(batch);
+                continue;
+            }
+            for from in (0..batch.rows).step_by(context.morsel_rows) {
+                yield Morsel::ready(batch.slice(from, context.morsel_rows.min(batch.rows - from)));
             }
         }
     })

@@ -10,7 +10,8 @@ use super::*;
 /// Feeds the numbers below `count` through the steps, and returns the first column and how the run ended.
 fn run(steps: Value, count: i64, threads: usize, memory_bytes: usize) -> (Vec<i64>, Event) {
     let settings = json!({"threads": threads, "memory_bytes": memory_bytes, "morsel_rows": 7});
-    let plan = json!({"version": PLAN_VERSION, "settings": settings, "source": "fed", "steps": steps});
+    let plan =
+        json!({"version": PLAN_VERSION, "settings": settings, "source": {"fed": {"parallel": true}}, "steps": steps});
     let mut pipeline = Pipeline::new(plan.to_string().as_bytes()).unwrap();
     let mut input =
         Some(Batch { columns: vec![Arc::new(Int64Array::from_iter_values(0..count))], rows: count as usize });

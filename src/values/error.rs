@@ -18,8 +18,9 @@ pub enum Error {
     BadFile {
         message: String,
     },
-    /// A value cannot be stored in the destination's format.
-    Unwritable {
+    /// A write's own failure, as opposed to one of the steps before it.
+    Write {
+        destination: String,
         message: String,
     },
     /// An operator needs more than the memory budget.
@@ -45,6 +46,14 @@ pub enum Error {
 impl Error {
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         Self::Io { message: format!("Cannot {action} \"{}\": {cause}.", path.display()) }
+    }
+
+    /// Blames a write for an I/O error.
+    pub fn in_write_to(self, destination: &str) -> Self {
+        match self {
+            Self::Io { message } => Self::Write { destination: destination.into(), message },
+            other => other,
+        }
     }
 
     pub fn internal(message: impl ToString) -> Self {

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Planning;
 
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileSource;
 use Flow\ETL\IO\Extractor\Statistics;
@@ -32,7 +33,7 @@ final class SkippingSource implements FileSource
         return true;
     }
 
-    public function open(Backend $backend): static
+    public function open(Backend $backend, Resources $resources = new Resources()): static
     {
         return $this;
     }

@@ -6,6 +6,8 @@ namespace Flow\Tests\Support;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\Adapter\Parquet\from_parquet;
+use function Flow\ETL\Adapter\Parquet\to_parquet;
 
 /** The formats that every listing and writing test runs on. */
 final class Formats
@@ -14,6 +16,10 @@ final class Formats
     public static function all(): array
     {
         $formats = [new Format('csv', from_csv(...), to_csv(...))];
+
+        if (extension_loaded('flow_php')) {
+            $formats[] = new Format('parquet', from_parquet(...), to_parquet(...), storesTypes: true);
+        }
 
         return array_column($formats, null, 'extension');
     }

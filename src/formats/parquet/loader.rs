@@ -62,7 +62,7 @@ pub struct Writer(SerializedFileWriter<StagedFile>);
 
 impl ParquetLoader {
     pub fn new(options: &WriteOptions) -> Result<Self> {
-        Self::build(options).map_err(|cause| Error::Unwritable { message: format!("Cannot write Parquet: {cause}.") })
+        Self::build(options).map_err(|cause| Error::internal(format!("cannot lay out a Parquet file: {cause}")))
     }
 
     fn build(options: &WriteOptions) -> Result<Self, ParquetError> {
@@ -154,8 +154,9 @@ impl BadValue {
     pub fn into_error(self, rows_before: usize, destination: &str) -> Error {
         let Self { column, row, refusal } = self;
         let row = rows_before + row + 1;
-        Error::Unwritable {
-            message: format!("Cannot write \"{destination}\": column \"{column}\" in row {row} {refusal}."),
+        Error::Write {
+            destination: destination.into(),
+            message: format!("Column \"{column}\" in row {row} (counted from 1) {refusal}."),
         }
     }
 }

@@ -60,6 +60,7 @@ impl Pruner<'_> {
                 self.compare(if wanted { *comparison } else { comparison.negated() }, left, right)
             }
             Expr::Same(left, right) if wanted => self.compare(Comparison::Equal, left, right),
+            Expr::InSet(set) => self.narrow(&set.as_comparisons()?, wanted),
             Expr::IsNull(value) => self.test(value, &Leaf::IsNull(wanted)),
             Expr::StartsWith(text, prefix) if wanted => match &**prefix {
                 Expr::Literal { value: Scalar::Bytes(prefix), .. } => self.test(text, &Leaf::StartsWith(&prefix.0)),

@@ -1,6 +1,7 @@
 //! Workers format; the coordinating thread appends their text to the files, in order.
 
 use std::io::Write;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use async_stream::try_stream;
@@ -20,6 +21,7 @@ const FLUSH_BYTES: usize = 128 << 10;
 const WAITING_BYTES: usize = 32 << 20;
 
 struct Output {
+    destination: Rc<str>,
     file: StagedFile,
     waiting: Vec<u8>,
 }
@@ -27,7 +29,7 @@ struct Output {
 pub fn run(stage: Stage, options: WriteOptions, layout: Layout, mut files: Files) -> Flow<Morsel> {
     let budget = stage.context.budget.clone();
     let loader = Arc::new(CsvLoader::new(options));
-    let encoder = loader.clone();
+    let (encoder, destination) = (loader.clone(), Rc::<str>::from(layout.destination.as_str()));
     let mut encoded = stage.run(move |batch, _| {
         let (body, split) = split(&batch, &layout.keys, &layout.body)?;
         Ok((encoder.encode(&body)?, split, layout.pass_on.then_some(batch)))
@@ -39,7 +41,7 @@ pub fn run(stage: Stage, options: WriteOptions, layout: Layout, mut files: Files
         while let Some((text, split, batch)) = encoded.try_next().await? {
             for run in files.assign(split).await? {
                 if run.file == outputs.len() {
-                    outputs.push(Output { file: StagedFile::new(files.path(run.file)?), waiting: loader.header().to_vec() });
+                    outputs.push(Output { destination: destination.clone(), file: StagedFile::new(files.path(run.file)?), waiting: loader.header().to_vec() });
                     share.set(share.bytes() + loader.header().len());
                 }
                 let output = &mut outputs[run.file];
@@ -69,6 +71,6 @@ impl Output {
     fn flush(&mut self, more: &[u8]) -> Result<()> {
         let written = self.file.write_all(&std::mem::take(&mut self.waiting)).and_then(|()| self.file.write_all(more));
         self.file.release();
-        written.map_err(|cause| Error::io("write", self.file.path(), &cause))
+        written.map_err(|cause| Error::io("write", self.file.path(), &cause).in_write_to(&self.destination))
     }
 }

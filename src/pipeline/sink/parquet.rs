@@ -28,6 +28,7 @@ pub fn run(stage: Stage, options: WriteOptions, layout: Layout, files: Files) ->
     Box::pin(try_stream! {
         let context = stage.context.clone();
         let loader = Arc::new(ParquetLoader::new(&options)?);
+        let destination = layout.destination.clone();
         let complete = Rc::new(Cell::new(None));
         let mut outputs = context.in_order(jobs(stage, loader.clone(), options.row_group_bytes, layout, files, complete.clone()));
 
@@ -36,13 +37,7 @@ pub fn run(stage: Stage, options: WriteOptions, layout: Layout, files: Files) ->
             match output {
                 Output::PassedOn(batch) => yield Morsel::ready(batch),
                 Output::Encoded { path, group, ends_file } => {
-                    let mut writer = writers.remove(&path).map_or_else(|| loader.create(path.clone()), Ok)?;
-                    group.map_or(Ok(()), |group| writer.append(group))?;
-                    if ends_file {
-                        writer.finish()?;
-                    } else {
-                        writers.insert(path, writer);
-                    }
+                    append(&mut writers, &loader, path, group, ends_file).map_err(|error| error.in_write_to(&destination))?;
                 }
             }
         }
@@ -50,6 +45,22 @@ pub fn run(stage: Stage, options: WriteOptions, layout: Layout, files: Files) ->
             files.hand_over().await?;
         }
     })
+}
+
+fn append(
+    writers: &mut HashMap<PathBuf, Writer>,
+    loader: &ParquetLoader,
+    path: PathBuf,
+    group: Option<RowGroup>,
+    ends_file: bool,
+) -> Result<()> {
+    let mut writer = writers.remove(&path).map_or_else(|| loader.create(path.clone()), Ok)?;
+    group.map_or(Ok(()), |group| writer.append(group))?;
+    if ends_file {
+        return writer.finish();
+    }
+    writers.insert(path, writer);
+    Ok(())
 }
 
 /// Leaves `files` in `complete` after its last job.
@@ -75,7 +86,7 @@ fn jobs(
             bad_value.map_or(Ok(()), |bad| Err(bad.into_error(rows_before, &destination)))?;
             rows_before += body.rows;
             let runs = files.assign(split).await?;
-            for ready in groups.add(body, runs, files.directory()?)? {
+            for ready in groups.add(body, runs, files.directory()?).map_err(|error| error.in_write_to(&destination))? {
                 yield encode(ready, &loader, &files)?;
             }
             if let Some(batch) = batch {

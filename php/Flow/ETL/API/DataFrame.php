@@ -257,7 +257,7 @@ final class DataFrame
     /** Runs nothing, though a source may read a sample to find its own schema. */
     public function schema(): Schema
     {
-        return $this->plan->open($this->config->backend())->schema();
+        return $this->plan->open($this->config->backend(), $this->config->resources())->schema();
     }
 
     public function printSchema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): void
@@ -290,7 +290,7 @@ final class DataFrame
 
     private function planner(): Planner
     {
-        return new Planner($this->config->optimizer(), $this->config->backend());
+        return new Planner($this->config->optimizer(), $this->config->backend(), $this->config->resources());
     }
 
     private function physical(Trigger $trigger): PhysicalPlan

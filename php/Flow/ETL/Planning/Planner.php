@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning;
 
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor\Criteria;
@@ -27,11 +28,12 @@ final class Planner
     public function __construct(
         private readonly Optimizer $optimizer,
         private readonly Backend $backend,
+        private readonly Resources $resources,
     ) {}
 
     public function optimize(LogicalPlan $plan): LogicalPlan
     {
-        $opened = $plan->open($this->backend);
+        $opened = $plan->open($this->backend, $this->resources);
 
         // Binding the plan as written makes its errors the same whatever the rules do.
         $opened->bind();

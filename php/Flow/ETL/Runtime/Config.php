@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime;
 
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\ETL\Values\Column\Backend;
 
@@ -51,8 +52,8 @@ final class Config
     }
 
     /** @internal */
-    public function morselRows(): int
+    public function resources(): Resources
     {
-        return $this->resources->morselRows;
+        return $this->resources;
     }
 }

@@ -38,7 +38,7 @@ final class Executor
 
             foreach (self::writes($plan) as $id => $write) {
                 if ($write->loader instanceof FileLoader) {
-                    $write->loader->begin($write->input());
+                    $write->loader->begin($write->input(), $context->config->resources());
                 }
 
                 $open[$id] = $write->loader;

@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\API\Config;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\ETL\Runtime\Config;
-use Flow\ETL\Runtime\Resources;
 use Flow\ETL\Values\Column\AdaptiveBackend;
 use Flow\ETL\Values\Column\Backend;
 
@@ -84,9 +84,13 @@ final class ConfigBuilder
 
     public function reset(): self
     {
-        $this->id =
-            $this->name =
-                $this->backend = $this->optimizer = $this->threads = $this->memoryBytes = $this->morselRows = null;
+        $this->id = null;
+        $this->name = null;
+        $this->backend = null;
+        $this->optimizer = null;
+        $this->threads = null;
+        $this->memoryBytes = null;
+        $this->morselRows = null;
 
         return $this;
     }

@@ -5,8 +5,10 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Listing\Entry;
 use Flow\ETL\IO\Listing\Listing;
+use Flow\ETL\IO\Listing\NativeDirectoryReader;
 use Flow\ETL\IO\Listing\PathPattern;
 use Flow\ETL\IO\Listing\PhpDirectoryReader;
 use Flow\ETL\IO\Listing\Pruner;
@@ -43,6 +45,8 @@ abstract class FileExtractor implements FileSource
 
     private PartitionTypes $partitionTypes;
 
+    private ?Resources $resources = null;
+
     public function __construct(
         string|Path $path,
         protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
@@ -74,9 +78,8 @@ abstract class FileExtractor implements FileSource
     public function extract(Backend $backend, Criteria $criteria): Generator
     {
         $source = $this->backend === null ? $this->open($backend) : $this;
-        $window = Batches::window($source->read($criteria, $backend), $criteria->offset, $criteria->limit);
 
-        foreach (Batches::ofSize($window, $this->batchSize, $backend) as $rows) {
+        foreach (Batches::ofSize($source->rows($criteria, $backend), $this->batchSize, $backend) as $rows) {
             $signal = yield $rows;
 
             if ($signal === Signal::STOP) {
@@ -108,10 +111,11 @@ abstract class FileExtractor implements FileSource
         return true;
     }
 
-    public function open(Backend $backend): static
+    public function open(Backend $backend, Resources $resources = new Resources()): static
     {
         $copy = clone $this;
         $copy->backend = $backend;
+        $copy->resources = $resources;
         $copy->listing = null;
         $copy->columns = null;
 
@@ -209,6 +213,17 @@ abstract class FileExtractor implements FileSource
      */
     abstract protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator;
 
+    protected function resources(): Resources
+    {
+        return $this->resources ?? new Resources();
+    }
+
+    /** @return Generator<int, Rows> all that the criteria ask for, in batches of any size */
+    protected function rows(Criteria $criteria, Backend $backend): Generator
+    {
+        return Batches::window($this->read($criteria, $backend), $criteria->offset, $criteria->limit);
+    }
+
     /** Whether the files record their types, so that a partition column stored in them need not be a string. */
     protected function storesTypes(): bool
     {
@@ -259,10 +274,16 @@ abstract class FileExtractor implements FileSource
 
     private function listing(): Listing
     {
+        $reader = new PhpDirectoryReader($this->filesystem);
+        $isNative =
+            $this->backend()->isNative()
+            && $this->filesystem instanceof NativeLocalFilesystem
+            && $this->path->isLocal();
+
         return $this->listing ??= new Listing(
             PathPattern::parse($this->path, $this->filesystem, $this->extensions()),
             $this->filesystem,
-            new PhpDirectoryReader($this->filesystem),
+            $isNative ? new NativeDirectoryReader($reader, $this->resources()->threads) : $reader,
         );
     }
 

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\Values\Column\Backend;
 
@@ -11,7 +12,7 @@ use Flow\ETL\Values\Column\Backend;
 interface FileSource extends Extractor
 {
     /** A copy for one plan. It remembers what it learns about the files, so planning and reading agree. */
-    public function open(Backend $backend): static;
+    public function open(Backend $backend, Resources $resources = new Resources()): static;
 
     /** @return list<string> the columns whose value comes from the path alone */
     public function partitionColumns(): array;

@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Progress;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\IO\Commit\Commit;
 use Flow\ETL\IO\Commit\Destination;
@@ -65,7 +66,7 @@ abstract class FileLoader implements Loader, Closure, Discardable
      *
      * @internal
      */
-    public function begin(Schema $schema): void
+    public function begin(Schema $schema, Resources $resources = new Resources()): void
     {
         if ($this->staging !== null && !$this->staging->isInherited()) {
             throw new InvalidLogicException(
@@ -85,7 +86,7 @@ abstract class FileLoader implements Loader, Closure, Discardable
 
         $this->isSkipping = $existing !== null;
         $this->layout = $layout;
-        $this->staging = new StagedWrite($destination, $this->filesystem);
+        $this->staging = new StagedWrite($destination, $this->filesystem, $resources);
     }
 
     /**
@@ -100,7 +101,7 @@ abstract class FileLoader implements Loader, Closure, Discardable
         }
 
         $columns = $this->partitioning->columns;
-        $body = $this->partitioning->writesColumns ? $schema : $schema->gracefulRemove(...$columns);
+        $body = $schema->gracefulRemove(...$this->columnsInPathOnly());
 
         if ($columns !== [] && $body->count() === 0) {
             throw DestinationPathException::noColumnLeft($this->uri());
@@ -147,6 +148,12 @@ abstract class FileLoader implements Loader, Closure, Discardable
         } finally {
             $staging->release();
         }
+    }
+
+    /** @internal Whether the run in progress writes nothing, because ignore() found its destination taken. */
+    public function isSkipping(): bool
+    {
+        return $this->staging !== null && $this->isSkipping;
     }
 
     /** Makes overwrite() remove only files of this destination's name from a partition's directory. */
@@ -220,6 +227,12 @@ abstract class FileLoader implements Loader, Closure, Discardable
         $this->maxRowsPerFile = $maxRowsPerFile;
 
         return $this;
+    }
+
+    /** @return list<string> */
+    protected function columnsInPathOnly(): array
+    {
+        return $this->partitioning->writesColumns ? [] : $this->partitioning->columns;
     }
 
     /** Made once in a run, when its first rows arrive. */

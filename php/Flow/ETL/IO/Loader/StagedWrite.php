@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Loader;
 
 use Flow\ETL\Foundation\Exception\WriteException;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Commit\Destination;
 use Flow\ETL\IO\Commit\NewDirectories;
 use Flow\ETL\IO\Commit\StagingArea;
@@ -30,6 +31,7 @@ final class StagedWrite
     public function __construct(
         public readonly Destination $destination,
         public readonly Filesystem $filesystem,
+        public readonly Resources $resources,
     ) {
         $this->newDirectories = new NewDirectories($filesystem);
         $this->process = getmypid();

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical;
 
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Values\Column\Backend;
@@ -27,9 +28,9 @@ final class LogicalPlan
         return new self($this->read, [...$this->nodes, $node]);
     }
 
-    public function open(Backend $backend): self
+    public function open(Backend $backend, Resources $resources): self
     {
-        return new self($this->read->open($backend), $this->nodes);
+        return new self($this->read->open($backend, $resources), $this->nodes);
     }
 
     /** @return list<non-empty-list<Step>> the steps of each node */

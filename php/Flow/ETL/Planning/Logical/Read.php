@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical;
 
 use Closure;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Logic\All;
 use Flow\ETL\Functions\ScalarFunction;
@@ -35,9 +36,11 @@ final class Read
         public readonly array $conditions = [],
     ) {}
 
-    public function open(Backend $backend): self
+    public function open(Backend $backend, Resources $resources): self
     {
-        return new self($this->extractor instanceof FileSource ? $this->extractor->open($backend) : $this->extractor);
+        return new self(
+            $this->extractor instanceof FileSource ? $this->extractor->open($backend, $resources) : $this->extractor,
+        );
     }
 
     /**

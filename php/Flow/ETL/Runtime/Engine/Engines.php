@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Engine;
 
 use Flow\ETL\Runtime\Config;
+use Flow\ETL\Runtime\Native\NativeEngine;
+use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\PhpBackend;
 
 /**
@@ -16,10 +18,14 @@ final class Engines
 {
     public static function for(Config $config): Engine
     {
+        if ($config->backend()->isNative()) {
+            return new NativeEngine();
+        }
+
         return new PhpEngine(
             $config->backend() instanceof PhpBackend
                 ? 'the backend is PhpBackend'
-                : 'the flow_php extension is not in use',
+                : Extension::problem() ?? 'the backend is not native',
         );
     }
 }

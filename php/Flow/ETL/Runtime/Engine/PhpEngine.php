@@ -25,11 +25,14 @@ final class PhpEngine implements Engine
     {
         $batches = $plan->scan->run($context->backend());
 
-        foreach ($plan->steps as $step) {
-            $batches = $step->run($batches, $context->backend());
+        foreach ($plan->steps as $position => $step) {
+            $batches = $step->run(
+                Batching::before($position, $plan, $batches, $context->backend()),
+                $context->backend(),
+            );
         }
 
-        return $batches;
+        return Batching::before(count($plan->steps), $plan, $batches, $context->backend());
     }
 
     public function placements(PhysicalPlan $plan): array

@@ -10,11 +10,13 @@ use Flow\Types\Type;
 /** The default: the fastest backend that this PHP process has. */
 final class AdaptiveBackend implements Backend
 {
+    private static ?Backend $chosen = null;
+
     private readonly Backend $backend;
 
     public function __construct()
     {
-        $this->backend = new PhpBackend();
+        $this->backend = self::$chosen ?? self::choose();
     }
 
     public function builder(Definition $definition): ColumnBuilder
@@ -35,5 +37,19 @@ final class AdaptiveBackend implements Backend
     public function isNative(): bool
     {
         return $this->backend->isNative();
+    }
+
+    private static function choose(): Backend
+    {
+        $problem = Extension::problem();
+        // Stored before the warning, which an error handler may turn into an exception.
+        $backend = $problem === null ? new RustBackend() : new PhpBackend();
+        self::$chosen = $backend;
+
+        if ($problem !== null && Extension::isLoaded()) {
+            trigger_error("Flow Native runs in plain PHP, because {$problem}.", E_USER_WARNING);
+        }
+
+        return $backend;
     }
 }

@@ -9,6 +9,7 @@ use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Adapter\CSV\IO\Records\InputFile;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\FileExtractor;
@@ -19,6 +20,7 @@ use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -29,7 +31,7 @@ use Flow\Filesystem\Path;
 use Generator;
 
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
-final class CSVExtractor extends FileExtractor implements DivertingSource
+final class CSVExtractor extends FileExtractor implements DivertingSource, NativeSource
 {
     private ReadOptions $options;
     private SchemaInference $inference;
@@ -113,9 +115,9 @@ final class CSVExtractor extends FileExtractor implements DivertingSource
         return $this->set(skipRows: self::atLeast(0, $skipRows, 'The number of lines to skip'));
     }
 
-    public function open(Backend $backend): static
+    public function open(Backend $backend, Resources $resources = new Resources()): static
     {
-        $copy = parent::open($backend);
+        $copy = parent::open($backend, $resources);
         $copy->described = [];
         $copy->survey = null;
         $copy->diversion = null;
@@ -176,6 +178,14 @@ final class CSVExtractor extends FileExtractor implements DivertingSource
     }
 
     /** @internal */
+    public function nativeScan(Criteria $criteria): CSVScan|string
+    {
+        $scan = new CSVScan($this, $criteria);
+
+        return $this->path->isLocal() ? $scan->refusal() ?? $scan : 'the files are behind a PHP stream wrapper';
+    }
+
+    /** @internal */
     public function options(): ReadOptions
     {
         return $this->options;
@@ -229,7 +239,8 @@ final class CSVExtractor extends FileExtractor implements DivertingSource
 
     protected function inferBody(iterable $files): Schema
     {
-        $survey = new Survey($this->inference, new PhpSampler($this->options));
+        $sampler = new PhpSampler($this->options);
+        $survey = new Survey($this->inference, $this->backend()->isNative() ? new NativeSampler($sampler) : $sampler);
         $this->survey = $survey;
 
         foreach ($files as $file) {

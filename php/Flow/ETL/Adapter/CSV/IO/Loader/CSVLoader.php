@@ -11,13 +11,14 @@ use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\TextFileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\IO\Native\NativeSink;
 use Flow\ETL\Values\Column\Backend;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
 
 /** Writes CSV files. */
-final class CSVLoader extends FileLoader
+final class CSVLoader extends FileLoader implements NativeSink
 {
     private WriteOptions $options;
 
@@ -69,9 +70,11 @@ final class CSVLoader extends FileLoader
     }
 
     /** @internal */
-    public function options(): WriteOptions
+    public function nativeFormat(WriteLayout $layout): array|string
     {
-        return $this->options;
+        return $this->filesystem instanceof NativeLocalFilesystem && $this->path->isLocal()
+            ? NativeFormat::of($layout->body, $this->options)
+            : 'the files are on a filesystem that PHP code provides';
     }
 
     protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter

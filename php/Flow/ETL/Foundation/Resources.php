@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Runtime;
+namespace Flow\ETL\Foundation;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 
@@ -27,7 +27,7 @@ final class Resources
     public readonly int $memoryBytes;
     public readonly int $morselRows;
 
-    public function __construct(?int $threads, ?int $memoryBytes, ?int $morselRows)
+    public function __construct(?int $threads = null, ?int $memoryBytes = null, ?int $morselRows = null)
     {
         $this->threads = $threads ?? self::defaultThreads();
         $this->memoryBytes = $memoryBytes ?? self::defaultMemory();

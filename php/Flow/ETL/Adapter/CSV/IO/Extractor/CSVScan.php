@@ -1,0 +1,114 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Native\FileScan;
+use Flow\ETL\IO\Native\PlainStep;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\Filesystem\Path;
+use Flow\Types\Type\Logical\NumericStringType;
+use Generator;
+
+/** @internal The native reader's view of a CSV source. */
+final class CSVScan extends FileScan
+{
+    private const NATIVE_KINDS = [
+        'string',
+        'binary',
+        'integer',
+        'float',
+        'decimal',
+        'boolean',
+        'date',
+        'datetime',
+        'time',
+        'uuid',
+        'json',
+    ];
+
+    public function __construct(
+        private readonly CSVExtractor $extractor,
+        Criteria $criteria,
+    ) {
+        parent::__construct($extractor, $criteria);
+    }
+
+    /** @return ?array<string, mixed> where the file's records are and how they look, or null if only PHP can read it */
+    public static function layout(CSVFile $file): ?array
+    {
+        if ($file->header === [] || $file->dialect->escape !== null || !Path::from($file->path)->isLocal()) {
+            return null;
+        }
+
+        return [
+            'path' => base64_encode($file->path),
+            'dialect' => ['separator' => ord($file->dialect->separator), 'enclosure' => ord($file->dialect->enclosure)],
+            'width' => count($file->header),
+            'body' => ['start' => $file->dataOffset, 'end' => $file->size],
+        ];
+    }
+
+    /** Why the native reader cannot take this scan, if it cannot. */
+    public function refusal(): ?string
+    {
+        foreach ($this->body->all() as $column) {
+            $type = $column->type();
+
+            if (
+                !in_array(ColumnKind::of($type)->value, self::NATIVE_KINDS, true)
+                || $type instanceof NumericStringType
+            ) {
+                return "cells of type {$type->toString()} have no native parser";
+            }
+        }
+
+        return match (true) {
+            $this->extractor->options()->escape !== null => 'an escape character needs the PHP parser',
+            $this->extractor->divertsCorruptedRecords() => 'withCorruptedRecords() needs the PHP parser',
+            default => null,
+        };
+    }
+
+    public function description(): array
+    {
+        return ['csv' => [
+            'fields' => NativeType::fields($this->output),
+            'empty_to_null' => $this->extractor->options()->emptyToNull,
+        ]];
+    }
+
+    public function steps(): array
+    {
+        return $this->criteria->offset === 0 ? [] : [PlainStep::slice($this->criteria->offset)];
+    }
+
+    protected function describe(SourceFile $file): string|array
+    {
+        $described = $this->extractor->describe($file);
+        $layout = self::layout($described);
+        $cells = array_flip($described->header);
+        $origins = array_map(static fn(string $name): array => (
+            isset($cells[$name]) ? ['body' => $cells[$name]] : ['constant' => NativeType::constant(null)]
+        ), $this->body->names());
+
+        return (
+            $layout === null
+                ? 'php'
+                : ['native' => [...$layout, 'columns' => [...$origins, ...$this->constants($file)]]]
+        );
+    }
+
+    protected function read(SourceFile $file, ?array $range, Backend $backend): Generator
+    {
+        $described = $this->extractor->describe($file);
+        [$start, $end] = $range ?? [$described->dataOffset, $described->size];
+
+        return $this->extractor->readRange($file, $start, $end, $this->body, $backend);
+    }
+}

@@ -1,0 +1,32 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+use Flow\Native\CsvExtractor as NativeCsvExtractor;
+
+/** @internal */
+final readonly class NativeSampler implements Sampler
+{
+    /** @param Sampler $fallback for files that are not plain and well formed */
+    public function __construct(
+        private Sampler $fallback,
+    ) {}
+
+    public function sample(CSVFile $file, int $rows, int $bytes): Sample
+    {
+        $layout = CSVScan::layout($file);
+        $found = $layout === null
+            ? null
+            : NativeCsvExtractor::sample(json_encode([
+                ...$layout,
+                'rows' => $rows,
+                'bytes' => $bytes,
+            ], JSON_THROW_ON_ERROR));
+
+        return $found === null
+            ? $this->fallback->sample($file, $rows, $bytes)
+            : new Sample($found[0], $found[1], $found[2], $found[3], clean: true);
+    }
+}

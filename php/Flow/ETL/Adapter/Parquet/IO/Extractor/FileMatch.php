@@ -1,0 +1,100 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
+
+use Flow\ETL\Foundation\Exception\ColumnMismatchException;
+use Flow\ETL\Foundation\Exception\SchemaMismatchException;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type\Logical\JsonType;
+use Flow\Types\TypeMerger;
+use Flow\Types\Types;
+
+/**
+ * Fits one file's columns to the schema of its source, or says why they do not fit.
+ *
+ * @internal
+ */
+final class FileMatch
+{
+    private const WAYS_OUT = 'Read the columns of all files with unionByName(), or choose them with withColumns() or withSchema().';
+
+    public function __construct(
+        private readonly Footer $footer,
+        private readonly Schema $wanted,
+    ) {}
+
+    /** Widens types where nothing is lost. Any other difference is refused only when the file is read, as a filter may prune it. */
+    public static function widen(Schema $schema, Schema $other): Schema
+    {
+        return new Schema(...array_map(static function (Definition $column) use ($other): Definition {
+            $theirs = $other->findDefinition($column->name());
+            $common = $theirs === null ? null : TypeMerger::common($column->type(), $theirs->type());
+
+            return $theirs === null
+            || $common === null
+            || $common instanceof JsonType && !$column->type() instanceof JsonType
+                ? $column
+                : new Definition($column->name(), $common, $column->isNullable() || $theirs->isNullable());
+        }, $schema->all()));
+    }
+
+    /**
+     * @param ?list<string> $expected the columns that the file must have, or null if it may differ
+     * @param list<string> $known those that it may have
+     */
+    public function requireColumns(?array $expected, array $known): void
+    {
+        $names = $this->footer->names();
+
+        foreach (array_diff($expected ?? [], $names) as $missing) {
+            throw $this->mismatch("it lacks the column \"{$missing}\" that the first files have");
+        }
+
+        foreach ($expected === null ? [] : array_diff($names, $known) as $extra) {
+            throw $this->mismatch("it has a column \"{$extra}\" that the first files lack");
+        }
+
+        foreach (array_diff($this->wanted->names(), $names) as $missing) {
+            if (!$this->wanted->get($missing)->isNullable()) {
+                throw $this->mismatch("it lacks the column \"{$missing}\", which is not nullable");
+            }
+        }
+    }
+
+    public function refuseOtherTypes(Schema $own): void
+    {
+        foreach ($own->all() as $column) {
+            $wanted = $this->wanted->get($column->name())->type();
+
+            if (!Types::equal(TypeMerger::common($wanted, $column->type()) ?? $column->type(), $wanted)) {
+                throw $this->mismatch(
+                    "its column \"{$column->name()}\" is {$column
+                        ->type()
+                        ->toString()}, but {$wanted->toString()} in the first files",
+                );
+            }
+        }
+    }
+
+    public function cast(Rows $rows, Backend $backend): Rows
+    {
+        try {
+            return $rows->castTo($this->wanted, $backend);
+        } catch (ColumnMismatchException $misfit) {
+            throw new ColumnMismatchException(
+                "Cannot read \"{$this->footer->path}\". {$misfit->getMessage()}",
+                previous: $misfit,
+            );
+        }
+    }
+
+    private function mismatch(string $problem): SchemaMismatchException
+    {
+        return new SchemaMismatchException("Cannot read \"{$this->footer->path}\": {$problem}. " . self::WAYS_OUT);
+    }
+}

@@ -1,0 +1,130 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
+
+use Flow\ETL\Foundation\Exception\SchemaMismatchException;
+use Flow\ETL\IO\Native\Failures;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Native\ParquetExtractor as NativeParquetExtractor;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\BinaryType;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\DateType;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\JsonType;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Type\Logical\TimeType;
+use Flow\Types\Type\Logical\UuidType;
+use Flow\Types\Type\Native\BooleanType;
+use Flow\Types\Type\Native\FloatType;
+use Flow\Types\Type\Native\IntegerType;
+use Flow\Types\Type\Native\NullType;
+use Flow\Types\Type\Native\StringType;
+use Flow\Types\Types;
+use Generator;
+
+/**
+ * What a Parquet file says about itself.
+ *
+ * @internal
+ *
+ * @phpstan-type Field array{name: string, type: array<string, mixed>, nullable: bool}
+ */
+final class Footer
+{
+    /**
+     * @param list<Field> $fields
+     * @param list<array{string, string}> $unreadable the names and types of the columns that no column type can hold
+     */
+    private function __construct(
+        public readonly string $path,
+        public readonly int $rows,
+        private readonly array $fields,
+        private readonly array $unreadable,
+    ) {}
+
+    /**
+     * @param list<string> $paths
+     *
+     * @return Generator<int, self>
+     */
+    public static function read(array $paths, int $threads): Generator
+    {
+        // In portions, so that a large dataset neither fills memory nor keeps signal handlers waiting.
+        foreach (array_chunk($paths, 256) as $portion) {
+            foreach (NativeParquetExtractor::describe($portion, $threads) as $position => $json) {
+                /** @var array{Ok?: array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>}, Err?: array<string, mixed>} $result */
+                $result = json_decode($json, true, flags: JSON_THROW_ON_ERROR);
+                $found = $result['Ok'] ?? throw Failures::of($result['Err'] ?? []);
+
+                yield new self($portion[$position], $found['rows'], $found['fields'], $found['unreadable']);
+            }
+        }
+    }
+
+    /** @return list<string> */
+    public function names(): array
+    {
+        return [...array_column($this->fields, 'name'), ...array_column($this->unreadable, 0)];
+    }
+
+    /** @param ?list<string> $names the columns wanted, or null for all */
+    public function schema(?array $names): Schema
+    {
+        $isWanted = static fn(string $name): bool => $names === null || in_array($name, $names, true);
+
+        foreach ($this->unreadable as [$name, $type]) {
+            if ($isWanted($name)) {
+                throw new SchemaMismatchException(
+                    "Cannot read \"{$this->path}\": no column type holds \"{$name}\", which is {$type}. "
+                    . 'Choose the other columns with withColumns().',
+                );
+            }
+        }
+
+        $definitions = [];
+
+        foreach ($this->fields as $field) {
+            if ($isWanted($field['name'])) {
+                $definitions[] = new Definition($field['name'], self::type($field), $field['nullable']);
+            }
+        }
+
+        return new Schema(...$definitions);
+    }
+
+    /** @param Field $field */
+    private static function type(array $field): Type
+    {
+        /** @var array{kind: string, precision: int, scale: int, element: Field, key: Field, value: Field, fields: list<Field>} $described */
+        $described = $field['type'];
+        $type = match (ColumnKind::from($described['kind'])) {
+            ColumnKind::Null => new NullType(),
+            ColumnKind::Boolean => new BooleanType(),
+            ColumnKind::Integer => new IntegerType(),
+            ColumnKind::Float => new FloatType(),
+            ColumnKind::Decimal => new DecimalType($described['precision'], $described['scale']),
+            ColumnKind::String, ColumnKind::Enum, ColumnKind::Zone => new StringType(),
+            ColumnKind::Binary => new BinaryType(),
+            ColumnKind::Json => new JsonType(),
+            ColumnKind::Uuid => new UuidType(),
+            ColumnKind::Date => new DateType(),
+            ColumnKind::DateTime => new DateTimeType(),
+            ColumnKind::Time => new TimeType(),
+            ColumnKind::List => new ListType(self::type($described['element'])),
+            ColumnKind::Map => new MapType(Types::bare(self::type($described['key'])), self::type($described['value'])),
+            ColumnKind::Structure => new StructureType(array_map(
+                self::type(...),
+                array_column($described['fields'], null, 'name'),
+            )),
+        };
+
+        return $field['nullable'] ? Types::optional($type) : $type;
+    }
+}

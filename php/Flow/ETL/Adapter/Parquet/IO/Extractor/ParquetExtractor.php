@@ -1,0 +1,194 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
+
+use Flow\ETL\Foundation\Exception\InferredSchemaException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\SourcePathException;
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Native\NativeSource;
+use Flow\ETL\IO\Native\Run;
+use Flow\ETL\Values\Cardinality;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\Extension;
+use Flow\ETL\Values\Schema;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+use Flow\Parquet\ByteOrder;
+use Flow\Parquet\Options;
+use Generator;
+
+/** Reads Parquet files, matching their columns by name. The extension decodes them on every backend. */
+final class ParquetExtractor extends FileExtractor implements NativeSource
+{
+    /** The files whose footers give the schema, unless all do. */
+    private const FIRST_FILES = 10;
+
+    /** @var list<string> */
+    private array $columns = [];
+
+    private bool $unionByName = false;
+
+    public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
+    {
+        Extension::require('Reading Parquet');
+        parent::__construct($path, $filesystem);
+
+        if (!$this->path->isLocal()) {
+            throw new InvalidArgumentException(
+                "Parquet is read from local files only. Copy \"{$this->uri()}\" to disk first.",
+            );
+        }
+    }
+
+    /** Takes the columns of all files, and gives null where a file lacks one. */
+    public function unionByName(bool $union = true): self
+    {
+        $this->unionByName = $union;
+
+        return $this;
+    }
+
+    public function withByteOrder(ByteOrder $byteOrder): self
+    {
+        return $byteOrder === ByteOrder::LITTLE_ENDIAN
+            ? $this
+            : throw new InvalidArgumentException('Parquet files are always little-endian. Leave the byte order out.');
+    }
+
+    /** @param list<string> $columns in the order wanted, or none for all */
+    public function withColumns(array $columns): self
+    {
+        $this->columns = $columns;
+
+        return $this;
+    }
+
+    /** There is one engine, so this has no effect. */
+    public function withEngine(?object $engine): self
+    {
+        return $this;
+    }
+
+    /** All options are the writer's, so this has no effect. */
+    public function withOptions(Options $options): self
+    {
+        return $this;
+    }
+
+    public function skipsByStatistics(): bool
+    {
+        return true;
+    }
+
+    public function statistics(): Statistics
+    {
+        $paths = array_column($this->files(new Criteria(columns: [])), 'path');
+        [$rows, $bytes] = [0, 0];
+
+        foreach (Footer::read($paths, $this->resources()->threads) as $footer) {
+            $rows += $footer->rows;
+            $bytes += (int) filesize($footer->path);
+        }
+
+        return new Statistics(Cardinality::exact($rows), Cardinality::exact($bytes));
+    }
+
+    /** @internal */
+    public function nativeScan(Criteria $criteria): ParquetScan
+    {
+        return new ParquetScan($this, $criteria);
+    }
+
+    /**
+     * @internal
+     *
+     * @return ?list<string> the columns that every file must have, and no others; null if the user said which to take
+     */
+    public function expectedNames(): ?array
+    {
+        return $this->unionByName || $this->columns !== [] || $this->declaredSchema() !== null
+            ? null
+            : $this->bodySchema()->names();
+    }
+
+    /**
+     * Reads a file whose columns the engine cannot widen to the schema: in their own types, and then casts them.
+     *
+     * @internal
+     */
+    public function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
+    {
+        $footer = Footer::read([$file->path], 1)->current() ?? throw SourcePathException::missingFile($file->path);
+        $own = $footer->schema($wanted->names());
+        $match = new FileMatch($footer, $wanted);
+        $match->requireColumns($this->expectedNames(), $this->schema()->names());
+
+        if ($this->declaredSchema() === null && !$this->unionByName) {
+            $match->refuseOtherTypes($own);
+        }
+
+        $alone = (new self($file->path, $this->filesystem))
+            ->withSchema($own)
+            ->open($backend, $this->resources());
+
+        foreach ($alone->rows(new Criteria(columns: $own->names()), $backend) as $rows) {
+            yield $match->cast($rows, $backend);
+        }
+    }
+
+    protected function extensions(): array
+    {
+        return ['parquet'];
+    }
+
+    protected function inferBody(iterable $files): Schema
+    {
+        $paths = [];
+
+        foreach ($files as $file) {
+            if (array_push($paths, $file->path) === self::FIRST_FILES && !$this->unionByName) {
+                break;
+            }
+        }
+
+        $merged = null;
+
+        foreach (Footer::read($paths, $this->resources()->threads) as $footer) {
+            $schema = $footer->schema($this->columns === [] ? null : $this->columns);
+            $merged = match (true) {
+                $merged === null => $schema,
+                $this->unionByName => $merged->merge($schema),
+                default => FileMatch::widen($merged, $schema),
+            };
+        }
+
+        $merged ??= throw InferredSchemaException::emptySource("\"{$this->uri()}\"");
+
+        return (
+            $this->columns === []
+                ? $merged
+                : new Schema(...array_map($merged->get(...), array_diff($this->columns, $this->partitionColumns())))
+        );
+    }
+
+    protected function rows(Criteria $criteria, Backend $backend): Generator
+    {
+        $scan = $this->nativeScan($criteria);
+
+        foreach ((new Run($scan, [], $this->resources()))->batches($scan->output) as $rows) {
+            yield $rows->adoptedBy($backend);
+        }
+    }
+
+    protected function storesTypes(): bool
+    {
+        return true;
+    }
+}

@@ -1,0 +1,76 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
+
+use Flow\ETL\IO\Extractor\Batches;
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Native\ExpressionEncoder;
+use Flow\ETL\IO\Native\FileScan;
+use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\NativeType;
+use Generator;
+
+/**
+ * The native reader's view of a Parquet source.
+ *
+ * @internal
+ */
+final class ParquetScan extends FileScan
+{
+    public function __construct(
+        private readonly ParquetExtractor $extractor,
+        Criteria $criteria,
+    ) {
+        parent::__construct($extractor, $criteria);
+    }
+
+    public function description(): array
+    {
+        $conjuncts = [];
+
+        foreach ($this->criteria->conjuncts as $conjunct) {
+            try {
+                $conjuncts[] = ExpressionEncoder::encode($conjunct);
+            } catch (NoKernel) {
+                // It skips nothing then, and the filter after the source still applies it.
+                continue;
+            }
+        }
+
+        return ['parquet' => [
+            'fields' => NativeType::fields($this->output),
+            'conjuncts' => $conjuncts,
+            'offset' => $this->criteria->offset,
+            'limit' => $this->criteria->limit,
+            'expected_names' => $this->extractor->expectedNames(),
+            'partition_names' => array_values(array_diff(
+                $this->extractor->schema()->names(),
+                $this->extractor->bodySchema()->names(),
+            )),
+        ]];
+    }
+
+    public function steps(): array
+    {
+        return [];
+    }
+
+    protected function describe(SourceFile $file): array
+    {
+        return [
+            'path' => base64_encode($file->path),
+            'columns' => [...array_fill(0, $this->body->count(), ['body' => null]), ...$this->constants($file)],
+        ];
+    }
+
+    protected function read(SourceFile $file, ?array $range, Backend $backend): Generator
+    {
+        [$from, $to] = $range ?? [0, PHP_INT_MAX];
+
+        return Batches::window($this->extractor->readFile($file, $this->body, $backend), $from, $to - $from);
+    }
+}

@@ -1,0 +1,175 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Parquet\IO\Loader;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\FileWriter;
+use Flow\ETL\IO\Loader\StagedWrite;
+use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\IO\Native\FileWrite;
+use Flow\ETL\IO\Native\NativeSink;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\Extension;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Schema;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+use Flow\Parquet\Option;
+use Flow\Parquet\Options;
+use Flow\Parquet\ParquetFile\Compressions;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Types;
+use Flow\Types\Value\Preview;
+
+/** Writes Parquet files, with statistics and a page index. The extension encodes them on every backend. */
+final class ParquetLoader extends FileLoader implements NativeSink
+{
+    private Compressions $compressions = Compressions::SNAPPY;
+
+    private Options $options;
+
+    private ?Schema $schema = null;
+
+    public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
+    {
+        Extension::require('Writing Parquet');
+        parent::__construct($path, $filesystem);
+        $this->options = new Options();
+
+        if (!$this->path->isLocal()) {
+            throw new InvalidArgumentException(
+                "Parquet is written to local files only. Write to disk, then copy to \"{$this->uri()}\".",
+            );
+        }
+    }
+
+    public function withCompressions(Compressions $compressions): self
+    {
+        $this->compressions = $compressions;
+
+        return $this;
+    }
+
+    /** There is one engine, so this has no effect. */
+    public function withEngine(?object $engine): self
+    {
+        return $this;
+    }
+
+    public function withOptions(Options $options): self
+    {
+        $this->options = $options;
+
+        return $this;
+    }
+
+    /** The columns that the files get. Rows are cast to them by name, and other columns are left out. */
+    public function withSchema(Schema $schema): self
+    {
+        $this->schema = $schema;
+
+        return $this;
+    }
+
+    /** @internal */
+    public function bind(Schema $schema): WriteLayout
+    {
+        $layout = parent::bind($schema);
+        $stored = $this->stored($layout);
+
+        foreach ($stored->all() as $column) {
+            if (!$column->isNullable()) {
+                $schema->get($column->name());
+            }
+
+            if (!mb_check_encoding($column->name() . $column->type()->toString(), 'UTF-8')) {
+                throw $this->unwritable(
+                    'the name of column '
+                    . Preview::of($column->name())
+                    . ', or of a field in it, is not UTF-8. Rename it',
+                );
+            }
+
+            if (self::hasEmptyStructure($column->type())) {
+                throw $this->unwritable(
+                    "column \"{$column->name()}\" has a structure without fields. Cast it to json, or drop it",
+                );
+            }
+        }
+
+        return $stored->count() > 0 ? $layout : throw $this->unwritable('there are no columns. Select some');
+    }
+
+    /** @internal */
+    public function nativeFormat(WriteLayout $layout): array|string
+    {
+        return $this->schema === null || $this->schema->isSame($layout->body)
+            ? $this->format($layout->body)
+            : 'withSchema() casts in PHP';
+    }
+
+    protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
+    {
+        $stored = $this->stored($layout);
+        $keys = array_keys($layout->partitionIndexes);
+        $body = array_map(static fn(int $index): int => count($keys) + $index, array_keys($stored->all()));
+        $pushed = new WriteLayout($keys, $body, $stored, $layout->maxRowsPerFile);
+
+        return new ParquetWriter(
+            $layout,
+            $stored,
+            new FileWrite($this->format($stored), $pushed, $this, passesOn: false),
+            $staging->resources,
+        );
+    }
+
+    /** The columns in the files. */
+    private function stored(WriteLayout $layout): Schema
+    {
+        return $this->schema?->gracefulRemove(...$this->columnsInPathOnly()) ?? $layout->body;
+    }
+
+    /** @return array<string, mixed> */
+    private function format(Schema $stored): array
+    {
+        return ['parquet' => [
+            'fields' => NativeType::fields($stored),
+            'codec' => match ($this->compressions) {
+                Compressions::GZIP => ['gzip' => $this->options->get(Option::GZIP_COMPRESSION_LEVEL)],
+                Compressions::ZSTD => ['zstd' => $this->options->get(Option::ZSTD_COMPRESSION_LEVEL)],
+                Compressions::LZ4_RAW => 'lz4',
+                default => strtolower($this->compressions->name),
+            },
+            'row_group_bytes' => $this->options->get(Option::ROW_GROUP_SIZE_BYTES),
+            'page_bytes' => $this->options->get(Option::PAGE_SIZE_BYTES),
+            'page_rows' => $this->options->get(Option::PAGE_MAXIMUM_ROWS_COUNT),
+            'dictionary' => $this->options->get(Option::DICTIONARY_ENABLED),
+            'version' => $this->options->get(Option::WRITER_VERSION),
+        ]];
+    }
+
+    private static function hasEmptyStructure(Type $type): bool
+    {
+        $type = Types::bare($type);
+
+        return match (true) {
+            $type instanceof ListType => self::hasEmptyStructure($type->element()),
+            $type instanceof MapType => self::hasEmptyStructure($type->value()),
+            $type instanceof StructureType => $type->elements() === []
+                || array_filter($type->elements(), self::hasEmptyStructure(...)) !== [],
+            default => false,
+        };
+    }
+
+    private function unwritable(string $problem): InvalidArgumentException
+    {
+        return new InvalidArgumentException("Cannot write \"{$this->uri()}\" as Parquet: {$problem}.");
+    }
+}

@@ -1,0 +1,52 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Parquet;
+
+use Flow\ETL\Adapter\Parquet\IO\Extractor\ParquetExtractor;
+use Flow\ETL\Adapter\Parquet\IO\Loader\ParquetLoader;
+use Flow\ETL\Values\Schema;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+use Flow\Parquet\ByteOrder;
+use Flow\Parquet\Options;
+use Flow\Parquet\ParquetFile\Compressions;
+
+/**
+ * Reads a Parquet file, a directory of them or a pattern. Needs the extension.
+ *
+ * @param list<string> $columns the columns to read, or none for all
+ */
+function from_parquet(
+    string|Path $path,
+    array $columns = [],
+    Options $options = new Options(),
+    ByteOrder $byte_order = ByteOrder::LITTLE_ENDIAN,
+    ?object $engine = null,
+    Filesystem $filesystem = new NativeLocalFilesystem(),
+): ParquetExtractor {
+    return (new ParquetExtractor($path, $filesystem))
+        ->withColumns($columns)
+        ->withOptions($options)
+        ->withByteOrder($byte_order)
+        ->withEngine($engine);
+}
+
+/** Writes Parquet. Needs the extension. */
+function to_parquet(
+    string|Path $path,
+    ?Options $options = null,
+    Compressions $compressions = Compressions::SNAPPY,
+    ?Schema $schema = null,
+    ?object $engine = null,
+    Filesystem $filesystem = new NativeLocalFilesystem(),
+): ParquetLoader {
+    $loader = (new ParquetLoader($path, $filesystem))
+        ->withOptions($options ?? new Options())
+        ->withCompressions($compressions)
+        ->withEngine($engine);
+
+    return $schema === null ? $loader : $loader->withSchema($schema);
+}

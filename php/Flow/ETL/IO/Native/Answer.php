@@ -1,0 +1,19 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Native;
+
+use Flow\ETL\Values\Rows;
+use Throwable;
+
+/** @internal */
+final class Answer
+{
+    /** @param ?Throwable $failure what went wrong after the rows */
+    public function __construct(
+        public readonly ?Rows $rows = null,
+        public readonly mixed $value = null,
+        public readonly ?Throwable $failure = null,
+    ) {}
+}

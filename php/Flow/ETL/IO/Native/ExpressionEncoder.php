@@ -1,0 +1,217 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Native;
+
+use Flow\ETL\Functions\Call;
+use Flow\ETL\Functions\Comparison\Comparison;
+use Flow\ETL\Functions\Comparison\ComparisonOperator;
+use Flow\ETL\Functions\Comparison\InSet;
+use Flow\ETL\Functions\Comparison\Predicate;
+use Flow\ETL\Functions\Comparison\PredicateKind;
+use Flow\ETL\Functions\Conversion\Cast;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\Logic\All;
+use Flow\ETL\Functions\Logic\Any;
+use Flow\ETL\Functions\Logic\Not;
+use Flow\ETL\Functions\Number\Arithmetic;
+use Flow\ETL\Functions\Number\ArithmeticOperator;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\String\StartsWith;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\NumericStringType;
+use Flow\Types\Type\Native\BooleanType;
+use Flow\Types\Types;
+
+/**
+ * Describes a bound expression to the engine.
+ *
+ * @internal
+ */
+final class ExpressionEncoder
+{
+    /** The engine's plan reader stops at 128 levels of JSON, and a function takes up to three. */
+    private const DEEPEST = 32;
+
+    /** For each target, the kinds that a kernel casts to it. */
+    private const CASTS = [
+        'integer' => ['float', 'boolean', 'string', 'datetime', 'decimal'],
+        'float' => ['integer', 'boolean', 'string', 'decimal'],
+        'boolean' => ['integer', 'float', 'string'],
+        'decimal' => ['integer', 'decimal', 'string'],
+        'string' => ['binary', 'json', 'zone', 'boolean', 'integer', 'float', 'decimal', 'date', 'datetime'],
+        'binary' => ['string'],
+        'date' => ['string', 'datetime'],
+        'datetime' => ['string', 'date'],
+    ];
+
+    /**
+     * @return array<string, mixed>
+     *
+     * @throws NoKernel
+     */
+    public static function encode(ScalarFunction $function, int $depth = 0): array
+    {
+        if ($depth > self::DEEPEST) {
+            throw new NoKernel('the expression is nested more than ' . self::DEEPEST . ' deep');
+        }
+
+        $operands = array_map(static fn(ScalarFunction $child): array => self::encode(
+            $child,
+            $depth + 1,
+        ), $function->children());
+
+        return match (true) {
+            $function instanceof ColumnReference => ['column' => $function->index],
+            $function instanceof Literal => self::literal($function->returns(), $function->physical),
+            $function instanceof Comparison => self::comparison($function, $operands),
+            $function instanceof Predicate => self::predicate($function, $operands[0]),
+            $function instanceof InSet => self::inSet($function, $operands[0]),
+            $function instanceof All => ['all' => $operands],
+            $function instanceof Any => ['any' => $operands],
+            $function instanceof Not => ['not' => $operands[0]],
+            $function instanceof StartsWith => ['starts_with' => $operands],
+            $function instanceof Arithmetic => self::arithmetic($function, $operands),
+            $function instanceof Cast => self::cast($function, $operands[0]),
+            $function instanceof Call => throw new NoKernel('call() runs PHP code'),
+            default => throw new NoKernel(Expressions::shortName($function) . ' has no native kernel'),
+        };
+    }
+
+    /** @return array<string, mixed> */
+    private static function literal(Type $type, mixed $physical): array
+    {
+        if (is_array($physical)) {
+            throw new NoKernel("a literal of type {$type->toString()} has no native form");
+        }
+
+        return ['literal' => ['value' => NativeType::constant($physical), 'type' => NativeType::describe($type)]];
+    }
+
+    /**
+     * @param array<array<string, mixed>> $operands
+     *
+     * @return array<string, mixed>
+     */
+    private static function comparison(Comparison $comparison, array $operands): array
+    {
+        self::requireFlat($comparison->left);
+
+        return match ($comparison->operator) {
+            ComparisonOperator::same => ['same' => $operands],
+            ComparisonOperator::notSame => ['not' => ['same' => $operands]],
+            ComparisonOperator::equals => ['compare' => ['equal', ...$operands]],
+            ComparisonOperator::notEquals => ['compare' => ['not_equal', ...$operands]],
+            ComparisonOperator::lessThan => ['compare' => ['less', ...$operands]],
+            ComparisonOperator::lessThanEqual => ['compare' => ['less_or_equal', ...$operands]],
+            ComparisonOperator::greaterThan => ['compare' => ['greater', ...$operands]],
+            ComparisonOperator::greaterThanEqual => ['compare' => ['greater_or_equal', ...$operands]],
+        };
+    }
+
+    /**
+     * @param array<string, mixed> $operand
+     *
+     * @return array<string, mixed>
+     */
+    private static function predicate(Predicate $predicate, array $operand): array
+    {
+        if ($predicate->kind === PredicateKind::isNull || $predicate->kind === PredicateKind::isNotNull) {
+            return (
+                $predicate->kind === PredicateKind::isNull
+                    ? ['is_null' => $operand]
+                    : ['not' => ['is_null' => $operand]]
+            );
+        }
+
+        if (Expressions::kind($predicate->operand) !== ColumnKind::Boolean) {
+            throw new NoKernel("{$predicate->kind->name}() has a kernel for booleans only");
+        }
+
+        return ['same' => [$operand, self::literal(new BooleanType(), $predicate->kind === PredicateKind::isTrue)]];
+    }
+
+    /**
+     * @param array<string, mixed> $operand
+     *
+     * @return array<string, mixed>
+     */
+    private static function inSet(InSet $set, array $operand): array
+    {
+        self::requireFlat($set->operand);
+
+        return ['in_set' => [
+            'value' => $operand,
+            'members' => array_map(NativeType::constant(...), $set->members),
+            'has_null' => $set->hasNull,
+            'type' => NativeType::describe($set->operand->returns()),
+        ]];
+    }
+
+    /**
+     * @param array<array<string, mixed>> $operands
+     *
+     * @return array<string, mixed>
+     */
+    private static function arithmetic(Arithmetic $arithmetic, array $operands): array
+    {
+        if ($arithmetic->exact || $arithmetic->operator === ArithmeticOperator::power) {
+            throw new NoKernel(
+                ($arithmetic->exact ? 'exact arithmetic on floats' : 'power()') . ' has no native kernel',
+            );
+        }
+
+        return ['arithmetic' => [
+            'operator' => $arithmetic->operator->name,
+            'left' => $operands[0],
+            'right' => $operands[1],
+            'result' => NativeType::describe($arithmetic->returns()),
+        ]];
+    }
+
+    /**
+     * @param array<string, mixed> $operand
+     *
+     * @return array<string, mixed>
+     */
+    private static function cast(Cast $cast, array $operand): array
+    {
+        [$from, $to] = [Expressions::type($cast->operand), Types::bare($cast->type)];
+        [$source, $target] = [ColumnKind::of($from), ColumnKind::of($to)];
+
+        if (Types::equal($from, $to) || $source === ColumnKind::DateTime && $target === ColumnKind::DateTime) {
+            return $operand;
+        }
+
+        $hasKernel =
+            in_array($source->value, self::CASTS[$target->value] ?? [], true)
+            && NativeType::fixedOffset($from) === 0
+            && NativeType::fixedOffset($to) === 0
+            && !$to instanceof NumericStringType
+            // PHP prints a float with as many digits as this setting says.
+            && ($source !== ColumnKind::Float || $target !== ColumnKind::String || ini_get('precision') === '14');
+
+        if (!$hasKernel && $source !== ColumnKind::Null) {
+            throw new NoKernel("the cast from {$from->toString()} to {$to->toString()} has no native kernel");
+        }
+
+        return [
+            'cast' => [
+                'value' => $operand,
+                'conversion' => ['from' => NativeType::describe($from), 'to' => NativeType::describe($to)],
+            ],
+        ];
+    }
+
+    private static function requireFlat(ScalarFunction $operand): void
+    {
+        if (Expressions::kind($operand)->isNested()) {
+            throw new NoKernel('comparing nested values has no native kernel');
+        }
+    }
+}

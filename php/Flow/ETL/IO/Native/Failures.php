@@ -1,0 +1,39 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Native;
+
+use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
+use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\Foundation\Exception\WriteException;
+
+/**
+ * The exceptions for the native engine's own errors.
+ *
+ * @internal
+ */
+final class Failures
+{
+    /** @param array<string, mixed> $error */
+    public static function of(array $error): RuntimeException
+    {
+        $message = (string) ($error['message'] ?? '');
+
+        return match ($error['kind']) {
+            'io' => new RuntimeException($message),
+            'bad_file' => new InvalidFileFormatException($message),
+            'write' => WriteException::failed((string) $error['destination'], new RuntimeException($message)),
+            'memory' => new RuntimeException(sprintf(
+                '%s() needs more than the memory budget of %s bytes. Raise it with FLOW_MAX_MEMORY or '
+                . 'config_builder()->maxMemory(), or filter and select first.',
+                (string) $error['operator'],
+                number_format((int) $error['limit']),
+            )),
+            default => new RuntimeException(
+                "The native engine failed: {$message}. This is a bug in Flow Native; please report it. "
+                . 'Until it is fixed, config_builder()->backend(new PhpBackend()) avoids the engine.',
+            ),
+        };
+    }
+}

@@ -1,0 +1,100 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Native;
+
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Extractor\SourceSchema;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Column\RustBackend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+/**
+ * Tells the engine of a source's files one by one, and reads the stretches that its reader declines.
+ *
+ * @internal
+ */
+abstract class FileScan implements Part
+{
+    /** The columns that the scan gives. */
+    public readonly Schema $output;
+
+    /** Those of them that are in the files. They come first. */
+    protected readonly Schema $body;
+
+    private ?Feed $declined = null;
+
+    /** @var ?list<SourceFile> */
+    private ?array $files = null;
+
+    private int $filesGiven = 0;
+
+    public function __construct(
+        private readonly FileExtractor $source,
+        protected readonly Criteria $criteria,
+    ) {
+        $this->output = SourceSchema::only($source->schema(), $criteria->columns);
+        $this->body = SourceSchema::only($source->bodySchema(), $criteria->columns);
+    }
+
+    /** @return list<Part> what of the criteria the format's reader leaves to steps */
+    abstract public function steps(): array;
+
+    final public function answer(Request $request): Answer
+    {
+        $this->files ??= $this->source->files($this->criteria);
+
+        if ($request->kind === 'file') {
+            $file = $this->files[$this->filesGiven++] ?? null;
+
+            return new Answer(value: $file === null ? null : $this->describe($file));
+        }
+
+        if ($request->kind === 'read' || $this->declined === null) {
+            /** @var ?array{int, int} $range */
+            $range = $request->details['range'];
+            $this->declined = new Feed($this->completed($this->files[$request->number('file')], $range));
+        }
+
+        return $this->declined->answer($request);
+    }
+
+    /** @return string|array<string, mixed> */
+    abstract protected function describe(SourceFile $file): string|array;
+
+    /**
+     * @param ?array{int, int} $range in the format's own unit, or null for the whole file
+     *
+     * @return Generator<int, Rows> the body columns
+     */
+    abstract protected function read(SourceFile $file, ?array $range, Backend $backend): Generator;
+
+    /** @return list<array<string, mixed>> the origins of the columns after the body */
+    final protected function constants(SourceFile $file): array
+    {
+        return array_map(
+            static fn(string $name): array => ['constant' => NativeType::constant($file->constants[$name])],
+            array_slice($this->output->names(), $this->body->count()),
+        );
+    }
+
+    /**
+     * @param ?array{int, int} $range
+     *
+     * @return Generator<int, Rows>
+     */
+    private function completed(SourceFile $file, ?array $range): Generator
+    {
+        $backend = new RustBackend();
+
+        foreach ($this->read($file, $range, $backend) as $rows) {
+            yield SourceSchema::complete($rows, $file, $this->output, $backend);
+        }
+    }
+}

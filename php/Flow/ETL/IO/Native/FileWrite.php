@@ -1,0 +1,64 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Native;
+
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\StagedFile;
+use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\Native\Column as NativeColumn;
+
+/**
+ * Gives a native write its staging directory, and takes over the files that it leaves there.
+ *
+ * @internal
+ */
+final class FileWrite implements Part
+{
+    /**
+     * @param array<string, mixed> $format
+     * @param bool $passesOn whether anything after the write wants its rows
+     */
+    public function __construct(
+        private readonly array $format,
+        private readonly WriteLayout $layout,
+        private readonly FileLoader $loader,
+        private readonly bool $passesOn,
+    ) {}
+
+    public function description(): array
+    {
+        return ['write' => [
+            'format' => $this->format,
+            'destination' => $this->loader->uri(),
+            'keys' => $this->layout->partitionIndexes,
+            'body' => $this->layout->bodyIndexes,
+            'max_rows_per_file' => $this->layout->maxRowsPerFile,
+            'pass_on' => $this->passesOn,
+        ]];
+    }
+
+    public function answer(Request $request): Answer
+    {
+        $staging = $this->loader->staging();
+
+        if ($request->kind === 'directory') {
+            return new Answer(value: base64_encode($staging->directory()));
+        }
+
+        $keys = array_map(
+            static fn(NativeColumn $column): array => $column->physicals(),
+            $request->rows?->columns() ?? [],
+        );
+        /** @var list<array{name: string, partition: int, part: int}> $files */
+        $files = $request->details['files'];
+
+        foreach ($files as ['name' => $name, 'partition' => $partition, 'part' => $part]) {
+            $values = array_map(static fn(array $column): mixed => $column[$partition], $keys);
+            $staging->add(new StagedFile("{$staging->directory()}/{$name}", $values, $part));
+        }
+
+        return new Answer();
+    }
+}

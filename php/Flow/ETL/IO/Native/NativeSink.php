@@ -1,0 +1,18 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Native;
+
+use Flow\ETL\IO\Loader\WriteLayout;
+
+/**
+ * A file loader whose files the engine can write by itself.
+ *
+ * @internal
+ */
+interface NativeSink
+{
+    /** @return array<string, mixed>|string the format and its options, or why PHP has to write */
+    public function nativeFormat(WriteLayout $layout): array|string;
+}

@@ -1,0 +1,157 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Native;
+
+use Flow\ETL\Foundation\Resources;
+use Flow\ETL\Values\Column\Column;
+use Flow\ETL\Values\Column\Extension;
+use Flow\ETL\Values\Column\RustColumn;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Native\Column as NativeColumn;
+use Flow\Native\Pipeline;
+use Flow\Native\Rows as NativeRows;
+use Generator;
+use Throwable;
+
+/**
+ * Drives one native pipeline. The engine never calls PHP: it returns from poll() with a request, and every few
+ * milliseconds without one, so signal handlers and time limits work as in any loop.
+ *
+ * @internal
+ */
+final class Run
+{
+    /** @var list<Throwable> the engine passes their positions along with the rows, so errors keep their order */
+    private array $failures = [];
+
+    private readonly Pipeline $pipeline;
+
+    /**
+     * @param ?Part $source null if the rows are pushed in
+     * @param list<Part> $steps
+     */
+    public function __construct(
+        private readonly ?Part $source,
+        private readonly array $steps,
+        Resources $resources,
+    ) {
+        $this->pipeline = Pipeline::start(json_encode([
+            'version' => Extension::PLAN_VERSION,
+            'settings' => [
+                'threads' => $resources->threads,
+                'memory_bytes' => $resources->memoryBytes,
+                'morsel_rows' => $resources->morselRows,
+            ],
+            'source' => $source?->description() ?? ['fed' => ['parallel' => true]],
+            'steps' => array_map(static fn(Part $step): array => $step->description(), $steps),
+        ], JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE));
+    }
+
+    public static function wrap(NativeRows $rows, Schema $schema): Rows
+    {
+        $columns = array_map(
+            static fn(Definition $definition, NativeColumn $column): RustColumn => new RustColumn(
+                $definition->type(),
+                $column,
+            ),
+            $schema->all(),
+            $rows->columns(),
+        );
+
+        return Rows::of($schema, $columns, $rows->count());
+    }
+
+    /** @param list<Column> $columns of any backend */
+    public static function unwrap(array $columns, int $count): NativeRows
+    {
+        return NativeRows::of(
+            array_map(static fn(Column $column): NativeColumn => RustColumn::from($column)->native, $columns),
+            $count,
+        );
+    }
+
+    /** @return Generator<int, Rows> */
+    public function batches(Schema $output): Generator
+    {
+        try {
+            while (($rows = $this->advance()) !== null) {
+                yield self::wrap($rows, $output);
+            }
+        } finally {
+            $this->close();
+        }
+    }
+
+    /** Feeds a run that has no source and gives no rows. Null ends the input and completes the run. */
+    public function push(?NativeRows $rows): void
+    {
+        $this->advance();
+        $this->pipeline->answer($rows);
+
+        if ($rows === null) {
+            $this->advance();
+        }
+    }
+
+    public function close(): void
+    {
+        $this->pipeline->close();
+    }
+
+    /** Null at the end, or when the run waits for a push. */
+    private function advance(): ?NativeRows
+    {
+        while (true) {
+            /** @var array{event: string, request?: string, step?: int} $event */
+            $event = json_decode($this->pipeline->poll(), true, flags: JSON_THROW_ON_ERROR);
+
+            if ($event['event'] === 'waiting') {
+                continue;
+            }
+
+            $rows = $this->pipeline->takeRows();
+            $part = isset($event['step']) ? $this->steps[$event['step']] : $this->source;
+
+            if ($event['event'] === 'failed') {
+                throw $this->failure($event, $part);
+            }
+
+            if (!isset($event['request']) || $part === null) {
+                return $rows;
+            }
+
+            try {
+                $answer = $part->answer(new Request($event['request'], $event, $rows));
+            } catch (Throwable $failure) {
+                $answer = new Answer(failure: $failure);
+            }
+
+            $this->send($answer);
+        }
+    }
+
+    private function send(Answer $answer): void
+    {
+        $this->pipeline->answer(
+            $answer->rows === null ? null : self::unwrap($answer->rows->columnList(), $answer->rows->count()),
+            json_encode($answer->value, JSON_THROW_ON_ERROR),
+            $answer->failure === null ? null : array_push($this->failures, $answer->failure) - 1,
+        );
+    }
+
+    /** @param array<string, mixed> $error */
+    private function failure(array $error, ?Part $part): Throwable
+    {
+        return (
+            match ($error['kind']) {
+                'host' => $this->failures[(int) $error['failure']],
+                'overflow' => $part?->answer(new Request('overflow', $error, null))->failure,
+                default => null,
+            } ?? Failures::of($error)
+        );
+    }
+}

@@ -1,0 +1,56 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Native;
+
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\IO\Native\Answer;
+use Flow\ETL\IO\Native\ExpressionEncoder;
+use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Part;
+use Flow\ETL\IO\Native\Request;
+use Flow\ETL\IO\Native\Run;
+use Flow\ETL\Operators\ExpressionStep;
+use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
+use Flow\ETL\Values\Column\RustBackend;
+
+/**
+ * A filter or a new column. PHP evaluates the batches that a kernel declines.
+ *
+ * @internal
+ */
+final class ExpressionPart implements Part
+{
+    /** @var array<string, mixed> */
+    private readonly array $expression;
+
+    /** @throws NoKernel */
+    public function __construct(
+        private readonly ExpressionStep $step,
+    ) {
+        $expression = ExpressionEncoder::encode($step->function);
+        $refusesNull = $step instanceof ScalarFunctionTransformer && $step->refusesNull;
+        $this->expression = $refusesNull ? ['not_null' => $expression] : $expression;
+    }
+
+    public function description(): array
+    {
+        return [
+            'rows' => $this->step instanceof ScalarFunctionTransformer
+                ? ['with_column' => ['position' => $this->step->index, 'value' => $this->expression]]
+                : ['filter' => $this->expression],
+        ];
+    }
+
+    public function answer(Request $request): Answer
+    {
+        $rows = Run::wrap(
+            $request->rows ?? throw new InvalidLogicException('The engine declined no rows.'),
+            $this->step->input(),
+        );
+        $outcome = $this->step->apply($rows, new RustBackend(), $request->number('first_row'));
+
+        return new Answer($outcome->rows, failure: $outcome->failure);
+    }
+}

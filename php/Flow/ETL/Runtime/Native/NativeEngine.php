@@ -1,0 +1,93 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Native;
+
+use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Native\Feed;
+use Flow\ETL\IO\Native\FileScan;
+use Flow\ETL\IO\Native\Part;
+use Flow\ETL\IO\Native\Run;
+use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Placement;
+use Flow\ETL\Runtime\Engine\Batching;
+use Flow\ETL\Runtime\Engine\Engine;
+use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+/**
+ * Runs each longest stretch of steps that have kernels as one native pipeline, and the others between them in PHP.
+ *
+ * @internal
+ */
+final class NativeEngine implements Engine
+{
+    public function run(PhysicalPlan $plan, FlowContext $context): Generator
+    {
+        [$backend, $resources] = [$context->backend(), $context->config->resources()];
+        $scan = Translator::scan($plan->scan);
+        $source = is_string($scan) ? $plan->scan->run($backend) : $scan;
+        $stretch = [];
+        $isParallel = false;
+
+        foreach (Translator::steps($plan) as $position => $part) {
+            $step = $plan->steps[$position];
+
+            if ($part instanceof Part) {
+                $stretch[] = $part;
+                // Past a processor, or a write that ends the run, no PHP code can tell how its input was read.
+                $isParallel =
+                    $isParallel
+                    || $step instanceof Processor
+                    || $step instanceof WriteStep && !$plan->handsOutRows && !isset($plan->steps[$position + 1]);
+
+                continue;
+            }
+
+            $batches = self::start($source, $stretch, $isParallel, $step->input(), $resources);
+            $source = $step->run(Batching::before($position, $plan, $batches, $backend), $backend);
+            [$stretch, $isParallel] = [[], false];
+        }
+
+        $batches = self::start($source, $stretch, $isParallel, $plan->output(), $resources);
+
+        return Batching::before(count($plan->steps), $plan, $batches, $backend);
+    }
+
+    public function placements(PhysicalPlan $plan): array
+    {
+        return array_map(
+            static fn(Part|string $part): Placement => is_string($part)
+                ? new Placement(false, $part)
+                : new Placement(true),
+            [Translator::scan($plan->scan), ...Translator::steps($plan)],
+        );
+    }
+
+    /**
+     * @param FileScan|Generator<int, Rows> $source
+     * @param list<Part> $steps
+     *
+     * @return Generator<int, Rows>
+     */
+    private static function start(
+        FileScan|Generator $source,
+        array $steps,
+        bool $isParallel,
+        Schema $output,
+        Resources $resources,
+    ): Generator {
+        if ($source instanceof FileScan) {
+            return (new Run($source, [...$source->steps(), ...$steps], $resources))->batches($output);
+        }
+
+        return $steps === []
+            ? $source
+            : (new Run(new Feed($source, $isParallel), $steps, $resources))->batches($output);
+    }
+}

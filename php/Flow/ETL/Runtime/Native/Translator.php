@@ -1,0 +1,104 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Native;
+
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Native\FileScan;
+use Flow\ETL\IO\Native\FileWrite;
+use Flow\ETL\IO\Native\NativeSink;
+use Flow\ETL\IO\Native\NativeSource;
+use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Part;
+use Flow\ETL\IO\Native\PlainStep;
+use Flow\ETL\Operators\ExpressionStep;
+use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
+use Flow\ETL\Operators\Processor\SortProcessor;
+use Flow\ETL\Operators\Processor\TopNProcessor;
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\Transformer\LimitTransformer;
+use Flow\ETL\Operators\Transformer\OffsetTransformer;
+use Flow\ETL\Operators\Transformer\Projection;
+use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\Values\NullsOrder;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Sort\SortColumn;
+use Flow\ETL\Values\SortOrder;
+
+/**
+ * Finds the native counterpart of each part of a physical plan, or the reason why there is none.
+ *
+ * @internal
+ */
+final class Translator
+{
+    public static function scan(Scan $scan): FileScan|string
+    {
+        return $scan->extractor instanceof NativeSource
+            ? $scan->extractor->nativeScan($scan->criteria)
+            : Expressions::shortName($scan->extractor) . ' reads in PHP';
+    }
+
+    /** @return list<Part|string> */
+    public static function steps(PhysicalPlan $plan): array
+    {
+        $parts = [];
+
+        foreach ($plan->steps as $position => $step) {
+            try {
+                $parts[] = self::step($step, isWanted: $plan->handsOutRows || isset($plan->steps[$position + 1]));
+            } catch (NoKernel $missing) {
+                $parts[] = $missing->getMessage();
+            }
+        }
+
+        return $parts;
+    }
+
+    /** @param bool $isWanted whether anything looks at the step's output */
+    private static function step(Step $step, bool $isWanted): Part|string
+    {
+        return match (true) {
+            $step instanceof ExpressionStep => new ExpressionPart($step),
+            $step instanceof Projection => new PlainStep(['rows' => ['select' => $step->indexes]]),
+            $step instanceof LimitTransformer => PlainStep::slice(0, $step->limit, $step->drains),
+            $step instanceof OffsetTransformer => PlainStep::slice($step->offset),
+            $step instanceof GroupByAggregationProcessor => new AggregatePart($step),
+            $step instanceof SortProcessor => self::sort($step->input(), $step->columns, null),
+            $step instanceof TopNProcessor => self::sort($step->input(), $step->columns, $step->limit),
+            $step instanceof WriteStep => self::write($step, $isWanted),
+            default => 'it runs PHP code',
+        };
+    }
+
+    /** @param list<SortColumn> $columns */
+    private static function sort(Schema $schema, array $columns, ?int $limit): Part
+    {
+        $keys = array_map(static fn(SortColumn $column): array => [
+            'column' => $schema->indexOf($column->column),
+            'descending' => $column->order === SortOrder::DESC,
+            'nulls_first' => $column->nulls === NullsOrder::FIRST,
+        ], $columns);
+
+        return new PlainStep(['sort' => ['by' => $keys, 'limit' => $limit]]);
+    }
+
+    private static function write(WriteStep $step, bool $isWanted): Part|string
+    {
+        [$loader, $layout] = [$step->loader, $step->layout];
+
+        if (!$loader instanceof FileLoader || !$loader instanceof NativeSink || $layout === null) {
+            return Expressions::shortName($loader) . ' writes in PHP';
+        }
+
+        $format = $loader->isSkipping()
+            ? 'the destination exists, so nothing is written'
+            : $loader->nativeFormat($layout);
+
+        return is_string($format) ? $format : new FileWrite($format, $layout, $loader, $isWanted);
+    }
+}

@@ -1,0 +1,53 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Values\Column;
+
+use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\Native\Engine;
+
+/**
+ * Whether the flow_php extension is there, and is the one that this library was written for.
+ *
+ * @internal
+ */
+final class Extension
+{
+    public const PLAN_VERSION = 1;
+
+    public static function isLoaded(): bool
+    {
+        return extension_loaded('flow_php');
+    }
+
+    /** Why the extension cannot be used, or null if it can. */
+    public static function problem(): ?string
+    {
+        if (!self::isLoaded()) {
+            return 'the flow_php extension is not loaded. Add extension=flow_php.so to php.ini';
+        }
+
+        if (!class_exists(Engine::class, autoload: false)) {
+            return 'the loaded flow_php extension is not that of Flow Native. Load the one built from this package';
+        }
+
+        return Engine::planVersion() === self::PLAN_VERSION
+            ? null
+            : sprintf(
+                'the flow_php extension (plan version %d) does not match the library (%d). Build it again from this package',
+                Engine::planVersion(),
+                self::PLAN_VERSION,
+            );
+    }
+
+    /** @param string $user what needs it, as the subject of a sentence */
+    public static function require(string $user): void
+    {
+        $problem = self::problem();
+
+        if ($problem !== null) {
+            throw new RuntimeException("{$user} needs the native engine, but {$problem}.");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Values\Column;
+
+use DateTimeImmutable;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Types;
+
+/**
+ * Types and constants as the native engine reads them.
+ *
+ * @internal
+ */
+final class NativeType
+{
+    /** @return array<string, mixed> */
+    public static function describe(Type $type): array
+    {
+        $type = Types::bare($type);
+
+        return [
+            'kind' => ColumnKind::of($type)->value,
+            ...match (true) {
+                $type instanceof DecimalType => ['precision' => $type->precision, 'scale' => $type->scale],
+                $type instanceof ListType => ['element' => self::field('', $type->element())],
+                $type instanceof MapType => [
+                    'key' => self::field('', $type->key()),
+                    'value' => self::field('', $type->value()),
+                ],
+                $type instanceof StructureType => [
+                    'fields' => array_map(self::field(...), array_keys($type->elements()), $type->elements()),
+                ],
+                default => [],
+            },
+        ];
+    }
+
+    /** @return list<array<string, mixed>> */
+    public static function fields(Schema $schema): array
+    {
+        return array_map(static fn(Definition $column): array => [
+            ...self::field($column->name(), $column->type()),
+            'nullable' => $column->isNullable(),
+        ], $schema->all());
+    }
+
+    /**
+     * @param mixed $physical null, or a value that is not nested
+     *
+     * @return string|array<string, mixed>
+     */
+    public static function constant(mixed $physical): string|array
+    {
+        return match (true) {
+            $physical === null => 'null',
+            is_bool($physical) => ['boolean' => $physical],
+            is_int($physical) => ['integer' => $physical],
+            // JSON has no NaN, so a float travels as its bits.
+            is_float($physical) => ['float' => unpack('q', pack('d', $physical))[1] ?? 0],
+            default => ['bytes' => base64_encode((string) $physical)],
+        };
+    }
+
+    /** A datetime type's distance from UTC in seconds, or null if that changes over time. Zero for other types. */
+    public static function fixedOffset(Type $type): ?int
+    {
+        $zone = $type instanceof DateTimeType ? $type->zone() : null;
+
+        return match (true) {
+            $zone === null, $zone->getName() === 'UTC' => 0,
+            strspn($zone->getName(), '+-', 0, 1) === 1 => $zone->getOffset(new DateTimeImmutable('@0')),
+            default => null,
+        };
+    }
+
+    /** @return array<string, mixed> */
+    private static function field(string|int $name, Type $type): array
+    {
+        // JSON needs UTF-8. Only Parquet looks at the names, and it refuses others first.
+        return [
+            'name' => mb_scrub((string) $name, 'UTF-8'),
+            'type' => self::describe($type),
+            'nullable' => Types::isNullable($type),
+        ];
+    }
+}

@@ -1,0 +1,125 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Values\Column;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\Native\Column as NativeColumn;
+use Flow\Types\Type;
+use Flow\Types\Types;
+
+/** @internal */
+final class RustColumn implements Column
+{
+    private readonly Type $type;
+
+    public function __construct(
+        Type $type,
+        public readonly NativeColumn $native,
+    ) {
+        $this->type = Types::bare($type);
+    }
+
+    /** @param list<mixed> $physicals */
+    public static function of(Type $type, array $physicals): self
+    {
+        $native = NativeColumn::fromPhysicals(
+            json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR),
+            $physicals,
+        );
+
+        return new self(
+            $type,
+            $native ?? throw new InvalidArgumentException(
+                "A column of type {$type->toString()} holds a value that is outside that type.",
+            ),
+        );
+    }
+
+    public static function from(Column $column): self
+    {
+        return $column instanceof self ? $column : self::of($column->type(), $column->physicals());
+    }
+
+    public function type(): Type
+    {
+        return $this->type;
+    }
+
+    public function count(): int
+    {
+        return $this->native->count();
+    }
+
+    public function isNull(int $i): bool
+    {
+        return $this->at($i) === null;
+    }
+
+    public function nullCount(): int
+    {
+        return $this->native->nullCount();
+    }
+
+    public function value(int $i): mixed
+    {
+        return Physical::toValue($this->type, $this->at($i));
+    }
+
+    public function values(): array
+    {
+        return Physical::toValues($this->type, $this->native->physicals());
+    }
+
+    public function at(int $i): mixed
+    {
+        Bounds::index($i, $this->native->count());
+
+        return $this->native->at($i);
+    }
+
+    public function physicals(): array
+    {
+        return $this->native->physicals();
+    }
+
+    public function slice(int $offset, int $length): self
+    {
+        Bounds::range($offset, $length, $this->native->count());
+
+        return new self($this->type, $this->native->slice($offset, $length));
+    }
+
+    public function take(array $indices): self
+    {
+        $count = $this->native->count();
+
+        if ($indices !== [] && (min($indices) < 0 || max($indices) >= $count)) {
+            array_walk($indices, static fn(int $index) => Bounds::index($index, $count));
+        }
+
+        return new self($this->type, $this->native->take($indices));
+    }
+
+    public function withType(Type $type): self
+    {
+        Physical::requireSameLayout($this->type, $type);
+
+        // Nulls have the layout of any type in PHP, but not in Arrow.
+        return NativeType::describe($this->type) === NativeType::describe($type)
+            ? new self($type, $this->native)
+            : self::of($type, $this->physicals());
+    }
+
+    public function concat(Column ...$others): self
+    {
+        $parts = [$this->native];
+
+        foreach ($others as $other) {
+            $parts[] = self::from($other->type() === $this->type ? $other : $other->withType($this->type))->native;
+        }
+
+        return new self($this->type, NativeColumn::concat($parts));
+    }
+}

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions;
 
+use Closure;
+use Exception;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -62,8 +64,7 @@ final class Batch
             return $this->cut($this->evaluate($function));
         }
 
-        $part = new self($this->rows, $this->backend, $this, $positions);
-
+        $part = $this->part($positions);
         $values = $part->evaluate($function);
 
         if ($part->cause !== null) {
@@ -71,6 +72,54 @@ final class Batch
         }
 
         return $part->cut($values);
+    }
+
+    /**
+     * Some of the rows, as a batch whose failure does not reach this one.
+     *
+     * @param list<int> $positions
+     */
+    public function part(array $positions): self
+    {
+        $part = new self($this->rows, $this->backend, $this, $positions);
+
+        foreach ($this->remembered as $id => $values) {
+            $part->remembered[$id] = $part->pick($values);
+        }
+
+        return $part;
+    }
+
+    /**
+     * Converts the values that are not null, and fails at the first that the conversion refuses.
+     *
+     * @template T
+     * @param list<mixed> $values
+     * @param Closure(mixed): T $convert
+     * @return list<?T>
+     */
+    public function map(ScalarFunction $user, array $values, Closure $convert): array
+    {
+        $results = [];
+
+        try {
+            /** @var mixed $value */
+            foreach ($this->cut($values) as $value) {
+                $results[] = $value === null ? null : $convert($value);
+            }
+        } catch (Exception $refusal) {
+            $this->fail(count($results), Expressions::print($user) . ": {$refusal->getMessage()}", $refusal);
+        }
+
+        return $results;
+    }
+
+    /** Takes on the failure of another batch, if it has one, as that of the given row. */
+    public function failAs(self $other, int $row): void
+    {
+        if ($other->cause !== null) {
+            $this->fail($row, $other->cause, $other->previous);
+        }
     }
 
     /** @return list<mixed> */

@@ -1,0 +1,87 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\String;
+
+use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Functions\Arrays\Containers;
+use Flow\Types\Type\Native\StringType;
+use Flow\Types\Value\Preview;
+use Normalizer;
+use Transliterator;
+
+/**
+ * What needs the Unicode tables of the intl extension. ASCII text never does.
+ *
+ * @internal
+ */
+final class Unicode
+{
+    /** The value of `Normalizer::NFC`, which does not exist without intl. */
+    public const NFC = 16;
+
+    /** @var array<string, ?Transliterator> */
+    private static array $transliterators = [];
+
+    public static function normalize(string $text, int $form): string
+    {
+        if (!self::needsTables($text)) {
+            return $text;
+        }
+
+        $normal = Normalizer::normalize($text, $form);
+
+        return is_string($normal)
+            ? $normal
+            : throw new EvaluationException(Preview::of($text) . ' cannot be normalized.');
+    }
+
+    /** A character with no Latin spelling becomes a question mark. */
+    public static function ascii(string $text, string $locale = ''): string
+    {
+        if (!self::needsTables($text)) {
+            return $text;
+        }
+
+        $rules = (str_starts_with($locale, 'de') ? 'de-ASCII; ' : '') . 'NFKC; Any-Latin; Latin-ASCII';
+        $latin = (self::$transliterators[$rules] ??= Transliterator::create($rules))?->transliterate($text);
+
+        return is_string($latin)
+            ? (string) preg_replace('/[^\x00-\x7F]/u', '?', $latin)
+            : throw new EvaluationException(Preview::of($text) . ' cannot be transliterated.');
+    }
+
+    /** @param ?array<array-key, mixed> $symbols for each locale, the words that stand for symbols */
+    public static function slug(
+        string $text,
+        string $separator = '-',
+        string $locale = '',
+        ?array $symbols = null,
+    ): string {
+        $symbols ??= ['en' => ['@' => 'at', '&' => 'and']];
+        $words = Containers::items($symbols[$locale] ?? $symbols[explode('_', $locale)[0]] ?? []);
+        $spelled = strtr($text, array_map(
+            static fn(mixed $word): string => ' ' . (new StringType())->cast($word) . ' ',
+            $words,
+        ));
+        $parts = preg_split('/[^A-Za-z0-9]+/', self::ascii($spelled, $locale), flags: PREG_SPLIT_NO_EMPTY);
+
+        return implode($separator, $parts === false ? [] : $parts);
+    }
+
+    private static function needsTables(string $text): bool
+    {
+        return match (true) {
+            mb_check_encoding($text, 'ASCII') => false,
+            !Characters::isUtf8($text) => throw new EvaluationException(
+                Preview::of($text) . ' is not valid UTF-8. Filter such rows out with isUtf8().',
+            ),
+            extension_loaded('intl') => true,
+            default => throw new InvalidLogicException(
+                'Converting ' . Preview::of($text) . " needs PHP's intl extension. Install it, or keep to ASCII text.",
+            ),
+        };
+    }
+}

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions;
 
+use Flow\ETL\Functions\Choice\Exists;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
@@ -27,7 +28,7 @@ final class Expressions
     /** Resolves columns, checks types and inserts casts. */
     public static function bind(ScalarFunction $function, Schema $schema): ScalarFunction
     {
-        if ($function instanceof ColumnReference) {
+        if ($function instanceof ColumnReference || $function instanceof Exists) {
             return $function->resolve($schema);
         }
 
@@ -78,7 +79,8 @@ final class Expressions
             return [$function->column];
         }
 
-        if (!$function instanceof BuiltinFunction) {
+        // What exists() names may not be a column at all, and dropping a column would change its answer.
+        if (!$function instanceof BuiltinFunction || $function instanceof Exists) {
             return null;
         }
 

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Reference;
 
+use Flow\ETL\Functions\Arrays\Fields;
 use Flow\ETL\Functions\Batch;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\TypeErrors;
@@ -58,6 +59,16 @@ final class ColumnReference extends BuiltinFunction implements Reference
     public function desc(NullsOrder $nulls = NullsOrder::LAST): SortColumn
     {
         return new SortColumn($this->column, SortOrder::DESC, $nulls);
+    }
+
+    public function list(): Fields
+    {
+        return new Fields($this, ofEachItem: true);
+    }
+
+    public function structure(): Fields
+    {
+        return new Fields($this, ofEachItem: false);
     }
 
     /** @internal */

@@ -62,11 +62,9 @@ final class Unicode
     ): string {
         $symbols ??= ['en' => ['@' => 'at', '&' => 'and']];
         $words = Containers::items($symbols[$locale] ?? $symbols[explode('_', $locale)[0]] ?? []);
-        $spelled = strtr($text, array_map(
-            static fn(mixed $word): string => ' ' . (new StringType())->cast($word) . ' ',
-            $words,
-        ));
-        $parts = preg_split('/[^A-Za-z0-9]+/', self::ascii($spelled, $locale), flags: PREG_SPLIT_NO_EMPTY);
+        /** @var array<string, string> $spaced */
+        $spaced = array_map(static fn(mixed $word): string => ' ' . (new StringType())->cast($word) . ' ', $words);
+        $parts = preg_split('/[^A-Za-z0-9]+/', self::ascii(strtr($text, $spaced), $locale), flags: PREG_SPLIT_NO_EMPTY);
 
         return implode($separator, $parts === false ? [] : $parts);
     }

@@ -1,0 +1,29 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Identity;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+
+/** One of PHP's `hash_algos()`, with its settings. */
+final class HashAlgorithm
+{
+    /** @param array<string, mixed> $options such as a seed */
+    public function __construct(
+        public readonly string $name = 'xxh128',
+        private readonly bool $binary = false,
+        private readonly array $options = [],
+    ) {
+        if (!in_array(strtolower($name), hash_algos(), true)) {
+            throw new InvalidArgumentException(
+                "There is no hash algorithm \"{$name}\". PHP's hash_algos() lists them.",
+            );
+        }
+    }
+
+    public function hash(string $value): string
+    {
+        return hash($this->name, $value, $this->binary, $this->options);
+    }
+}

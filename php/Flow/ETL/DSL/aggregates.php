@@ -6,14 +6,21 @@ namespace Flow\ETL\DSL;
 
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\Aggregate\Average;
+use Flow\ETL\Functions\Aggregate\Collect;
+use Flow\ETL\Functions\Aggregate\CollectUnique;
 use Flow\ETL\Functions\Aggregate\Count;
+use Flow\ETL\Functions\Aggregate\CountDistinct;
 use Flow\ETL\Functions\Aggregate\First;
 use Flow\ETL\Functions\Aggregate\Last;
 use Flow\ETL\Functions\Aggregate\Max;
+use Flow\ETL\Functions\Aggregate\Median;
 use Flow\ETL\Functions\Aggregate\Min;
+use Flow\ETL\Functions\Aggregate\StandardDeviation;
+use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Values\SortOrder;
 
 /** The values that are not null or, without a column, the rows. */
 function count(string|Reference|null $ref = null): Count
@@ -56,4 +63,40 @@ function first(string|Reference $ref): First
 function last(string|Reference $ref): Last
 {
     return new Last(ColumnReference::of($ref));
+}
+
+/** A list of a group's values, nulls included, in input order. */
+function collect(string|Reference $ref): Collect
+{
+    return new Collect(ColumnReference::of($ref));
+}
+
+/** A list of a group's distinct values, a null included, in order of first appearance. */
+function collect_unique(string|Reference $ref): CollectUnique
+{
+    return new CollectUnique(ColumnReference::of($ref));
+}
+
+/** Joins a group's texts, skipping nulls. `$sort` orders them by bytes first. */
+function string_agg(string|Reference $ref, string $separator = ', ', ?SortOrder $sort = null): StringAggregate
+{
+    return new StringAggregate(ColumnReference::of($ref), $separator, $sort);
+}
+
+/** The distinct values that are not null. */
+function count_distinct(string|Reference $ref): CountDistinct
+{
+    return new CountDistinct(ColumnReference::of($ref));
+}
+
+/** The middle value, or the mean of the two middle ones, as a float. */
+function median(string|Reference $ref): Median
+{
+    return new Median(ColumnReference::of($ref));
+}
+
+/** The sample standard deviation, which is null for fewer than two values. */
+function stddev(string|Reference $ref): StandardDeviation
+{
+    return new StandardDeviation(ColumnReference::of($ref));
 }

@@ -8,6 +8,10 @@ use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Window;
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Kernels\Accumulator\Total;
 use Flow\ETL\Values\Schema;
@@ -15,7 +19,7 @@ use Flow\Types\Type;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Value\Decimals;
 
-final class Average extends ColumnAggregate
+final class Average extends ColumnAggregate implements WindowFunction
 {
     /** @param bool $exact floats are added as the decimals that they print as */
     public function __construct(
@@ -25,6 +29,11 @@ final class Average extends ColumnAggregate
         public readonly bool $exact = false,
     ) {
         parent::__construct($reference);
+    }
+
+    public function over(Window $window): WindowFunction
+    {
+        return new WindowCall(WindowKind::Average, $this->reference, $this, window: $window);
     }
 
     public function accumulator(Schema $input): Accumulator

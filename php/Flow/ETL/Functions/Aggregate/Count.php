@@ -6,6 +6,10 @@ namespace Flow\ETL\Functions\Aggregate;
 
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\Window;
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Kernels\Accumulator\Counter;
 use Flow\ETL\Values\Schema;
@@ -13,7 +17,7 @@ use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Native\IntegerType;
 
 /** Counts the values that are not null or, without a column, the rows. */
-final class Count implements AggregatingFunction
+final class Count implements AggregatingFunction, WindowFunction
 {
     public function __construct(
         private readonly ?Reference $reference = null,
@@ -29,6 +33,11 @@ final class Count implements AggregatingFunction
         $name = $this->reference?->name() ?? '';
 
         return new Definition($this->reference?->hasAlias() === true ? $name : "{$name}_count", new IntegerType());
+    }
+
+    public function over(Window $window): WindowFunction
+    {
+        return new WindowCall(WindowKind::Count, $this->reference, $this, window: $window);
     }
 
     public function accumulator(Schema $input): Accumulator

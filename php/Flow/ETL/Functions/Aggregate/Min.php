@@ -6,13 +6,22 @@ namespace Flow\ETL\Functions\Aggregate;
 
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Window;
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Kernels\Accumulator\Extreme;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 
-final class Min extends ColumnAggregate
+final class Min extends ColumnAggregate implements WindowFunction
 {
+    public function over(Window $window): WindowFunction
+    {
+        return new WindowCall(WindowKind::Min, $this->reference, $this, window: $window);
+    }
+
     public function accumulator(Schema $input): Accumulator
     {
         return new Extreme(Expressions::type($this->column($input)), largest: false);

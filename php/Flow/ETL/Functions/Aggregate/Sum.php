@@ -8,6 +8,10 @@ use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Window;
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Kernels\Accumulator\Total;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -16,7 +20,7 @@ use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
 
-final class Sum extends ColumnAggregate
+final class Sum extends ColumnAggregate implements WindowFunction
 {
     /** @param bool $exact floats are added as the decimals that they print as */
     public function __construct(
@@ -24,6 +28,11 @@ final class Sum extends ColumnAggregate
         public readonly bool $exact = false,
     ) {
         parent::__construct($reference);
+    }
+
+    public function over(Window $window): WindowFunction
+    {
+        return new WindowCall(WindowKind::Sum, $this->reference, $this, window: $window);
     }
 
     public function accumulator(Schema $input): Accumulator

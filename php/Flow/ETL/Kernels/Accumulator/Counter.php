@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Kernels\Accumulator;
 
 /** @internal */
-final class Counter implements Accumulator
+final class Counter implements NeverNull
 {
     /** @var array<int, int> */
     private array $counts = [];
@@ -25,5 +25,10 @@ final class Counter implements Accumulator
     public function results(): array
     {
         return $this->counts;
+    }
+
+    public function blank(): int
+    {
+        return 0;
     }
 }

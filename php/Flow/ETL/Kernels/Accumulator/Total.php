@@ -14,6 +14,8 @@ use Flow\ETL\Values\Column\ColumnKind;
  */
 final class Total implements Accumulator
 {
+    public readonly bool $isExact;
+
     private readonly ExactSum|FloatSum $sums;
 
     private readonly Counter $counts;
@@ -22,19 +24,28 @@ final class Total implements Accumulator
     public function __construct(
         private readonly ColumnKind $kind,
         bool $exact,
-        private readonly Closure $finish,
+        public readonly Closure $finish,
     ) {
-        $this->sums =
-            $exact || $kind === ColumnKind::Integer || $kind === ColumnKind::Decimal ? new ExactSum() : new FloatSum();
+        $this->isExact = $exact || $kind === ColumnKind::Integer || $kind === ColumnKind::Decimal;
+        $this->sums = $this->isExact ? new ExactSum() : new FloatSum();
         $this->counts = new Counter();
+    }
+
+    /**
+     * @param list<mixed> $values
+     * @return list<int|float|string|null> with null for text that is not a number
+     */
+    public function numbers(array $values): array
+    {
+        /** @var list<int|float|string|null> */
+        return $this->kind === ColumnKind::String
+            ? array_map(static fn(mixed $text): ?float => is_numeric($text) ? (float) $text : null, $values)
+            : $values;
     }
 
     public function add(array $groups, array $values): void
     {
-        if ($this->kind === ColumnKind::String) {
-            $values = array_map(static fn(mixed $text): ?float => is_numeric($text) ? (float) $text : null, $values);
-        }
-
+        $values = $this->numbers($values);
         $this->sums->add($groups, $values);
         $this->counts->add($groups, $values);
     }

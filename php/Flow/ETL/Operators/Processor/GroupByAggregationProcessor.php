@@ -8,7 +8,7 @@ use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
-use Flow\ETL\Kernels\Accumulator\Counter;
+use Flow\ETL\Kernels\Accumulator\NeverNull;
 use Flow\ETL\Kernels\GroupTable;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Transformer\Projection;
@@ -117,7 +117,7 @@ final class GroupByAggregationProcessor implements Processor
         $values = $table?->keys() ?? [];
 
         foreach ($accumulators as $accumulator) {
-            $blank = array_fill(0, $count, $accumulator instanceof Counter ? 0 : null);
+            $blank = array_fill(0, $count, $accumulator instanceof NeverNull ? $accumulator->blank() : null);
             $values[] = array_values(array_replace($blank, $accumulator->results()));
         }
 

@@ -19,13 +19,13 @@ use Flow\ETL\Values\Sort\SortColumn;
 final class SortKeys
 {
     /** @param list<SortColumn> $columns */
-    public static function check(Schema $schema, array $columns): void
+    public static function check(Schema $schema, array $columns, string $user = 'sortBy()'): void
     {
         foreach ($columns as $column) {
             $bound = (new ColumnReference($column->column))->resolve($schema);
 
             if (!Ordering::exists(Expressions::type($bound))) {
-                throw TypeErrors::operand('sortBy()', 'values that have an order', $bound);
+                throw TypeErrors::operand($user, 'values that have an order', $bound);
             }
         }
     }

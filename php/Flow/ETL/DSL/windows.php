@@ -1,0 +1,84 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Window;
+use Flow\ETL\Functions\Window\FrameBound;
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\Functions\WindowFunction;
+
+/** All rows as one partition, in input order. */
+function window(): Window
+{
+    return new Window();
+}
+
+/** Counts from 1. Ties keep their input order. */
+function row_number(): WindowFunction
+{
+    return new WindowCall(WindowKind::RowNumber);
+}
+
+/** Ties share a rank and leave a gap after them: 1, 1, 3. */
+function rank(): WindowFunction
+{
+    return new WindowCall(WindowKind::Rank);
+}
+
+/** Ties share a rank and leave no gap: 1, 1, 2. */
+function dense_rank(): WindowFunction
+{
+    return new WindowCall(WindowKind::DenseRank);
+}
+
+/** The value `$offset` rows earlier, or `$default` if the partition has no such row. */
+function lag(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowFunction
+{
+    return new WindowCall(
+        WindowKind::Lag,
+        \is_string($ref) ? new ColumnReference($ref) : $ref,
+        offset: FrameBound::rows('lag', $offset),
+        default: $default,
+    );
+}
+
+/** The value `$offset` rows later, or `$default` if the partition has no such row. */
+function lead(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowFunction
+{
+    return new WindowCall(
+        WindowKind::Lead,
+        \is_string($ref) ? new ColumnReference($ref) : $ref,
+        offset: FrameBound::rows('lead', $offset),
+        default: $default,
+    );
+}
+
+function unbounded_preceding(): FrameBound
+{
+    return FrameBound::unboundedPreceding();
+}
+
+function preceding(int $offset): FrameBound
+{
+    return FrameBound::preceding($offset);
+}
+
+function current_row(): FrameBound
+{
+    return FrameBound::currentRow();
+}
+
+function following(int $offset): FrameBound
+{
+    return FrameBound::following($offset);
+}
+
+function unbounded_following(): FrameBound
+{
+    return FrameBound::unboundedFollowing();
+}

@@ -1,0 +1,35 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Aggregate;
+
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Kernels\Accumulator\Accumulator;
+use Flow\ETL\Kernels\Accumulator\FirstValue;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
+
+/**
+ * Gathers the cells of a pivot into one row.
+ *
+ * @internal
+ */
+final class FirstNotNull extends ColumnAggregate
+{
+    public function accumulator(Schema $input): Accumulator
+    {
+        return new FirstValue();
+    }
+
+    protected function suffix(): string
+    {
+        return '_first';
+    }
+
+    protected function resultType(ScalarFunction $column): Type
+    {
+        return Expressions::type($column);
+    }
+}

@@ -1,0 +1,33 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Aggregate;
+
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Kernels\Accumulator\Accumulator;
+use Flow\ETL\Kernels\Accumulator\Deviation;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
+use Flow\Types\Type\Native\FloatType;
+
+/** The sample standard deviation, which is null for fewer than two values. */
+final class StandardDeviation extends ColumnAggregate
+{
+    public function accumulator(Schema $input): Accumulator
+    {
+        return new Deviation();
+    }
+
+    protected function suffix(): string
+    {
+        return '_stddev';
+    }
+
+    protected function resultType(ScalarFunction $column): Type
+    {
+        self::requireNumbers('stddev()', $column);
+
+        return new FloatType();
+    }
+}

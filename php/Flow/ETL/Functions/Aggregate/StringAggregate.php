@@ -1,0 +1,47 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Functions\Aggregate;
+
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
+use Flow\ETL\Kernels\Accumulator\Accumulator;
+use Flow\ETL\Kernels\Accumulator\JoinedText;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\SortOrder;
+use Flow\Types\Type;
+use Flow\Types\Type\Native\StringType;
+
+/** Joins the texts of a group, skipping nulls. */
+final class StringAggregate extends ColumnAggregate
+{
+    /** @param ?SortOrder $sort by bytes; null keeps the input order */
+    public function __construct(
+        Reference $reference,
+        public readonly string $separator = ', ',
+        public readonly ?SortOrder $sort = null,
+    ) {
+        parent::__construct($reference);
+    }
+
+    public function accumulator(Schema $input): Accumulator
+    {
+        return new JoinedText($this->separator, $this->sort);
+    }
+
+    protected function suffix(): string
+    {
+        return '_str_agg';
+    }
+
+    protected function resultType(ScalarFunction $column): Type
+    {
+        return in_array(Expressions::kind($column), [ColumnKind::String, ColumnKind::Null], true)
+            ? new StringType()
+            : throw TypeErrors::operand('string_agg()', 'text', $column);
+    }
+}

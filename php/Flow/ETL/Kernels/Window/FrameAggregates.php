@@ -1,0 +1,210 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Kernels\Window;
+
+use Closure;
+use Flow\ETL\Kernels\Accumulator\Total;
+use Flow\ETL\Kernels\Ordering;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Type;
+use Flow\Types\Value\Decimals;
+
+/**
+ * Aggregates the frame of every row in linear time, whatever its width.
+ *
+ * Frames only move forward. So each is split at a pivot row: the part before the pivot is looked up in
+ * totals that were computed backwards from it, and the part after it is a running total. Once a frame
+ * starts past the pivot, its end becomes the new one. Nothing is ever subtracted, so a huge value or a NaN
+ * leaves no trace in the frames that do not hold it.
+ *
+ * @internal
+ */
+final class FrameAggregates
+{
+    /** @var list<int> */
+    private readonly array $starts;
+
+    /** @var list<int> */
+    private readonly array $ends;
+
+    public function __construct(Layout $layout, Frame $frame)
+    {
+        $this->starts = $frame->starts($layout);
+        $this->ends = $frame->ends($layout);
+    }
+
+    /**
+     * @param list<mixed> $values
+     * @return list<int> of the values that are not null
+     */
+    public function counts(array $values): array
+    {
+        $before = [0];
+        $counts = [];
+
+        foreach (array_keys($values) as $row) {
+            $before[] = $before[$row] + ($values[$row] === null ? 0 : 1);
+        }
+
+        foreach ($this->starts as $row => $start) {
+            $counts[] = $before[$this->ends[$row]] - $before[$start];
+        }
+
+        return $counts;
+    }
+
+    /**
+     * @param list<mixed> $values
+     * @return list<mixed> the first of equal values
+     */
+    public function extremes(Type $type, array $values, bool $largest): array
+    {
+        $sortable = Ordering::sortable($type, $values);
+        $kind = ColumnKind::of($type) === ColumnKind::Decimal ? ColumnKind::String : ColumnKind::of($type);
+        $better = $largest ? 1 : -1;
+        $rows = array_map(static fn(int $row): ?int => $values[$row] === null ? null : $row, array_keys($values));
+        $best = $this->fold($rows, static fn(int $earlier, int $later): int => Ordering::signs(
+            $kind,
+            [$sortable[$later]],
+            [$sortable[$earlier]],
+            1,
+        )[0] === $better
+                ? $later
+                : $earlier);
+
+        return array_map(static fn(?int $row): mixed => $row === null ? null : $values[$row], $best);
+    }
+
+    /**
+     * @param list<mixed> $values
+     * @return list<mixed> what the accumulator would give for each frame
+     */
+    public function totals(Total $total, array $values): array
+    {
+        $numbers = $total->numbers($values);
+        $sums = $total->isExact ? $this->exactSums($numbers) : $this->floatSums($numbers);
+        $results = [];
+
+        foreach ($this->counts($numbers) as $row => $count) {
+            $sum = $sums[$row];
+            $results[] = match (true) {
+                $sum === null => null,
+                // Rounding an average is costly, and many rows can share a frame.
+                $row > 0
+                    && $this->starts[$row] === $this->starts[$row - 1]
+                    && $this->ends[$row] === $this->ends[$row - 1]
+                    => $results[$row - 1],
+                default => ($total->finish)($sum, $count),
+            };
+        }
+
+        return $results;
+    }
+
+    /**
+     * @param list<int|float|string|null> $numbers
+     * @return list<int|float|string|null>
+     */
+    private function exactSums(array $numbers): array
+    {
+        $terms = array_map(static fn(int|float|string|null $number): int|float|string|null => is_float($number)
+            && is_finite($number)
+                ? Decimals::fromFloat($number)
+                : $number, $numbers);
+
+        return $this->fold($terms, static fn(
+            int|float|string $left,
+            int|float|string $right,
+        ): int|float|string => match (true) {
+            \is_int($left) && \is_int($right) && abs((float) $left + $right) < (2.0 ** 62) => $left + $right,
+            // What is still a float is an infinity or NaN, beside which no finite number counts.
+            \is_float($left) || \is_float($right) => (\is_float($left) ? $left : 0.0)
+                + (\is_float($right) ? $right : 0.0),
+            default => Decimals::add((string) $left, (string) $right),
+        });
+    }
+
+    /**
+     * Neumaier's sum, on pairs of a total and what its additions rounded away.
+     *
+     * @param list<int|float|string|null> $numbers
+     * @return list<?float>
+     */
+    private function floatSums(array $numbers): array
+    {
+        $terms = array_map(static fn(int|float|string|null $number): ?array => (
+            $number === null ? null : [(float) $number, 0.0]
+        ), $numbers);
+        $sums = [];
+
+        foreach ($this->fold($terms, self::addCompensated(...)) as $sum) {
+            $sums[] = $sum === null ? null : $sum[0] + (is_finite($sum[0]) ? $sum[1] : 0.0);
+        }
+
+        return $sums;
+    }
+
+    /**
+     * @param array{float, float} $left
+     * @param array{float, float} $right
+     * @return array{float, float}
+     */
+    private static function addCompensated(array $left, array $right): array
+    {
+        [$a, $b] = [$left[0], $right[0]];
+        $total = $a + $b;
+
+        return [$total, $left[1] + $right[1] + (\abs($a) >= \abs($b) ? $a - $total + $b : $b - $total + $a)];
+    }
+
+    /**
+     * @template T
+     * @param list<?T> $terms nulls are skipped
+     * @param Closure(T, T): T $combine associative; gets the earlier part first
+     * @return list<?T>
+     */
+    private function fold(array $terms, Closure $combine): array
+    {
+        $results = [];
+        $toPivot = [];
+        $fromPivot = null;
+        $pivot = 0;
+        $next = 0;
+
+        foreach ($this->starts as $row => $start) {
+            $end = $this->ends[$row];
+
+            if ($start > $pivot) {
+                // A partition's first frame may have many more from the same start, so it runs forward.
+                $pivot = $start >= $next ? $start : $end;
+                [$toPivot, $fromPivot, $next] = [[], null, $pivot];
+
+                for ($index = $pivot - 1; $index >= $start; $index--) {
+                    $toPivot[$index] = self::both($terms[$index], $toPivot[$index + 1] ?? null, $combine);
+                }
+            }
+
+            for (; $next < $end; $next++) {
+                $fromPivot = self::both($fromPivot, $terms[$next], $combine);
+            }
+
+            $results[] = self::both($toPivot[$start] ?? null, $fromPivot, $combine);
+        }
+
+        return $results;
+    }
+
+    /**
+     * @template T
+     * @param ?T $earlier
+     * @param ?T $later
+     * @param Closure(T, T): T $combine
+     * @return ?T
+     */
+    private static function both(mixed $earlier, mixed $later, Closure $combine): mixed
+    {
+        return $earlier === null || $later === null ? $earlier ?? $later : $combine($earlier, $later);
+    }
+}

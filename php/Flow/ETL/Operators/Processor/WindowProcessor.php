@@ -1,0 +1,157 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Operators\Processor;
+
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\Kernels\Accumulator\Total;
+use Flow\ETL\Kernels\Window\Frame;
+use Flow\ETL\Kernels\Window\FrameAggregates;
+use Flow\ETL\Kernels\Window\Layout;
+use Flow\ETL\Kernels\Window\Places;
+use Flow\ETL\Operators\Processor;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Sort\SortColumn;
+use Flow\Types\Type\Native\IntegerType;
+use Generator;
+
+/**
+ * Adds a window function's column, or replaces one in place. Partitions come out in order of first
+ * appearance, and their rows in the window's stable order.
+ *
+ * @internal
+ */
+final class WindowProcessor implements Processor
+{
+    public readonly WindowKind $kind;
+
+    /** @var list<int> the position of each partition column in the input */
+    public readonly array $keys;
+
+    /** @var list<SortColumn> */
+    public readonly array $order;
+
+    /** Only aggregates heed it. */
+    public readonly Frame $frame;
+
+    /** The position of the function's column in the input; null for ranking and for a count of rows. */
+    public readonly ?int $argument;
+
+    /** The physical value that lag and lead give beyond the partition. */
+    public readonly mixed $default;
+
+    /** The result's position in the output. It is the input's width if the column is new. */
+    public readonly int $index;
+
+    private readonly Schema $output;
+
+    /** @param ?string $argument the column that holds the values of the call's argument */
+    public function __construct(
+        private readonly Schema $input,
+        string $name,
+        public readonly WindowCall $call,
+        ?string $argument,
+        public readonly ?int $memoryBytes = null,
+    ) {
+        $window = $call->window();
+        SortKeys::check($input, $window->order, 'orderBy()');
+
+        $this->kind = $call->kind;
+        $this->keys = array_map($input->indexOf(...), $window->partitions);
+        $this->order = $window->order;
+        $this->frame = $window->frame();
+        $this->argument = $argument === null ? null : $input->indexOf($argument);
+        $shifted = $argument === null || $call->aggregate !== null ? null : $input->get($argument);
+        $this->default = $shifted === null ? null : $call->defaultAs($shifted->type());
+        $this->output = $input->put(
+            $shifted === null
+                ? $call->aggregate?->definition($input)->rename($name) ?? new Definition($name, new IntegerType())
+                : new Definition($name, $shifted->type(), $shifted->isNullable() || $this->default === null),
+        );
+        $this->index = $this->output->indexOf($name);
+    }
+
+    public function input(): Schema
+    {
+        return $this->input;
+    }
+
+    public function output(): Schema
+    {
+        return $this->output;
+    }
+
+    public function run(iterable $batches, Backend $backend): Generator
+    {
+        $rows = Rows::concat($this->input, $backend, ...iterator_to_array($batches, preserve_keys: false));
+
+        return yield from $this->partitions($rows, $backend);
+    }
+
+    public function label(): string
+    {
+        return 'Processor: WindowProcessor';
+    }
+
+    public function details(): array
+    {
+        $names = $this->input->names();
+        $argument = $this->argument === null ? '' : $names[$this->argument];
+
+        return [
+            "Column: {$this->output->names()[$this->index]} = {$this->kind->value}({$argument})",
+            ...($this->keys === [] ? [] : [RepartitionProcessor::line($this->call->window()->partitions)]),
+            ...($this->order === [] ? [] : [SortKeys::line($this->order)]),
+        ];
+    }
+
+    /**
+     * @param Rows $rows whole partitions
+     * @return Generator<int, Rows>
+     */
+    private function partitions(Rows $rows, Backend $backend): Generator
+    {
+        $layout = new Layout($rows, $this->keys, $this->order);
+        $results = $this->results($rows, $layout);
+        $type = $this->output->all()[$this->index]->type();
+
+        for ($first = 0; $first < $rows->count(); $first += self::BATCH_SIZE) {
+            $positions = array_slice($layout->positions, $first, self::BATCH_SIZE);
+            $columns = $rows->gather($positions)->columnList();
+            array_splice($columns, $this->index, 1, [$backend->column($type, array_slice(
+                $results,
+                $first,
+                self::BATCH_SIZE,
+            ))]);
+
+            yield Rows::of($this->output, $columns, count($positions));
+        }
+    }
+
+    /** @return list<mixed> */
+    private function results(Rows $rows, Layout $layout): array
+    {
+        $column = $this->argument === null ? null : $rows->columnAt($this->argument)->take($layout->positions);
+
+        // To count rows is to count a column that is never null.
+        $values = $column?->physicals() ?? $layout->positions;
+        $accumulator = $this->call->aggregate?->accumulator($this->input);
+        $frames = fn(): FrameAggregates => new FrameAggregates($layout, $this->frame);
+
+        return match (true) {
+            $this->kind === WindowKind::RowNumber => Places::rowNumbers($layout),
+            $this->kind === WindowKind::Rank => Places::ranks($layout, dense: false),
+            $this->kind === WindowKind::DenseRank => Places::ranks($layout, dense: true),
+            $this->kind === WindowKind::Lag => Places::shifted($layout, $values, -$this->call->offset, $this->default),
+            $this->kind === WindowKind::Lead => Places::shifted($layout, $values, $this->call->offset, $this->default),
+            $this->kind === WindowKind::Count, $column === null => $frames()->counts($values),
+            $accumulator instanceof Total => $frames()->totals($accumulator, $values),
+            default => $frames()->extremes($column->type(), $values, largest: $this->kind === WindowKind::Max),
+        };
+    }
+}

@@ -78,6 +78,13 @@ final class ChoicesTest extends FamilyTestCase
         self::assertSame([null, null, null, 1.0, null, 1.0, null, 1.0], $rows->reduceToArray('n'));
     }
 
+    public function test_optional_shares_a_callback_between_the_bounds_of_between(): void
+    {
+        $between = ref('n')->call(static fn(int $n) => $n, type_integer())->between(2, 4);
+
+        self::assertSame([2, 3], self::numbers()->filter(optional($between))->fetch()->reduceToArray('n'));
+    }
+
     public function test_optional_does_not_hide_a_mistake_in_a_callback(): void
     {
         $function = optional(ref('int')->call(static fn(array $list) => $list, type_integer()));

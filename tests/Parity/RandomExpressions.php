@@ -55,6 +55,7 @@ final class RandomExpressions
 
         return $this->dice->pick([
             fn() => $this->number(2),
+            ...array_fill(0, 6, (new RandomFunctions($this->dice, $this))->any(...)),
             fn() => $this->number(1),
             fn() => $this->condition(1),
             fn() => Part::ref($this->column()->name()),
@@ -111,6 +112,7 @@ final class RandomExpressions
                 $this->constant($column),
                 $this->constant($column),
             ])),
+            (new RandomFunctions($dice, $this))->condition(...),
             static fn() => $ref->then($dice->pick(['isNull', 'isNotNull', 'isNotNull', 'isTrue', 'isFalse'])),
             fn() => Part::ref($this->column([ColumnKind::String])->name())->then(
                 'startsWith',
@@ -119,7 +121,7 @@ final class RandomExpressions
         ])();
     }
 
-    private function number(int $depth): Part
+    public function number(int $depth): Part
     {
         $dice = $this->dice;
 
@@ -158,7 +160,7 @@ final class RandomExpressions
     }
 
     /** A column of one of these kinds if there is one, else any. */
-    private function column(?array $kinds = null): Definition
+    public function column(?array $kinds = null): Definition
     {
         $fitting = array_filter($this->schema->all(), static fn($column) => in_array(
             ColumnKind::of($column->type()),
@@ -169,7 +171,7 @@ final class RandomExpressions
         return $this->dice->pick($fitting === [] ? $this->schema->all() : $fitting);
     }
 
-    private function constant(Definition $column): Part
+    public function constant(Definition $column): Part
     {
         $value = $this->dice->chance(4) ? null : $this->values->of($column->type());
 

@@ -81,13 +81,7 @@ final class Batch
      */
     public function part(array $positions): self
     {
-        $part = new self($this->rows, $this->backend, $this, $positions);
-
-        foreach ($this->remembered as $id => $values) {
-            $part->remembered[$id] = $part->pick($values);
-        }
-
-        return $part;
+        return new self($this->rows, $this->backend, $this, $positions);
     }
 
     /**
@@ -136,9 +130,12 @@ final class Batch
 
         $id = spl_object_id($once);
 
-        if (!array_key_exists($id, $outermost->remembered)) {
-            $values = $this->cut($this->evaluate($once->operand));
-            $outermost->remembered[$id] = array_combine(array_slice($rows, 0, $this->count), $values);
+        // optional() brings the rows in turns, so some may be known and these not.
+        if ($rows !== [] && !array_key_exists($rows[0], $outermost->remembered[$id] ?? [])) {
+            /** @var mixed $value */
+            foreach ($this->cut($this->evaluate($once->operand)) as $index => $value) {
+                $outermost->remembered[$id][$rows[$index]] = $value;
+            }
         }
 
         return array_map(

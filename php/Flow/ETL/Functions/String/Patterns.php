@@ -48,10 +48,11 @@ final class Patterns
     /** The groups of the first match, or null. */
     public static function groups(string $name, mixed $pattern, mixed $subject, int $flags, mixed $offset): RowFunction
     {
-        return self::capture($name, [$pattern, $subject, $offset], $flags, static function (bool $named) use (
+        return self::capture(
+            $name,
+            [$pattern, $subject, $offset],
             $flags,
-        ): Body {
-            return new Body(
+            static fn(bool $named): Body => new Body(
                 Types::optional(self::byGroup(self::group($flags), $named)),
                 static function (string $pattern, string $text, int $offset) use ($flags, $named): ?array {
                     $groups = self::first($pattern, $text, $flags, $offset);
@@ -59,8 +60,8 @@ final class Patterns
                     return $groups === null || $named ? $groups : self::numbered($groups);
                 },
                 canFail: true,
-            );
-        });
+            ),
+        );
     }
 
     /**

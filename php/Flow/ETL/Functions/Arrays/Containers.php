@@ -175,6 +175,12 @@ final class Containers
         );
     }
 
+    /** Json may hold a scalar, and the mixed fields of a structure may not fit json. */
+    public static function readerCanFail(Type $container): bool
+    {
+        return !$container instanceof ListType && !$container instanceof MapType;
+    }
+
     /**
      * @param array<array-key, mixed> $items
      * @return list<mixed>

@@ -77,7 +77,7 @@ final class Expand extends BuiltinFunction
 
     public function canFail(): bool
     {
-        return !Expressions::kind($this->operand)->isNested();
+        return Containers::readerCanFail(Expressions::type($this->operand));
     }
 
     /** The type of one element. */

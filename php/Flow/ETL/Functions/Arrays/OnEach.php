@@ -80,7 +80,7 @@ final class OnEach extends BuiltinFunction
 
     public function canFail(): bool
     {
-        return !Expressions::kind($this->operand)->isNested() || Expressions::canFail($this->function);
+        return Containers::readerCanFail(Expressions::type($this->operand)) || Expressions::canFail($this->function);
     }
 
     public function deterministic(): bool

@@ -21,3 +21,5 @@ require_once __DIR__ . '/Flow/ETL/DSL/strings.php';
 require_once __DIR__ . '/Flow/ETL/DSL/dates.php';
 require_once __DIR__ . '/Flow/ETL/DSL/arrays.php';
 require_once __DIR__ . '/Flow/ETL/DSL/identity.php';
+require_once __DIR__ . '/Flow/ETL/DSL/joins.php';
+require_once __DIR__ . '/Flow/ETL/DSL/algorithms.php';

@@ -4,7 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API;
 
+use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
+use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
+use Flow\ETL\API\Config\Algorithm\SortAlgorithmBuilder;
 use Flow\ETL\API\Transformation\WithColumn;
+use Flow\ETL\API\Verbs\Joins;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\ColumnReference;
@@ -16,6 +20,7 @@ use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\SchemaFormatter;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Count;
@@ -48,6 +53,8 @@ use Generator;
  */
 final class DataFrame
 {
+    use Joins;
+
     /** @internal */
     public function __construct(
         private readonly LogicalPlan $plan,
@@ -133,26 +140,30 @@ final class DataFrame
      *
      * @param array<array-key, string|Reference|SortColumn>|string|Reference|References|SortColumn $columns
      */
-    public function sortBy(array|string|Reference|References|SortColumn $columns): self
-    {
+    public function sortBy(
+        array|string|Reference|References|SortColumn $columns,
+        ?SortAlgorithmBuilder $algorithm = null,
+    ): self {
         $order = array_map(static fn(mixed $column): SortColumn => $column instanceof SortColumn
             ? $column
             : Arguments::column('sortBy', $column)->asc(), Arguments::oneOrMany($columns));
 
         return $order === []
             ? throw new InvalidArgumentException('sortBy() needs at least one column.')
-            : $this->then(new Sort($order));
+            : $this->then(new Sort($order, $this->budget('sort', $algorithm)));
     }
 
     /** @param array<array-key, string|Reference>|string|Reference|References $columns */
-    public function groupBy(array|string|Reference|References $columns): GroupedDataFrame
-    {
+    public function groupBy(
+        array|string|Reference|References $columns,
+        ?BucketingAlgorithmBuilder $algorithm = null,
+    ): GroupedDataFrame {
         $keys = array_map(static fn(mixed $column): Reference => Arguments::column(
             'groupBy',
             $column,
         ), Arguments::oneOrMany($columns));
 
-        return new GroupedDataFrame($this->plan, $this->config, $keys);
+        return new GroupedDataFrame($this->plan, $this->config, $keys, $this->budget('groupBy', $algorithm));
     }
 
     /**
@@ -160,9 +171,11 @@ final class DataFrame
      *
      * @param array<array-key, AggregatingFunction>|AggregatingFunction $aggregations
      */
-    public function aggregate(array|AggregatingFunction $aggregations): self
-    {
-        return $this->groupBy([])->aggregate(...array_map(
+    public function aggregate(
+        array|AggregatingFunction $aggregations,
+        ?BucketingAlgorithmBuilder $algorithm = null,
+    ): self {
+        return $this->groupBy([], $algorithm)->aggregate(...array_map(
             static fn(mixed $aggregation): AggregatingFunction => Arguments::instance(
                 'aggregate',
                 $aggregation,
@@ -269,18 +282,18 @@ final class DataFrame
     {
         $placements = fn(PhysicalPlan $plan): array => Engines::for($this->config)->placements($plan);
 
-        return new Plan(
-            $this->logical($trigger),
-            $trigger,
-            $this->planner(),
-            $this->config->memoryBytes(),
-            $placements,
-        );
+        return new Plan($this->logical($trigger), $trigger, $this->planner(), $placements);
     }
 
     private function then(Node $node): self
     {
         return new self($this->plan->then($node), $this->config);
+    }
+
+    /** @param 'sort'|'join'|'groupBy'|'repartition' $verb */
+    private function budget(string $verb, ?AlgorithmBuilder $algorithm = null): Budget
+    {
+        return $algorithm?->build($this->config->memoryBytes()) ?? $this->config->budget($verb);
     }
 
     private function logical(Trigger $trigger): LogicalPlan

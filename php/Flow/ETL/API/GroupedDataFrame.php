@@ -7,6 +7,7 @@ namespace Flow\ETL\API;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Aggregate;
 use Flow\ETL\Runtime\Config;
@@ -21,6 +22,7 @@ final class GroupedDataFrame
         private readonly LogicalPlan $plan,
         private readonly Config $config,
         private readonly array $keys,
+        private readonly Budget $budget,
     ) {}
 
     /** A row for each group, in order of first appearance: the keys, then the aggregates. */
@@ -30,6 +32,9 @@ final class GroupedDataFrame
             throw new InvalidArgumentException('aggregate() needs at least one aggregation, such as count().');
         }
 
-        return new DataFrame($this->plan->then(new Aggregate($this->keys, array_values($aggregations))), $this->config);
+        return new DataFrame(
+            $this->plan->then(new Aggregate($this->keys, array_values($aggregations), $this->budget)),
+            $this->config,
+        );
     }
 }

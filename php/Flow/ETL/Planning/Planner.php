@@ -43,7 +43,11 @@ final class Planner
 
     public function plan(LogicalPlan $plan, Trigger $trigger): PhysicalPlan
     {
-        $optimized = $this->optimize($plan);
+        return self::lower($this->optimize($plan), $trigger);
+    }
+
+    public static function lower(LogicalPlan $optimized, Trigger $trigger): PhysicalPlan
+    {
         $read = $optimized->read;
         $conditions = $read->rowConditions();
         $filter = $conditions === [] ? [] : Filter::of($conditions)->steps($read->schema(), afterWrite: false);

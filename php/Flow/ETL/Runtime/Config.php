@@ -5,19 +5,24 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\ETL\Values\Column\Backend;
 
 /** The settings of a run. Build one with `config_builder()`. */
 final class Config
 {
-    /** @internal */
+    /**
+     * @internal
+     * @param array<string, Budget> $budgets those that the builder was given, by verb
+     */
     public function __construct(
         private readonly string $id,
         private readonly string $name,
         private readonly Backend $backend,
         private readonly Optimizer $optimizer,
         private readonly Resources $resources,
+        private readonly array $budgets,
     ) {}
 
     public function id(): string
@@ -49,6 +54,15 @@ final class Config
     public function memoryBytes(): int
     {
         return $this->resources->memoryBytes;
+    }
+
+    /**
+     * @internal
+     * @param 'sort'|'join'|'groupBy'|'repartition' $verb
+     */
+    public function budget(string $verb): Budget
+    {
+        return $this->budgets[$verb] ?? new Budget(runBytes: $this->memoryBytes());
     }
 
     /** @internal */

@@ -29,7 +29,7 @@ final class FilesystemRowsStorage implements RowsStorage
 
     public function append(string $id, Rows $rows): void
     {
-        $this->entries[$id] ??= [$rows->schema(), $this->createFile()];
+        $this->entries[$id] ??= [$rows->schema(), new TemporaryFile($this->directory())];
         [$schema, $file] = $this->entries[$id];
 
         if (!$schema->isSame($rows->schema())) {
@@ -78,12 +78,17 @@ final class FilesystemRowsStorage implements RowsStorage
         unset($this->entries[$id]);
     }
 
-    private function createFile(): TemporaryFile
+    /**
+     * Creates the directory if it is missing.
+     *
+     * @internal
+     */
+    public function directory(): string
     {
         $directory = Path::from($this->directory ?? sys_get_temp_dir())->path();
         $this->ensureDirectory($directory);
 
-        return new TemporaryFile($directory);
+        return $directory;
     }
 
     private function ensureDirectory(string $directory): void

@@ -67,15 +67,23 @@ final class TemporaryFile
         $offset = 0;
 
         foreach ($this->lengths as $length) {
-            $frame = (string) stream_get_contents($this->handle, $length, $offset);
-
-            if (strlen($frame) !== $length) {
-                throw new RuntimeException("Cannot read back a temporary file in \"{$this->directory}\".");
-            }
+            yield $this->read($offset, $length);
 
             $offset += $length;
-
-            yield $frame;
         }
+    }
+
+    public function size(): int
+    {
+        return $this->size;
+    }
+
+    public function read(int $offset, int $length): string
+    {
+        $frame = (string) stream_get_contents($this->handle, $length, $offset);
+
+        return strlen($frame) === $length
+            ? $frame
+            : throw new RuntimeException("Cannot read back a temporary file in \"{$this->directory}\".");
     }
 }

@@ -13,6 +13,8 @@ use Flow\ETL\Values\Column\Backend;
 
 final class ConfigBuilder
 {
+    use AlgorithmOptions;
+
     private ?string $id = null;
     private ?string $name = null;
     private ?Backend $backend = null;
@@ -91,18 +93,22 @@ final class ConfigBuilder
         $this->threads = null;
         $this->memoryBytes = null;
         $this->morselRows = null;
+        $this->algorithms = [];
 
         return $this;
     }
 
     public function build(): Config
     {
+        $resources = new Resources($this->threads, $this->memoryBytes, $this->morselRows);
+
         return new Config(
             $this->id ?? bin2hex(random_bytes(8)),
             $this->name ?? 'flow_dataframe',
             $this->backend ?? new AdaptiveBackend(),
             $this->optimizer ?? Optimizer::default(),
-            new Resources($this->threads, $this->memoryBytes, $this->morselRows),
+            $resources,
+            $this->budgets($resources),
         );
     }
 }

@@ -11,6 +11,7 @@ use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Kernels\Accumulator\NeverNull;
 use Flow\ETL\Kernels\GroupTable;
 use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -33,6 +34,9 @@ final class GroupByAggregationProcessor implements Processor
     /** @var list<?int> the position of each aggregation's column in the input; null for a count of rows */
     public readonly array $arguments;
 
+    /** Null for the run's budget. */
+    public readonly ?int $memoryBytes;
+
     private readonly Schema $output;
 
     /**
@@ -43,7 +47,9 @@ final class GroupByAggregationProcessor implements Processor
         private readonly Schema $input,
         array $groupBy,
         public readonly array $aggregations,
+        public readonly Budget $budget,
     ) {
+        $this->memoryBytes = $budget->limit;
         $keys = Projection::select($input, $groupBy);
         $this->keys = $keys->indexes;
         $this->arguments = array_map(static function (AggregatingFunction $aggregation) use ($input): ?int {
@@ -107,6 +113,7 @@ final class GroupByAggregationProcessor implements Processor
         return [
             self::line(array_map(fn(int $key): string => $this->input->names()[$key], $this->keys)),
             'Aggregations: ' . implode(', ', array_map(Expressions::shortName(...), $this->aggregations)),
+            ...$this->budget->details(),
         ];
     }
 

@@ -7,6 +7,7 @@ namespace Flow\ETL\Operators\Processor;
 use Flow\ETL\Kernels\StableSort;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SchemaKeepingStep;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -16,13 +17,18 @@ use Generator;
 /** @internal */
 final class SortProcessor extends SchemaKeepingStep implements Processor
 {
+    /** Null for the run's budget. */
+    public readonly ?int $memoryBytes;
+
     /** @param list<SortColumn> $columns */
     public function __construct(
         Schema $schema,
         public readonly array $columns,
+        public readonly Budget $budget,
     ) {
         parent::__construct($schema);
         SortKeys::check($schema, $columns);
+        $this->memoryBytes = $budget->limit;
     }
 
     public function run(iterable $batches, Backend $backend): Generator
@@ -41,6 +47,6 @@ final class SortProcessor extends SchemaKeepingStep implements Processor
 
     public function details(): array
     {
-        return [SortKeys::line($this->columns)];
+        return [SortKeys::line($this->columns), ...$this->budget->details()];
     }
 }

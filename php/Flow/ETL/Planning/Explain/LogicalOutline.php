@@ -6,6 +6,7 @@ namespace Flow\ETL\Planning\Explain;
 
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Trigger;
 
@@ -16,31 +17,54 @@ use Flow\ETL\Planning\Logical\Trigger;
  */
 final class LogicalOutline
 {
+    public const OUTPUTS = 'Outputs';
+
+    private int $number = 0;
+
+    /** @var list<Item> */
+    private array $writes = [];
+
     public static function of(LogicalPlan $plan, Trigger $trigger): Item
     {
-        $number = 1;
-        $top = new Item('#1 Read', $plan->read->details());
-        $writes = [];
-        $endsInWrite = false;
+        $outline = new self();
+        $top = $outline->chain($plan);
+        $result = ['Rows this plan hands out: to the trigger, or to the node reading it'];
+        $consumers = match (true) {
+            $trigger !== Trigger::run => [...$outline->writes, $outline->item('Result', $result, [$top])],
+            ($plan->nodes[count($plan->nodes) - 1] ?? null) instanceof Write => $outline->writes,
+            default => [...$outline->writes, $top],
+        };
+
+        return count($consumers) === 1 ? $consumers[0] : new Item(self::OUTPUTS, [], $consumers);
+    }
+
+    /** @return Item the last node that is not a write */
+    private function chain(LogicalPlan $plan): Item
+    {
+        $top = $this->item('Read', $plan->read->details(), []);
 
         foreach ($plan->nodes as $node) {
-            $item = new Item('#' . ++$number . ' ' . Expressions::shortName($node), $node->details(), [$top]);
-            $endsInWrite = $node instanceof Write;
+            $item = $node instanceof Join ? $this->item($node->isCross() ? 'CrossJoin' : 'Join', $node->details(), [
+                    $top,
+                    $this->chain($node->right),
+                ]) : $this->item(Expressions::shortName($node), $node->details(), [$top]);
 
-            if ($endsInWrite) {
-                $writes[] = $item;
+            if ($node instanceof Write) {
+                $this->writes[] = $item;
             } else {
                 $top = $item;
             }
         }
 
-        $result = ['Rows this plan hands out: to the trigger, or to the node reading it'];
-        $consumers = match (true) {
-            $trigger !== Trigger::run => [...$writes, new Item('#' . ++$number . ' Result', $result, [$top])],
-            $endsInWrite => $writes,
-            default => [...$writes, $top],
-        };
+        return $top;
+    }
 
-        return count($consumers) === 1 ? $consumers[0] : new Item('Outputs', [], $consumers);
+    /**
+     * @param list<string> $lines
+     * @param list<Item> $inputs
+     */
+    private function item(string $name, array $lines, array $inputs): Item
+    {
+        return new Item('#' . ++$this->number . " {$name}", $lines, $inputs);
     }
 }

@@ -4,11 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Explain;
 
+use Closure;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Operators\Processor;
-use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
-use Flow\ETL\Operators\Processor\SortProcessor;
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
 
@@ -19,59 +20,68 @@ use Flow\ETL\Planning\Physical\Placement;
  */
 final class PhysicalOutline
 {
-    public static function of(PhysicalPlan $plan, int $memoryBytes): Item
+    private int $number = 0;
+
+    /** @param Closure(PhysicalPlan): list<list<string>> $details of the scan, then of each step */
+    private function __construct(
+        private readonly Closure $details,
+    ) {}
+
+    public static function of(PhysicalPlan $plan): Item
     {
-        $details = [[self::statistics($plan->scan->extractor->statistics()), ...$plan->scan->details]];
-
-        foreach ($plan->steps as $step) {
-            $lines = $step instanceof Processor ? $step->details() : [];
-
-            if ($step instanceof GroupByAggregationProcessor || $step instanceof SortProcessor) {
-                $megabytes = round($memoryBytes / 1_000_000, $memoryBytes < 1_000_000 ? 3 : 0);
-                array_push(
-                    $lines,
-                    "Memory: {$megabytes} MB",
-                    'Storage: FilesystemRowsStorage',
-                    'Batch: ' . Processor::BATCH_SIZE,
-                );
-            }
-
-            $details[] = $lines;
-        }
-
-        return self::outline('Physical plan', $plan, $details);
+        return (new self(self::settings(...)))->outline('Physical plan', $plan);
     }
 
-    /** @param list<Placement> $placements */
-    public static function placed(PhysicalPlan $plan, array $placements): Item
+    /** @param Closure(PhysicalPlan): list<Placement> $placements */
+    public static function placed(PhysicalPlan $plan, Closure $placements): Item
     {
-        return self::outline('Execution plan', $plan, array_map(static fn(Placement $placement): array => [
+        $details = static fn(PhysicalPlan $part): array => array_map(static fn(Placement $placement): array => [
             ($placement->native ? 'Runs: natively' : 'Runs: in PHP')
                 . ($placement->reason === null ? '' : " ({$placement->reason})"),
-        ], $placements));
+        ], $placements($part));
+
+        return (new self($details))->outline('Execution plan', $plan);
     }
 
-    /** @param list<list<string>> $details of the scan, then of each step */
-    private static function outline(string $title, PhysicalPlan $plan, array $details): Item
+    private function outline(string $title, PhysicalPlan $plan): Item
     {
+        return new Item($title, ['Columns: ' . implode(', ', $plan->output()->names())], [$this->pipelines($plan)]);
+    }
+
+    /** @return Item the last pipeline, with the others below it */
+    private function pipelines(PhysicalPlan $plan): Item
+    {
+        $details = ($this->details)($plan);
         $lines = ['Extractor: ' . Expressions::shortName($plan->scan->extractor), ...self::indent($details[0])];
         $below = [];
-        $number = 0;
 
         foreach ($plan->steps as $index => $step) {
             array_push($lines, $step->label(), ...self::indent($details[$index + 1]));
 
+            if ($step instanceof JoinStep) {
+                $right = $this->pipelines($step->right);
+                $below[] = $right;
+                array_push($lines, ...self::indent(["Right side: {$right->title}"]));
+            }
+
             if ($step instanceof Processor) {
-                $below = [new Item('Pipeline #' . $number++, $lines, $below)];
+                $below = [new Item('Pipeline #' . $this->number++, $lines, $below)];
                 $lines = [];
             }
         }
 
-        return new Item(
-            $title,
-            ['Columns: ' . implode(', ', $plan->output()->names())],
-            $lines === [] ? $below : [new Item("Pipeline #{$number}", $lines, $below)],
-        );
+        return $lines === [] ? $below[0] : new Item('Pipeline #' . $this->number++, $lines, $below);
+    }
+
+    /** @return list<list<string>> */
+    private static function settings(PhysicalPlan $plan): array
+    {
+        return [
+            [self::statistics($plan->scan->extractor->statistics()), ...$plan->scan->details],
+            ...array_map(static fn(Step $step): array => (
+                $step instanceof Processor ? $step->details() : []
+            ), $plan->steps),
+        ];
     }
 
     private static function statistics(Statistics $statistics): string

@@ -51,11 +51,11 @@ final class Printer
     private function flow(Item $root): array
     {
         $readers = [];
-        $lines = [];
+        $sources = [];
 
         foreach (array_reverse((new self())->sourcesFirst($root)) as $item) {
             // A root that only gathers several consumers has nothing to say at the end of each.
-            if ($item === $root && count($item->inputs) > 1) {
+            if ($item->title === LogicalOutline::OUTPUTS) {
                 continue;
             }
 
@@ -66,11 +66,11 @@ final class Printer
             }
 
             if ($item->inputs === []) {
-                array_push($lines, ...$this->tree($turned));
+                $sources[] = $turned;
             }
         }
 
-        return $lines;
+        return array_values(array_merge(...array_map($this->tree(...), array_reverse($sources))));
     }
 
     /** @return non-empty-list<string> the item's box, with its inputs side by side below it */

@@ -6,6 +6,7 @@ namespace Flow\ETL\Planning\Logical;
 
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
@@ -30,7 +31,12 @@ final class LogicalPlan
 
     public function open(Backend $backend, Resources $resources): self
     {
-        return new self($this->read->open($backend, $resources), $this->nodes);
+        return new self(
+            $this->read->open($backend, $resources),
+            array_map(static fn(Node $node): Node => $node instanceof Join
+                ? $node->with($node->right->open($backend, $resources))
+                : $node, $this->nodes),
+        );
     }
 
     /** @return list<non-empty-list<Step>> the steps of each node */

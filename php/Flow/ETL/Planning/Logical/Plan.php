@@ -24,7 +24,6 @@ final class Plan
         private readonly LogicalPlan $plan,
         private readonly Trigger $trigger,
         private readonly Planner $planner,
-        private readonly int $memoryBytes,
         private readonly Closure $placements,
     ) {}
 
@@ -44,7 +43,7 @@ final class Plan
         $plan = $this->planner->plan($this->plan, $this->trigger);
 
         return $stage === Stage::physical
-            ? PhysicalOutline::of($plan, $this->memoryBytes)
-            : PhysicalOutline::placed($plan, ($this->placements)($plan));
+            ? PhysicalOutline::of($plan)
+            : PhysicalOutline::placed($plan, $this->placements);
     }
 }

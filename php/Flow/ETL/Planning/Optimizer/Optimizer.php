@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer;
 
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Optimizer\Rule\CombineLimits;
 use Flow\ETL\Planning\Optimizer\Rule\CombineSortAndLimit;
 use Flow\ETL\Planning\Optimizer\Rule\CountFromStatistics;
@@ -67,6 +69,8 @@ final class Optimizer
             $plan = $rule->apply($plan);
         }
 
-        return $plan;
+        return new LogicalPlan($plan->read, array_map(fn(Node $node): Node => $node instanceof Join
+            ? $node->with($this->optimize($node->right))
+            : $node, $plan->nodes));
     }
 }

@@ -26,9 +26,10 @@ final class PhpEngine implements Engine
         $batches = $plan->scan->run($context->backend());
 
         foreach ($plan->steps as $position => $step) {
-            $batches = $step->run(
+            $batches = PhpSteps::run(
+                $step,
                 Batching::before($position, $plan, $batches, $context->backend()),
-                $context->backend(),
+                $context,
             );
         }
 

@@ -15,6 +15,7 @@ use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
 use Flow\ETL\Runtime\Engine\Batching;
 use Flow\ETL\Runtime\Engine\Engine;
+use Flow\ETL\Runtime\Engine\PhpSteps;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -50,7 +51,7 @@ final class NativeEngine implements Engine
             }
 
             $batches = self::start($source, $stretch, $isParallel, $step->input(), $resources);
-            $source = $step->run(Batching::before($position, $plan, $batches, $backend), $backend);
+            $source = PhpSteps::run($step, Batching::before($position, $plan, $batches, $backend), $context);
             [$stretch, $isParallel] = [[], false];
         }
 

@@ -7,6 +7,7 @@ namespace Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Values\Schema;
@@ -21,6 +22,7 @@ final class Aggregate implements Node
     public function __construct(
         private readonly array $keys,
         private readonly array $aggregations,
+        private readonly Budget $budget = new Budget(),
     ) {}
 
     public function details(): array
@@ -39,7 +41,10 @@ final class Aggregate implements Node
         array_map($input->indexOf(...), $needed);
         $prune = Projection::prune($input, $needed);
 
-        return [$prune, new GroupByAggregationProcessor($prune->output(), $this->keys, $this->aggregations)];
+        return [
+            $prune,
+            new GroupByAggregationProcessor($prune->output(), $this->keys, $this->aggregations, $this->budget),
+        ];
     }
 
     public function needs(array $wanted, Schema $input): array

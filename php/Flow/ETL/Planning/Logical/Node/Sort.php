@@ -6,6 +6,7 @@ namespace Flow\ETL\Planning\Logical\Node;
 
 use Flow\ETL\Operators\Processor\SortKeys;
 use Flow\ETL\Operators\Processor\SortProcessor;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Sort\SortColumn;
@@ -16,6 +17,7 @@ final class Sort implements Node
     /** @param list<SortColumn> $columns */
     public function __construct(
         public readonly array $columns,
+        public readonly Budget $budget,
     ) {}
 
     public function details(): array
@@ -25,7 +27,7 @@ final class Sort implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        return [new SortProcessor($input, $this->columns)];
+        return [new SortProcessor($input, $this->columns, $this->budget)];
     }
 
     public function needs(array $wanted, Schema $input): array

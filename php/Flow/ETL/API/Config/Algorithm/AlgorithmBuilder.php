@@ -1,0 +1,16 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Config\Algorithm;
+
+use Flow\ETL\Operators\Spill\Budget;
+
+interface AlgorithmBuilder
+{
+    /**
+     * @internal
+     * @param int $runBytes the budget of the run, which holds unless the algorithm has its own
+     */
+    public function build(int $runBytes): Budget;
+}

@@ -1,0 +1,96 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Operators\Spill;
+
+use Flow\ETL\Foundation\Exception\MemoryBudgetException;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Operators\Processor;
+use Flow\ETL\Storage\RowsStorage;
+
+/**
+ * How much memory a step may hold, and how it spills the rest.
+ *
+ * @internal
+ */
+final class Budget
+{
+    public const UNLIMITED = PHP_INT_MAX;
+
+    public const BUCKETS = 64;
+
+    /** A step holds a third of the budget at rest. The others are for its copies and for the step that feeds it. */
+    private const SHARES = 3;
+
+    /** Holding this much harms no process, so it is never refused, and never spilled for other code's sake. */
+    private const HARMLESS_BYTES = 1_000_000;
+
+    /** The allocator takes memory in blocks, so a script dies somewhat short of `memory_limit`. */
+    private const USABLE_SHARE_OF_LIMIT = 0.8;
+
+    public readonly int $bytes;
+
+    /** @var int<2, max> */
+    public readonly int $buckets;
+
+    /**
+     * @param ?int $limit the algorithm's own, which wins over the run's
+     * @param positive-int $batchSize
+     */
+    public function __construct(
+        public readonly ?int $limit = null,
+        int $runBytes = self::UNLIMITED,
+        int $buckets = self::BUCKETS,
+        public readonly int $batchSize = Processor::BATCH_SIZE,
+        public readonly ?RowsStorage $storage = null,
+    ) {
+        $this->bytes = $limit ?? $runBytes;
+        // Splitting into one part would never end.
+        $this->buckets = $buckets < 2 ? 2 : $buckets;
+    }
+
+    /** Whether a step that holds this much should spill before it takes more. */
+    public function isFilledBy(int $held): bool
+    {
+        return (
+            $this->bytes !== self::UNLIMITED
+            && ($held > intdiv($this->bytes, self::SHARES) || $held > self::HARMLESS_BYTES && self::nearsLimit($held))
+        );
+    }
+
+    /**
+     * For what cannot be spilled.
+     *
+     * @param string $what the subject of the error, such as "The rows of one repartition() key"
+     */
+    public function requireRoom(int $held, string $what): void
+    {
+        if ($held > self::HARMLESS_BYTES && ($held > $this->bytes || self::nearsLimit($held))) {
+            throw MemoryBudgetException::cannotFit($what, $this->bytes);
+        }
+    }
+
+    /** @return list<string> for `explain()` */
+    public function details(): array
+    {
+        return (
+            $this->bytes === self::UNLIMITED
+                ? []
+                : [
+                    'Memory: ' . round($this->bytes / 1_000_000, $this->bytes < 1_000_000 ? 3 : 0) . ' MB',
+                    'Storage: '
+                    . ($this->storage === null ? 'FilesystemRowsStorage' : Expressions::shortName($this->storage)),
+                    "Batch: {$this->batchSize}",
+                ]
+        );
+    }
+
+    /** The script and other steps use memory too, and there has to be room left to copy what is held. */
+    private static function nearsLimit(int $held): bool
+    {
+        $limit = ini_parse_quantity((string) ini_get('memory_limit'));
+
+        return $limit > 0 && (memory_get_usage() + $held) > ($limit * self::USABLE_SHARE_OF_LIMIT);
+    }
+}

@@ -1,0 +1,74 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Operators\Spill;
+
+use Flow\ETL\Storage\FilesystemRowsStorage;
+use Flow\ETL\Storage\OneFileRowsStorage;
+use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Rows;
+use Generator;
+
+/**
+ * Numbered piles of spilled batches. Whoever makes them clears them in a `finally`.
+ *
+ * @internal
+ */
+final class Piles
+{
+    private readonly RowsStorage $storage;
+
+    /** Keeps these piles apart from whatever else is in a user's storage. */
+    private readonly string $prefix;
+
+    /** @var array<int, int> the rows of each pile */
+    private array $counts = [];
+
+    public function __construct(Budget $budget)
+    {
+        $storage = $budget->storage ?? new FilesystemRowsStorage();
+        $this->storage = $storage instanceof FilesystemRowsStorage
+            ? new OneFileRowsStorage($storage->directory())
+            : $storage;
+        $this->prefix = 'spill-' . bin2hex(random_bytes(8)) . '-';
+    }
+
+    public function add(int $pile, Rows $rows): void
+    {
+        $this->counts[$pile] = $this->count($pile) + $rows->count();
+        $this->storage->append($this->prefix . $pile, $rows);
+    }
+
+    public function count(int $pile): int
+    {
+        return $this->counts[$pile] ?? 0;
+    }
+
+    /** @return list<int> the piles that have rows, ascending */
+    public function numbers(): array
+    {
+        $numbers = array_keys($this->counts);
+        sort($numbers);
+
+        return $numbers;
+    }
+
+    /** @return Generator<int, Rows> */
+    public function read(int $pile): Generator
+    {
+        if (array_key_exists($pile, $this->counts)) {
+            yield from $this->storage->read($this->prefix . $pile, new PhpBackend());
+        }
+    }
+
+    public function clear(): void
+    {
+        foreach ($this->numbers() as $pile) {
+            $this->storage->delete($this->prefix . $pile);
+        }
+
+        $this->counts = [];
+    }
+}

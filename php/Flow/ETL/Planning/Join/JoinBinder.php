@@ -1,0 +1,130 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Join;
+
+use Flow\ETL\Functions\Conversion\Coercion;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Join\Equality;
+use Flow\ETL\Functions\Join\Expression;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Operators\Join\JoinLayout;
+use Flow\ETL\Values\Join\JoinType;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\TypeMerger;
+
+/**
+ * Resolves a join against the schemas of its sides: which columns it compares, as what type, and which it gives.
+ *
+ * @internal
+ */
+final class JoinBinder
+{
+    public readonly Side $left;
+
+    public readonly Side $right;
+
+    public readonly JoinLayout $layout;
+
+    /** @param ?list<string> $wanted the output columns to keep; null for all */
+    public function __construct(
+        Schema $left,
+        Schema $right,
+        private readonly Expression $on,
+        private readonly JoinType $type,
+        ?array $wanted = null,
+    ) {
+        $this->left = new Side($left);
+        $this->right = new Side($right);
+        [$leftKeys, $rightKeys, $alternatives] = [[], [], []];
+
+        foreach ($on->alternatives() as $equalities) {
+            $positions = [];
+
+            foreach ($equalities as $equality) {
+                $positions[] = count($leftKeys);
+                [$leftKeys[], $rightKeys[]] = $this->key($equality);
+            }
+
+            $alternatives[] = $positions;
+        }
+
+        [$definitions, $columns] = [[], []];
+
+        foreach (JoinColumns::of($left, $right, $on, $type) as $column) {
+            if ($wanted === null || in_array($column->name, $wanted, true)) {
+                [$definitions[], $columns[]] = $this->output($column);
+            }
+        }
+
+        $this->layout = new JoinLayout(
+            $type,
+            $this->left->schema,
+            $this->right->schema,
+            new Schema(...$definitions),
+            $leftKeys,
+            $rightKeys,
+            $columns,
+            count($alternatives) === 1 ? null : $alternatives,
+        );
+    }
+
+    /** @return array{int, int} */
+    private function key(Equality $equality): array
+    {
+        $left = $this->left->column($equality->left);
+        $right = $this->right->column($equality->right);
+
+        if ($equality->strict && Expressions::kind($left) !== Expressions::kind($right)) {
+            return [$this->left->nulls(), $this->right->nulls()];
+        }
+
+        $type = self::comparedAs($left, $right);
+
+        return [$this->left->typed($equality->left, $type), $this->right->typed($equality->right, $type)];
+    }
+
+    /** @return array{Definition, array{?int, ?int}} */
+    private function output(JoinColumn $column): array
+    {
+        $left = $column->left === null ? null : $this->left->schema->get($column->left);
+        $right = $column->right === null ? null : $this->right->schema->get($column->right);
+
+        if ($left === null || $right === null) {
+            $definition = ($left ?? $this->right->schema->get((string) $column->right))->rename($column->name);
+            $isOptional = $left === null ? $this->type->keepsUnmatchedLeft() : $this->type->keepsUnmatchedRight();
+
+            return [
+                $isOptional ? $definition->makeNullable() : $definition,
+                $left === null
+                    ? [null, $this->right->schema->indexOf((string) $column->right)]
+                    : [$this->left->schema->indexOf($left->name()), null],
+            ];
+        }
+
+        $name = $column->name;
+        $type = self::comparedAs($this->left->column($name), $this->right->column($name));
+
+        return [
+            new Definition($name, $type, $left->isNullable() || $right->isNullable(), $left->metadata()),
+            [$this->left->typed($name, $type), $this->right->typed($name, $type)],
+        ];
+    }
+
+    private static function comparedAs(ColumnReference $left, ColumnReference $right): Type
+    {
+        [$first, $second] = array_map(Expressions::type(...), Coercion::forComparison($left, $right, ordering: false));
+
+        // A comparison lets scales differ, but equal keys have to be equal bytes.
+        return $first instanceof DecimalType && $second instanceof DecimalType
+            ? TypeMerger::common($first, $second) ?? new DecimalType(DecimalType::MAX_PRECISION, max(
+                $first->scale,
+                $second->scale,
+            ))
+            : $first;
+    }
+}

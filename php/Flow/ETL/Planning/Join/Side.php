@@ -1,0 +1,67 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Join;
+
+use Flow\ETL\Functions\Conversion\Cast;
+use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
+use Flow\Types\Type\Native\IntegerType;
+use Flow\Types\Types;
+
+/**
+ * One input of a join, and the steps that give it the extra columns that the join compares.
+ *
+ * @internal
+ */
+final class Side
+{
+    /** @var list<Step> */
+    public array $steps = [];
+
+    public function __construct(
+        public Schema $schema,
+    ) {}
+
+    public function column(string $name): ColumnReference
+    {
+        return (new ColumnReference($name))->resolve($this->schema);
+    }
+
+    /** @return int the position of the column as that type, which is a new column if it has another */
+    public function typed(string $name, Type $type): int
+    {
+        return Types::equal($this->schema->get($name)->type(), $type)
+            ? $this->schema->indexOf($name)
+            : $this->computed(
+                "{$name} as {$type->toString()}",
+                new Cast(new ColumnReference($name), $type, implicit: true),
+            );
+    }
+
+    /** @return int the position of a key that matches nothing */
+    public function nulls(): int
+    {
+        return $this->computed('null', Cast::implicit(new Literal(null), new IntegerType()));
+    }
+
+    private function computed(string $name, ScalarFunction $function): int
+    {
+        // No user's column starts with a NUL byte.
+        $name = "\0{$name}";
+
+        if (!$this->schema->has($name)) {
+            $step = new ScalarFunctionTransformer($this->schema, $name, $function);
+            $this->steps[] = $step;
+            $this->schema = $step->output();
+        }
+
+        return $this->schema->indexOf($name);
+    }
+}

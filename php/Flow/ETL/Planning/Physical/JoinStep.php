@@ -1,0 +1,71 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Physical;
+
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Operators\Join\HashJoin;
+use Flow\ETL\Operators\Join\JoinLayout;
+use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+/**
+ * A join, with the plan of its right side. An engine runs that plan and calls `join()`.
+ *
+ * @internal
+ */
+final class JoinStep implements Processor
+{
+    /** Null for the run's budget. */
+    public readonly ?int $memoryBytes;
+
+    /** @param list<string> $lines the join as it was written, for `explain()` */
+    public function __construct(
+        public readonly PhysicalPlan $right,
+        public readonly JoinLayout $layout,
+        public readonly Budget $budget,
+        private readonly array $lines,
+    ) {
+        $this->memoryBytes = $budget->limit;
+    }
+
+    public function input(): Schema
+    {
+        return $this->layout->left;
+    }
+
+    public function output(): Schema
+    {
+        return $this->layout->output;
+    }
+
+    /**
+     * @param iterable<Rows> $left
+     * @param iterable<Rows> $right
+     * @return Generator<int, Rows>
+     */
+    public function join(iterable $left, iterable $right, Backend $backend): Generator
+    {
+        return (new HashJoin($this->layout, $this->budget))->run($left, $right, $backend);
+    }
+
+    public function run(iterable $batches, Backend $backend): Generator
+    {
+        throw new InvalidLogicException('A join has two inputs, so an engine has to call join().');
+    }
+
+    public function label(): string
+    {
+        return $this->layout->leftKeys === [] ? 'Join: CrossJoinProcessor' : 'Join: HashJoinProcessor';
+    }
+
+    public function details(): array
+    {
+        return [...$this->lines, ...$this->budget->details()];
+    }
+}

@@ -1,0 +1,31 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Engine;
+
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Runtime\Executor;
+use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Values\Rows;
+use Generator;
+
+/**
+ * Runs a step in PHP, for either engine.
+ *
+ * @internal
+ */
+final class PhpSteps
+{
+    /**
+     * @param Generator<int, Rows> $batches
+     * @return Generator<int, Rows>
+     */
+    public static function run(Step $step, Generator $batches, FlowContext $context): Generator
+    {
+        return $step instanceof JoinStep
+            ? $step->join($batches, Executor::run($step->right, $context), $context->backend())
+            : $step->run($batches, $context->backend());
+    }
+}

@@ -13,11 +13,17 @@ use crate::values::{BytesBuilder, Type, decimal, list_of, map_of, structure_of};
 /// Zend's `HASH_FLAG_PACKED`: the table is a plain vector of values.
 const PACKED: u32 = 1 << 2;
 
+/// The crate's own iterators panic on a key that is not UTF-8.
+fn entries(table: &ZendHashTable) -> impl Iterator<Item = (Zval, &Zval)> {
+    let mut entries = table.iter();
+    std::iter::from_fn(move || entries.next_zval())
+}
+
 /// The values of an array, in order.
 pub fn values(table: &ZendHashTable) -> Box<dyn Iterator<Item = &Zval> + '_> {
     // SAFETY: both members of the union are views of the same flags.
     if unsafe { table.u.flags } & PACKED == 0 || table.nNumUsed != table.nNumOfElements {
-        return Box::new(table.values());
+        return Box::new(entries(table).map(|(_, value)| value));
     }
     // SAFETY: a packed table without holes holds `nNumUsed` live values, which last as long as the borrow.
     Box::new(unsafe { std::slice::from_raw_parts(table.__bindgen_anon_1.arPacked, table.nNumUsed as usize) }.iter())
@@ -100,17 +106,11 @@ fn primitives<'a, T: ArrowPrimitiveType>(
 }
 
 fn keys(tables: &[Option<&ZendHashTable>], ty: &Type) -> Option<ArrayRef> {
-    let mut keys = Vec::new();
-    for table in tables.iter().flatten() {
-        // The crate's iterator over keys panics on one that is not UTF-8.
-        let mut entries = table.iter();
-        while let Some((key, _)) = entries.next_zval() {
-            keys.push(match key.long() {
-                // PHP turns a key such as "1" into an integer.
-                Some(number) if *ty != Type::Integer => super::to_php::string(number.to_string().as_bytes()),
-                _ => key,
-            });
-        }
-    }
+    let key = |(key, _): (Zval, &Zval)| match key.long() {
+        // PHP turns a key such as "1" into an integer.
+        Some(number) if *ty != Type::Integer => super::to_php::string(number.to_string().as_bytes()),
+        _ => key,
+    };
+    let keys: Vec<_> = tables.iter().flatten().flat_map(|table| entries(table)).map(key).collect();
     array(ty, &keys.iter().map(Some).collect::<Vec<_>>())
 }

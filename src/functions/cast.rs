@@ -2,19 +2,24 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
-use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, BooleanArray, new_null_array};
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, BinaryViewArray, BooleanArray, new_null_array};
 use serde::Deserialize;
 
+use super::Zone;
 use super::date_format::DateFormat;
 use super::operand::try_map;
+use super::rounding::Rounding;
+use super::rowwise::{from_text, map, print_each, with_scale};
+use super::time::Time;
 use crate::values::calendar::{MICROS_PER_DAY, MICROS_PER_SECOND};
-use crate::values::{BytesBuilder, Type, decimal, float_text, parse};
+use crate::values::{Type, decimal, float_text, parse};
 
-/// A cast. Any datetime in it is in UTC, unless the cast only relabels the zone.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Conversion {
     from: Type,
     to: Type,
+    /// Of the side that is a datetime.
+    zone: Zone,
 }
 
 impl Conversion {
@@ -29,13 +34,17 @@ impl Conversion {
             (_, &Type::Decimal { precision, scale }) => self.to_decimal(array, precision, scale),
             (Type::String, Type::Binary) => Some(array.clone()),
             (Type::String, Type::Date) => from_text::<Int32Type>(array, parse::date),
-            (Type::String, Type::Datetime) => from_text::<Int64Type>(array, parse::datetime),
+            (Type::String, Type::Datetime) => from_text::<Int64Type>(array, |text| {
+                let has_offset = text.iter().skip("YYYY-MM-DD".len()).any(|byte| b"Z+-".contains(byte));
+                parse::datetime(text)
+                    .and_then(|micros| if has_offset { Some(micros) } else { self.zone.to_instant(micros) })
+            }),
             (Type::Date, Type::Datetime) => {
                 map::<Int32Type, Int64Type>(array, |days| i64::from(days).checked_mul(MICROS_PER_DAY))
             }
-            (Type::Datetime, Type::Date) => {
-                map::<Int64Type, Int32Type>(array, |micros| Some(micros.div_euclid(MICROS_PER_DAY) as i32))
-            }
+            (Type::Datetime, Type::Date) => map::<Int64Type, Int32Type>(array, |micros| {
+                Some(self.zone.to_local(micros).0.div_euclid(MICROS_PER_DAY) as i32)
+            }),
             _ => None,
         }
     }
@@ -96,6 +105,20 @@ impl Conversion {
                 let factor = decimal::factor(scale)?;
                 map::<Int64Type, Decimal128Type>(array, |value| rescale(value.into(), factor))
             }
+            Type::Decimal { scale: own, .. } if own > scale => {
+                let divisor = decimal::factor(own - scale)?;
+                map::<Decimal128Type, Decimal128Type>(array, |units| {
+                    rescale(Rounding::HalfUp.divide(units, divisor), 1)
+                })
+            }
+            Type::Float => {
+                let factor = decimal::factor(scale).filter(|_| scale <= 15)? as f64;
+                // Up to 15 digits survive a float, so the product is within rounding of the units.
+                map::<Float64Type, Decimal128Type>(array, |value| {
+                    let units = (Rounding::HalfUp.round(value, scale as u16) * factor).round();
+                    (units.abs() < 1e15).then(|| rescale((units as i64).into(), 1))?
+                })
+            }
             Type::Decimal { scale: own, .. } => {
                 let factor = decimal::factor(scale - own)?;
                 map::<Decimal128Type, Decimal128Type>(array, |units| rescale(units, factor))
@@ -103,16 +126,16 @@ impl Conversion {
             Type::String => from_text::<Decimal128Type>(array, |text| rescale(decimal::parse(text, scale)?, 1)),
             _ => None,
         }?;
-        Some(decimal::array(units.as_primitive::<Decimal128Type>().values().clone(), array.nulls().cloned(), scale))
+        Some(with_scale(&units, scale))
     }
 
     fn to_text(&self, array: &ArrayRef) -> Option<ArrayRef> {
-        let rfc_3339 = || DateFormat::new(b"Y-m-d\\TH:i:sP", 0);
         Some(match self.from {
             Type::Binary | Type::Json | Type::Zone => array.clone(),
-            Type::Boolean => print(array, |row, out| {
-                out.extend_from_slice(if array.as_boolean().value(row) { b"true" } else { b"false" });
-            }),
+            Type::Boolean => {
+                let words = array.as_boolean().iter().map(|truth| truth.map(|truth| truth.to_string()));
+                Arc::new(BinaryViewArray::from_iter(words))
+            }
             Type::Integer => print_each::<Int64Type>(array, |value, out| {
                 out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
             }),
@@ -120,54 +143,16 @@ impl Conversion {
             Type::Decimal { scale, .. } => {
                 print_each::<Decimal128Type>(array, |units, out| decimal::write(units, scale, out))
             }
-            Type::Date => {
-                let mut format = rfc_3339()?;
-                print_each::<Int32Type>(array, |days, out| format.write_date(days, out))
-            }
-            Type::Datetime => {
-                let mut format = rfc_3339()?;
-                print_each::<Int64Type>(array, |micros, out| format.write_datetime(micros, out))
+            Type::Date | Type::Datetime => {
+                Time::Format(DateFormat::new(b"Y-m-d\\TH:i:sP", self.zone.clone())?).apply(array)?
             }
             _ => return None,
         })
     }
 }
 
-fn map<From: ArrowPrimitiveType, To: ArrowPrimitiveType>(
-    array: &ArrayRef,
-    convert: impl Fn(From::Native) -> Option<To::Native>,
-) -> Option<ArrayRef> {
-    let values = &array.as_primitive::<From>().values()[..];
-    Some(Arc::new(try_map::<To>(values.len(), array.nulls().cloned(), |row| convert(values[row]))?))
-}
-
-fn from_text<T: ArrowPrimitiveType>(array: &ArrayRef, read: impl Fn(&[u8]) -> Option<T::Native>) -> Option<ArrayRef> {
-    let texts = array.as_binary_view();
-    Some(Arc::new(try_map::<T>(texts.len(), array.nulls().cloned(), |row| read(texts.value(row)))?))
-}
-
 fn from_booleans<T: ArrowPrimitiveType>(array: &ArrayRef, one: T::Native) -> Option<ArrayRef> {
     let truths = array.as_boolean();
     let number = |row| Some(if truths.value(row) { one } else { T::Native::default() });
     Some(Arc::new(try_map::<T>(truths.len(), array.nulls().cloned(), number)?))
-}
-
-fn print_each<T: ArrowPrimitiveType>(array: &ArrayRef, mut write: impl FnMut(T::Native, &mut Vec<u8>)) -> ArrayRef {
-    let values = array.as_primitive::<T>();
-    print(array, |row, out| write(values.value(row), out))
-}
-
-fn print(array: &ArrayRef, mut write: impl FnMut(usize, &mut Vec<u8>)) -> ArrayRef {
-    let mut texts = BytesBuilder::with_capacity(array.len());
-    let mut text = Vec::new();
-    for row in 0..array.len() {
-        if array.is_null(row) {
-            texts.push_null();
-        } else {
-            text.clear();
-            write(row, &mut text);
-            texts.push(&text);
-        }
-    }
-    texts.finish()
 }

@@ -1,71 +1,86 @@
-//! PHP's `date()` formats, for the fixed-width letters and zones with a fixed offset.
+//! PHP's `date()` formats, for the letters of fixed width.
 
+use serde::Deserialize;
+
+use super::Zone;
+use crate::values::ByteString;
 use crate::values::calendar::{Date, MICROS_PER_DAY, MICROS_PER_SECOND};
 
 /// The text is kept as a template, and only its digits change from one value to the next.
-#[derive(Clone)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "(ByteString, Zone)")]
 pub struct DateFormat {
     template: Vec<u8>,
-    /// Each letter, and where its digits start in the template.
+    /// Each letter, and where its text starts in the template. These change with the day or the offset.
     day_slots: Vec<(u8, usize)>,
     clock_slots: Vec<(u8, usize)>,
-    offset_micros: i64,
-    /// The day that the template shows.
-    day: Option<(i64, Date)>,
+    pub zone: Zone,
+    /// The day and offset that the template shows, and that day's year.
+    shown: Option<((i64, i32), i64)>,
+}
+
+/// What a text spells out.
+pub struct Spelled {
+    pub local_micros: i64,
+    pub offset: Option<i32>,
+}
+
+impl TryFrom<(ByteString, Zone)> for DateFormat {
+    type Error = &'static str;
+
+    fn try_from((format, zone): (ByteString, Zone)) -> Result<Self, Self::Error> {
+        Self::new(&format.0, zone).ok_or("a date format has a letter that only PHP knows")
+    }
+}
+
+fn placeholder(letter: u8) -> Option<&'static [u8]> {
+    Some(match letter {
+        b'Y' => b"0000",
+        b'm' | b'd' | b'H' | b'i' | b's' => b"00",
+        b'v' => b"000",
+        b'u' => b"000000",
+        b'P' => b"+00:00",
+        b'O' => b"+0000",
+        _ => return None,
+    })
 }
 
 impl DateFormat {
-    /// `None` if the format has a letter that only PHP knows.
-    pub fn new(format: &[u8], offset_seconds: i32) -> Option<Self> {
+    pub fn new(format: &[u8], zone: Zone) -> Option<Self> {
         let (mut template, mut day_slots, mut clock_slots) = (Vec::new(), Vec::new(), Vec::new());
         let mut letters = format.iter().copied();
         while let Some(letter) = letters.next() {
-            let (slots, width) = match letter {
-                b'Y' => (&mut day_slots, 4),
-                b'm' | b'd' => (&mut day_slots, 2),
-                b'H' | b'i' | b's' => (&mut clock_slots, 2),
-                b'v' => (&mut clock_slots, 3),
-                b'u' => (&mut clock_slots, 6),
-                b'P' | b'O' => {
-                    let sign = if offset_seconds < 0 { '-' } else { '+' };
-                    let colon = if letter == b'P' { ":" } else { "" };
-                    let minutes = offset_seconds.abs() / 60;
-                    template.extend(format!("{sign}{:02}{colon}{:02}", minutes / 60, minutes % 60).bytes());
-                    continue;
-                }
-                _ if letter.is_ascii_alphabetic() => return None,
-                _ => {
-                    template.push(if letter == b'\\' { letters.next()? } else { letter });
-                    continue;
-                }
-            };
-            slots.push((letter, template.len()));
-            template.resize(template.len() + width, b'0');
+            if letter.is_ascii_alphabetic() {
+                if b"YmdPO".contains(&letter) { &mut day_slots } else { &mut clock_slots }
+                    .push((letter, template.len()));
+                template.extend_from_slice(placeholder(letter)?);
+            } else {
+                template.push(if letter == b'\\' { letters.next()? } else { letter });
+            }
         }
-        let offset_micros = i64::from(offset_seconds) * MICROS_PER_SECOND;
-        Some(Self { template, day_slots, clock_slots, offset_micros, day: None })
+        Some(Self { template, day_slots, clock_slots, zone, shown: None })
     }
 
-    /// The bytes that every value has, with zeros for its digits.
+    /// The bytes that every value has, apart from digits and signs.
     pub fn template(&self) -> &[u8] {
         &self.template
     }
 
     pub fn write_date(&mut self, days: i32, out: &mut Vec<u8>) {
-        self.write(days.into(), 0, out);
+        self.write(days.into(), 0, 0, out);
     }
 
     #[inline]
     pub fn write_datetime(&mut self, micros: i64, out: &mut Vec<u8>) {
-        let local = micros.saturating_add(self.offset_micros);
-        self.write(local.div_euclid(MICROS_PER_DAY), local.rem_euclid(MICROS_PER_DAY), out);
+        let (local, offset) = self.zone.to_local(micros);
+        self.write(local.div_euclid(MICROS_PER_DAY), local.rem_euclid(MICROS_PER_DAY), offset, out);
     }
 
     #[inline]
-    fn write(&mut self, days: i64, micros: i64, out: &mut Vec<u8>) {
-        let date = match self.day {
-            Some((shown, date)) if shown == days => date,
-            _ => self.show_day(days),
+    fn write(&mut self, days: i64, micros: i64, offset: i32, out: &mut Vec<u8>) {
+        let year = match self.shown {
+            Some((shown, year)) if shown == (days, offset) => year,
+            _ => self.show(days, offset),
         };
         let start = out.len();
         out.extend_from_slice(&self.template);
@@ -82,26 +97,64 @@ impl DateFormat {
             }
         }
 
-        if !(0..10_000).contains(&date.year) {
-            let year = format!("{}{:04}", if date.year < 0 { "-" } else { "" }, date.year.abs());
+        if !(0..10_000).contains(&year) {
+            let year = format!("{}{:04}", if year < 0 { "-" } else { "" }, year.abs());
             for &(_, at) in self.day_slots.iter().rev().filter(|(letter, _)| *letter == b'Y') {
                 out.splice(start + at..start + at + 4, year.bytes());
             }
         }
     }
 
-    fn show_day(&mut self, days: i64) -> Date {
+    fn show(&mut self, days: i64, offset: i32) -> i64 {
         let date = Date::from_days(days);
         for &(letter, at) in &self.day_slots {
             let text = &mut self.template[at..];
             match letter {
                 b'Y' => put::<4>(date.year as u32, text),
                 b'm' => put::<2>(date.month, text),
-                _ => put::<2>(date.day, text),
+                b'd' => put::<2>(date.day, text),
+                _ => {
+                    text[0] = if offset < 0 { b'-' } else { b'+' };
+                    put::<2>(offset.unsigned_abs() / 3600, &mut text[1..]);
+                    put::<2>(offset.unsigned_abs() / 60 % 60, &mut text[3 + usize::from(letter == b'P')..]);
+                }
             }
         }
-        self.day = Some((days, date));
-        date
+        self.shown = Some(((days, offset), date.year));
+        date.year
+    }
+
+    /// Reads a valid moment that is written exactly as this format would write it.
+    pub fn read(&self, text: &[u8]) -> Option<Spelled> {
+        let fits = |(&byte, &expected): (&u8, &u8)| match expected {
+            b'0' => byte.is_ascii_digit(),
+            b'+' => byte == b'+' || byte == b'-',
+            _ => byte == expected,
+        };
+        if text.len() != self.template.len() || !text.iter().zip(&self.template).all(fits) {
+            return None;
+        }
+        let number =
+            |at: usize, width| text[at..][..width].iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0'));
+        let below = |at, limit| Some(i64::from(number(at, 2))).filter(|&value| value < limit);
+        let (mut date, mut micros, mut offset) = (Date { year: 0, month: 0, day: 0 }, 0, None);
+        for &(letter, at) in self.day_slots.iter().chain(&self.clock_slots) {
+            match letter {
+                b'Y' => date.year = number(at, 4).into(),
+                b'm' => date.month = number(at, 2),
+                b'd' => date.day = number(at, 2),
+                b'H' => micros += below(at, 24)? * 3600 * MICROS_PER_SECOND,
+                b'i' => micros += below(at, 60)? * 60 * MICROS_PER_SECOND,
+                b's' => micros += below(at, 60)? * MICROS_PER_SECOND,
+                b'v' => micros += i64::from(number(at, 3)) * 1000,
+                b'u' => micros += i64::from(number(at, 6)),
+                _ => {
+                    let seconds = below(at + 1, 15)? * 3600 + below(at + 3 + usize::from(letter == b'P'), 60)? * 60;
+                    offset = Some(if text[at] == b'-' { -seconds } else { seconds } as i32);
+                }
+            }
+        }
+        Some(Spelled { local_micros: date.to_days()? * MICROS_PER_DAY + micros, offset })
     }
 }
 

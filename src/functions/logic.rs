@@ -18,8 +18,7 @@ pub fn fold(terms: &[Expr], decisive: bool, batch: &Batch) -> Option<BooleanArra
     let mut settled = BooleanBuffer::new_unset(batch.rows);
     let mut known = BooleanBuffer::new_set(batch.rows);
     for term in terms {
-        // Evaluating all rows is fastest. It fails needlessly when an earlier term guards this one.
-        let mask = term.test(batch).or_else(|| test_only(term, batch, &!&settled))?;
+        let mask = test_where(term, batch, &!&settled)?;
         let mut hits = if decisive { mask.values().clone() } else { !mask.values() };
         if let Some(nulls) = mask.nulls() {
             hits = &hits & nulls.inner();
@@ -31,10 +30,11 @@ pub fn fold(terms: &[Expr], decisive: bool, batch: &Batch) -> Option<BooleanArra
     Some(BooleanArray::new(if decisive { settled } else { !&settled }, nulls))
 }
 
-/// Tests the `wanted` rows and gives null for the others.
-fn test_only(term: &Expr, batch: &Batch, wanted: &BooleanBuffer) -> Option<BooleanArray> {
-    if wanted.count_set_bits() == batch.rows {
-        return None;
+/// Tests at least the `wanted` rows. Testing all is fastest, but fails needlessly when an earlier term guards this one.
+pub fn test_where(term: &Expr, batch: &Batch, wanted: &BooleanBuffer) -> Option<BooleanArray> {
+    let all = term.test(batch);
+    if all.is_some() || wanted.count_set_bits() == batch.rows {
+        return all;
     }
     let answers = term.test(&batch.filter(&BooleanArray::new(wanted.clone(), None)).ok()?)?;
     let unset = || {

@@ -3,12 +3,19 @@
 
 mod arithmetic;
 mod cast;
+mod choice;
 mod compare;
 pub mod date_format;
 mod logic;
 mod membership;
+mod nested;
+mod number;
 mod operand;
 pub mod rounding;
+mod rowwise;
+mod text;
+mod time;
+mod zone;
 
 use std::sync::Arc;
 
@@ -18,6 +25,7 @@ use serde::Deserialize;
 
 pub use compare::{Comparison, float_order};
 use operand::Operand;
+use zone::Zone;
 
 use crate::values::{Batch, Scalar, Type};
 
@@ -52,6 +60,13 @@ pub enum Expr {
         value: Box<Expr>,
         conversion: cast::Conversion,
     },
+    /// Conditions with their results, and the result otherwise.
+    When(Vec<(Expr, Expr)>, Box<Expr>),
+    Coalesce(Vec<Expr>),
+    Text(text::Text, Vec<Expr>),
+    Number(number::Number, Box<Expr>),
+    Time(Box<time::Time>, Box<Expr>),
+    Nested(nested::Nested, Box<Expr>),
 }
 
 impl Expr {
@@ -78,6 +93,13 @@ impl Expr {
                 arithmetic::apply(*operator, &left.operand(batch)?, &right.operand(batch)?, result, rows)
             }
             Self::Cast { value, conversion } => conversion.apply(&value.evaluate(batch)?),
+            Self::When(cases, otherwise) => choice::when(cases, otherwise, batch),
+            Self::Coalesce(operands) => choice::coalesce(operands, batch),
+            Self::Text(function, operands) => function
+                .apply(&operands.iter().map(|operand| operand.operand(batch)).collect::<Option<Vec<_>>>()?, rows),
+            Self::Number(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::Time(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::Nested(function, value) => function.apply(&value.evaluate(batch)?),
         }
     }
 

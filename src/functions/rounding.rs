@@ -16,11 +16,15 @@ pub enum Rounding {
     HalfCeiling,
     HalfFloor,
     HalfEven,
+    HalfOdd,
 }
 
 impl Rounding {
     /// Rounds the digits that `value` prints as, so 1.005 counts as a tie although its float is a little less.
     pub fn round(self, value: f64, scale: u16) -> f64 {
+        if let Some(rounded) = self.round_plainly(value, scale) {
+            return rounded;
+        }
         if !value.is_finite() {
             return value;
         }
@@ -32,8 +36,31 @@ impl Rounding {
         let (head, dropped) = digits.split_at(kept.max(0) as usize);
         let units = head.iter().fold(0_i64, |units, digit| units * 10 + i64::from(digit - b'0'));
         let to_half = if kept < 0 { Ordering::Less } else { dropped.cmp(b"5") };
-        let positive = value > 0.0;
-        let away_from_zero = match self {
+        let units = units + i64::from(self.goes_away_from_zero(value > 0.0, to_half, units % 2 == 1));
+        format!("{}e-{scale}", if value > 0.0 { units } else { -units })
+            .parse()
+            .expect("digits and an exponent are a float")
+    }
+
+    /// Where the product is small and far from a tie, its error cannot change the outcome.
+    #[inline]
+    fn round_plainly(self, value: f64, scale: u16) -> Option<f64> {
+        let factor = 10_u32.checked_pow(scale.into()).map(f64::from)?;
+        let scaled = value * factor;
+        let to_nearest = !matches!(self, Self::Up | Self::Down | Self::Ceiling | Self::Floor);
+        let nearest = (scaled + 0.5_f64.copysign(scaled)) as i64 as f64;
+        (to_nearest && scaled.abs() < 1e12 && (scaled - nearest).abs() < 0.499).then(|| nearest / factor)
+    }
+
+    /// The divisor must be positive.
+    pub fn divide(self, units: i128, divisor: i128) -> i128 {
+        let (quotient, rest) = (units / divisor, (units % divisor).abs());
+        let away = rest != 0 && self.goes_away_from_zero(units > 0, rest.cmp(&(divisor - rest)), quotient % 2 != 0);
+        quotient + if away { units.signum() } else { 0 }
+    }
+
+    fn goes_away_from_zero(self, positive: bool, to_half: Ordering, odd: bool) -> bool {
+        match self {
             Self::Up => true,
             Self::Down => false,
             Self::Ceiling => positive,
@@ -43,9 +70,8 @@ impl Rounding {
             Self::HalfDown => false,
             Self::HalfCeiling => positive,
             Self::HalfFloor => !positive,
-            Self::HalfEven => units % 2 == 1,
-        };
-        let units = (units + i64::from(away_from_zero)) * if positive { 1 } else { -1 };
-        format!("{units}e-{scale}").parse().expect("digits and an exponent are a float")
+            Self::HalfEven => odd,
+            Self::HalfOdd => !odd,
+        }
     }
 }

@@ -3,6 +3,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::values::{Error, Result};
 
+/// Less than a morsel takes anyway, so no budget is small enough to refuse it.
+const ALWAYS_FITS: usize = 1 << 20;
+
 /// The bytes that one run may hold. `memory_limit` cannot see them, so everything large is counted here.
 pub struct Budget {
     limit: usize,
@@ -56,13 +59,17 @@ impl Reservation {
         self.bytes = bytes;
     }
 
-    /// Records the size of an operator's state, and fails if all operators together exceed the budget.
-    pub fn require(&mut self, bytes: usize, operator: &'static str) -> Result<()> {
+    /// Whether an operator that may hold `allowance` should spill: it holds more, or the run is short of memory and
+    /// this is a part worth freeing.
+    pub fn is_over(&self, allowance: usize) -> bool {
+        let Budget { limit, kept, .. } = &*self.budget;
+        self.bytes > allowance || self.bytes > limit / 16 && kept.load(Relaxed) > limit / 4 * 3
+    }
+
+    /// Records the size of something that cannot spill, and fails if that alone is more than `limit`.
+    pub fn require(&mut self, bytes: usize, limit: usize, what: &'static str) -> Result<()> {
         self.set(bytes);
-        if self.budget.kept.load(Relaxed) > self.budget.limit {
-            return Err(Error::Memory { operator, limit: self.budget.limit });
-        }
-        Ok(())
+        if bytes > limit.max(ALWAYS_FITS) { Err(Error::Memory { what, limit }) } else { Ok(()) }
     }
 }
 

@@ -21,10 +21,12 @@ pub struct SpillFile {
 }
 
 /// A batch that waits in a spill file.
+#[derive(Clone)]
 pub struct Spilled {
     file: Arc<SpillFile>,
     offset: u64,
     length: usize,
+    pub rows: usize,
 }
 
 impl SpillFile {
@@ -43,18 +45,22 @@ impl SpillFile {
 
         let options = IpcWriteOptions::try_new(16, false, MetadataVersion::V5)?;
         let mut writer = StreamWriter::try_new_with_options(Vec::new(), &schema, options)?;
-        writer.write(&RecordBatch::try_new_with_options(schema, batch.columns, &rows)?)?;
+        writer.write(&RecordBatch::try_new_with_options(schema, batch.columns.clone(), &rows)?)?;
         let bytes = writer.into_inner()?;
 
         let offset = self.length.fetch_add(bytes.len() as u64, Relaxed);
         self.file
             .write_all_at(&bytes, offset)
             .map_err(|cause| Error::io("write a spill file in", &self.directory, &cause))?;
-        Ok(Spilled { file: self.clone(), offset, length: bytes.len() })
+        Ok(Spilled { file: self.clone(), offset, length: bytes.len(), rows: batch.rows })
     }
 }
 
 impl Spilled {
+    pub fn bytes(&self) -> usize {
+        self.length
+    }
+
     pub fn read(&self) -> Result<Batch> {
         let SpillFile { file, directory, .. } = &*self.file;
         let mut bytes = vec![0; self.length];

@@ -16,7 +16,7 @@ use crate::values::Result;
 /// Integer keys index an array while it would be at most this long, or not much longer than the count of groups.
 const DIRECT_SLOTS: usize = 1 << 20;
 const DIRECT_SLOTS_PER_GROUP: usize = 4;
-const NO_GROUP: u32 = u32::MAX;
+pub const NO_GROUP: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Grouper {
@@ -74,13 +74,19 @@ struct LongKeys {
 
 // SAFETY: the pointers lead only into the arena, which moves between threads together with them.
 unsafe impl Send for LongKeys {}
+// SAFETY: the arena changes only behind `&mut self`.
+unsafe impl Sync for LongKeys {}
 
 impl LongKeys {
     #[inline]
-    fn id(&mut self, key: &[u8], hash: u64, start_group: impl FnOnce() -> u32) -> u32 {
+    fn find(&self, key: &[u8], hash: u64) -> Option<u32> {
         // SAFETY: every stored pointer came from this arena, which is never reset.
-        let found = self.table.find(hash, |&(other, stored, _)| other == hash && unsafe { &*stored } == key);
-        found.map(|entry| entry.2).unwrap_or_else(|| {
+        self.table.find(hash, |&(other, stored, _)| other == hash && unsafe { &*stored } == key).map(|entry| entry.2)
+    }
+
+    #[inline]
+    fn id(&mut self, key: &[u8], hash: u64, start_group: impl FnOnce() -> u32) -> u32 {
+        self.find(key, hash).unwrap_or_else(|| {
             let entry = (hash, &raw const *self.arena.alloc_slice_copy(key), start_group());
             self.table.insert_unique(hash, entry, |entry| entry.0).get().2
         })
@@ -109,6 +115,41 @@ impl Grouper {
             _ => self.assign_rows(keys)?,
         };
         Ok(Groups { ids, first_rows: std::mem::take(&mut self.ids.first_rows) })
+    }
+
+    /// The id of each row's key, or [`NO_GROUP`].
+    pub fn find(&self, keys: &[ArrayRef], rows: usize) -> Result<Vec<u32>> {
+        let Self { null, short, long, hasher, .. } = self;
+        let null = null.unwrap_or(NO_GROUP);
+        let mut ids: Vec<u32> = match (keys, &self.converter) {
+            ([], _) => return Ok(vec![null; rows]),
+            (_, Some(converter)) => {
+                let id = |key: &[u8]| long.find(key, hasher.hash_one(key)).unwrap_or(NO_GROUP);
+                return Ok(converter.convert_columns(keys)?.iter().map(|key| id(key.data())).collect());
+            }
+            ([key], _) if *key.data_type() == DataType::Int64 => {
+                let id = |&key: &i64| match &self.integers {
+                    Integers::Direct { lowest, slots } => slots.get(key.wrapping_sub(*lowest) as usize).copied(),
+                    Integers::Hashed(table) => {
+                        table.find(hasher.hash_one(key), |entry| entry.0 == key).map(|entry| entry.1)
+                    }
+                };
+                key.as_primitive::<Int64Type>().values().iter().map(|key| id(key).unwrap_or(NO_GROUP)).collect()
+            }
+            ([key], _) if *key.data_type() == DataType::BinaryView => {
+                let strings = key.as_binary_view();
+                let id = |row: usize, view: u128| match view as u32 {
+                    ..=12 => short.find(hasher.hash_one(view), |entry| entry.0 == halves(view)).map(|entry| entry.1),
+                    _ => long.find(strings.value(row), hasher.hash_one(strings.value(row))),
+                };
+                strings.views().iter().enumerate().map(|(row, &view)| id(row, view).unwrap_or(NO_GROUP)).collect()
+            }
+            _ => return Ok(vec![NO_GROUP; rows]),
+        };
+        if let Some(nulls) = keys[0].nulls() {
+            (!nulls.inner()).set_indices().for_each(|row| ids[row] = null);
+        }
+        Ok(ids)
     }
 
     fn null_group(&mut self, row: usize) -> u32 {
@@ -179,7 +220,7 @@ impl Grouper {
                 let key = keys.value(row);
                 return long.id(key, hasher.hash_one(key), || ids.start_group(row));
             }
-            let (key, hash) = ([view as u64, (view >> 64) as u64], hasher.hash_one(view));
+            let (key, hash) = (halves(view), hasher.hash_one(view));
             short.find(hash, |entry| entry.0 == key).map(|entry| entry.1).unwrap_or_else(|| {
                 let rehash =
                     |([low, high], _): &([u64; 2], u32)| hasher.hash_one(u128::from(*high) << 64 | u128::from(*low));
@@ -202,6 +243,12 @@ impl Grouper {
             .map(|(row, key)| self.long.id(key.data(), self.hasher.hash_one(key.data()), || self.ids.start_group(row)));
         Ok(ids.collect())
     }
+}
+
+/// A `u128` would pad each entry of the table to 32 bytes.
+#[inline]
+fn halves(view: u128) -> [u64; 2] {
+    [view as u64, (view >> 64) as u64]
 }
 
 #[cfg(test)]

@@ -1,8 +1,47 @@
 use std::sync::Arc;
 
-use arrow_array::ArrayRef;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
+use arrow_array::{Array, ArrayRef};
+use arrow_buffer::BooleanBuffer;
+use arrow_row::{RowConverter, Rows, SortField};
+use arrow_schema::SortOptions;
+
+use crate::values::{Batch, Result};
+
+/// Each row's keys as bytes that compare as the keys do. There must be a key.
+pub fn encode<'a>(keys: impl Iterator<Item = (&'a ArrayRef, SortOptions)>) -> Result<Rows> {
+    let (columns, fields): (Vec<_>, Vec<_>) = keys
+        .map(|(array, order)| (comparable(array), SortField::new_with_options(array.data_type().clone(), order)))
+        .unzip();
+    Ok(RowConverter::new(fields)?.convert_columns(&columns)?)
+}
+
+pub fn comparable_columns(batch: &Batch, keys: &[usize]) -> Vec<ArrayRef> {
+    keys.iter().map(|&key| comparable(&batch.columns[key])).collect()
+}
+
+/// Marks the rows whose keys differ from those of the row before, across batches.
+pub struct Changes {
+    keys: Vec<usize>,
+    last: Option<Vec<u8>>,
+}
+
+impl Changes {
+    pub fn new(keys: Vec<usize>) -> Self {
+        Self { keys, last: None }
+    }
+
+    pub fn mark(&mut self, batch: &Batch) -> Result<BooleanBuffer> {
+        let columns = self.keys.iter().map(|&key| (&batch.columns[key], SortOptions::default()));
+        let rows = (!self.keys.is_empty()).then(|| encode(columns)).transpose()?;
+        let key = |row| rows.as_ref().map_or(&[][..], |rows| rows.row(row).data());
+        let before = |row: usize| row.checked_sub(1).map(key).or(self.last.as_deref());
+        let changes = BooleanBuffer::collect_bool(batch.rows, |row| before(row) != Some(key(row)));
+        self.last = before(batch.rows).map(Vec::from);
+        Ok(changes)
+    }
+}
 
 /// Arrow compares floats by their bits. This leaves one zero and one NaN, which then sorts last.
 pub fn comparable(array: &ArrayRef) -> ArrayRef {

@@ -1,11 +1,14 @@
 //! What happens to rows between a source and a sink. Operators work on batches and know nothing of scheduling.
 
 pub mod aggregate;
-mod grouper;
-mod keys;
+pub mod expand;
+pub mod grouper;
+pub mod join;
+pub mod keys;
 pub mod partition;
 mod row_step;
 pub mod sort;
+pub mod window;
 
 pub use row_step::RowStep;
 

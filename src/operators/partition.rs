@@ -16,22 +16,25 @@ pub struct Split {
 pub fn split(batch: &Batch, keys: &[usize], body: &[usize]) -> Result<(Batch, Split)> {
     let keys = Batch { columns: keys.iter().map(|&key| as_printed(&batch.columns[key])).collect(), rows: batch.rows };
     let groups = Grouper::default().assign(&keys.columns, keys.rows)?;
-    let mut sizes = vec![0; groups.first_rows.len()];
-    groups.ids.iter().for_each(|&id| sizes[id as usize] += 1);
-    let mut end = 0;
-    let ranges: Vec<_> = sizes.iter().map(|size| end..(end += size, end).1).collect();
-
-    let mut body = batch.select(body);
-    if !groups.ids.is_sorted() {
-        let mut free = ranges.clone();
-        let mut order = vec![0; batch.rows];
-        for (row, &id) in groups.ids.iter().enumerate() {
-            order[free[id as usize].start] = row as u32;
-            free[id as usize].start += 1;
-        }
-        body = body.take(order)?;
-    }
+    let (order, ranges) = rows_by_id(&groups.ids, groups.first_rows.len());
+    let body = if groups.ids.is_sorted() { batch.select(body) } else { batch.select(body).take(order)? };
     Ok((body, Split { keys: keys.take(groups.first_rows)?, ranges }))
+}
+
+/// The rows in order of their ids, which are below `count`, and where those of each id are in that order.
+pub fn rows_by_id(ids: &[u32], count: usize) -> (Vec<u32>, Vec<Range<usize>>) {
+    let mut ranges = vec![0..0; count];
+    ids.iter().for_each(|&id| ranges[id as usize].end += 1);
+    let mut start = 0;
+    for range in &mut ranges {
+        (*range, start) = (start..start, start + range.end);
+    }
+    let mut order = vec![0; ids.len()];
+    for (row, &id) in (0..).zip(ids) {
+        order[ranges[id as usize].end] = row;
+        ranges[id as usize].end += 1;
+    }
+    (order, ranges)
 }
 
 /// Numbers the partitions of a whole write.

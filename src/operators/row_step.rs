@@ -21,11 +21,7 @@ impl RowStep {
     pub fn apply(&self, batch: &Batch) -> Option<Batch> {
         match self {
             Self::Filter(condition) => batch.filter(&condition.test(batch)?).ok(),
-            Self::WithColumn { position, value } => {
-                let mut columns = batch.columns.clone();
-                columns.splice(*position..columns.len().min(position + 1), [value.evaluate(batch)?]);
-                Some(Batch { columns, rows: batch.rows })
-            }
+            Self::WithColumn { position, value } => Some(batch.clone().with_column(*position, value.evaluate(batch)?)),
             Self::Select(positions) => Some(batch.select(positions)),
         }
     }

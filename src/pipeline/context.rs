@@ -10,10 +10,10 @@ use futures::StreamExt;
 use futures::channel::oneshot;
 
 use super::host::Host;
-use super::plan::Settings;
+use super::plan::{Settings, Spilling};
 use super::{Flow, pool};
 use crate::memory::{Budget, Reservation};
-use crate::values::{Error, Result, catch_panic};
+use crate::values::{ByteString, Error, Result, catch_panic};
 
 /// What the steps of one run share.
 pub struct Context {
@@ -22,6 +22,7 @@ pub struct Context {
     /// Whether every job runs on the coordinating thread, so that nothing is read ahead.
     pub lockstep: bool,
     pub budget: Arc<Budget>,
+    pub spill_directory: ByteString,
     pub host: Host,
     pub jobs: Arc<Jobs>,
 }
@@ -78,9 +79,15 @@ impl Context {
             morsel_rows: settings.morsel_rows.max(1),
             lockstep,
             budget: Budget::new(settings.memory_bytes),
+            spill_directory: settings.spill_directory.clone(),
             host: Host::default(),
             jobs: Arc::default(),
         })
+    }
+
+    /// The bytes that a step may hold before it spills.
+    pub fn allowance(&self, spilling: &Spilling) -> usize {
+        if spilling.enabled { spilling.memory_bytes.unwrap_or(self.budget.limit()) } else { usize::MAX }
     }
 
     pub async fn run<T: Send + 'static>(&self, job: Job<T>) -> Result<T> {

@@ -21,6 +21,8 @@ pub enum Request {
     Read { file: usize, range: Option<(u64, u64)> },
     /// The next batch of that read. No batch ends it.
     More,
+    /// The next batch of a join's right side. No batch ends it.
+    Right { step: usize },
     /// Run a step on the attached batch, which a kernel declined.
     Step { step: usize, first_row: usize },
     /// The staging directory of a write, as a value.

@@ -3,17 +3,20 @@
 //! answers before it polls again. So no Rust frame is ever below PHP code that could bail out.
 
 mod aggregate;
+mod by_key;
 mod context;
 mod host;
+mod join;
 mod plan;
 pub mod pool;
 mod scan;
 mod sink;
 mod slice;
-mod sort;
+mod sorter;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod window;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,8 +24,8 @@ use std::task::{Context as TaskContext, Poll, Wake, Waker};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use futures::StreamExt;
 use futures::stream::LocalBoxStream;
+use futures::{StreamExt, TryStreamExt};
 use serde::Serialize;
 
 use context::Context;
@@ -30,8 +33,10 @@ pub use host::Answer;
 use host::Request;
 pub use plan::VERSION as PLAN_VERSION;
 use plan::{Plan, Source, Step};
-use stage::Stage;
+use sorter::Sorter;
+use stage::{Morsel, Stage};
 
+use crate::operators::expand::expand;
 use crate::values::{Batch, Error, Result, catch_panic};
 
 /// The longest that PHP goes without a chance to run signal handlers and check its time limit.
@@ -69,8 +74,22 @@ impl Pipeline {
                     continue;
                 }
                 Step::Slice(slice) => slice::run(stage, slice),
-                Step::Aggregate(group_by) => aggregate::run(stage, group_by, number),
-                Step::Sort { by, limit } => sort::run(stage, by, limit),
+                Step::Expand(lists) => {
+                    stage.run(move |batch, _| expand(&batch, &lists)).map_ok(Morsel::ready).boxed_local()
+                }
+                Step::Aggregate(group_by, spilling) => {
+                    aggregate::run(stage, group_by, context.allowance(&spilling), number)
+                }
+                Step::Sort { by, limit, spilling } => {
+                    let sorter =
+                        Sorter::new(&context, by, context.allowance(&spilling)).with_limit(limit.unwrap_or(usize::MAX));
+                    let keyer = sorter.keyer();
+                    sorter.sort(stage.run(move |batch, _| keyer(batch)))
+                }
+                Step::Distinct(keys, spilling) => by_key::distinct(stage, keys, context.allowance(&spilling)),
+                Step::Repartition(keys, spilling) => by_key::repartition(stage, keys, context.allowance(&spilling)),
+                Step::Join(join, spilling) => join::run(stage, join, spilling, number),
+                Step::Window(window, spilling) => window::run(stage, window, context.allowance(&spilling), number),
                 Step::Write(write) => sink::run(stage, write, number),
             };
             stage = Stage::new(&context, morsels);

@@ -1,5 +1,7 @@
 //! The plan as PHP describes it, in JSON.
 
+use std::num::NonZeroUsize;
+
 use serde::Deserialize;
 
 use super::sink::Write;
@@ -7,8 +9,10 @@ use super::slice::Slice;
 use crate::formats::{csv, parquet};
 use crate::operators::RowStep;
 use crate::operators::aggregate::GroupBy;
+use crate::operators::join::Join;
 use crate::operators::sort::SortKey;
-use crate::values::{Error, Result};
+use crate::operators::window::Window;
+use crate::values::{ByteString, Error, Result};
 
 /// Raised whenever the library and the extension of two builds could misunderstand each other.
 pub const VERSION: u32 = 1;
@@ -27,6 +31,7 @@ pub struct Settings {
     pub threads: usize,
     pub memory_bytes: usize,
     pub morsel_rows: usize,
+    pub spill_directory: ByteString,
 }
 
 #[derive(Deserialize)]
@@ -45,9 +50,27 @@ pub enum Source {
 pub enum Step {
     Rows(RowStep),
     Slice(Slice),
-    Aggregate(GroupBy),
-    Sort { by: Vec<SortKey>, limit: Option<usize> },
+    /// The columns whose lists become rows.
+    Expand(Vec<usize>),
+    Aggregate(GroupBy, Spilling),
+    Sort {
+        by: Vec<SortKey>,
+        limit: Option<usize>,
+        spilling: Spilling,
+    },
+    Distinct(Vec<usize>, Spilling),
+    Repartition(Vec<usize>, Spilling),
+    Join(Join, Spilling),
+    Window(Window, Spilling),
     Write(Write),
+}
+
+#[derive(Deserialize)]
+pub struct Spilling {
+    pub enabled: bool,
+    /// In place of the run's budget.
+    pub memory_bytes: Option<usize>,
+    pub buckets: NonZeroUsize,
 }
 
 impl Plan {

@@ -103,7 +103,7 @@ fn parquet_slices(context: Rc<Context>, options: Arc<parquet::ReadOptions>) -> F
         Job::new(FOOTER_BYTES, move || Ok((number, ParquetExtractor::open(file, options)?)))
     });
     let mut opened = context.in_order(footers.boxed_local());
-    let morsel_rows = context.morsel_rows;
+    let (morsel_rows, slice_bytes) = (context.morsel_rows, (context.budget.limit() / 16).clamp(1 << 20, 16 << 20));
     Box::pin(try_stream! {
         while take > 0 {
             let Some((file, opened)) = opened.try_next().await? else { break };
@@ -116,7 +116,7 @@ fn parquet_slices(context: Rc<Context>, options: Arc<parquet::ReadOptions>) -> F
                     continue;
                 }
             };
-            for slice in extractor.slices(&mut skip, &mut take, morsel_rows) {
+            for slice in extractor.slices(&mut skip, &mut take, morsel_rows, slice_bytes) {
                 yield Morsel::new(slice.bytes, move |emit| slice.read(morsel_rows, |batch| emit(Piece::Rows(batch))));
             }
         }

@@ -13,6 +13,8 @@ use super::host::Request;
 use crate::operators::{Position, RowStep};
 use crate::values::{Batch, Result};
 
+const TYPICAL_ROW_BYTES: usize = 64;
+
 /// A unit of input, which a worker turns into rows.
 pub struct Morsel {
     bytes: usize,
@@ -34,6 +36,11 @@ impl Morsel {
 
     pub fn lazy(bytes: usize, make: impl FnOnce() -> Result<Batch> + Send + 'static) -> Self {
         Self::new(bytes, |emit| make().map(|batch| emit(Piece::Rows(batch))))
+    }
+
+    /// Rows of unknown width.
+    pub fn of_rows(rows: usize, make: impl FnOnce() -> Result<Batch> + Send + 'static) -> Self {
+        Self::lazy(rows * TYPICAL_ROW_BYTES, make)
     }
 
     pub fn ready(batch: Batch) -> Self {

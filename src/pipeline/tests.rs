@@ -6,10 +6,13 @@ use arrow_array::types::Int64Type;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::values::ByteString;
 
 /// Feeds the numbers below `count` through the steps, and returns the first column and how the run ended.
 fn run(steps: Value, count: i64, threads: usize, memory_bytes: usize) -> (Vec<i64>, Event) {
-    let settings = json!({"threads": threads, "memory_bytes": memory_bytes, "morsel_rows": 7});
+    let spill_directory = ByteString(std::env::temp_dir().into_os_string().into_encoded_bytes());
+    let settings =
+        json!({"threads": threads, "memory_bytes": memory_bytes, "morsel_rows": 7, "spill_directory": spill_directory});
     let plan =
         json!({"version": PLAN_VERSION, "settings": settings, "source": {"fed": {"parallel": true}}, "steps": steps});
     let mut pipeline = Pipeline::new(plan.to_string().as_bytes()).unwrap();
@@ -43,10 +46,9 @@ fn a_panic_on_a_worker_fails_the_run_and_spares_the_pool() {
 }
 
 #[test]
-fn a_top_n_fits_a_budget_that_the_whole_input_would_not() {
-    let sort =
-        |limit| json!([{"sort": {"by": [{"column": 0, "descending": true, "nulls_first": false}], "limit": limit}}]);
-    assert_eq!(run(sort(3), 50_000, 2, 50_000).0, [49_999, 49_998, 49_997]);
-    let (_, end) = run(sort(40_000), 50_000, 2, 50_000);
-    assert!(matches!(end, Event::Failed(Error::Memory { .. })), "{end:?}");
+fn a_sort_merges_more_runs_than_it_can_hold_at_once() {
+    let spilling = json!({"enabled": true, "memory_bytes": null, "buckets": 1});
+    let by = json!([{"column": 0, "descending": true, "nulls_first": false}]);
+    let (rows, end) = run(json!([{"sort": {"by": by, "limit": 4000, "spilling": spilling}}]), 5000, 2, 1);
+    assert_eq!(rows, Vec::from_iter((1000..5000).rev()), "{end:?}");
 }

@@ -2,13 +2,13 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, BooleanArray, UInt32Array};
+use arrow_array::{Array, ArrayRef, BooleanArray, UInt32Array, new_empty_array};
 use arrow_schema::DataType;
 use arrow_select::filter::FilterBuilder;
 use arrow_select::interleave::interleave;
 use arrow_select::take::take;
 
-use super::{Result, list_of, map_of, structure_of};
+use super::{Result, Type, list_of, map_of, structure_of};
 
 /// Columns of equal length. The count stands apart, as a batch may have no columns.
 #[derive(Clone, Debug)]
@@ -20,6 +20,27 @@ pub struct Batch {
 impl Batch {
     pub fn select(&self, positions: &[usize]) -> Self {
         Self { columns: positions.iter().map(|&position| self.columns[position].clone()).collect(), rows: self.rows }
+    }
+
+    pub fn empty(types: &[Type]) -> Self {
+        Self { columns: types.iter().map(|ty| new_empty_array(&ty.storage())).collect(), rows: 0 }
+    }
+
+    /// Replaces the column at `position`, or appends one if there is none.
+    pub fn with_column(mut self, position: usize, column: ArrayRef) -> Self {
+        self.columns.splice(position..self.columns.len().min(position + 1), [column]);
+        self
+    }
+
+    pub fn append(self, column: ArrayRef) -> Self {
+        let position = self.columns.len();
+        self.with_column(position, column)
+    }
+
+    /// Without the last `count` columns.
+    pub fn drop_last(mut self, count: usize) -> Self {
+        self.columns.truncate(self.columns.len() - count);
+        self
     }
 
     pub fn slice(&self, offset: usize, rows: usize) -> Self {

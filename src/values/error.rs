@@ -23,9 +23,9 @@ pub enum Error {
         destination: String,
         message: String,
     },
-    /// An operator needs more than the memory budget.
+    /// Something that cannot spill is larger than the memory budget.
     Memory {
-        operator: &'static str,
+        what: &'static str,
         limit: usize,
     },
     /// The total of an aggregation, given by its position, does not fit its type.

@@ -20,8 +20,8 @@ pub struct WriteOptions {
 pub struct TextColumn {
     #[serde(rename = "type")]
     ty: Type,
-    /// For dates and datetimes: PHP's format, and the zone's offset in seconds.
-    format: Option<(ByteString, i32)>,
+    /// For dates and datetimes.
+    format: DateFormat,
 }
 
 /// Formatted rows.
@@ -124,15 +124,14 @@ fn quote(out: &mut Vec<u8>, start: usize, enclosure: u8) {
 
 impl<'a> Cells<'a> {
     fn of(array: &'a ArrayRef, column: &TextColumn) -> Option<Self> {
-        let format = || column.format.as_ref().and_then(|(format, offset)| DateFormat::new(&format.0, *offset));
         Some(match column.ty {
             Type::Null => Self::Null,
             Type::Boolean => Self::Booleans(array.as_boolean()),
             Type::Integer | Type::Time => Self::Integers(array.as_primitive::<Int64Type>().values()),
             Type::Float => Self::Floats(array.as_primitive::<Float64Type>().values()),
             Type::Decimal { scale, .. } => Self::Decimals(array.as_primitive::<Decimal128Type>().values(), scale),
-            Type::Date => Self::Dates(array.as_primitive::<Int32Type>().values(), format()?),
-            Type::Datetime => Self::Datetimes(array.as_primitive::<Int64Type>().values(), format()?),
+            Type::Date => Self::Dates(array.as_primitive::<Int32Type>().values(), column.format.clone()),
+            Type::Datetime => Self::Datetimes(array.as_primitive::<Int64Type>().values(), column.format.clone()),
             Type::Uuid => Self::Uuids(array.as_binary_view()),
             Type::String | Type::Binary | Type::Json | Type::Enum | Type::Zone => Self::Strings(array.as_binary_view()),
             Type::List { .. } | Type::Map { .. } | Type::Structure { .. } => return None,

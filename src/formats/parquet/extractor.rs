@@ -18,8 +18,7 @@ use crate::formats::Origin;
 use crate::functions::Expr;
 use crate::values::{Batch, ByteString, Error, Field, Result, catch_panic};
 
-/// A large row group is read in slices of about this size, which bounds memory and gives every worker a share.
-const SLICE_BYTES: usize = 16 << 20;
+/// A large row group is read in slices of at most this many morsels, which bounds memory and gives every worker a share.
 const SLICE_MORSELS: usize = 16;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -116,13 +115,13 @@ impl ParquetExtractor {
         Ok(Opened::Readable(Box::new(Self { file, options, source, metadata, roots, candidates })))
     }
 
-    /// Passes over `skip` rows and covers at most `take`, and takes what it used off both.
-    pub fn slices(self, skip: &mut usize, take: &mut usize, morsel_rows: usize) -> Vec<Slice> {
+    /// Passes over `skip` rows and covers at most `take`, and takes what it used off both. A slice decodes to about `bytes`.
+    pub fn slices(self, skip: &mut usize, take: &mut usize, morsel_rows: usize, bytes: usize) -> Vec<Slice> {
         let extractor = Arc::new(self);
         let mut slices = Vec::new();
         for (group, candidates) in extractor.candidates.iter().enumerate() {
             let row_bytes = extractor.row_bytes(group);
-            let most = (SLICE_BYTES / row_bytes).clamp(1, morsel_rows * SLICE_MORSELS);
+            let most = (bytes / row_bytes).clamp(1, morsel_rows * SLICE_MORSELS);
             let total = candidates.row_count();
             let start = total.min(*skip);
             let count = (total - start).min(*take);
@@ -146,7 +145,7 @@ impl ParquetExtractor {
         let wanted =
             (0..schema.num_columns()).filter(|&leaf| self.roots.contains(&Some(schema.get_column_root_idx(leaf))));
         let per_row =
-            |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(8, 1 << 30) as usize;
+            |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(12, 1 << 30) as usize;
         wanted.map(per_row).sum::<usize>().max(1)
     }
 }

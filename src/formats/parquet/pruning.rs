@@ -110,7 +110,9 @@ impl Pruner<'_> {
         let column = group.column(leaf).column_descr();
         let is_number =
             !matches!(column.physical_type(), PhysicalType::BYTE_ARRAY | PhysicalType::FIXED_LEN_BYTE_ARRAY);
-        let is_legacy = group.column(leaf).statistics().is_some_and(|found| found.is_min_max_deprecated());
+        let is_legacy = group.column(leaf).statistics().is_some_and(|found| {
+            found.is_min_max_deprecated() && found.min_bytes_opt().or(found.max_bytes_opt()).is_some()
+        });
         if *ty == Type::Json || is_legacy && !(is_number && column.sort_order() == SortOrder::SIGNED) {
             return None;
         }

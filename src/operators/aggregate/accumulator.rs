@@ -1,13 +1,15 @@
-use std::any::Any;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
-use arrow_array::{Array, ArrayRef, Int64Array};
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type, UInt64Type};
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, Int64Array};
 use arrow_schema::DataType;
 use serde::Deserialize;
 
+use super::deviation::Deviation;
 use super::extreme::{Bytes, Exact, Extreme, Floats};
+use super::gather::{Finisher, Gather};
 use super::pick::Pick;
 use super::sum::{Mean, Sum};
 use crate::operators::Position;
@@ -24,15 +26,22 @@ pub enum Aggregation {
     Max(usize),
     First(usize),
     Last(usize),
+    FirstNotNull(usize),
+    Deviation(usize),
+    /// An aggregate that needs all the values of a group.
+    Gather(usize, Finisher),
 }
 
 /// The state of one aggregation for all groups of a table.
-pub trait Accumulator: Any + Send {
+pub trait Accumulator: Send {
     /// `groups` counts the table's groups, those that this batch started included.
     fn add(&mut self, input: &Input, groups: usize) -> Result<()>;
 
-    /// Takes in the same aggregation's state from another table, whose groups have the `ids` here.
-    fn merge(&mut self, other: Box<dyn Accumulator>, ids: &[u32], groups: usize) -> Result<()>;
+    /// The state as columns with a row for each group, so that it can be merged, sorted and spilled like any data.
+    fn states(self: Box<Self>, groups: usize) -> Result<Vec<ArrayRef>>;
+
+    /// Takes in such columns, as many as it gives. Their rows belong to the groups `ids`.
+    fn merge(&mut self, states: &mut States, ids: &[u32], groups: usize) -> Result<()>;
 
     /// `None` if a result does not fit its type.
     fn finish(self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>>;
@@ -40,15 +49,47 @@ pub trait Accumulator: Any + Send {
     fn bytes(&self) -> usize;
 }
 
-pub fn downcast<T: Accumulator>(accumulator: Box<dyn Accumulator>) -> T {
-    *(accumulator as Box<dyn Any>).downcast().expect("the tables of one plan have the same accumulators")
+pub struct States<'a>(pub std::slice::Iter<'a, ArrayRef>);
+
+impl<'a> States<'a> {
+    pub fn column(&mut self) -> &'a ArrayRef {
+        self.0.next().expect("the tables of one plan have the same states")
+    }
+
+    pub fn values<T: ArrowPrimitiveType>(&mut self) -> &'a [T::Native] {
+        self.column().as_primitive::<T>().values()
+    }
+
+    /// A column of values and one of their positions.
+    pub fn positioned<'b>(&mut self, ids: &'b [u32]) -> Input<'b>
+    where
+        'a: 'b,
+    {
+        Input { values: Some(self.column()), ids, positions: Positions::Each(self.values::<UInt64Type>()) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Positions<'a> {
+    From(Position),
+    Each(&'a [Position]),
+}
+
+impl Positions<'_> {
+    #[inline]
+    pub fn of(self, row: usize) -> Position {
+        match self {
+            Self::From(start) => start + row as Position,
+            Self::Each(positions) => positions[row],
+        }
+    }
 }
 
 pub struct Input<'a> {
     pub values: Option<&'a ArrayRef>,
     /// The group of each row.
     pub ids: &'a [u32],
-    pub start: Position,
+    pub positions: Positions<'a>,
 }
 
 impl Input<'_> {
@@ -75,17 +116,27 @@ impl Aggregation {
             | Self::Min(column)
             | Self::Max(column)
             | Self::First(column)
-            | Self::Last(column) => Some(column),
+            | Self::Last(column)
+            | Self::FirstNotNull(column)
+            | Self::Deviation(column)
+            | Self::Gather(column, _) => Some(column),
         }
     }
 
     pub fn accumulator(&self, input: &[Type]) -> Result<Box<dyn Accumulator>> {
         let storage = self.column().map_or(DataType::Null, |column| input[column].storage());
         let mean = if let Self::Average(_, mean) = self { Some(*mean) } else { None };
-        let wanted = if matches!(self, Self::Min(_) | Self::First(_)) { Ordering::Less } else { Ordering::Greater };
+        let wanted = if matches!(self, Self::Min(_) | Self::First(_) | Self::FirstNotNull(_)) {
+            Ordering::Less
+        } else {
+            Ordering::Greater
+        };
         Ok(match (self, &storage) {
             (Self::Count(_), _) => Box::new(Count(vec![])),
-            (Self::First(_) | Self::Last(_), _) => Box::new(Pick::new(wanted, storage)),
+            (Self::First(_) | Self::Last(_), _) => Box::new(Pick::new(wanted, false, storage)),
+            (Self::FirstNotNull(_), _) => Box::new(Pick::new(wanted, true, storage)),
+            (Self::Deviation(_), _) => Box::new(Deviation::default()),
+            (Self::Gather(_, finisher), _) => Box::new(Gather::new(finisher.clone(), storage)),
             (Self::Sum(_) | Self::Average(..), DataType::Int64) => Box::new(Sum::<Int64Type>::new(mean, 0)),
             (Self::Sum(_) | Self::Average(..), DataType::Float64) => Box::new(Sum::<Float64Type>::new(mean, 0)),
             (Self::Sum(_) | Self::Average(..), &DataType::Decimal128(_, scale)) => {
@@ -113,9 +164,13 @@ impl Accumulator for Count {
         Ok(())
     }
 
-    fn merge(&mut self, other: Box<dyn Accumulator>, ids: &[u32], groups: usize) -> Result<()> {
+    fn states(self: Box<Self>, groups: usize) -> Result<Vec<ArrayRef>> {
+        Ok(Vec::from_iter(self.finish(groups)?))
+    }
+
+    fn merge(&mut self, states: &mut States, ids: &[u32], groups: usize) -> Result<()> {
         self.0.resize(groups, 0);
-        ids.iter().zip(downcast::<Self>(other).0).for_each(|(&id, count)| self.0[id as usize] += count);
+        ids.iter().zip(states.values::<Int64Type>()).for_each(|(&id, count)| self.0[id as usize] += count);
         Ok(())
     }
 

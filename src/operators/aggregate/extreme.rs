@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
-use arrow_array::{ArrayRef, ArrowPrimitiveType, BinaryViewArray, Float64Array, PrimitiveArray};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, BinaryViewArray, Float64Array, PrimitiveArray, UInt64Array};
 use arrow_schema::DataType;
 
-use super::accumulator::{Accumulator, Input, downcast};
+use super::accumulator::{Accumulator, Input, Positions, States};
 use crate::functions::float_order;
 use crate::operators::Position;
 use crate::values::Result;
@@ -19,8 +19,12 @@ pub trait Ranked: Send + Sized + 'static {
     type Best: Clone + Send;
 
     fn add(extreme: &mut Extreme<Self>, input: &Input);
-    fn beats(candidate: &Self::Best, best: &Self::Best, wanted: Ordering) -> bool;
     fn finish(best: Vec<Option<Self::Best>>, storage: DataType) -> ArrayRef;
+
+    /// Where the best values were, if equal ones can be told apart.
+    fn positions(_best: &[Option<Self::Best>]) -> Option<ArrayRef> {
+        None
+    }
 }
 
 pub struct Extreme<T: Ranked> {
@@ -34,14 +38,6 @@ impl<T: Ranked> Extreme<T> {
     pub fn new(wanted: Ordering, storage: DataType) -> Self {
         Self { best: vec![], wanted, storage, heap_bytes: 0 }
     }
-
-    #[inline]
-    fn offer(&mut self, group: usize, candidate: T::Best) {
-        let best = &mut self.best[group];
-        if best.as_ref().is_none_or(|best| T::beats(&candidate, best, self.wanted)) {
-            *best = Some(candidate);
-        }
-    }
 }
 
 impl<T: Ranked> Accumulator for Extreme<T> {
@@ -51,16 +47,18 @@ impl<T: Ranked> Accumulator for Extreme<T> {
         Ok(())
     }
 
-    fn merge(&mut self, other: Box<dyn Accumulator>, ids: &[u32], groups: usize) -> Result<()> {
+    fn states(mut self: Box<Self>, groups: usize) -> Result<Vec<ArrayRef>> {
         self.best.resize(groups, None);
-        let other = downcast::<Self>(other);
-        self.heap_bytes += other.heap_bytes;
-        for (&id, candidate) in ids.iter().zip(other.best) {
-            if let Some(candidate) = candidate {
-                self.offer(id as usize, candidate);
-            }
-        }
-        Ok(())
+        let positions = T::positions(&self.best);
+        Ok([T::finish(self.best, self.storage)].into_iter().chain(positions).collect())
+    }
+
+    fn merge(&mut self, states: &mut States, ids: &[u32], groups: usize) -> Result<()> {
+        let input = match T::positions(&[]) {
+            Some(_) => states.positioned(ids),
+            None => Input { values: Some(states.column()), ids, positions: Positions::From(0) },
+        };
+        self.add(&input, groups)
     }
 
     fn finish(mut self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>> {
@@ -90,10 +88,6 @@ impl<T: ArrowPrimitiveType<Native: Ord>> Ranked for Exact<T> {
         }
     }
 
-    fn beats(candidate: &T::Native, best: &T::Native, wanted: Ordering) -> bool {
-        candidate.cmp(best) == wanted
-    }
-
     fn finish(best: Vec<Option<T::Native>>, storage: DataType) -> ArrayRef {
         Arc::new(best.into_iter().collect::<PrimitiveArray<T>>().with_data_type(storage))
     }
@@ -107,13 +101,20 @@ impl Ranked for Floats {
 
     fn add(extreme: &mut Extreme<Self>, input: &Input) {
         let values = &input.column().as_primitive::<Float64Type>().values()[..];
-        input.for_each(|row, group| extreme.offer(group, (values[row], input.start + row as Position)));
+        input.for_each(|row, group| {
+            let (candidate, best) = ((values[row], input.positions.of(row)), &mut extreme.best[group]);
+            let beats = |(value, position): Self::Best| match float_order(candidate.0, value) {
+                Ordering::Equal => candidate.1 < position,
+                order => order == extreme.wanted,
+            };
+            if best.is_none_or(beats) {
+                *best = Some(candidate);
+            }
+        });
     }
 
-    #[inline]
-    fn beats(candidate: &Self::Best, best: &Self::Best, wanted: Ordering) -> bool {
-        let order = float_order(candidate.0, best.0);
-        order == wanted || order.is_eq() && candidate.1 < best.1
+    fn positions(best: &[Option<Self::Best>]) -> Option<ArrayRef> {
+        Some(Arc::new(UInt64Array::from_iter_values(best.iter().map(|best| best.map_or(0, |(_, position)| position)))))
     }
 
     fn finish(best: Vec<Option<Self::Best>>, _: DataType) -> ArrayRef {
@@ -135,10 +136,6 @@ impl Ranked for Bytes {
                 extreme.heap_bytes -= best.replace(candidate.into()).map_or(0, |beaten| beaten.len());
             }
         });
-    }
-
-    fn beats(candidate: &Self::Best, best: &Self::Best, wanted: Ordering) -> bool {
-        candidate.cmp(best) == wanted
     }
 
     fn finish(best: Vec<Option<Self::Best>>, _: DataType) -> ArrayRef {

@@ -3,19 +3,26 @@
 //! so their order does not depend on which worker saw what.
 
 mod accumulator;
+mod deviation;
 mod extreme;
+mod gather;
 mod pick;
-mod sum;
+pub mod sum;
 
-use arrow_array::ArrayRef;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::UInt64Type;
+use arrow_array::{ArrayRef, UInt64Array};
+use rayon::slice::ParallelSliceMut;
 use serde::Deserialize;
 
 pub use accumulator::Aggregation;
-use accumulator::{Accumulator, Input};
+use accumulator::{Accumulator, Input, Positions, States};
 
 use super::Position;
 use super::grouper::Grouper;
-use super::keys::comparable;
+use super::keys::comparable_columns;
 use crate::values::{Batch, Result, Type};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -35,12 +42,6 @@ pub struct Table {
     latest: Position,
     /// Those of the aggregations, then one for each float key: its group shows the zero that came first.
     accumulators: Vec<(Option<usize>, Box<dyn Accumulator>)>,
-}
-
-/// The groups in no order, and the order to emit them in.
-pub struct Aggregated {
-    pub groups: Batch,
-    pub order: Vec<u32>,
 }
 
 impl GroupBy {
@@ -79,35 +80,44 @@ impl Table {
 
     /// `start` is the position of the batch's first row.
     pub fn add(&mut self, plan: &GroupBy, batch: &Batch, start: Position) -> Result<()> {
-        let keys = plan.keys.iter().map(|&key| comparable(&batch.columns[key])).collect();
+        let keys = comparable_columns(batch, &plan.keys);
         let is_late = start < self.latest;
-        let ids = self.assign(&Batch { columns: keys, rows: batch.rows }, is_late, |row| start + row as Position)?;
+        let ids = self.assign(&Batch { columns: keys, rows: batch.rows }, is_late, Positions::From(start))?;
         self.latest = self.latest.max(start);
         for (column, accumulator) in &mut self.accumulators {
             let values = column.map(|column| &batch.columns[column]);
-            accumulator.add(&Input { values, ids: &ids, start }, self.grouper.count())?;
+            accumulator.add(&Input { values, ids: &ids, positions: Positions::From(start) }, self.grouper.count())?;
         }
         Ok(())
     }
 
-    pub fn merge(&mut self, other: Self) -> Result<()> {
-        let mut ids = Vec::with_capacity(other.groups());
-        for keys in &other.keys {
-            let first_seen = &other.first_seen[ids.len()..];
-            ids.extend(self.assign(keys, true, |row| first_seen[row])?);
+    /// A row for each group: its keys, the position of its first row, and the states of the aggregates.
+    pub fn states(self) -> Result<Batch> {
+        let rows = self.groups();
+        let mut columns = if self.keys.is_empty() { vec![] } else { Batch::concat(&self.keys)?.columns };
+        drop((self.keys, self.grouper));
+        columns.push(Arc::new(UInt64Array::from(self.first_seen)));
+        for (_, accumulator) in self.accumulators {
+            columns.extend(accumulator.states(rows)?);
         }
-        for ((_, ours), (_, theirs)) in self.accumulators.iter_mut().zip(other.accumulators) {
-            ours.merge(theirs, &ids, self.grouper.count())?;
-        }
-        Ok(())
+        Ok(Batch { columns, rows })
     }
 
-    fn assign(&mut self, keys: &Batch, is_late: bool, position: impl Fn(usize) -> Position) -> Result<Vec<u32>> {
+    pub fn merge(&mut self, plan: &GroupBy, states: &Batch) -> Result<()> {
+        let (keys, rest) = states.columns.split_at(plan.keys.len());
+        let mut rest = States(rest.iter());
+        let first_seen = Positions::Each(rest.values::<UInt64Type>());
+        let ids = self.assign(&Batch { columns: keys.to_vec(), rows: states.rows }, true, first_seen)?;
+        let groups = self.groups();
+        self.accumulators.iter_mut().try_for_each(|(_, accumulator)| accumulator.merge(&mut rest, &ids, groups))
+    }
+
+    fn assign(&mut self, keys: &Batch, is_late: bool, positions: Positions) -> Result<Vec<u32>> {
         let groups = self.grouper.assign(&keys.columns, keys.rows)?;
-        self.first_seen.extend(groups.first_rows.iter().map(|&row| position(row as usize)));
+        self.first_seen.extend(groups.first_rows.iter().map(|&row| positions.of(row as usize)));
         if is_late {
             for (row, &id) in groups.ids.iter().enumerate() {
-                self.first_seen[id as usize] = self.first_seen[id as usize].min(position(row));
+                self.first_seen[id as usize] = self.first_seen[id as usize].min(positions.of(row));
             }
         }
         if !groups.first_rows.is_empty() {
@@ -118,8 +128,8 @@ impl Table {
         Ok(groups.ids)
     }
 
-    /// Gives the keys and then the aggregates, or the position of the first aggregation that overflowed.
-    pub fn finish(mut self, plan: &GroupBy) -> Result<Result<Aggregated, usize>> {
+    /// Gives the keys, the aggregates and the position of each group's first row; or which aggregation overflowed.
+    pub fn finish(mut self, plan: &GroupBy) -> Result<Result<Batch, usize>> {
         // Without keys there is one group, even if there were no rows.
         if plan.keys.is_empty() && self.groups() == 0 {
             self.first_seen.push(0);
@@ -137,10 +147,23 @@ impl Table {
             }
         }
         columns.extend(values);
-
-        // Each merged table is a run that is already in order, which the stable sort makes use of.
-        let mut order: Vec<_> = self.first_seen.into_iter().zip(0..).collect();
-        order.sort_by_key(|&(position, _)| position);
-        Ok(Ok(Aggregated { groups: Batch { columns, rows }, order: order.into_iter().map(|(_, id)| id).collect() }))
+        columns.push(Arc::new(UInt64Array::from(self.first_seen)));
+        Ok(Ok(Batch { columns, rows }))
     }
+}
+
+/// The rows of [`Table::finish`] in order of first appearance.
+pub fn first_seen_order(groups: &Batch) -> Vec<u32> {
+    let positions = &groups.columns[groups.columns.len() - 1].as_primitive::<UInt64Type>().values()[..];
+    let mut order: Vec<u32> = (0..groups.rows as u32).collect();
+    if !positions.is_sorted() {
+        let mut pairs: Vec<_> = positions.iter().copied().zip(0..).collect();
+        // Off the pool, a parallel sort would start rayon's global one, which does not survive a fork.
+        match rayon::current_thread_index() {
+            Some(_) => pairs.par_sort_unstable_by_key(|&(position, _)| position),
+            None => pairs.sort_unstable_by_key(|&(position, _)| position),
+        }
+        order = pairs.into_iter().map(|(_, row)| row).collect();
+    }
+    order
 }

@@ -1,11 +1,12 @@
 //! `first` and `last`, for any type: each group points to a row among those kept so far.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use arrow_array::{ArrayRef, new_null_array};
+use arrow_array::{ArrayRef, UInt64Array, new_null_array};
 use arrow_schema::DataType;
 
-use super::accumulator::{Accumulator, Input, downcast};
+use super::accumulator::{Accumulator, Input, States};
 use crate::operators::Position;
 use crate::values::{Batch, Result};
 
@@ -21,24 +22,18 @@ struct Choice {
 
 pub struct Pick {
     choices: Vec<Option<Choice>>,
+    /// The first holds a null, for groups without a choice.
     chunks: Vec<Batch>,
     kept_rows: usize,
     kept_bytes: usize,
     wanted: Ordering,
-    storage: DataType,
+    skips_nulls: bool,
 }
 
 impl Pick {
-    pub fn new(wanted: Ordering, storage: DataType) -> Self {
-        Self { choices: vec![], chunks: vec![], kept_rows: 0, kept_bytes: 0, wanted, storage }
-    }
-
-    /// Returns the choice that lost, if the candidate won.
-    fn offer(&mut self, group: u32, candidate: Choice) -> Option<Option<Choice>> {
-        let choice = &mut self.choices[group as usize];
-        choice
-            .is_none_or(|choice| candidate.position.cmp(&choice.position) == self.wanted)
-            .then(|| choice.replace(candidate))
+    pub fn new(wanted: Ordering, skips_nulls: bool, storage: DataType) -> Self {
+        let null = Batch { columns: vec![new_null_array(&storage, 1)], rows: 1 };
+        Self { choices: vec![], chunks: vec![null], kept_rows: 0, kept_bytes: 0, wanted, skips_nulls }
     }
 
     fn keep(&mut self, chunk: Batch) {
@@ -47,11 +42,11 @@ impl Pick {
         self.chunks.push(chunk);
     }
 
-    /// The chosen rows, in order of their groups. Every group has one, as nulls are not skipped.
-    fn chosen(&self) -> Result<Batch> {
-        let picks: Vec<_> =
-            self.choices.iter().flatten().map(|choice| (choice.chunk as usize, choice.row as usize)).collect();
-        Batch::interleave(&self.chunks, &picks)?.compact()
+    fn chosen(&mut self, groups: usize) -> Result<Batch> {
+        self.choices.resize(groups, None);
+        let place =
+            |choice: &Option<Choice>| choice.map_or((0, 0), |choice| (choice.chunk as usize, choice.row as usize));
+        Batch::interleave(&self.chunks, &self.choices.iter().map(place).collect::<Vec<_>>())?.compact()
     }
 }
 
@@ -60,49 +55,49 @@ impl Accumulator for Pick {
         self.choices.resize(groups, None);
         let chunk = self.chunks.len() as u32;
         let mut winners = Vec::new();
-        for (row, &id) in (0..).zip(input.ids) {
-            let lost = self.offer(id, Choice { position: input.start + Position::from(row), chunk, row });
-            if lost.is_some_and(|lost| lost.is_none_or(|lost| lost.chunk != chunk)) {
-                winners.push(id);
+        let candidates = Input { values: input.values.filter(|_| self.skips_nulls), ..*input };
+        candidates.for_each(|row, group| {
+            let (candidate, choice) =
+                (Choice { position: input.positions.of(row), chunk, row: row as u32 }, &mut self.choices[group]);
+            if choice.is_none_or(|choice| candidate.position.cmp(&choice.position) == self.wanted)
+                && choice.replace(candidate).is_none_or(|beaten| beaten.chunk != chunk)
+            {
+                winners.push(group);
             }
-        }
+        });
         if winners.is_empty() {
             return Ok(());
         }
         let mut rows = Vec::with_capacity(winners.len());
-        for (kept_row, id) in (0..).zip(winners) {
-            rows.extend(self.choices[id as usize].as_mut().map(|choice| std::mem::replace(&mut choice.row, kept_row)));
+        for (kept_row, group) in (0..).zip(winners) {
+            rows.extend(self.choices[group].as_mut().map(|choice| std::mem::replace(&mut choice.row, kept_row)));
         }
         self.keep(Batch { columns: vec![input.column().clone()], rows: input.ids.len() }.take(rows)?.compact()?);
 
         if self.kept_rows > 2 * groups + SPARE_ROWS {
-            let chosen = self.chosen()?;
-            (self.chunks, self.kept_rows, self.kept_bytes) = (vec![], 0, 0);
+            let chosen = self.chosen(groups)?;
+            self.chunks.truncate(1);
+            (self.kept_rows, self.kept_bytes) = (0, 0);
             self.keep(chosen);
-            (0..)
-                .zip(self.choices.iter_mut().flatten())
-                .for_each(|(row, choice)| (choice.chunk, choice.row) = (0, row));
+            for (row, choice) in (0..).zip(&mut self.choices) {
+                *choice = choice.map(|choice| Choice { chunk: 1, row, ..choice });
+            }
         }
         Ok(())
     }
 
-    fn merge(&mut self, other: Box<dyn Accumulator>, ids: &[u32], groups: usize) -> Result<()> {
-        self.choices.resize(groups, None);
-        let other = downcast::<Self>(other);
-        let first_chunk = self.chunks.len() as u32;
-        for (&id, choice) in ids.iter().zip(other.choices.into_iter().flatten()) {
-            self.offer(id, Choice { chunk: first_chunk + choice.chunk, ..choice });
-        }
-        other.chunks.into_iter().for_each(|chunk| self.keep(chunk));
-        Ok(())
+    fn states(mut self: Box<Self>, groups: usize) -> Result<Vec<ArrayRef>> {
+        let values = self.chosen(groups)?;
+        let positions = self.choices.iter().map(|choice| choice.map_or(0, |choice| choice.position));
+        Ok(values.append(Arc::new(UInt64Array::from_iter_values(positions))).columns)
     }
 
-    fn finish(self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>> {
-        Ok(if self.chunks.is_empty() {
-            Some(new_null_array(&self.storage, groups))
-        } else {
-            self.chosen()?.columns.pop()
-        })
+    fn merge(&mut self, states: &mut States, ids: &[u32], groups: usize) -> Result<()> {
+        self.add(&states.positioned(ids), groups)
+    }
+
+    fn finish(mut self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>> {
+        Ok(self.chosen(groups)?.columns.pop())
     }
 
     fn bytes(&self) -> usize {

@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Decimal128Type, Float64Type, Int64Type};
-use arrow_array::{ArrayRef, ArrowPrimitiveType, Float64Array, PrimitiveArray};
+use arrow_array::types::{Decimal128Type, Decimal256Type, Float64Type, Int64Type, UInt64Type};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, Float64Array, PrimitiveArray, UInt64Array};
 use arrow_buffer::{BooleanBuffer, NullBuffer, i256};
 use serde::Deserialize;
 
-use super::accumulator::{Accumulator, Input, downcast};
+use super::accumulator::{Accumulator, Input, States};
 use crate::functions::rounding::Rounding;
 use crate::values::{Result, decimal};
 
@@ -22,7 +22,11 @@ pub struct Mean {
 
 pub trait Summable: ArrowPrimitiveType + Sized {
     type Total: Copy + Default + Send;
+    /// A type of column that is as wide as a total.
+    type Packed: ArrowPrimitiveType;
 
+    fn pack(total: Self::Total) -> <Self::Packed as ArrowPrimitiveType>::Native;
+    fn unpack(packed: <Self::Packed as ArrowPrimitiveType>::Native) -> Self::Total;
     fn add(total: &mut Self::Total, value: Self::Native);
     fn merge(total: &mut Self::Total, other: Self::Total);
     fn narrow(total: Self::Total) -> Option<Self::Native>;
@@ -35,6 +39,15 @@ pub trait Summable: ArrowPrimitiveType + Sized {
 
 impl Summable for Int64Type {
     type Total = i128;
+    type Packed = Decimal128Type;
+
+    fn pack(total: i128) -> i128 {
+        total
+    }
+
+    fn unpack(total: i128) -> i128 {
+        total
+    }
 
     #[inline]
     fn add(total: &mut i128, value: i64) {
@@ -56,6 +69,15 @@ impl Summable for Int64Type {
 
 impl Summable for Decimal128Type {
     type Total = i256;
+    type Packed = Decimal256Type;
+
+    fn pack(total: i256) -> i256 {
+        total
+    }
+
+    fn unpack(total: i256) -> i256 {
+        total
+    }
 
     #[inline]
     fn add(total: &mut i256, units: i128) {
@@ -89,6 +111,15 @@ pub struct Compensated {
 
 impl Summable for Float64Type {
     type Total = Compensated;
+    type Packed = Decimal128Type;
+
+    fn pack(total: Compensated) -> i128 {
+        i128::from(total.sum.to_bits()) << 64 | i128::from(total.lost.to_bits())
+    }
+
+    fn unpack(bits: i128) -> Compensated {
+        Compensated { sum: f64::from_bits((bits >> 64) as u64), lost: f64::from_bits(bits as u64) }
+    }
 
     #[inline]
     fn add(total: &mut Compensated, value: f64) {
@@ -124,6 +155,12 @@ impl<T: Summable> Sum<T> {
     pub fn new(mean: Option<Mean>, scale: i8) -> Self {
         Self { states: vec![], mean, scale }
     }
+
+    /// The results for totals and counts that were added up elsewhere.
+    pub fn of(states: Vec<(T::Total, u64)>, mean: Option<Mean>, scale: i8) -> Result<Option<ArrayRef>> {
+        let groups = states.len();
+        Box::new(Self { states, mean, scale }).finish(groups)
+    }
 }
 
 impl<T: Summable> Accumulator for Sum<T> {
@@ -138,10 +175,18 @@ impl<T: Summable> Accumulator for Sum<T> {
         Ok(())
     }
 
-    fn merge(&mut self, other: Box<dyn Accumulator>, ids: &[u32], groups: usize) -> Result<()> {
+    fn states(mut self: Box<Self>, groups: usize) -> Result<Vec<ArrayRef>> {
         self.states.resize(groups, Default::default());
-        for (&id, (total, count)) in ids.iter().zip(downcast::<Self>(other).states) {
-            T::merge(&mut self.states[id as usize].0, total);
+        let totals =
+            PrimitiveArray::<T::Packed>::from_iter_values(self.states.iter().map(|&(total, _)| T::pack(total)));
+        let counts = UInt64Array::from_iter_values(self.states.iter().map(|&(_, count)| count));
+        Ok(vec![Arc::new(totals), Arc::new(counts)])
+    }
+
+    fn merge(&mut self, states: &mut States, ids: &[u32], groups: usize) -> Result<()> {
+        self.states.resize(groups, Default::default());
+        for ((&id, &total), count) in ids.iter().zip(states.values::<T::Packed>()).zip(states.values::<UInt64Type>()) {
+            T::merge(&mut self.states[id as usize].0, T::unpack(total));
             self.states[id as usize].1 += count;
         }
         Ok(())

@@ -4,7 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native;
 
+use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
+use Flow\ETL\Functions\Arrays\Elements;
+use Flow\ETL\Functions\Arrays\Unpack;
 use Flow\ETL\Functions\Call;
+use Flow\ETL\Functions\Choice\Coalesce;
+use Flow\ETL\Functions\Choice\Optional;
+use Flow\ETL\Functions\Choice\When;
 use Flow\ETL\Functions\Comparison\Comparison;
 use Flow\ETL\Functions\Comparison\ComparisonOperator;
 use Flow\ETL\Functions\Comparison\InSet;
@@ -19,6 +25,7 @@ use Flow\ETL\Functions\Logic\Not;
 use Flow\ETL\Functions\Number\Arithmetic;
 use Flow\ETL\Functions\Number\ArithmeticOperator;
 use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\String\StartsWith;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -35,15 +42,15 @@ use Flow\Types\Types;
  */
 final class ExpressionEncoder
 {
-    /** The engine's plan reader stops at 128 levels of JSON, and a function takes up to three. */
-    private const DEEPEST = 32;
+    /** The engine's plan reader stops at 128 levels of JSON, and a function takes up to four. */
+    private const DEEPEST = 28;
 
     /** For each target, the kinds that a kernel casts to it. */
     private const CASTS = [
         'integer' => ['float', 'boolean', 'string', 'datetime', 'decimal'],
         'float' => ['integer', 'boolean', 'string', 'decimal'],
         'boolean' => ['integer', 'float', 'string'],
-        'decimal' => ['integer', 'decimal', 'string'],
+        'decimal' => ['integer', 'float', 'decimal', 'string'],
         'string' => ['binary', 'json', 'zone', 'boolean', 'integer', 'float', 'decimal', 'date', 'datetime'],
         'binary' => ['string'],
         'date' => ['string', 'datetime'],
@@ -59,6 +66,15 @@ final class ExpressionEncoder
     {
         if ($depth > self::DEEPEST) {
             throw new NoKernel('the expression is nested more than ' . self::DEEPEST . ' deep');
+        }
+
+        // The elements of a list, for an expansion, are that list.
+        if (
+            $function instanceof Elements
+            && $function->expand->mode === ArrayExpand::VALUES
+            && Expressions::kind($function->expand->operand) === ColumnKind::List
+        ) {
+            return self::encode($function->expand->operand, $depth);
         }
 
         $operands = array_map(static fn(ScalarFunction $child): array => self::encode(
@@ -78,6 +94,11 @@ final class ExpressionEncoder
             $function instanceof StartsWith => ['starts_with' => $operands],
             $function instanceof Arithmetic => self::arithmetic($function, $operands),
             $function instanceof Cast => self::cast($function, $operands[0]),
+            $function instanceof RowFunction => KernelEncoder::encode($function, $operands),
+            $function instanceof When => self::when(array_values($operands)),
+            $function instanceof Coalesce => ['coalesce' => $operands],
+            // A kernel gives a value only where nothing fails, and there these two change nothing.
+            $function instanceof Optional, $function instanceof Unpack => $operands[0],
             $function instanceof Call => throw new NoKernel('call() runs PHP code'),
             default => throw new NoKernel(Expressions::shortName($function) . ' has no native kernel'),
         };
@@ -190,8 +211,6 @@ final class ExpressionEncoder
 
         $hasKernel =
             in_array($source->value, self::CASTS[$target->value] ?? [], true)
-            && NativeType::fixedOffset($from) === 0
-            && NativeType::fixedOffset($to) === 0
             && !$to instanceof NumericStringType
             // PHP prints a float with as many digits as this setting says.
             && ($source !== ColumnKind::Float || $target !== ColumnKind::String || ini_get('precision') === '14');
@@ -203,9 +222,29 @@ final class ExpressionEncoder
         return [
             'cast' => [
                 'value' => $operand,
-                'conversion' => ['from' => NativeType::describe($from), 'to' => NativeType::describe($to)],
+                'conversion' => [
+                    'from' => NativeType::describe($from),
+                    'to' => NativeType::describe($to),
+                    'zone' => Zones::of($source === ColumnKind::DateTime ? $from : $to),
+                ],
             ],
         ];
+    }
+
+    /**
+     * @param list<array<string, mixed>> $operands the conditions, their results, and the result otherwise
+     *
+     * @return array<string, mixed>
+     */
+    private static function when(array $operands): array
+    {
+        $otherwise = array_pop($operands);
+        $cases = intdiv(count($operands), 2);
+
+        return ['when' => [
+            array_map(null, array_slice($operands, 0, $cases), array_slice($operands, $cases)),
+            $otherwise,
+        ]];
     }
 
     private static function requireFlat(ScalarFunction $operand): void

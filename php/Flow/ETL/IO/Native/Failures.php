@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
+use Flow\ETL\Foundation\Exception\MemoryBudgetException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Foundation\Exception\WriteException;
 
@@ -24,12 +25,7 @@ final class Failures
             'io' => new RuntimeException($message),
             'bad_file' => new InvalidFileFormatException($message),
             'write' => WriteException::failed((string) $error['destination'], new RuntimeException($message)),
-            'memory' => new RuntimeException(sprintf(
-                '%s() needs more than the memory budget of %s bytes. Raise it with FLOW_MAX_MEMORY or '
-                . 'config_builder()->maxMemory(), or filter and select first.',
-                (string) $error['operator'],
-                number_format((int) $error['limit']),
-            )),
+            'memory' => MemoryBudgetException::cannotFit((string) $error['what'], (int) $error['limit']),
             default => new RuntimeException(
                 "The native engine failed: {$message}. This is a bug in Flow Native; please report it. "
                 . 'Until it is fixed, config_builder()->backend(new PhpBackend()) avoids the engine.',

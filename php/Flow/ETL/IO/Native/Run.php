@@ -28,16 +28,20 @@ final class Run
     /** @var list<Throwable> the engine passes their positions along with the rows, so errors keep their order */
     private array $failures = [];
 
+    private bool $awaitsPush = false;
+
     private readonly Pipeline $pipeline;
 
     /**
      * @param ?Part $source null if the rows are pushed in
      * @param list<Part> $steps
+     * @param bool $pushesAhead whether push() may return before its rows are through, and so throw their error late
      */
     public function __construct(
         private readonly ?Part $source,
         private readonly array $steps,
         Resources $resources,
+        bool $pushesAhead = true,
     ) {
         $this->pipeline = Pipeline::start(json_encode([
             'version' => Extension::PLAN_VERSION,
@@ -45,8 +49,9 @@ final class Run
                 'threads' => $resources->threads,
                 'memory_bytes' => $resources->memoryBytes,
                 'morsel_rows' => $resources->morselRows,
+                'spill_directory' => base64_encode(sys_get_temp_dir()),
             ],
-            'source' => $source?->description() ?? ['fed' => ['parallel' => true]],
+            'source' => $source?->description() ?? ['fed' => ['parallel' => $pushesAhead]],
             'steps' => array_map(static fn(Part $step): array => $step->description(), $steps),
         ], JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE));
     }
@@ -89,12 +94,13 @@ final class Run
     /** Feeds a run that has no source and gives no rows. Null ends the input and completes the run. */
     public function push(?NativeRows $rows): void
     {
-        $this->advance();
-        $this->pipeline->answer($rows);
-
-        if ($rows === null) {
+        if (!$this->awaitsPush) {
             $this->advance();
+            $this->awaitsPush = true;
         }
+
+        $this->pipeline->answer($rows);
+        $this->advance();
     }
 
     public function close(): void

@@ -36,7 +36,7 @@ final class NativeEngine implements Engine
         $stretch = [];
         $isParallel = false;
 
-        foreach (Translator::steps($plan) as $position => $part) {
+        foreach (Translator::steps($plan, $context) as $position => $part) {
             $step = $plan->steps[$position];
 
             if ($part instanceof Part) {

@@ -15,19 +15,21 @@ use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\PlainStep;
 use Flow\ETL\Operators\ExpressionStep;
 use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
+use Flow\ETL\Operators\Processor\RepartitionProcessor;
 use Flow\ETL\Operators\Processor\SortProcessor;
 use Flow\ETL\Operators\Processor\TopNProcessor;
+use Flow\ETL\Operators\Processor\WindowProcessor;
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\Transformer\DropDuplicatesTransformer;
+use Flow\ETL\Operators\Transformer\ExpandTransformer;
 use Flow\ETL\Operators\Transformer\LimitTransformer;
 use Flow\ETL\Operators\Transformer\OffsetTransformer;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
-use Flow\ETL\Values\NullsOrder;
-use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Sort\SortColumn;
-use Flow\ETL\Values\SortOrder;
+use Flow\ETL\Runtime\FlowContext;
 
 /**
  * Finds the native counterpart of each part of a physical plan, or the reason why there is none.
@@ -44,13 +46,17 @@ final class Translator
     }
 
     /** @return list<Part|string> */
-    public static function steps(PhysicalPlan $plan): array
+    public static function steps(PhysicalPlan $plan, ?FlowContext $context = null): array
     {
         $parts = [];
 
         foreach ($plan->steps as $position => $step) {
             try {
-                $parts[] = self::step($step, isWanted: $plan->handsOutRows || isset($plan->steps[$position + 1]));
+                $parts[] = self::step(
+                    $step,
+                    $context,
+                    isWanted: $plan->handsOutRows || isset($plan->steps[$position + 1]),
+                );
             } catch (NoKernel $missing) {
                 $parts[] = $missing->getMessage();
             }
@@ -60,7 +66,7 @@ final class Translator
     }
 
     /** @param bool $isWanted whether anything looks at the step's output */
-    private static function step(Step $step, bool $isWanted): Part|string
+    private static function step(Step $step, ?FlowContext $context, bool $isWanted): Part|string
     {
         return match (true) {
             $step instanceof ExpressionStep => new ExpressionPart($step),
@@ -68,23 +74,33 @@ final class Translator
             $step instanceof LimitTransformer => PlainStep::slice(0, $step->limit, $step->drains),
             $step instanceof OffsetTransformer => PlainStep::slice($step->offset),
             $step instanceof GroupByAggregationProcessor => new AggregatePart($step),
-            $step instanceof SortProcessor => self::sort($step->input(), $step->columns, null),
-            $step instanceof TopNProcessor => self::sort($step->input(), $step->columns, $step->limit),
+            $step instanceof SortProcessor, $step instanceof TopNProcessor => new PlainStep([
+                'sort' => self::sort($step),
+            ]),
+            $step instanceof DropDuplicatesTransformer => new PlainStep(['distinct' => self::byKey($step)]),
+            $step instanceof RepartitionProcessor => new PlainStep(['repartition' => self::byKey($step)]),
+            $step instanceof ExpandTransformer => new PlainStep(['expand' => $step->lists]),
+            $step instanceof WindowProcessor => new WindowPart($step),
+            $step instanceof JoinStep => new JoinPart($step, $context),
             $step instanceof WriteStep => self::write($step, $isWanted),
             default => 'it runs PHP code',
         };
     }
 
-    /** @param list<SortColumn> $columns */
-    private static function sort(Schema $schema, array $columns, ?int $limit): Part
+    /** @return array<string, mixed> */
+    private static function sort(SortProcessor|TopNProcessor $step): array
     {
-        $keys = array_map(static fn(SortColumn $column): array => [
-            'column' => $schema->indexOf($column->column),
-            'descending' => $column->order === SortOrder::DESC,
-            'nulls_first' => $column->nulls === NullsOrder::FIRST,
-        ], $columns);
+        return [
+            'by' => Settings::order($step->input(), $step->columns),
+            'limit' => $step instanceof TopNProcessor ? $step->limit : null,
+            'spilling' => Settings::spilling($step->budget ?? null),
+        ];
+    }
 
-        return new PlainStep(['sort' => ['by' => $keys, 'limit' => $limit]]);
+    /** @return list<mixed> */
+    private static function byKey(DropDuplicatesTransformer|RepartitionProcessor $step): array
+    {
+        return [Settings::keys($step->input(), $step->keys), Settings::spilling($step->budget ?? null)];
     }
 
     private static function write(WriteStep $step, bool $isWanted): Part|string

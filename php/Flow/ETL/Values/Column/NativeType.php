@@ -4,11 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Values\Column;
 
-use DateTimeImmutable;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
-use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
@@ -67,18 +65,6 @@ final class NativeType
             // JSON has no NaN, so a float travels as its bits.
             is_float($physical) => ['float' => unpack('q', pack('d', $physical))[1] ?? 0],
             default => ['bytes' => base64_encode((string) $physical)],
-        };
-    }
-
-    /** A datetime type's distance from UTC in seconds, or null if that changes over time. Zero for other types. */
-    public static function fixedOffset(Type $type): ?int
-    {
-        $zone = $type instanceof DateTimeType ? $type->zone() : null;
-
-        return match (true) {
-            $zone === null, $zone->getName() === 'UTC' => 0,
-            strspn($zone->getName(), '+-', 0, 1) === 1 => $zone->getOffset(new DateTimeImmutable('@0')),
-            default => null,
         };
     }
 

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
+use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Zones;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
@@ -11,9 +13,6 @@ use Flow\ETL\Values\Schema;
 /** @internal The writer's settings for the native engine. */
 final class NativeFormat
 {
-    /** Fixed-width fields, escaped bytes and punctuation. */
-    private const NATIVE_DATE_FORMAT = '/^(?:[YmdHisvuPO]|\\\\.|[^a-zA-Z\\\\])*+$/Ds';
-
     /** @return array<string, mixed>|string the format, or why PHP has to write */
     public static function of(Schema $body, WriteOptions $options): array|string
     {
@@ -27,22 +26,21 @@ final class NativeFormat
 
         foreach ($body->all() as $column) {
             [$type, $kind] = [$column->type(), ColumnKind::of($column->type())];
-            $offset = NativeType::fixedOffset($type);
             $format = match ($kind) {
                 ColumnKind::Date => $options->dateFormat,
                 ColumnKind::DateTime => $options->dateTimeFormat,
                 default => '',
             };
 
-            if ($kind->isNested() || $offset === null) {
+            if ($kind->isNested()) {
                 return "values of type {$type->toString()} have no native formatter";
             }
 
-            if (preg_match(self::NATIVE_DATE_FORMAT, $format) !== 1) {
-                return "the date format \"{$format}\" has no native formatter";
+            try {
+                $columns[] = ['type' => NativeType::describe($type), 'format' => Zones::format($format, $type)];
+            } catch (NoKernel $missing) {
+                return $missing->getMessage();
             }
-
-            $columns[] = ['type' => NativeType::describe($type), 'format' => [base64_encode($format), $offset]];
         }
 
         return [

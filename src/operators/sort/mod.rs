@@ -1,15 +1,19 @@
 //! A stable sort. Keys become bytes that compare in the wanted order; only small entries that point to rows are
 //! sorted, and the columns are gathered once, at the end.
 
+mod merge;
+
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use arrow_row::{RowConverter, Rows, SortField};
+use arrow_row::Rows;
 use arrow_schema::SortOptions;
 use rayon::slice::ParallelSliceMut;
 use serde::Deserialize;
 
-use super::keys::comparable;
+pub use merge::{Merge, Run};
+
+use super::keys::encode;
 use crate::values::{Batch, Result};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -17,6 +21,22 @@ pub struct SortKey {
     column: usize,
     descending: bool,
     nulls_first: bool,
+}
+
+impl SortKey {
+    /// For bringing equal values together.
+    pub fn any_order(column: usize) -> Self {
+        Self { column, descending: false, nulls_first: true }
+    }
+
+    /// The same key, after a column has been put in front of the others.
+    pub fn shifted(self) -> Self {
+        Self { column: self.column + 1, ..self }
+    }
+
+    pub fn column(&self) -> usize {
+        self.column
+    }
 }
 
 /// A batch with its keys.
@@ -27,11 +47,10 @@ pub struct Keyed {
 
 impl Keyed {
     pub fn new(batch: Batch, by: &[SortKey]) -> Result<Self> {
-        let columns: Vec<_> = by.iter().map(|key| comparable(&batch.columns[key.column])).collect();
-        let fields = by.iter().zip(&columns).map(|(&SortKey { descending, nulls_first, .. }, column)| {
-            SortField::new_with_options(column.data_type().clone(), SortOptions { descending, nulls_first })
+        let keys = by.iter().map(|&SortKey { column, descending, nulls_first }| {
+            (&batch.columns[column], SortOptions { descending, nulls_first })
         });
-        Ok(Self { keys: RowConverter::new(fields.collect())?.convert_columns(&columns)?, batch })
+        Ok(Self { keys: encode(keys)?, batch })
     }
 
     pub fn rows(&self) -> usize {

@@ -1,0 +1,220 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Native;
+
+use DateTimeInterface;
+use Flow\ETL\Functions\Arrays\KeyPath;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\RowFunction;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Types;
+
+/**
+ * Picks the kernel of a row function, if there is one that gives PHP's answer for these arguments.
+ *
+ * @internal
+ */
+final class KernelEncoder
+{
+    /** Kernels that need nothing but their operands, all of them text or integers. */
+    private const TEXT = [
+        'lower' => 'lower',
+        'upper' => 'upper',
+        'concat' => 'concat',
+        'concat_ws' => 'join',
+        'append' => 'append',
+        'contains' => 'contains',
+        'endsWith' => 'ends_with',
+        'strReplace' => 'replace',
+        'split' => 'split',
+        'substring' => 'substring',
+        'binaryLength' => 'bytes',
+        'codePointLength' => 'characters',
+        'size' => 'characters',
+    ];
+
+    private const HALF_MODES = [2 => 'half_down', 3 => 'half_even', 4 => 'half_odd'];
+
+    /**
+     * @param array<array<string, mixed>> $operands
+     *
+     * @return array<string, mixed>
+     *
+     * @throws NoKernel
+     */
+    public static function encode(RowFunction $function, array $operands): array
+    {
+        $kind = $function->operands === [] ? null : Expressions::kind($function->operands[0]);
+        $options = $function->options;
+
+        $kernel = match ($function->name) {
+            'abs' => ['number' => ['abs', $operands[0]]],
+            'floor' => self::round($function, 0, 'floor', $operands[0]),
+            'ceil' => self::round($function, 0, 'ceiling', $operands[0]),
+            'round' => self::roundHalf($function, $operands[0]),
+            'prepend' => ['text' => ['append', array_reverse($operands)]],
+            'trim' => self::trim((string) $options['side'], (string) $options['characters'], $operands),
+            'strPad' => [
+                'text' => [
+                    ['pad' => [
+                        ...$options,
+                        'length' => max(0, (int) $options['length']),
+                        'padding' => base64_encode((string) $options['padding']),
+                    ]],
+                    $operands,
+                ],
+            ],
+            'toTimezone' => $kind === ColumnKind::DateTime ? $operands[0] : null,
+            'dateTimeFormat' => [
+                'time' => [
+                    ['format' => Zones::format((string) $options['format'], $function->operands[0]->returns())],
+                    $operands[0],
+                ],
+            ],
+            'datePart' => [
+                'time' => [['part' => [$options['part'], Zones::of($function->operands[0]->returns())]], $operands[0]],
+            ],
+            'dateTrunc' => [
+                'time' => [['truncate' => [$options['unit'], Zones::of($function->returns())]], $operands[0]],
+            ],
+            'toDate', 'toDateTime' => $kind === ColumnKind::String ? self::parse($function, $operands[0]) : null,
+            'arrayGet' => self::field($function, $operands[0]),
+            default => $function->name === 'size' && ($kind === ColumnKind::List || $kind === ColumnKind::Map)
+                ? ['nested' => ['size', $operands[0]]]
+                : self::text($function, $operands),
+        };
+
+        return $kernel ?? throw new NoKernel("{$function->name}() has no native kernel for these arguments");
+    }
+
+    /**
+     * @param array<array<string, mixed>> $operands
+     *
+     * @return ?array<string, mixed>
+     */
+    private static function text(RowFunction $function, array $operands): ?array
+    {
+        $kernel = self::TEXT[$function->name] ?? throw new NoKernel("{$function->name}() has no native kernel");
+        $isPlain = static fn(ScalarFunction $operand): bool => in_array(
+            Expressions::kind($operand),
+            [ColumnKind::String, ColumnKind::Integer],
+            true,
+        );
+
+        return (
+            array_filter($function->operands, $isPlain) === $function->operands
+                ? ['text' => [$kernel, $operands]]
+                : null
+        );
+    }
+
+    /**
+     * @param array<array<string, mixed>> $operands
+     *
+     * @return ?array<string, mixed> null for ranges and for characters of several bytes
+     */
+    private static function trim(string $side, string $characters, array $operands): ?array
+    {
+        return (
+            mb_check_encoding($characters, 'ASCII') && !str_contains($characters, '..')
+                ? ['text' => [['trim' => ['side' => $side, 'characters' => base64_encode($characters)]], $operands]]
+                : null
+        );
+    }
+
+    /**
+     * @param array<string, mixed> $operand
+     *
+     * @return ?array<string, mixed>
+     */
+    private static function roundHalf(RowFunction $function, array $operand): ?array
+    {
+        [, $places, $mode] = array_map(self::constant(...), $function->operands);
+
+        return is_int($places) && is_int($mode) && $places >= 0 && $places <= 300
+            ? self::round($function, $places, self::HALF_MODES[$mode] ?? 'half_up', $operand)
+            : null;
+    }
+
+    /**
+     * @param array<string, mixed> $operand
+     *
+     * @return array<string, mixed>
+     */
+    private static function round(RowFunction $function, int $places, string $rounding, array $operand): array
+    {
+        $result = NativeType::describe($function->returns());
+
+        return [
+            'number' => [['round' => ['places' => $places, 'rounding' => $rounding, 'result' => $result]], $operand],
+        ];
+    }
+
+    /**
+     * @param array<string, mixed> $operand
+     *
+     * @return ?array<string, mixed>
+     */
+    private static function parse(RowFunction $function, array $operand): ?array
+    {
+        [, $format, $zone] = array_map(self::constant(...), $function->operands);
+
+        if (!is_string($format) || !is_string($zone) || !$function->deterministic()) {
+            return null;
+        }
+
+        // Other punctuation, and digits, mean something else when reading than when writing.
+        $format = (string) preg_replace('/^!|\|$/D', '', $format);
+        $fields = count_chars(str_replace(['\T', '\Z', 'O', 'v'], ['', '', 'P', 'u'], $format), 1);
+        $letters = array_diff_key($fields, count_chars(' -/.,:', 1));
+        $isPlain =
+            isset($letters[ord('Y')], $letters[ord('m')], $letters[ord('d')])
+            && array_diff_assoc($letters, count_chars('YmdHisuP', 1)) === []
+            && preg_match('/[POu](?!$| )/D', $format) === 0;
+        $kernel = $function->name === 'toDate' ? 'parse_date' : 'parse_datetime';
+
+        return (
+            $isPlain || $format === DateTimeInterface::RFC3339_EXTENDED
+                ? ['time' => [[$kernel => Zones::format($format, new DateTimeType($zone))], $operand]]
+                : null
+        );
+    }
+
+    /**
+     * @param array<string, mixed> $operand
+     *
+     * @return ?array<string, mixed> null unless the path leads through structures alone
+     */
+    private static function field(RowFunction $function, array $operand): ?array
+    {
+        $type = Expressions::type($function->operands[0]);
+        $positions = [];
+
+        foreach ((new KeyPath((string) $function->options['path']))->keys as $key) {
+            $fields = $type instanceof StructureType ? $type->elements() : [];
+
+            if (!isset($fields[$key])) {
+                return null;
+            }
+
+            $positions[] = array_flip(array_keys($fields))[$key];
+            $type = Types::bare($fields[$key]);
+        }
+
+        return ['nested' => [['field' => $positions], $operand]];
+    }
+
+    private static function constant(ScalarFunction $operand): int|string|null
+    {
+        return $operand instanceof Literal && (is_int($operand->physical) || is_string($operand->physical))
+            ? $operand->physical
+            : null;
+    }
+}

@@ -1,0 +1,73 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Native;
+
+use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\NullsOrder;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Sort\SortColumn;
+use Flow\ETL\Values\SortOrder;
+
+/**
+ * Settings that several native steps have.
+ *
+ * @internal
+ */
+final class Settings
+{
+    /**
+     * @param list<int> $columns
+     *
+     * @return list<int> the same columns
+     *
+     * @throws NoKernel
+     */
+    public static function keys(Schema $schema, array $columns): array
+    {
+        foreach ($columns as $column) {
+            if (ColumnKind::of($schema->all()[$column]->type())->isNested()) {
+                throw new NoKernel('nested values as keys have no native kernel');
+            }
+        }
+
+        return $columns;
+    }
+
+    /**
+     * @param list<SortColumn> $columns
+     *
+     * @return list<array<string, mixed>>
+     */
+    public static function order(Schema $schema, array $columns): array
+    {
+        return array_map(static fn(SortColumn $column): array => [
+            'column' => $schema->indexOf($column->column),
+            'descending' => $column->order === SortOrder::DESC,
+            'nulls_first' => $column->nulls === NullsOrder::FIRST,
+        ], $columns);
+    }
+
+    /**
+     * @param ?Budget $budget null for the run's
+     *
+     * @return array<string, mixed>
+     *
+     * @throws NoKernel
+     */
+    public static function spilling(?Budget $budget): array
+    {
+        if ($budget?->storage !== null) {
+            throw new NoKernel('it spills to a storage() that PHP code provides');
+        }
+
+        return [
+            'enabled' => $budget?->bytes !== Budget::UNLIMITED,
+            'memory_bytes' => $budget?->limit,
+            'buckets' => $budget->buckets ?? Budget::BUCKETS,
+        ];
+    }
+}

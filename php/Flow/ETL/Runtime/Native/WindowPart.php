@@ -1,0 +1,86 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Native;
+
+use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\Functions\Aggregate\Average;
+use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\IO\Native\Answer;
+use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Part;
+use Flow\ETL\IO\Native\Request;
+use Flow\ETL\Operators\Processor\WindowProcessor;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\Types\Type;
+
+/** @internal */
+final class WindowPart implements Part
+{
+    /** @var array<string, mixed> */
+    private readonly array $description;
+
+    /** @throws NoKernel */
+    public function __construct(
+        private readonly WindowProcessor $step,
+    ) {
+        $this->description = [
+            'window' => [
+                [
+                    'partition' => Settings::keys($step->input(), $step->keys),
+                    'order' => Settings::order($step->input(), $step->order),
+                    'argument' => $step->argument,
+                    'position' => $step->index,
+                    'function' => $this->function(),
+                    'frame' => $step->frame->throughTies
+                        ? 'running'
+                        : ['rows' => [$step->frame->start, $step->frame->end]],
+                ],
+                Settings::spilling($step->budget ?? null),
+            ],
+        ];
+    }
+
+    public function description(): array
+    {
+        return $this->description;
+    }
+
+    /** The engine asks only when a sum overflows. */
+    public function answer(Request $request): Answer
+    {
+        return new Answer(failure: EvaluationException::sumOverflow(
+            $this->step->input()->names()[(int) $this->step->argument],
+            $this->type()->toString(),
+        ));
+    }
+
+    /** @return string|array<string, mixed> */
+    private function function(): string|array
+    {
+        [$step, $aggregate] = [$this->step, $this->step->call->aggregate];
+
+        if ($step->kind === WindowKind::Lag || $step->kind === WindowKind::Lead) {
+            return ['shift' => [
+                'offset' => $step->kind === WindowKind::Lag ? -$step->call->offset : $step->call->offset,
+                'default' => is_array($step->default)
+                    ? throw new NoKernel('a nested default has no native form')
+                    : NativeType::constant($step->default),
+                'type' => NativeType::describe($this->type()),
+            ]];
+        }
+
+        // A window has a kernel for whatever a group has one for.
+        $kernel = $aggregate === null
+            ? $step->kind->value
+            : (string) array_key_first(Aggregations::encode($aggregate, $step->input(), $step->argument));
+
+        return $aggregate instanceof Average ? [$kernel => Aggregations::mean($aggregate)] : $kernel;
+    }
+
+    private function type(): Type
+    {
+        return $this->step->output()->all()[$this->step->index]->type();
+    }
+}

@@ -1,0 +1,59 @@
+//! `when` and `coalesce`. A branch is evaluated for all rows, which is fastest, and only if that fails for its own
+//! rows alone, since the condition may guard it.
+
+use arrow_array::{Array, ArrayRef, BooleanArray};
+use arrow_buffer::BooleanBuffer;
+use arrow_select::interleave::interleave;
+
+use super::{Expr, logic};
+use crate::values::Batch;
+
+/// For each row, the branch that gives its value and the row there.
+struct Choices<'a> {
+    batch: &'a Batch,
+    branches: Vec<ArrayRef>,
+    picks: Vec<(usize, usize)>,
+}
+
+impl<'a> Choices<'a> {
+    fn new(batch: &'a Batch) -> Self {
+        Self { batch, branches: vec![], picks: vec![(0, 0); batch.rows] }
+    }
+
+    fn choose(&mut self, branch: &Expr, rows: &BooleanBuffer) -> Option<&ArrayRef> {
+        let number = self.branches.len();
+        if let Some(values) = branch.evaluate(self.batch) {
+            rows.set_indices().for_each(|row| self.picks[row] = (number, row));
+            self.branches.push(values);
+        } else if rows.count_set_bits() < self.batch.rows {
+            rows.set_indices().enumerate().for_each(|(own_row, row)| self.picks[row] = (number, own_row));
+            self.branches.push(branch.evaluate(&self.batch.filter(&BooleanArray::new(rows.clone(), None)).ok()?)?);
+        }
+        self.branches.get(number)
+    }
+
+    fn finish(self) -> Option<ArrayRef> {
+        interleave(&self.branches.iter().map(AsRef::as_ref).collect::<Vec<_>>(), &self.picks).ok()
+    }
+}
+
+pub fn when(cases: &[(Expr, Expr)], otherwise: &Expr, batch: &Batch) -> Option<ArrayRef> {
+    let (mut choices, mut open) = (Choices::new(batch), BooleanBuffer::new_set(batch.rows));
+    for (condition, result) in cases {
+        let mask = logic::test_where(condition, batch, &open)?;
+        let holds = mask.nulls().map_or(mask.values().clone(), |nulls| mask.values() & nulls.inner());
+        choices.choose(result, &(&open & &holds))?;
+        open = &open & &!&holds;
+    }
+    choices.choose(otherwise, &open)?;
+    choices.finish()
+}
+
+pub fn coalesce(operands: &[Expr], batch: &Batch) -> Option<ArrayRef> {
+    let (mut choices, mut open) = (Choices::new(batch), BooleanBuffer::new_set(batch.rows));
+    for operand in operands {
+        let Some(nulls) = choices.choose(operand, &open)?.logical_nulls() else { break };
+        open = BooleanBuffer::collect_bool(batch.rows, |row| open.value(row) && nulls.is_null(choices.picks[row].1));
+    }
+    choices.finish()
+}

@@ -1,0 +1,59 @@
+//! Loops that make a column from one value at a time. Each gives `None` if that does for a row that is not null.
+
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::Decimal128Type;
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType};
+use arrow_buffer::NullBuffer;
+
+use super::operand::try_map;
+use crate::values::{BytesBuilder, decimal};
+
+pub fn map<From: ArrowPrimitiveType, To: ArrowPrimitiveType>(
+    array: &ArrayRef,
+    convert: impl Fn(From::Native) -> Option<To::Native>,
+) -> Option<ArrayRef> {
+    let values = &array.as_primitive::<From>().values()[..];
+    Some(Arc::new(try_map::<To>(values.len(), array.nulls().cloned(), |row| convert(values[row]))?))
+}
+
+pub fn from_text<T: ArrowPrimitiveType>(
+    array: &ArrayRef,
+    read: impl Fn(&[u8]) -> Option<T::Native>,
+) -> Option<ArrayRef> {
+    let texts = array.as_binary_view();
+    Some(Arc::new(try_map::<T>(texts.len(), array.nulls().cloned(), |row| read(texts.value(row)))?))
+}
+
+/// Says what the units of a mapped decimal column count.
+pub fn with_scale(units: &ArrayRef, scale: i8) -> ArrayRef {
+    decimal::array(units.as_primitive::<Decimal128Type>().values().clone(), units.nulls().cloned(), scale)
+}
+
+pub fn print_each<T: ArrowPrimitiveType>(array: &ArrayRef, mut write: impl FnMut(T::Native, &mut Vec<u8>)) -> ArrayRef {
+    let values = array.as_primitive::<T>();
+    let printed = try_print(values.len(), values.nulls(), |row, out| {
+        write(values.value(row), out);
+        Some(())
+    });
+    printed.expect("no row fails")
+}
+
+pub fn try_print(
+    rows: usize,
+    nulls: Option<&NullBuffer>,
+    mut write: impl FnMut(usize, &mut Vec<u8>) -> Option<()>,
+) -> Option<ArrayRef> {
+    let (mut texts, mut text) = (BytesBuilder::with_capacity(rows), Vec::new());
+    for row in 0..rows {
+        if nulls.is_some_and(|nulls| nulls.is_null(row)) {
+            texts.push_null();
+        } else {
+            text.clear();
+            write(row, &mut text)?;
+            texts.push(&text);
+        }
+    }
+    Some(texts.finish())
+}

@@ -1,0 +1,124 @@
+//! Dates and datetimes. A date counts as its midnight in UTC.
+
+use arrow_array::ArrayRef;
+use arrow_array::types::{Int32Type, Int64Type};
+use arrow_schema::DataType;
+use serde::Deserialize;
+
+use super::Zone;
+use super::date_format::DateFormat;
+use super::rowwise::{from_text, map, print_each};
+use crate::values::calendar::{Date, MICROS_PER_DAY, MICROS_PER_SECOND};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Time {
+    Format(DateFormat),
+    ParseDate(DateFormat),
+    ParseDatetime(DateFormat),
+    Part(Part, Zone),
+    Truncate(Part, Zone),
+}
+
+/// Weeks and weekdays are ISO 8601's: they start on Monday, which is 1.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Part {
+    Year,
+    Quarter,
+    Month,
+    Week,
+    Day,
+    DayOfWeek,
+    DayOfYear,
+    Hour,
+    Minute,
+    Second,
+}
+
+impl Time {
+    pub fn apply(&self, values: &ArrayRef) -> Option<ArrayRef> {
+        let is_date = *values.data_type() == DataType::Int32;
+        let midnight = |days: i32| i64::from(days).checked_mul(MICROS_PER_DAY);
+        let day_of = |micros: i64| micros.div_euclid(MICROS_PER_DAY) as i32;
+        match self {
+            Self::Format(format) => {
+                let mut format = format.clone();
+                Some(match is_date {
+                    true => print_each::<Int32Type>(values, |days, out| format.write_date(days, out)),
+                    false => print_each::<Int64Type>(values, |micros, out| format.write_datetime(micros, out)),
+                })
+            }
+            Self::ParseDate(format) => from_text::<Int32Type>(values, |text| {
+                let local = format.read(text)?.local_micros;
+                format.zone.to_instant(local).map(|_| day_of(local))
+            }),
+            Self::ParseDatetime(format) => from_text::<Int64Type>(values, |text| {
+                let spelled = format.read(text)?;
+                match spelled.offset {
+                    Some(offset) => Some(spelled.local_micros - i64::from(offset) * MICROS_PER_SECOND),
+                    None => format.zone.to_instant(spelled.local_micros),
+                }
+            }),
+            Self::Part(part, _) if is_date => map::<Int32Type, Int64Type>(values, |days| part.of(midnight(days)?)),
+            Self::Part(part, zone) => map::<Int64Type, Int64Type>(values, |micros| part.of(zone.to_local(micros).0)),
+            Self::Truncate(unit, _) if is_date => {
+                map::<Int32Type, Int32Type>(values, |days| unit.start(midnight(days)?).map(day_of))
+            }
+            Self::Truncate(unit, zone) => map::<Int64Type, Int64Type>(values, |micros| {
+                let local = zone.to_local(micros).0;
+                match unit {
+                    // Going back by the surplus tells the two passes of a repeated hour apart.
+                    Part::Hour | Part::Minute | Part::Second => micros.checked_sub(local - unit.start(local)?),
+                    _ => zone.to_instant(unit.start(local)?),
+                }
+            }),
+        }
+    }
+}
+
+impl Part {
+    fn of(self, local: i64) -> Option<i64> {
+        let (days, second) = (local.div_euclid(MICROS_PER_DAY), local.rem_euclid(MICROS_PER_DAY) / MICROS_PER_SECOND);
+        let days_into_year = |days| Some(days - Date { month: 1, day: 1, ..Date::from_days(days) }.to_days()?);
+        Some(match self {
+            Self::Year => Date::from_days(days).year,
+            Self::Quarter => Date::from_days(days).month.div_ceil(3).into(),
+            Self::Month => Date::from_days(days).month.into(),
+            // A week belongs to the year of its Thursday.
+            Self::Week => days_into_year(days - days_since_monday(days) + 3)? / 7 + 1,
+            Self::Day => Date::from_days(days).day.into(),
+            Self::DayOfWeek => days_since_monday(days) + 1,
+            Self::DayOfYear => days_into_year(days)? + 1,
+            Self::Hour => second / 3600,
+            Self::Minute => second / 60 % 60,
+            Self::Second => second % 60,
+        })
+    }
+
+    /// When the unit that holds a local time starts.
+    fn start(self, local: i64) -> Option<i64> {
+        let days = local.div_euclid(MICROS_PER_DAY);
+        let whole = |seconds: i64| local.checked_sub(local.rem_euclid(seconds * MICROS_PER_SECOND));
+        let months = |length: u32| {
+            let date = Date::from_days(days);
+            Date { month: date.month - (date.month - 1) % length, day: 1, ..date }.to_days()
+        };
+        let first_day = match self {
+            Self::Hour => return whole(3600),
+            Self::Minute => return whole(60),
+            Self::Second => return whole(1),
+            Self::Year => months(12)?,
+            Self::Quarter => months(3)?,
+            Self::Month => months(1)?,
+            Self::Week => days - days_since_monday(days),
+            Self::Day | Self::DayOfWeek | Self::DayOfYear => days,
+        };
+        first_day.checked_mul(MICROS_PER_DAY)
+    }
+}
+
+/// 1970-01-01 was a Thursday.
+fn days_since_monday(days: i64) -> i64 {
+    (days + 3).rem_euclid(7)
+}

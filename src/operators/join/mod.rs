@@ -1,0 +1,201 @@
+//! Hash join. The right side's keys get dense ids, each with its rows. A left batch is probed whole into ids, and
+//! the columns are gathered afterwards, in portions, since one row may have any number of matches.
+
+pub mod buckets;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use arrow_array::{Array, UInt32Array, new_null_array};
+use arrow_select::take::take;
+use serde::Deserialize;
+
+use super::grouper::{Grouper, NO_GROUP};
+use super::keys::comparable_columns;
+use super::partition::rows_by_id;
+use crate::values::{Batch, Result, Type};
+
+/// In place of an id: the left row is left out, or comes out once with no right side.
+const SKIP: u32 = NO_GROUP;
+const ALONE: u32 = NO_GROUP - 1;
+
+/// Without keys, every pair matches.
+#[derive(Debug, Deserialize)]
+pub struct Join {
+    kind: Kind,
+    left: Vec<Type>,
+    right: Vec<Type>,
+    pub left_keys: Vec<usize>,
+    pub right_keys: Vec<usize>,
+    /// For each output column, its position on the left and on the right. With both, the left comes first.
+    columns: Vec<(Option<usize>, Option<usize>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Inner,
+    Left,
+    Right,
+    Full,
+    LeftSemi,
+    LeftAnti,
+}
+
+/// The right side, or as much of it as fits in memory.
+pub struct Table {
+    join: Arc<Join>,
+    right: Batch,
+    grouper: Grouper,
+    /// The rows by id and where those of each id start; `None` if the keys are unique, as ids are rows then.
+    repeats: Option<(Vec<u32>, Vec<u32>)>,
+    /// By id, for joins that keep the right rows without a match.
+    matched: Vec<AtomicBool>,
+}
+
+/// A probed left batch.
+pub struct Matches {
+    table: Arc<Table>,
+    left: Batch,
+    ids: Vec<u32>,
+    rows: usize,
+}
+
+/// Some output of a probed batch: `rows` pairs, from a left row's `skipped`th match on.
+pub struct Portion {
+    left_row: usize,
+    skipped: usize,
+    pub rows: usize,
+}
+
+impl Table {
+    /// About what a row adds to the size of its values.
+    pub const BYTES_PER_ROW: usize = 32;
+
+    pub fn build(join: Arc<Join>, parts: Vec<Batch>) -> Result<Arc<Self>> {
+        let right = if parts.is_empty() { Batch::empty(&join.right) } else { Batch::concat(&parts)? };
+        drop(parts);
+        let mut grouper = Grouper::default();
+        let ids = grouper.assign(&comparable_columns(&right, &join.right_keys), right.rows)?.ids;
+        let repeats = (grouper.count() < right.rows).then(|| {
+            let (rows, ranges) = rows_by_id(&ids, grouper.count());
+            (rows, ranges.iter().map(|range| range.start as u32).chain([right.rows as u32]).collect())
+        });
+        let tracked = if matches!(join.kind, Kind::Right | Kind::Full) { grouper.count() } else { 0 };
+        let matched = (0..tracked).map(|_| AtomicBool::new(false)).collect();
+        Ok(Arc::new(Self { join, right, grouper, repeats, matched }))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.right.bytes() + self.grouper.bytes()
+    }
+
+    /// When the right side comes in several tables, `found` carries over which left rows have had a match, and only
+    /// the `last` table settles those that had none.
+    pub fn probe(self: &Arc<Self>, left: Batch, found: &mut Vec<bool>, last: bool) -> Result<Matches> {
+        let keys = comparable_columns(&left, &self.join.left_keys);
+        let mut ids = self.grouper.find(&keys, left.rows)?;
+        for nulls in keys.iter().filter_map(Array::logical_nulls) {
+            (!nulls.inner()).set_indices().for_each(|row| ids[row] = SKIP);
+        }
+        if !self.matched.is_empty() {
+            ids.iter().filter(|&&id| id != SKIP).for_each(|&id| self.matched[id as usize].store(true, Relaxed));
+        }
+        if !matches!(self.join.kind, Kind::Inner | Kind::Right) {
+            found.resize(left.rows, false);
+            for (id, found) in ids.iter_mut().zip(found) {
+                *found |= *id != SKIP;
+                *id = match self.join.kind {
+                    Kind::LeftSemi if last && *found => ALONE,
+                    Kind::LeftSemi => SKIP,
+                    _ if last && !*found => ALONE,
+                    Kind::LeftAnti => SKIP,
+                    _ => *id,
+                };
+            }
+        }
+        let rows = ids.iter().map(|&id| self.span(id).len()).sum();
+        Ok(Matches { table: self.clone(), left, ids, rows })
+    }
+
+    /// The right rows that no probe has matched, if the join keeps them.
+    pub fn unmatched(&self) -> Vec<u32> {
+        let ids = (0..).zip(&self.matched).filter(|(_, matched)| !matched.load(Relaxed));
+        let mut rows: Vec<_> = ids.flat_map(|(id, _)| self.span(id)).map(|place| self.row_at(place)).collect();
+        rows.sort_unstable();
+        rows
+    }
+
+    pub fn without_left(&self, rows: Vec<u32>) -> Result<Batch> {
+        let right = self.right.take(rows)?;
+        let columns = self.join.columns.iter().map(|&(left, own)| match own {
+            Some(position) => right.columns[position].clone(),
+            None => new_null_array(&self.join.left[left.unwrap_or_default()].storage(), right.rows),
+        });
+        Batch { columns: columns.collect(), rows: right.rows }.compact()
+    }
+
+    #[inline]
+    fn span(&self, id: u32) -> Range<usize> {
+        match (id, &self.repeats) {
+            (SKIP, _) => 0..0,
+            (ALONE, _) => 0..1,
+            (_, None) => id as usize..id as usize + 1,
+            (_, Some((_, starts))) => starts[id as usize] as usize..starts[id as usize + 1] as usize,
+        }
+    }
+
+    #[inline]
+    fn row_at(&self, place: usize) -> u32 {
+        self.repeats.as_ref().map_or(place as u32, |(rows, _)| rows[place])
+    }
+}
+
+impl Matches {
+    pub fn portions(&self, most_rows: usize) -> impl Iterator<Item = Portion> + use<'_> {
+        let (mut left_row, mut rows_before) = (0, 0);
+        (0..self.rows).step_by(most_rows).map(move |from| {
+            while rows_before + self.table.span(self.ids[left_row]).len() <= from {
+                rows_before += self.table.span(self.ids[left_row]).len();
+                left_row += 1;
+            }
+            Portion { left_row, skipped: from - rows_before, rows: most_rows.min(self.rows - from) }
+        })
+    }
+
+    pub fn left_rows(&self) -> usize {
+        self.left.rows
+    }
+
+    pub fn gather(&self, Portion { mut left_row, mut skipped, rows }: Portion) -> Result<Batch> {
+        let (mut left, mut right) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
+        while left.len() < rows {
+            let id = self.ids[left_row];
+            for place in self.table.span(id).skip(std::mem::take(&mut skipped)).take(rows - left.len()) {
+                left.push(left_row as u32);
+                right.push(if id == ALONE { ALONE } else { self.table.row_at(place) });
+            }
+            left_row += 1;
+        }
+        let is_whole = rows == self.left.rows && left.iter().zip(0..).all(|(&row, place)| row == place);
+        let left = UInt32Array::from(left);
+        let right: UInt32Array = match right.contains(&ALONE) {
+            true => right.into_iter().map(|row| (row != ALONE).then_some(row)).collect(),
+            false => right.into(),
+        };
+        let columns = self.table.join.columns.iter().map(|&sides| match sides {
+            (Some(position), _) if is_whole => Ok(self.left.columns[position].clone()),
+            (Some(position), _) => take(&self.left.columns[position], &left, None),
+            (None, position) => {
+                let column = &self.table.right.columns[position.unwrap_or_default()];
+                if right.null_count() == rows {
+                    Ok(new_null_array(column.data_type(), rows))
+                } else {
+                    take(column, &right, None)
+                }
+            }
+        });
+        Ok(Batch { columns: columns.collect::<Result<_, _>>()?, rows })
+    }
+}

@@ -1,0 +1,137 @@
+//! A right side that fits in memory is one table, which the left side streams past. A larger one goes to buckets
+//! on disk, as does the left side, and each pair of buckets is joined in turn. A bucket that is still too large,
+//! such as that of a skewed key, is taken in several tables, with a pass over its left rows for each.
+
+use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use async_stream::try_stream;
+use futures::{StreamExt, TryStreamExt, stream};
+
+use super::Flow;
+use super::context::{Context, Job};
+use super::host::Request;
+use super::plan::Spilling;
+use super::stage::{Morsel, Stage};
+use crate::memory::{SpillFile, Spilled};
+use crate::operators::join::buckets::{group, scatter};
+use crate::operators::join::{Join, Matches, Table};
+use crate::values::{Batch, Result};
+
+pub fn run(stage: Stage, join: Join, spilling: Spilling, step: usize) -> Flow<Morsel> {
+    let (context, join) = (stage.context.clone(), Arc::new(join));
+    // Building a table copies its rows once, and the steps after the join need room too.
+    let table_bytes = context.allowance(&spilling) / 3;
+    let mut right = right_side(context.clone(), step);
+
+    Box::pin(try_stream! {
+        let (mut parts, mut share) = (Vec::new(), context.budget.reservation());
+        while share.bytes() <= table_bytes {
+            let Some(batch) = right.try_next().await? else { break };
+            share.set(share.bytes() + batch.bytes() + batch.rows * Table::BYTES_PER_ROW);
+            parts.push(batch.compact()?);
+        }
+
+        let mut output = if share.bytes() <= table_bytes {
+            let table = context.run(Job::new(share.bytes(), move || Table::build(join, parts))).await?;
+            share.set(table.bytes());
+            let probed = table.clone();
+            emit(&context, table, stage.run(move |batch, _| probed.probe(batch, &mut vec![], true)))
+        } else {
+            let right = stream::iter(parts.into_iter().map(Ok)).chain(right).map_ok(Morsel::ready);
+            let right = to_buckets(Stage::new(&context, right.boxed_local()), join.right_keys.clone(), spilling.buckets.get()).await?;
+            share.set(0);
+            let left = to_buckets(stage, join.left_keys.clone(), spilling.buckets.get()).await?;
+            let context = context.clone();
+            let pairs = stream::iter(left.into_iter().zip(right));
+            pairs.flat_map(move |(left, right)| bucket(context.clone(), join.clone(), left, right, table_bytes)).boxed_local()
+        };
+        while let Some(morsel) = output.try_next().await? {
+            yield morsel;
+        }
+    })
+}
+
+fn right_side(context: Rc<Context>, step: usize) -> Flow<Batch> {
+    let batches = try_stream! {
+        loop {
+            let answer = context.host.ask(Request::Right { step }, None).await;
+            answer.check()?;
+            let Some(batch) = answer.batch else { break };
+            yield batch;
+        }
+    };
+    batches.boxed_local()
+}
+
+async fn to_buckets(stage: Stage, keys: Vec<usize>, count: usize) -> Result<Vec<Vec<Spilled>>> {
+    let file = SpillFile::create(stage.context.spill_directory.as_path())?;
+    let mut scattered = stage.run(move |batch, _| scatter(&batch, &keys, count, &file));
+    let mut buckets = vec![Vec::new(); count];
+    while let Some(pieces) = scattered.try_next().await? {
+        pieces.into_iter().for_each(|(bucket, piece)| buckets[bucket].push(piece));
+    }
+    Ok(buckets)
+}
+
+fn bucket(
+    context: Rc<Context>,
+    join: Arc<Join>,
+    left: Vec<Spilled>,
+    right: Vec<Spilled>,
+    table_bytes: usize,
+) -> Flow<Morsel> {
+    let read = |pieces: &[Spilled]| pieces.iter().map(Spilled::read).collect::<Result<Vec<_>>>();
+    let bytes = |pieces: &[Spilled]| pieces.iter().map(Spilled::bytes).sum::<usize>();
+    let mut tables = group(right, table_bytes, |piece| piece.bytes() + piece.rows * Table::BYTES_PER_ROW);
+    // Left rows come out of an outer join even when there are no right ones.
+    tables.resize(tables.len().max(1), vec![]);
+    let left: Vec<_> = group(left, context.morsel_rows, |piece| piece.rows)
+        .into_iter()
+        .map(|pieces| Arc::new((pieces, Mutex::new(vec![]))))
+        .collect();
+
+    Box::pin(try_stream! {
+        let (mut share, count) = (context.budget.reservation(), tables.len());
+        for (number, pieces) in tables.into_iter().enumerate() {
+            let join = join.clone();
+            let table = context.run(Job::new(bytes(&pieces), move || Table::build(join, read(&pieces)?))).await?;
+            share.set(table.bytes());
+
+            let probed = table.clone();
+            let probes = stream::iter(left.clone()).map(move |left| {
+                let table = probed.clone();
+                Ok(Job::new(bytes(&left.0), move || {
+                    let mut found = left.1.lock().unwrap_or_else(PoisonError::into_inner);
+                    let matches = table.probe(Batch::concat(&read(&left.0)?)?, &mut found, number + 1 == count);
+                    if number + 1 == count {
+                        *found = vec![];
+                    }
+                    matches
+                }))
+            });
+            let mut output = emit(&context, table, context.in_order(probes.boxed_local()));
+            while let Some(morsel) = output.try_next().await? {
+                yield morsel;
+            }
+        }
+    })
+}
+
+/// The pairs of each probed batch, then the table's rows that matched none.
+fn emit(context: &Context, table: Arc<Table>, mut probed: Flow<Matches>) -> Flow<Morsel> {
+    let morsel_rows = context.morsel_rows;
+    Box::pin(try_stream! {
+        while let Some(matches) = probed.try_next().await? {
+            let matches = Arc::new(matches);
+            for portion in matches.portions(morsel_rows.max(matches.left_rows())) {
+                let matches = matches.clone();
+                yield Morsel::of_rows(portion.rows, move || matches.gather(portion));
+            }
+        }
+        for rows in table.unmatched().chunks(morsel_rows) {
+            let (table, rows) = (table.clone(), rows.to_vec());
+            yield Morsel::of_rows(rows.len(), move || table.without_left(rows));
+        }
+    })
+}

@@ -85,6 +85,7 @@ final class RandomPipeline
             fn() => $this->sort($names),
             fn() => [...$this->sort($names), ['limit', [Part::constant($dice->between(1, 12))]]],
             fn() => $this->aggregate($schema),
+            ...array_fill(0, 4, (new RandomReshaping($dice, $this->values, $schema, $fresh, $this))->verb(...)),
             fn() => $this->aggregate($schema),
         ])();
     }

@@ -8,6 +8,7 @@ use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\SortAlgorithmBuilder;
 use Flow\ETL\API\Transformation\WithColumn;
+use Flow\ETL\API\Verbs\Grouping;
 use Flow\ETL\API\Verbs\Joins;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\AggregatingFunction;
@@ -15,12 +16,15 @@ use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\IO\Formatter;
 use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\SchemaFormatter;
 use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Planning\Logical\ColumnNodes;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Count;
@@ -31,7 +35,7 @@ use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Rename;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
-use Flow\ETL\Planning\Logical\Node\WithColumn as WithColumnNode;
+use Flow\ETL\Planning\Logical\Node\WindowColumn;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Plan;
 use Flow\ETL\Planning\Logical\Trigger;
@@ -53,6 +57,7 @@ use Generator;
  */
 final class DataFrame
 {
+    use Grouping;
     use Joins;
 
     /** @internal */
@@ -80,13 +85,20 @@ final class DataFrame
         return $this->then(new Rename($from, $to));
     }
 
-    /** Appends a column, or replaces it in place. With a definition, the result is cast to its type. */
-    public function withColumn(string|Definition $column, ScalarFunction $reference): self
+    /**
+     * Appends a column, or replaces it in place. With a definition, the result is cast to its type.
+     * A window function puts the rows in its window's order, and spills as `repartition()` does.
+     */
+    public function withColumn(string|Definition $column, ScalarFunction|WindowFunction $reference): self
     {
-        return $this->then(new WithColumnNode($column, $reference));
+        return $this->then(
+            $reference instanceof WindowFunction
+                ? new WindowColumn($column, WindowCall::complete($reference), $this->config->budget('repartition'))
+                : ColumnNodes::of($column, $reference),
+        );
     }
 
-    /** @param array<array-key, ScalarFunction|WithColumn> $references applied in turn, so each sees those before it */
+    /** @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references applied in turn, so each sees those before it */
     public function withColumns(array $references): self
     {
         $frame = $this;
@@ -94,11 +106,12 @@ final class DataFrame
         foreach ($references as $name => $reference) {
             $frame = $reference instanceof WithColumn
                 ? $frame->withColumn($reference->name, $reference->function)
-                : $frame->withColumn((string) $name, Arguments::instance(
-                    'withColumns',
-                    $reference,
-                    ScalarFunction::class,
-                ));
+                : $frame->withColumn(
+                    (string) $name,
+                    $reference instanceof WindowFunction
+                        ? $reference
+                        : Arguments::instance('withColumns', $reference, ScalarFunction::class),
+                );
         }
 
         return $frame;

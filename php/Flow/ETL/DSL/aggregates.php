@@ -18,6 +18,7 @@ use Flow\ETL\Functions\Aggregate\Min;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
+use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Values\SortOrder;
@@ -99,4 +100,16 @@ function median(string|Reference $ref): Median
 function stddev(string|Reference $ref): StandardDeviation
 {
     return new StandardDeviation(ColumnReference::of($ref));
+}
+
+/** The values that `pivot()` turns into columns, in this order. Rows with any other value fill no cell. */
+function pivot_values(int|string ...$values): PivotValues
+{
+    return PivotValues::declared(...$values);
+}
+
+/** Has `pivot()` read the frame at once, to turn every value that is not null into a column, in sorted order. */
+function discover_pivot_values(int $maxValues = 10_000): PivotValues
+{
+    return PivotValues::discovered($maxValues);
 }

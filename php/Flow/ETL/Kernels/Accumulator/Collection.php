@@ -9,7 +9,7 @@ namespace Flow\ETL\Kernels\Accumulator;
  *
  * @internal
  */
-final class Collection implements NeverNull
+final class Collection implements Growing, NeverNull
 {
     /** @var array<int, list<mixed>> */
     private array $lists = [];

@@ -7,7 +7,7 @@ namespace Flow\ETL\Kernels\Accumulator;
 use Flow\ETL\Values\SortOrder;
 
 /** @internal */
-final class JoinedText implements NeverNull
+final class JoinedText implements Growing, NeverNull
 {
     /** @var array<int, list<string>> */
     private array $texts = [];

@@ -9,7 +9,7 @@ namespace Flow\ETL\Kernels\Accumulator;
  *
  * @internal
  */
-final class Middle implements Accumulator
+final class Middle implements Growing
 {
     /** @var array<int, non-empty-list<float>> */
     private array $numbers = [];

@@ -4,34 +4,37 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Kernels\Accumulator;
 
-use Flow\ETL\Kernels\SeenKeys;
+use Flow\ETL\Kernels\Keys;
 use Flow\Types\Type;
-use Flow\Types\Type\Native\IntegerType;
 
 /**
  * Hands another accumulator only the first of each group's equal values.
  *
  * @internal
  */
-final class Unique implements NeverNull
+final class Unique implements Growing, NeverNull
 {
-    private readonly SeenKeys $seen;
+    /** @var array<array-key, true> */
+    private array $seen = [];
 
     public function __construct(
-        Type $type,
+        private readonly Type $type,
         private readonly NeverNull $inner,
-    ) {
-        $this->seen = new SeenKeys([new IntegerType(), $type]);
-    }
+    ) {}
 
     public function add(array $groups, array $values): void
     {
         $newGroups = [];
         $newValues = [];
 
-        foreach ($this->seen->admit([$groups, $values]) as $row) {
-            $newGroups[] = $groups[$row];
-            $newValues[] = $values[$row];
+        foreach (Keys::of($this->type, $values) as $row => $key) {
+            $pair = $key === null ? $groups[$row] : "{$groups[$row]}:{$key}";
+
+            if (!isset($this->seen[$pair])) {
+                $this->seen[$pair] = true;
+                $newGroups[] = $groups[$row];
+                $newValues[] = $values[$row];
+            }
         }
 
         $this->inner->add($newGroups, $newValues);

@@ -10,6 +10,7 @@ use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Value\Decimals;
+use Generator;
 
 /**
  * Aggregates the frame of every row in linear time, whatever its width.
@@ -74,7 +75,10 @@ final class FrameAggregates
                 ? $later
                 : $earlier);
 
-        return array_map(static fn(?int $row): mixed => $row === null ? null : $values[$row], $best);
+        return array_map(
+            static fn(?int $row): mixed => $row === null ? null : $values[$row],
+            iterator_to_array($best, preserve_keys: false),
+        );
     }
 
     /**
@@ -114,7 +118,7 @@ final class FrameAggregates
                 ? Decimals::fromFloat($number)
                 : $number, $numbers);
 
-        return $this->fold($terms, static fn(
+        $sums = $this->fold($terms, static fn(
             int|float|string $left,
             int|float|string $right,
         ): int|float|string => match (true) {
@@ -124,50 +128,51 @@ final class FrameAggregates
                 + (\is_float($right) ? $right : 0.0),
             default => Decimals::add((string) $left, (string) $right),
         });
+
+        return iterator_to_array($sums, preserve_keys: false);
     }
 
     /**
-     * Neumaier's sum, on pairs of a total and what its additions rounded away.
-     *
      * @param list<int|float|string|null> $numbers
      * @return list<?float>
      */
     private function floatSums(array $numbers): array
     {
-        $terms = array_map(static fn(int|float|string|null $number): ?array => (
-            $number === null ? null : [(float) $number, 0.0]
-        ), $numbers);
         $sums = [];
 
-        foreach ($this->fold($terms, self::addCompensated(...)) as $sum) {
-            $sums[] = $sum === null ? null : $sum[0] + (is_finite($sum[0]) ? $sum[1] : 0.0);
+        /** @var list<?float> $numbers */
+        foreach ($this->fold($numbers, self::addCompensated(...)) as $sum) {
+            [$total, $lost] = \is_float($sum) ? [$sum, 0.0] : $sum ?? [null, 0.0];
+            $sums[] = $total === null ? null : $total + (is_finite($total) ? $lost : 0.0);
         }
 
         return $sums;
     }
 
     /**
-     * @param array{float, float} $left
-     * @param array{float, float} $right
+     * Neumaier's addition. A pair is a total and what its additions rounded away.
+     *
+     * @param float|array{float, float} $left
+     * @param float|array{float, float} $right
      * @return array{float, float}
      */
-    private static function addCompensated(array $left, array $right): array
+    private static function addCompensated(float|array $left, float|array $right): array
     {
-        [$a, $b] = [$left[0], $right[0]];
+        [$a, $lostLeft] = \is_float($left) ? [$left, 0.0] : $left;
+        [$b, $lostRight] = \is_float($right) ? [$right, 0.0] : $right;
         $total = $a + $b;
 
-        return [$total, $left[1] + $right[1] + (\abs($a) >= \abs($b) ? $a - $total + $b : $b - $total + $a)];
+        return [$total, $lostLeft + $lostRight + (\abs($a) >= \abs($b) ? $a - $total + $b : $b - $total + $a)];
     }
 
     /**
      * @template T
      * @param list<?T> $terms nulls are skipped
      * @param Closure(T, T): T $combine associative; gets the earlier part first
-     * @return list<?T>
+     * @return Generator<int, ?T>
      */
-    private function fold(array $terms, Closure $combine): array
+    private function fold(array $terms, Closure $combine): Generator
     {
-        $results = [];
         $toPivot = [];
         $fromPivot = null;
         $pivot = 0;
@@ -177,7 +182,7 @@ final class FrameAggregates
             $end = $this->ends[$row];
 
             if ($start > $pivot) {
-                // A partition's first frame may have many more from the same start, so it runs forward.
+                // A frame that shares no row with the last one runs forward, as the plain aggregate does.
                 $pivot = $start >= $next ? $start : $end;
                 [$toPivot, $fromPivot, $next] = [[], null, $pivot];
 
@@ -190,10 +195,8 @@ final class FrameAggregates
                 $fromPivot = self::both($fromPivot, $terms[$next], $combine);
             }
 
-            $results[] = self::both($toPivot[$start] ?? null, $fromPivot, $combine);
+            yield self::both($toPivot[$start] ?? null, $fromPivot, $combine);
         }
-
-        return $results;
     }
 
     /**

@@ -7,8 +7,9 @@ namespace Flow\ETL\Operators\Processor;
 use Flow\ETL\Kernels\Window\Layout;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SchemaKeepingStep;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Operators\Spill\KeyedLoads;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;
 
@@ -26,7 +27,7 @@ final class RepartitionProcessor extends SchemaKeepingStep implements Processor
     public function __construct(
         Schema $schema,
         private readonly array $columns,
-        public readonly ?int $memoryBytes = null,
+        public readonly Budget $budget,
     ) {
         parent::__construct($schema);
         $this->keys = array_map($schema->indexOf(...), $columns);
@@ -40,11 +41,14 @@ final class RepartitionProcessor extends SchemaKeepingStep implements Processor
 
     public function run(iterable $batches, Backend $backend): Generator
     {
-        $rows = Rows::concat($this->schema, $backend, ...iterator_to_array($batches, preserve_keys: false));
-        $layout = new Layout($rows, $this->keys);
+        $loads = new KeyedLoads($this->schema, $this->keys, $this->budget);
 
-        foreach ($layout->partitions() as $first => $after) {
-            yield $rows->gather(array_slice($layout->positions, $first, $after - $first));
+        foreach ($loads->whole($batches, 'The rows of one repartition() key') as $rows) {
+            $layout = new Layout($rows, $this->keys);
+
+            foreach ($layout->partitions() as $first => $after) {
+                yield $rows->gather(array_slice($layout->positions, $first, $after - $first))->adoptedBy($backend);
+            }
         }
     }
 
@@ -55,6 +59,6 @@ final class RepartitionProcessor extends SchemaKeepingStep implements Processor
 
     public function details(): array
     {
-        return [self::line($this->columns)];
+        return [self::line($this->columns), ...$this->budget->details()];
     }
 }

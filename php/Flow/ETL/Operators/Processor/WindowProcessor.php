@@ -12,6 +12,8 @@ use Flow\ETL\Kernels\Window\FrameAggregates;
 use Flow\ETL\Kernels\Window\Layout;
 use Flow\ETL\Kernels\Window\Places;
 use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Operators\Spill\KeyedLoads;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -56,7 +58,7 @@ final class WindowProcessor implements Processor
         string $name,
         public readonly WindowCall $call,
         ?string $argument,
-        public readonly ?int $memoryBytes = null,
+        public readonly Budget $budget,
     ) {
         $window = $call->window();
         SortKeys::check($input, $window->order, 'orderBy()');
@@ -88,9 +90,13 @@ final class WindowProcessor implements Processor
 
     public function run(iterable $batches, Backend $backend): Generator
     {
-        $rows = Rows::concat($this->input, $backend, ...iterator_to_array($batches, preserve_keys: false));
+        $loads = new KeyedLoads($this->input, $this->keys, $this->budget);
 
-        return yield from $this->partitions($rows, $backend);
+        foreach ($loads->whole($batches, 'The rows of one window partition') as $rows) {
+            foreach ($this->partitions($rows, $backend) as $chunk) {
+                yield $chunk->adoptedBy($backend);
+            }
+        }
     }
 
     public function label(): string
@@ -107,6 +113,7 @@ final class WindowProcessor implements Processor
             "Column: {$this->output->names()[$this->index]} = {$this->kind->value}({$argument})",
             ...($this->keys === [] ? [] : [RepartitionProcessor::line($this->call->window()->partitions)]),
             ...($this->order === [] ? [] : [SortKeys::line($this->order)]),
+            ...$this->budget->details(),
         ];
     }
 

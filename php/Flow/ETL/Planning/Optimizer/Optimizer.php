@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Optimizer;
 
+use Flow\ETL\Planning\Optimizer\Rule\PushFilterThroughJoin;
+use Flow\ETL\Planning\Optimizer\Rule\PushProjectionThroughJoin;
+
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Join;
@@ -13,6 +16,7 @@ use Flow\ETL\Planning\Optimizer\Rule\CountFromStatistics;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterIntoSource;
 use Flow\ETL\Planning\Optimizer\Rule\PushLimitIntoSource;
 use Flow\ETL\Planning\Optimizer\Rule\PushOffsetIntoSource;
+use Flow\ETL\Planning\Optimizer\Rule\PushProjectionIntoExpand;
 use Flow\ETL\Planning\Optimizer\Rule\PushProjectionIntoSource;
 
 /** Applies each rule once, in order. `new Optimizer()` has none, so a frame runs as it is written. */
@@ -31,10 +35,13 @@ final class Optimizer
         return new self(
             new CombineLimits(),
             new CombineSortAndLimit(),
+            new PushFilterThroughJoin(),
             new PushFilterIntoSource(),
             new PushOffsetIntoSource(),
             new PushLimitIntoSource(),
             new CountFromStatistics(),
+            new PushProjectionIntoExpand(),
+            new PushProjectionThroughJoin(),
             new PushProjectionIntoSource(),
         );
     }

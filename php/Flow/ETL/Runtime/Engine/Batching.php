@@ -7,6 +7,7 @@ namespace Flow\ETL\Runtime\Engine;
 use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Processor\RepartitionProcessor;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Values\Column\Backend;
@@ -34,7 +35,11 @@ final class Batching
         $size = $plan->scan->extractor instanceof FileExtractor ? $plan->scan->extractor->batchSize() : null;
 
         foreach (array_slice($plan->steps, 0, $position) as $earlier) {
-            $size = $earlier instanceof Processor ? Processor::BATCH_SIZE : $size;
+            $size = match (true) {
+                $earlier instanceof RepartitionProcessor => null,
+                $earlier instanceof Processor => Processor::BATCH_SIZE,
+                default => $size,
+            };
         }
 
         return $isSeen && $size !== null ? Batches::ofSize($batches, $size, $backend) : $batches;

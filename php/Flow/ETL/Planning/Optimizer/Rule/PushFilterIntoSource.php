@@ -12,10 +12,12 @@ use Flow\ETL\Planning\Logical\ConditionPlacement;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Drop;
+use Flow\ETL\Planning\Logical\Node\ExpandColumn;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Rename;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
+use Flow\ETL\Planning\Logical\Node\UnpackColumn;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
 use Flow\ETL\Planning\Logical\PushedCondition;
 use Flow\ETL\Planning\Optimizer\Rule;
@@ -110,10 +112,11 @@ final class PushFilterIntoSource implements Rule
     }
 
     /**
+     * @internal
      * @param array<array-key, string> $origins the source column behind each name
      * @return array<array-key, string> empty if no filter can move past the node
      */
-    private static function originsAfter(Node $node, array $origins): array
+    public static function originsAfter(Node $node, array $origins): array
     {
         if ($node instanceof Select) {
             $selected = [];
@@ -137,6 +140,8 @@ final class PushFilterIntoSource implements Rule
             $node instanceof Rename => self::copy($origins, $node->from, $node->to)
                 + array_diff_key($origins, [$node->from => true]),
             $node instanceof Drop => array_diff_key($origins, array_flip($node->columns)),
+            ($node instanceof ExpandColumn || $node instanceof UnpackColumn) && $node->function->deterministic()
+                => array_diff_key($origins, array_flip($node->changes())),
             $node instanceof Sort => $origins,
             default => [],
         };

@@ -1,0 +1,47 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API;
+
+use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\PivotValues;
+use Flow\ETL\Functions\Reference\Reference;
+
+/** A grouping that is put together apart from a frame, for `aggregateBy()`. Its methods change it and return it. */
+final class GroupBy
+{
+    /** @var list<string|Reference> */
+    public readonly array $columns;
+
+    /** @var list<AggregatingFunction> */
+    private array $aggregations = [];
+
+    /** @var ?array{Reference, PivotValues} */
+    private ?array $pivot = null;
+
+    public function __construct(string|Reference ...$columns)
+    {
+        $this->columns = array_values($columns);
+    }
+
+    public function aggregate(AggregatingFunction ...$aggregations): self
+    {
+        $this->aggregations = array_values($aggregations);
+
+        return $this;
+    }
+
+    public function pivot(Reference $ref, PivotValues $values): self
+    {
+        $this->pivot = [$ref, $values];
+
+        return $this;
+    }
+
+    /** @internal */
+    public function finish(GroupedDataFrame $grouped): DataFrame
+    {
+        return ($this->pivot === null ? $grouped : $grouped->pivot(...$this->pivot))->aggregate(...$this->aggregations);
+    }
+}

@@ -1,0 +1,52 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Verbs;
+
+use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\GroupBy;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Planning\Logical\Node\Distinct;
+use Flow\ETL\Planning\Logical\Node\Repartition;
+
+/**
+ * The verbs of DataFrame that work on rows with equal keys.
+ *
+ * @internal
+ */
+trait Grouping
+{
+    public function aggregateBy(GroupBy $groupBy, ?BucketingAlgorithmBuilder $algorithm = null): DataFrame
+    {
+        return $groupBy->finish($this->groupBy($groupBy->columns, $algorithm));
+    }
+
+    /** Keeps the first row of each key. Null is a key like any other. It spills as `groupBy()` does. */
+    public function dropDuplicates(string|Reference ...$columns): DataFrame
+    {
+        $names = array_map(static fn(string|Reference $key): string => ColumnReference::of(
+            $key,
+        )->to(), array_values($columns));
+
+        return $names === []
+            ? throw new InvalidArgumentException(
+                'dropDuplicates() needs at least one column. For whole rows, pass ...$frame->schema()->names().',
+            )
+            : $this->then(new Distinct($names, $this->config->budget('groupBy')));
+    }
+
+    /** Gives one batch for each key. It writes no directories: for those, use `partitionBy()` on a loader. */
+    public function repartition(string|Reference $column, string|Reference ...$columns): DataFrame
+    {
+        $names = array_map(static fn(string|Reference $key): string => ColumnReference::of($key)->to(), [
+            $column,
+            ...array_values($columns),
+        ]);
+
+        return $this->then(new Repartition($names, $this->config->budget('repartition')));
+    }
+}

@@ -1,0 +1,35 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Logical\Node;
+
+use Flow\ETL\Operators\Processor\RepartitionProcessor;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Values\Schema;
+
+/** @internal */
+final class Repartition implements Node
+{
+    /** @param non-empty-list<string> $columns */
+    public function __construct(
+        private readonly array $columns,
+        private readonly Budget $budget,
+    ) {}
+
+    public function details(): array
+    {
+        return [RepartitionProcessor::line($this->columns)];
+    }
+
+    public function steps(Schema $input, bool $afterWrite): array
+    {
+        return [new RepartitionProcessor($input, $this->columns, $this->budget)];
+    }
+
+    public function needs(array $wanted, Schema $input): array
+    {
+        return [...$wanted, ...$this->columns];
+    }
+}

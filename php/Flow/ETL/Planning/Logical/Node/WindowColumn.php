@@ -1,0 +1,77 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Logical\Node;
+
+use Flow\ETL\Functions\Arrays\Expand;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Operators\Processor\WindowProcessor;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Operators\Transformer\Projection;
+use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
+use Flow\ETL\Planning\Logical\ColumnNodes;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Temporary;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Sort\SortColumn;
+
+/** @internal */
+final class WindowColumn implements Node
+{
+    private readonly string $name;
+
+    public function __construct(
+        private readonly string|Definition $column,
+        private readonly WindowCall $call,
+        private readonly Budget $budget,
+    ) {
+        $this->name = ColumnNodes::name($column);
+    }
+
+    public function details(): array
+    {
+        return ["Changes columns: {$this->name}"];
+    }
+
+    public function steps(Schema $input, bool $afterWrite): array
+    {
+        $argument = $this->call->argument;
+
+        if ($argument === null || $argument instanceof Reference) {
+            $window = new WindowProcessor($input, $this->name, $this->call, $argument?->to(), $this->budget);
+            $steps = [$window];
+            $output = $window->output();
+        } else {
+            Expand::refuseIn('over()', $argument);
+            $temporary = Temporary::name('argument', [...$input->names(), $this->name]);
+            $compute = new ScalarFunctionTransformer($input, $temporary, $argument);
+            $window = new WindowProcessor($compute->output(), $this->name, $this->call, $temporary, $this->budget);
+            $drop = Projection::drop($window->output(), [$temporary]);
+            $steps = [$compute, $window, $drop];
+            $output = $drop->output();
+        }
+
+        return (
+            is_string($this->column)
+                ? $steps
+                : [...$steps, new ScalarFunctionTransformer($output, $this->column, new ColumnReference($this->name))]
+        );
+    }
+
+    public function needs(array $wanted, Schema $input): array
+    {
+        $window = $this->call->window();
+
+        return [
+            ...array_intersect($wanted, $input->names()),
+            ...$window->partitions,
+            ...array_map(static fn(SortColumn $by): string => $by->column, $window->order),
+            ...($this->call->argument === null ? [] : Expressions::columns($this->call->argument) ?? $input->names()),
+        ];
+    }
+}

@@ -1,0 +1,214 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Parity;
+
+use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\NullsOrder;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\SortOrder;
+
+use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\schema;
+
+/** Windows, pivots, the aggregates that hold their values, duplicates, repartitioning and expansion. */
+final class RandomReshaping
+{
+    private const NUMBERS = [ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal];
+
+    public function __construct(
+        private readonly Dice $dice,
+        private readonly RandomValues $values,
+        private readonly Schema $schema,
+        private readonly string $fresh,
+        private readonly RandomPipeline $pipeline,
+    ) {}
+
+    /** @return list<array{string, list<Part>}> */
+    public function verb(): array
+    {
+        return $this->dice->pick([
+            $this->windowColumn(...),
+            $this->windowColumn(...),
+            $this->windowColumn(...),
+            $this->aggregate(...),
+            $this->pivot(...),
+            $this->expand(...),
+            fn() => [['dropDuplicates', $this->keys()]],
+            fn() => [['repartition', $this->keys()]],
+        ])();
+    }
+
+    private function windowColumn(): array
+    {
+        $dice = $this->dice;
+        $column = $this->column();
+        $function = $dice->pick([
+            static fn() => Part::dsl($dice->pick(['row_number', 'rank', 'dense_rank'])),
+            static fn() => Part::dsl('count'),
+            static fn() => Part::dsl($dice->pick(['count', 'min', 'max']), Part::ref($column->name())),
+            fn() => $this->ofNumbers($dice->pick(['sum', 'average'])),
+            fn() => $this->ofNumbers('sum'),
+            fn() => Part::dsl(
+                $dice->pick(['lag', 'lead']),
+                Part::ref($column->name()),
+                Part::constant($dice->between(0, 3)),
+                Part::constant($dice->chance(50) ? null : $this->values->of($column->type())),
+            ),
+            fn() => Part::dsl('lag', (new RandomExpressions($dice, $this->values, $this->schema))->any()),
+        ])();
+
+        return [['withColumn', [$this->target(), $function->then('over', $this->window())]]];
+    }
+
+    private function window(): Part
+    {
+        $dice = $this->dice;
+        $window = Part::dsl('window');
+        $order = static fn($name) => Part::ref($name)->then(
+            $dice->pick(['asc', 'desc']),
+            Part::constant($dice->pick(NullsOrder::cases())),
+        );
+        $bound = static fn(int $distance) => match (true) {
+            abs($distance) === 4 => Part::dsl($distance < 0 ? 'unbounded_preceding' : 'unbounded_following'),
+            $distance === 0 => Part::dsl('current_row'),
+            default => Part::dsl($distance < 0 ? 'preceding' : 'following', Part::constant(abs($distance))),
+        };
+        $start = $dice->between(-4, 3);
+
+        $window = $dice->chance(75) ? $window->then('partitionBy', ...$this->keys()) : $window;
+        $window = $dice->chance(80)
+            ? $window->then('orderBy', ...array_map($order, $dice->some($this->schema->names(), 2)))
+            : $window;
+
+        return $dice->chance(50)
+            ? $window->then('rowsBetween', $bound($start), $bound($dice->between(max($start, -3), 4)))
+            : $window;
+    }
+
+    private function aggregate(): array
+    {
+        $aggregations = array_map(fn() => $this->aggregation(), array_fill(0, $this->dice->between(1, 3), null));
+
+        return [$this->groupBy(), ['aggregate', $aggregations]];
+    }
+
+    private function aggregation(): Part
+    {
+        $dice = $this->dice;
+
+        return $dice->pick([
+            fn() => Part::dsl(
+                $dice->pick(['collect', 'collect_unique', 'count_distinct']),
+                Part::ref($this->column()->name()),
+            ),
+            fn() => Part::dsl('count_distinct', Part::ref($this->column()->name())),
+            fn() => Part::dsl(
+                'string_agg',
+                Part::ref($this->column(ColumnKind::String)->name()),
+                Part::constant($dice->pick([', ', ''])),
+                Part::constant($dice->pick([null, ...SortOrder::cases()])),
+            ),
+            fn() => $this->ofNumbers('median'),
+            fn() => $this->ofNumbers('stddev'),
+        ])();
+    }
+
+    private function pivot(): array
+    {
+        $dice = $this->dice;
+        $column = $this->column(ColumnKind::Integer, ColumnKind::String);
+        $values = match (true) {
+            $dice->chance(30) => Part::dsl('discover_pivot_values'),
+            ColumnKind::of($column->type()) === ColumnKind::String => Part::dsl('pivot_values', ...array_map(
+                Part::constant(...),
+                $dice->some(['a', 'ab', 'B', 'PL', 7], 4),
+            )),
+            default => Part::dsl('pivot_values', ...array_map(Part::constant(...), range(-1, $dice->pick([0, 3, 70])))),
+        };
+        $aggregation = $dice->pick([
+            static fn() => Part::dsl('count'),
+            fn() => $this->ofNumbers('sum'),
+            $this->aggregation(...),
+        ])();
+
+        return [$this->groupBy(), ['pivot', [Part::ref($column->name()), $values]], ['aggregate', [$aggregation]]];
+    }
+
+    private function expand(): array
+    {
+        $dice = $this->dice;
+        $container = fn() => (
+            $dice->chance(30)
+                ? Part::ref($this->column(ColumnKind::String)->name())->then(
+                    'split',
+                    Part::constant($dice->pick([' ', 'a'])),
+                )
+                : Part::ref(
+                    $this->column(ColumnKind::List, ColumnKind::Map, ColumnKind::Structure, ColumnKind::Json)->name(),
+                )
+        );
+        $expand = static fn() => $container()->then(
+            'expand',
+            Part::constant($dice->pick([ArrayExpand::VALUES, ...ArrayExpand::cases()])),
+        );
+        $fields = new Part(
+            schema(int_schema('id', true), int_schema('x', true)),
+            "schema(int_schema('id', true), int_schema('x', true))",
+        );
+
+        return [[
+            'withColumn',
+            [
+                $this->target(),
+                $dice->pick([
+                    $expand,
+                    $expand,
+                    static fn() => $expand()->then('isNull')->then('or', $expand()->then('isNull')),
+                    static fn() => $container()->then('unpack', $fields),
+                ])(),
+            ],
+        ]];
+    }
+
+    private function ofNumbers(string $function): Part
+    {
+        $column = $this->column(...self::NUMBERS);
+
+        if ($function === 'stddev' || $function !== 'median' && ColumnKind::of($column->type()) === ColumnKind::Float) {
+            $this->pipeline->sumsFloats = true;
+        }
+
+        return Part::dsl($function, Part::ref($column->name()));
+    }
+
+    private function groupBy(): array
+    {
+        return ['groupBy', [Part::list($this->dice->chance(20) ? [] : $this->keys())]];
+    }
+
+    private function keys(): array
+    {
+        return array_map(Part::ref(...), $this->dice->some($this->schema->names(), 2));
+    }
+
+    private function target(): Part
+    {
+        return Part::constant($this->dice->chance(25) ? $this->dice->pick($this->schema->names()) : $this->fresh);
+    }
+
+    /** A column of one of these kinds if there is one, else any. */
+    private function column(ColumnKind ...$kinds): Definition
+    {
+        $fitting = array_filter($this->schema->all(), static fn($column) => in_array(
+            ColumnKind::of($column->type()),
+            $kinds,
+            true,
+        ));
+
+        return $this->dice->pick($fitting === [] ? $this->schema->all() : $fitting);
+    }
+}

@@ -119,10 +119,10 @@ final class HashJoin
 
         try {
             for ($load = 0; $right->hasMore(); $load++) {
-                $this->spill([$right->load()], $loads, $load);
+                $loads->addAll($load, $right->load()->chunks($this->budget->batchSize));
             }
 
-            $this->spill($left, $lefts, 0);
+            $lefts->addAll(0, Intake::cut($left, $this->budget->batchSize));
             // A byte for each left row, cleared when a load first has a match for it.
             $unmatched = str_repeat('1', max(0, $lefts->count(0)));
 
@@ -168,15 +168,5 @@ final class HashJoin
         yield from $right->unmatched();
 
         return $unmatched;
-    }
-
-    /** @param iterable<Rows> $batches */
-    private function spill(iterable $batches, Piles $piles, int $pile): void
-    {
-        foreach ($batches as $rows) {
-            foreach ($rows->chunks($this->budget->batchSize) as $chunk) {
-                $piles->add($pile, $chunk);
-            }
-        }
     }
 }

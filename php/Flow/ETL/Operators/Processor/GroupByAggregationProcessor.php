@@ -7,17 +7,15 @@ namespace Flow\ETL\Operators\Processor;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
-use Flow\ETL\Kernels\Accumulator\Accumulator;
-use Flow\ETL\Kernels\Accumulator\NeverNull;
-use Flow\ETL\Kernels\GroupTable;
+use Flow\ETL\IO\Extractor\Batches;
+use Flow\ETL\Operators\Aggregate\HashAggregate;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\Types\Type;
 use Generator;
 
 /**
@@ -81,25 +79,12 @@ final class GroupByAggregationProcessor implements Processor
 
     public function run(iterable $batches, Backend $backend): Generator
     {
-        $types = array_map(fn(int $key): Type => $this->input->all()[$key]->type(), $this->keys);
-        $table = $types === [] ? null : new GroupTable($types);
-        $accumulators = array_map(
-            fn(AggregatingFunction $aggregation): Accumulator => $aggregation->accumulator($this->input),
-            $this->aggregations,
-        );
-
-        foreach ($batches as $rows) {
-            $read = static fn(int $index): array => $rows->columnAt($index)->physicals();
-            $groups = $table?->assign(array_map($read, $this->keys)) ?? array_fill(0, max(0, $rows->count()), 0);
-
-            foreach ($this->arguments as $index => $argument) {
-                // To count rows is to count a column that is never null.
-                $accumulators[$index]->add($groups, $argument === null ? $groups : $read($argument));
-            }
-        }
-
-        foreach ($this->result($table, $accumulators, $backend)->chunks(self::BATCH_SIZE) as $chunk) {
-            yield $chunk;
+        foreach (Batches::ofSize(
+            (new HashAggregate($this))->run($batches),
+            self::BATCH_SIZE,
+            new PhpBackend(),
+        ) as $rows) {
+            yield $rows->adoptedBy($backend);
         }
     }
 
@@ -115,25 +100,5 @@ final class GroupByAggregationProcessor implements Processor
             'Aggregations: ' . implode(', ', array_map(Expressions::shortName(...), $this->aggregations)),
             ...$this->budget->details(),
         ];
-    }
-
-    /** @param list<Accumulator> $accumulators */
-    private function result(?GroupTable $table, array $accumulators, Backend $backend): Rows
-    {
-        $count = $table?->count() ?? 1;
-        $values = $table?->keys() ?? [];
-
-        foreach ($accumulators as $accumulator) {
-            $blank = array_fill(0, $count, $accumulator instanceof NeverNull ? $accumulator->blank() : null);
-            $values[] = array_values(array_replace($blank, $accumulator->results()));
-        }
-
-        $columns = [];
-
-        foreach ($this->output->all() as $index => $definition) {
-            $columns[] = $backend->column($definition->type(), $values[$index]);
-        }
-
-        return Rows::of($this->output, $columns, $count);
     }
 }

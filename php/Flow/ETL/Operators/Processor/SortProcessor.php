@@ -4,12 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Processor;
 
-use Flow\ETL\Kernels\StableSort;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SchemaKeepingStep;
+use Flow\ETL\Operators\Sort\ExternalSort;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Sort\SortColumn;
 use Generator;
@@ -33,11 +32,7 @@ final class SortProcessor extends SchemaKeepingStep implements Processor
 
     public function run(iterable $batches, Backend $backend): Generator
     {
-        $rows = Rows::concat($this->schema, $backend, ...iterator_to_array($batches, preserve_keys: false));
-
-        foreach (array_chunk(StableSort::positions($rows, $this->columns), self::BATCH_SIZE) as $positions) {
-            yield $rows->gather($positions);
-        }
+        return (new ExternalSort($this->schema, $this->columns, $this->budget))->run($batches, $backend);
     }
 
     public function label(): string

@@ -4,9 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Processor;
 
+use Flow\ETL\IO\Extractor\Batches;
+use Flow\ETL\Kernels\Footprint;
 use Flow\ETL\Kernels\StableSort;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SchemaKeepingStep;
+use Flow\ETL\Operators\Sort\ExternalSort;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -29,6 +33,7 @@ final class TopNProcessor extends SchemaKeepingStep implements Processor
         Schema $schema,
         public readonly array $columns,
         public readonly int $limit,
+        public readonly Budget $budget,
     ) {
         parent::__construct($schema);
         SortKeys::check($schema, $columns);
@@ -36,21 +41,14 @@ final class TopNProcessor extends SchemaKeepingStep implements Processor
 
     public function run(iterable $batches, Backend $backend): Generator
     {
-        $held = [];
-        $newer = 0;
+        $sorted = (new ExternalSort($this->schema, $this->columns, $this->budget))->run(
+            $this->candidates($batches, $backend),
+            $backend,
+        );
 
-        foreach ($batches as $rows) {
-            $held[] = $rows;
-            $newer += $rows->count();
-
-            if ($newer > max($this->limit, self::FEWEST_ROWS_PER_TRIM)) {
-                $held = [$this->best($held, $backend)];
-                $newer = 0;
-            }
-        }
-
-        foreach ($this->best($held, $backend)->chunks(self::BATCH_SIZE) as $chunk) {
-            yield $chunk;
+        // Even a limit of 0 reads its input, for the sake of a write upstream.
+        if ($sorted->valid()) {
+            yield from Batches::window($sorted, 0, $this->limit);
         }
     }
 
@@ -62,6 +60,44 @@ final class TopNProcessor extends SchemaKeepingStep implements Processor
     public function details(): array
     {
         return ["Top: {$this->limit}", SortKeys::line($this->columns)];
+    }
+
+    /**
+     * @param iterable<Rows> $batches
+     * @return Generator<int, Rows> the best rows, or all that are left once even the best outgrow the budget
+     */
+    private function candidates(iterable $batches, Backend $backend): Generator
+    {
+        $held = [];
+        $newer = 0;
+        $bytes = 0;
+        $isFull = false;
+
+        foreach ($batches as $rows) {
+            $held[] = $rows;
+            $newer += $rows->count();
+            $bytes += self::bytes($rows);
+            $isFilled = $this->budget->isFilledBy($bytes);
+
+            if (!$isFull && $newer > ($isFilled ? $this->limit : max($this->limit, self::FEWEST_ROWS_PER_TRIM))) {
+                $held = [$this->best($held, $backend)];
+                $newer = 0;
+                $bytes = self::bytes($held[0]);
+            } elseif ($isFull || $isFilled) {
+                $isFull = true;
+
+                yield from $held;
+
+                $held = [];
+            }
+        }
+
+        yield $this->best($held, $backend);
+    }
+
+    private static function bytes(Rows $rows): int
+    {
+        return Footprint::of($rows) + (ExternalSort::BYTES_PER_ROW * $rows->count());
     }
 
     /** @param list<Rows> $batches */

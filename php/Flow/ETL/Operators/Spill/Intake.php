@@ -82,9 +82,9 @@ final class Intake
 
     /**
      * @param iterable<Rows> $batches
-     * @return Generator<int, Rows>
+     * @return Generator<int, Rows> with PHP columns, never empty, and no larger than the size
      */
-    private static function cut(iterable $batches, int $size): Generator
+    public static function cut(iterable $batches, int $size): Generator
     {
         foreach ($batches as $rows) {
             foreach ($rows->chunks($size) as $chunk) {

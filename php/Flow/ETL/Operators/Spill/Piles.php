@@ -18,7 +18,7 @@ use Generator;
  */
 final class Piles
 {
-    private readonly RowsStorage $storage;
+    private ?RowsStorage $storage = null;
 
     /** Keeps these piles apart from whatever else is in a user's storage. */
     private readonly string $prefix;
@@ -26,19 +26,24 @@ final class Piles
     /** @var array<int, int> the rows of each pile */
     private array $counts = [];
 
-    public function __construct(Budget $budget)
-    {
-        $storage = $budget->storage ?? new FilesystemRowsStorage();
-        $this->storage = $storage instanceof FilesystemRowsStorage
-            ? new OneFileRowsStorage($storage->directory())
-            : $storage;
+    public function __construct(
+        private readonly Budget $budget,
+    ) {
         $this->prefix = 'spill-' . bin2hex(random_bytes(8)) . '-';
     }
 
     public function add(int $pile, Rows $rows): void
     {
         $this->counts[$pile] = $this->count($pile) + $rows->count();
-        $this->storage->append($this->prefix . $pile, $rows);
+        $this->storage()->append($this->prefix . $pile, $rows);
+    }
+
+    /** @param iterable<Rows> $batches */
+    public function addAll(int $pile, iterable $batches): void
+    {
+        foreach ($batches as $rows) {
+            $this->add($pile, $rows);
+        }
     }
 
     public function count(int $pile): int
@@ -59,16 +64,29 @@ final class Piles
     public function read(int $pile): Generator
     {
         if (array_key_exists($pile, $this->counts)) {
-            yield from $this->storage->read($this->prefix . $pile, new PhpBackend());
+            yield from $this->storage()->read($this->prefix . $pile, new PhpBackend());
         }
     }
 
     public function clear(): void
     {
         foreach ($this->numbers() as $pile) {
-            $this->storage->delete($this->prefix . $pile);
+            $this->storage()->delete($this->prefix . $pile);
         }
 
         $this->counts = [];
+    }
+
+    /** Made on first use, so that a step that spills nothing touches no directory. */
+    private function storage(): RowsStorage
+    {
+        if ($this->storage === null) {
+            $chosen = $this->budget->storage ?? new FilesystemRowsStorage();
+            $this->storage = $chosen instanceof FilesystemRowsStorage
+                ? new OneFileRowsStorage($chosen->directory())
+                : $chosen;
+        }
+
+        return $this->storage;
     }
 }

@@ -4,9 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Optimizer;
 
-use Flow\ETL\Planning\Optimizer\Rule\PushFilterThroughJoin;
-use Flow\ETL\Planning\Optimizer\Rule\PushProjectionThroughJoin;
-
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Join;
@@ -14,10 +11,12 @@ use Flow\ETL\Planning\Optimizer\Rule\CombineLimits;
 use Flow\ETL\Planning\Optimizer\Rule\CombineSortAndLimit;
 use Flow\ETL\Planning\Optimizer\Rule\CountFromStatistics;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterIntoSource;
+use Flow\ETL\Planning\Optimizer\Rule\PushFilterThroughJoin;
 use Flow\ETL\Planning\Optimizer\Rule\PushLimitIntoSource;
 use Flow\ETL\Planning\Optimizer\Rule\PushOffsetIntoSource;
 use Flow\ETL\Planning\Optimizer\Rule\PushProjectionIntoExpand;
 use Flow\ETL\Planning\Optimizer\Rule\PushProjectionIntoSource;
+use Flow\ETL\Planning\Optimizer\Rule\PushProjectionThroughJoin;
 
 /** Applies each rule once, in order. `new Optimizer()` has none, so a frame runs as it is written. */
 final class Optimizer

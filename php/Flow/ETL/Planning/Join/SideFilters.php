@@ -1,0 +1,114 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Join;
+
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Filter;
+use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Types;
+
+/**
+ * Collects the conjuncts that can be tested before a join, for each of its sides.
+ *
+ * @internal
+ */
+final class SideFilters
+{
+    /** @var array<array-key, string> by output column, the left column that a conjunct may read in its place */
+    private array $leftNames = [];
+
+    /** @var array<array-key, string> */
+    private array $rightNames = [];
+
+    /** @var list<ScalarFunction> */
+    private array $left = [];
+
+    /** @var list<ScalarFunction> */
+    private array $right = [];
+
+    public function __construct(
+        private readonly Join $join,
+        private readonly Schema $input,
+    ) {
+        $twins = $this->twinKeys();
+
+        foreach ($join->outputColumns($input) as $column) {
+            if ($column->left !== null && !$join->type->keepsUnmatchedRight()) {
+                $this->leftNames[$column->name] = $column->left;
+                $twin = $twins[$column->left] ?? null;
+                $this->rightNames += $twin === null ? [] : [$column->name => $twin];
+            } elseif ($column->right !== null && !$join->type->keepsUnmatchedLeft()) {
+                $this->rightNames[$column->name] = $column->right;
+                $twin = array_search($column->right, $twins, true);
+                $this->leftNames += $twin === false ? [] : [$column->name => (string) $twin];
+            }
+        }
+    }
+
+    /**
+     * @param ScalarFunction $conjunct on the output of the join
+     * @return bool whether it need not be tested after the join
+     */
+    public function take(ScalarFunction $conjunct): bool
+    {
+        $left = self::translated($conjunct, $this->leftNames, $this->input);
+        $right = self::translated($conjunct, $this->rightNames, $this->join->rightSchema());
+        array_push($this->left, ...$left);
+        array_push($this->right, ...$right);
+
+        // An outer join has only the columns of its kept side mapped, so whatever fits a twin fits that side too.
+        return $left !== [] || $right !== [];
+    }
+
+    /** @return list<Node> the left filter, if there is one, and the join with its right filter */
+    public function nodes(): array
+    {
+        return [
+            ...($this->left === [] ? [] : [Filter::of($this->left)]),
+            $this->right === [] ? $this->join : $this->join->with($this->join->right->then(Filter::of($this->right))),
+        ];
+    }
+
+    /** @return array<array-key, string> right key by left key, where no expression can tell matching values apart */
+    private function twinKeys(): array
+    {
+        $twins = [];
+
+        foreach (count($this->join->on->alternatives()) === 1 ? $this->join->on->equalities() : [] as $equality) {
+            $type = $this->input->get($equality->left)->type();
+            $kind = ColumnKind::of($type);
+
+            // -0.0 matches 0.0, also inside a container.
+            if (
+                $kind !== ColumnKind::Float
+                && !$kind->isNested()
+                && Types::equal($type, $this->join->rightSchema()->get($equality->right)->type())
+            ) {
+                $twins[$equality->left] = $equality->right;
+            }
+        }
+
+        return $twins;
+    }
+
+    /**
+     * @param array<array-key, string> $names
+     * @return list<ScalarFunction> the conjunct in the names of a side, or nothing if it cannot go there
+     */
+    private static function translated(ScalarFunction $conjunct, array $names, Schema $side): array
+    {
+        if (array_diff(Expressions::columns($conjunct) ?? [], array_keys($names)) !== []) {
+            return [];
+        }
+
+        $renamed = Expressions::renamed($conjunct, $names);
+
+        return Expressions::canFail(Expressions::bind($renamed, $side)) ? [] : [$renamed];
+    }
+}

@@ -34,7 +34,7 @@ final class Options
 
     public function set(Option $option, int|bool $value): self
     {
-        [, $least, $most] = self::NUMBERS[$option->name] ?? [null, null, null];
+        [, $least, $most] = self::NUMBERS[$option->name] ?? [null, null, 0];
 
         if ($least === null ? !is_bool($value) : !is_int($value) || $value < $least || $value > $most) {
             throw new InvalidArgumentException(sprintf(

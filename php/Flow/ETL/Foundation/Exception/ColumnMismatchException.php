@@ -44,6 +44,14 @@ final class ColumnMismatchException extends InvalidArgumentException
         );
     }
 
+    /** The same error after a sentence of context, with its row counted in the whole input instead of in a batch. */
+    public function locatedAt(string $context, int $rowIndex): self
+    {
+        $message = str_replace("\", row {$this->rowIndex}: ", "\", row {$rowIndex}: ", $this->getMessage());
+
+        return new self("{$context} {$message}", $this->rowIndex === null ? null : $rowIndex, $this->getPrevious());
+    }
+
     public static function wrongType(string $column, string $expected, string $actual): self
     {
         return new self(sprintf(

@@ -236,7 +236,7 @@ abstract class FileExtractor implements FileSource
             return $this->columns;
         }
 
-        $stored = $this->declared ?? $this->inferBody($this->firstFiles());
+        $stored = $this->declaredSchema() ?? $this->inferBody($this->firstFiles());
         $names = $this->partitionColumns();
         $this->partitionTypes->assertWithin($names, $this->uri());
 

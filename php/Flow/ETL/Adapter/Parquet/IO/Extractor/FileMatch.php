@@ -4,10 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 
-use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
-use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\JsonType;
@@ -78,18 +75,6 @@ final class FileMatch
                         ->toString()}, but {$wanted->toString()} in the first files",
                 );
             }
-        }
-    }
-
-    public function cast(Rows $rows, Backend $backend): Rows
-    {
-        try {
-            return $rows->castTo($this->wanted, $backend);
-        } catch (ColumnMismatchException $misfit) {
-            throw new ColumnMismatchException(
-                "Cannot read \"{$this->footer->path}\". {$misfit->getMessage()}",
-                previous: $misfit,
-            );
         }
     }
 

@@ -91,12 +91,21 @@ final class Footer
         $definitions = [];
 
         foreach ($this->fields as $field) {
-            if ($isWanted($field['name'])) {
-                $definitions[] = new Definition($field['name'], self::type($field), $field['nullable']);
+            $name = $field['name'];
+
+            if (!$isWanted($name)) {
+                continue;
             }
+
+            $definitions[$name] = isset($definitions[$name])
+                ? throw new SchemaMismatchException(
+                    "Cannot read \"{$this->path}\": it has two columns named \"{$name}\". "
+                    . 'Choose the other columns with withColumns().',
+                )
+                : new Definition($name, self::type($field), $field['nullable']);
         }
 
-        return new Schema(...$definitions);
+        return new Schema(...array_values($definitions));
     }
 
     /** @param Field $field */

@@ -4,8 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 
+use Flow\ETL\Adapter\Parquet\IO\RowCaster;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
@@ -16,7 +18,9 @@ use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
+use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
@@ -122,6 +126,8 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
      * Reads a file whose columns the engine cannot widen to the schema: in their own types, and then casts them.
      *
      * @internal
+     *
+     * @return Generator<int, Rows>
      */
     public function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
     {
@@ -137,10 +143,20 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         $alone = (new self($file->path, $this->filesystem))
             ->withSchema($own)
             ->open($backend, $this->resources());
+        $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".");
 
         foreach ($alone->rows(new Criteria(columns: $own->names()), $backend) as $rows) {
-            yield $match->cast($rows, $backend);
+            foreach ($caster->cast($rows) as $cast) {
+                yield $cast;
+            }
         }
+    }
+
+    protected function declaredSchema(): ?Schema
+    {
+        $declared = parent::declaredSchema();
+
+        return $declared === null ? null : $this->chosen($declared, $declared->names());
     }
 
     protected function extensions(): array
@@ -159,9 +175,11 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         }
 
         $merged = null;
+        $available = [];
 
         foreach (Footer::read($paths, $this->resources()->threads) as $footer) {
-            $schema = $footer->schema($this->columns === [] ? null : $this->columns);
+            $schema = $footer->schema($this->columns === [] ? null : [...$this->columns, ...$this->partitionColumns()]);
+            $available = array_values(array_unique([...$available, ...$footer->names()]));
             $merged = match (true) {
                 $merged === null => $schema,
                 $this->unionByName => $merged->merge($schema),
@@ -171,13 +189,10 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
 
         $merged ??= throw InferredSchemaException::emptySource("\"{$this->uri()}\"");
 
-        return (
-            $this->columns === []
-                ? $merged
-                : new Schema(...array_map($merged->get(...), array_diff($this->columns, $this->partitionColumns())))
-        );
+        return $this->chosen($merged, $available);
     }
 
+    /** @return Generator<int, Rows> */
     protected function rows(Criteria $criteria, Backend $backend): Generator
     {
         $scan = $this->nativeScan($criteria);
@@ -190,5 +205,30 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
     protected function storesTypes(): bool
     {
         return true;
+    }
+
+    /**
+     * The columns given to withColumns() in their order, and then any partition columns, which keep their types.
+     *
+     * @param list<string> $available for the error about an unknown column
+     */
+    private function chosen(Schema $schema, array $available): Schema
+    {
+        if ($this->columns === []) {
+            return $schema;
+        }
+
+        $partitions = $this->partitionColumns();
+        $names = [
+            ...array_unique(array_diff($this->columns, $partitions)),
+            ...array_filter($partitions, $schema->has(...)),
+        ];
+
+        return new Schema(...array_map(
+            static fn(string $name): Definition => (
+                $schema->findDefinition($name) ?? throw SchemaDefinitionNotFoundException::named($name, $available)
+            ),
+            $names,
+        ));
     }
 }

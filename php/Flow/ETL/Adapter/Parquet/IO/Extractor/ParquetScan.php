@@ -63,7 +63,7 @@ final class ParquetScan extends FileScan
     {
         return [
             'path' => base64_encode($file->path),
-            'columns' => [...array_fill(0, $this->body->count(), ['body' => null]), ...$this->constants($file)],
+            'columns' => [...array_fill(0, count($this->body->all()), ['body' => null]), ...$this->constants($file)],
         ];
     }
 

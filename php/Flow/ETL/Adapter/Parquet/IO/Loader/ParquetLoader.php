@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
+use Flow\ETL\Adapter\Parquet\IO\RowCaster;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
@@ -14,6 +15,7 @@ use Flow\ETL\IO\Native\NativeSink;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Column\RustBackend;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
@@ -85,8 +87,10 @@ final class ParquetLoader extends FileLoader implements NativeSink
         $stored = $this->stored($layout);
 
         foreach ($stored->all() as $column) {
-            if (!$column->isNullable()) {
-                $schema->get($column->name());
+            if (!$column->isNullable() && !$schema->has($column->name())) {
+                throw $this->unwritable(
+                    "the rows lack the column \"{$column->name()}\". Add it, or make it nullable in the schema",
+                );
             }
 
             if (!mb_check_encoding($column->name() . $column->type()->toString(), 'UTF-8')) {
@@ -124,9 +128,13 @@ final class ParquetLoader extends FileLoader implements NativeSink
 
         return new ParquetWriter(
             $layout,
-            $stored,
+            $this->schema === null
+                ? null
+                : new RowCaster($stored, new RustBackend(), "Cannot write \"{$this->uri()}\"."),
             new FileWrite($this->format($stored), $pushed, $this, passesOn: false),
             $staging->resources,
+            // PhpBackend is the reference for the order of errors, so it waits for each batch.
+            isParallel: $backend->isNative(),
         );
     }
 

@@ -4,14 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
+use Flow\ETL\Adapter\Parquet\IO\RowCaster;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\FileWrite;
 use Flow\ETL\IO\Native\Run;
-use Flow\ETL\Values\Column\RustBackend;
 use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Schema;
 
 /**
  * Pushes batches from PHP into a native write: the partition columns, then those to store.
@@ -22,14 +21,15 @@ final class ParquetWriter implements FileWriter
 {
     private readonly Run $run;
 
-    /** @param Schema $stored the columns in the files */
+    /** @param ?RowCaster $caster gives the columns to store, if they are not the layout's own */
     public function __construct(
         private readonly WriteLayout $layout,
-        private readonly Schema $stored,
+        private readonly ?RowCaster $caster,
         FileWrite $write,
         Resources $resources,
+        bool $isParallel,
     ) {
-        $this->run = new Run(null, [$write], $resources);
+        $this->run = new Run(null, [$write], $resources, pushesAhead: $isParallel);
     }
 
     public function abort(): void
@@ -44,9 +44,12 @@ final class ParquetWriter implements FileWriter
 
     public function write(Rows $rows): void
     {
-        $body = $this->stored === $this->layout->body
-            ? array_map($rows->columnAt(...), $this->layout->bodyIndexes)
-            : $rows->castTo($this->stored, new RustBackend())->columnList();
+        $body = array_map($rows->columnAt(...), $this->layout->bodyIndexes);
+
+        foreach ($this->caster?->cast($rows) ?? [] as $cast) {
+            $body = $cast->columnList();
+        }
+
         $columns = [...array_map($rows->columnAt(...), $this->layout->partitionIndexes), ...$body];
 
         $this->run->push(Run::unwrap($columns, $rows->count()));

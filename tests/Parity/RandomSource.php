@@ -30,7 +30,15 @@ final class RandomSource
     /** @return Part holds an extractor that can be read any number of times */
     public function make(): Part
     {
+        $parquet = new RandomParquet(
+            $this->dice,
+            $this->directory,
+            fn(): Schema => $this->schema(RandomValues::allTypes()),
+            fn(Schema $schema): array => $this->rows($schema, fewest: 1),
+        );
+
         return $this->dice->pick([
+            ...(extension_loaded('flow_php') ? [$parquet->file(...), $parquet->dataset(...)] : []),
             $this->memory(...),
             $this->memory(...),
             $this->csvFile(...),

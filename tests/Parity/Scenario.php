@@ -11,6 +11,8 @@ use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Values\Column\PhpBackend;
 
 use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\Adapter\Parquet\from_parquet;
+use function Flow\ETL\Adapter\Parquet\to_parquet;
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\data_frame;
 
@@ -33,7 +35,15 @@ final class Scenario
         $values = new RandomValues($dice, extreme: $dice->chance(70));
         $this->source = (new RandomSource($dice, $values, $directory))->make();
         $this->pipeline = new RandomPipeline($dice, $values, $this->reference());
-        $this->ending = $dice->pick(['fetch', 'fetch', 'stream', 'count', 'to_csv', 'to_csv']);
+        $this->ending = $dice->pick([
+            'fetch',
+            'fetch',
+            'stream',
+            'count',
+            'to_csv',
+            'to_csv',
+            extension_loaded('flow_php') ? 'to_parquet' : 'fetch',
+        ]);
     }
 
     public function toString(): string
@@ -67,6 +77,7 @@ final class Scenario
                 'fetch' => $this->plain($frame->fetch()->toArray()),
                 'count' => $frame->count(),
                 'to_csv' => $this->written($frame),
+                'to_parquet' => $this->throughParquet($frame),
             };
         } catch (Exception $failure) {
             $outcome['error'] = [$failure::class, $failure->getMessage()];
@@ -78,6 +89,16 @@ final class Scenario
     private function reference(): DataFrame
     {
         return data_frame(config_builder()->backend(new PhpBackend()))->read($this->source->value);
+    }
+
+    /** Always at one path, since errors name it. */
+    private function throughParquet(DataFrame $frame): ?array
+    {
+        $path = "{$this->directory}/output.parquet";
+        is_file($path) && unlink($path);
+        $frame->write(to_parquet($path))->run();
+
+        return is_file($path) ? $this->plain(data_frame()->read(from_parquet($path))->fetch()->toArray()) : null;
     }
 
     private function written(DataFrame $frame): ?string

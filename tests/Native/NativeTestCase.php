@@ -1,0 +1,49 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Native;
+
+use Flow\ETL\Flow;
+use Flow\ETL\Values\Column\RustBackend;
+use Flow\Tests\Support\FlowTestCase;
+
+use function Flow\ETL\DSL\config_builder;
+use function Flow\ETL\DSL\data_frame;
+
+abstract class NativeTestCase extends FlowTestCase
+{
+    protected function setUp(): void
+    {
+        self::requireExtension();
+    }
+
+    protected static function native(): Flow
+    {
+        return data_frame(config_builder()->backend(new RustBackend()));
+    }
+
+    /** What a method of Jobs prints in a new PHP process. Its argument is this test's folder. */
+    protected function inChild(string $job, array $environment = []): string
+    {
+        $root = dirname(__DIR__, 2);
+        $code = sprintf(
+            'require %s; (new %s($argv[1]))->%s();',
+            var_export("{$root}/vendor/autoload.php", true),
+            Jobs::class,
+            $job,
+        );
+        $settings = ['-d', "extension={$root}/build/flow_php.so", '-d', 'display_errors=1', '-d', 'log_errors=0'];
+        $pipes = [];
+        $process = proc_open(
+            [PHP_BINARY, ...$settings, '-r', $code, $this->path()],
+            [1 => ['pipe', 'w'], 2 => ['redirect', 1]],
+            $pipes,
+            env_vars: $environment + array_diff_key(getenv(), ['FLOW_THREADS' => true]),
+        );
+        $output = stream_get_contents($pipes[1]);
+        proc_close($process);
+
+        return trim($output);
+    }
+}

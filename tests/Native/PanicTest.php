@@ -1,0 +1,59 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Native;
+
+use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Native\Feed;
+use Flow\ETL\IO\Native\PlainStep;
+use Flow\ETL\IO\Native\Run;
+use PHPUnit\Framework\Attributes\DataProvider;
+use Throwable;
+
+use function Flow\ETL\DSL\from_array;
+
+/** Plans that the library never makes stand in for bugs in the engine. */
+final class PanicTest extends NativeTestCase
+{
+    public static function badPlans(): iterable
+    {
+        $sort = ['sort' => ['by' => [['column' => 9, 'descending' => false, 'nulls_first' => false]], 'limit' => null]];
+
+        foreach (['on the PHP thread' => false, 'on a worker' => true] as $where => $isParallel) {
+            yield "select {$where}" => [['rows' => ['select' => [9]]], $isParallel, 'out of bounds'];
+            yield "sort {$where}" => [$sort, $isParallel, 'out of bounds'];
+        }
+    }
+
+    public function test_plan_that_cannot_be_parsed_is_an_exception(): void
+    {
+        $start = static fn() => new Run(null, [new PlainStep(['teleport' => 1])], new Resources());
+
+        self::assertFails(Throwable::class, ['bad plan', 'teleport'], $start);
+    }
+
+    /** @dataProvider badPlans */
+    #[DataProvider('badPlans')]
+    public function test_panic_becomes_an_exception_and_the_next_run_works(
+        array $step,
+        bool $isParallel,
+        string $cause,
+    ): void {
+        $rows = self::native()
+            ->read(from_array(array_map(static fn(int $id): array => ['id' => $id], range(1, 500))))
+            ->fetch();
+        $run = static fn(array $step): array => iterator_to_array(
+            (new Run(
+                new Feed($rows->chunks(100), $isParallel),
+                [new PlainStep($step)],
+                new Resources(threads: 2, morselRows: 100),
+            ))->batches($rows->schema()),
+            false,
+        );
+
+        self::assertFails(RuntimeException::class, ['The native engine failed', $cause], static fn() => $run($step));
+        self::assertCount(5, $run(['rows' => ['select' => [0]]]));
+    }
+}

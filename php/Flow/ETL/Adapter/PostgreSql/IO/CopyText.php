@@ -1,0 +1,37 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\PostgreSql\IO;
+
+use Flow\ETL\IO\Database\SqlText;
+use Flow\ETL\Values\Rows;
+
+/**
+ * Rows in the text format of PostgreSQL's COPY: a line each, with tabs between the cells and `\N` for null.
+ *
+ * @internal
+ */
+final class CopyText
+{
+    /** A raw zero byte would cut the text short in the driver. Escaped, it reaches the server, which refuses it. */
+    private const ESCAPES = ['\\' => '\\\\', "\t" => '\t', "\n" => '\n', "\r" => '\r', "\0" => '\000'];
+
+    public static function render(Rows $rows): string
+    {
+        $lines = array_fill(0, $rows->count(), '');
+        $columns = $rows->columnList();
+
+        foreach ($columns as $index => $column) {
+            $end = $index === (count($columns) - 1) ? "\n" : "\t";
+            $texts = SqlText::column($column->type(), $column->physicals());
+            $isPlain = preg_match('/[\\\\\t\n\r\0]/', implode('', $texts)) === 0;
+
+            foreach ($texts as $row => $text) {
+                $lines[$row] .= ($text === null ? '\N' : ($isPlain ? $text : strtr($text, self::ESCAPES))) . $end;
+            }
+        }
+
+        return implode('', $lines);
+    }
+}

@@ -1,0 +1,68 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Database;
+
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Text\CellText;
+use Flow\Types\Type;
+use Flow\Types\Value\Temporal;
+
+/**
+ * Physical values as the text that a database parses. Datetimes are in UTC, and nested values are JSON.
+ *
+ * @internal
+ */
+final class SqlText
+{
+    /** 0001-01-01, in seconds since the epoch. */
+    private const FIRST_YEAR = -62_135_596_800;
+
+    /**
+     * @param list<mixed> $physicals
+     * @param string $utc what marks a datetime as UTC, for a database that understands it
+     *
+     * @return list<?string>
+     */
+    public static function column(Type $type, array $physicals, string $utc = '+00'): array
+    {
+        $format = match (ColumnKind::of($type)) {
+            ColumnKind::Binary => static fn(mixed $bytes): string => '\x' . bin2hex((string) $bytes),
+            ColumnKind::Time => static fn(mixed $micros): string => Temporal::clock((int) $micros),
+            ColumnKind::DateTime => static fn(mixed $micros): string => self::dateTime((int) $micros, $utc),
+            ColumnKind::Date => static fn(mixed $days): string => self::day(
+                (int) $days * Temporal::SECONDS_PER_DAY,
+                '',
+            ),
+            default => null,
+        };
+
+        if ($format === null) {
+            return CellText::column($type, $physicals, 'Y-m-d\TH:i:s.uP');
+        }
+
+        return array_map(static fn(mixed $physical): ?string => $physical === null
+            ? null
+            : $format($physical), $physicals);
+    }
+
+    private static function dateTime(int $micros, string $utc): string
+    {
+        $fraction = (($micros % Temporal::SECOND) + Temporal::SECOND) % Temporal::SECOND;
+        $seconds = intdiv($micros - $fraction, Temporal::SECOND);
+
+        return self::day(
+            $seconds,
+            gmdate(' H:i:s', $seconds) . ($fraction === 0 ? '' : sprintf('.%06d', $fraction)) . $utc,
+        );
+    }
+
+    /** SQL has no year 0, so what PHP calls by that number is 1 BC. */
+    private static function day(int $seconds, string $time): string
+    {
+        return $seconds >= self::FIRST_YEAR
+            ? gmdate('Y-m-d', $seconds) . $time
+            : sprintf('%04d%s%s BC', 1 - (int) gmdate('Y', $seconds), gmdate('-m-d', $seconds), $time);
+    }
+}

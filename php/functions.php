@@ -23,3 +23,8 @@ require_once __DIR__ . '/Flow/ETL/DSL/arrays.php';
 require_once __DIR__ . '/Flow/ETL/DSL/identity.php';
 require_once __DIR__ . '/Flow/ETL/DSL/joins.php';
 require_once __DIR__ . '/Flow/ETL/DSL/algorithms.php';
+require_once __DIR__ . '/Flow/ETL/DSL/sources.php';
+require_once __DIR__ . '/Flow/ETL/DSL/transformations.php';
+require_once __DIR__ . '/Flow/ETL/DSL/checks.php';
+require_once __DIR__ . '/Flow/ETL/DSL/pipe_verbs.php';
+require_once __DIR__ . '/Flow/ETL/DSL/pipe_triggers.php';

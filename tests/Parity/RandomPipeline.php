@@ -83,6 +83,8 @@ final class RandomPipeline
             static fn() => [['limit', [Part::constant($dice->pick([0, 1, 5, 20, 50, 1000]))]]],
             static fn() => [['offset', [Part::constant($dice->pick([1, 3, 20]))]]],
             fn() => $this->sort($names),
+            ...array_fill(0, 3, (new RandomChaining($dice, $expressions, $schema, $fresh))->verb(...)),
+            ...array_fill(0, 2, (new RandomJoins($dice, $this->values, $schema, $fresh))->verb(...)),
             fn() => [...$this->sort($names), ['limit', [Part::constant($dice->between(1, 12))]]],
             fn() => $this->aggregate($schema),
             ...array_fill(0, 4, (new RandomReshaping($dice, $this->values, $schema, $fresh, $this))->verb(...)),

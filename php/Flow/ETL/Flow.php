@@ -7,6 +7,7 @@ namespace Flow\ETL;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\CompositeSource;
 use Flow\ETL\IO\Extractor\RowsExtractor;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Read;
@@ -30,7 +31,11 @@ final class Flow
 
     public function read(Extractor $extractor): DataFrame
     {
-        return new DataFrame(new LogicalPlan(new Read($extractor)), $this->config);
+        $source = $extractor instanceof CompositeSource
+            ? $extractor->withDefaultCache($this->config->runOptions()->cache())
+            : $extractor;
+
+        return new DataFrame(new LogicalPlan(new Read($source)), $this->config);
     }
 
     public function process(Rows ...$rows): DataFrame

@@ -57,6 +57,14 @@ final class Arguments
         };
     }
 
+    /** @return positive-int */
+    public static function batchSize(string $verb, int $size): int
+    {
+        return $size > 0
+            ? $size
+            : throw new InvalidArgumentException("{$verb}() needs batches of at least 1 row, but got {$size}.");
+    }
+
     public static function rowCount(string $verb, int $count): int
     {
         return $count >= 0

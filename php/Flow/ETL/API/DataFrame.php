@@ -8,6 +8,9 @@ use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\SortAlgorithmBuilder;
 use Flow\ETL\API\Transformation\WithColumn;
+use Flow\ETL\API\Verbs\BatchVerbs;
+use Flow\ETL\API\Verbs\ChainVerbs;
+use Flow\ETL\API\Verbs\CheckVerbs;
 use Flow\ETL\API\Verbs\Grouping;
 use Flow\ETL\API\Verbs\Joins;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
@@ -41,10 +44,14 @@ use Flow\ETL\Planning\Logical\Plan;
 use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
+use Flow\ETL\Runtime\Analyze;
 use Flow\ETL\Runtime\Config;
 use Flow\ETL\Runtime\Engine\Engines;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Runtime\JoinEach\JoinEachPlans;
+use Flow\ETL\Runtime\Metrics\Analysis;
+use Flow\ETL\Runtime\Metrics\Report;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -58,6 +65,9 @@ use Generator;
 final class DataFrame
 {
     use Grouping;
+    use BatchVerbs;
+    use ChainVerbs;
+    use CheckVerbs;
     use Joins;
 
     /** @internal */
@@ -199,13 +209,20 @@ final class DataFrame
     }
 
     /** Writes the rows as they are at this point. The chain may go on. */
-    public function write(Loader $write): self
+    public function write(Loader|Branch $write): self
     {
-        return $this->then(new Write($write));
+        return $write instanceof Branch ? $this->branch($write) : $this->then(new Write($write));
     }
 
-    public function run(): null
+    /** There is a report only if it is asked for, here or in the config. */
+    public function run(bool|Analyze $analyze = false): ?Report
     {
+        $wanted = $analyze instanceof Analyze ? $analyze : $this->config->runOptions()->analyze;
+
+        if ($wanted !== null || $analyze === true) {
+            return Analysis::run($this->physical(Trigger::rows), $this->config, $wanted ?? new Analyze());
+        }
+
         iterator_count($this->execute($this->physical(Trigger::run)));
 
         return null;
@@ -321,7 +338,9 @@ final class DataFrame
 
     private function physical(Trigger $trigger): PhysicalPlan
     {
-        return $this->planner()->plan($this->logical($trigger), $trigger);
+        $planner = $this->planner();
+
+        return $planner->plan(JoinEachPlans::started($this->logical($trigger), $planner, $this->config), $trigger);
     }
 
     /** @return Generator<int, Rows> */

@@ -8,7 +8,9 @@ use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\Transformation\WithColumn;
 use Flow\ETL\Flow;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Runtime\Config;
+use Flow\ETL\Values\Schema\Definition;
 
 function data_frame(Config|ConfigBuilder|null $config = null): Flow
 {
@@ -21,7 +23,7 @@ function df(Config|ConfigBuilder|null $config = null): Flow
     return new Flow($config);
 }
 
-function with_column(string $name, ScalarFunction $function): WithColumn
+function with_column(string|Definition $name, ScalarFunction|WindowFunction $function): WithColumn
 {
     return new WithColumn($name, $function);
 }

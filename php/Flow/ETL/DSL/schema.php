@@ -8,6 +8,9 @@ use DateTimeZone;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
+use Flow\ETL\IO\Formatter\PHPFormatter\TypeFormatter;
+use Flow\ETL\IO\Formatter\PHPFormatter\ValueFormatter;
+use Flow\ETL\IO\Formatter\PHPSchemaFormatter;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\SchemaFormatter;
 use Flow\ETL\Values\Column\AdaptiveBackend;
@@ -193,6 +196,14 @@ function schema_from_json(string $schema): Schema
 function schema_to_ascii(Schema $schema, ?SchemaFormatter $formatter = null): string
 {
     return ($formatter ?? new ASCIISchemaFormatter())->format($schema);
+}
+
+function schema_to_php(
+    Schema $schema,
+    ValueFormatter $valueFormatter = new ValueFormatter(),
+    TypeFormatter $typeFormatter = new TypeFormatter(),
+): string {
+    return (new PHPSchemaFormatter($valueFormatter, $typeFormatter))->format($schema);
 }
 
 function infer_schema(): SchemaInferenceBuilder

@@ -14,8 +14,10 @@ use Throwable;
  */
 final class Outcome
 {
+    /** @param bool $isLast whether the step wants no further batch */
     public function __construct(
         public readonly Rows $rows,
         public readonly ?Throwable $failure = null,
+        public readonly bool $isLast = false,
     ) {}
 }

@@ -7,11 +7,16 @@ namespace Flow\ETL\Runtime;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Optimizer\Optimizer;
+use Flow\ETL\Planning\Optimizer\Rule\PushLimitIntoSource;
+use Flow\ETL\Planning\Optimizer\Rule\PushOffsetIntoSource;
+use Flow\ETL\Runtime\ErrorHandler\ThrowError;
 use Flow\ETL\Values\Column\Backend;
 
 /** The settings of a run. Build one with `config_builder()`. */
 final class Config
 {
+    private ?ErrorHandler $errorHandler = null;
+
     /**
      * @internal
      * @param array<string, Budget> $budgets those that the builder was given, by verb
@@ -23,6 +28,7 @@ final class Config
         private readonly Optimizer $optimizer,
         private readonly Resources $resources,
         private readonly array $budgets,
+        private readonly RunOptions $runOptions,
     ) {}
 
     public function id(): string
@@ -42,7 +48,10 @@ final class Config
 
     public function optimizer(): Optimizer
     {
-        return $this->optimizer;
+        // These two count rows that an error handler may skip.
+        return $this->errorHandler === null
+            ? $this->optimizer
+            : $this->optimizer->without(PushOffsetIntoSource::class, PushLimitIntoSource::class);
     }
 
     /** The native engine's workers. 0 stands for every core that the process may use. */
@@ -63,6 +72,27 @@ final class Config
     public function budget(string $verb): Budget
     {
         return $this->budgets[$verb] ?? new Budget(runBytes: $this->memoryBytes());
+    }
+
+    /** @internal Null while every error ends the run. */
+    public function errorHandler(): ?ErrorHandler
+    {
+        return $this->errorHandler;
+    }
+
+    /** @internal */
+    public function withErrorHandler(ErrorHandler $handler): self
+    {
+        $copy = clone $this;
+        $copy->errorHandler = $handler instanceof ThrowError ? null : $handler;
+
+        return $copy;
+    }
+
+    /** @internal */
+    public function runOptions(): RunOptions
+    {
+        return $this->runOptions;
     }
 
     /** @internal */

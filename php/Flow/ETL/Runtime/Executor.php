@@ -7,11 +7,14 @@ namespace Flow\ETL\Runtime;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Extractor\DivertingSource;
+use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\Closure;
 use Flow\ETL\IO\Loader\Discardable;
-use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\StagingLoader;
+use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Engine\Engines;
 use Flow\ETL\Values\Rows;
@@ -32,19 +35,23 @@ final class Executor
         $open = [];
 
         try {
-            $source = $plan->scan->extractor;
-            $diverted = $source instanceof DivertingSource ? $source->beginDiversion() : null;
-            $open = $diverted === null ? [] : [spl_object_id($diverted) => $diverted];
+            foreach (Sources::within($plan->scan->extractor) as $source) {
+                $diverted = $source instanceof DivertingSource ? $source->beginDiversion() : null;
+                $open += $diverted === null ? [] : [spl_object_id($diverted) => $diverted];
+            }
 
             foreach (self::writes($plan) as $id => $write) {
-                if ($write->loader instanceof FileLoader) {
+                if ($write->loader instanceof StagingLoader) {
                     $write->loader->begin($write->input(), $context->config->resources());
                 }
 
                 $open[$id] = $write->loader;
             }
 
-            foreach (Engines::for($context->config)->run($plan, $context) as $rows) {
+            foreach (Engines::for($context->config)->run(
+                $context->sourceLog?->watch($plan) ?? $plan,
+                $context,
+            ) as $rows) {
                 yield $rows;
             }
 
@@ -65,7 +72,7 @@ final class Executor
     {
         $writes = [];
 
-        foreach ($plan->steps as $step) {
+        foreach (self::withBranches($plan) as $step) {
             if (!$step instanceof WriteStep) {
                 continue;
             }
@@ -84,14 +91,23 @@ final class Executor
         return $writes;
     }
 
+    /** @return list<Step> */
+    private static function withBranches(PhysicalPlan $plan): array
+    {
+        return array_merge(...array_map(static fn(Step $step): array => (
+            $step instanceof BranchStep ? self::withBranches($step->side) : [$step]
+        ), $plan->steps));
+    }
+
     /**
-     * A loader that throws here does not keep the others from cleaning up.
+     * A loader that throws here does not keep the others from cleaning up. The last goes first, as it may have
+     * staged in a directory that an earlier one created and will remove.
      *
      * @param array<int, Loader> $loaders
      */
     private static function discard(array $loaders): void
     {
-        $loader = array_shift($loaders);
+        $loader = array_pop($loaders);
 
         try {
             if ($loader instanceof Discardable) {

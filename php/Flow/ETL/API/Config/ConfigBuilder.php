@@ -14,6 +14,7 @@ use Flow\ETL\Values\Column\Backend;
 final class ConfigBuilder
 {
     use AlgorithmOptions;
+    use ReportAndCacheOptions;
 
     private ?string $id = null;
     private ?string $name = null;
@@ -94,6 +95,7 @@ final class ConfigBuilder
         $this->memoryBytes = null;
         $this->morselRows = null;
         $this->algorithms = [];
+        $this->resetRunOptions();
 
         return $this;
     }
@@ -109,6 +111,7 @@ final class ConfigBuilder
             $this->optimizer ?? Optimizer::default(),
             $resources,
             $this->budgets($resources),
+            $this->runOptions(),
         );
     }
 }

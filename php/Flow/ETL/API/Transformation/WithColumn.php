@@ -4,13 +4,22 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Transformation;
 
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\WindowFunction;
+use Flow\ETL\Values\Schema\Definition;
 
-/** A named expression, for `withColumns()`. */
-final class WithColumn
+/** A named expression, for `withColumns()`, `duplicateRow()` and `with()`. */
+final class WithColumn implements Transformation
 {
     public function __construct(
-        public readonly string $name,
-        public readonly ScalarFunction $function,
+        public readonly string|Definition $name,
+        public readonly ScalarFunction|WindowFunction $function,
     ) {}
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->withColumn($this->name, $this->function);
+    }
 }

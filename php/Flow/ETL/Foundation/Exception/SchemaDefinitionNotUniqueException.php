@@ -14,6 +14,13 @@ final class SchemaDefinitionNotUniqueException extends InvalidArgumentException
         ));
     }
 
+    public static function renamedAlike(string $first, string $second, string $name): self
+    {
+        return new self(
+            "renameEach() would name both \"{$first}\" and \"{$second}\" \"{$name}\". Rename or drop one first.",
+        );
+    }
+
     public static function named(string $name): self
     {
         return new self(sprintf('Column names must be unique, but "%s" appears twice. Rename or drop one.', $name));

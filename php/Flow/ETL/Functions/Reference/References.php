@@ -16,13 +16,19 @@ use IteratorAggregate;
 final class References implements Countable, IteratorAggregate
 {
     /** @var list<Reference> */
-    private readonly array $references;
+    private array $references = [];
 
     public function __construct(string|Reference ...$columns)
     {
+        $this->add(...$columns);
+    }
+
+    /** @internal How `collectRefs()` reports. */
+    public function add(string|Reference ...$columns): void
+    {
         $byName = [];
 
-        foreach (array_map(ColumnReference::of(...), $columns) as $reference) {
+        foreach ([...$this->references, ...array_map(ColumnReference::of(...), array_values($columns))] as $reference) {
             $byName[$reference->name()] ??= $reference;
         }
 

@@ -16,7 +16,6 @@ use Flow\ETL\IO\Commit\Destination;
 use Flow\ETL\IO\Commit\StagingArea;
 use Flow\ETL\IO\Commit\Survey;
 use Flow\ETL\IO\Filesystem\SaveMode;
-use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Partition\PartitionValue;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -31,7 +30,7 @@ use Flow\Filesystem\Path;
  *
  * A run goes from begin() to closure() or discard(), after which the loader can be used again.
  */
-abstract class FileLoader implements Loader, Closure, Discardable
+abstract class FileLoader implements StagingLoader
 {
     protected readonly Path $path;
 

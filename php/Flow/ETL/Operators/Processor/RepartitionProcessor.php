@@ -7,6 +7,7 @@ namespace Flow\ETL\Operators\Processor;
 use Flow\ETL\Kernels\Window\Layout;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SchemaKeepingStep;
+use Flow\ETL\Operators\SetsBatches;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Spill\KeyedLoads;
 use Flow\ETL\Values\Column\Backend;
@@ -18,7 +19,7 @@ use Generator;
  *
  * @internal
  */
-final class RepartitionProcessor extends SchemaKeepingStep implements Processor
+final class RepartitionProcessor extends SchemaKeepingStep implements Processor, SetsBatches
 {
     /** @var non-empty-list<int> the position of each key column */
     public readonly array $keys;

@@ -6,6 +6,8 @@ namespace Flow\ETL\Planning\Explain;
 
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Trigger;
@@ -28,10 +30,11 @@ final class LogicalOutline
     {
         $outline = new self();
         $top = $outline->chain($plan);
+        $last = $plan->nodes[count($plan->nodes) - 1] ?? null;
         $result = ['Rows this plan hands out: to the trigger, or to the node reading it'];
         $consumers = match (true) {
             $trigger !== Trigger::run => [...$outline->writes, $outline->item('Result', $result, [$top])],
-            ($plan->nodes[count($plan->nodes) - 1] ?? null) instanceof Write => $outline->writes,
+            $last instanceof Write, $last instanceof Fork => $outline->writes,
             default => [...$outline->writes, $top],
         };
 
@@ -41,9 +44,19 @@ final class LogicalOutline
     /** @return Item the last node that is not a write */
     private function chain(LogicalPlan $plan): Item
     {
-        $top = $this->item('Read', $plan->read->details(), []);
+        return $this->above($this->item('Read', $plan->read->details(), []), $plan->nodes);
+    }
 
-        foreach ($plan->nodes as $node) {
+    /** @param list<Node> $nodes */
+    private function above(Item $top, array $nodes): Item
+    {
+        foreach ($nodes as $node) {
+            if ($node instanceof Fork) {
+                $this->above($top, $node->nodes);
+
+                continue;
+            }
+
             $item = $node instanceof Join ? $this->item($node->isCross() ? 'CrossJoin' : 'Join', $node->details(), [
                     $top,
                     $this->chain($node->right),

@@ -9,6 +9,7 @@ use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
@@ -58,6 +59,12 @@ final class PhysicalOutline
         foreach ($plan->steps as $index => $step) {
             array_push($lines, $step->label(), ...self::indent($details[$index + 1]));
 
+            if ($step instanceof BranchStep) {
+                $side = $this->pipelines($step->side);
+                $below[] = $side;
+                array_push($lines, ...self::indent(["Side: {$side->title}"]));
+            }
+
             if ($step instanceof JoinStep) {
                 $right = $this->pipelines($step->right);
                 $below[] = $right;
@@ -70,7 +77,7 @@ final class PhysicalOutline
             }
         }
 
-        return $lines === [] ? $below[0] : new Item('Pipeline #' . $this->number++, $lines, $below);
+        return $lines === [] && $below !== [] ? $below[0] : new Item('Pipeline #' . $this->number++, $lines, $below);
     }
 
     /** @return list<list<string>> */

@@ -5,7 +5,10 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical;
 
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Logical\Node\Cache;
+use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Values\Column\Backend;
@@ -43,14 +46,14 @@ final class LogicalPlan
     public function bind(): array
     {
         $schema = $this->read->schema();
-        $afterWrite = false;
+        $afterWrite = $this->readWrites();
         $bound = [];
 
         foreach ($this->nodes as $node) {
             $steps = $node->steps($schema, $afterWrite);
             $bound[] = $steps;
             $schema = $steps[count($steps) - 1]->output();
-            $afterWrite = $afterWrite || $node instanceof Write;
+            $afterWrite = $afterWrite || self::isWrite($node);
         }
 
         return $bound;
@@ -71,5 +74,21 @@ final class LogicalPlan
     public function schema(): Schema
     {
         return $this->schemas()[count($this->nodes)];
+    }
+
+    /** Whether stopping early would keep rows from a write. */
+    public function writes(): bool
+    {
+        return $this->readWrites() || array_filter($this->nodes, self::isWrite(...)) !== [];
+    }
+
+    private function readWrites(): bool
+    {
+        return $this->read->extractor instanceof WritingSource && $this->read->extractor->writes();
+    }
+
+    private static function isWrite(Node $node): bool
+    {
+        return $node instanceof Write || $node instanceof Fork || $node instanceof Cache;
     }
 }

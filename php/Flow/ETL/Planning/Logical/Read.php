@@ -11,6 +11,7 @@ use Flow\ETL\Functions\Logic\All;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\FileSource;
+use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
@@ -38,9 +39,7 @@ final class Read
 
     public function open(Backend $backend, Resources $resources): self
     {
-        return new self(
-            $this->extractor instanceof FileSource ? $this->extractor->open($backend, $resources) : $this->extractor,
-        );
+        return new self(Sources::open($this->extractor, $backend, $resources));
     }
 
     /**

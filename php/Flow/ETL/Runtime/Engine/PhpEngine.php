@@ -23,14 +23,13 @@ final class PhpEngine implements Engine
 
     public function run(PhysicalPlan $plan, FlowContext $context): Generator
     {
-        $batches = $plan->scan->run($context->backend());
+        $handler = $context->config->errorHandler();
+        $guard = $handler === null ? null : new ErrorGuard($handler, $context->backend());
+        $batches = $guard?->scan($plan->scan) ?? $plan->scan->run($context->backend());
 
         foreach ($plan->steps as $position => $step) {
-            $batches = PhpSteps::run(
-                $step,
-                Batching::before($position, $plan, $batches, $context->backend()),
-                $context,
-            );
+            $input = Batching::before($position, $plan, $batches, $context->backend());
+            $batches = $guard?->step($step, $input) ?? PhpSteps::run($step, $input, $context);
         }
 
         return Batching::before(count($plan->steps), $plan, $batches, $context->backend());

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Engine;
 
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
@@ -24,6 +25,14 @@ final class PhpSteps
      */
     public static function run(Step $step, Generator $batches, FlowContext $context): Generator
     {
+        if ($step instanceof BranchStep) {
+            // The executor of the main plan opens and closes the branch's loaders along with its own.
+            return $step->fork($batches, static fn(): int => iterator_count(Engines::for($context->config)->run(
+                $step->side,
+                $context,
+            )));
+        }
+
         return $step instanceof JoinStep
             ? $step->join($batches, Executor::run($step->right, $context), $context->backend())
             : $step->run($batches, $context->backend());

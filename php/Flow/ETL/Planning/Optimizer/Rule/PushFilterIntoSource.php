@@ -15,6 +15,7 @@ use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\ExpandColumn;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Rename;
+use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\UnpackColumn;
@@ -126,6 +127,14 @@ final class PushFilterIntoSource implements Rule
             }
 
             return $selected;
+        }
+
+        if ($node instanceof RenameEach) {
+            $names = array_map(static fn(int|string $name): string => $node->rename(
+                (string) $name,
+            ), array_keys($origins));
+
+            return array_combine($names, $origins);
         }
 
         if ($node instanceof WithColumn && $node->function->deterministic()) {

@@ -5,10 +5,13 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer\Rule;
 
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\Batch;
+use Flow\ETL\Planning\Logical\Node\Collect;
 use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Rename;
+use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
 use Flow\ETL\Planning\Optimizer\Rule;
@@ -34,6 +37,9 @@ final class PushLimitIntoSource implements Rule
                 !$node instanceof Select
                 && !$node instanceof Drop
                 && !$node instanceof Rename
+                && !$node instanceof RenameEach
+                && !$node instanceof Batch
+                && !$node instanceof Collect
                 && !$node instanceof WithColumn
             ) {
                 break;

@@ -11,6 +11,7 @@ use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Rename;
+use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
 use Flow\ETL\Planning\Optimizer\Rule;
@@ -46,6 +47,7 @@ final class PushOffsetIntoSource implements Rule
             $node instanceof Select
             || $node instanceof Drop
             || $node instanceof Rename
+            || $node instanceof RenameEach
             || $node instanceof WithColumn
             && $node->function->deterministic()
         );

@@ -1,0 +1,17 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API;
+
+use Flow\ETL\IO\Loader;
+use Flow\ETL\Operators\Transformer;
+
+/** A write that gets the frame's rows after a transformation of its own. The frame goes on unchanged. */
+final class Branch
+{
+    public function __construct(
+        public readonly Transformer|Transformation $transformer,
+        public readonly Loader|self $write,
+    ) {}
+}

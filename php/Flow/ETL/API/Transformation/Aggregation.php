@@ -1,0 +1,37 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\GroupedDataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\AggregatingFunction;
+
+/**
+ * What the function `aggregate()` returns. It follows a frame or a `group_by()`.
+ *
+ * @internal
+ */
+final class Aggregation implements Transformation
+{
+    /** @param list<AggregatingFunction> $aggregations */
+    public function __construct(
+        private readonly array $aggregations,
+        private readonly ?BucketingAlgorithmBuilder $algorithm,
+    ) {}
+
+    public function __invoke(DataFrame|GroupedDataFrame $dataFrame): DataFrame
+    {
+        if ($dataFrame instanceof DataFrame) {
+            return $dataFrame->aggregate($this->aggregations, $this->algorithm);
+        }
+
+        return $this->algorithm === null
+            ? $dataFrame->aggregate(...$this->aggregations)
+            : throw new InvalidArgumentException('After group_by(), give the algorithm to group_by() itself.');
+    }
+}

@@ -1,0 +1,48 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Verbs;
+
+use Flow\ETL\API\Arguments;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Planning\Logical\Node\Batch;
+use Flow\ETL\Planning\Logical\Node\BatchBy;
+use Flow\ETL\Planning\Logical\Node\Collect;
+
+/**
+ * The verbs of DataFrame that decide how rows are cut into batches.
+ *
+ * @internal
+ */
+trait BatchVerbs
+{
+    /** Batches of exactly this size, and a shorter last one. 0 and -1 stand for `collect()`. */
+    public function batchSize(int $size): DataFrame
+    {
+        return match (true) {
+            $size > 0 => $this->then(new Batch($size)),
+            $size >= -1 => $this->collect(),
+            default => throw new InvalidArgumentException(
+                "batchSize() needs a number of rows, or 0 or -1 for one batch, but got {$size}.",
+            ),
+        };
+    }
+
+    /** Cuts where the column's value changes, once a batch has `$minSize` rows. Equal values must be adjacent. */
+    public function batchBy(string|Reference $column, ?int $minSize = null): DataFrame
+    {
+        return $this->then(
+            new BatchBy(ColumnReference::of($column)->to(), Arguments::batchSize('batchBy', $minSize ?? 1)),
+        );
+    }
+
+    /** Holds all rows in memory, as one batch. */
+    public function collect(): DataFrame
+    {
+        return $this->then(new Collect());
+    }
+}

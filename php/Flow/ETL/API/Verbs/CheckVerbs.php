@@ -1,0 +1,39 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Verbs;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\Operators\Constraint;
+use Flow\ETL\Planning\Logical\Node\Constrain;
+use Flow\ETL\Planning\Logical\Node\Validate;
+use Flow\ETL\Runtime\ErrorHandler;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Validator\StrictValidator;
+use Flow\ETL\Values\SchemaValidator;
+
+/**
+ * The verbs of DataFrame that check rows, or say what to do about errors.
+ *
+ * @internal
+ */
+trait CheckVerbs
+{
+    /** Names and types are checked at planning. A null in a column that must have none fails at its row. */
+    public function match(Schema $schema, ?SchemaValidator $validator = null): DataFrame
+    {
+        return $this->then(new Validate($schema, $validator ?? new StrictValidator()));
+    }
+
+    public function constrain(Constraint $constraint, Constraint ...$constraints): DataFrame
+    {
+        return $this->then(new Constrain([$constraint, ...array_values($constraints)]));
+    }
+
+    /** Covers the whole frame, wherever it stands. With any handler but the default, every step runs in PHP. */
+    public function onError(ErrorHandler $handler): DataFrame
+    {
+        return new DataFrame($this->plan, $this->config->withErrorHandler($handler));
+    }
+}

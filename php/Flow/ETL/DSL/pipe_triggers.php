@@ -1,0 +1,114 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use Closure;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\Flow;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Formatter;
+use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
+use Flow\ETL\IO\Formatter\AsciiTableFormatter;
+use Flow\ETL\IO\SchemaFormatter;
+use Flow\ETL\Planning\Logical\Plan;
+use Flow\ETL\Planning\Logical\Trigger;
+use Flow\ETL\Runtime\Analyze;
+use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Runtime\Metrics\Report;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+// The start and the end of a chain for PHP 8.5's pipe operator: `df() |> read($source) |> limit(3) |> fetch()`.
+
+/** @return Closure(Flow): DataFrame */
+function read(Extractor $extractor): Closure
+{
+    return static fn(Flow $flow): DataFrame => $flow->read($extractor);
+}
+
+/** @return Closure(DataFrame): ?Report */
+function run(bool|Analyze $analyze = false): Closure
+{
+    return static fn(DataFrame $frame): ?Report => $frame->run($analyze);
+}
+
+/** @return Closure(DataFrame): Rows */
+function fetch(?int $limit = null): Closure
+{
+    return static fn(DataFrame $frame): Rows => $frame->fetch($limit);
+}
+
+/** @return Closure(DataFrame): Generator<int, Rows> */
+function get(): Closure
+{
+    return static fn(DataFrame $frame): Generator => $frame->get();
+}
+
+/** @return Closure(DataFrame): Generator<int, list<array<array-key, mixed>>> */
+function get_as_array(): Closure
+{
+    return static fn(DataFrame $frame): Generator => $frame->getAsArray();
+}
+
+/** @return Closure(DataFrame): Generator<int, array<array-key, mixed>> */
+function get_each_as_array(): Closure
+{
+    return static fn(DataFrame $frame): Generator => $frame->getEachAsArray();
+}
+
+/**
+ * @param ?callable(Rows, FlowContext): mixed $callback
+ * @return Closure(DataFrame): void
+ */
+function for_each(?callable $callback = null): Closure
+{
+    return static function (DataFrame $frame) use ($callback): void {
+        $frame->forEach($callback);
+    };
+}
+
+/** @return Closure(DataFrame): int */
+function count_rows(): Closure
+{
+    return static fn(DataFrame $frame): int => $frame->count();
+}
+
+/** @return Closure(DataFrame): string */
+function display(int $limit = 20, int|bool $truncate = 20, Formatter $formatter = new AsciiTableFormatter()): Closure
+{
+    return static fn(DataFrame $frame): string => $frame->display($limit, $truncate, $formatter);
+}
+
+/** @return Closure(DataFrame): void */
+function print_rows(
+    ?int $limit = 20,
+    int|bool $truncate = 20,
+    Formatter $formatter = new AsciiTableFormatter(),
+): Closure {
+    return static function (DataFrame $frame) use ($limit, $truncate, $formatter): void {
+        $frame->printRows($limit, $truncate, $formatter);
+    };
+}
+
+/** @return Closure(DataFrame): Schema */
+function get_schema(): Closure
+{
+    return static fn(DataFrame $frame): Schema => $frame->schema();
+}
+
+/** @return Closure(DataFrame): void */
+function print_schema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): Closure
+{
+    return static function (DataFrame $frame) use ($formatter): void {
+        $frame->printSchema($formatter);
+    };
+}
+
+/** @return Closure(DataFrame): Plan */
+function explain(Trigger $trigger = Trigger::run): Closure
+{
+    return static fn(DataFrame $frame): Plan => $frame->explain($trigger);
+}

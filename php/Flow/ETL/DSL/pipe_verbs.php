@@ -1,0 +1,230 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use Closure;
+use Flow\ETL\API\Branch;
+use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
+use Flow\ETL\API\Config\Algorithm\JoinAlgorithmBuilder;
+use Flow\ETL\API\Config\Algorithm\SortAlgorithmBuilder;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\GroupBy;
+use Flow\ETL\API\GroupedDataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\API\Transformation\Aggregation;
+use Flow\ETL\API\Transformation\Verb;
+use Flow\ETL\API\Transformation\WithColumn;
+use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\Join\Expression;
+use Flow\ETL\Functions\PivotValues;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\Reference\References;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\WindowFunction;
+use Flow\ETL\IO\Extractor\ExtractorFactory;
+use Flow\ETL\IO\Loader;
+use Flow\ETL\Operators\Constraint;
+use Flow\ETL\Operators\Transformer;
+use Flow\ETL\Operators\Transformer\Rename\RenameColumnStrategy;
+use Flow\ETL\Runtime\ErrorHandler;
+use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Values\Join\JoinType;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\SchemaValidator;
+use Flow\ETL\Values\Sort\SortColumn;
+
+// The verbs of DataFrame as functions, for `with()`, `to_transformation()` and PHP 8.5's pipe operator.
+
+function select(string|Reference ...$columns): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->select(...$columns));
+}
+
+function drop(string|Reference ...$columns): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->drop(...$columns));
+}
+
+function rename(string $from, string $to): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->rename($from, $to));
+}
+
+function rename_each(RenameColumnStrategy ...$strategies): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->renameEach(...$strategies));
+}
+
+/** @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references */
+function with_columns(array $references): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->withColumns($references));
+}
+
+function filter(ScalarFunction $function): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->filter($function));
+}
+
+/** @param array<array-key, ScalarFunction> $functions */
+function filters(array $functions): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->filters($functions));
+}
+
+function until(ScalarFunction $function): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->until($function));
+}
+
+function limit(?int $limit): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->limit($limit));
+}
+
+function offset(?int $offset): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->offset($offset));
+}
+
+/** @param array<array-key, string|Reference|SortColumn>|string|Reference|References|SortColumn $columns */
+function sort_by(
+    array|string|Reference|References|SortColumn $columns,
+    ?SortAlgorithmBuilder $algorithm = null,
+): Transformation {
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->sortBy($columns, $algorithm));
+}
+
+function aggregate_by(GroupBy $groupBy, ?BucketingAlgorithmBuilder $algorithm = null): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->aggregateBy($groupBy, $algorithm));
+}
+
+function join(
+    DataFrame $dataFrame,
+    Expression $on,
+    string|JoinType $type = JoinType::left,
+    ?JoinAlgorithmBuilder $algorithm = null,
+): Transformation {
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->join($dataFrame, $on, $type, $algorithm));
+}
+
+function join_each(ExtractorFactory $factory, Expression $on, string|JoinType $type = JoinType::left): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->joinEach($factory, $on, $type));
+}
+
+function cross_join(DataFrame $dataFrame, string $prefix = ''): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->crossJoin($dataFrame, $prefix));
+}
+
+function drop_duplicates(string|Reference ...$columns): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->dropDuplicates(...$columns));
+}
+
+function duplicate_row(mixed $condition, WithColumn ...$columns): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->duplicateRow($condition, ...$columns));
+}
+
+function batch_size(int $size): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->batchSize($size));
+}
+
+function collect_rows(): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->collect());
+}
+
+function batch_by(string|Reference $column, ?int $minSize = null): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->batchBy($column, $minSize));
+}
+
+function repartition(string|Reference $column, string|Reference ...$columns): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->repartition($column, ...$columns));
+}
+
+function cache(?string $id = null, ?int $cacheBatchSize = null, ?RowsStorage $cache = null): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->cache($id, $cacheBatchSize, $cache));
+}
+
+function match_schema(Schema $schema, ?SchemaValidator $validator = null): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->match($schema, $validator));
+}
+
+function constrain(Constraint $constraint, Constraint ...$constraints): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->constrain($constraint, ...$constraints));
+}
+
+function collect_refs(References $references): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->collectRefs($references));
+}
+
+function void(): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->void());
+}
+
+function on_error(ErrorHandler $handler): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->onError($handler));
+}
+
+function with(Transformer|Transformation $transformer): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->with($transformer));
+}
+
+function write(Loader|Branch $write): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->write($write));
+}
+
+/**
+ * @param array<array-key, string|Reference>|string|Reference|References $columns
+ * @return Closure(DataFrame): GroupedDataFrame
+ */
+function group_by(array|string|Reference|References $columns, ?BucketingAlgorithmBuilder $algorithm = null): Closure
+{
+    return static fn(DataFrame $frame): GroupedDataFrame => $frame->groupBy($columns, $algorithm);
+}
+
+/** @return Closure(GroupedDataFrame): GroupedDataFrame */
+function pivot(Reference $ref, PivotValues $values): Closure
+{
+    return static fn(GroupedDataFrame $groups): GroupedDataFrame => $groups->pivot($ref, $values);
+}
+
+/**
+ * Takes the arguments of either method: an array and an algorithm, or the aggregations one by one.
+ *
+ * @param array<array-key, AggregatingFunction>|AggregatingFunction $aggregations
+ */
+function aggregate(
+    array|AggregatingFunction $aggregations,
+    AggregatingFunction|BucketingAlgorithmBuilder|null ...$more,
+): Aggregation {
+    $all = \is_array($aggregations) ? \array_values($aggregations) : [$aggregations];
+    $algorithm = null;
+
+    foreach ($more as $argument) {
+        if ($argument instanceof AggregatingFunction) {
+            $all[] = $argument;
+        } else {
+            $algorithm = $argument;
+        }
+    }
+
+    return new Aggregation($all, $algorithm);
+}

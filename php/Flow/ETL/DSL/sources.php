@@ -1,0 +1,78 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use DateInterval;
+use DateTimeInterface;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\CacheExtractor;
+use Flow\ETL\IO\Extractor\ChainExtractor;
+use Flow\ETL\IO\Extractor\MemoryExtractor;
+use Flow\ETL\IO\Extractor\Sequence\DateSequence;
+use Flow\ETL\IO\Extractor\SequenceExtractor;
+use Flow\ETL\IO\Loader\MemoryLoader;
+use Flow\ETL\Storage\Memory;
+use Flow\ETL\Storage\RowsStorage;
+
+/** Reads the sources one after another, matching their columns by name. */
+function from_all(Extractor ...$extractors): ChainExtractor
+{
+    return new ChainExtractor(...$extractors);
+}
+
+/**
+ * @param bool $clear whether to delete the entry once it has been read to its end
+ * @param ?RowsStorage $cache null for that of the config
+ */
+function from_cache(
+    string $id,
+    ?Extractor $fallback_extractor = null,
+    bool $clear = false,
+    ?RowsStorage $cache = null,
+): CacheExtractor {
+    return new CacheExtractor($id, $fallback_extractor, $clear, $cache);
+}
+
+function from_memory(Memory $memory): MemoryExtractor
+{
+    return new MemoryExtractor($memory);
+}
+
+function to_memory(Memory $memory): MemoryLoader
+{
+    return new MemoryLoader($memory);
+}
+
+/** From `$start` to `$end` inclusive, upwards or downwards. */
+function from_sequence_number(
+    string $column_name,
+    string|int|float $start,
+    string|int|float $end,
+    int|float $step = 1,
+): SequenceExtractor {
+    return SequenceExtractor::numbers($column_name, $start, $end, $step);
+}
+
+/** @param int $options those of DatePeriod, which leaves `$end` out by default */
+function from_sequence_date_period(
+    string $column_name,
+    DateTimeInterface $start,
+    DateInterval $interval,
+    DateTimeInterface $end,
+    int $options = 0,
+): SequenceExtractor {
+    return new SequenceExtractor($column_name, new DateSequence($start, $interval, $end, $options));
+}
+
+/** @param int $recurrences how many moments follow the start, as in DatePeriod */
+function from_sequence_date_period_recurrences(
+    string $column_name,
+    DateTimeInterface $start,
+    DateInterval $interval,
+    int $recurrences,
+    int $options = 0,
+): SequenceExtractor {
+    return new SequenceExtractor($column_name, new DateSequence($start, $interval, $recurrences, $options));
+}

@@ -1,0 +1,62 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\DSL;
+
+use Flow\ETL\API\Branch;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\API\Transformation\MaskColumns;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\String\StringStyles;
+use Flow\ETL\IO\Loader;
+use Flow\ETL\Operators\Transformer;
+use Flow\ETL\Operators\Transformer\AddRowIndex\StartFrom;
+use Flow\ETL\Operators\Transformer\AddRowIndexTransformer;
+use Flow\ETL\Operators\Transformer\Rename\RenameCaseStrategy;
+use Flow\ETL\Operators\Transformer\Rename\RenameMapStrategy;
+use Flow\ETL\Operators\Transformer\Rename\RenameReplaceStrategy;
+
+/** Writes only the rows that meet the condition. */
+function to_branch(ScalarFunction $condition, Loader|Branch $write): Branch
+{
+    return new Branch(filter($condition), $write);
+}
+
+/** Writes the rows as the transformation leaves them. It may use any verb, and sees all rows as one frame. */
+function to_transformation(Transformer|Transformation $transformer, Loader|Branch $write): Branch
+{
+    return new Branch($transformer, $write);
+}
+
+function add_row_index(string $column = 'index', StartFrom $startFrom = StartFrom::ZERO): Transformation
+{
+    return with(new AddRowIndexTransformer($column, $startFrom));
+}
+
+/** @param array<array-key, string|Reference> $columns */
+function mask_columns(array $columns = [], string $mask = '******'): MaskColumns
+{
+    return new MaskColumns($columns, $mask);
+}
+
+function rename_style(StringStyles $style): RenameCaseStrategy
+{
+    return new RenameCaseStrategy($style);
+}
+
+/**
+ * @param string|list<string> $search
+ * @param string|list<string> $replace
+ */
+function rename_replace(string|array $search, string|array $replace): RenameReplaceStrategy
+{
+    return new RenameReplaceStrategy($search, $replace);
+}
+
+/** @param array<array-key, string> $renames new name by old name */
+function rename_map(array $renames): RenameMapStrategy
+{
+    return new RenameMapStrategy($renames);
+}

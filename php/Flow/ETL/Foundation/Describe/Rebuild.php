@@ -1,0 +1,14 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Foundation\Describe;
+
+/** Turns descriptions back into objects. */
+final class Rebuild
+{
+    public function from(Description $description): Describable
+    {
+        return $description->class::fromDescription($description->data, $this);
+    }
+}

@@ -1,0 +1,68 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Extractor;
+
+use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\Storage\Cache\Cache;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+/**
+ * Treats any extractor alike, whichever of the optional interfaces it has.
+ *
+ * @internal
+ */
+final class Sources
+{
+    public static function open(Extractor $source, Backend $backend, Resources $resources): Extractor
+    {
+        return $source instanceof ChangingSource ? $source->open($backend, $resources) : $source;
+    }
+
+    public static function withDefaultCache(Extractor $source, Cache $cache): Extractor
+    {
+        return $source instanceof CompositeSource ? $source->withDefaultCache($cache) : $source;
+    }
+
+    /** @return list<Extractor> the source, and all that it reads */
+    public static function within(Extractor $source): array
+    {
+        return (
+            $source instanceof CompositeSource
+                ? [$source, ...array_merge(...array_map(self::within(...), $source->sources()))]
+                : [$source]
+        );
+    }
+
+    /**
+     * Passes batches on as the schema has them, and a stop signal back.
+     *
+     * @param Generator<int, Rows, ?Signal, void> $batches
+     * @return Generator<int, Rows, ?Signal, bool> returns whether it was stopped
+     */
+    public static function relay(Generator $batches, Schema $schema, Backend $backend): Generator
+    {
+        /** @var mixed $batch */
+        foreach ($batches as $batch) {
+            // What is not a batch is for the scan to judge.
+            /** @var Rows $relayed */
+            $relayed = $batch instanceof Rows && !$batch->schema()->isSame($schema)
+                ? $batch->castTo($schema, $backend)
+                : $batch;
+            $signal = yield $relayed;
+
+            if ($signal === Signal::STOP) {
+                $batches->send(Signal::STOP);
+
+                return true;
+            }
+        }
+
+        return false;
+    }
+}

@@ -1,0 +1,65 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Logical\Node;
+
+use Flow\ETL\Functions\Arrays\Expand;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Operators\Transformer\DuplicateRowTransformer;
+use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Values\Schema;
+
+/** @internal */
+final class DuplicateRow implements Node
+{
+    /** @param list<WithColumn> $edits */
+    public function __construct(
+        public readonly ScalarFunction $condition,
+        public readonly array $edits,
+    ) {}
+
+    public function details(): array
+    {
+        return (
+            $this->edits === []
+                ? []
+                : [
+                    'Changes columns: '
+                    . implode(', ', array_map(static fn(WithColumn $edit): string => $edit->name, $this->edits)),
+                ]
+        );
+    }
+
+    public function steps(Schema $input, bool $afterWrite): array
+    {
+        Expand::refuseIn('duplicateRow()', $this->condition);
+        $edited = $input;
+        $edits = [];
+
+        foreach ($this->edits as $edit) {
+            Expand::refuseIn('duplicateRow()', $edit->function);
+            $step = new ScalarFunctionTransformer($edited, $edit->column, $edit->function);
+            $edits[] = $step;
+            $edited = $step->output();
+        }
+
+        return [new DuplicateRowTransformer($input, $this->condition, $edits)];
+    }
+
+    public function needs(array $wanted, Schema $input): array
+    {
+        $needed = [...$wanted, ...(Expressions::columns($this->condition) ?? $input->names())];
+
+        foreach ($this->edits as $edit) {
+            array_push($needed, $edit->name, ...Expressions::columns($edit->function) ?? $input->names());
+        }
+
+        $needed = array_values(array_intersect($input->names(), $needed));
+
+        // Without any column in the input, the new ones would not turn nullable.
+        return $needed === [] ? array_slice($input->names(), 0, 1) : $needed;
+    }
+}

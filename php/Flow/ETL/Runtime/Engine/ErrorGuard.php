@@ -1,0 +1,145 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Engine;
+
+use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\IO\Loader;
+use Flow\ETL\IO\Loader\StagingLoader;
+use Flow\ETL\Operators\BatchStep;
+use Flow\ETL\Operators\ExpressionStep;
+use Flow\ETL\Operators\Outcome;
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\Runtime\ErrorHandler;
+use Flow\ETL\Runtime\ErrorHandler\ExtractionAction;
+use Flow\ETL\Runtime\ErrorHandler\ExtractionError;
+use Flow\ETL\Runtime\ErrorHandler\LoadingAction;
+use Flow\ETL\Runtime\ErrorHandler\LoadingError;
+use Flow\ETL\Runtime\ErrorHandler\TransformationAction;
+use Flow\ETL\Runtime\ErrorHandler\TransformationError;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Generator;
+use Throwable;
+
+/**
+ * Runs the parts of a plan under an error handler. Each guard catches only what its own part throws, so the handler
+ * hears of an error once.
+ *
+ * @internal
+ */
+final class ErrorGuard
+{
+    public function __construct(
+        private readonly ErrorHandler $handler,
+        private readonly Backend $backend,
+    ) {}
+
+    /** @return Generator<int, Rows> */
+    public function scan(Scan $scan): Generator
+    {
+        try {
+            foreach ($scan->run($this->backend) as $rows) {
+                yield $rows;
+            }
+        } catch (Throwable $failure) {
+            if (
+                $failure instanceof CorruptedRecordException
+                || $this->handler->onExtraction(new ExtractionError($failure, $scan->extractor))
+                    === ExtractionAction::propagate
+            ) {
+                throw $failure;
+            }
+        }
+    }
+
+    /**
+     * @param iterable<Rows> $batches
+     * @return ?Generator<int, Rows> null for a step that cannot pass over a batch, such as a sort or a check
+     */
+    public function step(Step $step, iterable $batches): ?Generator
+    {
+        return match (true) {
+            $step instanceof WriteStep => $this->write($step->loader, $batches),
+            $step instanceof ExpressionStep, $step instanceof BatchStep => $this->transform($step, $batches),
+            default => null,
+        };
+    }
+
+    /**
+     * @param iterable<Rows> $batches
+     * @return Generator<int, Rows>
+     */
+    private function transform(ExpressionStep|BatchStep $step, iterable $batches): Generator
+    {
+        $apply = $step instanceof BatchStep
+            ? $step->start($this->backend)
+            : fn(Rows $rows, int $firstRowIndex): Outcome => $step->apply($rows, $this->backend, $firstRowIndex);
+        $seen = 0;
+
+        foreach ($batches as $rows) {
+            try {
+                $outcome = $apply($rows, $seen);
+            } catch (Throwable $thrown) {
+                $outcome = new Outcome($rows->take(0), $thrown);
+            }
+
+            $seen += $rows->count();
+            $failure = $outcome->failure;
+
+            if (
+                $failure !== null
+                && $this->handler->onTransformation(new TransformationError($failure, $rows))
+                    === TransformationAction::skipBatch
+            ) {
+                continue;
+            }
+
+            if (!$outcome->rows->isEmpty()) {
+                yield $outcome->rows;
+            }
+
+            if ($failure !== null) {
+                throw $failure;
+            }
+
+            if ($outcome->isLast) {
+                return;
+            }
+        }
+    }
+
+    /**
+     * @param iterable<Rows> $batches
+     * @return Generator<int, Rows>
+     */
+    private function write(Loader $loader, iterable $batches): Generator
+    {
+        $isLeftOut = false;
+
+        foreach ($batches as $rows) {
+            try {
+                if (!$isLeftOut) {
+                    $loader->load($rows, $this->backend);
+                }
+            } catch (Throwable $failure) {
+                if (
+                    $this->handler->onLoading(new LoadingError($failure, $loader, $rows)) === LoadingAction::propagate
+                ) {
+                    throw $failure;
+                }
+
+                // Once discarded, it has nothing to publish when the run closes it.
+                if ($loader instanceof StagingLoader) {
+                    $loader->discard();
+                    $isLeftOut = true;
+                }
+            }
+
+            yield $rows;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\ErrorHandler;
+
+enum ExtractionAction
+{
+    case propagate;
+
+    /** The run goes on as if the source had no more rows. */
+    case endSource;
+}

@@ -1,0 +1,19 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Values\Schema\Validator;
+
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\SchemaValidator;
+
+/** Wants the expected columns, and ignores any others. */
+final class SelectiveValidator implements SchemaValidator
+{
+    public function isValid(Schema $expected, Schema $given): bool
+    {
+        $differences = new Differences($expected, $given);
+
+        return $differences->missing === [] && $differences->misfits === [];
+    }
+}

@@ -1,0 +1,17 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Values\Schema\Validator;
+
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\SchemaValidator;
+
+/** Wants exactly the expected columns, in any order. */
+final class StrictValidator implements SchemaValidator
+{
+    public function isValid(Schema $expected, Schema $given): bool
+    {
+        return (new Differences($expected, $given))->lines() === [];
+    }
+}

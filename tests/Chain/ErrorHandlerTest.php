@@ -1,0 +1,202 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Chain;
+
+use DomainException;
+use Flow\ETL\Foundation\Exception\ConstraintViolationException;
+use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\FileWriter;
+use Flow\ETL\IO\Loader\StagedWrite;
+use Flow\ETL\IO\Loader\TextEncoder;
+use Flow\ETL\IO\Loader\TextFileWriter;
+use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\Planning\Logical\Stage;
+use Flow\ETL\Runtime\ErrorHandler;
+use Flow\ETL\Runtime\ErrorHandler\ExtractionAction;
+use Flow\ETL\Runtime\ErrorHandler\ExtractionError;
+use Flow\ETL\Runtime\ErrorHandler\LoadingAction;
+use Flow\ETL\Runtime\ErrorHandler\LoadingError;
+use Flow\ETL\Runtime\ErrorHandler\TransformationAction;
+use Flow\ETL\Runtime\ErrorHandler\TransformationError;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\Tests\Chain\Fixtures\Mapper;
+use Flow\Tests\Frame\Fixtures\RecordingLoader;
+use Generator;
+
+use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\DSL\constraint_unique;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\ignore_error_handler;
+use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\lit;
+use function Flow\ETL\DSL\overwrite;
+use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\skip_rows_handler;
+use function Flow\ETL\DSL\throw_error_handler;
+use function Flow\ETL\DSL\to_array;
+use function Flow\ETL\DSL\to_transformation;
+use function Flow\ETL\DSL\with_column;
+
+final class ErrorHandlerTest extends ChainTestCase
+{
+    public function test_the_failing_batch_is_skipped_wherever_the_handler_stands(): void
+    {
+        $failing = with_column('x', self::failingAt(4));
+
+        self::assertSame([0, 1, 2, 6, 7], self::column(self::numbers(8)->onError(skip_rows_handler())->with($failing)));
+        self::assertSame(
+            [0, 1, 2, 6, 7],
+            self::column(self::numbers(8)->with($failing)->onError(ignore_error_handler())),
+        );
+        self::assertFails(
+            EvaluationException::class,
+            'Row 4',
+            self::numbers(8)->onError(skip_rows_handler())->with($failing)->onError(throw_error_handler())->run(...),
+        );
+    }
+
+    public function test_a_limit_and_an_offset_count_the_rows_that_are_left(): void
+    {
+        $source = from_csv($this->file('n.csv', "n\n" . implode("\n", range(0, 9))))->withBatchSize(2);
+        $frame = self::flow()->read($source)->withColumn('x', self::failingAt(0))->onError(skip_rows_handler());
+
+        self::assertSame([3, 4], self::column($frame->offset(1)->limit(2)));
+    }
+
+    public function test_a_transformer_goes_on_after_a_skipped_batch_also_in_a_branch(): void
+    {
+        $rows = [];
+        $picky = new Mapper(static fn(Rows $rows) => $rows->values(0)['n'] === 0 ? throw new DomainException() : $rows);
+        $frame = self::numbers(5)
+            ->write(to_transformation($picky, to_array($rows)))
+            ->onError(skip_rows_handler());
+
+        self::assertSame(5, $frame->count());
+        self::assertSame([3, 4], array_column($rows, 'n'));
+    }
+
+    public function test_a_failing_source_just_ends(): void
+    {
+        $rows = (static function (): Generator {
+            yield ['n' => 1];
+            yield ['n' => 2];
+
+            throw new DomainException();
+        })();
+        $source = from_array($rows, schema(int_schema('n')))->withBatchSize(2);
+
+        self::assertSame([1, 2], self::column(self::flow()->read($source)->onError(skip_rows_handler())));
+    }
+
+    public function test_corrupted_records_and_failed_checks_bypass_the_handler(): void
+    {
+        $corrupt = self::flow()->read(from_csv($this->file('bad.csv', "a,b\n1,2\n3\n")));
+        $repeated = self::numbers(2)->duplicateRow(true)->constrain(constraint_unique('n'));
+
+        self::assertFails(
+            CorruptedRecordException::class,
+            'line 3',
+            $corrupt->onError(ignore_error_handler())->run(...),
+        );
+        self::assertFails(
+            ConstraintViolationException::class,
+            'Row 1',
+            $repeated->onError(ignore_error_handler())->run(...),
+        );
+    }
+
+    public function test_only_ignore_error_passes_over_a_failing_loader(): void
+    {
+        $frame = self::numbers(5)->write(new RecordingLoader(failsOn: 'load'));
+
+        self::assertSame(5, $frame->onError(ignore_error_handler())->count());
+        self::assertFails(DomainException::class, 'load failed', $frame->onError(skip_rows_handler())->run(...));
+    }
+
+    public function test_a_file_loader_that_failed_once_publishes_nothing(): void
+    {
+        $path = $this->file('out.csv', 'old');
+        $flaky = new class($path) extends FileLoader {
+            protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
+            {
+                return new TextFileWriter(
+                    new class implements TextEncoder {
+                        public function header(): string
+                        {
+                            return '';
+                        }
+
+                        public function encode(Rows $body): string
+                        {
+                            return $body->values(0)['n'] === 3 ? throw new DomainException() : 'new';
+                        }
+                    },
+                    $layout,
+                    $staging,
+                );
+            }
+        };
+
+        self::numbers(9)
+            ->write($flaky->saveMode(overwrite()))
+            ->write(to_csv($this->path('other.csv')))
+            ->onError(ignore_error_handler())
+            ->run();
+
+        self::assertStringEqualsFile($path, 'old');
+        self::assertSame(['other.csv', 'out.csv'], $this->names());
+    }
+
+    public function test_a_users_handler_hears_of_each_error_once(): void
+    {
+        $handler = new class implements ErrorHandler {
+            public array $heard = [];
+
+            public function onExtraction(ExtractionError $error): ExtractionAction
+            {
+                $this->heard[] = 'extraction';
+
+                return ExtractionAction::endSource;
+            }
+
+            public function onTransformation(TransformationError $error): TransformationAction
+            {
+                $this->heard[] = [$error->cause->rowIndex, $error->rows->reduceToArray('n')];
+
+                return TransformationAction::propagate;
+            }
+
+            public function onLoading(LoadingError $error): LoadingAction
+            {
+                $this->heard[] = 'loading';
+
+                return LoadingAction::skipLoader;
+            }
+        };
+        $frame = self::numbers(9)
+            ->withColumn('x', self::failingAt(4))
+            ->filter(lit(true))
+            ->write(new RecordingLoader())
+            ->onError($handler);
+
+        self::assertFails(EvaluationException::class, 'Row 4', $frame->run(...));
+        self::assertSame([[4, [3, 4, 5]]], $handler->heard);
+    }
+
+    public function test_the_execution_plan_says_why_nothing_is_native(): void
+    {
+        $plan = self::numbers(1)
+            ->filter(lit(true))
+            ->onError(skip_rows_handler())
+            ->explain()
+            ->toString(Stage::execution);
+
+        self::assertSame(2, substr_count($plan, 'Runs: in PHP (the error handler works a batch at a time)'));
+    }
+}

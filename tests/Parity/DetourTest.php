@@ -1,0 +1,65 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Parity;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\Foundation\Exception\Exception;
+use Flow\ETL\Planning\Optimizer\Optimizer;
+use Flow\Tests\Support\FlowTestCase;
+use PHPUnit\Framework\Attributes\DataProvider;
+
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\from_cache;
+use function Flow\ETL\DSL\to_array;
+use function Flow\ETL\DSL\to_transformation;
+
+/** Rows that go through a branch or a cache must come out as they would without it. */
+final class DetourTest extends FlowTestCase
+{
+    public static function seeds(): iterable
+    {
+        return ParityTest::seeds();
+    }
+
+    /** @dataProvider seeds */
+    #[DataProvider('seeds')]
+    public function test_a_pipeline_gives_the_same_rows_in_a_branch_and_from_the_cache(int $seed): void
+    {
+        $dice = new Dice($seed);
+        $values = new RandomValues($dice, extreme: true);
+        $flow = data_frame(self::config()->morselRows(7)->cacheDir($this->path('cache'))->optimizer(new Optimizer()));
+        $source = $flow->read((new RandomSource($dice, $values, $this->path()))->make()->value)->batchSize(9);
+        $pipeline = new RandomPipeline($dice, $values, $source);
+        $branched = [];
+        $branch = to_transformation(new class($pipeline) implements Transformation {
+            public function __construct(
+                private readonly RandomPipeline $pipeline,
+            ) {}
+
+            public function __invoke(DataFrame $dataFrame): DataFrame
+            {
+                return $this->pipeline->apply($dataFrame);
+            }
+        }, to_array($branched));
+
+        try {
+            $source->run();
+            $direct = $pipeline->apply($source)->cache('rows')->fetch()->toArray();
+        } catch (Exception) {
+            self::assertFails(Exception::class, [], static fn() => $source->write($branch)->run());
+
+            return;
+        }
+
+        $source->write($branch)->run();
+
+        self::assertSame(var_export($direct, true), var_export($branched, true), $pipeline->toString($source));
+        self::assertSame(
+            var_export($direct, true),
+            var_export($flow->read(from_cache('rows'))->fetch()->toArray(), true),
+        );
+    }
+}

@@ -77,11 +77,33 @@ class Pipeline
     /** The batch that came with the last event. */
     public function takeRows(): ?Rows {}
 
+    /** The text that came with the last `output` request. */
+    public function takeBytes(): string {}
+
+    /** @return array{int, int, int} the source's rows and bytes that native readers took, and the bytes held */
+    public function progress(): array {}
+
     /** @param ?string $value JSON */
-    public function answer(?Rows $rows = null, ?string $value = null, ?int $failure = null): void {}
+    public function answer(?Rows $rows = null, ?string $value = null, ?int $failure = null, ?string $bytes = null): void {}
 
     /** Stops the run and waits for its workers. */
     public function close(): void {}
+}
+
+/**
+ * Compresses or decompresses a stream. Damaged or cut-off input throws an Exception with the reason.
+ *
+ * @internal
+ */
+class Codec
+{
+    /** @param 'gzip'|'zstd' $format */
+    public static function start(string $format, bool $compress): Codec {}
+
+    /** Decoding gives at most 4 MiB a call: pass '' until it gives ''. */
+    public function update(string $bytes): string {}
+
+    public function finish(): string {}
 }
 
 /** @internal */

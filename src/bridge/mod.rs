@@ -1,5 +1,6 @@
 //! All code that touches Zend: the classes in `Flow\Native`, which are thin handles on the engine.
 
+mod codec;
 mod column;
 mod from_php;
 mod pipeline;
@@ -50,6 +51,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
     module
         .info_function(info)
         .class::<Engine>()
+        .class::<codec::Codec>()
         .class::<column::Column>()
         .class::<rows::Rows>()
         .class::<pipeline::Pipeline>()

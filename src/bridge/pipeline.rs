@@ -1,8 +1,10 @@
+use ext_php_rs::binary::Binary;
+use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 
 use super::exception;
 use super::rows::Rows;
-use crate::pipeline::{self, Answer};
+use crate::pipeline::{self, Answer, Event, Request};
 use crate::values::{Batch, Error};
 
 /// None of these methods calls PHP code, so none can be entered twice.
@@ -11,16 +13,20 @@ use crate::values::{Batch, Error};
 pub struct Pipeline {
     run: pipeline::Pipeline,
     attached: Option<Batch>,
+    output: Vec<u8>,
 }
 
 #[php_impl]
 impl Pipeline {
     pub fn start(plan: &str) -> PhpResult<Pipeline> {
-        Ok(Self { run: pipeline::Pipeline::new(plan.as_bytes()).map_err(exception)?, attached: None })
+        Ok(Self { run: pipeline::Pipeline::new(plan.as_bytes()).map_err(exception)?, attached: None, output: vec![] })
     }
 
     pub fn poll(&mut self) -> PhpResult<String> {
-        let (event, batch) = self.run.poll();
+        let (mut event, batch) = self.run.poll();
+        if let Event::Request(Request::Output { bytes, .. }) = &mut event {
+            self.output = std::mem::take(bytes);
+        }
         self.attached = batch;
         serde_json::to_string(&event).map_err(|cause| exception(Error::internal(cause)))
     }
@@ -29,12 +35,23 @@ impl Pipeline {
         self.attached.take().map(Rows)
     }
 
-    pub fn answer(&self, rows: Option<&Rows>, value: Option<String>, failure: Option<usize>) {
-        self.run.answer(Answer {
-            batch: rows.map(|rows| rows.0.clone()),
-            value: value.map(String::into_bytes),
-            failure,
-        });
+    pub fn take_bytes(&mut self) -> Binary<u8> {
+        Binary::new(std::mem::take(&mut self.output))
+    }
+
+    pub fn answer(
+        &self,
+        rows: Option<&Rows>,
+        value: Option<String>,
+        failure: Option<usize>,
+        bytes: Option<BinarySlice<u8>>,
+    ) {
+        let (batch, bytes) = (rows.map(|rows| rows.0.clone()), bytes.map_or(vec![], |bytes| bytes.to_vec()));
+        self.run.answer(Answer { batch, bytes, value: value.map(String::into_bytes), failure });
+    }
+
+    pub fn progress(&self) -> Vec<usize> {
+        self.run.progress().to_vec()
     }
 
     pub fn close(&mut self) {

@@ -1,5 +1,7 @@
 //! Readers and writers of files. They know nothing of threads: the pipeline runs their pieces of work.
 
+pub mod blocks;
+pub mod codec;
 pub mod csv;
 pub mod parquet;
 mod staged_file;
@@ -8,7 +10,22 @@ use serde::Deserialize;
 
 pub use staged_file::StagedFile;
 
-use crate::values::Scalar;
+use crate::values::{Batch, Result, Scalar};
+
+/// Formats batches as lines. Any number of workers can share one.
+pub trait TextEncoder: Send + Sync {
+    /// What every file starts with.
+    fn header(&self) -> &[u8];
+
+    fn encode(&self, batch: &Batch) -> Result<Text>;
+}
+
+/// Formatted rows.
+pub struct Text {
+    pub bytes: Vec<u8>,
+    /// Where each row starts, and the last one ends.
+    pub offsets: Vec<usize>,
+}
 
 /// Where one file gets a column of the output from.
 #[derive(Clone, Debug, Deserialize)]

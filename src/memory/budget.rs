@@ -26,7 +26,11 @@ impl Budget {
 
     /// Whether more work may start ahead of its turn.
     pub fn has_room(&self) -> bool {
-        self.kept.load(Relaxed) + self.in_flight.load(Relaxed) < self.limit
+        self.used() < self.limit
+    }
+
+    pub fn used(&self) -> usize {
+        self.kept.load(Relaxed) + self.in_flight.load(Relaxed)
     }
 
     /// An empty share for an operator's state.

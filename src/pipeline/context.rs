@@ -11,6 +11,7 @@ use futures::channel::oneshot;
 
 use super::host::Host;
 use super::plan::{Settings, Spilling};
+use super::scan::Progress;
 use super::{Flow, pool};
 use crate::memory::{Budget, Reservation};
 use crate::values::{ByteString, Error, Result, catch_panic};
@@ -25,6 +26,7 @@ pub struct Context {
     pub spill_directory: ByteString,
     pub host: Host,
     pub jobs: Arc<Jobs>,
+    pub progress: Arc<Progress>,
 }
 
 /// Work for one worker.
@@ -82,12 +84,18 @@ impl Context {
             spill_directory: settings.spill_directory.clone(),
             host: Host::default(),
             jobs: Arc::default(),
+            progress: Arc::default(),
         })
     }
 
     /// The bytes that a step may hold before it spills.
     pub fn allowance(&self, spilling: &Spilling) -> usize {
         if spilling.enabled { spilling.memory_bytes.unwrap_or(self.budget.limit()) } else { usize::MAX }
+    }
+
+    /// Enough jobs that a worker finds its next one queued while the coordinating thread is busy with a result.
+    pub fn read_ahead(&self) -> usize {
+        2 * self.threads + 2
     }
 
     pub async fn run<T: Send + 'static>(&self, job: Job<T>) -> Result<T> {
@@ -99,8 +107,7 @@ impl Context {
     pub fn in_order<T: Send + 'static>(self: &Rc<Self>, mut jobs: Flow<Job<T>>) -> Flow<T> {
         let context = self.clone();
         Box::pin(try_stream! {
-            // Enough that a worker finds its next job queued while this thread is busy with a result.
-            let depth = 2 * context.threads + 2;
+            let depth = context.read_ahead();
             let mut window = VecDeque::with_capacity(depth);
             let mut end = None;
             loop {

@@ -21,6 +21,15 @@ pub enum Request {
     Read { file: usize, range: Option<(u64, u64)> },
     /// The next batch of that read. No batch ends it.
     More,
+    /// About `length` more bytes of a streamed file; none at its end. No earlier file than `oldest_file`, and
+    /// nothing of this one before `keep_from`, will be asked for again.
+    Bytes { file: usize, length: usize, keep_from: u64, oldest_file: usize },
+    /// Text for a write that goes to a stream.
+    Output {
+        step: usize,
+        #[serde(skip)]
+        bytes: Vec<u8>,
+    },
     /// The next batch of a join's right side. No batch ends it.
     Right { step: usize },
     /// Run a step on the attached batch, which a kernel declined.
@@ -34,6 +43,7 @@ pub enum Request {
 #[derive(Default)]
 pub struct Answer {
     pub batch: Option<Batch>,
+    pub bytes: Vec<u8>,
     /// JSON.
     pub value: Option<Vec<u8>>,
     /// The number of the exception that follows the batch.

@@ -20,6 +20,7 @@ mod window;
 
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context as TaskContext, Poll, Wake, Waker};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
@@ -29,8 +30,7 @@ use futures::{StreamExt, TryStreamExt};
 use serde::Serialize;
 
 use context::Context;
-pub use host::Answer;
-use host::Request;
+pub use host::{Answer, Request};
 pub use plan::VERSION as PLAN_VERSION;
 use plan::{Plan, Source, Step};
 use sorter::Sorter;
@@ -113,6 +113,12 @@ impl Pipeline {
 
     pub fn answer(&self, answer: Answer) {
         self.context.host.answer(answer);
+    }
+
+    /// The source's rows and bytes read so far, and the bytes that the run holds.
+    pub fn progress(&self) -> [usize; 3] {
+        let Context { progress, budget, .. } = &*self.context;
+        [progress.rows.load(Relaxed), progress.bytes.load(Relaxed), budget.used()]
     }
 
     /// Stops the run. When this returns, no worker touches its files any more.

@@ -41,7 +41,7 @@ pub enum Source {
     Fed {
         parallel: bool,
     },
-    Csv(csv::ReadOptions),
+    Csv(csv::CsvExtractor),
     Parquet(parquet::ReadOptions),
 }
 

@@ -1,10 +1,13 @@
 //! The morsels of each source.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt};
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::Flow;
@@ -12,19 +15,34 @@ use super::context::{Context, Job};
 use super::host::Request;
 use super::plan::Source;
 use super::stage::{Morsel, Piece};
-use crate::formats::csv::{self, CsvExtractor, CsvFile, Decoded};
+use crate::formats::blocks::{Blocks, Decoded, LONGEST_RECORD, Location, TextFormat};
 use crate::formats::parquet::{self, Opened, ParquetExtractor, ParquetFile};
+use crate::values::Batch;
 
-/// With the default morsel, a CSV block of 512 KiB: it stays in a core's cache while its columns are converted.
-const CSV_BYTES_PER_MORSEL_ROW: usize = 32;
+/// With the default morsel, a block of text of 512 KiB: it stays in a core's cache while its columns are converted.
+const TEXT_BYTES_PER_MORSEL_ROW: usize = 32;
 
 /// What reading a footer counts as.
 const FOOTER_BYTES: usize = 64 << 10;
 
+/// What the native readers have got through.
+#[derive(Default)]
+pub struct Progress {
+    pub rows: AtomicUsize,
+    pub bytes: AtomicUsize,
+}
+
+impl Progress {
+    fn counted(&self, batch: Batch) -> Piece {
+        self.rows.fetch_add(batch.rows, Relaxed);
+        Piece::Rows(batch)
+    }
+}
+
 pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
     match source {
         Source::Fed { .. } => fed(context.clone()),
-        Source::Csv(options) => csv_blocks(context.clone(), options),
+        Source::Csv(format) => text_blocks(context.clone(), Arc::new(format)),
         Source::Parquet(options) => parquet_slices(context.clone(), Arc::new(options)),
     }
 }
@@ -63,27 +81,48 @@ fn declined(file: usize, range: Option<(u64, u64)>) -> Morsel {
     })
 }
 
-#[derive(serde::Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Listed<File> {
-    Native(File),
+enum Listed<Layout> {
+    Native {
+        #[serde(flatten)]
+        location: Location,
+        #[serde(flatten)]
+        layout: Layout,
+    },
     /// A file that PHP reads whole.
     Php,
 }
 
-fn csv_blocks(context: Rc<Context>, options: csv::ReadOptions) -> Flow<Morsel> {
-    let block_bytes = context.morsel_rows * CSV_BYTES_PER_MORSEL_ROW;
-    let mut files = files::<Listed<CsvFile>>(context);
+fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) -> Flow<Morsel> {
+    let length = context.morsel_rows * TEXT_BYTES_PER_MORSEL_ROW;
+    let mut files = files::<Listed<Format::Layout>>(context.clone());
     Box::pin(try_stream! {
+        // Where the blocks start that may still be at work. PHP must be able to read a stream again from there.
+        let mut unsettled = VecDeque::new();
         while let Some((file, listed)) = files.try_next().await? {
-            let Listed::Native(description) = listed else {
+            let Listed::Native { location, layout } = listed else {
                 yield declined(file, None);
                 continue;
             };
-            for block in CsvExtractor::open(description, options.clone(), block_bytes)? {
+            let (mut blocks, layout) = (Blocks::open(location)?, Arc::new(layout));
+            while !blocks.is_done() {
+                unsettled.push_back((file, blocks.position));
+                unsettled.drain(..unsettled.len().saturating_sub(context.read_ahead() + 1));
+                let block = if blocks.is_stream() {
+                    let (oldest_file, oldest) = unsettled[0];
+                    let keep_from = if oldest_file == file { oldest.saturating_sub(LONGEST_RECORD as u64) } else { 0 };
+                    let answer = context.host.ask(Request::Bytes { file, length, keep_from, oldest_file }, None).await;
+                    answer.check()?;
+                    blocks.next_supplied(answer.bytes)
+                } else {
+                    blocks.next_on_disk(length)
+                };
+                let (format, layout, progress) = (format.clone(), layout.clone(), context.progress.clone());
                 yield Morsel::new(2 * block.bytes(), move |emit| {
-                    match block.decode()? {
-                        Decoded::Rows(batch) => emit(Piece::Rows(batch)),
+                    progress.bytes.fetch_add(block.bytes(), Relaxed);
+                    match format.decode(&layout, block)? {
+                        Decoded::Rows(batch) => emit(progress.counted(batch)),
                         Decoded::Declined(bytes) => {
                             emit(Piece::Declined(Request::Read { file, range: Some((bytes.start, bytes.end)) }));
                         }
@@ -117,7 +156,11 @@ fn parquet_slices(context: Rc<Context>, options: Arc<parquet::ReadOptions>) -> F
                 }
             };
             for slice in extractor.slices(&mut skip, &mut take, morsel_rows, slice_bytes) {
-                yield Morsel::new(slice.bytes, move |emit| slice.read(morsel_rows, |batch| emit(Piece::Rows(batch))));
+                let progress = context.progress.clone();
+                yield Morsel::new(slice.bytes, move |emit| {
+                    progress.bytes.fetch_add(slice.share_of_file(), Relaxed);
+                    slice.read(morsel_rows, |batch| emit(progress.counted(batch)))
+                });
             }
         }
     })

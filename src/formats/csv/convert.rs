@@ -8,13 +8,14 @@ use arrow_buffer::NullBufferBuilder;
 use bumpalo::Bump;
 
 use super::cells::{Records, trim_spaces};
-use crate::values::{BytesBuilder, Field, Type, decimal, parse};
+use crate::values::{ByteString, BytesBuilder, Field, Type, decimal, parse};
 
 pub struct Column<'a> {
     pub pieces: &'a [Records<'a>],
     pub position: usize,
     pub rows: usize,
     pub scratch: &'a Bump,
+    pub null_values: &'a [ByteString],
 }
 
 impl Column<'_> {
@@ -41,11 +42,16 @@ impl Column<'_> {
         (field.nullable || array.null_count() == 0).then_some(array)
     }
 
+    #[inline(always)]
+    fn is_null_value(&self, text: &[u8]) -> bool {
+        self.null_values.iter().any(|null| null.0 == text)
+    }
+
     fn strings(&self, empty_is_null: bool) -> ArrayRef {
         let mut values = BytesBuilder::with_capacity(self.rows);
         for piece in self.pieces {
             for cell in piece.column(self.position, self.scratch) {
-                if cell.length == 0 && empty_is_null {
+                if cell.length == 0 && empty_is_null || self.is_null_value(cell.bytes()) {
                     values.push_null();
                 } else {
                     values.push_prefix(cell.source, cell.length);
@@ -59,7 +65,7 @@ impl Column<'_> {
         let mut values = BytesBuilder::with_capacity(self.rows);
         for cell in self.pieces.iter().flat_map(|piece| piece.column(self.position, self.scratch)) {
             match trim_spaces(cell.bytes()) {
-                [] => values.push_null(),
+                text if text.is_empty() || self.is_null_value(text) => values.push_null(),
                 text => push(text, &mut values)?,
             }
         }
@@ -76,8 +82,9 @@ impl Column<'_> {
         for piece in self.pieces {
             for cell in piece.column(self.position, self.scratch) {
                 let text = trim_spaces(cell.bytes());
-                values.push(if text.is_empty() { T::Native::default() } else { read(text)? });
-                nulls.append(!text.is_empty());
+                let is_null = text.is_empty() || self.is_null_value(text);
+                values.push(if is_null { T::Native::default() } else { read(text)? });
+                nulls.append(!is_null);
             }
         }
         Some(PrimitiveArray::new(values.into(), nulls.finish()))

@@ -4,6 +4,7 @@ use arrow_array::{ArrayRef, BinaryViewArray, BooleanArray};
 use serde::Deserialize;
 
 use super::Dialect;
+use crate::formats::{Text, TextEncoder};
 use crate::functions::date_format::DateFormat;
 use crate::values::{Batch, ByteString, Error, Result, Type, decimal, float_text};
 
@@ -24,14 +25,6 @@ pub struct TextColumn {
     format: DateFormat,
 }
 
-/// Formatted rows.
-pub struct Text {
-    pub bytes: Vec<u8>,
-    /// Where each row starts, and the last one ends.
-    pub offsets: Vec<usize>,
-}
-
-/// Formats batches; any number of workers can share one.
 pub struct CsvLoader {
     options: WriteOptions,
     needs_quotes: [bool; 256],
@@ -58,11 +51,18 @@ impl CsvLoader {
         Self { options, needs_quotes }
     }
 
-    pub fn header(&self) -> &[u8] {
+    #[inline]
+    fn any_needs_quotes(&self, text: &[u8]) -> bool {
+        text.iter().fold(false, |found, &byte| found | self.needs_quotes[usize::from(byte)])
+    }
+}
+
+impl TextEncoder for CsvLoader {
+    fn header(&self) -> &[u8] {
         &self.options.header.0
     }
 
-    pub fn encode(&self, batch: &Batch) -> Result<Text> {
+    fn encode(&self, batch: &Batch) -> Result<Text> {
         let Dialect { separator, enclosure } = self.options.dialect;
         let mut columns = Vec::with_capacity(batch.columns.len());
         for (array, column) in batch.columns.iter().zip(&self.options.columns) {
@@ -95,11 +95,6 @@ impl CsvLoader {
         }
         offsets.push(out.len());
         Ok(Text { bytes: out, offsets })
-    }
-
-    #[inline]
-    fn any_needs_quotes(&self, text: &[u8]) -> bool {
-        text.iter().fold(false, |found, &byte| found | self.needs_quotes[usize::from(byte)])
     }
 }
 

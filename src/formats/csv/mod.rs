@@ -13,7 +13,7 @@ mod vector_scan;
 
 use serde::Deserialize;
 
-pub use extractor::{CsvExtractor, CsvFile, Decoded, ReadOptions};
+pub use extractor::CsvExtractor;
 pub use loader::{CsvLoader, WriteOptions};
 pub use sample::sample;
 pub use vector_scan::VectorLevel;

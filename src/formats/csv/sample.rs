@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::Dialect;
 use super::cells::Records;
-use super::extractor::read_range;
 use super::index::Index;
+use crate::formats::blocks::read_range;
 use crate::values::{ByteString, parse};
 
 const BLOCK_BYTES: u64 = 256 << 10;

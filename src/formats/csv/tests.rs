@@ -5,6 +5,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::formats::Origin;
+use crate::formats::blocks::{Blocks, Decoded, Location, TextFormat};
 use crate::values::{ByteString, Field, Type};
 
 const DIALECT: Dialect = Dialect { separator: b',', enclosure: b'"' };
@@ -50,19 +51,16 @@ fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
         let bytes = well_formed(&mut rng);
         let mut saved = tempfile::NamedTempFile::new().unwrap();
         saved.write_all(&bytes).unwrap();
-        let file = CsvFile {
-            path: ByteString(saved.path().as_os_str().as_encoded_bytes().to_vec()),
-            dialect: DIALECT,
-            width: 3,
-            body: 0..bytes.len() as u64,
-            columns: (0..3).map(Origin::Body).collect(),
-        };
+        let path = Some(ByteString(saved.path().as_os_str().as_encoded_bytes().to_vec()));
+        let mut blocks = Blocks::open(Location { path, body: 0..bytes.len() as u64 }).unwrap();
+        let file = extractor::CsvFile { dialect: DIALECT, width: 3, columns: (0..3).map(Origin::Body).collect() };
         let field = Field { name: String::new(), ty: Type::String, nullable: false };
-        let options = ReadOptions { fields: vec![field; 3], empty_to_null: false };
+        let reader = CsvExtractor { fields: vec![field; 3], empty_to_null: false, null_values: vec![] };
 
         let mut rows: Vec<Vec<Vec<u8>>> = vec![];
-        for block in CsvExtractor::open(file, options, rng.usize(1..300)).unwrap() {
-            let Decoded::Rows(batch) = block.decode().unwrap() else { panic!("declined {}", bytes.escape_ascii()) };
+        while !blocks.is_done() {
+            let decoded = reader.decode(&file, blocks.next_on_disk(rng.usize(1..300))).unwrap();
+            let Decoded::Rows(batch) = decoded else { panic!("declined {}", bytes.escape_ascii()) };
             let cells = |row| batch.columns.iter().map(|column| column.as_binary_view().value(row).to_vec()).collect();
             rows.extend((0..batch.rows).map(cells));
         }

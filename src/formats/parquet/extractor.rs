@@ -151,6 +151,12 @@ impl ParquetExtractor {
 }
 
 impl Slice {
+    /// The file's bytes that these rows stand for, with all their columns.
+    pub fn share_of_file(&self) -> usize {
+        let group = self.extractor.metadata.metadata().row_group(self.group);
+        (group.compressed_size() as f64 * self.selection.row_count() as f64 / group.num_rows() as f64) as usize
+    }
+
     pub fn read(self, batch_rows: usize, mut consume: impl FnMut(Batch)) -> Result<()> {
         let ParquetExtractor { file, options, source, metadata, roots, .. } = &*self.extractor;
         let path = file.path.as_path();

@@ -1,9 +1,11 @@
 //! Writes. They only fill a staging directory with numbered files; PHP names, syncs and publishes them.
 
-mod csv;
 mod files;
 mod parquet;
 mod row_groups;
+mod text;
+
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -12,11 +14,15 @@ pub use files::Staged;
 
 use super::Flow;
 use super::stage::{Morsel, Stage};
-use crate::formats;
+use crate::formats::csv::CsvLoader;
+use crate::formats::{self, TextEncoder};
 
 #[derive(Deserialize)]
 pub struct Write {
     format: Format,
+    /// Whether the text goes to PHP, and not to files.
+    #[serde(default)]
+    stream: bool,
     #[serde(flatten)]
     layout: Layout,
 }
@@ -42,8 +48,13 @@ struct Layout {
 
 pub fn run(stage: Stage, write: Write, step: usize) -> Flow<Morsel> {
     let files = Files::new(&stage.context, step, write.layout.max_rows_per_file);
-    match write.format {
-        Format::Csv(options) => csv::run(stage, options, write.layout, files),
-        Format::Parquet(options) => parquet::run(stage, options, write.layout, files),
+    let encoder: Arc<dyn TextEncoder> = match write.format {
+        Format::Csv(options) => Arc::new(CsvLoader::new(options)),
+        Format::Parquet(options) => return parquet::run(stage, options, write.layout, files),
+    };
+    if write.stream {
+        text::to_stream(stage, encoder, write.layout, step)
+    } else {
+        text::to_files(stage, encoder, write.layout, files)
     }
 }

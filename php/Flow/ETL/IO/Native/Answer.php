@@ -15,5 +15,6 @@ final class Answer
         public readonly ?Rows $rows = null,
         public readonly mixed $value = null,
         public readonly ?Throwable $failure = null,
+        public readonly string $bytes = '',
     ) {}
 }

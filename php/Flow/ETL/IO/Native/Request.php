@@ -18,6 +18,7 @@ final class Request
         public readonly string $kind,
         public readonly array $details,
         public readonly ?NativeRows $rows,
+        public readonly string $bytes = '',
     ) {}
 
     public function number(string $name): int

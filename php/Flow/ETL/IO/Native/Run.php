@@ -131,7 +131,7 @@ final class Run
             }
 
             try {
-                $answer = $part->answer(new Request($event['request'], $event, $rows));
+                $answer = $part->answer(new Request($event['request'], $event, $rows, $this->pipeline->takeBytes()));
             } catch (Throwable $failure) {
                 $answer = new Answer(failure: $failure);
             }
@@ -146,6 +146,7 @@ final class Run
             $answer->rows === null ? null : self::unwrap($answer->rows->columnList(), $answer->rows->count()),
             json_encode($answer->value, JSON_THROW_ON_ERROR),
             $answer->failure === null ? null : array_push($this->failures, $answer->failure) - 1,
+            $answer->bytes,
         );
     }
 

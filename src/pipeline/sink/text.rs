@@ -8,10 +8,10 @@ use async_stream::try_stream;
 use futures::TryStreamExt;
 
 use super::{Files, Layout};
-use crate::formats::StagedFile;
-use crate::formats::csv::{CsvLoader, WriteOptions};
+use crate::formats::{StagedFile, TextEncoder};
 use crate::operators::partition::split;
 use crate::pipeline::Flow;
+use crate::pipeline::host::Request;
 use crate::pipeline::stage::{Morsel, Stage};
 use crate::values::{Error, Result};
 
@@ -26,9 +26,24 @@ struct Output {
     waiting: Vec<u8>,
 }
 
-pub fn run(stage: Stage, options: WriteOptions, layout: Layout, mut files: Files) -> Flow<Morsel> {
+pub fn to_stream(stage: Stage, loader: Arc<dyn TextEncoder>, layout: Layout, step: usize) -> Flow<Morsel> {
+    let (context, mut header) = (stage.context.clone(), loader.header().to_vec());
+    let mut encoded =
+        stage.run(move |batch, _| Ok((loader.encode(&batch.select(&layout.body))?, layout.pass_on.then_some(batch))));
+    Box::pin(try_stream! {
+        while let Some((text, batch)) = encoded.try_next().await? {
+            for bytes in [std::mem::take(&mut header), text.bytes].into_iter().filter(|bytes| !bytes.is_empty()) {
+                context.host.ask(Request::Output { step, bytes }, None).await.check()?;
+            }
+            if let Some(batch) = batch {
+                yield Morsel::ready(batch);
+            }
+        }
+    })
+}
+
+pub fn to_files(stage: Stage, loader: Arc<dyn TextEncoder>, layout: Layout, mut files: Files) -> Flow<Morsel> {
     let budget = stage.context.budget.clone();
-    let loader = Arc::new(CsvLoader::new(options));
     let (encoder, destination) = (loader.clone(), Rc::<str>::from(layout.destination.as_str()));
     let mut encoded = stage.run(move |batch, _| {
         let (body, split) = split(&batch, &layout.keys, &layout.body)?;

@@ -1,0 +1,161 @@
+//! Splits a text file into blocks that workers read at once. A block ends inside a record, so each worker passes
+//! its unfinished record to the next. Only those few bytes go in order; all else happens in parallel.
+
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::values::{Batch, ByteString, Error, Result};
+
+/// Each block looks at an unfinished record again. Past this length PHP takes over, and applies the record limit.
+pub const LONGEST_RECORD: usize = 8 << 20;
+
+/// A format of records that end in line breaks.
+pub trait TextFormat: Send + Sync + 'static {
+    /// What PHP has found out about one file.
+    type Layout: DeserializeOwned + Send + Sync;
+
+    fn decode(&self, layout: &Self::Layout, block: Block) -> Result<Decoded>;
+}
+
+pub enum Decoded {
+    Rows(Batch),
+    /// Whole records that PHP must read.
+    Declined(Range<u64>),
+    /// An earlier block has dealt with these bytes, or failed.
+    Nothing,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Location {
+    /// `None` for a stream, whose bytes PHP supplies.
+    pub path: Option<ByteString>,
+    /// The bytes after the header.
+    pub body: Range<u64>,
+}
+
+/// The blocks of one file. They must be started in this order.
+pub struct Blocks {
+    shared: Arc<Shared>,
+    pub position: u64,
+    unfinished: Option<Receiver<Vec<u8>>>,
+}
+
+struct Shared {
+    file: Option<(File, ByteString)>,
+    end: u64,
+    /// Set once PHP reads all the rest.
+    abandoned: AtomicBool,
+}
+
+pub struct Block {
+    shared: Arc<Shared>,
+    range: Range<u64>,
+    supplied: Vec<u8>,
+    is_last: bool,
+    from_previous: Option<Receiver<Vec<u8>>>,
+    to_next: SyncSender<Vec<u8>>,
+}
+
+impl Blocks {
+    pub fn open(Location { path, body }: Location) -> Result<Self> {
+        let open = |path: ByteString| match File::open(path.as_path()) {
+            Ok(handle) => Ok((handle, path)),
+            Err(cause) => Err(Error::io("open", path.as_path(), &cause)),
+        };
+        let shared = Shared { file: path.map(open).transpose()?, end: body.end, abandoned: AtomicBool::new(false) };
+        Ok(Self { shared: Arc::new(shared), position: body.start, unfinished: None })
+    }
+
+    pub fn is_stream(&self) -> bool {
+        self.shared.file.is_none()
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.position >= self.shared.end || self.shared.abandoned.load(Relaxed)
+    }
+
+    pub fn next_on_disk(&mut self, length: usize) -> Block {
+        let end = self.shared.end.min(self.position + length as u64);
+        self.block(end, vec![], end == self.shared.end)
+    }
+
+    /// No bytes end the stream.
+    pub fn next_supplied(&mut self, bytes: Vec<u8>) -> Block {
+        let (end, is_last) = (self.position + bytes.len() as u64, bytes.is_empty());
+        self.block(end, bytes, is_last)
+    }
+
+    fn block(&mut self, end: u64, supplied: Vec<u8>, is_last: bool) -> Block {
+        let range = std::mem::replace(&mut self.position, if is_last { u64::MAX } else { end })..end;
+        let (to_next, receiver) = sync_channel(1);
+        Block {
+            shared: self.shared.clone(),
+            range,
+            supplied,
+            is_last,
+            from_previous: self.unfinished.replace(receiver),
+            to_next,
+        }
+    }
+}
+
+impl Block {
+    pub fn bytes(&self) -> usize {
+        (self.range.end - self.range.start) as usize
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.from_previous.is_none()
+    }
+
+    /// The last block gets a line break, so that its last record is whole.
+    pub fn read(&mut self) -> Result<Vec<u8>> {
+        let mut bytes = match &self.shared.file {
+            Some((handle, path)) => {
+                read_range(handle, &self.range).map_err(|cause| Error::io("read", path.as_path(), &cause))?
+            }
+            None => std::mem::take(&mut self.supplied),
+        };
+        bytes.extend(self.is_last.then_some(b'\n'));
+        Ok(bytes)
+    }
+
+    /// Waits for the start of this block's first record. `None` if the block has nothing to do.
+    pub fn receive(&mut self) -> Option<Vec<u8>> {
+        let head = self.from_previous.as_ref().map_or(Ok(Vec::new()), Receiver::recv).ok()?;
+        self.range.start -= head.len() as u64;
+        Some(head)
+    }
+
+    /// Hands on the unfinished record, and then converts the whole ones. `None` from `convert` leaves them to PHP.
+    pub fn finish(self, unfinished: &[u8], convert: impl FnOnce() -> Result<Option<Batch>>) -> Result<Decoded> {
+        if unfinished.len() > if self.is_last { 0 } else { LONGEST_RECORD } {
+            self.shared.abandoned.store(true, Relaxed);
+            return Ok(Decoded::Declined(self.range.start..self.shared.end));
+        }
+        // Nobody listens after the last block, or once the run is cancelled.
+        _ = self.to_next.send(unfinished.to_vec());
+        let whole = self.range.start..self.range.end - unfinished.len() as u64;
+        Ok(convert()?.map_or(Decoded::Declined(whole), Decoded::Rows))
+    }
+}
+
+/// Reads with room for one more byte.
+pub fn read_range(handle: &File, range: &Range<u64>) -> io::Result<Vec<u8>> {
+    let length = (range.end - range.start) as usize;
+    let mut bytes = vec![0; length + 1];
+    bytes.pop();
+    handle.read_exact_at(&mut bytes, range.start).map_err(|cause| match cause.kind() {
+        io::ErrorKind::UnexpectedEof => io::Error::other("the file became shorter while it was being read"),
+        _ => cause,
+    })?;
+    Ok(bytes)
+}

@@ -91,7 +91,7 @@ final class RandomReshaping
 
     private function aggregate(): array
     {
-        $aggregations = array_map(fn() => $this->aggregation(), array_fill(0, $this->dice->between(1, 3), null));
+        $aggregations = [$this->aggregation(), ...($this->dice->chance(50) ? [$this->aggregation()] : [])];
 
         return [$this->groupBy(), ['aggregate', $aggregations]];
     }
@@ -121,8 +121,9 @@ final class RandomReshaping
     {
         $dice = $this->dice;
         $column = $this->column(ColumnKind::Integer, ColumnKind::String);
+        $discovers = $dice->chance(30);
         $values = match (true) {
-            $dice->chance(30) => Part::dsl('discover_pivot_values'),
+            $discovers => Part::dsl('discover_pivot_values'),
             ColumnKind::of($column->type()) === ColumnKind::String => Part::dsl('pivot_values', ...array_map(
                 Part::constant(...),
                 $dice->some(['a', 'ab', 'B', 'PL', 7], 4),
@@ -135,7 +136,10 @@ final class RandomReshaping
             $this->aggregation(...),
         ])();
 
-        return [$this->groupBy(), ['pivot', [Part::ref($column->name()), $values]], ['aggregate', [$aggregation]]];
+        // With no keys and nothing discovered, no column would be left for the next verb.
+        $groupBy = $discovers ? ['groupBy', [Part::list($this->keys())]] : $this->groupBy();
+
+        return [$groupBy, ['pivot', [Part::ref($column->name()), $values]], ['aggregate', [$aggregation]]];
     }
 
     private function expand(): array

@@ -8,7 +8,6 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\MemoryBudgetException;
 use Flow\ETL\Values\Column\PhpBackend;
-use Flow\ETL\Values\Rows;
 use Flow\Tests\Support\FlowTestCase;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -37,11 +36,7 @@ final class EqualKeysTest extends FlowTestCase
 
         self::assertSame([1, 2, 3, 4], $frame->dropDuplicates('a', ref('b'))->fetch()->reduceToArray('id'));
         self::assertSame([1, 2], $frame->dropDuplicates('b')->fetch()->reduceToArray('id'));
-        self::assertFails(
-            InvalidArgumentException::class,
-            'at least one column',
-            static fn() => $frame->dropDuplicates(),
-        );
+        self::assertFails(InvalidArgumentException::class, 'at least one column', $frame->dropDuplicates(...));
     }
 
     public function test_a_key_is_one_batch_whatever_its_size(): void
@@ -59,7 +54,7 @@ final class EqualKeysTest extends FlowTestCase
             false,
         );
 
-        self::assertSame([2475, 25], array_map(static fn(Rows $rows) => $rows->count(), $batches));
+        self::assertSame([2475, 25], array_map(\count(...), $batches));
         self::assertSame(range(1, 2401, 100), $batches[1]->reduceToArray('id'));
     }
 

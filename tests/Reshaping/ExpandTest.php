@@ -76,14 +76,17 @@ final class ExpandTest extends FlowTestCase
         );
     }
 
-    public function test_a_long_list_comes_in_bounded_batches(): void
+    public function test_a_repartitioned_key_stays_in_one_batch(): void
     {
         $frame = self::flow()
-            ->read(from_array([['n' => range(1, 2500)]]))
+            ->read(from_array([['key' => 'a', 'n' => range(1, 2500)], ['key' => 'b', 'n' => [1, 2]]]))
+            ->repartition('key')
             ->withColumn('n', ref('n')->expand());
 
-        self::assertSame(range(1, 2500), $frame->fetch()->reduceToArray('n'));
-        self::assertLessThanOrEqual(1000, $frame->get()->current()->count());
+        self::assertSame(
+            [range(1, 2500), [1, 2]],
+            array_map(static fn($rows) => $rows->reduceToArray('n'), iterator_to_array($frame->get(), false)),
+        );
     }
 
     public function test_limit_offset_and_filter_count_expanded_rows(): void

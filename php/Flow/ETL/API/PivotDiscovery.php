@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\SchemaNotDerivableException;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Runtime\Config;
@@ -48,7 +49,7 @@ final class PivotDiscovery
         $nodes = [];
 
         foreach ($plan->nodes as $node) {
-            if (!$node instanceof Write) {
+            if (!$node instanceof Write && !$node instanceof Fork) {
                 $nodes[] = $node instanceof Join ? $node->with(self::rehearsal($node->right)) : $node;
             }
         }

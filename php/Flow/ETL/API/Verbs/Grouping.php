@@ -4,12 +4,16 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\GroupBy;
+use Flow\ETL\API\GroupedDataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Distinct;
 use Flow\ETL\Planning\Logical\Node\Repartition;
 
@@ -20,6 +24,14 @@ use Flow\ETL\Planning\Logical\Node\Repartition;
  */
 trait Grouping
 {
+    /** @param list<string|Reference> $columns */
+    abstract public function groupBy(array $columns, ?BucketingAlgorithmBuilder $algorithm = null): GroupedDataFrame;
+
+    abstract private function then(Node $node): DataFrame;
+
+    /** @param 'sort'|'join'|'groupBy'|'repartition' $verb */
+    abstract private function budget(string $verb, ?AlgorithmBuilder $algorithm = null): Budget;
+
     public function aggregateBy(GroupBy $groupBy, ?BucketingAlgorithmBuilder $algorithm = null): DataFrame
     {
         return $groupBy->finish($this->groupBy($groupBy->columns, $algorithm));
@@ -36,7 +48,7 @@ trait Grouping
             ? throw new InvalidArgumentException(
                 'dropDuplicates() needs at least one column. For whole rows, pass ...$frame->schema()->names().',
             )
-            : $this->then(new Distinct($names, $this->config->budget('groupBy')));
+            : $this->then(new Distinct($names, $this->budget('groupBy')));
     }
 
     /** Gives one batch for each key. It writes no directories: for those, use `partitionBy()` on a loader. */
@@ -47,6 +59,6 @@ trait Grouping
             ...array_values($columns),
         ]);
 
-        return $this->then(new Repartition($names, $this->config->budget('repartition')));
+        return $this->then(new Repartition($names, $this->budget('repartition')));
     }
 }

@@ -140,29 +140,33 @@ final class FrameAggregates
     {
         $sums = [];
 
-        /** @var list<?float> $numbers */
         foreach ($this->fold($numbers, self::addCompensated(...)) as $sum) {
-            [$total, $lost] = \is_float($sum) ? [$sum, 0.0] : $sum ?? [null, 0.0];
-            $sums[] = $total === null ? null : $total + (is_finite($total) ? $lost : 0.0);
+            [1 => $total, 2 => $lost] = self::pair($sum ?? 0.0);
+            $sums[] = $sum === null ? null : $total + (is_finite($total) ? $lost : 0.0);
         }
 
         return $sums;
     }
 
-    /**
-     * Neumaier's addition. A pair is a total and what its additions rounded away.
-     *
-     * @param float|array{float, float} $left
-     * @param float|array{float, float} $right
-     * @return array{float, float}
-     */
-    private static function addCompensated(float|array $left, float|array $right): array
+    /** Neumaier's addition. A wide frame holds many partial sums, so each is packed: as an array it is four times the size. */
+    private static function addCompensated(int|float|string $left, int|float|string $right): string
     {
-        [$a, $lostLeft] = \is_float($left) ? [$left, 0.0] : $left;
-        [$b, $lostRight] = \is_float($right) ? [$right, 0.0] : $right;
+        [1 => $a, 2 => $lostLeft] = self::pair($left);
+        [1 => $b, 2 => $lostRight] = self::pair($right);
         $total = $a + $b;
 
-        return [$total, $lostLeft + $lostRight + (\abs($a) >= \abs($b) ? $a - $total + $b : $b - $total + $a)];
+        return pack(
+            'd2',
+            $total,
+            $lostLeft + $lostRight + (\abs($a) >= \abs($b) ? $a - $total + $b : $b - $total + $a),
+        );
+    }
+
+    /** @return array{1: float, 2: float} a total, and what its additions rounded away */
+    private static function pair(int|float|string $sum): array
+    {
+        /** @var array{1: float, 2: float} */
+        return \is_string($sum) ? unpack('d2', $sum) : [1 => (float) $sum, 2 => 0.0];
     }
 
     /**

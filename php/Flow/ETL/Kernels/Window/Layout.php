@@ -50,7 +50,7 @@ final class Layout
         }
 
         $this->partitions = $partitions;
-        $this->positions = array_merge(...$members);
+        $this->positions = array_values(array_merge(...$members));
     }
 
     /** @return array<int, int> for the first row of each partition, the first row after it */

@@ -30,6 +30,9 @@ use Generator;
  */
 final class WindowProcessor implements Processor
 {
+    /** Measured for a wide sliding frame: the row's sort key, its frame's ends and the partial results. */
+    private const BYTES_PER_ROW = 320;
+
     public readonly WindowKind $kind;
 
     /** @var list<int> the position of each partition column in the input */
@@ -90,7 +93,7 @@ final class WindowProcessor implements Processor
 
     public function run(iterable $batches, Backend $backend): Generator
     {
-        $loads = new KeyedLoads($this->input, $this->keys, $this->budget);
+        $loads = new KeyedLoads($this->input, $this->keys, $this->budget, self::BYTES_PER_ROW);
 
         foreach ($loads->whole($batches, 'The rows of one window partition') as $rows) {
             foreach ($this->partitions($rows, $backend) as $chunk) {

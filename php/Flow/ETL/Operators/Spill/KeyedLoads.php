@@ -26,6 +26,7 @@ final class KeyedLoads
         private readonly Schema $schema,
         private readonly array $keys,
         private readonly Budget $budget,
+        private readonly int $bytesPerRow = self::BYTES_PER_ROW,
     ) {}
 
     /**
@@ -50,7 +51,7 @@ final class KeyedLoads
      */
     public function of(iterable $batches, int $depth = 0): Generator
     {
-        $intake = new Intake($batches, $this->schema, $this->budget, self::BYTES_PER_ROW);
+        $intake = new Intake($batches, $this->schema, $this->budget, $this->bytesPerRow);
 
         if ($intake->fits()) {
             if ($intake->hasMore()) {
@@ -85,7 +86,7 @@ final class KeyedLoads
 
         foreach ($batches as $rows) {
             $held[] = $rows;
-            $bytes += Footprint::of($rows) + (self::BYTES_PER_ROW * $rows->count());
+            $bytes += Footprint::of($rows) + ($this->bytesPerRow * $rows->count());
             $this->budget->requireRoom($bytes, $what);
         }
 

@@ -39,12 +39,11 @@ final class DropDuplicatesTransformer extends SchemaKeepingStep
 
     public function run(iterable $batches, Backend $backend): Generator
     {
-        $stream = (static fn(): Generator => yield from $batches)();
+        $stream = self::stream($batches);
         $seen = [];
         $bytes = 0;
 
-        for (; $stream->valid() && !$this->budget->isFilledBy($bytes); $stream->next()) {
-            $rows = $stream->current();
+        for (; ($rows = $stream->current()) !== null && !$this->budget->isFilledBy($bytes); $stream->next()) {
             $firsts = $this->firsts($rows, $seen);
 
             foreach ($firsts as $key => $_) {
@@ -62,10 +61,9 @@ final class DropDuplicatesTransformer extends SchemaKeepingStep
             $seen,
         )) as $load) {
             // A load that comes as a stream has only one key.
-            $rows = $load instanceof Rows ? $load : $load->current();
+            $rows = $load instanceof Rows ? $load : $load->current() ?? Rows::empty($this->schema, $backend);
 
-            foreach ($rows?->gather(array_values($this->firsts($rows, [])))->chunks($this->budget->batchSize)
-                ?? [] as $chunk) {
+            foreach ($rows->gather(array_values($this->firsts($rows, [])))->chunks($this->budget->batchSize) as $chunk) {
                 yield $chunk->adoptedBy($backend);
             }
         }
@@ -74,6 +72,17 @@ final class DropDuplicatesTransformer extends SchemaKeepingStep
     public function label(): string
     {
         return 'Transformer: DropDuplicatesTransformer';
+    }
+
+    /**
+     * @param iterable<Rows> $batches
+     * @return Generator<int, Rows> which one loop can leave and another go on with
+     */
+    private static function stream(iterable $batches): Generator
+    {
+        foreach ($batches as $rows) {
+            yield $rows;
+        }
     }
 
     /**
@@ -100,9 +109,7 @@ final class DropDuplicatesTransformer extends SchemaKeepingStep
      */
     private function unseen(Generator $stream, array $seen): Generator
     {
-        for (; $stream->valid(); $stream->next()) {
-            $rows = $stream->current();
-
+        for (; ($rows = $stream->current()) !== null; $stream->next()) {
             yield $rows->gather(array_values($this->firsts($rows, $seen)));
         }
     }

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\Operators\Transformer;
 
 use Flow\ETL\Functions\Arrays\Containers;
-use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -16,7 +15,7 @@ use Generator;
 
 /**
  * Replaces list columns by their elements, a row for each. Several lists are zipped and padded with null.
- * A row whose lists are all empty or null gives no row.
+ * A row whose lists are all empty or null gives no row. The rows of one batch stay in one batch.
  *
  * @internal
  */
@@ -24,7 +23,7 @@ final class ExpandTransformer implements Step
 {
     private readonly Schema $output;
 
-    /** @param non-empty-list<int> $lists their positions, in the input and the output alike */
+    /** @param list<int> $lists their positions, in the input and the output alike */
     public function __construct(
         private readonly Schema $input,
         public readonly array $lists,
@@ -68,12 +67,6 @@ final class ExpandTransformer implements Step
 
                     foreach ($lists as $number => $list) {
                         $elements[$this->lists[$number]][] = $list[$row][$place] ?? null;
-                    }
-
-                    if (count($parents) === Processor::BATCH_SIZE) {
-                        yield $this->batch($rows, $parents, $elements, $backend);
-
-                        [$parents, $elements] = [[], []];
                     }
                 }
             }

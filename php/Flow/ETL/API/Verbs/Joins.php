@@ -4,10 +4,15 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\JoinAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Functions\Join\Expression;
+use Flow\ETL\IO\Extractor\ExtractorFactory;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Logical\Node\JoinEach;
 use Flow\ETL\Values\Join\JoinType;
 
 /**
@@ -30,9 +35,26 @@ trait Joins
         return $this->then(new Join($dataFrame->plan, $on, JoinType::of($type), $this->budget('join', $algorithm)));
     }
 
+    /**
+     * Joins each batch with the rows that the factory gives for it. The columns are known only once the frame runs,
+     * so `schema()` throws, and a trigger reads the first batch as soon as it is called.
+     */
+    public function joinEach(
+        ExtractorFactory $factory,
+        Expression $on,
+        string|JoinType $type = JoinType::left,
+    ): DataFrame {
+        return $this->then(new JoinEach($factory, $on, JoinType::of($type), $this->budget('join')));
+    }
+
     /** Pairs every row with every row of the other frame. */
     public function crossJoin(DataFrame $dataFrame, string $prefix = ''): DataFrame
     {
         return $this->join($dataFrame, new Expression(null, $prefix), JoinType::inner);
     }
+
+    abstract private function then(Node $node): DataFrame;
+
+    /** @param 'sort'|'join'|'groupBy'|'repartition' $verb */
+    abstract private function budget(string $verb, ?AlgorithmBuilder $algorithm = null): Budget;
 }

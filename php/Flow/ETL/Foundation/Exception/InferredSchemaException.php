@@ -9,9 +9,18 @@ final class InferredSchemaException extends RuntimeException
 {
     private const WAYS_OUT = 'Declare a schema with withSchema(), or sample more with inferSchema(infer_schema()->everyRow()).';
 
+    /** @internal */
+    public bool $isEmptySource = false;
+
     public static function emptySource(string $source): self
     {
-        return new self(sprintf('Cannot infer a schema, because %s is empty. Declare one with withSchema().', $source));
+        $exception = new self(sprintf(
+            'Cannot infer a schema, because %s is empty. Declare one with withSchema().',
+            $source,
+        ));
+        $exception->isEmptySource = true;
+
+        return $exception;
     }
 
     public static function misfit(string $column, int $rowIndex, string $value, string $type): self

@@ -13,7 +13,6 @@ final class AnyOf implements Condition
 
     public function alternatives(): array
     {
-        /** @var non-empty-list<list<Equality>> */
         return array_merge(...array_map(
             static fn(Condition $condition): array => $condition->alternatives(),
             $this->conditions,

@@ -61,14 +61,13 @@ final class Groups
         return $this->table?->count() ?? 1;
     }
 
-    public function growsWithRows(): bool
+    /** How many of the aggregates keep values. */
+    public function growing(): int
     {
-        return (
-            array_filter(
-                $this->accumulators,
-                static fn(Accumulator $accumulator): bool => $accumulator instanceof Growing,
-            ) !== []
-        );
+        return count(array_filter(
+            $this->accumulators,
+            static fn(Accumulator $accumulator): bool => $accumulator instanceof Growing,
+        ));
     }
 
     /** @return array<array-key, true> the key of each group, as RowKeys gives it */

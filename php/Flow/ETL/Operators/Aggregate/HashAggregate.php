@@ -30,6 +30,9 @@ final class HashAggregate
 
     private const BYTES_PER_AGGREGATE = 48;
 
+    /** At worst every row starts a group, and so a list in each aggregate that keeps values. */
+    private const BYTES_PER_LIST = 192;
+
     /** Kept values are copied and sorted to give a result. */
     private const COPIES_OF_KEPT_VALUES = 3;
 
@@ -43,7 +46,13 @@ final class HashAggregate
      */
     public function run(iterable $batches): Generator
     {
-        return (new Groups($this->step))->growsWithRows() ? $this->byLoad($batches) : $this->byAdmission($batches, 0);
+        $step = $this->step;
+        $growing = (new Groups($step))->growing();
+        $bytesPerRow = KeyedLoads::BYTES_PER_ROW + ($growing * self::BYTES_PER_LIST);
+
+        return $growing === 0
+            ? $this->byAdmission($batches, 0)
+            : $this->byLoad((new KeyedLoads($step->input(), $step->keys, $step->budget, $bytesPerRow))->of($batches));
     }
 
     /**
@@ -118,16 +127,14 @@ final class HashAggregate
     }
 
     /**
-     * @param iterable<Rows> $batches
+     * @param iterable<Rows|Generator<int, Rows>> $loads
      * @return Generator<int, Rows>
      */
-    private function byLoad(iterable $batches): Generator
+    private function byLoad(iterable $loads): Generator
     {
         $isEmpty = true;
 
-        foreach ((new KeyedLoads($this->step->input(), $this->step->keys, $this->step->budget))->of(
-            $batches,
-        ) as $load) {
+        foreach ($loads as $load) {
             $isEmpty = false;
 
             yield from $this->aggregateLoad($load)->chunks(Processor::BATCH_SIZE);

@@ -127,7 +127,11 @@ final class HashJoin
             $unmatched = str_repeat('1', max(0, $lefts->count(0)));
 
             foreach ($loads->numbers() as $load) {
-                $unmatched &= yield from $this->pass($lefts->read(0), $loads->read($load));
+                $pass = $this->pass($lefts->read(0), $loads->read($load));
+
+                yield from $pass;
+
+                $unmatched &= $pass->getReturn();
             }
 
             if ($this->layout->type->keepsUnmatchedLeft() || $this->layout->type === JoinType::left_semi) {
@@ -161,8 +165,11 @@ final class HashJoin
 
         foreach ($left as $rows) {
             $flags = array_fill(0, max(0, $rows->count()), '0');
-            $alone = yield from $right->probe($rows, isComplete: false);
-            $unmatched .= implode('', array_replace($flags, array_fill_keys($alone, '1')));
+            $probe = $right->probe($rows, isComplete: false);
+
+            yield from $probe;
+
+            $unmatched .= implode('', array_replace($flags, array_fill_keys($probe->getReturn(), '1')));
         }
 
         yield from $right->unmatched();

@@ -19,13 +19,14 @@ use Generator;
 final class KeyedLoads
 {
     /** What a step typically needs to number a row's key and to gather the row. */
-    private const BYTES_PER_ROW = 160;
+    public const BYTES_PER_ROW = 160;
 
     /** @param list<int> $keys */
     public function __construct(
         private readonly Schema $schema,
         private readonly array $keys,
         private readonly Budget $budget,
+        private readonly int $bytesPerRow = self::BYTES_PER_ROW,
         private readonly int $bytesPerRow = self::BYTES_PER_ROW,
     ) {}
 

@@ -34,7 +34,7 @@ final class JoinBinder
     public function __construct(
         Schema $left,
         Schema $right,
-        private readonly Expression $on,
+        Expression $on,
         private readonly JoinType $type,
         ?array $wanted = null,
     ) {

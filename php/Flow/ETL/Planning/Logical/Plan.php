@@ -9,6 +9,7 @@ use Flow\ETL\Planning\Explain\Item;
 use Flow\ETL\Planning\Explain\LogicalOutline;
 use Flow\ETL\Planning\Explain\PhysicalOutline;
 use Flow\ETL\Planning\Explain\Printer;
+use Flow\ETL\Planning\Logical\Node\JoinEach;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
 use Flow\ETL\Planning\Planner;
@@ -31,19 +32,37 @@ final class Plan
     {
         $root = match ($stage) {
             Stage::unoptimized => LogicalOutline::of($this->plan, $this->trigger),
-            Stage::optimized => LogicalOutline::of($this->planner->optimize($this->plan), $this->trigger),
+            Stage::optimized => LogicalOutline::of($this->optimized(), $this->trigger),
             Stage::physical, Stage::execution => $this->physical($stage),
         };
 
         return Printer::print($root, $format);
     }
 
+    private function optimized(): LogicalPlan
+    {
+        [$known, $later] = JoinEach::split($this->plan);
+        $plan = $this->planner->optimize($known);
+
+        return new LogicalPlan($plan->read, [...$plan->nodes, ...$later]);
+    }
+
     private function physical(Stage $stage): Item
     {
-        $plan = $this->planner->plan($this->plan, $this->trigger);
-
-        return $stage === Stage::physical
+        [$known, $later] = JoinEach::split($this->plan);
+        $plan = $this->planner->plan($known, $later === [] ? $this->trigger : Trigger::rows);
+        $root = $stage === Stage::physical
             ? PhysicalOutline::of($plan)
             : PhysicalOutline::placed($plan, $this->placements);
+
+        return (
+            $later === []
+                ? $root
+                : new Item(
+                    $root->title,
+                    ['Then: JoinEach, in PHP; it and all after it are planned while the frame runs'],
+                    $root->inputs,
+                )
+        );
     }
 }

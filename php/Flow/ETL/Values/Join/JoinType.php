@@ -27,7 +27,7 @@ enum JoinType: string
             : self::tryFrom($type) ?? throw new InvalidArgumentException(sprintf(
                 'There is no join of type "%s". Choose one of: %s.',
                 $type,
-                implode(', ', array_column(self::cases(), 'value')),
+                implode(', ', array_map(static fn(self $case): string => $case->value, self::cases())),
             ));
     }
 

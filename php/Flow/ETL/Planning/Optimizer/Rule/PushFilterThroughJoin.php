@@ -24,7 +24,7 @@ final class PushFilterThroughJoin implements Rule
     public function apply(LogicalPlan $plan): LogicalPlan
     {
         // From the last join to the first, so that a conjunct can pass several.
-        foreach (array_reverse($plan->nodes, preserve_keys: true) as $index => $node) {
+        foreach (array_reverse($plan->nodes, true) as $index => $node) {
             if ($node instanceof Join) {
                 $before = new LogicalPlan($plan->read, array_slice($plan->nodes, 0, $index));
                 $after = array_slice($plan->nodes, $index + 1);

@@ -1,0 +1,17 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Extractor;
+
+use Flow\ETL\IO\Extractor;
+
+/**
+ * A source that runs a frame. If that frame writes, a limit has to read the source to its end.
+ *
+ * @internal
+ */
+interface WritingSource extends Extractor
+{
+    public function writes(): bool;
+}

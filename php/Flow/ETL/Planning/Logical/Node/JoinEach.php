@@ -1,0 +1,64 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Logical\Node;
+
+use Flow\ETL\Foundation\Exception\DataDependentSchemaException;
+use Flow\ETL\Functions\Join\Expression;
+use Flow\ETL\IO\Extractor\ExtractorFactory;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Values\Join\JoinType;
+use Flow\ETL\Values\Schema;
+
+/**
+ * A join whose right side is made for each left batch. It has no steps: a trigger replaces it, and all that comes
+ * before it, by a source.
+ *
+ * @internal
+ */
+final class JoinEach implements Node
+{
+    public function __construct(
+        public readonly ExtractorFactory $factory,
+        public readonly Expression $on,
+        public readonly JoinType $type,
+        public readonly Budget $budget,
+    ) {}
+
+    /**
+     * Cuts a plan where planning has to stop.
+     *
+     * @return array{LogicalPlan, list<Node>} the part before its first joinEach(), and the other nodes
+     */
+    public static function split(LogicalPlan $plan): array
+    {
+        foreach ($plan->nodes as $index => $node) {
+            if ($node instanceof self) {
+                return [
+                    new LogicalPlan($plan->read, array_slice($plan->nodes, 0, $index)),
+                    array_slice($plan->nodes, $index),
+                ];
+            }
+        }
+
+        return [$plan, []];
+    }
+
+    public function details(): array
+    {
+        return ['Changes columns known only at run time'];
+    }
+
+    public function steps(Schema $input, bool $afterWrite): array
+    {
+        throw DataDependentSchemaException::joinEach();
+    }
+
+    public function needs(array $wanted, Schema $input): array
+    {
+        return $input->names();
+    }
+}

@@ -1,0 +1,52 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\JoinEach;
+
+use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Logical\Node\JoinEach;
+use Flow\ETL\Planning\Logical\Read;
+use Flow\ETL\Planning\Planner;
+use Flow\ETL\Runtime\Config;
+use Flow\ETL\Runtime\FlowContext;
+
+/**
+ * Makes a plan with `joinEach()` fit for the planner, by starting it and reading on from its joined rows.
+ *
+ * @internal
+ */
+final class JoinEachPlans
+{
+    public static function started(LogicalPlan $plan, Planner $planner, Config $config): LogicalPlan
+    {
+        $started = new LogicalPlan($plan->read);
+        $source = null;
+
+        foreach ($plan->nodes as $node) {
+            if ($node instanceof JoinEach) {
+                $source = new JoinEachExtractor($started, $node, $planner, new FlowContext($config));
+                $started = new LogicalPlan(new Read($source));
+
+                continue;
+            }
+
+            $started = $started->then(
+                $node instanceof Join ? $node->with(self::started($node->right, $planner, $config)) : $node,
+            );
+        }
+
+        if ($source !== null && $source->lacksRightColumns()) {
+            try {
+                $planner->optimize($started);
+            } catch (SchemaDefinitionNotFoundException) {
+                // Only now is it worth surprising the factory with no rows.
+                $source->askWithoutRows();
+            }
+        }
+
+        return $started;
+    }
+}

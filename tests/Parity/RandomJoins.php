@@ -1,0 +1,100 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Parity;
+
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Join\JoinType;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
+use Flow\Types\Types;
+
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\definition_from_type;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\schema;
+
+/** A join with a second random frame, as one verb of a random pipeline. */
+final class RandomJoins
+{
+    public function __construct(
+        private readonly Dice $dice,
+        private readonly RandomValues $values,
+        private readonly Schema $left,
+        private readonly string $prefix,
+    ) {}
+
+    public function verb(): array
+    {
+        $dice = $this->dice;
+        $types = RandomValues::allTypes();
+        $columns = [];
+        $conditions = [];
+        $isPrefixed = $dice->chance(40);
+
+        foreach ($dice->some($this->left->all(), $dice->pick([1, 1, 2, 3])) as $position => $key) {
+            $name = $dice->chance(60) ? $key->name() : "{$this->prefix}_key{$position}";
+            $columns[$name] = $dice->chance(75) ? $key->type() : $types[$dice->pick(self::neighbours($key->type()))];
+            $conditions[] = Part::dsl(
+                $dice->pick(['equal', 'equal', 'equal', 'identical']),
+                Part::constant($key->name()),
+                Part::constant($name),
+            );
+        }
+
+        foreach ($dice->some(array_keys($types), 3) as $name) {
+            $columns[$isPrefixed ? $name : "{$this->prefix}_{$name}"] ??= $types[$name];
+        }
+
+        if ($dice->chance(10)) {
+            return [['crossJoin', [$this->frame($columns, $dice->between(0, 4)), Part::constant("{$this->prefix}_")]]];
+        }
+
+        return [[
+            'join',
+            [
+                $this->frame($columns, $dice->pick([0, 1, 4, 12, 12, 30])),
+                Part::dsl(
+                    'join_on',
+                    Part::dsl($dice->chance(15) ? 'compare_any' : 'compare_all', ...$conditions),
+                    Part::constant($isPrefixed ? "{$this->prefix}_" : ''),
+                ),
+                Part::constant($dice->pick(JoinType::cases())),
+            ],
+        ]];
+    }
+
+    /** @return list<string> the types that a key of this one is likely to be compared with */
+    private static function neighbours(Type $type): array
+    {
+        return match (ColumnKind::of($type)) {
+            ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal => ['int', 'float', 'price', 'wide'],
+            ColumnKind::Date, ColumnKind::DateTime => ['day', 'moment', 'local'],
+            default => ['nothing', 'text'],
+        };
+    }
+
+    /** @param array<string, Type> $columns */
+    private function frame(array $columns, int $count): Part
+    {
+        $schema = schema(...array_map(
+            fn($name, $type) => definition_from_type(
+                (string) $name,
+                $type,
+                ColumnKind::of($type) === ColumnKind::Null || $this->dice->chance(75),
+            ),
+            array_keys($columns),
+            $columns,
+        ));
+        $types = array_map(static fn($column) => $column->isNullable()
+            ? Types::optional($column->type())
+            : $column->type(), $schema->definitions());
+        $rows = array_map(fn() => array_map($this->values->nullable(...), $types), array_fill(0, $count, null));
+
+        return new Part(
+            data_frame()->read(from_array($rows, $schema)->withBatchSize($this->dice->pick([3, 1000]))),
+            "frame({$count} rows of {$schema->toString()})",
+        );
+    }
+}

@@ -27,7 +27,6 @@ final class KeyedLoads
         private readonly array $keys,
         private readonly Budget $budget,
         private readonly int $bytesPerRow = self::BYTES_PER_ROW,
-        private readonly int $bytesPerRow = self::BYTES_PER_ROW,
     ) {}
 
     /**

@@ -17,12 +17,13 @@ use Flow\Filesystem\Path;
 /**
  * Reads a CSV file, a directory of them, or the files that match a pattern.
  *
+ * @param string|Path|resource $path also a stream wrapper's URL or an open stream; `.gz` and `.zst` are unpacked
  * @param null|string $separator null detects comma, semicolon, tab or pipe in each file
  * @param null|string $enclosure null detects double or single quotes
  * @param null|string $escape null means none: a quote inside quotes is doubled
  */
 function from_csv(
-    string|Path $path,
+    mixed $path,
     bool $with_header = true,
     bool $empty_to_null = true,
     ?string $separator = null,
@@ -44,9 +45,12 @@ function from_csv(
     return $schema === null ? $extractor : $extractor->withSchema($schema);
 }
 
-/** @param string $escape empty means none: a quote inside quotes is doubled */
+/**
+ * @param string|Path|resource $uri also a stream wrapper's URL or an open stream; `.gz` and `.zst` are packed
+ * @param string $escape empty means none: a quote inside quotes is doubled
+ */
 function to_csv(
-    string|Path $uri,
+    mixed $uri,
     bool $with_header = true,
     string $separator = ',',
     string $enclosure = '"',

@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Commit;
 use Flow\ETL\Foundation\Exception\DestinationPathException;
 use Flow\ETL\IO\Partition\PartitionPath;
 use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\IO\Stream\Compression;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Path;
@@ -55,12 +56,22 @@ final class Destination
             throw DestinationPathException::lacksExtension($this->uri);
         }
 
+        // In "orders.csv.gz", what append() adds goes before both extensions.
+        $inner = Compression::ofName($name) === null ? false : strrpos(substr($name, 0, $dot), '.');
+        $dot = $inner !== false && $inner > 0 && !str_contains(substr($name, $inner), '}') ? $inner : $dot;
+
         $this->root = $root;
         $this->directories = $directories;
         $this->stem = substr($name, 0, $dot);
         $this->extension = substr($name, $dot);
         $this->placeholders = self::placeholdersIn(implode('/', [...$directories, $name]));
         $this->validate();
+    }
+
+    /** Stands in for a destination that has no directory to stage in. */
+    public static function temporary(Filesystem $filesystem): self
+    {
+        return new self(Path::from(sys_get_temp_dir() . '/stream.tmp'), [], $filesystem);
     }
 
     public function hasParts(): bool

@@ -71,6 +71,15 @@ final class StagingArea
         throw RuntimeException::cannot('stage files in', $destination->root, 'another process keeps removing them');
     }
 
+    /** A private directory among the system's temporary files. */
+    public static function scratch(Filesystem $filesystem, NewDirectories $directories): self
+    {
+        $area = self::create(Destination::temporary($filesystem), $filesystem, $directories);
+        chmod($area->directory, 0o700);
+
+        return $area;
+    }
+
     /** Whether names that differ only in case are one name here, as on macOS by default. */
     public function ignoresCase(): bool
     {

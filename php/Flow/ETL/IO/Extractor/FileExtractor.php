@@ -12,6 +12,9 @@ use Flow\ETL\IO\Listing\NativeDirectoryReader;
 use Flow\ETL\IO\Listing\PathPattern;
 use Flow\ETL\IO\Listing\PhpDirectoryReader;
 use Flow\ETL\IO\Listing\Pruner;
+use Flow\ETL\IO\Stream\Encoding;
+use Flow\ETL\IO\Stream\Endpoint;
+use Flow\ETL\IO\Stream\Inputs;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
@@ -28,6 +31,9 @@ use Generator;
  */
 abstract class FileExtractor implements FileSource
 {
+    /** Set by the formats that read text. */
+    protected ?Encoding $encoding = null;
+
     protected readonly Path $path;
 
     private ?Backend $backend = null;
@@ -39,7 +45,11 @@ abstract class FileExtractor implements FileSource
 
     private ?Schema $declared = null;
 
+    private readonly Endpoint $endpoint;
+
     private bool $hasMetadataColumns = false;
+
+    private ?Inputs $inputs = null;
 
     private ?Listing $listing = null;
 
@@ -47,11 +57,13 @@ abstract class FileExtractor implements FileSource
 
     private ?Resources $resources = null;
 
+    /** @param string|Path|resource $path */
     public function __construct(
-        string|Path $path,
+        mixed $path,
         protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
     ) {
-        $this->path = Path::from($path);
+        $this->endpoint = new Endpoint($path);
+        $this->path = $this->endpoint->path;
         $this->partitionTypes = new PartitionTypes();
     }
 
@@ -108,7 +120,7 @@ abstract class FileExtractor implements FileSource
 
     public function isRepeatable(): bool
     {
-        return true;
+        return $this->endpoint->isRepeatable();
     }
 
     public function open(Backend $backend, Resources $resources = new Resources()): static
@@ -116,6 +128,7 @@ abstract class FileExtractor implements FileSource
         $copy = clone $this;
         $copy->backend = $backend;
         $copy->resources = $resources;
+        $copy->inputs = null;
         $copy->listing = null;
         $copy->columns = null;
 
@@ -143,6 +156,24 @@ abstract class FileExtractor implements FileSource
     public function skipsByStatistics(): bool
     {
         return false;
+    }
+
+    /**
+     * The size of local files on disk. Streams and stream wrappers are not asked.
+     *
+     * @internal
+     *
+     * @param list<SourceFile> $files
+     */
+    public function storedBytes(array $files): ?int
+    {
+        clearstatcache();
+
+        return $this->path->isLocal() && $this->isRepeatable()
+            ? array_sum(array_map(static fn(SourceFile $file): int => is_file($file->path)
+                ? (int) filesize($file->path)
+                : 0, $files))
+            : null;
     }
 
     public function uri(): string
@@ -199,6 +230,14 @@ abstract class FileExtractor implements FileSource
      * @param iterable<SourceFile> $files without constants, and listed only as far as they are taken
      */
     abstract protected function inferBody(iterable $files): Schema;
+
+    /** The bytes of the files, unpacked and decoded. */
+    protected function inputs(): Inputs
+    {
+        $source = $this->opened();
+
+        return $source->inputs ??= new Inputs($this->endpoint, $this->encoding);
+    }
 
     /** This source if it is open, or else a copy that is. */
     protected function opened(): static

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Listing;
 
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\IO\Partition\PartitionPath;
+use Flow\ETL\IO\Stream\Endpoint;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Path;
 
@@ -31,6 +32,10 @@ final class PathPattern
     /** @param list<string> $extensions the files that a directory stands for; none for all */
     public static function parse(Path $path, Filesystem $filesystem, array $extensions): self
     {
+        if (Endpoint::isOpaque($path) || Endpoint::isWeb($path)) {
+            return new self($path, $path->path(), []);
+        }
+
         $texts = explode('/', rtrim($path->path(), '/'));
         $root = array_shift($texts);
 
@@ -88,7 +93,16 @@ final class PathPattern
     /** @return array<array-key, ?string> */
     public function rootPartitions(): array
     {
-        $directories = explode('/', $this->segments === [] ? dirname($this->root) : $this->root);
+        if (Endpoint::isOpaque($this->path)) {
+            return [];
+        }
+
+        $directories = explode(
+            '/',
+            $this->segments === []
+                ? dirname(Endpoint::isWeb($this->path) ? explode('?', $this->root)[0] : $this->root)
+                : $this->root,
+        );
 
         return array_replace([], ...array_map(PartitionPath::parse(...), $directories));
     }

@@ -7,16 +7,20 @@ namespace Flow\ETL\IO\Loader;
 use Flow\ETL\Foundation\Exception\DestinationPathException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\IO\Commit\Commit;
+use Flow\ETL\IO\Commit\Delivery;
 use Flow\ETL\IO\Commit\Destination;
 use Flow\ETL\IO\Commit\StagingArea;
 use Flow\ETL\IO\Commit\Survey;
 use Flow\ETL\IO\Filesystem\SaveMode;
 use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\IO\Stream\Compression;
+use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -33,6 +37,8 @@ use Flow\Filesystem\Path;
 abstract class FileLoader implements StagingLoader
 {
     protected readonly Path $path;
+
+    private readonly Endpoint $endpoint;
 
     /** Set when ignore() finds the one destination taken, so that rows need not be encoded. */
     private bool $isSkipping = false;
@@ -52,11 +58,13 @@ abstract class FileLoader implements StagingLoader
 
     private ?FileWriter $writer = null;
 
+    /** @param string|Path|resource $path a stream takes the rows as they come, whatever the save mode */
     public function __construct(
-        string|Path $path,
+        mixed $path,
         protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
     ) {
-        $this->path = Path::from($path);
+        $this->endpoint = new Endpoint($path);
+        $this->path = $this->endpoint->path;
         $this->partitioning = Partitioning::by();
     }
 
@@ -76,8 +84,13 @@ abstract class FileLoader implements StagingLoader
         $this->discard();
         $layout = $this->bind($schema);
         $destination = $this->destination($schema);
-        StagingArea::clearDead($destination->root, $this->filesystem);
-        $existing = $this->existing($destination);
+        $stream = $this->isStream() ? $this->endpoint->output() : null;
+
+        if ($stream === null) {
+            StagingArea::clearDead($destination->root, $this->filesystem);
+        }
+
+        $existing = $stream === null ? $this->existing($destination) : null;
 
         if ($existing !== null && $this->mode === SaveMode::ExceptionIfExists) {
             throw WriteException::alreadyExists(Path::from($existing)->uri());
@@ -85,7 +98,7 @@ abstract class FileLoader implements StagingLoader
 
         $this->isSkipping = $existing !== null;
         $this->layout = $layout;
-        $this->staging = new StagedWrite($destination, $this->filesystem, $resources);
+        $this->staging = new StagedWrite($destination, $this->filesystem, $resources, $stream);
     }
 
     /**
@@ -95,6 +108,8 @@ abstract class FileLoader implements StagingLoader
      */
     public function bind(Schema $schema): WriteLayout
     {
+        $this->compression()?->assertAvailable($this->uri());
+
         if (!$this->destination($schema)->hasParts() && $this->maxRowsPerFile !== null) {
             throw DestinationPathException::lacksPart($this->uri());
         }
@@ -123,7 +138,11 @@ abstract class FileLoader implements StagingLoader
         try {
             $this->writer?->finish();
             $this->writer = null;
-            (new Commit($this->staging, $this->mode, $this->keepOtherFiles, $progress))->run();
+            $isDirect = $this->compression() === null && $this->staging->stream === null && $this->path->isLocal();
+
+            if ($isDirect || (new Delivery($this->staging, $this->compression(), $progress))->run($this->mode)) {
+                (new Commit($this->staging, $this->mode, $this->keepOtherFiles, $progress))->run();
+            }
         } catch (FilesystemException $failure) {
             throw WriteException::failed($this->uri(), $failure);
         } finally {
@@ -153,6 +172,12 @@ abstract class FileLoader implements StagingLoader
     public function isSkipping(): bool
     {
         return $this->staging !== null && $this->isSkipping;
+    }
+
+    /** @internal Whether the destination is one stream, where nothing is staged or published. */
+    public function isStream(): bool
+    {
+        return $this->endpoint->isNameless();
     }
 
     /** Makes overwrite() remove only files of this destination's name from a partition's directory. */
@@ -237,8 +262,25 @@ abstract class FileLoader implements StagingLoader
     /** Made once in a run, when its first rows arrive. */
     abstract protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter;
 
+    /** Whether a name that ends in `.gz` or `.zst` asks for an archive. */
+    protected function writesText(): bool
+    {
+        return false;
+    }
+
+    private function compression(): ?Compression
+    {
+        return $this->writesText() && !$this->isStream() ? $this->endpoint->compression() : null;
+    }
+
     private function destination(Schema $schema): Destination
     {
+        if ($this->isStream()) {
+            return $this->partitioning->columns === [] && $this->maxRowsPerFile === null
+                ? Destination::temporary($this->filesystem)
+                : throw StreamException::oneFileOnly($this->uri());
+        }
+
         $columns = array_map($schema->get(...), $this->partitioning->columns);
 
         foreach ($columns as $column) {

@@ -9,8 +9,10 @@ use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Commit\Destination;
 use Flow\ETL\IO\Commit\NewDirectories;
 use Flow\ETL\IO\Commit\StagingArea;
+use Flow\ETL\IO\Stream\Output;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Path;
 
 /**
  * The files of one run, out of readers' sight until the commit.
@@ -19,6 +21,9 @@ use Flow\Filesystem\Filesystem;
  */
 final class StagedWrite
 {
+    /** The path of text that has gone straight to the stream. */
+    private const STREAMED = '';
+
     public readonly NewDirectories $newDirectories;
 
     private ?StagingArea $area = null;
@@ -28,10 +33,14 @@ final class StagedWrite
 
     private readonly int|false $process;
 
+    private ?StagingArea $scratch = null;
+
+    /** @param ?Output $stream where the one file goes, if the destination is a stream */
     public function __construct(
         public readonly Destination $destination,
         public readonly Filesystem $filesystem,
         public readonly Resources $resources,
+        public readonly ?Output $stream = null,
     ) {
         $this->newDirectories = new NewDirectories($filesystem);
         $this->process = getmypid();
@@ -45,7 +54,19 @@ final class StagedWrite
 
     public function add(StagedFile $file): void
     {
-        $this->files[] = $file;
+        if ($file->path !== self::STREAMED) {
+            $this->files[] = $file;
+        }
+    }
+
+    /** @param string $path from textPath() */
+    public function appendText(string $path, string $text): void
+    {
+        if ($this->stream === null) {
+            $this->filesystem->append($path, $text);
+        } else {
+            $this->stream->write($text);
+        }
     }
 
     public function area(): StagingArea
@@ -60,7 +81,7 @@ final class StagedWrite
     /** Where writers put their files, under any name that does not start with a dot. Created on first use. */
     public function directory(): string
     {
-        return $this->area()->directory;
+        return $this->isRemote() || $this->stream !== null ? $this->scratch() : $this->area()->directory;
     }
 
     /** @return list<StagedFile> */
@@ -75,15 +96,48 @@ final class StagedWrite
         return getmypid() !== $this->process;
     }
 
+    /** Whether the destination is behind a stream wrapper, so that files are written locally first. */
+    public function isRemote(): bool
+    {
+        return !Path::from($this->destination->uri)->isLocal();
+    }
+
     /** Removes the staging directory, and every directory that this run created and published nothing in. */
     public function release(): void
     {
         if (!$this->isInherited()) {
             $this->area?->remove();
+            $this->scratch?->remove();
             $this->newDirectories->removeEmpty();
         }
 
         $this->area = null;
+        $this->scratch = null;
         $this->files = [];
+    }
+
+    /** @return list<StagedFile> which are then no longer part of this write */
+    public function takeFiles(): array
+    {
+        [$files, $this->files] = [$this->files, []];
+
+        return $files;
+    }
+
+    /** The path for a text writer's file of this number. */
+    public function textPath(int $number): string
+    {
+        return $this->stream === null ? "{$this->directory()}/{$number}" : self::STREAMED;
+    }
+
+    private function scratch(): string
+    {
+        try {
+            $this->scratch ??= StagingArea::scratch($this->filesystem, $this->newDirectories);
+        } catch (RuntimeException $failure) {
+            throw WriteException::failed($this->destination->uri, $failure);
+        }
+
+        return $this->scratch->directory;
     }
 }

@@ -133,7 +133,7 @@ final class TextFileWriter implements FileWriter
     private function flush(TextPartition $partition): void
     {
         if ($partition->file !== null && $partition->buffer !== '') {
-            $this->staging->filesystem->append($partition->file->path, $partition->buffer);
+            $this->staging->appendText($partition->file->path, $partition->buffer);
             $this->buffered -= strlen($partition->buffer);
             $partition->buffer = '';
         }
@@ -149,7 +149,7 @@ final class TextFileWriter implements FileWriter
     private function startFile(TextPartition $partition): void
     {
         $this->flush($partition);
-        $path = $this->staging->directory() . '/' . count($this->files);
+        $path = $this->staging->textPath(count($this->files));
         $partition->file = new StagedFile($path, $partition->values, ($partition->file->part ?? -1) + 1);
         $partition->rows = 0;
         $this->files[] = $partition->file;

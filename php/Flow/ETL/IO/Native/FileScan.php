@@ -8,6 +8,7 @@ use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\SourceSchema;
+use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Column\RustBackend;
@@ -35,6 +36,8 @@ abstract class FileScan implements Part
 
     private int $filesGiven = 0;
 
+    private ?StreamedFiles $streamed = null;
+
     public function __construct(
         private readonly FileExtractor $source,
         protected readonly Criteria $criteria,
@@ -56,6 +59,10 @@ abstract class FileScan implements Part
             return new Answer(value: $file === null ? null : $this->describe($file));
         }
 
+        if ($request->kind === 'bytes' && $this->streamed !== null) {
+            return $this->streamed->answer($request);
+        }
+
         if ($request->kind === 'read' || $this->declined === null) {
             /** @var ?array{int, int} $range */
             $range = $request->details['range'];
@@ -74,6 +81,24 @@ abstract class FileScan implements Part
      * @return Generator<int, Rows> the body columns
      */
     abstract protected function read(SourceFile $file, ?array $range, Backend $backend): Generator;
+
+    /** @return array<string, mixed> where a text file's records are. Without a path, they come through stream() */
+    final protected static function location(string $path, Input $input, int $start, int $end): array
+    {
+        return (
+            $input->isPlainFile()
+                ? ['path' => base64_encode($path), 'body' => ['start' => $start, 'end' => $end]]
+                : ['path' => null, 'body' => ['start' => $start, 'end' => PHP_INT_MAX]]
+        );
+    }
+
+    /** Offers the text of the file that is being described, in case the engine cannot open it. */
+    final protected function stream(Input $input, int $start): void
+    {
+        if (!$input->isPlainFile()) {
+            ($this->streamed ??= new StreamedFiles())->add($this->filesGiven - 1, $input, $start);
+        }
+    }
 
     /** @return list<array<string, mixed>> the origins of the columns after the body */
     final protected function constants(SourceFile $file): array

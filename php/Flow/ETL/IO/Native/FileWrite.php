@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native;
 
+use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\StagedFile;
 use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Native\Column as NativeColumn;
 
 /**
@@ -36,12 +38,23 @@ final class FileWrite implements Part
             'body' => $this->layout->bodyIndexes,
             'max_rows_per_file' => $this->layout->maxRowsPerFile,
             'pass_on' => $this->passesOn,
+            ...($this->loader->isStream() && !isset($this->format['parquet']) ? ['stream' => true] : []),
         ]];
     }
 
     public function answer(Request $request): Answer
     {
         $staging = $this->loader->staging();
+
+        if ($request->kind === 'output') {
+            try {
+                $staging->stream?->write($request->bytes);
+            } catch (RuntimeException $failure) {
+                throw WriteException::failed($this->loader->uri(), $failure);
+            }
+
+            return new Answer();
+        }
 
         if ($request->kind === 'directory') {
             return new Answer(value: base64_encode($staging->directory()));

@@ -4,12 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
+use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 use Flow\ETL\Adapter\CSV\IO\Records\Fault;
-use Flow\ETL\Adapter\CSV\IO\Records\InputFile;
-use Flow\ETL\Adapter\CSV\IO\Records\LineCounter;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 
@@ -20,9 +19,8 @@ final class FileDescriber
     private const PREVIEW_BYTES = 1 << 20;
     private const PREVIEW_RECORDS = 3;
 
-    public static function describe(string $path, ReadOptions $options): CSVFile
+    public static function describe(string $path, Input $input, ReadOptions $options): CSVFile
     {
-        $input = new InputFile($path);
         $bytes = Head::BYTES;
 
         do {
@@ -43,7 +41,7 @@ final class FileDescriber
         $fault = self::headerFault($head, $preview, $options);
 
         if ($fault !== null) {
-            $line = (new LineCounter($path))->lineAt($preview->start);
+            $line = $input->lineAt($preview->start);
             $excerpt = substr($head->text, $preview->start, Head::BYTES);
 
             throw new CorruptedRecordException(
@@ -66,6 +64,7 @@ final class FileDescriber
             self::names($options->header ? $cells : array_fill(0, count($cells), '')),
             $options->header && $first !== null ? $first->end : $preview->start,
             $head->isWholeFile ? strlen($head->text) : $input->size(),
+            $input,
         );
     }
 

@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
+use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Adapter\CSV\IO\Records\InputFile;
 use Flow\Filesystem\Path;
 
 /** The dialects that csv_detect_separator() chooses from. */
@@ -54,7 +54,7 @@ final readonly class Options
     private static function firstBytes(mixed $stream, int $bytes): string
     {
         if (is_string($stream) || $stream instanceof Path) {
-            return (new InputFile(Path::from($stream)->path()))->read($bytes, 0);
+            return (new Endpoint($stream))->input(null)->read($bytes, 0);
         }
 
         $position = (int) ftell($stream);

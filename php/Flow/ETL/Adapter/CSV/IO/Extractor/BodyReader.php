@@ -9,7 +9,6 @@ use Flow\ETL\Adapter\CSV\IO\Records\BadRecord;
 use Flow\ETL\Adapter\CSV\IO\Records\Block;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 use Flow\ETL\Adapter\CSV\IO\Records\Fault;
-use Flow\ETL\Adapter\CSV\IO\Records\LineCounter;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Values\Column\Backend;
@@ -57,9 +56,8 @@ final readonly class BodyReader
     public function read(int $start, int $end, Schema $wanted, Backend $backend): Generator
     {
         $blocks = new BlockReader($this->file, array_keys($this->converters), $this->options);
-        $lines = new LineCounter($this->file->path);
 
-        foreach ($blocks->read($start, $end) as $block) {
+        foreach ($blocks->read($start, $end, releases: true) as $block) {
             [$values, $misfits] = $this->convert($block);
             $next = 0;
 
@@ -68,7 +66,7 @@ final readonly class BodyReader
                     yield $this->rows($values, $next, $bad->row, $wanted, $backend);
                 }
 
-                $corrupted = $this->corrupted($bad, $lines->lineAt($bad->offset));
+                $corrupted = $this->corrupted($bad, $this->file->input->lineAt($bad->offset));
                 yield $bad->isFatal ? throw $corrupted : $corrupted;
                 $next = $rowAfter;
             }

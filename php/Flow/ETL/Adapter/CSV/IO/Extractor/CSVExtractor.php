@@ -4,9 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\IO\Stream\ReadsText;
 use Flow\ETL\Adapter\CSV\IO\Detector\FileDescriber;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Adapter\CSV\IO\Records\InputFile;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
@@ -33,6 +33,8 @@ use Generator;
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
 final class CSVExtractor extends FileExtractor implements DivertingSource, NativeSource
 {
+    use ReadsText;
+
     private ReadOptions $options;
     private SchemaInference $inference;
     private ?Loader $corruptedRecords = null;
@@ -42,7 +44,8 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     private ?Survey $survey = null;
     private ?Diversion $diversion = null;
 
-    public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
+    /** @param string|Path|resource $path */
+    public function __construct(mixed $path, Filesystem $filesystem = new NativeLocalFilesystem())
     {
         parent::__construct($path, $filesystem);
 
@@ -164,10 +167,8 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     {
         $source = $this->opened();
         $files = $source->files(new Criteria());
-        $bytes = $this->path->isLocal()
-            ? array_sum(array_map(static fn(SourceFile $file): int => (new InputFile($file->path))->size(), $files))
-            : null;
-        $rows = $source->survey?->rows(count($files), $bytes);
+        $bytes = $source->storedBytes($files);
+        $rows = $source->survey?->rows(count($files), $source->arePlain($files) ? $bytes : null);
         $exact = $rows?->exactly();
 
         return new Statistics(
@@ -182,7 +183,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     {
         $scan = new CSVScan($this, $criteria);
 
-        return $this->path->isLocal() ? $scan->refusal() ?? $scan : 'the files are behind a PHP stream wrapper';
+        return $scan->refusal() ?? $scan;
     }
 
     /** @internal */
@@ -234,7 +235,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     protected function extensions(): array
     {
-        return ['csv', 'tsv'];
+        return self::alsoCompressed('csv', 'tsv');
     }
 
     protected function inferBody(iterable $files): Schema
@@ -279,7 +280,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     private function layout(SourceFile $file): CSVFile
     {
-        return $this->described[$file->path] ??= FileDescriber::describe($file->path, $this->options);
+        return $this->described[$file->path] ??= FileDescriber::describe($file->path, $this->input($file), $this->options);
     }
 
     private function set(bool|int|string|null ...$changes): self

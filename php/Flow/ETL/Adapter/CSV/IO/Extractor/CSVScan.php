@@ -11,7 +11,6 @@ use Flow\ETL\IO\Native\PlainStep;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
-use Flow\Filesystem\Path;
 use Flow\Types\Type\Logical\NumericStringType;
 use Generator;
 
@@ -42,15 +41,14 @@ final class CSVScan extends FileScan
     /** @return ?array<string, mixed> where the file's records are and how they look, or null if only PHP can read it */
     public static function layout(CSVFile $file): ?array
     {
-        if ($file->header === [] || $file->dialect->escape !== null || !Path::from($file->path)->isLocal()) {
+        if ($file->header === [] || $file->dialect->escape !== null) {
             return null;
         }
 
         return [
-            'path' => base64_encode($file->path),
+            ...self::location($file->path, $file->input, $file->dataOffset, $file->size),
             'dialect' => ['separator' => ord($file->dialect->separator), 'enclosure' => ord($file->dialect->enclosure)],
             'width' => count($file->header),
-            'body' => ['start' => $file->dataOffset, 'end' => $file->size],
         ];
     }
 
@@ -92,6 +90,7 @@ final class CSVScan extends FileScan
     {
         $described = $this->extractor->describe($file);
         $layout = self::layout($described);
+        $this->stream($described->input, $described->dataOffset);
         $cells = array_flip($described->header);
         $origins = array_map(static fn(string $name): array => (
             isset($cells[$name]) ? ['body' => $cells[$name]] : ['constant' => NativeType::constant(null)]

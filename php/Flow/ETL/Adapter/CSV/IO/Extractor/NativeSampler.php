@@ -16,7 +16,7 @@ final readonly class NativeSampler implements Sampler
 
     public function sample(CSVFile $file, int $rows, int $bytes): Sample
     {
-        $layout = CSVScan::layout($file);
+        $layout = $file->input->isPlainFile() ? CSVScan::layout($file) : null;
         $found = $layout === null
             ? null
             : NativeCsvExtractor::sample(json_encode([

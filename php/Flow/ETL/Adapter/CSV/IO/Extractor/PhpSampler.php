@@ -23,8 +23,10 @@ final readonly class PhpSampler implements Sampler
         $clean = true;
         $end = null;
 
-        foreach ($reader->read($file->dataOffset, $file->size) as $block) {
-            [$count, $end] = self::cut($block, $rows - $taken, $file->dataOffset + min($bytes, $file->size));
+        $blocks = $reader->read($file->dataOffset, $file->size);
+
+        foreach ($blocks as $block) {
+            [$count, $end] = self::cut($block, $rows - $taken, $file->dataOffset + min($bytes, $file->size - $file->dataOffset));
             $taken += $count;
             $firstBad = $block->badRecords[0] ?? null;
             $clean = $clean && ($firstBad === null || $end !== null && $firstBad->offset >= $end);
@@ -40,13 +42,14 @@ final readonly class PhpSampler implements Sampler
             }
         }
 
-        $end ??= $file->size;
+        $isComplete = $end === null || $file->input->read(1, $end) === '';
+        $end ??= $blocks->getReturn();
 
         return new Sample(
             array_values(array_map(static fn(array $byKind): array => array_values($byKind), $examples)),
             $taken,
             $end - $file->dataOffset,
-            $end >= $file->size,
+            $isComplete,
             $clean,
         );
     }

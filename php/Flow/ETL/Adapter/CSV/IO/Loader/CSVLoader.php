@@ -22,7 +22,8 @@ final class CSVLoader extends FileLoader implements NativeSink
 {
     private WriteOptions $options;
 
-    public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
+    /** @param string|Path|resource $path */
+    public function __construct(mixed $path, Filesystem $filesystem = new NativeLocalFilesystem())
     {
         parent::__construct($path, $filesystem);
 
@@ -72,7 +73,7 @@ final class CSVLoader extends FileLoader implements NativeSink
     /** @internal */
     public function nativeFormat(WriteLayout $layout): array|string
     {
-        return $this->filesystem instanceof NativeLocalFilesystem && $this->path->isLocal()
+        return $this->filesystem instanceof NativeLocalFilesystem
             ? NativeFormat::of($layout->body, $this->options)
             : 'the files are on a filesystem that PHP code provides';
     }
@@ -80,6 +81,11 @@ final class CSVLoader extends FileLoader implements NativeSink
     protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
     {
         return new TextFileWriter(new CSVEncoder($layout->body, $this->options), $layout, $staging);
+    }
+
+    protected function writesText(): bool
+    {
+        return true;
     }
 
     private function set(bool|string|null ...$changes): self

@@ -32,14 +32,21 @@ final readonly class BlockReader
         $this->pattern = RecordPattern::compile($file->dialect, count($file->header), $positions);
     }
 
-    /** @return Generator<int, Block> */
-    public function read(int $start, int $end): Generator
+    /**
+     * @param bool $releases whether no later pass needs these bytes
+     * @return Generator<int, Block, mixed, int> and then the offset at which it stopped
+     */
+    public function read(int $start, int $end, bool $releases = false): Generator
     {
-        $input = new InputFile($this->file->path);
+        $input = $this->file->input;
         $blockBytes = min(self::BLOCK_BYTES, $this->options->readBytes);
         $text = '';
 
         while ($start < $end) {
+            if ($releases) {
+                $input->release($start);
+            }
+
             $next = $start + strlen($text);
             $length = min($end - $next, max($blockBytes, min(strlen($text), self::MAX_READ_BYTES)));
             $text .= $input->read(max($length, 1), $next);
@@ -65,9 +72,15 @@ final readonly class BlockReader
             yield $block;
 
             if ($final || $fault !== null) {
-                return;
+                break;
             }
         }
+
+        if ($releases) {
+            $input->release($start);
+        }
+
+        return $start;
     }
 
     /** @return int the bytes taken: all but an unfinished last record */

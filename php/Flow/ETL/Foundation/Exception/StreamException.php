@@ -1,0 +1,77 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Foundation\Exception;
+
+/** A stream, an archive or an encoded text cannot be read or written. */
+final class StreamException extends RuntimeException
+{
+    public static function alreadyRead(string $uri): self
+    {
+        return new self(
+            "Cannot read \"{$uri}\" again: it is a stream that can be read only once. "
+            . 'Do all the work in one run, call cache() on the frame, or copy the stream to a file first.',
+        );
+    }
+
+    public static function damagedArchive(string $uri, string $format, string $reason): InvalidFileFormatException
+    {
+        return new InvalidFileFormatException(
+            "Cannot unpack \"{$uri}\" as {$format}: {$reason}. It is damaged, cut off, or not {$format} at all.",
+        );
+    }
+
+    public static function invalidText(string $uri, string $encoding, int $line, string $bytes): self
+    {
+        $hex = implode(' ', str_split(strtoupper(bin2hex($bytes)), 2));
+
+        return new self(
+            "Line {$line} of \"{$uri}\" is not valid {$encoding}, from the bytes {$hex} on. "
+            . 'Give withEncoding() the encoding that the file was saved in.',
+        );
+    }
+
+    public static function needsExtension(string $uri): self
+    {
+        return new self(
+            "\"{$uri}\" needs zstd, which comes with the flow_php extension. Load the extension, or use gzip (.gz).",
+        );
+    }
+
+    public static function needsZlib(string $uri): self
+    {
+        return new self("\"{$uri}\" needs gzip. Load PHP's zlib extension, or the flow_php extension.");
+    }
+
+    public static function notAStream(mixed $given): InvalidArgumentException
+    {
+        return new InvalidArgumentException(
+            'Expected a path, a URL or an open stream, but got ' . get_debug_type($given) . '.',
+        );
+    }
+
+    public static function oneFileOnly(string $uri): InvalidArgumentException
+    {
+        return new InvalidArgumentException(
+            "\"{$uri}\" is one stream, but partitionBy() and withMaxRowsPerFile() write several files. "
+            . 'Leave them out, or write to a directory.',
+        );
+    }
+
+    public static function unknownByteOrder(string $uri, string $encoding): self
+    {
+        return new self(
+            "\"{$uri}\" has no byte order mark, so {$encoding} could be read in two ways. "
+            . "Use withEncoding('{$encoding}LE') or withEncoding('{$encoding}BE').",
+        );
+    }
+
+    public static function unknownEncoding(string $name): InvalidArgumentException
+    {
+        return new InvalidArgumentException(
+            "\"{$name}\" is not a character encoding that mbstring knows. "
+            . 'Use a name from mb_list_encodings(), such as Windows-1252.',
+        );
+    }
+}

@@ -1,0 +1,118 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Stream;
+
+use Exception;
+use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\ETL\Values\Column\Extension;
+use Flow\Native\Codec;
+use Generator;
+
+/**
+ * The archive formats that a file name can ask for, by extension.
+ *
+ * @internal
+ */
+enum Compression: string
+{
+    case Gzip = 'gz';
+    case Zstd = 'zst';
+
+    public static function ofName(string $name): ?self
+    {
+        return self::tryFrom(strtolower(substr((string) strrchr($name, '.'), 1)));
+    }
+
+    public static function startingWith(string $bytes): ?self
+    {
+        return match (true) {
+            str_starts_with($bytes, "\x1F\x8B\x08") => self::Gzip,
+            str_starts_with($bytes, "\x28\xB5\x2F\xFD") => self::Zstd,
+            default => null,
+        };
+    }
+
+    public function assertAvailable(string $uri): void
+    {
+        if (self::hasCodec() || $this === self::Gzip && extension_loaded('zlib')) {
+            return;
+        }
+
+        throw $this === self::Gzip ? StreamException::needsZlib($uri) : StreamException::needsExtension($uri);
+    }
+
+    /**
+     * One member or frame, since gzdecode() stops after the first.
+     *
+     * @param iterable<string> $blocks
+     * @return Generator<int, string>
+     */
+    public function pack(iterable $blocks): Generator
+    {
+        if (!self::hasCodec()) {
+            yield from Zlib::pack($blocks);
+
+            return;
+        }
+
+        $codec = Codec::start(strtolower($this->name), compress: true);
+
+        foreach ($blocks as $block) {
+            yield $codec->update($block);
+        }
+
+        yield $codec->finish();
+    }
+
+    /**
+     * @param Generator<int, string> $blocks
+     * @return Generator<int, string> in pieces of bounded size, each with the key of the block that it came from
+     */
+    public function unpack(Generator $blocks, string $uri): Generator
+    {
+        $this->assertAvailable($uri);
+
+        return self::hasCodec() ? $this->unpackNatively($blocks, $uri) : Zlib::unpack($blocks, $uri);
+    }
+
+    private static function hasCodec(): bool
+    {
+        return Extension::problem() === null;
+    }
+
+    /**
+     * @param Generator<int, string> $blocks
+     * @return Generator<int, string>
+     */
+    private function unpackNatively(Generator $blocks, string $uri): Generator
+    {
+        $codec = Codec::start(strtolower($this->name), compress: false);
+        $read = 0;
+
+        foreach ($blocks as $read => $block) {
+            while (($text = $this->feed($codec, $block, $uri)) !== '') {
+                yield $read => $text;
+                $block = '';
+            }
+        }
+
+        yield $read => $read === 0
+            ? throw StreamException::damagedArchive($uri, strtolower($this->name), 'it is empty')
+            : $this->feed($codec, null, $uri);
+    }
+
+    /** @param ?string $block null at the end */
+    private function feed(Codec $codec, ?string $block, string $uri): string
+    {
+        try {
+            return $block === null ? $codec->finish() : $codec->update($block);
+        } catch (Exception $failure) {
+            // Any other class comes from the application, through a signal handler.
+            throw $failure::class === Exception::class
+                ? StreamException::damagedArchive($uri, strtolower($this->name), $failure->getMessage())
+                : $failure;
+        }
+    }
+}

@@ -1,0 +1,152 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Stream;
+
+use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\Filesystem\Path;
+use Generator;
+
+/**
+ * What a reader or a writer was pointed at: a path, the URL of a stream wrapper, or an open stream.
+ *
+ * @internal
+ */
+final class Endpoint
+{
+    private const BLOCK_BYTES = 256 << 10;
+
+    /** Small, so that looking at a header does not wait for much of a slow pipe. */
+    private const FIRST_BLOCK_BYTES = 16 << 10;
+
+    /** Stands in the path of an open stream. No wrapper is ever asked for it. */
+    private const RESOURCE = 'resource';
+
+    public readonly Path $path;
+
+    /** An open stream that the caller owns. */
+    private readonly ?Handle $given;
+
+    private readonly bool $isSeekable;
+
+    /** The one pass over a stream that cannot start again. It outlives a plan, so schema() costs the run nothing. */
+    private ?StreamInput $onlyPass = null;
+
+    /** Where the open stream stood when it was first read. */
+    private ?int $start = null;
+
+    /** @param string|Path|resource $target */
+    public function __construct(mixed $target)
+    {
+        if (is_string($target) || $target instanceof Path) {
+            [$this->path, $this->given, $this->isSeekable] = [Path::from($target), null, false];
+
+            return;
+        }
+
+        if (!in_array(get_debug_type($target), ['resource (stream)', 'resource (persistent stream)'], true)) {
+            throw StreamException::notAStream($target);
+        }
+
+        $facts = stream_get_meta_data($target);
+        $this->path = Path::from(self::RESOURCE . '://' . get_resource_id($target));
+        $this->given = new Handle($target, $this->path->uri());
+        // A wrapper written in PHP always claims to be seekable.
+        $this->isSeekable = $facts['seekable'] && in_array($facts['stream_type'], ['STDIO', 'MEMORY', 'TEMP'], true);
+    }
+
+    /** Whether the path stands for one stream, so that nothing in it is a pattern, a partition or an extension. */
+    public static function isOpaque(Path $path): bool
+    {
+        return in_array(strtolower($path->protocol()), [self::RESOURCE, 'php', 'data'], true);
+    }
+
+    /** A web address has no directories to list, and its `?` starts a query. */
+    public static function isWeb(Path $path): bool
+    {
+        return in_array(strtolower($path->protocol()), ['http', 'https'], true);
+    }
+
+    /** @return Generator<int, string> the stored bytes, keyed by how many have been read; the last block may be empty */
+    public function blocks(): Generator
+    {
+        $handle = $this->given ?? Handle::open($this->path->path(), 'rb');
+        $position = $this->isSeekable ? ($this->start ??= $handle->position()) : null;
+        [$read, $wanted] = [0, self::FIRST_BLOCK_BYTES];
+
+        while (true) {
+            // An earlier run has moved the stream on, or the other side of a join is reading it too.
+            if ($position !== null && $position !== $handle->position()) {
+                $handle->seek($position);
+            }
+
+            $block = $handle->read($wanted);
+            $position = $position === null ? null : $handle->position();
+            $read += strlen($block);
+
+            yield $read => $block;
+
+            if (strlen($block) < $wanted) {
+                return;
+            }
+
+            $wanted = self::BLOCK_BYTES;
+        }
+    }
+
+    /** The compression that the name asks for. A `compress.zlib://` URL does its own. */
+    public function compression(): ?Compression
+    {
+        return self::isOpaque($this->path) || str_starts_with($this->path->protocol(), 'compress.')
+            ? null
+            : Compression::ofName(
+                self::isWeb($this->path) ? explode('?', $this->path->path())[0] : $this->path->path(),
+            );
+    }
+
+    public function input(?Encoding $encoding): Input
+    {
+        if (!$this->isRepeatable()) {
+            $this->onlyPass ??= new StreamInput(clone $this, $encoding);
+
+            return $this->onlyPass->isSpent || $this->onlyPass->encoding?->name !== $encoding?->name
+                ? throw StreamException::alreadyRead($this->path->uri())
+                : $this->onlyPass;
+        }
+
+        if ($encoding === null && $this->path->isLocal() && $this->compression() === null) {
+            $file = new FileInput($this->path->path());
+
+            if (!Encoding::hasWideMark($file->read(4, 0))) {
+                return $file;
+            }
+        }
+
+        return new StreamInput($this, $encoding);
+    }
+
+    /** Whether this is one stream with no file name to it: an open one, one of PHP's own, a pipe or a device. */
+    public function isNameless(): bool
+    {
+        $path = $this->path->path();
+
+        return $this->path->isLocal()
+            ? !is_file($path) && file_exists($path) && !is_dir($path) || preg_match('~^/dev/(?:std|fd/)~', $path) === 1
+            : self::isOpaque($this->path);
+    }
+
+    public function isRepeatable(): bool
+    {
+        return match (true) {
+            $this->given !== null => $this->isSeekable,
+            $this->path->isLocal() => !$this->isNameless(),
+            default => preg_match('~php://(?:stdin|fd/)~i', $this->path->path()) !== 1,
+        };
+    }
+
+    public function output(): Output
+    {
+        return new Output($this->given, $this->path->path());
+    }
+}

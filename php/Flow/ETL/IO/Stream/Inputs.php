@@ -1,0 +1,54 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Stream;
+
+/**
+ * The inputs of one plan's files. Only the latest few stay open, however many files there are.
+ *
+ * @internal
+ */
+final class Inputs
+{
+    private const MOST_OPEN = 4;
+
+    /** @var array<string, Input> by path */
+    private array $all = [];
+
+    /** @var array<string, Input> least recently wanted first */
+    private array $open = [];
+
+    public function __construct(
+        private readonly Endpoint $source,
+        private readonly ?Encoding $encoding,
+    ) {}
+
+    /** @param bool $isPlain whether to count the plain files or all the others */
+    public function bytesRead(bool $isPlain): int
+    {
+        $bytes = 0;
+
+        foreach ($this->all as $input) {
+            $bytes += $input->isPlainFile() === $isPlain ? $input->bytesRead() : 0;
+        }
+
+        return $bytes;
+    }
+
+    public function of(string $path): Input
+    {
+        $input =
+            $this->all[$path] ??= ($path === $this->source->path->path()
+                ? $this->source
+                : new Endpoint($path))->input($this->encoding);
+        unset($this->open[$path]);
+        $this->open[$path] = $input;
+
+        if (count($this->open) > self::MOST_OPEN) {
+            array_shift($this->open)?->close();
+        }
+
+        return $input;
+    }
+}

@@ -11,7 +11,10 @@ use Flow\ETL\API\Transformation;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\ExtractorFactory;
 use Flow\ETL\Planning\Logical\Stage;
+use Flow\ETL\Values\Rows;
 use Flow\Tests\Chain\Fixtures\BatchSizes;
 use Flow\Tests\Frame\Fixtures\Numbers;
 use Flow\Tests\Frame\Fixtures\RecordingLoader;
@@ -19,6 +22,7 @@ use Flow\Tests\Frame\Fixtures\RecordingLoader;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\DSL\add_row_index;
 use function Flow\ETL\DSL\aggregate;
+use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\limit;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\ref;
@@ -97,6 +101,30 @@ final class BranchTest extends ChainTestCase
 
         self::assertFails(DomainException::class, 'load failed', $frame->run(...));
         self::assertSame([], $this->names());
+    }
+
+    public function test_writes_within_a_join_wait_for_the_whole_frame(): void
+    {
+        $factory = new class implements ExtractorFactory {
+            public function from(Rows $rows): Extractor
+            {
+                return new Numbers(1);
+            }
+        };
+        $frame = self::numbers(4)
+            ->write(to_csv($this->path('left.csv')))
+            ->joinEach($factory, join_on(['n' => 'n']))
+            ->crossJoin(self::numbers(2)->write(to_csv($this->path('right.csv'))), 'r_')
+            ->collect();
+
+        self::assertFails(
+            DomainException::class,
+            'load failed',
+            $frame->write(new RecordingLoader(failsOn: 'load'))->run(...),
+        );
+        self::assertSame([], $this->names());
+        self::assertSame(8, $frame->count());
+        self::assertSame(['left.csv', 'right.csv'], $this->names());
     }
 
     public function test_an_abandoned_run_discards_its_branches(): void

@@ -134,6 +134,6 @@ final class ReportTest extends ChainTestCase
         $report = self::flow()->read(CacheTest::everyType())->run($everything)->normalize();
 
         self::assertSame(3, $report['statistics']['total_rows']);
-        array_walk_recursive($report, static fn($value) => self::assertIsNotObject($value));
+        array_walk_recursive($report, static fn($value, $key) => self::assertIsNotObject($value, "At {$key}"));
     }
 }

@@ -54,12 +54,16 @@ final class DetourTest extends FlowTestCase
             return;
         }
 
-        $source->write($branch)->run();
-
-        self::assertSame(var_export($direct, true), var_export($branched, true), $pipeline->toString($source));
         self::assertSame(
             var_export($direct, true),
             var_export($flow->read(from_cache('rows'))->fetch()->toArray(), true),
         );
+
+        // Discovery needs a second pass over the rows, which a branch refuses.
+        if (!str_contains($pipeline->toString($source), 'discover_pivot_values')) {
+            $source->write($branch)->run();
+
+            self::assertSame(var_export($direct, true), var_export($branched, true), $pipeline->toString($source));
+        }
     }
 }

@@ -13,7 +13,9 @@ use Flow\ETL\API\Verbs\ChainVerbs;
 use Flow\ETL\API\Verbs\CheckVerbs;
 use Flow\ETL\API\Verbs\Grouping;
 use Flow\ETL\API\Verbs\Joins;
+use Flow\ETL\API\Verbs\Views;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
@@ -21,37 +23,41 @@ use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Window\WindowCall;
 use Flow\ETL\Functions\WindowFunction;
-use Flow\ETL\IO\Formatter;
-use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
-use Flow\ETL\IO\Formatter\AsciiTableFormatter;
 use Flow\ETL\IO\Loader;
-use Flow\ETL\IO\SchemaFormatter;
 use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Operators\Transformer;
+use Flow\ETL\Planning\Logical\BranchInput;
 use Flow\ETL\Planning\Logical\ColumnNodes;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Count;
 use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Filter;
+use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Rename;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
+use Flow\ETL\Planning\Logical\Node\Transform;
 use Flow\ETL\Planning\Logical\Node\WindowColumn;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Plan;
+use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\Analyze;
 use Flow\ETL\Runtime\Config;
 use Flow\ETL\Runtime\Engine\Engines;
+use Flow\ETL\Runtime\ErrorHandler;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Runtime\JoinEach\JoinEachPlans;
 use Flow\ETL\Runtime\Metrics\Analysis;
 use Flow\ETL\Runtime\Metrics\Report;
+use Flow\ETL\Storage\RowsStorage;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -69,6 +75,7 @@ final class DataFrame
     use ChainVerbs;
     use CheckVerbs;
     use Joins;
+    use Views;
 
     /** @internal */
     public function __construct(
@@ -208,6 +215,39 @@ final class DataFrame
         ));
     }
 
+    public function with(Transformer|Transformation $transformer): self
+    {
+        return $transformer instanceof Transformation ? $transformer($this) : $this->then(new Transform($transformer));
+    }
+
+    /** Covers the whole frame, wherever it stands. With any handler but the default, every step runs in PHP. */
+    public function onError(ErrorHandler $handler): self
+    {
+        return new self($this->plan, $this->config->withErrorHandler($handler));
+    }
+
+    /**
+     * Stores the rows for `from_cache()`. They replace what the id held, and only if the run succeeds.
+     *
+     * @param ?string $id null for the id of the config
+     */
+    public function cache(?string $id = null, ?int $cacheBatchSize = null, ?RowsStorage $cache = null): self
+    {
+        if ($id === '') {
+            throw new InvalidArgumentException(
+                'cache() needs an id that is not empty, or null for that of the config.',
+            );
+        }
+
+        return $this->then(
+            new Cache(
+                $this->config->runOptions()->cache($cache),
+                $id ?? $this->config->id(),
+                $cacheBatchSize === null ? null : Arguments::batchSize('cache', $cacheBatchSize),
+            ),
+        );
+    }
+
     /** Writes the rows as they are at this point. The chain may go on. */
     public function write(Loader|Branch $write): self
     {
@@ -246,24 +286,6 @@ final class DataFrame
         return $this->execute($this->physical(Trigger::rows));
     }
 
-    /** @return Generator<int, list<array<array-key, mixed>>> */
-    public function getAsArray(): Generator
-    {
-        foreach ($this->get() as $rows) {
-            yield $rows->toArray();
-        }
-    }
-
-    /** @return Generator<int, array<array-key, mixed>> */
-    public function getEachAsArray(): Generator
-    {
-        foreach ($this->get() as $rows) {
-            foreach ($rows->toArray() as $row) {
-                yield $row;
-            }
-        }
-    }
-
     /** @param ?callable(Rows, FlowContext): mixed $callback called for each batch */
     public function forEach(?callable $callback = null): void
     {
@@ -281,31 +303,10 @@ final class DataFrame
         return (int) iterator_to_array($this->execute($this->physical(Trigger::count)))[0]->columnAt(0)->at(0);
     }
 
-    public function display(
-        int $limit = 20,
-        int|bool $truncate = 20,
-        Formatter $formatter = new AsciiTableFormatter(),
-    ): string {
-        return $formatter->format($this->fetch($limit), $truncate);
-    }
-
-    public function printRows(
-        ?int $limit = 20,
-        int|bool $truncate = 20,
-        Formatter $formatter = new AsciiTableFormatter(),
-    ): void {
-        echo $formatter->format($this->fetch($limit), $truncate);
-    }
-
     /** Runs nothing, though a source may read a sample to find its own schema. */
     public function schema(): Schema
     {
         return $this->plan->open($this->config->backend(), $this->config->resources())->schema();
-    }
-
-    public function printSchema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): void
-    {
-        echo $formatter->format($this->schema());
     }
 
     public function explain(Trigger $trigger = Trigger::run): Plan
@@ -324,6 +325,21 @@ final class DataFrame
     private function budget(string $verb, ?AlgorithmBuilder $algorithm = null): Budget
     {
         return $algorithm?->build($this->config->memoryBytes()) ?? $this->config->budget($verb);
+    }
+
+    private function branch(Branch $branch): self
+    {
+        $input = new Read(new BranchInput($this->schema(...)));
+        $side = (new self(new LogicalPlan($input), $this->config))
+            ->with($branch->transformer)
+            ->write($branch->write);
+
+        if ($side->plan->read !== $input) {
+            throw new InvalidLogicException('The transformation of a branch must build on the frame that it is given.');
+        }
+
+        // An onError() in the branch covers the whole frame, as anywhere else.
+        return new self($this->plan->then(new Fork($side->plan->nodes, $this->planner())), $side->config);
     }
 
     private function logical(Trigger $trigger): LogicalPlan

@@ -5,12 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\Sources;
-use Flow\ETL\IO\Loader;
-use Flow\ETL\IO\Loader\Closure;
-use Flow\ETL\IO\Loader\Discardable;
+use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
@@ -22,7 +19,8 @@ use Generator;
 
 /**
  * Plans and runs a frame. Its loaders are closed once every row has passed, and discarded if the run
- * fails or its generator is abandoned.
+ * fails or its generator is abandoned. A run within another, such as the right side of a join, leaves
+ * the closing to that one, so nothing is published before the whole frame has succeeded.
  *
  * @internal
  */
@@ -31,39 +29,44 @@ final class Executor
     /** @return Generator<int, Rows> */
     public static function run(PhysicalPlan $plan, FlowContext $context): Generator
     {
-        /** @var array<int, Loader> $open */
-        $open = [];
+        $open = new OpenLoaders();
+        $source = $plan->scan->extractor;
 
         try {
-            foreach (Sources::within($plan->scan->extractor) as $source) {
-                $diverted = $source instanceof DivertingSource ? $source->beginDiversion() : null;
-                $open += $diverted === null ? [] : [spl_object_id($diverted) => $diverted];
-            }
-
-            foreach (self::writes($plan) as $id => $write) {
-                if ($write->loader instanceof StagingLoader) {
-                    $write->loader->begin($write->input(), $context->config->resources());
-                }
-
-                $open[$id] = $write->loader;
-            }
+            self::begin($plan, $context->config, $open);
+            $inner = new FlowContext($context->config, $context->sourceLog, $open);
 
             foreach (Engines::for($context->config)->run(
                 $context->sourceLog?->watch($plan) ?? $plan,
-                $context,
+                $inner,
             ) as $rows) {
                 yield $rows;
             }
 
-            foreach ($open as $id => $loader) {
-                if ($loader instanceof Closure) {
-                    $loader->closure(new Progress());
-                }
-
-                unset($open[$id]);
-            }
+            $open->add(...$source instanceof WritingSource ? $source->takeLoaders() : []);
+            $context->outerLoaders === null ? $open->close() : $context->outerLoaders->add(...$open->take());
         } finally {
-            self::discard($open);
+            $open->add(...$source instanceof WritingSource ? $source->takeLoaders() : []);
+            $open->discard();
+        }
+    }
+
+    private static function begin(PhysicalPlan $plan, Config $config, OpenLoaders $open): void
+    {
+        foreach (Sources::within($plan->scan->extractor) as $source) {
+            $diverted = $source instanceof DivertingSource ? $source->beginDiversion() : null;
+
+            if ($diverted !== null) {
+                $open->add($diverted);
+            }
+        }
+
+        foreach (self::writes($plan) as $write) {
+            if ($write->loader instanceof StagingLoader) {
+                $write->loader->begin($write->input(), $config->resources());
+            }
+
+            $open->add($write->loader);
         }
     }
 
@@ -94,29 +97,12 @@ final class Executor
     /** @return list<Step> */
     private static function withBranches(PhysicalPlan $plan): array
     {
-        return array_merge(...array_map(static fn(Step $step): array => (
-            $step instanceof BranchStep ? self::withBranches($step->side) : [$step]
-        ), $plan->steps));
-    }
+        $steps = [];
 
-    /**
-     * A loader that throws here does not keep the others from cleaning up. The last goes first, as it may have
-     * staged in a directory that an earlier one created and will remove.
-     *
-     * @param array<int, Loader> $loaders
-     */
-    private static function discard(array $loaders): void
-    {
-        $loader = array_pop($loaders);
-
-        try {
-            if ($loader instanceof Discardable) {
-                $loader->discard();
-            }
-        } finally {
-            if ($loaders !== []) {
-                self::discard($loaders);
-            }
+        foreach ($plan->steps as $step) {
+            array_push($steps, ...$step instanceof BranchStep ? self::withBranches($step->side) : [$step]);
         }
+
+        return $steps;
     }
 }

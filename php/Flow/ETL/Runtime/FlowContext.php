@@ -10,10 +10,14 @@ use Flow\ETL\Values\Column\Backend;
 /** What the parts of one run share. */
 final class FlowContext
 {
-    /** @param ?SourceLog $sourceLog set by a run that reports on its sources */
+    /**
+     * @param ?SourceLog $sourceLog set by a run that reports on its sources
+     * @param ?OpenLoaders $outerLoaders those of the run that this one is part of
+     */
     public function __construct(
         public readonly Config $config,
         public readonly ?SourceLog $sourceLog = null,
+        public readonly ?OpenLoaders $outerLoaders = null,
     ) {}
 
     public function backend(): Backend

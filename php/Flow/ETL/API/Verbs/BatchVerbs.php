@@ -9,6 +9,7 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Batch;
 use Flow\ETL\Planning\Logical\Node\BatchBy;
 use Flow\ETL\Planning\Logical\Node\Collect;
@@ -45,4 +46,6 @@ trait BatchVerbs
     {
         return $this->then(new Collect());
     }
+
+    abstract private function then(Node $node): DataFrame;
 }

@@ -6,15 +6,15 @@ namespace Flow\ETL\API\Verbs;
 
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Operators\Constraint;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Constrain;
 use Flow\ETL\Planning\Logical\Node\Validate;
-use Flow\ETL\Runtime\ErrorHandler;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Validator\StrictValidator;
 use Flow\ETL\Values\SchemaValidator;
 
 /**
- * The verbs of DataFrame that check rows, or say what to do about errors.
+ * The verbs of DataFrame that check rows.
  *
  * @internal
  */
@@ -31,9 +31,5 @@ trait CheckVerbs
         return $this->then(new Constrain([$constraint, ...array_values($constraints)]));
     }
 
-    /** Covers the whole frame, wherever it stands. With any handler but the default, every step runs in PHP. */
-    public function onError(ErrorHandler $handler): DataFrame
-    {
-        return new DataFrame($this->plan, $this->config->withErrorHandler($handler));
-    }
+    abstract private function then(Node $node): DataFrame;
 }

@@ -9,6 +9,7 @@ final class Rebuild
 {
     public function from(Description $description): Describable
     {
+        // @mago-expect analysis:possibly-static-access-on-interface -- a description names the class of an object
         return $description->class::fromDescription($description->data, $this);
     }
 }

@@ -44,9 +44,11 @@ final class CacheExtractor implements CompositeSource
         $batches = $source instanceof Extractor
             ? $source->extract($backend, new Criteria($criteria->limit))
             : $source->batches($backend);
-        $isStopped = yield from Sources::relay($batches, $this->declared ?? $source->schema(), $backend);
+        $relay = Sources::relay($batches, $this->declared ?? $source->schema(), $backend);
 
-        if ($this->clear && !$isStopped && $source instanceof CacheEntry) {
+        yield from $relay;
+
+        if ($this->clear && !$relay->getReturn() && $source instanceof CacheEntry) {
             $this->cache()->delete($this->id);
         }
     }

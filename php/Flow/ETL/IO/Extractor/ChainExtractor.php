@@ -32,13 +32,11 @@ final class ChainExtractor implements CompositeSource
         $schema = $this->schema();
 
         foreach ($this->extractors as $extractor) {
-            $isStopped = yield from Sources::relay(
-                $extractor->extract($backend, new Criteria($criteria->limit)),
-                $schema,
-                $backend,
-            );
+            $relay = Sources::relay($extractor->extract($backend, new Criteria($criteria->limit)), $schema, $backend);
 
-            if ($isStopped) {
+            yield from $relay;
+
+            if ($relay->getReturn()) {
                 return;
             }
         }

@@ -94,8 +94,9 @@ final class SequenceExtractor implements Extractor
 
     private static function number(string|int|float $value): int|float
     {
+        /** @var int|float */
         return is_numeric($value)
-            ? $value + 0
+            ? +$value
             : throw new InvalidArgumentException("from_sequence_number() needs numbers, but got \"{$value}\".");
     }
 }

@@ -49,7 +49,10 @@ final class SortedByConstraint extends ColumnConstraint
             }
         }
 
-        return new self(...$this->order);
+        $copy = clone $this;
+        $copy->last = null;
+
+        return $copy;
     }
 
     public function firstViolation(Rows $rows): ?int

@@ -16,6 +16,9 @@ final class UniqueConstraint extends ColumnConstraint
     /** @var list<string> */
     private readonly array $columns;
 
+    /** @var ?list<int> */
+    private ?array $indexes = null;
+
     /** @var array<array-key, true> */
     private array $seen = [];
 
@@ -34,12 +37,19 @@ final class UniqueConstraint extends ColumnConstraint
 
     public function start(Schema $schema): self
     {
-        return new self(...array_map(static fn(string $name): string => $schema->get($name)->name(), $this->columns));
+        $copy = clone $this;
+        $copy->indexes = array_map($schema->indexOf(...), $this->columns);
+        $copy->seen = [];
+
+        return $copy;
     }
 
     public function firstViolation(Rows $rows): ?int
     {
-        foreach (RowKeys::grouping($rows, array_map($rows->schema()->indexOf(...), $this->columns)) as $row => $key) {
+        foreach (RowKeys::grouping(
+            $rows,
+            $this->indexes ?? array_map($rows->schema()->indexOf(...), $this->columns),
+        ) as $row => $key) {
             if (isset($this->seen[$key])) {
                 return $row;
             }

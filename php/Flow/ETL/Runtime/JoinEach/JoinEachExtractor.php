@@ -125,6 +125,11 @@ final class JoinEachExtractor implements WritingSource
         return false;
     }
 
+    public function takeLoaders(): array
+    {
+        return $this->context->outerLoaders?->take() ?? [];
+    }
+
     public function writes(): bool
     {
         return $this->writes;

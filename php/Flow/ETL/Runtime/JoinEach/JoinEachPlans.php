@@ -12,6 +12,7 @@ use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\Config;
 use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Runtime\OpenLoaders;
 
 /**
  * Makes a plan with `joinEach()` fit for the planner, by starting it and reading on from its joined rows.
@@ -27,7 +28,12 @@ final class JoinEachPlans
 
         foreach ($plan->nodes as $node) {
             if ($node instanceof JoinEach) {
-                $source = new JoinEachExtractor($started, $node, $planner, new FlowContext($config));
+                $source = new JoinEachExtractor(
+                    $started,
+                    $node,
+                    $planner,
+                    new FlowContext($config, outerLoaders: new OpenLoaders()),
+                );
                 $started = new LogicalPlan(new Read($source));
 
                 continue;

@@ -72,7 +72,7 @@ final class ColumnProfile
     private function sample(array $values): void
     {
         foreach (Keys::of($this->column->type(), $values) as $key) {
-            $hash = (int) (unpack('J', hash('xxh3', (string) $key, true))[1] ?? 0);
+            $hash = (int) unpack('J', hash('xxh3', (string) $key, true))[1];
 
             if (($hash & $this->mask) === 0) {
                 $this->hashes[$hash] = $hash;
@@ -111,7 +111,8 @@ final class ColumnProfile
 
         while (count($values) > 1) {
             $pairs = array_chunk($values, 2);
-            [$values, $rivals] = [array_column($pairs, 0), array_column($pairs, 1)];
+            $values = array_values(array_column($pairs, 0));
+            $rivals = array_values(array_column($pairs, 1));
 
             foreach (Ordering::signs($kind, $rivals, $values, count($rivals)) as $pair => $outcome) {
                 $values[$pair] = $outcome === $sign ? $rivals[$pair] : $values[$pair];

@@ -45,7 +45,6 @@ final class Bytes
     /** @return list<float> */
     public function floats(int $count): array
     {
-        /** @var list<float> */
-        return array_values((array) unpack('e*', $this->take(8 * $count)));
+        return array_map(floatval(...), array_values((array) unpack('e*', $this->take(8 * $count))));
     }
 }

@@ -6,6 +6,7 @@ namespace Flow\ETL\Storage\Cache;
 
 use Closure;
 use Flow\ETL\Foundation\Exception\CacheException;
+use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Foundation\Warnings;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Column;
@@ -68,11 +69,26 @@ final class CacheFile implements CacheEntry
 
         $schema = $this->frame(self::HEADER_BYTES, $this->batchesEnd);
         $this->batchesStart = self::HEADER_BYTES + self::FRAME_HEAD_BYTES + strlen($schema);
-        $this->schema = $this->decode($schema, static fn(Bytes $bytes): Schema => Schema::fromArray((array) mb_convert_encoding(
-            (array) json_decode($bytes->take(strlen($schema)), true, flags: JSON_THROW_ON_ERROR),
-            'ISO-8859-1',
-            'UTF-8',
-        )));
+        $this->schema = $this->decode($schema, static function (Bytes $bytes) use ($schema): Schema {
+            /** @var mixed $columns */
+            $columns = json_decode($bytes->take(strlen($schema)), true, flags: JSON_THROW_ON_ERROR);
+
+            return is_array($columns)
+                ? Schema::fromArray(self::recoded($columns, 'UTF-8', 'ISO-8859-1'))
+                : throw new RuntimeException('it has no schema');
+        });
+    }
+
+    /**
+     * JSON holds only UTF-8, but a column's name may be any bytes.
+     *
+     * @param array<array-key, mixed> $data
+     * @return array<array-key, mixed> with every string in it converted, keys too
+     */
+    public static function recoded(array $data, string $from, string $to): array
+    {
+        /** @var array<array-key, string> $data it takes nested arrays and other scalars as well */
+        return (array) mb_convert_encoding($data, $to, $from);
     }
 
     public function schema(): Schema
@@ -120,7 +136,7 @@ final class CacheFile implements CacheEntry
             throw CacheException::damaged($this->path, 'it does not start as a cache file does');
         }
 
-        $version = (int) (unpack('V', $header, strlen(self::MAGIC))[1] ?? 0);
+        $version = (int) unpack('V', $header, strlen(self::MAGIC))[1];
 
         if ($version !== self::VERSION) {
             throw CacheException::unknownVersion($this->path, $version, self::VERSION);

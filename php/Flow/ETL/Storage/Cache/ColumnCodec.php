@@ -87,7 +87,7 @@ final class ColumnCodec
             $encoded = '';
 
             foreach (array_values($type->elements()) as $position => $field) {
-                $encoded .= self::encode($field, array_column($containers, $position));
+                $encoded .= self::encode($field, array_values(array_column($containers, $position)));
             }
 
             return $encoded;

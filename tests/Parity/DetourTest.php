@@ -59,8 +59,8 @@ final class DetourTest extends FlowTestCase
             var_export($flow->read(from_cache('rows'))->fetch()->toArray(), true),
         );
 
-        // Discovery needs a second pass over the rows, which a branch refuses.
-        if (!str_contains($pipeline->toString($source), 'discover_pivot_values')) {
+        // The last bits of a float aggregate depend on the batches, and discovery needs a second pass over the rows.
+        if (!$pipeline->sumsFloats && !str_contains($pipeline->toString($source), 'discover_pivot_values')) {
             $source->write($branch)->run();
 
             self::assertSame(var_export($direct, true), var_export($branched, true), $pipeline->toString($source));

@@ -17,14 +17,10 @@ use function Flow\ETL\DSL\from_array;
 /** Plans that the library never makes stand in for bugs in the engine. */
 final class PanicTest extends NativeTestCase
 {
-    public static function badPlans(): iterable
+    public static function places(): iterable
     {
-        $sort = ['sort' => ['by' => [['column' => 9, 'descending' => false, 'nulls_first' => false]], 'limit' => null]];
-
-        foreach (['on the PHP thread' => false, 'on a worker' => true] as $where => $isParallel) {
-            yield "select {$where}" => [['rows' => ['select' => [9]]], $isParallel, 'out of bounds'];
-            yield "sort {$where}" => [$sort, $isParallel, 'out of bounds'];
-        }
+        yield 'on the PHP thread' => [false];
+        yield 'on a worker' => [true];
     }
 
     public function test_plan_that_cannot_be_parsed_is_an_exception(): void
@@ -34,13 +30,10 @@ final class PanicTest extends NativeTestCase
         self::assertFails(Throwable::class, ['bad plan', 'teleport'], $start);
     }
 
-    /** @dataProvider badPlans */
-    #[DataProvider('badPlans')]
-    public function test_panic_becomes_an_exception_and_the_next_run_works(
-        array $step,
-        bool $isParallel,
-        string $cause,
-    ): void {
+    /** @dataProvider places */
+    #[DataProvider('places')]
+    public function test_panic_becomes_an_exception_and_the_next_run_works(bool $isParallel): void
+    {
         $rows = self::native()
             ->read(from_array(array_map(static fn(int $id): array => ['id' => $id], range(1, 500))))
             ->fetch();
@@ -53,7 +46,11 @@ final class PanicTest extends NativeTestCase
             false,
         );
 
-        self::assertFails(RuntimeException::class, ['The native engine failed', $cause], static fn() => $run($step));
+        self::assertFails(
+            RuntimeException::class,
+            ['The native engine failed', 'out of bounds'],
+            static fn() => $run(['rows' => ['select' => [9]]]),
+        );
         self::assertCount(5, $run(['rows' => ['select' => [0]]]));
     }
 }

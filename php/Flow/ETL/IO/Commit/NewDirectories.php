@@ -54,6 +54,13 @@ final class NewDirectories
         return array_values(array_unique(array_map(dirname(...), array_diff($this->created, [$except]))));
     }
 
+    /** Another write that stages below a new directory keeps it from going now, so that write must try it too. */
+    public function shareParents(string $staging, self $other): void
+    {
+        $parents = array_filter($this->created, static fn(string $new): bool => str_starts_with($staging, "{$new}/"));
+        $other->created = [...array_diff($parents, $other->created), ...$other->created];
+    }
+
     /** One that another run has put a file into stays. */
     public function removeEmpty(): void
     {

@@ -44,6 +44,7 @@ final class StagedWrite
     ) {
         $this->newDirectories = new NewDirectories($filesystem);
         $this->process = getmypid();
+        OpenWrites::add($this);
     }
 
     /** Covers exit() in the middle of a run, which skips every catch and finally block. */
@@ -108,6 +109,13 @@ final class StagedWrite
         if (!$this->isInherited()) {
             $this->area?->remove();
             $this->scratch?->remove();
+
+            foreach (OpenWrites::all() as $other) {
+                if ($other !== $this && $other->area !== null) {
+                    $this->newDirectories->shareParents($other->area->directory, $other->newDirectories);
+                }
+            }
+
             $this->newDirectories->removeEmpty();
         }
 

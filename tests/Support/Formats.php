@@ -6,6 +6,10 @@ namespace Flow\Tests\Support;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\Adapter\JSON\from_json;
+use function Flow\ETL\Adapter\JSON\from_json_lines;
+use function Flow\ETL\Adapter\JSON\to_json;
+use function Flow\ETL\Adapter\JSON\to_json_lines;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
 
@@ -15,7 +19,11 @@ final class Formats
     /** @return array<string, Format> by extension */
     public static function all(): array
     {
-        $formats = [new Format('csv', from_csv(...), to_csv(...))];
+        $formats = [
+            new Format('csv', from_csv(...), to_csv(...)),
+            new Format('json', from_json(...), to_json(...)),
+            new Format('jsonl', from_json_lines(...), to_json_lines(...)),
+        ];
 
         if (extension_loaded('flow_php')) {
             $formats[] = new Format('parquet', from_parquet(...), to_parquet(...), storesTypes: true);

@@ -43,7 +43,9 @@ final class TextFileWriter implements FileWriter
 
     public function finish(): void
     {
-        $this->flushAll();
+        foreach ($this->partitions as $partition) {
+            $this->endFile($partition);
+        }
 
         foreach ($this->files as $file) {
             $this->staging->add($file);
@@ -107,6 +109,8 @@ final class TextFileWriter implements FileWriter
         for ($start = 0, $count = $body->count(); $start < $count; $start += $length) {
             if ($partition->file === null || $partition->rows === $capacity) {
                 $this->startFile($partition);
+            } elseif ($this->encoder instanceof FramedEncoder) {
+                $this->buffer($partition, $this->encoder->separator());
             }
 
             $length = min($count - $start, $capacity - $partition->rows);
@@ -130,6 +134,15 @@ final class TextFileWriter implements FileWriter
         }
     }
 
+    private function endFile(TextPartition $partition): void
+    {
+        if ($partition->file !== null && $this->encoder instanceof FramedEncoder) {
+            $this->buffer($partition, $this->encoder->footer());
+        }
+
+        $this->flush($partition);
+    }
+
     private function flush(TextPartition $partition): void
     {
         if ($partition->file !== null && $partition->buffer !== '') {
@@ -148,7 +161,7 @@ final class TextFileWriter implements FileWriter
 
     private function startFile(TextPartition $partition): void
     {
-        $this->flush($partition);
+        $this->endFile($partition);
         $path = $this->staging->textPath(count($this->files));
         $partition->file = new StagedFile($path, $partition->values, ($partition->file->part ?? -1) + 1);
         $partition->rows = 0;

@@ -1,0 +1,156 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\JSON\IO\Extractor;
+
+use Closure;
+use Flow\ETL\Adapter\JSON\IO\Records\Block;
+use Flow\ETL\Adapter\JSON\IO\Records\Decoder;
+use Flow\ETL\Adapter\JSON\IO\Records\Fault;
+use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
+use Flow\ETL\Adapter\JSON\IO\Values\DecodedReader;
+use Flow\ETL\Adapter\JSON\IO\Values\Numbers;
+use Flow\ETL\Adapter\JSON\IO\Values\TextReader;
+use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Exception\CastingException;
+use Flow\Types\Types;
+use Generator;
+
+/** @internal Turns the records of one file into typed rows. */
+final readonly class BodyReader
+{
+    private DecodedReader $decoded;
+    private TextReader $exact;
+
+    /**
+     * @param Schema $checked the columns whose values must fit their types
+     * @param ?array<array-key, mixed> $knownKeys the only keys that a record may have; null under a declared schema
+     */
+    public function __construct(
+        private string $path,
+        private ReadOptions $options,
+        private Schema $checked,
+        private ?array $knownKeys,
+    ) {
+        $this->decoded = new DecodedReader();
+        $this->exact = new TextReader(isDeclared: $knownKeys === null);
+    }
+
+    /**
+     * Good rows and corrupted records, in file order. Throws where the records that follow cannot be told apart.
+     *
+     * @param iterable<Block> $blocks
+     * @param Closure(): int $linesBefore the lines above the first block, counted only for an error
+     * @param Schema $wanted some of the checked columns
+     * @return Generator<int, Rows|CorruptedRecordException>
+     */
+    public function read(iterable $blocks, Closure $linesBefore, Schema $wanted, Backend $backend): Generator
+    {
+        foreach ($blocks as $block) {
+            $columns = $this->convert($block);
+            $next = 0;
+            ksort($block->faults);
+
+            foreach ($block->faults as $row => $fault) {
+                if ($row > $next) {
+                    yield self::rows($columns, $next, $row, $wanted, $backend);
+                }
+
+                $corrupted = $block->corrupted($this->path, $row, $fault, $linesBefore());
+                yield $block->isFatal ? throw $corrupted : $corrupted;
+                $next = $row + 1;
+            }
+
+            if (count($block->texts) > $next) {
+                yield self::rows($columns, $next, count($block->texts), $wanted, $backend);
+            }
+        }
+    }
+
+    /** @return array<array-key, array<int, mixed>> physicals by column name; faults are added to the block */
+    private function convert(Block $block): array
+    {
+        [$records, $undecoded] = $this->decode($block);
+        $doubtful = null;
+        $columns = [];
+        $members = [];
+
+        foreach ($this->checked->all() as $column) {
+            $name = $column->name();
+            $type = $column->isNullable() ? Types::optional($column->type()) : $column->type();
+            [$physicals, $left] = $this->decoded->column($type, DecodedReader::member($records, $name));
+
+            if (str_contains($type->toString(), 'float')) {
+                $doubtful ??= (array) preg_grep(Numbers::DOUBTFUL, $block->texts);
+                $left += $doubtful;
+            }
+
+            foreach (array_keys(array_diff_key($left + $undecoded, $block->faults)) as $row) {
+                $members[$row] ??= JsonText::members($block->texts[$row]);
+                $text = $members[$row][$name] ?? null;
+
+                try {
+                    $physicals[$row] = $this->exact->physical($type, $text);
+                } catch (CastingException) {
+                    $block->faults[$row] =
+                        $text === null || $text === 'null'
+                            ? Fault::missing($column)
+                            : Fault::misfit($column, $text, isDeclared: $this->knownKeys === null);
+                }
+            }
+
+            $columns[$name] = $physicals;
+        }
+
+        return $columns;
+    }
+
+    /** @return array{list<array<array-key, mixed>>, array<int, mixed>} the records, and the rows to read from their text */
+    private function decode(Block $block): array
+    {
+        $undecoded = [];
+        $records = [];
+
+        foreach ($block->texts as $row => $text) {
+            $record = $block->faults[$row] ?? Decoder::object($text, $this->options->maxDepth);
+
+            if ($record instanceof Fault) {
+                $block->faults[$row] = $record;
+                $record = [];
+            } elseif ($record === null) {
+                $undecoded[$row] = true;
+                $record = JsonText::members($text);
+            }
+
+            $unseen = $this->knownKeys === null ? null : \array_key_first(\array_diff_key($record, $this->knownKeys));
+
+            if ($unseen !== null) {
+                $block->faults[$row] = Fault::unseenKey((string) $unseen, JsonText::members($text)[$unseen]);
+            }
+
+            $records[] = $record;
+        }
+
+        return [$records, $undecoded];
+    }
+
+    /** @param array<array-key, array<int, mixed>> $physicals */
+    private static function rows(array $physicals, int $first, int $end, Schema $wanted, Backend $backend): Rows
+    {
+        $count = max($end - $first, 0);
+        $columns = [];
+
+        foreach ($wanted->all() as $column) {
+            $columns[] = $backend->column(
+                $column->type(),
+                array_values(array_slice($physicals[$column->name()], $first, $count)),
+            );
+        }
+
+        return Rows::of($wanted, $columns, $count);
+    }
+}

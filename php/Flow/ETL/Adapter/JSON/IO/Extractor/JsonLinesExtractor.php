@@ -1,0 +1,37 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\JSON\IO\Extractor;
+
+use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
+use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+/** Reads files with a JSON value on each line. */
+final class JsonLinesExtractor extends RecordExtractor
+{
+    /**
+     * The body columns of the whole lines in a byte range. Yields the rows before a bad record, then throws.
+     *
+     * @internal
+     * @return Generator<int, Rows>
+     */
+    public function readRange(SourceFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
+    {
+        return $this->opened()->readRecords($file, $start, $end, $wanted, $backend);
+    }
+
+    protected function blocks(Generator $chunks, int $offset): Generator
+    {
+        return Splitter::lines($chunks, $offset, $this->options());
+    }
+
+    protected function plainExtensions(): array
+    {
+        return ['jsonl', 'ndjson', 'json'];
+    }
+}

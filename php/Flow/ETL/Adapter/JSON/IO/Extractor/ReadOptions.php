@@ -1,0 +1,27 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\JSON\IO\Extractor;
+
+use Flow\ETL\Adapter\JSON\IO\Records\Pointer;
+
+/** @internal */
+final readonly class ReadOptions
+{
+    /** @param positive-int $maxDepth */
+    public function __construct(
+        public ?Pointer $pointer = null,
+        public int $maxRecordBytes = 64 << 20,
+        public int $maxColumns = 32_768,
+        public int $maxDepth = 512,
+    ) {}
+
+    public function with(Pointer|int|null ...$changes): self
+    {
+        /** @var array{pointer: ?Pointer, maxRecordBytes: int, maxColumns: int, maxDepth: positive-int} $settings */
+        $settings = [...get_object_vars($this), ...$changes];
+
+        return new self(...$settings);
+    }
+}

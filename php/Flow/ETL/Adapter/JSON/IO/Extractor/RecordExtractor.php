@@ -1,0 +1,258 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\JSON\IO\Extractor;
+
+use Flow\ETL\Adapter\JSON\IO\Records\Block;
+use Flow\ETL\Adapter\JSON\IO\Records\Pointer;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\Diversion;
+use Flow\ETL\IO\Extractor\DivertingSource;
+use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\Signal;
+use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Inference\SchemaInference;
+use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
+use Flow\ETL\IO\Loader;
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Stream\Input;
+use Flow\ETL\IO\Stream\ReadsText;
+use Flow\ETL\Values\Cardinality;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Generator;
+
+/** What the readers of JSON documents and of JSON lines share. They differ in how a file is cut into records. */
+abstract class RecordExtractor extends FileExtractor implements DivertingSource
+{
+    use ReadsText;
+
+    /** PHP's parser has a fixed stack, and reports anything deeper as a syntax error. */
+    private const DEEPEST = 2048;
+
+    private ?ReadOptions $options = null;
+    private ?SchemaInference $inference = null;
+    private ?Loader $corruptedRecords = null;
+
+    /** Set only in an opened copy, as is the diversion. */
+    private ?Survey $survey = null;
+    private ?Diversion $diversion = null;
+
+    public function inferSchema(SchemaInferenceBuilder $builder): static
+    {
+        $this->inference = $builder->build();
+
+        return $this;
+    }
+
+    /** Sends the records that cannot become rows to this loader, instead of failing at the first. */
+    public function withCorruptedRecords(Loader $loader): static
+    {
+        $this->corruptedRecords = $loader;
+
+        return $this;
+    }
+
+    /** The most columns that inference may find. */
+    public function withMaxColumns(int $maxColumns): static
+    {
+        return $this->set(maxColumns: self::within($maxColumns, PHP_INT_MAX, 'The column limit'));
+    }
+
+    /** How many levels of arrays and objects a record may have, counting its own. */
+    public function withMaxDepth(int $maxDepth): static
+    {
+        return $this->set(maxDepth: self::within($maxDepth, self::DEEPEST, 'The depth limit'));
+    }
+
+    /** Ends the read at a longer record; 64 MiB by default. */
+    public function withMaxRecordBytes(int $maxRecordBytes): static
+    {
+        return $this->set(maxRecordBytes: self::within($maxRecordBytes, PHP_INT_MAX, 'The record size limit'));
+    }
+
+    /**
+     * Reads the elements of the array at a JSON pointer, or the one object there. A step of `-` means every element.
+     *
+     * @param bool $pointerToColumnName gives each value whole, in one column that is named as the pointer is
+     */
+    public function withPointer(string $pointer, bool $pointerToColumnName = false): static
+    {
+        return $this->set(pointer: new Pointer($pointer, $pointerToColumnName));
+    }
+
+    public function open(Backend $backend, Resources $resources = new Resources()): static
+    {
+        $copy = parent::open($backend, $resources);
+        $copy->survey = null;
+        $copy->diversion = null;
+
+        return $copy;
+    }
+
+    public function extract(Backend $backend, Criteria $criteria): Generator
+    {
+        if ($this->corruptedRecords === null || $this->diversion !== null) {
+            yield from parent::extract($backend, $criteria);
+
+            return;
+        }
+
+        $diversion = new Diversion($this->corruptedRecords, $backend);
+        $reading = clone $this->opened();
+        $reading->diversion = $diversion;
+
+        foreach ($reading->extract($backend, $criteria) as $rows) {
+            // Nothing may be left pending at a yield, because the read can end there.
+            $diversion->flush();
+            $signal = yield $rows;
+
+            if ($signal === Signal::STOP) {
+                return;
+            }
+        }
+
+        $diversion->flush();
+    }
+
+    public function statistics(): Statistics
+    {
+        $source = $this->opened();
+        $files = $source->files(new Criteria());
+        $bytes = $source->storedBytes($files);
+
+        return new Statistics(
+            $source->survey?->rows($source->arePlain($files) ? $bytes : null),
+            $bytes === null ? null : Cardinality::exact($bytes),
+        );
+    }
+
+    /** @internal */
+    public function beginDiversion(): ?Loader
+    {
+        if ($this->corruptedRecords instanceof FileLoader) {
+            $this->corruptedRecords->begin(Diversion::schema());
+        }
+
+        return $this->corruptedRecords;
+    }
+
+    /** @internal Such a source checks every value, and only extract() feeds its loader. */
+    public function divertsCorruptedRecords(): bool
+    {
+        return $this->corruptedRecords !== null;
+    }
+
+    /**
+     * @internal
+     * @return ?list<string> the only keys that a record may have; null if a declared schema drops the others
+     */
+    public function knownKeys(): ?array
+    {
+        return $this->declaredSchema() === null ? $this->schema()->names() : null;
+    }
+
+    /** @internal */
+    public function options(): ReadOptions
+    {
+        return $this->options ?? new ReadOptions();
+    }
+
+    /**
+     * @param Generator<int, string> $chunks the bytes from the offset on
+     * @return Generator<int, Block>
+     */
+    abstract protected function blocks(Generator $chunks, int $offset): Generator;
+
+    /** @return list<string> */
+    abstract protected function plainExtensions(): array;
+
+    protected function extensions(): array
+    {
+        return self::alsoCompressed(...$this->plainExtensions());
+    }
+
+    protected function inferBody(iterable $files): Schema
+    {
+        $survey = new Survey($this->inference ?? new SchemaInference(), $this->options());
+        $this->survey = $survey;
+
+        foreach ($files as $file) {
+            $survey->add(
+                $file->path,
+                $this->blocks(self::chunks($this->input($file), 0, PHP_INT_MAX, releases: false), 0),
+            );
+
+            if (!$survey->wantsMore()) {
+                break;
+            }
+        }
+
+        return $survey->schema();
+    }
+
+    protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
+    {
+        return $this->readRecords($file, 0, PHP_INT_MAX, $wanted, $backend);
+    }
+
+    /** @return Generator<int, Rows> */
+    protected function readRecords(SourceFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
+    {
+        // Which records are diverted must not depend on which columns the optimizer asks for.
+        $checked = $this->diversion === null ? $wanted : $this->bodySchema();
+        $keys = $this->knownKeys();
+        $reader = new BodyReader($file->path, $this->options(), $checked, $keys === null ? null : array_flip($keys));
+        $input = $this->input($file);
+
+        // A stream forgets what it has released. A file is counted only for an error.
+        $firstLine = $input->isPlainFile() ? null : $input->lineAt($start);
+        $linesBefore = static fn(): int => ($firstLine ?? $input->lineAt($start)) - 1;
+        $blocks = $this->blocks(self::chunks($input, $start, $end, releases: true), $start);
+
+        foreach ($reader->read($blocks, $linesBefore, $wanted, $backend) as $item) {
+            if ($item instanceof Rows) {
+                yield $item;
+            } else {
+                ($this->diversion ?? throw $item)->add($item);
+            }
+        }
+    }
+
+    /** @return Generator<int, string> */
+    private static function chunks(Input $input, int $offset, int $end, bool $releases): Generator
+    {
+        while ($offset < $end && ($chunk = $input->read(min(Block::BYTES, $end - $offset), $offset)) !== '') {
+            $offset += strlen($chunk);
+
+            if ($releases) {
+                $input->release($offset);
+            }
+
+            yield $chunk;
+        }
+    }
+
+    private function set(Pointer|int ...$changes): static
+    {
+        $this->options = $this->options()->with(...$changes);
+
+        return $this;
+    }
+
+    private static function within(int $value, int $most, string $setting): int
+    {
+        if ($value < 1 || $value > $most) {
+            $bound = $value < 1 ? 'at least 1' : "at most {$most}";
+
+            throw new InvalidArgumentException("{$setting} must be {$bound}, but is {$value}.");
+        }
+
+        return $value;
+    }
+}

@@ -1,0 +1,96 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\JSON\IO\Loader;
+
+use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\FileWriter;
+use Flow\ETL\IO\Loader\StagedWrite;
+use Flow\ETL\IO\Loader\TextEncoder;
+use Flow\ETL\IO\Loader\TextFileWriter;
+use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use JsonException;
+
+/** What the writers of JSON documents and of JSON lines share. Each row becomes an object. */
+abstract class RecordLoader extends FileLoader
+{
+    /** Null between runs. */
+    protected ?int $rowsLoaded = null;
+
+    private ?WriteOptions $options = null;
+
+    public function withDateFormat(string $dateFormat): static
+    {
+        $this->options = new WriteOptions($this->options()->flags, $this->options()->dateTimeFormat, $dateFormat);
+
+        return $this;
+    }
+
+    /** The default, ATOM, gains microseconds for the values that have some. */
+    public function withDateTimeFormat(string $dateTimeFormat): static
+    {
+        $this->options = new WriteOptions($this->options()->flags, $dateTimeFormat, $this->options()->dateFormat);
+
+        return $this;
+    }
+
+    /** The flags of json_encode(). A value that JSON cannot hold is an error whatever they say. */
+    public function withFlags(int $flags): static
+    {
+        $this->options = new WriteOptions($flags, $this->options()->dateTimeFormat, $this->options()->dateFormat);
+
+        return $this;
+    }
+
+    /** @internal */
+    public function begin(Schema $schema, Resources $resources = new Resources()): void
+    {
+        parent::begin($schema, $resources);
+
+        $this->rowsLoaded = 0;
+    }
+
+    public function discard(): void
+    {
+        $this->rowsLoaded = null;
+
+        parent::discard();
+    }
+
+    public function load(Rows $rows, Backend $backend): void
+    {
+        try {
+            parent::load($rows, $backend);
+        } catch (JsonException $cause) {
+            $body = $this->bind($rows->schema())->body;
+
+            throw (new RecordEncoder($this->options()))->refusal($rows, $body, (int) $this->rowsLoaded, $this->uri())
+            ?? $cause;
+        }
+
+        $this->rowsLoaded = (int) $this->rowsLoaded + $rows->count();
+    }
+
+    /** @internal */
+    public function options(): WriteOptions
+    {
+        return $this->options ?? new WriteOptions();
+    }
+
+    abstract protected function encoder(): TextEncoder;
+
+    protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
+    {
+        return new TextFileWriter($this->encoder(), $layout, $staging);
+    }
+
+    protected function writesText(): bool
+    {
+        return true;
+    }
+}

@@ -1,0 +1,23 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Foundation\Memory;
+
+/**
+ * Lets a decoder refuse input that would end the script with PHP's fatal error, which nobody can catch.
+ *
+ * @internal
+ */
+final class Headroom
+{
+    /** PHP takes memory in blocks of 2 MiB. */
+    private const RESERVE = 4 << 20;
+
+    public static function allows(int $bytes): bool
+    {
+        $limit = ini_parse_quantity((string) ini_get('memory_limit'));
+
+        return $limit <= 0 || $bytes <= ($limit - memory_get_usage() - self::RESERVE);
+    }
+}

@@ -1,3 +1,5 @@
+use std::process::Command;
+
 use ext_php_rs_build::{ApiVersion, PHPInfo, emit_check_cfg, emit_php_cfg_flags, emit_rerun_if_env_changed, find_php};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -5,6 +7,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     emit_rerun_if_env_changed();
     emit_check_cfg();
     emit_php_cfg_flags(ApiVersion::try_from(php.zend_version()?)?);
+
+    let php_config = std::env::var_os("PHP_CONFIG").unwrap_or("php-config".into());
+    let includes = String::from_utf8(Command::new(php_config).arg("--includes").output()?.stdout)?;
+    let folders = includes.split_whitespace().map(|flag| flag.trim_start_matches("-I"));
+    cc::Build::new()
+        .file("src/bridge/datetime.c")
+        .includes(folders)
+        .define("_GNU_SOURCE", None)
+        .warnings(false)
+        .compile("datetime");
+    println!("cargo:rerun-if-changed=src/bridge/datetime.c");
 
     if std::env::var("CARGO_CFG_TARGET_OS")? == "macos" {
         // Zend's symbols come from the process that loads us.

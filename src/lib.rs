@@ -15,6 +15,3 @@ mod functions;
 mod memory;
 
 mod values;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

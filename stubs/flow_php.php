@@ -42,6 +42,13 @@ class Column
     /** @return list<mixed> */
     public function physicals(): array {}
 
+    /**
+     * @param object $template a DateTimeImmutable in a zone that always has this offset, in seconds
+     *
+     * @return ?list<?\DateTimeImmutable>
+     */
+    public function datetimes(object $template, int $offset): ?array {}
+
     public function slice(int $offset, int $length): Column {}
 
     /** @param list<int> $rows */
@@ -56,6 +63,21 @@ class Rows
 
     /** @return non-negative-int */
     public function count(): int {}
+
+    /**
+     * @param array<array-key, null> $template the keys of a row
+     * @param list<Column|list<mixed>> $columns
+     *
+     * @return list<array<array-key, mixed>>
+     */
+    public static function toArrays(array $template, array $columns, int $count): array {}
+
+    /**
+     * The rows in the text format of PostgreSQL's COPY, or null if PHP must render them.
+     *
+     * @param string $types JSON
+     */
+    public function copyText(string $types): ?string {}
 
     /** @return list<Column> */
     public function columns(): array {}

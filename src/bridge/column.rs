@@ -1,8 +1,11 @@
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
 use arrow_array::{Array, ArrayRef};
 use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
-use ext_php_rs::types::{ZendHashTable, Zval};
+use ext_php_rs::types::{ZendHashTable, ZendObject, Zval};
 
+use super::datetime::Template;
 use super::{exception, from_php, parse, to_php};
 use crate::values::{Batch, Type, concat};
 
@@ -36,6 +39,12 @@ impl Column {
     pub fn physicals(&self) -> ZBox<ZendHashTable> {
         let mut reader = to_php::Reader::new(&self.0);
         to_php::list((0..self.0.len()).map(|row| reader.value(row)))
+    }
+
+    pub fn datetimes(&self, template: &ZendObject, offset: i32) -> Option<ZBox<ZendHashTable>> {
+        let template = Template::new(template, offset)?;
+        let micros = self.0.as_primitive_opt::<Int64Type>()?;
+        Some(to_php::list(micros.iter().map(|micros| micros.map_or_else(Zval::null, |micros| template.at(micros)))))
     }
 
     pub fn slice(&self, offset: usize, length: usize) -> Column {

@@ -11,7 +11,7 @@ use ext_php_rs::types::{ZendHashTable, Zval};
 use crate::values::{BytesBuilder, Type, decimal, list_of, map_of, structure_of};
 
 /// Zend's `HASH_FLAG_PACKED`: the table is a plain vector of values.
-const PACKED: u32 = 1 << 2;
+pub const PACKED: u32 = 1 << 2;
 
 /// The crate's own iterators panic on a key that is not UTF-8.
 fn entries(table: &ZendHashTable) -> impl Iterator<Item = (Zval, &Zval)> {

@@ -2,8 +2,10 @@
 
 mod codec;
 mod column;
+mod datetime;
 mod from_php;
 mod pipeline;
+mod row_arrays;
 mod rows;
 mod sources;
 mod to_php;

@@ -1,8 +1,14 @@
+use ext_php_rs::binary::Binary;
+use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
+use ext_php_rs::types::ZendHashTable;
 
 use super::column::Column;
-use super::exception;
-use crate::values::{Batch, Error};
+use super::row_arrays::{self, Values};
+use super::to_php::Reader;
+use super::{exception, from_php, parse};
+use crate::formats::copy_text;
+use crate::values::{Batch, Error, Type};
 
 #[php_class]
 #[php(name = "Flow\\Native\\Rows")]
@@ -15,6 +21,25 @@ impl Rows {
             return Err(exception(Error::internal("the columns of a batch differ in length")));
         }
         Ok(Self(Batch { columns: columns.iter().map(|column| column.0.clone()).collect(), rows: count }))
+    }
+
+    pub fn to_arrays(
+        template: &ZendHashTable,
+        columns: &ZendHashTable,
+        count: usize,
+    ) -> PhpResult<ZBox<ZendHashTable>> {
+        let columns = from_php::values(columns).map(|column| match column.array() {
+            Some(list) => Some(Values::Php(from_php::values(list))),
+            None => Some(Values::Native(Reader::new(
+                &column.extract::<&Column>().filter(|column| column.0.len() == count)?.0,
+            ))),
+        });
+        let arrays = columns.collect::<Option<_>>().and_then(|columns| row_arrays::build(template, columns, count));
+        arrays.ok_or_else(|| exception(Error::internal("the columns do not fit the template")))
+    }
+
+    pub fn copy_text(&self, types: &str) -> PhpResult<Option<Binary<u8>>> {
+        Ok(copy_text::render(&self.0, &parse::<Vec<Type>>(types)?).map(Binary::new))
     }
 
     pub fn count(&self) -> usize {

@@ -1,8 +1,11 @@
 //! Readers and writers of files. They know nothing of threads: the pipeline runs their pieces of work.
 
 pub mod blocks;
+mod cells;
 pub mod codec;
+pub mod copy_text;
 pub mod csv;
+pub mod json;
 pub mod parquet;
 mod staged_file;
 
@@ -10,14 +13,15 @@ use serde::Deserialize;
 
 pub use staged_file::StagedFile;
 
-use crate::values::{Batch, Result, Scalar};
+use crate::values::{Batch, Scalar};
 
 /// Formats batches as lines. Any number of workers can share one.
 pub trait TextEncoder: Send + Sync {
     /// What every file starts with.
     fn header(&self) -> &[u8];
 
-    fn encode(&self, batch: &Batch) -> Result<Text>;
+    /// `None` leaves the batch to PHP. That needs a format in which a row is exactly one line.
+    fn encode(&self, batch: &Batch) -> Option<Text>;
 }
 
 /// Formatted rows.
@@ -25,6 +29,12 @@ pub struct Text {
     pub bytes: Vec<u8>,
     /// Where each row starts, and the last one ends.
     pub offsets: Vec<usize>,
+}
+
+impl Text {
+    pub fn of_lines(bytes: Vec<u8>) -> Self {
+        Self { offsets: [0].into_iter().chain(memchr::memchr_iter(b'\n', &bytes).map(|at| at + 1)).collect(), bytes }
+    }
 }
 
 /// Where one file gets a column of the output from.

@@ -25,7 +25,7 @@ use serde::Deserialize;
 
 pub use compare::{Comparison, float_order};
 use operand::Operand;
-use zone::Zone;
+pub use zone::Zone;
 
 use crate::values::{Batch, Scalar, Type};
 

@@ -9,7 +9,8 @@ const CYCLE_START: i64 = 4_102_444_800;
 const CYCLE_SECONDS: i64 = 146_097 * SECONDS_PER_DAY;
 
 /// A time zone as PHP knows it. The table comes with the plan, so both backends use the same zone data.
-#[derive(Clone, Debug, Deserialize)]
+/// The default is UTC.
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Zone {
     /// The offset before any change, in seconds.
     first: i32,

@@ -17,6 +17,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(limit: usize) -> Arc<Self> {
+        super::allocator::suit_budget(limit);
         Arc::new(Self { limit, kept: AtomicUsize::new(0), in_flight: AtomicUsize::new(0) })
     }
 

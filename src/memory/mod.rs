@@ -1,5 +1,6 @@
 //! The byte budget of a run, and the files that take what does not fit.
 
+mod allocator;
 mod budget;
 mod spill;
 

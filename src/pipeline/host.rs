@@ -24,6 +24,8 @@ pub enum Request {
     /// About `length` more bytes of a streamed file; none at its end. No earlier file than `oldest_file`, and
     /// nothing of this one before `keep_from`, will be asked for again.
     Bytes { file: usize, length: usize, keep_from: u64, oldest_file: usize },
+    /// The bytes for the attached batch, which a text format declined.
+    Encode { step: usize, first_row: usize },
     /// Text for a write that goes to a stream.
     Output {
         step: usize,

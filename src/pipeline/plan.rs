@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::sink::Write;
 use super::slice::Slice;
-use crate::formats::{csv, parquet};
+use crate::formats::{csv, json, parquet};
 use crate::operators::RowStep;
 use crate::operators::aggregate::GroupBy;
 use crate::operators::join::Join;
@@ -42,6 +42,7 @@ pub enum Source {
         parallel: bool,
     },
     Csv(csv::CsvExtractor),
+    Json(json::JsonExtractor),
     Parquet(parquet::ReadOptions),
 }
 

@@ -1,7 +1,7 @@
 //! The worker threads. They start when a run first has enough work for them, and serve every later run.
 
 use std::mem::MaybeUninit;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -15,7 +15,9 @@ static POOLS: Mutex<Vec<(u32, &'static ThreadPool)>> = Mutex::new(Vec::new());
 
 /// Zero stands for the cores that this process may use.
 pub fn resolve_threads(threads: usize) -> usize {
-    if threads > 0 { threads } else { std::thread::available_parallelism().map_or(1, usize::from) }
+    // Finding out reads several files, which would be most of the time of a small run.
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    if threads > 0 { threads } else { *CORES }
 }
 
 pub fn with_threads(threads: usize) -> Result<&'static ThreadPool> {

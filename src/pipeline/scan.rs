@@ -43,6 +43,7 @@ pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
     match source {
         Source::Fed { .. } => fed(context.clone()),
         Source::Csv(format) => text_blocks(context.clone(), Arc::new(format)),
+        Source::Json(format) => text_blocks(context.clone(), Arc::new(format)),
         Source::Parquet(options) => parquet_slices(context.clone(), Arc::new(options)),
     }
 }

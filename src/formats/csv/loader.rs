@@ -1,12 +1,10 @@
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
-use arrow_array::{ArrayRef, BinaryViewArray, BooleanArray};
 use serde::Deserialize;
 
 use super::Dialect;
+use crate::formats::cells::Cells;
 use crate::formats::{Text, TextEncoder};
 use crate::functions::date_format::DateFormat;
-use crate::values::{Batch, ByteString, Error, Result, Type, decimal, float_text};
+use crate::values::{Batch, ByteString, Type};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct WriteOptions {
@@ -30,18 +28,6 @@ pub struct CsvLoader {
     needs_quotes: [bool; 256],
 }
 
-enum Cells<'a> {
-    Null,
-    Booleans(&'a BooleanArray),
-    Integers(&'a [i64]),
-    Floats(&'a [f64]),
-    Decimals(&'a [i128], i8),
-    Dates(&'a [i32], DateFormat),
-    Datetimes(&'a [i64], DateFormat),
-    Uuids(&'a BinaryViewArray),
-    Strings(&'a BinaryViewArray),
-}
-
 impl CsvLoader {
     pub fn new(options: WriteOptions) -> Self {
         let mut needs_quotes = [false; 256];
@@ -62,11 +48,11 @@ impl TextEncoder for CsvLoader {
         &self.options.header.0
     }
 
-    fn encode(&self, batch: &Batch) -> Result<Text> {
+    fn encode(&self, batch: &Batch) -> Option<Text> {
         let Dialect { separator, enclosure } = self.options.dialect;
         let mut columns = Vec::with_capacity(batch.columns.len());
         for (array, column) in batch.columns.iter().zip(&self.options.columns) {
-            let cells = Cells::of(array, column).ok_or_else(|| Error::internal("CSV has no text for a column"))?;
+            let cells = Cells::of(array, &column.ty, &column.format)?;
             let may_need_quotes = cells.alphabet().is_none_or(|alphabet| self.any_needs_quotes(&alphabet));
             columns.push((cells, array.logical_nulls(), may_need_quotes));
         }
@@ -94,7 +80,7 @@ impl TextEncoder for CsvLoader {
             out.extend(self.options.line_ending.0.iter().copied());
         }
         offsets.push(out.len());
-        Ok(Text { bytes: out, offsets })
+        Some(Text { bytes: out, offsets })
     }
 }
 
@@ -115,62 +101,4 @@ fn quote(out: &mut Vec<u8>, start: usize, enclosure: u8) {
         }
     }
     out[start] = enclosure;
-}
-
-impl<'a> Cells<'a> {
-    fn of(array: &'a ArrayRef, column: &TextColumn) -> Option<Self> {
-        Some(match column.ty {
-            Type::Null => Self::Null,
-            Type::Boolean => Self::Booleans(array.as_boolean()),
-            Type::Integer | Type::Time => Self::Integers(array.as_primitive::<Int64Type>().values()),
-            Type::Float => Self::Floats(array.as_primitive::<Float64Type>().values()),
-            Type::Decimal { scale, .. } => Self::Decimals(array.as_primitive::<Decimal128Type>().values(), scale),
-            Type::Date => Self::Dates(array.as_primitive::<Int32Type>().values(), column.format.clone()),
-            Type::Datetime => Self::Datetimes(array.as_primitive::<Int64Type>().values(), column.format.clone()),
-            Type::Uuid => Self::Uuids(array.as_binary_view()),
-            Type::String | Type::Binary | Type::Json | Type::Enum | Type::Zone => Self::Strings(array.as_binary_view()),
-            Type::List { .. } | Type::Map { .. } | Type::Structure { .. } => return None,
-        })
-    }
-
-    /// Every byte that the cells can hold, or `None` for any.
-    fn alphabet(&self) -> Option<Vec<u8>> {
-        let plain = b"0123456789+-.abcdeflrstuAFIN";
-        match self {
-            Self::Strings(_) => None,
-            Self::Dates(_, format) | Self::Datetimes(_, format) => Some([plain, format.template()].concat()),
-            _ => Some(plain.to_vec()),
-        }
-    }
-
-    #[inline(always)]
-    fn write(&mut self, row: usize, out: &mut Vec<u8>) {
-        match self {
-            Self::Null => {}
-            Self::Booleans(values) => out.extend_from_slice(if values.value(row) { b"true" } else { b"false" }),
-            Self::Integers(values) => out.extend_from_slice(itoa::Buffer::new().format(values[row]).as_bytes()),
-            Self::Floats(values) => float_text::write_exact(values[row], out),
-            Self::Decimals(units, scale) => decimal::write(units[row], *scale, out),
-            Self::Dates(days, format) => format.write_date(days[row], out),
-            Self::Datetimes(micros, format) => format.write_datetime(micros[row], out),
-            Self::Uuids(values) => {
-                for (place, byte) in values.value(row).iter().enumerate() {
-                    out.extend(matches!(place, 4 | 6 | 8 | 10).then_some(b'-'));
-                    out.extend([byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
-                }
-            }
-            Self::Strings(values) => {
-                let view = values.views()[row];
-                let length = view as u32 as usize;
-                if length <= 12 {
-                    // A copy of fixed size is two instructions; one of unknown size is a call.
-                    let end = out.len() + length;
-                    out.extend_from_slice(&(view >> 32).to_le_bytes());
-                    out.truncate(end);
-                } else {
-                    out.extend_from_slice(values.value(row));
-                }
-            }
-        }
-    }
 }

@@ -38,7 +38,7 @@ pub struct Sample {
 pub struct Witnesses {
     pub cells: Vec<Vec<u8>>,
     seen: HashSet<Vec<u8>>,
-    has_kind: [bool; 4],
+    has_kind: [bool; 6],
 }
 
 impl Witnesses {
@@ -61,7 +61,11 @@ fn plain_kind(cell: &[u8]) -> Option<usize> {
     } else if parse::datetime(cell).is_some() {
         Some(if cell.len() == "YYYY-MM-DD".len() { 1 } else { 2 })
     } else {
-        parse::float(cell).map(|_| 3)
+        // The point in 1.234 might group thousands, and that in 1.5 cannot, and 1e5 has none: PHP must see each.
+        let unsigned = cell.strip_prefix(b"-").unwrap_or(cell);
+        let may_group =
+            unsigned.len() <= 7 && matches!(unsigned, [b'1'..=b'9', .., b'.', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']);
+        parse::float(cell).map(|_| if cell.contains(&b'.') { 3 + usize::from(may_group) } else { 5 })
     }
 }
 

@@ -51,7 +51,8 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
     Ok(match field.data_type() {
         data_type if array.data_type().is_null() => new_null_array(data_type, array.len()),
         DataType::Utf8View => Arc::new(array.as_binary_view().clone().to_string_view().map_err(|_| {
-            "is not valid UTF-8, which Parquet requires of text. Convert its encoding, or declare the column binary"
+            "is not valid UTF-8, which Parquet requires of text. Read the source with withEncoding(), such as \
+             withEncoding('Windows-1252'), or declare the column binary"
         })?),
         DataType::FixedSizeBinary(16) => Arc::new(
             FixedSizeBinaryArray::try_from_sparse_iter_with_size(array.as_binary_view().iter(), 16)
@@ -74,7 +75,9 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
         DataType::List(element) => {
             let lists = array.as_list::<i32>();
             let (offsets, values) = used_part(lists.offsets(), lists.values());
-            Arc::new(ListArray::try_new(element.clone(), offsets, encode(&values, element)?, nulls()).map_err(|_| NULL)?)
+            Arc::new(
+                ListArray::try_new(element.clone(), offsets, encode(&values, element)?, nulls()).map_err(|_| NULL)?,
+            )
         }
         DataType::Map(entry, _) => {
             let maps = array.as_map();
@@ -84,7 +87,9 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
         }
         DataType::Struct(fields) => {
             let children = array.as_struct().columns().iter().zip(fields).map(|(child, field)| encode(child, field));
-            Arc::new(StructArray::try_new(fields.clone(), children.collect::<Result<_, _>>()?, nulls()).map_err(|_| NULL)?)
+            Arc::new(
+                StructArray::try_new(fields.clone(), children.collect::<Result<_, _>>()?, nulls()).map_err(|_| NULL)?,
+            )
         }
         _ => array.clone(),
     })

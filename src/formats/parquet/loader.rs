@@ -1,4 +1,6 @@
+use std::fs::OpenOptions;
 use std::io;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -6,7 +8,7 @@ use arrow_array::{Array, ArrayRef};
 use arrow_schema::{Field as ArrowField, Schema, SchemaRef};
 use parquet::arrow::ArrowSchemaConverter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
-use parquet::basic::{Compression, GzipLevel, ZstdLevel};
+use parquet::basic::{Compression, GzipLevel, Type as PhysicalType, ZstdLevel};
 use parquet::errors::ParquetError;
 use parquet::file::properties::{WriterProperties, WriterPropertiesPtr, WriterVersion};
 use parquet::file::writer::SerializedFileWriter;
@@ -173,8 +175,31 @@ impl Writer {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        self.0.finish().map(drop).map_err(|cause| write_failure(self.0.inner().path(), cause))
+        let path = self.0.inner().path().to_owned();
+        self.0.finish().map_err(|cause| write_failure(&path, cause))?;
+        let columns = self.0.schema_descr().columns();
+        if columns.iter().any(|column| column.physical_type() == PhysicalType::DOUBLE) {
+            declare_classic_order(&path, columns.len()).map_err(|cause| Error::io("write", &path, &cause))?;
+        }
+        Ok(())
     }
+}
+
+/// The crate declares a new sort order for floats, and has no option against it. Readers from before that order
+/// refuse the file, or ignore its bounds. The bounds also hold under the classic order, so this declares that.
+fn declare_classic_order(path: &Path, columns: usize) -> io::Result<()> {
+    // The footer ends with one such entry for each column, a stop byte, its length and the magic.
+    const CLASSIC: [u8; 3] = [0x1c, 0, 0];
+    const NEW: [u8; 3] = [0x2c, 0, 0];
+    const TAIL: usize = 1 + 4 + 4;
+
+    let file = OpenOptions::new().read(true).write(true).open(path)?;
+    let (mut entries, start) = (vec![0; 3 * columns], file.metadata()?.len() - (3 * columns + TAIL) as u64);
+    file.read_exact_at(&mut entries, start)?;
+    if !entries.chunks(3).all(|entry| entry == CLASSIC || entry == NEW) {
+        return Err(io::Error::other("the footer does not end with the sort orders"));
+    }
+    file.write_all_at(&CLASSIC.repeat(columns), start)
 }
 
 fn write_failure(path: &Path, cause: ParquetError) -> Error {

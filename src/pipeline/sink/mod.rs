@@ -31,6 +31,7 @@ pub struct Write {
 #[serde(rename_all = "snake_case")]
 enum Format {
     Csv(formats::csv::WriteOptions),
+    Json(formats::json::JsonLoader),
     Parquet(formats::parquet::WriteOptions),
 }
 
@@ -50,11 +51,12 @@ pub fn run(stage: Stage, write: Write, step: usize) -> Flow<Morsel> {
     let files = Files::new(&stage.context, step, write.layout.max_rows_per_file);
     let encoder: Arc<dyn TextEncoder> = match write.format {
         Format::Csv(options) => Arc::new(CsvLoader::new(options)),
+        Format::Json(loader) => Arc::new(loader),
         Format::Parquet(options) => return parquet::run(stage, options, write.layout, files),
     };
     if write.stream {
         text::to_stream(stage, encoder, write.layout, step)
     } else {
-        text::to_files(stage, encoder, write.layout, files)
+        text::to_files(stage, encoder, write.layout, files, step)
     }
 }

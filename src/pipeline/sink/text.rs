@@ -8,12 +8,13 @@ use async_stream::try_stream;
 use futures::TryStreamExt;
 
 use super::{Files, Layout};
-use crate::formats::{StagedFile, TextEncoder};
+use crate::formats::{StagedFile, Text, TextEncoder};
 use crate::operators::partition::split;
 use crate::pipeline::Flow;
+use crate::pipeline::context::Context;
 use crate::pipeline::host::Request;
 use crate::pipeline::stage::{Morsel, Stage};
-use crate::values::{Error, Result};
+use crate::values::{Batch, Error, Result};
 
 /// Text waits until there is this much for its file, since the file is opened anew for each write.
 const FLUSH_BYTES: usize = 128 << 10;
@@ -29,9 +30,11 @@ struct Output {
 pub fn to_stream(stage: Stage, loader: Arc<dyn TextEncoder>, layout: Layout, step: usize) -> Flow<Morsel> {
     let (context, mut header) = (stage.context.clone(), loader.header().to_vec());
     let mut encoded =
-        stage.run(move |batch, _| Ok((loader.encode(&batch.select(&layout.body))?, layout.pass_on.then_some(batch))));
+        stage.run(move |batch, _| Ok((encode(&*loader, batch.select(&layout.body)), layout.pass_on.then_some(batch))));
     Box::pin(try_stream! {
+        let mut rows_before = 0;
         while let Some((text, batch)) = encoded.try_next().await? {
+            let text = settle(text, &context, step, &mut rows_before).await?;
             for bytes in [std::mem::take(&mut header), text.bytes].into_iter().filter(|bytes| !bytes.is_empty()) {
                 context.host.ask(Request::Output { step, bytes }, None).await.check()?;
             }
@@ -42,18 +45,34 @@ pub fn to_stream(stage: Stage, loader: Arc<dyn TextEncoder>, layout: Layout, ste
     })
 }
 
-pub fn to_files(stage: Stage, loader: Arc<dyn TextEncoder>, layout: Layout, mut files: Files) -> Flow<Morsel> {
-    let budget = stage.context.budget.clone();
+pub fn to_files(
+    stage: Stage,
+    loader: Arc<dyn TextEncoder>,
+    layout: Layout,
+    mut files: Files,
+    step: usize,
+) -> Flow<Morsel> {
+    let (context, budget) = (stage.context.clone(), stage.context.budget.clone());
     let (encoder, destination) = (loader.clone(), Rc::<str>::from(layout.destination.as_str()));
     let mut encoded = stage.run(move |batch, _| {
         let (body, split) = split(&batch, &layout.keys, &layout.body)?;
-        Ok((encoder.encode(&body)?, split, layout.pass_on.then_some(batch)))
+        Ok((
+            encode(&*encoder, body).map_err(|body| [batch.select(&layout.body), body]),
+            split,
+            layout.pass_on.then_some(batch),
+        ))
     });
 
     Box::pin(try_stream! {
         let mut outputs: Vec<Output> = Vec::new();
         let mut share = budget.reservation();
+        let mut rows_before = 0;
         while let Some((text, split, batch)) = encoded.try_next().await? {
+            // An error must count rows as they came, and the text must have them by partition.
+            if let Err([as_given, _]) = &text {
+                settle(Err(as_given.clone()), &context, step, &mut { rows_before }).await?;
+            }
+            let text = settle(text.map_err(|[_, by_partition]| by_partition), &context, step, &mut rows_before).await?;
             for run in files.assign(split).await? {
                 if run.file == outputs.len() {
                     outputs.push(Output { destination: destination.clone(), file: StagedFile::new(files.path(run.file)?), waiting: loader.header().to_vec() });
@@ -80,6 +99,24 @@ pub fn to_files(stage: Stage, loader: Arc<dyn TextEncoder>, layout: Layout, mut 
         outputs.iter_mut().try_for_each(|output| output.flush(&[]))?;
         files.hand_over().await?;
     })
+}
+
+/// The error is the batch, if it was declined.
+fn encode(encoder: &dyn TextEncoder, body: Batch) -> Result<Text, Batch> {
+    encoder.encode(&body).ok_or(body)
+}
+
+async fn settle(encoded: Result<Text, Batch>, context: &Context, step: usize, rows_before: &mut usize) -> Result<Text> {
+    let text = match encoded {
+        Ok(text) => text,
+        Err(body) => {
+            let answer = context.host.ask(Request::Encode { step, first_row: *rows_before }, Some(body)).await;
+            answer.check()?;
+            Text::of_lines(answer.bytes)
+        }
+    };
+    *rows_before += text.offsets.len() - 1;
+    Ok(text)
 }
 
 impl Output {

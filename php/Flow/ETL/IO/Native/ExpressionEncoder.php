@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Native;
 
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Functions\Arrays\Elements;
+use Flow\ETL\Functions\Arrays\Field;
 use Flow\ETL\Functions\Arrays\Unpack;
 use Flow\ETL\Functions\Call;
 use Flow\ETL\Functions\Choice\Coalesce;
@@ -96,6 +97,7 @@ final class ExpressionEncoder
             $function instanceof Cast => self::cast($function, $operands[0]),
             $function instanceof RowFunction => KernelEncoder::encode($function, $operands),
             $function instanceof When => self::when(array_values($operands)),
+            $function instanceof Field => ['nested' => [['field' => [$function->position]], $operands[0]]],
             $function instanceof Coalesce => ['coalesce' => $operands],
             // A kernel gives a value only where nothing fails, and there these two change nothing.
             $function instanceof Optional, $function instanceof Unpack => $operands[0],

@@ -36,6 +36,8 @@ abstract class FileScan implements Part
 
     private int $filesGiven = 0;
 
+    private int $rowsReadInPhp = 0;
+
     private ?StreamedFiles $streamed = null;
 
     public function __construct(
@@ -70,6 +72,23 @@ abstract class FileScan implements Part
         }
 
         return $this->declined->answer($request);
+    }
+
+    /** Whether the engine has asked for a file after the last. */
+    final public function isExhausted(): bool
+    {
+        return $this->filesGiven > count($this->files ?? []);
+    }
+
+    final public function rowsReadInPhp(): int
+    {
+        return $this->rowsReadInPhp;
+    }
+
+    /** The text that the engine was handed, rather than read by itself. */
+    final public function streamedBytes(): int
+    {
+        return $this->streamed->bytes ?? 0;
     }
 
     /** @return string|array<string, mixed> */
@@ -119,6 +138,8 @@ abstract class FileScan implements Part
         $backend = new RustBackend();
 
         foreach ($this->read($file, $range, $backend) as $rows) {
+            $this->rowsReadInPhp += $rows->count();
+
             yield SourceSchema::complete($rows, $file, $this->output, $backend);
         }
     }

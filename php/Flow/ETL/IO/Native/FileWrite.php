@@ -56,6 +56,12 @@ final class FileWrite implements Part
             return new Answer();
         }
 
+        if ($request->kind === 'encode' && $request->rows !== null && $this->loader instanceof DecliningSink) {
+            $body = Run::wrap($request->rows, $this->layout->body);
+
+            return new Answer(bytes: $this->loader->encodeDeclined($body, $request->number('first_row')));
+        }
+
         if ($request->kind === 'directory') {
             return new Answer(value: base64_encode($staging->directory()));
         }

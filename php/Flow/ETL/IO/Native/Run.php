@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native;
 
+use Closure;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Column\Extension;
@@ -36,12 +37,14 @@ final class Run
      * @param ?Part $source null if the rows are pushed in
      * @param list<Part> $steps
      * @param bool $pushesAhead whether push() may return before its rows are through, and so throw their error late
+     * @param null|Closure(int, int, int): void $onPoll gets the rows read, the bytes read and the bytes held
      */
     public function __construct(
         private readonly ?Part $source,
         private readonly array $steps,
         Resources $resources,
         bool $pushesAhead = true,
+        private readonly ?Closure $onPoll = null,
     ) {
         $this->pipeline = Pipeline::start(json_encode([
             'version' => Extension::PLAN_VERSION,
@@ -114,6 +117,10 @@ final class Run
         while (true) {
             /** @var array{event: string, request?: string, step?: int} $event */
             $event = json_decode($this->pipeline->poll(), true, flags: JSON_THROW_ON_ERROR);
+
+            if ($this->onPoll !== null) {
+                ($this->onPoll)(...$this->pipeline->progress());
+            }
 
             if ($event['event'] === 'waiting') {
                 continue;

@@ -13,6 +13,9 @@ use Flow\ETL\IO\Stream\Input;
  */
 final class StreamedFiles
 {
+    /** Handed over so far. */
+    public int $bytes = 0;
+
     /** @var array<int, Input> by file number, while the engine may still come back to them */
     private array $inputs = [];
 
@@ -41,6 +44,7 @@ final class StreamedFiles
         $this->inputs[$file]->release($request->number('keep_from'));
         $bytes = $this->inputs[$file]->read($request->number('length'), $this->offsets[$file]);
         $this->offsets[$file] += strlen($bytes);
+        $this->bytes += strlen($bytes);
 
         return new Answer(bytes: $bytes);
     }

@@ -38,7 +38,7 @@ final class AggregatePart implements Part
                         $step->arguments,
                     ),
                 ],
-                Settings::spilling($step->budget ?? null),
+                Settings::spilling($step->budget),
             ],
         ];
     }

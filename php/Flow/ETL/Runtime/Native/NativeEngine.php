@@ -4,15 +4,16 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Native\Feed;
 use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
+use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\Engine\Batching;
 use Flow\ETL\Runtime\Engine\Engine;
 use Flow\ETL\Runtime\Engine\PhpSteps;
@@ -30,10 +31,12 @@ final class NativeEngine implements Engine
 {
     public function run(PhysicalPlan $plan, FlowContext $context): Generator
     {
-        [$backend, $resources] = [$context->backend(), $context->config->resources()];
+        $backend = $context->backend();
         $scan = Translator::scan($plan->scan);
         $source = is_string($scan) ? $plan->scan->run($backend) : $scan;
+        $source = $source instanceof Generator ? $context->monitor?->source($plan->scan, $source) ?? $source : $source;
         $stretch = [];
+        $processor = null;
         $isParallel = false;
 
         foreach (Translator::steps($plan, $context) as $position => $part) {
@@ -41,6 +44,7 @@ final class NativeEngine implements Engine
 
             if ($part instanceof Part) {
                 $stretch[] = $part;
+                $processor = $step instanceof Processor ? $step : $processor;
                 // Past a processor, or a write that ends the run, no PHP code can tell how its input was read.
                 $isParallel =
                     $isParallel
@@ -50,12 +54,12 @@ final class NativeEngine implements Engine
                 continue;
             }
 
-            $batches = self::start($source, $stretch, $isParallel, $step->input(), $resources);
+            $batches = self::start($source, $stretch, $isParallel, $step->input(), $plan->scan, $processor, $context);
             $source = PhpSteps::run($step, Batching::before($position, $plan, $batches, $backend), $context);
-            [$stretch, $isParallel] = [[], false];
+            [$stretch, $isParallel, $processor] = [[], false, null];
         }
 
-        $batches = self::start($source, $stretch, $isParallel, $plan->output(), $resources);
+        $batches = self::start($source, $stretch, $isParallel, $plan->output(), $plan->scan, $processor, $context);
 
         return Batching::before(count($plan->steps), $plan, $batches, $backend);
     }
@@ -73,6 +77,7 @@ final class NativeEngine implements Engine
     /**
      * @param FileScan|Generator<int, Rows> $source
      * @param list<Part> $steps
+     * @param ?Step $processor the last among them, which a heartbeat names as the stage
      *
      * @return Generator<int, Rows>
      */
@@ -81,14 +86,25 @@ final class NativeEngine implements Engine
         array $steps,
         bool $isParallel,
         Schema $output,
-        Resources $resources,
+        Scan $scan,
+        ?Step $processor,
+        FlowContext $context,
     ): Generator {
-        if ($source instanceof FileScan) {
-            return (new Run($source, [...$source->steps(), ...$steps], $resources))->batches($output);
+        if ($source instanceof Generator && $steps === []) {
+            return $source;
         }
 
-        return $steps === []
-            ? $source
-            : (new Run(new Feed($source, $isParallel), $steps, $resources))->batches($output);
+        $monitor = $context->monitor;
+        $files = $source instanceof FileScan ? $source : null;
+        $run = new Run(
+            $source instanceof FileScan
+                ? $source
+                : new Feed($monitor?->into($processor, $source) ?? $source, $isParallel),
+            [...($files?->steps() ?? []), ...$steps],
+            $context->config->resources(),
+            onPoll: $monitor?->native($scan, $files, $processor),
+        );
+
+        return $monitor?->outOf($processor, $run->batches($output)) ?? $run->batches($output);
     }
 }

@@ -52,22 +52,20 @@ final class Settings
     }
 
     /**
-     * @param ?Budget $budget null for the run's
-     *
      * @return array<string, mixed>
      *
      * @throws NoKernel
      */
-    public static function spilling(?Budget $budget): array
+    public static function spilling(Budget $budget): array
     {
-        if ($budget?->storage !== null) {
+        if ($budget->storage !== null) {
             throw new NoKernel('it spills to a storage() that PHP code provides');
         }
 
         return [
-            'enabled' => $budget?->bytes !== Budget::UNLIMITED,
-            'memory_bytes' => $budget?->limit,
-            'buckets' => $budget->buckets ?? Budget::BUCKETS,
+            'enabled' => $budget->bytes !== Budget::UNLIMITED,
+            'memory_bytes' => $budget->limit,
+            'buckets' => $budget->buckets,
         ];
     }
 }

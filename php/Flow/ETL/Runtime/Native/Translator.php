@@ -93,14 +93,14 @@ final class Translator
         return [
             'by' => Settings::order($step->input(), $step->columns),
             'limit' => $step instanceof TopNProcessor ? $step->limit : null,
-            'spilling' => Settings::spilling($step->budget ?? null),
+            'spilling' => Settings::spilling($step->budget),
         ];
     }
 
     /** @return list<mixed> */
     private static function byKey(DropDuplicatesTransformer|RepartitionProcessor $step): array
     {
-        return [Settings::keys($step->input(), $step->keys), Settings::spilling($step->budget ?? null)];
+        return [Settings::keys($step->input(), $step->keys), Settings::spilling($step->budget)];
     }
 
     private static function write(WriteStep $step, bool $isWanted): Part|string

@@ -37,7 +37,7 @@ final class WindowPart implements Part
                         ? 'running'
                         : ['rows' => [$step->frame->start, $step->frame->end]],
                 ],
-                Settings::spilling($step->budget ?? null),
+                Settings::spilling($step->budget),
             ],
         ];
     }

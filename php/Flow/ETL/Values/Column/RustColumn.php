@@ -5,9 +5,13 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Column;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\Column as NativeColumn;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\NumericStringType;
 use Flow\Types\Types;
+use Flow\Types\Value\Temporal;
 
 /** @internal */
 final class RustColumn implements Column
@@ -35,6 +39,26 @@ final class RustColumn implements Column
                 "A column of type {$type->toString()} holds a value that is outside that type.",
             ),
         );
+    }
+
+    /**
+     * Checks and converts in one pass, if the values need no cast.
+     *
+     * @param list<mixed> $values
+     */
+    public static function ofPlainValues(Definition $definition, array $values): ?self
+    {
+        $type = $definition->type();
+
+        if (!ColumnKind::of($type)->isPlain() || $type instanceof NumericStringType) {
+            return null;
+        }
+
+        $native = NativeColumn::fromPhysicals(json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR), $values);
+
+        return $native !== null && ($definition->isNullable() || $native->nullCount() === 0)
+            ? new self($type, $native)
+            : null;
     }
 
     public static function from(Column $column): self
@@ -69,7 +93,14 @@ final class RustColumn implements Column
 
     public function values(): array
     {
-        return Physical::toValues($this->type, $this->native->physicals());
+        $zone = $this->type instanceof DateTimeType ? $this->type->zone() : null;
+
+        if ($zone !== null && ($zone->getName() === 'UTC' || strspn($zone->getName(), '+-', 0, 1) === 1)) {
+            $epoch = Temporal::dateTime(0, $zone);
+            $values = $this->native->datetimes($epoch, $epoch->getOffset());
+        }
+
+        return $values ?? Physical::toValues($this->type, $this->native->physicals());
     }
 
     public function at(int $i): mixed

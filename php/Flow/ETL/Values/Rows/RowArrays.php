@@ -9,8 +9,11 @@ use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Column\ColumnBuilder;
 use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Column\RustColumn;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\Native\Column as NativeColumn;
+use Flow\Native\Rows as NativeRows;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
@@ -45,9 +48,13 @@ final class RowArrays
         $failure = null;
 
         foreach ($schema->all() as $definition) {
+            $cells = self::cells($rows, $schema, $definition->name());
+
             try {
-                $columns[] = (new ColumnBuilder($definition, $backend, $firstRow))
-                    ->appendMany(self::cells($rows, $schema, $definition->name()))
+                $columns[] = (
+                    $backend->isNative() ? RustColumn::ofPlainValues($definition, $cells) : null
+                ) ?? (new ColumnBuilder($definition, $backend, $firstRow))
+                    ->appendMany($cells)
                     ->finish();
             } catch (ColumnMismatchException $mismatch) {
                 $failure =
@@ -66,6 +73,18 @@ final class RowArrays
     public static function fromColumns(array $columns, int $count): array
     {
         $keys = array_keys($columns);
+
+        if (current($columns) instanceof RustColumn) {
+            return NativeRows::toArrays(
+                array_fill_keys($keys, null),
+                array_map(static fn(Column $column): NativeColumn|array => $column instanceof RustColumn
+                    && ColumnKind::of($column->type())->isPlain()
+                        ? $column->native
+                        : self::values($column), array_values($columns)),
+                $count,
+            );
+        }
+
         $values = array_map(self::values(...), array_values($columns));
 
         if (count($values) < 2) {

@@ -5,6 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\PostgreSql\IO;
 
 use Flow\ETL\IO\Database\SqlText;
+use Flow\ETL\IO\Native\Run;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Column\RustColumn;
 use Flow\ETL\Values\Rows;
 
 /**
@@ -18,6 +21,22 @@ final class CopyText
     private const ESCAPES = ['\\' => '\\\\', "\t" => '\t', "\n" => '\n', "\r" => '\r', "\0" => '\000'];
 
     public static function render(Rows $rows): string
+    {
+        return self::natively($rows) ?? self::inPhp($rows);
+    }
+
+    private static function natively(Rows $rows): ?string
+    {
+        if (!($rows->columnList()[0] ?? null) instanceof RustColumn) {
+            return null;
+        }
+
+        $types = json_encode(array_column(NativeType::fields($rows->schema()), 'type'), JSON_THROW_ON_ERROR);
+
+        return Run::unwrap($rows->columnList(), $rows->count())->copyText($types);
+    }
+
+    private static function inPhp(Rows $rows): string
     {
         $lines = array_fill(0, $rows->count(), '');
         $columns = $rows->columnList();

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\Values\Column\Backend;
@@ -12,8 +14,16 @@ use Flow\ETL\Values\Schema;
 use Generator;
 
 /** Reads files with a JSON value on each line. */
-final class JsonLinesExtractor extends RecordExtractor
+final class JsonLinesExtractor extends RecordExtractor implements NativeSource
 {
+    /** @internal */
+    public function nativeScan(Criteria $criteria): JsonScan|string
+    {
+        $scan = new JsonScan($this, $criteria);
+
+        return $scan->refusal() ?? $scan;
+    }
+
     /**
      * The body columns of the whole lines in a byte range. Yields the rows before a bad record, then throws.
      *

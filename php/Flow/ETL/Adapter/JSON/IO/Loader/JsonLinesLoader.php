@@ -6,9 +6,14 @@ namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Loader\TextEncoder;
+use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\IO\Native\DecliningSink;
+use Flow\ETL\Values\Rows;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use JsonException;
 
 /** Writes files with a JSON object on each line. */
-final class JsonLinesLoader extends RecordLoader
+final class JsonLinesLoader extends RecordLoader implements DecliningSink
 {
     /** A record must stay on its line, so JSON_PRETTY_PRINT is ignored. */
     public function withFlags(int $flags): static
@@ -21,6 +26,25 @@ final class JsonLinesLoader extends RecordLoader
         throw new InvalidArgumentException(
             'JSON lines always has one row on each line. Remove withRowsInNewLines(), or use to_json().',
         );
+    }
+
+    /** @internal */
+    public function nativeFormat(WriteLayout $layout): array|string
+    {
+        return $this->filesystem instanceof NativeLocalFilesystem
+            ? (new NativeFormat($this->options()))->of($layout->body)
+            : 'the files are on a filesystem that PHP code provides';
+    }
+
+    /** @internal */
+    public function encodeDeclined(Rows $body, int $firstRow): string
+    {
+        try {
+            return $this->encoder()->encode($body);
+        } catch (JsonException $cause) {
+            throw (new RecordEncoder($this->options()))->refusal($body, $body->schema(), $firstRow, $this->uri())
+            ?? $cause;
+        }
     }
 
     protected function encoder(): TextEncoder

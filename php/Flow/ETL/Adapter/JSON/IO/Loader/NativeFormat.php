@@ -1,0 +1,85 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\JSON\IO\Loader;
+
+use DateTimeInterface;
+use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Zones;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\DateType;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Types;
+use JsonException;
+
+/**
+ * The settings of the JSON lines writer, for the native engine.
+ *
+ * @internal
+ */
+final readonly class NativeFormat
+{
+    private const KNOWN_FLAGS =
+        JSON_THROW_ON_ERROR | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_PRESERVE_ZERO_FRACTION;
+
+    public function __construct(
+        private WriteOptions $options,
+    ) {}
+
+    /** @return array<string, mixed>|string the format, or why PHP has to write */
+    public function of(Schema $body): array|string
+    {
+        if (($this->options->flags & ~self::KNOWN_FLAGS) !== 0) {
+            return 'one of the JSON flags needs the PHP writer';
+        }
+
+        try {
+            $members = array_map(fn(Definition $column): array => $this->member(
+                $column->name(),
+                $column->type(),
+            ), $body->all());
+        } catch (NoKernel|JsonException $refusal) {
+            return $refusal->getMessage();
+        }
+
+        return ['json' => [
+            'members' => $members,
+            'escapes_slashes' => !$this->options->has(JSON_UNESCAPED_SLASHES),
+            'escapes_unicode' => !$this->options->has(JSON_UNESCAPED_UNICODE),
+            'keeps_zero_fraction' => $this->options->has(JSON_PRESERVE_ZERO_FRACTION),
+        ]];
+    }
+
+    /** @return array<string, mixed> */
+    private function member(int|string $name, Type $type): array
+    {
+        $type = Types::bare($type);
+        $isDateTime = $type instanceof DateTimeType;
+        $format = $isDateTime
+            ? $this->options->dateTimeFormat
+            : ($type instanceof DateType ? $this->options->dateFormat : '');
+        $children = match (true) {
+            $type instanceof ListType => [$type->element()],
+            $type instanceof MapType => [$type->value()],
+            $type instanceof StructureType => $type->elements(),
+            default => [],
+        };
+
+        return [
+            'label' => base64_encode((new ValueWriter($this->options))->name($name)),
+            'type' => NativeType::describe($type),
+            'format' => Zones::format($format, $type),
+            'precise_format' => $isDateTime && $format === DateTimeInterface::ATOM
+                ? Zones::format('Y-m-d\TH:i:s.uP', $type)
+                : null,
+            'children' => array_map($this->member(...), array_keys($children), $children),
+        ];
+    }
+}

@@ -1,0 +1,83 @@
+//! The text of each value of a column that is not nested, as the text formats share it.
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::{ArrayRef, BinaryViewArray, BooleanArray};
+
+use crate::functions::date_format::DateFormat;
+use crate::values::{Type, decimal, float_text};
+
+pub enum Cells<'a> {
+    Null,
+    Booleans(&'a BooleanArray),
+    Integers(&'a [i64]),
+    Floats(&'a [f64]),
+    Decimals(&'a [i128], i8),
+    Dates(&'a [i32], DateFormat),
+    Datetimes(&'a [i64], DateFormat),
+    Uuids(&'a BinaryViewArray),
+    Strings(&'a BinaryViewArray),
+}
+
+impl<'a> Cells<'a> {
+    /// `None` for a nested type. Only dates and datetimes use the format.
+    pub fn of(array: &'a ArrayRef, ty: &Type, format: &DateFormat) -> Option<Self> {
+        Some(match *ty {
+            Type::Null => Self::Null,
+            Type::Boolean => Self::Booleans(array.as_boolean()),
+            Type::Integer | Type::Time => Self::Integers(array.as_primitive::<Int64Type>().values()),
+            Type::Float => Self::Floats(array.as_primitive::<Float64Type>().values()),
+            Type::Decimal { scale, .. } => Self::Decimals(array.as_primitive::<Decimal128Type>().values(), scale),
+            Type::Date => Self::Dates(array.as_primitive::<Int32Type>().values(), format.clone()),
+            Type::Datetime => Self::Datetimes(array.as_primitive::<Int64Type>().values(), format.clone()),
+            Type::Uuid => Self::Uuids(array.as_binary_view()),
+            Type::String | Type::Binary | Type::Json | Type::Enum | Type::Zone => Self::Strings(array.as_binary_view()),
+            Type::List { .. } | Type::Map { .. } | Type::Structure { .. } => return None,
+        })
+    }
+
+    /// Every byte that the cells can hold, or `None` for any.
+    pub fn alphabet(&self) -> Option<Vec<u8>> {
+        let plain = b"0123456789+-.abcdeflrstuAFIN";
+        match self {
+            Self::Strings(_) => None,
+            Self::Dates(_, format) | Self::Datetimes(_, format) => Some([plain, format.template()].concat()),
+            _ => Some(plain.to_vec()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, row: usize, out: &mut Vec<u8>) {
+        match self {
+            Self::Null => {}
+            Self::Booleans(values) => out.extend_from_slice(if values.value(row) { b"true" } else { b"false" }),
+            Self::Integers(values) => out.extend_from_slice(itoa::Buffer::new().format(values[row]).as_bytes()),
+            Self::Floats(values) => float_text::write_exact(values[row], out),
+            Self::Decimals(units, scale) => decimal::write(units[row], *scale, out),
+            Self::Dates(days, format) => format.write_date(days[row], out),
+            Self::Datetimes(micros, format) => format.write_datetime(micros[row], out),
+            Self::Uuids(values) => {
+                for (place, byte) in values.value(row).iter().enumerate() {
+                    out.extend(matches!(place, 4 | 6 | 8 | 10).then_some(b'-'));
+                    out.extend(hex(*byte));
+                }
+            }
+            Self::Strings(values) => {
+                let view = values.views()[row];
+                let length = view as u32 as usize;
+                if length <= 12 {
+                    // A copy of fixed size is two instructions; one of unknown size is a call.
+                    let end = out.len() + length;
+                    out.extend_from_slice(&(view >> 32).to_le_bytes());
+                    out.truncate(end);
+                } else {
+                    out.extend_from_slice(values.value(row));
+                }
+            }
+        }
+    }
+}
+
+pub fn hex(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
+}

@@ -1,0 +1,219 @@
+//! Parses values straight into columns. `None` leaves the block to PHP.
+
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int32Array, Int64Array, NullArray};
+use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
+use foldhash::{HashMap, HashSet};
+
+use super::cursor::Cursor;
+use crate::values::{BytesBuilder, Field, Type, decimal, list_of, map_of, parse, structure_of};
+
+/// With more significant digits, a number may not survive as a float.
+const FLOAT_DIGITS: usize = 17;
+
+pub struct Builder<'a> {
+    field: &'a Field,
+    nulls: NullBufferBuilder,
+    values: Values<'a>,
+}
+
+enum Values<'a> {
+    /// Also booleans, dates and the bits of floats.
+    Integers(Vec<i64>),
+    Decimals(Vec<i128>),
+    Bytes(BytesBuilder),
+    List(Vec<usize>, Box<Builder<'a>>),
+    Map(Vec<usize>, BytesBuilder, Box<Builder<'a>>),
+    Structure(Object<'a>),
+}
+
+/// The members of objects: those to keep, and those to pass over.
+pub struct Object<'a> {
+    members: Vec<Member<'a>>,
+    by_name: HashMap<&'a [u8], usize>,
+    allows_others: bool,
+    /// The member that came first last time. Records mostly repeat one order, which spares looking names up.
+    first: usize,
+    rows: usize,
+}
+
+struct Member<'a> {
+    /// The name in quotes and its colon.
+    label: Vec<u8>,
+    builder: Option<Builder<'a>>,
+    next: usize,
+}
+
+impl<'a> Object<'a> {
+    pub fn new(kept: impl Iterator<Item = &'a Field>, skipped: &'a [String], allows_others: bool) -> Self {
+        let members =
+            kept.map(|field| (&field.name, Some(Builder::new(field)))).chain(skipped.iter().map(|name| (name, None)));
+        let mut object = Self { members: vec![], by_name: HashMap::default(), allows_others, first: 0, rows: 0 };
+        for (name, builder) in members {
+            let label = format!("{}:", serde_json::Value::from(name.as_str())).into_bytes();
+            object.by_name.entry(name.as_bytes()).or_insert(object.members.len());
+            object.members.push(Member { label, builder, next: 0 });
+        }
+        object
+    }
+
+    pub fn read(&mut self, cursor: &mut Cursor) -> Option<()> {
+        let (mut previous, mut expected) = (None, self.first);
+        cursor.members(*b"{}", |cursor| {
+            cursor.peek()?;
+            if !self.members.get(expected).is_some_and(|member| cursor.accept_word(&member.label)) {
+                let found = self.by_name.get(cursor.text()?).copied();
+                cursor.accept(b':').then_some(())?;
+                let Some(found) = found else { return self.allows_others.then(|| cursor.value().map(drop))? };
+                expected = found;
+                *previous.map_or(&mut self.first, |previous: usize| &mut self.members[previous].next) = found;
+            }
+            let member = &mut self.members[expected];
+            (previous, expected) = (Some(expected), member.next);
+            match &mut member.builder {
+                None => cursor.value().map(drop),
+                // A name that comes twice.
+                Some(builder) if builder.nulls.len() > self.rows => None,
+                Some(builder) => builder.read(cursor),
+            }
+        })?;
+        self.rows += 1;
+        let rows = self.rows;
+        self.builders().filter(|builder| builder.nulls.len() < rows).try_for_each(Builder::push_null)
+    }
+
+    fn builders(&mut self) -> impl Iterator<Item = &mut Builder<'a>> {
+        self.members.iter_mut().map_while(|member| member.builder.as_mut())
+    }
+
+    pub fn finish(self) -> Option<(Vec<ArrayRef>, usize)> {
+        Some((
+            self.members.into_iter().filter_map(|member| member.builder).map(Builder::finish).collect::<Option<_>>()?,
+            self.rows,
+        ))
+    }
+}
+
+impl<'a> Builder<'a> {
+    fn new(field: &'a Field) -> Self {
+        let values = match &field.ty {
+            Type::Decimal { .. } => Values::Decimals(vec![]),
+            Type::List { element } => Values::List(vec![], Box::new(Self::new(element))),
+            Type::Map { value, .. } => Values::Map(vec![], BytesBuilder::with_capacity(0), Box::new(Self::new(value))),
+            Type::Structure { fields } => Values::Structure(Object::new(fields.iter(), &[], false)),
+            ty if ty.storage() == arrow_schema::DataType::BinaryView => Values::Bytes(BytesBuilder::with_capacity(0)),
+            _ => Values::Integers(vec![]),
+        };
+        Self { field, nulls: NullBufferBuilder::new(0), values }
+    }
+
+    fn push_null(&mut self) -> Option<()> {
+        self.field.nullable.then(|| self.push_hidden())
+    }
+
+    /// A null, also where the type has none, as under a null structure.
+    fn push_hidden(&mut self) {
+        self.nulls.append_null();
+        match &mut self.values {
+            Values::Integers(values) => values.push(0),
+            Values::Decimals(values) => values.push(0),
+            Values::Bytes(values) => values.push_null(),
+            Values::List(lengths, _) | Values::Map(lengths, ..) => lengths.push(0),
+            Values::Structure(object) => {
+                object.rows += 1;
+                object.builders().for_each(Builder::push_hidden);
+            }
+        }
+    }
+
+    fn read(&mut self, cursor: &mut Cursor) -> Option<()> {
+        let first = cursor.peek()?;
+        if first == b'n' {
+            return cursor.accept_word(b"null").then(|| self.push_null())?;
+        }
+        match (&mut self.values, &self.field.ty) {
+            (Values::Integers(values), ty) => values.push(match ty {
+                Type::Integer | Type::Time => parse::integer(cursor.number())?,
+                Type::Float => float(cursor.number())?.to_bits().cast_signed(),
+                Type::Boolean => cursor
+                    .accept_word(if first == b't' { b"true" } else { b"false" })
+                    .then_some(i64::from(first == b't'))?,
+                Type::Date => parse::date(cursor.text()?)?.into(),
+                Type::Datetime => parse::datetime(cursor.text()?)?,
+                _ => return None,
+            }),
+            (Values::Decimals(values), &Type::Decimal { precision, scale }) => {
+                let digits = if first == b'"' { cursor.text()? } else { cursor.number() };
+                values.push(decimal::within(decimal::parse(digits, scale)?, precision)?);
+            }
+            (Values::Bytes(values), Type::String) if first == b'"' => {
+                let (length, bytes) = cursor.string()?;
+                values.push_prefix(bytes, length);
+            }
+            (Values::Bytes(values), Type::String | Type::Json) => {
+                values.push(cursor.value().filter(|text| !text.contains(&b'\r'))?)
+            }
+            (Values::Bytes(values), Type::Uuid) => values.push(&parse::uuid(cursor.text()?)?),
+            (Values::List(lengths, elements), _) => {
+                let before = elements.nulls.len();
+                cursor.members(*b"[]", |cursor| elements.read(cursor))?;
+                lengths.push(elements.nulls.len() - before);
+            }
+            (Values::Map(lengths, keys, values), Type::Map { key, .. }) if key.ty == Type::String => {
+                let mut seen = HashSet::default();
+                cursor.members(*b"{}", |cursor| {
+                    let key = cursor.text()?;
+                    keys.push(key);
+                    (seen.insert(key.to_vec()) && cursor.accept(b':')).then(|| values.read(cursor))?
+                })?;
+                lengths.push(seen.len());
+            }
+            (Values::Structure(object), _) => object.read(cursor)?,
+            _ => return None,
+        }
+        self.nulls.append_non_null();
+        Some(())
+    }
+
+    fn finish(mut self) -> Option<ArrayRef> {
+        let nulls = self.nulls.finish();
+        Some(match (self.values, &self.field.ty) {
+            (Values::Integers(values), Type::Null) => Arc::new(NullArray::new(values.len())),
+            (Values::Integers(values), Type::Boolean) => {
+                Arc::new(BooleanArray::new(values.iter().map(|&truth| truth == 1).collect(), nulls))
+            }
+            (Values::Integers(values), Type::Date) => {
+                Arc::new(Int32Array::new(values.iter().map(|&days| days as i32).collect(), nulls))
+            }
+            (Values::Integers(bits), Type::Float) => Arc::new(Float64Array::new(
+                bits.iter().map(|bits| f64::from_bits(bits.cast_unsigned())).collect(),
+                nulls,
+            )),
+            (Values::Integers(values), _) => Arc::new(Int64Array::new(values.into(), nulls)),
+            (Values::Decimals(units), &Type::Decimal { scale, .. }) => decimal::array(units, nulls, scale),
+            (Values::Bytes(values), _) => values.finish(),
+            (Values::List(lengths, elements), _) => {
+                list_of(OffsetBuffer::from_lengths(lengths), elements.finish()?, nulls).ok()?
+            }
+            (Values::Map(lengths, keys, values), Type::Map { key, .. }) if key.ty == Type::String => {
+                map_of(OffsetBuffer::from_lengths(lengths), keys.finish(), values.finish()?, nulls).ok()?
+            }
+            (Values::Structure(object), _) => {
+                object.finish().and_then(|(children, rows)| structure_of(children, nulls, rows).ok())?
+            }
+            _ => return None,
+        })
+    }
+}
+
+#[inline]
+fn float(text: &[u8]) -> Option<f64> {
+    let significant = || {
+        text.iter()
+            .take_while(|byte| !b"eE".contains(byte))
+            .filter(|byte| byte.is_ascii_digit())
+            .skip_while(|&&digit| digit == b'0')
+    };
+    (text.len() <= FLOAT_DIGITS || significant().count() <= FLOAT_DIGITS).then(|| parse::float(text))?
+}

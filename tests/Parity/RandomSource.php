@@ -109,13 +109,17 @@ final class RandomSource
     private function csv(string $path, Schema $schema, string $content, bool $inferred): Part
     {
         $size = $this->dice->pick([3, 1000]);
-        $source = from_csv($path, separator: ',', enclosure: '"', schema: $inferred ? null : $schema)->withBatchSize(
-            $size,
-        );
+        $stored = RandomStorage::of($path, $this->dice);
+        $source = from_csv(
+            $stored->value,
+            separator: ',',
+            enclosure: '"',
+            schema: $inferred ? null : $schema,
+        )->withBatchSize($size);
 
         return new Part(
             $source,
-            "from_csv({$content} of {$schema->toString()}, "
+            "from_csv({$content} of {$schema->toString()}, {$stored->text}, "
             . ($inferred ? 'inferred' : 'declared')
             . ", batches of {$size})",
         );

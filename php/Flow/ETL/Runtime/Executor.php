@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
@@ -14,6 +15,7 @@ use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Engine\Engines;
+use Flow\ETL\Runtime\Heartbeat\Monitor;
 use Flow\ETL\Values\Rows;
 use Generator;
 
@@ -31,10 +33,13 @@ final class Executor
     {
         $open = new OpenLoaders();
         $source = $plan->scan->extractor;
+        $schedule = $context->outerLoaders === null ? $context->config->runOptions()->heartbeat : null;
+        $monitor = $schedule === null ? null : new Monitor($schedule, $plan);
+        $isComplete = false;
 
         try {
             self::begin($plan, $context->config, $open);
-            $inner = new FlowContext($context->config, $context->sourceLog, $open);
+            $inner = new FlowContext($context->config, $context->sourceLog, $open, $monitor ?? $context->monitor);
 
             foreach (Engines::for($context->config)->run(
                 $context->sourceLog?->watch($plan) ?? $plan,
@@ -44,10 +49,14 @@ final class Executor
             }
 
             $open->add(...$source instanceof WritingSource ? $source->takeLoaders() : []);
-            $context->outerLoaders === null ? $open->close() : $context->outerLoaders->add(...$open->take());
+            $context->outerLoaders === null
+                ? $open->close($monitor?->commit() ?? new Progress())
+                : $context->outerLoaders->add(...$open->take());
+            $isComplete = true;
         } finally {
             $open->add(...$source instanceof WritingSource ? $source->takeLoaders() : []);
             $open->discard();
+            $monitor?->finish($isComplete);
         }
     }
 

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime;
 
+use Flow\ETL\Runtime\Heartbeat\Monitor;
 use Flow\ETL\Runtime\Metrics\SourceLog;
 use Flow\ETL\Values\Column\Backend;
 
@@ -13,11 +14,13 @@ final class FlowContext
     /**
      * @param ?SourceLog $sourceLog set by a run that reports on its sources
      * @param ?OpenLoaders $outerLoaders those of the run that this one is part of
+     * @param ?Monitor $monitor set by a run with a heartbeat
      */
     public function __construct(
         public readonly Config $config,
         public readonly ?SourceLog $sourceLog = null,
         public readonly ?OpenLoaders $outerLoaders = null,
+        public readonly ?Monitor $monitor = null,
     ) {}
 
     public function backend(): Backend

@@ -39,11 +39,11 @@ final class OpenLoaders
         return array_values($loaders);
     }
 
-    public function close(): void
+    public function close(Progress $progress = new Progress()): void
     {
         foreach ($this->loaders as $id => $loader) {
             if ($loader instanceof Closure) {
-                $loader->closure(new Progress());
+                $loader->closure($progress);
             }
 
             unset($this->loaders[$id]);

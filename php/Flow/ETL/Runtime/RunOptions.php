@@ -6,6 +6,7 @@ namespace Flow\ETL\Runtime;
 
 use Closure;
 use DateTimeImmutable;
+use Flow\ETL\Runtime\Heartbeat\Schedule;
 use Flow\ETL\Storage\Cache\Cache;
 use Flow\ETL\Storage\Cache\DirectoryCache;
 use Flow\ETL\Storage\Cache\StorageCache;
@@ -26,6 +27,7 @@ final class RunOptions
         private readonly ?RowsStorage $cache = null,
         private readonly string|Path|null $cacheDir = null,
         private readonly ?Closure $clock = null,
+        public readonly ?Schedule $heartbeat = null,
     ) {}
 
     /** @param ?RowsStorage $storage wins over what is configured */

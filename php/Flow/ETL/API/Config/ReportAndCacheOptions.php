@@ -20,6 +20,8 @@ use Flow\Filesystem\Path;
  */
 trait ReportAndCacheOptions
 {
+    use HeartbeatOptions;
+
     private ?Analyze $analyze = null;
     private ?RowsStorage $cache = null;
     private string|Path|null $cacheDir = null;
@@ -75,11 +77,12 @@ trait ReportAndCacheOptions
 
     private function runOptions(): RunOptions
     {
-        return new RunOptions($this->analyze, $this->cache, $this->cacheDir, $this->clock);
+        return new RunOptions($this->analyze, $this->cache, $this->cacheDir, $this->clock, $this->heartbeat);
     }
 
     private function resetRunOptions(): void
     {
         [$this->analyze, $this->cache, $this->cacheDir, $this->clock] = [null, null, null, null];
+        $this->heartbeat = null;
     }
 }

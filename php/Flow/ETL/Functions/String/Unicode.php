@@ -74,7 +74,8 @@ final class Unicode
         return match (true) {
             mb_check_encoding($text, 'ASCII') => false,
             !Characters::isUtf8($text) => throw new EvaluationException(
-                Preview::of($text) . ' is not valid UTF-8. Filter such rows out with isUtf8().',
+                Preview::of($text)
+                    . ' is not valid UTF-8. Read the source with withEncoding(), or filter such rows out with isUtf8().',
             ),
             extension_loaded('intl') => true,
             default => throw new InvalidLogicException(

@@ -87,6 +87,18 @@ abstract class FileExtractor implements FileSource
         return $this->opened()->columns()->body;
     }
 
+    /**
+     * How far reading in PHP has come, in stored bytes.
+     *
+     * @internal
+     *
+     * @param bool $isPlain whether to count the files that need no decoding, or all the others
+     */
+    public function bytesRead(bool $isPlain): int
+    {
+        return $this->inputs?->bytesRead($isPlain) ?? 0;
+    }
+
     public function extract(Backend $backend, Criteria $criteria): Generator
     {
         $source = $this->backend === null ? $this->open($backend) : $this;
@@ -128,7 +140,7 @@ abstract class FileExtractor implements FileSource
         $copy = clone $this;
         $copy->backend = $backend;
         $copy->resources = $resources;
-        $copy->inputs = null;
+        $copy->inputs = new Inputs($this->endpoint, $this->encoding);
         $copy->listing = null;
         $copy->columns = null;
 
@@ -234,9 +246,7 @@ abstract class FileExtractor implements FileSource
     /** The bytes of the files, unpacked and decoded. */
     protected function inputs(): Inputs
     {
-        $source = $this->opened();
-
-        return $source->inputs ??= new Inputs($this->endpoint, $this->encoding);
+        return $this->inputs ?? new Inputs($this->endpoint, $this->encoding);
     }
 
     /** This source if it is open, or else a copy that is. */

@@ -84,7 +84,7 @@ abstract class FileLoader implements StagingLoader
         $this->discard();
         $layout = $this->bind($schema);
         $destination = $this->destination($schema);
-        $stream = $this->isStream() ? $this->endpoint->output() : null;
+        $stream = $this->endpoint->isNameless() ? $this->endpoint->output() : null;
 
         if ($stream === null) {
             StagingArea::clearDead($destination->root, $this->filesystem);
@@ -174,12 +174,6 @@ abstract class FileLoader implements StagingLoader
         return $this->staging !== null && $this->isSkipping;
     }
 
-    /** @internal Whether the destination is one stream, where nothing is staged or published. */
-    public function isStream(): bool
-    {
-        return $this->endpoint->isNameless();
-    }
-
     /** Makes overwrite() remove only files of this destination's name from a partition's directory. */
     public function keepOtherFiles(bool $keepOtherFiles = true): static
     {
@@ -234,6 +228,12 @@ abstract class FileLoader implements StagingLoader
         return $this->staging ?? throw new InvalidLogicException("No write to \"{$this->uri()}\" has begun.");
     }
 
+    /** @internal Whether rows go out as they come. Other formats reach a stream as one finished file. */
+    public function streamsText(): bool
+    {
+        return $this->writesText() && $this->endpoint->isNameless();
+    }
+
     public function uri(): string
     {
         return $this->path->uri();
@@ -270,12 +270,12 @@ abstract class FileLoader implements StagingLoader
 
     private function compression(): ?Compression
     {
-        return $this->writesText() && !$this->isStream() ? $this->endpoint->compression() : null;
+        return $this->writesText() && !$this->endpoint->isNameless() ? $this->endpoint->compression() : null;
     }
 
     private function destination(Schema $schema): Destination
     {
-        if ($this->isStream()) {
+        if ($this->endpoint->isNameless()) {
             return $this->partitioning->columns === [] && $this->maxRowsPerFile === null
                 ? Destination::temporary($this->filesystem)
                 : throw StreamException::oneFileOnly($this->uri());

@@ -38,7 +38,7 @@ final class FileWrite implements Part
             'body' => $this->layout->bodyIndexes,
             'max_rows_per_file' => $this->layout->maxRowsPerFile,
             'pass_on' => $this->passesOn,
-            ...($this->loader->isStream() && !isset($this->format['parquet']) ? ['stream' => true] : []),
+            'stream' => $this->loader->streamsText(),
         ]];
     }
 

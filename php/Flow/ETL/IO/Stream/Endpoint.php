@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Stream;
 
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
 use Generator;
 
@@ -71,7 +72,7 @@ final class Endpoint
     /** @return Generator<int, string> the stored bytes, keyed by how many have been read; the last block may be empty */
     public function blocks(): Generator
     {
-        $handle = $this->given ?? Handle::open($this->path->path(), 'rb');
+        $handle = $this->given ?? Handle::open($this->beneathZlib() ?? $this->path->path(), 'rb');
         $position = $this->isSeekable ? ($this->start ??= $handle->position()) : null;
         [$read, $wanted] = [0, self::FIRST_BLOCK_BYTES];
 
@@ -93,6 +94,14 @@ final class Endpoint
 
             $wanted = self::BLOCK_BYTES;
         }
+    }
+
+    /** @param string $start the first stored bytes, which decide where there is no name to go by */
+    public function compressionOf(string $start): ?Compression
+    {
+        return $this->isNameless() || $this->beneathZlib() !== null
+            ? Compression::startingWith($start)
+            : $this->compression();
     }
 
     /** The compression that the name asks for. A `compress.zlib://` URL does its own. */
@@ -129,11 +138,20 @@ final class Endpoint
     /** Whether this is one stream with no file name to it: an open one, one of PHP's own, a pipe or a device. */
     public function isNameless(): bool
     {
+        if (!$this->path->isLocal()) {
+            return self::isOpaque($this->path);
+        }
+
         $path = $this->path->path();
 
-        return $this->path->isLocal()
-            ? !is_file($path) && file_exists($path) && !is_dir($path) || preg_match('~^/dev/(?:std|fd/)~', $path) === 1
-            : self::isOpaque($this->path);
+        // The filesystem is asked first because, unlike is_file(), it raises no warning outside open_basedir.
+        return (
+            preg_match('~^/dev/(?:stdin|stdout|stderr|fd/\d+)$~D', $path) === 1
+            || (new NativeLocalFilesystem())->exists($path)
+            && !is_file($path)
+            && file_exists($path)
+            && !is_dir($path)
+        );
     }
 
     public function isRepeatable(): bool
@@ -148,5 +166,11 @@ final class Endpoint
     public function output(): Output
     {
         return new Output($this->given, $this->path->path());
+    }
+
+    /** PHP's zlib wrapper takes a cut-off archive for a short file, so what it wraps is read directly. */
+    private function beneathZlib(): ?string
+    {
+        return $this->path->protocol() === 'compress.zlib' ? explode('://', $this->path->path(), 2)[1] : null;
     }
 }

@@ -126,9 +126,7 @@ final class StreamInput implements Input
     {
         $uri = $this->endpoint->path->uri();
         $blocks = $this->endpoint->blocks();
-        $compression = $this->endpoint->isNameless()
-            ? Compression::startingWith((string) $blocks->current())
-            : $this->endpoint->compression();
+        $compression = $this->endpoint->compressionOf((string) $blocks->current());
 
         return Encoding::decode($compression?->unpack($blocks, $uri) ?? $blocks, $this->encoding, $uri);
     }

@@ -15,7 +15,7 @@ final class Window
     /** Then the next file starts, so that the space of dropped blocks is given back. */
     private const FILE_BYTES = 32 << 20;
 
-    private const MEMORY_BYTES = 16 << 20;
+    private const MEMORY_BYTES = 24 << 20;
 
     /** The offset after the last byte. */
     public int $end = 0;

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Operators\Spill;
 
 use Flow\ETL\Foundation\Exception\MemoryBudgetException;
+use Flow\ETL\Foundation\Progress;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Storage\RowsStorage;
@@ -34,6 +35,8 @@ final class Budget
     /** @var int<2, max> */
     public readonly int $buckets;
 
+    private ?Progress $progress = null;
+
     /**
      * @param ?int $limit the algorithm's own, which wins over the run's
      * @param positive-int $batchSize
@@ -57,6 +60,18 @@ final class Budget
             $this->bytes !== self::UNLIMITED
             && ($held > intdiv($this->bytes, self::SHARES) || $held > self::HARMLESS_BYTES && self::nearsLimit($held))
         );
+    }
+
+    /** Set while a run with a heartbeat uses this budget. */
+    public function reportTo(?Progress $progress): void
+    {
+        $this->progress = $progress;
+    }
+
+    /** Spilled rows move without any batch leaving the step, so they must show that the run is alive. */
+    public function tick(): void
+    {
+        $this->progress?->tick();
     }
 
     /**

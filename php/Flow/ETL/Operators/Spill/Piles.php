@@ -36,6 +36,7 @@ final class Piles
     {
         $this->counts[$pile] = $this->count($pile) + $rows->count();
         $this->storage()->append($this->prefix . $pile, $rows);
+        $this->budget->tick();
     }
 
     /** @param iterable<Rows> $batches */
@@ -64,7 +65,11 @@ final class Piles
     public function read(int $pile): Generator
     {
         if (array_key_exists($pile, $this->counts)) {
-            yield from $this->storage()->read($this->prefix . $pile, new PhpBackend());
+            foreach ($this->storage()->read($this->prefix . $pile, new PhpBackend()) as $rows) {
+                $this->budget->tick();
+
+                yield $rows;
+            }
         }
     }
 

@@ -26,6 +26,7 @@ final class PhpEngine implements Engine
         $handler = $context->config->errorHandler();
         $guard = $handler === null ? null : new ErrorGuard($handler, $context->backend());
         $batches = $guard?->scan($plan->scan) ?? $plan->scan->run($context->backend());
+        $batches = $context->monitor?->source($plan->scan, $batches) ?? $batches;
 
         foreach ($plan->steps as $position => $step) {
             $input = Batching::before($position, $plan, $batches, $context->backend());

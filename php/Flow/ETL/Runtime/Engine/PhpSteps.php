@@ -25,6 +25,19 @@ final class PhpSteps
      */
     public static function run(Step $step, Generator $batches, FlowContext $context): Generator
     {
+        $monitor = $context->monitor;
+
+        return $monitor === null
+            ? self::start($step, $batches, $context)
+            : $monitor->outOf($step, self::start($step, $monitor->into($step, $batches), $context));
+    }
+
+    /**
+     * @param Generator<int, Rows> $batches
+     * @return Generator<int, Rows>
+     */
+    private static function start(Step $step, Generator $batches, FlowContext $context): Generator
+    {
         if ($step instanceof BranchStep) {
             // The executor of the main plan opens and closes the branch's loaders along with its own.
             return $step->fork($batches, static fn(): int => iterator_count(Engines::for($context->config)->run(

@@ -1,0 +1,219 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Heartbeat;
+
+use Closure;
+use Flow\ETL\Foundation\Progress;
+use Flow\ETL\IO\Native\FileScan;
+use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\Values\Rows;
+use Generator;
+
+/**
+ * Follows one run, and beats when the interval has passed. It has no timer: the engines tick it as they work.
+ *
+ * @internal
+ */
+final class Monitor
+{
+    private int $beats = 0;
+
+    /** @var array<int, SourceGauge> by scan */
+    private array $gauges = [];
+
+    private float $lastBeat = 0.0;
+
+    /** @var list<int> the bytes that each native pipeline holds */
+    private array $nativeMemory = [];
+
+    private int $peakMemory = 0;
+    private SourceGauge|Step|null $stage;
+    private int $stageRows = 0;
+    private readonly float $started;
+
+    public function __construct(
+        private readonly Schedule $schedule,
+        PhysicalPlan $plan,
+    ) {
+        $this->started = (float) hrtime(true);
+        $this->stage = $this->measure($plan);
+    }
+
+    /** Enters the last stage. */
+    public function commit(): Progress
+    {
+        $this->enter(null);
+
+        return new Progress($this->tick(...));
+    }
+
+    public function finish(bool $isComplete): void
+    {
+        $heartbeat = $this->schedule->heartbeat;
+
+        if ($heartbeat instanceof FinishingHeartbeat) {
+            $this->schedule->deliver(fn() => $heartbeat->finish($this->pulse(), $isComplete), mayStop: $isComplete);
+        }
+    }
+
+    /**
+     * @param Generator<int, Rows> $batches
+     * @return Generator<int, Rows> the same; once they have run out, a processor is the stage
+     */
+    public function into(?Step $step, Generator $batches): Generator
+    {
+        foreach ($batches as $rows) {
+            yield $rows;
+        }
+
+        if ($step instanceof Processor) {
+            $this->enter($step);
+        }
+    }
+
+    /**
+     * @param ?FileScan $files null if the pipeline is fed by PHP
+     * @param ?Step $processor the pipeline's last
+     * @return Closure(int, int, int): void takes the rows read, the bytes read and the bytes held
+     */
+    public function native(Scan $scan, ?FileScan $files, ?Step $processor): Closure
+    {
+        $gauge = $this->gauges[spl_object_id($scan)] ?? null;
+        $slot = array_push($this->nativeMemory, 0) - 1;
+
+        return function (int $rows, int $bytes, int $held) use ($gauge, $files, $processor, $slot): void {
+            $this->nativeMemory[$slot] = $held;
+
+            if ($gauge !== null && $files !== null) {
+                $rows += $files->rowsReadInPhp();
+                $this->enter(match (true) {
+                    $rows > $gauge->rows => $gauge,
+                    $this->stage === $gauge && $files->isExhausted() => $processor ?? $gauge,
+                    default => $this->stage,
+                });
+                $gauge->rows = $rows;
+                $gauge->nativeBytes = $bytes - $files->streamedBytes();
+            }
+
+            $this->tick();
+        };
+    }
+
+    /**
+     * @param Generator<int, Rows> $batches what the step gives
+     * @return Generator<int, Rows>
+     */
+    public function outOf(?Step $step, Generator $batches): Generator
+    {
+        /** @var mixed $budget */
+        $budget = $step === null ? null : get_object_vars($step)['budget'] ?? null;
+        $budget = $budget instanceof Budget ? $budget : null;
+
+        try {
+            $budget?->reportTo(new Progress($this->tick(...)));
+
+            foreach ($batches as $rows) {
+                $this->stageRows += $step === $this->stage ? $rows->count() : 0;
+                $this->tick();
+
+                yield $rows;
+            }
+        } finally {
+            $budget?->reportTo(null);
+        }
+    }
+
+    /**
+     * @param Generator<int, Rows> $batches what the scan gives
+     * @return Generator<int, Rows>
+     */
+    public function source(Scan $scan, Generator $batches): Generator
+    {
+        // A branch has a scan too, but its rows have been counted already.
+        $gauge = $this->gauges[spl_object_id($scan)] ?? null;
+
+        foreach ($batches as $rows) {
+            if ($gauge !== null) {
+                $gauge->rows += $rows->count();
+                $this->enter($gauge);
+            }
+
+            $this->tick();
+
+            yield $rows;
+        }
+    }
+
+    private function elapsed(): float
+    {
+        return ((float) hrtime(true) - $this->started) / 1e9;
+    }
+
+    private function enter(SourceGauge|Step|null $stage): void
+    {
+        $this->stageRows = $stage === $this->stage ? $this->stageRows : 0;
+        $this->stage = $stage;
+    }
+
+    /** The right sides of joins count from the start, so that the total does not grow on the way. */
+    private function measure(PhysicalPlan $plan): SourceGauge
+    {
+        foreach ($plan->steps as $step) {
+            if ($step instanceof JoinStep) {
+                $this->measure($step->right);
+            }
+        }
+
+        return $this->gauges[spl_object_id($plan->scan)] ??= new SourceGauge($plan->scan);
+    }
+
+    private function memory(): int
+    {
+        $memory = memory_get_usage(true) + array_sum($this->nativeMemory);
+        $this->peakMemory = max($this->peakMemory, $memory, memory_get_peak_usage(true));
+
+        return $memory;
+    }
+
+    private function pulse(): Pulse
+    {
+        [$rows, $bytes, $total, $stage, $memory] = [0, 0, 0, $this->stage, $this->memory()];
+
+        foreach ($this->gauges as $gauge) {
+            $size = $gauge->totalBytes();
+            $rows += $gauge->rows;
+            $bytes += $gauge->bytesRead();
+            $total = $size === null || $total === null ? null : $total + $size;
+        }
+
+        return new Pulse(
+            ++$this->beats,
+            $this->elapsed(),
+            $rows,
+            $stage instanceof SourceGauge ? $stage->label : $stage?->label() ?? 'Commit',
+            $stage instanceof SourceGauge ? $stage->rows : $this->stageRows,
+            $memory,
+            $this->peakMemory,
+            $bytes,
+            $total,
+        );
+    }
+
+    private function tick(): void
+    {
+        $this->memory();
+
+        if (($this->elapsed() - $this->lastBeat) >= $this->schedule->everySeconds) {
+            $this->schedule->deliver(fn() => $this->schedule->heartbeat->beat($this->pulse()));
+            // Counted from the end of the beat, so that a slow heartbeat leaves time for the work.
+            $this->lastBeat = $this->elapsed();
+        }
+    }
+}

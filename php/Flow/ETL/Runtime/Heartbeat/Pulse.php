@@ -1,0 +1,30 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Heartbeat;
+
+/** The state of a run at one moment. */
+final class Pulse
+{
+    /**
+     * @param int $beat counts from 1 in each run
+     * @param int $rowsRead from all sources, the right sides of joins included
+     * @param string $stage the source, then each processor once it has all its input, and last "Commit"
+     * @param int $stageRows the rows that the stage has given so far
+     * @param int $memoryBytes PHP's and the native engine's together
+     * @param int $bytesRead of files and streams, as stored: an archive counts by its packed size
+     * @param ?int $totalBytes null unless every source is a set of local files
+     */
+    public function __construct(
+        public readonly int $beat,
+        public readonly float $elapsedSeconds,
+        public readonly int $rowsRead,
+        public readonly string $stage,
+        public readonly int $stageRows,
+        public readonly int $memoryBytes,
+        public readonly int $peakMemoryBytes,
+        public readonly int $bytesRead = 0,
+        public readonly ?int $totalBytes = null,
+    ) {}
+}

@@ -19,6 +19,23 @@ abstract class CSVTestCase extends FlowTestCase
         return from_csv($this->file('data.csv', $content));
     }
 
+    /** A file with these cells in a column `v`, beside a column of row numbers. */
+    protected function column(array $cells, string $separator = ','): CSVExtractor
+    {
+        $content = "n{$separator}v\n";
+
+        foreach (array_values($cells) as $number => $cell) {
+            $content .= $number . $separator . (str_contains($cell, $separator) ? "\"{$cell}\"" : $cell) . "\n";
+        }
+
+        return $this->csv($content);
+    }
+
+    protected static function valuesOf(Extractor $source): array
+    {
+        return array_column(self::rows($source), 'v');
+    }
+
     protected function text(string $content): CSVExtractor
     {
         return $this->csv($content)->inferSchema(infer_schema()->allStrings());

@@ -6,7 +6,6 @@ namespace Flow\Tests\CSV;
 
 use Flow\ETL\Adapter\CSV\IO\Detector\Option;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
-use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use PHPUnit\Framework\Attributes\DataProvider;
@@ -129,14 +128,14 @@ final class DetectionTest extends CSVTestCase
         self::assertSame([], self::rows($this->csv('a;b')));
     }
 
-    public function test_an_empty_file_needs_a_schema(): void
+    public function test_an_empty_file_has_no_rows(): void
     {
-        self::assertSame([], self::rows($this->csv('')->withSchema(schema(int_schema('id')))));
-        self::assertFails(
-            InferredSchemaException::class,
-            ['data.csv', 'withSchema()'],
-            fn() => self::rows($this->csv("\n")),
-        );
+        foreach (['', "\r\n\r\n", "\u{FEFF}", ",,\n", "sep=;\n"] as $content) {
+            self::assertSame([], self::types($this->csv($content)));
+            self::assertSame([], self::rows($this->csv($content)));
+            self::assertSame(0, self::flow()->read($this->csv($content))->count());
+            self::assertSame([], self::rows($this->csv($content)->withSchema(schema(int_schema('id')))));
+        }
     }
 
     public function test_names_a_format_that_is_not_csv(): void
@@ -144,9 +143,8 @@ final class DetectionTest extends CSVTestCase
         $utf16 = mb_convert_encoding("id,name\n1,x\n", 'UTF-16LE', 'UTF-8');
 
         foreach ([
-            ["\xFF\xFE{$utf16}", 'UTF-16'],
-            [$utf16,             'UTF-16'],
-            ["PK\3\4",           'workbook'],
+            [$utf16,   'UTF-16'],
+            ["PK\3\4", 'workbook'],
         ] as [$content, $format]) {
             self::assertFails(RuntimeException::class, ['data.csv', $format], fn() => self::rows($this->csv($content)));
         }

@@ -68,7 +68,7 @@ final class InferenceTest extends CSVTestCase
             'no such day' => ['2023-01-01', '2023-02-29'],
             'no such hour' => ['2023-01-01 10:00:00', '2023-01-01 24:00:00'],
             'finer than a microsecond' => ['2023-01-01 10:00:00', '2023-01-01 10:00:00.123456789'],
-            'regional dates' => ['01/02/2024', '13/02/2024'],
+            'either order of day and month' => ['01/02/2024', '12/02/2024'],
             'broken json' => ['[1]', '[1'],
             'names of zones' => ['Poland', 'UTC'],
         ];

@@ -71,7 +71,11 @@ final class AsciiTableFormatter implements Formatter
     /** Control characters are spelled out, since they would break the grid or drive the terminal. */
     private static function fit(string $text, int $limit): string
     {
-        $visible = addcslashes($text, "\0..\37\177");
+        $visible = (string) preg_replace_callback(
+            '/\xC2[\x80-\x9F]/',
+            static fn(array $control): string => sprintf('\u{%X}', ord($control[0][1])),
+            addcslashes($text, "\0..\37\177"),
+        );
 
         return $limit > 0 ? mb_substr($visible, 0, $limit) : $visible;
     }

@@ -4,13 +4,24 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
+use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
+
 /** @internal What a cell looks like. A column's type follows from the set of its cells' kinds alone. */
 enum CellKind: string
 {
     case Integer = 'integer';
     /** An integer that a float would round. */
     case WideInteger = 'wide integer';
+
+    /** A float whose point can only be a decimal point. */
     case Float = 'float';
+
+    /** Such as 1.234, which is a whole number where points group thousands. */
+    case ThreeDecimals = 'three decimals';
+
+    /** Such as 1e5 or NAN, which look the same with either decimal separator. */
+    case FloatWithoutPoint = 'float without a point';
+
     case Boolean = 'boolean';
     case Date = 'date';
     case DateTime = 'datetime';
@@ -19,14 +30,16 @@ enum CellKind: string
     case Text = 'text';
 
     /** Null for a cell that is empty or only spaces. */
-    public static function of(string $cell): ?self
+    public static function of(string $cell, ?Spelling $spelling = null): ?self
     {
         $text = trim($cell, ' ');
+        $text = $spelling === null || $text === '' ? $text : $spelling->plain($text);
 
         return match (true) {
             $text === '' => null,
+            $text === null => self::Text,
             Scalars::integer($text) !== null => Scalars::float($text) === null ? self::WideInteger : self::Integer,
-            ltrim($text, '-0123456789') !== '' && Scalars::float($text) !== null => self::Float,
+            ltrim($text, '-0123456789') !== '' && Scalars::float($text) !== null => self::ofFloat($text),
             Scalars::boolean($text) !== null => self::Boolean,
             IsoTime::date($text) !== null => self::Date,
             IsoTime::dateTime($text) !== null => self::DateTime,
@@ -42,13 +55,14 @@ enum CellKind: string
      * @param array<int, string> $cells
      * @return array<string, string>
      */
-    public static function examples(array $cells): array
+    public static function examples(array $cells, ?Spelling $spelling = null): array
     {
+        $cells = $spelling === null ? $cells : array_unique($cells);
         $examples = [];
 
         while (($index = array_key_last($cells)) !== null) {
             $cell = $cells[$index];
-            $kind = self::of($cell);
+            $kind = self::of($cell, $spelling);
             array_pop($cells);
 
             if ($kind === null || isset($examples[$kind->value])) {
@@ -61,14 +75,23 @@ enum CellKind: string
                 break;
             }
 
-            $cells = $kind->withoutCommonSpelling($cells);
+            $cells = $spelling === null ? $kind->withoutCommonSpelling($cells) : $cells;
         }
 
         return $examples;
     }
 
+    private static function ofFloat(string $text): self
+    {
+        return match (true) {
+            !str_contains($text, '.') => self::FloatWithoutPoint,
+            preg_match('/^-?[1-9]\d{0,2}\.\d{3}$/D', $text) === 1 => self::ThreeDecimals,
+            default => self::Float,
+        };
+    }
+
     /**
-     * Drops, in one call, the cells that are plainly of this kind.
+     * Drops, in one call, the cells that are plainly of this kind, or tell nothing more beside it.
      *
      * @param array<int, string> $cells
      * @return array<int, string>
@@ -81,6 +104,7 @@ enum CellKind: string
         $spelling = match ($this) {
             self::Integer => '-?(?:0|[1-9]\d{0,14})',
             self::Float => '-?(?:0|[1-9]\d{0,14})\.\d++',
+            self::ThreeDecimals => '-?[1-9]\d{0,2}\.\d{3}',
             self::Boolean => '(?i:true|false)',
             self::Date => $day,
             self::DateTime => "{$day}[T ]{$hour}:[0-5]\\d(?:\\.\\d{1,6})?(?:Z|[+-]{$hour})?",

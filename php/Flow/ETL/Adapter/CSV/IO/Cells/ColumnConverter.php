@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
+use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
@@ -16,14 +17,22 @@ use Flow\Types\Exception\CastingException;
  */
 final readonly class ColumnConverter
 {
+    /** Takes the place of a cell that breaks its column's spelling. It is neither a number nor a date. */
+    private const MISSPELT = '?';
+
     private ColumnKind $kind;
     private ?IsoTime $times;
 
-    /** @param bool $isDeclared whether the user chose the type, so that looser spellings of it are no guess */
+    /**
+     * @param bool $isDeclared whether the user chose the type, so that looser spellings of it are no guess
+     * @param array<array-key, mixed> $nullValues the cells that mean null, as keys
+     */
     public function __construct(
         public Definition $definition,
         private bool $isDeclared,
         private bool $emptyToNull,
+        private array $nullValues,
+        private ?Spelling $spelling,
     ) {
         $this->kind = ColumnKind::of($definition->type());
         $this->times = $this->kind === ColumnKind::Date || $this->kind === ColumnKind::DateTime ? new IsoTime() : null;
@@ -39,12 +48,19 @@ final readonly class ColumnConverter
         $isNullable = $this->definition->isNullable();
 
         if ($this->kind === ColumnKind::String || $this->kind === ColumnKind::Binary) {
-            $nulls = $isNullable && $this->emptyToNull ? array_keys($cells, '', true) : $absent;
+            $missing = $this->nullValues === []
+                ? $absent
+                : [
+                    ...$absent,
+                    ...array_keys(array_filter($cells, fn(string $cell): bool => isset($this->nullValues[$cell]))),
+                ];
+            $nulls = $isNullable && $this->emptyToNull ? [...array_keys($cells, '', true), ...$missing] : $missing;
             $values = $nulls === [] ? $cells : array_values(array_replace($cells, array_fill_keys($nulls, null)));
 
-            return [$values, $isNullable ? [] : $absent];
+            return [$values, $isNullable ? [] : $missing];
         }
 
+        $cells = $this->spelling === null && $this->nullValues === [] ? $cells : $this->plain($cells);
         $values = $this->common($cells);
         $misfits = [];
 
@@ -60,6 +76,26 @@ final readonly class ColumnConverter
         }
 
         return [array_values($values), $misfits];
+    }
+
+    /**
+     * @param list<string> $cells
+     * @return list<string> in the plain spelling, and empty for null
+     */
+    private function plain(array $cells): array
+    {
+        $plain = [];
+
+        foreach ($cells as $cell) {
+            $text = \trim($cell, ' ');
+            $plain[] = match (true) {
+                $text === '', isset($this->nullValues[$text]) => '',
+                $this->spelling === null => $text,
+                default => $this->spelling->plain($text) ?? self::MISSPELT,
+            };
+        }
+
+        return $plain;
     }
 
     /**

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
+use Flow\ETL\Adapter\CSV\IO\Spelling\Formats;
+use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
@@ -16,11 +18,73 @@ use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 
-/** @internal Chooses the narrowest type that holds every kind of cell in a column without loss. */
-final class ColumnType
+/** @internal The narrowest type that holds every cell of a column without loss, and how the cells spell it. */
+final readonly class ColumnType
 {
+    private function __construct(
+        public Type $type,
+        public ?Spelling $spelling = null,
+    ) {}
+
+    /** @param bool $pointMayGroup whether the file gives reason to think that 1.234 could be a whole number */
+    public static function choose(
+        string $column,
+        Evidence $evidence,
+        Formats $formats,
+        SchemaInference $inference,
+        bool $pointMayGroup,
+    ): self {
+        $read = static function (?Spelling $spelling) use ($evidence, $inference): ?self {
+            $type = self::holding($evidence->kinds($spelling), $inference);
+
+            return $type === null ? null : new self($type, $spelling);
+        };
+        $date = $formats->date($column);
+        $number = $formats->number($column);
+        $expected = $formats->expectedKind($column);
+
+        // A column that the user named gets its type even if a cell disagrees, so that the cell is reported.
+        if ($expected !== null) {
+            return match ($expected) {
+                ColumnKind::Float => $read($number) ?? new self(new FloatType(), $number),
+                ColumnKind::Date => $read($date) ?? new self(new DateType(), $date),
+                default => new self(new DateTimeType(), $date),
+            };
+        }
+
+        $given = ($date === null ? null : $read($date)) ?? ($number === null ? null : $read($number));
+
+        return (
+            $given ?? self::settled($evidence, $read, $number !== null, $pointMayGroup) ?? new self(new StringType())
+        );
+    }
+
+    /**
+     * @param callable(?Spelling): ?self $read
+     * @param bool $isNoNumber whether the cells do not fit the decimal separator that the user gave
+     */
+    private static function settled(Evidence $evidence, callable $read, bool $isNoNumber, bool $pointMayGroup): ?self
+    {
+        $kinds = $evidence->kinds();
+
+        if (in_array(CellKind::Text->value, $kinds, true)) {
+            $spellings = $evidence->spellings();
+            $found = count($spellings) === 1 ? $read($spellings[0]) : null;
+        } else {
+            $isOpen =
+                $pointMayGroup
+                && in_array(CellKind::ThreeDecimals->value, $kinds, true)
+                && !in_array(CellKind::Float->value, $kinds, true);
+            $found = $isOpen ? null : $read(null);
+        }
+
+        return $isNoNumber && ($found?->type instanceof IntegerType || $found?->type instanceof FloatType)
+            ? null
+            : $found;
+    }
+
     /** @param list<string> $kinds values of CellKind */
-    public static function choose(array $kinds, SchemaInference $inference): Type
+    private static function holding(array $kinds, SchemaInference $inference): ?Type
     {
         $fits = static fn(ColumnKind $type, CellKind ...$held): bool => (
             array_diff($kinds, array_column($held, 'value')) === []
@@ -28,15 +92,22 @@ final class ColumnType
         );
 
         return match (true) {
-            $kinds === [] => new StringType(),
+            $kinds === [] => null,
             $fits(ColumnKind::Integer, CellKind::Integer, CellKind::WideInteger) => new IntegerType(),
-            $fits(ColumnKind::Float, CellKind::Integer, CellKind::Float) => new FloatType(),
+            $fits(
+                ColumnKind::Float,
+                CellKind::Integer,
+                CellKind::Float,
+                CellKind::ThreeDecimals,
+                CellKind::FloatWithoutPoint,
+            )
+                => new FloatType(),
             $fits(ColumnKind::Boolean, CellKind::Boolean) => new BooleanType(),
             $fits(ColumnKind::Date, CellKind::Date) => new DateType(),
             $fits(ColumnKind::DateTime, CellKind::Date, CellKind::DateTime) => new DateTimeType(),
             $fits(ColumnKind::Uuid, CellKind::Uuid) => new UuidType(),
             $fits(ColumnKind::Json, CellKind::Json) => new JsonType(),
-            default => new StringType(),
+            default => null,
         };
     }
 }

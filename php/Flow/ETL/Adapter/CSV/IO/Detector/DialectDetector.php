@@ -62,13 +62,18 @@ final class DialectDetector
     /** Apostrophes are ordinary text, unless the first record is quoted with them or the table needs them. */
     private static function preview(Head $head, string $separator, ReadOptions $options, bool $findTitles): Preview
     {
-        $usual = Preview::of($head, Dialect::of($separator, $options->enclosure ?? '"', $options->escape), $findTitles);
+        $usual = Preview::of(
+            $head,
+            Dialect::of($separator, $options->enclosure ?? '"', $options->escape),
+            $findTitles,
+            $options->maxColumns,
+        );
 
         if ($options->enclosure !== null || $separator === "'" || !str_contains($head->text, "'")) {
             return $usual;
         }
 
-        $single = Preview::of($head, Dialect::of($separator, "'", $options->escape), $findTitles);
+        $single = Preview::of($head, Dialect::of($separator, "'", $options->escape), $findTitles, $options->maxColumns);
 
         if ($single->agreement() < 1.0 || count($single->records) < min(count($usual->records), 2)) {
             return $usual;

@@ -4,26 +4,28 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
-use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
-use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 use Flow\ETL\Adapter\CSV\IO\Records\Fault;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\IO\Stream\Input;
 
 /** @internal Finds a file's dialect, its column names and the start of its data. */
 final class FileDescriber
 {
     /** Reading on until a few records are in view helps detection, but is not worth more than this. */
     private const PREVIEW_BYTES = 1 << 20;
-    private const PREVIEW_RECORDS = 3;
+    private const PREVIEW_RECORDS = 6;
 
-    public static function describe(string $path, Input $input, ReadOptions $options): CSVFile
+    /** @param bool $expectsNames whether the caller checks the names, which tells a wrong header better than its looks */
+    public static function describe(string $path, Input $input, ReadOptions $options, bool $expectsNames): CSVFile
     {
         $bytes = Head::BYTES;
 
         do {
+            // Two copies of a very long first line would not fit PHP's usual memory limit.
+            unset($head, $preview);
             $head = Head::of($input->read($bytes, 0), $bytes);
             $foreignFormat = $head->foreignFormat();
 
@@ -34,11 +36,14 @@ final class FileDescriber
             $head = $options->removeBOM ? $head->afterByteOrderMark() : $head;
             $head = $head->afterSeparatorLine()->afterLines($options->skipRows ?? 0);
             $preview = DialectDetector::detect($head, $options);
-            $limit = $preview->records === [] ? BlockReader::MAX_RECORD_BYTES : self::PREVIEW_BYTES;
-            $bytes *= 4;
-        } while (!$head->isWholeFile && count($preview->records) < self::PREVIEW_RECORDS && $bytes <= $limit);
+            // An unfinished first record is followed up to its limit, with an allowance for the lines above it.
+            $room =
+                self::PREVIEW_BYTES - $bytes
+                + ($preview->records === [] ? min($options->maxRecordBytes, PHP_INT_MAX >> 1) : 0);
+            $bytes += min($bytes * 3, $room);
+        } while (!$head->isWholeFile && count($preview->records) < self::PREVIEW_RECORDS && $room > 0);
 
-        $fault = self::headerFault($head, $preview, $options);
+        $fault = self::headerFault($head, $preview, $options, $expectsNames);
 
         if ($fault !== null) {
             $line = $input->lineAt($preview->start);
@@ -68,13 +73,18 @@ final class FileDescriber
         );
     }
 
-    private static function headerFault(Head $head, Preview $preview, ReadOptions $options): ?Fault
+    private static function headerFault(Head $head, Preview $preview, ReadOptions $options, bool $expectsNames): ?Fault
     {
         if ($preview->records !== []) {
             $malformed = $preview->records[0]->malformedCell;
-            $rival = $options->skipRows === null ? HeaderSearch::rivalHeader($preview->records) : null;
+            $rival = $options->header && $options->skipRows === null && !$expectsNames
+                ? HeaderSearch::rivalHeader($preview->records, $options->nullValues)
+                : null;
 
             return match (true) {
+                ($preview->records[0]->end - $preview->start) > $options->maxRecordBytes
+                    => Fault::tooLong($options->maxRecordBytes),
+                $preview->width() > $options->maxColumns => Fault::tooWide($options->maxColumns),
                 !$options->header => null,
                 $malformed !== null => Fault::malformedHeader($malformed),
                 $rival !== null => Fault::twoHeaders($preview->records[$rival]->cells),
@@ -82,8 +92,8 @@ final class FileDescriber
             };
         }
 
-        if (!$head->isWholeFile) {
-            return Fault::tooLong(BlockReader::MAX_RECORD_BYTES);
+        if (!$head->isWholeFile || (strlen($head->text) - $preview->start) > $options->maxRecordBytes) {
+            return Fault::tooLong($options->maxRecordBytes);
         }
 
         return $preview->start < strlen($head->text) ? Fault::unclosedQuote() : null;

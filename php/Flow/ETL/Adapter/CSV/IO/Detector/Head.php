@@ -27,9 +27,10 @@ final readonly class Head
     public function foreignFormat(): ?string
     {
         return match (true) {
-            preg_match('/^(?:\xFF\xFE|\xFE\xFF|\0\0\xFE\xFF|(?:[^\0]\0){3}|(?:\0[^\0]){3})/', $this->text) === 1
-                => 'UTF-16 or UTF-32 text. Save it as UTF-8, or convert it with iconv',
-            str_starts_with($this->text, "\x1F\x8B") => 'compressed with gzip. Unpack it first',
+            preg_match('/^(?:(?:[^\0]\0){3}|(?:\0[^\0]){3})/', $this->text) === 1
+                => "UTF-16 or UTF-32 text with no byte order mark. Name its encoding, as in withEncoding('UTF-16LE')",
+            str_starts_with($this->text, "\x1F\x8B") => 'compressed with gzip. End its name with .gz',
+            str_starts_with($this->text, "\x28\xB5\x2F\xFD") => 'compressed with zstd. End its name with .zst',
             str_starts_with($this->text, "PK\x03\x04"),
             str_starts_with($this->text, "\xD0\xCF\x11\xE0"),
                 => 'a ZIP archive or a workbook. Unpack it, or export the sheet as CSV',

@@ -4,8 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
-use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
+use Flow\ETL\IO\Stream\Endpoint;
 use Flow\Filesystem\Path;
 
 /** The dialects that csv_detect_separator() chooses from. */
@@ -43,6 +44,7 @@ final readonly class Options
             $head,
             Dialect::of($option->separator, $option->enclosure, $option->escape),
             findTitles: false,
+            maxColumns: RecordParser::MAX_COLUMNS,
             limit: $lines,
         ), $this->options);
         $index = array_search(DialectDetector::best($previews), $previews, true);
@@ -54,7 +56,9 @@ final readonly class Options
     private static function firstBytes(mixed $stream, int $bytes): string
     {
         if (is_string($stream) || $stream instanceof Path) {
-            return (new Endpoint($stream))->input(null)->read($bytes, 0);
+            return (new Endpoint($stream))
+                ->input(null)
+                ->read($bytes, 0);
         }
 
         $position = (int) ftell($stream);

@@ -24,9 +24,14 @@ final readonly class Preview
         public bool $hasTitles,
     ) {}
 
-    public static function of(Head $head, Dialect $dialect, bool $findTitles, int $limit = self::RECORDS): self
-    {
-        $parser = new RecordParser($dialect);
+    public static function of(
+        Head $head,
+        Dialect $dialect,
+        bool $findTitles,
+        int $maxColumns,
+        int $limit = self::RECORDS,
+    ): self {
+        $parser = new RecordParser($dialect, $maxColumns);
         $position = $head->start;
         $records = [];
         $starts = [];

@@ -10,6 +10,7 @@ use Flow\ETL\Adapter\CSV\IO\Records\Block;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 use Flow\ETL\Adapter\CSV\IO\Records\Fault;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
+use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -25,13 +26,18 @@ final readonly class BodyReader
     /** @var array<array-key, int> */
     private array $positions;
 
-    /** @param Schema $checked the columns whose cells must fit their types */
+    /**
+     * @param Schema $checked the columns whose cells must fit their types
+     * @param array<array-key, Spelling> $spellings by column
+     */
     public function __construct(
         private CSVFile $file,
         private ReadOptions $options,
         Schema $checked,
         private bool $isDeclared,
+        array $spellings,
     ) {
+        $nullValues = array_flip($options->nullValues);
         $this->positions = array_flip($file->header);
         $converters = [];
 
@@ -39,7 +45,13 @@ final readonly class BodyReader
             $position = $this->positions[$definition->name()] ?? null;
 
             if ($position !== null) {
-                $converters[$position] = new ColumnConverter($definition, $isDeclared, $options->emptyToNull);
+                $converters[$position] = new ColumnConverter(
+                    $definition,
+                    $isDeclared,
+                    $options->emptyToNull,
+                    $nullValues,
+                    $spellings[$definition->name()] ?? null,
+                );
             }
         }
 
@@ -89,9 +101,13 @@ final readonly class BodyReader
             [$values[$position], $misfits] = $converter->convert($cells, $absent);
 
             foreach ($misfits as $row) {
-                $faults[$row] ??= $this->isDeclared
-                    ? Fault::declaredMisfit($converter->definition, $cells[$row])
-                    : Fault::inferredMisfit($converter->definition, $cells[$row]);
+                $faults[$row] ??= match (true) {
+                    in_array(trim($cells[$row], ' '), ['', ...$this->options->nullValues], true),
+                    in_array($cells[$row], $this->options->nullValues, true),
+                        => Fault::missingValue($converter->definition, $cells[$row]),
+                    $this->isDeclared => Fault::declaredMisfit($converter->definition, $cells[$row]),
+                    default => Fault::inferredMisfit($converter->definition, $cells[$row]),
+                };
             }
         }
 
@@ -127,7 +143,11 @@ final readonly class BodyReader
             $line,
             $bad->fault->reason,
             rtrim($bad->text, "\r\n"),
-            (new RecordParser($this->file->dialect))->parse($bad->text, 0, final: true)?->cells,
+            (new RecordParser($this->file->dialect, $this->options->maxColumns))->parse(
+                $bad->text,
+                0,
+                final: true,
+            )?->cells,
             $bad->fault->waysOut,
         );
     }

@@ -4,13 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
-use Flow\ETL\IO\Stream\ReadsText;
 use Flow\ETL\Adapter\CSV\IO\Detector\FileDescriber;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Foundation\Exception\InferredSchemaException;
+use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\Diversion;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\Signal;
@@ -21,6 +21,7 @@ use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Native\NativeSource;
+use Flow\ETL\IO\Stream\ReadsText;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -35,6 +36,8 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 {
     use ReadsText;
 
+    use CellSettings;
+
     private ReadOptions $options;
     private SchemaInference $inference;
     private ?Loader $corruptedRecords = null;
@@ -43,6 +46,9 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     private array $described = [];
     private ?Survey $survey = null;
     private ?Diversion $diversion = null;
+
+    /** @var null|array<array-key, Spelling> */
+    private ?array $spellings = null;
 
     /** @param string|Path|resource $path */
     public function __construct(mixed $path, Filesystem $filesystem = new NativeLocalFilesystem())
@@ -101,6 +107,18 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         return $this->set(header: $withHeader);
     }
 
+    /** Refuses a file with more columns than this; 32,768 by default. */
+    public function withMaxColumns(int $maxColumns): self
+    {
+        return $this->set(maxColumns: self::atLeast(1, $maxColumns, 'The most columns'));
+    }
+
+    /** Ends the read at a record that, with its line break, is longer than this; 64 MiB by default. */
+    public function withMaxRecordBytes(int $maxRecordBytes): self
+    {
+        return $this->set(maxRecordBytes: self::atLeast(1, $maxRecordBytes, 'The most bytes of a record'));
+    }
+
     /** Accepts short records, and files that lack some of the columns. */
     public function withMissingColumnsAsNull(bool $missingColumnsAsNull = true): self
     {
@@ -124,6 +142,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         $copy->described = [];
         $copy->survey = null;
         $copy->diversion = null;
+        $copy->spellings = null;
 
         return $copy;
     }
@@ -192,6 +211,23 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         return $this->options;
     }
 
+    /**
+     * @internal
+     * @return array<array-key, Spelling> for the columns whose numbers or dates are not plain
+     */
+    public function spellings(): array
+    {
+        $source = $this->opened();
+
+        if ($source->spellings === null) {
+            $body = $source->bodySchema();
+            $this->options->formats->checkNames($body);
+            $source->spellings = $source->survey?->spellings() ?? $this->options->formats->forDeclared($body);
+        }
+
+        return $source->spellings;
+    }
+
     /** @internal Such a source checks every cell, and only extract() feeds its loader. */
     public function divertsCorruptedRecords(): bool
     {
@@ -241,7 +277,8 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     protected function inferBody(iterable $files): Schema
     {
         $sampler = new PhpSampler($this->options);
-        $survey = new Survey($this->inference, $this->backend()->isNative() ? new NativeSampler($sampler) : $sampler);
+        $isNative = $this->backend()->isNative() && NativeSampler::suits($this->options);
+        $survey = new Survey($this->inference, $isNative ? new NativeSampler($sampler) : $sampler, $this->options);
         $this->survey = $survey;
 
         foreach ($files as $file) {
@@ -252,7 +289,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
             }
         }
 
-        return $survey->schema() ?? throw InferredSchemaException::emptySource("\"{$this->uri()}\"");
+        return $survey->schema();
     }
 
     protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
@@ -267,7 +304,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     {
         // Which records are diverted must not depend on which columns the optimizer asks for.
         $checked = $this->diversion === null ? $wanted : $this->bodySchema();
-        $reader = new BodyReader($file, $this->options, $checked, isDeclared: $this->declaredSchema() !== null);
+        $reader = new BodyReader($file, $this->options, $checked, $this->declaredSchema() !== null, $this->spellings());
 
         foreach ($reader->read($start, $end, $wanted, $backend) as $item) {
             if ($item instanceof Rows) {
@@ -280,10 +317,19 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     private function layout(SourceFile $file): CSVFile
     {
-        return $this->described[$file->path] ??= FileDescriber::describe($file->path, $this->input($file), $this->options);
+        // Once names are expected, a wrong header shows by not having them.
+        $expectsNames =
+            $this->declaredSchema() !== null || !$this->inference->unionByName && $this->survey?->hasColumns();
+
+        return $this->described[$file->path] ??= FileDescriber::describe(
+            $file->path,
+            $this->input($file),
+            $this->options,
+            $expectsNames,
+        );
     }
 
-    private function set(bool|int|string|null ...$changes): self
+    private function set(mixed ...$changes): self
     {
         $this->options = $this->options->with(...$changes);
 

@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
-use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\IO\Stream\Input;
 
 /** @internal What the first bytes of a file tell: enough to read any range of its records. */
 final readonly class CSVFile

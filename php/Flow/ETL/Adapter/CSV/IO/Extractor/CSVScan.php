@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Native\FileScan;
@@ -17,6 +18,9 @@ use Generator;
 /** @internal The native reader's view of a CSV source. */
 final class CSVScan extends FileScan
 {
+    /** The engine leaves longer records to PHP, which applies the limit. Shorter ones it reads unmeasured. */
+    public const LOWEST_RECORD_LIMIT = 16 << 20;
+
     private const NATIVE_KINDS = [
         'string',
         'binary',
@@ -55,7 +59,16 @@ final class CSVScan extends FileScan
     /** Why the native reader cannot take this scan, if it cannot. */
     public function refusal(): ?string
     {
+        $spellings = $this->extractor->spellings();
+
         foreach ($this->body->all() as $column) {
+            $spelling = $spellings[$column->name()] ?? null;
+
+            // With a decimal point, a plain number means what it always does, and the engine declines the others.
+            if ($spelling instanceof RegionalNumber ? $spelling->decimalSeparator === ',' : $spelling !== null) {
+                return "the spelling of column \"{$column->name()}\" needs the PHP parser";
+            }
+
             $type = $column->type();
 
             if (
@@ -69,6 +82,8 @@ final class CSVScan extends FileScan
         return match (true) {
             $this->extractor->options()->escape !== null => 'an escape character needs the PHP parser',
             $this->extractor->divertsCorruptedRecords() => 'withCorruptedRecords() needs the PHP parser',
+            $this->extractor->options()->maxRecordBytes < self::LOWEST_RECORD_LIMIT
+                => 'a record limit under 16 MiB needs the PHP parser',
             default => null,
         };
     }
@@ -78,6 +93,7 @@ final class CSVScan extends FileScan
         return ['csv' => [
             'fields' => NativeType::fields($this->output),
             'empty_to_null' => $this->extractor->options()->emptyToNull,
+            'null_values' => array_map(base64_encode(...), $this->extractor->options()->nullValues),
         ]];
     }
 

@@ -23,7 +23,14 @@ final class HeaderMatch
             return $file;
         }
 
-        return new CSVFile($file->path, $file->dialect, $declared->names(), $file->dataOffset, $file->size, $file->input);
+        return new CSVFile(
+            $file->path,
+            $file->dialect,
+            $declared->names(),
+            $file->dataOffset,
+            $file->size,
+            $file->input,
+        );
     }
 
     /** Nullable columns may be absent, but not all columns: that points to a wrong header or separator. */

@@ -14,6 +14,16 @@ final readonly class NativeSampler implements Sampler
         private Sampler $fallback,
     ) {}
 
+    /** Its stand-ins would hide a number that is a null value or a formatted date, and it measures no record. */
+    public static function suits(ReadOptions $options): bool
+    {
+        return (
+            !$options->formats->hasDateFormats()
+            && $options->maxRecordBytes >= CSVScan::LOWEST_RECORD_LIMIT
+            && preg_grep('/^-?\d/', $options->nullValues) === []
+        );
+    }
+
     public function sample(CSVFile $file, int $rows, int $bytes): Sample
     {
         $layout = $file->input->isPlainFile() ? CSVScan::layout($file) : null;

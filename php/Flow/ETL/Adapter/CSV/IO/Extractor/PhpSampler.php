@@ -4,11 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
-use Flow\ETL\Adapter\CSV\IO\Cells\CellKind;
+use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
 use Flow\ETL\Adapter\CSV\IO\Records\Block;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 
-/** @internal Keeps one cell of each kind per column, so a sample of any length takes little memory. */
+/** @internal Keeps only the telling cells of each column, so a sample of any length takes little memory. */
 final readonly class PhpSampler implements Sampler
 {
     public function __construct(
@@ -17,7 +17,7 @@ final readonly class PhpSampler implements Sampler
 
     public function sample(CSVFile $file, int $rows, int $bytes): Sample
     {
-        $examples = array_fill(0, count($file->header), []);
+        $columns = array_map($this->options->evidence(...), $file->header);
         $reader = new BlockReader($file, array_keys($file->header), $this->options);
         $taken = 0;
         $clean = true;
@@ -26,15 +26,17 @@ final readonly class PhpSampler implements Sampler
         $blocks = $reader->read($file->dataOffset, $file->size);
 
         foreach ($blocks as $block) {
-            [$count, $end] = self::cut($block, $rows - $taken, $file->dataOffset + min($bytes, $file->size - $file->dataOffset));
+            [$count, $end] = self::cut(
+                $block,
+                $rows - $taken,
+                $file->dataOffset + min($bytes, $file->size - $file->dataOffset),
+            );
             $taken += $count;
             $firstBad = $block->badRecords[0] ?? null;
             $clean = $clean && ($firstBad === null || $end !== null && $firstBad->offset >= $end);
 
             foreach ($block->columns as $position => $cells) {
-                if (!isset($examples[$position][CellKind::Text->value])) {
-                    $examples[$position] += CellKind::examples(array_slice($cells, 0, $count));
-                }
+                $columns[$position]->add(array_slice($cells, 0, $count));
             }
 
             if ($end !== null) {
@@ -46,7 +48,7 @@ final readonly class PhpSampler implements Sampler
         $end ??= $blocks->getReturn();
 
         return new Sample(
-            array_values(array_map(static fn(array $byKind): array => array_values($byKind), $examples)),
+            array_map(static fn(Evidence $column): array => $column->cells(), $columns),
             $taken,
             $end - $file->dataOffset,
             $isComplete,

@@ -8,7 +8,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 final readonly class Sample
 {
     /**
-     * @param list<list<string>> $cells per header column, at least one non-empty cell of every kind that occurs
+     * @param list<list<string>> $cells per header column, at least the cells that Evidence would keep
      * @param bool $complete whether the sample reached the end of the file
      * @param bool $clean whether no corrupted record was passed over
      */

@@ -6,6 +6,9 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\CellKind;
 use Flow\ETL\Adapter\CSV\IO\Cells\ColumnType;
+use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
+use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
+use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Schema;
@@ -14,8 +17,13 @@ use Flow\ETL\Values\Schema\Definition;
 /** @internal Spends one sampling budget on a source's first files, and tells what they hold. */
 final class Survey
 {
-    /** @var array<array-key, array<string, string>> per column, an example of each kind of cell */
-    private array $examples = [];
+    /** @var array<array-key, Evidence> by column */
+    private array $columns = [];
+
+    /** @var null|array<array-key, ColumnType> chosen when first needed, after the last file */
+    private ?array $types = null;
+
+    private bool $hasSemicolons = false;
 
     private int $files = 0;
     private int $filesWithRows = 0;
@@ -28,6 +36,7 @@ final class Survey
     public function __construct(
         private readonly SchemaInference $inference,
         private readonly Sampler $sampler,
+        private readonly ReadOptions $options,
     ) {}
 
     public function add(CSVFile $file): void
@@ -38,18 +47,15 @@ final class Survey
             return;
         }
 
-        $columns = array_fill_keys($file->header, []);
-        $hasNewColumns = array_diff_key($columns, $this->examples) !== [];
-        $isAlike = !$hasNewColumns && count($columns) === count($this->examples);
+        $hasNewColumns = array_diff_key(array_flip($file->header), $this->columns) !== [];
+        $isAlike = !$hasNewColumns && count($file->header) === count($this->columns);
 
         // A file that does not belong is refused when it is read, because a filter may yet prune it.
-        if (!$isAlike && $this->examples !== [] && !$this->inference->unionByName) {
+        if (!$isAlike && $this->columns !== [] && !$this->inference->unionByName) {
             $this->isExact = false;
 
             return;
         }
-
-        $this->examples += $columns;
 
         if ($hasNewColumns) {
             // Without a budget of their own, late columns would be typed by few rows or none.
@@ -66,6 +72,11 @@ final class Survey
         }
     }
 
+    public function hasColumns(): bool
+    {
+        return $this->columns !== [];
+    }
+
     public function wantsMore(): bool
     {
         return (
@@ -74,20 +85,22 @@ final class Survey
         );
     }
 
-    /** Null when all files were empty. */
-    public function schema(): ?Schema
+    /** Without columns when all files were empty. */
+    public function schema(): Schema
     {
         $definitions = [];
 
-        foreach ($this->examples as $name => $examples) {
-            $definitions[] = new Definition(
-                (string) $name,
-                ColumnType::choose(array_keys($examples), $this->inference),
-                true,
-            );
+        foreach ($this->types() as $name => $column) {
+            $definitions[] = new Definition((string) $name, $column->type, true);
         }
 
-        return $definitions === [] ? null : new Schema(...$definitions);
+        return new Schema(...$definitions);
+    }
+
+    /** @return array<array-key, Spelling> by column */
+    public function spellings(): array
+    {
+        return array_filter(array_map(static fn(ColumnType $column): ?Spelling => $column->spelling, $this->types()));
     }
 
     /** The rows of the whole source, given how many files and bytes it has. */
@@ -100,6 +113,52 @@ final class Survey
         };
     }
 
+    /** @return array<array-key, ColumnType> */
+    private function types(): array
+    {
+        if ($this->types === null) {
+            $pointMayGroup = $this->pointMayGroup();
+            $this->types = [];
+
+            foreach ($this->columns as $name => $evidence) {
+                $this->types[$name] = ColumnType::choose(
+                    (string) $name,
+                    $evidence,
+                    $this->options->formats,
+                    $this->inference,
+                    $pointMayGroup,
+                );
+            }
+        }
+
+        return $this->types;
+    }
+
+    /** Points group thousands where commas mark decimals, and that is also where spreadsheets write semicolons. */
+    private function pointMayGroup(): bool
+    {
+        $showsDecimalPoint = false;
+
+        foreach ($this->columns as $evidence) {
+            $kinds = $evidence->kinds();
+            $isPlain = !in_array(CellKind::Text->value, $kinds, true);
+            $spellings = $isPlain ? [] : $evidence->spellings();
+            $separator =
+                count($spellings) === 1 && $spellings[0] instanceof RegionalNumber
+                    ? $spellings[0]->decimalSeparator
+                    : null;
+
+            if ($separator === ',') {
+                return true;
+            }
+
+            $showsDecimalPoint =
+                $showsDecimalPoint || $separator === '.' || $isPlain && in_array(CellKind::Float->value, $kinds, true);
+        }
+
+        return $this->hasSemicolons && !$showsDecimalPoint;
+    }
+
     private function hasBudget(): bool
     {
         return $this->rows < $this->inference->sampleSize || $this->bytes < $this->inference->sampleBytes;
@@ -110,9 +169,11 @@ final class Survey
         $sample = $this->sampler->sample($file, max($rows, 0), max($bytes, 0));
 
         foreach ($file->header as $position => $name) {
-            $this->examples[$name] += CellKind::examples($sample->cells[$position]);
+            $this->columns[$name] ??= $this->options->evidence($name);
+            $this->columns[$name]->add($sample->cells[$position]);
         }
 
+        $this->hasSemicolons = $this->hasSemicolons || $file->dialect->separator === ';';
         $this->filesWithRows += $sample->rows > 0 ? 1 : 0;
         $this->rows += $sample->rows;
         $this->bytes += $sample->bytes;

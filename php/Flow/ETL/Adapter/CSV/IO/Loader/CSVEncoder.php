@@ -13,6 +13,9 @@ use Flow\ETL\Values\Text\CellText;
 /** @internal Turns rows into CSV lines, a column at a time. It quotes the cells that fputcsv() would. */
 final readonly class CSVEncoder implements TextEncoder
 {
+    /** What starts a formula, also in full width or after blanks. A signed number is left as it is. */
+    private const FORMULA = '/^(?![+-]\d++(?:[.,]\d++)?(?:e[+-]\d++)?$)(?=[\t\r\n]|[\x00-\x20]*+(?:[=+@-]|＝|＋|－|＠))/D';
+
     private Dialect $dialect;
 
     public function __construct(
@@ -24,7 +27,9 @@ final readonly class CSVEncoder implements TextEncoder
 
     public function header(): string
     {
-        return $this->options->header ? $this->lines([$this->quote($this->schema->names())]) : '';
+        $mark = $this->options->forSpreadsheets ? "\u{FEFF}" : '';
+
+        return $mark . ($this->options->header ? $this->lines([$this->quote($this->schema->names())]) : '');
     }
 
     public function encode(Rows $body): string
@@ -70,6 +75,17 @@ final readonly class CSVEncoder implements TextEncoder
 
     /**
      * @param list<null|string> $cells
+     * @return list<null|string>
+     */
+    private static function withoutFormulas(array $cells): array
+    {
+        return array_map(static fn(?string $cell): ?string => $cell !== null && \preg_match(self::FORMULA, $cell) !== 0
+            ? "'{$cell}"
+            : $cell, $cells);
+    }
+
+    /**
+     * @param list<null|string> $cells
      * @return array<int, null|string>
      */
     private function quote(array $cells): array
@@ -77,6 +93,13 @@ final readonly class CSVEncoder implements TextEncoder
         $enclosure = $this->dialect->enclosure;
         $escape = $this->dialect->escape;
         $special = preg_quote($this->dialect->separator . $enclosure . ($escape ?? ''), '/');
+
+        if ($this->options->forSpreadsheets) {
+            $cells = self::withoutFormulas($cells);
+            // The spreadsheet may split lines at another separator than ours.
+            $special .= ',;';
+        }
+
         $needsQuotes = "/[{$special}\\n\\r\\t ]/";
 
         if (preg_match($needsQuotes, implode('', $cells)) === 0) {

@@ -30,6 +30,15 @@ final class CSVLoader extends FileLoader implements NativeSink
         $this->options = new WriteOptions();
     }
 
+    /**
+     * Starts each file with a byte order mark, so that spreadsheets read it as UTF-8, and puts an apostrophe
+     * before every cell that they would run as a formula. The apostrophe stays when the file is read again.
+     */
+    public function forSpreadsheets(bool $forSpreadsheets = true): self
+    {
+        return $this->set(forSpreadsheets: $forSpreadsheets);
+    }
+
     public function withDateFormat(string $dateFormat): self
     {
         return $this->set(dateFormat: $dateFormat);

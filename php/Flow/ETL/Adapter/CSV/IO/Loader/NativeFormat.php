@@ -18,6 +18,10 @@ final class NativeFormat
     {
         $dialect = $options->dialect();
 
+        if ($options->forSpreadsheets) {
+            return 'forSpreadsheets() needs the PHP writer';
+        }
+
         if ($dialect->escape !== null || $body->count() === 0) {
             return $dialect->escape === null ? 'there are no columns' : 'an escape character needs the PHP writer';
         }

@@ -18,6 +18,7 @@ final readonly class WriteOptions
         public string $newLine = PHP_EOL,
         public string $dateTimeFormat = DateTimeInterface::ATOM,
         public string $dateFormat = 'Y-m-d',
+        public bool $forSpreadsheets = false,
     ) {}
 
     /** A copy with the settings that are passed by name. */

@@ -11,13 +11,8 @@ use Generator;
 /** @internal Splits a byte range of a file into blocks of records, and counts the cells of each record. */
 final readonly class BlockReader
 {
-    public const MAX_RECORD_BYTES = 64 << 20;
-
     /** Small enough that a block's cells stay in the processor's cache while they are converted. */
     private const BLOCK_BYTES = 64 << 10;
-
-    /** A long record is scanned again after every read, so reads grow with it, up to this size. */
-    private const MAX_READ_BYTES = 8 << 20;
 
     private RecordParser $parser;
     private ?RecordPattern $pattern;
@@ -28,7 +23,7 @@ final readonly class BlockReader
         private array $positions,
         private ReadOptions $options,
     ) {
-        $this->parser = new RecordParser($file->dialect);
+        $this->parser = new RecordParser($file->dialect, $options->maxColumns);
         $this->pattern = RecordPattern::compile($file->dialect, count($file->header), $positions);
     }
 
@@ -47,9 +42,11 @@ final readonly class BlockReader
                 $input->release($start);
             }
 
+            // An unfinished record is read again with as much more. Appending to it could take twice the memory.
             $next = $start + strlen($text);
-            $length = min($end - $next, max($blockBytes, min(strlen($text), self::MAX_READ_BYTES)));
-            $text .= $input->read(max($length, 1), $next);
+            $more = max($blockBytes, min(strlen($text), $this->options->maxRecordBytes - strlen($text) + 1));
+            unset($text);
+            $text = $input->read(max(min($end, $next + $more) - $start, 1), $start);
             $reached = $start + strlen($text);
             $final = $reached >= $end || $reached === $next;
 
@@ -59,7 +56,7 @@ final readonly class BlockReader
             $start += $taken;
 
             $fault = match (true) {
-                strlen($text) > self::MAX_RECORD_BYTES => Fault::tooLong(self::MAX_RECORD_BYTES),
+                strlen($text) > $this->options->maxRecordBytes => Fault::tooLong($this->options->maxRecordBytes),
                 $final && $text !== '' => Fault::unclosedQuote(),
                 default => null,
             };
@@ -83,11 +80,11 @@ final readonly class BlockReader
         return $start;
     }
 
-    /** @return int the bytes taken: all but an unfinished last record */
+    /** @return int the bytes taken: all before a record that is unfinished or too long */
     private function split(string $text, int $fileOffset, bool $final, Block $block): int
     {
-        $pattern = $this->pattern;
         $size = strlen($text);
+        $pattern = $size > $this->options->maxRecordBytes ? null : $this->pattern;
         $position = 0;
 
         while ($position < $size) {
@@ -96,7 +93,7 @@ final readonly class BlockReader
             $position += $taken ?? 0;
             $record = $position < $size ? $this->parser->parse($text, $position, $final) : null;
 
-            if ($record === null) {
+            if ($record === null || ($record->end - $position) > $this->options->maxRecordBytes) {
                 break;
             }
 
@@ -124,7 +121,7 @@ final readonly class BlockReader
 
         if ($malformed !== null || !$fits) {
             $fault = $malformed === null
-                ? Fault::cellCount($found, $width, $this->file->dialect)
+                ? Fault::cellCount($found, $width, $this->file->dialect, $found === $this->parser->maxCells)
                 : Fault::textAfterQuote($malformed, $this->file->header[$malformed] ?? null);
             $block->badRecords[] = new BadRecord(count($block->texts), $offset, $text, $fault);
 

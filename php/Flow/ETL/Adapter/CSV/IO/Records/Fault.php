@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 
 /** @internal What is wrong with a record, and what the user can do about it. */
@@ -18,15 +19,15 @@ final readonly class Fault
         public string $waysOut,
     ) {}
 
-    public static function cellCount(int $found, int $expected, Dialect $dialect): self
+    public static function cellCount(int $found, int $expected, Dialect $dialect, bool $isAtLeast): self
     {
         return new self(
             sprintf(
-                'expected %d %s separated by %s, but found %d',
+                'expected %d %s separated by %s, but found %s',
                 $expected,
                 $expected === 1 ? 'cell' : 'cells',
                 self::show($dialect->separator),
-                $found,
+                $isAtLeast ? "{$found} or more" : $found,
             ),
             (
                 $found < $expected
@@ -43,7 +44,7 @@ final readonly class Fault
         return new self(
             sprintf(
                 '%s has text after its closing quote',
-                $column === null ? 'cell ' . ($position + 1) : "column \"{$column}\"",
+                $column === null ? 'cell ' . ($position + 1) : 'column ' . self::show($column),
             ),
             "Double the quotes inside a quoted cell, use withEscape('\\\\') if the file escapes them with a backslash, "
             . self::DIVERT,
@@ -63,9 +64,9 @@ final readonly class Fault
     public static function twoHeaders(array $rival): self
     {
         return new self(
-            'this line leaves names blank, and a later one, '
+            'this line may not be the header, because a later one, '
             . self::show(implode(', ', $rival))
-            . ', looks like the real header',
+            . ', also looks like one',
             'Give the number of lines above the header with withSkipRows(); 0 takes the first line.',
         );
     }
@@ -81,23 +82,39 @@ final readonly class Fault
     public static function tooLong(int $limit): self
     {
         return new self(
-            sprintf('the record is longer than the limit of %d MiB', $limit >> 20),
-            'Look for a quote that is never closed, or name another quote with withEnclosure().',
+            'the record is longer than the limit of '
+            . (($limit % (1 << 20)) === 0 ? ($limit >> 20) . ' MiB' : "{$limit} bytes"),
+            'Look for a quote that is never closed, name another quote with withEnclosure(), '
+            . 'or raise the limit with withMaxRecordBytes().',
+        );
+    }
+
+    public static function tooWide(int $limit): self
+    {
+        return new self(
+            "the table has more columns than the limit of {$limit}",
+            'Check that the file has line breaks, name another separator with withSeparator(), '
+            . 'or raise the limit with withMaxColumns().',
+        );
+    }
+
+    public static function missingValue(Definition $column, string $cell): self
+    {
+        return new self(
+            sprintf(
+                'column %s %s, but the schema does not allow null there',
+                self::show($column->name()),
+                trim($cell, ' ') === '' ? 'is empty' : 'holds the null value ' . self::show($cell),
+            ),
+            'Make the column nullable, ' . self::DIVERT,
         );
     }
 
     public static function declaredMisfit(Definition $column, string $cell): self
     {
-        if (trim($cell, ' ') === '') {
-            return new self(
-                "column \"{$column->name()}\" is empty, but the schema does not allow null there",
-                'Make the column nullable, ' . self::DIVERT,
-            );
-        }
-
         return new self(
             self::misfit($column, $cell, 'declared'),
-            'Declare another type in withSchema(), ' . self::DIVERT,
+            self::hint($column, $cell) . 'Declare another type in withSchema(), ' . self::DIVERT,
         );
     }
 
@@ -105,17 +122,35 @@ final readonly class Fault
     {
         return new self(
             self::misfit($column, $cell, 'inferred'),
-            'The type comes from the first rows. Declare it with withSchema(), infer it from all rows with '
+            self::hint($column, $cell)
+            . 'The type comes from the first rows. Declare it with withSchema(), infer it from all rows with '
             . 'inferSchema(infer_schema()->everyRow()->everySource()), '
             . self::DIVERT,
         );
     }
 
+    private static function hint(Definition $column, string $cell): string
+    {
+        if (strpbrk($cell, '0123456789') === false) {
+            return 'If it stands for a missing value, say so with withNullValues(). ';
+        }
+
+        return match (ColumnKind::of($column->type())) {
+            ColumnKind::Date,
+            ColumnKind::DateTime,
+                => 'withDateFormat() and withDateTimeFormat() say how dates are written. ',
+            ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal => preg_match('/[^\d-]/', trim($cell)) === 1
+                ? 'withDecimalSeparator() says how decimals and thousands are written. '
+                : '',
+            default => '',
+        };
+    }
+
     private static function misfit(Definition $column, string $cell, string $origin): string
     {
         return sprintf(
-            'column "%s" holds %s, which does not fit its %s type, %s',
-            $column->name(),
+            'column %s holds %s, which does not fit its %s type, %s',
+            self::show($column->name()),
             self::show($cell),
             $origin,
             $column->type()->toString(),

@@ -17,9 +17,18 @@ use Flow\ETL\Adapter\CSV\IO\Dialect;
  */
 final readonly class RecordParser
 {
+    public const MAX_COLUMNS = 32_768;
+
+    /** All further cells of a record are joined into its last, so that a line of separators cannot fill the memory. */
+    public int $maxCells;
+
+    /** @param int $maxColumns a lower limit than the default does not change how records are split */
     public function __construct(
         private Dialect $dialect,
-    ) {}
+        int $maxColumns,
+    ) {
+        $this->maxCells = min(max($maxColumns, self::MAX_COLUMNS), PHP_INT_MAX - 1) + 1;
+    }
 
     /**
      * The record that starts at this position, or null when the text ends inside it.
@@ -43,7 +52,13 @@ final readonly class RecordParser
         $separator = $this->dialect->separator;
         $isBlank = strspn($text, $separator, $position, $length) === $length;
 
-        return new Record($isBlank ? [] : explode($separator, substr($text, $position, $length)), $end);
+        $cells = $isBlank ? [] : explode($separator, substr($text, $position, $length), $this->maxCells);
+
+        if (count($cells) === $this->maxCells) {
+            $cells[] = trim((string) array_pop($cells), $separator);
+        }
+
+        return new Record($cells, $end);
     }
 
     /** The position after the line break at this position, or null when more text could change it. */
@@ -82,7 +97,14 @@ final readonly class RecordParser
             }
 
             $length = strcspn($text, $fieldEnds, $position);
-            $cells[] = $cell . substr($text, $position, $length);
+            $cell .= substr($text, $position, $length);
+
+            if (count($cells) < $this->maxCells) {
+                $cells[] = $cell;
+            } else {
+                $cells[$this->maxCells - 1] .= $cell;
+            }
+
             $position += $length + 1;
         } while (($text[$position - 1] ?? '') === $separator);
 

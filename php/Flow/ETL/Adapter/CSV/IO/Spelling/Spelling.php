@@ -1,0 +1,17 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Spelling;
+
+/** @internal One way to write numbers or dates. A column has at most one, so that equal cells mean the same. */
+interface Spelling
+{
+    /**
+     * The same value with a decimal point and no grouping, or in ISO 8601. The result is still to be validated.
+     *
+     * @param string $text without spaces around it
+     * @return null|string null if it is not written this way
+     */
+    public function plain(string $text): ?string;
+}

@@ -26,6 +26,8 @@ build: setup
 setup:
 	@tools/setup
 
+# Here a database test that cannot run fails. Elsewhere it is skipped.
+test: export FLOW_TEST_DATABASES := required
 test: build
 	cargo test --locked
 	FLOW_TEST_BACKEND=php $(NATIVE_PHP) $(PHPUNIT)

@@ -12,6 +12,6 @@ final class Branch
 {
     public function __construct(
         public readonly Transformer|Transformation $transformer,
-        public readonly Loader|self $write,
+        public readonly Loader|self|Transactional $write,
     ) {}
 }

@@ -249,8 +249,12 @@ final class DataFrame
     }
 
     /** Writes the rows as they are at this point. The chain may go on. */
-    public function write(Loader|Branch $write): self
+    public function write(Loader|Branch|Transactional $write): self
     {
+        if ($write instanceof Transactional) {
+            return $write->appendTo($this);
+        }
+
         return $write instanceof Branch ? $this->branch($write) : $this->then(new Write($write));
     }
 

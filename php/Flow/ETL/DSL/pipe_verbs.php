@@ -12,6 +12,7 @@ use Flow\ETL\API\Config\Algorithm\SortAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\GroupBy;
 use Flow\ETL\API\GroupedDataFrame;
+use Flow\ETL\API\Transactional;
 use Flow\ETL\API\Transformation;
 use Flow\ETL\API\Transformation\Aggregation;
 use Flow\ETL\API\Transformation\Verb;
@@ -186,7 +187,7 @@ function with(Transformer|Transformation $transformer): Transformation
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->with($transformer));
 }
 
-function write(Loader|Branch $write): Transformation
+function write(Loader|Branch|Transactional $write): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->write($write));
 }

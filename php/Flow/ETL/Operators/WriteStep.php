@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Operators;
 
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\IO\Database\RunTransaction;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\WriteLayout;
@@ -41,6 +42,8 @@ final class WriteStep extends SchemaKeepingStep
 
     public function label(): string
     {
-        return 'Loader: ' . Expressions::shortName($this->loader);
+        return $this->loader instanceof RunTransaction
+            ? "Transaction: {$this->loader->name}"
+            : 'Loader: ' . Expressions::shortName($this->loader);
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Progress;
+use Flow\ETL\IO\Database\DatabaseLoader;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\Closure;
 use Flow\ETL\IO\Loader\Discardable;
@@ -41,6 +42,13 @@ final class OpenLoaders
 
     public function close(Progress $progress = new Progress()): void
     {
+        // A database may report a bad row late. That must be known before any loader publishes.
+        foreach ($this->loaders as $loader) {
+            if ($loader instanceof DatabaseLoader) {
+                $loader->transaction()->check();
+            }
+        }
+
         foreach ($this->loaders as $id => $loader) {
             if ($loader instanceof Closure) {
                 $loader->closure($progress);

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Explain;
 
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\IO\Database\RunTransaction;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Fork;
@@ -53,6 +54,12 @@ final class LogicalOutline
         foreach ($nodes as $node) {
             if ($node instanceof Fork) {
                 $this->above($top, $node->nodes);
+
+                continue;
+            }
+
+            if ($node instanceof Write && $node->loader instanceof RunTransaction) {
+                $this->writes[] = $this->item('Transaction', [], [$top]);
 
                 continue;
             }

@@ -38,7 +38,7 @@ final class CopyText
 
     private static function inPhp(Rows $rows): string
     {
-        $lines = array_fill(0, $rows->count(), '');
+        $lines = array_fill(0, max(0, $rows->count()), '');
         $columns = $rows->columnList();
 
         foreach ($columns as $index => $column) {
@@ -47,7 +47,7 @@ final class CopyText
             $isPlain = preg_match('/[\\\\\t\n\r\0]/', implode('', $texts)) === 0;
 
             foreach ($texts as $row => $text) {
-                $lines[$row] .= ($text === null ? '\N' : ($isPlain ? $text : strtr($text, self::ESCAPES))) . $end;
+                $lines[$row] .= ($isPlain || $text === null ? $text ?? '\N' : strtr($text, self::ESCAPES)) . $end;
             }
         }
 

@@ -1,0 +1,45 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
+
+use Flow\ETL\Values\Schema;
+
+/**
+ * Deletes the rows that equal a given one in all of its columns.
+ *
+ * @internal
+ */
+final class Delete implements Operation
+{
+    public function columns(Schema $schema): array
+    {
+        return $schema->names();
+    }
+
+    public function keys(): array
+    {
+        return [];
+    }
+
+    public function takesManyRows(Target $target): bool
+    {
+        return true;
+    }
+
+    public function sql(Target $target, array $columns, int $rows): string
+    {
+        // SQLite reads a quoted name that is no column as a string, unless the name is qualified.
+        $column = str_replace('%', '%%', $target->table) . '.%s';
+
+        return (
+            "DELETE FROM {$target->table} WHERE "
+            . (
+                $target->joinsValues
+                    ? "({$target->each($columns, $column)}) IN {$target->values($columns, $rows)}"
+                    : implode(' OR ', array_fill(0, max(1, $rows), $target->each($columns, "{$column} = ?", ' AND ')))
+            )
+        );
+    }
+}

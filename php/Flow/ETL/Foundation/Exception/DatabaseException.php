@@ -1,0 +1,57 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Foundation\Exception;
+
+use Throwable;
+
+/** Rows cannot be read from a database, or written to it, without harm. The driver's own errors keep their class. */
+final class DatabaseException extends RuntimeException
+{
+    public static function rolledBack(): self
+    {
+        return new self('The transaction was rolled back, because one of its writes failed. No table has changed.');
+    }
+
+    public static function unreadable(string $column, int $rowIndex, Throwable $cause): self
+    {
+        return new self(
+            sprintf(
+                'Column "%s", row %d of the result: %s Convert it in the query, or declare another type with withSchema().',
+                $column,
+                $rowIndex,
+                $cause->getMessage(),
+            ),
+            0,
+            $cause,
+        );
+    }
+
+    public static function repeatedColumn(): self
+    {
+        return new self('Two columns of the query have the same name. Rename one with AS.');
+    }
+
+    public static function nullKey(): self
+    {
+        return new self(
+            'A pagination key is null in some rows, which the pages would miss. Choose keys without nulls.',
+        );
+    }
+
+    public static function repeatedKey(): self
+    {
+        return new self(
+            'Two rows have the same pagination keys, so the pages would miss one. Add a unique column as the last key.',
+        );
+    }
+
+    public static function zeroByte(string $column): self
+    {
+        return new self(sprintf(
+            'Column "%s" holds a zero byte, which PostgreSQL text cannot. Remove it, or write the column as binary.',
+            $column,
+        ));
+    }
+}

@@ -1,0 +1,93 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Database;
+
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Types;
+
+/**
+ * PostgreSQL's text for an array, such as `{1,NULL,"a b"}`.
+ *
+ * @internal
+ */
+final class PostgresArray
+{
+    /** Gives the names of a table's array columns. Its parameter is the table's quoted name. */
+    public const COLUMNS = <<<'SQL'
+        SELECT attname FROM pg_catalog.pg_attribute JOIN pg_catalog.pg_type ON pg_type.oid = atttypid
+        WHERE typcategory = 'A' AND attrelid = pg_catalog.to_regclass(%s)
+        SQL;
+
+    /**
+     * @param list<mixed> $lists the physicals of a list column
+     *
+     * @return list<?string>
+     */
+    public static function column(ListType $type, array $lists): array
+    {
+        return array_map(static fn(mixed $list): ?string => is_array($list)
+            ? self::literal($type->element(), array_values($list))
+            : null, $lists);
+    }
+
+    /** @return ?list<mixed> texts, nulls and lists of those; null if it is no array */
+    public static function parse(string $text): ?array
+    {
+        // An array that does not start at index 1 has its bounds in front.
+        $body = (string) preg_replace('/^(?:\[-?\d+:-?\d+])+=/', '', $text);
+        $tokens = [];
+
+        if (!str_starts_with($body, '{') || !str_ends_with($body, '}')) {
+            return null;
+        }
+
+        if (preg_match_all('/[{}]|"(?:[^"\\\\]++|\\\\.)*+"|[^{},"]++/s', $body, $tokens) === false) {
+            return null;
+        }
+
+        $position = 1;
+
+        return self::items($tokens[0], $position);
+    }
+
+    /** @param list<mixed> $items */
+    private static function literal(Type $element, array $items): string
+    {
+        $bare = Types::bare($element);
+        $texts = $bare instanceof ListType ? self::column($bare, $items) : SqlText::column($bare, $items);
+        $isQuoted = ColumnKind::of($bare) !== ColumnKind::List;
+
+        return (
+            '{'
+            . implode(',', array_map(static fn(?string $text): string => $isQuoted && $text !== null
+                ? '"' . addcslashes($text, '"\\') . '"'
+                : $text ?? 'NULL', $texts))
+            . '}'
+        );
+    }
+
+    /**
+     * @param array<array-key, string> $tokens
+     *
+     * @return list<mixed>
+     */
+    private static function items(array $tokens, int &$position): array
+    {
+        $items = [];
+
+        while (($piece = $tokens[$position++] ?? '}') !== '}') {
+            $items[] = match (true) {
+                $piece === '{' => self::items($tokens, $position),
+                $piece === 'NULL' => null,
+                str_starts_with($piece, '"') => strtr(substr($piece, 1, -1), ['\\\\' => '\\', '\\"' => '"']),
+                default => $piece,
+            };
+        }
+
+        return $items;
+    }
+}

@@ -1,0 +1,189 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Database;
+
+use Flow\ETL\Foundation\Exception\ColumnMismatchException;
+use Flow\ETL\Foundation\Exception\DatabaseException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Extractor\ChangingSource;
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\Signal;
+use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Exception\CastingException;
+use Generator;
+
+/**
+ * What all database sources share. Each fetched page of records becomes one batch.
+ *
+ * @internal
+ */
+abstract class QueryExtractor implements ChangingSource
+{
+    /** Whether the driver gives bytes in PostgreSQL's `\x` form. */
+    protected bool $givesHex = false;
+
+    /** @var positive-int */
+    protected int $pageSize = 1000;
+
+    private ?Schema $declared = null;
+
+    private ?Schema $described = null;
+
+    private ?int $maximum = null;
+
+    public function open(Backend $backend, Resources $resources = new Resources()): static
+    {
+        $copy = clone $this;
+        $copy->described = null;
+
+        return $copy;
+    }
+
+    public function extract(Backend $backend, Criteria $criteria): Generator
+    {
+        $schema = $this->schema();
+        $wanted = min($this->maximum ?? PHP_INT_MAX, $criteria->limit ?? PHP_INT_MAX);
+        $seen = 0;
+
+        if ($wanted < 1) {
+            return;
+        }
+
+        foreach ($this->pages(min($this->pageSize, $wanted)) as $page) {
+            $records = array_slice($page, 0, $wanted - $seen);
+            [$rows, $failure] = $this->convert($schema, $records, $seen, $backend);
+            $signal = yield $rows;
+            $seen += count($records);
+
+            if ($signal !== Signal::STOP && $failure !== null) {
+                throw $failure;
+            }
+
+            if ($signal === Signal::STOP || $seen === $wanted) {
+                return;
+            }
+        }
+    }
+
+    public function isRepeatable(): bool
+    {
+        return true;
+    }
+
+    public function schema(): Schema
+    {
+        return $this->declared ?? ($this->described ??= $this->describe());
+    }
+
+    public function statistics(): Statistics
+    {
+        return new Statistics();
+    }
+
+    /** Replaces the types that the database gives, and drops the columns that it does not name. */
+    public function withSchema(Schema $schema): static
+    {
+        $this->declared = $schema;
+
+        return $this;
+    }
+
+    /** How many rows are fetched at once. */
+    public function withPageSize(int $pageSize): static
+    {
+        if ($pageSize < 1) {
+            throw new InvalidArgumentException("The page size must be at least 1, but is {$pageSize}.");
+        }
+
+        $this->pageSize = $pageSize;
+
+        return $this;
+    }
+
+    /** @param ?int $maximum rows to read, or null for all */
+    public function withMaximum(?int $maximum): static
+    {
+        if ($maximum !== null && $maximum < 0) {
+            throw new InvalidArgumentException("The maximum cannot be negative, but is {$maximum}.");
+        }
+
+        $this->maximum = $maximum;
+
+        return $this;
+    }
+
+    /** The columns as the database types them, all nullable. */
+    abstract protected function describe(): Schema;
+
+    /**
+     * @param positive-int $size
+     *
+     * @return iterable<non-empty-list<array<array-key, mixed>>> records by column name
+     */
+    abstract protected function pages(int $size): iterable;
+
+    /**
+     * @param list<array<array-key, mixed>> $records
+     *
+     * @return array{Rows, null|DatabaseException|ColumnMismatchException} the rows before the first bad one, and its error
+     */
+    private function convert(Schema $schema, array $records, int $seen, Backend $backend): array
+    {
+        $columns = [];
+        $failure = null;
+
+        foreach ($schema->all() as $definition) {
+            $physicals = [];
+
+            try {
+                $this->read($definition, $records, $seen, $physicals);
+            } catch (DatabaseException|ColumnMismatchException $thrown) {
+                $failure = $thrown;
+                $records = array_slice($records, 0, count($physicals));
+            }
+
+            $columns[] = $backend->column($definition->type(), $physicals);
+        }
+
+        foreach ($failure === null ? [] : $columns as $index => $column) {
+            $columns[$index] = $column->slice(0, count($records));
+        }
+
+        return [Rows::of($schema, array_values($columns), count($records)), $failure];
+    }
+
+    /**
+     * @param list<array<array-key, mixed>> $records
+     * @param list<mixed> $physicals gets the values up to a bad one
+     */
+    private function read(Definition $definition, array $records, int $seen, array &$physicals): void
+    {
+        $name = $definition->name();
+        $reader = Cells::reader($definition->type(), $this->givesHex);
+
+        if ($records !== [] && !array_key_exists($name, $records[0])) {
+            throw SchemaDefinitionNotFoundException::named($name, array_map(strval(...), array_keys($records[0])));
+        }
+
+        try {
+            /** @var mixed $cell */
+            foreach (array_column($records, $name) as $cell) {
+                $physicals[] = match (true) {
+                    $cell !== null => $reader(is_resource($cell) ? stream_get_contents($cell, offset: 0) : $cell),
+                    $definition->isNullable() => null,
+                    default => throw ColumnMismatchException::unexpectedNull($name, $seen + count($physicals)),
+                };
+            }
+        } catch (CastingException $cause) {
+            throw DatabaseException::unreadable($name, $seen + count($physicals), $cause);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Database;
+
+use Doctrine\DBAL\Connection;
+use Doctrine\DBAL\DriverManager;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\IO\Extractor;
+use Flow\PostgreSql\Client\Client;
+use Flow\Tests\Support\FlowTestCase;
+
+use function Flow\ETL\Adapter\Doctrine\from_dbal_query;
+use function Flow\ETL\Adapter\Doctrine\to_dbal_table_insert;
+use function Flow\ETL\Adapter\Doctrine\to_dbal_transaction;
+use function Flow\ETL\Adapter\PostgreSql\from_pgsql_cursor;
+use function Flow\ETL\Adapter\PostgreSql\to_pgsql_table;
+use function Flow\ETL\Adapter\PostgreSql\to_pgsql_transaction;
+use function Flow\ETL\DSL\from_array;
+use function Flow\PostgreSql\DSL\pgsql_client;
+
+/** Gives each test an empty database. A driver is one of DBAL's, or `client` for the PostgreSQL adapter. */
+abstract class DatabaseTestCase extends FlowTestCase
+{
+    protected Client|Connection $db;
+
+    private string $driver;
+
+    protected function tearDown(): void
+    {
+        // PHPUnit keeps each test to the end, and the server takes only so many connections.
+        unset($this->db);
+        gc_collect_cycles();
+        parent::tearDown();
+    }
+
+    public static function drivers(): array
+    {
+        return [...self::dbalDrivers(), 'client' => ['client']];
+    }
+
+    public static function dbalDrivers(): array
+    {
+        return [
+            'pdo_sqlite' => ['pdo_sqlite'],
+            'sqlite3' => ['sqlite3'],
+            'pdo_pgsql' => ['pdo_pgsql'],
+            'pgsql' => ['pgsql'],
+        ];
+    }
+
+    public static function postgresDrivers(): array
+    {
+        return array_diff_key(self::drivers(), ['pdo_sqlite' => true, 'sqlite3' => true]);
+    }
+
+    protected function connect(string $driver, string ...$statements): void
+    {
+        $this->driver = $driver;
+        $this->db = $this->connection();
+
+        if (!str_contains($driver, 'sqlite')) {
+            $this->execute('DROP SCHEMA public CASCADE', 'CREATE SCHEMA public');
+        }
+
+        $this->execute(...$statements);
+    }
+
+    protected function connection(): Client|Connection
+    {
+        $extension = $this->driver === 'client' ? 'pgsql' : $this->driver;
+        self::need(extension_loaded($extension), "the {$extension} extension");
+        self::need(str_contains($this->driver, 'sqlite') || Server::programs() !== null, 'PostgreSQL');
+
+        if ($this->driver === 'client') {
+            return pgsql_client(Server::running()->dsn());
+        }
+
+        if (!class_exists(DriverManager::class)) {
+            self::need(stream_resolve_include_path('Doctrine/DBAL/autoload.php') !== false, 'Doctrine DBAL');
+
+            require_once 'Doctrine/DBAL/autoload.php';
+        }
+
+        return DriverManager::getConnection($this->parameters());
+    }
+
+    protected function parameters(): array
+    {
+        return (
+            str_contains($this->driver, 'sqlite')
+                ? ['driver' => $this->driver, 'path' => $this->path('db.sqlite')]
+                : Server::running()->dbalParameters($this->driver)
+        );
+    }
+
+    protected function execute(string ...$statements): void
+    {
+        foreach ($statements as $sql) {
+            $this->db instanceof Client ? $this->db->execute($sql) : $this->db->executeStatement($sql);
+        }
+    }
+
+    /** Through another connection, which sees only what is committed. */
+    protected function committed(string $query): array
+    {
+        return self::read($this->source($query, $this->connection()));
+    }
+
+    protected function source(string $query, Client|Connection|null $db = null): Extractor
+    {
+        $db ??= $this->db;
+
+        return $db instanceof Client ? from_pgsql_cursor($db, $query) : from_dbal_query($db, $query);
+    }
+
+    protected function table(string $name): object
+    {
+        return $this->db instanceof Client ? to_pgsql_table($this->db, $name) : to_dbal_table_insert($this->db, $name);
+    }
+
+    protected function transaction(object ...$writes): object
+    {
+        return $this->db instanceof Client
+            ? to_pgsql_transaction($this->db, ...$writes)
+            : to_dbal_transaction($this->db, ...$writes);
+    }
+
+    protected static function frame(array $rows): DataFrame
+    {
+        return self::flow()->read(from_array($rows));
+    }
+
+    protected static function ids(int ...$ids): array
+    {
+        return array_map(static fn(int $id) => ['id' => $id], $ids);
+    }
+
+    protected static function read(Extractor $source): array
+    {
+        return self::flow()->read($source)->fetch()->toArray();
+    }
+
+    private static function need(bool $isThere, string $what): void
+    {
+        if (!$isThere) {
+            getenv('FLOW_TEST_DATABASES') === 'required'
+                ? self::fail("Needs {$what}.")
+                : self::markTestSkipped("Needs {$what}.");
+        }
+    }
+}

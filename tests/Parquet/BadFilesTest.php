@@ -110,6 +110,5 @@ final class BadFilesTest extends ParquetTestCase
             static fn() => from_parquet('f.parquet', byte_order: ByteOrder::BIG_ENDIAN),
         );
         self::assertFails(InvalidArgumentException::class, 'local files', static fn() => from_parquet('php://memory'));
-        self::assertFails(InvalidArgumentException::class, 'local files', static fn() => to_parquet('php://memory'));
     }
 }

@@ -29,7 +29,6 @@ final class BucketWrapper
         };
     }
 
-    // @mago-expect lint:method-name
     public function stream_flush(): bool
     {
         if (!self::$refusesUploads) {

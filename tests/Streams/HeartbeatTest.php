@@ -9,7 +9,6 @@ use DomainException;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Runtime\Heartbeat\Heartbeat;
-use Flow\ETL\Runtime\Heartbeat\HeartbeatFailure;
 use Flow\ETL\Runtime\Heartbeat\Pulse;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -90,30 +89,30 @@ final class HeartbeatTest extends StreamTestCase
         self::assertFails(InvalidArgumentException::class, 'interval', fn() => $this->recording(0));
     }
 
-    public function test_a_failing_heartbeat_stops_the_run_or_is_logged(): void
+    public function test_a_failing_heartbeat_stops_the_run(): void
     {
         $failing = self::calling(static fn() => throw new DomainException('lease lost'));
-        $run = fn(HeartbeatFailure $onFailure) => data_frame(
-            self::config()->heartbeat($failing, self::ALWAYS, $onFailure),
-        )
+        $run = fn() => data_frame(self::config()->heartbeat($failing, self::ALWAYS))
             ->read(from_csv($this->file('in.csv', self::CSV)))
             ->write(to_csv($this->path('out/rows.csv')))
             ->run();
 
-        self::assertFails(DomainException::class, 'lease lost', static fn() => $run(HeartbeatFailure::stop));
+        self::assertFails(DomainException::class, 'lease lost', $run);
         self::assertDirectoryDoesNotExist($this->path('out'));
+    }
 
-        $log = ini_get('error_log');
-        ini_alter('error_log', $this->path('log'));
+    public function test_a_failing_heartbeat_can_be_logged_instead(): void
+    {
+        $output = self::script(<<<'PHP'
+            $failing = new class implements Flow\ETL\Runtime\Heartbeat\Heartbeat {
+                public function beat($pulse): void { throw new DomainException('lease lost'); }
+            };
+            $config = F\config_builder()->heartbeat($failing, 1e-9, Flow\ETL\Runtime\Heartbeat\HeartbeatFailure::log);
+            F\data_frame($config)->read(F\from_array([['id' => 7]]))->write(to_csv('php://output'))->run();
+            PHP);
 
-        try {
-            $run(HeartbeatFailure::log);
-        } finally {
-            ini_alter('error_log', $log);
-        }
-
-        self::assertStringEqualsFile($this->path('out/rows.csv'), self::CSV);
-        self::assertStringContainsString('lease lost', file_get_contents($this->path('log')));
+        self::assertStringContainsString('DomainException: lease lost', $output);
+        self::assertStringContainsString("\n7\n", $output);
     }
 
     public function test_the_bar_shows_bytes_speed_and_time_left(): void

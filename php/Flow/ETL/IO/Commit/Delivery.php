@@ -31,12 +31,14 @@ final class Delivery
     /** @return bool whether the files now wait in the staging area for the commit, rather than being in place */
     public function run(SaveMode $mode): bool
     {
-        if ($this->write->stream !== null) {
+        $stream = $this->write->stream;
+
+        if ($stream !== null) {
             foreach ($this->write->files() as $file) {
-                $this->copy($file->path, $this->write->stream);
+                $this->copy($file->path, $stream);
             }
 
-            $this->write->stream->finish();
+            $stream->finish();
 
             return false;
         }
@@ -121,7 +123,8 @@ final class Delivery
 
         foreach ($mode === SaveMode::Ignore ? array_diff_key($partitions, $old) : $partitions as $partition) {
             foreach ($partition->files as $part => $file) {
-                $written[] = $path = $partition->target->path($part, $run);
+                $path = $partition->target->path($part, $run);
+                $written[] = $path;
                 $this->move($file, $path);
             }
         }

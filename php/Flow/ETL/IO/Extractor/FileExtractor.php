@@ -31,9 +31,6 @@ use Generator;
  */
 abstract class FileExtractor implements FileSource
 {
-    /** Set by the formats that read text. */
-    protected ?Encoding $encoding = null;
-
     protected readonly Path $path;
 
     private ?Backend $backend = null;
@@ -45,11 +42,9 @@ abstract class FileExtractor implements FileSource
 
     private ?Schema $declared = null;
 
-    private readonly Endpoint $endpoint;
-
     private bool $hasMetadataColumns = false;
 
-    private ?Inputs $inputs = null;
+    private Inputs $inputs;
 
     private ?Listing $listing = null;
 
@@ -62,8 +57,8 @@ abstract class FileExtractor implements FileSource
         mixed $path,
         protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
     ) {
-        $this->endpoint = new Endpoint($path);
-        $this->path = $this->endpoint->path;
+        $this->inputs = new Inputs(new Endpoint($path));
+        $this->path = $this->inputs->source->path;
         $this->partitionTypes = new PartitionTypes();
     }
 
@@ -96,7 +91,7 @@ abstract class FileExtractor implements FileSource
      */
     public function bytesRead(bool $isPlain): int
     {
-        return $this->inputs?->bytesRead($isPlain) ?? 0;
+        return $this->inputs->bytesRead($isPlain);
     }
 
     public function extract(Backend $backend, Criteria $criteria): Generator
@@ -132,7 +127,7 @@ abstract class FileExtractor implements FileSource
 
     public function isRepeatable(): bool
     {
-        return $this->endpoint->isRepeatable();
+        return $this->inputs->source->isRepeatable();
     }
 
     public function open(Backend $backend, Resources $resources = new Resources()): static
@@ -140,7 +135,7 @@ abstract class FileExtractor implements FileSource
         $copy = clone $this;
         $copy->backend = $backend;
         $copy->resources = $resources;
-        $copy->inputs = new Inputs($this->endpoint, $this->encoding);
+        $copy->inputs = new Inputs($this->inputs->source, $this->inputs->encoding);
         $copy->listing = null;
         $copy->columns = null;
 
@@ -227,6 +222,11 @@ abstract class FileExtractor implements FileSource
         return $this->backend ?? new PhpBackend();
     }
 
+    protected function decodeFrom(Encoding $encoding): void
+    {
+        $this->inputs = new Inputs($this->inputs->source, $encoding);
+    }
+
     /** The schema given to withSchema(), with any partition columns that it names. */
     protected function declaredSchema(): ?Schema
     {
@@ -246,7 +246,7 @@ abstract class FileExtractor implements FileSource
     /** The bytes of the files, unpacked and decoded. */
     protected function inputs(): Inputs
     {
-        return $this->inputs ?? new Inputs($this->endpoint, $this->encoding);
+        return $this->opened()->inputs;
     }
 
     /** This source if it is open, or else a copy that is. */

@@ -138,7 +138,7 @@ abstract class FileLoader implements StagingLoader
         try {
             $this->writer?->finish();
             $this->writer = null;
-            $isDirect = $this->compression() === null && $this->staging->stream === null && $this->path->isLocal();
+            $isDirect = $this->compression() === null && $this->path->isLocal() && !$this->endpoint->isNameless();
 
             if ($isDirect || (new Delivery($this->staging, $this->compression(), $progress))->run($this->mode)) {
                 (new Commit($this->staging, $this->mode, $this->keepOtherFiles, $progress))->run();

@@ -83,19 +83,9 @@ final class TextFileWriter implements FileWriter
      */
     private static function group(array $values): array
     {
-        $keys = array_fill(0, count($values[0]), '');
-
-        foreach ($values as $column) {
-            /** @var scalar|null $value */
-            foreach ($column as $row => $value) {
-                // serialize() alone would round floats to the serialize_precision setting.
-                $keys[$row] .= serialize(is_float($value) && !is_nan($value) ? pack('e', $value) : $value);
-            }
-        }
-
         $groups = [];
 
-        foreach ($keys as $row => $key) {
+        foreach (WriteLayout::partitionKeys($values, count($values[0])) as $row => $key) {
             $groups[$key][] = $row;
         }
 

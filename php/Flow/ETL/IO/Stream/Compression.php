@@ -57,7 +57,7 @@ enum Compression: string
             return;
         }
 
-        $codec = Codec::start(strtolower($this->name), compress: true);
+        $codec = Codec::start($this->format(), compress: true);
 
         foreach ($blocks as $block) {
             yield $codec->update($block);
@@ -77,6 +77,12 @@ enum Compression: string
         return self::hasCodec() ? $this->unpackNatively($blocks, $uri) : Zlib::unpack($blocks, $uri);
     }
 
+    /** @return 'gzip'|'zstd' */
+    private function format(): string
+    {
+        return $this === self::Gzip ? 'gzip' : 'zstd';
+    }
+
     private static function hasCodec(): bool
     {
         return Extension::problem() === null;
@@ -88,7 +94,7 @@ enum Compression: string
      */
     private function unpackNatively(Generator $blocks, string $uri): Generator
     {
-        $codec = Codec::start(strtolower($this->name), compress: false);
+        $codec = Codec::start($this->format(), compress: false);
         $read = 0;
 
         foreach ($blocks as $read => $block) {
@@ -99,7 +105,7 @@ enum Compression: string
         }
 
         yield $read => $read === 0
-            ? throw StreamException::damagedArchive($uri, strtolower($this->name), 'it is empty')
+            ? throw StreamException::damagedArchive($uri, $this->format(), 'it is empty')
             : $this->feed($codec, null, $uri);
     }
 
@@ -111,7 +117,7 @@ enum Compression: string
         } catch (Exception $failure) {
             // Any other class comes from the application, through a signal handler.
             throw $failure::class === Exception::class
-                ? StreamException::damagedArchive($uri, strtolower($this->name), $failure->getMessage())
+                ? StreamException::damagedArchive($uri, $this->format(), $failure->getMessage())
                 : $failure;
         }
     }

@@ -54,6 +54,7 @@ final class Handle
     public function flush(): void
     {
         $stream = $this->stream('write');
+        /** @var mixed $wrapper */
         $wrapper = stream_get_meta_data($stream)['wrapper_data'] ?? null;
 
         // For a wrapper without the method, fflush() reports a failure although nothing is left to do.
@@ -79,7 +80,7 @@ final class Handle
                 $part = fread($stream, $missing);
 
                 if ($part === false || $part === '') {
-                    if (stream_get_meta_data($stream)['timed_out'] ?? false) {
+                    if (self::says($stream, 'timed_out', true)) {
                         throw RuntimeException::cannot('read', $this->name, 'the stream timed out');
                     }
 
@@ -120,7 +121,7 @@ final class Handle
             while ($bytes !== '') {
                 $written = fwrite($stream, $bytes);
 
-                if ($written === false || $written === 0 && (stream_get_meta_data($stream)['blocked'] ?? true)) {
+                if ($written === false || $written === 0 && !self::says($stream, 'blocked', false)) {
                     return false;
                 }
 
@@ -143,10 +144,10 @@ final class Handle
      */
     private static function attempt(string $verb, string $name, Closure $operation): mixed
     {
-        $reason = null;
+        $warnings = [];
 
-        set_error_handler(static function (int $_level, string $warning) use (&$reason): bool {
-            $reason ??= (string) preg_replace('/^.*(?:: |errno=\d+ )/s', '', $warning);
+        set_error_handler(static function (int $_level, string $warning) use (&$warnings): bool {
+            $warnings[] = (string) preg_replace('/^.*(?:: |errno=\d+ )/s', '', $warning);
 
             return true;
         });
@@ -158,8 +159,18 @@ final class Handle
         }
 
         return $result === false
-            ? throw RuntimeException::cannot($verb, $name, $reason ?? 'the stream gave no reason')
+            ? throw RuntimeException::cannot($verb, $name, $warnings[0] ?? 'the stream gave no reason')
             : $result;
+    }
+
+    /**
+     * Not every kind of stream reports every fact.
+     *
+     * @param resource $stream
+     */
+    private static function says(mixed $stream, string $fact, bool $value): bool
+    {
+        return (stream_get_meta_data($stream)[$fact] ?? null) === $value;
     }
 
     /** @return resource */

@@ -20,8 +20,8 @@ final class Inputs
     private array $open = [];
 
     public function __construct(
-        private readonly Endpoint $source,
-        private readonly ?Encoding $encoding,
+        public readonly Endpoint $source,
+        public readonly ?Encoding $encoding = null,
     ) {}
 
     /** @param bool $isPlain whether to count the plain files or all the others */
@@ -38,10 +38,10 @@ final class Inputs
 
     public function of(string $path): Input
     {
-        $input =
-            $this->all[$path] ??= ($path === $this->source->path->path()
-                ? $this->source
-                : new Endpoint($path))->input($this->encoding);
+        $this->all[$path] ??= ($path === $this->source->path->path()
+            ? $this->source
+            : new Endpoint($path))->input($this->encoding);
+        $input = $this->all[$path];
         unset($this->open[$path]);
         $this->open[$path] = $input;
 

@@ -18,7 +18,7 @@ trait ReadsText
     /** The encoding of files without a byte order mark, by any name that mbstring knows. Rows then hold UTF-8. */
     public function withEncoding(string $encoding): static
     {
-        $this->encoding = Encoding::named($encoding);
+        $this->decodeFrom(Encoding::named($encoding));
 
         return $this;
     }
@@ -34,6 +34,10 @@ trait ReadsText
             array_filter($files, static fn(SourceFile $file): bool => Compression::ofName($file->path) !== null) === []
         );
     }
+
+    abstract protected function decodeFrom(Encoding $encoding): void;
+
+    abstract protected function inputs(): Inputs;
 
     /** @return list<string> the extensions, each also with those of the archives */
     private static function alsoCompressed(string ...$extensions): array

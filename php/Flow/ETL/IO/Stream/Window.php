@@ -104,11 +104,12 @@ final class Window
             $this->fileEnd = 0;
         }
 
+        $file = $this->file;
         $bytes = $this->bytes($this->blocks[$start], 0, PHP_INT_MAX);
-        $this->file->seek($this->fileEnd);
-        $this->file->write($bytes);
+        $file->seek($this->fileEnd);
+        $file->write($bytes);
 
-        $this->blocks[$start] = [$this->fileEnd, strlen($bytes), $this->file];
+        $this->blocks[$start] = [$this->fileEnd, strlen($bytes), $file];
         $this->fileEnd += strlen($bytes);
         $this->inMemory -= strlen($bytes);
         unset($this->recent[$start]);

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
-use Flow\ETL\Adapter\Parquet\IO\RowCaster;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
@@ -12,6 +11,7 @@ use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\FileWrite;
 use Flow\ETL\IO\Native\NativeSink;
+use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\NativeType;
@@ -44,12 +44,6 @@ final class ParquetLoader extends FileLoader implements NativeSink
         Extension::require('Writing Parquet');
         parent::__construct($path, $filesystem);
         $this->options = new Options();
-
-        if (!$this->path->isLocal()) {
-            throw new InvalidArgumentException(
-                "Parquet is written to local files only. Write to disk, then copy to \"{$this->uri()}\".",
-            );
-        }
     }
 
     public function withCompressions(Compressions $compressions): self

@@ -33,3 +33,4 @@ require_once __DIR__ . '/Flow/ETL/DSL/progress.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/Doctrine/functions.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/PostgreSql/functions.php';
 require_once __DIR__ . '/Flow/PostgreSql/DSL/functions.php';
+require_once __DIR__ . '/Flow/Floe/DSL/functions.php';

@@ -37,7 +37,15 @@ final class RandomSource
             fn(Schema $schema): array => $this->rows($schema, fewest: 1),
         );
 
+        $stored = new RandomStored(
+            $this->dice,
+            $this->directory,
+            fn(): Schema => $this->schema(RandomValues::allTypes()),
+            fn(Schema $schema): array => $this->rows($schema, fewest: 1),
+        );
+
         return $this->dice->pick([
+            ...[$stored->jsonLines(...), $stored->jsonLines(...), $stored->json(...), $stored->floe(...)],
             ...(extension_loaded('flow_php') ? [$parquet->file(...), $parquet->dataset(...)] : []),
             $this->memory(...),
             $this->memory(...),

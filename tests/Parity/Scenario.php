@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
+use Closure;
 use DateTimeInterface;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\DataFrame;
@@ -11,10 +12,13 @@ use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Values\Column\PhpBackend;
 
 use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\Adapter\JSON\to_json;
+use function Flow\ETL\Adapter\JSON\to_json_lines;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\data_frame;
+use function Flow\Floe\DSL\to_floe;
 
 /** One seeded case: a source, a pipeline and an ending. */
 final class Scenario
@@ -40,6 +44,7 @@ final class Scenario
             'fetch',
             'stream',
             'count',
+            $dice->pick(['to_json_lines', 'to_json_lines', 'to_json', 'to_floe']),
             'to_csv',
             'to_csv',
             extension_loaded('flow_php') ? 'to_parquet' : 'fetch',
@@ -58,10 +63,11 @@ final class Scenario
     /** All that a user could see of a run, as plain data. It has the key `error` if the run failed. */
     public function outcome(ConfigBuilder $config): array
     {
-        $frame = $this->pipeline->apply(data_frame($config)->read($this->source->value));
         $outcome = [];
 
         try {
+            // A pivot reads the source while the frame is being built.
+            $frame = $this->pipeline->apply(data_frame($config)->read($this->source->value));
             $outcome['schema'] = $frame->schema()->toString();
 
             if ($this->ending === 'stream') {
@@ -77,6 +83,9 @@ final class Scenario
                 'fetch' => $this->plain($frame->fetch()->toArray()),
                 'count' => $frame->count(),
                 'to_csv' => $this->written($frame),
+                'to_json_lines' => $this->stored($frame, to_json_lines(...)),
+                'to_json' => $this->stored($frame, to_json(...)),
+                'to_floe' => $this->stored($frame, to_floe(...)),
                 'to_parquet' => $this->throughParquet($frame),
             };
         } catch (Exception $failure) {
@@ -89,6 +98,16 @@ final class Scenario
     private function reference(): DataFrame
     {
         return data_frame(config_builder()->backend(new PhpBackend()))->read($this->source->value);
+    }
+
+    /** The bytes written, unless they hold float sums, which may differ in their last digits. */
+    private function stored(DataFrame $frame, Closure $loader): string|bool
+    {
+        $path = "{$this->directory}/output.stored";
+        is_file($path) && unlink($path);
+        $frame->write($loader($path))->run();
+
+        return is_file($path) && !$this->pipeline->sumsFloats ? file_get_contents($path) : is_file($path);
     }
 
     /** Always at one path, since errors name it. */

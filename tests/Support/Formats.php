@@ -12,6 +12,8 @@ use function Flow\ETL\Adapter\JSON\to_json;
 use function Flow\ETL\Adapter\JSON\to_json_lines;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
+use function Flow\Floe\DSL\from_floe;
+use function Flow\Floe\DSL\to_floe;
 
 /** The formats that every listing and writing test runs on. */
 final class Formats
@@ -23,6 +25,7 @@ final class Formats
             new Format('csv', from_csv(...), to_csv(...)),
             new Format('json', from_json(...), to_json(...)),
             new Format('jsonl', from_json_lines(...), to_json_lines(...)),
+            new Format('floe', from_floe(...), to_floe(...), storesTypes: true),
         ];
 
         if (extension_loaded('flow_php')) {

@@ -20,4 +20,10 @@ final class Headroom
 
         return $limit <= 0 || $bytes <= ($limit - memory_get_usage() - self::RESERVE);
     }
+
+    /** At most what json_decode() allocates besides the strings: PHP's arrays are large, however little they hold. */
+    public static function jsonTreeBytes(string $json): int
+    {
+        return ((substr_count($json, '[') + substr_count($json, '{')) * 1024) + (substr_count($json, ',') * 160);
+    }
 }

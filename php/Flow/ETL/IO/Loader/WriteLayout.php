@@ -24,4 +24,24 @@ final class WriteLayout
         public readonly Schema $body,
         public readonly ?int $maxRowsPerFile,
     ) {}
+
+    /**
+     * @param list<list<mixed>> $values the partition columns
+     *
+     * @return array<int, string> for each row, a text that only the rows of its partition share
+     */
+    public static function partitionKeys(array $values, int $count): array
+    {
+        $keys = array_fill(0, max($count, 0), '');
+
+        foreach ($values as $column) {
+            /** @var scalar|null $value */
+            foreach ($column as $row => $value) {
+                // serialize() alone would round floats to the serialize_precision setting.
+                $keys[$row] .= serialize(is_float($value) && !is_nan($value) ? pack('e', $value) : $value);
+            }
+        }
+
+        return $keys;
+    }
 }

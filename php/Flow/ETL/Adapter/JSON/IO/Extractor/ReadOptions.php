@@ -17,11 +17,14 @@ final readonly class ReadOptions
         public int $maxDepth = 512,
     ) {}
 
-    public function with(Pointer|int|null ...$changes): self
+    public function with(mixed ...$changes): self
     {
-        /** @var array{pointer: ?Pointer, maxRecordBytes: int, maxColumns: int, maxDepth: positive-int} $settings */
-        $settings = [...get_object_vars($this), ...$changes];
-
-        return new self(...$settings);
+        /** @var array{pointer?: Pointer, maxRecordBytes?: int, maxColumns?: int, maxDepth?: positive-int} $changes */
+        return new self(
+            $changes['pointer'] ?? $this->pointer,
+            $changes['maxRecordBytes'] ?? $this->maxRecordBytes,
+            $changes['maxColumns'] ?? $this->maxColumns,
+            $changes['maxDepth'] ?? $this->maxDepth,
+        );
     }
 }

@@ -116,7 +116,7 @@ final class Survey
             $isText = $record === null || isset($doubtful[$row]);
 
             /** @var mixed $value */
-            foreach ($isText ? JsonText::members($text) : $record as $name => $value) {
+            foreach ($isText ? JsonText::members($text) : $record ?? [] as $name => $value) {
                 $this->shapes[$name] ??= \count($this->shapes) < $this->options->maxColumns
                     ? new Shape()
                     : throw $block->corrupted($path, $row, Fault::tooWide($this->options->maxColumns));

@@ -186,7 +186,7 @@ final readonly class ValueWriter
         $members = [];
 
         foreach ($type->elements() as $name => $field) {
-            $members[$name] = $this->column($field, array_column($structures, count($members)));
+            $members[$name] = $this->column($field, array_values(array_column($structures, count($members))));
         }
 
         return $this->objects($members, count($structures));

@@ -80,7 +80,8 @@ final class Cursor
         $this->peek();
         $this->kept = $this->position;
         $this->skip();
-        $text = \substr($this->buffer, $this->kept, $this->position - $this->kept);
+        $start = (int) $this->kept;
+        $text = \substr($this->buffer, $start, $this->position - $start);
         $this->kept = null;
 
         return \strlen($text) > $this->maxValueBytes ? throw Fault::tooLong($this->maxValueBytes) : $text;
@@ -152,13 +153,15 @@ final class Cursor
 
     private function refill(): bool
     {
+        $chunks = $this->chunks;
+
         if ($this->hasStarted) {
-            $this->chunks?->next();
+            $chunks?->next();
         }
 
         $this->hasStarted = true;
 
-        if ($this->chunks === null || !$this->chunks->valid()) {
+        if ($chunks === null || !$chunks->valid()) {
             return false;
         }
 
@@ -166,7 +169,7 @@ final class Cursor
         Decoder::assertRoomToGrow(\strlen($this->buffer) - $dropped, $this->maxValueBytes);
         $this->countLines($dropped);
         $this->buffer = \substr($this->buffer, $dropped);
-        $this->buffer .= (string) $this->chunks->current();
+        $this->buffer .= (string) $chunks->current();
         $this->position -= $dropped;
         $this->countedTo -= $dropped;
         $this->kept = $this->kept === null ? null : 0;

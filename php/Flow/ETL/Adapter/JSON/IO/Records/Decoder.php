@@ -13,10 +13,6 @@ final class Decoder
     /** A shorter record fits in any memory that a run can start with. */
     private const LARGE_BYTES = 64 * 1024;
 
-    /** What PHP allocates for an array or an object, and for a member of one, rounded up. */
-    private const CONTAINER_BYTES = 1024;
-    private const MEMBER_BYTES = 160;
-
     /**
      * @param positive-int $maxDepth
      * @return array<array-key, mixed>|Fault|null the members, or null for an object that only its text can describe
@@ -74,16 +70,9 @@ final class Decoder
 
         // Brackets and commas inside strings cost nothing, but leaving them out takes time.
         return (
-            Headroom::allows($copies + self::treeBytes($text))
-            || Headroom::allows($copies) && Headroom::allows($copies + self::treeBytes(JsonText::outsideStrings($text)))
-        );
-    }
-
-    private static function treeBytes(string $text): int
-    {
-        return (
-            ((substr_count($text, '[') + substr_count($text, '{')) * self::CONTAINER_BYTES)
-            + (substr_count($text, ',') * self::MEMBER_BYTES)
+            Headroom::allows($copies + Headroom::jsonTreeBytes($text))
+            || Headroom::allows($copies)
+            && Headroom::allows($copies + Headroom::jsonTreeBytes(JsonText::outsideStrings($text)))
         );
     }
 }

@@ -37,9 +37,11 @@ final readonly class Pointer
      */
     public function records(Cursor $cursor): Generator
     {
-        $isFound = yield from $this->descend($cursor, 0);
+        $walk = $this->descend($cursor, 0);
 
-        if (!$isFound) {
+        yield from $walk;
+
+        if (!$walk->getReturn()) {
             throw Fault::noSubtree($this->text);
         }
     }
@@ -50,21 +52,17 @@ final readonly class Pointer
         $step = $this->steps[$depth] ?? null;
         $closing = $cursor->accept('[') ? ']' : null;
         $closing ??= $step !== null && $cursor->accept('{') ? '}' : null;
-        $isFound = $step === null;
 
-        if ($closing === null && $isFound) {
+        if ($closing === null && $step === null) {
             yield $cursor->line() => $this->take($cursor);
         } elseif ($closing === null) {
             $cursor->skip();
         }
 
         $index = 0;
+        $found = 0;
 
-        for (
-            $more = $closing !== null && !$cursor->accept($closing);
-            $more;
-            $more = $cursor->continues((string) $closing)
-        ) {
+        for ($more = $closing !== null && !$cursor->accept($closing); $more; $more = $cursor->continues($closing)) {
             $name = $closing === '}' ? $cursor->name() : (string) $index++;
 
             if ($step === null) {
@@ -72,15 +70,17 @@ final readonly class Pointer
 
                 yield $cursor->line() => $this->take($cursor);
             } elseif ($name === $step || $step === '-' && $closing === ']') {
-                $hasIt = yield from $this->descend($cursor, $depth + 1);
-                $isFound = $isFound || $hasIt;
+                $walk = $this->descend($cursor, $depth + 1);
+
+                yield from $walk;
+                $found += (int) $walk->getReturn();
             } else {
                 $cursor->skip();
             }
         }
 
         // A dash stands for every element, and an empty array has none that could lack the rest.
-        return $isFound || $step === '-' && $closing === ']' && $index === 0;
+        return $step === null || $found > 0 || $step === '-' && $closing === ']' && $index === 0;
     }
 
     private function take(Cursor $cursor): string

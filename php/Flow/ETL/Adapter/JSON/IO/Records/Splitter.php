@@ -116,7 +116,7 @@ final class Splitter
 
             if (str_contains($chunk, "\n")) {
                 $texts = explode("\n", $pending);
-                $pending = (string) array_pop($texts);
+                $pending = array_pop($texts);
 
                 yield $texts;
             }

@@ -110,12 +110,15 @@ final readonly class DecodedReader
 
         /** @var mixed $value */
         foreach ($values as $value) {
-            $fits = $ofObjects ? $value instanceof stdClass : \is_array($value);
-            $containers[] = $fits ? (array) $value : null;
-            $members[] = $fits ? \array_values((array) $value) : [];
+            $container = match (true) {
+                $value instanceof stdClass => $ofObjects ? (array) $value : null,
+                default => \is_array($value) && !$ofObjects ? $value : null,
+            };
+            $containers[] = $container;
+            $members[] = \array_values($container ?? []);
         }
 
-        [$flat, $left] = $this->column($member, array_merge(...$members));
+        [$flat, $left] = $this->column($member, array_values(array_merge(...$members)));
         $physicals = [];
         $start = 0;
 
@@ -175,7 +178,7 @@ final readonly class DecodedReader
      */
     public static function member(array $objects, int|string $name): array
     {
-        $values = array_column($objects, $name);
+        $values = array_values(array_column($objects, $name));
 
         return count($values) === count($objects)
             ? $values

@@ -4,17 +4,18 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 
-use Flow\ETL\Adapter\Parquet\IO\RowCaster;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\FileMatch;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\IO\Native\Run;
+use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
@@ -133,7 +134,12 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
     {
         $footer = Footer::read([$file->path], 1)->current() ?? throw SourcePathException::missingFile($file->path);
         $own = $footer->schema($wanted->names());
-        $match = new FileMatch($footer, $wanted);
+        $match = new FileMatch(
+            $footer->path,
+            $footer->names(),
+            $wanted,
+            'Read the columns of all files with unionByName(), or choose them with withColumns() or withSchema().',
+        );
         $match->requireColumns($this->expectedNames(), $this->schema()->names());
 
         if ($this->declaredSchema() === null && !$this->unionByName) {

@@ -4,12 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
-use Flow\ETL\Adapter\Parquet\IO\RowCaster;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\FileWrite;
 use Flow\ETL\IO\Native\Run;
+use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Values\Rows;
 
 /**

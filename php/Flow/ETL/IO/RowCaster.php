@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Parquet\IO;
+namespace Flow\ETL\IO;
 
 use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Values\Column\Backend;
@@ -17,13 +17,12 @@ use Generator;
  */
 final class RowCaster
 {
-    private int $rowsBefore = 0;
-
     /** @param string $context the sentence that opens an error */
     public function __construct(
         private readonly Schema $schema,
         private readonly Backend $backend,
         private readonly string $context,
+        private int $rowsBefore = 0,
     ) {}
 
     /** @return Generator<int, Rows> the rows before the first misfit, which is then thrown */

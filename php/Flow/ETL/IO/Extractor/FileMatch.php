@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
+namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Values\Schema;
@@ -18,11 +18,12 @@ use Flow\Types\Types;
  */
 final class FileMatch
 {
-    private const WAYS_OUT = 'Read the columns of all files with unionByName(), or choose them with withColumns() or withSchema().';
-
+    /** @param list<string> $names the columns in the file */
     public function __construct(
-        private readonly Footer $footer,
+        private readonly string $path,
+        private readonly array $names,
         private readonly Schema $wanted,
+        private readonly string $waysOut,
     ) {}
 
     /** Widens types where nothing is lost. Any other difference is refused only when the file is read, as a filter may prune it. */
@@ -46,7 +47,7 @@ final class FileMatch
      */
     public function requireColumns(?array $expected, array $known): void
     {
-        $names = $this->footer->names();
+        $names = $this->names;
 
         foreach (array_diff($expected ?? [], $names) as $missing) {
             throw $this->mismatch("it lacks the column \"{$missing}\" that the first files have");
@@ -80,6 +81,6 @@ final class FileMatch
 
     private function mismatch(string $problem): SchemaMismatchException
     {
-        return new SchemaMismatchException("Cannot read \"{$this->footer->path}\": {$problem}. " . self::WAYS_OUT);
+        return new SchemaMismatchException("Cannot read \"{$this->path}\": {$problem}. {$this->waysOut}");
     }
 }

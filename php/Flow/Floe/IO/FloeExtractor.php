@@ -1,0 +1,208 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Floe\IO;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Extractor\Batches;
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\FileMatch;
+use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Extractor\SourceSchema;
+use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Inference\SchemaInference;
+use Flow\ETL\IO\RowCaster;
+use Flow\ETL\Values\Cardinality;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Metadata;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
+use Flow\Floe\Codec;
+use Flow\Floe\Codec\NoopCodec;
+use Flow\Floe\Storage\Limits;
+use Generator;
+
+/** Reads Floe files. Columns are matched by name; the first files give the schema, and a declared one casts. */
+final class FloeExtractor extends FileExtractor
+{
+    private Limits $limits;
+
+    /**
+     * @param string|Path|resource $path
+     * @param int $chunkSize the most bytes to ask a file for at once
+     */
+    public function __construct(
+        mixed $path,
+        private readonly Codec $codec = new NoopCodec(),
+        private readonly int $chunkSize = 65_536,
+        Filesystem $filesystem = new NativeLocalFilesystem(),
+    ) {
+        parent::__construct($path, $filesystem);
+
+        self::positive($chunkSize, 'The chunk size');
+        $this->limits = new Limits();
+    }
+
+    /** What the first file was given as metadata. */
+    public function metadata(): Metadata
+    {
+        $source = $this->opened();
+        $first = $source->files(new Criteria(columns: []))[0] ?? null;
+
+        return $first === null ? Metadata::empty() : $source->file($first)->footer->metadata;
+    }
+
+    /** Refuses a file with more columns than this; 32,768 by default. */
+    public function withMaxColumns(int $maxColumns): self
+    {
+        return $this->limit(columns: self::positive($maxColumns, 'The column limit'));
+    }
+
+    /** Refuses a file with a column that nests more levels than this, counting its own; 64 by default. */
+    public function withMaxDepth(int $maxDepth): self
+    {
+        return $this->limit(depth: self::positive($maxDepth, 'The depth limit'));
+    }
+
+    /** Refuses a file with a larger footer; 64 MiB by default. */
+    public function withMaxFooterBytes(int $maxFooterBytes): self
+    {
+        return $this->limit(footerBytes: self::positive($maxFooterBytes, 'The footer limit'));
+    }
+
+    /** Refuses a frame that is larger than this, stored, unpacked or at 16 bytes a value; 256 MiB by default. */
+    public function withMaxFrameBytes(int $maxFrameBytes): self
+    {
+        return $this->limit(frameBytes: self::positive($maxFrameBytes, 'The frame limit'));
+    }
+
+    public function statistics(): Statistics
+    {
+        $source = $this->opened();
+        $files = $source->files(new Criteria(columns: []));
+        $bytes = $source->storedBytes($files);
+
+        // Behind a stream wrapper, reaching a footer means fetching the whole file.
+        return $bytes === null
+            ? new Statistics()
+            : new Statistics(
+                Cardinality::exact(array_sum(array_map(static fn(SourceFile $file): int => $source
+                    ->file($file)
+                    ->footer->rows(), $files))),
+                Cardinality::exact($bytes),
+            );
+    }
+
+    protected function extensions(): array
+    {
+        return ['floe'];
+    }
+
+    protected function inferBody(iterable $files): Schema
+    {
+        $schema = null;
+        $seen = 0;
+
+        foreach ($files as $file) {
+            $own = $this->file($file)->footer->schema;
+            $schema = $schema === null ? $own : FileMatch::widen($schema, $own);
+
+            if (++$seen === SchemaInference::SAMPLE_FILES) {
+                break;
+            }
+        }
+
+        return $schema ?? new Schema();
+    }
+
+    protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
+    {
+        return $this->conformed($this->file($file), $wanted, 0, $backend);
+    }
+
+    protected function rows(Criteria $criteria, Backend $backend): Generator
+    {
+        return $criteria->offset === 0
+            ? parent::rows($criteria, $backend)
+            : Batches::window($this->afterOffset($criteria, $backend), 0, $criteria->limit);
+    }
+
+    protected function storesTypes(): bool
+    {
+        return true;
+    }
+
+    /** @return Generator<int, Rows> */
+    private function afterOffset(Criteria $criteria, Backend $backend): Generator
+    {
+        $output = SourceSchema::only($this->schema(), $criteria->columns);
+        $wanted = SourceSchema::only($this->bodySchema(), $criteria->columns);
+        $skipped = $criteria->offset;
+
+        foreach ($this->files($criteria) as $source) {
+            $file = $this->file($source);
+
+            foreach ($this->conformed($file, $wanted, $skipped, $backend) as $rows) {
+                yield SourceSchema::complete($rows, $source, $output, $backend);
+            }
+
+            $skipped = max($skipped - $file->footer->rows(), 0);
+        }
+    }
+
+    /** @return Generator<int, Rows> */
+    private function conformed(FloeFile $file, Schema $wanted, int $skipped, Backend $backend): Generator
+    {
+        $stored = $file->footer->schema;
+        $own = $stored->keep(...array_filter($wanted->names(), $stored->has(...)));
+        $match = new FileMatch(
+            $file->path,
+            $stored->names(),
+            $wanted,
+            'Choose the columns and their types with withSchema().',
+        );
+        $isDeclared = $this->declaredSchema() !== null;
+        $match->requireColumns($isDeclared ? null : $this->bodySchema()->names(), $this->schema()->names());
+
+        if (!$isDeclared) {
+            $match->refuseOtherTypes($own);
+        }
+
+        $isSame = $own->names() === $wanted->names() && $own->isSame($wanted);
+        $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".", $skipped);
+
+        foreach ($file->batches($own, $skipped, $backend) as $rows) {
+            yield from $isSame ? [$rows] : $caster->cast($rows);
+        }
+    }
+
+    private function file(SourceFile $file): FloeFile
+    {
+        return new FloeFile(
+            $file->path,
+            $this->inputs()->of($file->path),
+            $this->codec,
+            $this->limits,
+            $this->chunkSize,
+        );
+    }
+
+    private function limit(int ...$changes): self
+    {
+        $this->limits = $this->limits->with(...$changes);
+
+        return $this;
+    }
+
+    private static function positive(int $value, string $setting): int
+    {
+        return $value >= 1
+            ? $value
+            : throw new InvalidArgumentException("{$setting} must be at least 1, but is {$value}.");
+    }
+}

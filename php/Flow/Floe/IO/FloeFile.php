@@ -1,0 +1,199 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Floe\IO;
+
+use Flow\ETL\Foundation\Memory\Headroom;
+use Flow\ETL\IO\Stream\Input;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+use Flow\Floe\Codec;
+use Flow\Floe\Storage\Batch;
+use Flow\Floe\Storage\ColumnDecoder;
+use Flow\Floe\Storage\Fault;
+use Flow\Floe\Storage\Footer;
+use Flow\Floe\Storage\Layout;
+use Flow\Floe\Storage\Limits;
+use Flow\Types\Types;
+use Generator;
+
+/** @internal One file being read. No length in it is believed before it has been held against the file's own. */
+final readonly class FloeFile
+{
+    /** A frame's head and the row count that its body starts with. */
+    private const PEEK_BYTES = Layout::FRAME_HEAD_BYTES + 4;
+
+    public Footer $footer;
+
+    public function __construct(
+        public string $path,
+        private Input $input,
+        private Codec $codec,
+        private Limits $limits,
+        private int $chunkBytes = 1 << 20,
+    ) {
+        try {
+            $this->checkHeader();
+            $this->footer = $this->readFooter();
+        } catch (Fault $fault) {
+            throw $fault->in($path);
+        }
+    }
+
+    /**
+     * @param Schema $wanted some of the file's columns, in any order
+     * @param int $skipped rows to leave out; frames of only such rows are not read
+     * @return Generator<int, Rows>
+     */
+    public function batches(Schema $wanted, int $skipped, Backend $backend): Generator
+    {
+        $starts = [[0, 0]];
+
+        foreach ($this->footer->schema->all() as $index => $column) {
+            [$nodes, $buffers] = Layout::size($column->type());
+            $starts[] = [$starts[$index][0] + $nodes, $starts[$index][1] + $buffers];
+        }
+
+        foreach ($this->frames($skipped) as $offset => [$body, , $surplus]) {
+            $place = '';
+            $columns = [];
+
+            try {
+                $batch = new Batch($body, $starts[count($starts) - 1], $this->codec, $this->limits);
+
+                foreach ($wanted->all() as $column) {
+                    $place = ", column \"{$column->name()}\"";
+                    $type = $column->isNullable() ? Types::optional($column->type()) : $column->type();
+                    $batch->seek(...$starts[$this->footer->schema->indexOf($column->name())]);
+                    $physicals = (new ColumnDecoder($batch))->node($type, $batch->rows);
+                    $columns[] = $backend->column($column->type(), array_values(array_slice($physicals, $surplus)));
+                }
+            } catch (Fault $fault) {
+                throw $fault->in($this->path, ", frame at byte {$offset}{$place}");
+            }
+
+            yield Rows::of($wanted, $columns, max($batch->rows - $surplus, 0));
+        }
+    }
+
+    /** @return Generator<int, array{string, int, int}> by offset: a frame's body, its rows, and how many of them to skip */
+    public function frames(int $skipped = 0): Generator
+    {
+        $ends = [...array_keys($this->footer->sections), $this->footer->end];
+
+        foreach (array_values($this->footer->sections) as $index => $rows) {
+            if ($skipped === 0 || $skipped < $rows) {
+                yield from $this->section($ends[$index], $ends[$index + 1], $rows, $skipped);
+            }
+
+            $skipped = max($skipped - $rows, 0);
+        }
+    }
+
+    /** @return Generator<int, array{string, int, int}> */
+    private function section(int $offset, int $end, int $rowsLeft, int $skipped): Generator
+    {
+        try {
+            while ($offset < $end) {
+                $head = $this->read(self::PEEK_BYTES, $offset);
+                [$length, $rows] = Layout::unsigned(substr($head, 1));
+                $next = $offset + Layout::FRAME_HEAD_BYTES + $length;
+                $rowsLeft -= $rows;
+
+                if ($head[0] !== Layout::BATCH || $next > $end || $rowsLeft < 0 || $next === $end && $rowsLeft > 0) {
+                    throw Fault::damaged('the frame does not go with its section in the footer');
+                }
+
+                if ($length > $this->limits->frameBytes) {
+                    throw Fault::pastLimit("it has {$length} bytes", $this->limits->frameBytes, 'withMaxFrameBytes');
+                }
+
+                if ($skipped === 0 || $skipped < $rows) {
+                    yield $offset => [$this->read($length, $offset + Layout::FRAME_HEAD_BYTES), $rows, $skipped];
+                }
+
+                $skipped = max($skipped - $rows, 0);
+                $offset = $next;
+                $this->input->release($this->input->isPlainFile() ? $offset : 0);
+            }
+        } catch (Fault $fault) {
+            throw $fault->in($this->path, ", frame at byte {$offset}");
+        }
+    }
+
+    private function checkHeader(): void
+    {
+        $header = $this->input->read(Layout::HEADER_BYTES, 0);
+
+        if (strlen($header) < Layout::HEADER_BYTES || !str_starts_with($header, Layout::MAGIC)) {
+            throw new Fault('it does not start as a Floe file does. Check the path and the format.');
+        }
+
+        [$version, $codec] = [ord($header[4]), ord($header[5])];
+
+        if ($version !== Layout::VERSION) {
+            throw new Fault(
+                "it has version {$version} of Floe, and this release reads version " . Layout::VERSION . '.',
+            );
+        }
+
+        if ($codec !== 0 && $codec !== $this->codec->id()) {
+            throw new Fault("it was written with codec {$codec}. Give that codec to from_floe().");
+        }
+    }
+
+    private function readFooter(): Footer
+    {
+        $size = $this->size();
+        $trailer = $this->input->read(Layout::TRAILER_BYTES, max($size - Layout::TRAILER_BYTES, 0));
+        $length = substr($trailer, 4) === Layout::MAGIC
+            ? Layout::unsigned($trailer)[0]
+            : throw Fault::damaged('it ends without a footer, as if cut off');
+        $start = $size - Layout::TRAILER_BYTES - $length - Layout::FRAME_HEAD_BYTES;
+        $head = $start < Layout::HEADER_BYTES ? '' : $this->read(Layout::FRAME_HEAD_BYTES, $start);
+
+        if ($head !== Layout::FOOTER . pack('V', $length + Layout::TRAILER_BYTES)) {
+            throw Fault::damaged("the footer does not have the {$length} bytes that it claims");
+        }
+
+        if ($length > $this->limits->footerBytes) {
+            throw Fault::pastLimit("the footer has {$length} bytes", $this->limits->footerBytes, 'withMaxFooterBytes');
+        }
+
+        return Footer::parse($this->read($length, $start + Layout::FRAME_HEAD_BYTES), $start, $this->limits);
+    }
+
+    /** The footer comes last, so a stream is read to its end first. Most of it then waits in a temporary file. */
+    private function size(): int
+    {
+        if ($this->input->isPlainFile()) {
+            return $this->input->size();
+        }
+
+        $size = 0;
+
+        while (($chunk = $this->input->read($this->chunkBytes, $size)) !== '') {
+            $size += strlen($chunk);
+        }
+
+        return $size;
+    }
+
+    private function read(int $length, int $offset): string
+    {
+        if (!Headroom::allows(3 * $length)) {
+            throw Fault::outOfMemory();
+        }
+
+        $bytes = '';
+
+        while (strlen($bytes) < $length) {
+            $chunk = $this->input->read(min($length - strlen($bytes), $this->chunkBytes), $offset + strlen($bytes));
+            $bytes .= $chunk !== '' ? $chunk : throw Fault::damaged('it ends too early');
+        }
+
+        return $bytes;
+    }
+}

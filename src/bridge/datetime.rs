@@ -39,9 +39,6 @@ impl<'a> Template<'a> {
         let (second_of_day, microsecond) = (local.rem_euclid(SECONDS_PER_DAY), micros.rem_euclid(MICROS_PER_SECOND));
         let moment = Moment { year, month: month.into(), day: day.into(), second_of_day, microsecond, timestamp };
         // SAFETY: `new` checked the template, and the copy comes with one reference, which the box takes over.
-        let mut copy = unsafe { ZBox::from_raw(flow_datetime_like(self.object, &moment)) };
-        let mut zval = Zval::new();
-        zval.set_object(&mut copy);
-        zval
+        super::to_php::object(unsafe { ZBox::from_raw(flow_datetime_like(self.object, &moment)) })
     }
 }

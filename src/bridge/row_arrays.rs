@@ -23,13 +23,13 @@ pub fn build(template: &ZendHashTable, mut columns: Vec<Values>, rows: usize) ->
         // SAFETY: the template is a live array, and its copy belongs to nobody else.
         let mut array = unsafe { ZBox::from_raw(zend_array_dup(std::ptr::from_ref(template).cast_mut())) };
         for (slot, column) in null_slots(&mut array).zip(&mut columns) {
-            let mut value = match column {
+            let value = match column {
                 Values::Native(reader) => reader.value(row),
                 Values::Php(values) => values.next().map_or_else(Zval::null, Zval::shallow_clone),
             };
-            // The rest of a slot links it into the table.
-            std::mem::swap(&mut slot.value, &mut value.value);
-            std::mem::swap(&mut slot.u1, &mut value.u1);
+            // The slot takes the value over. The rest of it links it into the table.
+            let value = std::mem::ManuallyDrop::new(value);
+            (slot.value, slot.u1) = (value.value, value.u1);
         }
         to_php::array(array)
     })))

@@ -6,26 +6,43 @@ use arrow_array::{ArrayRef, BinaryViewArray, BooleanArray};
 use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
 use ext_php_rs::boxed::ZBox;
-use ext_php_rs::types::{ArrayKey, ZendHashTable, ZendStr, Zval};
+use ext_php_rs::ffi::{IS_DOUBLE, IS_FALSE, IS_LONG, IS_TRUE, zend_value};
+use ext_php_rs::flags::ZvalTypeFlags;
+use ext_php_rs::types::{ArrayKey, ZendHashTable, ZendObject, ZendStr, Zval};
 
 use crate::values::{decimal, parse};
 
 const FULL: &str = "a PHP array takes any value";
 
+#[inline(always)]
 pub fn integer(value: i64) -> Zval {
-    made(|zval| zval.set_long(value))
+    made(zend_value { lval: value }, IS_LONG)
 }
 
+#[inline(always)]
 pub fn boolean(value: bool) -> Zval {
-    made(|zval| zval.set_bool(value))
+    made(zend_value { lval: 0 }, if value { IS_TRUE } else { IS_FALSE })
 }
 
+#[inline(always)]
 pub fn string(bytes: &[u8]) -> Zval {
-    made(|zval| zval.set_zend_string(ZendStr::new(bytes, false)))
+    // PHP shares the shortest strings, and they must not be counted.
+    if bytes.len() <= 1 {
+        let mut zval = Zval::new();
+        zval.set_zend_string(ZendStr::new(bytes, false));
+        return zval;
+    }
+    made(zend_value { str_: ZendStr::new(bytes, false).into_raw() }, ZvalTypeFlags::StringEx.bits())
 }
 
+#[inline(always)]
 pub fn array(table: ZBox<ZendHashTable>) -> Zval {
-    made(|zval| zval.set_hashtable(table))
+    made(zend_value { arr: table.into_raw() }, ZvalTypeFlags::ArrayEx.bits())
+}
+
+#[inline(always)]
+pub fn object(object: ZBox<ZendObject>) -> Zval {
+    made(zend_value { obj: object.into_raw() }, ZvalTypeFlags::ObjectEx.bits())
 }
 
 pub fn list(values: impl ExactSizeIterator<Item = Zval>) -> ZBox<ZendHashTable> {
@@ -34,10 +51,12 @@ pub fn list(values: impl ExactSizeIterator<Item = Zval>) -> ZBox<ZendHashTable> 
     table
 }
 
-#[inline]
-fn made(set: impl FnOnce(&mut Zval)) -> Zval {
+/// The crate's setters call into Zend to free the old value, which a new zval does not have.
+#[inline(always)]
+fn made(value: zend_value, type_info: u32) -> Zval {
     let mut zval = Zval::new();
-    set(&mut zval);
+    zval.value = value;
+    zval.u1.type_info = type_info;
     zval
 }
 
@@ -96,7 +115,7 @@ impl<'a> Reader<'a> {
             Values::Booleans(values) => boolean(values.value(row)),
             Values::Integers(values) => integer(values[row]),
             Values::Days(values) => integer(values[row].into()),
-            Values::Floats(values) => made(|zval| zval.set_double(values[row])),
+            Values::Floats(values) => made(zend_value { dval: values[row] }, IS_DOUBLE),
             Values::Decimals(units, scale, text) => {
                 text.clear();
                 decimal::write(units[row], *scale, text);

@@ -16,5 +16,5 @@ unsafe extern "C" {
 }
 
 pub fn suit_budget(bytes: usize) {
-    mi_option_set(PURGE_DELAY, if bytes < SMALL_BUDGET { 1 } else { 20 });
+    mi_option_set(PURGE_DELAY, if bytes < SMALL_BUDGET { 1 } else { 1000 });
 }

@@ -7,6 +7,7 @@ pub mod join;
 pub mod keys;
 pub mod partition;
 mod row_step;
+mod scatter;
 pub mod sort;
 pub mod window;
 

@@ -14,6 +14,10 @@ pub struct Split {
 
 /// Returns the `body` columns with the rows of each partition together.
 pub fn split(batch: &Batch, keys: &[usize], body: &[usize]) -> Result<(Batch, Split)> {
+    if keys.is_empty() {
+        let ranges = std::iter::once(0..batch.rows).collect();
+        return Ok((batch.select(body), Split { keys: Batch { columns: vec![], rows: 1 }, ranges }));
+    }
     let keys = Batch { columns: keys.iter().map(|&key| as_printed(&batch.columns[key])).collect(), rows: batch.rows };
     let groups = Grouper::default().assign(&keys.columns, keys.rows)?;
     let (order, ranges) = rows_by_id(&groups.ids, groups.first_rows.len());

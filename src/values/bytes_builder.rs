@@ -1,10 +1,19 @@
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BinaryViewArray};
-use arrow_buffer::{Buffer, NullBufferBuilder};
+use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer};
 
 /// The longest string that a view holds in itself.
 const INLINE: usize = 12;
+
+const MASKS: [u128; INLINE + 1] = {
+    let (mut masks, mut length) = ([0; INLINE + 1], 1);
+    while length <= INLINE {
+        masks[length] = (1 << (8 * length)) - 1;
+        length += 1;
+    }
+    masks
+};
 
 /// Views address their buffer with 32 bits, so a new one starts well before that runs out.
 const BUFFER_BYTES: usize = 1 << 30;
@@ -12,19 +21,19 @@ const BUFFER_BYTES: usize = 1 << 30;
 /// Builds a column of byte strings. Unlike Arrow's builder, it makes a short view with one masked load.
 pub struct BytesBuilder {
     views: Vec<u128>,
-    nulls: NullBufferBuilder,
+    null_rows: Vec<usize>,
     full: Vec<Buffer>,
     open: Vec<u8>,
 }
 
 impl BytesBuilder {
     pub fn with_capacity(rows: usize) -> Self {
-        Self { views: Vec::with_capacity(rows), nulls: NullBufferBuilder::new(rows), full: vec![], open: vec![] }
+        Self { views: Vec::with_capacity(rows), null_rows: vec![], full: vec![], open: vec![] }
     }
 
     pub fn push_null(&mut self) {
+        self.null_rows.push(self.views.len());
         self.views.push(0);
-        self.nulls.append_null();
     }
 
     pub fn push(&mut self, value: &[u8]) {
@@ -35,11 +44,10 @@ impl BytesBuilder {
     #[inline(always)]
     pub fn push_prefix(&mut self, source: &[u8], length: usize) {
         let view = match source.first_chunk::<16>() {
-            Some(chunk) if length <= INLINE => (u128::from_le_bytes(*chunk) & ((1 << (8 * length)) - 1)) << 32,
+            Some(chunk) if length <= INLINE => (u128::from_le_bytes(*chunk) & MASKS[length]) << 32,
             _ => self.copy(&source[..length]),
         };
         self.views.push(view | length as u128);
-        self.nulls.append_non_null();
     }
 
     fn copy(&mut self, value: &[u8]) -> u128 {
@@ -59,12 +67,25 @@ impl BytesBuilder {
         u128::from_le_bytes(view)
     }
 
-    pub fn finish(mut self) -> ArrayRef {
+    pub fn finish(self) -> ArrayRef {
+        let mut present = BooleanBufferBuilder::new(self.views.len());
+        present.append_n(self.views.len(), true);
+        self.null_rows.iter().for_each(|&row| present.set_bit(row, false));
+        self.build(present.finish())
+    }
+
+    pub fn finish_with_empty_as_null(self) -> ArrayRef {
+        let present = BooleanBuffer::collect_bool(self.views.len(), |row| self.views[row] as u32 != 0);
+        self.build(present)
+    }
+
+    fn build(mut self, present: BooleanBuffer) -> ArrayRef {
+        let nulls = Some(NullBuffer::new(present)).filter(|nulls| nulls.null_count() > 0);
         if !self.open.is_empty() {
             self.open.shrink_to_fit();
             self.full.push(self.open.into());
         }
         // SAFETY: each view is zero-padded inline bytes, or the prefix and place of bytes copied into `full`.
-        Arc::new(unsafe { BinaryViewArray::new_unchecked(self.views.into(), self.full.into(), self.nulls.finish()) })
+        Arc::new(unsafe { BinaryViewArray::new_unchecked(self.views.into(), self.full.into(), nulls) })
     }
 }

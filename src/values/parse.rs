@@ -65,7 +65,7 @@ fn two_digits(tens: u8, ones: u8) -> Option<u32> {
 }
 
 /// `YYYY-MM-DD`, as days.
-#[inline]
+#[inline(always)]
 pub fn date(text: &[u8]) -> Option<i32> {
     let &[y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] = text else { return None };
     let year = i64::from(two_digits(y1, y2)? * 100 + two_digits(y3, y4)?);
@@ -74,7 +74,7 @@ pub fn date(text: &[u8]) -> Option<i32> {
 }
 
 /// A date, then perhaps `THH:MM:SS` (or with a space), up to six decimals and `Z` or `±HH:MM`; as microseconds.
-#[inline]
+#[inline(always)]
 pub fn datetime(text: &[u8]) -> Option<i64> {
     let (day, clock) = text.split_at_checked(10)?;
     let midnight = i64::from(date(day)?) * SECONDS_PER_DAY;

@@ -155,7 +155,7 @@ final class WriterTest extends ParquetTestCase
     ): void {
         self::assertFails(
             WriteException::class,
-            [$this->path('f.parquet'), 'Column "value" in row 2501 ', $reason],
+            [$this->path('f.parquet'), 'Column "value" in row 2500 ', $reason],
             fn() => $this->column('f', $type, [...array_fill(0, 2500, $good), $bad, $good, $bad]),
         );
         self::assertSame(['.', '..'], scandir($this->path()));

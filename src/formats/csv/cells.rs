@@ -35,39 +35,81 @@ impl<'a> Records<'a> {
         self.starts[index.breaks[own_break] as usize] as usize
     }
 
-    #[inline]
-    pub fn column(&'a self, position: usize, scratch: &'a Bump) -> impl Iterator<Item = Cell<'a>> {
-        self.first_fields.iter().map(move |&first| {
-            let field = first as usize + position;
-            let (start, next) = (self.starts[field] as usize, self.starts[field + 1] as usize);
-            let cell = Cell { source: &self.bytes[start..], length: next - start - 1 };
-            // An empty cell's source starts with its terminator.
-            if cell.source[0] == self.enclosure || cell.source[0] == b' ' { self.unquote(cell, scratch) } else { cell }
+    #[inline(always)]
+    pub fn column(&'a self, position: usize, scratch: &'a Bump) -> Cells<'a> {
+        Cells {
+            bytes: self.bytes,
+            starts: &self.starts[position.min(self.starts.len())..],
+            records: self.first_fields.iter(),
+            enclosure: self.enclosure,
+            scratch,
+        }
+    }
+}
+
+/// The cells of one column.
+pub struct Cells<'a> {
+    bytes: &'a [u8],
+    starts: &'a [u32],
+    records: std::slice::Iter<'a, u32>,
+    enclosure: u8,
+    scratch: &'a Bump,
+}
+
+impl<'a> Iterator for Cells<'a> {
+    type Item = Cell<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Cell<'a>> {
+        let field = *self.records.next()? as usize;
+        let (next, start) = (self.starts[field + 1] as usize, self.starts[field] as usize);
+        let cell = Cell { source: &self.bytes[start..], length: next - start - 1 };
+        // An empty cell's source starts with its terminator.
+        let first = cell.source[0];
+        Some(if (first == self.enclosure) | (first == b' ') {
+            cell.unquote(self.enclosure, self.scratch)
+        } else {
+            cell
         })
     }
+}
 
-    fn unquote(&self, cell: Cell<'a>, scratch: &'a Bump) -> Cell<'a> {
-        let padding = cell.bytes().iter().take_while(|&&byte| byte == b' ').count();
-        let inner = match trim_spaces(cell.bytes()) {
-            [first, inner @ .., _] if *first == self.enclosure => inner,
-            _ => return cell,
+impl<'a> Cell<'a> {
+    #[inline(always)]
+    fn unquote(self, enclosure: u8, scratch: &'a Bump) -> Self {
+        // Files that quote every cell have mostly short ones, which one wide comparison can clear of inner quotes.
+        if let (Some(chunk), 2..=18) = (self.source[1..].first_chunk::<16>(), self.length) {
+            let quotes = chunk.iter().rev().fold(0_u32, |mask, &byte| mask << 1 | u32::from(byte == enclosure));
+            if self.source[0] == enclosure
+                && quotes.trailing_zeros() as usize == self.length - 2
+                && self.source[self.length - 1] == enclosure
+            {
+                return Self { source: &self.source[1..], length: self.length - 2 };
+            }
+        }
+        self.unquote_slowly(enclosure, scratch)
+    }
+
+    fn unquote_slowly(self, enclosure: u8, scratch: &'a Bump) -> Cell<'a> {
+        let padding = self.bytes().iter().take_while(|&&byte| byte == b' ').count();
+        let inner = match trim_spaces(self.bytes()) {
+            [first, inner @ .., _] if *first == enclosure => inner,
+            _ => return self,
         };
-        if memchr::memchr(self.enclosure, inner).is_none() {
-            return Cell { source: &cell.source[padding + 1..], length: inner.len() };
+        if memchr::memchr(enclosure, inner).is_none() {
+            return Cell { source: &self.source[padding + 1..], length: inner.len() };
         }
         let mut text = BumpVec::with_capacity_in(inner.len(), scratch);
         let mut bytes = inner.iter();
         while let Some(&byte) = bytes.next() {
             text.push(byte);
-            if byte == self.enclosure {
+            if byte == enclosure {
                 bytes.next();
             }
         }
         Cell { length: text.len(), source: text.into_bump_slice() }
     }
-}
 
-impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn bytes(self) -> &'a [u8] {
         &self.source[..self.length]

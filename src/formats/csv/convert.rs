@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
 use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, PrimitiveArray};
-use arrow_buffer::NullBufferBuilder;
+use arrow_buffer::BooleanBufferBuilder;
 use bumpalo::Bump;
 
-use super::cells::{Records, trim_spaces};
+use super::cells::{Cell, Records, trim_spaces};
+use super::short_number;
 use crate::values::{ByteString, BytesBuilder, Field, Type, decimal, parse};
 
 pub struct Column<'a> {
@@ -22,9 +23,9 @@ impl Column<'_> {
     pub fn convert(&self, field: &Field, empty_to_null: bool) -> Option<ArrayRef> {
         let array: ArrayRef = match field.ty {
             Type::String | Type::Binary => self.strings(empty_to_null && field.nullable),
-            Type::Integer => Arc::new(self.primitives::<Int64Type>(parse::integer)?),
+            Type::Integer => Arc::new(self.numbers::<Int64Type>(short_number::integer, parse::integer)?),
             Type::Time => Arc::new(self.primitives::<Int64Type>(parse::integer)?),
-            Type::Float => Arc::new(self.primitives::<Float64Type>(parse::float)?),
+            Type::Float => Arc::new(self.numbers::<Float64Type>(short_number::float, parse::float)?),
             Type::Date => Arc::new(self.primitives::<Int32Type>(parse::date)?),
             Type::Datetime => Arc::new(self.primitives::<Int64Type>(parse::datetime)?),
             Type::Decimal { precision, scale } => Arc::new(
@@ -47,18 +48,19 @@ impl Column<'_> {
         self.null_values.iter().any(|null| null.0 == text)
     }
 
+    #[inline(never)]
     fn strings(&self, empty_is_null: bool) -> ArrayRef {
         let mut values = BytesBuilder::with_capacity(self.rows);
         for piece in self.pieces {
             for cell in piece.column(self.position, self.scratch) {
-                if cell.length == 0 && empty_is_null || self.is_null_value(cell.bytes()) {
+                if self.is_null_value(cell.bytes()) {
                     values.push_null();
                 } else {
                     values.push_prefix(cell.source, cell.length);
                 }
             }
         }
-        values.finish()
+        if empty_is_null { values.finish_with_empty_as_null() } else { values.finish() }
     }
 
     fn checked_bytes(&self, push: impl Fn(&[u8], &mut BytesBuilder) -> Option<()>) -> Option<ArrayRef> {
@@ -72,21 +74,40 @@ impl Column<'_> {
         Some(values.finish())
     }
 
-    #[inline]
     fn primitives<T: ArrowPrimitiveType>(
         &self,
         read: impl Fn(&[u8]) -> Option<T::Native>,
     ) -> Option<PrimitiveArray<T>> {
-        let mut values = Vec::with_capacity(self.rows);
-        let mut nulls = NullBufferBuilder::new(self.rows);
+        self.numbers(|_| None, read)
+    }
+
+    /// `quick` takes the commonest cells as they are.
+    #[inline(never)]
+    fn numbers<T: ArrowPrimitiveType>(
+        &self,
+        quick: impl Fn(Cell) -> Option<T::Native>,
+        read: impl Fn(&[u8]) -> Option<T::Native>,
+    ) -> Option<PrimitiveArray<T>> {
+        let is_quick = self.null_values.iter().all(|null| parse::float(&null.0).is_none());
+        let (mut values, mut null_rows) = (Vec::with_capacity(self.rows), Vec::new());
         for piece in self.pieces {
             for cell in piece.column(self.position, self.scratch) {
-                let text = trim_spaces(cell.bytes());
-                let is_null = text.is_empty() || self.is_null_value(text);
-                values.push(if is_null { T::Native::default() } else { read(text)? });
-                nulls.append(!is_null);
+                let value = match quick(cell).filter(|_| is_quick) {
+                    Some(value) => value,
+                    None => match trim_spaces(cell.bytes()) {
+                        text if text.is_empty() || self.is_null_value(text) => {
+                            null_rows.push(values.len());
+                            T::Native::default()
+                        }
+                        text => read(text)?,
+                    },
+                };
+                values.push(value);
             }
         }
-        Some(PrimitiveArray::new(values.into(), nulls.finish()))
+        let mut present = BooleanBufferBuilder::new(self.rows);
+        present.append_n(self.rows, true);
+        null_rows.iter().for_each(|&row| present.set_bit(row, false));
+        Some(PrimitiveArray::new(values.into(), (!null_rows.is_empty()).then(|| present.finish().into())))
     }
 }

@@ -7,6 +7,7 @@ mod index;
 mod loader;
 mod sample;
 mod scalar_scan;
+mod short_number;
 #[cfg(test)]
 mod tests;
 mod vector_scan;

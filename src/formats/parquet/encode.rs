@@ -5,8 +5,12 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array, ArrayRef, FixedSizeBinaryArray, ListArray, MapArray, StructArray, new_null_array};
+use arrow_array::{
+    Array, ArrayRef, BinaryViewArray, FixedSizeBinaryArray, ListArray, MapArray, StringViewArray, StructArray,
+    new_null_array,
+};
 use arrow_buffer::OffsetBuffer;
+use arrow_data::ByteView;
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
 use arrow_schema::{DataType, Field as ArrowField, TimeUnit};
 
@@ -50,7 +54,7 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
     let nulls = || array.nulls().cloned();
     Ok(match field.data_type() {
         data_type if array.data_type().is_null() => new_null_array(data_type, array.len()),
-        DataType::Utf8View => Arc::new(array.as_binary_view().clone().to_string_view().map_err(|_| {
+        DataType::Utf8View => Arc::new(text(array.as_binary_view()).ok_or({
             "is not valid UTF-8, which Parquet requires of text. Read the source with withEncoding(), such as \
              withEncoding('Windows-1252'), or declare the column binary"
         })?),
@@ -93,6 +97,35 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
         }
         _ => array.clone(),
     })
+}
+
+/// Arrow's own check goes through every string in turn, which takes longer than encoding them.
+fn text(strings: &BinaryViewArray) -> Option<StringViewArray> {
+    const HIGH_BITS: u128 = u128::from_le_bytes([0x80; 16]) << 32;
+    let is_text = |bytes: &[u8]| simdutf8::basic::from_utf8(bytes).is_ok();
+    let short_are_ascii =
+        strings.views().iter().fold(0, |bits, &view| bits | if view as u32 <= 12 { view } else { 0 }) & HIGH_BITS == 0;
+    // A string cut from valid text is valid if both cuts fall between characters.
+    let buffers = strings.data_buffers();
+    let is_cut =
+        |buffer: u32, at: u32| buffers[buffer as usize].get(at as usize).is_none_or(|&byte| byte & 0xc0 != 0x80);
+    let long_are_text = buffers.iter().map(|buffer| buffer.len()).sum::<usize>()
+        <= 2 * strings.total_buffer_bytes_used()
+        && buffers.iter().all(|buffer| is_text(buffer));
+    let is_valid = |(row, &view): (usize, &u128)| match ByteView::from(view) {
+        view if view.length <= 12 => short_are_ascii || is_text(strings.value(row)),
+        view if long_are_text => {
+            is_cut(view.buffer_index, view.offset) && is_cut(view.buffer_index, view.offset + view.length)
+        }
+        _ => strings.value(row).is_ascii() || is_text(strings.value(row)),
+    };
+    let is_valid = short_are_ascii && buffers.is_empty() || strings.views().iter().enumerate().all(is_valid);
+    if !is_valid && strings.iter().flatten().all(is_text) {
+        // Only what lies under a null is not text.
+        return Some(strings.iter().map(|bytes| str::from_utf8(bytes?).ok()).collect());
+    }
+    // SAFETY: every view, null or not, was found to be UTF-8.
+    is_valid.then(|| unsafe { strings.clone().to_string_view_unchecked() })
 }
 
 /// A slice of lists keeps the elements of all rows; this cuts them to its own.

@@ -155,10 +155,10 @@ const DICTIONARY_BYTES: usize = 256 << 10;
 impl BadValue {
     pub fn into_error(self, rows_before: usize, destination: &str) -> Error {
         let Self { column, row, refusal } = self;
-        let row = rows_before + row + 1;
+        let row = rows_before + row;
         Error::Write {
             destination: destination.into(),
-            message: format!("Column \"{column}\" in row {row} (counted from 1) {refusal}."),
+            message: format!("Column \"{column}\" in row {row} {refusal}."),
         }
     }
 }

@@ -1,24 +1,26 @@
-//! Hash aggregation. Each worker fills a table of its own: keys become dense group ids, and every aggregate runs
-//! one typed loop over them. The tables are merged at the end. Groups remember the position of their first row,
-//! so their order does not depend on which worker saw what.
+//! Hash aggregation. In a table, keys become dense group ids, and every aggregate runs one typed loop over them.
+//! Groups remember the position of their first row, so their order does not depend on which worker saw what.
 
 mod accumulator;
 mod deviation;
 mod extreme;
 mod gather;
+mod order;
 mod pick;
 pub mod sum;
+pub mod tables;
 
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::UInt64Type;
+use arrow_array::types::{Int64Type, UInt64Type};
 use arrow_array::{ArrayRef, UInt64Array};
-use rayon::slice::ParallelSliceMut;
+use arrow_schema::DataType;
 use serde::Deserialize;
 
 pub use accumulator::Aggregation;
 use accumulator::{Accumulator, Input, Positions, States};
+pub use order::{Finished, in_first_seen_order};
 
 use super::Position;
 use super::grouper::Grouper;
@@ -39,7 +41,10 @@ pub struct Table {
     keys: Vec<Batch>,
     key_bytes: usize,
     first_seen: Vec<Position>,
-    latest: Position,
+    /// Each batch that came later in the input than all before it: its start, and how many groups it found.
+    arrivals: Vec<(Position, usize)>,
+    /// The low bits of an integer key that its shard implies.
+    shard_bits: u32,
     /// Those of the aggregations, then one for each float key: its group shows the zero that came first.
     accumulators: Vec<(Option<usize>, Box<dyn Accumulator>)>,
 }
@@ -51,7 +56,7 @@ impl GroupBy {
 }
 
 impl Table {
-    pub fn new(plan: &GroupBy) -> Result<Self> {
+    pub fn new(plan: &GroupBy, shard_bits: u32) -> Result<Self> {
         let firsts = plan.float_keys().map(|(_, column)| Aggregation::First(column));
         let accumulators = plan
             .aggregations
@@ -64,7 +69,8 @@ impl Table {
             keys: vec![],
             key_bytes: 0,
             first_seen: vec![],
-            latest: 0,
+            arrivals: vec![],
+            shard_bits,
             accumulators: accumulators.collect::<Result<_>>()?,
         })
     }
@@ -78,15 +84,16 @@ impl Table {
         self.grouper.bytes() + self.key_bytes + size_of_val(&self.first_seen[..]) + states
     }
 
-    /// `start` is the position of the batch's first row.
-    pub fn add(&mut self, plan: &GroupBy, batch: &Batch, start: Position) -> Result<()> {
-        let keys = comparable_columns(batch, &plan.keys);
-        let is_late = start < self.latest;
-        let ids = self.assign(&Batch { columns: keys, rows: batch.rows }, is_late, Positions::From(start))?;
-        self.latest = self.latest.max(start);
+    /// `start` is the position of the first row of the batch that these rows came in.
+    fn add(&mut self, plan: &GroupBy, batch: &Batch, start: Position, positions: Positions) -> Result<()> {
+        let later = self.arrivals.partition_point(|&(other, _)| other <= start);
+        let first_later_group = self.arrivals.get(later).map(|&(_, groups)| groups);
+        self.note_arrival(start);
+        let keys = Batch { columns: comparable_columns(batch, &plan.keys), rows: batch.rows };
+        let ids = self.assign(&keys, first_later_group, positions)?;
         for (column, accumulator) in &mut self.accumulators {
             let values = column.map(|column| &batch.columns[column]);
-            accumulator.add(&Input { values, ids: &ids, positions: Positions::From(start) }, self.grouper.count())?;
+            accumulator.add(&Input { values, ids: &ids, positions }, self.grouper.count())?;
         }
         Ok(())
     }
@@ -106,17 +113,35 @@ impl Table {
     pub fn merge(&mut self, plan: &GroupBy, states: &Batch) -> Result<()> {
         let (keys, rest) = states.columns.split_at(plan.keys.len());
         let mut rest = States(rest.iter());
-        let first_seen = Positions::Each(rest.values::<UInt64Type>());
-        let ids = self.assign(&Batch { columns: keys.to_vec(), rows: states.rows }, true, first_seen)?;
+        let first_seen = rest.values::<UInt64Type>();
+        self.note_arrival(first_seen.iter().copied().max().unwrap_or(0));
+        let first_seen = Positions::Each(first_seen);
+        let ids = self.assign(&Batch { columns: keys.to_vec(), rows: states.rows }, Some(0), first_seen)?;
+
         let groups = self.groups();
         self.accumulators.iter_mut().try_for_each(|(_, accumulator)| accumulator.merge(&mut rest, &ids, groups))
     }
 
-    fn assign(&mut self, keys: &Batch, is_late: bool, positions: Positions) -> Result<Vec<u32>> {
-        let groups = self.grouper.assign(&keys.columns, keys.rows)?;
+    fn note_arrival(&mut self, start: Position) {
+        match (self.groups(), self.arrivals.last_mut()) {
+            (_, Some((latest, _))) if *latest >= start => {}
+            (groups, Some((latest, before))) if *before == groups => *latest = start,
+            (groups, _) => self.arrivals.push((start, groups)),
+        }
+    }
+
+    /// Only groups from `doubtful` on can have a first row that is later than one of these.
+    fn assign(&mut self, keys: &Batch, doubtful: Option<usize>, positions: Positions) -> Result<Vec<u32>> {
+        let groups = match &keys.columns[..] {
+            [key] if self.shard_bits > 0 && *key.data_type() == DataType::Int64 => {
+                let dense = key.as_primitive::<Int64Type>().unary::<_, Int64Type>(|key| key >> self.shard_bits);
+                self.grouper.assign(&[Arc::new(dense)], keys.rows)?
+            }
+            columns => self.grouper.assign(columns, keys.rows)?,
+        };
         self.first_seen.extend(groups.first_rows.iter().map(|&row| positions.of(row as usize)));
-        if is_late {
-            for (row, &id) in groups.ids.iter().enumerate() {
+        if let Some(doubtful) = doubtful {
+            for (row, &id) in groups.ids.iter().enumerate().filter(|&(_, &id)| id as usize >= doubtful) {
                 self.first_seen[id as usize] = self.first_seen[id as usize].min(positions.of(row));
             }
         }
@@ -150,20 +175,4 @@ impl Table {
         columns.push(Arc::new(UInt64Array::from(self.first_seen)));
         Ok(Ok(Batch { columns, rows }))
     }
-}
-
-/// The rows of [`Table::finish`] in order of first appearance.
-pub fn first_seen_order(groups: &Batch) -> Vec<u32> {
-    let positions = &groups.columns[groups.columns.len() - 1].as_primitive::<UInt64Type>().values()[..];
-    let mut order: Vec<u32> = (0..groups.rows as u32).collect();
-    if !positions.is_sorted() {
-        let mut pairs: Vec<_> = positions.iter().copied().zip(0..).collect();
-        // Off the pool, a parallel sort would start rayon's global one, which does not survive a fork.
-        match rayon::current_thread_index() {
-            Some(_) => pairs.par_sort_unstable_by_key(|&(position, _)| position),
-            None => pairs.sort_unstable_by_key(|&(position, _)| position),
-        }
-        order = pairs.into_iter().map(|(_, row)| row).collect();
-    }
-    order
 }

@@ -1,0 +1,71 @@
+//! Spreads rows over shards so that equal keys meet in one. The hash has no seed: the same rows go the same way in
+//! every run, and so come out in the same order.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::{Array, ArrayRef};
+use arrow_schema::DataType;
+use foldhash::fast::FixedState;
+
+use super::partition::rows_by_id;
+
+/// The golden ratio, which carries every bit of a factor into the high bits of the product.
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The rows in order of their shards, and where those of each shard are. Float keys must be canonical.
+///
+/// With one integer key and `2^n` shards, the keys in a shard differ in more than their lowest `n` bits, so a table
+/// can drop those and still index an array with dense keys.
+pub fn by_shard(keys: &[ArrayRef], rows: usize, shards: usize) -> (Vec<u32>, Vec<Range<usize>>) {
+    let shard_of = |hash: u64| (((hash.wrapping_mul(MIXER) >> 32) * shards as u64) >> 32) as u32;
+    let ids: Vec<_> = match keys {
+        [key] if *key.data_type() == DataType::Int64 && shards.is_power_of_two() => {
+            let shard = |&key: &i64| (key as u32 ^ shard_of((key >> shards.ilog2()) as u64)) & (shards as u32 - 1);
+            let mut ids: Vec<_> = key.as_primitive::<Int64Type>().values().iter().map(shard).collect();
+            key.nulls().iter().for_each(|nulls| (!nulls.inner()).set_indices().for_each(|row| ids[row] = 0));
+            ids
+        }
+        _ => {
+            let mut hashes = vec![0; rows];
+            keys.iter().for_each(|key| mix_column(key, &mut hashes));
+            hashes.into_iter().map(shard_of).collect()
+        }
+    };
+    rows_by_id(&ids, shards)
+}
+
+/// A type that is not listed adds nothing, which only makes the shards less even.
+fn mix_column(key: &ArrayRef, hashes: &mut [u64]) {
+    let halves = |wide: u128| (wide as u64).wrapping_mul(MIXER).rotate_left(29) ^ (wide >> 64) as u64;
+    match key.data_type() {
+        DataType::Int64 => mix(key, hashes, key.as_primitive::<Int64Type>().values().iter().map(|&value| value as u64)),
+        DataType::Int32 => mix(key, hashes, key.as_primitive::<Int32Type>().values().iter().map(|&value| value as u64)),
+        DataType::Float64 => {
+            mix(key, hashes, key.as_primitive::<Float64Type>().values().iter().map(|value| value.to_bits()))
+        }
+        DataType::Decimal128(..) => {
+            mix(key, hashes, key.as_primitive::<Decimal128Type>().values().iter().map(|&units| halves(units as u128)));
+        }
+        DataType::BinaryView => {
+            let strings = key.as_binary_view();
+            let hash = |(row, &view)| {
+                if view as u32 <= 12 { halves(view) } else { FixedState::default().hash_one(strings.value(row)) }
+            };
+            mix(key, hashes, strings.views().iter().enumerate().map(hash));
+        }
+        _ => {}
+    }
+}
+
+#[inline]
+fn mix(key: &ArrayRef, hashes: &mut [u64], values: impl Iterator<Item = u64>) {
+    let nulls = key.nulls();
+    for (row, (hash, value)) in hashes.iter_mut().zip(values).enumerate() {
+        let value = if nulls.is_some_and(|nulls| nulls.is_null(row)) { 0 } else { value };
+        let product = (*hash ^ value).wrapping_mul(MIXER);
+        *hash = product ^ (product >> 32);
+    }
+}

@@ -183,6 +183,11 @@ final class RegionalNumbersTest extends CSVTestCase
         }
     }
 
+    public function test_decimal_commas_are_no_separators_in_a_file_without_a_header(): void
+    {
+        self::assertSame([['e00' => 1.5, 'e01' => 2.25]], self::rows($this->csv("1,5;2,25\n")->withHeader(false)));
+    }
+
     public function test_the_files_of_one_source_settle_a_column_together(): void
     {
         $this->file('in/a.csv', "n;v\n1;1.200\n");

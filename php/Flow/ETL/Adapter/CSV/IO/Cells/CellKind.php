@@ -30,14 +30,12 @@ enum CellKind: string
     case Text = 'text';
 
     /** Null for a cell that is empty or only spaces. */
-    public static function of(string $cell, ?Spelling $spelling = null): ?self
+    public static function of(string $cell): ?self
     {
         $text = trim($cell, ' ');
-        $text = $spelling === null || $text === '' ? $text : $spelling->plain($text);
 
         return match (true) {
             $text === '' => null,
-            $text === null => self::Text,
             Scalars::integer($text) !== null => Scalars::float($text) === null ? self::WideInteger : self::Integer,
             ltrim($text, '-0123456789') !== '' && Scalars::float($text) !== null => self::ofFloat($text),
             Scalars::boolean($text) !== null => self::Boolean,
@@ -57,12 +55,15 @@ enum CellKind: string
      */
     public static function examples(array $cells, ?Spelling $spelling = null): array
     {
-        $cells = $spelling === null ? $cells : array_unique($cells);
+        if ($spelling !== null) {
+            return self::spelledExamples($cells, $spelling);
+        }
+
         $examples = [];
 
         while (($index = array_key_last($cells)) !== null) {
             $cell = $cells[$index];
-            $kind = self::of($cell, $spelling);
+            $kind = self::of($cell);
             array_pop($cells);
 
             if ($kind === null || isset($examples[$kind->value])) {
@@ -75,10 +76,35 @@ enum CellKind: string
                 break;
             }
 
-            $cells = $spelling === null ? $kind->withoutCommonSpelling($cells) : $cells;
+            $cells = $kind->withoutCommonSpelling($cells);
         }
 
         return $examples;
+    }
+
+    /**
+     * @param array<int, string> $cells
+     * @return array<string, string>
+     */
+    private static function spelledExamples(array $cells, Spelling $spelling): array
+    {
+        $plain = [];
+
+        foreach ($cells as $index => $cell) {
+            $text = \trim($cell, ' ');
+            $text = $text === '' ? '' : $spelling->plain($text);
+
+            if ($text === null) {
+                return [self::Text->value => $cell];
+            }
+
+            $plain[$index] = $text;
+        }
+
+        return array_map(
+            static fn(string $example): string => $cells[(int) array_search($example, $plain, true)],
+            self::examples($plain),
+        );
     }
 
     private static function ofFloat(string $text): self

@@ -50,8 +50,9 @@ final class Evidence
         $text = $plain[CellKind::Text->value] ?? null;
 
         if ($text !== null) {
-            $hasDigit = strpbrk($text, '0123456789') !== false;
-            $this->isText = (!$hasDigit || $this->spellingsOf($cells) === []) && !$fitsGiven;
+            // For most text, the one cell is enough to rule out every spelling.
+            $mayBeSpelled = strpbrk($text, '0123456789') !== false && $this->spellingsOf([$text]) !== [];
+            $this->isText = (!$mayBeSpelled || $this->spellingsOf($cells) === []) && !$fitsGiven;
         }
 
         return $this;

@@ -53,10 +53,10 @@ final class DialectDetector
         return $best;
     }
 
-    /** @return array{float, bool, int} */
+    /** @return array{float, bool, bool, int} */
     private static function rank(Preview $preview): array
     {
-        return [$preview->agreement(), !$preview->hasTitles, $preview->width()];
+        return [$preview->agreement(), !$preview->hasTitles, !$preview->cutsDecimals(), $preview->width()];
     }
 
     /** Apostrophes are ordinary text, unless the first record is quoted with them or the table needs them. */

@@ -61,6 +61,18 @@ final readonly class Preview
         return $this->records === [] ? 0 : count($this->records[0]->cells);
     }
 
+    /** Whether it reads `1,5;2,5` as three cells, which no header is there to contradict. */
+    public function cutsDecimals(): bool
+    {
+        $first = implode("\n", $this->records[0]->cells);
+
+        return (
+            $this->dialect->separator === ','
+            && strpbrk($first, ";\t|") !== false
+            && preg_match('/(?<!\d)\n|\n(?!\d)/', $first) === 0
+        );
+    }
+
     /** The share of records that are well-formed and as wide as the first. */
     public function agreement(): float
     {

@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\ETL\IO\Extractor;
 use Flow\Tests\Parity\Dice;
+use Flow\Tests\Support\MemoryLimit;
 use Flow\Tests\Support\Mutations;
 use PHPUnit\Framework\Attributes\DataProvider;
 use Throwable;
@@ -89,13 +90,10 @@ final class BadFilesTest extends FloeTestCase
             'statistics' => ['rows' => $rows],
         ]);
         $bytes = substr_replace(self::withFooter($bytes, $footer), pack('V*', $rows, 1, 0, $rows, $rows), 11, 20);
-        $limit = ini_set('memory_limit', (string) (memory_get_usage(true) + (64 << 20)));
 
-        try {
+        MemoryLimit::leaving(64 << 20, function () use ($fragment, $bytes): void {
             self::assertUnreadable($fragment, from_floe($this->file('b.floe', $bytes)));
-        } finally {
-            ini_set('memory_limit', $limit);
-        }
+        });
     }
 
     public function test_a_packed_buffer_cannot_claim_any_size(): void

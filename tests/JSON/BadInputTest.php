@@ -8,7 +8,9 @@ use Closure;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\ETL\Values\Column\PhpBackend;
 use Flow\Tests\Support\EveryType;
+use Flow\Tests\Support\MemoryLimit;
 use Flow\Tests\Support\Mutations;
 use PHPUnit\Framework\Attributes\DataProvider;
 use Throwable;
@@ -16,6 +18,8 @@ use Throwable;
 use function Flow\ETL\Adapter\JSON\from_json_lines;
 use function Flow\ETL\Adapter\JSON\to_json;
 use function Flow\ETL\Adapter\JSON\to_json_lines;
+use function Flow\ETL\DSL\config_builder;
+use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\json_schema;
@@ -55,6 +59,11 @@ final class BadInputTest extends JsonTestCase
         yield ['document', "{\"a\":1}\n{\"a\":2}", ['line 2', 'from_json_lines()']];
         yield ['document', "[{\"a\":1},\n{\"a\":2}", ['line 2', 'ends in the middle']];
         yield ['document', "[{\"a\":1}\n{\"a\":2}]", ['line 2', 'expected "," or "]"']];
+        yield ['lines', '{"a":["x"],"b":NaN}', ['no NaN']];
+        yield ['lines', '{"a":1,}', ['a comma has no value']];
+        yield ['lines', '{"a":[1,"x"] 2}', ['syntax error']];
+        yield ['lines', "{\"a\":1}\r{\"a\":2}", ['not CR alone']];
+        yield ['document', "// exported\n[]", ['no comments']];
         yield ['document', '[{"a":1},]', ['expected a value']];
         yield ['document', "[{\"a\":1},\n\n{\"a\":\n01}]", ['line 3', 'not valid JSON']];
     }
@@ -133,15 +142,34 @@ final class BadInputTest extends JsonTestCase
         $swelling = $this->lines('{"a":[' . str_repeat('[0],', 500_000) . '0]}');
         $endless = $this->document('["' . str_repeat('x', 24 << 20));
         $harmless = from_json_lines($this->file('text.jsonl', '{"a":"' . str_repeat('[0],', 500_000) . '"}'));
-        $limit = ini_set('memory_limit', (string) (memory_get_usage(true) + (32 << 20)));
 
-        try {
+        MemoryLimit::leaving(32 << 20, static function () use ($swelling, $endless, $harmless): void {
             self::assertUnreadable('memory_limit', $swelling);
             self::assertUnreadable('memory_limit', $endless);
             self::assertCount(1, self::rows($harmless));
-        } finally {
-            ini_set('memory_limit', $limit);
-        }
+        });
+    }
+
+    public function test_few_bytes_that_make_huge_rows_are_refused(): void
+    {
+        $keys = array_map(static fn(int $id) => "{\"k{$id}\":" . (($id % 2) === 0 ? '1}' : 'true}'), range(1, 5000));
+        $wide = $this->lines(...$keys);
+        $nested = $this->document(
+            '{"a":[' . implode(',', array_slice($keys, 0, 250)) . str_repeat(',{}', 15_000) . ']}',
+        );
+
+        MemoryLimit::leaving(32 << 20, static function () use ($wide, $nested): void {
+            // The extension's columns are outside memory_limit, so this is about the PHP backend alone.
+            foreach ([$wide, $nested] as $source) {
+                $frame = data_frame(config_builder()->backend(new PhpBackend()))->read($source);
+
+                self::assertFails(
+                    CorruptedRecordException::class,
+                    ['memory_limit', 'withSchema()'],
+                    $frame->fetch(...),
+                );
+            }
+        });
     }
 
     public static function sources(): iterable

@@ -13,6 +13,7 @@ use Flow\ETL\Adapter\JSON\IO\Values\DecodedReader;
 use Flow\ETL\Adapter\JSON\IO\Values\Numbers;
 use Flow\ETL\Adapter\JSON\IO\Values\TextReader;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -23,6 +24,9 @@ use Generator;
 /** @internal Turns the records of one file into typed rows. */
 final readonly class BodyReader
 {
+    /** A value's place in an array, in the column and in the copy that cutting or joining batches makes. */
+    private const VALUE_BYTES = 32;
+
     private DecodedReader $decoded;
     private TextReader $exact;
 
@@ -35,6 +39,7 @@ final readonly class BodyReader
         private ReadOptions $options,
         private Schema $checked,
         private ?array $knownKeys,
+        private int $batchSize,
     ) {
         $this->decoded = new DecodedReader();
         $this->exact = new TextReader(isDeclared: $knownKeys === null);
@@ -50,8 +55,19 @@ final readonly class BodyReader
      */
     public function read(iterable $blocks, Closure $linesBefore, Schema $wanted, Backend $backend): Generator
     {
+        $seen = 0;
+
         foreach ($blocks as $block) {
-            $columns = $this->convert($block);
+            $seen += count($block->texts);
+            $held = max(count($block->texts), $backend->isNative() ? 0 : min($seen, $this->batchSize));
+
+            try {
+                $fits = $block->texts === [] || Headroom::allows($held * $this->checked->count() * self::VALUE_BYTES);
+                $columns = $fits ? $this->convert($block) : throw Fault::tooSparse();
+            } catch (Fault $fault) {
+                throw $block->corrupted($this->path, 0, $fault, $linesBefore());
+            }
+
             $next = 0;
             ksort($block->faults);
 

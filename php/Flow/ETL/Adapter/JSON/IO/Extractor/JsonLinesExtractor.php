@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 
-use Flow\ETL\IO\Extractor\Criteria;
-use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
+use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;

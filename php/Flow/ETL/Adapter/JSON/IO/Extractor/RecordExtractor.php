@@ -207,7 +207,13 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource
         // Which records are diverted must not depend on which columns the optimizer asks for.
         $checked = $this->diversion === null ? $wanted : $this->bodySchema();
         $keys = $this->knownKeys();
-        $reader = new BodyReader($file->path, $this->options(), $checked, $keys === null ? null : array_flip($keys));
+        $reader = new BodyReader(
+            $file->path,
+            $this->options(),
+            $checked,
+            $keys === null ? null : array_flip($keys),
+            $this->batchSize(),
+        );
         $input = $this->input($file);
 
         // A stream forgets what it has released. A file is counted only for an error.

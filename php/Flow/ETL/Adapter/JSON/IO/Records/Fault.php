@@ -24,7 +24,7 @@ final class Fault extends RuntimeException
     public static function syntax(string $text, string $cause): self
     {
         return new self(
-            self::show($text) . ' is not valid JSON (' . lcfirst($cause) . ')',
+            self::show($text) . ' is not valid JSON (' . (self::habit($text) ?? lcfirst($cause)) . ')',
             (
                 mb_check_encoding($text, 'UTF-8')
                     ? 'Use from_json() for one document and from_json_lines() for a value on each line, mend the record, '
@@ -96,6 +96,14 @@ final class Fault extends RuntimeException
         );
     }
 
+    public static function tooSparse(): self
+    {
+        return new self(
+            "the rows from here on need more memory than PHP's memory_limit leaves, as each has a place for every key",
+            'Declare fewer columns with withSchema(), or a map or json for objects whose keys vary, or raise memory_limit.',
+        );
+    }
+
     public static function unseenKey(string $key, string $text): self
     {
         return new self(
@@ -128,6 +136,20 @@ final class Fault extends RuntimeException
                     : 'The type comes from the first rows. Declare it with withSchema(), ' . self::SAMPLE_MORE
             ) . self::DIVERT,
         );
+    }
+
+    /** Names what other languages allow and JSON does not, since PHP only says "syntax error". */
+    private static function habit(string $text): ?string
+    {
+        $syntax = JsonText::outsideStrings(substr($text, 0, 1 << 16));
+
+        return match (1) {
+            preg_match('/[:,[]\s*-?(?:NaN|Infinity)\b/', $syntax) => 'JSON has no NaN or Infinity',
+            preg_match('~(?:^|\s)/[/*]~', $syntax) => 'JSON has no comments',
+            preg_match('/,\s*[]}]/', $syntax) => 'a comma has no value after it',
+            preg_match('/}\r\{/', $syntax) => 'lines must end with LF or CRLF, not CR alone',
+            default => null,
+        };
     }
 
     /** JSON text brings its own quotes. */

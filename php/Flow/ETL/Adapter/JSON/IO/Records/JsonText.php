@@ -59,7 +59,7 @@ final class JsonText
         );
     }
 
-    /** The text with its strings left out. It need not be valid. */
+    /** The text with its strings emptied. It need not be valid. */
     public static function outsideStrings(string $text): string
     {
         return self::rewrite($text, static fn(string $part): string => $part, keepStrings: false);
@@ -83,7 +83,7 @@ final class JsonText
             && ($close = strpos($masked, '"', $open + 1)) !== false
         ) {
             $result .= $change(substr($text, $start, $open - $start));
-            $result .= $keepStrings ? substr($text, $open, $close + 1 - $open) : '';
+            $result .= $keepStrings ? substr($text, $open, $close + 1 - $open) : '""';
             $start = $close + 1;
         }
 

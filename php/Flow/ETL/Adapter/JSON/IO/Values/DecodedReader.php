@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Values;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\IsoTime;
+use Flow\ETL\Adapter\JSON\IO\Records\Fault;
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;
@@ -150,6 +152,11 @@ final readonly class DecodedReader
             if ($value instanceof stdClass && \array_diff_key((array) $value, $type->elements()) === []) {
                 $objects[$position] = (array) $value;
             }
+        }
+
+        // Every structure has a place for every field, however few the object has.
+        if (!Headroom::allows(count($values) * (256 + (48 * count($type->elements()))))) {
+            throw Fault::tooSparse();
         }
 
         $positions = array_keys($objects);

@@ -5,7 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Values;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\DeclaredCell;
+use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
@@ -113,7 +115,7 @@ final readonly class TextReader
             return null;
         }
 
-        $fields = [];
+        $fields = Headroom::allows(0) ? [] : throw Fault::tooSparse();
 
         foreach ($type->elements() as $name => $field) {
             $fields[] = $this->physical($field, $members[$name] ?? null);

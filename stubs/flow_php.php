@@ -156,8 +156,9 @@ class ParquetExtractor
 {
     /**
      * @param list<string> $paths
+     * @param ?string $limits JSON
      *
      * @return list<string> each footer, or its error, in JSON
      */
-    public static function describe(array $paths, int $threads): array {}
+    public static function describe(array $paths, int $threads, ?string $limits = null): array {}
 }

@@ -16,7 +16,7 @@ use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 
 use crate::formats::csv::VectorLevel;
 use crate::pipeline::{PLAN_VERSION, pool};
-use crate::values::Error;
+use crate::values::{Error, from_json};
 
 #[php_class]
 #[php(name = "Flow\\Native\\Engine")]
@@ -35,7 +35,7 @@ fn exception(error: Error) -> PhpException {
 }
 
 fn parse<T: serde::de::DeserializeOwned>(json: &str) -> PhpResult<T> {
-    serde_json::from_str(json).map_err(|cause| exception(Error::internal(cause)))
+    from_json(json.as_bytes()).map_err(exception)
 }
 
 extern "C" fn info(_: *mut ModuleEntry) {

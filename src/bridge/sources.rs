@@ -72,8 +72,10 @@ pub struct ParquetExtractor;
 
 #[php_impl]
 impl ParquetExtractor {
-    pub fn describe(paths: Vec<BinarySlice<u8>>, threads: usize) -> PhpResult<Vec<String>> {
-        let described = for_each_path(&paths, threads, |path| serde_json::to_string(&parquet::describe(path)))?;
+    pub fn describe(paths: Vec<BinarySlice<u8>>, threads: usize, limits: Option<String>) -> PhpResult<Vec<String>> {
+        let limits = limits.map_or(Ok(parquet::Limits::default()), |json| parse(&json))?;
+        let described =
+            for_each_path(&paths, threads, |path| serde_json::to_string(&parquet::describe(path, &limits)))?;
         described.into_iter().map(|json| json.map_err(|cause| exception(Error::internal(cause)))).collect()
     }
 }

@@ -12,7 +12,7 @@ use crate::operators::aggregate::GroupBy;
 use crate::operators::join::Join;
 use crate::operators::sort::SortKey;
 use crate::operators::window::Window;
-use crate::values::{ByteString, Error, Result};
+use crate::values::{ByteString, Error, Result, from_json};
 
 /// Raised whenever the library and the extension of two builds could misunderstand each other.
 pub const VERSION: u32 = 1;
@@ -76,8 +76,7 @@ pub struct Spilling {
 
 impl Plan {
     pub fn parse(description: &[u8]) -> Result<Self> {
-        let plan: Self =
-            serde_json::from_slice(description).map_err(|cause| Error::internal(format!("bad plan: {cause}")))?;
+        let plan: Self = from_json(description)?;
         if plan.version != VERSION {
             return Err(Error::internal(format!("the plan has version {}, not {VERSION}", plan.version)));
         }

@@ -3,15 +3,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arrow_schema::Schema;
-use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder, RowSelection, RowSelector,
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, RowSelection, RowSelector,
 };
+use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels};
+use parquet::basic::Type as PhysicalType;
 use parquet::file::metadata::{PageIndexPolicy, ParquetMetaDataReader};
+use parquet::schema::types::ColumnDescriptor;
 use serde::{Deserialize, Serialize};
 
+use super::claims::{Limits, excess};
 use super::decode::decode;
 use super::file_types::{field_of, preferred, widens};
+use super::pages::CheckedGroup;
 use super::pruning::Pruner;
 use super::source_file::SourceFile;
 use crate::formats::Origin;
@@ -20,6 +24,8 @@ use crate::values::{Batch, ByteString, Error, Field, Result, catch_panic};
 
 /// A large row group is read in slices of at most this many morsels, which bounds memory and gives every worker a share.
 const SLICE_MORSELS: usize = 16;
+/// Only a footer that lies would ask for more slices of one row group.
+const MOST_SLICES: usize = 1 << 16;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct ReadOptions {
@@ -32,6 +38,8 @@ pub struct ReadOptions {
     pub expected_names: Option<Vec<String>>,
     /// Columns that a file may have besides, as their values come from its path.
     pub partition_names: Vec<String>,
+    #[serde(default)]
+    pub limits: Limits,
 }
 
 #[derive(Debug, Deserialize)]
@@ -49,8 +57,8 @@ pub struct Description {
     unreadable: Vec<(String, String)>,
 }
 
-pub fn describe(path: &Path) -> Result<Description> {
-    let (_, metadata) = read_footer(path, PageIndexPolicy::Skip)?;
+pub fn describe(path: &Path, limits: &Limits) -> Result<Description> {
+    let (_, metadata) = read_footer(path, PageIndexPolicy::Skip, limits)?;
     let mut description = Description { rows: count_rows(&metadata), fields: vec![], unreadable: vec![] };
     for field in metadata.schema().fields() {
         match field_of(field) {
@@ -97,8 +105,11 @@ impl ParquetExtractor {
     pub fn open(file: ParquetFile, options: Arc<ReadOptions>) -> Result<Opened> {
         let skips_pages = !options.conjuncts.is_empty() || options.offset > 0;
         let path = file.path.as_path();
-        let (source, metadata) =
-            read_footer(path, if skips_pages { PageIndexPolicy::Optional } else { PageIndexPolicy::Skip })?;
+        let (source, metadata) = read_footer(
+            path,
+            if skips_pages { PageIndexPolicy::Optional } else { PageIndexPolicy::Skip },
+            &options.limits,
+        )?;
         let Some(roots) = locate(&file, &options, metadata.schema()) else {
             return Ok(Opened::Declined { rows: count_rows(&metadata) });
         };
@@ -127,7 +138,7 @@ impl ParquetExtractor {
             let count = (total - start).min(*take);
             (*skip, *take) = (*skip - start, *take - count);
 
-            let even = count.div_ceil(count.div_ceil(most).max(1)).max(1);
+            let even = count.div_ceil(count.div_ceil(most).clamp(1, MOST_SLICES)).max(1);
             for from in (start..start + count).step_by(even) {
                 let rows = even.min(start + count - from);
                 let window =
@@ -146,7 +157,7 @@ impl ParquetExtractor {
             (0..schema.num_columns()).filter(|&leaf| self.roots.contains(&Some(schema.get_column_root_idx(leaf))));
         let per_row =
             |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(12, 1 << 30) as usize;
-        wanted.map(per_row).sum::<usize>().max(1)
+        wanted.map(|leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
     }
 }
 
@@ -164,14 +175,19 @@ impl Slice {
         read_roots.sort_unstable();
 
         let mut remaining = self.selection.row_count();
-        let mut builder = ParquetRecordBatchReaderBuilder::new_with_metadata(source.clone(), metadata.clone())
-            .with_row_groups(vec![self.group])
-            .with_projection(ProjectionMask::roots(metadata.parquet_schema(), read_roots.iter().copied()))
-            .with_batch_size(batch_rows);
-        if self.selection.skipped_row_count() > 0 {
-            builder = builder.with_row_selection(self.selection);
-        }
-        let mut reader = guard(path, || builder.build())?;
+        let schema = metadata.parquet_schema();
+        let group = CheckedGroup {
+            source,
+            footer: metadata.metadata(),
+            group: self.group,
+            page_bytes: options.limits.page_bytes,
+        };
+        let selection = Some(self.selection).filter(|selection| selection.skipped_row_count() > 0);
+        let mut reader = guard(path, || {
+            let wanted = ProjectionMask::roots(schema, read_roots.iter().copied());
+            let levels = parquet_to_arrow_field_levels(schema, wanted, Some(metadata.schema().fields()))?;
+            ParquetRecordBatchReader::try_new_with_row_groups(&levels, &group, batch_rows.min(remaining), selection)
+        })?;
 
         while let Some(decoded) = guard(path, || reader.next().transpose())? {
             let rows = decoded.num_rows();
@@ -217,9 +233,10 @@ fn locate(file: &ParquetFile, options: &ReadOptions, schema: &Schema) -> Option<
     file.columns.iter().zip(&options.fields).map(root).collect()
 }
 
-fn read_footer(path: &Path, page_index: PageIndexPolicy) -> Result<(SourceFile, ArrowReaderMetadata)> {
-    let source = SourceFile::open(path).map_err(|cause| Error::io("open", path, &cause))?;
+fn read_footer(path: &Path, page_index: PageIndexPolicy, limits: &Limits) -> Result<(SourceFile, ArrowReaderMetadata)> {
+    let mut source = SourceFile::open(path).map_err(|cause| Error::io("open", path, &cause))?;
     let metadata = guard(path, || {
+        source.check_footer(limits)?;
         let footer =
             Arc::new(ParquetMetaDataReader::new().with_page_index_policy(page_index).parse_and_finish(&source)?);
         // The Parquet schema alone decides, so that a column's type does not depend on who wrote the file.
@@ -232,7 +249,16 @@ fn read_footer(path: &Path, page_index: PageIndexPolicy) -> Result<(SourceFile, 
     if metadata.metadata().row_groups().iter().any(|group| !(0..=i64::from(u32::MAX)).contains(&group.num_rows())) {
         return Err(damaged(path, "a row group has an impossible count of rows"));
     }
+    // A value of fixed width takes that width even when it is null, and the crate makes room for a batch at once.
+    let widest = metadata.parquet_schema().columns().iter().map(|column| fixed_width(column)).max().unwrap_or(0);
+    excess("the size of a batch of its widest column", widest << 14, limits.page_bytes, "withMaxPageBytes")
+        .map_err(|cause| damaged(path, cause))?;
+    source.check_pages(metadata.metadata(), limits.page_bytes);
     Ok((source, metadata))
+}
+
+fn fixed_width(column: &ColumnDescriptor) -> usize {
+    if column.physical_type() == PhysicalType::FIXED_LEN_BYTE_ARRAY { column.type_length().max(0) as usize } else { 0 }
 }
 
 /// The crate panics on some damaged files, so that is the file's fault too.

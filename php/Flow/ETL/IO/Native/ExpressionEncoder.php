@@ -43,8 +43,8 @@ use Flow\Types\Types;
  */
 final class ExpressionEncoder
 {
-    /** The engine's plan reader stops at 128 levels of JSON, and a function takes up to four. */
-    private const DEEPEST = 28;
+    /** The engine recurses over an expression, also on the small stack of a fiber. */
+    private const DEEPEST = 100;
 
     /** For each target, the kinds that a kernel casts to it. */
     private const CASTS = [

@@ -66,11 +66,6 @@ final class ParityTest extends FlowTestCase
         }
 
         // The optimizer may skip the very cell or row that a run as written fails on, but the plan must bind alike.
-        if (!array_key_exists('schema', $plain) && str_contains($plain['error'][0], 'CorruptedRecord')) {
-            // Discovering pivot values reads the rows before there is a schema.
-            self::markTestSkipped('The data is not valid.');
-        }
-
         if (array_key_exists('error', $plain) && array_key_exists('schema', $plain)) {
             self::assertSame($plain['schema'], $optimized['schema'] ?? null, $scenario->toString());
 

@@ -1,0 +1,66 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Docs;
+
+use function Flow\ETL\Adapter\CSV\from_csv;
+
+final class ExamplesTest extends DocsTestCase
+{
+    public function test_an_export_becomes_a_dataset_that_the_report_reads(): void
+    {
+        $this->loadExtension();
+
+        self::assertSame("Wrote 8 orders.\n", $this->example('csv-to-parquet', 'orders.csv', 'dataset'));
+        self::assertSame("Wrote 8 orders.\n", $this->example('csv-to-parquet', 'orders.csv', 'dataset'));
+        self::assertCount(3, glob($this->path('dataset/month=*/*')));
+        self::assertSame(<<<'TABLE'
+            +---------+---------+--------+---------+------+
+            |   month | country | orders | revenue | rank |
+            +---------+---------+--------+---------+------+
+            | 2024-02 |      FR |      1 |  210.25 |    1 |
+            | 2024-02 |      PL |      1 |   64.90 |    2 |
+            | 2024-02 |      DE |      1 |   15.75 |    3 |
+            | 2024-03 |      PL |      1 |  150.00 |    1 |
+            +---------+---------+--------+---------+------+
+            4 rows
+            TABLE, rtrim($this->example('report', 'dataset', '2024-02')));
+    }
+
+    public function test_the_database_load_lists_its_rejects_and_can_be_repeated(): void
+    {
+        $this->connect('pdo_sqlite');
+
+        self::assertSame("Loaded 4 payments.\nSome records were rejected: see rejects.csv.\n", $this->example(
+            'load-database',
+            'payments.csv',
+            'db.sqlite',
+            'rejects.csv',
+        ));
+        self::assertSame([3, 5], array_column(self::read(from_csv($this->path('rejects.csv'))), 'line'));
+
+        $this->file('fixed.csv', "id,order_id,amount,paid_on\n1,1,120.50,2024-01-05\n2,2,35.00,2024-01-17\n");
+
+        self::assertSame("Loaded 2 payments.\n", $this->example(
+            'load-database',
+            'fixed.csv',
+            'db.sqlite',
+            'rejects.csv',
+        ));
+        self::assertSame(self::ids(1, 2, 3, 5, 6), $this->committed('SELECT id FROM payments ORDER BY id'));
+    }
+
+    public function test_the_download_is_the_paid_orders(): void
+    {
+        self::assertSame(
+            "\u{FEFF}id,country,total\n1,DE,120.5\n2,PL,35.0\n4,FR,210.25\n5,PL,64.9\n6,DE,15.75\n8,PL,150.0\n",
+            $this->example('download'),
+        );
+    }
+
+    private function example(string $name, string ...$arguments): string
+    {
+        return $this->php([self::ROOT . "/examples/{$name}.php", ...$arguments]);
+    }
+}

@@ -1,0 +1,176 @@
+#!/usr/bin/env php
+<?php
+
+// Prints docs/functions.md, from the signatures and docblocks of the library:
+//
+//     tools/function-reference.php > docs/functions.md
+
+declare(strict_types=1);
+
+use Flow\ETL\API\Config\ConfigBuilder;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\GroupedDataFrame;
+use Flow\ETL\Functions\ScalarFunctionChain;
+use Flow\ETL\Functions\Window;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
+
+require __DIR__ . '/../vendor/autoload.php';
+
+/** Every file of functions, below php/Flow, in the order of the page. */
+const FUNCTION_FILES = [
+    'ETL/DSL/frames.php' => 'Frames',
+    'ETL/DSL/config.php' => 'Configuration',
+    'ETL/DSL/algorithms.php' => 'Algorithms',
+    'ETL/DSL/progress.php' => 'Progress',
+    'ETL/Adapter/CSV/functions.php' => 'CSV',
+    'ETL/Adapter/JSON/functions.php' => 'JSON',
+    'ETL/Adapter/Parquet/functions.php' => 'Parquet',
+    'Floe/DSL/functions.php' => 'Floe',
+    'ETL/Adapter/Doctrine/functions.php' => 'Doctrine DBAL',
+    'ETL/Adapter/PostgreSql/functions.php' => 'PostgreSQL',
+    'PostgreSql/DSL/functions.php' => 'PostgreSQL client',
+    'ETL/DSL/memory.php' => 'Arrays and printing',
+    'ETL/DSL/sources.php' => 'Other sources',
+    'ETL/DSL/files.php' => 'Save modes and partitions',
+    'Filesystem/DSL/functions.php' => 'Paths',
+    'ETL/DSL/expressions.php' => 'Expressions',
+    'ETL/DSL/choices.php' => 'Choices',
+    'ETL/DSL/numbers.php' => 'Numbers',
+    'ETL/DSL/strings.php' => 'Strings',
+    'ETL/DSL/dates.php' => 'Dates',
+    'ETL/DSL/arrays.php' => 'Nested values',
+    'ETL/DSL/identity.php' => 'Hashes and identifiers',
+    'ETL/DSL/aggregates.php' => 'Aggregates',
+    'ETL/DSL/windows.php' => 'Windows',
+    'ETL/DSL/joins.php' => 'Joins',
+    'ETL/DSL/transformations.php' => 'Branches and transformations',
+    'ETL/DSL/checks.php' => 'Checks and error handlers',
+    'ETL/DSL/schema.php' => 'Schemas',
+    'Types/DSL/types.php' => 'Types',
+    'ETL/DSL/pipe_verbs.php' => 'Verbs as functions',
+    'ETL/DSL/pipe_triggers.php' => 'Triggers as functions',
+];
+
+const CLASSES = [
+    DataFrame::class,
+    GroupedDataFrame::class,
+    Window::class,
+    ConfigBuilder::class,
+    Rows::class,
+    Schema::class,
+];
+
+/** Taken from the source, since Reflection prints types and defaults differently in each PHP version. */
+function signature(ReflectionFunctionAbstract $function): string
+{
+    $source = implode('', array_slice(file($function->getFileName()), $function->getStartLine() - 1));
+    preg_match('/function (\w+\(.*?)\s*\{$/ms', $source, $match);
+
+    return preg_replace(['/\(\n\s*/', '/,\n\s*\)/', '/\n\s*/'], ['(', ')', ' '], $match[1]);
+}
+
+/** The docblock up to its first tag. */
+function summary(ReflectionFunctionAbstract $function): string
+{
+    $text = preg_replace('~^/\*\*|\*/$|^\s*\*(?!/)~m', '', (string) $function->getDocComment());
+
+    return trim(preg_replace(['/^\s*@.*/ms', '/\s+/'], ['', ' '], $text));
+}
+
+/** @param list<ReflectionFunctionAbstract> $functions */
+function entries(array $functions): string
+{
+    $entries = '';
+
+    foreach ($functions as $function) {
+        if (!str_contains((string) $function->getDocComment(), '@internal')) {
+            $summary = summary($function);
+            $entries .= '- `' . signature($function) . '`' . ($summary === '' ? '' : "<br>{$summary}") . "\n";
+        }
+    }
+
+    return $entries;
+}
+
+/** @return list<ReflectionMethod> */
+function methods(ReflectionClass $class): array
+{
+    $methods = array_column($class->getMethods(ReflectionMethod::IS_PUBLIC), null, 'name');
+    unset($methods['__construct']);
+    ksort($methods);
+
+    return array_values($methods);
+}
+
+/** @return array<string, string> the text under each title */
+function function_sections(): array
+{
+    $root = dirname(__DIR__) . '/php/Flow/';
+    $families = array_fill_keys(FUNCTION_FILES, []);
+
+    foreach (get_defined_functions()['user'] as $name) {
+        if (str_starts_with($name, 'flow\\')) {
+            $function = new ReflectionFunction($name);
+            $file = substr($function->getFileName(), strlen($root));
+            $title = FUNCTION_FILES[$file] ?? throw new LogicException("Add {$file} to FUNCTION_FILES.");
+            $families[$title][] = $function;
+        }
+    }
+
+    return array_map(
+        static fn(array $family): string => "In `{$family[0]->getNamespaceName()}`.\n\n" . entries($family),
+        $families,
+    );
+}
+
+/** @return array<string, string> */
+function expression_sections(): array
+{
+    $sections = [];
+
+    foreach ((new ReflectionClass(ScalarFunctionChain::class))->getTraits() as $trait) {
+        $sections[str_replace('Methods', ' methods', $trait->getShortName())] = entries(methods($trait));
+    }
+
+    return $sections;
+}
+
+/** @return array<string, string> */
+function class_sections(): array
+{
+    $sections = [];
+
+    foreach (CLASSES as $name) {
+        $class = new ReflectionClass($name);
+        $sections[$class->getShortName()] = "`{$name}`\n\n" . entries(methods($class));
+    }
+
+    return $sections;
+}
+
+$parts = [
+    'Functions' => function_sections(),
+    'Methods of every expression' => expression_sections(),
+    'Classes' => class_sections(),
+];
+
+echo "# Function reference\n\n";
+echo "Generated from the source by `tools/function-reference.php`. Parameter names are part of the API.\n";
+echo "[Transforming](transforming.md#expressions) has the rules that all expressions share.\n\n";
+
+foreach ($parts as $part => $sections) {
+    $links = array_map(
+        static fn(string $title): string => "[{$title}](#" . strtolower(strtr($title, ' ', '-')) . ')',
+        array_keys($sections),
+    );
+    echo "- **{$part}:** " . implode(', ', $links) . "\n";
+}
+
+foreach ($parts as $part => $sections) {
+    echo "\n## {$part}\n";
+
+    foreach ($sections as $title => $text) {
+        echo "\n### {$title}\n\n{$text}";
+    }
+}

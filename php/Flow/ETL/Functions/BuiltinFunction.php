@@ -7,6 +7,7 @@ namespace Flow\ETL\Functions;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
+use Flow\Types\Nesting;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
@@ -21,6 +22,9 @@ use Flow\Types\Types;
 abstract class BuiltinFunction implements ScalarFunction
 {
     use ScalarFunctionChain;
+
+    /** How many levels of functions are below this one. */
+    protected int $depth = 0;
 
     /**
      * Physical values for at least `$batch->count` rows. A bad row is reported to the batch, never thrown,
@@ -77,6 +81,14 @@ abstract class BuiltinFunction implements ScalarFunction
         }
 
         return true;
+    }
+
+    /** The constructor of a function with operands ends with this: a tree too deep to free must never be built. */
+    final protected function nest(bool $isLevel = true): void
+    {
+        /** @var list<int> $depths */
+        $depths = array_column($this->children(), 'depth');
+        $this->depth = Nesting::checkExpression(max([0, ...$depths]) + (int) $isLevel);
     }
 
     /** The type, made optional if an operand can be null. */

@@ -24,7 +24,9 @@ final class Call extends BuiltinFunction
         private readonly Closure $callback,
         private readonly Type $type,
         private readonly array $arguments,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     /** @param array<array-key, mixed> $arguments */
     public static function of(ScalarFunction|callable $callable, Type $type, array $arguments): self

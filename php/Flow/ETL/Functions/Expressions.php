@@ -11,6 +11,7 @@ use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Types;
+use WeakMap;
 
 /**
  * What the planner does with a tree of functions, the user's own among them.
@@ -19,6 +20,9 @@ use Flow\Types\Types;
  */
 final class Expressions
 {
+    /** @var ?WeakMap<BuiltinFunction, Type> */
+    private static ?WeakMap $types = null;
+
     /** Plain values stand for literals. */
     public static function of(mixed $operand): ScalarFunction
     {
@@ -37,10 +41,12 @@ final class Expressions
             return $function;
         }
 
-        $children = array_map(static fn(ScalarFunction $child): ScalarFunction => self::bind(
-            $child,
-            $schema,
-        ), $function->children());
+        $children = [];
+
+        foreach ($function->children() as $child) {
+            $children[] = self::bind($child, $schema);
+        }
+
         $bound = $children === [] ? $function : $function->withChildren($children);
 
         return $bound instanceof BuiltinFunction ? $bound->settle() : $bound;
@@ -53,12 +59,12 @@ final class Expressions
 
     public static function type(ScalarFunction $bound): Type
     {
-        return Types::bare($bound->returns());
+        return Types::bare(self::returns($bound));
     }
 
     public static function isNullable(ScalarFunction $bound): bool
     {
-        $type = $bound->returns();
+        $type = self::returns($bound);
 
         return $type instanceof NullType || Types::isNullable($type);
     }
@@ -137,5 +143,13 @@ final class Expressions
         $name = get_debug_type($object);
 
         return substr($name, (int) strrpos("\\{$name}", '\\'));
+    }
+
+    /** Remembered, because a function asks its operands several times: each level of a chain would double the work. */
+    private static function returns(ScalarFunction $bound): Type
+    {
+        self::$types ??= new WeakMap();
+
+        return $bound instanceof BuiltinFunction ? (self::$types[$bound] ??= $bound->returns()) : $bound->returns();
     }
 }

@@ -16,7 +16,9 @@ final class Once extends BuiltinFunction
 {
     private function __construct(
         public readonly ScalarFunction $operand,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public static function of(ScalarFunction $operand): ScalarFunction
     {

@@ -35,7 +35,9 @@ final class RowFunction extends BuiltinFunction
         private readonly Closure $define,
         private readonly bool $repeatable,
         private readonly ?Body $body = null,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     /**
      * A function with one signature, which is the closure's own.

@@ -21,7 +21,9 @@ final class Elements extends BuiltinFunction
 {
     public function __construct(
         public readonly Expand $expand,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function settle(): ScalarFunction
     {

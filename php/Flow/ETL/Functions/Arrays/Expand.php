@@ -21,7 +21,9 @@ final class Expand extends BuiltinFunction
     public function __construct(
         public readonly ScalarFunction $operand,
         public readonly ArrayExpand $mode = ArrayExpand::VALUES,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     /** @internal */
     public static function refuseIn(string $user, ScalarFunction $function): void

@@ -22,7 +22,9 @@ final class Field extends BuiltinFunction
     public function __construct(
         public readonly ScalarFunction $operand,
         public readonly int $position,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function evaluate(Batch $batch): array
     {

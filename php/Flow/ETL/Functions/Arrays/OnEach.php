@@ -28,6 +28,7 @@ final class OnEach extends BuiltinFunction
         public readonly bool $preserveKeys,
     ) {
         Expand::refuseIn('onEach()', $function);
+        $this->nest();
     }
 
     public function settle(): ScalarFunction

@@ -19,7 +19,9 @@ final class Unpack extends BuiltinFunction
     public function __construct(
         public readonly ScalarFunction $operand,
         public readonly Schema $schema,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     /** Afterwards the operand is the structure itself. */
     public function settle(): ScalarFunction

@@ -24,6 +24,7 @@ final class Coalesce extends BuiltinFunction
         $this->operands = $operands === []
             ? throw new InvalidArgumentException('coalesce() needs at least one value.')
             : array_map(Expressions::of(...), array_values($operands));
+        $this->nest();
     }
 
     public function settle(): ScalarFunction

@@ -20,7 +20,9 @@ final class Exists extends Shorthand
 {
     public function __construct(
         private readonly ScalarFunction $operand,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     /**
      * Takes the place of the usual binding, which would refuse a missing column.

@@ -17,7 +17,9 @@ final class Optional extends BuiltinFunction
 {
     public function __construct(
         public readonly ScalarFunction $operand,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function evaluate(Batch $batch): array
     {

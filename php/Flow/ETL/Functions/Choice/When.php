@@ -25,7 +25,9 @@ final class When extends BuiltinFunction
         public readonly array $conditions,
         public readonly array $results,
         public readonly ScalarFunction $else,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     /**
      * @internal

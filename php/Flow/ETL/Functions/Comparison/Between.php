@@ -19,7 +19,9 @@ final class Between extends Shorthand implements Infix
         private readonly ScalarFunction $lower,
         private readonly ScalarFunction $upper,
         private readonly Boundary $boundary,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function settle(): ScalarFunction
     {

@@ -26,7 +26,9 @@ final class Comparison extends BuiltinFunction implements Infix
         public readonly ComparisonOperator $operator,
         public readonly ScalarFunction $left,
         public readonly ScalarFunction $right,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function settle(): ScalarFunction
     {

@@ -25,7 +25,9 @@ final class InList extends BuiltinFunction implements Infix
     public function __construct(
         public readonly ScalarFunction $value,
         public readonly ScalarFunction $list,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function settle(): ScalarFunction
     {

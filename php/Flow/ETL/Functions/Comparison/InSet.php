@@ -34,6 +34,7 @@ final class InSet extends BuiltinFunction
         public readonly bool $hasNull,
     ) {
         $this->lookup = array_fill_keys(array_map(strval(...), Keys::of(Expressions::type($operand), $members)), true);
+        $this->nest();
     }
 
     /** @param list<mixed> $candidates */

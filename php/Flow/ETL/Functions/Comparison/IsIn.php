@@ -20,7 +20,9 @@ final class IsIn extends Shorthand implements Infix
     private function __construct(
         private readonly ScalarFunction $value,
         private readonly array $candidates,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     /** @param ScalarFunction|array<array-key, mixed> $haystack */
     public static function of(ScalarFunction $value, ScalarFunction|array $haystack): self|InList

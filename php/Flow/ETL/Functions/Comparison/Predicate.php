@@ -18,7 +18,9 @@ final class Predicate extends BuiltinFunction implements Infix
     public function __construct(
         public readonly PredicateKind $kind,
         public readonly ScalarFunction $operand,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function evaluate(Batch $batch): array
     {

@@ -30,7 +30,9 @@ final class Cast extends BuiltinFunction
         public readonly ScalarFunction $operand,
         public readonly Type $type,
         public readonly bool $implicit = false,
-    ) {}
+    ) {
+        $this->nest(isLevel: !$implicit);
+    }
 
     /** @internal */
     public static function of(mixed $value, Type|string $type): self

@@ -35,6 +35,7 @@ abstract class Connective extends BuiltinFunction implements Infix
         $this->operands = $flat === []
             ? throw new InvalidArgumentException('all() and any() need at least one condition.')
             : $flat;
+        $this->nest();
     }
 
     /** The operand value that settles the answer. */

@@ -17,7 +17,9 @@ final class Not extends BuiltinFunction implements Infix
 {
     public function __construct(
         public readonly ScalarFunction $operand,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function settle(): ScalarFunction
     {

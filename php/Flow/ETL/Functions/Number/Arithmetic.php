@@ -30,7 +30,9 @@ final class Arithmetic extends BuiltinFunction implements Infix
         public readonly ScalarFunction $left,
         public readonly ScalarFunction $right,
         public readonly bool $exact = false,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function settle(): ScalarFunction
     {

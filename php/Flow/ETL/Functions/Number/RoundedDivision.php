@@ -27,7 +27,9 @@ final class RoundedDivision extends BuiltinFunction
         private readonly ScalarFunction $divisor,
         private readonly ScalarFunction $scale,
         private readonly Rounding $rounding,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function settle(): ScalarFunction
     {

@@ -21,7 +21,9 @@ final class StartsWith extends BuiltinFunction implements Infix
     public function __construct(
         public readonly ScalarFunction $haystack,
         public readonly ScalarFunction $needle,
-    ) {}
+    ) {
+        $this->nest();
+    }
 
     public function settle(): ScalarFunction
     {

@@ -20,6 +20,9 @@ use Flow\Types\Types;
  */
 final class NativeType
 {
+    /** For json_encode() and json_decode(): each level of a type takes several of JSON. */
+    public const JSON_DEPTH = 1 << 16;
+
     /** @return array<string, mixed> */
     public static function describe(Type $type): array
     {

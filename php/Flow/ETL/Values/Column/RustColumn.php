@@ -29,7 +29,7 @@ final class RustColumn implements Column
     public static function of(Type $type, array $physicals): self
     {
         $native = NativeColumn::fromPhysicals(
-            json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR),
+            json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR, NativeType::JSON_DEPTH),
             $physicals,
         );
 
@@ -54,7 +54,10 @@ final class RustColumn implements Column
             return null;
         }
 
-        $native = NativeColumn::fromPhysicals(json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR), $values);
+        $native = NativeColumn::fromPhysicals(
+            json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR, NativeType::JSON_DEPTH),
+            $values,
+        );
 
         return $native !== null && ($definition->isNullable() || $native->nullCount() === 0)
             ? new self($type, $native)

@@ -13,7 +13,9 @@ final class ListType extends BaseType
 {
     public function __construct(
         private readonly Type $element,
-    ) {}
+    ) {
+        $this->nest([$element]);
+    }
 
     public function element(): Type
     {

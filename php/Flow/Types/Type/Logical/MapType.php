@@ -25,6 +25,7 @@ final class MapType extends BaseType
         }
 
         $this->key = $key;
+        $this->nest([$value]);
     }
 
     public function key(): IntegerType|StringType

@@ -15,6 +15,7 @@ final class OptionalType extends BaseType
     public function __construct(Type $base)
     {
         $this->base = Types::bare($base);
+        $this->nest([$this->base], isLevel: false);
     }
 
     public function base(): Type

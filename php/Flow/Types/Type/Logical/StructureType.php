@@ -38,6 +38,7 @@ final class StructureType extends BaseType
         }
 
         $this->elements = $types;
+        $this->nest($types);
     }
 
     /** @return array<array-key, Type> by name; PHP makes a numeric name an integer key */

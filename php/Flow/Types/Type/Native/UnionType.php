@@ -31,6 +31,7 @@ final class UnionType extends BaseType
         }
 
         $this->members = (new Types(...$members))->deduplicate()->all();
+        $this->nest($this->members, isLevel: false);
     }
 
     public function types(): Types

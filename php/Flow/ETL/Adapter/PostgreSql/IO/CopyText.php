@@ -31,7 +31,11 @@ final class CopyText
             return null;
         }
 
-        $types = json_encode(array_column(NativeType::fields($rows->schema()), 'type'), JSON_THROW_ON_ERROR);
+        $types = json_encode(
+            array_column(NativeType::fields($rows->schema()), 'type'),
+            JSON_THROW_ON_ERROR,
+            NativeType::JSON_DEPTH,
+        );
 
         return Run::unwrap($rows->columnList(), $rows->count())->copyText($types);
     }

@@ -7,6 +7,7 @@ namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\IO\Native\Failures;
 use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\ParquetExtractor as NativeParquetExtractor;
@@ -54,13 +55,15 @@ final class Footer
      *
      * @return Generator<int, self>
      */
-    public static function read(array $paths, int $threads): Generator
+    public static function read(array $paths, int $threads, Limits $limits): Generator
     {
+        $stated = json_encode($limits->values, JSON_THROW_ON_ERROR);
+
         // In portions, so that a large dataset neither fills memory nor keeps signal handlers waiting.
         foreach (array_chunk($paths, 256) as $portion) {
-            foreach (NativeParquetExtractor::describe($portion, $threads) as $position => $json) {
+            foreach (NativeParquetExtractor::describe($portion, $threads, $stated) as $position => $json) {
                 /** @var array{Ok?: array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>}, Err?: array<string, mixed>} $result */
-                $result = json_decode($json, true, flags: JSON_THROW_ON_ERROR);
+                $result = json_decode($json, true, NativeType::JSON_DEPTH, JSON_THROW_ON_ERROR);
                 $found = $result['Ok'] ?? throw Failures::of($result['Err'] ?? []);
 
                 yield new self($portion[$position], $found['rows'], $found['fields'], $found['unreadable']);

@@ -35,15 +35,21 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
     /** The files whose footers give the schema, unless all do. */
     private const FIRST_FILES = 10;
 
+    /** The decoder recurses for each level, on a stack of fixed size. */
+    private const DEEPEST = 256;
+
     /** @var list<string> */
     private array $columns = [];
 
     private bool $unionByName = false;
 
+    private Limits $limits;
+
     public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
     {
         Extension::require('Reading Parquet');
         parent::__construct($path, $filesystem);
+        $this->limits = new Limits();
 
         if (!$this->path->isLocal()) {
             throw new InvalidArgumentException(
@@ -81,6 +87,38 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         return $this;
     }
 
+    /** The most columns in a file, counting each field of a structure; 32,768 by default. */
+    public function withMaxColumns(int $maxColumns): self
+    {
+        $this->limits = $this->limits->with('columns', $maxColumns, __FUNCTION__);
+
+        return $this;
+    }
+
+    /** How many levels of lists, maps and structures a column may have; 64 by default. */
+    public function withMaxDepth(int $maxDepth): self
+    {
+        $this->limits = $this->limits->with('depth', $maxDepth, __FUNCTION__, self::DEEPEST);
+
+        return $this;
+    }
+
+    /** The largest footer; 256 MiB by default. */
+    public function withMaxFooterBytes(int $maxFooterBytes): self
+    {
+        $this->limits = $this->limits->with('footer_bytes', $maxFooterBytes, __FUNCTION__);
+
+        return $this;
+    }
+
+    /** The largest page, once unpacked; 1 GiB by default. */
+    public function withMaxPageBytes(int $maxPageBytes): self
+    {
+        $this->limits = $this->limits->with('page_bytes', $maxPageBytes, __FUNCTION__);
+
+        return $this;
+    }
+
     /** All options are the writer's, so this has no effect. */
     public function withOptions(Options $options): self
     {
@@ -97,7 +135,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         $paths = array_column($this->files(new Criteria(columns: [])), 'path');
         [$rows, $bytes] = [0, 0];
 
-        foreach (Footer::read($paths, $this->resources()->threads) as $footer) {
+        foreach (Footer::read($paths, $this->resources()->threads, $this->limits) as $footer) {
             $rows += $footer->rows;
             $bytes += (int) filesize($footer->path);
         }
@@ -108,7 +146,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
     /** @internal */
     public function nativeScan(Criteria $criteria): ParquetScan
     {
-        return new ParquetScan($this, $criteria);
+        return new ParquetScan($this, $criteria, $this->limits);
     }
 
     /**
@@ -132,7 +170,11 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
      */
     public function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
     {
-        $footer = Footer::read([$file->path], 1)->current() ?? throw SourcePathException::missingFile($file->path);
+        $footer = Footer::read(
+            [$file->path],
+            1,
+            $this->limits,
+        )->current() ?? throw SourcePathException::missingFile($file->path);
         $own = $footer->schema($wanted->names());
         $match = new FileMatch(
             $footer->path,
@@ -146,9 +188,9 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
             $match->refuseOtherTypes($own);
         }
 
-        $alone = (new self($file->path, $this->filesystem))
-            ->withSchema($own)
-            ->open($backend, $this->resources());
+        $alone = new self($file->path, $this->filesystem);
+        $alone->limits = $this->limits;
+        $alone = $alone->withSchema($own)->open($backend, $this->resources());
         $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".");
 
         foreach ($alone->rows(new Criteria(columns: $own->names()), $backend) as $rows) {
@@ -183,7 +225,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         $merged = null;
         $available = [];
 
-        foreach (Footer::read($paths, $this->resources()->threads) as $footer) {
+        foreach (Footer::read($paths, $this->resources()->threads, $this->limits) as $footer) {
             $schema = $footer->schema($this->columns === [] ? null : [...$this->columns, ...$this->partitionColumns()]);
             $available = array_values(array_unique([...$available, ...$footer->names()]));
             $merged = match (true) {

@@ -24,6 +24,7 @@ final class ParquetScan extends FileScan
     public function __construct(
         private readonly ParquetExtractor $extractor,
         Criteria $criteria,
+        private readonly Limits $limits,
     ) {
         parent::__construct($extractor, $criteria);
     }
@@ -46,6 +47,7 @@ final class ParquetScan extends FileScan
             'conjuncts' => $conjuncts,
             'offset' => $this->criteria->offset,
             'limit' => $this->criteria->limit,
+            'limits' => $this->limits->values,
             'expected_names' => $this->extractor->expectedNames(),
             'partition_names' => array_values(array_diff(
                 $this->extractor->schema()->names(),

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Storage;
 
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
+use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
@@ -86,6 +87,7 @@ final class FilesystemRowsStorage implements RowsStorage
     public function directory(): string
     {
         $directory = Path::from($this->directory ?? sys_get_temp_dir())->path();
+        OpenBasedir::check($directory);
         $this->ensureDirectory($directory);
 
         return $directory;

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Commit;
 
+use Flow\ETL\Foundation\OpenBasedir;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Lock;
@@ -56,6 +57,8 @@ final class StagingArea
 
     public static function create(Destination $destination, Filesystem $filesystem, NewDirectories $directories): self
     {
+        OpenBasedir::check($destination->root);
+
         for ($attempt = 0; $attempt < self::ATTEMPTS; $attempt++) {
             $run = bin2hex(random_bytes(8));
             $directory = "{$destination->root}/.flow-tmp-{$run}-" . hash('xxh32', $destination->uri);

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Listing\Entry;
 use Flow\ETL\IO\Listing\Listing;
@@ -327,7 +328,8 @@ abstract class FileExtractor implements FileSource
         $isNative =
             $this->backend()->isNative()
             && $this->filesystem instanceof NativeLocalFilesystem
-            && $this->path->isLocal();
+            && $this->path->isLocal()
+            && !OpenBasedir::isSet();
 
         return $this->listing ??= new Listing(
             PathPattern::parse($this->path, $this->filesystem, $this->extensions()),

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Listing;
 
 use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\Foundation\OpenBasedir;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
 use Flow\Filesystem\Filesystem;
 use Generator;
@@ -96,6 +97,13 @@ final class Listing
         $children = $segment->isRecursive() ? $this->children($directory, $depth + 1) : [];
         $next = $segment->isRecursive() ? $depth : $depth + 1;
 
+        // PHP cannot tell what a link beyond open_basedir leads to, so it is among the files even if it is a directory.
+        foreach (OpenBasedir::isSet() ? $this->contents[$directory->path][0] : [] as $name) {
+            if ($segment->match($name, $isDirectory) !== null) {
+                OpenBasedir::check("{$directory->path}/{$name}");
+            }
+        }
+
         foreach ($this->contents[$directory->path][(int) $isDirectory] as $name) {
             $values = $segment->match($name, $isDirectory);
             $path = "{$directory->path}/{$name}";
@@ -170,6 +178,7 @@ final class Listing
 
     private function start(): Entry
     {
+        OpenBasedir::check($this->pattern->root === '' ? '/' : $this->pattern->root);
         $start = new Entry($this->pattern->root, 0, $this->pattern->rootPartitions());
 
         // Many stream wrappers can open a file but not tell whether it exists.

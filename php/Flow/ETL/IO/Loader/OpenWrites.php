@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Loader;
 
+use Flow\ETL\IO\Commit\NewDirectories;
+use Flow\ETL\IO\Commit\StagingArea;
 use WeakMap;
 
 /**
@@ -18,6 +20,9 @@ final class OpenWrites
 
     /** @var ?WeakMap<StagedWrite, true> */
     private static ?WeakMap $writes = null;
+
+    /** @var array<string, array{StagingArea, NewDirectories, int|false}> by directory, with the owning process */
+    private static array $areas = [];
 
     public static function add(StagedWrite $write): void
     {
@@ -43,6 +48,32 @@ final class OpenWrites
         return $all;
     }
 
+    /** Out of memory, some versions of PHP free a write before shutdown, and without its destructor. */
+    public static function watch(StagingArea $area, NewDirectories $directories): StagingArea
+    {
+        self::$areas[$area->directory] = [$area, $directories, getmypid()];
+
+        return $area;
+    }
+
+    public static function unwatch(?StagingArea $area): void
+    {
+        unset(self::$areas[$area->directory ?? '']);
+    }
+
+    private static function removeOrphans(): void
+    {
+        $orphans = array_filter(self::$areas, static fn(array $watched): bool => $watched[2] === getmypid());
+
+        foreach ($orphans as [$area]) {
+            $area->remove();
+        }
+
+        foreach (array_reverse($orphans) as [, $directories]) {
+            $directories->removeEmpty();
+        }
+    }
+
     private static function shutDown(): void
     {
         if (((error_get_last()['type'] ?? 0) & self::FATAL) === 0) {
@@ -54,6 +85,8 @@ final class OpenWrites
             foreach (self::all() as $write) {
                 $write->release();
             }
+
+            self::removeOrphans();
         });
     }
 }

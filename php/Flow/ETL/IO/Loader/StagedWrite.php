@@ -73,7 +73,10 @@ final class StagedWrite
     public function area(): StagingArea
     {
         try {
-            return $this->area ??= StagingArea::create($this->destination, $this->filesystem, $this->newDirectories);
+            return $this->area ??= OpenWrites::watch(
+                StagingArea::create($this->destination, $this->filesystem, $this->newDirectories),
+                $this->newDirectories,
+            );
         } catch (RuntimeException $failure) {
             throw WriteException::failed($this->destination->uri, $failure);
         }
@@ -119,6 +122,8 @@ final class StagedWrite
             $this->newDirectories->removeEmpty();
         }
 
+        OpenWrites::unwatch($this->area);
+        OpenWrites::unwatch($this->scratch);
         $this->area = null;
         $this->scratch = null;
         $this->files = [];
@@ -141,7 +146,10 @@ final class StagedWrite
     private function scratch(): string
     {
         try {
-            $this->scratch ??= StagingArea::scratch($this->filesystem, $this->newDirectories);
+            $this->scratch ??= OpenWrites::watch(
+                StagingArea::scratch($this->filesystem, $this->newDirectories),
+                $this->newDirectories,
+            );
         } catch (RuntimeException $failure) {
             throw WriteException::failed($this->destination->uri, $failure);
         }

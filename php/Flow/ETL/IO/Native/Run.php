@@ -5,9 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use Closure;
+use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Column\Extension;
+use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Column\RustColumn;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -26,12 +28,17 @@ use Throwable;
  */
 final class Run
 {
+    /** No system opens this path. It stands in for a forbidden spill directory, so only a run that spills fails. */
+    private const NOWHERE = "\0";
+
     /** @var list<Throwable> the engine passes their positions along with the rows, so errors keep their order */
     private array $failures = [];
 
     private bool $awaitsPush = false;
 
     private readonly Pipeline $pipeline;
+
+    private readonly ?Throwable $spillRefusal;
 
     /**
      * @param ?Part $source null if the rows are pushed in
@@ -46,17 +53,24 @@ final class Run
         bool $pushesAhead = true,
         private readonly ?Closure $onPoll = null,
     ) {
-        $this->pipeline = Pipeline::start(json_encode([
-            'version' => Extension::PLAN_VERSION,
-            'settings' => [
-                'threads' => $resources->threads,
-                'memory_bytes' => $resources->memoryBytes,
-                'morsel_rows' => $resources->morselRows,
-                'spill_directory' => base64_encode(sys_get_temp_dir()),
+        $this->spillRefusal = OpenBasedir::refusal(sys_get_temp_dir());
+        $this->pipeline = Pipeline::start(json_encode(
+            [
+                'version' => Extension::PLAN_VERSION,
+                'settings' => [
+                    'threads' => $resources->threads,
+                    'memory_bytes' => $resources->memoryBytes,
+                    'morsel_rows' => $resources->morselRows,
+                    'spill_directory' => base64_encode(
+                        $this->spillRefusal === null ? sys_get_temp_dir() : self::NOWHERE,
+                    ),
+                ],
+                'source' => $source?->description() ?? ['fed' => ['parallel' => $pushesAhead]],
+                'steps' => array_map(static fn(Part $step): array => $step->description(), $steps),
             ],
-            'source' => $source?->description() ?? ['fed' => ['parallel' => $pushesAhead]],
-            'steps' => array_map(static fn(Part $step): array => $step->description(), $steps),
-        ], JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE));
+            JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE,
+            NativeType::JSON_DEPTH,
+        ));
     }
 
     public static function wrap(NativeRows $rows, Schema $schema): Rows
@@ -163,6 +177,7 @@ final class Run
         return (
             match ($error['kind']) {
                 'host' => $this->failures[(int) $error['failure']],
+                'io', 'write' => str_contains((string) $error['message'], self::NOWHERE) ? $this->spillRefusal : null,
                 'overflow' => $part?->answer(new Request('overflow', $error, null))->failure,
                 default => null,
             } ?? Failures::of($error)

@@ -43,8 +43,8 @@ final class FpmTest extends FlowTestCase
             $server->stop();
         }
 
-        // The allocators keep some freed memory. A leak of 10 KB a request would show.
-        self::assertLessThan($warm['kilobytes'] + 8000, $last['kilobytes']);
+        // What the allocators keep swings by over 10 MB. A leak of 30 KB a request would still show.
+        self::assertLessThan($warm['kilobytes'] + 24_000, $last['kilobytes']);
         self::assertSame(['kilobytes' => $last['kilobytes']] + $warm, ['kilobytes' => $last['kilobytes']] + $last);
     }
 

@@ -12,12 +12,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let includes = String::from_utf8(Command::new(php_config).arg("--includes").output()?.stdout)?;
     let folders = includes.split_whitespace().map(|flag| flag.trim_start_matches("-I"));
     cc::Build::new()
-        .file("src/bridge/datetime.c")
+        .file("src/bridge/php_internals.c")
         .includes(folders)
         .define("_GNU_SOURCE", None)
         .warnings(false)
-        .compile("datetime");
-    println!("cargo:rerun-if-changed=src/bridge/datetime.c");
+        .compile("php_internals");
+    println!("cargo:rerun-if-changed=src/bridge/php_internals.c");
 
     if std::env::var("CARGO_CFG_TARGET_OS")? == "macos" {
         // Zend's symbols come from the process that loads us.

@@ -12,6 +12,10 @@ use ext_php_rs::types::{ArrayKey, ZendHashTable, ZendObject, ZendStr, Zval};
 
 use crate::values::{decimal, parse};
 
+unsafe extern "C" {
+    safe fn flow_is_over_memory_limit() -> bool;
+}
+
 const FULL: &str = "a PHP array takes any value";
 
 #[inline(always)]
@@ -47,7 +51,11 @@ pub fn object(object: ZBox<ZendObject>) -> Zval {
 
 pub fn list(values: impl ExactSizeIterator<Item = Zval>) -> ZBox<ZendHashTable> {
     let mut table = ZendHashTable::with_capacity(values.len() as u32);
-    values.for_each(|value| table.push(value).expect(FULL));
+    for (count, value) in values.enumerate() {
+        // Some builds of PHP put off their fatal error until we return, and kill the process if we allocate on.
+        assert!(count % 256 < 255 || !flow_is_over_memory_limit(), "PHP's memory_limit is exhausted");
+        table.push(value).expect(FULL);
+    }
     table
 }
 

@@ -11,6 +11,7 @@ use bumpalo::Bump;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::prefetch::{AHEAD, prefetch};
 use crate::values::Result;
 
 /// Integer keys index an array while it would be at most this long, or not much longer than the count of groups.
@@ -46,6 +47,24 @@ struct Ids {
 }
 
 impl Ids {
+    /// Whether a key is new cannot be predicted, so nothing here branches on it.
+    fn assign_directly(&mut self, keys: &[i64], lowest: i64, slots: &mut [u32]) -> Vec<u32> {
+        assert!(keys.len() < (NO_GROUP - self.count) as usize, "there are more than four billion groups");
+        let (mut first_rows, mut started, before) = (vec![0; keys.len()], 0, self.count);
+        let ids = keys.iter().enumerate().map(|(row, key)| {
+            prefetch(slots.as_ptr(), keys.get(row + AHEAD).map_or(0, |key| key.wrapping_sub(lowest) as usize));
+            let slot = &mut slots[key.wrapping_sub(lowest) as usize];
+            let (is_new, id) = (*slot == NO_GROUP, (*slot).min(before + started));
+            (*slot, first_rows[started as usize]) = (id, row as u32);
+            started += u32::from(is_new);
+            id
+        });
+        let ids = ids.collect();
+        first_rows.truncate(started as usize);
+        (self.count, self.first_rows) = (before + started, first_rows);
+        ids
+    }
+
     fn start_group(&mut self, row: usize) -> u32 {
         assert!(self.count < NO_GROUP, "there are more than four billion groups");
         self.first_rows.push(row as u32);
@@ -158,6 +177,9 @@ impl Grouper {
 
     fn assign_integers(&mut self, keys: &Int64Array) -> Vec<u32> {
         self.make_room(keys);
+        if let (Integers::Direct { lowest, slots }, None) = (&mut self.integers, keys.nulls()) {
+            return self.ids.assign_directly(keys.values(), *lowest, slots);
+        }
         let Self { ids, null, integers, hasher, .. } = self;
         let id = |(row, &key): (usize, &i64)| match integers {
             _ if keys.is_null(row) => *null.get_or_insert_with(|| ids.start_group(row)),

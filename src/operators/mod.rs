@@ -6,6 +6,7 @@ pub mod grouper;
 pub mod join;
 pub mod keys;
 pub mod partition;
+mod prefetch;
 mod row_step;
 mod scatter;
 pub mod sort;

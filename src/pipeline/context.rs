@@ -16,6 +16,8 @@ use super::{Flow, pool};
 use crate::memory::{Budget, Reservation};
 use crate::values::{ByteString, Error, Result, catch_panic};
 
+const LARGE_JOB_BYTES: usize = 8 << 20;
+
 /// What the steps of one run share.
 pub struct Context {
     pub threads: usize,
@@ -44,7 +46,7 @@ impl<T> Job<T> {
 
 struct Started<T> {
     result: oneshot::Receiver<Result<T>>,
-    _share: Reservation,
+    share: Reservation,
 }
 
 /// Lets a run call off its jobs.
@@ -107,11 +109,10 @@ impl Context {
     pub fn in_order<T: Send + 'static>(self: &Rc<Self>, mut jobs: Flow<Job<T>>) -> Flow<T> {
         let context = self.clone();
         Box::pin(try_stream! {
-            let depth = context.read_ahead();
-            let mut window = VecDeque::with_capacity(depth);
+            let mut window = VecDeque::new();
             let mut end = None;
             loop {
-                while end.is_none() && (window.is_empty() || window.len() < depth && context.budget.has_room()) {
+                while end.is_none() && (window.is_empty() || context.may_add_to(&window)) {
                     match jobs.next().await.transpose() {
                         Ok(Some(job)) => {
                             // Behind others it goes to the pool as well: it might wait for them.
@@ -131,6 +132,12 @@ impl Context {
         })
     }
 
+    /// Large jobs last long enough that one in the queue keeps the workers busy.
+    fn may_add_to<T>(&self, window: &VecDeque<Started<T>>) -> bool {
+        let are_large = window.iter().map(|job| job.share.bytes()).sum::<usize>() > window.len() * LARGE_JOB_BYTES;
+        window.len() < if are_large { self.threads + 1 } else { self.read_ahead() } && self.budget.has_room()
+    }
+
     /// Whether a job costs less than handing it to another thread.
     fn is_small<T>(&self, job: &Job<T>) -> bool {
         self.lockstep || job.bytes < self.morsel_rows
@@ -138,7 +145,7 @@ impl Context {
 
     fn start<T: Send + 'static>(&self, job: Job<T>, here: bool) -> Result<Started<T>> {
         let (sender, result) = oneshot::channel();
-        let started = Started { result, _share: self.budget.in_flight(job.bytes) };
+        let started = Started { result, share: self.budget.in_flight(job.bytes) };
         let jobs = self.jobs.clone();
         let run = move || {
             // Nobody waits for the result once a limit is satisfied.

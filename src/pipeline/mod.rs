@@ -33,6 +33,7 @@ use context::Context;
 pub use host::{Answer, Request};
 pub use plan::VERSION as PLAN_VERSION;
 use plan::{Plan, Source, Step};
+use slice::Slice;
 use sorter::Sorter;
 use stage::{Morsel, Stage};
 
@@ -84,7 +85,15 @@ impl Pipeline {
                     let sorter =
                         Sorter::new(&context, by, context.allowance(&spilling)).with_limit(limit.unwrap_or(usize::MAX));
                     let keyer = sorter.keyer();
-                    sorter.sort(stage.run(move |batch, _| keyer(batch)))
+                    let sorted = sorter.sort(stage.run(move |batch, _| keyer(batch)));
+                    match limit {
+                        // Drained, as the steps before must run even if no row is wanted.
+                        Some(limit) => slice::run(
+                            Stage::new(&context, sorted),
+                            Slice { offset: 0, limit: Some(limit), drain: limit == 0 },
+                        ),
+                        None => sorted,
+                    }
                 }
                 Step::Distinct(keys, spilling) => by_key::distinct(stage, keys, context.allowance(&spilling)),
                 Step::Repartition(keys, spilling) => by_key::repartition(stage, keys, context.allowance(&spilling)),

@@ -8,10 +8,10 @@ use super::stage::{Morsel, Stage};
 /// An offset, a limit or both.
 #[derive(Deserialize)]
 pub struct Slice {
-    offset: usize,
-    limit: Option<usize>,
+    pub offset: usize,
+    pub limit: Option<usize>,
     /// Whether the input must run to its end although the limit is satisfied, because it feeds a write.
-    drain: bool,
+    pub drain: bool,
 }
 
 pub fn run(stage: Stage, slice: Slice) -> Flow<Morsel> {

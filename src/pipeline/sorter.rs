@@ -11,20 +11,23 @@ use super::Flow;
 use super::context::{Context, Job};
 use super::stage::Morsel;
 use crate::memory::{Reservation, SpillFile};
-use crate::operators::sort::{Keyed, Merge, Run, SortKey, Sorted, top};
+use crate::operators::sort::{Keyed, Merge, Run, SortKey, Sorted};
 use crate::values::{Batch, Result};
 
 /// The most runs that are merged at once. Their chunks together take a quarter of the allowance.
 const FAN_IN: usize = 64;
+const MOST_SHORT_PARTS: usize = 64;
 const FEWEST_CHUNK_ROWS: usize = 128;
 
 pub struct Sorter {
     context: Rc<Context>,
     by: Arc<Vec<SortKey>>,
-    /// Only this many first rows are wanted.
+    /// Only this many first rows are wanted. More may come out.
     limit: usize,
     allowance: usize,
     parts: Vec<Keyed>,
+    /// How many of the last parts are short.
+    short_parts: usize,
     rows: usize,
     share: Reservation,
     runs: Vec<Run>,
@@ -42,6 +45,7 @@ impl Sorter {
             limit: usize::MAX,
             allowance,
             parts: vec![],
+            short_parts: 0,
             rows: 0,
             share: context.budget.reservation(),
             runs: vec![],
@@ -57,10 +61,7 @@ impl Sorter {
     /// The part of adding a batch that a worker can do.
     pub fn keyer(&self) -> impl Fn(Batch) -> Result<Keyed> + Send + Sync + Clone + use<> {
         let (by, limit) = (self.by.clone(), self.limit.max(1));
-        move |batch| match batch.rows > limit {
-            true => top(vec![Keyed::new(batch, &by)?], limit, &by),
-            false => Keyed::new(batch.compact()?, &by),
-        }
+        move |batch| Keyed::sort(batch, &by, limit)
     }
 
     pub async fn add(&mut self, part: Keyed) -> Result<()> {
@@ -69,12 +70,14 @@ impl Sorter {
         }
         self.rows += part.rows();
         self.share.set(self.share.bytes() + part.bytes());
+        // Every stretch of the output looks into every part, so short ones are joined.
+        let is_short = part.rows() < self.context.morsel_rows / 8;
+        self.short_parts = if is_short { self.short_parts + 1 } else { 0 };
         self.parts.push(part);
         if self.rows / 2 > self.limit {
-            let (parts, limit, by) = (std::mem::take(&mut self.parts), self.limit, self.by.clone());
-            let best = self.context.run(Job::new(self.share.bytes(), move || top(parts, limit, &by))).await?;
-            self.share.set(best.bytes());
-            (self.rows, self.parts) = (best.rows(), vec![best]);
+            self.join_from(0).await?;
+        } else if self.short_parts == MOST_SHORT_PARTS {
+            self.join_from(self.parts.len() - MOST_SHORT_PARTS).await?;
         }
         if self.allowance != usize::MAX && self.share.is_over(self.allowance / 4 * 3) {
             self.spill().await?;
@@ -93,10 +96,11 @@ impl Sorter {
                 self.add(part).await?;
             }
             if self.runs.is_empty() {
-                let (sorted, row_bytes) = self.sort_parts().await?;
-                for rows in ranges(sorted.rows(), self.context.morsel_rows) {
+                let rows = self.context.morsel_rows;
+                let (sorted, row_bytes) = (self.cut_parts(|_| rows).await?, self.row_bytes);
+                for stretch in sorted.stretches() {
                     let sorted = sorted.clone();
-                    yield Morsel::lazy(rows.len() * row_bytes, move || sorted.gather(rows));
+                    yield Morsel::lazy(rows.min(self.rows) * row_bytes, move || sorted.gather(stretch));
                 }
                 return;
             }
@@ -106,10 +110,9 @@ impl Sorter {
                 self.merge_runs().await?;
             }
             self.share.set(self.runs.len() * self.chunk_rows() * self.row_bytes);
-            let (mut merge, mut wanted) = (Merge::new(std::mem::take(&mut self.runs), self.by.clone())?, self.limit);
+            let mut merge = Merge::new(std::mem::take(&mut self.runs), self.by.clone())?;
             let rows = self.context.morsel_rows.min(self.chunk_rows() * 8);
-            while let Some(batch) = merge.take(rows.min(wanted))? {
-                wanted -= batch.rows;
+            while let Some(batch) = merge.take(rows)? {
                 yield Morsel::ready(batch);
             }
         })
@@ -119,12 +122,20 @@ impl Sorter {
         self.sort(stream::empty().boxed_local())
     }
 
-    /// Also gives the bytes of a row.
-    async fn sort_parts(&mut self) -> Result<(Arc<Sorted>, usize)> {
-        let (parts, limit, bytes) = (std::mem::take(&mut self.parts), self.limit, self.share.bytes());
-        let row_bytes = bytes / std::mem::take(&mut self.rows).max(1);
-        let sort = Job::new(bytes.min(self.context.morsel_rows), move || Ok(Arc::new(Sorted::new(parts, limit))));
-        Ok((self.context.run(sort).await?, row_bytes.max(1)))
+    async fn join_from(&mut self, first: usize) -> Result<()> {
+        let (parts, limit, by) = (self.parts.split_off(first), self.limit, self.by.clone());
+        let (rows, bytes) = parts.iter().fold((0, 0), |(rows, bytes), part| (rows + part.rows(), bytes + part.bytes()));
+        let joined = self.context.run(Job::new(bytes, move || Keyed::join(&parts, &by, limit))).await?;
+        self.share.set(self.share.bytes() - bytes + joined.bytes());
+        (self.rows, self.short_parts) = (self.rows - rows + joined.rows(), 0);
+        self.parts.push(joined);
+        Ok(())
+    }
+
+    async fn cut_parts(&mut self, stretch_rows: impl Fn(&Self) -> usize) -> Result<Arc<Sorted>> {
+        self.row_bytes = (self.share.bytes() / self.rows.max(1)).max(1);
+        let (parts, rows) = (std::mem::take(&mut self.parts), stretch_rows(self));
+        self.context.run(Job::new(self.rows, move || Ok(Arc::new(Sorted::new(parts, rows))))).await
     }
 
     fn chunk_rows(&self) -> usize {
@@ -139,13 +150,16 @@ impl Sorter {
             Some(file) => file.clone(),
             None => self.file.insert(SpillFile::create(self.context.spill_directory.as_path())?).clone(),
         };
-        let (sorted, row_bytes) = self.sort_parts().await?;
-        self.row_bytes = row_bytes;
-        let writes = stream::iter(ranges(sorted.rows(), self.chunk_rows())).map(move |rows| {
+        let sorted = self.cut_parts(Self::chunk_rows).await?;
+        let bytes = self.chunk_rows() * self.row_bytes;
+        let writes = stream::iter(sorted.stretches()).map(move |stretch| {
             let (sorted, file) = (sorted.clone(), file.clone());
-            Ok(Job::new(rows.len() * row_bytes, move || file.write(&sorted.gather(rows)?)))
+            Ok(Job::new(bytes, move || file.write(&sorted.gather(stretch)?)))
         });
-        self.runs.push(self.context.in_order(writes.boxed_local()).try_collect().await?);
+        let mut run: Run = self.context.in_order(writes.boxed_local()).try_collect().await?;
+        run.retain(|chunk| chunk.rows > 0);
+        self.runs.push(run);
+        (self.rows, self.short_parts) = (0, 0);
         self.share.set(0);
         Ok(())
     }

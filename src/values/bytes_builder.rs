@@ -9,7 +9,7 @@ const INLINE: usize = 12;
 const MASKS: [u128; INLINE + 1] = {
     let (mut masks, mut length) = ([0; INLINE + 1], 1);
     while length <= INLINE {
-        masks[length] = (1 << (8 * length)) - 1;
+        masks[length] = ((1 << (8 * length)) - 1) << 32;
         length += 1;
     }
     masks
@@ -44,7 +44,7 @@ impl BytesBuilder {
     #[inline(always)]
     pub fn push_prefix(&mut self, source: &[u8], length: usize) {
         let view = match source.first_chunk::<16>() {
-            Some(chunk) if length <= INLINE => (u128::from_le_bytes(*chunk) & MASKS[length]) << 32,
+            Some(chunk) if length <= INLINE => (u128::from_le_bytes(*chunk) << 32) & MASKS[length],
             _ => self.copy(&source[..length]),
         };
         self.views.push(view | length as u128);

@@ -63,53 +63,51 @@ impl<'a> Iterator for Cells<'a> {
     fn next(&mut self) -> Option<Cell<'a>> {
         let field = *self.records.next()? as usize;
         let (next, start) = (self.starts[field + 1] as usize, self.starts[field] as usize);
-        let cell = Cell { source: &self.bytes[start..], length: next - start - 1 };
+        let (mut source, mut length) = (&self.bytes[start..], next - start - 1);
         // An empty cell's source starts with its terminator.
-        let first = cell.source[0];
-        Some(if (first == self.enclosure) | (first == b' ') {
-            cell.unquote(self.enclosure, self.scratch)
-        } else {
-            cell
-        })
+        if (source[0] == self.enclosure) | (source[0] == b' ') {
+            if is_simply_quoted(source, length, self.enclosure) {
+                (source, length) = (&source[1..], length - 2);
+            } else {
+                source = unquote(&source[..length], self.enclosure, self.scratch);
+                length = source.len();
+            }
+        }
+        Some(Cell { source, length })
     }
 }
 
+/// Files that quote every cell have mostly short ones, which one wide comparison can clear of inner quotes.
+#[inline(always)]
+fn is_simply_quoted(source: &[u8], length: usize, enclosure: u8) -> bool {
+    const ONES: u128 = u128::from_le_bytes([1; 16]);
+    let (Some(inner), 2..=17) = (source[1..].first_chunk(), length) else { return false };
+    let others = u128::from_le_bytes(*inner) ^ (ONES * u128::from(enclosure));
+    let first_quote = (others.wrapping_sub(ONES) & !others & (ONES << 7)).trailing_zeros() as usize / 8;
+    source[0] == enclosure && first_quote == length - 2
+}
+
+#[inline(never)]
+fn unquote<'a>(cell: &'a [u8], enclosure: u8, scratch: &'a Bump) -> &'a [u8] {
+    let inner = match trim_spaces(cell) {
+        [first, inner @ .., _] if *first == enclosure => inner,
+        _ => return cell,
+    };
+    if memchr::memchr(enclosure, inner).is_none() {
+        return inner;
+    }
+    let mut text = BumpVec::with_capacity_in(inner.len(), scratch);
+    let mut bytes = inner.iter();
+    while let Some(&byte) = bytes.next() {
+        text.push(byte);
+        if byte == enclosure {
+            bytes.next();
+        }
+    }
+    text.into_bump_slice()
+}
+
 impl<'a> Cell<'a> {
-    #[inline(always)]
-    fn unquote(self, enclosure: u8, scratch: &'a Bump) -> Self {
-        // Files that quote every cell have mostly short ones, which one wide comparison can clear of inner quotes.
-        if let (Some(chunk), 2..=18) = (self.source[1..].first_chunk::<16>(), self.length) {
-            let quotes = chunk.iter().rev().fold(0_u32, |mask, &byte| mask << 1 | u32::from(byte == enclosure));
-            if self.source[0] == enclosure
-                && quotes.trailing_zeros() as usize == self.length - 2
-                && self.source[self.length - 1] == enclosure
-            {
-                return Self { source: &self.source[1..], length: self.length - 2 };
-            }
-        }
-        self.unquote_slowly(enclosure, scratch)
-    }
-
-    fn unquote_slowly(self, enclosure: u8, scratch: &'a Bump) -> Cell<'a> {
-        let padding = self.bytes().iter().take_while(|&&byte| byte == b' ').count();
-        let inner = match trim_spaces(self.bytes()) {
-            [first, inner @ .., _] if *first == enclosure => inner,
-            _ => return self,
-        };
-        if memchr::memchr(enclosure, inner).is_none() {
-            return Cell { source: &self.source[padding + 1..], length: inner.len() };
-        }
-        let mut text = BumpVec::with_capacity_in(inner.len(), scratch);
-        let mut bytes = inner.iter();
-        while let Some(&byte) = bytes.next() {
-            text.push(byte);
-            if byte == enclosure {
-                bytes.next();
-            }
-        }
-        Cell { length: text.len(), source: text.into_bump_slice() }
-    }
-
     #[inline(always)]
     pub fn bytes(self) -> &'a [u8] {
         &self.source[..self.length]

@@ -128,24 +128,24 @@ mod x86 {
     #[target_feature(enable = "avx2,bmi1,popcnt")]
     pub fn scan_avx2(bytes: &[u8], dialect: Dialect) -> Option<Index> {
         scan_with(bytes, dialect, |chunk, wanted| {
-            chunk.as_chunks::<32>().0.iter().rev().fold(0, |mask, lane| {
-                // SAFETY: the lane is 32 bytes, and this load needs no alignment.
-                let lane = unsafe { _mm256_loadu_si256(lane.as_ptr().cast()) };
-                let hits = _mm256_movemask_epi8(_mm256_cmpeq_epi8(lane, _mm256_set1_epi8(wanted as i8)));
-                mask << 32 | u64::from(hits as u32)
-            })
+            let hits = |start: usize| {
+                // SAFETY: 32 bytes of the chunk follow both starts, and this load needs no alignment.
+                let lane = unsafe { _mm256_loadu_si256(chunk[start..].as_ptr().cast()) };
+                u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(lane, _mm256_set1_epi8(wanted as i8))) as u32)
+            };
+            hits(0) | hits(32) << 32
         })
     }
 
     #[target_feature(enable = "sse2")]
     pub fn scan_sse2(bytes: &[u8], dialect: Dialect) -> Option<Index> {
         scan_with(bytes, dialect, |chunk, wanted| {
-            chunk.as_chunks::<16>().0.iter().rev().fold(0, |mask, lane| {
-                // SAFETY: the lane is 16 bytes, and this load needs no alignment.
-                let lane = unsafe { _mm_loadu_si128(lane.as_ptr().cast()) };
-                let hits = _mm_movemask_epi8(_mm_cmpeq_epi8(lane, _mm_set1_epi8(wanted as i8)));
-                mask << 16 | u64::from(hits as u16)
-            })
+            let hits = |start: usize| {
+                // SAFETY: 16 bytes of the chunk follow each start, and this load needs no alignment.
+                let lane = unsafe { _mm_loadu_si128(chunk[start..].as_ptr().cast()) };
+                u64::from(_mm_movemask_epi8(_mm_cmpeq_epi8(lane, _mm_set1_epi8(wanted as i8))) as u16) << start
+            };
+            hits(0) | hits(16) | hits(32) | hits(48)
         })
     }
 }

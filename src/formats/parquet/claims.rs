@@ -167,3 +167,17 @@ pub fn delta_run(bytes: &[u8]) -> Option<(usize, Option<&[u8]>)> {
     };
     Some((count, skip_blocks()))
 }
+
+/// How many levels of `width` bits some runs hold.
+pub fn level_count(bytes: &[u8], width: usize) -> usize {
+    let (mut input, mut levels) = (Thrift(bytes), 0);
+    while let Some(header @ 2..=0xffff_ffff) = input.unsigned() {
+        let is_packed = header % 2 == 1;
+        let length = if is_packed { (header / 2 * width).min(input.0.len()) } else { width.div_ceil(8) };
+        if input.0.split_off(..length).is_none() {
+            break;
+        }
+        levels += if is_packed { length * 8 / width } else { header / 2 };
+    }
+    levels
+}

@@ -3,6 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arrow_schema::Schema;
+use foldhash::{HashMap, HashSet};
 use parquet::arrow::arrow_reader::{
     ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, RowSelection, RowSelector,
 };
@@ -153,8 +154,8 @@ impl ParquetExtractor {
     /// An estimate of a decoded row: encodings hide the true size.
     fn row_bytes(&self, group: usize) -> usize {
         let (schema, group) = (self.metadata.parquet_schema(), self.metadata.metadata().row_group(group));
-        let wanted =
-            (0..schema.num_columns()).filter(|&leaf| self.roots.contains(&Some(schema.get_column_root_idx(leaf))));
+        let roots: HashSet<_> = self.roots.iter().flatten().copied().collect();
+        let wanted = (0..schema.num_columns()).filter(|&leaf| roots.contains(&schema.get_column_root_idx(leaf)));
         let per_row =
             |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(12, 1 << 30) as usize;
         wanted.map(|leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
@@ -218,14 +219,16 @@ impl Slice {
 }
 
 fn locate(file: &ParquetFile, options: &ReadOptions, schema: &Schema) -> Option<Vec<Option<usize>>> {
+    let by_name: HashMap<_, _> =
+        schema.fields().iter().enumerate().rev().map(|(root, field)| (field.name(), (root, field))).collect();
     if let Some(expected) = &options.expected_names {
         let names =
             schema.fields().iter().map(|field| field.name()).filter(|name| !options.partition_names.contains(name));
-        if names.clone().count() != expected.len() || !expected.iter().all(|name| schema.index_of(name).is_ok()) {
+        if names.clone().count() != expected.len() || !expected.iter().all(|name| by_name.contains_key(name)) {
             return None;
         }
     }
-    let root = |(origin, field): (&Origin<()>, &Field)| match (origin, schema.fields().find(&field.name)) {
+    let root = |(origin, field): (&Origin<()>, &Field)| match (origin, by_name.get(&field.name).copied()) {
         (Origin::Constant(_), _) => Some(None),
         (Origin::Body(()), None) => field.nullable.then_some(None),
         (Origin::Body(()), Some((root, found))) => widens(&field_of(found)?.ty, &field.ty).then_some(Some(root)),

@@ -10,7 +10,7 @@ use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
 use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescPtr;
 
-use super::claims::{delta_run, excess};
+use super::claims::{delta_run, excess, level_count};
 use super::source_file::SourceFile;
 
 /// What a decoded value takes.
@@ -78,6 +78,10 @@ impl CheckedPages {
         if runs > 0 || self.column.max_rep_level() > 0 {
             excess("the decoded size of a page", values * VALUE_BYTES, self.page_bytes, "withMaxPageBytes")?;
         }
+        // Skipping rows would wait forever for the missing levels.
+        if self.column.max_rep_level() > 0 && self.repetition_levels(page).is_some_and(|levels| levels < values) {
+            return Err("a page has fewer repetition levels than values".into());
+        }
         let mut rest = if runs > 0 { self.after_levels(page) } else { None };
         for _ in 0..runs {
             let Some((count, after)) = rest.and_then(delta_run) else { break };
@@ -87,6 +91,18 @@ impl CheckedPages {
             rest = after;
         }
         Ok(())
+    }
+
+    /// `None` for a page that has none, or has them in the old encoding.
+    fn repetition_levels(&self, page: &Page) -> Option<usize> {
+        let encoded = match page {
+            Page::DataPage { buf, rep_level_encoding: Encoding::RLE, .. } => {
+                buf.split_first_chunk().and_then(|(length, rest)| rest.get(..u32::from_le_bytes(*length) as usize))
+            }
+            Page::DataPageV2 { buf, rep_levels_byte_len, .. } => buf.get(..*rep_levels_byte_len as usize),
+            _ => return None,
+        };
+        Some(level_count(encoded.unwrap_or_default(), self.column.max_rep_level().ilog2() as usize + 1))
     }
 
     fn after_levels<'a>(&self, page: &'a Page) -> Option<&'a [u8]> {

@@ -13,6 +13,7 @@ use super::gather::{Finisher, Gather};
 use super::pick::Pick;
 use super::sum::{Mean, Sum};
 use crate::operators::Position;
+use crate::operators::prefetch::{AHEAD, prefetch};
 use crate::values::{Error, Result, Type};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -97,6 +98,15 @@ impl Input<'_> {
         self.values.expect("only count goes without a column")
     }
 
+    /// Calls `visit` with each row that is not null, and the state of its group.
+    #[inline]
+    pub fn update<State>(&self, states: &mut [State], mut visit: impl FnMut(usize, &mut State)) {
+        self.for_each(|row, group| {
+            prefetch(states.as_ptr(), self.ids.get(row + AHEAD).map_or(0, |&id| id as usize));
+            visit(row, &mut states[group]);
+        });
+    }
+
     /// Calls `visit` with each row that is not null, and its group.
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(usize, usize)) {
@@ -160,7 +170,7 @@ struct Count(Vec<i64>);
 impl Accumulator for Count {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.0.resize(groups, 0);
-        input.for_each(|_, group| self.0[group] += 1);
+        input.update(&mut self.0, |_, count| *count += 1);
         Ok(())
     }
 

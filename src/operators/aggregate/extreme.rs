@@ -82,9 +82,9 @@ impl<T: ArrowPrimitiveType<Native: Ord>> Ranked for Exact<T> {
         let best = &mut extreme.best[..];
         // Storing every time costs less than a branch on a value that is still on its way from memory.
         if extreme.wanted.is_lt() {
-            input.for_each(|row, group| best[group] = Some(best[group].unwrap_or(values[row]).min(values[row])));
+            input.update(best, |row, best| *best = Some(best.unwrap_or(values[row]).min(values[row])));
         } else {
-            input.for_each(|row, group| best[group] = Some(best[group].unwrap_or(values[row]).max(values[row])));
+            input.update(best, |row, best| *best = Some(best.unwrap_or(values[row]).max(values[row])));
         }
     }
 
@@ -101,8 +101,8 @@ impl Ranked for Floats {
 
     fn add(extreme: &mut Extreme<Self>, input: &Input) {
         let values = &input.column().as_primitive::<Float64Type>().values()[..];
-        input.for_each(|row, group| {
-            let (candidate, best) = ((values[row], input.positions.of(row)), &mut extreme.best[group]);
+        input.update(&mut extreme.best, |row, best| {
+            let candidate = (values[row], input.positions.of(row));
             let beats = |(value, position): Self::Best| match float_order(candidate.0, value) {
                 Ordering::Equal => candidate.1 < position,
                 order => order == extreme.wanted,

@@ -167,8 +167,7 @@ impl<T: Summable> Accumulator for Sum<T> {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.states.resize(groups, Default::default());
         let (values, states) = (&input.column().as_primitive::<T>().values()[..], &mut self.states[..]);
-        input.for_each(|row, group| {
-            let (total, count) = &mut states[group];
+        input.update(states, |row, (total, count)| {
             T::add(total, values[row]);
             *count += 1;
         });

@@ -54,7 +54,10 @@ impl Tables {
         let (table, share) = self.started(&mut slot, 0)?;
         table.add(&self.plan, batch, start, Positions::From(start))?;
         if self.plan.keys.is_empty() {
-            return share.require(table.bytes(), self.allowance / threads, ONE_GROUP).map(|()| vec![]);
+            // Every thread holds a like share of the one group.
+            let required = share.require(table.bytes() * threads, self.allowance, ONE_GROUP);
+            share.set(table.bytes());
+            return required.map(|()| vec![]);
         }
         share.set(table.bytes());
         let is_large = table.groups() > self.few_groups || share.is_over(self.allowance / 4 / threads);

@@ -33,7 +33,7 @@ impl Merge {
         for (run, chunks) in runs.into_iter().enumerate() {
             let mut rest = chunks.into_iter();
             if let Some(first) = rest.next() {
-                heap.push(Cursor { run, chunk: Keyed::new(first.read()?, &by)?, row: 0, rest, source: None });
+                heap.push(Cursor { run, chunk: Keyed::presorted(first.read()?, &by)?, row: 0, rest, source: None });
             }
         }
         Ok(Self { by, heap })
@@ -54,7 +54,7 @@ impl Merge {
             if cursor.row == cursor.chunk.rows() {
                 match cursor.rest.next() {
                     Some(next) => {
-                        (cursor.chunk, cursor.row, cursor.source) = (Keyed::new(next.read()?, &self.by)?, 0, None)
+                        (cursor.chunk, cursor.row, cursor.source) = (Keyed::presorted(next.read()?, &self.by)?, 0, None)
                     }
                     None => drop(PeekMut::pop(least)),
                 }

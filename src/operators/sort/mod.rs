@@ -1,16 +1,17 @@
-//! A stable sort. Keys become bytes that compare in the wanted order; only small entries that point to rows are
-//! sorted, and the columns are gathered once, at the end.
+//! A stable sort. Keys become bytes that compare in the wanted order. Each batch is sorted alone, while it is in
+//! the cache. The output is then cut at sampled keys, and each stretch is merged from the batches by one worker, which
+//! reads every batch in order.
 
+mod by_key;
 mod merge;
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use arrow_row::Rows;
 use arrow_schema::SortOptions;
-use rayon::slice::ParallelSliceMut;
 use serde::Deserialize;
 
+use by_key::by_key;
 pub use merge::{Merge, Run};
 
 use super::keys::encode;
@@ -39,14 +40,31 @@ impl SortKey {
     }
 }
 
-/// A batch with its keys.
+/// Sorted rows with their keys.
 pub struct Keyed {
     batch: Batch,
     keys: Rows,
 }
 
 impl Keyed {
-    pub fn new(batch: Batch, by: &[SortKey]) -> Result<Self> {
+    /// Keeps the first `limit` rows.
+    pub fn sort(batch: Batch, by: &[SortKey], limit: usize) -> Result<Self> {
+        let unsorted = [Self::presorted(batch, by)?];
+        let rows: Vec<_> =
+            order(&unsorted, std::iter::once(0..unsorted[0].rows()), limit).map(|(_, row)| row as u32).collect();
+        let [Self { batch, keys }] = unsorted;
+        if rows.len() == batch.rows && rows.is_sorted() {
+            return Ok(Self { batch: batch.compact()?, keys });
+        }
+        Self::presorted(batch.take(rows)?.compact()?, by)
+    }
+
+    /// The first `limit` rows of one or more parts, which come in input order.
+    pub fn join(parts: &[Self], by: &[SortKey], limit: usize) -> Result<Self> {
+        Self::presorted(gather(parts, parts.iter().map(|part| 0..part.rows()), limit)?, by)
+    }
+
+    fn presorted(batch: Batch, by: &[SortKey]) -> Result<Self> {
         let keys = by.iter().map(|&SortKey { column, descending, nulls_first }| {
             (&batch.columns[column], SortOptions { descending, nulls_first })
         });
@@ -57,68 +75,77 @@ impl Keyed {
         self.batch.rows
     }
 
-    /// The memory that sorting these rows takes.
     pub fn bytes(&self) -> usize {
-        self.batch.bytes() + self.keys.size() + self.batch.rows * size_of::<Entry>()
+        self.batch.bytes() + self.keys.size()
     }
 }
 
-/// The start of a key settles most comparisons without a jump to the rest.
-#[derive(Clone, Copy)]
-struct Entry {
-    prefix: [u64; 3],
-    batch: u32,
-    row: u32,
-}
+/// A part, and a row in it.
+type Place = (usize, usize);
 
+/// With more parts than rows in a stretch, sampling more densely would come close to sorting everything.
+const SPARSEST_NEEDED: usize = 32;
+
+/// Parts in input order, and where their merged rows are cut into stretches.
 pub struct Sorted {
-    batches: Vec<Batch>,
-    entries: Vec<Entry>,
+    parts: Vec<Keyed>,
+    /// The first row of each stretch but the first.
+    cuts: Vec<Place>,
 }
 
 impl Sorted {
-    /// Orders the first `limit` rows of the parts, which come in input order.
-    pub fn new(parts: Vec<Keyed>, limit: usize) -> Self {
-        let mut entries = Vec::with_capacity(parts.iter().map(|part| part.batch.rows).sum());
-        for (batch, part) in (0..).zip(&parts) {
-            entries.extend((0..).zip(&part.keys).map(|(row, key)| Entry { prefix: prefix(key.data()), batch, row }));
-        }
-        let key = |entry: &Entry| parts[entry.batch as usize].keys.row(entry.row as usize).data();
-        let order = |a: &Entry, b: &Entry| -> Ordering {
-            a.prefix.cmp(&b.prefix).then_with(|| key(a).cmp(key(b)).then((a.batch, a.row).cmp(&(b.batch, b.row))))
-        };
-        if limit < entries.len() {
-            entries.select_nth_unstable_by(limit, order);
-            entries.truncate(limit);
-        }
-        // Off the pool, a parallel sort would start rayon's global one, which does not survive a fork.
-        match rayon::current_thread_index() {
-            Some(_) => entries.par_sort_unstable_by(order),
-            None => entries.sort_unstable_by(order),
-        }
-        Self { batches: parts.into_iter().map(|part| part.batch).collect(), entries }
+    /// Stretches have about `rows` rows.
+    pub fn new(parts: Vec<Keyed>, rows: usize) -> Self {
+        let step = (rows / parts.len().max(1)).max(SPARSEST_NEEDED).min(rows);
+        // The samples run on from one part into the next, so that short parts are sampled too.
+        let mut next = step;
+        let samples = parts.iter().map(|part| {
+            let rows = (next..part.rows()).step_by(step);
+            next = next + rows.len() * step - part.rows();
+            rows
+        });
+        let every = rows / step;
+        let cuts = order(&parts, samples, usize::MAX).skip(every - 1).step_by(every).collect();
+        Self { parts, cuts }
     }
 
-    pub fn rows(&self) -> usize {
-        self.entries.len()
+    pub fn stretches(&self) -> Range<usize> {
+        0..self.cuts.len() + usize::from(!self.parts.is_empty())
     }
 
-    pub fn gather(&self, rows: Range<usize>) -> Result<Batch> {
-        let picks: Vec<_> = self.entries[rows].iter().map(|entry| (entry.batch as usize, entry.row as usize)).collect();
-        Batch::interleave(&self.batches, &picks)?.compact()
+    /// It may have no rows.
+    pub fn gather(&self, stretch: usize) -> Result<Batch> {
+        let (from, to) = (stretch.checked_sub(1).map(|before| self.cuts[before]), self.cuts.get(stretch));
+        let ranges = self.parts.iter().enumerate().map(|(number, part)| {
+            from.map_or(0, |cut| self.rows_before(cut, number))
+                ..to.map_or(part.rows(), |&cut| self.rows_before(cut, number))
+        });
+        gather(&self.parts, ranges, usize::MAX)
+    }
+
+    fn rows_before(&self, cut: Place, part: usize) -> usize {
+        let (bound, keys) = ((self.parts[cut.0].keys.row(cut.1), cut), &self.parts[part].keys);
+        let (mut low, mut high) = (0, keys.num_rows());
+        while low < high {
+            let middle = low.midpoint(high);
+            (low, high) = if (keys.row(middle), (part, middle)) < bound { (middle + 1, high) } else { (low, middle) };
+        }
+        low
     }
 }
 
-/// The first `limit` rows of the parts, in order. There must be a part, and a limit above zero.
-pub fn top(parts: Vec<Keyed>, limit: usize, by: &[SortKey]) -> Result<Keyed> {
-    let sorted = Sorted::new(parts, limit);
-    Keyed::new(sorted.gather(0..sorted.rows())?, by)
+fn gather(parts: &[Keyed], rows: impl Iterator<Item = Range<usize>>, limit: usize) -> Result<Batch> {
+    let picks: Vec<_> = order(parts, rows, limit).collect();
+    Batch::interleave(&parts.iter().map(|part| &part.batch).collect::<Vec<_>>(), &picks)?.compact()
 }
 
-fn prefix(key: &[u8]) -> [u64; 3] {
-    let mut bytes = [0; 24];
-    let length = key.len().min(bytes.len());
-    bytes[..length].copy_from_slice(&key[..length]);
-    let words = bytes.as_chunks::<8>().0;
-    [0, 1, 2].map(|word| u64::from_be_bytes(words[word]))
+/// The first `limit` of the given rows of each part, by key and then by place.
+fn order<Part: Iterator<Item = usize>>(
+    parts: &[Keyed],
+    rows: impl Iterator<Item = Part>,
+    limit: usize,
+) -> impl Iterator<Item = Place> {
+    let places: Vec<Place> = rows.enumerate().flat_map(|(part, rows)| rows.map(move |row| (part, row))).collect();
+    let keys: Vec<_> = places.iter().map(|&(part, row)| parts[part].keys.row(row).data()).collect();
+    by_key(&keys, limit).into_iter().map(move |number| places[number as usize])
 }

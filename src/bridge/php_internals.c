@@ -1,4 +1,4 @@
-/* In C because only PHP's own headers know the layout of a date object, which changes between versions. */
+/* In C because only PHP's own headers know these layouts, which change between versions. */
 
 #include "php.h"
 #include "ext/date/php_date.h"
@@ -27,4 +27,9 @@ zend_object *flow_datetime_like(zend_object *template, const struct flow_moment 
 bool flow_is_datetime(zend_object *object)
 {
     return object->ce == php_date_get_immutable_ce() && php_date_obj_from_obj(object)->time != NULL;
+}
+
+bool flow_is_over_memory_limit(void)
+{
+    return PG(memory_limit) > 0 && zend_memory_usage(true) > (size_t) PG(memory_limit);
 }

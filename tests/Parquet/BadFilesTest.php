@@ -14,7 +14,6 @@ use Flow\Parquet\ParquetFile\Compressions;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\Parquet\from_parquet;
-use function Flow\ETL\Adapter\Parquet\to_parquet;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;

@@ -49,7 +49,7 @@ final class Resources
             ) === 1
         ) {
             $bytes =
-                (float) $parts[1] * (($parts[3] === 'I' ? 1024 : 1000) ** ((int) strpos(' KMGT', $parts[2] ?? ' ')));
+                floatval($parts[1]) * (($parts[3] === 'I' ? 1024 : 1000) ** ((int) strpos(' KMGT', $parts[2] ?? ' ')));
         }
 
         return $bytes >= 1.0 && $bytes < PHP_INT_MAX

@@ -172,11 +172,10 @@ final class KernelEncoder
 
         // Other punctuation, and digits, mean something else when reading than when writing.
         $format = (string) preg_replace('/^!|\|$/D', '', $format);
-        $fields = count_chars(str_replace(['\T', '\Z', 'O', 'v'], ['', '', 'P', 'u'], $format), 1);
-        $letters = array_diff_key($fields, count_chars(' -/.,:', 1));
+        $letters = strtr($format, ['\T' => '', '\Z' => '', 'O' => 'P', 'v' => 'u']);
+        // A year, a month and a day, no field twice, and nothing right after a field whose width varies when read.
         $isPlain =
-            isset($letters[ord('Y')], $letters[ord('m')], $letters[ord('d')])
-            && array_diff_assoc($letters, count_chars('YmdHisuP', 1)) === []
+            preg_match('~^(?=.*Y)(?=.*m)(?=.*d)(?!.*(\w).*\1)[YmdHisuP /.,:-]+$~D', $letters) === 1
             && preg_match('/[POu](?!$| )/D', $format) === 0;
         $kernel = $function->name === 'toDate' ? 'parse_date' : 'parse_datetime';
 

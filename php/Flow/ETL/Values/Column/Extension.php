@@ -28,7 +28,7 @@ final class Extension
             return 'the flow_php extension is not loaded. Add extension=flow_php.so to php.ini';
         }
 
-        if (!class_exists(Engine::class, autoload: false)) {
+        if (!class_exists(Engine::class, false)) {
             return 'the loaded flow_php extension is not that of Flow Native. Load the one built from this package';
         }
 

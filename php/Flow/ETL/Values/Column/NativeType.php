@@ -66,7 +66,7 @@ final class NativeType
             is_bool($physical) => ['boolean' => $physical],
             is_int($physical) => ['integer' => $physical],
             // JSON has no NaN, so a float travels as its bits.
-            is_float($physical) => ['float' => unpack('q', pack('d', $physical))[1] ?? 0],
+            is_float($physical) => ['float' => unpack('q', pack('d', $physical))[1]],
             default => ['bytes' => base64_encode((string) $physical)],
         };
     }

@@ -96,6 +96,7 @@ final class RustColumn implements Column
 
     public function values(): array
     {
+        $values = null;
         $zone = $this->type instanceof DateTimeType ? $this->type->zone() : null;
 
         if ($zone !== null && ($zone->getName() === 'UTC' || strspn($zone->getName(), '+-', 0, 1) === 1)) {
@@ -130,7 +131,9 @@ final class RustColumn implements Column
         $count = $this->native->count();
 
         if ($indices !== [] && (min($indices) < 0 || max($indices) >= $count)) {
-            array_walk($indices, static fn(int $index) => Bounds::index($index, $count));
+            foreach ($indices as $index) {
+                Bounds::index($index, $count);
+            }
         }
 
         return new self($this->type, $this->native->take($indices));

@@ -76,7 +76,7 @@ final class JsonScan extends FileScan
         return [
             'native' => [
                 ...self::location($file->path, $input, 0, $input->isPlainFile() ? $input->size() : PHP_INT_MAX),
-                'columns' => [...array_fill(0, $this->body->count(), ['body' => null]), ...$this->constants($file)],
+                'columns' => [...array_fill(0, count($this->body), ['body' => null]), ...$this->constants($file)],
             ],
         ];
     }

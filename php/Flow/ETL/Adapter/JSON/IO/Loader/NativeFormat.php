@@ -62,9 +62,11 @@ final readonly class NativeFormat
     {
         $type = Types::bare($type);
         $isDateTime = $type instanceof DateTimeType;
-        $format = $isDateTime
-            ? $this->options->dateTimeFormat
-            : ($type instanceof DateType ? $this->options->dateFormat : '');
+        $format = match (true) {
+            $isDateTime => $this->options->dateTimeFormat,
+            $type instanceof DateType => $this->options->dateFormat,
+            default => '',
+        };
         $children = match (true) {
             $type instanceof ListType => [$type->element()],
             $type instanceof MapType => [$type->value()],

@@ -106,7 +106,12 @@ class Pipeline
     public function progress(): array {}
 
     /** @param ?string $value JSON */
-    public function answer(?Rows $rows = null, ?string $value = null, ?int $failure = null, ?string $bytes = null): void {}
+    public function answer(
+        ?Rows $rows = null,
+        ?string $value = null,
+        ?int $failure = null,
+        ?string $bytes = null,
+    ): void {}
 
     /** Stops the run and waits for its workers. */
     public function close(): void {}

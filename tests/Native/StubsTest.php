@@ -13,9 +13,16 @@ final class StubsTest extends NativeTestCase
     public function test_stubs_declare_what_the_extension_has(): void
     {
         // In a namespace of their own, they can be loaded beside the real classes.
-        $source = file_get_contents(dirname(__DIR__, 2) . '/stubs/flow_php.php');
         $before = get_declared_classes();
-        require $this->file('stubs.php', str_replace('namespace Flow', 'namespace Stub\Flow', $source));
+
+        foreach (glob(dirname(__DIR__, 2) . '/stubs/Flow/Native/*.php') as $stub) {
+            require
+                $this->file(
+                    basename($stub),
+                    str_replace('namespace Flow', 'namespace Stub\Flow', file_get_contents($stub)),
+                );
+        }
+
         $extension = new ReflectionExtension('flow_php');
 
         self::assertSame(

@@ -18,7 +18,10 @@ final class Headroom
     {
         $limit = ini_parse_quantity((string) ini_get('memory_limit'));
 
-        return $limit <= 0 || $bytes <= ($limit - memory_get_usage() - self::RESERVE);
+        // The limit counts whole blocks, and a large string cannot use the free space inside them.
+        $fits = static fn(): bool => $bytes <= ($limit - memory_get_usage(true) - self::RESERVE);
+
+        return $limit <= 0 || $fits() || gc_mem_caches() > 0 && $fits();
     }
 
     /** At most what json_decode() allocates besides the strings: PHP's arrays are large, however little they hold. */

@@ -1,0 +1,47 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Native;
+
+/**
+ * An Arrow array. It holds physical values and does not know their logical type.
+ *
+ * @internal
+ */
+class Column
+{
+    /**
+     * @param string $description a type, in JSON
+     * @param list<mixed> $physicals
+     *
+     * @return ?Column null if a value is not of the type
+     */
+    public static function fromPhysicals(string $description, array $physicals): ?Column {}
+
+    /** @param non-empty-list<Column> $columns */
+    public static function concat(array $columns): Column {}
+
+    /** @return non-negative-int */
+    public function count(): int {}
+
+    /** @return non-negative-int */
+    public function nullCount(): int {}
+
+    public function at(int $row): mixed {}
+
+    /** @return list<mixed> */
+    public function physicals(): array {}
+
+    /**
+     * @param object $template a DateTimeImmutable in a zone that always has this offset, in seconds
+     *
+     * @return ?list<?\DateTimeImmutable>
+     */
+    public function datetimes(object $template, int $offset): ?array {}
+
+    public function slice(int $offset, int $length): Column {}
+
+    /** @param list<int> $rows */
+    public function take(array $rows): Column {}
+}

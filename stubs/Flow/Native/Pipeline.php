@@ -1,0 +1,39 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Native;
+
+/**
+ * One run of a plan.
+ *
+ * @internal
+ */
+class Pipeline
+{
+    /** @param string $plan JSON */
+    public static function start(string $plan): Pipeline {}
+
+    /** Works for about 10 ms at most, and returns an event in JSON. A request must be answered before the next poll. */
+    public function poll(): string {}
+
+    /** The batch that came with the last event. */
+    public function takeRows(): ?Rows {}
+
+    /** The text that came with the last `output` request. */
+    public function takeBytes(): string {}
+
+    /** @return array{int, int, int} the source's rows and bytes that native readers took, and the bytes held */
+    public function progress(): array {}
+
+    /** @param ?string $value JSON */
+    public function answer(
+        ?Rows $rows = null,
+        ?string $value = null,
+        ?int $failure = null,
+        ?string $bytes = null,
+    ): void {}
+
+    /** Stops the run and waits for its workers. */
+    public function close(): void {}
+}

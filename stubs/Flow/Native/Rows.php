@@ -1,0 +1,33 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Native;
+
+/** @internal */
+class Rows
+{
+    /** @param list<Column> $columns */
+    public static function of(array $columns, int $count): Rows {}
+
+    /** @return non-negative-int */
+    public function count(): int {}
+
+    /**
+     * @param array<array-key, null> $template the keys of a row
+     * @param list<Column|list<mixed>> $columns
+     *
+     * @return list<array<array-key, mixed>>
+     */
+    public static function toArrays(array $template, array $columns, int $count): array {}
+
+    /**
+     * The rows in the text format of PostgreSQL's COPY, or null if PHP must render them.
+     *
+     * @param string $types JSON
+     */
+    public function copyText(string $types): ?string {}
+
+    /** @return list<Column> */
+    public function columns(): array {}
+}

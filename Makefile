@@ -6,6 +6,7 @@ LIBRARY := $(TARGET_DIR)/release/libflow_php.$(if $(filter Darwin,$(shell uname 
 NATIVE_PHP := php -d extension=$(CURDIR)/$(EXTENSION)
 PHPUNIT = "$$(command -v phpunit)"
 VENV := build/venv
+BENCH_VENV := build/bench-venv
 
 # mago only reads what is listed under `includes`, so the stubs are checked as a workspace of their own.
 MAGO_ON_STUBS := mago --workspace stubs --config mago.toml
@@ -13,7 +14,7 @@ MAGO_ON_STUBS := mago --workspace stubs --config mago.toml
 # Where rustup and `cargo install` put their programs.
 export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
 
-.PHONY: build setup test lint demo interop
+.PHONY: build setup test lint demo interop bench
 
 # The rename leaves a running PHP process its old copy. Writing over a loaded library would crash it.
 build: setup
@@ -55,4 +56,14 @@ $(VENV)/ready:
 	@tools/setup --python
 	python3 -m venv --clear $(VENV)
 	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyarrow duckdb
+	touch $@
+
+# BENCH holds the suites and options, as in: make bench BENCH="core shapes --runs 5"
+bench: build $(BENCH_VENV)/ready
+	$(BENCH_VENV)/bin/python bench/run.py $(BENCH)
+
+$(BENCH_VENV)/ready:
+	@tools/setup --python
+	python3 -m venv --clear $(BENCH_VENV)
+	$(BENCH_VENV)/bin/python -m pip install --quiet --disable-pip-version-check polars duckdb numpy tpchgen-cli
 	touch $@

@@ -1,0 +1,142 @@
+"""datasets.py NAME ROWS DIRECTORY: writes one input, from a fixed seed.
+
+ROWS is the number of orders. The other data sets grow in step with it, and take about 100 MB at 3,000,000.
+"""
+
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+RANDOM = np.random.default_rng(7)
+COUNTRIES = "PL DE FR US GB ES IT NL SE NO FI DK CZ AT CH PT IE BE CA JP".split()
+SEGMENTS = ["retail", "wholesale", "staff", "partner", "public"]
+STATUSES = {"paid": 0.6, "shipped": 0.3, "returned": 0.06, "cancelled": 0.04}
+NOTES = {
+    "leave at the door": 0.30,
+    "gift wrap, no invoice": 0.10,
+    'marked "fragile"': 0.02,
+    "ring twice\nsecond floor": 0.01,
+    "zażółć gęślą": 0.07,
+    None: 0.50,
+}
+START_OF_2024 = 1_704_067_200
+ISO_8601 = "%Y-%m-%dT%H:%M:%S%:z"
+SMALL_FILES = 2_000
+
+
+def draw(values: Sequence[str | None], count: int, weights: list[float] | None = None) -> pl.Series:
+    return pl.Series(values).gather(RANDOM.choice(len(values), count, p=weights))
+
+
+def amounts(count: int) -> pl.Series:
+    return pl.Series(RANDOM.integers(100, 100_000, count) / 100)
+
+
+def phrases(count: int, words: int, separator: str) -> pl.Series:
+    letters = list("abcdefghijklmnopqrstuvwxyzé")
+    vocabulary = ["".join(RANDOM.choice(letters, length)) for length in RANDOM.integers(2, 11, 5_000)]
+    parts = pl.DataFrame({str(position): draw(vocabulary, count) for position in range(words)})
+    return parts.select(pl.concat_str(pl.all(), separator=separator)).to_series()
+
+
+def write_parquet(frame: pl.DataFrame, path: Path) -> None:
+    frame.write_parquet(path, compression="snappy", row_group_size=128 * 1024, mkdir=True)
+
+
+def customer_count(rows: int) -> int:
+    return max(rows // 5, 1)
+
+
+def order_table(rows: int) -> pl.DataFrame:
+    moments = START_OF_2024 + np.sort(RANDOM.integers(0, 366 * 86_400, rows))
+    return pl.DataFrame({
+        "id": np.arange(rows) + 1,
+        "customer_id": RANDOM.integers(1, customer_count(rows) + 1, rows),
+        "country": draw(COUNTRIES, rows),
+        "status": draw(list(STATUSES), rows, list(STATUSES.values())),
+        "sku": draw([f"SKU-{number:06}" for number in range(10_000)], rows),
+        "quantity": RANDOM.integers(1, 10, rows),
+        "total": amounts(rows),
+        "created_at": pl.Series(moments * 1_000_000).cast(pl.Datetime("us", "UTC")),
+        "note": draw(list(NOTES), rows, list(NOTES.values())),
+    })
+
+
+def orders(rows: int, directory: Path) -> None:
+    table = order_table(rows)
+    table.write_csv(directory / "orders.csv", datetime_format=ISO_8601)
+    write_parquet(table, directory / "orders.parquet")
+
+    count = customer_count(rows)
+    customers = pl.DataFrame({"cid": RANDOM.permutation(count) + 1, "segment": draw(SEGMENTS, count)})
+    customers.write_parquet(directory / "customers.parquet", compression="snappy")
+
+
+def lake(rows: int, directory: Path) -> None:
+    table = order_table(rows).with_columns(day=pl.col("created_at").dt.date())
+    for (day, country), part in table.partition_by("day", "country", as_dict=True, include_key=False).items():
+        write_parquet(part, directory / f"day={day}/country={country}/orders.parquet")
+
+
+def wide_text(rows: int, directory: Path) -> None:
+    count = rows // 30 + 1
+    pl.DataFrame({
+        "id": np.arange(count),
+        "title": phrases(count, 10, " "),
+        "body": phrases(count, 60, " ") + ', "' + phrases(count, 5, " ") + '"\n' + phrases(count, 60, " "),
+    }).write_csv(directory / "input.csv")
+
+
+def all_quoted(rows: int, directory: Path) -> None:
+    # Engines disagree on whether "" is null.
+    table = order_table(rows // 3 + 1).with_columns(pl.col("note").fill_null("none"))
+    table.write_csv(directory / "orders.csv", datetime_format=ISO_8601, quote_style="always")
+
+
+def columns_200(rows: int, directory: Path) -> None:
+    count = rows // 40 + 1
+    kinds = [lambda: RANDOM.integers(0, 1_000_000, count), lambda: amounts(count), lambda: draw(SEGMENTS, count)]
+    table = pl.DataFrame({f"c{index}": kinds[index % 3]() for index in range(200)})
+    table.write_csv(directory / "input.csv")
+    write_parquet(table, directory / "input.parquet")
+
+
+def keys(rows: int, directory: Path) -> None:
+    count = rows // 3 + 1
+    emails = (phrases(count, 1, "") + "." + pl.Series(np.arange(count)).cast(pl.String) + "@example.com").to_list()
+    table = pl.DataFrame({
+        "email": draw(emails, rows),
+        "country": draw(COUNTRIES, rows),
+        "shop": RANDOM.integers(0, 30_000, rows),
+        # A quarter of the rows share one key, and most other keys occur once.
+        "page": RANDOM.zipf(1.3, rows),
+        "total": amounts(rows),
+    })
+    write_parquet(table, directory / "input.parquet")
+    write_parquet(pl.DataFrame({"address": emails, "segment": draw(SEGMENTS, count)}), directory / "accounts.parquet")
+
+
+def long_strings(rows: int, directory: Path) -> None:
+    count = rows // 4 + 1
+    # The shared start defeats a sort that looks only at the first bytes.
+    urls = "https://shop.example.com/catalogue/products/" + phrases(count, 16, "/")
+    write_parquet(pl.DataFrame({"id": np.arange(count), "url": urls}), directory / "input.parquet")
+
+
+def small_files(rows: int, directory: Path) -> None:
+    each = rows * 2 // 5 // SMALL_FILES + 1
+    for number, part in enumerate(order_table(each * SMALL_FILES).iter_slices(each)):
+        part.write_csv(directory / f"{number:04}.csv", datetime_format=ISO_8601)
+        write_parquet(part, directory / f"{number:04}.parquet")
+
+
+WRITERS: dict[str, Callable[[int, Path], None]] = {
+    writer.__name__: writer
+    for writer in (orders, lake, wide_text, all_quoted, columns_200, keys, long_strings, small_files)
+}
+
+if __name__ == "__main__":
+    WRITERS[sys.argv[1]](int(sys.argv[2]), Path(sys.argv[3]))

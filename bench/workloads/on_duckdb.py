@@ -1,0 +1,51 @@
+"""on_duckdb.py WORKLOAD DATA OUT: runs one workload and prints its seconds."""
+
+import sys
+import time
+
+import duckdb
+
+workload, data, out = sys.argv[1:]
+ORDERS_CSV, ORDERS = f"'{data}/orders.csv'", f"'{data}/orders.parquet'"
+INPUT_CSV, INPUT = f"'{data}/input.csv'", f"'{data}/input.parquet'"
+LAKE = f"read_parquet('{data}/*/*/*.parquet', hive_partitioning = true, hive_types_autocast = false)"
+TO_CSV, TO_PARQUET = f"'{out}/result.csv'", f"'{out}/result.parquet' (COMPRESSION snappy)"
+TO_LAKE = f"'{out}/lake' (FORMAT parquet, COMPRESSION snappy, PARTITION_BY country)"
+
+
+def totals(source: str, keys: str) -> str:
+    return f"SELECT {keys}, sum(total) AS total_sum FROM {source} GROUP BY {keys}"
+
+
+WORKLOADS = {
+    "csv_aggregate": (totals(f"{ORDERS_CSV} WHERE status = 'paid'", "country") + " ORDER BY 2 DESC LIMIT 10", TO_CSV),
+    "csv_to_lake": (f"FROM {ORDERS_CSV}", TO_LAKE),
+    "parquet_to_csv": (f"FROM {ORDERS}", TO_CSV),
+    "lake_pruned": (totals(f"{LAKE} WHERE day = '2024-06-01'", "country"), TO_CSV),
+    "group_many": (
+        f"SELECT customer_id, sum(total) AS total_sum, max(quantity) AS quantity_max FROM {ORDERS} GROUP BY 1",
+        TO_PARQUET,
+    ),
+    "join": (totals(f"{ORDERS} JOIN '{data}/customers.parquet' ON customer_id = cid", "segment"), TO_CSV),
+    "sort": (f"FROM {ORDERS} ORDER BY sku, total DESC", TO_PARQUET),
+    "wide_text": (f"FROM {INPUT_CSV}", TO_PARQUET),
+    "all_quoted": (f"FROM {ORDERS_CSV}", TO_PARQUET),
+    "columns_200_csv": (f"FROM {INPUT_CSV}", TO_PARQUET),
+    "columns_200_parquet": (f"FROM {INPUT}", TO_CSV),
+    "string_keys": (totals(INPUT, "email"), TO_PARQUET),
+    "two_column_keys": (totals(INPUT, "country, shop"), TO_PARQUET),
+    "skewed_keys": (totals(INPUT, "page"), TO_PARQUET),
+    "string_join": (totals(f"{INPUT} JOIN '{data}/accounts.parquet' ON email = address", "segment"), TO_CSV),
+    "long_string_sort": (f"FROM {INPUT} ORDER BY url", TO_PARQUET),
+    "small_csv_files": (totals(f"'{data}/*.csv'", "country"), TO_CSV),
+    "small_parquet_files": (totals(f"'{data}/*.parquet'", "country"), TO_CSV),
+}
+
+query, target = WORKLOADS[workload]
+database = duckdb.connect()
+# The progress bar goes to standard output.
+database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+
+start = time.perf_counter()
+database.execute(f"COPY ({query}) TO {target}")
+print(time.perf_counter() - start)

@@ -1,0 +1,74 @@
+"""on_polars.py WORKLOAD DATA OUT: runs one workload and prints its seconds."""
+
+import sys
+import time
+from collections.abc import Callable
+
+import polars as pl
+
+workload, data, out = sys.argv[1:]
+TOTAL = pl.col("total").sum().alias("total_sum")
+
+
+def csv(name: str) -> pl.LazyFrame:
+    return pl.scan_csv(f"{data}/{name}.csv")
+
+
+def orders_csv(name: str = "orders") -> pl.LazyFrame:
+    return pl.scan_csv(f"{data}/{name}.csv", schema_overrides={"created_at": pl.Datetime("us", "UTC")})
+
+
+def parquet(name: str) -> pl.LazyFrame:
+    return pl.scan_parquet(f"{data}/{name}.parquet")
+
+
+def lake() -> pl.LazyFrame:
+    return pl.scan_parquet(data, hive_partitioning=True, hive_schema={"day": pl.String, "country": pl.String})
+
+
+def totals(frame: pl.LazyFrame, *keys: str) -> pl.LazyFrame:
+    return frame.group_by(*keys).agg(TOTAL)
+
+
+def to_csv(frame: pl.LazyFrame) -> None:
+    frame.sink_csv(f"{out}/result.csv", datetime_format="%Y-%m-%dT%H:%M:%S%:z")
+
+
+def to_parquet(frame: pl.LazyFrame) -> None:
+    frame.sink_parquet(f"{out}/result.parquet", compression="snappy")
+
+
+WORKLOADS: dict[str, Callable[[], object]] = {
+    "csv_aggregate": lambda: to_csv(
+        totals(orders_csv().filter(pl.col("status") == "paid"), "country").sort("total_sum", descending=True).head(10)
+    ),
+    "csv_to_lake": lambda: orders_csv().sink_parquet(
+        pl.PartitionBy(f"{out}/lake", key="country", include_key=False), compression="snappy", mkdir=True
+    ),
+    "parquet_to_csv": lambda: to_csv(parquet("orders")),
+    "lake_pruned": lambda: to_csv(totals(lake().filter(pl.col("day") == "2024-06-01"), "country")),
+    "group_many": lambda: to_parquet(
+        parquet("orders").group_by("customer_id").agg(TOTAL, quantity_max=pl.col("quantity").max())
+    ),
+    "join": lambda: to_csv(
+        totals(parquet("orders").join(parquet("customers"), left_on="customer_id", right_on="cid"), "segment")
+    ),
+    "sort": lambda: to_parquet(parquet("orders").sort("sku", "total", descending=[False, True])),
+    "wide_text": lambda: to_parquet(csv("input")),
+    "all_quoted": lambda: to_parquet(orders_csv()),
+    "columns_200_csv": lambda: to_parquet(csv("input")),
+    "columns_200_parquet": lambda: to_csv(parquet("input")),
+    "string_keys": lambda: to_parquet(totals(parquet("input"), "email")),
+    "two_column_keys": lambda: to_parquet(totals(parquet("input"), "country", "shop")),
+    "skewed_keys": lambda: to_parquet(totals(parquet("input"), "page")),
+    "string_join": lambda: to_csv(
+        totals(parquet("input").join(parquet("accounts"), left_on="email", right_on="address"), "segment")
+    ),
+    "long_string_sort": lambda: to_parquet(parquet("input").sort("url")),
+    "small_csv_files": lambda: to_csv(totals(orders_csv("*"), "country")),
+    "small_parquet_files": lambda: to_csv(totals(parquet("*"), "country")),
+}
+
+start = time.perf_counter()
+WORKLOADS[workload]()
+print(time.perf_counter() - start)

@@ -10,6 +10,7 @@ use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
+use Flow\Types\Type\Native\StringType;
 
 /**
  * The wording of what is wrong with an expression before any row is read.
@@ -58,6 +59,20 @@ final class TypeErrors
             ColumnKind::Null => Cast::implicit($operand, new BooleanType()),
             default => throw self::operand($user, 'a boolean condition', $operand),
         };
+    }
+
+    /** Refuses to guess at text that its reader left as text so as not to. */
+    public static function requireUnambiguous(ScalarFunction $operand): void
+    {
+        $type = Expressions::type($operand);
+
+        if ($type instanceof StringType && $type->ambiguity !== null) {
+            throw new InvalidArgumentException(sprintf(
+                'Cannot read %s as a number or a date: %s',
+                self::describe($operand),
+                $type->ambiguity,
+            ));
+        }
     }
 
     private static function describe(ScalarFunction $operand): string

@@ -47,6 +47,8 @@ abstract class ColumnAggregate implements AggregatingFunction
     /** Text counts, since its numeric values are added up. */
     final protected static function requireNumbers(string $user, ScalarFunction $column): ColumnKind
     {
+        TypeErrors::requireUnambiguous($column);
+
         return in_array(Expressions::kind($column), [ColumnKind::String, ColumnKind::Null], true)
             ? ColumnKind::Float
             : Coercion::numberKind($user, $column);

@@ -10,6 +10,7 @@ use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
+use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -22,6 +23,15 @@ use Flow\Types\Types;
 
 final class Cast extends BuiltinFunction
 {
+    /** The kinds that regions spell differently. */
+    private const SPELLED = [
+        ColumnKind::Integer,
+        ColumnKind::Float,
+        ColumnKind::Decimal,
+        ColumnKind::Date,
+        ColumnKind::DateTime,
+    ];
+
     /**
      * @param Type $type an optional one makes the result nullable even if the operand is not
      * @param bool $implicit put in by the planner: it is not printed, and it rounds text to an integer where a written cast truncates
@@ -66,6 +76,10 @@ final class Cast extends BuiltinFunction
 
         if (!Conversions::exists($from, $to)) {
             throw TypeErrors::uncastable($this->operand, $to);
+        }
+
+        if (in_array(ColumnKind::of($to), self::SPELLED, true)) {
+            TypeErrors::requireUnambiguous($this->operand);
         }
 
         if (!$nullable && Types::equal($from, $to)) {

@@ -16,6 +16,14 @@ use UnitEnum;
 
 final class StringType extends BaseType
 {
+    /**
+     * @param ?string $ambiguity set by a reader that could not tell which numbers or dates the text spells: why, and
+     *     what settles it. The type still equals any other string, but the planner will not convert it.
+     */
+    public function __construct(
+        public readonly ?string $ambiguity = null,
+    ) {}
+
     public function isValid(mixed $value): bool
     {
         return is_string($value);

@@ -29,6 +29,8 @@ enum CellKind: string
     case Json = 'json';
     case Text = 'text';
 
+    private const THREE_DECIMALS = '-?[1-9]\d{0,2}\.\d{3}';
+
     /** Null for a cell that is empty or only spaces. */
     public static function of(string $cell): ?self
     {
@@ -45,6 +47,17 @@ enum CellKind: string
             Scalars::json($text) !== null => self::Json,
             default => self::Text,
         };
+    }
+
+    /**
+     * @param array<array-key, string> $cells
+     * @return array<array-key, string>
+     */
+    public static function withThreeDecimals(array $cells): array
+    {
+        $found = preg_grep('/^ *' . self::THREE_DECIMALS . ' *$/D', $cells);
+
+        return $found === false ? [] : $found;
     }
 
     /**
@@ -111,7 +124,7 @@ enum CellKind: string
     {
         return match (true) {
             !str_contains($text, '.') => self::FloatWithoutPoint,
-            preg_match('/^-?[1-9]\d{0,2}\.\d{3}$/D', $text) === 1 => self::ThreeDecimals,
+            preg_match('/^' . self::THREE_DECIMALS . '$/D', $text) === 1 => self::ThreeDecimals,
             default => self::Float,
         };
     }
@@ -130,7 +143,7 @@ enum CellKind: string
         $spelling = match ($this) {
             self::Integer => '-?(?:0|[1-9]\d{0,14})',
             self::Float => '-?(?:0|[1-9]\d{0,14})\.\d++',
-            self::ThreeDecimals => '-?[1-9]\d{0,2}\.\d{3}',
+            self::ThreeDecimals => self::THREE_DECIMALS,
             self::Boolean => '(?i:true|false)',
             self::Date => $day,
             self::DateTime => "{$day}[T ]{$hour}:[0-5]\\d(?:\\.\\d{1,6})?(?:Z|[+-]{$hour})?",

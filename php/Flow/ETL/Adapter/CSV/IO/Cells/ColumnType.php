@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
 use Flow\ETL\Adapter\CSV\IO\Spelling\Formats;
+use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -55,8 +56,38 @@ final readonly class ColumnType
         $given = ($date === null ? null : $read($date)) ?? ($number === null ? null : $read($number));
 
         return (
-            $given ?? self::settled($evidence, $read, $number !== null, $pointMayGroup) ?? new self(new StringType())
+            $given ?? self::settled(
+                $evidence,
+                $read,
+                $number !== null,
+                $pointMayGroup,
+            ) ?? new self(new StringType(self::ambiguity($evidence, $number, $inference, $pointMayGroup)))
         );
+    }
+
+    /** Why a column that stays text must not be converted later either. */
+    private static function ambiguity(
+        Evidence $evidence,
+        ?RegionalNumber $given,
+        SchemaInference $inference,
+        bool $pointMayGroup,
+    ): ?string {
+        $rivals = in_array(CellKind::Text->value, $evidence->kinds(), true) ? $evidence->spellings() : [];
+        $rival = $rivals[1] ?? null;
+
+        if ($rival !== null && !$rival instanceof RegionalNumber) {
+            return $inference->allows(ColumnKind::Date)
+                ? 'the CSV file does not show whether the day or the month comes first. '
+                . 'Say so with withDateFormat() or withDateTimeFormat().'
+                : null;
+        }
+
+        $mayGroup = $given === null ? $pointMayGroup : $given->decimalSeparator === ',';
+
+        return ($rival !== null || $mayGroup && $evidence->hasThreeDecimals()) && $inference->allows(ColumnKind::Float)
+            ? 'the CSV file has cells such as 1.200 or 1,200, where the mark may stand for decimals or for thousands. '
+            . 'Say which with withDecimalSeparator(), and name any cells that are not numbers with withNullValues().'
+            : null;
     }
 
     /**

@@ -36,13 +36,17 @@ final class Evidence
     /** @param list<string> $cells */
     public function add(array $cells): self
     {
-        if ($this->isText) {
-            return $this;
-        }
-
         if ($this->nullValues !== []) {
             $nulls = array_flip($this->nullValues);
             $cells = array_filter($cells, static fn(string $cell): bool => !isset($nulls[\trim($cell, ' ')]));
+        }
+
+        if (!$this->hasThreeDecimals()) {
+            $this->keep(array_slice(CellKind::withThreeDecimals($cells), 0, 1));
+        }
+
+        if ($this->isText) {
+            return $this;
         }
 
         $fitsGiven = $this->given !== null && $this->fits($cells, $this->given);
@@ -62,6 +66,12 @@ final class Evidence
     public function cells(): array
     {
         return array_values($this->cells);
+    }
+
+    /** Whether some cell looks like 1.234, even among text. */
+    public function hasThreeDecimals(): bool
+    {
+        return CellKind::withThreeDecimals($this->cells) !== [];
     }
 
     /** @return list<string> values of CellKind, for the cells read in this spelling or else as they stand */

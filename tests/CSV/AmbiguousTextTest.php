@@ -1,0 +1,89 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\CSV;
+
+use DateTimeImmutable;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use PHPUnit\Framework\Attributes\DataProvider;
+
+use function Flow\ETL\DSL\average;
+use function Flow\ETL\DSL\median;
+use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\sum;
+use function Flow\ETL\DSL\window;
+
+final class AmbiguousTextTest extends CSVTestCase
+{
+    public static function numbers(): array
+    {
+        return [
+            'points' => [['1.200', '5']],
+            'commas' => [['1,200', '5']],
+            'among text' => [['1.200', '1.200,50', 'n/a']],
+            'after text' => [['n/a', '1.200']],
+        ];
+    }
+
+    /** @dataProvider numbers */
+    #[DataProvider('numbers')]
+    public function test_ambiguous_numbers_are_not_converted(array $cells): void
+    {
+        $frame = self::flow()->read($this->column($cells, ';'))->rename('v', 'w');
+
+        foreach ([
+            $frame->aggregate([sum('w')]),
+            $frame->groupBy('n')->aggregate(average('w')),
+            $frame->aggregate([median('w')]),
+            $frame->withColumn('x', sum('w')->over(window())),
+            $frame->withColumn('x', ref('w')->cast('float')),
+            $frame->filter(ref('w')->greaterThan(2)),
+        ] as $converting) {
+            self::assertFails(
+                InvalidArgumentException::class,
+                ['w (string)', 'withDecimalSeparator()'],
+                $converting->run(...),
+            );
+        }
+
+        self::assertSame($cells, $frame->fetch()->reduceToArray('w'));
+    }
+
+    public function test_options_or_editing_the_text_settle_the_numbers(): void
+    {
+        $source = fn() => $this->column(['1.200', 'n/a', '5'], ';');
+        $total = static fn($frame) => $frame
+            ->aggregate([sum('v')])
+            ->fetch()
+            ->values(0)['v_sum'];
+
+        self::assertSame(1205, $total(self::flow()->read($source()->withDecimalSeparator(',')->withNullValues('n/a'))));
+        self::assertSame(6.2, $total(self::flow()->read($source()->withDecimalSeparator('.'))));
+        self::assertSame(1205.0, $total(self::flow()->read($source())->withColumn('v', ref('v')->strReplace('.', ''))));
+        self::assertSame(6.2, $total(self::flow()->read($this->column(['1.200', 'n/a', '5']))));
+        self::assertFails(
+            InvalidArgumentException::class,
+            'withNullValues()',
+            static fn() => $total(self::flow()->read($source()->withDecimalSeparator(','))),
+        );
+    }
+
+    public function test_ambiguous_dates_are_read_only_with_a_format(): void
+    {
+        $frame = self::flow()->read($this->column(['01/02/2024', '03/04/2024']));
+        $day = new DateTimeImmutable('2024-02-01 UTC');
+
+        self::assertFails(
+            InvalidArgumentException::class,
+            'withDateFormat()',
+            $frame->withColumn('v', ref('v')->cast('date'))->run(...),
+        );
+        self::assertFails(
+            InvalidArgumentException::class,
+            'withDateFormat()',
+            $frame->filter(ref('v')->greaterThan($day))->run(...),
+        );
+        self::assertEquals($day, $frame->withColumn('v', ref('v')->toDate('d/m/Y'))->fetch()->values(0)['v']);
+    }
+}

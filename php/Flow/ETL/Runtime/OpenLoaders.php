@@ -5,10 +5,12 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Progress;
+use Flow\ETL\IO\Commit\Claims;
 use Flow\ETL\IO\Database\DatabaseLoader;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\Closure;
 use Flow\ETL\IO\Loader\Discardable;
+use Flow\ETL\IO\Loader\FileLoader;
 
 /**
  * Loaders that still have to learn how their run ended. Each learns it once, however often it was added.
@@ -46,6 +48,16 @@ final class OpenLoaders
         foreach ($this->loaders as $loader) {
             if ($loader instanceof DatabaseLoader) {
                 $loader->transaction()->check();
+            }
+        }
+
+        $files = array_filter($this->loaders, static fn(Loader $loader): bool => $loader instanceof FileLoader);
+
+        if (count($files) > 1) {
+            $claims = new Claims();
+
+            foreach ($files as $loader) {
+                $loader->claim($claims);
             }
         }
 

@@ -17,6 +17,14 @@ final class WriteException extends RuntimeException
         ));
     }
 
+    public static function twoLoaders(string $path): self
+    {
+        return new self(
+            "Two loaders of one run write to \"{$path}\", so the rows of one would be lost. Give each a place of its own, "
+            . 'use append(), or let files of different names share a partition with overwrite() and keepOtherFiles().',
+        );
+    }
+
     public static function differsOnlyInCase(string $path): self
     {
         return new self(sprintf(

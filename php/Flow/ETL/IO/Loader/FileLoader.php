@@ -12,9 +12,11 @@ use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\IO\Commit\Claims;
 use Flow\ETL\IO\Commit\Commit;
 use Flow\ETL\IO\Commit\Delivery;
 use Flow\ETL\IO\Commit\Destination;
+use Flow\ETL\IO\Commit\StagedPartition;
 use Flow\ETL\IO\Commit\StagingArea;
 use Flow\ETL\IO\Commit\Survey;
 use Flow\ETL\IO\Filesystem\SaveMode;
@@ -127,6 +129,33 @@ abstract class FileLoader implements StagingLoader
             $body,
             $this->maxRowsPerFile,
         );
+    }
+
+    /**
+     * Finishes the staged files, and checks their places against those of the run's earlier loaders.
+     *
+     * @internal
+     */
+    public function claim(Claims $claims): void
+    {
+        if ($this->staging === null || $this->endpoint->isNameless()) {
+            return;
+        }
+
+        try {
+            $this->writer?->finish();
+            $this->writer = null;
+            $targets = array_column(StagedPartition::allOf($this->staging), 'target');
+        } catch (FilesystemException $failure) {
+            throw WriteException::failed($this->uri(), $failure);
+        }
+
+        // With no rows, an overwrite still removes its file.
+        if ($this->mode === SaveMode::Overwrite && !$this->staging->destination->isPartitioned()) {
+            $targets = [$this->staging->destination->target([])];
+        }
+
+        $claims->add($targets, $this->mode, $this->keepOtherFiles);
     }
 
     public function closure(Progress $progress = new Progress()): void

@@ -10,6 +10,7 @@ use Flow\ETL\Operators\Step;
 use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
@@ -47,13 +48,17 @@ final class LogicalPlan
     {
         $schema = $this->read->schema();
         $afterWrite = $this->readWrites();
+        $afterWritingJoin = false;
         $bound = [];
 
         foreach ($this->nodes as $node) {
-            $steps = $node->steps($schema, $afterWrite);
+            // A join reads all of its right side before it gives a row, so only a limit of none could cut that short.
+            $skipsJoin = $afterWritingJoin && $node instanceof Limit && $node->limit === 0;
+            $steps = $node->steps($schema, $afterWrite || $skipsJoin);
             $bound[] = $steps;
             $schema = $steps[count($steps) - 1]->output();
             $afterWrite = $afterWrite || self::isWrite($node);
+            $afterWritingJoin = $afterWritingJoin || self::isWritingJoin($node);
         }
 
         return $bound;
@@ -79,12 +84,21 @@ final class LogicalPlan
     /** Whether stopping early would keep rows from a write. */
     public function writes(): bool
     {
-        return $this->readWrites() || array_filter($this->nodes, self::isWrite(...)) !== [];
+        return (
+            $this->readWrites()
+            || array_filter($this->nodes, self::isWrite(...)) !== []
+            || array_filter($this->nodes, self::isWritingJoin(...)) !== []
+        );
     }
 
     private function readWrites(): bool
     {
         return $this->read->extractor instanceof WritingSource && $this->read->extractor->writes();
+    }
+
+    private static function isWritingJoin(Node $node): bool
+    {
+        return $node instanceof Join && $node->right->writes();
     }
 
     private static function isWrite(Node $node): bool

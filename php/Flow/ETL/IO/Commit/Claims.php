@@ -1,0 +1,42 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Commit;
+
+use Flow\ETL\Foundation\Exception\WriteException;
+use Flow\ETL\IO\Filesystem\SaveMode;
+
+/**
+ * Where the loaders of one run are about to publish. Each commits alone, so a later one would take the files of an
+ * earlier one for old data, and remove them or skip its own rows.
+ *
+ * @internal
+ */
+final class Claims
+{
+    /** @var array<string, array<string, true>> the keys of targets, by directory */
+    private array $taken = [];
+
+    /** @param list<Target> $targets all those of one loader */
+    public function add(array $targets, SaveMode $mode, bool $keepOtherFiles): void
+    {
+        $sharesDirectories = $mode === SaveMode::Overwrite && $keepOtherFiles;
+
+        foreach ($mode === SaveMode::Append ? [] : $targets as $target) {
+            $taken = $this->taken[$target->directory] ?? [];
+
+            if (isset($taken[$target->key()])) {
+                throw WriteException::twoLoaders($target->key());
+            }
+
+            if ($taken !== [] && $target->ownsDirectory && !$sharesDirectories) {
+                throw WriteException::twoLoaders($target->directory);
+            }
+        }
+
+        foreach ($targets as $target) {
+            $this->taken[$target->directory][$target->key()] = true;
+        }
+    }
+}

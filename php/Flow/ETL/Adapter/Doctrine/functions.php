@@ -7,6 +7,7 @@ namespace Flow\ETL\Adapter\Doctrine;
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\ParameterType;
 use Doctrine\DBAL\Query\QueryBuilder;
+use Doctrine\DBAL\Schema\Table as DbalTable;
 use Doctrine\DBAL\Types\Type;
 use Flow\ETL\Adapter\Doctrine\IO\Connections;
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
@@ -21,12 +22,15 @@ use Flow\ETL\Adapter\Doctrine\IO\Loader\DbalLoader;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\Delete;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\InsertOptions;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\UpdateOptions;
+use Flow\ETL\Adapter\Doctrine\IO\TableSchema;
 use Flow\ETL\API\Branch;
 use Flow\ETL\API\Transactional;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Database\RunTransaction;
 use Flow\ETL\IO\Database\TableName;
 use Flow\ETL\IO\Loader;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type as FlowType;
 use SensitiveParameter;
 
 /**
@@ -226,4 +230,25 @@ function sqlite_insert_options(
 function postgresql_update_options(array $primary_key_columns = [], array $update_columns = []): UpdateOptions
 {
     return new UpdateOptions($primary_key_columns, $update_columns);
+}
+
+/**
+ * Describes a table that can take the schema's rows, for DBAL's schema manager to create.
+ *
+ * @param array<string, mixed> $table_options
+ * @param array<class-string<FlowType>, class-string<Type>> $types_map pairs that go before the default ones
+ */
+function to_dbal_schema_table(
+    Schema $schema,
+    string $table_name,
+    array $table_options = [],
+    array $types_map = [],
+): DbalTable {
+    return (new TableSchema($types_map))->table($schema, $table_name, $table_options);
+}
+
+/** @param array<class-string<FlowType>, class-string<Type>> $types_map pairs that go before the default ones */
+function table_schema_to_flow_schema(DbalTable $table, array $types_map = []): Schema
+{
+    return (new TableSchema($types_map))->schema($table);
 }

@@ -5,7 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\PostgreSql;
 
 use Flow\ETL\Adapter\PostgreSql\IO\ClientTransactions;
+use Flow\ETL\Adapter\PostgreSql\IO\Key;
+use Flow\ETL\Adapter\PostgreSql\IO\KeySet;
 use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlCursorExtractor;
+use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlKeySetExtractor;
+use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlLimitOffsetExtractor;
 use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlLoader;
 use Flow\ETL\API\Branch;
 use Flow\ETL\API\Transactional;
@@ -24,6 +28,47 @@ function pgsql_client(#[SensitiveParameter] string $dsn): Client
 function from_pgsql_cursor(Client $client, string $query, array $parameters = []): PostgreSqlCursorExtractor
 {
     return new PostgreSqlCursorExtractor($client, $query, array_values($parameters));
+}
+
+/**
+ * Runs the query once for each page. Order it by a unique key.
+ *
+ * @param array<array-key, mixed> $parameters for `$1`, `$2` and so on
+ */
+function from_pgsql_limit_offset(Client $client, string $query, array $parameters = []): PostgreSqlLimitOffsetExtractor
+{
+    return new PostgreSqlLimitOffsetExtractor($client, $query, array_values($parameters));
+}
+
+/**
+ * Runs the query once for each page, in the order of the keys.
+ *
+ * @param array<array-key, mixed> $parameters for `$1`, `$2` and so on
+ */
+function from_pgsql_key_set(
+    Client $client,
+    string $query,
+    KeySet $keySet,
+    array $parameters = [],
+): PostgreSqlKeySetExtractor {
+    return new PostgreSqlKeySetExtractor($client, $query, $keySet, array_values($parameters));
+}
+
+function pgsql_pagination_key_set(Key ...$keys): KeySet
+{
+    return new KeySet(...$keys);
+}
+
+/** @param string $column its name in the query's result */
+function pgsql_pagination_key_asc(string $column): Key
+{
+    return new Key($column, isAscending: true);
+}
+
+/** @param string $column its name in the query's result */
+function pgsql_pagination_key_desc(string $column): Key
+{
+    return new Key($column, isAscending: false);
 }
 
 /** @param string $table `name` or `schema.name`, in the letter case that the catalog has */

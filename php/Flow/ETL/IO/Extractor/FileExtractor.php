@@ -166,6 +166,11 @@ abstract class FileExtractor implements FileSource
         return false;
     }
 
+    public function skipsFirstRows(): bool
+    {
+        return false;
+    }
+
     /**
      * The size of local files on disk. Streams and stream wrappers are not asked.
      *

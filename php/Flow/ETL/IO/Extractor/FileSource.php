@@ -13,5 +13,8 @@ interface FileSource extends ChangingSource
     /** Whether conditions on other columns let the source skip data. */
     public function skipsByStatistics(): bool;
 
+    /** Whether the source drops its first rows, which pruning would make other ones. */
+    public function skipsFirstRows(): bool;
+
     public function uri(): string;
 }

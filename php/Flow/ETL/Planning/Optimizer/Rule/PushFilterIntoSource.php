@@ -39,7 +39,7 @@ final class PushFilterIntoSource implements Rule
         $source = $read->extractor;
 
         // A filter must not get ahead of a limit or an offset that another rule has already moved in.
-        if (!$source instanceof FileSource || $read->limit !== null || $read->offset > 0) {
+        if (!$source instanceof FileSource || $read->limit !== null || $read->offset > 0 || $source->skipsFirstRows()) {
             return $plan;
         }
 

@@ -41,6 +41,8 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
     /** @var list<string> */
     private array $columns = [];
 
+    private int $offset = 0;
+
     private bool $unionByName = false;
 
     private Limits $limits;
@@ -119,6 +121,18 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         return $this;
     }
 
+    /** Skips this many rows, counted over all files, as `offset()` right after the read does. */
+    public function withOffset(int $offset): self
+    {
+        if ($offset < 0) {
+            throw new InvalidArgumentException("The offset cannot be negative, but is {$offset}.");
+        }
+
+        $this->offset = $offset;
+
+        return $this;
+    }
+
     /** All options are the writer's, so this has no effect. */
     public function withOptions(Options $options): self
     {
@@ -128,6 +142,11 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
     public function skipsByStatistics(): bool
     {
         return true;
+    }
+
+    public function skipsFirstRows(): bool
+    {
+        return $this->offset > 0;
     }
 
     public function statistics(): Statistics
@@ -140,13 +159,19 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
             $bytes += (int) filesize($footer->path);
         }
 
-        return new Statistics(Cardinality::exact($rows), Cardinality::exact($bytes));
+        return new Statistics(Cardinality::exact(max(0, $rows - $this->offset)), Cardinality::exact($bytes));
     }
 
     /** @internal */
     public function nativeScan(Criteria $criteria): ParquetScan
     {
-        return new ParquetScan($this, $criteria, $this->limits);
+        $offset = $this->offset + min($criteria->offset, PHP_INT_MAX - $this->offset);
+
+        return new ParquetScan(
+            $this,
+            new Criteria($criteria->limit, $offset, $criteria->columns, $criteria->conjuncts, $criteria->pathFilter),
+            $this->limits,
+        );
     }
 
     /**

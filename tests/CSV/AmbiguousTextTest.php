@@ -9,6 +9,8 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\DSL\average;
+use function Flow\ETL\DSL\from_all;
+use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\median;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\sum;
@@ -66,6 +68,17 @@ final class AmbiguousTextTest extends CSVTestCase
             InvalidArgumentException::class,
             'withNullValues()',
             static fn() => $total(self::flow()->read($source()->withDecimalSeparator(','))),
+        );
+    }
+
+    public function test_uniting_sources_keeps_the_text_ambiguous(): void
+    {
+        $frame = self::flow()->read(from_all(from_array([['v' => 5]]), $this->column(['1.200'], ';')));
+
+        self::assertFails(
+            InvalidArgumentException::class,
+            'withDecimalSeparator()',
+            $frame->aggregate([sum('v')])->run(...),
         );
     }
 

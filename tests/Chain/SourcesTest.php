@@ -7,6 +7,7 @@ namespace Flow\Tests\Chain;
 use DateInterval;
 use DatePeriod;
 use DateTimeImmutable;
+use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Extractor;
@@ -19,6 +20,7 @@ use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\DSL\definition_from_type;
 use function Flow\ETL\DSL\from_all;
+use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\from_memory;
 use function Flow\ETL\DSL\from_sequence_date_period;
 use function Flow\ETL\DSL\from_sequence_date_period_recurrences;
@@ -37,6 +39,15 @@ use function Flow\Types\DSL\type_time_zone;
 
 final class SourcesTest extends ChainTestCase
 {
+    public function test_uniting_sources_never_rounds_an_integer(): void
+    {
+        $frame = self::flow()
+            ->read(from_all(from_array([['a' => 1.5]]), from_array([['a' => 2], ['a' => 2 ** 53 + 1]])));
+
+        self::assertSame([1.5, 2.0], $frame->fetch(2)->reduceToArray('a'));
+        self::assertFails(ColumnMismatchException::class, ['source 2 of from_all()', '"a"'], $frame->run(...));
+    }
+
     public function test_from_all_matches_columns_by_name(): void
     {
         $frame = self::flow()->read(from_all(new Numbers(1), from_csv($this->file('a.csv', "m,n\nx,1.5\n"))));

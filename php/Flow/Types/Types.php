@@ -7,6 +7,7 @@ namespace Flow\Types;
 use Countable;
 use Flow\Types\Type\Logical\OptionalType;
 use Flow\Types\Type\Native\NullType;
+use Flow\Types\Type\Native\StringType;
 use Flow\Types\Type\Native\UnionType;
 
 /** A list of types, and the questions that apply to every type. */
@@ -58,7 +59,16 @@ final class Types implements Countable
     /** The narrowest type that holds the values of both. */
     public static function merge(Type $left, Type $right): Type
     {
-        return self::equal($left, $right) ? $left : TypeMerger::merge($left, $right);
+        $merged = self::equal($left, $right) ? $left : TypeMerger::merge($left, $right);
+
+        // Text that one side left ambiguous stays so.
+        foreach ($merged instanceof StringType ? [$left, $right] : [] as $side) {
+            if ($side instanceof StringType && $side->ambiguity !== null) {
+                return $side;
+            }
+        }
+
+        return $merged;
     }
 
     /** @return list<Type> */

@@ -8,6 +8,7 @@ use Closure;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Storage\Cache\Cache;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
@@ -31,8 +32,21 @@ final class ChainExtractor implements CompositeSource
     {
         $schema = $this->schema();
 
-        foreach ($this->extractors as $extractor) {
-            $relay = Sources::relay($extractor->extract($backend, new Criteria($criteria->limit)), $schema, $backend);
+        foreach ($this->extractors as $index => $extractor) {
+            // Integers and floats unite as floats, which do not hold every integer.
+            $caster = $this->declared === null
+                ? new RowCaster(
+                    $schema,
+                    $backend,
+                    sprintf('Cannot unite source %d of from_all() with the others.', $index + 1),
+                )
+                : null;
+            $relay = Sources::relay(
+                $extractor->extract($backend, new Criteria($criteria->limit)),
+                $schema,
+                $backend,
+                $caster,
+            );
 
             yield from $relay;
 

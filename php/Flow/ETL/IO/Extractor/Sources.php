@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Storage\Cache\Cache;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -43,23 +44,31 @@ final class Sources
      * Passes batches on as the schema has them, and a stop signal back.
      *
      * @param Generator<int, Rows, ?Signal, void> $batches
+     * @param ?RowCaster $caster to the same schema, if a value that would be rounded is to be refused
      * @return Generator<int, Rows, ?Signal, bool> returns whether it was stopped
      */
-    public static function relay(Generator $batches, Schema $schema, Backend $backend): Generator
-    {
+    public static function relay(
+        Generator $batches,
+        Schema $schema,
+        Backend $backend,
+        ?RowCaster $caster = null,
+    ): Generator {
         /** @var mixed $batch */
         foreach ($batches as $batch) {
             // What is not a batch is for the scan to judge.
-            /** @var Rows $relayed */
+            /** @var iterable<Rows> $relayed */
             $relayed = $batch instanceof Rows && !$batch->schema()->isSame($schema)
-                ? $batch->castTo($schema, $backend)
-                : $batch;
-            $signal = yield $relayed;
+                ? $caster?->cast($batch) ?? [$batch->castTo($schema, $backend)]
+                : [$batch];
 
-            if ($signal === Signal::STOP) {
-                $batches->send(Signal::STOP);
+            foreach ($relayed as $rows) {
+                $signal = yield $rows;
 
-                return true;
+                if ($signal === Signal::STOP) {
+                    $batches->send(Signal::STOP);
+
+                    return true;
+                }
             }
         }
 

@@ -27,7 +27,7 @@ final class PanicTest extends NativeTestCase
     {
         $start = static fn() => new Run(null, [new PlainStep(['teleport' => 1])], new Resources());
 
-        self::assertFails(Throwable::class, ['bad plan', 'teleport'], $start);
+        self::assertFails(Throwable::class, ['bad description', 'teleport'], $start);
     }
 
     /** @dataProvider places */

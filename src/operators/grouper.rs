@@ -7,10 +7,10 @@ use arrow_array::types::Int64Type;
 use arrow_array::{Array, ArrayRef, BinaryViewArray, Int64Array};
 use arrow_row::{RowConverter, SortField};
 use arrow_schema::DataType;
-use bumpalo::Bump;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+use super::byte_keys::ByteKeys;
 use super::prefetch::{AHEAD, prefetch};
 use crate::values::Result;
 
@@ -26,7 +26,7 @@ pub struct Grouper {
     integers: Integers,
     /// Strings of up to twelve bytes, by their views.
     short: HashTable<([u64; 2], u32)>,
-    long: LongKeys,
+    long: ByteKeys,
     /// Turns any other key into bytes.
     converter: Option<RowConverter>,
     hasher: RandomState,
@@ -84,34 +84,6 @@ impl Default for Integers {
     }
 }
 
-/// The table points into the arena, which never moves or frees a key while it lives.
-#[derive(Default)]
-struct LongKeys {
-    table: HashTable<(u64, *const [u8], u32)>,
-    arena: Bump,
-}
-
-// SAFETY: the pointers lead only into the arena, which moves between threads together with them.
-unsafe impl Send for LongKeys {}
-// SAFETY: the arena changes only behind `&mut self`.
-unsafe impl Sync for LongKeys {}
-
-impl LongKeys {
-    #[inline]
-    fn find(&self, key: &[u8], hash: u64) -> Option<u32> {
-        // SAFETY: every stored pointer came from this arena, which is never reset.
-        self.table.find(hash, |&(other, stored, _)| other == hash && unsafe { &*stored } == key).map(|entry| entry.2)
-    }
-
-    #[inline]
-    fn id(&mut self, key: &[u8], hash: u64, start_group: impl FnOnce() -> u32) -> u32 {
-        self.find(key, hash).unwrap_or_else(|| {
-            let entry = (hash, &raw const *self.arena.alloc_slice_copy(key), start_group());
-            self.table.insert_unique(hash, entry, |entry| entry.0).get().2
-        })
-    }
-}
-
 impl Grouper {
     pub fn count(&self) -> usize {
         self.ids.count as usize
@@ -122,7 +94,7 @@ impl Grouper {
             Integers::Direct { slots, .. } => size_of_val(&slots[..]),
             Integers::Hashed(table) => table.allocation_size(),
         };
-        integers + self.short.allocation_size() + self.long.table.allocation_size() + self.long.arena.allocated_bytes()
+        integers + self.short.allocation_size() + self.long.bytes()
     }
 
     /// Keys are equal when their bits are. With no key columns, all rows form one group.
@@ -143,8 +115,13 @@ impl Grouper {
         let mut ids: Vec<u32> = match (keys, &self.converter) {
             ([], _) => return Ok(vec![null; rows]),
             (_, Some(converter)) => {
-                let id = |key: &[u8]| long.find(key, hasher.hash_one(key)).unwrap_or(NO_GROUP);
-                return Ok(converter.convert_columns(keys)?.iter().map(|key| id(key.data())).collect());
+                let encoded = converter.convert_columns(keys)?;
+                let hashes = long.hashes(encoded.iter().map(|key| key.data()));
+                return Ok(encoded
+                    .iter()
+                    .enumerate()
+                    .map(|(row, key)| long.find(key.data(), &hashes[row..]))
+                    .collect());
             }
             ([key], _) if *key.data_type() == DataType::Int64 => {
                 let id = |&key: &i64| match &self.integers {
@@ -157,9 +134,10 @@ impl Grouper {
             }
             ([key], _) if *key.data_type() == DataType::BinaryView => {
                 let strings = key.as_binary_view();
+                let hashes = self.long_hashes(strings);
                 let id = |row: usize, view: u128| match view as u32 {
                     ..=12 => short.find(hasher.hash_one(view), |entry| entry.0 == halves(view)).map(|entry| entry.1),
-                    _ => long.find(strings.value(row), hasher.hash_one(strings.value(row))),
+                    _ => Some(long.find(strings.value(row), &hashes[row..])),
                 };
                 strings.views().iter().enumerate().map(|(row, &view)| id(row, view).unwrap_or(NO_GROUP)).collect()
             }
@@ -232,7 +210,17 @@ impl Grouper {
         *lowest = from as i64;
     }
 
+    /// None are needed if every string is short.
+    fn long_hashes(&self, keys: &BinaryViewArray) -> Vec<u32> {
+        if keys.data_buffers().is_empty() {
+            vec![]
+        } else {
+            self.long.hashes((0..keys.len()).map(|row| keys.value(row)))
+        }
+    }
+
     fn assign_strings(&mut self, keys: &BinaryViewArray) -> Vec<u32> {
+        let hashes = self.long_hashes(keys);
         let id = |(row, &view): (usize, &u128)| {
             if keys.is_null(row) {
                 return self.null_group(row);
@@ -240,7 +228,7 @@ impl Grouper {
             let Self { ids, short, long, hasher, .. } = self;
             if view as u32 > 12 {
                 let key = keys.value(row);
-                return long.id(key, hasher.hash_one(key), || ids.start_group(row));
+                return long.id(key, &hashes[row..], || ids.start_group(row));
             }
             let (key, hash) = (halves(view), hasher.hash_one(view));
             short.find(hash, |entry| entry.0 == key).map(|entry| entry.1).unwrap_or_else(|| {
@@ -259,10 +247,11 @@ impl Grouper {
                 .insert(RowConverter::new(keys.iter().map(|key| SortField::new(key.data_type().clone())).collect())?),
         };
         let encoded = converter.convert_columns(keys)?;
+        let hashes = self.long.hashes(encoded.iter().map(|key| key.data()));
         let ids = encoded
             .iter()
             .enumerate()
-            .map(|(row, key)| self.long.id(key.data(), self.hasher.hash_one(key.data()), || self.ids.start_group(row)));
+            .map(|(row, key)| self.long.id(key.data(), &hashes[row..], || self.ids.start_group(row)));
         Ok(ids.collect())
     }
 }

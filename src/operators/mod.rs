@@ -1,6 +1,7 @@
 //! What happens to rows between a source and a sink. Operators work on batches and know nothing of scheduling.
 
 pub mod aggregate;
+mod byte_keys;
 pub mod expand;
 pub mod grouper;
 pub mod join;

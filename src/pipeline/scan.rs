@@ -138,12 +138,14 @@ fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) ->
 
 fn parquet_slices(context: Rc<Context>, options: Arc<parquet::ReadOptions>) -> Flow<Morsel> {
     let (mut skip, mut take) = (options.offset, options.limit.unwrap_or(usize::MAX));
+    // Every slice decompresses the pages that it starts in, one for each column, so wide files take larger slices.
+    let wanted_bytes = (options.fields.len() << 18).max(16 << 20);
     let footers = files::<ParquetFile>(context.clone()).map_ok(move |(number, file)| {
         let options = options.clone();
         Job::new(FOOTER_BYTES, move || Ok((number, ParquetExtractor::open(file, options)?)))
     });
     let mut opened = context.in_order(footers.boxed_local());
-    let (morsel_rows, slice_bytes) = (context.morsel_rows, (context.budget.limit() / 16).clamp(1 << 20, 16 << 20));
+    let (morsel_rows, slice_bytes) = (context.morsel_rows, (context.budget.limit() / 16).clamp(1 << 20, wanted_bytes));
     Box::pin(try_stream! {
         while take > 0 {
             let Some((file, opened)) = opened.try_next().await? else { break };

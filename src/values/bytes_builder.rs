@@ -15,6 +15,8 @@ const MASKS: [u128; INLINE + 1] = {
     masks
 };
 
+const FIRST_BUFFER_BYTES: usize = 512 << 10;
+
 /// Views address their buffer with 32 bits, so a new one starts well before that runs out.
 const BUFFER_BYTES: usize = 1 << 30;
 
@@ -59,6 +61,10 @@ impl BytesBuilder {
         assert!(i32::try_from(value.len()).is_ok(), "a string is longer than 2 GiB");
         if self.open.len() > BUFFER_BYTES {
             self.full.push(std::mem::take(&mut self.open).into());
+        }
+        if self.open.capacity() == 0 {
+            // The rows still to come are likely to be alike, and growing would copy them again and again.
+            self.open.reserve((value.len() * (self.views.capacity() - self.views.len())).min(FIRST_BUFFER_BYTES));
         }
         view[4..8].copy_from_slice(&value[..4]);
         view[8..12].copy_from_slice(&(self.full.len() as u32).to_le_bytes());

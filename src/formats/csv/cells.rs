@@ -97,13 +97,12 @@ fn unquote<'a>(cell: &'a [u8], enclosure: u8, scratch: &'a Bump) -> &'a [u8] {
         return inner;
     }
     let mut text = BumpVec::with_capacity_in(inner.len(), scratch);
-    let mut bytes = inner.iter();
-    while let Some(&byte) = bytes.next() {
-        text.push(byte);
-        if byte == enclosure {
-            bytes.next();
-        }
+    let mut from = 0;
+    for quote in memchr::memchr_iter(enclosure, inner).step_by(2) {
+        text.extend_from_slice_copy(&inner[from..=quote]);
+        from = quote + 2;
     }
+    text.extend_from_slice_copy(&inner[from..]);
     text.into_bump_slice()
 }
 

@@ -1,0 +1,105 @@
+//! A hash table for keys that are byte strings. It is written out so that a lookup can be asked for in two steps,
+//! ahead of its turn: the slot, then the key's bytes. On large tables, waiting for those was half of all the time.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+
+use super::grouper::NO_GROUP;
+use super::prefetch::{AHEAD, prefetch};
+
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u32,
+    id: u32,
+    /// Where the key's length is in `bytes`. The key follows it.
+    start: usize,
+}
+
+const EMPTY: Slot = Slot { hash: 0, id: NO_GROUP, start: 0 };
+
+#[derive(Default)]
+pub struct ByteKeys {
+    /// A power of two, at most five eighths full. A key is in the first free slot from its hash on.
+    slots: Vec<Slot>,
+    count: usize,
+    bytes: Vec<u8>,
+    hasher: RandomState,
+}
+
+impl ByteKeys {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.slots[..]) + self.bytes.len()
+    }
+
+    /// The hashes of a batch, with room at the end for [`ByteKeys::look_ahead`].
+    pub fn hashes<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) -> Vec<u32> {
+        keys.map(|key| self.hasher.hash_one(key) as u32).chain([0; AHEAD]).collect()
+    }
+
+    /// `hashes` starts with that of the key.
+    #[inline]
+    pub fn find(&self, key: &[u8], hashes: &[u32]) -> u32 {
+        if self.slots.is_empty() { NO_GROUP } else { self.slots[self.place(key, hashes)].id }
+    }
+
+    #[inline]
+    pub fn id(&mut self, key: &[u8], hashes: &[u32], start_group: impl FnOnce() -> u32) -> u32 {
+        if self.count >= self.slots.len() / 8 * 5 {
+            self.grow();
+        }
+        let place = self.place(key, hashes);
+        if self.slots[place].id == NO_GROUP {
+            self.slots[place] = Slot { hash: hashes[0], id: start_group(), start: self.bytes.len() };
+            self.bytes.extend_from_slice(&length_of(key));
+            self.bytes.extend_from_slice(key);
+            self.count += 1;
+        }
+        self.slots[place].id
+    }
+
+    #[inline]
+    fn place(&self, key: &[u8], hashes: &[u32]) -> usize {
+        self.look_ahead(hashes);
+        let (hash, mask) = (hashes[0], self.slots.len() - 1);
+        let mut place = hash as usize & mask;
+        loop {
+            let slot = self.slots[place];
+            let holds_key =
+                || self.bytes[slot.start..].strip_prefix(&length_of(key)).is_some_and(|rest| rest.starts_with(key));
+            if slot.id == NO_GROUP || slot.hash == hash && holds_key() {
+                return place;
+            }
+            place = (place + 1) & mask;
+        }
+    }
+
+    #[inline]
+    fn look_ahead(&self, hashes: &[u32]) {
+        let mask = self.slots.len() - 1;
+        prefetch(self.slots.as_ptr(), hashes[AHEAD] as usize & mask);
+        let hash = hashes[AHEAD / 2];
+        let [first, second] = [0, 1].map(|step| &self.slots[(hash as usize + step) & mask]);
+        let start = if first.hash == hash { first.start } else { second.start };
+        prefetch(self.bytes.as_ptr(), start);
+        prefetch(self.bytes.as_ptr(), start + 32);
+    }
+
+    fn grow(&mut self) {
+        let mut slots = vec![EMPTY; (self.slots.len() * 2).max(16)];
+        let mask = slots.len() - 1;
+        for slot in self.slots.iter().filter(|slot| slot.id != NO_GROUP) {
+            let mut place = slot.hash as usize & mask;
+            while slots[place].id != NO_GROUP {
+                place = (place + 1) & mask;
+            }
+            slots[place] = *slot;
+        }
+        self.slots = slots;
+    }
+}
+
+#[inline]
+fn length_of(key: &[u8]) -> [u8; 4] {
+    u32::try_from(key.len()).expect("a key is shorter than 4 GiB").to_le_bytes()
+}

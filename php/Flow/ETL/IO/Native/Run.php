@@ -129,8 +129,11 @@ final class Run
     private function advance(): ?NativeRows
     {
         while (true) {
+            // A signal handler runs right after this call. If it throws while the result is on its way into another
+            // call, PHP frees that call's argument before it has been set, and crashes.
+            $json = $this->pipeline->poll();
             /** @var array{event: string, request?: string, step?: int} $event */
-            $event = json_decode($this->pipeline->poll(), true, flags: JSON_THROW_ON_ERROR);
+            $event = json_decode($json, true, flags: JSON_THROW_ON_ERROR);
 
             if ($this->onPoll !== null) {
                 ($this->onPoll)(...$this->pipeline->progress());

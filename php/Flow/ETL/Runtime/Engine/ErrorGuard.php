@@ -33,6 +33,10 @@ use Throwable;
  */
 final class ErrorGuard
 {
+    private bool $hasSourceGivenRows = false;
+
+    private bool $hasSourceFailed = false;
+
     public function __construct(
         private readonly ErrorHandler $handler,
         private readonly Backend $backend,
@@ -43,9 +47,13 @@ final class ErrorGuard
     {
         try {
             foreach ($scan->run($this->backend) as $rows) {
+                $this->hasSourceGivenRows = true;
+
                 yield $rows;
             }
         } catch (Throwable $failure) {
+            $this->hasSourceFailed = true;
+
             if (
                 $failure instanceof CorruptedRecordException
                 || $this->handler->onExtraction(new ExtractionError($failure, $scan->extractor))
@@ -140,6 +148,11 @@ final class ErrorGuard
             }
 
             yield $rows;
+        }
+
+        // A source that could not be read at all is not an empty one, and must not replace what is stored.
+        if ($this->hasSourceFailed && !$this->hasSourceGivenRows && $loader instanceof StagingLoader) {
+            $loader->discard();
         }
     }
 }

@@ -42,11 +42,11 @@ pub fn apply(operator: Operator, left: &Operand, right: &Operand, result: &Type,
                 _ => None,
             };
             let (a_factor, b_factor) = (factor(left)?, factor(right)?);
-            let add = |a: i128, b: i128| a.checked_mul(a_factor)?.checked_add(b.checked_mul(b_factor)?);
+            let add = |a: i128, b: i128| decimal::multiply(a, a_factor)?.checked_add(decimal::multiply(b, b_factor)?);
             let units = match operator {
                 Operator::Plus => sides.zip::<Decimal128Type>(|a, b| decimal::within(add(a, b)?, precision))?,
                 Operator::Minus => sides.zip(|a, b: i128| decimal::within(add(a, b.checked_neg()?)?, precision))?,
-                Operator::Multiply => sides.zip(|a: i128, b| decimal::within(a.checked_mul(b)?, precision))?,
+                Operator::Multiply => sides.zip(|a: i128, b| decimal::within(decimal::multiply(a, b)?, precision))?,
                 Operator::Divide | Operator::Mod => return None,
             };
             Arc::new(units.with_data_type(result.storage()))

@@ -110,7 +110,14 @@ fn primitives<T: ArrowPrimitiveType>(
     order: impl Fn(T::Native, T::Native) -> Ordering,
 ) -> BooleanBuffer {
     let (a, b) = (&left.array.as_primitive::<T>().values()[..], &right.array.as_primitive::<T>().values()[..]);
-    comparison.collect(rows, |row| order(a[left.at(row)], b[right.at(row)]))
+    match (left.is_constant(), right.is_constant()) {
+        // The commonest case, in a form that the compiler turns into vector instructions.
+        (false, true) => {
+            let (a, constant) = (&a[..rows], b[0]);
+            comparison.collect(rows, |row| order(a[row], constant))
+        }
+        _ => comparison.collect(rows, |row| order(a[left.at(row)], b[right.at(row)])),
+    }
 }
 
 fn strings(comparison: Comparison, left: &Operand, right: &Operand, rows: usize) -> BooleanBuffer {

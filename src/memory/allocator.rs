@@ -8,7 +8,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// mimalloc's `mi_option_purge_delay`, in milliseconds.
 const PURGE_DELAY: c_int = 15;
 
-/// Under such a budget, whoever set it cares more for the process's size than for its speed.
+/// Under such a budget, the size of the process matters more than its speed.
 const SMALL_BUDGET: usize = 256 << 20;
 
 unsafe extern "C" {
@@ -16,5 +16,5 @@ unsafe extern "C" {
 }
 
 pub fn suit_budget(bytes: usize) {
-    mi_option_set(PURGE_DELAY, if bytes < SMALL_BUDGET { 1 } else { 1000 });
+    mi_option_set(PURGE_DELAY, if bytes < SMALL_BUDGET { 0 } else { 1000 });
 }

@@ -17,6 +17,15 @@ pub fn factor(digits: i8) -> Option<i128> {
     10_i128.checked_pow(u32::try_from(digits).ok()?)
 }
 
+/// The checked product. Most decimals fit 64 bits, and then it needs no check, which is several times faster.
+#[inline(always)]
+pub fn multiply(a: i128, b: i128) -> Option<i128> {
+    match (i64::try_from(a), i64::try_from(b)) {
+        (Ok(a), Ok(b)) => Some(i128::from(a) * i128::from(b)),
+        _ => a.checked_mul(b),
+    }
+}
+
 /// `units`, if they have at most `precision` digits.
 #[inline]
 pub fn within(units: i128, precision: u8) -> Option<i128> {

@@ -28,6 +28,11 @@ final class SkippingSource implements FileSource
         return $this->inner->extract($backend, $criteria);
     }
 
+    public function skipsFirstRows(): bool
+    {
+        return false;
+    }
+
     public function skipsByStatistics(): bool
     {
         return true;

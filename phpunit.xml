@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<phpunit bootstrap="vendor/autoload.php" colors="true" failOnRisky="true" failOnWarning="true"
+<phpunit bootstrap="tests/bootstrap.php" cacheResult="false" colors="true" failOnRisky="true" failOnWarning="true"
          beStrictAboutOutputDuringTests="true">
     <testsuites>
         <testsuite name="flow">

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Docs;
 
 use Flow\Tests\Database\DatabaseTestCase;
+use Flow\Tests\Support\Php;
 
 /** Runs PHP as a reader of the manual would: in a new process, in a folder that holds the sample data. */
 abstract class DocsTestCase extends DatabaseTestCase
@@ -37,9 +38,11 @@ abstract class DocsTestCase extends DatabaseTestCase
         $pipes = [];
         $process = proc_open(
             [
-                PHP_BINARY,
-                ...($this->loadsExtension ? ['-d', 'extension=' . self::ROOT . '/build/flow_php.so'] : []),
-                ...['-d', 'error_reporting=-1', '-d', 'display_errors=stderr', '-d', 'log_errors=0'],
+                ...Php::command($this->loadsExtension, [
+                    'auto_prepend_file' => self::ROOT . '/tests/Support/watch-deprecations.php',
+                    'display_errors' => 'stderr',
+                    'log_errors' => '0',
+                ]),
                 ...$arguments,
             ],
             [['null'], ['pipe', 'w'], ['file', $this->path('.stderr'), 'w']],

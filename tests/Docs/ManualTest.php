@@ -31,7 +31,7 @@ final class ManualTest extends DocsTestCase
     #[DataProvider('examples')]
     public function test_an_example_prints_what_the_page_shows(string $code, string $output): void
     {
-        $arguments = [$this->file('example.php', str_starts_with($code, '<?php') ? $code : self::completed($code))];
+        $script = $this->file('example.php', str_starts_with($code, '<?php') ? $code : self::completed($code));
         $environment = [];
 
         if (preg_match('/_parquet\(|Stage::execution/', $code) === 1) {
@@ -40,7 +40,10 @@ final class ManualTest extends DocsTestCase
 
         if (str_contains($code, 'DriverManager')) {
             $this->connect('pdo_sqlite');
-            $arguments = ['-d', 'auto_prepend_file=Doctrine/DBAL/autoload.php', ...$arguments];
+            $script = $this->file(
+                'with-dbal.php',
+                "<?php require 'Doctrine/DBAL/autoload.php'; require 'example.php';",
+            );
         }
 
         if (str_contains($code, 'pgsql_client')) {
@@ -48,7 +51,7 @@ final class ManualTest extends DocsTestCase
             $environment = ['DATABASE_URL' => Server::running()->dsn()];
         }
 
-        self::assertSame(rtrim($output), rtrim($this->php($arguments, $environment)));
+        self::assertSame(rtrim($output), rtrim($this->php([$script], $environment)));
     }
 
     public function test_the_function_reference_is_up_to_date(): void

@@ -21,9 +21,8 @@ final class ChildProcess
             ChildJobs::class,
         );
         $command = [
-            PHP_BINARY,
-            ...(extension_loaded('flow_php') ? ['-d', "extension={$root}/build/flow_php.so"] : []),
-            ...['-d', 'memory_limit=128M', '-r', $code, json_encode([$job, $format->extension, $arguments])],
+            ...Php::command(extension_loaded('flow_php'), ['memory_limit' => '128M']),
+            ...['-r', $code, json_encode([$job, $format->extension, $arguments])],
         ];
 
         $this->process = proc_open(

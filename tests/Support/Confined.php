@@ -26,14 +26,8 @@ final class Confined
     {
         $root = dirname(__DIR__, 2);
         $settings += ['display_errors' => '1', 'log_errors' => '0', 'memory_limit' => '512M'];
-        $settings += extension_loaded('flow_php') ? ['extension' => "{$root}/build/flow_php.so"] : [];
         $command = ['sh', '-c', ($megabytes === null ? '' : 'ulimit -v ' . ($megabytes << 10) . '; ') . 'exec "$@"'];
-        array_push($command, 'sh', PHP_BINARY);
-
-        foreach ($settings as $name => $value) {
-            array_push($command, '-d', "{$name}={$value}");
-        }
-
+        array_push($command, 'sh', ...Php::command(extension_loaded('flow_php'), $settings));
         $code = sprintf(
             'require %s; %s::%s(...json_decode($argv[1], true));',
             var_export("{$root}/vendor/autoload.php", true),

@@ -9,6 +9,7 @@ use DateTimeImmutable;
 use DateTimeZone;
 use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\TypeAssertionException;
 use Flow\ETL\Values\Column\PhpColumn;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Tests\Support\FlowTestCase;
@@ -110,10 +111,64 @@ final class ColumnTest extends FlowTestCase
         self::assertSame([1, null, 3, 4], $column->concat(new PhpColumn(type_integer(), [4]))->values());
         self::assertFails(InvalidArgumentException::class, 'Row 3', static fn() => $column->take([3]));
         self::assertFails(InvalidArgumentException::class, 'offset 2', static fn() => $column->slice(2, 2));
+    }
+
+    public function test_a_column_is_not_taken_for_another_type(): void
+    {
+        $column = self::backend()->builder(int_schema('a'))->append(1)->finish();
+        $moments = self::backend()->builder(datetime_schema('a'))->append('2024-01-01')->finish();
+
         self::assertFails(
-            InvalidArgumentException::class,
-            'Cast it first',
+            TypeAssertionException::class,
+            ['integer cannot be used as date', 'Cast it first'],
             static fn() => $column->withType(type_date()),
+        );
+        self::assertFails(
+            TypeAssertionException::class,
+            'datetime cannot be used as integer',
+            static fn() => $column->concat($moments),
+        );
+    }
+
+    public static function buffers(): iterable
+    {
+        yield 'no rows' => [type_string(), [], ['', pack('V', 0), '']];
+        yield 'integers' => [type_integer(), [1, -2], ['', pack('P2', 1, -2)]];
+        yield 'strings' => [type_string(), ['ab', null, 'c'], ["\x05", pack('V4', 0, 2, 2, 3), 'abc']];
+        yield 'booleans' => [type_boolean(), [false, true, null], ["\x03", "\x02"]];
+        yield 'dates' => [type_date(), ['1969-12-31'], ['', "\xff\xff\xff\xff"]];
+        yield 'decimals' => [type_decimal(5, 2), ['-1.50'], ['', pack('P2', -150, -1)]];
+        yield 'nulls' => [type_null(), [null], []];
+        yield 'lists' => [
+            type_list(type_optional(type_float())),
+            [[1.5, null], null],
+            ["\x01", pack('V3', 0, 2, 2), "\x01", pack('e2', 1.5, 0)],
+        ];
+        yield 'maps' => [
+            type_map(type_string(), type_integer()),
+            [['7' => 1]],
+            ['', pack('V2', 0, 1), '', '', pack('V2', 0, 1), '7', '', pack('P', 1)],
+        ];
+        yield 'structures' => [
+            type_structure(['a' => type_integer()]),
+            [null, ['a' => 3]],
+            ["\x02", "\x02", pack('P2', 0, 3)],
+        ];
+    }
+
+    /** @dataProvider buffers */
+    #[DataProvider('buffers')]
+    public function test_a_column_encodes_to_arrow_buffers(Type $type, array $values, array $buffers): void
+    {
+        $column = self::backend()
+            ->builder(definition_from_type('a', $type, true))
+            ->appendMany([null, ...$values])
+            ->finish();
+
+        // A slice of a native column shares its parent's buffers, of which nothing may show.
+        self::assertSame(
+            array_map(bin2hex(...), $buffers),
+            array_map(bin2hex(...), $column->slice(1, count($values))->encode()),
         );
     }
 

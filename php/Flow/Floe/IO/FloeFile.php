@@ -6,6 +6,7 @@ namespace Flow\Floe\IO;
 
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Stream\Input;
+use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -52,7 +53,7 @@ final readonly class FloeFile
         $starts = [[0, 0]];
 
         foreach ($this->footer->schema->all() as $index => $column) {
-            [$nodes, $buffers] = Layout::size($column->type());
+            [$nodes, $buffers] = Nodes::size($column->type());
             $starts[] = [$starts[$index][0] + $nodes, $starts[$index][1] + $buffers];
         }
 

@@ -8,11 +8,11 @@ use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\StagedFile;
 use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Floe\Options;
-use Flow\Floe\Storage\Layout;
 
 /**
  * Gathers rows into frames, for each partition. Where a frame ends depends on the rows alone, never
@@ -130,7 +130,7 @@ final class FloeWriter implements FileWriter
             $kind = ColumnKind::of($column->type());
 
             /** @var mixed $value */
-            foreach ($kind->isNested() || Layout::isText($kind) ? $columns[$index] : [] as $row => $value) {
+            foreach ($kind->isNested() || Nodes::isText($kind) ? $columns[$index] : [] as $row => $value) {
                 $weights[$row] += \is_string($value) ? \strlen($value) : self::weigh($value);
             }
         }

@@ -5,6 +5,9 @@ declare(strict_types=1);
 namespace Flow\Floe\Storage;
 
 use Flow\ETL\Foundation\Memory\Headroom;
+use Flow\ETL\Values\Arrow\Bitmap;
+use Flow\ETL\Values\Arrow\Decimal128;
+use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
@@ -53,9 +56,9 @@ final readonly class ColumnDecoder
 
         $nulls += $absent;
         $values = match (true) {
-            $kind === ColumnKind::Structure => $this->structures(Layout::children($bare), $count, $nulls),
-            $kind->isNested() => $this->containers($kind, Layout::children($bare)[0], $count),
-            Layout::isText($kind) => self::checked($bare, $this->strings($count), $nulls),
+            $kind === ColumnKind::Structure => $this->structures(Nodes::children($bare), $count, $nulls),
+            $kind->isNested() => $this->containers($kind, Nodes::children($bare)[0], $count),
+            Nodes::isText($kind) => self::checked($bare, $this->strings($count), $nulls),
             $bare instanceof DecimalType => self::checked($bare, $this->decimals($count, $bare->scale), $nulls),
             default => $this->fixed($kind, $count),
         };
@@ -67,7 +70,7 @@ final readonly class ColumnDecoder
     private function nulls(int $count, int $claimed): array
     {
         $bytes = $this->batch->buffer();
-        $bits = $bytes === '' ? '' : Bitmap::unpack($bytes, $count);
+        $bits = $bytes === '' ? '' : self::bits($bytes, $count);
         $nulls = [];
 
         for ($position = \strpos($bits, '0'); $position !== false; $position = \strpos($bits, '0', $position + 1)) {
@@ -79,11 +82,18 @@ final readonly class ColumnDecoder
             : throw Fault::damaged("it does not have the {$claimed} nulls that it claims");
     }
 
+    private static function bits(string $bytes, int $count): string
+    {
+        return strlen($bytes) === intdiv($count + 7, 8)
+            ? Bitmap::unpack($bytes, $count)
+            : throw Fault::damaged('a bitmap of ' . strlen($bytes) . " bytes stands for {$count} values");
+    }
+
     /** @return list<mixed> */
     private function fixed(ColumnKind $kind, int $count): array
     {
         return match ($kind) {
-            ColumnKind::Boolean => array_map(boolval(...), str_split(Bitmap::unpack($this->batch->buffer(), $count))),
+            ColumnKind::Boolean => array_map(boolval(...), str_split(self::bits($this->batch->buffer(), $count))),
             ColumnKind::Uuid => str_split($this->batch->buffer(16 * $count), 16),
             ColumnKind::Date => array_map(
                 static fn(int $days): int => ($days << 32) >> 32,

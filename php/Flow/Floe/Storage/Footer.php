@@ -7,6 +7,7 @@ namespace Flow\Floe\Storage;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Memory\Headroom;
+use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Types\Exception\Exception as TypeException;
@@ -177,6 +178,6 @@ final readonly class Footer
 
     private static function depth(Type $type): int
     {
-        return 1 + max([0, ...array_map(self::depth(...), Layout::children($type))]);
+        return 1 + max([0, ...array_map(self::depth(...), Nodes::children($type))]);
     }
 }

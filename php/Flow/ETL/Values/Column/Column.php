@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Column;
 
 use Countable;
+use Flow\ETL\Foundation\Exception\TypeAssertionException;
 use Flow\Types\Type;
 
 /**
@@ -38,9 +39,25 @@ interface Column extends Countable
     /** @param list<int> $indices in any order, with repeats */
     public function take(array $indices): self;
 
-    /** The same physicals under another type of the same kind, such as a datetime in another zone. */
+    /**
+     * The same physicals under another type of the same kind, such as a datetime in another zone.
+     *
+     * @throws TypeAssertionException
+     */
     public function withType(Type $type): self;
 
-    /** The others may come from any backend. */
+    /**
+     * The others may come from any backend.
+     *
+     * @throws TypeAssertionException
+     */
     public function concat(self ...$others): self;
+
+    /**
+     * The column's buffers in Arrow's layout, as a Floe frame holds them: for each node in pre-order its validity
+     * bitmap (empty without nulls), its offsets if it has any, and its values.
+     *
+     * @return list<string>
+     */
+    public function encode(): array;
 }

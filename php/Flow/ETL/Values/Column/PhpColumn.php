@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Values\Column;
 
+use Flow\ETL\Values\Arrow\EncodedColumn;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
@@ -97,5 +98,10 @@ final class PhpColumn implements Column
         }
 
         return new self($this->type, array_values(array_merge($this->physicals, ...$parts)));
+    }
+
+    public function encode(): array
+    {
+        return (new EncodedColumn($this->type, $this->physicals()))->buffers;
     }
 }

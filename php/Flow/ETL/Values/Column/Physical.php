@@ -6,7 +6,7 @@ namespace Flow\ETL\Values\Column;
 
 use DateInterval;
 use DateTimeImmutable;
-use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\TypeAssertionException;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
@@ -154,9 +154,7 @@ final class Physical
     public static function requireSameLayout(Type $from, Type $to): void
     {
         if (!self::sameLayout($from, $to)) {
-            throw new InvalidArgumentException(
-                "A column of {$from->toString()} cannot be used as {$to->toString()}. Cast it first.",
-            );
+            throw TypeAssertionException::column($from->toString(), $to->toString());
         }
     }
 

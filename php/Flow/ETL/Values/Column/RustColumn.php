@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Column;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Values\Arrow\EncodedColumn;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\Column as NativeColumn;
 use Flow\Types\Type;
@@ -158,5 +159,10 @@ final class RustColumn implements Column
         }
 
         return new self($this->type, NativeColumn::concat($parts));
+    }
+
+    public function encode(): array
+    {
+        return (new EncodedColumn($this->type, $this->physicals()))->buffers;
     }
 }

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\Floe\Storage;
+namespace Flow\ETL\Values\Arrow;
 
 /** @internal Converts between a decimal's text and its digits as a 128-bit two's complement integer. */
 final class Decimal128
@@ -51,7 +51,7 @@ final class Decimal128
 
     private static function longDigits(int $low, int $high): string
     {
-        $limbs = Layout::unsigned(pack('PP', $low, $high));
+        $limbs = [$low & self::LIMB, ($low >> 32) & self::LIMB, $high & self::LIMB, ($high >> 32) & self::LIMB];
         $limbs = array_reverse($high < 0 ? self::negated($limbs) : $limbs);
         $digits = '';
 

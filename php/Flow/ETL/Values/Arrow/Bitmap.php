@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\Floe\Storage;
+namespace Flow\ETL\Values\Arrow;
 
 /** @internal Converts between Arrow's bitmaps, lowest bit first, and text with a "0" or a "1" for each bit. */
 final class Bitmap
@@ -17,16 +17,14 @@ final class Bitmap
     {
         self::prepare();
 
-        return strtr($bits . str_repeat('0', Layout::padding(strlen($bits))), self::$bytesByBits);
+        return strtr($bits . str_repeat('0', -strlen($bits) & 7), self::$bytesByBits);
     }
 
     public static function unpack(string $bytes, int $count): string
     {
         self::prepare();
 
-        return strlen($bytes) === intdiv($count + 7, 8)
-            ? substr(strtr($bytes, self::$bitsByByte), 0, $count)
-            : throw Fault::damaged('a bitmap of ' . strlen($bytes) . " bytes stands for {$count} values");
+        return substr(strtr($bytes, self::$bitsByByte), 0, $count);
     }
 
     private static function prepare(): void

@@ -59,8 +59,7 @@ final class ValuesTest extends DatabaseTestCase
     #[DataProvider('postgresDrivers')]
     public function test_every_type_survives_postgresql(string $driver): void
     {
-        // DBAL's pgsql driver turns NaN and the infinities into 0.0 before it hands them over.
-        $columns = array_diff_key(self::everyType(), $driver === 'pgsql' ? ['odd' => true] : []);
+        $columns = self::everyType();
         $this->connect($driver, self::create($columns));
         $written = self::rows($columns);
         self::flow()->read(from_rows($written))->write($this->table('t'))->run();

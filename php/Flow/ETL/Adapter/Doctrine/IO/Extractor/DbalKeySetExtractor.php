@@ -62,14 +62,13 @@ final class DbalKeySetExtractor extends QueryExtractor
             throw DatabaseException::nullKey();
         }
 
+        $floats = FloatsAsText::in($this->keyed);
         $rest = $this->keyed->with($all);
+        // The extra row shows whether there is a next page, and whether that would skip a row.
+        $limit = min($size, PHP_INT_MAX - 1) + 1;
 
         while (true) {
-            // The extra row shows whether there is a next page, and whether that would skip a row.
-            $records = $rest
-                ->with("{$rest->sql} ORDER BY {$order}")
-                ->limited($size + 1)
-                ->records();
+            $records = $floats->around($rest->with("{$rest->sql} ORDER BY {$order}")->limited($limit))->records();
             $last = isset($records[$size]) ? $this->keysOf($records[$size - 1]) : null;
 
             if ($last !== null && $last === $this->keysOf($records[$size])) {

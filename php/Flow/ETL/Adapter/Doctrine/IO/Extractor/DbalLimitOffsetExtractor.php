@@ -48,8 +48,11 @@ final class DbalLimitOffsetExtractor extends QueryExtractor
 
     protected function pages(int $size): iterable
     {
+        $floats = FloatsAsText::in($this->query);
+
         for ($read = 0; $read < $this->limit; $read += $size) {
-            $records = $this->query->limited(min($size, $this->limit - $read), $this->offset + $read)->records();
+            $page = $this->query->limited(min($size, $this->limit - $read), $this->offset + $read);
+            $records = $floats->around($page)->records();
 
             if ($records !== []) {
                 yield $records;

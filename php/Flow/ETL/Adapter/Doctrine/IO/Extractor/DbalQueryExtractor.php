@@ -29,9 +29,11 @@ final class DbalQueryExtractor extends QueryExtractor
 
     protected function pages(int $size): iterable
     {
+        $floats = FloatsAsText::in($this->queries[0]);
+
         foreach ($this->queries as $query) {
             yield from Engine::of($query->connection) === Engine::PostgreSql
-                ? self::throughCursor($query, $size)
+                ? self::throughCursor($floats->around($query), $size)
                 : self::directly($query, $size);
         }
     }

@@ -2,9 +2,9 @@
 
 EXTENSION := build/flow_php.so
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),target)
-LIBRARY := $(TARGET_DIR)/release/libflow_php.$(if $(filter Darwin,$(shell uname -s)),dylib,so)
-NATIVE_PHP := php -d extension=$(CURDIR)/$(EXTENSION)
-PHPUNIT = "$$(command -v phpunit)"
+LIBRARY := release/libflow_php.$(if $(filter Darwin,$(shell uname -s)),dylib,so)
+DIST := build/dist
+PHP85 := $(CURDIR)/build/php85
 VENV := build/venv
 BENCH_VENV := build/bench-venv
 
@@ -14,26 +14,49 @@ MAGO_ON_STUBS := mago --workspace stubs --config mago.toml
 # Where rustup and `cargo install` put their programs.
 export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
 
-.PHONY: build setup test lint demo interop bench
+# Runs targets two at a time, and prints the output of each in one piece. One that fails does not stop the others.
+IN_PAIRS := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
+
+.PHONY: extension build setup dist test test-php85 test-install cargo-test lint demo interop bench
 
 # The rename leaves a running PHP process its old copy. Writing over a loaded library would crash it.
-build: setup
+extension:
+	@tools/setup --build
 	cargo build --release --locked
 	mkdir -p build
-	cp $(LIBRARY) $(EXTENSION).new
+	cp $(TARGET_DIR)/$(LIBRARY) $(EXTENSION).new
 	mv -f $(EXTENSION).new $(EXTENSION)
+
+build: setup extension
 	COMPOSER_ALLOW_SUPERUSER=1 composer dump-autoload --dev --no-interaction
 
 setup:
 	@tools/setup
 
-# Here a database test that cannot run fails. Elsewhere it is skipped.
-test: export FLOW_TEST_DATABASES := required
+dist: extension
+	rm -rf $(DIST)
+	tools/dist $(DIST) $(EXTENSION)
+
 test: build
-	cargo test --locked
-	FLOW_TEST_BACKEND=php $(NATIVE_PHP) $(PHPUNIT)
-	FLOW_TEST_BACKEND=rust $(NATIVE_PHP) $(PHPUNIT)
-	FLOW_TEST_BACKEND=php php $(PHPUNIT)
+	@$(MAKE) $(IN_PAIRS) phpunit-php phpunit-rust phpunit-plain cargo-test
+
+# It has a target directory of its own, which starts as a copy so that only what depends on PHP is compiled again.
+test-php85: build
+	@tools/install-php85
+	test -d $(PHP85)/target || { mkdir $(PHP85)/target && cp -Rp $(TARGET_DIR)/release $(PHP85)/target; }
+	PHP=$(PHP85)/bin/php PHP_CONFIG=$(PHP85)/bin/php-config cargo build --release --locked --target-dir $(PHP85)/target
+	@PHP=$(PHP85)/bin/php FLOW_TEST_EXTENSION=$(PHP85)/target/$(LIBRARY) $(MAKE) $(IN_PAIRS) phpunit-php phpunit-rust
+
+test-install: setup dist
+	tests/Install/from-source $(DIST) $(TARGET_DIR)
+
+# Here a database test that cannot run fails. Elsewhere it is skipped.
+phpunit-%:
+	FLOW_TEST_DATABASES=required tools/phpunit $*
+
+# Cargo would look for make's job slots, which it is not given.
+cargo-test:
+	MAKEFLAGS= MFLAGS= cargo test --locked
 
 lint: setup
 	@tools/install-mago
@@ -47,7 +70,7 @@ lint: setup
 	mago guard
 
 demo: build
-	$(NATIVE_PHP) examples/demo.php
+	php -d extension=$(CURDIR)/$(EXTENSION) examples/demo.php
 
 interop: build $(VENV)/ready
 	$(VENV)/bin/python tests/Interop/run.py

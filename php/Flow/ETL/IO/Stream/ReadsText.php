@@ -6,13 +6,13 @@ namespace Flow\ETL\IO\Stream;
 
 use Flow\ETL\IO\Extractor\SourceFile;
 
-/** What the file extractors of text formats share: archives, encodings and streams. */
+/** @internal What the file extractors of text formats share: archives, encodings and streams. */
 trait ReadsText
 {
     /** @internal The text of one of this source's files. */
     public function input(SourceFile $file): Input
     {
-        return $this->inputs()->of($file->path);
+        return new TextInput($this->inputs()->of($file->path));
     }
 
     /** The encoding of files without a byte order mark, by any name that mbstring knows. Rows then hold UTF-8. */

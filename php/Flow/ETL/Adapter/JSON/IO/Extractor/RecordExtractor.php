@@ -9,16 +9,13 @@ use Flow\ETL\Adapter\JSON\IO\Records\Pointer;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
-use Flow\ETL\IO\Extractor\Diversion;
 use Flow\ETL\IO\Extractor\DivertingSource;
+use Flow\ETL\IO\Extractor\DivertsRecords;
 use Flow\ETL\IO\Extractor\FileExtractor;
-use Flow\ETL\IO\Extractor\Signal;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
-use Flow\ETL\IO\Loader;
-use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\IO\Stream\ReadsText;
 use Flow\ETL\Values\Cardinality;
@@ -30,6 +27,7 @@ use Generator;
 /** What the readers of JSON documents and of JSON lines share. They differ in how a file is cut into records. */
 abstract class RecordExtractor extends FileExtractor implements DivertingSource
 {
+    use DivertsRecords;
     use ReadsText;
 
     /** PHP's parser has a fixed stack, and reports anything deeper as a syntax error. */
@@ -37,23 +35,13 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource
 
     private ?ReadOptions $options = null;
     private ?SchemaInference $inference = null;
-    private ?Loader $corruptedRecords = null;
 
-    /** Set only in an opened copy, as is the diversion. */
+    /** Set only in an opened copy. */
     private ?Survey $survey = null;
-    private ?Diversion $diversion = null;
 
     public function inferSchema(SchemaInferenceBuilder $builder): static
     {
         $this->inference = $builder->build();
-
-        return $this;
-    }
-
-    /** Sends the records that cannot become rows to this loader, instead of failing at the first. */
-    public function withCorruptedRecords(Loader $loader): static
-    {
-        $this->corruptedRecords = $loader;
 
         return $this;
     }
@@ -90,34 +78,8 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource
     {
         $copy = parent::open($backend, $resources);
         $copy->survey = null;
-        $copy->diversion = null;
 
         return $copy;
-    }
-
-    public function extract(Backend $backend, Criteria $criteria): Generator
-    {
-        if ($this->corruptedRecords === null || $this->diversion !== null) {
-            yield from parent::extract($backend, $criteria);
-
-            return;
-        }
-
-        $diversion = new Diversion($this->corruptedRecords, $backend);
-        $reading = clone $this->opened();
-        $reading->diversion = $diversion;
-
-        foreach ($reading->extract($backend, $criteria) as $rows) {
-            // Nothing may be left pending at a yield, because the read can end there.
-            $diversion->flush();
-            $signal = yield $rows;
-
-            if ($signal === Signal::STOP) {
-                return;
-            }
-        }
-
-        $diversion->flush();
     }
 
     public function statistics(): Statistics
@@ -130,22 +92,6 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource
             $source->survey?->rows($source->arePlain($files) ? $bytes : null),
             $bytes === null ? null : Cardinality::exact($bytes),
         );
-    }
-
-    /** @internal */
-    public function beginDiversion(): ?Loader
-    {
-        if ($this->corruptedRecords instanceof FileLoader) {
-            $this->corruptedRecords->begin(Diversion::schema());
-        }
-
-        return $this->corruptedRecords;
-    }
-
-    /** @internal Such a source checks every value, and only extract() feeds its loader. */
-    public function divertsCorruptedRecords(): bool
-    {
-        return $this->corruptedRecords !== null;
     }
 
     /**
@@ -204,13 +150,11 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource
     /** @return Generator<int, Rows> */
     protected function readRecords(SourceFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
     {
-        // Which records are diverted must not depend on which columns the optimizer asks for.
-        $checked = $this->diversion === null ? $wanted : $this->bodySchema();
         $keys = $this->knownKeys();
         $reader = new BodyReader(
             $file->path,
             $this->options(),
-            $checked,
+            $this->checkedColumns($wanted),
             $keys === null ? null : array_flip($keys),
             $this->batchSize(),
         );
@@ -221,13 +165,7 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource
         $linesBefore = static fn(): int => ($firstLine ?? $input->lineAt($start)) - 1;
         $blocks = $this->blocks(self::chunks($input, $start, $end, releases: true), $start);
 
-        foreach ($reader->read($blocks, $linesBefore, $wanted, $backend) as $item) {
-            if ($item instanceof Rows) {
-                yield $item;
-            } else {
-                ($this->diversion ?? throw $item)->add($item);
-            }
-        }
+        yield from $this->goodRows($reader->read($blocks, $linesBefore, $wanted, $backend));
     }
 
     /** @return Generator<int, string> */

@@ -11,6 +11,7 @@ use PHPUnit\Framework\Attributes\DataProvider;
 use function Flow\ETL\DSL\average;
 use function Flow\ETL\DSL\from_all;
 use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\infer_schema;
 use function Flow\ETL\DSL\median;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\sum;
@@ -68,6 +69,61 @@ final class AmbiguousTextTest extends CSVTestCase
             InvalidArgumentException::class,
             'withNullValues()',
             static fn() => $total(self::flow()->read($source()->withDecimalSeparator(','))),
+        );
+    }
+
+    public static function numbersKeptAsText(): array
+    {
+        return [
+            'semicolons' => [['1.200', '5'], ';', 1205],
+            'a decimal comma' => [['1.200', '3,5'], ',', 1203.5],
+            'two points' => [['1.200', '1.000.000'], "\t", 1_001_200],
+            'only decimal commas' => [['1,5', '3,5'], ';', 5.0],
+        ];
+    }
+
+    /** @dataProvider numbersKeptAsText */
+    #[DataProvider('numbersKeptAsText')]
+    public function test_reading_all_as_strings_settles_no_number(
+        array $cells,
+        string $separator,
+        int|float $total,
+    ): void {
+        $source = $this->column($cells, $separator)->inferSchema(infer_schema()->allStrings());
+        $frame = static fn() => self::flow()->read($source);
+
+        self::assertSame($cells, self::valuesOf($source));
+
+        foreach ([$frame()->withColumn('v', ref('v')->cast('float')), $frame()->aggregate([sum('v')])] as $converting) {
+            self::assertFails(
+                InvalidArgumentException::class,
+                ['withDecimalSeparator()', 'name, "v"'],
+                $converting->run(...),
+            );
+        }
+
+        $source->withDecimalSeparator(',', 'v');
+
+        self::assertEquals($total, array_sum(self::valuesOf($source)));
+    }
+
+    public function test_strings_of_plain_numbers_can_be_cast(): void
+    {
+        foreach (["n,v\n1,1.200\n2,1.500\n", "n;v\n1;1.200\n2;1.5\n", "n;v\n0.5;1.200\n2;1.500\n"] as $content) {
+            $frame = self::flow()->read($this->text($content))->withColumn('v', ref('v')->cast('float'));
+
+            self::assertSame([1.2, 1.5], $frame->fetch()->reduceToArray('v'));
+        }
+    }
+
+    public function test_a_decimal_comma_among_text_casts_doubt_in_any_file(): void
+    {
+        $frame = self::flow()->read($this->column(['n/a', '1.200', '3,5']));
+
+        self::assertFails(
+            InvalidArgumentException::class,
+            'withDecimalSeparator()',
+            $frame->aggregate([sum('v')])->run(...),
         );
     }
 

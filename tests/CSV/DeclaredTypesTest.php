@@ -118,7 +118,7 @@ final class DeclaredTypesTest extends CSVTestCase
             [T\type_integer(), '9223372036854775808'],
             [T\type_integer(), '""'],
             [T\type_float(), '9007199254740993'],
-            [T\type_float(), '"1,5"'],
+            [T\type_float(), '"1,500"'],
             [T\type_boolean(), '2'],
             [T\type_decimal(5, 2), '1.005'],
             [T\type_decimal(5, 2), '1000'],

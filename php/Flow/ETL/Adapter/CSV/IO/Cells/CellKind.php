@@ -29,7 +29,7 @@ enum CellKind: string
     case Json = 'json';
     case Text = 'text';
 
-    private const THREE_DECIMALS = '-?[1-9]\d{0,2}\.\d{3}';
+    private const THREE_DECIMALS = '-?' . NumberMark::OPEN_POINT;
 
     /** Null for a cell that is empty or only spaces. */
     public static function of(string $cell): ?self
@@ -47,17 +47,6 @@ enum CellKind: string
             Scalars::json($text) !== null => self::Json,
             default => self::Text,
         };
-    }
-
-    /**
-     * @param array<array-key, string> $cells
-     * @return array<array-key, string>
-     */
-    public static function withThreeDecimals(array $cells): array
-    {
-        $found = preg_grep('/^ *' . self::THREE_DECIMALS . ' *$/D', $cells);
-
-        return $found === false ? [] : $found;
     }
 
     /**

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
+use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
@@ -60,7 +61,7 @@ final readonly class ColumnConverter
             return [$values, $isNullable ? [] : $missing];
         }
 
-        $cells = $this->spelling === null && $this->nullValues === [] ? $cells : $this->plain($cells);
+        $cells = $this->nullValues === [] && $this->arePlain($cells) ? $cells : $this->plain($cells);
         $values = $this->common($cells);
         $misfits = [];
 
@@ -76,6 +77,16 @@ final readonly class ColumnConverter
         }
 
         return [array_values($values), $misfits];
+    }
+
+    /** @param list<string> $cells */
+    private function arePlain(array $cells): bool
+    {
+        return (
+            $this->spelling === null
+            || $this->spelling instanceof UnsettledNumber
+            && NumberMark::grep($cells, NumberMark::OpenPoint) === []
+        );
     }
 
     /**

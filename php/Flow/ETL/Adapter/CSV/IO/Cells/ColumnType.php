@@ -61,32 +61,39 @@ final readonly class ColumnType
                 $read,
                 $number !== null,
                 $pointMayGroup,
-            ) ?? new self(new StringType(self::ambiguity($evidence, $number, $inference, $pointMayGroup)))
+            ) ?? new self(new StringType(self::ambiguity($column, $evidence, $number, $inference, $pointMayGroup)))
         );
     }
 
     /** Why a column that stays text must not be converted later either. */
     private static function ambiguity(
+        string $column,
         Evidence $evidence,
         ?RegionalNumber $given,
         SchemaInference $inference,
         bool $pointMayGroup,
     ): ?string {
-        $rivals = in_array(CellKind::Text->value, $evidence->kinds(), true) ? $evidence->spellings() : [];
-        $rival = $rivals[1] ?? null;
+        $spellings = $evidence->regionalSpellings();
+        // Where inference may not choose the type, only an option that names the column does.
+        $naming = " As inferSchema() keeps the column as text, give that option the column's name, \"{$column}\", too.";
 
-        if ($rival !== null && !$rival instanceof RegionalNumber) {
-            return $inference->allows(ColumnKind::Date)
-                ? 'the CSV file does not show whether the day or the month comes first. '
+        if ($spellings !== [] && !$spellings[0] instanceof RegionalNumber) {
+            return count($spellings) === 1
+                ? null
+                : 'the CSV file does not show whether the day or the month comes first. '
                 . 'Say so with withDateFormat() or withDateTimeFormat().'
-                : null;
+                . ($inference->allows(ColumnKind::Date) ? '' : $naming);
         }
 
-        $mayGroup = $given === null ? $pointMayGroup : $given->decimalSeparator === ',';
+        $mayGroup = $given === null
+            ? $pointMayGroup && !$evidence->shows(NumberMark::DecimalPoint)
+            || $evidence->shows(NumberMark::DecimalComma)
+            : $given->decimalSeparator === ',';
 
-        return ($rival !== null || $mayGroup && $evidence->hasThreeDecimals()) && $inference->allows(ColumnKind::Float)
-            ? 'the CSV file has cells such as 1.200 or 1,200, where the mark may stand for decimals or for thousands. '
-            . 'Say which with withDecimalSeparator(), and name any cells that are not numbers with withNullValues().'
+        return $spellings !== [] || $mayGroup && $evidence->shows(NumberMark::OpenPoint)
+            ? 'the CSV file has numbers such as 1.200, 1,200 or 3,5, where the mark may stand for decimals or for thousands. '
+            . 'Name any cells that are not numbers with withNullValues(), and say which it is with withDecimalSeparator().'
+            . ($inference->allows(ColumnKind::Float) ? '' : $naming)
             : null;
     }
 
@@ -98,8 +105,8 @@ final readonly class ColumnType
     {
         $kinds = $evidence->kinds();
 
-        if (in_array(CellKind::Text->value, $kinds, true)) {
-            $spellings = $evidence->spellings();
+        if (!$evidence->isPlain()) {
+            $spellings = $evidence->regionalSpellings();
             $found = count($spellings) === 1 ? $read($spellings[0]) : null;
         } else {
             $isOpen =

@@ -24,6 +24,9 @@ final class Evidence
 
     private bool $isText = false;
 
+    /** @var array<int, NumberMark> */
+    private array $unseenMarks;
+
     /**
      * @param list<string> $nullValues
      * @param null|Spelling $given the user's date formats, which may give a meaning to any cell
@@ -31,7 +34,9 @@ final class Evidence
     public function __construct(
         private readonly array $nullValues = [],
         private readonly ?Spelling $given = null,
-    ) {}
+    ) {
+        $this->unseenMarks = NumberMark::cases();
+    }
 
     /** @param list<string> $cells */
     public function add(array $cells): self
@@ -41,9 +46,7 @@ final class Evidence
             $cells = array_filter($cells, static fn(string $cell): bool => !isset($nulls[\trim($cell, ' ')]));
         }
 
-        if (!$this->hasThreeDecimals()) {
-            $this->keep(array_slice(CellKind::withThreeDecimals($cells), 0, 1));
-        }
+        $this->keepMarks($cells);
 
         if ($this->isText) {
             return $this;
@@ -68,10 +71,18 @@ final class Evidence
         return array_values($this->cells);
     }
 
-    /** Whether some cell looks like 1.234, even among text. */
-    public function hasThreeDecimals(): bool
+    /** Whether some cell has the mark, even among text. */
+    public function shows(NumberMark $mark): bool
     {
-        return CellKind::withThreeDecimals($this->cells) !== [];
+        return !in_array($mark, $this->unseenMarks, true);
+    }
+
+    /** The spelling of a column of numbers that are not plain, if only one reads them all. */
+    public function regionalNumber(): ?RegionalNumber
+    {
+        $spellings = $this->regionalSpellings();
+
+        return count($spellings) === 1 && $spellings[0] instanceof RegionalNumber ? $spellings[0] : null;
     }
 
     /** @return list<string> values of CellKind, for the cells read in this spelling or else as they stand */
@@ -80,19 +91,35 @@ final class Evidence
         return array_keys(CellKind::examples($this->cells(), $spelling));
     }
 
-    /** @return list<Spelling> the regional spellings that read every cell; more than one leaves the column open */
-    public function spellings(): array
+    /** @return list<Spelling> those that read every cell, if some cell is not plain; more than one leaves the column open */
+    public function regionalSpellings(): array
     {
-        return $this->isText ? [] : $this->spellingsOf($this->cells(), needsProof: true);
+        return $this->isText || $this->isPlain() ? [] : $this->spellingsOf($this->cells(), needsProof: true);
+    }
+
+    /** Whether no cell is text or needs a regional spelling. */
+    public function isPlain(): bool
+    {
+        return !in_array(CellKind::Text->value, $this->kinds(), true);
     }
 
     /** Whether there are values, and some spelling makes all of them more than text. */
     public function isTyped(): bool
     {
-        return (
-            $this->cells !== []
-            && (!in_array(CellKind::Text->value, $this->kinds(), true) || $this->spellings() !== [])
-        );
+        return $this->cells !== [] && ($this->isPlain() || $this->regionalSpellings() !== []);
+    }
+
+    /** @param array<int, string> $cells */
+    private function keepMarks(array $cells): void
+    {
+        // One pass finds the cells with any mark, and in most columns there are none.
+        $marked = NumberMark::grep($cells, ...$this->unseenMarks);
+
+        foreach ($marked === [] ? [] : $this->unseenMarks as $index => $mark) {
+            if ($this->keep(array_slice(NumberMark::grep($marked, $mark), 0, 1)) !== []) {
+                unset($this->unseenMarks[$index]);
+            }
+        }
     }
 
     /**

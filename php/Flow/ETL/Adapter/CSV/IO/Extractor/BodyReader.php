@@ -11,10 +11,12 @@ use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 use Flow\ETL\Adapter\CSV\IO\Records\Fault;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
+use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
 use Generator;
 
 /** @internal Turns the records of one file into typed rows. */
@@ -35,7 +37,7 @@ final readonly class BodyReader
         private ReadOptions $options,
         Schema $checked,
         private bool $isDeclared,
-        array $spellings,
+        private array $spellings,
     ) {
         $nullValues = array_flip($options->nullValues);
         $this->positions = array_flip($file->header);
@@ -105,6 +107,10 @@ final readonly class BodyReader
                     in_array(trim($cells[$row], ' '), ['', ...$this->options->nullValues], true),
                     in_array($cells[$row], $this->options->nullValues, true),
                         => Fault::missingValue($converter->definition, $cells[$row]),
+                    $this->isUnsettled($converter->definition, $cells[$row]) => Fault::unsettledNumber(
+                        $converter->definition,
+                        $cells[$row],
+                    ),
                     $this->isDeclared => Fault::declaredMisfit($converter->definition, $cells[$row]),
                     default => Fault::inferredMisfit($converter->definition, $cells[$row]),
                 };
@@ -112,6 +118,13 @@ final readonly class BodyReader
         }
 
         return [$values, $faults];
+    }
+
+    private function isUnsettled(Definition $column, string $cell): bool
+    {
+        $spelling = $this->spellings[$column->name()] ?? null;
+
+        return $spelling instanceof UnsettledNumber && $spelling->plain($cell) === null;
     }
 
     /**

@@ -10,16 +10,13 @@ use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
-use Flow\ETL\IO\Extractor\Diversion;
 use Flow\ETL\IO\Extractor\DivertingSource;
+use Flow\ETL\IO\Extractor\DivertsRecords;
 use Flow\ETL\IO\Extractor\FileExtractor;
-use Flow\ETL\IO\Extractor\Signal;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
-use Flow\ETL\IO\Loader;
-use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\IO\Stream\ReadsText;
 use Flow\ETL\Values\Cardinality;
@@ -34,18 +31,17 @@ use Generator;
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
 final class CSVExtractor extends FileExtractor implements DivertingSource, NativeSource
 {
-    use ReadsText;
-
     use CellSettings;
+    use DivertsRecords;
+    use ReadsText;
 
     private ReadOptions $options;
     private SchemaInference $inference;
-    private ?Loader $corruptedRecords = null;
 
-    /** @var array<string, CSVFile> by path; filled only in an opened copy, as are the survey and the diversion */
+    /** @var array<string, CSVFile> by path; filled only in an opened copy, as are the fields below */
     private array $described = [];
     private ?Survey $survey = null;
-    private ?Diversion $diversion = null;
+    private ?DeclaredNumbers $declaredNumbers = null;
 
     /** @var null|array<array-key, Spelling> */
     private ?array $spellings = null;
@@ -75,14 +71,6 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     public function withCharactersReadInLine(int $charactersReadInLine): self
     {
         return $this->set(readBytes: self::atLeast(1, $charactersReadInLine, 'The read size'));
-    }
-
-    /** Sends the records that cannot become rows to this loader, instead of failing at the first. */
-    public function withCorruptedRecords(Loader $loader): self
-    {
-        $this->corruptedRecords = $loader;
-
-        return $this;
     }
 
     /** When off, an empty cell of a string column is an empty string. */
@@ -141,45 +129,10 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         $copy = parent::open($backend, $resources);
         $copy->described = [];
         $copy->survey = null;
-        $copy->diversion = null;
+        $copy->declaredNumbers = null;
         $copy->spellings = null;
 
         return $copy;
-    }
-
-    public function extract(Backend $backend, Criteria $criteria): Generator
-    {
-        if ($this->corruptedRecords === null || $this->diversion !== null) {
-            yield from parent::extract($backend, $criteria);
-
-            return;
-        }
-
-        $diversion = new Diversion($this->corruptedRecords, $backend);
-        $reading = clone $this->opened();
-        $reading->diversion = $diversion;
-
-        foreach ($reading->extract($backend, $criteria) as $rows) {
-            // Nothing may be left pending at a yield, because the read can end there.
-            $diversion->flush();
-            $signal = yield $rows;
-
-            if ($signal === Signal::STOP) {
-                return;
-            }
-        }
-
-        $diversion->flush();
-    }
-
-    /** @internal */
-    public function beginDiversion(): ?Loader
-    {
-        if ($this->corruptedRecords instanceof FileLoader) {
-            $this->corruptedRecords->begin(Diversion::schema());
-        }
-
-        return $this->corruptedRecords;
     }
 
     public function statistics(): Statistics
@@ -192,7 +145,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
         return new Statistics(
             // An exact count would let count() skip the read, and with it the loader's run.
-            $exact !== null && $this->corruptedRecords !== null ? Cardinality::atMost($exact) : $rows,
+            $exact !== null && $this->divertsCorruptedRecords() ? Cardinality::atMost($exact) : $rows,
             $bytes === null ? null : Cardinality::exact($bytes),
         );
     }
@@ -228,10 +181,26 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         return $source->spellings;
     }
 
-    /** @internal Such a source checks every cell, and only extract() feeds its loader. */
-    public function divertsCorruptedRecords(): bool
+    /**
+     * @internal
+     * @return array<array-key, Spelling> those of the source, and those that this file shows for declared numbers
+     */
+    public function spellingsIn(CSVFile $file): array
     {
-        return $this->corruptedRecords !== null;
+        $source = $this->opened();
+
+        if ($this->declaredSchema() === null) {
+            return $source->spellings();
+        }
+
+        $source->declaredNumbers ??= new DeclaredNumbers(
+            $source->bodySchema(),
+            $this->options,
+            $source->sampler(),
+            $this->divertsCorruptedRecords(),
+        );
+
+        return $source->spellings() + $source->declaredNumbers->spellings($file);
     }
 
     /** @internal Throws if the file's columns do not go with the schema. A column that it still lacks is null. */
@@ -276,9 +245,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     protected function inferBody(iterable $files): Schema
     {
-        $sampler = new PhpSampler($this->options);
-        $isNative = $this->backend()->isNative() && NativeSampler::suits($this->options);
-        $survey = new Survey($this->inference, $isNative ? new NativeSampler($sampler) : $sampler, $this->options);
+        $survey = new Survey($this->inference, $this->sampler(), $this->options);
         $this->survey = $survey;
 
         foreach ($files as $file) {
@@ -302,17 +269,24 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     /** @return Generator<int, Rows> */
     private function readRecords(CSVFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
     {
-        // Which records are diverted must not depend on which columns the optimizer asks for.
-        $checked = $this->diversion === null ? $wanted : $this->bodySchema();
-        $reader = new BodyReader($file, $this->options, $checked, $this->declaredSchema() !== null, $this->spellings());
+        $reader = new BodyReader(
+            $file,
+            $this->options,
+            $this->checkedColumns($wanted),
+            $this->declaredSchema() !== null,
+            $this->spellingsIn($file),
+        );
 
-        foreach ($reader->read($start, $end, $wanted, $backend) as $item) {
-            if ($item instanceof Rows) {
-                yield $item;
-            } else {
-                ($this->diversion ?? throw $item)->add($item);
-            }
-        }
+        yield from $this->goodRows($reader->read($start, $end, $wanted, $backend));
+    }
+
+    private function sampler(): Sampler
+    {
+        $sampler = new PhpSampler($this->options);
+
+        return $this->backend()->isNative() && NativeSampler::suits($this->options)
+            ? new NativeSampler($sampler)
+            : $sampler;
     }
 
     private function layout(SourceFile $file): CSVFile

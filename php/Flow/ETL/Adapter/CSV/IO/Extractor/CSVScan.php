@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
+use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
+use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Native\FileScan;
@@ -12,6 +14,7 @@ use Flow\ETL\IO\Native\PlainStep;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\NumericStringType;
 use Generator;
 
@@ -62,10 +65,7 @@ final class CSVScan extends FileScan
         $spellings = $this->extractor->spellings();
 
         foreach ($this->body->all() as $column) {
-            $spelling = $spellings[$column->name()] ?? null;
-
-            // With a decimal point, a plain number means what it always does, and the engine declines the others.
-            if ($spelling instanceof RegionalNumber ? $spelling->decimalSeparator === ',' : $spelling !== null) {
+            if (!self::readsAlike($column, $spellings[$column->name()] ?? null)) {
                 return "the spelling of column \"{$column->name()}\" needs the PHP parser";
             }
 
@@ -106,17 +106,18 @@ final class CSVScan extends FileScan
     {
         $described = $this->extractor->describe($file);
         $layout = self::layout($described);
+
+        if ($layout === null || !$this->readsAllAlike($described)) {
+            return 'php';
+        }
+
         $this->stream($described->input, $described->dataOffset);
         $cells = array_flip($described->header);
         $origins = array_map(static fn(string $name): array => (
             isset($cells[$name]) ? ['body' => $cells[$name]] : ['constant' => NativeType::constant(null)]
         ), $this->body->names());
 
-        return (
-            $layout === null
-                ? 'php'
-                : ['native' => [...$layout, 'columns' => [...$origins, ...$this->constants($file)]]]
-        );
+        return ['native' => [...$layout, 'columns' => [...$origins, ...$this->constants($file)]]];
     }
 
     protected function read(SourceFile $file, ?array $range, Backend $backend): Generator
@@ -125,5 +126,30 @@ final class CSVScan extends FileScan
         [$start, $end] = $range ?? [$described->dataOffset, $described->size];
 
         return $this->extractor->readRange($file, $start, $end, $this->body, $backend);
+    }
+
+    private function readsAllAlike(CSVFile $file): bool
+    {
+        foreach ($this->extractor->spellingsIn($file) as $name => $spelling) {
+            $column = $this->body->findDefinition((string) $name);
+
+            if ($column !== null && !self::readsAlike($column, $spelling)) {
+                return false;
+            }
+        }
+
+        return true;
+    }
+
+    /** Whether the plain values that the engine takes mean the same in this spelling. It declines all the others. */
+    private static function readsAlike(Definition $column, ?Spelling $spelling): bool
+    {
+        return match (true) {
+            $spelling instanceof RegionalNumber && $spelling->decimalSeparator !== null => $spelling->decimalSeparator
+                === '.',
+            $spelling instanceof RegionalNumber, $spelling instanceof UnsettledNumber => ColumnKind::of($column->type())
+                === ColumnKind::Integer,
+            default => $spelling === null,
+        };
     }
 }

@@ -4,10 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
-use Flow\ETL\Adapter\CSV\IO\Cells\CellKind;
 use Flow\ETL\Adapter\CSV\IO\Cells\ColumnType;
 use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
-use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
+use Flow\ETL\Adapter\CSV\IO\Cells\NumberMark;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\Values\Cardinality;
@@ -30,8 +29,10 @@ final class Survey
     private int $rows = 0;
     private int $bytes = 0;
 
-    /** Whether every record of every file so far was seen and was good. */
-    private bool $isExact = true;
+    private bool $isComplete = true;
+
+    /** Whether no corrupted record was passed over. */
+    private bool $isClean = true;
 
     public function __construct(
         private readonly SchemaInference $inference,
@@ -52,7 +53,7 @@ final class Survey
 
         // A file that does not belong is refused when it is read, because a filter may yet prune it.
         if (!$isAlike && $this->columns !== [] && !$this->inference->unionByName) {
-            $this->isExact = false;
+            $this->isComplete = false;
 
             return;
         }
@@ -68,7 +69,7 @@ final class Survey
             );
         } else {
             $this->filesWithRows++;
-            $this->isExact = false;
+            $this->isComplete = false;
         }
     }
 
@@ -103,11 +104,44 @@ final class Survey
         return array_filter(array_map(static fn(ColumnType $column): ?Spelling => $column->spelling, $this->types()));
     }
 
+    public function evidence(string $column): ?Evidence
+    {
+        return $this->columns[$column] ?? null;
+    }
+
+    /** Whether the sample holds all the rows of the files that were added. */
+    public function isComplete(): bool
+    {
+        return $this->isComplete;
+    }
+
+    /** Points group thousands where commas mark decimals, and that is also where spreadsheets write semicolons. */
+    public function pointMayGroup(): bool
+    {
+        return $this->showsSeparator(',') || $this->hasSemicolons && !$this->showsSeparator('.');
+    }
+
+    /** Whether a column that holds only numbers is sure to have this decimal separator. */
+    public function showsSeparator(string $decimalSeparator): bool
+    {
+        foreach ($this->columns as $evidence) {
+            $shown = $evidence->isPlain() && $evidence->shows(NumberMark::DecimalPoint)
+                ? '.'
+                : $evidence->regionalNumber()?->decimalSeparator;
+
+            if ($shown === $decimalSeparator) {
+                return true;
+            }
+        }
+
+        return false;
+    }
+
     /** The rows of the whole source, given how many files and bytes it has. */
     public function rows(int $files, ?int $bytes): Cardinality
     {
         return match (true) {
-            $this->isExact && $this->files === $files => Cardinality::exact($this->rows),
+            $this->isComplete && $this->isClean && $this->files === $files => Cardinality::exact($this->rows),
             $bytes === null, $this->bytes === 0 => Cardinality::unknown(),
             default => Cardinality::approximately((int) (($this->rows / $this->bytes) * $bytes)),
         };
@@ -134,31 +168,6 @@ final class Survey
         return $this->types;
     }
 
-    /** Points group thousands where commas mark decimals, and that is also where spreadsheets write semicolons. */
-    private function pointMayGroup(): bool
-    {
-        $showsDecimalPoint = false;
-
-        foreach ($this->columns as $evidence) {
-            $kinds = $evidence->kinds();
-            $isPlain = !in_array(CellKind::Text->value, $kinds, true);
-            $spellings = $isPlain ? [] : $evidence->spellings();
-            $separator =
-                count($spellings) === 1 && $spellings[0] instanceof RegionalNumber
-                    ? $spellings[0]->decimalSeparator
-                    : null;
-
-            if ($separator === ',') {
-                return true;
-            }
-
-            $showsDecimalPoint =
-                $showsDecimalPoint || $separator === '.' || $isPlain && in_array(CellKind::Float->value, $kinds, true);
-        }
-
-        return $this->hasSemicolons && !$showsDecimalPoint;
-    }
-
     private function hasBudget(): bool
     {
         return $this->rows < $this->inference->sampleSize || $this->bytes < $this->inference->sampleBytes;
@@ -177,6 +186,7 @@ final class Survey
         $this->filesWithRows += $sample->rows > 0 ? 1 : 0;
         $this->rows += $sample->rows;
         $this->bytes += $sample->bytes;
-        $this->isExact = $this->isExact && $sample->complete && $sample->clean;
+        $this->isComplete = $this->isComplete && $sample->complete;
+        $this->isClean = $this->isClean && $sample->clean;
     }
 }

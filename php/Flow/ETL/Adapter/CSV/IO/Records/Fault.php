@@ -30,6 +30,11 @@ final readonly class Fault
                 $isAtLeast ? "{$found} or more" : $found,
             ),
             (
+                $expected === 1 && $dialect->separator === ','
+                    ? "If these are decimal commas, withSeparator(';') keeps each line whole. "
+                    : ''
+            )
+            . (
                 $found < $expected
                     ? 'Allow short records with withMissingColumnsAsNull()'
                     : 'Quote cells that hold the separator'
@@ -115,6 +120,18 @@ final readonly class Fault
         return new self(
             self::misfit($column, $cell, 'declared'),
             self::hint($column, $cell) . 'Declare another type in withSchema(), ' . self::DIVERT,
+        );
+    }
+
+    public static function unsettledNumber(Definition $column, string $cell): self
+    {
+        return new self(
+            sprintf(
+                'column %s holds %s, and the file does not show whether that point marks decimals or thousands',
+                self::show($column->name()),
+                self::show($cell),
+            ),
+            "Say which with withDecimalSeparator(): '.' if it marks decimals, ',' if it marks thousands.",
         );
     }
 

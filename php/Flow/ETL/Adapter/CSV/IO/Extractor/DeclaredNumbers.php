@@ -1,0 +1,214 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
+use Flow\ETL\Adapter\CSV\IO\Cells\NumberMark;
+use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
+use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
+use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
+use Flow\ETL\IO\Inference\SchemaInference;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+
+/**
+ * Finds how the declared number columns without a given decimal separator are spelled. A type does not say whether
+ * 1.200 is a whole number, so the file must.
+ *
+ * This happens as files are read, not at planning, and a glance at the first rows is enough for most. Only a file that
+ * casts doubt on its points is sampled as for inference.
+ *
+ * @internal
+ */
+final class DeclaredNumbers
+{
+    private const GLANCE_BYTES = 8 << 10;
+    private const SEARCH_BYTES = 256 << 10;
+
+    /** @var array<array-key, ColumnKind> by column */
+    private array $kinds = [];
+
+    /** @var array<string, array<array-key, Spelling>> by path */
+    private array $judged = [];
+
+    /**
+     * Files with one separator are taken for one export, so the first that settles a column does so for those after it.
+     *
+     * @var array<string, array<array-key, ?Spelling>> by separator, then by column; null for plain numbers
+     */
+    private array $settled = [];
+
+    /** @param bool $diverts whether a late decimal comma would be set aside, rather than end the read */
+    public function __construct(
+        Schema $declared,
+        private readonly ReadOptions $options,
+        private readonly Sampler $sampler,
+        private readonly bool $diverts,
+    ) {
+        foreach ($declared->all() as $column) {
+            $kind = ColumnKind::of($column->type());
+
+            if (
+                in_array($kind, [ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal], true)
+                && $options->formats->number($column->name()) === null
+            ) {
+                $this->kinds[$column->name()] = $kind;
+            }
+        }
+    }
+
+    /** @return array<array-key, Spelling> by column */
+    public function spellings(CSVFile $file): array
+    {
+        return $this->judged[$file->path] ??= $this->judge($file);
+    }
+
+    /** @return array<array-key, Spelling> */
+    private function judge(CSVFile $file): array
+    {
+        $separator = $file->dialect->separator;
+        $spellings = $this->settled[$separator] ?? [];
+        $open = array_values(array_filter(
+            $file->header,
+            fn(string $name): bool => isset($this->kinds[$name]) && !array_key_exists($name, $spellings),
+        ));
+
+        if ($open === []) {
+            return array_filter($spellings);
+        }
+
+        $survey = $this->survey($file, $open);
+        $mayGroup = self::pointMayGroup($survey, $open) || self::haveDecimalComma($spellings);
+
+        foreach ($open as $name) {
+            $evidence = $survey->evidence($name) ?? new Evidence();
+            $spelling = self::spelling($evidence, $file, $mayGroup);
+            $isUnsettled = $spelling instanceof UnsettledNumber && $this->kinds[$name] !== ColumnKind::Integer;
+
+            // Without a cell to refuse, the native reader can have the file.
+            if (!$isUnsettled || !$survey->isComplete() || $evidence->shows(NumberMark::OpenPoint)) {
+                $spellings[$name] = $spelling;
+            }
+
+            if (!$isUnsettled && $evidence->cells() !== []) {
+                $this->settled[$separator][$name] = $spelling;
+            }
+        }
+
+        return array_filter($spellings);
+    }
+
+    /** @param list<string> $columns */
+    private function survey(CSVFile $file, array $columns): Survey
+    {
+        $options = $this->options->with(readBytes: min($this->options->readBytes, self::GLANCE_BYTES));
+        $glance = new Survey(new SchemaInference(1, self::GLANCE_BYTES), new PhpSampler($options), $options);
+        $glance->add($file);
+
+        if ($glance->isComplete() || !$this->castsDoubt($glance, $file, $columns)) {
+            return $glance;
+        }
+
+        $survey = new Survey(new SchemaInference(), $this->sampler, $this->options);
+        $survey->add($file);
+
+        return $survey;
+    }
+
+    /** @param list<string> $columns */
+    private function castsDoubt(Survey $glance, CSVFile $file, array $columns): bool
+    {
+        $isOpen = false;
+
+        foreach ($columns as $name) {
+            $evidence = $glance->evidence($name) ?? new Evidence();
+
+            if ($evidence->regionalSpellings() !== []) {
+                return true;
+            }
+
+            // Whole numbers need no sample: the native reader declines a point in them, so one can be refused for free.
+            $isOpen =
+                $isOpen
+                || !$evidence->shows(NumberMark::DecimalPoint)
+                && ($this->kinds[$name] !== ColumnKind::Integer || $evidence->shows(NumberMark::OpenPoint));
+        }
+
+        return (
+            $isOpen
+            && (
+                self::pointMayGroup($glance, $columns)
+                || !$glance->showsSeparator('.')
+                && ($this->diverts || self::mayHaveDecimalCommas($file))
+            )
+        );
+    }
+
+    /** A search of the raw text, far quicker than a sample. Between commas, a decimal comma stands in quotes. */
+    private static function mayHaveDecimalCommas(CSVFile $file): bool
+    {
+        $end = $file->dialect->separator === ',' ? ' *' . preg_quote($file->dialect->enclosure, '/') : '';
+
+        return (
+            preg_match(
+                "/(?<=\\d)(?:,\\d++{$end}|\\.\\d{3}\\.\\d{3})/",
+                $file->input->read(self::SEARCH_BYTES, $file->dataOffset),
+            ) === 1
+        );
+    }
+
+    /**
+     * A column that is declared to hold numbers counts even if some of its cells are none.
+     *
+     * @param list<string> $columns
+     */
+    private static function pointMayGroup(Survey $survey, array $columns): bool
+    {
+        $showsPoint = false;
+
+        foreach ($columns as $name) {
+            $evidence = $survey->evidence($name) ?? new Evidence();
+
+            if ($evidence->shows(NumberMark::DecimalPoint)) {
+                $showsPoint = true;
+            } elseif ($evidence->shows(NumberMark::DecimalComma)) {
+                return true;
+            }
+        }
+
+        return $showsPoint ? $survey->showsSeparator(',') : $survey->pointMayGroup();
+    }
+
+    /** @param array<array-key, ?Spelling> $spellings */
+    private static function haveDecimalComma(array $spellings): bool
+    {
+        return (
+            array_filter(
+                $spellings,
+                static fn(?Spelling $spelling): bool => (
+                    $spelling instanceof RegionalNumber
+                    && $spelling->decimalSeparator === ','
+                ),
+            ) !== []
+        );
+    }
+
+    private static function spelling(Evidence $evidence, CSVFile $file, bool $pointMayGroup): ?Spelling
+    {
+        $regional = $evidence->regionalNumber();
+        $hasPoint = $evidence->shows(NumberMark::DecimalPoint);
+        $hasComma = $evidence->shows(NumberMark::DecimalComma);
+
+        return match (true) {
+            $regional !== null => $regional,
+            // Between commas, it is the decimal comma that is the odd one out.
+            $hasPoint && $hasComma => $file->dialect->separator === ',' ? null : new UnsettledNumber(),
+            $hasPoint => null,
+            $hasComma => new RegionalNumber(','),
+            $pointMayGroup, $evidence->regionalSpellings() !== [] => new UnsettledNumber(),
+            default => null,
+        };
+    }
+}

@@ -74,7 +74,7 @@ final class CorruptedRecordsTest extends CSVTestCase
     {
         $loader = to_csv($this->path('bad.csv'))->saveMode(overwrite());
 
-        self::rows($this->csv("a\n1\n" . str_repeat("2,3\n", 2500))->withCorruptedRecords($loader));
+        self::rows($this->csv("a\n1\n" . str_repeat("2,x\n", 2500))->withCorruptedRecords($loader));
         self::assertSame(range(3, 2502), array_column(self::rows(from_csv($this->path('bad.csv'))), 'line'));
 
         self::flow()
@@ -86,7 +86,7 @@ final class CorruptedRecordsTest extends CSVTestCase
 
     public function test_an_unclosed_quote_still_fails_and_leaves_no_file(): void
     {
-        $source = $this->csv("a\n" . str_repeat("2,3\n", 2500) . "\"4\n5\n")->withCorruptedRecords(to_csv($this->path(
+        $source = $this->csv("a\n" . str_repeat("2,x\n", 2500) . "\"4\n5\n")->withCorruptedRecords(to_csv($this->path(
             'bad.csv',
         )));
 

@@ -188,6 +188,27 @@ final class RegionalNumbersTest extends CSVTestCase
         self::assertSame([['e00' => 1.5, 'e01' => 2.25]], self::rows($this->csv("1,5;2,25\n")->withHeader(false)));
     }
 
+    public function test_decimal_commas_are_no_separators_in_a_file_of_one_column(): void
+    {
+        self::assertSame([1.5, 2.0, -1234.25], self::valuesOf($this->csv("v\r\n1,5\r\n2\r\n-1.234,25\r\n")));
+        self::assertSame(
+            [1.5, null],
+            self::valuesOf($this->csv("v\n1,5\nNA\n")->withNullValues('NA')->withSeparator(';')),
+        );
+        self::assertSame(
+            ['1.50'],
+            self::valuesOf($this->csv("v\n1,5\n")->withSchema(schema(decimal_schema('v', 5, 2)))),
+        );
+
+        foreach (["v\n1\n2,5\n3\n", "v\n1,500\n2,250\n", "v\n" . str_repeat("1\n", 50) . "2,5\n3,5\n"] as $content) {
+            self::assertFails(
+                CorruptedRecordException::class,
+                ['decimal commas', "withSeparator(';')"],
+                fn() => self::rows($this->csv($content)),
+            );
+        }
+    }
+
     public function test_the_files_of_one_source_settle_a_column_together(): void
     {
         $this->file('in/a.csv', "n;v\n1;1.200\n");

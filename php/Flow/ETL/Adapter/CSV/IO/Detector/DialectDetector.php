@@ -32,7 +32,12 @@ final class DialectDetector
             }
         }
 
-        return self::best($previews) ?? self::preview($head, $given ?? ',', $options, $findTitles);
+        $best = self::best($previews) ?? self::preview($head, $given ?? ',', $options, $findTitles);
+
+        // A spreadsheet that separates with semicolons writes none for one column, and leaves its commas bare.
+        return $given === null && $options->header && $best->isColumnOfDecimalCommas($options->nullValues)
+            ? self::preview($head, ';', $options, $findTitles)
+            : $best;
     }
 
     /**

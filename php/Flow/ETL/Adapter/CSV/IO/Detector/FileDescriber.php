@@ -78,7 +78,7 @@ final class FileDescriber
         if ($preview->records !== []) {
             $malformed = $preview->records[0]->malformedCell;
             $rival = $options->header && $options->skipRows === null && !$expectsNames
-                ? HeaderSearch::rivalHeader($preview->records, $options->nullValues)
+                ? RivalHeader::find($preview->records, $options->nullValues)
                 : null;
 
             return match (true) {
@@ -87,7 +87,7 @@ final class FileDescriber
                 $preview->width() > $options->maxColumns => Fault::tooWide($options->maxColumns),
                 !$options->header => null,
                 $malformed !== null => Fault::malformedHeader($malformed),
-                $rival !== null => Fault::twoHeaders($preview->records[$rival]->cells),
+                $rival !== null => Fault::twoHeaders($rival->cells),
                 default => null,
             };
         }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
+use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Adapter\CSV\IO\Records\Record;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
@@ -51,7 +52,7 @@ final readonly class Preview
             $position = $record->end;
         }
 
-        $titles = $findTitles ? HeaderSearch::countTitles($records, $starts) : 0;
+        $titles = $findTitles ? TitleSearch::count($records, $starts) : 0;
 
         return new self($dialect, array_slice($records, $titles), $starts[$titles] ?? $position, $titles > 0);
     }
@@ -70,6 +71,28 @@ final readonly class Preview
             $this->dialect->separator === ','
             && strpbrk($first, ";\t|") !== false
             && preg_match('/(?<!\d)\n|\n(?!\d)/', $first) === 0
+        );
+    }
+
+    /**
+     * Whether it has one name over lines that are each a number, and cuts these at their decimal commas.
+     *
+     * @param list<string> $nullValues
+     */
+    public function isColumnOfDecimalCommas(array $nullValues): bool
+    {
+        if ($this->width() !== 1 || $this->dialect->separator !== ',') {
+            return false;
+        }
+
+        $rows = array_slice($this->records, 1);
+        $cut = count(array_filter($rows, static fn(Record $row): bool => !$row->fits(1)));
+        $lines = array_map(static fn(Record $row): string => implode(',', $row->cells), $rows);
+
+        // A single such line among others may as well be a record with a cell too many.
+        return (
+            $cut >= min(count($rows), 2)
+            && (new Evidence($nullValues))->add($lines)->regionalNumber()?->decimalSeparator === ','
         );
     }
 

@@ -11,8 +11,10 @@ BENCH_VENV := build/bench-venv
 # mago only reads what is listed under `includes`, so the stubs are checked as a workspace of their own.
 MAGO_ON_STUBS := mago --workspace stubs --config mago.toml
 
-# Where rustup and `cargo install` put their programs.
+# Where rustup and `cargo install` put their programs. Added once, since every new PATH compiles the bindings again.
+ifeq ($(MAKELEVEL),0)
 export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
+endif
 
 # Runs targets two at a time, and prints the output of each in one piece. One that fails does not stop the others.
 IN_PAIRS := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)

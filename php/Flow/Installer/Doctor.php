@@ -57,7 +57,10 @@ final class Doctor
 
         return match (true) {
             $problem !== null => ["{$file} cannot be used: {$problem}", self::INSTALL],
-            $ini === null => ["{$file} works, but no ini file loads it", 'Add to php.ini: ' . Ini::line($file)],
+            $ini === null => [
+                "{$file} works, but no ini file loads it",
+                'Add ' . Ini::line($file) . ' to ' . Ini::mainFile(),
+            ],
             default => ["{$file} works, but its line in {$ini} has no effect", 'Look for a mistake above that line.'],
         };
     }

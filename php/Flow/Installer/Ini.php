@@ -34,7 +34,7 @@ final class Ini
 
     public static function extensionDirectory(): string
     {
-        return rtrim((string) ini_get('extension_dir'), '/');
+        return self::directory((string) ini_get('extension_dir'));
     }
 
     /** The last of the directories in which PHP reads every ini file, if there is one. */
@@ -46,7 +46,15 @@ final class Ini
         // In the variable, an empty item stands for the built-in directory, but an empty whole for none.
         $directory = $last === '' && $setting !== '' ? PHP_CONFIG_FILE_SCAN_DIR : $last;
 
-        return $directory === '' ? null : $directory;
+        return $directory === '' ? null : self::directory($directory);
+    }
+
+    /** The php.ini that is loaded, or else where PHP looks for one. */
+    public static function mainFile(): string
+    {
+        $file = php_ini_loaded_file();
+
+        return $file === false ? self::directory(PHP_CONFIG_FILE_PATH) . '/php.ini' : $file;
     }
 
     /** The line that loads a file. */
@@ -69,6 +77,12 @@ final class Ini
         $files = [(string) php_ini_loaded_file(), ...explode(",\n", trim((string) php_ini_scanned_files()))];
 
         return array_values(array_filter($files, is_file(...)));
+    }
+
+    /** conda moves its PHP by overwriting the built-in paths, which leaves them padded with null bytes. */
+    private static function directory(string $setting): string
+    {
+        return rtrim($setting, "/\0");
     }
 
     private static function resolve(string $name): string

@@ -102,7 +102,7 @@ final class Install
     {
         $line = Ini::line($file);
         $directory = Ini::scanDirectory();
-        $own = $directory === null ? null : rtrim($directory, '/') . '/flow_php.ini';
+        $own = $directory === null ? null : "{$directory}/flow_php.ini";
         $mayWrite = $this->enables && $own !== null && is_dir(dirname($own)) && is_writable(dirname($own));
 
         // With a second line, PHP would warn at every start.
@@ -117,13 +117,7 @@ final class Install
         }
 
         if ($own === null || !$mayWrite) {
-            $ini = (string) php_ini_loaded_file();
-
-            return (
-                'To enable it, add this line to '
-                . ($ini === '' ? PHP_CONFIG_FILE_PATH . '/php.ini' : $ini)
-                . ":\n\n    {$line}\n"
-            );
+            return 'To enable it, add this line to ' . Ini::mainFile() . ":\n\n    {$line}\n";
         }
 
         self::writeIni($own, $line);

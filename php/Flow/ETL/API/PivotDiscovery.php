@@ -8,11 +8,18 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaNotDerivableException;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\Sources;
+use Flow\ETL\IO\Loader;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Write;
+use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Runtime\Config;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
 
 /**
  * Runs a frame once to find the values of its pivot column.
@@ -23,7 +30,7 @@ final class PivotDiscovery
 {
     public static function run(LogicalPlan $plan, Config $config, string $column, int $maxValues): PivotValues
     {
-        $found = (new DataFrame(self::rehearsal($plan), $config))
+        $found = (new DataFrame(self::rehearsal($plan->open($config->backend(), $config->resources())), $config))
             ->groupBy($column)
             ->aggregate()
             ->filter((new ColumnReference($column))->isNotNull())
@@ -49,11 +56,40 @@ final class PivotDiscovery
         $nodes = [];
 
         foreach ($plan->nodes as $node) {
-            if (!$node instanceof Write && !$node instanceof Fork) {
+            if (!$node instanceof Write && !$node instanceof Fork && !$node instanceof Cache) {
                 $nodes[] = $node instanceof Join ? $node->with(self::rehearsal($node->right)) : $node;
             }
         }
 
-        return new LogicalPlan($plan->read, $nodes);
+        return new LogicalPlan(new Read(self::withoutRejects($plan->read->extractor)), $nodes);
+    }
+
+    /** The source, passing over the corrupted records that it would send to a loader. */
+    private static function withoutRejects(Extractor $source): Extractor
+    {
+        $diverting = array_filter(
+            Sources::within($source),
+            static fn(Extractor $part): bool => (
+                method_exists($part, 'divertsCorruptedRecords')
+                && $part->divertsCorruptedRecords() === true
+            ),
+        );
+
+        if ($diverting === []) {
+            return $source;
+        }
+
+        if (!method_exists($source, 'withCorruptedRecords')) {
+            throw new SchemaNotDerivableException(
+                'discover_pivot_values() reads the sources an extra time, so withCorruptedRecords() inside from_all() or from_cache() would write its records twice. Name the values with pivot_values().',
+            );
+        }
+
+        $nowhere = new class implements Loader {
+            public function load(Rows $rows, Backend $backend): void {}
+        };
+
+        /** @var Extractor */
+        return (clone $source)->withCorruptedRecords($nowhere);
     }
 }

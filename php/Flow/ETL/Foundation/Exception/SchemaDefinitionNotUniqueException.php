@@ -4,8 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Foundation\Exception;
 
-final class SchemaDefinitionNotUniqueException extends InvalidArgumentException
+/** What a schema, a verb or a join throws for two columns of one name. */
+final class SchemaDefinitionNotUniqueException extends DuplicatedColumnsException
 {
+    /** @internal */
     public static function onBothSides(string $name): self
     {
         return new self(sprintf(
@@ -14,6 +16,7 @@ final class SchemaDefinitionNotUniqueException extends InvalidArgumentException
         ));
     }
 
+    /** @internal */
     public static function renamedAlike(string $first, string $second, string $name): self
     {
         return new self(
@@ -21,6 +24,7 @@ final class SchemaDefinitionNotUniqueException extends InvalidArgumentException
         );
     }
 
+    /** @internal */
     public static function named(string $name): self
     {
         return new self(sprintf('Column names must be unique, but "%s" appears twice. Rename or drop one.', $name));

@@ -10,8 +10,11 @@ use Flow\ETL\Operators\Transformer;
 /** A write that gets the frame's rows after a transformation of its own. The frame goes on unchanged. */
 final class Branch
 {
+    /** @internal */
     public function __construct(
+        /** @internal */
         public readonly Transformer|Transformation $transformer,
+        /** @internal */
         public readonly Loader|self|Transactional $write,
     ) {}
 }

@@ -89,7 +89,7 @@ final class DataFrame
         return $this->then(new Select(array_map(ColumnReference::of(...), array_values($columns))));
     }
 
-    /** Names that the frame does not have are ignored. */
+    /** Removes these columns, and ignores names that the frame does not have. */
     public function drop(string|Reference ...$columns): self
     {
         return $this->then(new Drop(array_map(static fn(string|Reference $column): string => is_string($column)
@@ -97,6 +97,7 @@ final class DataFrame
             : $column->to(), array_values($columns))));
     }
 
+    /** Renames one column in its place; the new name must be free. */
     public function rename(string $from, string $to): self
     {
         return $this->then(new Rename($from, $to));
@@ -115,7 +116,11 @@ final class DataFrame
         );
     }
 
-    /** @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references applied in turn, so each sees those before it */
+    /**
+     * Adds or replaces several columns, by name or as `with_column()` items.
+     *
+     * @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references applied in turn, so each sees those before it
+     */
     public function withColumns(array $references): self
     {
         $frame = $this;
@@ -140,7 +145,11 @@ final class DataFrame
         return $this->then(new Filter($function));
     }
 
-    /** @param array<array-key, ScalarFunction> $functions */
+    /**
+     * Keeps the rows for which every condition is true, tested in turn.
+     *
+     * @param array<array-key, ScalarFunction> $functions
+     */
     public function filters(array $functions): self
     {
         $frame = $this;
@@ -152,12 +161,13 @@ final class DataFrame
         return $frame;
     }
 
-    /** Null keeps every row. A write earlier in the chain still gets all of its rows. */
+    /** Keeps the first rows, or all for null; a write earlier in the chain still gets all of its rows. */
     public function limit(?int $limit): self
     {
         return $limit === null ? $this : $this->then(new Limit(Arguments::rowCount('limit', $limit)));
     }
 
+    /** Skips the first rows. */
     public function offset(?int $offset): self
     {
         return $offset === null || $offset === 0
@@ -183,7 +193,11 @@ final class DataFrame
             : $this->then(new Sort($order, $this->budget('sort', $algorithm)));
     }
 
-    /** @param array<array-key, string|Reference>|string|Reference|References $columns */
+    /**
+     * Groups rows with equal keys, null among them, for `aggregate()` or `pivot()`.
+     *
+     * @param array<array-key, string|Reference>|string|Reference|References $columns
+     */
     public function groupBy(
         array|string|Reference|References $columns,
         ?BucketingAlgorithmBuilder $algorithm = null,
@@ -215,6 +229,7 @@ final class DataFrame
         ));
     }
 
+    /** Applies a step of your own, or a reusable chain of verbs. */
     public function with(Transformer|Transformation $transformer): self
     {
         return $transformer instanceof Transformation ? $transformer($this) : $this->then(new Transform($transformer));
@@ -258,7 +273,7 @@ final class DataFrame
         return $write instanceof Branch ? $this->branch($write) : $this->then(new Write($write));
     }
 
-    /** There is a report only if it is asked for, here or in the config. */
+    /** Runs the frame for its writes; there is a report only if it is asked for, here or in the config. */
     public function run(bool|Analyze $analyze = false): ?Report
     {
         $wanted = $analyze instanceof Analyze ? $analyze : $this->config->runOptions()->analyze;
@@ -281,7 +296,7 @@ final class DataFrame
     }
 
     /**
-     * Writes are published only if the generator is read to its end.
+     * Yields the batches; writes are published only if the generator is read to its end.
      *
      * @return Generator<int, Rows>
      */
@@ -290,7 +305,11 @@ final class DataFrame
         return $this->execute($this->physical(Trigger::rows));
     }
 
-    /** @param ?callable(Rows, FlowContext): mixed $callback called for each batch */
+    /**
+     * Runs the frame, and calls back with each batch.
+     *
+     * @param ?callable(Rows, FlowContext): mixed $callback called for each batch
+     */
     public function forEach(?callable $callback = null): void
     {
         $context = new FlowContext($this->config);
@@ -302,17 +321,19 @@ final class DataFrame
         }
     }
 
+    /** Counts the rows, without reading them where the source knows their number and nothing is written. */
     public function count(): int
     {
         return (int) iterator_to_array($this->execute($this->physical(Trigger::count)))[0]->columnAt(0)->at(0);
     }
 
-    /** Runs nothing, though a source may read a sample to find its own schema. */
+    /** The columns of the result; nothing runs, though a source may read a sample to find its own. */
     public function schema(): Schema
     {
         return $this->plan->open($this->config->backend(), $this->config->resources())->schema();
     }
 
+    /** The plan that this trigger would run, to print with `toString()`. */
     public function explain(Trigger $trigger = Trigger::run): Plan
     {
         $placements = fn(PhysicalPlan $plan): array => Engines::for($this->config)->placements($plan);

@@ -11,7 +11,10 @@ use Flow\ETL\Functions\Reference\Reference;
 /** A grouping that is put together apart from a frame, for `aggregateBy()`. Its methods change it and return it. */
 final class GroupBy
 {
-    /** @var list<string|Reference> */
+    /**
+     * @internal
+     * @var list<string|Reference>
+     */
     public readonly array $columns;
 
     /** @var list<AggregatingFunction> */

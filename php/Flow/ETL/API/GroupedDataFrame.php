@@ -14,6 +14,7 @@ use Flow\ETL\Planning\Logical\Node\Aggregate;
 use Flow\ETL\Planning\Logical\Node\Pivot;
 use Flow\ETL\Runtime\Config;
 
+/** What `groupBy()` returns. `aggregate()` makes it a frame again. */
 final class GroupedDataFrame
 {
     /**

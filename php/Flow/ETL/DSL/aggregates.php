@@ -18,86 +18,91 @@ use Flow\ETL\Functions\Aggregate\Min;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
+use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Values\SortOrder;
 
-/** The values that are not null or, without a column, the rows. */
-function count(string|Reference|null $ref = null): Count
+/** Counts the values that are not null or, without a column, the rows. */
+function count(string|Reference|null $ref = null): AggregatingFunction&WindowFunction
 {
     return new Count($ref === null ? null : ColumnReference::of($ref));
 }
 
-/** Integers and decimals sum exactly. `$exact` adds floats as the decimals that they print as. */
-function sum(string|Reference $ref, bool $exact = false): Sum
+/** Adds up a group, integers and decimals exactly; `$exact` adds floats as the decimals that they print as. */
+function sum(string|Reference $ref, bool $exact = false): AggregatingFunction&WindowFunction
 {
     return new Sum(ColumnReference::of($ref), $exact);
 }
 
+/** The mean of the values that are not null, rounded to `$scale` decimals. */
 function average(
     string|Reference $ref,
     int $scale = 2,
     Rounding $rounding = Rounding::HALF_UP,
     bool $exact = false,
-): Average {
+): AggregatingFunction&WindowFunction {
     return new Average(ColumnReference::of($ref), $scale, $rounding, $exact);
 }
 
-function min(string|Reference $ref): Min
+/** The smallest value that is not null, of any type that has an order. */
+function min(string|Reference $ref): AggregatingFunction&WindowFunction
 {
     return new Min(ColumnReference::of($ref));
 }
 
-function max(string|Reference $ref): Max
+/** The largest value that is not null, of any type that has an order. */
+function max(string|Reference $ref): AggregatingFunction&WindowFunction
 {
     return new Max(ColumnReference::of($ref));
 }
 
 /** The value in a group's first row, even if it is null. */
-function first(string|Reference $ref): First
+function first(string|Reference $ref): AggregatingFunction
 {
     return new First(ColumnReference::of($ref));
 }
 
 /** The value in a group's last row, even if it is null. */
-function last(string|Reference $ref): Last
+function last(string|Reference $ref): AggregatingFunction
 {
     return new Last(ColumnReference::of($ref));
 }
 
 /** A list of a group's values, nulls included, in input order. */
-function collect(string|Reference $ref): Collect
+function collect(string|Reference $ref): AggregatingFunction
 {
     return new Collect(ColumnReference::of($ref));
 }
 
 /** A list of a group's distinct values, a null included, in order of first appearance. */
-function collect_unique(string|Reference $ref): CollectUnique
+function collect_unique(string|Reference $ref): AggregatingFunction
 {
     return new CollectUnique(ColumnReference::of($ref));
 }
 
 /** Joins a group's texts, skipping nulls. `$sort` orders them by bytes first. */
-function string_agg(string|Reference $ref, string $separator = ', ', ?SortOrder $sort = null): StringAggregate
+function string_agg(string|Reference $ref, string $separator = ', ', ?SortOrder $sort = null): AggregatingFunction
 {
     return new StringAggregate(ColumnReference::of($ref), $separator, $sort);
 }
 
-/** The distinct values that are not null. */
-function count_distinct(string|Reference $ref): CountDistinct
+/** Counts the distinct values that are not null. */
+function count_distinct(string|Reference $ref): AggregatingFunction
 {
     return new CountDistinct(ColumnReference::of($ref));
 }
 
 /** The middle value, or the mean of the two middle ones, as a float. */
-function median(string|Reference $ref): Median
+function median(string|Reference $ref): AggregatingFunction
 {
     return new Median(ColumnReference::of($ref));
 }
 
 /** The sample standard deviation, which is null for fewer than two values. */
-function stddev(string|Reference $ref): StandardDeviation
+function stddev(string|Reference $ref): AggregatingFunction
 {
     return new StandardDeviation(ColumnReference::of($ref));
 }

@@ -21,16 +21,19 @@ function memory_sort(): MemorySortBuilder
     return new MemorySortBuilder();
 }
 
+/** The join algorithm, to give one `join()` or the config its own budget and spill storage. */
 function hash_join(): HashJoinBuilder
 {
     return new HashJoinBuilder();
 }
 
+/** The grouping algorithm, to give one `groupBy()` or the config its own budget and spill storage. */
 function hash_group_by(): HashBucketingBuilder
 {
     return new HashBucketingBuilder();
 }
 
+/** The algorithm of `repartition()` and of windows, to give them their own budget and spill storage in the config. */
 function hash_repartition(): HashBucketingBuilder
 {
     return new HashBucketingBuilder();

@@ -16,26 +16,31 @@ use Flow\ETL\Values\Schema\Validator\SelectiveValidator;
 use Flow\ETL\Values\Schema\Validator\StrictValidator;
 use Flow\ETL\Values\Sort\SortColumn;
 
+/** Has `match()` want exactly the expected columns, in any order; the default. */
 function schema_strict_validator(): StrictValidator
 {
     return new StrictValidator();
 }
 
+/** Has `match()` want the expected columns and ignore any others. */
 function schema_selective_validator(): SelectiveValidator
 {
     return new SelectiveValidator();
 }
 
+/** Has `match()` let nullable columns come and go. */
 function schema_evolving_validator(): EvolvingValidator
 {
     return new EvolvingValidator();
 }
 
+/** Has `constrain()` fail at a row that agrees with an earlier one in all these columns, nulls included. */
 function constraint_unique(string|Reference $reference, string|Reference ...$references): UniqueConstraint
 {
     return new UniqueConstraint($reference, ...$references);
 }
 
+/** Has `constrain()` fail at a row that is out of the order that `sortBy()` would give. */
 function constraint_sorted_by(
     string|Reference|SortColumn $column,
     string|Reference|SortColumn ...$columns,
@@ -43,21 +48,25 @@ function constraint_sorted_by(
     return new SortedByConstraint($column, ...$columns);
 }
 
+/** Has every error end the run; the default. */
 function throw_error_handler(): ThrowError
 {
     return new ThrowError();
 }
 
+/** Ends a source that fails and drops the whole batch that a step fails on, but lets a loader's error end the run. */
 function skip_rows_handler(): SkipRows
 {
     return new SkipRows();
 }
 
+/** As `skip_rows_handler()`, and skips a loader that fails. */
 function ignore_error_handler(): IgnoreError
 {
     return new IgnoreError();
 }
 
+/** Chooses what the report of `run()` holds. */
 function analyze(): Analyze
 {
     return new Analyze();

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\DSL;
 
 use Flow\ETL\Functions\Between\Boundary;
+use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Call;
 use Flow\ETL\Functions\Comparison\Between;
 use Flow\ETL\Functions\Conversion\Cast;
@@ -19,6 +20,7 @@ use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\Types\Type;
 
+/** The column of that name. */
 function ref(string $column): ColumnReference
 {
     return new ColumnReference($column);
@@ -30,37 +32,43 @@ function col(string $column): ColumnReference
     return new ColumnReference($column);
 }
 
+/** A set of columns, which `collectRefs()` can fill and `select(...$refs)` can take. */
 function refs(string|Reference ...$columns): References
 {
     return new References(...$columns);
 }
 
+/** The same value in every row. */
 function lit(mixed $value): Literal
 {
     return new Literal($value);
 }
 
-function all(ScalarFunction ...$functions): All
+/** True if every condition is, false if one is false, and otherwise null. */
+function all(ScalarFunction ...$functions): BuiltinFunction
 {
     return new All(...$functions);
 }
 
-function any(ScalarFunction ...$values): Any
+/** True if one condition is, false if all are false, and otherwise null. */
+function any(ScalarFunction ...$values): BuiltinFunction
 {
     return new Any(...$values);
 }
 
-function not(ScalarFunction $value): Not
+/** The opposite of a condition; null stays null. */
+function not(ScalarFunction $value): BuiltinFunction
 {
     return new Not($value);
 }
 
+/** Whether the value lies between the bounds, by default with the lower one and without the upper. */
 function between(
     mixed $value,
     mixed $lower_bound,
     mixed $upper_bound,
     Literal|Boundary $boundary = Boundary::LEFT_INCLUSIVE,
-): Between {
+): BuiltinFunction {
     return new Between(
         Expressions::of($value),
         Expressions::of($lower_bound),
@@ -69,7 +77,8 @@ function between(
     );
 }
 
-function cast(mixed $value, Type|string $type): Cast
+/** Converts to a type, or to one named such as `'int'`, and fails at a value that does not convert. */
+function cast(mixed $value, Type|string $type): BuiltinFunction
 {
     return Cast::of($value, $type);
 }
@@ -79,7 +88,7 @@ function cast(mixed $value, Type|string $type): Cast
  *
  * @param array<array-key, mixed> $parameters expressions or plain values; string keys are named arguments
  */
-function call(ScalarFunction|callable $callable, Type $return_type, array $parameters = []): Call
+function call(ScalarFunction|callable $callable, Type $return_type, array $parameters = []): BuiltinFunction
 {
     return Call::of($callable, $return_type, $parameters);
 }

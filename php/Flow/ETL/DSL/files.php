@@ -39,13 +39,14 @@ function overwrite(): SaveMode
     return SaveMode::Overwrite;
 }
 
+/** The columns for a loader's `partitionBy()`, whose directories nest in this order. */
 function partition_by(string|Reference $column, string|Reference ...$columns): Partitioning
 {
     return Partitioning::by($column, ...array_values($columns));
 }
 
 /**
- * Takes named arguments: `partition_types(year: type_integer())`.
+ * The types of a reader's partition columns, as named arguments: `partition_types(year: type_integer())`.
  *
  * @param Type<mixed> ...$types
  */

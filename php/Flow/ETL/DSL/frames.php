@@ -12,6 +12,7 @@ use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Runtime\Config;
 use Flow\ETL\Values\Schema\Definition;
 
+/** Starts a frame, to be followed by `read()`. */
 function data_frame(Config|ConfigBuilder|null $config = null): Flow
 {
     return new Flow($config);
@@ -23,6 +24,7 @@ function df(Config|ConfigBuilder|null $config = null): Flow
     return new Flow($config);
 }
 
+/** A named expression, for `withColumns()`, `duplicateRow()` and `with()`. */
 function with_column(string|Definition $name, ScalarFunction|WindowFunction $function): WithColumn
 {
     return new WithColumn($name, $function);

@@ -5,59 +5,70 @@ declare(strict_types=1);
 namespace Flow\ETL\DSL;
 
 use DateTimeInterface;
+use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Conversion\Encodings;
 use Flow\ETL\Functions\Identity\HashAlgorithm;
 use Flow\ETL\Functions\Identity\Identifiers;
 use Flow\ETL\Functions\Identity\NativePHPRandomValueGenerator;
 use Flow\ETL\Functions\Identity\RandomValueGenerator;
-use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 
-function enum_name(mixed $value): RowFunction
+/** The name of an enum case. */
+function enum_name(mixed $value): BuiltinFunction
 {
     return Encodings::enumName($value);
 }
 
-function enum_value(mixed $value): RowFunction
+/** The value of a backed enum's case. */
+function enum_value(mixed $value): BuiltinFunction
 {
     return Encodings::enumValue($value);
 }
 
-function hash(mixed $value, HashAlgorithm|string $algorithm = 'xxh128'): RowFunction
+/** The digest of a scalar's text, or of `serialize()` of any other value. */
+function hash(mixed $value, HashAlgorithm|string $algorithm = 'xxh128'): BuiltinFunction
 {
     return Identifiers::hash($value, $algorithm);
 }
 
-/** @param array<string, mixed> $options */
+/**
+ * One of PHP's `hash_algos()` for `hash()`, with options such as a seed.
+ *
+ * @param array<string, mixed> $options
+ */
 function hash_algorithm(string $name = 'xxh128', bool $binary = false, array $options = []): HashAlgorithm
 {
     return new HashAlgorithm($name, $binary, $options);
 }
 
-function row_hash(ScalarFunction $ref, ScalarFunction ...$refs): RowFunction
+/** One XXH128 digest of several values, among which null counts as one. */
+function row_hash(ScalarFunction $ref, ScalarFunction ...$refs): BuiltinFunction
 {
     return Identifiers::rowHash([$ref, ...$refs]);
 }
 
-function uuid_v4(): RowFunction
+/** A new random UUID for each row. */
+function uuid_v4(): BuiltinFunction
 {
     return Identifiers::uuidV4();
 }
 
-function uuid_v7(ScalarFunction|DateTimeInterface $value): RowFunction
+/** A new UUID for each row, which sorts by the given moment to the millisecond. */
+function uuid_v7(ScalarFunction|DateTimeInterface $value): BuiltinFunction
 {
     return Identifiers::uuidV7($value);
 }
 
 /** A new ULID or, given text, that text checked and in upper case. */
-function ulid(ScalarFunction|string|null $value = null): RowFunction
+function ulid(ScalarFunction|string|null $value = null): BuiltinFunction
 {
     return Identifiers::ulid($value);
 }
 
+/** New random text of that length for each row, by default hexadecimal digits. */
 function random_string(
     ScalarFunction|int $length,
     RandomValueGenerator $generator = new NativePHPRandomValueGenerator(),
-): RowFunction {
+): BuiltinFunction {
     return Identifiers::randomString($length, $generator);
 }

@@ -12,6 +12,8 @@ use Flow\ETL\Functions\Join\Expression;
 use Flow\ETL\Functions\Reference\Reference;
 
 /**
+ * The condition of a join, as right columns by left column or as comparisons, and a prefix for every right column.
+ *
  * @param array<array-key, string|Reference|Condition>|Condition $comparisons such as `['customer_id' => 'id']`; all must hold
  * @param string $join_prefix goes in front of the name of every right column
  */
@@ -20,23 +22,25 @@ function join_on(array|Condition $comparisons, string $join_prefix = ''): Expres
     return Expression::on($comparisons, $join_prefix);
 }
 
-/** Columns of different types are converted as `equals()` converts them. */
-function equal(string|Reference $left, string|Reference $right): Equality
+/** Matches a left column with a right one, converting different types as `equals()` does. */
+function equal(string|Reference $left, string|Reference $right): Condition
 {
     return new Equality($left, $right);
 }
 
-/** Columns of different types never match. */
-function identical(string|Reference $left, string|Reference $right): Equality
+/** Matches a left column with a right one, and never if their types differ. */
+function identical(string|Reference $left, string|Reference $right): Condition
 {
     return new Equality($left, $right, strict: true);
 }
 
+/** Matches the rows for which every comparison holds. */
 function compare_all(Condition $comparison, Condition ...$comparisons): Condition
 {
     return new AllOf([$comparison, ...\array_values($comparisons)]);
 }
 
+/** Matches the rows for which at least one comparison holds. */
 function compare_any(Condition $comparison, Condition ...$comparisons): Condition
 {
     return new AnyOf([$comparison, ...\array_values($comparisons)]);

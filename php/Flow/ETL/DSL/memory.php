@@ -21,6 +21,8 @@ use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
 
 /**
+ * Reads rows from an array or any other iterable, and infers their schema unless given one.
+ *
  * @param iterable<array<array-key, mixed>> $array
  * @param string|Path|null $spillRoot where an iterator without a schema is stored; null for the temporary directory
  */
@@ -35,17 +37,23 @@ function from_array(
     return $schema === null ? $extractor : $extractor->withSchema($schema);
 }
 
+/** Reads batches that already exist, matching their columns by name. */
 function from_rows(Rows ...$rows): RowsExtractor
 {
     return new RowsExtractor(...$rows);
 }
 
-/** @param array<array-key, mixed> $array */
+/**
+ * Appends every row to the array, which it takes by reference.
+ *
+ * @param array<array-key, mixed> $array
+ */
 function to_array(array &$array): ArrayLoader
 {
     return new ArrayLoader($array);
 }
 
+/** Prints a table for each batch, as `echo` would. */
 function to_output(
     int|bool $truncate = 20,
     Output $output = Output::rows,
@@ -55,6 +63,7 @@ function to_output(
     return new StreamLoader('php://output', 'w', $truncate, $output, $formatter, $schemaFormatter);
 }
 
+/** Prints a table for each batch to standard output, past any output buffer. */
 function to_stdout(
     int|bool $truncate = 20,
     Output $output = Output::rows,
@@ -64,6 +73,7 @@ function to_stdout(
     return new StreamLoader('php://stdout', 'w', $truncate, $output, $formatter, $schemaFormatter);
 }
 
+/** Prints a table for each batch to standard error. */
 function to_stderr(
     int|bool $truncate = 20,
     Output $output = Output::rows,
@@ -73,6 +83,7 @@ function to_stderr(
     return new StreamLoader('php://stderr', 'w', $truncate, $output, $formatter, $schemaFormatter);
 }
 
+/** Prints a table for each batch to a file or stream, which it opens in that mode. */
 function to_stream(
     string $uri,
     int|bool $truncate = 20,

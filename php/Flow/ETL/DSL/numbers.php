@@ -4,39 +4,43 @@ declare(strict_types=1);
 
 namespace Flow\ETL\DSL;
 
+use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Number\Numbers;
-use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 
-/** A decimal stays a decimal. Any other number gives a float. */
+/** Rounds to `$precision` decimals; a decimal stays a decimal, and any other number gives a float. */
 function round(
     mixed $value,
     ScalarFunction|int $precision = 2,
     ScalarFunction|int $mode = PHP_ROUND_HALF_UP,
-): RowFunction {
+): BuiltinFunction {
     return Numbers::round($value, $precision, $mode);
 }
 
-function abs(mixed $value): RowFunction
+/** The number without its sign, in the same type. */
+function abs(mixed $value): BuiltinFunction
 {
     return Numbers::abs($value);
 }
 
-function floor(mixed $value): RowFunction
+/** The next whole number downwards, in the same kind of number. */
+function floor(mixed $value): BuiltinFunction
 {
     return Numbers::whole('floor', $value);
 }
 
-function ceil(mixed $value): RowFunction
+/** The next whole number upwards, in the same kind of number. */
+function ceil(mixed $value): BuiltinFunction
 {
     return Numbers::whole('ceil', $value);
 }
 
+/** A number as text, rounded and with separators. */
 function number_format(
     mixed $value,
     ScalarFunction|int $decimals = 2,
     ScalarFunction|string $decimal_separator = '.',
     ScalarFunction|string $thousands_separator = ',',
-): RowFunction {
+): BuiltinFunction {
     return Numbers::format($value, $decimals, $decimal_separator, $thousands_separator);
 }

@@ -23,43 +23,69 @@ use Generator;
 
 // The start and the end of a chain for PHP 8.5's pipe operator: `df() |> read($source) |> limit(3) |> fetch()`.
 
-/** @return Closure(Flow): DataFrame */
+/**
+ * `Flow::read()` for the pipe operator: `df() |> read($source) |> fetch()`.
+ *
+ * @return Closure(Flow): DataFrame
+ */
 function read(Extractor $extractor): Closure
 {
     return static fn(Flow $flow): DataFrame => $flow->read($extractor);
 }
 
-/** @return Closure(DataFrame): ?Report */
+/**
+ * `DataFrame::run()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): ?Report
+ */
 function run(bool|Analyze $analyze = false): Closure
 {
     return static fn(DataFrame $frame): ?Report => $frame->run($analyze);
 }
 
-/** @return Closure(DataFrame): Rows */
+/**
+ * `DataFrame::fetch()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): Rows
+ */
 function fetch(?int $limit = null): Closure
 {
     return static fn(DataFrame $frame): Rows => $frame->fetch($limit);
 }
 
-/** @return Closure(DataFrame): Generator<int, Rows> */
+/**
+ * `DataFrame::get()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): Generator<int, Rows>
+ */
 function get(): Closure
 {
     return static fn(DataFrame $frame): Generator => $frame->get();
 }
 
-/** @return Closure(DataFrame): Generator<int, list<array<array-key, mixed>>> */
+/**
+ * `DataFrame::getAsArray()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): Generator<int, list<array<array-key, mixed>>>
+ */
 function get_as_array(): Closure
 {
     return static fn(DataFrame $frame): Generator => $frame->getAsArray();
 }
 
-/** @return Closure(DataFrame): Generator<int, array<array-key, mixed>> */
+/**
+ * `DataFrame::getEachAsArray()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): Generator<int, array<array-key, mixed>>
+ */
 function get_each_as_array(): Closure
 {
     return static fn(DataFrame $frame): Generator => $frame->getEachAsArray();
 }
 
 /**
+ * `DataFrame::forEach()` for the pipe operator.
+ *
  * @param ?callable(Rows, FlowContext): mixed $callback
  * @return Closure(DataFrame): void
  */
@@ -70,19 +96,31 @@ function for_each(?callable $callback = null): Closure
     };
 }
 
-/** @return Closure(DataFrame): int */
+/**
+ * `DataFrame::count()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): int
+ */
 function count_rows(): Closure
 {
     return static fn(DataFrame $frame): int => $frame->count();
 }
 
-/** @return Closure(DataFrame): string */
+/**
+ * `DataFrame::display()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): string
+ */
 function display(int $limit = 20, int|bool $truncate = 20, Formatter $formatter = new AsciiTableFormatter()): Closure
 {
     return static fn(DataFrame $frame): string => $frame->display($limit, $truncate, $formatter);
 }
 
-/** @return Closure(DataFrame): void */
+/**
+ * `DataFrame::printRows()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): void
+ */
 function print_rows(
     ?int $limit = 20,
     int|bool $truncate = 20,
@@ -93,13 +131,21 @@ function print_rows(
     };
 }
 
-/** @return Closure(DataFrame): Schema */
+/**
+ * `DataFrame::schema()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): Schema
+ */
 function get_schema(): Closure
 {
     return static fn(DataFrame $frame): Schema => $frame->schema();
 }
 
-/** @return Closure(DataFrame): void */
+/**
+ * `DataFrame::printSchema()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): void
+ */
 function print_schema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): Closure
 {
     return static function (DataFrame $frame) use ($formatter): void {
@@ -107,7 +153,11 @@ function print_schema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): 
     };
 }
 
-/** @return Closure(DataFrame): Plan */
+/**
+ * `DataFrame::explain()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): Plan
+ */
 function explain(Trigger $trigger = Trigger::run): Closure
 {
     return static fn(DataFrame $frame): Plan => $frame->explain($trigger);

@@ -38,59 +38,79 @@ use Flow\ETL\Values\Sort\SortColumn;
 
 // The verbs of DataFrame as functions, for `with()`, `to_transformation()` and PHP 8.5's pipe operator.
 
+/** `DataFrame::select()` as a `Transformation`. */
 function select(string|Reference ...$columns): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->select(...$columns));
 }
 
+/** `DataFrame::drop()` as a `Transformation`. */
 function drop(string|Reference ...$columns): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->drop(...$columns));
 }
 
+/** `DataFrame::rename()` as a `Transformation`. */
 function rename(string $from, string $to): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->rename($from, $to));
 }
 
+/** `DataFrame::renameEach()` as a `Transformation`. */
 function rename_each(RenameColumnStrategy ...$strategies): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->renameEach(...$strategies));
 }
 
-/** @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references */
+/**
+ * `DataFrame::withColumns()` as a `Transformation`.
+ *
+ * @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references
+ */
 function with_columns(array $references): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->withColumns($references));
 }
 
+/** `DataFrame::filter()` as a `Transformation`. */
 function filter(ScalarFunction $function): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->filter($function));
 }
 
-/** @param array<array-key, ScalarFunction> $functions */
+/**
+ * `DataFrame::filters()` as a `Transformation`.
+ *
+ * @param array<array-key, ScalarFunction> $functions
+ */
 function filters(array $functions): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->filters($functions));
 }
 
+/** `DataFrame::until()` as a `Transformation`. */
 function until(ScalarFunction $function): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->until($function));
 }
 
+/** `DataFrame::limit()` as a `Transformation`. */
 function limit(?int $limit): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->limit($limit));
 }
 
+/** `DataFrame::offset()` as a `Transformation`. */
 function offset(?int $offset): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->offset($offset));
 }
 
-/** @param array<array-key, string|Reference|SortColumn>|string|Reference|References|SortColumn $columns */
+/**
+ * `DataFrame::sortBy()` as a `Transformation`.
+ *
+ * @param array<array-key, string|Reference|SortColumn>|string|Reference|References|SortColumn $columns
+ */
 function sort_by(
     array|string|Reference|References|SortColumn $columns,
     ?SortAlgorithmBuilder $algorithm = null,
@@ -98,11 +118,13 @@ function sort_by(
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->sortBy($columns, $algorithm));
 }
 
+/** `DataFrame::aggregateBy()` as a `Transformation`. */
 function aggregate_by(GroupBy $groupBy, ?BucketingAlgorithmBuilder $algorithm = null): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->aggregateBy($groupBy, $algorithm));
 }
 
+/** `DataFrame::join()` as a `Transformation`. */
 function join(
     DataFrame $dataFrame,
     Expression $on,
@@ -112,87 +134,105 @@ function join(
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->join($dataFrame, $on, $type, $algorithm));
 }
 
+/** `DataFrame::joinEach()` as a `Transformation`. */
 function join_each(ExtractorFactory $factory, Expression $on, string|JoinType $type = JoinType::left): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->joinEach($factory, $on, $type));
 }
 
+/** `DataFrame::crossJoin()` as a `Transformation`. */
 function cross_join(DataFrame $dataFrame, string $prefix = ''): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->crossJoin($dataFrame, $prefix));
 }
 
+/** `DataFrame::dropDuplicates()` as a `Transformation`. */
 function drop_duplicates(string|Reference ...$columns): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->dropDuplicates(...$columns));
 }
 
+/** `DataFrame::duplicateRow()` as a `Transformation`. */
 function duplicate_row(mixed $condition, WithColumn ...$columns): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->duplicateRow($condition, ...$columns));
 }
 
+/** `DataFrame::batchSize()` as a `Transformation`. */
 function batch_size(int $size): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->batchSize($size));
 }
 
+/** `DataFrame::collect()` as a `Transformation`. */
 function collect_rows(): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->collect());
 }
 
+/** `DataFrame::batchBy()` as a `Transformation`. */
 function batch_by(string|Reference $column, ?int $minSize = null): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->batchBy($column, $minSize));
 }
 
+/** `DataFrame::repartition()` as a `Transformation`. */
 function repartition(string|Reference $column, string|Reference ...$columns): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->repartition($column, ...$columns));
 }
 
+/** `DataFrame::cache()` as a `Transformation`. */
 function cache(?string $id = null, ?int $cacheBatchSize = null, ?RowsStorage $cache = null): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->cache($id, $cacheBatchSize, $cache));
 }
 
+/** `DataFrame::match()` as a `Transformation`. */
 function match_schema(Schema $schema, ?SchemaValidator $validator = null): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->match($schema, $validator));
 }
 
+/** `DataFrame::constrain()` as a `Transformation`. */
 function constrain(Constraint $constraint, Constraint ...$constraints): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->constrain($constraint, ...$constraints));
 }
 
+/** `DataFrame::collectRefs()` as a `Transformation`. */
 function collect_refs(References $references): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->collectRefs($references));
 }
 
+/** `DataFrame::void()` as a `Transformation`. */
 function void(): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->void());
 }
 
+/** `DataFrame::onError()` as a `Transformation`. */
 function on_error(ErrorHandler $handler): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->onError($handler));
 }
 
+/** `DataFrame::with()` as a `Transformation`. */
 function with(Transformer|Transformation $transformer): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->with($transformer));
 }
 
+/** `DataFrame::write()` as a `Transformation`. */
 function write(Loader|Branch|Transactional $write): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->write($write));
 }
 
 /**
+ * `DataFrame::groupBy()` for the pipe operator, to be followed by `pivot()` or `aggregate()`.
+ *
  * @param array<array-key, string|Reference>|string|Reference|References $columns
  * @return Closure(DataFrame): GroupedDataFrame
  */
@@ -201,14 +241,18 @@ function group_by(array|string|Reference|References $columns, ?BucketingAlgorith
     return static fn(DataFrame $frame): GroupedDataFrame => $frame->groupBy($columns, $algorithm);
 }
 
-/** @return Closure(GroupedDataFrame): GroupedDataFrame */
+/**
+ * `GroupedDataFrame::pivot()` for the pipe operator.
+ *
+ * @return Closure(GroupedDataFrame): GroupedDataFrame
+ */
 function pivot(Reference $ref, PivotValues $values): Closure
 {
     return static fn(GroupedDataFrame $groups): GroupedDataFrame => $groups->pivot($ref, $values);
 }
 
 /**
- * Takes the arguments of either method: an array and an algorithm, or the aggregations one by one.
+ * `aggregate()` of a frame or of a `group_by()`: takes an array and an algorithm, or the aggregations one by one.
  *
  * @param array<array-key, AggregatingFunction>|AggregatingFunction $aggregations
  */

@@ -39,71 +39,85 @@ use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Type\Native\StringType;
 
+/** The columns of a frame, in order; their names must differ. */
 function schema(Definition ...$definitions): Schema
 {
     return new Schema(...$definitions);
 }
 
+/** A column of 64-bit integers. */
 function int_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new IntegerType(), $nullable, $metadata);
 }
 
+/** The same as `int_schema()`. */
 function integer_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new IntegerType(), $nullable, $metadata);
 }
 
+/** A column of 64-bit floats. */
 function float_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new FloatType(), $nullable, $metadata);
 }
 
+/** A column of true and false. */
 function bool_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new BooleanType(), $nullable, $metadata);
 }
 
+/** A column of text. */
 function str_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new StringType(), $nullable, $metadata);
 }
 
+/** The same as `str_schema()`. */
 function string_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new StringType(), $nullable, $metadata);
 }
 
+/** A column of bytes that are not text, and so need not be valid UTF-8. */
 function binary_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new BinaryType(), $nullable, $metadata);
 }
 
+/** A column of days, each a `DateTimeImmutable` at midnight UTC. */
 function date_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new DateType(), $nullable, $metadata);
 }
 
+/** A column of times, each a `DateInterval` with microseconds. */
 function time_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new TimeType(), $nullable, $metadata);
 }
 
+/** A column of `DateTimeZone` objects. */
 function time_zone_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new TimeZoneType(), $nullable, $metadata);
 }
 
+/** A column of `Uuid` objects. */
 function uuid_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new UuidType(), $nullable, $metadata);
 }
 
+/** A column of JSON documents, for values that have no one shape. */
 function json_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new JsonType(), $nullable, $metadata);
 }
 
+/** A column of exact numbers as numeric strings, with `$precision` digits of which `$scale` follow the point. */
 function decimal_schema(
     string $name,
     int $precision,
@@ -114,6 +128,7 @@ function decimal_schema(
     return new Definition($name, new DecimalType($precision, $scale), $nullable, $metadata);
 }
 
+/** A column of instants with microseconds, each a `DateTimeImmutable` in the column's zone. */
 function datetime_schema(
     string $name,
     bool $nullable = false,
@@ -123,21 +138,25 @@ function datetime_schema(
     return new Definition($name, new DateTimeType($zone), $nullable, $metadata);
 }
 
+/** A column of cases of the enum that `$type` names. */
 function enum_schema(string $name, string $type, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new EnumType($type), $nullable, $metadata);
 }
 
+/** A column of lists, typed by `type_list()`. */
 function list_schema(string $name, ListType $type, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, $type, $nullable, $metadata);
 }
 
+/** A column of maps, typed by `type_map()`. */
 function map_schema(string $name, MapType $type, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, $type, $nullable, $metadata);
 }
 
+/** A column of arrays with fixed fields, typed by `type_structure()`. */
 function structure_schema(
     string $name,
     StructureType $type,
@@ -147,17 +166,23 @@ function structure_schema(
     return new Definition($name, $type, $nullable, $metadata);
 }
 
+/** A column that holds only nulls. */
 function null_schema(string $name, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new NullType(), true, $metadata);
 }
 
-/** @param array<string, mixed> $metadata */
+/**
+ * Your own notes on a column, by name.
+ *
+ * @param array<string, mixed> $metadata
+ */
 function schema_metadata(array $metadata = []): Metadata
 {
     return Metadata::fromArray($metadata);
 }
 
+/** A column of any type; an optional type makes it nullable. */
 function definition_from_type(
     string|Reference $ref,
     Type $type,
@@ -167,12 +192,17 @@ function definition_from_type(
     return new Definition(is_string($ref) ? $ref : $ref->name(), $type, $nullable, $metadata);
 }
 
-/** @param array<string, mixed> $definition */
+/**
+ * Restores a column from what its `normalize()` gave.
+ *
+ * @param array<string, mixed> $definition
+ */
 function definition_from_array(array $definition): Definition
 {
     return Definition::fromArray($definition);
 }
 
+/** A schema as JSON that `schema_from_json()` reads back. */
 function schema_to_json(Schema $schema, bool $pretty = false): string
 {
     return json_encode(
@@ -181,6 +211,7 @@ function schema_to_json(Schema $schema, bool $pretty = false): string
     );
 }
 
+/** Restores a schema from what `schema_to_json()` gave. */
 function schema_from_json(string $schema): Schema
 {
     /** @var mixed $definitions */
@@ -193,11 +224,13 @@ function schema_from_json(string $schema): Schema
         );
 }
 
+/** A schema as the tree that `printSchema()` prints. */
 function schema_to_ascii(Schema $schema, ?SchemaFormatter $formatter = null): string
 {
     return ($formatter ?? new ASCIISchemaFormatter())->format($schema);
 }
 
+/** The PHP code that builds this schema, for declaring one that was inferred. */
 function schema_to_php(
     Schema $schema,
     ValueFormatter $valueFormatter = new ValueFormatter(),
@@ -206,12 +239,17 @@ function schema_to_php(
     return (new PHPSchemaFormatter($valueFormatter, $typeFormatter))->format($schema);
 }
 
+/** Starts the options for a reader's `inferSchema()`, such as how many rows to sample. */
 function infer_schema(): SchemaInferenceBuilder
 {
     return new SchemaInferenceBuilder();
 }
 
-/** @param array<array-key, mixed> $data a list of rows, or one row */
+/**
+ * Builds a batch from a list of rows, or from one row, casting each value to its column's type.
+ *
+ * @param array<array-key, mixed> $data a list of rows, or one row
+ */
 function array_to_rows(array $data, Schema $schema, Backend $backend = new AdaptiveBackend()): Rows
 {
     $rows = array_values(array_filter($data, is_array(...)));

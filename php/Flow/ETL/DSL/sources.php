@@ -23,6 +23,8 @@ function from_all(Extractor ...$extractors): ChainExtractor
 }
 
 /**
+ * Reads what `cache()` stored under the id, or else the fallback.
+ *
  * @param bool $clear whether to delete the entry once it has been read to its end
  * @param ?RowsStorage $cache null for that of the config
  */
@@ -35,11 +37,13 @@ function from_cache(
     return new CacheExtractor($id, $fallback_extractor, $clear, $cache);
 }
 
+/** Reads the rows that a `Memory` holds. */
 function from_memory(Memory $memory): MemoryExtractor
 {
     return new MemoryExtractor($memory);
 }
 
+/** Adds every row to a `Memory`. */
 function to_memory(Memory $memory): MemoryLoader
 {
     return new MemoryLoader($memory);
@@ -55,7 +59,11 @@ function from_sequence_number(
     return SequenceExtractor::numbers($column_name, $start, $end, $step);
 }
 
-/** @param int $options those of DatePeriod, which leaves `$end` out by default */
+/**
+ * The moments from `$start` to `$end`, one interval apart, as `DatePeriod` gives them.
+ *
+ * @param int $options those of DatePeriod, which leaves `$end` out by default
+ */
 function from_sequence_date_period(
     string $column_name,
     DateTimeInterface $start,
@@ -66,7 +74,11 @@ function from_sequence_date_period(
     return new SequenceExtractor($column_name, new DateSequence($start, $interval, $end, $options));
 }
 
-/** @param int $recurrences how many moments follow the start, as in DatePeriod */
+/**
+ * `$start` and that many moments after it, one interval apart.
+ *
+ * @param int $recurrences how many moments follow the start, as in DatePeriod
+ */
 function from_sequence_date_period_recurrences(
     string $column_name,
     DateTimeInterface $start,

@@ -31,23 +31,31 @@ function to_transformation(Transformer|Transformation $transformer, Loader|Branc
     return new Branch($transformer, $write);
 }
 
+/** For `with()`: adds a column that numbers the rows. */
 function add_row_index(string $column = 'index', StartFrom $startFrom = StartFrom::ZERO): Transformation
 {
     return with(new AddRowIndexTransformer($column, $startFrom));
 }
 
-/** @param array<array-key, string|Reference> $columns */
+/**
+ * For `with()`: replaces every value of these columns, null too, by a fixed text.
+ *
+ * @param array<array-key, string|Reference> $columns
+ */
 function mask_columns(array $columns = [], string $mask = '******'): MaskColumns
 {
     return new MaskColumns($columns, $mask);
 }
 
+/** Has `renameEach()` respell every name, such as in snake case. */
 function rename_style(StringStyles $style): RenameCaseStrategy
 {
     return new RenameCaseStrategy($style);
 }
 
 /**
+ * Has `renameEach()` replace parts of every name, as `str_replace()` does.
+ *
  * @param string|list<string> $search
  * @param string|list<string> $replace
  */
@@ -56,7 +64,11 @@ function rename_replace(string|array $search, string|array $replace): RenameRepl
     return new RenameReplaceStrategy($search, $replace);
 }
 
-/** @param array<array-key, string> $renames new name by old name */
+/**
+ * Has `renameEach()` rename the columns that are keys of the array.
+ *
+ * @param array<array-key, string> $renames new name by old name
+ */
 function rename_map(array $renames): RenameMapStrategy
 {
     return new RenameMapStrategy($renames);

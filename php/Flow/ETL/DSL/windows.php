@@ -18,19 +18,19 @@ function window(): Window
     return new Window();
 }
 
-/** Counts from 1. Ties keep their input order. */
+/** Numbers a partition's rows from 1; ties keep their input order. */
 function row_number(): WindowFunction
 {
     return new WindowCall(WindowKind::RowNumber);
 }
 
-/** Ties share a rank and leave a gap after them: 1, 1, 3. */
+/** The rank in the window's order, where ties share one and leave a gap after them: 1, 1, 3. */
 function rank(): WindowFunction
 {
     return new WindowCall(WindowKind::Rank);
 }
 
-/** Ties share a rank and leave no gap: 1, 1, 2. */
+/** The rank in the window's order, where ties share one and leave no gap: 1, 1, 2. */
 function dense_rank(): WindowFunction
 {
     return new WindowCall(WindowKind::DenseRank);
@@ -58,26 +58,31 @@ function lead(string|ScalarFunction $ref, int $offset = 1, mixed $default = null
     );
 }
 
+/** For `rowsBetween()`: the partition's first row. */
 function unbounded_preceding(): FrameBound
 {
     return FrameBound::unboundedPreceding();
 }
 
+/** For `rowsBetween()`: that many rows before the current one. */
 function preceding(int $offset): FrameBound
 {
     return FrameBound::preceding($offset);
 }
 
+/** For `rowsBetween()`: the current row, without its ties. */
 function current_row(): FrameBound
 {
     return FrameBound::currentRow();
 }
 
+/** For `rowsBetween()`: that many rows after the current one. */
 function following(int $offset): FrameBound
 {
     return FrameBound::following($offset);
 }
 
+/** For `rowsBetween()`: the partition's last row. */
 function unbounded_following(): FrameBound
 {
     return FrameBound::unboundedFollowing();

@@ -9,7 +9,7 @@ use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 
-/** Reduces the rows of each group to one value. */
+/** Reduces the rows of each group to one value. Only the library implements it. */
 interface AggregatingFunction
 {
     /** The column that is read; null if only the rows themselves count. */

@@ -12,12 +12,8 @@ use Flow\Types\Type;
 use Flow\Types\Types;
 
 /**
- * The base of the library's own functions, which work on physical values.
- *
- * A new function is a subclass with `returns()` and `evaluate()`, plus `settle()` if it checks or converts
- * its operands, and one method in ScalarFunctionChain or one function in the DSL.
- *
- * @internal
+ * An expression that the library has built, with the methods that build a larger one from it. Only the library extends
+ * this class: a function of your own implements ScalarFunction.
  */
 abstract class BuiltinFunction implements ScalarFunction
 {
@@ -27,20 +23,29 @@ abstract class BuiltinFunction implements ScalarFunction
     protected int $depth = 0;
 
     /**
-     * Physical values for at least `$batch->count` rows. A bad row is reported to the batch, never thrown,
-     * which lowers that count: read it only after evaluating the operands.
+     * Physical values for at least `$batch->count` rows. A bad row is reported to the batch, never thrown, which lowers
+     * that count: read it only after evaluating the operands.
      *
+     * @internal
      * @return list<mixed>
      */
     abstract public function evaluate(Batch $batch): array;
 
-    /** Called once the children are bound: checks their types and returns what will run, with casts in place. */
+    /**
+     * Called once the children are bound: checks their types and returns what will run, with casts in place.
+     *
+     * @internal
+     */
     public function settle(): ScalarFunction
     {
         return $this;
     }
 
-    /** Whether some row can make this very node fail. The optimizer keeps such a node behind what guards it. */
+    /**
+     * Whether some row can make this very node fail. The optimizer keeps such a node behind what guards it.
+     *
+     * @internal
+     */
     public function canFail(): bool
     {
         return false;

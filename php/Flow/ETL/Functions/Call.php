@@ -16,7 +16,11 @@ use Flow\Types\Types;
 use ReflectionFunction;
 use Throwable;
 
-/** Runs a PHP callback once for each row that needs it. What the callback throws reaches the caller as it is. */
+/**
+ * Runs a PHP callback once for each row that needs it. What the callback throws reaches the caller as it is.
+ *
+ * @internal
+ */
 final class Call extends BuiltinFunction
 {
     /** @param array<array-key, mixed> $arguments functions, or constants of any type; string keys are parameter names */

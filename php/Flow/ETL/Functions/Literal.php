@@ -15,12 +15,19 @@ use Flow\Types\Types;
 use Stringable;
 use UnitEnum;
 
+/** What `lit()` returns: the same value in every row. */
 final class Literal extends BuiltinFunction
 {
-    /** The planner fills in `$type`, which is bare, and `$physical`. Until then the value can be anything, such as a callable. */
+    /**
+     * The planner fills in `$type`, which is bare, and `$physical`. Until then the value can be anything, such as a
+     * callable.
+     *
+     * @internal
+     */
     public function __construct(
         public readonly mixed $value,
         private readonly ?Type $type = null,
+        /** @internal */
         public readonly mixed $physical = null,
     ) {}
 

@@ -21,11 +21,14 @@ final class PivotValues
      * @param ?int $discoverUpTo set if the values are yet to be found in the data
      */
     private function __construct(
+        /** @internal */
         public readonly array $names,
         private readonly ?array $physicals = null,
+        /** @internal */
         public readonly ?int $discoverUpTo = null,
     ) {}
 
+    /** @internal */
     public static function declared(int|string ...$values): self
     {
         $names = array_map(strval(...), array_values($values));
@@ -43,6 +46,7 @@ final class PivotValues
             : new self($names);
     }
 
+    /** @internal */
     public static function discovered(int $maxValues): self
     {
         return (

@@ -18,6 +18,8 @@ use Throwable;
  * unless its parameter takes null. The closure refuses a value by throwing.
  *
  * The families (Text, Numbers, Dates and so on) define these. Native kernels go by `$name`.
+ *
+ * @internal
  */
 final class RowFunction extends BuiltinFunction
 {

@@ -19,11 +19,14 @@ final class Window
      * @param list<SortColumn> $order
      */
     public function __construct(
+        /** @internal */
         public readonly array $partitions = [],
+        /** @internal */
         public readonly array $order = [],
         private readonly ?Frame $frame = null,
     ) {}
 
+    /** Has a function see only the rows with the same values in these columns. */
     public function partitionBy(string|Reference $ref, string|Reference ...$refs): self
     {
         $partitions = array_map(static fn(string|Reference $column): string => ColumnReference::of($column)->to(), [
@@ -34,7 +37,7 @@ final class Window
         return new self($partitions, $this->order, $this->frame);
     }
 
-    /** A bare column sorts ascending, with nulls first. */
+    /** Orders each partition; a bare column sorts ascending, with nulls first. */
     public function orderBy(string|Reference|SortColumn $column, string|Reference|SortColumn ...$columns): self
     {
         $order = array_map(

@@ -21,6 +21,7 @@ trait AlgorithmOptions
     /** @var array<'sort'|'join'|'groupBy'|'repartition', AlgorithmBuilder> */
     private array $algorithms = [];
 
+    /** The algorithm of every `sortBy()` that is given none. */
     public function sort(SortAlgorithmBuilder $algorithm): static
     {
         $this->algorithms['sort'] = $algorithm;
@@ -28,6 +29,7 @@ trait AlgorithmOptions
         return $this;
     }
 
+    /** The algorithm of every join that is given none. */
     public function join(JoinAlgorithmBuilder $algorithm): static
     {
         $this->algorithms['join'] = $algorithm;
@@ -35,6 +37,7 @@ trait AlgorithmOptions
         return $this;
     }
 
+    /** The algorithm of `dropDuplicates()`, and of every `groupBy()` that is given none. */
     public function groupBy(BucketingAlgorithmBuilder $algorithm): static
     {
         $this->algorithms['groupBy'] = $algorithm;
@@ -42,6 +45,7 @@ trait AlgorithmOptions
         return $this;
     }
 
+    /** The algorithm of `repartition()` and of windows. */
     public function repartition(BucketingAlgorithmBuilder $algorithm): static
     {
         $this->algorithms['repartition'] = $algorithm;

@@ -11,6 +11,7 @@ use Flow\ETL\Runtime\Config;
 use Flow\ETL\Values\Column\AdaptiveBackend;
 use Flow\ETL\Values\Column\Backend;
 
+/** What `config_builder()` returns. Its methods change it and return it. */
 final class ConfigBuilder
 {
     use AlgorithmOptions;
@@ -24,6 +25,7 @@ final class ConfigBuilder
     private ?int $memoryBytes = null;
     private ?int $morselRows = null;
 
+    /** The id that `cache()` uses when it is given none; random by default. */
     public function id(string $id): self
     {
         $this->id = $id;
@@ -31,6 +33,7 @@ final class ConfigBuilder
         return $this;
     }
 
+    /** A name for your own code to read from the config; `flow_dataframe` by default. */
     public function name(string $name): self
     {
         $this->name = $name;
@@ -38,6 +41,7 @@ final class ConfigBuilder
         return $this;
     }
 
+    /** What runs the frame; by default the extension if it is loaded, and otherwise PHP. */
     public function backend(Backend $backend): self
     {
         $this->backend = $backend;
@@ -45,6 +49,7 @@ final class ConfigBuilder
         return $this;
     }
 
+    /** The rules that rewrite a plan; `new Optimizer()` has none. */
     public function optimizer(Optimizer $optimizer): self
     {
         $this->optimizer = $optimizer;
@@ -85,6 +90,7 @@ final class ConfigBuilder
         return $this;
     }
 
+    /** Puts every option back to its default. */
     public function reset(): self
     {
         $this->id = null;
@@ -100,6 +106,7 @@ final class ConfigBuilder
         return $this;
     }
 
+    /** The settings as they are now, with the defaults from the environment filled in. */
     public function build(): Config
     {
         $resources = new Resources($this->threads, $this->memoryBytes, $this->morselRows);

@@ -57,7 +57,11 @@ trait ReportAndCacheOptions
         return $this;
     }
 
-    /** @param object $clocks a PSR-20 clock, which tells a report when its run started and finished */
+    /**
+     * The clock that tells a report when its run started and finished.
+     *
+     * @param object $clocks a PSR-20 clock, which tells a report when its run started and finished
+     */
     public function clock(object $clocks): static
     {
         if (!method_exists($clocks, 'now')) {

@@ -11,14 +11,13 @@ use Flow\ETL\API\Transformation;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\AggregatingFunction;
 
-/**
- * What the function `aggregate()` returns. It follows a frame or a `group_by()`.
- *
- * @internal
- */
+/** What the function `aggregate()` returns. It follows a frame or a `group_by()`. */
 final class Aggregation implements Transformation
 {
-    /** @param list<AggregatingFunction> $aggregations */
+    /**
+     * @internal
+     * @param list<AggregatingFunction> $aggregations
+     */
     public function __construct(
         private readonly array $aggregations,
         private readonly ?BucketingAlgorithmBuilder $algorithm,

@@ -14,7 +14,9 @@ use Flow\ETL\Values\Schema\Definition;
 final class WithColumn implements Transformation
 {
     public function __construct(
+        /** @internal */
         public readonly string|Definition $name,
+        /** @internal */
         public readonly ScalarFunction|WindowFunction $function,
     ) {}
 

@@ -26,6 +26,7 @@ trait CheckVerbs
         return $this->then(new Validate($schema, $validator ?? new StrictValidator()));
     }
 
+    /** Fails at the first row that violates a constraint, such as `constraint_unique()`. */
     public function constrain(Constraint $constraint, Constraint ...$constraints): DataFrame
     {
         return $this->then(new Constrain([$constraint, ...array_values($constraints)]));

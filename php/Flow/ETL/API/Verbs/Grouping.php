@@ -32,6 +32,7 @@ trait Grouping
     /** @param 'sort'|'join'|'groupBy'|'repartition' $verb */
     abstract private function budget(string $verb, ?AlgorithmBuilder $algorithm = null): Budget;
 
+    /** Groups and aggregates as a `GroupBy` says. */
     public function aggregateBy(GroupBy $groupBy, ?BucketingAlgorithmBuilder $algorithm = null): DataFrame
     {
         return $groupBy->finish($this->groupBy($groupBy->columns, $algorithm));

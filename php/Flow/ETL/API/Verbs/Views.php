@@ -19,7 +19,11 @@ use Generator;
  */
 trait Views
 {
-    /** @return Generator<int, list<array<array-key, mixed>>> */
+    /**
+     * Yields each batch as a list of rows.
+     *
+     * @return Generator<int, list<array<array-key, mixed>>>
+     */
     public function getAsArray(): Generator
     {
         foreach ($this->get() as $rows) {
@@ -27,7 +31,11 @@ trait Views
         }
     }
 
-    /** @return Generator<int, array<array-key, mixed>> */
+    /**
+     * Yields each row as an array.
+     *
+     * @return Generator<int, array<array-key, mixed>>
+     */
     public function getEachAsArray(): Generator
     {
         foreach ($this->get() as $rows) {
@@ -37,6 +45,7 @@ trait Views
         }
     }
 
+    /** The first rows as a table, with cells cut to `$truncate` characters. */
     public function display(
         int $limit = 20,
         int|bool $truncate = 20,
@@ -45,6 +54,7 @@ trait Views
         return $formatter->format($this->fetch($limit), $truncate);
     }
 
+    /** Prints what `display()` returns; a null limit prints every row. */
     public function printRows(
         ?int $limit = 20,
         int|bool $truncate = 20,
@@ -53,6 +63,7 @@ trait Views
         echo $formatter->format($this->fetch($limit), $truncate);
     }
 
+    /** Prints the columns and their types. */
     public function printSchema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): void
     {
         echo $formatter->format($this->schema());

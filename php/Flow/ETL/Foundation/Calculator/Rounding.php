@@ -20,6 +20,7 @@ enum Rounding implements RoundingRule
     case HALF_FLOOR;
     case HALF_EVEN;
 
+    /** @internal */
     public function roundsAwayFromZero(bool $negative, int $versusHalf, bool $odd): bool
     {
         return match ($this) {

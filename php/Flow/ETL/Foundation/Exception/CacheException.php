@@ -8,6 +8,7 @@ use Throwable;
 
 final class CacheException extends RuntimeException
 {
+    /** @internal */
     public static function missing(string $id): self
     {
         return new self(
@@ -15,6 +16,7 @@ final class CacheException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function damaged(string $path, string $reason, ?Throwable $previous = null): self
     {
         return new self(
@@ -23,6 +25,7 @@ final class CacheException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function unknownVersion(string $path, int $version, int $known): self
     {
         return new self(
@@ -30,6 +33,7 @@ final class CacheException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function notPrivate(string $directory): self
     {
         return new self(

@@ -9,7 +9,10 @@ use Throwable;
 /** A column, or one value in it, does not fit its definition. */
 final class ColumnMismatchException extends InvalidArgumentException
 {
-    /** @param ?int $rowIndex counts from 0; null when the whole column is at fault */
+    /**
+     * @internal
+     * @param ?int $rowIndex counts from 0; null when the whole column is at fault
+     */
     public function __construct(
         string $message,
         public readonly ?int $rowIndex = null,
@@ -18,6 +21,7 @@ final class ColumnMismatchException extends InvalidArgumentException
         parent::__construct($message, 0, $previous);
     }
 
+    /** @internal */
     public static function uncastable(string $column, int $rowIndex, Throwable $cause): self
     {
         return new self(
@@ -32,6 +36,7 @@ final class ColumnMismatchException extends InvalidArgumentException
         );
     }
 
+    /** @internal */
     public static function unexpectedNull(string $column, int $rowIndex): self
     {
         return new self(
@@ -44,7 +49,11 @@ final class ColumnMismatchException extends InvalidArgumentException
         );
     }
 
-    /** The same error after a sentence of context, with its row counted in the whole input instead of in a batch. */
+    /**
+     * The same error after a sentence of context, with its row counted in the whole input instead of in a batch.
+     *
+     * @internal
+     */
     public function locatedAt(string $context, int $rowIndex): self
     {
         $message = str_replace("\", row {$this->rowIndex}: ", "\", row {$rowIndex}: ", $this->getMessage());
@@ -52,6 +61,7 @@ final class ColumnMismatchException extends InvalidArgumentException
         return new self("{$context} {$message}", $this->rowIndex === null ? null : $rowIndex, $this->getPrevious());
     }
 
+    /** @internal */
     public static function wrongType(string $column, string $expected, string $actual): self
     {
         return new self(sprintf(
@@ -62,6 +72,7 @@ final class ColumnMismatchException extends InvalidArgumentException
         ));
     }
 
+    /** @internal */
     public static function wrongLength(string $column, int $expected, int $actual): self
     {
         return new self(sprintf('Column "%s" has %d values for %d rows.', $column, $actual, $expected));

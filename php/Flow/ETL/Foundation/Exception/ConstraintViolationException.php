@@ -6,7 +6,10 @@ namespace Flow\ETL\Foundation\Exception;
 
 final class ConstraintViolationException extends RuntimeException
 {
-    /** @param int $rowIndex position in the whole input of `constrain()`, from 0 */
+    /**
+     * @internal
+     * @param int $rowIndex position in the whole input of `constrain()`, from 0
+     */
     public function __construct(
         public readonly string $constraint,
         public readonly string $violation,

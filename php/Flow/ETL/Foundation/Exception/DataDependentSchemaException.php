@@ -6,6 +6,7 @@ namespace Flow\ETL\Foundation\Exception;
 
 final class DataDependentSchemaException extends RuntimeException
 {
+    /** @internal */
     public static function joinEach(): self
     {
         return new self(

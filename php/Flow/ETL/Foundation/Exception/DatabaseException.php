@@ -9,11 +9,13 @@ use Throwable;
 /** Rows cannot be read from a database, or written to it, without harm. The driver's own errors keep their class. */
 final class DatabaseException extends RuntimeException
 {
+    /** @internal */
     public static function rolledBack(): self
     {
         return new self('The transaction was rolled back, because one of its writes failed. No table has changed.');
     }
 
+    /** @internal */
     public static function unreadable(string $column, int $rowIndex, Throwable $cause): self
     {
         return new self(
@@ -28,11 +30,13 @@ final class DatabaseException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function repeatedColumn(): self
     {
         return new self('Two columns of the query have the same name. Rename one with AS.');
     }
 
+    /** @internal */
     public static function nullKey(): self
     {
         return new self(
@@ -40,6 +44,7 @@ final class DatabaseException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function repeatedKey(): self
     {
         return new self(
@@ -47,6 +52,7 @@ final class DatabaseException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function zeroByte(string $column): self
     {
         return new self(sprintf(

@@ -7,6 +7,7 @@ namespace Flow\ETL\Foundation\Exception;
 /** The path given to a file loader does not fit the loader's settings or its rows. */
 final class DestinationPathException extends InvalidArgumentException
 {
+    /** @internal */
     public static function hasGlob(string $uri): self
     {
         return new self(sprintf(
@@ -15,11 +16,13 @@ final class DestinationPathException extends InvalidArgumentException
         ));
     }
 
+    /** @internal */
     public static function lacksExtension(string $uri): self
     {
         return new self(sprintf('Destination path "%s" must end in a file name with an extension.', $uri));
     }
 
+    /** @internal */
     public static function lacksPart(string $uri): self
     {
         return new self(sprintf(
@@ -28,6 +31,7 @@ final class DestinationPathException extends InvalidArgumentException
         ));
     }
 
+    /** @internal */
     public static function noColumnLeft(string $uri): self
     {
         return new self(sprintf(
@@ -37,11 +41,13 @@ final class DestinationPathException extends InvalidArgumentException
         ));
     }
 
+    /** @internal */
     public static function partInDirectory(string $uri): self
     {
         return new self(sprintf('In destination path "%s", {part} may only be in the file name.', $uri));
     }
 
+    /** @internal */
     public static function reservedColumn(string $uri): self
     {
         return new self(sprintf(
@@ -50,7 +56,10 @@ final class DestinationPathException extends InvalidArgumentException
         ));
     }
 
-    /** @param list<string> $columns */
+    /**
+     * @internal
+     * @param list<string> $columns
+     */
     public static function unknownPlaceholder(string $uri, string $placeholder, array $columns): self
     {
         return new self(sprintf(

@@ -18,6 +18,7 @@ final class EvaluationException extends RuntimeException
         parent::__construct($rowIndex === null ? $reason : "Row {$rowIndex}: {$reason}", previous: $previous);
     }
 
+    /** @internal */
     public static function sumOverflow(string $column, string $type): self
     {
         return new self(

@@ -12,6 +12,7 @@ final class InferredSchemaException extends RuntimeException
     /** @internal */
     public bool $isEmptySource = false;
 
+    /** @internal */
     public static function emptySource(string $source): self
     {
         $exception = new self(sprintf(
@@ -23,6 +24,7 @@ final class InferredSchemaException extends RuntimeException
         return $exception;
     }
 
+    /** @internal */
     public static function misfit(string $column, int $rowIndex, string $value, string $type): self
     {
         return new self(sprintf(
@@ -35,6 +37,7 @@ final class InferredSchemaException extends RuntimeException
         ));
     }
 
+    /** @internal */
     public static function unseenColumn(string $column, int $rowIndex): self
     {
         return new self(sprintf(

@@ -7,7 +7,10 @@ namespace Flow\ETL\Foundation\Exception;
 /** Spilling cannot help, because what has to be in memory at once is more than the budget. */
 final class MemoryBudgetException extends RuntimeException
 {
-    /** @param string $what such as "The rows of one repartition() key" */
+    /**
+     * @internal
+     * @param string $what such as "The rows of one repartition() key"
+     */
     public static function cannotFit(string $what, int $bytes): self
     {
         return new self(sprintf(

@@ -8,7 +8,10 @@ final class SchemaDefinitionNotFoundException extends InvalidArgumentException
 {
     private const MOST_LISTED = 20;
 
-    /** @param list<string> $available */
+    /**
+     * @internal
+     * @param list<string> $available
+     */
     public static function named(string $name, array $available): self
     {
         return new self(sprintf(

@@ -7,7 +7,10 @@ namespace Flow\ETL\Foundation\Exception;
 /** What `match()` throws. */
 final class SchemaValidationException extends RuntimeException
 {
-    /** @param list<string> $differences */
+    /**
+     * @internal
+     * @param list<string> $differences
+     */
     public static function refused(string $validator, array $differences): self
     {
         $lines = array_map(static fn(string $difference): string => "\n- {$difference}", $differences);
@@ -15,6 +18,7 @@ final class SchemaValidationException extends RuntimeException
         return new self("Schema validation failed with {$validator}." . implode('', $lines));
     }
 
+    /** @internal */
     public static function unexpectedNull(string $column, int $rowIndex): self
     {
         return new self(

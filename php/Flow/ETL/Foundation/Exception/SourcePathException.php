@@ -9,7 +9,10 @@ use Throwable;
 /** The path given to a file source does not lead to readable data. */
 final class SourcePathException extends InvalidArgumentException
 {
-    /** @param list<string> $extensions */
+    /**
+     * @internal
+     * @param list<string> $extensions
+     */
     public static function emptyDirectory(string $uri, array $extensions): self
     {
         return new self(sprintf(
@@ -19,11 +22,13 @@ final class SourcePathException extends InvalidArgumentException
         ));
     }
 
+    /** @internal */
     public static function missingFile(string $uri): self
     {
         return new self(sprintf('No file matches "%s": the path does not exist.', $uri));
     }
 
+    /** @internal */
     public static function unfitPartition(
         string $path,
         string $column,
@@ -44,6 +49,7 @@ final class SourcePathException extends InvalidArgumentException
         );
     }
 
+    /** @internal */
     public static function unmatchedPattern(string $uri): self
     {
         return new self(sprintf(

@@ -7,6 +7,7 @@ namespace Flow\ETL\Foundation\Exception;
 /** A stream, an archive or an encoded text cannot be read or written. */
 final class StreamException extends RuntimeException
 {
+    /** @internal */
     public static function alreadyRead(string $uri): self
     {
         return new self(
@@ -15,6 +16,7 @@ final class StreamException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function damagedArchive(string $uri, string $format, string $reason): InvalidFileFormatException
     {
         return new InvalidFileFormatException(
@@ -22,6 +24,7 @@ final class StreamException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function invalidText(string $uri, string $encoding, int $line, string $bytes): self
     {
         $hex = implode(' ', str_split(strtoupper(bin2hex($bytes)), 2));
@@ -32,6 +35,7 @@ final class StreamException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function needsExtension(string $uri): self
     {
         return new self(
@@ -39,11 +43,13 @@ final class StreamException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function needsZlib(string $uri): self
     {
         return new self("\"{$uri}\" needs gzip. Load PHP's zlib extension, or the flow_php extension.");
     }
 
+    /** @internal */
     public static function notAStream(mixed $given): InvalidArgumentException
     {
         return new InvalidArgumentException(
@@ -51,6 +57,7 @@ final class StreamException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function oneFileOnly(string $uri): InvalidArgumentException
     {
         return new InvalidArgumentException(
@@ -59,6 +66,7 @@ final class StreamException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function unknownByteOrder(string $uri, string $encoding): self
     {
         return new self(
@@ -67,6 +75,7 @@ final class StreamException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function unknownEncoding(string $name): InvalidArgumentException
     {
         return new InvalidArgumentException(

@@ -6,6 +6,7 @@ namespace Flow\ETL\Foundation\Exception;
 
 final class UnsupportedUnionTypeException extends InvalidArgumentException
 {
+    /** @internal */
     public static function of(string $type): self
     {
         return new self(sprintf(

@@ -8,6 +8,7 @@ use Throwable;
 
 final class WriteException extends RuntimeException
 {
+    /** @internal */
     public static function alreadyExists(string $uri): self
     {
         return new self(sprintf(
@@ -17,6 +18,7 @@ final class WriteException extends RuntimeException
         ));
     }
 
+    /** @internal */
     public static function twoLoaders(string $path): self
     {
         return new self(
@@ -25,6 +27,7 @@ final class WriteException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function differsOnlyInCase(string $path): self
     {
         return new self(sprintf(
@@ -34,11 +37,13 @@ final class WriteException extends RuntimeException
         ));
     }
 
+    /** @internal */
     public static function failed(string $uri, Throwable $cause): self
     {
         return new self(sprintf('Writing "%s" failed. %s', $uri, $cause->getMessage()), previous: $cause);
     }
 
+    /** @internal */
     public static function sharedPath(string $path): self
     {
         return new self(sprintf(

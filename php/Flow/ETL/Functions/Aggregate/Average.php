@@ -19,6 +19,7 @@ use Flow\Types\Type;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Value\Decimals;
 
+/** @internal */
 final class Average extends ColumnAggregate implements WindowFunction
 {
     /** @param bool $exact floats are added as the decimals that they print as */

@@ -11,7 +11,11 @@ use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;
 
-/** All values of a group, nulls included, in input order. */
+/**
+ * All values of a group, nulls included, in input order.
+ *
+ * @internal
+ */
 final class Collect extends ColumnAggregate
 {
     public function accumulator(Schema $input): Accumulator

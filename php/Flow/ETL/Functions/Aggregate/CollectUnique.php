@@ -13,7 +13,11 @@ use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;
 
-/** The distinct values of a group, a null included, in order of first appearance. */
+/**
+ * The distinct values of a group, a null included, in order of first appearance.
+ *
+ * @internal
+ */
 final class CollectUnique extends ColumnAggregate
 {
     public function accumulator(Schema $input): Accumulator

@@ -16,7 +16,11 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Native\IntegerType;
 
-/** Counts the values that are not null or, without a column, the rows. */
+/**
+ * Counts the values that are not null or, without a column, the rows.
+ *
+ * @internal
+ */
 final class Count implements AggregatingFunction, WindowFunction
 {
     public function __construct(

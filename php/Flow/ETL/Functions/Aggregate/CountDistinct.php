@@ -13,7 +13,11 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Native\IntegerType;
 
-/** Counts the distinct values that are not null. */
+/**
+ * Counts the distinct values that are not null.
+ *
+ * @internal
+ */
 final class CountDistinct implements AggregatingFunction
 {
     public function __construct(

@@ -11,6 +11,7 @@ use Flow\ETL\Kernels\Accumulator\Edge;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 
+/** @internal */
 final class First extends ColumnAggregate
 {
     public function accumulator(Schema $input): Accumulator

@@ -11,7 +11,11 @@ use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\FloatType;
 
-/** The middle value, or the mean of the two middle ones. */
+/**
+ * The middle value, or the mean of the two middle ones.
+ *
+ * @internal
+ */
 final class Median extends ColumnAggregate
 {
     public function accumulator(Schema $input): Accumulator

@@ -15,6 +15,7 @@ use Flow\ETL\Kernels\Accumulator\Extreme;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 
+/** @internal */
 final class Min extends ColumnAggregate implements WindowFunction
 {
     public function over(Window $window): WindowFunction

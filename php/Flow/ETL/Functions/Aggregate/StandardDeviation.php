@@ -11,7 +11,11 @@ use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\FloatType;
 
-/** The sample standard deviation, which is null for fewer than two values. */
+/**
+ * The sample standard deviation, which is null for fewer than two values.
+ *
+ * @internal
+ */
 final class StandardDeviation extends ColumnAggregate
 {
     public function accumulator(Schema $input): Accumulator

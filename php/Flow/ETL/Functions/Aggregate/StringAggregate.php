@@ -16,7 +16,11 @@ use Flow\ETL\Values\SortOrder;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\StringType;
 
-/** Joins the texts of a group, skipping nulls. */
+/**
+ * Joins the texts of a group, skipping nulls.
+ *
+ * @internal
+ */
 final class StringAggregate extends ColumnAggregate
 {
     /** @param ?SortOrder $sort by bytes; null keeps the input order */

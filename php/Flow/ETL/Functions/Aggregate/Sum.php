@@ -20,6 +20,7 @@ use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
 
+/** @internal */
 final class Sum extends ColumnAggregate implements WindowFunction
 {
     /** @param bool $exact floats are added as the decimals that they print as */

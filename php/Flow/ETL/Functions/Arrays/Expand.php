@@ -15,7 +15,11 @@ use Flow\Types\Type;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Native\StringType;
 
-/** Stands for each element of a container in turn. The step that holds it emits a row for every one. */
+/**
+ * Stands for each element of a container in turn. The step that holds it emits a row for every one.
+ *
+ * @internal
+ */
 final class Expand extends BuiltinFunction
 {
     public function __construct(

@@ -19,7 +19,11 @@ use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Value\Json;
 
-/** Applies a function to every item of a container. The function sees one column, `element`, and none of the row's. */
+/**
+ * Applies a function to every item of a container. The function sees one column, `element`, and none of the row's.
+ *
+ * @internal
+ */
 final class OnEach extends BuiltinFunction
 {
     public function __construct(

@@ -13,7 +13,11 @@ use Flow\Types\Type;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Types;
 
-/** A container read as a structure of the declared columns, which `withColumn()` spreads into a column each. */
+/**
+ * A container read as a structure of the declared columns, which `withColumn()` spreads into a column each.
+ *
+ * @internal
+ */
 final class Unpack extends BuiltinFunction
 {
     public function __construct(

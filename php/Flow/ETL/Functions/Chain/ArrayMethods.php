@@ -12,7 +12,7 @@ use Flow\ETL\Functions\Arrays\OnEach;
 use Flow\ETL\Functions\Arrays\Rearranging;
 use Flow\ETL\Functions\Arrays\Unpack;
 use Flow\ETL\Functions\ArraySort\Sort;
-use Flow\ETL\Functions\RowFunction;
+use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\Schema;
 
@@ -22,85 +22,103 @@ use Flow\ETL\Values\Schema;
  */
 trait ArrayMethods
 {
-    /** The path is dotted. A step that starts with `?` may be missing. */
-    public function arrayGet(string $path): RowFunction
+    /** The value at a dotted path, in which a step that starts with `?` may be missing. */
+    public function arrayGet(string $path): BuiltinFunction
     {
         return Access::get($this, $path);
     }
 
-    /** @param ScalarFunction|array<array-key, mixed> $keys */
-    public function arrayGetCollection(ScalarFunction|array $keys): RowFunction
+    /**
+     * Only these keys of every item, with null for a missing one.
+     *
+     * @param ScalarFunction|array<array-key, mixed> $keys
+     */
+    public function arrayGetCollection(ScalarFunction|array $keys): BuiltinFunction
     {
         return Access::collection($this, $keys);
     }
 
-    public function arrayGetCollectionFirst(string ...$keys): RowFunction
+    /** Only these keys of the first item, or null if there is no item. */
+    public function arrayGetCollectionFirst(string ...$keys): BuiltinFunction
     {
         return Access::collectionFirst($this, $keys);
     }
 
-    public function arrayPathExists(ScalarFunction|string $path): RowFunction
+    /** Whether the dotted path leads to a value, even a null one. */
+    public function arrayPathExists(ScalarFunction|string $path): BuiltinFunction
     {
         return Access::pathExists($this, $path);
     }
 
-    public function arrayKeys(): RowFunction
+    /** The list of a container's keys. */
+    public function arrayKeys(): BuiltinFunction
     {
         return Items::keys($this);
     }
 
-    public function arrayValues(): RowFunction
+    /** A container's items without their keys. */
+    public function arrayValues(): BuiltinFunction
     {
         return Items::values($this);
     }
 
-    /** Drops the items that are this value. */
-    public function arrayFilter(mixed $value): RowFunction
+    /** Drops the items that are this very value; a list closes its gaps. */
+    public function arrayFilter(mixed $value): BuiltinFunction
     {
         return Items::sift('arrayFilter', $this, $value);
     }
 
-    public function arrayKeep(mixed $value): RowFunction
+    /** Keeps only the items that are this very value; a list closes its gaps. */
+    public function arrayKeep(mixed $value): BuiltinFunction
     {
         return Items::sift('arrayKeep', $this, $value);
     }
 
-    /** @param ScalarFunction|array<array-key, mixed> $ref */
-    public function arrayMerge(ScalarFunction|array $ref): RowFunction
+    /**
+     * Merges as PHP's `array_merge()` does; of two structures, the right one's fields win.
+     *
+     * @param ScalarFunction|array<array-key, mixed> $ref
+     */
+    public function arrayMerge(ScalarFunction|array $ref): BuiltinFunction
     {
         return Items::merge($this, $ref);
     }
 
-    public function arrayMergeCollection(): RowFunction
+    /** Merges the items, which are lists, maps or structures themselves, passing over null ones. */
+    public function arrayMergeCollection(): BuiltinFunction
     {
         return Items::mergeCollection($this);
     }
 
-    public function arrayReverse(bool $preserveKeys = false): RowFunction
+    /** The items in reverse order; a list that keeps its keys becomes a map. */
+    public function arrayReverse(bool $preserveKeys = false): BuiltinFunction
     {
         return Items::reverse($this, $preserveKeys);
     }
 
+    /** Sorts the items with one of PHP's sorting functions, by default `sort()`. */
     public function arraySort(
         ?Sort $sortFunction = null,
         ScalarFunction|int|null $flags = null,
         ScalarFunction|bool $recursive = true,
-    ): RowFunction {
+    ): BuiltinFunction {
         return Rearranging::sort($this, $sortFunction, $flags, $recursive);
     }
 
-    /** The function reads each item as `ref('element')`. */
-    public function onEach(ScalarFunction $function, bool $preserveKeys = true): OnEach
+    /** Maps every item of a container with a function, which reads it as `ref('element')`. */
+    public function onEach(ScalarFunction $function, bool $preserveKeys = true): BuiltinFunction
     {
         return new OnEach($this, $function, $preserveKeys);
     }
 
-    public function expand(ArrayExpand $expand = ArrayExpand::VALUES): Expand
+    /** In `withColumn()`, gives a row for each element. */
+    public function expand(ArrayExpand $expand = ArrayExpand::VALUES): BuiltinFunction
     {
         return new Expand($this, $expand);
     }
 
-    public function unpack(Schema $schema): Unpack
+    /** In `withColumn()`, gives a column `<name>.<field>` for each one of the schema. */
+    public function unpack(Schema $schema): BuiltinFunction
     {
         return new Unpack($this, $schema);
     }

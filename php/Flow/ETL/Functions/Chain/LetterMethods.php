@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Chain;
 
-use Flow\ETL\Functions\RowFunction;
+use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\String\Letters;
 use Flow\ETL\Functions\String\StringStyles;
@@ -16,50 +16,60 @@ use Flow\ETL\Functions\String\Unicode;
  */
 trait LetterMethods
 {
-    public function lower(): RowFunction
+    /** Text in lower case, beyond ASCII too. */
+    public function lower(): BuiltinFunction
     {
         return Letters::lower($this);
     }
 
-    public function upper(): RowFunction
+    /** Text in upper case, beyond ASCII too. */
+    public function upper(): BuiltinFunction
     {
         return Letters::upper($this);
     }
 
-    public function capitalize(): RowFunction
+    /** Text in which each word starts in upper case and goes on in lower. */
+    public function capitalize(): BuiltinFunction
     {
         return Letters::capitalize($this);
     }
 
-    /** Text beyond ASCII needs the intl extension. */
-    public function ascii(): RowFunction
+    /**
+     * Spells text in ASCII, with `?` for a character that has no Latin spelling; beyond ASCII it needs the intl
+     * extension.
+     */
+    public function ascii(): BuiltinFunction
     {
         return Letters::ascii($this);
     }
 
-    public function stringFold(): RowFunction
+    /** Folds the case, for comparing without regard to it: `Straße` gives `strasse`. */
+    public function stringFold(): BuiltinFunction
     {
         return Letters::fold($this);
     }
 
-    public function stringTitle(ScalarFunction|bool $allWords = false): RowFunction
+    /** Raises the first letter of the first word, or of all, and leaves the others alone. */
+    public function stringTitle(ScalarFunction|bool $allWords = false): BuiltinFunction
     {
         return Letters::title($this, $allWords);
     }
 
-    public function stringStyle(ScalarFunction|StringStyles|string $style): RowFunction
+    /** Respells text, such as in snake case or camel case. */
+    public function stringStyle(ScalarFunction|StringStyles|string $style): BuiltinFunction
     {
         return Letters::style($this, $style);
     }
 
-    /** Text beyond ASCII needs the intl extension. */
-    public function stringNormalize(ScalarFunction|int $form = Unicode::NFC): RowFunction
+    /** Brings text to a form of `Normalizer`, by default NFC; beyond ASCII it needs the intl extension. */
+    public function stringNormalize(ScalarFunction|int $form = Unicode::NFC): BuiltinFunction
     {
         return Letters::normalize($this, $form);
     }
 
     /**
-     * Text beyond ASCII needs the intl extension.
+     * The ASCII letters and digits of a text, in words joined by the separator; beyond ASCII it needs the intl
+     * extension.
      *
      * @param ScalarFunction|array<array-key, mixed>|null $symbolsMap
      */
@@ -67,33 +77,36 @@ trait LetterMethods
         ScalarFunction|string $separator = '-',
         ScalarFunction|string|null $locale = null,
         ScalarFunction|array|null $symbolsMap = null,
-    ): RowFunction {
+    ): BuiltinFunction {
         return Letters::slug($this, $separator, $locale, $symbolsMap);
     }
 
-    /** The code points of text, or the items of a container. */
-    public function size(): RowFunction
+    /** Counts the code points of text, or the items of a container. */
+    public function size(): BuiltinFunction
     {
         return Letters::size($this);
     }
 
-    public function binaryLength(): RowFunction
+    /** Counts the bytes of a text. */
+    public function binaryLength(): BuiltinFunction
     {
         return Letters::binaryLength($this);
     }
 
-    public function codePointLength(): RowFunction
+    /** Counts the code points of a text. */
+    public function codePointLength(): BuiltinFunction
     {
         return Letters::codePointLength($this);
     }
 
-    /** A letter with its accents counts once. */
-    public function unicodeLength(): RowFunction
+    /** Counts the characters that a reader sees, so a letter with its accents once. */
+    public function unicodeLength(): BuiltinFunction
     {
         return Letters::unicodeLength($this);
     }
 
-    public function stringWidth(): RowFunction
+    /** The terminal columns that the widest line takes. */
+    public function stringWidth(): BuiltinFunction
     {
         return Letters::width($this);
     }

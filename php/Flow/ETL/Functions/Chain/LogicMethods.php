@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Chain;
 
+use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Choice\Coalesce;
 use Flow\ETL\Functions\Choice\Exists;
 use Flow\ETL\Functions\Logic\All;
@@ -17,32 +18,38 @@ use Flow\ETL\Functions\ScalarFunction;
  */
 trait LogicMethods
 {
-    public function and(ScalarFunction $function): All
+    /** Three-valued AND; the other condition is evaluated only where this one is not false. */
+    public function and(ScalarFunction $function): BuiltinFunction
     {
         return new All($this, $function);
     }
 
-    public function andNot(ScalarFunction $function): All
+    /** The same as `and(not($function))`. */
+    public function andNot(ScalarFunction $function): BuiltinFunction
     {
         return new All($this, new Not($function));
     }
 
-    public function or(ScalarFunction $function): Any
+    /** Three-valued OR; the other condition is evaluated only where this one is not true. */
+    public function or(ScalarFunction $function): BuiltinFunction
     {
         return new Any($this, $function);
     }
 
-    public function orNot(ScalarFunction $function): Any
+    /** The same as `or(not($function))`. */
+    public function orNot(ScalarFunction $function): BuiltinFunction
     {
         return new Any($this, new Not($function));
     }
 
-    public function coalesce(mixed ...$params): Coalesce
+    /** This value or, where it is null, the first of the others that is not. */
+    public function coalesce(mixed ...$params): BuiltinFunction
     {
         return new Coalesce($this, ...array_values($params));
     }
 
-    public function exists(): Exists
+    /** Whether a column or an `array_get()` path is there, or any other expression can be computed. */
+    public function exists(): BuiltinFunction
     {
         return new Exists($this);
     }

@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Chain;
 
+use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Expressions;
-use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\String\Search;
 use Flow\ETL\Functions\String\StartsWith;
@@ -16,87 +16,106 @@ use Flow\ETL\Functions\String\StartsWith;
  */
 trait SearchMethods
 {
-    public function startsWith(ScalarFunction|string|null $needle): StartsWith
+    /** Whether a text starts with these bytes. */
+    public function startsWith(ScalarFunction|string|null $needle): BuiltinFunction
     {
         return new StartsWith($this, Expressions::of($needle));
     }
 
-    public function endsWith(ScalarFunction|string|null $needle): RowFunction
+    /** Whether a text ends with these bytes. */
+    public function endsWith(ScalarFunction|string|null $needle): BuiltinFunction
     {
         return Search::endsWith($this, $needle);
     }
 
-    public function contains(mixed $needle): RowFunction
+    /** Whether a text has this part, or a container this very item. */
+    public function contains(mixed $needle): BuiltinFunction
     {
         return Search::contains($this, $needle);
     }
 
-    /** @param ScalarFunction|array<array-key, mixed> $needles */
-    public function stringContainsAny(ScalarFunction|array $needles): RowFunction
+    /**
+     * Whether a text has any of these parts; an empty one matches nothing.
+     *
+     * @param ScalarFunction|array<array-key, mixed> $needles
+     */
+    public function stringContainsAny(ScalarFunction|array $needles): BuiltinFunction
     {
         return Search::containsAny($this, $needles);
     }
 
-    public function stringEqualsTo(ScalarFunction|string|null $string): RowFunction
+    /** Whether two texts have the same bytes. */
+    public function stringEqualsTo(ScalarFunction|string|null $string): BuiltinFunction
     {
         return Search::equalsTo($this, $string);
     }
 
+    /** Where the needle first stands, in characters from 0; null if it is empty or not found. */
     public function indexOf(
         ScalarFunction|string|null $needle,
         ScalarFunction|bool $ignoreCase = false,
         ScalarFunction|int $offset = 0,
-    ): RowFunction {
+    ): BuiltinFunction {
         return Search::indexOf('indexOf', $this, $needle, $ignoreCase, $offset);
     }
 
+    /** Where the needle last stands, in characters from 0; null if it is empty or not found. */
     public function indexOfLast(
         ScalarFunction|string|null $needle,
         ScalarFunction|bool $ignoreCase = false,
         ScalarFunction|int $offset = 0,
-    ): RowFunction {
+    ): BuiltinFunction {
         return Search::indexOf('indexOfLast', $this, $needle, $ignoreCase, $offset);
     }
 
+    /** The text after the first needle, or all of it if there is none. */
     public function stringAfter(
         ScalarFunction|string|null $needle,
         ScalarFunction|bool $includeNeedle = false,
-    ): RowFunction {
+    ): BuiltinFunction {
         return Search::side('stringAfter', $this, $needle, $includeNeedle);
     }
 
+    /** The text after the last needle, or all of it if there is none. */
     public function stringAfterLast(
         ScalarFunction|string|null $needle,
         ScalarFunction|bool $includeNeedle = false,
-    ): RowFunction {
+    ): BuiltinFunction {
         return Search::side('stringAfterLast', $this, $needle, $includeNeedle);
     }
 
+    /** The text before the first needle, or all of it if there is none. */
     public function stringBefore(
         ScalarFunction|string|null $needle,
         ScalarFunction|bool $includeNeedle = false,
-    ): RowFunction {
+    ): BuiltinFunction {
         return Search::side('stringBefore', $this, $needle, $includeNeedle);
     }
 
+    /** The text before the last needle, or all of it if there is none. */
     public function stringBeforeLast(
         ScalarFunction|string|null $needle,
         ScalarFunction|bool $includeNeedle = false,
-    ): RowFunction {
+    ): BuiltinFunction {
         return Search::side('stringBeforeLast', $this, $needle, $includeNeedle);
     }
 
-    public function split(ScalarFunction|string $separator, ScalarFunction|int $limit = PHP_INT_MAX): RowFunction
+    /** The list of parts between separators, as PHP's `explode()` gives it. */
+    public function split(ScalarFunction|string $separator, ScalarFunction|int $limit = PHP_INT_MAX): BuiltinFunction
     {
         return Search::split($this, $separator, $limit);
     }
 
     /**
+     * Replaces a text, or each of a list, as PHP's `str_replace()` does.
+     *
      * @param ScalarFunction|string|array<array-key, mixed> $search
      * @param ScalarFunction|string|array<array-key, mixed> $replace
      */
-    public function strReplace(ScalarFunction|string|array $search, ScalarFunction|string|array $replace): RowFunction
-    {
+    public function strReplace(
+        ScalarFunction|string|array $search,
+        ScalarFunction|string|array $replace,
+    ): BuiltinFunction {
         return Search::replace($this, $search, $replace);
     }
 }

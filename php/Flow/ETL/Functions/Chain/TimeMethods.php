@@ -6,7 +6,7 @@ namespace Flow\ETL\Functions\Chain;
 
 use DateTimeInterface;
 use DateTimeZone;
-use Flow\ETL\Functions\RowFunction;
+use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Time\DateParsing;
 use Flow\ETL\Functions\Time\Dates;
@@ -17,91 +17,104 @@ use Flow\ETL\Functions\Time\Dates;
  */
 trait TimeMethods
 {
-    /** Text that does not match gives null. */
+    /**
+     * Parses text with a format of `createFromFormat()`, giving null if it does not match; an integer is Unix seconds.
+     */
     public function toDate(
         ScalarFunction|string $format = DateTimeInterface::RFC3339,
         ScalarFunction|DateTimeZone|string $timeZone = new DateTimeZone('UTC'),
-    ): RowFunction {
+    ): BuiltinFunction {
         return DateParsing::toDate($this, $format, $timeZone);
     }
 
-    /** Text that does not match gives null. What the format leaves out comes from the clock, unless it starts with `!`. */
+    /** Parses text as `toDate()` does; what the format leaves out comes from the clock, unless it starts with `!`. */
     public function toDateTime(
         ScalarFunction|string $format = 'Y-m-d H:i:s',
         ScalarFunction|DateTimeZone|string $timeZone = new DateTimeZone('UTC'),
-    ): RowFunction {
+    ): BuiltinFunction {
         return DateParsing::toDateTime($this, $format, $timeZone);
     }
 
-    public function dateFormat(string $format = 'Y-m-d'): RowFunction
+    /** The same as `dateTimeFormat()`, with only the day by default. */
+    public function dateFormat(string $format = 'Y-m-d'): BuiltinFunction
     {
         return Dates::format($this, $format);
     }
 
-    public function dateTimeFormat(string $format = 'Y-m-d H:i:s'): RowFunction
+    /** A date or a datetime as text, with the letters of PHP's `date()`. */
+    public function dateTimeFormat(string $format = 'Y-m-d H:i:s'): BuiltinFunction
     {
         return Dates::format($this, $format);
     }
 
-    public function modifyDateTime(ScalarFunction|string $modifier): RowFunction
+    /** Shifts by a modifier such as `+1 day`, as `DateTimeImmutable::modify()` does; a date becomes a datetime. */
+    public function modifyDateTime(ScalarFunction|string $modifier): BuiltinFunction
     {
         return Dates::modify($this, $modifier);
     }
 
     /** The start of the year, quarter, month, week, day, hour, minute or second. */
-    public function dateTrunc(string $unit): RowFunction
+    public function dateTrunc(string $unit): BuiltinFunction
     {
         return Dates::truncate($this, $unit);
     }
 
-    public function year(): RowFunction
+    /** The calendar year, in the column's zone. */
+    public function year(): BuiltinFunction
     {
         return Dates::part($this, 'year');
     }
 
-    public function quarter(): RowFunction
+    /** The quarter, from 1 to 4. */
+    public function quarter(): BuiltinFunction
     {
         return Dates::part($this, 'quarter');
     }
 
-    public function month(): RowFunction
+    /** The month, from 1 to 12. */
+    public function month(): BuiltinFunction
     {
         return Dates::part($this, 'month');
     }
 
     /** The ISO 8601 week, from 1 to 53. */
-    public function week(): RowFunction
+    public function week(): BuiltinFunction
     {
         return Dates::part($this, 'week');
     }
 
-    public function day(): RowFunction
+    /** The day of the month, from 1. */
+    public function day(): BuiltinFunction
     {
         return Dates::part($this, 'day');
     }
 
-    /** Monday is 1 and Sunday is 7. */
-    public function dayOfWeek(): RowFunction
+    /** The day of the week: Monday is 1 and Sunday is 7. */
+    public function dayOfWeek(): BuiltinFunction
     {
         return Dates::part($this, 'day_of_week');
     }
 
-    public function dayOfYear(): RowFunction
+    /** The day of the year, from 1 to 366. */
+    public function dayOfYear(): BuiltinFunction
     {
         return Dates::part($this, 'day_of_year');
     }
 
-    public function hour(): RowFunction
+    /** The hour in the column's zone, from 0 to 23. */
+    public function hour(): BuiltinFunction
     {
         return Dates::part($this, 'hour');
     }
 
-    public function minute(): RowFunction
+    /** The minute, from 0 to 59. */
+    public function minute(): BuiltinFunction
     {
         return Dates::part($this, 'minute');
     }
 
-    public function second(): RowFunction
+    /** The whole second, from 0 to 59. */
+    public function second(): BuiltinFunction
     {
         return Dates::part($this, 'second');
     }

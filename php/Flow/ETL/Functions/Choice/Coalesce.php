@@ -13,7 +13,11 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
-/** The first operand that is not null. Each is evaluated only for the rows that are still null. */
+/**
+ * The first operand that is not null. Each is evaluated only for the rows that are still null.
+ *
+ * @internal
+ */
 final class Coalesce extends BuiltinFunction
 {
     /** @var non-empty-list<ScalarFunction> */

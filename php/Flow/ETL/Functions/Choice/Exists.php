@@ -15,7 +15,11 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Shorthand;
 use Flow\ETL\Values\Schema;
 
-/** Whether a column or a path is there, or whether any other expression can be computed. Never null. */
+/**
+ * Whether a column or a path is there, or whether any other expression can be computed. Never null.
+ *
+ * @internal
+ */
 final class Exists extends Shorthand
 {
     public function __construct(

@@ -9,8 +9,11 @@ use Flow\ETL\Functions\ScalarFunction;
 /** One case of `match_cases()`. */
 final class MatchCondition
 {
+    /** @internal */
     public function __construct(
+        /** @internal */
         public readonly ScalarFunction $condition,
+        /** @internal */
         public readonly ScalarFunction $then,
     ) {}
 }

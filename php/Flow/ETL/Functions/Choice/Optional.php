@@ -12,7 +12,12 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
-/** Null for the rows that the operand fails on. A mistake in the program, such as a TypeError in a callback, still stops the run. */
+/**
+ * Null for the rows that the operand fails on. A mistake in the program, such as a TypeError in a callback, still stops
+ * the run.
+ *
+ * @internal
+ */
 final class Optional extends BuiltinFunction
 {
     public function __construct(

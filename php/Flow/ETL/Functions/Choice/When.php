@@ -14,7 +14,11 @@ use Flow\ETL\Functions\TypeErrors;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
-/** The result beside the first condition that is true. Each part is evaluated only for the rows that reach it. */
+/**
+ * The result beside the first condition that is true. Each part is evaluated only for the rows that reach it.
+ *
+ * @internal
+ */
 final class When extends BuiltinFunction
 {
     /**

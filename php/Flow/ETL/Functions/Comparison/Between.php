@@ -12,6 +12,7 @@ use Flow\ETL\Functions\Once;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Shorthand;
 
+/** @internal */
 final class Between extends Shorthand implements Infix
 {
     public function __construct(

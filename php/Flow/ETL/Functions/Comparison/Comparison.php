@@ -20,6 +20,7 @@ use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Types;
 
+/** @internal */
 final class Comparison extends BuiltinFunction implements Infix
 {
     public function __construct(

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Comparison;
 
+/** @internal */
 enum ComparisonOperator: string
 {
     case equals = '=';

@@ -19,7 +19,11 @@ use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Types;
 
-/** `isIn()` against a list that differs from row to row. */
+/**
+ * `isIn()` against a list that differs from row to row.
+ *
+ * @internal
+ */
 final class InList extends BuiltinFunction implements Infix
 {
     public function __construct(

@@ -13,7 +13,11 @@ use Flow\ETL\Functions\Once;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Shorthand;
 
-/** Whether a value equals one of the candidates that are written out. */
+/**
+ * Whether a value equals one of the candidates that are written out.
+ *
+ * @internal
+ */
 final class IsIn extends Shorthand implements Infix
 {
     /** @param list<ScalarFunction> $candidates */

@@ -12,7 +12,11 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
 
-/** A test of one value of any type. The answer is never null. */
+/**
+ * A test of one value of any type. The answer is never null.
+ *
+ * @internal
+ */
 final class Predicate extends BuiltinFunction implements Infix
 {
     public function __construct(

@@ -21,6 +21,7 @@ use Flow\Types\Exception\InvalidTypeException;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
+/** @internal */
 final class Cast extends BuiltinFunction
 {
     /** The kinds that regions spell differently. */

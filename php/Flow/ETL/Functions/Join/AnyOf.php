@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Join;
 
+/** @internal */
 final class AnyOf implements Condition
 {
     /** @param non-empty-list<Condition> $conditions */

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Join;
 
-/** When a left row and a right row belong together. */
+/** When a left row and a right row belong together. Only the library implements it. */
 interface Condition
 {
     /**

@@ -7,7 +7,11 @@ namespace Flow\ETL\Functions\Join;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 
-/** A left column equals a right column. Null equals nothing. */
+/**
+ * A left column equals a right column. Null equals nothing.
+ *
+ * @internal
+ */
 final class Equality implements Condition
 {
     public readonly string $left;

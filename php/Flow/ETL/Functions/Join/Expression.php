@@ -15,6 +15,7 @@ final class Expression
      * @param ?Condition $condition null pairs every row with every other
      */
     public function __construct(
+        /** @internal */
         public readonly ?Condition $condition,
         private readonly string $joinPrefix = '',
     ) {}
@@ -58,6 +59,7 @@ final class Expression
         return array_values(array_merge(...$this->alternatives()));
     }
 
+    /** @internal */
     private static function condition(int|string $left, mixed $right): Condition
     {
         return match (true) {

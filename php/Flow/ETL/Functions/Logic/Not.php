@@ -13,6 +13,7 @@ use Flow\ETL\Functions\TypeErrors;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
 
+/** @internal */
 final class Not extends BuiltinFunction implements Infix
 {
     public function __construct(

@@ -21,7 +21,11 @@ use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Value\Preview;
 
-/** Once bound, both sides are integers, both floats or both decimals. Division is always on floats. */
+/**
+ * Once bound, both sides are integers, both floats or both decimals. Division is always on floats.
+ *
+ * @internal
+ */
 final class Arithmetic extends BuiltinFunction implements Infix
 {
     /** @param bool $exact floats are computed as the decimals that they print as; ignored for other types */

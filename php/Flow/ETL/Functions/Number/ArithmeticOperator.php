@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Number;
 
+/** @internal */
 enum ArithmeticOperator: string
 {
     case plus = '+';

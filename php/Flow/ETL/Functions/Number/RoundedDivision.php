@@ -17,7 +17,11 @@ use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Value\Decimals;
 use Flow\Types\Value\Preview;
 
-/** `divide()` with a scale: the digits are divided and rounded exactly, and only the result is a float. */
+/**
+ * `divide()` with a scale: the digits are divided and rounded exactly, and only the result is a float.
+ *
+ * @internal
+ */
 final class RoundedDivision extends BuiltinFunction
 {
     private const LARGEST_SCALE = 300;

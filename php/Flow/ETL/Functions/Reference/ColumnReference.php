@@ -15,12 +15,19 @@ use Flow\ETL\Values\SortOrder;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
+/** What `ref()` returns: a column by name, as an expression. */
 final class ColumnReference extends BuiltinFunction implements Reference
 {
-    /** The planner fills in `$index`, the column's position in the input, and `$type`. */
+    /**
+     * The planner fills in `$index`, the column's position in the input, and `$type`.
+     *
+     * @internal
+     */
     public function __construct(
+        /** @internal */
         public readonly string $column,
         private readonly ?string $alias = null,
+        /** @internal */
         public readonly ?int $index = null,
         private readonly ?Type $type = null,
     ) {}
@@ -31,41 +38,49 @@ final class ColumnReference extends BuiltinFunction implements Reference
         return is_string($column) ? new self($column) : $column;
     }
 
+    /** The alias if there is one, else the column. */
     public function name(): string
     {
         return $this->alias ?? $this->column;
     }
 
+    /** The column that is read. */
     public function to(): string
     {
         return $this->column;
     }
 
+    /** Whether `as()` has given it a name of its own. */
     public function hasAlias(): bool
     {
         return $this->alias !== null;
     }
 
+    /** Names the result of a `select()`, a group key or an aggregate. */
     public function as(string $alias): self
     {
         return new self($this->column, $alias);
     }
 
+    /** This column in ascending order, for `sortBy()` and `orderBy()`. */
     public function asc(NullsOrder $nulls = NullsOrder::FIRST): SortColumn
     {
         return new SortColumn($this->column, SortOrder::ASC, $nulls);
     }
 
+    /** This column in descending order, for `sortBy()` and `orderBy()`. */
     public function desc(NullsOrder $nulls = NullsOrder::LAST): SortColumn
     {
         return new SortColumn($this->column, SortOrder::DESC, $nulls);
     }
 
+    /** This column as lists of structures, to `select()` fields from each item. */
     public function list(): Fields
     {
         return new Fields($this, ofEachItem: true);
     }
 
+    /** This column as structures, to `select()` fields from. */
     public function structure(): Fields
     {
         return new Fields($this, ofEachItem: false);

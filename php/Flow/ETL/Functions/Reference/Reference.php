@@ -8,6 +8,7 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Sort\SortColumn;
 
+/** A column by name, perhaps with an alias. `ref()` gives one. */
 interface Reference extends ScalarFunction
 {
     /** The alias if there is one, else the column. */

@@ -16,6 +16,7 @@ use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\StringType;
 
+/** @internal */
 final class StartsWith extends BuiltinFunction implements Infix
 {
     public function __construct(

@@ -16,26 +16,31 @@ final class FrameBound
         private readonly string $text,
     ) {}
 
+    /** @internal */
     public static function unboundedPreceding(): self
     {
         return new self(-INF, 'unbounded_preceding()');
     }
 
+    /** @internal */
     public static function preceding(int $offset): self
     {
         return new self(-self::rows('preceding', $offset), "preceding({$offset})");
     }
 
+    /** @internal */
     public static function currentRow(): self
     {
         return new self(0, 'current_row()');
     }
 
+    /** @internal */
     public static function following(int $offset): self
     {
         return new self(self::rows('following', $offset), "following({$offset})");
     }
 
+    /** @internal */
     public static function unboundedFollowing(): self
     {
         return new self(INF, 'unbounded_following()');

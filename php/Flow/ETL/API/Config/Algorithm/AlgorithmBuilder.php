@@ -6,6 +6,7 @@ namespace Flow\ETL\API\Config\Algorithm;
 
 use Flow\ETL\Operators\Spill\Budget;
 
+/** How a step that holds rows uses memory. Only the library implements it. */
 interface AlgorithmBuilder
 {
     /**

@@ -10,10 +10,13 @@ declare(strict_types=1);
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\GroupedDataFrame;
+use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunctionChain;
 use Flow\ETL\Functions\Window;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\Tests\Api\Visibility;
 
 require __DIR__ . '/../vendor/autoload.php';
 
@@ -25,6 +28,7 @@ const FUNCTION_FILES = [
     'ETL/DSL/progress.php' => 'Progress',
     'ETL/Adapter/CSV/functions.php' => 'CSV',
     'ETL/Adapter/JSON/functions.php' => 'JSON',
+    'ETL/Adapter/JSON/JsonSchema/functions.php' => 'JSON Schema',
     'ETL/Adapter/Parquet/functions.php' => 'Parquet',
     'Floe/DSL/functions.php' => 'Floe',
     'ETL/Adapter/Doctrine/functions.php' => 'Doctrine DBAL',
@@ -78,13 +82,13 @@ function summary(ReflectionFunctionAbstract $function): string
     return trim(preg_replace(['/^\s*@.*/ms', '/\s+/'], ['', ' '], $text));
 }
 
-/** @param list<ReflectionFunctionAbstract> $functions */
+/** @param array<ReflectionFunctionAbstract> $functions */
 function entries(array $functions): string
 {
     $entries = '';
 
     foreach ($functions as $function) {
-        if (!str_contains((string) $function->getDocComment(), '@internal')) {
+        if (!Visibility::isMarked($function)) {
             $summary = summary($function);
             $entries .= '- `' . signature($function) . '`' . ($summary === '' ? '' : "<br>{$summary}") . "\n";
         }
@@ -100,7 +104,10 @@ function methods(ReflectionClass $class): array
     unset($methods['__construct']);
     ksort($methods);
 
-    return array_values($methods);
+    return array_values(array_filter($methods, static fn(ReflectionMethod $method): bool => Visibility::isPublic(
+        $class,
+        $method,
+    )));
 }
 
 /** @return array<string, string> the text under each title */
@@ -128,10 +135,19 @@ function function_sections(): array
 function expression_sections(): array
 {
     $sections = [];
+    $chain = new ReflectionClass(ScalarFunctionChain::class);
 
-    foreach ((new ReflectionClass(ScalarFunctionChain::class))->getTraits() as $trait) {
-        $sections[str_replace('Methods', ' methods', $trait->getShortName())] = entries(methods($trait));
+    foreach ($chain->getTraits() as $trait) {
+        $sections[str_replace('Methods', ' methods', $trait->getShortName())] = entries(array_filter(
+            methods($chain),
+            static fn(ReflectionMethod $method): bool => $trait->hasMethod($method->name),
+        ));
     }
+
+    $sections['Only on columns'] = entries(array_filter(
+        methods(new ReflectionClass(ColumnReference::class)),
+        static fn(ReflectionMethod $method): bool => !method_exists(BuiltinFunction::class, $method->name),
+    ));
 
     return $sections;
 }
@@ -157,7 +173,10 @@ $parts = [
 
 echo "# Function reference\n\n";
 echo "Generated from the source by `tools/function-reference.php`. Parameter names are part of the API.\n";
-echo "[Transforming](transforming.md#expressions) has the rules that all expressions share.\n\n";
+echo "[Transforming](transforming.md#expressions) has the rules that all expressions share.\n";
+echo
+    "A `BuiltinFunction` is a `ScalarFunction` with the [methods of every expression](#methods-of-every-expression).\n\n"
+;
 
 foreach ($parts as $part => $sections) {
     $links = array_map(

@@ -6,6 +6,8 @@ namespace Flow\ETL\Adapter\Parquet;
 
 use Flow\ETL\Adapter\Parquet\IO\Extractor\ParquetExtractor;
 use Flow\ETL\Adapter\Parquet\IO\Loader\ParquetLoader;
+use Flow\ETL\Adapter\Parquet\IO\Schema\FromParquet;
+use Flow\ETL\Adapter\Parquet\IO\Schema\ToParquet;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
@@ -13,6 +15,7 @@ use Flow\Filesystem\Path;
 use Flow\Parquet\ByteOrder;
 use Flow\Parquet\Options;
 use Flow\Parquet\ParquetFile\Compressions;
+use Flow\Parquet\ParquetFile\Schema as ParquetSchema;
 
 /**
  * Reads a Parquet file, a directory of them or a pattern. Needs the extension.
@@ -49,4 +52,16 @@ function to_parquet(
         ->withEngine($engine);
 
     return $schema === null ? $loader : $loader->withSchema($schema);
+}
+
+/** The Parquet columns that `to_parquet()` writes for a schema. */
+function schema_to_parquet(Schema $schema): ParquetSchema
+{
+    return ToParquet::schema($schema);
+}
+
+/** The schema that `from_parquet()` gives a file with these Parquet columns. */
+function schema_from_parquet(ParquetSchema $schema): Schema
+{
+    return FromParquet::schema($schema);
 }

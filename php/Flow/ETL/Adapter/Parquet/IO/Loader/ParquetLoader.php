@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
+use Flow\ETL\Adapter\Parquet\IO\Schema\ToParquet;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
@@ -23,12 +24,6 @@ use Flow\Filesystem\Path;
 use Flow\Parquet\Option;
 use Flow\Parquet\Options;
 use Flow\Parquet\ParquetFile\Compressions;
-use Flow\Types\Type;
-use Flow\Types\Type\Logical\ListType;
-use Flow\Types\Type\Logical\MapType;
-use Flow\Types\Type\Logical\StructureType;
-use Flow\Types\Types;
-use Flow\Types\Value\Preview;
 
 /** Writes Parquet files, with statistics and a page index. The extension encodes them on every backend. */
 final class ParquetLoader extends FileLoader implements NativeSink
@@ -86,23 +81,11 @@ final class ParquetLoader extends FileLoader implements NativeSink
                     "the rows lack the column \"{$column->name()}\". Add it, or make it nullable in the schema",
                 );
             }
-
-            if (!mb_check_encoding($column->name() . $column->type()->toString(), 'UTF-8')) {
-                throw $this->unwritable(
-                    'the name of column '
-                    . Preview::of($column->name())
-                    . ', or of a field in it, is not UTF-8. Rename it',
-                );
-            }
-
-            if (self::hasEmptyStructure($column->type())) {
-                throw $this->unwritable(
-                    "column \"{$column->name()}\" has a structure without fields. Cast it to json, or drop it",
-                );
-            }
         }
 
-        return $stored->count() > 0 ? $layout : throw $this->unwritable('there are no columns. Select some');
+        $problem = ToParquet::problem($stored);
+
+        return $problem === null ? $layout : throw $this->unwritable($problem);
     }
 
     /** @internal */
@@ -155,19 +138,6 @@ final class ParquetLoader extends FileLoader implements NativeSink
             'dictionary' => $this->options->get(Option::DICTIONARY_ENABLED),
             'version' => $this->options->get(Option::WRITER_VERSION),
         ]];
-    }
-
-    private static function hasEmptyStructure(Type $type): bool
-    {
-        $type = Types::bare($type);
-
-        return match (true) {
-            $type instanceof ListType => self::hasEmptyStructure($type->element()),
-            $type instanceof MapType => self::hasEmptyStructure($type->value()),
-            $type instanceof StructureType => $type->elements() === []
-                || array_filter($type->elements(), self::hasEmptyStructure(...)) !== [],
-            default => false,
-        };
     }
 
     private function unwritable(string $problem): InvalidArgumentException

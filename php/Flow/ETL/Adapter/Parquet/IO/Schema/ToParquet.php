@@ -1,0 +1,119 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Parquet\IO\Schema;
+
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Parquet\ParquetFile\Schema as ParquetSchema;
+use Flow\Parquet\ParquetFile\Schema\Column;
+use Flow\Parquet\ParquetFile\Schema\LogicalType;
+use Flow\Parquet\ParquetFile\Schema\PhysicalType;
+use Flow\Parquet\ParquetFile\Schema\Repetition;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Types;
+use Flow\Types\Value\Preview;
+
+/**
+ * What the engine writes for a schema. Its twin is src/formats/parquet/encode.rs.
+ *
+ * @internal
+ */
+final class ToParquet
+{
+    public static function schema(Schema $schema): ParquetSchema
+    {
+        $problem = self::problem($schema);
+
+        if ($problem !== null) {
+            throw new InvalidArgumentException("Parquet cannot hold this schema: {$problem}.");
+        }
+
+        return ParquetSchema::with(...array_map(static fn(Definition $column): Column => self::column(
+            $column->name(),
+            $column->isNullable() ? Types::optional($column->type()) : $column->type(),
+        ), $schema->all()));
+    }
+
+    /** Why no Parquet file can have these columns, and the way out. */
+    public static function problem(Schema $schema): ?string
+    {
+        foreach ($schema->all() as $column) {
+            if (!mb_check_encoding($column->name() . $column->type()->toString(), 'UTF-8')) {
+                return (
+                    'the name of column '
+                    . Preview::of($column->name())
+                    . ', or of a field in it, is not UTF-8. Rename it'
+                );
+            }
+
+            if (self::hasEmptyStructure($column->type())) {
+                return "column \"{$column->name()}\" has a structure without fields. Cast it to json, or drop it";
+            }
+        }
+
+        return $schema->count() === 0 ? 'there are no columns. Select some' : null;
+    }
+
+    private static function column(int|string $name, Type $type): Column
+    {
+        $name = (string) $name;
+        $repetition = Types::isNullable($type) ? Repetition::OPTIONAL : Repetition::REQUIRED;
+        $bare = Types::bare($type);
+
+        return match (true) {
+            $bare instanceof DecimalType => Column::decimal($name, $bare->precision, $bare->scale, $repetition),
+            $bare instanceof ListType => Column::list($name, self::column('element', $bare->element()), $repetition),
+            $bare instanceof MapType => Column::map(
+                $name,
+                self::column('key', $bare->key()),
+                self::column('value', $bare->value()),
+                $repetition,
+            ),
+            $bare instanceof StructureType => Column::struct(
+                $name,
+                array_values(array_map(self::column(...), array_keys($bare->elements()), $bare->elements())),
+                $repetition,
+            ),
+            default => self::flat($name, ColumnKind::of($bare), $repetition),
+        };
+    }
+
+    private static function flat(string $name, ColumnKind $kind, Repetition $repetition): Column
+    {
+        [$physical, $logical] = match ($kind) {
+            ColumnKind::Boolean => [PhysicalType::BOOLEAN, null],
+            ColumnKind::Integer => [PhysicalType::INT64, null],
+            ColumnKind::Float => [PhysicalType::DOUBLE, null],
+            ColumnKind::Binary => [PhysicalType::BYTE_ARRAY, null],
+            ColumnKind::Json => [PhysicalType::BYTE_ARRAY, LogicalType::JSON],
+            ColumnKind::Uuid => [PhysicalType::FIXED_LEN_BYTE_ARRAY, LogicalType::UUID],
+            ColumnKind::Date => [PhysicalType::INT32, LogicalType::DATE],
+            ColumnKind::Time => [PhysicalType::INT64, LogicalType::TIME],
+            ColumnKind::DateTime => [PhysicalType::INT64, LogicalType::TIMESTAMP],
+            default => [PhysicalType::BYTE_ARRAY, LogicalType::STRING],
+        };
+
+        return Column::flat($name, $physical, $logical, $repetition);
+    }
+
+    private static function hasEmptyStructure(Type $type): bool
+    {
+        $type = Types::bare($type);
+
+        return match (true) {
+            $type instanceof ListType => self::hasEmptyStructure($type->element()),
+            $type instanceof MapType => self::hasEmptyStructure($type->value()),
+            $type instanceof StructureType => $type->elements() === []
+                || array_filter($type->elements(), self::hasEmptyStructure(...)) !== [],
+            default => false,
+        };
+    }
+}

@@ -29,6 +29,7 @@ require_once __DIR__ . '/Flow/ETL/DSL/checks.php';
 require_once __DIR__ . '/Flow/ETL/DSL/pipe_verbs.php';
 require_once __DIR__ . '/Flow/ETL/DSL/pipe_triggers.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/JSON/functions.php';
+require_once __DIR__ . '/Flow/ETL/Adapter/JSON/JsonSchema/functions.php';
 require_once __DIR__ . '/Flow/ETL/DSL/progress.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/Doctrine/functions.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/PostgreSql/functions.php';

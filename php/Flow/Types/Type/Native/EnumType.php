@@ -60,7 +60,21 @@ final class EnumType extends BaseType
         return $this->named((string) $value);
     }
 
-    /** @throws CastingException */
+    /**
+     * @internal
+     *
+     * @return list<string>
+     */
+    public function names(): array
+    {
+        return array_keys($this->cases);
+    }
+
+    /**
+     * @internal
+     *
+     * @throws CastingException
+     */
     public function named(string $name): UnitEnum
     {
         return $this->cases[$name] ?? throw new CastingException($name, $this, 'it has no such case');

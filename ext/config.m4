@@ -22,5 +22,6 @@ if test "$PHP_FLOW_PHP" != "no"; then
   PHP_SUBST([CARGO])
   PHP_SUBST([FLOW_PHP_CONFIG])
   PHP_SUBST([FLOW_LIBRARY])
+  PHP_ADD_BUILD_DIR([modules])
   PHP_ADD_MAKEFILE_FRAGMENT([$abs_srcdir/Makefile.frag], [$abs_srcdir], [.])
 fi

@@ -30,6 +30,15 @@ final class DoctorTest extends InstallTestCase
         $this->assertCommand(['doctor'], 1, ["{$ini} loads {$this->path('extensions/flow_php.so')}, which does not"]);
     }
 
+    public function test_a_restricted_php_gets_no_wrong_answer(): void
+    {
+        foreach (['disable_functions=proc_open', 'open_basedir=' . realpath(self::ROOT)] as $restriction) {
+            $this->file('ini/restriction.ini', $restriction);
+
+            $this->assertCommand(['doctor'], 1, ['php -d disable_functions= -d open_basedir=']);
+        }
+    }
+
     public static function faults(): iterable
     {
         yield 'another PHP' => [['-DAPI=20190902'], 'it was built for another PHP'];

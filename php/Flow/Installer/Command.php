@@ -40,8 +40,12 @@ final class Command
             return 0;
         }
 
-        if (!function_exists('proc_open')) {
-            fwrite(STDERR, "This command needs proc_open(). Run it with: php -d disable_functions=\n");
+        if (!function_exists('proc_open') || (string) ini_get('open_basedir') !== '') {
+            fwrite(
+                STDERR,
+                "This command starts programs and reads PHP's own files, which php.ini forbids. Run it as:\n",
+            );
+            fwrite(STDERR, "php -d disable_functions= -d open_basedir= vendor/bin/flow-native\n");
 
             return 1;
         }

@@ -13,7 +13,7 @@ final class Ini
 {
     /** The name is in double quotes, where a backslash escapes, or else ends at a comment. */
     private const LINE = <<<'REGEX'
-        ~^\h*extension\h*=\h*(?|"((?:.*/)?flow_php[^/"]*)"|'?((?:[^\n;]*/)?flow_php[^\s/;']*))~mi
+        ~^\h*extension\h*=\h*(?|"((?:.*/)?(?:lib)?flow_php[^/"]*)"|'?((?:[^\n;]*/)?(?:lib)?flow_php[^\s/;']*))~mi
         REGEX;
 
     /** @return array<string, string> for each ini file that loads the extension, the path that it loads */

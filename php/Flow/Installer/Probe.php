@@ -58,13 +58,17 @@ final class Probe
         ]);
         $lines = array_filter(explode("\n", $process->output));
         $verdict = (string) array_pop($lines);
-        $warnings = preg_replace('/Warning: (PHP Startup: )?| in Unknown on line 0/', '', implode(' ', $lines));
+        $warnings = (string) preg_replace(
+            ['/Warning: (PHP Startup: )?|\s+in Unknown on line 0/', '/\n/', '/ +/'],
+            ['', '; ', ' '],
+            implode("\n", $lines),
+        );
 
         return match (true) {
             !$process->succeeded => 'PHP crashes with it',
             $verdict === self::USABLE => null,
             $warnings === '' => $verdict,
-            preg_match(self::OTHER_PHP, (string) $warnings) === 1 => "it was built for another PHP ({$warnings})",
+            preg_match(self::OTHER_PHP, $warnings) === 1 => "it was built for another PHP ({$warnings})",
             default => "PHP cannot load it ({$warnings})",
         };
     }

@@ -10,8 +10,6 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\IO\Filesystem\SaveMode;
-use Flow\ETL\Values\Column\PhpBackend;
-use Flow\ETL\Values\Column\RustBackend;
 use Generator;
 use RecursiveDirectoryIterator;
 use RecursiveIteratorIterator;
@@ -141,9 +139,7 @@ final class ChildJobs
 
     private static function flow(): Flow
     {
-        $backend = getenv('FLOW_TEST_BACKEND') === 'rust' ? new RustBackend() : new PhpBackend();
-
-        return data_frame(config_builder()->backend($backend));
+        return data_frame(config_builder()->backend(Php::backend()));
     }
 
     private static function pause(): void

@@ -6,8 +6,6 @@ namespace Flow\Tests\Support;
 
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\Flow;
-use Flow\ETL\Values\Column\PhpBackend;
-use Flow\ETL\Values\Column\RustBackend;
 
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\data_frame;
@@ -48,9 +46,7 @@ final class Confined
     /** For the method called: a flow on the backend of the test run. */
     public static function flow(?ConfigBuilder $config = null): Flow
     {
-        $backend = getenv('FLOW_TEST_BACKEND') === 'rust' ? new RustBackend() : new PhpBackend();
-
-        return data_frame(($config ?? config_builder())->backend($backend));
+        return data_frame(($config ?? config_builder())->backend(Php::backend()));
     }
 
     private static function await($process, $pipe): string

@@ -8,8 +8,6 @@ use FilesystemIterator;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\Flow;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Column\PhpBackend;
-use Flow\ETL\Values\Column\RustBackend;
 use PHPUnit\Framework\TestCase;
 use RecursiveDirectoryIterator;
 use RecursiveIteratorIterator;
@@ -43,7 +41,7 @@ abstract class FlowTestCase extends TestCase
 
     protected static function backend(): Backend
     {
-        return getenv('FLOW_TEST_BACKEND') === 'rust' ? new RustBackend() : new PhpBackend();
+        return Php::backend();
     }
 
     protected static function config(): ConfigBuilder

@@ -4,9 +4,18 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Support;
 
-/** How a test starts another process of the PHP that runs it. */
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Column\RustBackend;
+
+/** The PHP, the extension and the backend of this test run, which the processes that it starts share. */
 final class Php
 {
+    public static function backend(): Backend
+    {
+        return getenv('FLOW_TEST_BACKEND') === 'rust' ? new RustBackend() : new PhpBackend();
+    }
+
     /**
      * @param array<string, string> $settings for php.ini
      *

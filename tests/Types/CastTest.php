@@ -9,6 +9,7 @@ use DateTimeImmutable;
 use Flow\Tests\Support\FlowTestCase;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
+use Flow\Types\Value\Json;
 use PHPUnit\Framework\Attributes\DataProvider;
 use stdClass;
 
@@ -58,6 +59,7 @@ final class CastTest extends FlowTestCase
         yield [type_string(), ['a' => 1.0], '{"a":1.0}'];
         yield [type_string(), new DateTimeImmutable('2024-01-02 03:04:05+02:00'), '2024-01-02T03:04:05+02:00'];
         yield [type_string(), new DateInterval('P1DT2H3S'), '26:00:03'];
+        yield [type_string(), [3 => [new Json('12345678901234567890.10')]], '{"3":[12345678901234567890.10]}'];
         yield [type_numeric_string(), 0.25, '0.25'];
         yield [type_decimal(5, 2), '1.005', '1.01'];
         yield [type_decimal(5, 2), 1.005, '1.01'];

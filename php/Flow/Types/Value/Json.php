@@ -42,10 +42,11 @@ final class Json implements JsonSerializable, Stringable
         return self::encode($value);
     }
 
+    /** @internal */
     public static function encode(mixed $value): self
     {
         try {
-            return new self(json_encode(self::plain($value), JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION));
+            return new self(self::text($value));
         } catch (JsonException $cause) {
             throw new InvalidArgumentException("JSON cannot hold the value ({$cause->getMessage()}).", 0, $cause);
         }
@@ -86,11 +87,30 @@ final class Json implements JsonSerializable, Stringable
         return $this->value;
     }
 
+    /** A document inside an array goes in as its text, since decoding it would round long numbers. */
+    private static function text(mixed $value): string
+    {
+        if (!is_array($value)) {
+            return $value instanceof self
+                ? $value->value
+                : json_encode(self::plain($value), JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION);
+        }
+
+        $isList = array_is_list($value);
+        $members = [];
+
+        /** @var mixed $member */
+        foreach ($value as $key => $member) {
+            $members[] = ($isList ? '' : json_encode((string) $key, JSON_THROW_ON_ERROR) . ':') . self::text($member);
+        }
+
+        return $isList ? '[' . implode(',', $members) . ']' : '{' . implode(',', $members) . '}';
+    }
+
     /** Left alone, json_encode() would expose the internals of these objects, or refuse them. */
     private static function plain(mixed $value): mixed
     {
         return match (true) {
-            is_array($value) => array_map(self::plain(...), $value),
             $value instanceof DateTimeInterface => $value->format(
                 $value->format('u') === '000000' ? DATE_RFC3339 : 'Y-m-d\TH:i:s.uP',
             ),

@@ -15,7 +15,6 @@ use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\UuidType;
 use Flow\Types\Types;
-use Flow\Types\Value\Json;
 use Flow\Types\Value\Temporal;
 use Flow\Types\Value\Uuid;
 use JsonException;
@@ -27,8 +26,6 @@ use JsonException;
  */
 final class CellText
 {
-    private const JSON_FLAGS = JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION;
-
     /** The shortest digits that read back as the same float, and never as an integer. */
     public static function float(float $value): string
     {
@@ -77,17 +74,19 @@ final class CellText
                 $unchanged && (is_string($physical) || is_int($physical)) => (string) $physical,
                 is_float($physical) => self::float($physical),
                 is_bool($physical) => $physical ? 'true' : 'false',
-                default => self::text(self::plain($type, $physical, $dateTimeFormat, $dateFormat), $type),
+                is_array($physical) => self::nested($type, $physical, $dateTimeFormat, $dateFormat),
+                default => (string) self::plain($type, $physical, $dateTimeFormat, $dateFormat),
             };
         }
 
         return $texts;
     }
 
-    private static function text(mixed $plain, Type $type): string
+    /** @param array<array-key, mixed> $physical */
+    private static function nested(Type $type, array $physical, string $dateTimeFormat, string $dateFormat): string
     {
         try {
-            return is_string($plain) ? $plain : (string) json_encode($plain, self::JSON_FLAGS);
+            return self::json($type, $physical, $dateTimeFormat, $dateFormat);
         } catch (JsonException $cause) {
             throw new RuntimeException(
                 "A value of {$type->toString()} cannot be written as JSON text: {$cause->getMessage()}.",
@@ -97,38 +96,51 @@ final class CellText
         }
     }
 
-    /** The value as json_encode() needs it. */
-    private static function plain(Type $type, mixed $physical, string $dateTimeFormat, string $dateFormat): mixed
+    /**
+     * Given the whole value, json_encode() would round floats to serialize_precision and the numbers inside json
+     * to floats, and would drop keys that start with a zero byte.
+     */
+    private static function json(Type $type, mixed $physical, string $dateTimeFormat, string $dateFormat): string
     {
         $type = Types::bare($type);
 
-        if (is_array($physical)) {
-            $inner = static fn(Type $of, mixed $item): mixed => self::plain($of, $item, $dateTimeFormat, $dateFormat);
-
+        if (!is_array($physical)) {
             return match (true) {
-                $type instanceof ListType => array_map(static fn(mixed $item): mixed => $inner(
-                    $type->element(),
-                    $item,
-                ), $physical),
-                $type instanceof MapType => (object) array_map(static fn(mixed $item): mixed => $inner(
-                    $type->value(),
-                    $item,
-                ), $physical),
-                $type instanceof StructureType => (object) array_combine(
-                    array_keys($type->elements()),
-                    array_map($inner, $type->elements(), $physical),
+                is_string($physical) && $type instanceof JsonType => $physical,
+                is_float($physical) && is_finite($physical) => self::float($physical),
+                default => json_encode(
+                    self::plain($type, $physical, $dateTimeFormat, $dateFormat),
+                    JSON_THROW_ON_ERROR,
                 ),
-                default => $physical,
             };
         }
 
+        $fields = $type instanceof StructureType ? $type->elements() : [];
+        $members = [];
+
+        /** @var mixed $item */
+        foreach ($fields === [] ? $physical : array_combine(array_keys($fields), $physical) as $key => $item) {
+            $of = match (true) {
+                $type instanceof ListType => $type->element(),
+                $type instanceof MapType => $type->value(),
+                default => $fields[$key],
+            };
+            $name = $type instanceof ListType ? '' : json_encode((string) $key, JSON_THROW_ON_ERROR) . ':';
+            $members[] = $name . self::json($of, $item, $dateTimeFormat, $dateFormat);
+        }
+
+        return $type instanceof ListType ? '[' . implode(',', $members) . ']' : '{' . implode(',', $members) . '}';
+    }
+
+    /** Text for a date, a datetime or a uuid, and any other value as it is. */
+    private static function plain(Type $type, mixed $physical, string $dateTimeFormat, string $dateFormat): mixed
+    {
         return match (true) {
             is_int($physical) && $type instanceof DateTimeType => Temporal::dateTime($physical, $type->zone())->format(
                 $dateTimeFormat,
             ),
             is_int($physical) && $type instanceof DateType => Temporal::date($physical)->format($dateFormat),
             is_string($physical) && $type instanceof UuidType => Uuid::fromBytes($physical)->toString(),
-            is_string($physical) && $type instanceof JsonType => new Json($physical),
             default => $physical,
         };
     }

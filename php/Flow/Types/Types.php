@@ -21,7 +21,11 @@ final class Types implements Countable
         $this->types = array_values($types);
     }
 
-    /** The type without null. */
+    /**
+     * The type without null.
+     *
+     * @internal
+     */
     public static function bare(Type $type): Type
     {
         if ($type instanceof OptionalType) {
@@ -40,23 +44,33 @@ final class Types implements Countable
         return count($members) > 1 ? new UnionType(...$members) : $members[0] ?? new NullType();
     }
 
-    /** The type with null. */
+    /**
+     * The type with null.
+     *
+     * @internal
+     */
     public static function optional(Type $type): Type
     {
         return $type instanceof NullType || $type instanceof OptionalType ? $type : new OptionalType($type);
     }
 
+    /** @internal */
     public static function isNullable(Type $type): bool
     {
         return $type->isValid(null);
     }
 
+    /** @internal */
     public static function equal(Type $left, Type $right): bool
     {
         return $left === $right || $left->normalize() === $right->normalize();
     }
 
-    /** The narrowest type that holds the values of both. */
+    /**
+     * The narrowest type that holds the values of both.
+     *
+     * @internal
+     */
     public static function merge(Type $left, Type $right): Type
     {
         $merged = self::equal($left, $right) ? $left : TypeMerger::merge($left, $right);

@@ -48,13 +48,21 @@ final class Cardinality
         return $this->pattern === self::EXACT ? $this->count : null;
     }
 
-    /** The number, however certain. */
+    /**
+     * The number, however certain.
+     *
+     * @internal
+     */
     public function estimate(): ?int
     {
         return $this->count;
     }
 
-    /** For example `exact 1 000`, or `≤ 49 B` with the unit `B`. */
+    /**
+     * For example `exact 1 000`, or `≤ 49 B` with the unit `B`.
+     *
+     * @internal
+     */
     public function toString(string $unit = ''): string
     {
         return sprintf($this->pattern, rtrim(number_format($this->count ?? 0, thousands_separator: ' ') . " {$unit}"));

@@ -111,6 +111,7 @@ final class Rows implements Countable
         return $this->columnAt($this->schema->indexOf($name));
     }
 
+    /** @internal */
     public function columnAt(int $index): Column
     {
         return $this->columns[$index] ?? throw new InvalidArgumentException("There is no column at position {$index}.");
@@ -122,7 +123,11 @@ final class Rows implements Countable
         return array_combine($this->schema->names(), $this->columns);
     }
 
-    /** @return list<Column> */
+    /**
+     * @internal
+     *
+     * @return list<Column>
+     */
     public function columnList(): array
     {
         return $this->columns;

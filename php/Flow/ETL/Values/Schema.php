@@ -58,7 +58,11 @@ final class Schema implements Countable
         return array_map(strval(...), array_keys($this->positions));
     }
 
-    /** @return list<Definition> */
+    /**
+     * @internal
+     *
+     * @return list<Definition>
+     */
     public function all(): array
     {
         return $this->definitions;
@@ -75,7 +79,11 @@ final class Schema implements Countable
         return array_key_exists($name, $this->positions);
     }
 
-    /** @throws SchemaDefinitionNotFoundException */
+    /**
+     * @internal
+     *
+     * @throws SchemaDefinitionNotFoundException
+     */
     public function indexOf(string $name): int
     {
         return $this->positions[$name] ?? throw SchemaDefinitionNotFoundException::named($name, $this->names());

@@ -30,7 +30,11 @@ function from_floe(
     return new FloeExtractor($path, $codec, $chunk_size, $filesystem);
 }
 
-/** @param string|Path|resource $path */
+/**
+ * Writes Floe files, which keep every column's type.
+ *
+ * @param string|Path|resource $path
+ */
 function to_floe(
     mixed $path,
     ?Metadata $metadata = null,
@@ -40,6 +44,7 @@ function to_floe(
     return new FloeLoader($path, $metadata, $options, $filesystem);
 }
 
+/** How many bytes `to_floe()` gathers before it writes, and the codec that packs them. */
 function floe_options(int $buffer_size = 65_536, Codec $codec = new NoopCodec()): Options
 {
     return new Options($buffer_size, $codec);

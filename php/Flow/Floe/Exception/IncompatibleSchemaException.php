@@ -10,16 +10,19 @@ use Flow\ETL\Values\Schema\Definition;
 /** Rows do not go with the schema of the Floe file that they are meant for. */
 final class IncompatibleSchemaException extends RuntimeException
 {
+    /** @internal */
     public static function extra(string $uri, string $column): self
     {
         return self::of($uri, "its schema has no column \"{$column}\". Drop the column, or add it with withSchema()");
     }
 
+    /** @internal */
     public static function missing(string $uri, string $column): self
     {
         return self::of($uri, "the rows lack the column \"{$column}\". Add it, or make it nullable in withSchema()");
     }
 
+    /** @internal */
     public static function nullAt(string $uri, string $column, int $row): self
     {
         return self::of(
@@ -28,6 +31,7 @@ final class IncompatibleSchemaException extends RuntimeException
         );
     }
 
+    /** @internal */
     public static function otherType(string $uri, Definition $expected, Definition $found): self
     {
         return self::of($uri, sprintf(

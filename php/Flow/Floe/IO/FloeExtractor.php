@@ -33,6 +33,8 @@ final class FloeExtractor extends FileExtractor
     private Limits $limits;
 
     /**
+     * @internal
+     *
      * @param string|Path|resource $path
      * @param int $chunkSize the most bytes to ask a file for at once
      */
@@ -173,7 +175,7 @@ final class FloeExtractor extends FileExtractor
             $match->refuseOtherTypes($own);
         }
 
-        $isSame = $own->names() === $wanted->names() && $own->isSame($wanted);
+        $isSame = $own->isSame($wanted);
         $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".", $skipped);
 
         foreach ($file->batches($own, $skipped, $backend) as $rows) {

@@ -22,7 +22,11 @@ final class FloeLoader extends FileLoader
     private readonly Metadata $metadata;
     private ?Schema $declared = null;
 
-    /** @param string|Path|resource $path */
+    /**
+     * @internal
+     *
+     * @param string|Path|resource $path
+     */
     public function __construct(
         mixed $path,
         ?Metadata $metadata = null,

@@ -22,7 +22,11 @@ final class Client
     /** The cursor for which alone a transaction is open. */
     private ?string $streaming = null;
 
-    /** @param string $dsn a `postgresql://` URI, or libpq's `key=value` pairs */
+    /**
+     * @internal
+     *
+     * @param string $dsn a `postgresql://` URI, or libpq's `key=value` pairs
+     */
     public function __construct(#[SensitiveParameter] string $dsn)
     {
         $this->wire = new Wire((string) preg_replace('~^pgsql://~', 'postgresql://', $dsn));

@@ -9,6 +9,7 @@ use Flow\Types\Value\Preview;
 
 final class CastingException extends Exception
 {
+    /** @internal */
     public function __construct(
         public readonly mixed $value,
         public readonly Type $type,

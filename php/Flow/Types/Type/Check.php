@@ -10,7 +10,11 @@ use Flow\Types\Type;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 
-/** The types that have no parameters and only check values: no column can hold them. */
+/**
+ * The types that have no parameters and only check values: no column can hold them.
+ *
+ * @internal
+ */
 enum Check: string implements Type
 {
     case Mixed = 'mixed';

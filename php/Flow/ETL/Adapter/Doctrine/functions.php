@@ -34,6 +34,8 @@ use Flow\Types\Type as FlowType;
 use SensitiveParameter;
 
 /**
+ * Reads the result of a query.
+ *
  * @param array<string, mixed>|list<mixed> $parameters
  * @param array<int, int|string|Type|null>|array<string, int|string|Type|null> $types
  */
@@ -68,7 +70,11 @@ function from_dbal_queries(
         : new DbalQueryExtractor($queries);
 }
 
-/** @param list<OrderBy|string>|OrderBy|string $order_by columns that are unique together */
+/**
+ * Reads a table page by page, in the order of columns that are unique together.
+ *
+ * @param list<OrderBy|string>|OrderBy|string $order_by columns that are unique together
+ */
 function from_dbal_limit_offset(
     Connection $connection,
     string|Table $table,
@@ -94,6 +100,7 @@ function from_dbal_limit_offset(
     return from_dbal_limit_offset_qb($connection, $builder, $page_size, $maximum);
 }
 
+/** Reads a built query page by page, for which its order must leave no ties. */
 function from_dbal_limit_offset_qb(
     Connection $connection,
     QueryBuilder $queryBuilder,
@@ -105,29 +112,43 @@ function from_dbal_limit_offset_qb(
         ->withMaximum($maximum);
 }
 
+/** Reads a built query page by page, each starting after the keys of the last row. */
 function from_dbal_key_set_qb(Connection $connection, QueryBuilder $queryBuilder, KeySet $key_set): DbalKeySetExtractor
 {
     return new DbalKeySetExtractor($connection, $queryBuilder, $key_set);
 }
 
+/** The keys for `from_dbal_key_set_qb()`, which must be unique together and never null. */
 function pagination_key_set(Key ...$keys): KeySet
 {
     return new KeySet(...$keys);
 }
 
-/** @param int $type a ParameterType */
+/**
+ * A column or SQL expression by which pages ascend.
+ *
+ * @param int $type a ParameterType
+ */
 function pagination_key_asc(string $column, mixed $type = ParameterType::STRING): Key
 {
     return new Key($column, true, $type);
 }
 
-/** @param int $type a ParameterType */
+/**
+ * A column or SQL expression by which pages descend.
+ *
+ * @param int $type a ParameterType
+ */
 function pagination_key_desc(string $column, mixed $type = ParameterType::STRING): Key
 {
     return new Key($column, false, $type);
 }
 
-/** @param Connection|array<string, mixed> $connection */
+/**
+ * Inserts rows, and with options skips or updates those that conflict.
+ *
+ * @param Connection|array<string, mixed> $connection
+ */
 function to_dbal_table_insert(
     #[SensitiveParameter]
     Connection|array $connection,
@@ -137,7 +158,11 @@ function to_dbal_table_insert(
     return new DbalLoader(Connections::of($connection), $table, $options ?? new InsertOptions());
 }
 
-/** @param Connection|array<string, mixed> $connection */
+/**
+ * Updates the rows that have the keys named in `postgresql_update_options()`.
+ *
+ * @param Connection|array<string, mixed> $connection
+ */
 function to_dbal_table_update(
     #[SensitiveParameter]
     Connection|array $connection,
@@ -174,6 +199,8 @@ function to_dbal_transaction(
 }
 
 /**
+ * Makes an insert into PostgreSQL skip or update the rows that conflict.
+ *
  * @param list<string> $conflict_columns with these or a constraint, a conflicting row is updated unless it is skipped
  * @param list<string> $update_columns none for all
  */
@@ -195,7 +222,11 @@ function postgresql_insert_options(
     );
 }
 
-/** @param list<string> $update_columns none for all */
+/**
+ * Makes an insert into MySQL skip or update the rows that conflict.
+ *
+ * @param list<string> $update_columns none for all
+ */
 function mysql_insert_options(
     ?bool $skip_conflicts = null,
     ?bool $upsert = null,
@@ -205,6 +236,8 @@ function mysql_insert_options(
 }
 
 /**
+ * Makes an insert into SQLite skip or update the rows that conflict.
+ *
  * @param list<string> $conflict_columns with these, a conflicting row is updated unless it is skipped
  * @param list<string> $update_columns none for all
  */
@@ -224,6 +257,8 @@ function sqlite_insert_options(
 }
 
 /**
+ * The columns that find the row to update, and those to set, on any database.
+ *
  * @param list<string> $primary_key_columns
  * @param list<string> $update_columns none for all others
  */
@@ -247,7 +282,11 @@ function to_dbal_schema_table(
     return (new TableSchema($types_map))->table($schema, $table_name, $table_options);
 }
 
-/** @param array<class-string<FlowType>, class-string<Type>> $types_map pairs that go before the default ones */
+/**
+ * The schema of the rows in a table that DBAL describes.
+ *
+ * @param array<class-string<FlowType>, class-string<Type>> $types_map pairs that go before the default ones
+ */
 function table_schema_to_flow_schema(DbalTable $table, array $types_map = []): Schema
 {
     return (new TableSchema($types_map))->schema($table);

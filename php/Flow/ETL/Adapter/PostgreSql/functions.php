@@ -24,7 +24,11 @@ function pgsql_client(#[SensitiveParameter] string $dsn): Client
     return new Client($dsn);
 }
 
-/** @param array<array-key, mixed> $parameters for `$1`, `$2` and so on */
+/**
+ * Reads a query through a cursor on the server, a page at a time.
+ *
+ * @param array<array-key, mixed> $parameters for `$1`, `$2` and so on
+ */
 function from_pgsql_cursor(Client $client, string $query, array $parameters = []): PostgreSqlCursorExtractor
 {
     return new PostgreSqlCursorExtractor($client, $query, array_values($parameters));
@@ -54,24 +58,37 @@ function from_pgsql_key_set(
     return new PostgreSqlKeySetExtractor($client, $query, $keySet, array_values($parameters));
 }
 
+/** The keys for `from_pgsql_key_set()`, which must be unique together and never null. */
 function pgsql_pagination_key_set(Key ...$keys): KeySet
 {
     return new KeySet(...$keys);
 }
 
-/** @param string $column its name in the query's result */
+/**
+ * A column of the result by which pages ascend.
+ *
+ * @param string $column its name in the query's result
+ */
 function pgsql_pagination_key_asc(string $column): Key
 {
     return new Key($column, isAscending: true);
 }
 
-/** @param string $column its name in the query's result */
+/**
+ * A column of the result by which pages descend.
+ *
+ * @param string $column its name in the query's result
+ */
 function pgsql_pagination_key_desc(string $column): Key
 {
     return new Key($column, isAscending: false);
 }
 
-/** @param string $table `name` or `schema.name`, in the letter case that the catalog has */
+/**
+ * Appends rows to a table with `COPY`, and commits them when the run ends.
+ *
+ * @param string $table `name` or `schema.name`, in the letter case that the catalog has
+ */
 function to_pgsql_table(Client $client, string $table): PostgreSqlLoader
 {
     return new PostgreSqlLoader($client, $table);

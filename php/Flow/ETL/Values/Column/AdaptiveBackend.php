@@ -24,11 +24,13 @@ final class AdaptiveBackend implements Backend
         return $this->backend->builder($definition);
     }
 
+    /** @internal */
     public function column(Type $type, array $physicals): Column
     {
         return $this->backend->column($type, $physicals);
     }
 
+    /** @internal */
     public function adopt(Column $column): Column
     {
         return $this->backend->adopt($column);

@@ -19,7 +19,11 @@ interface Backend
      */
     public function column(Type $type, array $physicals): Column;
 
-    /** The same values as a column of this backend. */
+    /**
+     * The same values as a column of this backend.
+     *
+     * @internal
+     */
     public function adopt(Column $column): Column;
 
     public function isNative(): bool;

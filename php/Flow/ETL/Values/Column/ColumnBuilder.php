@@ -21,7 +21,11 @@ final class ColumnBuilder
     /** @var list<list<mixed>> */
     private array $chunks = [];
 
-    /** @param int $nextRow the row number that an error gives for the first value */
+    /**
+     * @internal
+     *
+     * @param int $nextRow the row number that an error gives for the first value
+     */
     public function __construct(
         private readonly Definition $definition,
         private readonly Backend $backend,

@@ -15,11 +15,13 @@ final class PhpBackend implements Backend
         return new ColumnBuilder($definition, $this);
     }
 
+    /** @internal */
     public function column(Type $type, array $physicals): PhpColumn
     {
         return new PhpColumn($type, $physicals);
     }
 
+    /** @internal */
     public function adopt(Column $column): PhpColumn
     {
         return $column instanceof PhpColumn ? $column : new PhpColumn($column->type(), $column->physicals());

@@ -8,6 +8,7 @@ use Flow\ETL\Values\Arrow\EncodedColumn;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
+/** @internal */
 final class PhpColumn implements Column
 {
     private readonly Type $type;

@@ -20,11 +20,13 @@ final class RustBackend implements Backend
         return new ColumnBuilder($definition, $this);
     }
 
+    /** @internal */
     public function column(Type $type, array $physicals): RustColumn
     {
         return RustColumn::of($type, $physicals);
     }
 
+    /** @internal */
     public function adopt(Column $column): RustColumn
     {
         return RustColumn::from($column);

@@ -20,6 +20,7 @@ final class SortColumn
         $this->nulls = $nulls ?? $this->usualNulls();
     }
 
+    /** @internal */
     public function toString(): string
     {
         $nulls = $this->nulls === $this->usualNulls() ? '' : ' nulls ' . strtolower($this->nulls->name);

@@ -53,7 +53,11 @@ final class DecimalType extends BaseType
         return $this->holds($rounded) ? $rounded : throw new CastingException($value, $this, 'it has too many digits');
     }
 
-    /** Whether the digits before the point of a plain decimal number fit. */
+    /**
+     * Whether the digits before the point of a plain decimal number fit.
+     *
+     * @internal
+     */
     public function holds(string $number): bool
     {
         return strcspn(ltrim($number, '-0'), '.') <= ($this->precision - $this->scale);

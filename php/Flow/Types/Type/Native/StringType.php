@@ -17,6 +17,8 @@ use UnitEnum;
 final class StringType extends BaseType
 {
     /**
+     * @internal
+     *
      * @param ?string $ambiguity set by a reader that could not tell which numbers or dates the text spells: why, and
      *     what settles it. The type still equals any other string, but the planner will not convert it.
      */

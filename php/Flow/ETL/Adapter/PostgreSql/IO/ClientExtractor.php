@@ -18,7 +18,11 @@ abstract class ClientExtractor extends QueryExtractor
 {
     protected bool $givesHex = true;
 
-    /** @param list<mixed> $parameters */
+    /**
+     * @internal
+     *
+     * @param list<mixed> $parameters
+     */
     public function __construct(
         protected readonly Client $client,
         protected readonly string $query,

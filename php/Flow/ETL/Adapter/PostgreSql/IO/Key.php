@@ -7,7 +7,11 @@ namespace Flow\ETL\Adapter\PostgreSql\IO;
 /** One part of the order by which a query is paged. */
 final class Key
 {
-    /** @param string $column its name in the query's result */
+    /**
+     * @internal
+     *
+     * @param string $column its name in the query's result
+     */
     public function __construct(
         public readonly string $column,
         public readonly bool $isAscending,

@@ -12,6 +12,7 @@ final class KeySet
     /** @var non-empty-list<Key> */
     public readonly array $keys;
 
+    /** @internal */
     public function __construct(Key ...$keys)
     {
         $list = array_values($keys);

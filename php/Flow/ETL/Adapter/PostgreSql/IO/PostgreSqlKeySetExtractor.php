@@ -11,7 +11,11 @@ use Flow\PostgreSql\Client\Client;
 /** Reads a query page by page, each starting after the keys of the last row. With an index, no page is slow. */
 final class PostgreSqlKeySetExtractor extends ClientExtractor
 {
-    /** @param list<mixed> $parameters */
+    /**
+     * @internal
+     *
+     * @param list<mixed> $parameters
+     */
     public function __construct(
         Client $client,
         string $query,

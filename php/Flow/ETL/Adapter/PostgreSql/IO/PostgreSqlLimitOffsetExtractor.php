@@ -11,7 +11,11 @@ use Flow\PostgreSql\Client\Client;
 /** Reads a query page by page with LIMIT and OFFSET. Its order must leave no ties, or rows may repeat or be missed. */
 final class PostgreSqlLimitOffsetExtractor extends ClientExtractor
 {
-    /** @param list<mixed> $parameters */
+    /**
+     * @internal
+     *
+     * @param list<mixed> $parameters
+     */
     public function __construct(Client $client, string $query, array $parameters)
     {
         if (preg_match('/\bORDER\s+BY\b/i', $query) !== 1) {

@@ -32,6 +32,7 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
 
     private int $written = 0;
 
+    /** @internal */
     public function __construct(
         private readonly Client $client,
         string $table,
@@ -40,11 +41,13 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
         $this->transaction = ClientTransactions::shared($client);
     }
 
+    /** @internal */
     public function transaction(): SharedTransaction
     {
         return $this->transaction;
     }
 
+    /** @internal */
     public function begin(Schema $schema, Resources $resources = new Resources()): void
     {
         [$this->arrays, $this->written] = [null, 0];

@@ -25,6 +25,7 @@ final class DbalKeySetExtractor extends QueryExtractor
     /** @var array<string, Key> by the name of that column */
     private readonly array $keys;
 
+    /** @internal */
     public function __construct(Connection $connection, QueryBuilder $builder, KeySet $keySet)
     {
         $keyed = clone $builder;

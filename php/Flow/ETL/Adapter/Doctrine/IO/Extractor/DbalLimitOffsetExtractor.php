@@ -19,6 +19,7 @@ final class DbalLimitOffsetExtractor extends QueryExtractor
 
     private int $offset;
 
+    /** @internal */
     public function __construct(Connection $connection, QueryBuilder $builder)
     {
         $this->query = Query::built($connection, (clone $builder)->setFirstResult(0)->setMaxResults(null));

@@ -8,6 +8,8 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 final class Key
 {
     /**
+     * @internal
+     *
      * @param string $column SQL, as the query builder's `orderBy()` takes it
      * @param int $type the ParameterType for values that are no numbers: an int in DBAL 3, an enum case in DBAL 4
      */

@@ -40,6 +40,7 @@ final class DbalLoader implements DatabaseLoader
         $this->transaction = ConnectionTransactions::shared($connection);
     }
 
+    /** @internal */
     public function transaction(): SharedTransaction
     {
         return $this->transaction;

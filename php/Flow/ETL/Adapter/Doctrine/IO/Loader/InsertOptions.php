@@ -37,6 +37,7 @@ final class InsertOptions implements Operation
         }
     }
 
+    /** @internal */
     public function columns(Schema $schema): array
     {
         // A column that the rows lack would be overwritten with its default.
@@ -45,17 +46,20 @@ final class InsertOptions implements Operation
         return $schema->names();
     }
 
+    /** @internal */
     public function keys(): array
     {
         // PostgreSQL refuses to update a row twice in one statement.
         return $this->engine === Engine::PostgreSql && !$this->skipsConflicts ? $this->conflictColumns : [];
     }
 
+    /** @internal */
     public function takesManyRows(Target $target): bool
     {
         return true;
     }
 
+    /** @internal */
     public function sql(Target $target, array $columns, int $rows): string
     {
         if ($this->engine !== null && ($this->engine === Engine::MySql) !== ($target->engine === Engine::MySql)) {

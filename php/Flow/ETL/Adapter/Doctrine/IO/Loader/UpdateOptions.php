@@ -11,6 +11,8 @@ use Flow\ETL\Values\Schema;
 final class UpdateOptions implements Operation
 {
     /**
+     * @internal
+     *
      * @param list<string> $keyColumns
      * @param list<string> $updateColumns none for all others
      */
@@ -25,6 +27,7 @@ final class UpdateOptions implements Operation
         }
     }
 
+    /** @internal */
     public function columns(Schema $schema): array
     {
         $updated = array_diff($this->updateColumns === [] ? $schema->names() : $this->updateColumns, $this->keyColumns);
@@ -36,17 +39,20 @@ final class UpdateOptions implements Operation
         return [...array_values($updated), ...$this->keyColumns];
     }
 
+    /** @internal */
     public function keys(): array
     {
         // Of two rows that match in one statement, either might win.
         return $this->keyColumns;
     }
 
+    /** @internal */
     public function takesManyRows(Target $target): bool
     {
         return $target->joinsValues;
     }
 
+    /** @internal */
     public function sql(Target $target, array $columns, int $rows): string
     {
         $count = count($columns) - count($this->keyColumns);

@@ -47,6 +47,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
 
     private Limits $limits;
 
+    /** @internal */
     public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
     {
         Extension::require('Reading Parquet');
@@ -139,11 +140,13 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         return $this;
     }
 
+    /** @internal */
     public function skipsByStatistics(): bool
     {
         return true;
     }
 
+    /** @internal */
     public function skipsFirstRows(): bool
     {
         return $this->offset > 0;

@@ -34,6 +34,7 @@ final class ParquetLoader extends FileLoader implements NativeSink
 
     private ?Schema $schema = null;
 
+    /** @internal */
     public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
     {
         Extension::require('Writing Parquet');

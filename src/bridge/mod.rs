@@ -41,7 +41,7 @@ fn parse<T: serde::de::DeserializeOwned>(json: &str) -> PhpResult<T> {
 extern "C" fn info(_: *mut ModuleEntry) {
     info_table_start!();
     info_table_row!("Version", env!("CARGO_PKG_VERSION"));
-    info_table_row!("Usable cores", pool::resolve_threads(0).to_string());
+    info_table_row!("Threads", pool::resolve_threads(0).to_string());
     info_table_row!("Vector instructions", VectorLevel::best().name());
     info_table_end!();
 }

@@ -5,7 +5,7 @@ use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
 use arrow_array::{ArrayRef, BinaryViewArray, BooleanArray};
 
 use crate::functions::date_format::DateFormat;
-use crate::values::{Type, decimal, float_text};
+use crate::values::{Type, decimal, digits, float_text};
 
 pub enum Cells<'a> {
     Null,
@@ -51,7 +51,7 @@ impl<'a> Cells<'a> {
         match self {
             Self::Null => {}
             Self::Booleans(values) => out.extend_from_slice(if values.value(row) { b"true" } else { b"false" }),
-            Self::Integers(values) => out.extend_from_slice(itoa::Buffer::new().format(values[row]).as_bytes()),
+            Self::Integers(values) => digits::write_integer(values[row], out),
             Self::Floats(values) => float_text::write_exact(values[row], out),
             Self::Decimals(units, scale) => decimal::write(units[row], *scale, out),
             Self::Dates(days, format) => format.write_date(days[row], out),

@@ -43,12 +43,13 @@ pub fn apply(operator: Operator, left: &Operand, right: &Operand, result: &Type,
             };
             let (a_factor, b_factor) = (factor(left)?, factor(right)?);
             let add = |a: i128, b: i128| decimal::multiply(a, a_factor)?.checked_add(decimal::multiply(b, b_factor)?);
-            let units = match operator {
-                Operator::Plus => sides.zip::<Decimal128Type>(|a, b| decimal::within(add(a, b)?, precision))?,
-                Operator::Minus => sides.zip(|a, b: i128| decimal::within(add(a, b.checked_neg()?)?, precision))?,
-                Operator::Multiply => sides.zip(|a: i128, b| decimal::within(decimal::multiply(a, b)?, precision))?,
-                Operator::Divide | Operator::Mod => return None,
+            let exact = || match operator {
+                Operator::Plus => sides.zip::<Decimal128Type>(|a, b| decimal::within(add(a, b)?, precision)),
+                Operator::Minus => sides.zip(|a, b: i128| decimal::within(add(a, b.checked_neg()?)?, precision)),
+                Operator::Multiply => sides.zip(|a: i128, b| decimal::within(decimal::multiply(a, b)?, precision)),
+                Operator::Divide | Operator::Mod => None,
             };
+            let units = sides.narrow_decimals(operator, [a_factor, b_factor], precision).or_else(exact)?;
             Arc::new(units.with_data_type(result.storage()))
         }
         _ => return None,
@@ -70,6 +71,55 @@ impl Sides<'_> {
         let Self { left, right, rows } = *self;
         let a = &left.array.as_primitive_opt::<T>()?.values()[..];
         let b = &right.array.as_primitive_opt::<T>()?.values()[..];
-        try_map(rows, left.nulls_with(right, rows), |row| compute(a[left.at(row)], b[right.at(row)]))
+        let nulls = left.nulls_with(right, rows);
+        let mut failed = false;
+        let values = self.map(a, b, |a, b| {
+            let result = compute(a, b);
+            failed |= result.is_none();
+            result.unwrap_or_default()
+        });
+        match failed {
+            false => Some(PrimitiveArray::new(values.into(), nulls)),
+            // The failures may all lie under nulls.
+            true => try_map(rows, nulls, |row| compute(a[left.at(row)], b[right.at(row)])),
+        }
+    }
+
+    /// Most decimals fit 64 bits, and then the largest tell whether any result can be out of range.
+    fn narrow_decimals(
+        &self,
+        operator: Operator,
+        factors: [i128; 2],
+        precision: u8,
+    ) -> Option<PrimitiveArray<Decimal128Type>> {
+        let [a, b] = [self.left, self.right].map(|side| &side.array.as_primitive::<Decimal128Type>().values()[..]);
+        let (a_most, b_most) = (i128::from(decimal::bound(a)?), i128::from(decimal::bound(b)?));
+        let wide = |units: i128| i128::from(units as i64);
+        let units = match operator {
+            Operator::Multiply => {
+                decimal::within(a_most * b_most, precision)?;
+                self.map(a, b, |a, b| wide(a) * wide(b))
+            }
+            Operator::Plus | Operator::Minus => {
+                let [a_factor, b_factor] = [i64::try_from(factors[0]).ok()?, i64::try_from(factors[1]).ok()?];
+                let most = i64::try_from(a_most * factors[0] + b_most * factors[1]).ok()?;
+                decimal::within(most.into(), precision)?;
+                let b_factor = if matches!(operator, Operator::Minus) { -b_factor } else { b_factor };
+                self.map(a, b, |a, b| i128::from(a as i64 * a_factor + b as i64 * b_factor))
+            }
+            Operator::Divide | Operator::Mod => return None,
+        };
+        Some(PrimitiveArray::new(units.into(), self.left.nulls_with(self.right, self.rows)))
+    }
+
+    /// A loop for each shape, which the compiler can turn into vector instructions.
+    #[inline]
+    fn map<T: Copy>(&self, a: &[T], b: &[T], mut compute: impl FnMut(T, T) -> T) -> Vec<T> {
+        match (self.left.is_constant(), self.right.is_constant()) {
+            (false, false) => a.iter().zip(b).map(|(&a, &b)| compute(a, b)).collect(),
+            (false, true) => a.iter().map(|&a| compute(a, b[0])).collect(),
+            (true, false) => b.iter().map(|&b| compute(a[0], b)).collect(),
+            (true, true) => vec![compute(a[0], b[0]); self.rows],
+        }
     }
 }

@@ -61,6 +61,12 @@ pub fn float_order(left: f64, right: f64) -> Ordering {
     left.partial_cmp(&right).unwrap_or_else(|| left.is_nan().cmp(&right.is_nan()))
 }
 
+/// One value for all floats that are equal in that order.
+#[inline]
+pub fn canonical_float(value: f64) -> f64 {
+    if value.is_nan() { f64::NAN } else { value + 0.0 }
+}
+
 pub fn compare(comparison: Comparison, left: &Operand, right: &Operand, rows: usize) -> Option<BooleanArray> {
     let values = match (left.array.data_type(), right.array.data_type()) {
         (DataType::Null, _) | (_, DataType::Null) => BooleanBuffer::new_unset(rows),

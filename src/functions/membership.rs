@@ -6,7 +6,7 @@ use arrow_schema::DataType;
 use foldhash::HashSet;
 use serde::Deserialize;
 
-use super::{Comparison, Expr};
+use super::{Comparison, Expr, canonical_float};
 use crate::values::{Scalar, Type, decimal};
 
 /// Beyond this, checking each member against statistics costs more than it is likely to save.
@@ -95,5 +95,5 @@ impl InSet {
 }
 
 fn float_key(value: f64) -> i128 {
-    if value.is_nan() { f64::NAN } else { value + 0.0 }.to_bits().into()
+    canonical_float(value).to_bits().into()
 }

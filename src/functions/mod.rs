@@ -23,7 +23,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, BooleanArray};
 use serde::Deserialize;
 
-pub use compare::{Comparison, float_order};
+pub use compare::{Comparison, canonical_float, float_order};
 use operand::Operand;
 pub use zone::Zone;
 
@@ -106,6 +106,38 @@ impl Expr {
     /// Evaluates a condition.
     pub fn test(&self, batch: &Batch) -> Option<BooleanArray> {
         self.evaluate(batch)?.as_boolean_opt().cloned()
+    }
+
+    /// The positions that it reads, in order.
+    pub fn columns(&self) -> Vec<usize> {
+        let (mut positions, mut open) = (Vec::new(), vec![self]);
+        while let Some(expression) = open.pop() {
+            match expression {
+                Self::Column(position) => positions.push(*position),
+                Self::Literal { .. } => {}
+                Self::InSet(set) => open.push(&set.value),
+                Self::IsNull(value)
+                | Self::NotNull(value)
+                | Self::Not(value)
+                | Self::Cast { value, .. }
+                | Self::Number(_, value)
+                | Self::Time(_, value)
+                | Self::Nested(_, value) => open.push(value),
+                Self::Compare(_, left, right)
+                | Self::Same(left, right)
+                | Self::StartsWith(left, right)
+                | Self::Arithmetic { left, right, .. } => open.extend([&**left, right]),
+                Self::All(terms) | Self::Any(terms) | Self::Coalesce(terms) | Self::Text(_, terms) => {
+                    open.extend(terms)
+                }
+                Self::When(cases, otherwise) => {
+                    open.extend(cases.iter().flat_map(|(condition, result)| [condition, result]).chain([&**otherwise]));
+                }
+            }
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        positions
     }
 
     fn operand(&self, batch: &Batch) -> Option<Operand> {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrow_array::{RecordBatch, RecordBatchOptions};
 use arrow_ipc::MetadataVersion;
-use arrow_ipc::reader::StreamReader;
+use arrow_ipc::reader::StreamDecoder;
 use arrow_ipc::writer::{IpcWriteOptions, StreamWriter};
 use arrow_schema::{Field, Schema};
 
@@ -44,7 +44,8 @@ impl SpillFile {
         let rows = RecordBatchOptions::new().with_row_count(Some(batch.rows));
 
         let options = IpcWriteOptions::try_new(16, false, MetadataVersion::V5)?;
-        let mut writer = StreamWriter::try_new_with_options(Vec::new(), &schema, options)?;
+        let mut writer =
+            StreamWriter::try_new_with_options(Vec::with_capacity(batch.bytes() * 9 / 8), &schema, options)?;
         writer.write(&RecordBatch::try_new_with_options(schema, batch.columns.clone(), &rows)?)?;
         let bytes = writer.into_inner()?;
 
@@ -66,9 +67,9 @@ impl Spilled {
         let mut bytes = vec![0; self.length];
         file.read_exact_at(&mut bytes, self.offset)
             .map_err(|cause| Error::io("read a spill file in", directory, &cause))?;
-        let batch = StreamReader::try_new(&bytes[..], None)?
-            .next()
-            .ok_or_else(|| Error::internal("a spill file lost its batch"))??;
+        let batch = StreamDecoder::new()
+            .decode(&mut bytes.into())?
+            .ok_or_else(|| Error::internal("a spill file lost its batch"))?;
         Ok(Batch { rows: batch.num_rows(), columns: batch.columns().to_vec() })
     }
 }

@@ -28,11 +28,15 @@ pub struct ByteKeys {
 }
 
 impl ByteKeys {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.slots[..]) + self.bytes.len()
     }
 
-    /// The hashes of a batch, with room at the end for [`ByteKeys::look_ahead`].
+    /// The hashes of a batch, with room at the end for looking ahead.
     pub fn hashes<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) -> Vec<u32> {
         keys.map(|key| self.hasher.hash_one(key) as u32).chain([0; AHEAD]).collect()
     }

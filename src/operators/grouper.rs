@@ -5,13 +5,13 @@ use std::hash::BuildHasher;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{Array, ArrayRef, BinaryViewArray, Int64Array};
-use arrow_row::{RowConverter, SortField};
 use arrow_schema::DataType;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 use super::byte_keys::ByteKeys;
 use super::prefetch::{AHEAD, prefetch};
+use super::word_keys::WordKeys;
 use crate::values::Result;
 
 /// Integer keys index an array while it would be at most this long, or not much longer than the count of groups.
@@ -27,8 +27,8 @@ pub struct Grouper {
     /// Strings of up to twelve bytes, by their views.
     short: HashTable<([u64; 2], u32)>,
     long: ByteKeys,
-    /// Turns any other key into bytes.
-    converter: Option<RowConverter>,
+    /// For any other key.
+    words: Option<WordKeys>,
     hasher: RandomState,
 }
 
@@ -94,16 +94,17 @@ impl Grouper {
             Integers::Direct { slots, .. } => size_of_val(&slots[..]),
             Integers::Hashed(table) => table.allocation_size(),
         };
-        integers + self.short.allocation_size() + self.long.bytes()
+        integers + self.short.allocation_size() + self.long.bytes() + self.words.as_ref().map_or(0, WordKeys::bytes)
     }
 
     /// Keys are equal when their bits are. With no key columns, all rows form one group.
     pub fn assign(&mut self, keys: &[ArrayRef], rows: usize) -> Result<Groups> {
         let ids = match keys {
-            [] => (0..rows).map(|row| self.null_group(row)).collect(),
+            [] if rows == 0 => vec![],
+            [] => vec![self.null_group(0); rows],
             [key] if *key.data_type() == DataType::Int64 => self.assign_integers(key.as_primitive::<Int64Type>()),
             [key] if *key.data_type() == DataType::BinaryView => self.assign_strings(key.as_binary_view()),
-            _ => self.assign_rows(keys)?,
+            _ => self.words.get_or_insert_with(|| WordKeys::new(keys)).assign(keys, |row| self.ids.start_group(row))?,
         };
         Ok(Groups { ids, first_rows: std::mem::take(&mut self.ids.first_rows) })
     }
@@ -112,25 +113,20 @@ impl Grouper {
     pub fn find(&self, keys: &[ArrayRef], rows: usize) -> Result<Vec<u32>> {
         let Self { null, short, long, hasher, .. } = self;
         let null = null.unwrap_or(NO_GROUP);
-        let mut ids: Vec<u32> = match (keys, &self.converter) {
+        let mut ids: Vec<u32> = match (keys, &self.words) {
             ([], _) => return Ok(vec![null; rows]),
-            (_, Some(converter)) => {
-                let encoded = converter.convert_columns(keys)?;
-                let hashes = long.hashes(encoded.iter().map(|key| key.data()));
-                return Ok(encoded
-                    .iter()
-                    .enumerate()
-                    .map(|(row, key)| long.find(key.data(), &hashes[row..]))
-                    .collect());
-            }
+            (_, Some(words)) => return words.find(keys),
             ([key], _) if *key.data_type() == DataType::Int64 => {
-                let id = |&key: &i64| match &self.integers {
-                    Integers::Direct { lowest, slots } => slots.get(key.wrapping_sub(*lowest) as usize).copied(),
-                    Integers::Hashed(table) => {
-                        table.find(hasher.hash_one(key), |entry| entry.0 == key).map(|entry| entry.1)
+                let keys = key.as_primitive::<Int64Type>().values().iter();
+                match &self.integers {
+                    Integers::Direct { lowest, slots } => {
+                        keys.map(|key| *slots.get(key.wrapping_sub(*lowest) as usize).unwrap_or(&NO_GROUP)).collect()
                     }
-                };
-                key.as_primitive::<Int64Type>().values().iter().map(|key| id(key).unwrap_or(NO_GROUP)).collect()
+                    Integers::Hashed(table) => {
+                        let find = |key: i64| table.find(hasher.hash_one(key), |entry| entry.0 == key);
+                        keys.map(|&key| find(key).map_or(NO_GROUP, |entry| entry.1)).collect()
+                    }
+                }
             }
             ([key], _) if *key.data_type() == DataType::BinaryView => {
                 let strings = key.as_binary_view();
@@ -238,21 +234,6 @@ impl Grouper {
             })
         };
         keys.views().iter().enumerate().map(id).collect()
-    }
-
-    fn assign_rows(&mut self, keys: &[ArrayRef]) -> Result<Vec<u32>> {
-        let converter = match &mut self.converter {
-            Some(converter) => converter,
-            none => none
-                .insert(RowConverter::new(keys.iter().map(|key| SortField::new(key.data_type().clone())).collect())?),
-        };
-        let encoded = converter.convert_columns(keys)?;
-        let hashes = self.long.hashes(encoded.iter().map(|key| key.data()));
-        let ids = encoded
-            .iter()
-            .enumerate()
-            .map(|(row, key)| self.long.id(key.data(), &hashes[row..], || self.ids.start_group(row)));
-        Ok(ids.collect())
     }
 }
 

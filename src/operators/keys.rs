@@ -7,6 +7,7 @@ use arrow_buffer::BooleanBuffer;
 use arrow_row::{RowConverter, Rows, SortField};
 use arrow_schema::SortOptions;
 
+use crate::functions::canonical_float;
 use crate::values::{Batch, Result};
 
 /// Each row's keys as bytes that compare as the keys do. There must be a key.
@@ -45,7 +46,7 @@ impl Changes {
 
 /// Arrow compares floats by their bits. This leaves one zero and one NaN, which then sorts last.
 pub fn comparable(array: &ArrayRef) -> ArrayRef {
-    map_floats(array, |value| if value.is_nan() { f64::NAN } else { value + 0.0 })
+    map_floats(array, canonical_float)
 }
 
 /// Leaves one float for each text that floats print as.

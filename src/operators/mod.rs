@@ -12,6 +12,7 @@ mod row_step;
 mod scatter;
 pub mod sort;
 pub mod window;
+mod word_keys;
 
 pub use row_step::RowStep;
 

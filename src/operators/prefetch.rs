@@ -1,6 +1,9 @@
 /// How many rows ahead a loop asks for the memory that it will need.
 pub const AHEAD: usize = 24;
 
+/// A table of this size stays in a core's cache, so asking ahead would only cost time.
+pub const CACHED_BYTES: usize = 128 << 10;
+
 /// Starts loading an item, so that a loop over a table larger than the cache does not wait for each in turn.
 #[inline(always)]
 pub fn prefetch<T>(items: *const T, index: usize) {

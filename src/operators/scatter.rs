@@ -3,6 +3,7 @@
 
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
@@ -16,9 +17,6 @@ use super::partition::rows_by_id;
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The rows in order of their shards, and where those of each shard are. Float keys must be canonical.
-///
-/// With one integer key and `2^n` shards, the keys in a shard differ in more than their lowest `n` bits, so a table
-/// can drop those and still index an array with dense keys.
 pub fn by_shard(keys: &[ArrayRef], rows: usize, shards: usize) -> (Vec<u32>, Vec<Range<usize>>) {
     let shard_of = |hash: u64| (((hash.wrapping_mul(MIXER) >> 32) * shards as u64) >> 32) as u32;
     let ids: Vec<_> = match keys {
@@ -35,6 +33,17 @@ pub fn by_shard(keys: &[ArrayRef], rows: usize, shards: usize) -> (Vec<u32>, Vec
         }
     };
     rows_by_id(&ids, shards)
+}
+
+/// Keys that tell the rows of one of `2^shard_bits` shards apart. The shard implies the lowest bits of a lone integer
+/// key, and without those, dense keys can still index an array.
+pub fn within_shard(keys: &[ArrayRef], shard_bits: u32) -> Vec<ArrayRef> {
+    match keys {
+        [key] if shard_bits > 0 && *key.data_type() == DataType::Int64 => {
+            vec![Arc::new(key.as_primitive::<Int64Type>().unary::<_, Int64Type>(|key| key >> shard_bits))]
+        }
+        _ => keys.to_vec(),
+    }
 }
 
 /// A type that is not listed adds nothing, which only makes the shards less even.

@@ -101,8 +101,8 @@ impl Context {
     }
 
     pub async fn run<T: Send + 'static>(&self, job: Job<T>) -> Result<T> {
-        let is_small = self.is_small(&job);
-        self.start(job, is_small)?.finish().await
+        let runs_here = self.runs_here(&job);
+        self.start(job, runs_here)?.finish().await
     }
 
     /// Runs jobs in parallel and gives their results in order. An error of the input comes after those results.
@@ -116,7 +116,7 @@ impl Context {
                     match jobs.next().await.transpose() {
                         Ok(Some(job)) => {
                             // Behind others it goes to the pool as well: it might wait for them.
-                            let here = window.is_empty() && context.is_small(&job);
+                            let here = window.is_empty() && context.runs_here(&job);
                             window.push_back(context.start(job, here)?);
                             if here {
                                 break;
@@ -138,9 +138,9 @@ impl Context {
         window.len() < if are_large { self.threads + 1 } else { self.read_ahead() } && self.budget.has_room()
     }
 
-    /// Whether a job costs less than handing it to another thread.
-    fn is_small<T>(&self, job: &Job<T>) -> bool {
-        self.lockstep || job.bytes < self.morsel_rows
+    /// Whether the coordinating thread does a job itself: it is the only one, or handing over would cost more.
+    fn runs_here<T>(&self, job: &Job<T>) -> bool {
+        self.lockstep || self.threads == 1 || job.bytes < self.morsel_rows
     }
 
     fn start<T: Send + 'static>(&self, job: Job<T>, here: bool) -> Result<Started<T>> {

@@ -33,7 +33,8 @@ pub fn run(stage: Stage, join: Join, spilling: Spilling, step: usize) -> Flow<Mo
         }
 
         let mut output = if share.bytes() <= table_bytes {
-            let table = context.run(Job::new(share.bytes(), move || Table::build(join, parts))).await?;
+            let shard_bits = shard_bits(&context, parts.iter().map(|part| part.rows).sum());
+            let table = context.run(Job::new(share.bytes(), move || Table::build(join, parts, shard_bits))).await?;
             share.set(table.bytes());
             let probed = table.clone();
             emit(&context, table, stage.run(move |batch, _| probed.probe(batch, &mut vec![], true)))
@@ -50,6 +51,11 @@ pub fn run(stage: Stage, join: Join, spilling: Spilling, step: usize) -> Flow<Mo
             yield morsel;
         }
     })
+}
+
+/// Shards cost every probe a little, which only several workers win back by building them at once.
+fn shard_bits(context: &Context, rows: usize) -> u32 {
+    if context.threads > 2 { (rows / (4 * context.morsel_rows)).clamp(1, context.threads).ilog2() } else { 0 }
 }
 
 fn right_side(context: Rc<Context>, step: usize) -> Flow<Batch> {
@@ -94,8 +100,8 @@ fn bucket(
     Box::pin(try_stream! {
         let (mut share, count) = (context.budget.reservation(), tables.len());
         for (number, pieces) in tables.into_iter().enumerate() {
-            let join = join.clone();
-            let table = context.run(Job::new(bytes(&pieces), move || Table::build(join, read(&pieces)?))).await?;
+            let (join, shard_bits) = (join.clone(), shard_bits(&context, pieces.iter().map(|piece| piece.rows).sum()));
+            let table = context.run(Job::new(bytes(&pieces), move || Table::build(join, read(&pieces)?, shard_bits))).await?;
             share.set(table.bytes());
 
             let probed = table.clone();

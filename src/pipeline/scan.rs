@@ -17,7 +17,6 @@ use super::plan::Source;
 use super::stage::{Morsel, Piece};
 use crate::formats::blocks::{Blocks, Decoded, LONGEST_RECORD, Location, TextFormat};
 use crate::formats::parquet::{self, Opened, ParquetExtractor, ParquetFile};
-use crate::values::Batch;
 
 /// With the default morsel, a block of text of 512 KiB: it stays in a core's cache while its columns are converted.
 const TEXT_BYTES_PER_MORSEL_ROW: usize = 32;
@@ -30,13 +29,6 @@ const FOOTER_BYTES: usize = 64 << 10;
 pub struct Progress {
     pub rows: AtomicUsize,
     pub bytes: AtomicUsize,
-}
-
-impl Progress {
-    fn counted(&self, batch: Batch) -> Piece {
-        self.rows.fetch_add(batch.rows, Relaxed);
-        Piece::Rows(batch)
-    }
 }
 
 pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
@@ -123,7 +115,10 @@ fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) ->
                 yield Morsel::new(2 * block.bytes(), move |emit| {
                     progress.bytes.fetch_add(block.bytes(), Relaxed);
                     match format.decode(&layout, block)? {
-                        Decoded::Rows(batch) => emit(progress.counted(batch)),
+                        Decoded::Rows(batch) => {
+                            progress.rows.fetch_add(batch.rows, Relaxed);
+                            emit(Piece::Rows(batch));
+                        }
                         Decoded::Declined(bytes) => {
                             emit(Piece::Declined(Request::Read { file, range: Some((bytes.start, bytes.end)) }));
                         }
@@ -162,7 +157,10 @@ fn parquet_slices(context: Rc<Context>, options: Arc<parquet::ReadOptions>) -> F
                 let progress = context.progress.clone();
                 yield Morsel::new(slice.bytes, move |emit| {
                     progress.bytes.fetch_add(slice.share_of_file(), Relaxed);
-                    slice.read(morsel_rows, |batch| emit(progress.counted(batch)))
+                    slice.read(morsel_rows, |batch, rows_read| {
+                        progress.rows.fetch_add(rows_read, Relaxed);
+                        emit(Piece::Rows(batch));
+                    })
                 });
             }
         }

@@ -14,10 +14,15 @@ use crate::memory::{Reservation, SpillFile};
 use crate::operators::sort::{Keyed, Merge, Run, SortKey, Sorted};
 use crate::values::{Batch, Result};
 
-/// The most runs that are merged at once. Their chunks together take a quarter of the allowance.
+/// The most runs that are merged at once.
 const FAN_IN: usize = 64;
+/// The most chunks that a merge holds. Together they take a quarter of the allowance.
+const LOADED_CHUNKS: usize = 2 * FAN_IN;
 const MOST_SHORT_PARTS: usize = 64;
 const FEWEST_CHUNK_ROWS: usize = 128;
+
+/// Rows that one worker can gather.
+type Stretch = (Arc<Sorted>, usize);
 
 pub struct Sorter {
     context: Rc<Context>,
@@ -25,7 +30,7 @@ pub struct Sorter {
     /// Only this many first rows are wanted. More may come out.
     limit: usize,
     allowance: usize,
-    parts: Vec<Keyed>,
+    parts: Vec<Arc<Keyed>>,
     /// How many of the last parts are short.
     short_parts: usize,
     rows: usize,
@@ -73,7 +78,7 @@ impl Sorter {
         // Every stretch of the output looks into every part, so short ones are joined.
         let is_short = part.rows() < self.context.morsel_rows / 8;
         self.short_parts = if is_short { self.short_parts + 1 } else { 0 };
-        self.parts.push(part);
+        self.parts.push(Arc::new(part));
         if self.rows / 2 > self.limit {
             self.join_from(0).await?;
         } else if self.short_parts == MOST_SHORT_PARTS {
@@ -109,11 +114,10 @@ impl Sorter {
             while self.runs.len() > FAN_IN {
                 self.merge_runs().await?;
             }
-            self.share.set(self.runs.len() * self.chunk_rows() * self.row_bytes);
-            let mut merge = Merge::new(std::mem::take(&mut self.runs), self.by.clone())?;
-            let rows = self.context.morsel_rows.min(self.chunk_rows() * 8);
-            while let Some(batch) = merge.take(rows)? {
-                yield Morsel::ready(batch);
+            let (runs, rows) = (std::mem::take(&mut self.runs), self.context.morsel_rows.min(self.chunk_rows() * 16));
+            let mut stretches = self.merge(runs, rows);
+            while let Some((sorted, stretch)) = stretches.try_next().await? {
+                yield Morsel::lazy(rows * self.row_bytes, move || sorted.gather(stretch));
             }
         })
     }
@@ -128,18 +132,18 @@ impl Sorter {
         let joined = self.context.run(Job::new(bytes, move || Keyed::join(&parts, &by, limit))).await?;
         self.share.set(self.share.bytes() - bytes + joined.bytes());
         (self.rows, self.short_parts) = (self.rows - rows + joined.rows(), 0);
-        self.parts.push(joined);
+        self.parts.push(Arc::new(joined));
         Ok(())
     }
 
     async fn cut_parts(&mut self, stretch_rows: impl Fn(&Self) -> usize) -> Result<Arc<Sorted>> {
         self.row_bytes = (self.share.bytes() / self.rows.max(1)).max(1);
         let (parts, rows) = (std::mem::take(&mut self.parts), stretch_rows(self));
-        self.context.run(Job::new(self.rows, move || Ok(Arc::new(Sorted::new(parts, rows))))).await
+        self.context.run(Job::new(self.rows, move || Ok(Arc::new(Sorted::of_whole(parts, rows))))).await
     }
 
     fn chunk_rows(&self) -> usize {
-        (self.allowance / 4 / FAN_IN / self.row_bytes).max(FEWEST_CHUNK_ROWS).min(self.context.morsel_rows)
+        (self.allowance / 4 / LOADED_CHUNKS / self.row_bytes).max(FEWEST_CHUNK_ROWS).min(self.context.morsel_rows)
     }
 
     async fn spill(&mut self) -> Result<()> {
@@ -151,14 +155,8 @@ impl Sorter {
             None => self.file.insert(SpillFile::create(self.context.spill_directory.as_path())?).clone(),
         };
         let sorted = self.cut_parts(Self::chunk_rows).await?;
-        let bytes = self.chunk_rows() * self.row_bytes;
-        let writes = stream::iter(sorted.stretches()).map(move |stretch| {
-            let (sorted, file) = (sorted.clone(), file.clone());
-            Ok(Job::new(bytes, move || file.write(&sorted.gather(stretch)?)))
-        });
-        let mut run: Run = self.context.in_order(writes.boxed_local()).try_collect().await?;
-        run.retain(|chunk| chunk.rows > 0);
-        self.runs.push(run);
+        let stretches = stream::iter(sorted.stretches()).map(move |stretch| Ok((sorted.clone(), stretch)));
+        self.runs.push(self.write_run(stretches.boxed_local(), file).await?);
         (self.rows, self.short_parts) = (0, 0);
         self.share.set(0);
         Ok(())
@@ -170,15 +168,48 @@ impl Sorter {
         self.file = None;
         let mut old = std::mem::take(&mut self.runs).into_iter();
         while old.len() > 0 {
-            let mut merge = Merge::new(old.by_ref().take(FAN_IN).collect(), self.by.clone())?;
-            let (rows, file) = (self.chunk_rows(), file.clone());
-            let writes = stream::iter(std::iter::from_fn(move || merge.take(rows).transpose())).map_ok(move |batch| {
-                let file = file.clone();
-                Job::new(batch.bytes(), move || file.write(&batch))
-            });
-            self.runs.push(self.context.in_order(writes.boxed_local()).try_collect().await?);
+            let stretches = self.merge(old.by_ref().take(FAN_IN).collect(), self.chunk_rows());
+            self.runs.push(self.write_run(stretches, file.clone()).await?);
         }
         Ok(())
+    }
+
+    async fn write_run(&self, stretches: Flow<Stretch>, file: Arc<SpillFile>) -> Result<Run> {
+        let bytes = self.chunk_rows() * self.row_bytes;
+        let writes = stretches.map_ok(move |(sorted, stretch)| {
+            let file = file.clone();
+            Job::new(bytes, move || file.write(&sorted.gather(stretch)?))
+        });
+        let mut run: Run = self.context.in_order(writes.boxed_local()).try_collect().await?;
+        run.retain(|chunk| chunk.rows > 0);
+        Ok(run)
+    }
+
+    /// The rows of `runs` in order, in stretches of about `rows`.
+    fn merge(&self, runs: Vec<Run>, rows: usize) -> Flow<Stretch> {
+        let (context, by) = (self.context.clone(), self.by.clone());
+        let depth = (LOADED_CHUNKS / runs.len().max(1)).clamp(2, context.read_ahead());
+        let mut share = context.budget.reservation();
+        share.set(runs.len() * depth * self.chunk_rows() * self.row_bytes);
+        let mut merge = Merge::new(runs);
+        Box::pin(try_stream! {
+            let _loaded = share;
+            loop {
+                let by = by.clone();
+                let loads = stream::iter(merge.wanted(depth)).map(move |(run, chunk)| {
+                    let by = by.clone();
+                    Ok(Job::new(chunk.bytes(), move || Ok((run, Keyed::presorted(chunk.read()?, &by)?))))
+                });
+                let mut loaded = context.in_order(loads.boxed_local());
+                while let Some((run, chunk)) = loaded.try_next().await? {
+                    merge.add(run, chunk);
+                }
+                let Some(sorted) = merge.round(rows).map(Arc::new) else { break };
+                for stretch in sorted.stretches() {
+                    yield (sorted.clone(), stretch);
+                }
+            }
+        })
     }
 }
 

@@ -20,6 +20,18 @@ const FIRST_BUFFER_BYTES: usize = 512 << 10;
 /// Views address their buffer with 32 bits, so a new one starts well before that runs out.
 const BUFFER_BYTES: usize = 1 << 30;
 
+/// The view of the first `length` bytes of `source`, if it can hold them itself. Bytes after them make this faster.
+#[inline(always)]
+pub fn short_view(source: &[u8], length: usize) -> Option<u128> {
+    let mask = *MASKS.get(length)?;
+    let bytes = source.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; 16];
+        padded[..length].copy_from_slice(&source[..length]);
+        padded
+    });
+    Some((u128::from_le_bytes(bytes) << 32) & mask | length as u128)
+}
+
 /// Builds a column of byte strings. Unlike Arrow's builder, it makes a short view with one masked load.
 pub struct BytesBuilder {
     views: Vec<u128>,
@@ -45,19 +57,12 @@ impl BytesBuilder {
     /// Appends the first `length` bytes of `source`. Bytes after them make this faster, and are ignored.
     #[inline(always)]
     pub fn push_prefix(&mut self, source: &[u8], length: usize) {
-        let view = match source.first_chunk::<16>() {
-            Some(chunk) if length <= INLINE => (u128::from_le_bytes(*chunk) << 32) & MASKS[length],
-            _ => self.copy(&source[..length]),
-        };
-        self.views.push(view | length as u128);
+        let view = short_view(source, length).unwrap_or_else(|| self.copy(&source[..length]) | length as u128);
+        self.views.push(view);
     }
 
     fn copy(&mut self, value: &[u8]) -> u128 {
         let mut view = [0; 16];
-        if value.len() <= INLINE {
-            view[4..4 + value.len()].copy_from_slice(value);
-            return u128::from_le_bytes(view);
-        }
         assert!(i32::try_from(value.len()).is_ok(), "a string is longer than 2 GiB");
         if self.open.len() > BUFFER_BYTES {
             self.full.push(std::mem::take(&mut self.open).into());

@@ -26,6 +26,16 @@ pub fn multiply(a: i128, b: i128) -> Option<i128> {
     }
 }
 
+/// At least the magnitude of every value, and about twice the largest at most. `None` unless that fits 64 bits.
+pub fn bound(units: &[i128]) -> Option<i64> {
+    // Negative values are inverted, so that an OR, which vectorises, finds the highest bit.
+    let (low, high) = units.iter().fold((0, 0), |(low, high), &units| {
+        let sign = (units as i64) >> 63;
+        (low | (units as i64 ^ sign), high | ((units >> 64) as i64 ^ sign))
+    });
+    low.checked_add(1).filter(|_| high == 0)
+}
+
 /// `units`, if they have at most `precision` digits.
 #[inline]
 pub fn within(units: i128, precision: u8) -> Option<i128> {

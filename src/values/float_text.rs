@@ -1,5 +1,7 @@
 //! Floats as PHP prints them.
 
+use super::digits;
+
 /// The significant digits of a finite float, and the power of ten of the first.
 pub struct Digits {
     pub digits: Vec<u8>,
@@ -51,7 +53,12 @@ impl Digits {
 /// The text in files: it reads back as the same float, and never as an integer.
 #[inline]
 pub fn write_exact(value: f64, out: &mut Vec<u8>) {
-    if (1e-4..1e15).contains(&value.abs()) {
+    // No two decimals of up to 15 digits are the same float, so one that reads back is the shortest.
+    let millionths = (value * 1e6 + 0.5) as i64;
+    if (1e-4..digits::LIMIT as f64).contains(&value) && millionths as f64 / 1e6 == value {
+        digits::write_whole(millionths as u64 / 1_000_000, out);
+        digits::write_fraction(millionths as u64 % 1_000_000, out);
+    } else if (1e-4..1e15).contains(&value.abs()) {
         out.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes());
     } else if write_sign_or_name(value, out) {
         Digits::shortest(value).write(17, 'e', b".0", out);
@@ -78,4 +85,21 @@ fn write_sign_or_name(value: f64, out: &mut Vec<u8>) -> bool {
         out.extend_from_slice(b"INF");
     }
     value.is_finite()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_with_few_decimals_print_their_shortest_digits() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..100_000 {
+            let (digits, decimals) = (rng.u32(1..16), rng.i32(0..9));
+            let (value, mut text) =
+                ((rng.u64(..10_u64.pow(digits)) as f64 / 10_f64.powi(decimals)).max(1e-4), Vec::new());
+            write_exact(value, &mut text);
+            assert_eq!(text, format!("{value:?}").as_bytes());
+        }
+    }
 }

@@ -128,6 +128,31 @@ final class ExtremeFilesTest extends ParquetTestCase
         ];
     }
 
+    /** Two gigabytes of zeros, in each codec that has no size of its own to check. */
+    public static function bombs(): iterable
+    {
+        yield 'gzip' => ['gzip', static fn() => str_repeat(gzencode(str_repeat("\0", 1 << 20)), 2048)];
+        yield 'brotli' => ['brotli', static fn() => file_get_contents(__DIR__ . '/two-gigabytes-of-zeros.br')];
+
+        // Each block is a zero, a copy of it nearly 4 MiB long, and five more.
+        $block = "\x1f\0\1\0" . str_repeat("\xff", 16_000) . "\0\x50\0\0\0\0\0";
+        $blocks = static fn() => str_repeat(pack('V', strlen($block)) . $block, 512);
+
+        yield 'lz4 frame' => ['hadoop lz4', static fn() => "\x04\x22\x4d\x18\x60\x70\x73{$blocks()}\0\0\0\0"];
+    }
+
+    /** @dataProvider bombs */
+    #[DataProvider('bombs')]
+    public function test_page_is_unpacked_no_further_than_it_claims(string $codec, Closure $packed): void
+    {
+        $bytes = HandMade::file(HandMade::page($packed(), header: [2 => 8]), column: [4 => HandMade::CODECS[$codec]]);
+
+        self::assertSame('f.parquet: refused | read', $this->outcome($bytes));
+
+        $this->expectExceptionMessage('a page does not unpack to the size that its header gives');
+        self::rows($this->path('f.parquet'));
+    }
+
     /**
      * @dataProvider footers
      * @dataProvider chunks

@@ -5,17 +5,17 @@
 use bumpalo::Bump;
 use serde::Deserialize;
 
+use super::Dialect;
 use super::cells::Records;
 use super::convert::Column;
 use super::index::Index;
-use super::{Dialect, is_line_break};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
 use crate::values::{Batch, ByteString, Field, Result};
 
-/// How many line breaks are tried as the start of a record, and how far each try looks.
+/// How many line breaks are tried as the start of a record, and how far each try looks until it has seen one end.
 const GUESSES: usize = 8;
-const GUESS_BYTES: usize = 1024;
+const GUESS_BYTES: [usize; 3] = [1 << 10, 8 << 10, 64 << 10];
 
 #[derive(Debug, Deserialize)]
 pub struct CsvExtractor {
@@ -80,12 +80,13 @@ impl CsvExtractor {
 
 /// The first position after a line break from which the text looks like records of this file.
 fn guess_record_start(bytes: &[u8], file: &CsvFile) -> usize {
-    let after_breaks = bytes.iter().enumerate().filter(|(_, byte)| is_line_break(**byte)).map(|(at, _)| at + 1);
+    let after_breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).map(|at| at + 1);
     let mut candidates = after_breaks.take(GUESSES).peekable();
     let fallback = candidates.peek().copied().unwrap_or(bytes.len());
     let fits = |&start: &usize| {
-        let index = Index::scan(&bytes[start..bytes.len().min(start + GUESS_BYTES)], file.dialect);
-        index.records(file.width).is_some()
+        let scan = |length: usize| Index::scan(&bytes[start..bytes.len().min(start + length)], file.dialect);
+        let mut records = GUESS_BYTES.into_iter().map(|length| scan(length).records(file.width));
+        records.find(|records| records.as_ref().is_none_or(|records| !records.is_empty())) != Some(None)
     };
     candidates.find(fits).unwrap_or(fallback)
 }

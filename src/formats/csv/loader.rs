@@ -25,21 +25,36 @@ pub struct TextColumn {
 
 pub struct CsvLoader {
     options: WriteOptions,
-    needs_quotes: [bool; 256],
+    /// The bytes that make a cell need quotes.
+    special: [u8; 6],
 }
 
 impl CsvLoader {
     pub fn new(options: WriteOptions) -> Self {
-        let mut needs_quotes = [false; 256];
-        for byte in [options.dialect.separator, options.dialect.enclosure, b'\n', b'\r', b'\t', b' '] {
-            needs_quotes[usize::from(byte)] = true;
-        }
-        Self { options, needs_quotes }
+        Self { special: [options.dialect.separator, options.dialect.enclosure, b'\n', b'\r', b'\t', b' '], options }
     }
 
+    /// Sixteen bytes at a time, the last of which overlap those before them.
     #[inline]
     fn any_needs_quotes(&self, text: &[u8]) -> bool {
-        text.iter().fold(false, |found, &byte| found | self.needs_quotes[usize::from(byte)])
+        match text.last_chunk() {
+            Some(last) => text.as_chunks().0.iter().chain([last]).any(|chunk| self.has_special(chunk)),
+            None => text.iter().any(|byte| self.special.contains(byte)),
+        }
+    }
+
+    #[inline(always)]
+    fn has_special(&self, bytes: &[u8; 16]) -> bool {
+        let is_special = |byte: u8| self.special.iter().fold(0, |found, &special| found | u8::from(byte == special));
+        u128::from_ne_bytes(bytes.map(is_special)) != 0
+    }
+
+    /// False for a short string whose view shows that it needs none.
+    #[inline(always)]
+    fn may_need_quotes(&self, cells: &Cells, row: usize) -> bool {
+        let Cells::Strings(strings) = cells else { return true };
+        let view = strings.views()[row];
+        view as u32 > 12 || self.has_special(&(view >> 32).to_le_bytes())
     }
 }
 
@@ -57,7 +72,7 @@ impl TextEncoder for CsvLoader {
             columns.push((cells, array.logical_nulls(), may_need_quotes));
         }
 
-        let mut out = Vec::with_capacity(batch.rows * (12 * columns.len() + 2));
+        let mut out = Vec::with_capacity(batch.bytes() + batch.rows * 2);
         let mut offsets = Vec::with_capacity(batch.rows + 1);
         for row in 0..batch.rows {
             let row_start = out.len();
@@ -66,7 +81,7 @@ impl TextEncoder for CsvLoader {
                 if nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row)) {
                     let start = out.len();
                     cells.write(row, &mut out);
-                    if *may_need_quotes && self.any_needs_quotes(&out[start..]) {
+                    if *may_need_quotes && self.may_need_quotes(cells, row) && self.any_needs_quotes(&out[start..]) {
                         quote(&mut out, start, enclosure);
                     }
                 }

@@ -125,6 +125,15 @@ mod x86 {
 
     use super::{Dialect, Index, scan_with};
 
+    /// Hides that a mask came from a vector. The compiler would turn it back into one, a byte at a time, which
+    /// makes the scan four times slower.
+    #[inline(always)]
+    fn opaque(mut mask: u64) -> u64 {
+        // SAFETY: there is no instruction in it.
+        unsafe { std::arch::asm!("/* {0} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+        mask
+    }
+
     #[target_feature(enable = "avx2,bmi1,popcnt")]
     pub fn scan_avx2(bytes: &[u8], dialect: Dialect) -> Option<Index> {
         scan_with(bytes, dialect, |chunk, wanted| {
@@ -133,7 +142,7 @@ mod x86 {
                 let lane = unsafe { _mm256_loadu_si256(chunk[start..].as_ptr().cast()) };
                 u64::from(_mm256_movemask_epi8(_mm256_cmpeq_epi8(lane, _mm256_set1_epi8(wanted as i8))) as u32)
             };
-            hits(0) | hits(32) << 32
+            opaque(hits(0) | hits(32) << 32)
         })
     }
 
@@ -145,7 +154,7 @@ mod x86 {
                 let lane = unsafe { _mm_loadu_si128(chunk[start..].as_ptr().cast()) };
                 u64::from(_mm_movemask_epi8(_mm_cmpeq_epi8(lane, _mm_set1_epi8(wanted as i8))) as u16) << start
             };
-            hits(0) | hits(16) | hits(32) | hits(48)
+            opaque(hits(0) | hits(16) | hits(32) | hits(48))
         })
     }
 }

@@ -3,6 +3,8 @@
 
 use serde::Deserialize;
 
+use super::thrift::{I32, LIST, THRIFT_DEPTH, Thrift};
+
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Limits {
     pub page_bytes: usize,
@@ -27,76 +29,6 @@ pub fn excess(what: &str, claimed: usize, limit: usize, method: &str) -> Result<
             "{what} is {claimed}, and the limit is {limit}; if the file is sound, raise it with {method}()"
         )),
         false => Ok(()),
-    }
-}
-
-/// The types of Thrift's compact protocol that matter here.
-const I32: u8 = 5;
-const LIST: u8 = 9;
-const STRUCT: u8 = 12;
-
-/// Deeper than any structure of the Parquet format.
-const THRIFT_DEPTH: usize = 16;
-
-struct Thrift<'a>(&'a [u8]);
-
-impl Thrift<'_> {
-    fn byte(&mut self) -> Option<u8> {
-        self.0.split_off_first().copied()
-    }
-
-    fn unsigned(&mut self) -> Option<usize> {
-        let mut value = 0;
-        for shift in (0..64).step_by(7) {
-            let byte = self.byte()?;
-            value |= usize::from(byte & 0x7f) << shift;
-            if byte < 0x80 {
-                return Some(value);
-            }
-        }
-        None
-    }
-
-    /// A negative number comes out as a huge one.
-    fn size(&mut self) -> Option<usize> {
-        self.unsigned().map(|zigzag| (zigzag >> 1) ^ (zigzag & 1).wrapping_neg())
-    }
-
-    /// Calls `read` with each field's id and type. It must consume the value.
-    fn fields(&mut self, mut read: impl FnMut(&mut Self, usize, u8) -> Option<()>) -> Option<()> {
-        let mut id = 0_usize;
-        loop {
-            let header = self.byte()?;
-            if header & 15 == 0 {
-                return Some(());
-            }
-            id = if header >> 4 == 0 { self.size()? } else { id.wrapping_add(usize::from(header >> 4)) };
-            read(self, id, header & 15)?;
-        }
-    }
-
-    /// The length and the type of the elements.
-    fn list(&mut self) -> Option<(usize, u8)> {
-        let header = self.byte()?;
-        Some((if header >> 4 == 15 { self.unsigned()? } else { usize::from(header >> 4) }, header & 15))
-    }
-
-    fn skip(&mut self, kind: u8, room: usize) -> Option<()> {
-        let length = match kind {
-            1 | 2 => 0,
-            3 => 1,
-            4..=6 => self.unsigned().map(|_| 0)?,
-            7 => 8,
-            8 => self.unsigned()?,
-            LIST | 10 => {
-                let ((length, element), room) = (self.list()?, room.checked_sub(1)?);
-                // In a list, a boolean takes a byte.
-                return (0..length).try_for_each(|_| self.skip(element.max(3), room));
-            }
-            STRUCT => return self.fields(|thrift, _, kind| thrift.skip(kind, room.checked_sub(1)?)),
-            _ => return None,
-        };
-        self.0.split_off(..length).map(drop)
     }
 }
 
@@ -125,29 +57,6 @@ pub fn check_footer(footer: &[u8], limits: &Limits) -> Result<(), Excess> {
     excess("the depth of its schema", depth.saturating_sub(1) / 2, limits.depth, "withMaxDepth")?;
     excess("the number of its columns", columns, limits.columns, "withMaxColumns")?;
     walked.ok_or_else(|| "its footer is malformed".into())
-}
-
-/// The sizes at the start of a page header.
-pub struct Page {
-    pub decoded: usize,
-    pub stored: usize,
-    pub dictionary_entries: usize,
-}
-
-/// `None` if the bytes do not start as a page header does.
-pub fn page_header(bytes: &[u8]) -> Option<Page> {
-    let (mut decoded, mut stored, mut dictionary_entries) = (None, None, 0);
-    // Statistics may run on past the bytes at hand, but they come last.
-    _ = Thrift(bytes).fields(|thrift, id, kind| match (id, kind) {
-        (2, _) => thrift.size().map(|size| decoded = Some(size)),
-        (3, _) => thrift.size().map(|size| stored = Some(size)),
-        (7, _) => thrift.fields(|thrift, id, kind| match id {
-            1 => thrift.size().map(|count| dictionary_entries = count),
-            _ => thrift.skip(kind, THRIFT_DEPTH),
-        }),
-        _ => thrift.skip(kind, THRIFT_DEPTH),
-    });
-    Some(Page { decoded: decoded?, stored: stored?, dictionary_entries })
 }
 
 /// How many integers a delta-encoded run claims, and the bytes after it if it is whole.

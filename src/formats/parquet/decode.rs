@@ -112,8 +112,9 @@ fn decimals(array: &ArrayRef, precision: u8, scale: i8) -> Option<ArrayRef> {
         DataType::UInt64 => (array.as_primitive::<UInt64Type>().unary(i128::from), 0),
         _ => (integers(array)?.unary(i128::from), 0),
     };
-    let limit = decimal::factor(precision as i8)?.unsigned_abs();
-    if scale == own_scale && units.values().iter().fold(true, |fit, units| fit & (units.unsigned_abs() < limit)) {
+    if scale == own_scale
+        && decimal::bound(units.values()).is_some_and(|most| decimal::within(most.into(), precision).is_some())
+    {
         return Some(decimal::array(units.values().clone(), array.nulls().cloned(), scale));
     }
     let factor = decimal::factor(scale - own_scale)?;

@@ -119,7 +119,19 @@ fn text(strings: &BinaryViewArray) -> Option<StringViewArray> {
         }
         _ => strings.value(row).is_ascii() || is_text(strings.value(row)),
     };
-    let is_valid = short_are_ascii && buffers.is_empty() || strings.views().iter().enumerate().all(is_valid);
+    // Whether a string is long cannot be predicted, so for a short one this looks at the start of the buffer.
+    let are_cut_well = |buffer: &[u8]| {
+        let is_inside = |at: u32| buffer.get(at as usize).is_some_and(|&byte| byte & 0xc0 == 0x80);
+        !strings.views().iter().fold(false, |found, &view| {
+            let (long, ByteView { offset, length, .. }) = (u32::from(view as u32 > 12), view.into());
+            found | is_inside(offset * long) | is_inside(offset.wrapping_add(length) * long)
+        })
+    };
+    let is_valid = match &buffers[..] {
+        [] if short_are_ascii => true,
+        [buffer] if short_are_ascii && long_are_text => are_cut_well(buffer),
+        _ => strings.views().iter().enumerate().all(is_valid),
+    };
     if !is_valid && strings.iter().flatten().all(is_text) {
         // Only what lies under a null is not text.
         return Some(strings.iter().map(|bytes| str::from_utf8(bytes?).ok()).collect());

@@ -4,24 +4,20 @@ use std::sync::Arc;
 
 use arrow_schema::Schema;
 use foldhash::{HashMap, HashSet};
-use parquet::arrow::arrow_reader::{
-    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReader, RowSelection, RowSelector,
-};
-use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels};
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, RowSelection, RowSelector};
 use parquet::basic::Type as PhysicalType;
 use parquet::file::metadata::{PageIndexPolicy, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescriptor;
 use serde::{Deserialize, Serialize};
 
 use super::claims::{Limits, excess};
-use super::decode::decode;
 use super::file_types::{field_of, preferred, widens};
-use super::pages::CheckedGroup;
 use super::pruning::Pruner;
+use super::slice::Slice;
 use super::source_file::SourceFile;
 use crate::formats::Origin;
 use crate::functions::Expr;
-use crate::values::{Batch, ByteString, Error, Field, Result, catch_panic};
+use crate::values::{ByteString, Error, Field, Result, catch_panic};
 
 /// A large row group is read in slices of at most this many morsels, which bounds memory and gives every worker a share.
 const SLICE_MORSELS: usize = 16;
@@ -31,7 +27,7 @@ const MOST_SLICES: usize = 1 << 16;
 #[derive(Clone, Debug, Deserialize)]
 pub struct ReadOptions {
     pub fields: Vec<Field>,
-    /// Conditions that a later step applies to every row. Here they only skip data.
+    /// Conditions that a later step applies to every row. They cannot fail, and here they only save work.
     pub conjuncts: Vec<Expr>,
     pub offset: usize,
     pub limit: Option<usize>,
@@ -84,22 +80,16 @@ pub enum Opened {
 
 /// One open file.
 pub struct ParquetExtractor {
-    file: ParquetFile,
-    options: Arc<ReadOptions>,
-    source: SourceFile,
-    metadata: ArrowReaderMetadata,
+    pub(super) file: ParquetFile,
+    pub(super) options: Arc<ReadOptions>,
+    pub(super) source: SourceFile,
+    pub(super) metadata: ArrowReaderMetadata,
     /// For each field of the output, its place among the file's columns.
-    roots: Vec<Option<usize>>,
+    pub(super) roots: Vec<Option<usize>>,
+    /// For each of the file's columns, the first leaf below it.
+    pub(super) first_leaves: Vec<Option<usize>>,
     /// For each row group, the rows that may match.
     candidates: Vec<RowSelection>,
-}
-
-/// Some rows of one row group.
-pub struct Slice {
-    extractor: Arc<ParquetExtractor>,
-    group: usize,
-    selection: RowSelection,
-    pub bytes: usize,
 }
 
 impl ParquetExtractor {
@@ -124,7 +114,10 @@ impl ParquetExtractor {
         };
         let candidates =
             guard(path, || Ok::<_, String>((0..metadata.metadata().num_row_groups()).map(prune).collect()))?;
-        Ok(Opened::Readable(Box::new(Self { file, options, source, metadata, roots, candidates })))
+        let schema = metadata.parquet_schema();
+        let mut first_leaves = vec![None; schema.root_schema().get_fields().len()];
+        (0..schema.num_columns()).rev().for_each(|leaf| first_leaves[schema.get_column_root_idx(leaf)] = Some(leaf));
+        Ok(Opened::Readable(Box::new(Self { file, options, source, metadata, roots, first_leaves, candidates })))
     }
 
     /// Passes over `skip` rows and covers at most `take`, and takes what it used off both. A slice decodes to about `bytes`.
@@ -162,62 +155,6 @@ impl ParquetExtractor {
     }
 }
 
-impl Slice {
-    /// The file's bytes that these rows stand for, with all their columns.
-    pub fn share_of_file(&self) -> usize {
-        let group = self.extractor.metadata.metadata().row_group(self.group);
-        (group.compressed_size() as f64 * self.selection.row_count() as f64 / group.num_rows() as f64) as usize
-    }
-
-    pub fn read(self, batch_rows: usize, mut consume: impl FnMut(Batch)) -> Result<()> {
-        let ParquetExtractor { file, options, source, metadata, roots, .. } = &*self.extractor;
-        let path = file.path.as_path();
-        let mut read_roots: Vec<usize> = roots.iter().flatten().copied().collect();
-        read_roots.sort_unstable();
-
-        let mut remaining = self.selection.row_count();
-        let schema = metadata.parquet_schema();
-        let group = CheckedGroup {
-            source,
-            footer: metadata.metadata(),
-            group: self.group,
-            page_bytes: options.limits.page_bytes,
-        };
-        let selection = Some(self.selection).filter(|selection| selection.skipped_row_count() > 0);
-        let mut reader = guard(path, || {
-            let wanted = ProjectionMask::roots(schema, read_roots.iter().copied());
-            let levels = parquet_to_arrow_field_levels(schema, wanted, Some(metadata.schema().fields()))?;
-            ParquetRecordBatchReader::try_new_with_row_groups(&levels, &group, batch_rows.min(remaining), selection)
-        })?;
-
-        while let Some(decoded) = guard(path, || reader.next().transpose())? {
-            let rows = decoded.num_rows();
-            remaining = remaining.wrapping_sub(rows);
-            let column = |((origin, field), root): ((&Origin<()>, &Field), &Option<usize>)| match (origin, root) {
-                (Origin::Constant(value), _) => value.repeat(&field.ty, rows),
-                (Origin::Body(()), None) => Ok(arrow_array::new_null_array(&field.ty.storage(), rows)),
-                (Origin::Body(()), Some(root)) => {
-                    let array = decoded.column(read_roots.partition_point(|other| other < root));
-                    decode(array, field, None).map_err(|misfit| Error::BadFile {
-                        message: format!(
-                            "Column \"{}\" of \"{}\" holds {misfit}. Declare a type that fits with withSchema(), take \
-                             the types of all files with unionByName(), or leave the column out with withColumns().",
-                            field.name,
-                            path.display(),
-                        ),
-                    })
-                }
-            };
-            let columns = file.columns.iter().zip(&options.fields).zip(roots).map(column).collect::<Result<_>>()?;
-            consume(Batch { columns, rows });
-        }
-        if remaining != 0 {
-            return Err(damaged(path, "a row group does not hold as many rows as the footer says"));
-        }
-        Ok(())
-    }
-}
-
 fn locate(file: &ParquetFile, options: &ReadOptions, schema: &Schema) -> Option<Vec<Option<usize>>> {
     let by_name: HashMap<_, _> =
         schema.fields().iter().enumerate().rev().map(|(root, field)| (field.name(), (root, field))).collect();
@@ -237,7 +174,7 @@ fn locate(file: &ParquetFile, options: &ReadOptions, schema: &Schema) -> Option<
 }
 
 fn read_footer(path: &Path, page_index: PageIndexPolicy, limits: &Limits) -> Result<(SourceFile, ArrowReaderMetadata)> {
-    let mut source = SourceFile::open(path).map_err(|cause| Error::io("open", path, &cause))?;
+    let source = SourceFile::open(path).map_err(|cause| Error::io("open", path, &cause))?;
     let metadata = guard(path, || {
         source.check_footer(limits)?;
         let footer =
@@ -256,7 +193,6 @@ fn read_footer(path: &Path, page_index: PageIndexPolicy, limits: &Limits) -> Res
     let widest = metadata.parquet_schema().columns().iter().map(|column| fixed_width(column)).max().unwrap_or(0);
     excess("the size of a batch of its widest column", widest << 14, limits.page_bytes, "withMaxPageBytes")
         .map_err(|cause| damaged(path, cause))?;
-    source.check_pages(metadata.metadata(), limits.page_bytes);
     Ok((source, metadata))
 }
 
@@ -265,11 +201,11 @@ fn fixed_width(column: &ColumnDescriptor) -> usize {
 }
 
 /// The crate panics on some damaged files, so that is the file's fault too.
-fn guard<T, E: Display>(path: &Path, read: impl FnOnce() -> Result<T, E>) -> Result<T> {
+pub(super) fn guard<T, E: Display>(path: &Path, read: impl FnOnce() -> Result<T, E>) -> Result<T> {
     catch_panic(read).map_err(|cause| damaged(path, cause))?.map_err(|cause| damaged(path, cause))
 }
 
-fn damaged(path: &Path, cause: impl Display) -> Error {
+pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
     Error::BadFile {
         message: format!(
             "\"{}\" is not a whole, valid Parquet file ({cause}). If a write was cut short, write the file again, or \

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef};
-use arrow_schema::{Field as ArrowField, Schema, SchemaRef};
+use arrow_schema::{DataType, Field as ArrowField, Schema, SchemaRef};
 use parquet::arrow::ArrowSchemaConverter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::{Compression, GzipLevel, Type as PhysicalType, ZstdLevel};
@@ -13,12 +13,12 @@ use parquet::errors::ParquetError;
 use parquet::file::properties::{WriterProperties, WriterPropertiesPtr, WriterVersion};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::SchemaDescriptor;
-use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::encode::{Refusal, encode, file_field};
+use super::repeats::rarely_repeats;
 use crate::formats::StagedFile;
-use crate::values::{Batch, Error, Field, Result};
+use crate::values::{Batch, Error, Field, Result, map_in_parallel};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct WriteOptions {
@@ -48,6 +48,8 @@ pub struct ParquetLoader {
     layout: SchemaDescriptor,
     properties: WriterPropertiesPtr,
     columns: ArrowRowGroupWriterFactory,
+    /// For columns that no dictionary would help.
+    plain_columns: ArrowRowGroupWriterFactory,
 }
 
 /// A value that Parquet cannot hold.
@@ -89,16 +91,14 @@ impl ParquetLoader {
             .set_dictionary_page_size_limit(options.page_bytes.max(DICTIONARY_BYTES))
             .set_data_page_size_limit(options.page_bytes)
             .set_data_page_row_count_limit(options.page_rows)
-            .set_write_batch_size(options.page_rows.min(1000))
-            .build();
-        let properties = Arc::new(properties);
-        let template = SerializedFileWriter::new(io::sink(), layout.root_schema_ptr(), properties.clone())?;
-        Ok(Self {
-            columns: ArrowRowGroupWriterFactory::try_new(&template, schema.clone())?,
-            schema,
-            layout,
-            properties,
-        })
+            .set_write_batch_size(options.page_rows.min(1000));
+        let plain = Arc::new(properties.clone().set_dictionary_enabled(false).build());
+        let properties = Arc::new(properties.build());
+        let writers = |properties| {
+            let template = SerializedFileWriter::new(io::sink(), layout.root_schema_ptr(), properties)?;
+            ArrowRowGroupWriterFactory::try_new(&template, schema.clone())
+        };
+        Ok(Self { columns: writers(properties.clone())?, plain_columns: writers(plain)?, schema, layout, properties })
     }
 
     /// The first value, by row and then by column, that Parquet cannot hold.
@@ -119,12 +119,22 @@ impl ParquetLoader {
 
     /// Encodes checked batches as one row group, its columns in parallel when on a pool.
     pub fn encode(&self, batches: &[Batch]) -> Result<RowGroup> {
-        let mut by_root: Vec<Vec<ArrowColumnWriter>> = self.schema.fields().iter().map(|_| vec![]).collect();
-        for (leaf, writer) in self.columns.create_column_writers(0).map_err(Error::internal)?.into_iter().enumerate() {
-            by_root[self.layout.get_column_root_idx(leaf)].push(writer);
+        let mut by_root: Vec<Vec<[ArrowColumnWriter; 2]>> = self.schema.fields().iter().map(|_| vec![]).collect();
+        let writers = |factory: &ArrowRowGroupWriterFactory| factory.create_column_writers(0).map_err(Error::internal);
+        for (leaf, choice) in writers(&self.columns)?.into_iter().zip(writers(&self.plain_columns)?).enumerate() {
+            by_root[self.layout.get_column_root_idx(leaf)].push(choice.into());
         }
-        let encode_column = |(root, mut writers): (usize, Vec<ArrowColumnWriter>)| {
-            let field = self.schema.field(root);
+        let encode_column = |(root, choices): (usize, Vec<[ArrowColumnWriter; 2]>)| {
+            let is_plain = rarely_repeats(batches.iter().map(|batch| &batch.columns[root]), DICTIONARY_BYTES);
+            let mut writers: Vec<_> =
+                choices.into_iter().map(|[usual, plain]| if is_plain { plain } else { usual }).collect();
+            // Text has been checked, and the writer takes it as bytes just as well.
+            let field = match self.schema.field(root) {
+                text if *text.data_type() == DataType::Utf8View && !batches[0].columns[root].data_type().is_null() => {
+                    &text.clone().with_data_type(DataType::BinaryView)
+                }
+                other => other,
+            };
             for batch in batches {
                 let array =
                     encode(&batch.columns[root], field).map_err(|refusal| ParquetError::General(refusal.into()))?;
@@ -134,12 +144,10 @@ impl ParquetLoader {
             }
             writers.into_iter().map(ArrowColumnWriter::close).collect::<Result<Vec<_>, _>>()
         };
-        // Off the pool, a parallel iterator would start rayon's global one, which does not survive a fork.
-        let chunks: Result<Vec<_>, _> = match rayon::current_thread_index() {
-            Some(_) => by_root.into_par_iter().enumerate().with_max_len(1).map(encode_column).collect(),
-            None => by_root.into_iter().enumerate().map(encode_column).collect(),
-        };
-        Ok(RowGroup(chunks.map_err(Error::internal)?.into_iter().flatten().collect()))
+        let chunks = map_in_parallel(by_root.into_iter().enumerate().collect(), |column| {
+            encode_column(column).map_err(Error::internal)
+        })?;
+        Ok(RowGroup(chunks.into_iter().flatten().collect()))
     }
 
     pub fn create(&self, path: PathBuf) -> Result<Writer> {

@@ -1,146 +1,168 @@
-//! The pages of one row group, with the counts inside them checked before the crate allocates by them.
+//! The pages of one column chunk. No size that a header claims is acted on before it is checked.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
 
-use parquet::arrow::arrow_reader::RowGroups;
-use parquet::basic::Encoding;
-use parquet::column::page::{Page, PageIterator, PageMetadata, PageReader};
-use parquet::errors::{ParquetError, Result};
-use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
-use parquet::file::serialized_reader::SerializedPageReader;
-use parquet::schema::types::ColumnDescPtr;
+use bytes::{Buf, Bytes};
+use parquet::basic::CompressionCodec;
+use parquet::column::page::{Page, PageMetadata};
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::page_index::offset_index::PageLocation;
+use parquet::file::reader::ChunkReader;
 
-use super::claims::{delta_run, excess, level_count};
+use super::claims::excess;
+use super::page_header::PageHeader;
 use super::source_file::SourceFile;
+use super::unpack::unpack;
 
-/// What a decoded value takes.
-const VALUE_BYTES: usize = 16;
+/// Enough for nearly any header. Each read takes this much more, so that the next header needs no call of its own.
+const HEADER_BYTES: usize = 512;
+/// Statistics can hold two long strings.
+const LONGEST_HEADER: usize = 32 << 20;
 
-pub struct CheckedGroup<'a> {
-    pub source: &'a SourceFile,
-    pub footer: &'a ParquetMetaData,
-    pub group: usize,
-    pub page_bytes: usize,
+const MALFORMED: &str = "a page header is malformed, or claims more than its column holds";
+
+pub struct Pages {
+    source: SourceFile,
+    codec: CompressionCodec,
+    position: u64,
+    end: u64,
+    /// Some bytes from `position` on.
+    window: Bytes,
+    /// If the file has an index, where each data page still to come starts, and its rows.
+    indexed: Option<VecDeque<(u64, usize)>>,
+    limit: usize,
+    /// No sound page is larger than the column that it is in.
+    plausible: usize,
 }
 
-impl RowGroups for CheckedGroup<'_> {
-    fn num_rows(&self) -> usize {
-        self.footer.row_group(self.group).num_rows() as usize
+impl Pages {
+    pub fn new(
+        source: SourceFile,
+        chunk: &ColumnChunkMetaData,
+        index: &[PageLocation],
+        rows: usize,
+        limit: usize,
+    ) -> Self {
+        let (position, length) = chunk.byte_range();
+        let ends = index.iter().skip(1).map(|page| page.first_row_index as usize).chain([rows]);
+        let pages = index
+            .iter()
+            .zip(ends)
+            .map(|(page, end)| (page.offset as u64, end.saturating_sub(page.first_row_index as usize)));
+        Self {
+            source,
+            codec: chunk.compression_codec(),
+            position,
+            end: position.saturating_add(length),
+            window: Bytes::new(),
+            indexed: (!index.is_empty()).then(|| pages.collect()),
+            limit,
+            // Some writers have counted loosely.
+            plausible: (chunk.uncompressed_size().max(chunk.compressed_size()) as usize)
+                .saturating_mul(2)
+                .saturating_add(1 << 20),
+        }
     }
 
-    fn column_chunks(&self, leaf: usize) -> Result<Box<dyn PageIterator>> {
-        let chunk = self.footer.row_group(self.group).column(leaf);
-        let locations = self.footer.page_index().and_then(|index| index.page_locations(self.group, leaf)).cloned();
-        let pages = SerializedPageReader::new(Arc::new(self.source.clone()), chunk, self.num_rows(), locations)?;
-        Ok(Box::new(OneChunk(Some(CheckedPages {
-            pages,
-            column: chunk.column_descr_ptr(),
-            page_bytes: self.page_bytes,
-        }))))
+    pub fn peek(&mut self) -> Result<Option<PageMetadata>, String> {
+        match self.listed_rows() {
+            Some(rows) => Ok(Some(PageMetadata { num_rows: Some(rows), num_levels: None, is_dict: false })),
+            None => Ok(self.header()?.and_then(|header| header.summary())),
+        }
     }
 
-    fn row_groups(&self) -> Box<dyn Iterator<Item = &RowGroupMetaData> + '_> {
-        Box::new(std::iter::once(self.footer.row_group(self.group)))
+    pub fn skip(&mut self) -> Result<(), String> {
+        let header = if self.listed_rows().is_some() { None } else { self.header()? };
+        self.advance(header.map_or(0, |header| header.length + header.stored));
+        Ok(())
     }
 
-    fn metadata(&self) -> &ParquetMetaData {
-        self.footer
-    }
-}
-
-struct OneChunk(Option<CheckedPages>);
-
-impl Iterator for OneChunk {
-    type Item = Result<Box<dyn PageReader>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.take().map(|pages| Ok(Box::new(pages) as _))
-    }
-}
-
-impl PageIterator for OneChunk {}
-
-struct CheckedPages {
-    pages: SerializedPageReader<SourceFile>,
-    column: ColumnDescPtr,
-    page_bytes: usize,
-}
-
-impl CheckedPages {
-    fn check(&self, page: &Page) -> Result<(), String> {
-        let runs = match page.encoding() {
-            Encoding::DELTA_LENGTH_BYTE_ARRAY => 1,
-            Encoding::DELTA_BYTE_ARRAY => 2,
-            _ => 0,
+    pub fn read(&mut self) -> Result<Option<Page>, String> {
+        let Some(PageHeader { length, stored, unpacked, checksum, page: Some(mut page) }) = self.header()? else {
+            return Ok(None);
         };
-        let values = page.num_values() as usize;
-        // Other pages are decoded a batch at a time, whatever their count.
-        if runs > 0 || self.column.max_rep_level() > 0 {
-            excess("the decoded size of a page", values * VALUE_BYTES, self.page_bytes, "withMaxPageBytes")?;
+        excess("the size of a page", unpacked, self.limit, "withMaxPageBytes")?;
+        // A boolean, the smallest entry, takes a bit.
+        if unpacked > self.plausible
+            || page.is_dictionary_page() && page.num_values() as usize / 8 > unpacked.max(stored)
+        {
+            return Err(MALFORMED.into());
         }
-        // Skipping rows would wait forever for the missing levels.
-        if self.column.max_rep_level() > 0 && self.repetition_levels(page).is_some_and(|levels| levels < values) {
-            return Err("a page has fewer repetition levels than values".into());
+        self.fill(length + stored)?;
+        let packed = self.window.slice(length..length + stored);
+        self.advance(length + stored);
+        if checksum.is_some_and(|expected| crc32fast::hash(&packed) != expected) {
+            return Err("a page does not match its checksum".into());
         }
-        let mut rest = if runs > 0 { self.after_levels(page) } else { None };
-        for _ in 0..runs {
-            let Some((count, after)) = rest.and_then(delta_run) else { break };
-            if count > values {
-                return Err("a page has more lengths than values".into());
+
+        // The levels of a version 2 page are never compressed.
+        let (buffer, levels, is_packed) = match &mut page {
+            Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, is_compressed, .. } => {
+                (buf, *def_levels_byte_len as usize + *rep_levels_byte_len as usize, *is_compressed)
             }
-            rest = after;
+            Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0, true),
+        };
+        if levels > unpacked.min(stored) {
+            return Err(MALFORMED.into());
+        }
+        *buffer = match self.codec {
+            CompressionCodec::LZO => return Err("it is compressed with LZO, which is not supported".into()),
+            codec if codec == CompressionCodec::UNCOMPRESSED || !is_packed => packed,
+            codec => {
+                let mut bytes = vec![0; unpacked];
+                bytes[..levels].copy_from_slice(&packed[..levels]);
+                unpack(codec, &packed[levels..], &mut bytes[levels..])
+                    .ok_or("a page does not unpack to the size that its header gives")?;
+                bytes.into()
+            }
+        };
+        Ok(Some(page))
+    }
+
+    /// The rows of the next page, if the index has it. A dictionary comes before those.
+    fn listed_rows(&self) -> Option<usize> {
+        self.indexed.as_ref()?.front().filter(|&&(start, _)| start <= self.position).map(|&(_, rows)| rows)
+    }
+
+    /// That of the next page which holds values or a dictionary.
+    fn header(&mut self) -> Result<Option<PageHeader>, String> {
+        let mut wanted = HEADER_BYTES / 4;
+        while self.position < self.end {
+            let left = (self.end - self.position) as usize;
+            self.fill(wanted.min(left))?;
+            match PageHeader::parse(&self.window) {
+                Some(header) if header.length + header.stored > left => return Err(MALFORMED.into()),
+                Some(header) if header.page.is_some() => return Ok(Some(header)),
+                Some(header) => self.advance(header.length + header.stored),
+                None if wanted >= left.min(LONGEST_HEADER) => return Err(MALFORMED.into()),
+                None => wanted *= 8,
+            }
+        }
+        Ok(None)
+    }
+
+    fn fill(&mut self, length: usize) -> Result<(), String> {
+        if self.window.len() < length {
+            let length = (length + HEADER_BYTES).min((self.end - self.position) as usize);
+            self.window = self.source.get_bytes(self.position, length).map_err(|cause| cause.to_string())?;
         }
         Ok(())
     }
 
-    /// `None` for a page that has none, or has them in the old encoding.
-    fn repetition_levels(&self, page: &Page) -> Option<usize> {
-        let encoded = match page {
-            Page::DataPage { buf, rep_level_encoding: Encoding::RLE, .. } => {
-                buf.split_first_chunk().and_then(|(length, rest)| rest.get(..u32::from_le_bytes(*length) as usize))
+    /// Moves past the next page, which is `length` bytes long unless the index says where the one after it starts.
+    fn advance(&mut self, length: usize) {
+        let is_listed = self.listed_rows().is_some();
+        let next = match &mut self.indexed {
+            Some(pages) => {
+                pages.drain(..usize::from(is_listed));
+                pages.front().map_or(self.end, |&(start, _)| start)
             }
-            Page::DataPageV2 { buf, rep_levels_byte_len, .. } => buf.get(..*rep_levels_byte_len as usize),
-            _ => return None,
+            None => self.position + length as u64,
         };
-        Some(level_count(encoded.unwrap_or_default(), self.column.max_rep_level().ilog2() as usize + 1))
-    }
-
-    fn after_levels<'a>(&self, page: &'a Page) -> Option<&'a [u8]> {
-        let &Page::DataPageV2 { ref buf, def_levels_byte_len, rep_levels_byte_len, .. } = page else {
-            let levels = [self.column.max_rep_level(), self.column.max_def_level()];
-            return levels.iter().filter(|&&most| most > 0).try_fold(&page.buffer()[..], |rest, _| {
-                let (length, rest) = rest.split_first_chunk()?;
-                rest.get(u32::from_le_bytes(*length) as usize..)
-            });
-        };
-        buf.get(def_levels_byte_len as usize + rep_levels_byte_len as usize..)
-    }
-}
-
-impl Iterator for CheckedPages {
-    type Item = Result<Page>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.get_next_page().transpose()
-    }
-}
-
-impl PageReader for CheckedPages {
-    fn get_next_page(&mut self) -> Result<Option<Page>> {
-        let page = self.pages.get_next_page()?;
-        page.iter().try_for_each(|page| self.check(page)).map_err(ParquetError::General)?;
-        Ok(page)
-    }
-
-    fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {
-        self.pages.peek_next_page()
-    }
-
-    fn skip_next_page(&mut self) -> Result<()> {
-        self.pages.skip_next_page()
-    }
-
-    fn at_record_boundary(&mut self) -> Result<bool> {
-        self.pages.at_record_boundary()
+        match next.checked_sub(self.position).filter(|&step| step < self.window.len() as u64) {
+            Some(step) => self.window.advance(step as usize),
+            None => self.window = Bytes::new(),
+        }
+        self.position = next;
     }
 }

@@ -13,7 +13,7 @@ use super::gather::{Finisher, Gather};
 use super::pick::Pick;
 use super::sum::{Mean, Sum};
 use crate::operators::Position;
-use crate::operators::prefetch::{AHEAD, prefetch};
+use crate::operators::prefetch::{AHEAD, CACHED_BYTES, prefetch};
 use crate::values::{Error, Result, Type};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -101,10 +101,38 @@ impl Input<'_> {
     /// Calls `visit` with each row that is not null, and the state of its group.
     #[inline]
     pub fn update<State>(&self, states: &mut [State], mut visit: impl FnMut(usize, &mut State)) {
+        if size_of_val(states) <= CACHED_BYTES {
+            return self.for_each(|row, group| visit(row, &mut states[group]));
+        }
         self.for_each(|row, group| {
             prefetch(states.as_ptr(), self.ids.get(row + AHEAD).map_or(0, |&id| id as usize));
             visit(row, &mut states[group]);
         });
+    }
+
+    /// As [`Input::update`], with each row's value. With few groups, a row would wait for the one before it to store
+    /// the same state. So rows take turns among several states for each group, which `merge` adds up.
+    #[inline]
+    pub fn fold<Value: Copy, State: Copy + Default>(
+        &self,
+        values: &[Value],
+        states: &mut [State],
+        add: impl Fn(&mut State, Value),
+        merge: impl Fn(&mut State, State),
+    ) {
+        const TURNS: usize = 4;
+        const FEW_GROUPS: usize = 64;
+        let has_nulls = self.values.is_some_and(|values| values.logical_null_count() > 0);
+        if has_nulls || states.len() > FEW_GROUPS.min(values.len() / TURNS / 4) {
+            return self.update(states, |row, state| add(state, values[row]));
+        }
+        let mut partial = [[State::default(); TURNS]; FEW_GROUPS];
+        let ((ids, last_ids), (values, last_values)) = (self.ids.as_chunks::<TURNS>(), values.as_chunks::<TURNS>());
+        for (ids, values) in ids.iter().zip(values) {
+            (0..TURNS).for_each(|turn| add(&mut partial[ids[turn] as usize % FEW_GROUPS][turn], values[turn]));
+        }
+        states.iter_mut().zip(partial).for_each(|(state, turns)| turns.into_iter().for_each(|turn| merge(state, turn)));
+        last_ids.iter().zip(last_values).for_each(|(&id, &value)| add(&mut states[id as usize], value));
     }
 
     /// Calls `visit` with each row that is not null, and its group.
@@ -170,7 +198,7 @@ struct Count(Vec<i64>);
 impl Accumulator for Count {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.0.resize(groups, 0);
-        input.update(&mut self.0, |_, count| *count += 1);
+        input.fold(input.ids, &mut self.0, |count, _| *count += 1, |count, more| *count += more);
         Ok(())
     }
 

@@ -12,10 +12,8 @@ pub mod tables;
 
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::types::{Int64Type, UInt64Type};
+use arrow_array::types::UInt64Type;
 use arrow_array::{ArrayRef, UInt64Array};
-use arrow_schema::DataType;
 use serde::Deserialize;
 
 pub use accumulator::Aggregation;
@@ -25,6 +23,7 @@ pub use order::{Finished, in_first_seen_order};
 use super::Position;
 use super::grouper::Grouper;
 use super::keys::comparable_columns;
+use super::scatter::within_shard;
 use crate::values::{Batch, Result, Type};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -132,13 +131,7 @@ impl Table {
 
     /// Only groups from `doubtful` on can have a first row that is later than one of these.
     fn assign(&mut self, keys: &Batch, doubtful: Option<usize>, positions: Positions) -> Result<Vec<u32>> {
-        let groups = match &keys.columns[..] {
-            [key] if self.shard_bits > 0 && *key.data_type() == DataType::Int64 => {
-                let dense = key.as_primitive::<Int64Type>().unary::<_, Int64Type>(|key| key >> self.shard_bits);
-                self.grouper.assign(&[Arc::new(dense)], keys.rows)?
-            }
-            columns => self.grouper.assign(columns, keys.rows)?,
-        };
+        let groups = self.grouper.assign(&within_shard(&keys.columns, self.shard_bits), keys.rows)?;
         self.first_seen.extend(groups.first_rows.iter().map(|&row| positions.of(row as usize)));
         if let Some(doubtful) = doubtful {
             for (row, &id) in groups.ids.iter().enumerate().filter(|&(_, &id)| id as usize >= doubtful) {

@@ -67,33 +67,51 @@ impl Summable for Int64Type {
     }
 }
 
+/// A sum that may wrap around, and how often it has, upwards less downwards.
+#[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(8))]
+pub struct Wrapping {
+    low: i128,
+    wraps: i64,
+}
+
 impl Summable for Decimal128Type {
-    type Total = i256;
+    type Total = Wrapping;
     type Packed = Decimal256Type;
 
-    fn pack(total: i256) -> i256 {
-        total
+    fn pack(Wrapping { low, wraps }: Wrapping) -> i256 {
+        i256::from_i128(low).wrapping_add(i256::from_parts(0, wraps.into()))
     }
 
-    fn unpack(total: i256) -> i256 {
-        total
+    fn unpack(total: i256) -> Wrapping {
+        let (low, high) = total.to_parts();
+        Wrapping { low: low as i128, wraps: high as i64 + i64::from((low as i128) < 0) }
     }
 
     #[inline]
-    fn add(total: &mut i256, units: i128) {
-        Self::merge(total, i256::from_i128(units));
+    fn add(total: &mut Wrapping, units: i128) {
+        let (low, has_wrapped) = total.low.overflowing_add(units);
+        total.low = low;
+        if has_wrapped {
+            std::hint::cold_path();
+            total.wraps += units.signum() as i64;
+        }
     }
 
-    fn merge(total: &mut i256, other: i256) {
-        *total = total.wrapping_add(other);
+    fn merge(total: &mut Wrapping, other: Wrapping) {
+        Self::add(total, other.low);
+        total.wraps += other.wraps;
     }
 
-    fn narrow(total: i256) -> Option<i128> {
-        decimal::within(total.to_i128()?, decimal::MAX_DIGITS)
+    fn narrow(total: Wrapping) -> Option<i128> {
+        decimal::within(Self::pack(total).to_i128()?, decimal::MAX_DIGITS)
     }
 
-    fn to_float(total: i256, scale: i8) -> f64 {
-        format!("{total}e-{scale}").parse().expect("digits and an exponent are a float")
+    fn to_float(total: Wrapping, scale: i8) -> f64 {
+        match total {
+            Wrapping { low, wraps: 0 } => decimal::to_float(low, scale),
+            _ => format!("{}e-{scale}", Self::pack(total)).parse().expect("digits and an exponent are a float"),
+        }
     }
 
     fn finish(sums: PrimitiveArray<Self>, scale: i8) -> ArrayRef {
@@ -156,6 +174,11 @@ impl<T: Summable> Sum<T> {
         Self { states: vec![], mean, scale }
     }
 
+    fn merge_state((total, count): &mut (T::Total, u64), other: (T::Total, u64)) {
+        T::merge(total, other.0);
+        *count += other.1;
+    }
+
     /// The results for totals and counts that were added up elsewhere.
     pub fn of(states: Vec<(T::Total, u64)>, mean: Option<Mean>, scale: i8) -> Result<Option<ArrayRef>> {
         let groups = states.len();
@@ -166,11 +189,11 @@ impl<T: Summable> Sum<T> {
 impl<T: Summable> Accumulator for Sum<T> {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.states.resize(groups, Default::default());
-        let (values, states) = (&input.column().as_primitive::<T>().values()[..], &mut self.states[..]);
-        input.update(states, |row, (total, count)| {
-            T::add(total, values[row]);
+        let add = |(total, count): &mut (T::Total, u64), value| {
+            T::add(total, value);
             *count += 1;
-        });
+        };
+        input.fold(input.column().as_primitive::<T>().values(), &mut self.states, add, Self::merge_state);
         Ok(())
     }
 
@@ -185,8 +208,7 @@ impl<T: Summable> Accumulator for Sum<T> {
     fn merge(&mut self, states: &mut States, ids: &[u32], groups: usize) -> Result<()> {
         self.states.resize(groups, Default::default());
         for ((&id, &total), count) in ids.iter().zip(states.values::<T::Packed>()).zip(states.values::<UInt64Type>()) {
-            T::merge(&mut self.states[id as usize].0, T::unpack(total));
-            self.states[id as usize].1 += count;
+            Self::merge_state(&mut self.states[id as usize], (T::unpack(total), *count));
         }
         Ok(())
     }

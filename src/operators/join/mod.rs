@@ -2,6 +2,7 @@
 //! the columns are gathered afterwards, in portions, since one row may have any number of matches.
 
 pub mod buckets;
+mod index;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,10 +12,11 @@ use arrow_array::{Array, UInt32Array, new_null_array};
 use arrow_select::take::take;
 use serde::Deserialize;
 
-use super::grouper::{Grouper, NO_GROUP};
+use index::Index;
+
+use super::grouper::NO_GROUP;
 use super::keys::comparable_columns;
-use super::partition::rows_by_id;
-use crate::values::{Batch, Result, Type};
+use crate::values::{Batch, Result, Type, concat, map_in_parallel};
 
 /// In place of an id: the left row is left out, or comes out once with no right side.
 const SKIP: u32 = NO_GROUP;
@@ -47,9 +49,7 @@ enum Kind {
 pub struct Table {
     join: Arc<Join>,
     right: Batch,
-    grouper: Grouper,
-    /// The rows by id and where those of each id start; `None` if the keys are unique, as ids are rows then.
-    repeats: Option<(Vec<u32>, Vec<u32>)>,
+    index: Index,
     /// By id, for joins that keep the right rows without a match.
     matched: Vec<AtomicBool>,
 }
@@ -73,30 +73,34 @@ impl Table {
     /// About what a row adds to the size of its values.
     pub const BYTES_PER_ROW: usize = 32;
 
-    pub fn build(join: Arc<Join>, parts: Vec<Batch>) -> Result<Arc<Self>> {
-        let right = if parts.is_empty() { Batch::empty(&join.right) } else { Batch::concat(&parts)? };
+    pub fn build(join: Arc<Join>, parts: Vec<Batch>, shard_bits: u32) -> Result<Arc<Self>> {
+        let right = match parts.iter().map(|part| part.rows).sum() {
+            0 => Batch::empty(&join.right),
+            rows => {
+                let column = |position: usize| concat(parts.iter().map(|part| &part.columns[position]));
+                Batch { columns: map_in_parallel((0..join.right.len()).collect(), column)?, rows }
+            }
+        };
         drop(parts);
-        let mut grouper = Grouper::default();
-        let ids = grouper.assign(&comparable_columns(&right, &join.right_keys), right.rows)?.ids;
-        let repeats = (grouper.count() < right.rows).then(|| {
-            let (rows, ranges) = rows_by_id(&ids, grouper.count());
-            (rows, ranges.iter().map(|range| range.start as u32).chain([right.rows as u32]).collect())
-        });
-        let tracked = if matches!(join.kind, Kind::Right | Kind::Full) { grouper.count() } else { 0 };
+        let index = Index::build(
+            &Batch { columns: comparable_columns(&right, &join.right_keys), rows: right.rows },
+            shard_bits,
+        )?;
+        let tracked = if matches!(join.kind, Kind::Right | Kind::Full) { index.id_limit() } else { 0 };
         let matched = (0..tracked).map(|_| AtomicBool::new(false)).collect();
-        Ok(Arc::new(Self { join, right, grouper, repeats, matched }))
+        Ok(Arc::new(Self { join, right, index, matched }))
     }
 
     pub fn bytes(&self) -> usize {
-        self.right.bytes() + self.grouper.bytes()
+        self.right.bytes() + self.index.bytes()
     }
 
     /// When the right side comes in several tables, `found` carries over which left rows have had a match, and only
     /// the `last` table settles those that had none.
     pub fn probe(self: &Arc<Self>, left: Batch, found: &mut Vec<bool>, last: bool) -> Result<Matches> {
-        let keys = comparable_columns(&left, &self.join.left_keys);
-        let mut ids = self.grouper.find(&keys, left.rows)?;
-        for nulls in keys.iter().filter_map(Array::logical_nulls) {
+        let keys = Batch { columns: comparable_columns(&left, &self.join.left_keys), rows: left.rows };
+        let mut ids = self.index.find(&keys)?;
+        for nulls in keys.columns.iter().filter_map(Array::logical_nulls) {
             (!nulls.inner()).set_indices().for_each(|row| ids[row] = SKIP);
         }
         if !self.matched.is_empty() {
@@ -115,14 +119,18 @@ impl Table {
                 };
             }
         }
-        let rows = ids.iter().map(|&id| self.span(id).len()).sum();
+        let rows = match self.index.keys_are_unique() {
+            true => ids.iter().filter(|&&id| id != SKIP).count(),
+            false => ids.iter().map(|&id| self.span(id).len()).sum(),
+        };
         Ok(Matches { table: self.clone(), left, ids, rows })
     }
 
     /// The right rows that no probe has matched, if the join keeps them.
     pub fn unmatched(&self) -> Vec<u32> {
-        let ids = (0..).zip(&self.matched).filter(|(_, matched)| !matched.load(Relaxed));
-        let mut rows: Vec<_> = ids.flat_map(|(id, _)| self.span(id)).map(|place| self.row_at(place)).collect();
+        let ids = (0..).zip(&self.matched).filter(|&(id, matched)| !matched.load(Relaxed) && self.index.is_used(id));
+        let mut rows: Vec<_> =
+            ids.flat_map(|(id, _)| self.span(id).map(move |place| self.index.row_at(id, place))).collect();
         rows.sort_unstable();
         rows
     }
@@ -138,17 +146,11 @@ impl Table {
 
     #[inline]
     fn span(&self, id: u32) -> Range<usize> {
-        match (id, &self.repeats) {
-            (SKIP, _) => 0..0,
-            (ALONE, _) => 0..1,
-            (_, None) => id as usize..id as usize + 1,
-            (_, Some((_, starts))) => starts[id as usize] as usize..starts[id as usize + 1] as usize,
+        match id {
+            SKIP => 0..0,
+            ALONE => 0..1,
+            _ => self.index.span(id),
         }
-    }
-
-    #[inline]
-    fn row_at(&self, place: usize) -> u32 {
-        self.repeats.as_ref().map_or(place as u32, |(rows, _)| rows[place])
     }
 }
 
@@ -168,16 +170,37 @@ impl Matches {
         self.left.rows
     }
 
-    pub fn gather(&self, Portion { mut left_row, mut skipped, rows }: Portion) -> Result<Batch> {
+    /// The left and the right row of each pair.
+    fn pairs(&self, Portion { mut left_row, mut skipped, rows }: Portion) -> (Vec<u32>, Vec<u32>) {
+        let index = &self.table.index;
+        let right_row = |id, place| if id == ALONE { ALONE } else { index.row_at(id, place) };
+        if rows == self.rows && index.keys_are_unique() {
+            // Whether a row has a match cannot be predicted, so nothing branches on it.
+            let (mut left, mut count) = (vec![0; rows + 1], 0);
+            for (row, &id) in (0..).zip(&self.ids) {
+                left[count] = row;
+                count += usize::from(id != SKIP);
+            }
+            left.truncate(rows);
+            let right =
+                left.iter().map(|&row| self.ids[row as usize]).map(|id| right_row(id, self.table.span(id).start));
+            let right = right.collect();
+            return (left, right);
+        }
         let (mut left, mut right) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
         while left.len() < rows {
             let id = self.ids[left_row];
             for place in self.table.span(id).skip(std::mem::take(&mut skipped)).take(rows - left.len()) {
                 left.push(left_row as u32);
-                right.push(if id == ALONE { ALONE } else { self.table.row_at(place) });
+                right.push(right_row(id, place));
             }
             left_row += 1;
         }
+        (left, right)
+    }
+
+    pub fn gather(&self, portion: Portion) -> Result<Batch> {
+        let (rows, (left, right)) = (portion.rows, self.pairs(portion));
         let is_whole = rows == self.left.rows && left.iter().zip(0..).all(|(&row, place)| row == place);
         let left = UInt32Array::from(left);
         let right: UInt32Array = match right.contains(&ALONE) {

@@ -1,88 +1,67 @@
-//! Merges sorted runs from disk, with one chunk of each in memory.
+//! Merges sorted runs from disk in rounds. Each round loads a few chunks of every run, and gives the rows that no
+//! unread chunk can come before. Both the loading and the merging of a round can be shared among workers.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-use std::collections::binary_heap::PeekMut;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Keyed, SortKey};
+use super::{Keyed, Sorted};
 use crate::memory::Spilled;
-use crate::values::{Batch, Result};
 
 /// Sorted rows, in chunks that are not empty.
 pub type Run = Vec<Spilled>;
 
-pub struct Merge {
-    by: Arc<Vec<SortKey>>,
-    heap: BinaryHeap<Cursor>,
-}
+/// Earlier runs hold earlier input, so they win ties.
+pub struct Merge(Vec<Cursor>);
 
 struct Cursor {
-    /// Earlier runs hold earlier input, so they win ties.
-    run: usize,
-    chunk: Keyed,
-    row: usize,
-    rest: std::vec::IntoIter<Spilled>,
-    /// The chunk's place among those that the batch in progress draws on.
-    source: Option<usize>,
+    loaded: VecDeque<Arc<Keyed>>,
+    /// The rows of the first chunk that have been given.
+    given: usize,
+    unread: std::vec::IntoIter<Spilled>,
 }
 
 impl Merge {
-    pub fn new(runs: Vec<Run>, by: Arc<Vec<SortKey>>) -> Result<Self> {
-        let mut heap = BinaryHeap::new();
-        for (run, chunks) in runs.into_iter().enumerate() {
-            let mut rest = chunks.into_iter();
-            if let Some(first) = rest.next() {
-                heap.push(Cursor { run, chunk: Keyed::presorted(first.read()?, &by)?, row: 0, rest, source: None });
-            }
-        }
-        Ok(Self { by, heap })
+    pub fn new(runs: Vec<Run>) -> Self {
+        Self(
+            runs.into_iter().map(|run| Cursor { loaded: VecDeque::new(), given: 0, unread: run.into_iter() }).collect(),
+        )
     }
 
-    /// The next rows, or `None` at the end.
-    pub fn take(&mut self, rows: usize) -> Result<Option<Batch>> {
-        let (mut sources, mut picks) = (Vec::new(), Vec::with_capacity(rows));
-        while picks.len() < rows {
-            let Some(mut least) = self.heap.peek_mut() else { break };
-            let cursor = &mut *least;
-            let source = *cursor.source.get_or_insert_with(|| {
-                sources.push(cursor.chunk.batch.clone());
-                sources.len() - 1
-            });
-            picks.push((source, cursor.row));
-            cursor.row += 1;
-            if cursor.row == cursor.chunk.rows() {
-                match cursor.rest.next() {
-                    Some(next) => {
-                        (cursor.chunk, cursor.row, cursor.source) = (Keyed::presorted(next.read()?, &self.by)?, 0, None)
-                    }
-                    None => drop(PeekMut::pop(least)),
+    /// The chunks to load, each with its run, so that every run has `depth` of them.
+    pub fn wanted(&mut self, depth: usize) -> Vec<(usize, Spilled)> {
+        let chunks = self.0.iter_mut().enumerate().flat_map(|(run, cursor)| {
+            cursor.unread.by_ref().take(depth - cursor.loaded.len()).map(move |chunk| (run, chunk))
+        });
+        chunks.collect()
+    }
+
+    pub fn add(&mut self, run: usize, chunk: Keyed) {
+        self.0[run].loaded.push_back(Arc::new(chunk));
+    }
+
+    /// The next rows, in stretches of about `rows`; or `None` at the end. All wanted chunks must have been added.
+    pub fn round(&mut self, rows: usize) -> Option<Sorted> {
+        let unfinished = self.0.iter().enumerate().filter(|(_, cursor)| cursor.unread.len() > 0);
+        let last_chunks: Vec<_> =
+            unfinished.filter_map(|(run, cursor)| Some((cursor.loaded.back()?.clone(), run))).collect();
+        let bound = last_chunks.iter().map(|(chunk, run)| (chunk.keys.row(chunk.rows() - 1), *run)).min();
+
+        let (mut parts, mut ranges) = (Vec::new(), Vec::new());
+        for (run, cursor) in self.0.iter_mut().enumerate() {
+            while let Some(chunk) = cursor.loaded.front().cloned() {
+                let end =
+                    chunk.end_of(cursor.given..chunk.rows(), |key, _| bound.is_none_or(|bound| (key, run) <= bound));
+                let (range, is_spent) = (cursor.given..end, end == chunk.rows());
+                if !range.is_empty() {
+                    parts.push(chunk);
+                    ranges.push(range);
+                }
+                cursor.given = if is_spent { 0 } else { end };
+                if cursor.loaded.pop_front_if(|_| is_spent).is_none() {
+                    break;
                 }
             }
         }
-        self.heap =
-            std::mem::take(&mut self.heap).into_iter().map(|cursor| Cursor { source: None, ..cursor }).collect();
-        (!picks.is_empty()).then(|| Batch::interleave(&sources, &picks)?.compact()).transpose()
+        (!parts.is_empty()).then(|| Sorted::new(parts, ranges, rows))
     }
 }
-
-impl Ord for Cursor {
-    /// Reversed, as the heap gives its greatest first.
-    fn cmp(&self, other: &Self) -> Ordering {
-        (other.chunk.keys.row(other.row), other.run).cmp(&(self.chunk.keys.row(self.row), self.run))
-    }
-}
-
-impl PartialOrd for Cursor {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Cursor {
-    fn eq(&self, other: &Self) -> bool {
-        self.run == other.run
-    }
-}
-
-impl Eq for Cursor {}

@@ -6,8 +6,9 @@ mod by_key;
 mod merge;
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use arrow_row::Rows;
+use arrow_row::{Row, Rows};
 use arrow_schema::SortOptions;
 use serde::Deserialize;
 
@@ -49,10 +50,8 @@ pub struct Keyed {
 impl Keyed {
     /// Keeps the first `limit` rows.
     pub fn sort(batch: Batch, by: &[SortKey], limit: usize) -> Result<Self> {
-        let unsorted = [Self::presorted(batch, by)?];
-        let rows: Vec<_> =
-            order(&unsorted, std::iter::once(0..unsorted[0].rows()), limit).map(|(_, row)| row as u32).collect();
-        let [Self { batch, keys }] = unsorted;
+        let Self { batch, keys } = Self::presorted(batch, by)?;
+        let rows = by_key(&keys.iter().map(|key| key.data()).collect::<Vec<_>>(), limit);
         if rows.len() == batch.rows && rows.is_sorted() {
             return Ok(Self { batch: batch.compact()?, keys });
         }
@@ -60,15 +59,24 @@ impl Keyed {
     }
 
     /// The first `limit` rows of one or more parts, which come in input order.
-    pub fn join(parts: &[Self], by: &[SortKey], limit: usize) -> Result<Self> {
+    pub fn join(parts: &[Arc<Self>], by: &[SortKey], limit: usize) -> Result<Self> {
         Self::presorted(gather(parts, parts.iter().map(|part| 0..part.rows()), limit)?, by)
     }
 
-    fn presorted(batch: Batch, by: &[SortKey]) -> Result<Self> {
+    pub fn presorted(batch: Batch, by: &[SortKey]) -> Result<Self> {
         let keys = by.iter().map(|&SortKey { column, descending, nulls_first }| {
             (&batch.columns[column], SortOptions { descending, nulls_first })
         });
         Ok(Self { keys: encode(keys)?, batch })
+    }
+
+    /// Where the leading rows of `range` end for which `is_before` holds.
+    fn end_of<'a>(&'a self, mut range: Range<usize>, is_before: impl Fn(Row<'a>, usize) -> bool) -> usize {
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            range = if is_before(self.keys.row(middle), middle) { middle + 1..range.end } else { range.start..middle };
+        }
+        range.start
     }
 
     pub fn rows(&self) -> usize {
@@ -86,27 +94,33 @@ type Place = (usize, usize);
 /// With more parts than rows in a stretch, sampling more densely would come close to sorting everything.
 const SPARSEST_NEEDED: usize = 32;
 
-/// Parts in input order, and where their merged rows are cut into stretches.
+/// Ranges of parts in input order, and where their merged rows are cut into stretches.
 pub struct Sorted {
-    parts: Vec<Keyed>,
+    parts: Vec<Arc<Keyed>>,
+    ranges: Vec<Range<usize>>,
     /// The first row of each stretch but the first.
     cuts: Vec<Place>,
 }
 
 impl Sorted {
+    pub fn of_whole(parts: Vec<Arc<Keyed>>, rows: usize) -> Self {
+        let ranges = parts.iter().map(|part| 0..part.rows()).collect();
+        Self::new(parts, ranges, rows)
+    }
+
     /// Stretches have about `rows` rows.
-    pub fn new(parts: Vec<Keyed>, rows: usize) -> Self {
+    fn new(parts: Vec<Arc<Keyed>>, ranges: Vec<Range<usize>>, rows: usize) -> Self {
         let step = (rows / parts.len().max(1)).max(SPARSEST_NEEDED).min(rows);
         // The samples run on from one part into the next, so that short parts are sampled too.
         let mut next = step;
-        let samples = parts.iter().map(|part| {
-            let rows = (next..part.rows()).step_by(step);
-            next = next + rows.len() * step - part.rows();
+        let samples = ranges.iter().map(|range| {
+            let rows = (range.start + next..range.end).step_by(step);
+            next = next + rows.len() * step - range.len();
             rows
         });
         let every = rows / step;
         let cuts = order(&parts, samples, usize::MAX).skip(every - 1).step_by(every).collect();
-        Self { parts, cuts }
+        Self { parts, ranges, cuts }
     }
 
     pub fn stretches(&self) -> Range<usize> {
@@ -116,32 +130,25 @@ impl Sorted {
     /// It may have no rows.
     pub fn gather(&self, stretch: usize) -> Result<Batch> {
         let (from, to) = (stretch.checked_sub(1).map(|before| self.cuts[before]), self.cuts.get(stretch));
-        let ranges = self.parts.iter().enumerate().map(|(number, part)| {
-            from.map_or(0, |cut| self.rows_before(cut, number))
-                ..to.map_or(part.rows(), |&cut| self.rows_before(cut, number))
+        let ranges = self.ranges.iter().enumerate().map(|(part, range)| {
+            let place = |cut: Place| {
+                let bound = (self.parts[cut.0].keys.row(cut.1), cut);
+                self.parts[part].end_of(range.clone(), |key, row| (key, (part, row)) < bound)
+            };
+            from.map_or(range.start, place)..to.copied().map_or(range.end, place)
         });
         gather(&self.parts, ranges, usize::MAX)
     }
-
-    fn rows_before(&self, cut: Place, part: usize) -> usize {
-        let (bound, keys) = ((self.parts[cut.0].keys.row(cut.1), cut), &self.parts[part].keys);
-        let (mut low, mut high) = (0, keys.num_rows());
-        while low < high {
-            let middle = low.midpoint(high);
-            (low, high) = if (keys.row(middle), (part, middle)) < bound { (middle + 1, high) } else { (low, middle) };
-        }
-        low
-    }
 }
 
-fn gather(parts: &[Keyed], rows: impl Iterator<Item = Range<usize>>, limit: usize) -> Result<Batch> {
+fn gather(parts: &[Arc<Keyed>], rows: impl Iterator<Item = Range<usize>>, limit: usize) -> Result<Batch> {
     let picks: Vec<_> = order(parts, rows, limit).collect();
     Batch::interleave(&parts.iter().map(|part| &part.batch).collect::<Vec<_>>(), &picks)?.compact()
 }
 
 /// The first `limit` of the given rows of each part, by key and then by place.
 fn order<Part: Iterator<Item = usize>>(
-    parts: &[Keyed],
+    parts: &[Arc<Keyed>],
     rows: impl Iterator<Item = Part>,
     limit: usize,
 ) -> impl Iterator<Item = Place> {

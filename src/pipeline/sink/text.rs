@@ -56,23 +56,21 @@ pub fn to_files(
     let (encoder, destination) = (loader.clone(), Rc::<str>::from(layout.destination.as_str()));
     let mut encoded = stage.run(move |batch, _| {
         let (body, split) = split(&batch, &layout.keys, &layout.body)?;
-        Ok((
-            encode(&*encoder, body).map_err(|body| [batch.select(&layout.body), body]),
-            split,
-            layout.pass_on.then_some(batch),
-        ))
+        let text = encode(&*encoder, body);
+        let as_given = (text.is_err() && !layout.keys.is_empty()).then(|| batch.select(&layout.body));
+        Ok((text, as_given, split, layout.pass_on.then_some(batch)))
     });
 
     Box::pin(try_stream! {
         let mut outputs: Vec<Output> = Vec::new();
         let mut share = budget.reservation();
         let mut rows_before = 0;
-        while let Some((text, split, batch)) = encoded.try_next().await? {
+        while let Some((text, as_given, split, batch)) = encoded.try_next().await? {
             // An error must count rows as they came, and the text must have them by partition.
-            if let Err([as_given, _]) = &text {
-                settle(Err(as_given.clone()), &context, step, &mut { rows_before }).await?;
+            if let Some(as_given) = as_given {
+                settle(Err(as_given), &context, step, &mut { rows_before }).await?;
             }
-            let text = settle(text.map_err(|[_, by_partition]| by_partition), &context, step, &mut rows_before).await?;
+            let text = settle(text, &context, step, &mut rows_before).await?;
             for run in files.assign(split).await? {
                 if run.file == outputs.len() {
                     outputs.push(Output { destination: destination.clone(), file: StagedFile::new(files.path(run.file)?), waiting: loader.header().to_vec() });

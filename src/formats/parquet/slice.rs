@@ -1,0 +1,193 @@
+//! Reads some rows of one row group.
+
+use std::sync::Arc;
+
+use arrow_array::{ArrayRef, RecordBatch, new_null_array};
+use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, RowSelection, RowSelector};
+use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels};
+
+use super::checked_group::CheckedGroup;
+use super::decode::decode;
+use super::extractor::{ParquetExtractor, damaged, guard};
+use super::flat::FlatColumn;
+use super::sieve::Test;
+use super::stretch::Stretch;
+use crate::formats::Origin;
+use crate::values::{Batch, Error, Result, catch_panic};
+
+/// A batch of wide rows is cut to about this size, so that it stays in the cache on its way through the steps.
+const BATCH_BYTES: usize = 2 << 20;
+const FEWEST_BATCH_ROWS: usize = 512;
+
+const MISCOUNTED: &str = "a row group does not hold as many rows as the footer says";
+
+pub struct Slice {
+    pub(super) extractor: Arc<ParquetExtractor>,
+    pub(super) group: usize,
+    pub(super) selection: RowSelection,
+    pub bytes: usize,
+}
+
+impl Slice {
+    /// The file's bytes that these rows stand for, with all their columns.
+    pub fn share_of_file(&self) -> usize {
+        let group = self.extractor.metadata.metadata().row_group(self.group);
+        (group.compressed_size() as f64 * self.selection.row_count() as f64 / group.num_rows() as f64) as usize
+    }
+
+    /// Rows that fail the options' conjuncts may be left out. `consume` also gets how many rows were looked at.
+    pub fn read(self, morsel_rows: usize, mut consume: impl FnMut(Batch, usize)) -> Result<()> {
+        let row_bytes = (self.bytes / self.selection.row_count().max(1)).max(1);
+        let batch_rows = (BATCH_BYTES / row_bytes).max(FEWEST_BATCH_ROWS).min(morsel_rows);
+        let (mut left, mut done) = (self.selection.row_count(), 0);
+        let mut selection = self.selection.clone();
+        let mut reader = Reader::open(&self, &selection, batch_rows.min(left), true)?;
+        while left > 0 {
+            let rows = batch_rows.min(left);
+            let Some(batch) = reader.next(rows)? else {
+                let rest = vec![RowSelector::skip(done), RowSelector::select(left)];
+                (selection, done) = (selection.and_then(&rest.into()), 0);
+                reader = Reader::open(&self, &selection, rows, false)?;
+                continue;
+            };
+            (left, done) = (left - rows, done + rows);
+            consume(batch, rows);
+        }
+        reader.finish()
+    }
+}
+
+struct Reader<'a> {
+    extractor: &'a ParquetExtractor,
+    /// What is left of the selection, last first.
+    spans: Vec<RowSelector>,
+    /// By output column, those that our own reader has taken on.
+    flat: Vec<Option<FlatColumn<'a>>>,
+    /// The crate's reader, and the file's columns that it gives.
+    general: Option<(ParquetRecordBatchReader, Vec<usize>)>,
+    tests: Vec<Test>,
+}
+
+impl<'a> Reader<'a> {
+    /// Unless it `may_decline`, the crate reads every column.
+    fn open(slice: &'a Slice, selection: &RowSelection, batch_rows: usize, may_decline: bool) -> Result<Self> {
+        let extractor = &*slice.extractor;
+        let ParquetExtractor { options, source, metadata, roots, first_leaves, .. } = extractor;
+        let (footer, schema) = (metadata.metadata(), metadata.parquet_schema());
+        let group = CheckedGroup { source, footer, group: slice.group, page_bytes: options.limits.page_bytes };
+        guard(extractor.file.path.as_path(), || {
+            let flat = |(field, root): (_, &Option<usize>)| {
+                let decoded = metadata.schema().field(root.filter(|_| may_decline)?).data_type();
+                let leaf = first_leaves[(*root)?].filter(|_| !decoded.is_nested())?;
+                FlatColumn::new(field, footer.row_group(slice.group).column(leaf), decoded, group.pages(leaf))
+            };
+            let flat: Vec<_> = options.fields.iter().zip(roots).map(flat).collect();
+            let mut others: Vec<_> =
+                roots.iter().zip(&flat).filter_map(|(root, flat)| root.filter(|_| flat.is_none())).collect();
+            others.sort_unstable();
+
+            let general = if others.is_empty() {
+                None
+            } else {
+                let wanted = ProjectionMask::roots(schema, others.iter().copied());
+                let levels = parquet_to_arrow_field_levels(schema, wanted, Some(metadata.schema().fields()))?;
+                let selection = Some(selection.clone()).filter(|selection| selection.skipped_row_count() > 0);
+                Some((
+                    ParquetRecordBatchReader::try_new_with_row_groups(&levels, &group, batch_rows, selection)?,
+                    others,
+                ))
+            };
+            let mut spans: Vec<_> = selection.clone().into();
+            spans.reverse();
+            let tests = if may_decline { Test::all(&options.conjuncts) } else { vec![] };
+            Ok::<_, parquet::errors::ParquetError>(Self { extractor, spans, flat, general, tests })
+        })
+    }
+
+    /// `None` if a flat column declines these rows.
+    fn next(&mut self, rows: usize) -> Result<Option<Batch>> {
+        let (spans, others) = (self.take_spans(rows), self.other_columns(rows)?);
+        Ok(catch_panic(|| self.sift(others, &spans, rows)).ok().flatten())
+    }
+
+    fn finish(mut self) -> Result<()> {
+        let reaches_the_end = self.spans.iter().all(|span| span.row_count == 0);
+        if reaches_the_end
+            && (self.next_decoded()?.is_some() || self.flat.iter_mut().flatten().any(FlatColumn::has_surplus))
+        {
+            return Err(damaged(self.extractor.file.path.as_path(), MISCOUNTED));
+        }
+        Ok(())
+    }
+
+    fn take_spans(&mut self, mut rows: usize) -> Vec<RowSelector> {
+        let mut taken = Vec::new();
+        while let Some(mut span) = self.spans.pop_if(|_| rows > 0) {
+            if !span.skip && span.row_count > rows {
+                self.spans.push(RowSelector::select(span.row_count - rows));
+                span.row_count = rows;
+            }
+            rows -= if span.skip { 0 } else { span.row_count };
+            taken.push(span);
+        }
+        taken
+    }
+
+    /// Reads the columns that tests need first, and the rest only for rows that pass.
+    fn sift(&mut self, mut stretches: Vec<Option<Stretch<'a>>>, spans: &[RowSelector], rows: usize) -> Option<Batch> {
+        let mut kept: Option<Vec<u32>> = None;
+        for test in &mut self.tests {
+            for &column in &test.columns {
+                if stretches[column].is_none() {
+                    stretches[column] = Some(self.flat[column].as_mut()?.read(spans, rows)?);
+                }
+            }
+            let tested: Vec<_> = test.columns.iter().filter_map(|&column| stretches[column].as_ref()).collect();
+            kept = test.narrow(&tested, kept.as_deref(), rows).filter(|passed| passed.len() < rows).or(kept);
+            if kept.as_ref().is_some_and(Vec::is_empty) {
+                let unread = self.flat.iter_mut().zip(&stretches).filter(|(_, stretch)| stretch.is_none());
+                unread.flat_map(|(flat, _)| flat).for_each(|flat| flat.skip(spans));
+                return Some(Batch { columns: vec![], rows: 0 });
+            }
+        }
+        let column = |(stretch, flat): (Option<Stretch<'a>>, &mut Option<FlatColumn<'a>>)| {
+            stretch.or_else(|| flat.as_mut()?.read(spans, rows))?.column(kept.as_deref())
+        };
+        let columns = stretches.into_iter().zip(&mut self.flat).map(column).collect::<Option<_>>()?;
+        Some(Batch { columns, rows: kept.map_or(rows, |kept| kept.len()) })
+    }
+
+    fn next_decoded(&mut self) -> Result<Option<RecordBatch>> {
+        let Some((reader, _)) = &mut self.general else { return Ok(None) };
+        guard(self.extractor.file.path.as_path(), || reader.next().transpose())
+    }
+
+    /// By output column, all but the flat ones.
+    fn other_columns(&mut self, rows: usize) -> Result<Vec<Option<Stretch<'a>>>> {
+        let ParquetExtractor { file, options, roots, .. } = self.extractor;
+        let decoded = self.next_decoded()?.filter(|decoded| decoded.num_rows() == rows);
+        let column = |position: usize| -> Result<ArrayRef> {
+            let (field, path) = (&options.fields[position], file.path.as_path());
+            let root = match (&file.columns[position], roots[position]) {
+                (Origin::Constant(value), _) => return value.repeat(&field.ty, rows),
+                (Origin::Body(()), None) => return Ok(new_null_array(&field.ty.storage(), rows)),
+                (Origin::Body(()), Some(root)) => root,
+            };
+            let (Some(decoded), Some((_, others))) = (&decoded, &self.general) else {
+                return Err(damaged(path, MISCOUNTED));
+            };
+            decode(decoded.column(others.partition_point(|&other| other < root)), field, None).map_err(|misfit| Error::BadFile {
+                message: format!(
+                    "Column \"{}\" of \"{}\" holds {misfit}. Declare a type that fits with withSchema(), take the types of \
+                     all files with unionByName(), or leave the column out with withColumns().",
+                    field.name,
+                    path.display(),
+                ),
+            })
+        };
+        let stretch = |(position, flat): (usize, &Option<_>)| {
+            flat.is_none().then(|| column(position).map(Stretch::Whole)).transpose()
+        };
+        self.flat.iter().enumerate().map(stretch).collect()
+    }
+}

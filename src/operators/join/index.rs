@@ -1,0 +1,122 @@
+//! Finds the right side's rows by key. A large side is split into shards by key, so that workers build one each.
+
+use std::ops::Range;
+
+use arrow_array::ArrayRef;
+
+use crate::operators::grouper::{Grouper, NO_GROUP};
+use crate::operators::partition::rows_by_id;
+use crate::operators::scatter::{by_shard, within_shard};
+use crate::values::{Batch, Result, map_in_parallel};
+
+/// The rows that one worker sorts into shards at a time.
+const PIECE_ROWS: usize = 1 << 16;
+
+/// The low bits of an id are its shard, and the others its id there.
+pub struct Index {
+    shards: Vec<Shard>,
+    shard_bits: u32,
+}
+
+struct Shard {
+    grouper: Grouper,
+    /// The rows in order of their ids; `None` if that is all rows in their own order.
+    rows: Option<Vec<u32>>,
+    /// Where those of each id start; `None` if every id has one.
+    starts: Option<Vec<u32>>,
+}
+
+impl Index {
+    pub fn build(keys: &Batch, shard_bits: u32) -> Result<Self> {
+        if shard_bits == 0 {
+            let mut grouper = Grouper::default();
+            let ids = grouper.assign(&keys.columns, keys.rows)?.ids;
+            return Ok(Self { shards: vec![Shard::new(grouper, &ids, None)], shard_bits });
+        }
+        let pieces = map_in_parallel((0..keys.rows).step_by(PIECE_ROWS).collect(), |start| {
+            let piece = keys.slice(start, PIECE_ROWS.min(keys.rows - start));
+            Ok((start as u32, by_shard(&piece.columns, piece.rows, 1 << shard_bits)))
+        })?;
+        let shards = map_in_parallel((0..1 << shard_bits).collect(), |shard: usize| {
+            let rows = pieces
+                .iter()
+                .flat_map(|(start, (order, ranges))| order[ranges[shard].clone()].iter().map(move |row| start + row));
+            let (rows, mut grouper): (Vec<_>, _) = (rows.collect(), Grouper::default());
+            let ids = grouper.assign(&shard_keys(keys, &rows, shard_bits)?, rows.len())?.ids;
+            Ok(Shard::new(grouper, &ids, Some(rows)))
+        })?;
+        Ok(Self { shards, shard_bits })
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lists =
+            |shard: &Shard| shard.rows.iter().chain(&shard.starts).map(|list| size_of_val(&list[..])).sum::<usize>();
+        self.shards.iter().map(|shard| shard.grouper.bytes() + lists(shard)).sum()
+    }
+
+    /// All ids are below this, though not all below it are in use.
+    pub fn id_limit(&self) -> usize {
+        self.shards.iter().map(|shard| shard.grouper.count()).max().unwrap_or(0) << self.shard_bits
+    }
+
+    pub fn is_used(&self, id: u32) -> bool {
+        let (shard, id) = self.locate(id);
+        id < shard.grouper.count()
+    }
+
+    /// The id of each row's key, or [`NO_GROUP`].
+    pub fn find(&self, keys: &Batch) -> Result<Vec<u32>> {
+        if let [only] = &self.shards[..] {
+            return only.grouper.find(&keys.columns, keys.rows);
+        }
+        let ((order, ranges), mut ids) =
+            (by_shard(&keys.columns, keys.rows, self.shards.len()), vec![NO_GROUP; keys.rows]);
+        for ((number, shard), range) in (0..).zip(&self.shards).zip(ranges) {
+            let found = shard.grouper.find(&shard_keys(keys, &order[range.clone()], self.shard_bits)?, range.len())?;
+            for (&row, id) in order[range].iter().zip(found) {
+                ids[row as usize] = if id == NO_GROUP { NO_GROUP } else { id << self.shard_bits | number };
+            }
+        }
+        Ok(ids)
+    }
+
+    /// The places of an id's rows.
+    #[inline]
+    pub fn span(&self, id: u32) -> Range<usize> {
+        let (shard, id) = self.locate(id);
+        shard.starts.as_ref().map_or(id..id + 1, |starts| starts[id] as usize..starts[id + 1] as usize)
+    }
+
+    #[inline]
+    pub fn row_at(&self, id: u32, place: usize) -> u32 {
+        self.locate(id).0.rows.as_ref().map_or(place as u32, |rows| rows[place])
+    }
+
+    pub fn keys_are_unique(&self) -> bool {
+        self.shards.iter().all(|shard| shard.starts.is_none())
+    }
+
+    #[inline]
+    fn locate(&self, id: u32) -> (&Shard, usize) {
+        (&self.shards[id as usize & (self.shards.len() - 1)], (id >> self.shard_bits) as usize)
+    }
+}
+
+impl Shard {
+    /// `rows` are those that the `ids` belong to, unless that is all.
+    fn new(grouper: Grouper, ids: &[u32], rows: Option<Vec<u32>>) -> Self {
+        if grouper.count() == ids.len() {
+            return Self { grouper, rows, starts: None };
+        }
+        let (mut order, ranges) = rows_by_id(ids, grouper.count());
+        if let Some(rows) = rows {
+            order.iter_mut().for_each(|place| *place = rows[*place as usize]);
+        }
+        let starts = ranges.iter().map(|range| range.start as u32).chain([ids.len() as u32]).collect();
+        Self { grouper, rows: Some(order), starts: Some(starts) }
+    }
+}
+
+fn shard_keys(keys: &Batch, rows: &[u32], shard_bits: u32) -> Result<Vec<ArrayRef>> {
+    Ok(within_shard(&keys.take(rows.to_vec())?.columns, shard_bits))
+}

@@ -99,6 +99,13 @@ final class DeclaredNumbersTest extends CSVTestCase
         }
     }
 
+    public function test_whole_numbers_between_semicolons_need_no_option(): void
+    {
+        $content = "n;v\n" . str_repeat(str_repeat('x', 200) . ";7\n", 22_000) . "2;0.5\n";
+
+        self::assertSame(154_000.5, array_sum(self::valuesOf($this->csv($content)->withSchema(self::floats()))));
+    }
+
     public function test_bad_cells_do_not_hide_what_the_others_show(): void
     {
         foreach ([

@@ -7,7 +7,11 @@ namespace Flow\Tests\CSV;
 use Flow\ETL\Adapter\CSV\IO\Extractor\CSVExtractor;
 use Flow\Tests\Parity\Dice;
 
+use function Flow\ETL\DSL\decimal_schema;
+use function Flow\ETL\DSL\float_schema;
 use function Flow\ETL\DSL\infer_schema;
+use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\schema;
 
 /** A seeded table in some dialect and spelling, then damaged, and some settings to read it with. */
 final class MutatedFile
@@ -81,6 +85,10 @@ final class MutatedFile
             static fn() => $source->withSkipRows($dice->between(0, 2)),
             static fn() => $source->withMaxRecordBytes($dice->between(20, 90)),
             static fn() => $source->inferSchema(infer_schema()->sampleSize($dice->between(1, 8))),
+            static fn() => $source->withSchema(schema(
+                float_schema('c0', true),
+                $dice->pick([int_schema('c1', true), decimal_schema('c1', 12, 3, true)]),
+            )),
         ];
 
         foreach ($settings as $apply) {

@@ -8,6 +8,7 @@ use Flow\ETL\Adapter\CSV\IO\Extractor\CSVExtractor;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Values\Column\PhpBackend;
 
 use function Flow\ETL\DSL\config_builder;
@@ -81,7 +82,7 @@ final class MutationTest extends CSVTestCase
             foreach ($frame->getEachAsArray() as $row) {
                 $outcome['rows'][] = serialize($row);
             }
-        } catch (RuntimeException $failure) {
+        } catch (RuntimeException|SchemaMismatchException $failure) {
             $outcome['error'] = $failure->getMessage();
 
             self::assertMatchesRegularExpression(

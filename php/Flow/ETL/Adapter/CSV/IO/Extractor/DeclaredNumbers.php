@@ -25,7 +25,6 @@ use Flow\ETL\Values\Schema;
 final class DeclaredNumbers
 {
     private const GLANCE_BYTES = 8 << 10;
-    private const SEARCH_BYTES = 256 << 10;
 
     /** @var array<array-key, ColumnKind> by column */
     private array $kinds = [];
@@ -80,10 +79,15 @@ final class DeclaredNumbers
         }
 
         $survey = $this->survey($file, $open);
+
+        if ($survey === null) {
+            return array_filter($spellings);
+        }
+
         $mayGroup = self::pointMayGroup($survey, $open) || self::haveDecimalComma($spellings);
 
         foreach ($open as $name) {
-            $evidence = $survey->evidence($name) ?? new Evidence();
+            $evidence = $survey->evidence($name);
             $spelling = self::spelling($evidence, $file, $mayGroup);
             $isUnsettled = $spelling instanceof UnsettledNumber && $this->kinds[$name] !== ColumnKind::Integer;
 
@@ -100,15 +104,28 @@ final class DeclaredNumbers
         return array_filter($spellings);
     }
 
-    /** @param list<string> $columns */
-    private function survey(CSVFile $file, array $columns): Survey
+    /**
+     * @param list<string> $columns
+     * @return null|Survey null if the whole file has no number whose spelling matters
+     */
+    private function survey(CSVFile $file, array $columns): ?Survey
     {
         $options = $this->options->with(readBytes: min($this->options->readBytes, self::GLANCE_BYTES));
         $glance = new Survey(new SchemaInference(1, self::GLANCE_BYTES), new PhpSampler($options), $options);
         $glance->add($file);
 
-        if ($glance->isComplete() || !$this->castsDoubt($glance, $file, $columns)) {
+        if ($glance->isComplete()) {
             return $glance;
+        }
+
+        if (!self::showsRegionalNumbers($glance, $columns)) {
+            if (!$this->castsDoubt($glance, $file, $columns)) {
+                return $glance;
+            }
+
+            if (!TextSearch::mayHaveDoubtfulMark($file)) {
+                return null;
+            }
         }
 
         $survey = new Survey(new SchemaInference(), $this->sampler, $this->options);
@@ -123,11 +140,7 @@ final class DeclaredNumbers
         $isOpen = false;
 
         foreach ($columns as $name) {
-            $evidence = $glance->evidence($name) ?? new Evidence();
-
-            if ($evidence->regionalSpellings() !== []) {
-                return true;
-            }
+            $evidence = $glance->evidence($name);
 
             // Whole numbers need no sample: the native reader declines a point in them, so one can be refused for free.
             $isOpen =
@@ -141,21 +154,19 @@ final class DeclaredNumbers
             && (
                 self::pointMayGroup($glance, $columns)
                 || !$glance->showsSeparator('.')
-                && ($this->diverts || self::mayHaveDecimalCommas($file))
+                && ($this->diverts || TextSearch::mayStartWithDecimalCommas($file))
             )
         );
     }
 
-    /** A search of the raw text, far quicker than a sample. Between commas, a decimal comma stands in quotes. */
-    private static function mayHaveDecimalCommas(CSVFile $file): bool
+    /** @param list<string> $columns */
+    private static function showsRegionalNumbers(Survey $survey, array $columns): bool
     {
-        $end = $file->dialect->separator === ',' ? ' *' . preg_quote($file->dialect->enclosure, '/') : '';
-
         return (
-            preg_match(
-                "/(?<=\\d)(?:,\\d++{$end}|\\.\\d{3}\\.\\d{3})/",
-                $file->input->read(self::SEARCH_BYTES, $file->dataOffset),
-            ) === 1
+            array_filter(
+                $columns,
+                static fn(string $name): bool => $survey->evidence($name)->regionalSpellings() !== [],
+            ) !== []
         );
     }
 
@@ -169,7 +180,7 @@ final class DeclaredNumbers
         $showsPoint = false;
 
         foreach ($columns as $name) {
-            $evidence = $survey->evidence($name) ?? new Evidence();
+            $evidence = $survey->evidence($name);
 
             if ($evidence->shows(NumberMark::DecimalPoint)) {
                 $showsPoint = true;

@@ -104,9 +104,9 @@ final class Survey
         return array_filter(array_map(static fn(ColumnType $column): ?Spelling => $column->spelling, $this->types()));
     }
 
-    public function evidence(string $column): ?Evidence
+    public function evidence(string $column): Evidence
     {
-        return $this->columns[$column] ?? null;
+        return $this->columns[$column] ?? new Evidence();
     }
 
     /** Whether the sample holds all the rows of the files that were added. */

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\CSV;
 
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -114,6 +115,26 @@ final class HeaderRowsTest extends CSVTestCase
             self::valuesOf($this->csv($content)->withSchema(schema(str_schema('v')))),
         );
         self::assertSame([null, 2, 3, 4], self::valuesOf($this->csv($content)->withNullValues('free')));
+    }
+
+    public function test_declared_columns_are_not_lost_to_a_wrong_header(): void
+    {
+        $schema = schema(str_schema('id'), str_schema('name', nullable: true));
+
+        self::assertFails(
+            CorruptedRecordException::class,
+            ['line 1', 'name, town', 'withSkipRows()'],
+            fn() => self::rows($this->csv("id,Person,\n,name,town\n1,Ida,Bergen\n")->withSchema($schema)),
+        );
+        self::assertFails(
+            SchemaMismatchException::class,
+            ['"Name" where "name" is declared'],
+            fn() => self::rows($this->csv("id,Name\n1,Ida\n")->withSchema($schema)),
+        );
+        self::assertSame(
+            [['id' => 'name', 'name' => null]],
+            self::rows($this->csv("id\nname\n")->withSchema($schema)->withSkipRows(0)),
+        );
     }
 
     public function test_a_header_without_rows_goes_through_a_pipeline(): void

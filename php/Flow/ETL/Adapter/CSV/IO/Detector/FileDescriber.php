@@ -18,8 +18,8 @@ final class FileDescriber
     private const PREVIEW_BYTES = 1 << 20;
     private const PREVIEW_RECORDS = 6;
 
-    /** @param bool $expectsNames whether the caller checks the names, which tells a wrong header better than its looks */
-    public static function describe(string $path, Input $input, ReadOptions $options, bool $expectsNames): CSVFile
+    /** @param null|list<string> $expected names that the caller checks, which tells a wrong header better than its looks */
+    public static function describe(string $path, Input $input, ReadOptions $options, ?array $expected): CSVFile
     {
         $bytes = Head::BYTES;
 
@@ -43,7 +43,7 @@ final class FileDescriber
             $bytes += min($bytes * 3, $room);
         } while (!$head->isWholeFile && count($preview->records) < self::PREVIEW_RECORDS && $room > 0);
 
-        $fault = self::headerFault($head, $preview, $options, $expectsNames);
+        $fault = self::headerFault($head, $preview, $options, $expected);
 
         if ($fault !== null) {
             $line = $input->lineAt($preview->start);
@@ -73,13 +73,16 @@ final class FileDescriber
         );
     }
 
-    private static function headerFault(Head $head, Preview $preview, ReadOptions $options, bool $expectsNames): ?Fault
+    /** @param null|list<string> $expected */
+    private static function headerFault(Head $head, Preview $preview, ReadOptions $options, ?array $expected): ?Fault
     {
         if ($preview->records !== []) {
             $malformed = $preview->records[0]->malformedCell;
-            $rival = $options->header && $options->skipRows === null && !$expectsNames
-                ? RivalHeader::find($preview->records, $options->nullValues)
-                : null;
+            $rival = match (true) {
+                !$options->header, $options->skipRows !== null => null,
+                $expected === null => RivalHeader::find($preview->records, $options->nullValues),
+                default => RivalHeader::withNames($preview->records, $expected),
+            };
 
             return match (true) {
                 ($preview->records[0]->end - $preview->start) > $options->maxRecordBytes

@@ -14,6 +14,9 @@ use Flow\ETL\Adapter\CSV\IO\Records\Record;
  */
 final class RivalHeader
 {
+    /** Rows of headings above the names. */
+    private const MOST_HEADINGS = 2;
+
     /** What codes, addresses and the like have, and names do not. */
     private const VALUE_SIGN = '~[\d@]|://~';
 
@@ -54,6 +57,25 @@ final class RivalHeader
 
             if ($isRival) {
                 return $records[$index];
+            }
+        }
+
+        return null;
+    }
+
+    /**
+     * The row that has expected names which the first lacks. Their columns would be read as all null.
+     *
+     * @param list<Record> $records
+     * @param list<string> $expected
+     */
+    public static function withNames(array $records, array $expected): ?Record
+    {
+        $missing = array_diff($expected, Names::of($records[0], [])->cells);
+
+        foreach ($missing === [] ? [] : array_slice($records, 1, self::MOST_HEADINGS) as $record) {
+            if (array_intersect($missing, Names::of($record, [])->cells) !== []) {
+                return $record;
             }
         }
 

@@ -291,16 +291,22 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     private function layout(SourceFile $file): CSVFile
     {
-        // Once names are expected, a wrong header shows by not having them.
-        $expectsNames =
-            $this->declaredSchema() !== null || !$this->inference->unionByName && $this->survey?->hasColumns();
-
         return $this->described[$file->path] ??= FileDescriber::describe(
             $file->path,
             $this->input($file),
             $this->options,
-            $expectsNames,
+            $this->expectedNames(),
         );
+    }
+
+    /** @return null|list<string> the declared ones, or none where the first files gave them; null if the header is free */
+    private function expectedNames(): ?array
+    {
+        if ($this->declaredSchema() !== null) {
+            return $this->bodySchema()->names();
+        }
+
+        return !$this->inference->unionByName && $this->survey?->hasColumns() ? [] : null;
     }
 
     private function set(mixed ...$changes): self

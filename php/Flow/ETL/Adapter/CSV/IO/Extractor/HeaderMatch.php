@@ -37,8 +37,20 @@ final class HeaderMatch
     public static function checkDeclared(CSVFile $file, Schema $body): void
     {
         $missing = array_diff($body->names(), $file->header);
+        $undeclared = $missing === [] ? [] : array_diff($file->header, $body->names());
+        $byLowerCase = array_combine(array_map(mb_strtolower(...), $undeclared), $undeclared);
 
         foreach ($missing as $name) {
+            $written = $byLowerCase[mb_strtolower($name)] ?? null;
+
+            if ($written !== null) {
+                throw self::mismatch(
+                    $file,
+                    "has \"{$written}\" where \"{$name}\" is declared",
+                    'Letter case counts, so declare the name as the file writes it.',
+                );
+            }
+
             if (count($missing) === $body->count()) {
                 throw self::mismatch(
                     $file,

@@ -30,8 +30,8 @@ final readonly class Fault
                 $isAtLeast ? "{$found} or more" : $found,
             ),
             (
-                $expected === 1 && $dialect->separator === ','
-                    ? "If these are decimal commas, withSeparator(';') keeps each line whole. "
+                $expected === 1 && $found === 2 && $dialect->separator === ','
+                    ? "If the file has decimal commas, withSeparator(';') keeps each line whole. "
                     : ''
             )
             . (

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO;
 
 use Flow\ETL\Values\Schema;
 
+/** Renders a schema as text. */
 interface SchemaFormatter
 {
     public function format(Schema $schema): string;

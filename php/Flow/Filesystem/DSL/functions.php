@@ -6,6 +6,7 @@ namespace Flow\Filesystem\DSL;
 
 use Flow\Filesystem\Path;
 
+/** A local path, made absolute now, or the URL of a stream wrapper. */
 function path(string $path): Path
 {
     return Path::from($path);

@@ -6,11 +6,13 @@ namespace Flow\Filesystem\Exception;
 
 final class InvalidArgumentException extends Exception
 {
+    /** @internal */
     public static function notAPath(string $text): self
     {
         return new self($text === '' ? 'A path cannot be empty.' : 'A path cannot contain a null byte.');
     }
 
+    /** @internal */
     public static function unfitPartitionColumn(string $column, string $type): self
     {
         return new self(sprintf(

@@ -46,6 +46,8 @@ function from_csv(
 }
 
 /**
+ * Writes CSV to a file, to the files of its partitions, or to a stream.
+ *
  * @param string|Path|resource $uri also a stream wrapper's URL or an open stream; `.gz` and `.zst` are packed
  * @param string $escape empty means none: a quote inside quotes is doubled
  */

@@ -42,7 +42,11 @@ function from_json_lines(mixed $path, Filesystem $filesystem = new NativeLocalFi
     return new JsonLinesExtractor($path, $filesystem);
 }
 
-/** @param string|Path|resource $path */
+/**
+ * Writes the rows as one JSON array of objects.
+ *
+ * @param string|Path|resource $path
+ */
 function to_json(
     mixed $path,
     int $flags = JSON_THROW_ON_ERROR,
@@ -56,7 +60,11 @@ function to_json(
         ->withRowsInNewLines($put_rows_in_new_lines);
 }
 
-/** @param string|Path|resource $path */
+/**
+ * Writes each row as a JSON object on a line of its own.
+ *
+ * @param string|Path|resource $path
+ */
 function to_json_lines(mixed $path, Filesystem $filesystem = new NativeLocalFilesystem()): JsonLinesLoader
 {
     return new JsonLinesLoader($path, $filesystem);

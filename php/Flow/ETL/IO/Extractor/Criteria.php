@@ -7,7 +7,7 @@ namespace Flow\ETL\IO\Extractor;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Listing\PathFilter;
 
-/** The work that the optimizer pushed into a source. Only a FileSource is given more than the limit. */
+/** The work that the optimizer pushed into a source. Only a file reader is given more than the limit. */
 final class Criteria
 {
     /**

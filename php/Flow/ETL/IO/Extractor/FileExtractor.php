@@ -29,6 +29,8 @@ use Generator;
  * What all file formats share: finding the files, partition columns, offsets, limits and batch sizes.
  *
  * Only the copy that open() returns remembers anything about the files, so each run sees them as they are then.
+ *
+ * @internal
  */
 abstract class FileExtractor implements FileSource
 {

@@ -4,7 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
-/** A source that honours the columns (given in schema order), the offset and the path filter of its criteria. */
+/**
+ * A source that honours the columns (given in schema order), the offset and the path filter of its criteria.
+ *
+ * @internal
+ */
 interface FileSource extends ChangingSource
 {
     /** @return list<string> the columns whose value comes from the path alone */

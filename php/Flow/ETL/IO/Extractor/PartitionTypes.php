@@ -15,7 +15,10 @@ final class PartitionTypes
         private readonly array $types = [],
     ) {}
 
-    /** @param list<string> $columns the partition columns of the path */
+    /**
+     * @internal
+     * @param list<string> $columns the partition columns of the path
+     */
     public function assertWithin(array $columns, string $uri): void
     {
         foreach (array_keys(array_diff_key($this->types, array_flip($columns))) as $name) {
@@ -28,7 +31,10 @@ final class PartitionTypes
         }
     }
 
-    /** @return ?Type<mixed> */
+    /**
+     * @internal
+     * @return ?Type<mixed>
+     */
     public function get(string $name): ?Type
     {
         return $this->types[$name] ?? null;

@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Formatter;
 use Flow\ETL\IO\SchemaFormatter;
 use Flow\ETL\Values\Schema;
 
+/** Prints a schema with a line for each column. */
 final class ASCIISchemaFormatter implements SchemaFormatter
 {
     public function format(Schema $schema): string

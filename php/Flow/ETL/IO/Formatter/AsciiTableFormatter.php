@@ -13,6 +13,7 @@ use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type;
 use Flow\Types\Value\Temporal;
 
+/** Prints rows as a table, followed by their count. */
 final class AsciiTableFormatter implements Formatter
 {
     private const DEFAULT_WIDTH = 20;

@@ -7,7 +7,7 @@ namespace Flow\ETL\IO\Inference;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 
-/** How much of a source is sampled for its schema, and which types may come out. */
+/** @internal How much of a source is sampled for its schema, and which types may come out. */
 final class SchemaInference
 {
     public const SAMPLE_ROWS = 20_480;

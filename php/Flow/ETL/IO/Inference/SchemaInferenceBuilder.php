@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
+/** Says how much of a source is sampled for its schema, and which types may come out. */
 final class SchemaInferenceBuilder
 {
     private int $sampleSize = SchemaInference::SAMPLE_ROWS;
@@ -69,6 +70,7 @@ final class SchemaInferenceBuilder
         return $this;
     }
 
+    /** @internal */
     public function build(): SchemaInference
     {
         return new SchemaInference(

@@ -6,11 +6,7 @@ namespace Flow\ETL\IO\Listing;
 
 use Flow\ETL\Values\Rows;
 
-/**
- * Conditions on partition columns, all of which a file must meet.
- *
- * @internal
- */
+/** Conditions on partition columns, all of which a file must meet. */
 interface PathFilter
 {
     /** @return list<list<string>> for each conjunct, the partition columns that it reads */

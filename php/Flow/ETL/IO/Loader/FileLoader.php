@@ -35,6 +35,8 @@ use Flow\Filesystem\Path;
  * What all file formats share: partitions, save modes, staging and the commit.
  *
  * A run goes from begin() to closure() or discard(), after which the loader can be used again.
+ *
+ * @internal
  */
 abstract class FileLoader implements StagingLoader
 {

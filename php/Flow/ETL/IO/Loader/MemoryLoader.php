@@ -9,6 +9,7 @@ use Flow\ETL\Storage\Memory;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 
+/** Saves every row in a Memory. */
 final class MemoryLoader implements Loader
 {
     public function __construct(

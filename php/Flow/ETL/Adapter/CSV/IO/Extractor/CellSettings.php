@@ -6,7 +6,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Flow\ETL\Values\Column\ColumnKind;
 
-/** The settings of the CSV reader that say what the text of a cell means. */
+/** @internal The settings of the CSV reader that say what the text of a cell means. */
 trait CellSettings
 {
     /**

@@ -24,7 +24,11 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;
 
-/** What the readers of JSON documents and of JSON lines share. They differ in how a file is cut into records. */
+/**
+ * What the readers of JSON documents and of JSON lines share. They differ in how a file is cut into records.
+ *
+ * @internal
+ */
 abstract class RecordExtractor extends FileExtractor implements DivertingSource
 {
     use DivertsRecords;

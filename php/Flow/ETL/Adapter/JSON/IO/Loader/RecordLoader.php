@@ -16,7 +16,7 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use JsonException;
 
-/** What the writers of JSON documents and of JSON lines share. Each row becomes an object. */
+/** @internal What the writers of JSON documents and of JSON lines share. Each row becomes an object. */
 abstract class RecordLoader extends FileLoader
 {
     /** Null between runs. */

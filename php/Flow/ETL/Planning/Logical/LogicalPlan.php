@@ -47,7 +47,7 @@ final class LogicalPlan
     public function bind(): array
     {
         $schema = $this->read->schema();
-        $afterWrite = $this->readWrites();
+        $afterWrite = $this->sourceWrites();
         $afterWritingJoin = false;
         $bound = [];
 
@@ -85,13 +85,13 @@ final class LogicalPlan
     public function writes(): bool
     {
         return (
-            $this->readWrites()
+            $this->sourceWrites()
             || array_filter($this->nodes, self::isWrite(...)) !== []
             || array_filter($this->nodes, self::isWritingJoin(...)) !== []
         );
     }
 
-    private function readWrites(): bool
+    private function sourceWrites(): bool
     {
         return $this->read->extractor instanceof WritingSource && $this->read->extractor->writes();
     }

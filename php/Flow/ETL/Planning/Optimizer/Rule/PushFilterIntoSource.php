@@ -5,22 +5,13 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer\Rule;
 
 use Flow\ETL\Functions\Expressions;
-use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor\FileSource;
 use Flow\ETL\Planning\Logical\ConditionPlacement;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node;
-use Flow\ETL\Planning\Logical\Node\Drop;
-use Flow\ETL\Planning\Logical\Node\ExpandColumn;
 use Flow\ETL\Planning\Logical\Node\Filter;
-use Flow\ETL\Planning\Logical\Node\Rename;
-use Flow\ETL\Planning\Logical\Node\RenameEach;
-use Flow\ETL\Planning\Logical\Node\Select;
-use Flow\ETL\Planning\Logical\Node\Sort;
-use Flow\ETL\Planning\Logical\Node\UnpackColumn;
-use Flow\ETL\Planning\Logical\Node\WithColumn;
 use Flow\ETL\Planning\Logical\PushedCondition;
+use Flow\ETL\Planning\Optimizer\Origins;
 use Flow\ETL\Planning\Optimizer\Rule;
 use Flow\ETL\Values\Schema;
 
@@ -51,7 +42,7 @@ final class PushFilterIntoSource implements Rule
 
         foreach ($plan->nodes as $node) {
             if (!$node instanceof Filter || $origins === []) {
-                $origins = self::originsAfter($node, $origins);
+                $origins = Origins::after($node, $origins);
                 $nodes[] = $node;
                 continue;
             }
@@ -110,58 +101,5 @@ final class PushFilterIntoSource implements Rule
         };
 
         return $placement === null ? null : new PushedCondition($function, $placement);
-    }
-
-    /**
-     * @internal
-     * @param array<array-key, string> $origins the source column behind each name
-     * @return array<array-key, string> empty if no filter can move past the node
-     */
-    public static function originsAfter(Node $node, array $origins): array
-    {
-        if ($node instanceof Select) {
-            $selected = [];
-
-            foreach ($node->columns as $column) {
-                $selected += self::copy($origins, $column->to(), $column->name());
-            }
-
-            return $selected;
-        }
-
-        if ($node instanceof RenameEach) {
-            $names = array_map(static fn(int|string $name): string => $node->rename(
-                (string) $name,
-            ), array_keys($origins));
-
-            return array_combine($names, $origins);
-        }
-
-        if ($node instanceof WithColumn && $node->function->deterministic()) {
-            $copied = is_string($node->column) && $node->function instanceof ColumnReference
-                ? self::copy($origins, $node->function->column, $node->name)
-                : [];
-
-            return $copied + array_diff_key($origins, [$node->name => true]);
-        }
-
-        return match (true) {
-            $node instanceof Rename => self::copy($origins, $node->from, $node->to)
-                + array_diff_key($origins, [$node->from => true]),
-            $node instanceof Drop => array_diff_key($origins, array_flip($node->columns)),
-            ($node instanceof ExpandColumn || $node instanceof UnpackColumn) && $node->function->deterministic()
-                => array_diff_key($origins, array_flip($node->changes())),
-            $node instanceof Sort => $origins,
-            default => [],
-        };
-    }
-
-    /**
-     * @param array<array-key, string> $origins
-     * @return array<array-key, string>
-     */
-    private static function copy(array $origins, string $from, string $to): array
-    {
-        return array_key_exists($from, $origins) ? [$to => $origins[$from]] : [];
     }
 }

@@ -10,6 +10,7 @@ use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Optimizer\Origins;
 use Flow\ETL\Planning\Optimizer\Rule;
 use Flow\ETL\Values\Schema;
 
@@ -51,7 +52,7 @@ final class PushFilterThroughJoin implements Rule
 
         foreach ($after as $node) {
             if (!$node instanceof Filter || $origins === []) {
-                $origins = PushFilterIntoSource::originsAfter($node, $origins);
+                $origins = Origins::after($node, $origins);
                 $nodes[] = $node;
 
                 continue;

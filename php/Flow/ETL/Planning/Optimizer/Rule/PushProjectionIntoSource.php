@@ -7,6 +7,7 @@ namespace Flow\ETL\Planning\Optimizer\Rule;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\FileSource;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Optimizer\ColumnUse;
 use Flow\ETL\Planning\Optimizer\Rule;
 
 /** Has a file source convert only the columns that something uses. */
@@ -18,18 +19,13 @@ final class PushProjectionIntoSource implements Rule
             return $plan;
         }
 
-        $schemas = $plan->schemas();
-        $needed = $schemas[count($plan->nodes)]->names();
-
-        for ($index = count($plan->nodes) - 1; $index >= 0; $index--) {
-            $needed = $plan->nodes[$index]->needs($needed, $schemas[$index]);
-        }
+        $needed = ColumnUse::ofSource($plan);
 
         foreach ($plan->read->rowConditions() as $condition) {
             array_push($needed, ...Expressions::columns($condition) ?? []);
         }
 
-        $all = $schemas[0]->names();
+        $all = $plan->read->schema()->names();
         $columns = array_values(array_intersect($all, $needed));
 
         return $columns === $all ? $plan : new LogicalPlan($plan->read->with(columns: $columns), $plan->nodes);

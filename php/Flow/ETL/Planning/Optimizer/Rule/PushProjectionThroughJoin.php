@@ -6,9 +6,9 @@ namespace Flow\ETL\Planning\Optimizer\Rule;
 
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Select;
+use Flow\ETL\Planning\Optimizer\ColumnUse;
 use Flow\ETL\Planning\Optimizer\Rule;
 use Flow\ETL\Values\Schema;
 
@@ -17,25 +17,11 @@ final class PushProjectionThroughJoin implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
-        if (array_filter($plan->nodes, static fn(Node $node): bool => $node instanceof Join) === []) {
-            return $plan;
-        }
-
-        $schemas = $plan->schemas();
-        $needed = $schemas[count($plan->nodes)]->names();
-        $nodes = [];
-
-        for ($index = count($plan->nodes) - 1; $index >= 0; $index--) {
-            $node = $plan->nodes[$index];
-            $nodes[] = $node instanceof Join ? self::narrowed($node, $needed, $schemas[$index]) : $node;
-            $needed = $node->needs($needed, $schemas[$index]);
-        }
-
-        return new LogicalPlan($plan->read, array_reverse($nodes));
+        return ColumnUse::narrow($plan, Join::class, self::narrowed(...));
     }
 
     /** @param list<string> $wanted */
-    private static function narrowed(Join $join, array $wanted, Schema $input): Join
+    private static function narrowed(Join $join, array $wanted, Schema $input, Schema $_output): Join
     {
         $needed = array_column($join->on->equalities(), 'right');
 

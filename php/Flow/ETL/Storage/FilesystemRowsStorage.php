@@ -7,10 +7,8 @@ namespace Flow\ETL\Storage;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
@@ -37,10 +35,7 @@ final class FilesystemRowsStorage implements RowsStorage
             throw SchemaMismatchException::differentSchemas($schema->toString(), $rows->schema()->toString());
         }
 
-        $file->append(serialize([
-            $rows->count(),
-            array_map(static fn(Column $column): array => $column->physicals(), $rows->columnList()),
-        ]));
+        $file->append(SerializedRows::encode($rows));
     }
 
     public function has(string $id): bool
@@ -59,18 +54,7 @@ final class FilesystemRowsStorage implements RowsStorage
         [$schema, $file] = $entry;
 
         foreach ($file->frames() as $frame) {
-            /** @var array{int, list<list<mixed>>} $batch */
-            $batch = unserialize($frame, ['allowed_classes' => false]);
-            $columns = array_map(
-                static fn(Definition $definition, array $physicals): Column => $backend->column(
-                    $definition->type(),
-                    array_values($physicals),
-                ),
-                $schema->all(),
-                $batch[1],
-            );
-
-            yield Rows::of($schema, $columns, $batch[0]);
+            yield SerializedRows::decode($frame, $schema, $backend);
         }
     }
 

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\Storage;
 
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;
@@ -33,10 +32,7 @@ final class OneFileRowsStorage implements RowsStorage
     {
         $this->file ??= new TemporaryFile($this->directory);
         $this->schemas[$id] ??= $rows->schema();
-        $frame = serialize([
-            $rows->count(),
-            array_map(static fn(Column $column): array => $column->physicals(), $rows->columnList()),
-        ]);
+        $frame = SerializedRows::encode($rows);
         $this->frames[$id][] = $this->file->size();
         $this->frames[$id][] = strlen($frame);
         $this->file->append($frame);
@@ -50,22 +46,11 @@ final class OneFileRowsStorage implements RowsStorage
     public function read(string $id, Backend $backend): Generator
     {
         for ($index = 0; isset($this->frames[$id][$index]); $index += 2) {
-            /** @var array{int, list<list<mixed>>} $batch */
-            $batch = unserialize(
+            yield SerializedRows::decode(
                 (string) $this->file?->read($this->frames[$id][$index], $this->frames[$id][$index + 1]),
-                ['allowed_classes' => false],
+                $this->schemas[$id],
+                $backend,
             );
-            $columns = [];
-
-            foreach ($this->schemas[$id]->all() as $position => $definition) {
-                // unserialize() makes hash tables, which take far more memory than lists. Spreading makes a list.
-                $columns[] = $backend->column($definition->type(), [...$batch[1][$position]]);
-            }
-
-            $rows = Rows::of($this->schemas[$id], $columns, $batch[0]);
-            unset($batch);
-
-            yield $rows;
         }
     }
 

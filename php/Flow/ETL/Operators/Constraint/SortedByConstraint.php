@@ -4,11 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Constraint;
 
-use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
-use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Kernels\Ordering;
+use Flow\ETL\Operators\Processor\SortKeys;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Rows;
@@ -41,13 +40,7 @@ final class SortedByConstraint extends ColumnConstraint
 
     public function start(Schema $schema): self
     {
-        foreach ($this->columns() as $name) {
-            $bound = (new ColumnReference($name))->resolve($schema);
-
-            if (!Ordering::exists(Expressions::type($bound))) {
-                throw TypeErrors::operand('constraint_sorted_by()', 'values that have an order', $bound);
-            }
-        }
+        SortKeys::check($schema, $this->order, 'constraint_sorted_by()');
 
         $copy = clone $this;
         $copy->last = null;

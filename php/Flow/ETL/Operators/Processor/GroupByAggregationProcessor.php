@@ -32,9 +32,6 @@ final class GroupByAggregationProcessor implements Processor
     /** @var list<?int> the position of each aggregation's column in the input; null for a count of rows */
     public readonly array $arguments;
 
-    /** Null for the run's budget. */
-    public readonly ?int $memoryBytes;
-
     private readonly Schema $output;
 
     /**
@@ -47,7 +44,6 @@ final class GroupByAggregationProcessor implements Processor
         public readonly array $aggregations,
         public readonly Budget $budget,
     ) {
-        $this->memoryBytes = $budget->limit;
         $keys = Projection::select($input, $groupBy);
         $this->keys = $keys->indexes;
         $this->arguments = array_map(static function (AggregatingFunction $aggregation) use ($input): ?int {

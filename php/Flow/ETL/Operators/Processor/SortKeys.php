@@ -12,7 +12,7 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Sort\SortColumn;
 
 /**
- * What a sort and a top-N share.
+ * Checks and prints the columns that a step orders rows by.
  *
  * @internal
  */

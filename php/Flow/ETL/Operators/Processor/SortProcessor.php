@@ -16,9 +16,6 @@ use Generator;
 /** @internal */
 final class SortProcessor extends SchemaKeepingStep implements Processor
 {
-    /** Null for the run's budget. */
-    public readonly ?int $memoryBytes;
-
     /** @param list<SortColumn> $columns */
     public function __construct(
         Schema $schema,
@@ -27,7 +24,6 @@ final class SortProcessor extends SchemaKeepingStep implements Processor
     ) {
         parent::__construct($schema);
         SortKeys::check($schema, $columns);
-        $this->memoryBytes = $budget->limit;
     }
 
     public function run(iterable $batches, Backend $backend): Generator

@@ -21,12 +21,11 @@ final class ScalarFunctionFilterTransformer extends ExpressionStep
     public function __construct(Schema $input, ScalarFunction $condition)
     {
         Expand::refuseIn('filter()', $condition);
-        parent::__construct($input, TypeErrors::requireBoolean('filter()', Expressions::bind($condition, $input)));
-    }
-
-    public function output(): Schema
-    {
-        return $this->input();
+        parent::__construct(
+            $input,
+            $input,
+            TypeErrors::requireBoolean('filter()', Expressions::bind($condition, $input)),
+        );
     }
 
     public function apply(Rows $rows, Backend $backend, int $firstRowIndex): Outcome

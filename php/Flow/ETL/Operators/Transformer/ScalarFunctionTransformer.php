@@ -30,24 +30,16 @@ final class ScalarFunctionTransformer extends ExpressionStep
     /** Whether the function can give a null that the declared column does not allow. */
     public readonly bool $refusesNull;
 
-    private readonly Schema $output;
-
     public function __construct(Schema $input, string|Definition $column, ScalarFunction $function)
     {
         $bound = Expressions::bind(is_string($column) ? $function : new Cast($function, $column->type()), $input);
-        parent::__construct($input, $bound);
 
         $this->definition = is_string($column)
             ? new Definition($column, $bound->returns(), Expressions::isNullable($bound))
             : $column;
         $this->refusesNull = Expressions::isNullable($bound) && !$this->definition->isNullable();
-        $this->output = $input->put($this->definition);
-        $this->index = $this->output->indexOf($this->definition->name());
-    }
-
-    public function output(): Schema
-    {
-        return $this->output;
+        parent::__construct($input, $input->put($this->definition), $bound);
+        $this->index = $this->output()->indexOf($this->definition->name());
     }
 
     public function apply(Rows $rows, Backend $backend, int $firstRowIndex): Outcome
@@ -63,7 +55,7 @@ final class ScalarFunctionTransformer extends ExpressionStep
         $columns = $batch->rows()->columnList();
         array_splice($columns, $this->index, 1, [$backend->column($this->definition->type(), $batch->cut($values))]);
 
-        return new Outcome(Rows::of($this->output, $columns, $batch->count), $batch->failure($firstRowIndex));
+        return new Outcome(Rows::of($this->output(), $columns, $batch->count), $batch->failure($firstRowIndex));
     }
 
     public function label(): string

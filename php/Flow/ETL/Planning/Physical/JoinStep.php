@@ -21,18 +21,13 @@ use Generator;
  */
 final class JoinStep implements Processor
 {
-    /** Null for the run's budget. */
-    public readonly ?int $memoryBytes;
-
     /** @param list<string> $lines the join as it was written, for `explain()` */
     public function __construct(
         public readonly PhysicalPlan $right,
         public readonly JoinLayout $layout,
         public readonly Budget $budget,
         private readonly array $lines,
-    ) {
-        $this->memoryBytes = $budget->limit;
-    }
+    ) {}
 
     public function input(): Schema
     {

@@ -8,7 +8,6 @@ use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Operators\BatchStep;
-use Flow\ETL\Operators\ExpressionStep;
 use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
@@ -72,7 +71,7 @@ final class ErrorGuard
     {
         return match (true) {
             $step instanceof WriteStep => $this->write($step->loader, $batches),
-            $step instanceof ExpressionStep, $step instanceof BatchStep => $this->transform($step, $batches),
+            $step instanceof BatchStep => $this->transform($step, $batches),
             default => null,
         };
     }
@@ -81,11 +80,9 @@ final class ErrorGuard
      * @param iterable<Rows> $batches
      * @return Generator<int, Rows>
      */
-    private function transform(ExpressionStep|BatchStep $step, iterable $batches): Generator
+    private function transform(BatchStep $step, iterable $batches): Generator
     {
-        $apply = $step instanceof BatchStep
-            ? $step->start($this->backend)
-            : fn(Rows $rows, int $firstRowIndex): Outcome => $step->apply($rows, $this->backend, $firstRowIndex);
+        $apply = $step->start($this->backend);
         $seen = 0;
 
         foreach ($batches as $rows) {

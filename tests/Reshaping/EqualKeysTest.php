@@ -7,7 +7,9 @@ namespace Flow\Tests\Reshaping;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\MemoryBudgetException;
+use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Column\RustBackend;
 use Flow\Tests\Support\FlowTestCase;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -111,10 +113,24 @@ final class EqualKeysTest extends FlowTestCase
         );
         self::assertFails(
             MemoryBudgetException::class,
-            ['window partition', 'FLOW_MAX_MEMORY'],
+            ['window partition', '1 MB', 'memoryLimit()', 'maxMemory()', 'FLOW_MAX_MEMORY'],
             static fn() => $frame->withColumn('n', count()->over(window()))->run(),
         );
         self::assertSame(1, $frame->dropDuplicates('key')->count());
+    }
+
+    public function test_the_extension_runs_a_window_partition_that_is_too_large_for_php(): void
+    {
+        self::requireExtension();
+        $last = static fn(Backend $backend) => data_frame(config_builder()->backend($backend)->maxMemory('1M'))
+            ->read(from_array(array_fill(0, 20_000, ['key' => 1, 'text' => str_repeat('x', 100)])))
+            ->withColumn('total', sum('key')->over(window()))
+            ->offset(19_999)
+            ->fetch()
+            ->reduceToArray('total');
+
+        self::assertSame([20_000], $last(new RustBackend()));
+        self::assertFails(MemoryBudgetException::class, 'window partition', static fn() => $last(new PhpBackend()));
     }
 
     public function test_explain_names_the_keys(): void

@@ -58,6 +58,25 @@ final class PrebuiltTest extends InstallTestCase
         self::assertFileDoesNotExist($this->path('ini/flow_php.ini'));
     }
 
+    public function test_settings_of_the_user_in_our_ini_file_are_kept(): void
+    {
+        $this->prebuilt(self::engine());
+        $ini = $this->file('ini/flow_php.ini', "extension=/old/flow_php.so\nmemory_limit=1G\n");
+
+        $this->assertCommand(self::INSTALL, 0, ['change that line']);
+        self::assertStringEqualsFile($ini, "extension=/old/flow_php.so\nmemory_limit=1G\n");
+    }
+
+    public function test_the_ini_file_is_taken_back_if_php_fails_with_it(): void
+    {
+        $this->prebuilt(self::engine());
+        // Only the check of the result reads the ini files and calls this function.
+        $this->file('ini/hostile.ini', 'disable_functions=phpversion');
+
+        $this->assertCommand(self::INSTALL, 1, ['installed but not enabled']);
+        self::assertFileDoesNotExist($this->path('ini/flow_php.ini'));
+    }
+
     public function test_one_with_another_name_is_refused(): void
     {
         $file = $this->file('flow_php-0.0.1-php7.4-nts-linux-glibc-x86_64.so', '');

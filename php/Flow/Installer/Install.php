@@ -103,7 +103,7 @@ final class Install
         $line = Ini::line($file);
         $directory = Ini::scanDirectory();
         $own = $directory === null ? null : "{$directory}/flow_php.ini";
-        $mayWrite = $this->enables && $own !== null && is_dir(dirname($own)) && is_writable(dirname($own));
+        $mayWrite = $this->enables && $own !== null && self::mayReplace($own);
 
         // With a second line, PHP would warn at every start.
         foreach (Ini::entries() as $ini => $loaded) {
@@ -123,6 +123,16 @@ final class Install
         self::writeIni($own, $line);
 
         return "Enabled it in {$own}";
+    }
+
+    /** Not if the user has put more into it than the one line. */
+    private static function mayReplace(string $ini): bool
+    {
+        return (
+            is_dir(dirname($ini))
+            && is_writable(dirname($ini))
+            && (!is_file($ini) || preg_match('/^extension=.*$/', Files::read($ini)) === 1)
+        );
     }
 
     private static function writeIni(string $ini, string $line): void

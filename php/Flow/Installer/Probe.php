@@ -35,16 +35,11 @@ final class Probe
     public static function report(): void
     {
         $version = (string) phpversion('flow_php');
+        $verdict = $version === Package::version()
+            ? self::USABLE
+            : "the flow_php extension is version {$version}, and the library is " . Package::version();
 
-        echo
-            "\n",
-            Extension::problem()
-                ?? (
-                    $version === Package::version()
-                        ? self::USABLE
-                        : "the flow_php extension is version {$version}, and the library is " . Package::version()
-                )
-        ;
+        echo "\n", Extension::problem() ?? $verdict;
     }
 
     /** @param list<string> $options */

@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
-use Flow\ETL\API\DataFrame;
-use Flow\ETL\API\Transformation;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\Tests\Support\FlowTestCase;
@@ -34,20 +32,11 @@ final class DetourTest extends FlowTestCase
         $source = $flow->read((new RandomSource($dice, $values, $this->path()))->make()->value)->batchSize(9);
         $pipeline = new RandomPipeline($dice, $values, $source);
         $branched = [];
-        $branch = to_transformation(new class($pipeline) implements Transformation {
-            public function __construct(
-                private readonly RandomPipeline $pipeline,
-            ) {}
-
-            public function __invoke(DataFrame $dataFrame): DataFrame
-            {
-                return $this->pipeline->apply($dataFrame);
-            }
-        }, to_array($branched));
+        $branch = to_transformation($pipeline, to_array($branched));
 
         try {
             $source->run();
-            $direct = $pipeline->apply($source)->cache('rows')->fetch()->toArray();
+            $direct = $pipeline($source)->cache('rows')->fetch()->toArray();
         } catch (Exception) {
             self::assertFails(Exception::class, [], static fn() => $source->write($branch)->run());
 
@@ -60,10 +49,10 @@ final class DetourTest extends FlowTestCase
         );
 
         // The last bits of a float aggregate depend on the batches, and discovery needs a second pass over the rows.
-        if (!$pipeline->sumsFloats && !str_contains($pipeline->toString($source), 'discover_pivot_values')) {
+        if (!$pipeline->sumsFloats && !$pipeline->uses('discover_pivot_values')) {
             $source->write($branch)->run();
 
-            self::assertSame(var_export($direct, true), var_export($branched, true), $pipeline->toString($source));
+            self::assertSame(var_export($direct, true), var_export($branched, true), $pipeline->toString());
         }
     }
 }

@@ -10,6 +10,8 @@ use Random\Randomizer;
 /** Seeded choices. The same seed gives the same case on every PHP version. */
 final class Dice
 {
+    public const DEFAULT_SEEDS = 300;
+
     private readonly Randomizer $randomizer;
 
     public function __construct(int $seed)

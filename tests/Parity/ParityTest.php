@@ -19,14 +19,12 @@ use function Flow\ETL\DSL\config_builder;
  */
 final class ParityTest extends FlowTestCase
 {
-    private const DEFAULT_CASES = 300;
-
     public static function seeds(): iterable
     {
         $first = (int) getenv('FLOW_PARITY_SEED');
         $cases = (int) getenv('FLOW_PARITY_CASES');
 
-        for ($seed = $first; $seed < ($first + ($cases > 0 ? $cases : self::DEFAULT_CASES)); $seed++) {
+        for ($seed = $first; $seed < ($first + ($cases > 0 ? $cases : Dice::DEFAULT_SEEDS)); $seed++) {
             yield "seed {$seed}" => [$seed];
         }
     }
@@ -40,11 +38,13 @@ final class ParityTest extends FlowTestCase
         $expected = $scenario->outcome(config_builder()->backend(new PhpBackend()));
 
         foreach ([[1, 7], [4, 1 + ($seed % 5)], [4, 16_384]] as [$threads, $morselRows]) {
+            $actual = $scenario->outcome(
+                config_builder()->backend(new RustBackend())->threads($threads)->morselRows($morselRows),
+            );
+
             self::assertSame(
-                $expected,
-                $scenario->outcome(
-                    config_builder()->backend(new RustBackend())->threads($threads)->morselRows($morselRows),
-                ),
+                self::comparable($expected, $scenario),
+                self::comparable($actual, $scenario),
                 "With {$threads} threads and morsels of {$morselRows} rows. {$scenario->toString()}",
             );
         }
@@ -66,12 +66,46 @@ final class ParityTest extends FlowTestCase
         }
 
         // The optimizer may skip the very cell or row that a run as written fails on, but the plan must bind alike.
-        if (array_key_exists('error', $plain) && array_key_exists('schema', $plain)) {
+        // Under a handler, that failure costs rows instead.
+        $mayHaveFailed =
+            array_key_exists('error', $plain) || $scenario->pipeline->uses('skip_rows_handler', 'ignore_error_handler');
+
+        if ($mayHaveFailed && array_key_exists('schema', $plain)) {
             self::assertSame($plain['schema'], $optimized['schema'] ?? null, $scenario->toString());
 
             return;
         }
 
         self::assertSame($plain, $optimized, $scenario->toString());
+    }
+
+    /** @dataProvider seeds */
+    #[DataProvider('seeds')]
+    public function test_both_backends_give_the_same_for_each_scalar_function(int $seed): void
+    {
+        self::requireExtension();
+        $case = new FunctionCase($seed);
+
+        foreach ($case->calls as $call) {
+            self::assertSame(
+                $case->outcome($call, config_builder()->backend(new PhpBackend())),
+                $case->outcome($call, config_builder()->backend(new RustBackend())->threads(1)->morselRows(5)),
+                "Repeat with FLOW_PARITY_SEED={$seed} FLOW_PARITY_CASES=1\n{$call->text}",
+            );
+        }
+    }
+
+    /**
+     * A file loader takes batches as the engine cuts them, and fails for a whole one. So where steps follow it, the
+     * engines may differ in how many rows got past it, and in which of two errors came first.
+     */
+    private static function comparable(array $outcome, Scenario $scenario): array
+    {
+        return (
+            array_key_exists('error', $outcome)
+            && $scenario->pipeline->uses('to_csv', 'to_json', 'to_json_lines', 'to_floe', 'to_parquet')
+                ? ['failed, and left' => $outcome['files']]
+                : $outcome
+        );
     }
 }

@@ -48,8 +48,14 @@ final class Part
     {
         return new self(
             $this->value->{$method}(...array_column($arguments, 'value')),
-            "{$this->text}->{$method}" . self::brackets($arguments),
+            $this->text . self::callText($method, $arguments),
         );
+    }
+
+    /** @param list<self> $arguments */
+    public static function callText(string $method, array $arguments): string
+    {
+        return "->{$method}" . self::brackets($arguments);
     }
 
     private static function brackets(array $arguments): string

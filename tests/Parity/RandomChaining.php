@@ -8,8 +8,6 @@ use Flow\ETL\Functions\String\StringStyles;
 use Flow\ETL\Values\Schema;
 use Flow\Tests\Chain\Fixtures\BatchSizes;
 
-use function Flow\ETL\DSL\schema;
-
 /** The verbs that cut, end, copy or check rows, and user code that can tell how the batches were cut. */
 final class RandomChaining
 {
@@ -41,8 +39,16 @@ final class RandomChaining
                     Part::dsl('with_column', $dice->chance(30) ? $column : $fresh, $this->expressions->any()),
                 ],
             ]],
-            static fn() => [['renameEach', [Part::dsl('rename_style', Part::constant(StringStyles::UPPER))]]],
+            static fn() => [[
+                'renameEach',
+                [$dice->pick([
+                    Part::dsl('rename_style', Part::constant(StringStyles::UPPER)),
+                    Part::dsl('rename_replace', Part::constant('t'), Part::constant('_t')),
+                    Part::dsl('rename_map', Part::constant([$column->value => $fresh->value])),
+                ])],
+            ]],
             static fn() => [['with', [Part::dsl('add_row_index', $fresh)]]],
+            static fn() => [['with', [Part::dsl('mask_columns', Part::list([$column]))]]],
             static fn() => [[
                 'constrain',
                 [Part::dsl($dice->pick(['constraint_unique', 'constraint_sorted_by']), $column)],
@@ -51,10 +57,14 @@ final class RandomChaining
                 'match',
                 [
                     new Part(
-                        schema($this->schema->get($column->value)->makeNullable(false)),
-                        "schema(/* {$column->text}, required */)",
+                        $this->schema->put($this->schema->get($column->value)->makeNullable(false)),
+                        "schema(/* with {$column->text} required */)",
                     ),
-                    Part::dsl('schema_selective_validator'),
+                    Part::dsl($dice->pick([
+                        'schema_strict_validator',
+                        'schema_selective_validator',
+                        'schema_evolving_validator',
+                    ])),
                 ],
             ]],
         ])();

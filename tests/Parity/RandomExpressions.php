@@ -10,20 +10,13 @@ use Flow\ETL\Functions\Between\Boundary;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Tests\Parity\User\Fingerprint;
 
-use function Flow\Types\DSL\type_boolean;
-use function Flow\Types\DSL\type_date;
-use function Flow\Types\DSL\type_datetime;
-use function Flow\Types\DSL\type_decimal;
-use function Flow\Types\DSL\type_float;
-use function Flow\Types\DSL\type_integer;
-use function Flow\Types\DSL\type_string;
-
-/** Expressions over a schema's columns. A new function is one more entry in `condition()`, `number()` or `any()`. */
+/** Expressions over a schema's columns. Comparisons and arithmetic nest here, and RandomFunctions has the rest. */
 final class RandomExpressions
 {
     private const NUMBERS = [ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal];
-    private const COMPARISONS = [
+    public const COMPARISONS = [
         'equals',
         'notEquals',
         'same',
@@ -42,30 +35,17 @@ final class RandomExpressions
 
     public function any(): Part
     {
-        $targets = [
-            type_integer(),
-            type_float(),
-            type_string(),
-            type_string(),
-            type_boolean(),
-            type_date(),
-            type_datetime('Asia/Tokyo'),
-            type_decimal(12, 1),
-        ];
+        $functions = new RandomFunctions($this->dice, $this);
 
         return $this->dice->pick([
             fn() => $this->number(2),
-            ...array_fill(0, 6, (new RandomFunctions($this->dice, $this))->any(...)),
+            ...array_fill(0, 6, $functions->any(...)),
             fn() => $this->number(1),
             fn() => $this->condition(1),
             fn() => Part::ref($this->column()->name()),
             fn() => Part::dsl('lit', $this->constant($this->column())),
-            fn() => Part::ref($this->column()->name())->then('cast', Part::constant($this->dice->pick($targets))),
-            fn() => $this->number(0)->then(
-                'call',
-                new Part(static fn($value) => $value, 'fn($value) => $value'),
-                Part::constant(type_string()),
-            ),
+            static fn() => $functions->call('->cast'),
+            $this->usersOwn(...),
         ])();
     }
 
@@ -178,5 +158,16 @@ final class RandomExpressions
         return Part::constant(
             $value instanceof DateTimeInterface && $this->dice->chance(40) ? $value->format('Y-m-d') : $value,
         );
+    }
+
+    private function usersOwn(): Part
+    {
+        $operands = Part::list(
+            $this->dice->chance(30)
+                ? []
+                : [Part::ref($this->column([ColumnKind::String, ColumnKind::Integer])->name())],
+        );
+
+        return new Part(new Fingerprint($operands->value, rounds: true), "new Fingerprint({$operands->text})");
     }
 }

@@ -4,212 +4,382 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
+use Closure;
+use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
+use Flow\ETL\Functions\Between\Boundary;
+use Flow\ETL\Functions\String\StringStyles;
 use Flow\ETL\Functions\Trim\Type as TrimType;
 use Flow\ETL\Values\Column\ColumnKind;
 
-/** Calls of the deterministic named functions. A new one is one more row in its family's table. */
+use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\schema;
+use function Flow\Types\DSL\type_boolean;
+use function Flow\Types\DSL\type_date;
+use function Flow\Types\DSL\type_datetime;
+use function Flow\Types\DSL\type_decimal;
+use function Flow\Types\DSL\type_float;
+use function Flow\Types\DSL\type_integer;
+use function Flow\Types\DSL\type_string;
+
+/**
+ * Calls of the deterministic scalar functions. A new one is one more row in its family's table.
+ *
+ * A row has an entry for each argument: a closure that makes an operand, or the constants to choose from. A name with
+ * an arrow is a method of the first argument.
+ */
 final class RandomFunctions
 {
     private const NEEDLES = ['', 'a', 'b', ' ', ',', 'ó', "\xff"];
+
     private const COUNTS = [0, 1, 2, 5, -1, -3, PHP_INT_MAX, PHP_INT_MIN];
+
+    private const WIDTHS = [-1, 1, 6];
+
+    private const FLAG = [true, false];
+
+    private const PATTERNS = ['/^a/', '/(b)$/i', '/\pL/u'];
+
     private const ZONES = ['UTC', 'Europe/Warsaw', 'America/St_Johns', '+05:30'];
 
     /** Each fixes the whole date and time, so parsing never reads the clock. */
     private const FORMATS = ['Y-m-d H:i:s', 'Y-m-d\TH:i:sP', 'd.m.Y H:i:s.u', 'j/n/y G:i', 'D, d M Y h:i A', 'U'];
+
+    private const UNITS = ['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute', 'second'];
 
     public function __construct(
         private readonly Dice $dice,
         private readonly RandomExpressions $expressions,
     ) {}
 
+    /** @return list<string> */
+    public function names(): array
+    {
+        return array_keys(array_merge(...$this->families()));
+    }
+
+    public function call(string $name): Part
+    {
+        return $this->one([$name => array_merge(...$this->families())[$name]]);
+    }
+
     public function any(): Part
     {
-        return $this->dice->pick([
-            $this->choice(...),
-            $this->number(...),
-            fn() => $this->text(2),
-            $this->measure(...),
-            $this->time(...),
-            $this->nested(...),
-        ])();
+        return $this->one($this->dice->pick($this->families()));
     }
 
     public function condition(): Part
     {
-        return $this->dice->pick([
-            fn() => $this->call($this->text(1), [
-                'contains' => [self::NEEDLES],
-                'endsWith' => [self::NEEDLES],
-                'isEmpty' => [],
-                'isUtf8' => [],
-                'isNumeric' => [],
-                'regexMatch' => [['/^a/', '/b$/i', '/\pL/u']],
+        return $this->one($this->conditions());
+    }
+
+    private function families(): array
+    {
+        return [
+            $this->conditions(),
+            $this->choices(),
+            $this->numbers(),
+            $this->texts(),
+            $this->measures(),
+            $this->times(),
+            $this->containers(),
+            $this->conversions(),
+        ];
+    }
+
+    private function conditions(): array
+    {
+        [$text, $any, $integer] = [$this->text(...), $this->ref(), $this->ref(ColumnKind::Integer)];
+        $condition = fn() => $this->expressions->condition(0);
+        [$value, $other] = $this->alike();
+
+        return [
+            ...self::each(RandomExpressions::COMPARISONS, [$value, $other]),
+            ...self::each(['isNull', 'isNotNull', 'isTrue', 'isFalse', 'exists'], [$any]),
+            ...self::each(['and', 'or', 'andNot', 'orNot'], [$condition, $condition]),
+            ...self::each(['isEmpty', 'isUtf8', 'isNumeric', 'isNotNumeric'], [$text]),
+            ...self::each(['isEven', 'isOdd'], [$integer]),
+            ...self::each(['contains', 'startsWith', 'endsWith', 'stringEqualsTo'], [$text, self::NEEDLES]),
+            ...self::each(['regexMatch', 'regexMatchAll'], [$text, self::PATTERNS]),
+            ...array_fill_keys(['regex_match', 'regex_match_all'], [self::PATTERNS, $text]),
+            ...array_fill_keys(['all', 'any'], [$condition, $condition, $condition]),
+            ...array_fill_keys(['between', '->between'], [$value, $other, $other, Boundary::cases()]),
+            '->isIn' => [$text, [[], self::NEEDLES, ['PL', null]]],
+            '->stringContainsAny' => [$text, [['b', 'ó'], self::NEEDLES]],
+            '->isType' => [$any, ['string', 'integer']],
+            'not' => [$condition],
+            'exists' => [$any],
+        ];
+    }
+
+    private function choices(): array
+    {
+        $condition = fn() => $this->expressions->condition($this->dice->between(0, 1));
+        [$value, $other] = $this->alike();
+
+        return [
+            'when' => [$condition, $value, fn() => $this->dice->chance(50) ? $other() : Part::constant(null)],
+            'match_cases' => [
+                static fn() => Part::list([
+                    Part::dsl('match_condition', $condition(), $value()),
+                    Part::dsl('match_condition', $condition(), $other()),
+                ]),
+            ],
+            ...array_fill_keys(['coalesce', '->coalesce', 'greatest', 'least'], [$value, $other]),
+            'optional' => [$value],
+        ];
+    }
+
+    private function numbers(): array
+    {
+        $number = fn() => $this->expressions->number($this->dice->between(0, 1));
+
+        return [
+            ...self::each(['plus', 'minus', 'multiply', 'divide'], [$number, $number]),
+            '->mod' => [$this->ref(ColumnKind::Integer), self::COUNTS],
+            '->power' => [$number, [-1, 0, 2, 3]],
+            ...array_fill_keys(['round', '->round'], [$number, [0, 1, 2, 3, -1, 40, -40], [1, 1, 2, 3, 4, 9]]),
+            ...array_fill_keys(['abs', '->abs', 'floor', '->floor', 'ceil', '->ceil'], [$number]),
+            ...array_fill_keys(['number_format', '->numberFormat'], [$number, [0, 2]]),
+        ];
+    }
+
+    private function texts(): array
+    {
+        [$text, $any] = [$this->text(...), $this->ref()];
+
+        return [
+            ...array_fill_keys([
+                'lower',
+                '->lower',
+                'upper',
+                '->upper',
+                'capitalize',
+                '->capitalize',
+                'hash',
+                '->hash',
+            ], [$text]),
+            ...self::each(['reverse', 'ascii', 'slug', 'stringFold', 'stringTitle', 'collapseWhitespace'], [$text]),
+            ...array_fill_keys(['concat', '->concat', 'concat_ws', '->concatWithSeparator'], [$text, $text, $any]),
+            ...array_fill_keys(['substring', '->substring'], [$text, self::COUNTS, [null, ...self::COUNTS]]),
+            ...array_fill_keys(['sanitize', '->sanitize'], [$text, ['*'], [null, 1]]),
+            ...self::each(['append', 'prepend', 'ensureStart', 'ensureEnd'], [$text, [...self::NEEDLES, null]]),
+            ...self::each(['stringAfter', 'stringAfterLast', 'stringBefore', 'stringBeforeLast'], [
+                $text,
+                self::NEEDLES,
+                self::FLAG,
             ]),
-            fn() => $this->call($this->ref(ColumnKind::Integer), ['isEven' => [], 'isOdd' => []]),
-            fn() => $this->call($this->ref(ColumnKind::Date, ColumnKind::DateTime)->then('month'), [
-                'equals' => [[2, 3]],
+            ...self::each(['strPadLeft', 'strPadRight', 'strPadBoth'], [$text, self::WIDTHS, [' ', 'xy']]),
+            '->strPad' => [$text, self::WIDTHS, [' ', 'xy'], [STR_PAD_LEFT, STR_PAD_RIGHT, STR_PAD_BOTH]],
+            '->trim' => [$text, TrimType::cases(), [" \t\n\r\0\x0B", 'ab', 'a..c', 'żć', '']],
+            '->strReplace' => [$text, [...self::NEEDLES, ['a', 'b']], ['', 'ba']],
+            '->truncate' => [$text, self::COUNTS],
+            '->repeat' => [$text, [0, 1, 3]],
+            '->wordwrap' => [$text, [1, 6], ['|'], self::FLAG],
+            '->stringStyle' => [$text, StringStyles::cases()],
+            '->stringNormalize' => [$text],
+            '->regexReplace' => [$text, ['/a+/', '/./u'], ['', '<$0>']],
+            'regex_replace' => [['/a+/', '/./u'], ['', '<$0>'], $text],
+            '->sprintf' => [static fn() => Part::dsl('lit', Part::constant('%5s|')), $text],
+            'sprintf' => [['%s: %d'], $text, $this->ref(ColumnKind::Integer)],
+        ];
+    }
+
+    private function measures(): array
+    {
+        $text = $this->text(...);
+
+        return [
+            ...array_fill_keys(['size', '->size'], [fn() => $this->dice->chance(50) ? $text() : $this->container()]),
+            ...self::each(['binaryLength', 'codePointLength', 'unicodeLength', 'stringWidth'], [$text]),
+            ...self::each(['indexOf', 'indexOfLast'], [$text, self::NEEDLES, self::FLAG, self::COUNTS]),
+            ...array_fill_keys(['split', '->split'], [$text, self::NEEDLES, self::COUNTS]),
+            ...self::each(['regex', 'regexAll', 'stringMatch', 'stringMatchAll'], [$text, self::PATTERNS]),
+            ...array_fill_keys(['regex', 'regex_all'], [self::PATTERNS, $text]),
+            '->chunk' => [$text, [1, 2, 5]],
+        ];
+    }
+
+    private function times(): array
+    {
+        $dice = $this->dice;
+        $column = $this->ref(ColumnKind::Date, ColumnKind::DateTime);
+        $moment = fn() => $dice->chance(40) ? $this->one(['to_timezone' => [$column, self::ZONES]]) : $column();
+        $format = $dice->pick(self::FORMATS);
+        $printed = static fn() => $moment()->then(
+            'dateFormat',
+            Part::constant($dice->chance(80) ? $format : 'Y-m-31 H:i:s'),
+        );
+        $parsed = fn() => $dice->pick([
+            $moment,
+            $printed,
+            $printed,
+            $this->ref(ColumnKind::String, ColumnKind::Integer),
+        ])();
+
+        return [
+            ...array_fill_keys(['to_date', '->toDate', 'to_date_time', '->toDateTime'], [
+                $parsed,
+                [$format],
+                self::ZONES,
             ]),
-        ])();
+            ...array_fill_keys(['date_time_format', '->dateTimeFormat', '->dateFormat'], [
+                $moment,
+                [...self::FORMATS, 'o-W N z t L e T v'],
+            ]),
+            ...array_fill_keys(['date_trunc', '->dateTrunc', 'date_part'], [$moment, self::UNITS]),
+            ...self::each([...self::UNITS, 'dayOfWeek', 'dayOfYear'], [$moment]),
+            '->modifyDateTime' => [$moment, ['+1 day', 'last day of next month']],
+            'to_timezone' => [$column, self::ZONES],
+        ];
     }
 
-    private function choice(): Part
+    private function containers(): array
     {
-        $expressions = $this->expressions;
-        $column = $expressions->column();
-        [$first, $second] = $this->dice->chance(50)
-            ? [$expressions->number(1), $expressions->number($this->dice->between(0, 1))]
-            : [Part::ref($column->name()), Part::dsl('lit', $expressions->constant($column))];
+        [$container, $list, $record] = [
+            $this->container(...),
+            $this->ref(ColumnKind::List),
+            $this->ref(ColumnKind::Structure),
+        ];
+        $records = static fn() => Part::ref('records');
+        $pair = fn() => Part::dsl('structure', Part::list([$this->ref()(), $this->ref()()]));
+        $places = ['?0', '?1', '?x', '?y', '0', 'x'];
+        $fields = ['id', 'tags', 'tags.?0', '?absent'];
+        $unpacked = static fn() => new Part(schema(int_schema('id', true)), "schema(int_schema('id', true))");
 
-        return $this->dice->pick([
-            static fn() => Part::dsl('when', $expressions->condition(1), $first, $second),
-            static fn() => Part::dsl('when', $expressions->condition(0), $first),
-            static fn() => Part::dsl('match_cases', Part::list([
-                Part::dsl('match_condition', $expressions->condition(0), $first),
-                Part::dsl('match_condition', $expressions->condition(0), $second),
-            ])),
-            static fn() => Part::dsl('coalesce', $first, $second),
-            fn() => Part::dsl($this->dice->pick(['greatest', 'least']), $first, $second),
-            static fn() => Part::dsl('optional', $first),
-        ])();
+        return [
+            ...array_fill_keys(['array_get', 'array_exists', '->arrayPathExists'], [$container, $places]),
+            '->arrayGet' => [fn() => $this->dice->pick([$container, $pair])(), $places],
+            'structure_get' => [$record, $fields],
+            ...array_fill_keys(['array_get_collection', '->arrayGetCollection', 'structure_get_collection'], [
+                $records,
+                [['id'], ['id', 'name']],
+            ]),
+            ...array_fill_keys([
+                'array_get_collection_first',
+                '->arrayGetCollectionFirst',
+                'structure_get_collection_first',
+            ], [$records, ['id', 'name']]),
+            ...array_fill_keys(['array_merge_collection', '->arrayMergeCollection'], [$records]),
+            ...array_fill_keys(['->arrayKeys', '->arrayValues', '->arrayReverse', 'array_reverse', '->jsonEncode'], [
+                $container,
+            ]),
+            ...self::each(['arrayFilter', 'arrayKeep'], [$container, [null, 1]]),
+            ...array_fill_keys(['array_merge', '->arrayMerge'], [$record, $record]),
+            ...array_fill_keys(['array_sort', '->arraySort'], [$list]),
+            ...array_fill_keys(['array_expand', '->expand'], [$container, ArrayExpand::cases()]),
+            ...array_fill_keys(['array_unpack', '->unpack'], [$record, $unpacked]),
+            '->onEach' => [static fn() => Part::ref('list'), static fn() => Part::ref('element')->then('abs')],
+            'array_key_rename' => [$record, ['id'], ['key']],
+            'array_keys_style_convert' => [$record, [StringStyles::UPPER]],
+            'combine' => [
+                fn() => $this->ref(ColumnKind::Map)()->then('arrayKeys'),
+                fn() => $this->ref(ColumnKind::Map)()->then('arrayValues'),
+            ],
+            'structure' => [fn() => Part::list([$this->ref()(), $this->text()])],
+            '->select' => [
+                fn() => $this->one([
+                    'list_ref' => [['records']],
+                    '->list' => [$records],
+                    'structure_ref' => [['record']],
+                    '->structure' => [$record],
+                ]),
+                ['id', 'absent'],
+            ],
+        ];
     }
 
-    private function number(): Part
+    private function conversions(): array
     {
-        return $this->call($this->expressions->number($this->dice->between(0, 1)), [
-            'round' => [[0, 1, 2, 3, -1, 40, -40], [1, 1, 2, 3, 4, 9]],
-            'abs' => [],
-            'floor' => [],
-            'ceil' => [],
-            'numberFormat' => [[0, 2]],
-        ]);
+        $any = $this->ref();
+        $identity = static fn() => new Part(static fn($value) => $value, 'fn($value) => $value');
+        $targets = [
+            type_integer(),
+            type_float(),
+            type_string(),
+            type_string(),
+            type_boolean(),
+            type_date(),
+            type_datetime('Asia/Tokyo'),
+            type_decimal(12, 1),
+        ];
+        $scalar = $this->ref(
+            ColumnKind::Integer,
+            ColumnKind::Float,
+            ColumnKind::Decimal,
+            ColumnKind::String,
+            ColumnKind::Boolean,
+        );
+
+        return [
+            '->cast' => [$any, $targets],
+            'cast' => [$scalar, $targets],
+            '->call' => [$scalar, $identity, [type_string()]],
+            'call' => [$identity, [type_string()], static fn() => Part::list([$scalar()])],
+            ...array_fill_keys([
+                'enum_name',
+                '->enumName',
+                'enum_value',
+                '->enumValue',
+            ], [$this->ref(ColumnKind::Enum)]),
+            '->jsonDecode' => [$this->ref(ColumnKind::Json)],
+            '->literal' => [$any, [1, 'a']],
+            'row_hash' => [$any, $any],
+            'ulid' => [['01ARZ3NDEKTSV4RRFFQ69G5FAV']],
+            'col' => [['int']],
+        ];
     }
 
-    private function text(int $depth): Part
+    /** @param array<string, list<array|Closure>> $table */
+    private function one(array $table): Part
     {
-        if ($depth === 0 || $this->dice->chance(20)) {
-            return (
-                $this->dice->chance(90)
-                    ? $this->ref(ColumnKind::String, ColumnKind::Binary)
-                    : Part::dsl('lit', Part::constant($this->dice->pick(['ΟΔΟΣ', 'İß ǆ', " \0x\t", null])))
-            );
-        }
+        $name = $this->dice->pick(array_keys($table));
+        $arguments = array_map(fn($entry) => $entry instanceof Closure
+            ? $entry()
+            : Part::constant($this->dice->pick($entry)), $table[$name]);
 
-        $text = $this->text($depth - 1);
+        return str_starts_with($name, '->')
+            ? $arguments[0]->then(substr($name, 2), ...array_slice($arguments, 1))
+            : Part::dsl($name, ...$arguments);
+    }
+
+    /** @param list<string> $methods that take the same arguments */
+    private static function each(array $methods, array $arguments): array
+    {
+        return array_fill_keys(array_map(static fn(string $method) => "->{$method}", $methods), $arguments);
+    }
+
+    /** @return array{Closure(): Part, Closure(): Part} operands that can be compared */
+    private function alike(): array
+    {
+        [$expressions, $column] = [$this->expressions, $this->expressions->column()];
 
         return (
-            $this->dice->chance(20)
-                ? $text->then($this->dice->pick(['concat', 'concatWithSeparator']), $this->text(0), $this->ref())
-                : $this->call($text, [
-                    'lower' => [],
-                    'upper' => [],
-                    'capitalize' => [],
-                    'reverse' => [],
-                    'hash' => [],
-                    'trim' => [TrimType::cases(), [" \t\n\r\0\x0B", 'ab', 'a..c', 'żć', '']],
-                    'strReplace' => [[...self::NEEDLES, ['a', 'b']], ['', 'ba']],
-                    'strPad' => [[-1, 1, 6], [' ', 'xy'], [STR_PAD_LEFT, STR_PAD_RIGHT, STR_PAD_BOTH]],
-                    'substring' => [self::COUNTS, [null, ...self::COUNTS]],
-                    'append' => [[...self::NEEDLES, null]],
-                    'stringAfter' => [self::NEEDLES],
-                    'truncate' => [self::COUNTS],
-                    'regexReplace' => [['/a+/', '/./u'], ['', '<$0>']],
-                ])
+            $this->dice->chance(50)
+                ? [static fn() => $expressions->number(1), fn() => $expressions->number($this->dice->between(0, 1))]
+                : [
+                    static fn() => Part::ref($column->name()),
+                    static fn() => Part::dsl('lit', $expressions->constant($column)),
+                ]
         );
     }
 
-    private function measure(): Part
+    private function text(): Part
     {
-        return $this->call($this->text(1), [
-            'size' => [],
-            'binaryLength' => [],
-            'codePointLength' => [],
-            'unicodeLength' => [],
-            'indexOf' => [self::NEEDLES, [true, false], self::COUNTS],
-            'split' => [self::NEEDLES, self::COUNTS],
-        ]);
+        return match (true) {
+            $this->dice->chance(25) => $this->one($this->texts()),
+            $this->dice->chance(90) => $this->ref(ColumnKind::String, ColumnKind::Binary)(),
+            default => Part::dsl('lit', Part::constant($this->dice->pick(['ΟΔΟΣ', 'İß ǆ', " \0x\t", null]))),
+        };
     }
 
-    private function time(): Part
+    private function container(): Part
     {
-        $dice = $this->dice;
-        $moment = $this->ref(ColumnKind::Date, ColumnKind::DateTime);
-        $format = $dice->pick(self::FORMATS);
-        $parsers = ['toDate' => [[$format], self::ZONES], 'toDateTime' => [[$format], self::ZONES]];
-
-        if ($dice->chance(40)) {
-            $moment = Part::dsl('to_timezone', $moment, Part::constant($dice->pick(self::ZONES)));
-        }
-
-        return $dice->pick([
-            fn() => $this->call(
-                $moment,
-                $parsers
-                + [
-                    'dateTimeFormat' => [[...self::FORMATS, 'o-W N z t L e T v']],
-                    'modifyDateTime' => [['+1 day', 'last day of next month']],
-                ],
-            ),
-            fn() => $this->call($moment, [
-                'dateTrunc' => [['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute', 'second']],
-            ]),
-            static fn() => $moment->then($dice->pick([
-                'year',
-                'quarter',
-                'month',
-                'week',
-                'day',
-                'dayOfWeek',
-                'dayOfYear',
-                'hour',
-                'minute',
-                'second',
-            ])),
-            fn() => $this->call(
-                $moment->then('dateFormat', Part::constant($dice->chance(80) ? $format : 'Y-m-31 H:i:s')),
-                $parsers,
-            ),
-            fn() => $this->call($this->ref(ColumnKind::String, ColumnKind::Integer), $parsers),
-        ])();
+        return $this->ref(ColumnKind::List, ColumnKind::Map, ColumnKind::Structure, ColumnKind::Json)();
     }
 
-    private function nested(): Part
+    /** @return Closure(): Part */
+    private function ref(ColumnKind ...$kinds): Closure
     {
-        return $this->dice->pick([
-            fn() => $this->call($this->ref(ColumnKind::Structure), [
-                'arrayGet' => [['id', 'tags', 'tags.?0', '?absent']],
-            ]),
-            fn() => $this->call(
-                $this->ref(ColumnKind::List, ColumnKind::Map, ColumnKind::Structure, ColumnKind::Json),
-                [
-                    'size' => [],
-                    'arrayGet' => [['0', '?1', 'x', '?y']],
-                    'arrayKeys' => [],
-                    'arrayValues' => [],
-                    'arrayReverse' => [],
-                    'arrayFilter' => [[null, 1]],
-                    'jsonEncode' => [],
-                ],
-            ),
-            fn() => $this->ref(ColumnKind::List)->then('onEach', Part::ref('element')->then('abs')),
-            fn() => $this->call(Part::dsl('structure', Part::list([$this->ref(), $this->ref()])), [
-                'arrayGet' => [['0', '1']],
-                'size' => [],
-            ]),
-        ])();
-    }
-
-    /** @param array<string, list<array>> $methods for each, the choices for each argument */
-    private function call(Part $receiver, array $methods): Part
-    {
-        $method = $this->dice->pick(array_keys($methods));
-
-        return $receiver->then($method, ...array_map(fn(array $choices) => Part::constant($this->dice->pick(
-            $choices,
-        )), $methods[$method]));
-    }
-
-    private function ref(ColumnKind ...$kinds): Part
-    {
-        return Part::ref($this->expressions->column($kinds)->name());
+        return fn() => Part::ref($this->expressions->column($kinds)->name());
     }
 }

@@ -7,8 +7,8 @@ namespace Flow\Tests\Parity;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Schema;
+use Flow\Tests\Parity\User\SameRightSide;
 use Flow\Types\Type;
-use Flow\Types\Types;
 
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\definition_from_type;
@@ -26,6 +26,16 @@ final class RandomJoins
     ) {}
 
     public function verb(): array
+    {
+        return $this->join('join');
+    }
+
+    public function each(): array
+    {
+        return $this->join('joinEach');
+    }
+
+    private function join(string $verb): array
     {
         $dice = $this->dice;
         $types = RandomValues::allTypes();
@@ -47,14 +57,14 @@ final class RandomJoins
             $columns[$isPrefixed ? $name : "{$this->prefix}_{$name}"] ??= $types[$name];
         }
 
-        if ($dice->chance(10)) {
+        if ($verb === 'join' && $dice->chance(10)) {
             return [['crossJoin', [$this->frame($columns, $dice->between(0, 4)), Part::constant("{$this->prefix}_")]]];
         }
 
         return [[
-            'join',
+            $verb,
             [
-                $this->frame($columns, $dice->pick([0, 1, 4, 12, 12, 30])),
+                $this->frame($columns, $dice->pick([0, 1, 4, 12, 12, 30]), isFactory: $verb === 'joinEach'),
                 Part::dsl(
                     'join_on',
                     Part::dsl($dice->chance(15) ? 'compare_any' : 'compare_all', ...$conditions),
@@ -76,7 +86,7 @@ final class RandomJoins
     }
 
     /** @param array<string, Type> $columns */
-    private function frame(array $columns, int $count): Part
+    private function frame(array $columns, int $count, bool $isFactory = false): Part
     {
         $schema = schema(...array_map(
             fn($name, $type) => definition_from_type(
@@ -87,13 +97,13 @@ final class RandomJoins
             array_keys($columns),
             $columns,
         ));
-        $types = array_map(static fn($column) => $column->isNullable()
-            ? Types::optional($column->type())
-            : $column->type(), $schema->definitions());
-        $rows = array_map(fn() => array_map($this->values->nullable(...), $types), array_fill(0, $count, null));
+        $source = from_array($this->values->rows($schema, $count), $schema)->withBatchSize($this->dice->pick([
+            3,
+            1000,
+        ]));
 
         return new Part(
-            data_frame()->read(from_array($rows, $schema)->withBatchSize($this->dice->pick([3, 1000]))),
+            $isFactory ? new SameRightSide($source) : data_frame()->read($source),
             "frame({$count} rows of {$schema->toString()})",
         );
     }

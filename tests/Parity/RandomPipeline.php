@@ -5,126 +5,167 @@ declare(strict_types=1);
 namespace Flow\Tests\Parity;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
 use Flow\ETL\Foundation\Exception\Exception;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
 
-/** A random chain of verbs, which can be put on any frame. A new verb is one more entry in `verb()`. */
-final class RandomPipeline
-{
-    /** @var list<array{string, list<Part>}> */
-    private array $calls = [];
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\schema;
 
+/** A random chain of verbs, which can be put on any frame. A new verb is one more entry in `verb()`. */
+final class RandomPipeline implements Transformation
+{
     /** Whether floats are aggregated, so that their last bits may differ between backends. */
     public bool $sumsFloats = false;
 
+    /** False if the last verb is one that planning refuses. */
+    public bool $isValid = true;
+
+    /** The columns after the last valid verb. */
+    public Schema $schema;
+
+    /** @var list<array{string, list<Part>}> */
+    private array $calls = [];
+
+    /**
+     * @param ?Outputs $outputs null for a chain that only changes rows, and so can stand in a branch
+     * @param bool $spills whether to start with a verb that can spill, and to hide the order that a spill gives
+     */
     public function __construct(
         private readonly Dice $dice,
         private readonly RandomValues $values,
-        DataFrame $source,
+        DataFrame $frame,
+        private readonly ?Outputs $outputs = null,
+        private readonly bool $spills = false,
     ) {
-        for ($left = $dice->between(0, 6); $left > 0; $left--) {
-            $before = $this->calls;
-
-            try {
-                array_push($this->calls, ...$this->verb($this->apply($source)->schema()));
-                $this->apply($source)->schema();
-            } catch (Exception) {
-                // Planning errors come from code that both backends share, so few cases are spent on them.
-                if ($dice->chance(5)) {
-                    return;
-                }
-
-                $this->calls = $before;
-            }
+        try {
+            $this->schema = $frame->schema();
+        } catch (Exception) {
+            [$this->schema, $this->isValid] = [schema(), false];
         }
+
+        for ($left = $dice->between((int) $spills, 6); $left > 0 && $this->isValid; $left--) {
+            $frame = $this->extend($frame);
+        }
+
+        $this->calls = $spills ? SpillOrder::hidden($this->calls, $this->sumsFloats) : $this->calls;
     }
 
-    public function apply(DataFrame $frame): DataFrame
+    public function __invoke(DataFrame $dataFrame): DataFrame
     {
-        return $this->chain(new Part($frame, ''))->value;
+        return self::chain($dataFrame, $this->calls);
     }
 
-    public function toString(DataFrame $frame): string
+    public function toString(): string
     {
-        return str_replace(')->', ")\n    ->", $this->chain(new Part($frame, ''))->text);
+        return implode('', array_map(static fn(array $call) => "\n    " . Part::callText(...$call), $this->calls));
     }
 
-    private function chain(Part $frame): Part
+    /** Whether it calls any of these verbs or functions. */
+    public function uses(string ...$names): bool
     {
-        foreach ($this->calls as [$method, $arguments]) {
-            $frame = $frame->then($method, ...$arguments);
+        return preg_match('/\b(' . implode('|', $names) . ')\(/', $this->toString()) === 1;
+    }
+
+    private static function chain(DataFrame $frame, array $calls): DataFrame
+    {
+        foreach ($calls as [$method, $arguments]) {
+            $frame = $frame->{$method}(...array_column($arguments, 'value'));
         }
 
         return $frame;
     }
 
-    private function verb(Schema $schema): array
+    /** A frame with `joinEach()` has no schema, so a join with the same columns stands in for it. */
+    private static function standIn(array $call): array
     {
-        $dice = $this->dice;
-        $names = $schema->names();
-        $expressions = new RandomExpressions($dice, $this->values, $schema);
-        $fresh = 'c' . count($this->calls);
-        $filter = static fn() => [['filter', [$expressions->condition(2)]]];
-        $withColumn = static fn() => [[
-            'withColumn',
-            [Part::constant($dice->chance(25) ? $dice->pick($names) : $fresh), $expressions->any()],
-        ]];
+        [$method, $arguments] = $call;
 
-        return $dice->pick([
-            $filter,
-            $filter,
-            $withColumn,
-            $withColumn,
-            static fn() => [['select', array_map(Part::constant(...), $dice->some($names, 5))]],
-            static fn() => [['drop', [Part::constant(count($names) > 1 ? $dice->pick($names) : 'absent')]]],
-            static fn() => [['rename', [Part::constant($dice->pick($names)), Part::constant($fresh)]]],
-            static fn() => [['limit', [Part::constant($dice->pick([0, 1, 5, 20, 50, 1000]))]]],
-            static fn() => [['offset', [Part::constant($dice->pick([1, 3, 20]))]]],
-            fn() => $this->sort($names),
-            ...array_fill(0, 3, (new RandomChaining($dice, $expressions, $schema, $fresh))->verb(...)),
-            ...array_fill(0, 2, (new RandomJoins($dice, $this->values, $schema, $fresh))->verb(...)),
-            fn() => [...$this->sort($names), ['limit', [Part::constant($dice->between(1, 12))]]],
-            fn() => $this->aggregate($schema),
-            ...array_fill(0, 4, (new RandomReshaping($dice, $this->values, $schema, $fresh, $this))->verb(...)),
-            fn() => $this->aggregate($schema),
-        ])();
+        return (
+            $method === 'joinEach'
+                ? [
+                    'join',
+                    [new Part(data_frame()->read($arguments[0]->value->extractor), ''), ...array_slice($arguments, 1)],
+                ]
+                : $call
+        );
     }
 
-    private function sort(array $names): array
+    private function extend(DataFrame $frame): DataFrame
+    {
+        $calls = [];
+
+        try {
+            $calls = $this->verb($frame);
+            $longer = self::chain($frame, array_map(self::standIn(...), $calls));
+            $this->schema = $longer->schema();
+            array_push($this->calls, ...$calls);
+
+            return $longer;
+        } catch (Exception) {
+            // Planning errors come from code that both backends share, so few cases are spent on them.
+            if ($calls !== [] && !$this->spills && $this->dice->chance(5)) {
+                array_push($this->calls, ...$calls);
+                $this->isValid = false;
+            }
+
+            return $frame;
+        }
+    }
+
+    private function verb(DataFrame $frame): array
+    {
+        [$dice, $schema, $fresh] = [$this->dice, $this->schema, 'c' . count($this->calls)];
+        $expressions = new RandomExpressions($dice, $this->values, $schema);
+        $joins = new RandomJoins($dice, $this->values, $schema, $fresh);
+        $reshaping = new RandomReshaping($dice, $this->values, $schema, $fresh, $this);
+        $spilling = [
+            $this->sort(...),
+            fn() => [...$this->sort(), ['limit', [Part::constant($dice->between(1, 12))]]],
+            ...array_fill(0, 2, $joins->verb(...)),
+            ...array_fill(0, 7, $reshaping->verb(...)),
+        ];
+        $effects = $this->outputs === null
+            ? []
+            : [
+                ...array_fill(
+                    0,
+                    4,
+                    (new RandomEffects($dice, $expressions, $schema, $this->outputs, fn() => $this->sideChain(
+                        $frame,
+                    )))->verb(...),
+                ),
+                $joins->each(...),
+            ];
+
+        return $dice->pick(
+            $this->spills && $this->calls === []
+                ? $spilling
+                : [
+                    ...$spilling,
+                    ...$effects,
+                    ...array_fill(0, 10, (new RandomRowVerbs($dice, $expressions, $schema, $fresh))->verb(...)),
+                    ...array_fill(0, 4, (new RandomChaining($dice, $expressions, $schema, $fresh))->verb(...)),
+                ],
+        )();
+    }
+
+    private function sideChain(DataFrame $frame): self
+    {
+        $chain = new self($this->dice, $this->values, $frame, spills: $this->spills);
+        $this->sumsFloats = $this->sumsFloats || $chain->sumsFloats;
+
+        return $chain;
+    }
+
+    private function sort(): array
     {
         $order = fn($name) => Part::ref($name)->then(
             $this->dice->pick(['asc', 'desc']),
             Part::constant($this->dice->pick(NullsOrder::cases())),
         );
 
-        return [['sortBy', [Part::list(array_map($order, $this->dice->some($names, 3)))]]];
-    }
-
-    private function aggregate(Schema $schema): array
-    {
-        $keys = $this->dice->chance(20) ? [] : $this->dice->some($schema->names(), 2);
-        $aggregations = $this->dice->chance(40) ? [Part::dsl('count')] : [];
-
-        foreach ($this->dice->some($schema->all(), 4) as $column) {
-            $kind = ColumnKind::of($column->type());
-            $function = $this->dice->pick([
-                'count',
-                'first',
-                'last',
-                ...($kind->isNested() ? [] : ['min', 'max']),
-                ...(
-                    in_array($kind, [ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal], true)
-                        ? ['sum', 'sum', 'sum', 'average', 'average']
-                        : []
-                ),
-            ]);
-            $this->sumsFloats =
-                $this->sumsFloats || $kind === ColumnKind::Float && ($function === 'sum' || $function === 'average');
-            $aggregations[] = Part::dsl($function, Part::ref($column->name()));
-        }
-
-        return [['groupBy', [Part::list(array_map(Part::constant(...), $keys))]], ['aggregate', $aggregations]];
+        return [['sortBy', [Part::list(array_map($order, $this->dice->some($this->schema->names(), 3)))]]];
     }
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
+use Flow\ETL\API\GroupBy;
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\NullsOrder;
@@ -14,7 +15,7 @@ use Flow\ETL\Values\SortOrder;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\schema;
 
-/** Windows, pivots, the aggregates that hold their values, duplicates, repartitioning and expansion. */
+/** Windows, aggregates, pivots, duplicates, repartitioning and expansion. */
 final class RandomReshaping
 {
     private const NUMBERS = [ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal];
@@ -35,6 +36,9 @@ final class RandomReshaping
             $this->windowColumn(...),
             $this->windowColumn(...),
             $this->aggregate(...),
+            $this->aggregate(...),
+            $this->aggregate(...),
+            $this->aggregate(...),
             $this->pivot(...),
             $this->expand(...),
             fn() => [['dropDuplicates', $this->keys()]],
@@ -48,7 +52,7 @@ final class RandomReshaping
         $column = $this->column();
         $function = $dice->pick([
             static fn() => Part::dsl($dice->pick(['row_number', 'rank', 'dense_rank'])),
-            static fn() => Part::dsl('count'),
+            static fn() => Part::dsl($dice->pick(['row_number', 'rank', 'dense_rank', 'count'])),
             static fn() => Part::dsl($dice->pick(['count', 'min', 'max']), Part::ref($column->name())),
             fn() => $this->ofNumbers($dice->pick(['sum', 'average'])),
             fn() => $this->ofNumbers('sum'),
@@ -91,12 +95,50 @@ final class RandomReshaping
 
     private function aggregate(): array
     {
-        $aggregations = [$this->aggregation(), ...($this->dice->chance(50) ? [$this->aggregation()] : [])];
+        $dice = $this->dice;
+        $aggregations = [
+            ...($dice->chance(40) ? [Part::dsl('count')] : []),
+            ...($dice->chance(70) ? array_map($this->running(...), $dice->some($this->schema->all(), 4)) : []),
+        ];
 
-        return [$this->groupBy(), ['aggregate', $aggregations]];
+        while ($aggregations === [] || $dice->chance(20)) {
+            $aggregations[] = $this->holding();
+        }
+
+        $keys = Part::list($this->keys());
+
+        return match ($dice->between(1, 8)) {
+            1 => [['aggregate', [Part::list($aggregations)]]],
+            2 => [[
+                'aggregateBy',
+                [(new Part(new GroupBy(...$keys->value), "new GroupBy(...{$keys->text})"))->then(
+                    'aggregate',
+                    ...$aggregations,
+                )],
+            ]],
+            default => [$this->groupBy(), ['aggregate', $aggregations]],
+        };
     }
 
-    private function aggregation(): Part
+    /** An aggregate whose state has a fixed size. */
+    private function running(Definition $column): Part
+    {
+        $kind = ColumnKind::of($column->type());
+        $function = $this->dice->pick([
+            'count',
+            'first',
+            'last',
+            ...($kind->isNested() ? [] : ['min', 'max']),
+            ...(in_array($kind, self::NUMBERS, true) ? ['sum', 'sum', 'sum', 'average', 'average'] : []),
+        ]);
+
+        return $function === 'sum' || $function === 'average'
+            ? $this->ofNumbers($function, $column)
+            : Part::dsl($function, Part::ref($column->name()));
+    }
+
+    /** An aggregate that holds its values, or a deviation. */
+    private function holding(): Part
     {
         $dice = $this->dice;
 
@@ -133,7 +175,7 @@ final class RandomReshaping
         $aggregation = $dice->pick([
             static fn() => Part::dsl('count'),
             fn() => $this->ofNumbers('sum'),
-            $this->aggregation(...),
+            $this->holding(...),
         ])();
 
         // With no keys and nothing discovered, no column would be left for the next verb.
@@ -178,9 +220,9 @@ final class RandomReshaping
         ]];
     }
 
-    private function ofNumbers(string $function): Part
+    private function ofNumbers(string $function, ?Definition $column = null): Part
     {
-        $column = $this->column(...self::NUMBERS);
+        $column ??= $this->column(...self::NUMBERS);
 
         if ($function === 'stddev' || $function !== 'median' && ColumnKind::of($column->type()) === ColumnKind::Float) {
             $this->pipeline->sumsFloats = true;

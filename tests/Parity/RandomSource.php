@@ -6,8 +6,6 @@ namespace Flow\Tests\Parity;
 
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Schema;
-use Flow\Types\Type;
-use Flow\Types\Types;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
@@ -47,23 +45,21 @@ final class RandomSource
         return $this->dice->pick([
             ...[$stored->jsonLines(...), $stored->jsonLines(...), $stored->json(...), $stored->floe(...)],
             ...(extension_loaded('flow_php') ? [$parquet->file(...), $parquet->dataset(...)] : []),
-            $this->memory(...),
-            $this->memory(...),
+            fn() => $this->core()->array(),
+            ...array_fill(0, 4, fn() => $this->core()->make()),
             $this->csvFile(...),
             $this->csvFile(...),
             $this->csvDataset(...),
         ])();
     }
 
-    private function memory(): Part
+    private function core(): RandomCoreSource
     {
-        $schema = $this->schema(RandomValues::allTypes());
-        $rows = $this->rows($schema);
-        $size = $this->dice->pick([1, 7, 1000]);
-
-        return new Part(
-            from_array($rows, $schema)->withBatchSize($size),
-            'from_array(' . count($rows) . " rows of {$schema->toString()}, batches of {$size})",
+        return new RandomCoreSource(
+            $this->dice,
+            $this->directory,
+            $this->schema(RandomValues::allTypes()),
+            $this->rows(...),
         );
     }
 
@@ -167,11 +163,6 @@ final class RandomSource
 
     private function rows(Schema $schema, int $fewest = 0): array
     {
-        $types = array_map(static fn($column) => $column->isNullable()
-            ? Types::optional($column->type())
-            : $column->type(), $schema->definitions());
-        $count = max($fewest, $this->dice->pick([0, 1, 2, 9, 25, 25, 60, 60, 130]));
-
-        return array_map(fn() => array_map($this->values->nullable(...), $types), array_fill(0, $count, null));
+        return $this->values->rows($schema, max($fewest, $this->dice->pick([0, 1, 2, 9, 25, 25, 60, 60, 130])));
     }
 }

@@ -7,11 +7,15 @@ namespace Flow\Tests\Parity;
 use DateInterval;
 use DateTimeImmutable;
 use DateTimeZone;
+use Flow\ETL\Operators\Transformer\AddRowIndex\StartFrom;
 use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\SortOrder;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
+use function Flow\ETL\DSL\definition_from_type;
+use function Flow\ETL\DSL\schema;
 use function Flow\Types\DSL\type_binary;
 use function Flow\Types\DSL\type_boolean;
 use function Flow\Types\DSL\type_date;
@@ -66,11 +70,43 @@ final class RandomValues
             'zone' => type_time_zone(),
             'json' => type_json(),
             'enum' => type_enum(SortOrder::class),
+            'code' => type_enum(StartFrom::class),
             'list' => type_list(type_optional(type_float())),
             'map' => type_map(type_string(), type_integer()),
             'record' => type_structure(['id' => type_integer(), 'tags' => type_list(type_string())]),
+            'records' => type_list(type_structure(['id' => type_integer(), 'name' => type_string()])),
             'nothing' => type_null(),
         ];
+    }
+
+    /** @param array<string, Type> $types */
+    public static function nullableSchema(array $types): Schema
+    {
+        return schema(...array_map(static fn($name) => definition_from_type(
+            $name,
+            $types[$name],
+            true,
+        ), array_keys($types)));
+    }
+
+    /** @return list<string> */
+    public static function partitionColumns(Schema $schema): array
+    {
+        return array_values(array_filter($schema->names(), static fn($name) => in_array(
+            ColumnKind::of($schema->get($name)->type()),
+            [ColumnKind::Integer, ColumnKind::String, ColumnKind::Boolean, ColumnKind::Date, ColumnKind::DateTime],
+            true,
+        )));
+    }
+
+    /** @return list<array> */
+    public function rows(Schema $schema, int $count): array
+    {
+        $types = array_map(static fn($column) => $column->isNullable()
+            ? Types::optional($column->type())
+            : $column->type(), $schema->definitions());
+
+        return array_map(fn() => array_map($this->nullable(...), $types), array_fill(0, $count, null));
     }
 
     public function of(Type $type): mixed
@@ -129,7 +165,7 @@ final class RandomValues
             ColumnKind::Time => new DateInterval('PT' . $dice->between(0, 3) . 'H5S'),
             ColumnKind::Zone => new DateTimeZone($dice->pick(['UTC', 'Asia/Tokyo', '+05:30'])),
             ColumnKind::Json => $type->cast($dice->pick(['[]', '{"a":1}', '[1,"x"]'])),
-            ColumnKind::Enum => $dice->pick(SortOrder::cases()),
+            ColumnKind::Enum => $dice->pick($type->class::cases()),
             ColumnKind::List => array_map(
                 fn() => $this->nullable($type->element()),
                 array_fill(0, $dice->between(0, 2), null),

@@ -22,6 +22,7 @@ use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\sum;
+use function Flow\ETL\DSL\to_array;
 use function Flow\Types\DSL\type_string;
 
 final class OptimizerTest extends FlowTestCase
@@ -207,6 +208,33 @@ final class OptimizerTest extends FlowTestCase
         self::assertSame([5, 5], [self::flow()->read($exact)->count(), self::flow()->read($rough)->count()]);
         self::assertSame(4, self::flow()->read($filtered)->filter(ref('n')->greaterThan(0))->count());
         self::assertSame([0, 2, 2], [$exact->batchesGiven, $rough->batchesGiven, $filtered->batchesGiven]);
+    }
+
+    public function test_a_limit_of_none_after_a_sort_reads_only_for_a_write(): void
+    {
+        [$unread, $written] = [new Numbers(5), []];
+
+        self::assertSame(0, self::flow()->read($unread)->sortBy('n')->limit(0)->count());
+        self::assertSame(
+            0,
+            self::flow()
+                ->read($unread)
+                ->sortBy('n')
+                ->offset(1)
+                ->limit(0)
+                ->count(),
+        );
+        self::assertSame(0, $unread->batchesGiven);
+        self::assertSame(
+            0,
+            self::flow()
+                ->read(new Numbers(5))
+                ->write(to_array($written))
+                ->sortBy('n')
+                ->limit(0)
+                ->count(),
+        );
+        self::assertCount(5, $written);
     }
 
     public function test_count_honours_what_was_pushed(): void

@@ -46,10 +46,7 @@ final class TopNProcessor extends SchemaKeepingStep implements Processor
             $backend,
         );
 
-        // Even a limit of 0 reads its input, for the sake of a write upstream.
-        if ($sorted->valid()) {
-            yield from Batches::window($sorted, 0, $this->limit);
-        }
+        yield from Batches::window($sorted, 0, $this->limit);
     }
 
     public function label(): string

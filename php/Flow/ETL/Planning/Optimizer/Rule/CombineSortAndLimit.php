@@ -23,6 +23,8 @@ final class CombineSortAndLimit implements Rule
             $secondLast = $nodes[count($nodes) - 2] ?? null;
 
             $nodes = match (true) {
+                // A limit of 0 reads nothing, while a top-N would read, and could fail on, every row.
+                $node instanceof Limit && $node->limit === 0 => [...$nodes, $node],
                 $node instanceof Limit && $last instanceof Sort => [
                     ...array_slice($nodes, 0, -1),
                     new TopN($last, $node->limit),

@@ -89,7 +89,15 @@ final class PhpSpillTest extends FlowTestCase
 
         // Past the first batch, which a group-by gives before it reads what it spilled.
         $failing = $frame->offset(1500)->withColumn('bad', ref('id')->divide(0));
-        $kept = self::assertFails(EvaluationException::class, 'zero', $failing->run(...));
+        $ignoredArguments = ini_set('zend.exception_ignore_args', '0');
+
+        try {
+            // Its trace now holds the arguments of the step that failed.
+            $kept = self::assertFails(EvaluationException::class, 'zero', $failing->run(...));
+        } finally {
+            ini_set('zend.exception_ignore_args', $ignoredArguments);
+        }
+
         self::assertSame([], $storage->entries, $kept->getMessage());
 
         $batches = $frame->get();

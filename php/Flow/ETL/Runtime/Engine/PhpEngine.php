@@ -30,7 +30,7 @@ final class PhpEngine implements Engine
 
         foreach ($plan->steps as $position => $step) {
             $input = Batching::before($position, $plan, $batches, $context->backend());
-            $batches = $guard?->step($step, $input) ?? PhpSteps::run($step, $input, $context);
+            $batches = PhpSteps::run($step, $input, $context, $guard);
         }
 
         return Batching::before(count($plan->steps), $plan, $batches, $context->backend());

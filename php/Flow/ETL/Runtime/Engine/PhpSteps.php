@@ -23,13 +23,29 @@ final class PhpSteps
      * @param Generator<int, Rows> $batches
      * @return Generator<int, Rows>
      */
-    public static function run(Step $step, Generator $batches, FlowContext $context): Generator
-    {
+    public static function run(
+        Step $step,
+        Generator $batches,
+        FlowContext $context,
+        ?ErrorGuard $guard = null,
+    ): Generator {
         $monitor = $context->monitor;
+        $output = Upstream::feed(
+            $monitor?->into($step, $batches) ?? $batches,
+            /** @param Generator<int, Rows> $input */
+            static fn(Generator $input): Generator => (
+                $guard?->step($step, $input) ?? self::start($step, $input, $context)
+            ),
+        );
 
+        // A heartbeat can throw too.
         return $monitor === null
-            ? self::start($step, $batches, $context)
-            : $monitor->outOf($step, self::start($step, $monitor->into($step, $batches), $context));
+            ? $output
+            : Upstream::feed(
+                $output,
+                /** @param Generator<int, Rows> $input */
+                static fn(Generator $input): Generator => $monitor->outOf($step, $input),
+            );
     }
 
     /**

@@ -37,14 +37,20 @@ final class ParityTest extends FlowTestCase
         $scenario = new Scenario($seed, $this->path());
         $expected = $scenario->outcome(config_builder()->backend(new PhpBackend()));
 
+        $comparable = static fn(array $outcome) => (
+            self::failsByBatch($scenario, $expected)
+                ? [array_key_exists('error', $outcome), $outcome['files']]
+                : $outcome
+        );
+
         foreach ([[1, 7], [4, 1 + ($seed % 5)], [4, 16_384]] as [$threads, $morselRows]) {
             $actual = $scenario->outcome(
                 config_builder()->backend(new RustBackend())->threads($threads)->morselRows($morselRows),
             );
 
             self::assertSame(
-                self::comparable($expected, $scenario),
-                self::comparable($actual, $scenario),
+                $comparable($expected),
+                $comparable($actual),
                 "With {$threads} threads and morsels of {$morselRows} rows. {$scenario->toString()}",
             );
         }
@@ -96,16 +102,17 @@ final class ParityTest extends FlowTestCase
     }
 
     /**
-     * A file loader takes batches as the engine cuts them, and fails for a whole one. So where steps follow it, the
-     * engines may differ in how many rows got past it, and in which of two errors came first.
+     * A file loader fails for a whole batch, and a window's sum for all the partitions at hand, and each engine cuts
+     * those in its own way. So they may differ in how many rows got past, and in which of two errors came first.
      */
-    private static function comparable(array $outcome, Scenario $scenario): array
+    private static function failsByBatch(Scenario $scenario, array $outcome): bool
     {
         return (
             array_key_exists('error', $outcome)
-            && $scenario->pipeline->uses('to_csv', 'to_json', 'to_json_lines', 'to_floe', 'to_parquet')
-                ? ['failed, and left' => $outcome['files']]
-                : $outcome
+            && (
+                $scenario->pipeline->uses('to_csv', 'to_json', 'to_json_lines', 'to_floe', 'to_parquet')
+                || $scenario->pipeline->uses('over') && str_starts_with($outcome['error'][1], 'The sum of column')
+            )
         );
     }
 }

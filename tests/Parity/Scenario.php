@@ -60,11 +60,6 @@ final class Scenario
             $this->ending->run($frame, $outcome['result']);
         } catch (Exception|FilesystemFailure $failure) {
             $outcome['error'] = [$failure::class, $failure->getMessage()];
-
-            // A window fails for all the partitions that it holds at once, and engines hold different numbers.
-            if (str_starts_with($failure->getMessage(), 'The sum of column')) {
-                unset($outcome['result']);
-            }
         }
 
         $outcome['files'] = $this->outputs->takeFiles($this->pipeline->sumsFloats);

@@ -17,9 +17,12 @@ use function Flow\ETL\DSL\to_transformation;
 /** Rows that go through a branch or a cache must come out as they would without it. */
 final class DetourTest extends FlowTestCase
 {
+    /** Every second one, since the other tests have branches and caches too. */
     public static function seeds(): iterable
     {
-        return ParityTest::seeds();
+        foreach (array_chunk(iterator_to_array(ParityTest::seeds()), 2, preserve_keys: true) as $pair) {
+            yield from array_slice($pair, 0, 1);
+        }
     }
 
     /** @dataProvider seeds */

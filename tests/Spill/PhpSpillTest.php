@@ -89,12 +89,14 @@ final class PhpSpillTest extends FlowTestCase
 
         // Past the first batch, which a group-by gives before it reads what it spilled.
         $failing = $frame->offset(1500)->withColumn('bad', ref('id')->divide(0));
+        // @mago-expect lint:no-ini-set -- the setting is what is being tested
         $ignoredArguments = ini_set('zend.exception_ignore_args', '0');
 
         try {
             // Its trace now holds the arguments of the step that failed.
             $kept = self::assertFails(EvaluationException::class, 'zero', $failing->run(...));
         } finally {
+            // @mago-expect lint:no-ini-set -- as above
             ini_set('zend.exception_ignore_args', $ignoredArguments);
         }
 

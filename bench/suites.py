@@ -25,6 +25,10 @@ SHAPES = {
     "skewed_keys": "keys",
     "string_join": "keys",
     "long_string_sort": "long_strings",
+    "distinct_keys": "keys",
+    "count_distinct": "keys",
+    "window_rank": "orders",
+    "top_rows": "orders",
     "small_csv_files": "small_files",
     "small_parquet_files": "small_files",
 }

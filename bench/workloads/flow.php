@@ -12,6 +12,7 @@ use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
+use function Flow\ETL\DSL\count_distinct;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\float_schema;
 use function Flow\ETL\DSL\from_array;
@@ -19,10 +20,12 @@ use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\max;
 use function Flow\ETL\DSL\partition_by;
+use function Flow\ETL\DSL\rank;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\str_schema;
 use function Flow\ETL\DSL\sum;
+use function Flow\ETL\DSL\window;
 
 require __DIR__ . '/../../vendor/autoload.php';
 require __DIR__ . '/rows.php';
@@ -76,6 +79,16 @@ match ($workload) {
         'segment',
     )),
     'long_string_sort' => $toParquet($parquet('input')->sortBy('url')),
+    'distinct_keys' => $toParquet($parquet('input')->select('email', 'country')->dropDuplicates('email', 'country')),
+    'count_distinct' => $toCsv(
+        $parquet('input')->groupBy('country')->aggregate(count_distinct(ref('shop')->as('shops'))),
+    ),
+    'window_rank' => $toParquet(
+        $parquet('orders')
+            ->select('id', 'customer_id', 'total')
+            ->withColumn('place', rank()->over(window()->partitionBy('customer_id')->orderBy('total'))),
+    ),
+    'top_rows' => $toCsv($parquet('orders')->sortBy([ref('total')->desc(), 'id'])->limit(100)),
     'small_csv_files' => $toCsv($totals($csv('*'), 'country')),
     'small_parquet_files' => $toCsv($totals($parquet('*'), 'country')),
 };

@@ -37,6 +37,13 @@ WORKLOADS = {
     "skewed_keys": (totals(INPUT, "page"), TO_PARQUET),
     "string_join": (totals(f"{INPUT} JOIN '{data}/accounts.parquet' ON email = address", "segment"), TO_CSV),
     "long_string_sort": (f"FROM {INPUT} ORDER BY url", TO_PARQUET),
+    "distinct_keys": (f"SELECT DISTINCT email, country FROM {INPUT}", TO_PARQUET),
+    "count_distinct": (f"SELECT country, count(DISTINCT shop) AS shops FROM {INPUT} GROUP BY 1", TO_CSV),
+    "window_rank": (
+        f"SELECT id, customer_id, total, rank() OVER (PARTITION BY customer_id ORDER BY total) AS place FROM {ORDERS}",
+        TO_PARQUET,
+    ),
+    "top_rows": (f"FROM {ORDERS} ORDER BY total DESC, id LIMIT 100", TO_CSV),
     "small_csv_files": (totals(f"'{data}/*.csv'", "country"), TO_CSV),
     "small_parquet_files": (totals(f"'{data}/*.parquet'", "country"), TO_CSV),
 }

@@ -65,6 +65,12 @@ WORKLOADS: dict[str, Callable[[], object]] = {
         totals(parquet("input").join(parquet("accounts"), left_on="email", right_on="address"), "segment")
     ),
     "long_string_sort": lambda: to_parquet(parquet("input").sort("url")),
+    "distinct_keys": lambda: to_parquet(parquet("input").select("email", "country").unique()),
+    "count_distinct": lambda: to_csv(parquet("input").group_by("country").agg(shops=pl.col("shop").n_unique())),
+    "window_rank": lambda: to_parquet(
+        parquet("orders").select("id", "customer_id", "total", place=pl.col("total").rank("min").over("customer_id"))
+    ),
+    "top_rows": lambda: to_csv(parquet("orders").sort("total", "id", descending=[True, False]).head(100)),
     "small_csv_files": lambda: to_csv(totals(orders_csv("*"), "country")),
     "small_parquet_files": lambda: to_csv(totals(parquet("*"), "country")),
 }

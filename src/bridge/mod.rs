@@ -3,6 +3,7 @@
 mod codec;
 mod column;
 mod datetime;
+mod disk;
 mod from_php;
 mod pipeline;
 mod row_arrays;
@@ -55,6 +56,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
         .class::<Engine>()
         .class::<codec::Codec>()
         .class::<column::Column>()
+        .class::<disk::Disk>()
         .class::<rows::Rows>()
         .class::<pipeline::Pipeline>()
         .class::<sources::Listing>()

@@ -3,7 +3,6 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
 use arrow_array::{Array, ArrayRef};
-use arrow_buffer::BooleanBuffer;
 use arrow_row::{RowConverter, Rows, SortField};
 use arrow_schema::SortOptions;
 
@@ -20,28 +19,6 @@ pub fn encode<'a>(keys: impl Iterator<Item = (&'a ArrayRef, SortOptions)>) -> Re
 
 pub fn comparable_columns(batch: &Batch, keys: &[usize]) -> Vec<ArrayRef> {
     keys.iter().map(|&key| comparable(&batch.columns[key])).collect()
-}
-
-/// Marks the rows whose keys differ from those of the row before, across batches.
-pub struct Changes {
-    keys: Vec<usize>,
-    last: Option<Vec<u8>>,
-}
-
-impl Changes {
-    pub fn new(keys: Vec<usize>) -> Self {
-        Self { keys, last: None }
-    }
-
-    pub fn mark(&mut self, batch: &Batch) -> Result<BooleanBuffer> {
-        let columns = self.keys.iter().map(|&key| (&batch.columns[key], SortOptions::default()));
-        let rows = (!self.keys.is_empty()).then(|| encode(columns)).transpose()?;
-        let key = |row| rows.as_ref().map_or(&[][..], |rows| rows.row(row).data());
-        let before = |row: usize| row.checked_sub(1).map(key).or(self.last.as_deref());
-        let changes = BooleanBuffer::collect_bool(batch.rows, |row| before(row) != Some(key(row)));
-        self.last = before(batch.rows).map(Vec::from);
-        Ok(changes)
-    }
 }
 
 /// Arrow compares floats by their bits. This leaves one zero and one NaN, which then sorts last.

@@ -2,6 +2,7 @@
 
 pub mod aggregate;
 mod byte_keys;
+pub mod changes;
 pub mod expand;
 pub mod grouper;
 pub mod join;
@@ -10,6 +11,7 @@ pub mod partition;
 mod prefetch;
 mod row_step;
 mod scatter;
+pub mod seen_keys;
 pub mod sort;
 pub mod window;
 mod word_keys;

@@ -4,7 +4,7 @@
 use std::hash::BuildHasher;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type, UInt32Type};
 use arrow_array::{Array, ArrayRef};
 use arrow_row::{RowConverter, SortField};
 use arrow_schema::DataType;
@@ -187,6 +187,9 @@ fn encode(keys: &[ArrayRef], width: usize, mut long_ids: impl FnMut(usize, &[&[u
             }
             DataType::Int32 => {
                 fill(rows, at, key.as_primitive::<Int32Type>().values().iter().map(|&value| [u64::from(value as u32)]))
+            }
+            DataType::UInt32 => {
+                fill(rows, at, key.as_primitive::<UInt32Type>().values().iter().map(|&value| [value.into()]))
             }
             DataType::Boolean => fill(rows, at, key.as_boolean().values().iter().map(|value| [u64::from(value)])),
             DataType::Decimal128(..) => {

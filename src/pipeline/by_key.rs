@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use arrow_array::{BooleanArray, UInt32Array};
+use arrow_array::{BooleanArray, UInt64Array};
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt};
 
@@ -11,40 +11,48 @@ use super::Flow;
 use super::context::{Context, Job};
 use super::sorter::Sorter;
 use super::stage::{Morsel, Piece, Stage};
-use crate::operators::grouper::{Grouper, NO_GROUP};
-use crate::operators::keys::{Changes, comparable_columns};
+use crate::operators::Position;
+use crate::operators::changes::Changes;
+use crate::operators::grouper::Grouper;
+use crate::operators::keys::comparable_columns;
+use crate::operators::seen_keys::{SeenKeys, Sharded, UNSEEN};
 use crate::operators::sort::SortKey;
-use crate::values::Batch;
+use crate::values::{Batch, Result, rows_where};
 
 /// Rows stream through while their keys fit in memory. Later keys wait in a sorter, and come out at the end.
 pub fn distinct(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Morsel> {
     let (context, own_keys) = (stage.context.clone(), keys.clone());
-    let mut thinned = stage.run(move |batch, _| {
-        let first_rows = Grouper::default().assign(&comparable_columns(&batch, &own_keys), batch.rows)?.first_rows;
-        if first_rows.len() == batch.rows { Ok(batch) } else { batch.take(first_rows) }
+    let thinned = stage.run(move |batch, _| {
+        let batch = without_most_repeats(batch, &own_keys)?;
+        Ok((Sharded::new(&batch, &own_keys)?, batch))
     });
+    let mut batches = with_first_positions(context.clone(), thinned, allowance / 4);
 
     Box::pin(try_stream! {
-        let (mut seen, mut share) = (Grouper::default(), context.budget.reservation());
         let mut later = Sorter::new(&context, keys.iter().copied().map(SortKey::any_order).collect(), allowance / 2);
-        while let Some(batch) = thinned.try_next().await? {
-            let columns = comparable_columns(&batch, &keys);
-            if share.bytes() <= allowance / 4 {
-                let first_rows = seen.assign(&columns, batch.rows)?.first_rows;
-                share.set(seen.bytes());
-                yield Morsel::of_rows(first_rows.len(), move || batch.take(first_rows));
+        while let Some((batch, start, firsts)) = batches.try_next().await? {
+            if firsts.contains(&UNSEEN) {
+                later.add_batch(batch.filter(&firsts.iter().map(|&first| first == UNSEEN).collect())?).await?;
             } else {
-                let is_new: BooleanArray = seen.find(&columns, batch.rows)?.into_iter().map(|id| id == NO_GROUP).collect();
-                later.add_batch(batch.filter(&is_new)?).await?;
+                let rows = rows_where(firsts.iter().enumerate().map(|(row, &first)| (row as u32, first == start + row as Position)));
+                yield Morsel::of_rows(rows.len(), move || if rows.len() == batch.rows { Ok(batch) } else { batch.take(rows) });
             }
         }
-        drop((seen, share));
 
         let (mut sorted, mut changes) = (Stage::new(&context, later.finish()).batches(), Changes::new(keys));
         while let Some(batch) = sorted.try_next().await? {
             yield Morsel::ready(batch.filter(&BooleanArray::new(changes.mark(&batch)?, None))?);
         }
     })
+}
+
+/// Takes work off the shards, which must see batches in order. It is skipped if the first rows hardly repeat.
+fn without_most_repeats(batch: Batch, keys: &[usize]) -> Result<Batch> {
+    let first_rows = |batch: &Batch| {
+        Grouper::default().assign(&comparable_columns(batch, keys), batch.rows).map(|groups| groups.first_rows)
+    };
+    let sample = batch.slice(0, batch.rows / 16);
+    if first_rows(&sample)?.len() * 8 > sample.rows * 7 { Ok(batch) } else { batch.take(first_rows(&batch)?) }
 }
 
 /// One batch for each key.
@@ -65,29 +73,40 @@ pub fn repartition(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Mor
 /// as many as fit in memory; the rest follow in sorted order.
 pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: usize) -> Flow<Batch> {
     let context = stage.context.clone();
-    // The number of a row's key goes in front, which moves the other columns by one.
+    // The position of the first row with the same key goes in front, which moves the other columns by one.
     let by = keys.iter().copied().map(SortKey::any_order).chain(order).map(SortKey::shifted);
     let sorter = Sorter::new(&context, [SortKey::any_order(0)].into_iter().chain(by).collect(), allowance / 4 * 3);
     let keyer = sorter.keyer();
 
-    let (mut batches, mut share) = (stage.batches(), context.budget.reservation());
-    let jobs = try_stream! {
-        let mut seen = Grouper::default();
-        while let Some(mut batch) = batches.try_next().await? {
-            let columns = comparable_columns(&batch, &keys);
-            let numbers = match share.bytes() <= allowance / 8 {
-                true => seen.assign(&columns, batch.rows)?.ids,
-                false => seen.find(&columns, batch.rows)?,
-            };
-            share.set(seen.bytes());
-            batch.columns.insert(0, Arc::new(UInt32Array::from(numbers)));
-            let keyer = keyer.clone();
-            yield Job::new(batch.bytes(), move || keyer(batch));
-        }
-    };
+    let sharded = stage.run(move |batch, _| Ok((Sharded::new(&batch, &keys)?, batch)));
+    let jobs = with_first_positions(context.clone(), sharded, allowance / 8).map_ok(move |(mut batch, _, firsts)| {
+        batch.columns.insert(0, Arc::new(UInt64Array::from(firsts)));
+        let keyer = keyer.clone();
+        Job::new(batch.bytes(), move || keyer(batch))
+    });
     Stage::new(&context, sorter.sort(context.in_order(jobs.boxed_local()))).run(|mut batch, _| {
         batch.columns.remove(0);
         Ok(batch)
+    })
+}
+
+/// Each batch with its own position, and for each row that of the first with its key. Once the keys take
+/// `most_bytes`, new ones stay [`UNSEEN`].
+fn with_first_positions(
+    context: Rc<Context>,
+    mut batches: Flow<(Sharded, Batch)>,
+    most_bytes: usize,
+) -> Flow<(Batch, Position, Vec<Position>)> {
+    Box::pin(try_stream! {
+        let (mut seen, mut share) = (Box::<SeenKeys>::default(), context.budget.reservation());
+        while let Some((keys, batch)) = batches.try_next().await? {
+            let (start, may_grow) = (seen.rows, share.bytes() <= most_bytes);
+            let look_up = move || seen.first_positions(keys, may_grow).map(|firsts| (seen, firsts));
+            let firsts;
+            (seen, firsts) = context.run(Job::new(batch.rows * 4, look_up)).await?;
+            share.set(seen.bytes());
+            yield (batch, start, firsts);
+        }
     })
 }
 

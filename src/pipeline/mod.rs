@@ -14,6 +14,7 @@ mod sink;
 mod slice;
 mod sorter;
 mod stage;
+pub mod sync;
 #[cfg(test)]
 mod tests;
 mod window;

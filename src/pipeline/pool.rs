@@ -41,7 +41,7 @@ pub fn with_threads(threads: usize) -> Result<&'static ThreadPool> {
 }
 
 /// New threads inherit the mask, so PHP's signal handlers run only on PHP's own thread.
-fn with_signals_blocked<T>(start_threads: impl FnOnce() -> T) -> T {
+pub fn with_signals_blocked<T>(start_threads: impl FnOnce() -> T) -> T {
     let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: `sigfillset` initialises `all`, and `pthread_sigmask` then initialises `before`.
     unsafe {

@@ -133,8 +133,8 @@ fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) ->
 
 fn parquet_slices(context: Rc<Context>, options: Arc<parquet::ReadOptions>) -> Flow<Morsel> {
     let (mut skip, mut take) = (options.offset, options.limit.unwrap_or(usize::MAX));
-    // Every slice decompresses the pages that it starts in, one for each column, so wide files take larger slices.
-    let wanted_bytes = (options.fields.len() << 18).max(16 << 20);
+    // Every slice sets up each column and its dictionary anew, so very wide files take larger slices.
+    let wanted_bytes = (options.fields.len() << 16).max(16 << 20);
     let footers = files::<ParquetFile>(context.clone()).map_ok(move |(number, file)| {
         let options = options.clone();
         Job::new(FOOTER_BYTES, move || Ok((number, ParquetExtractor::open(file, options)?)))

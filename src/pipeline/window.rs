@@ -16,7 +16,7 @@ use super::by_key::{together, whole_keys};
 use super::context::{Context, Job};
 use super::stage::{Morsel, Stage};
 use crate::memory::{Reservation, SpillFile, Spilled};
-use crate::operators::keys::Changes;
+use crate::operators::changes::Changes;
 use crate::operators::sort::SortKey;
 use crate::operators::window::{Partitions, Window};
 use crate::values::{Batch, Error, Result};

@@ -92,6 +92,18 @@ impl Batch {
     }
 }
 
+/// The rows that are marked. That cannot be predicted, so nothing here branches on it.
+#[inline]
+pub fn rows_where(rows: impl ExactSizeIterator<Item = (u32, bool)>) -> Vec<u32> {
+    let (mut marked, mut count) = (vec![0; rows.len()], 0);
+    for (row, is_marked) in rows {
+        marked[count] = row;
+        count += usize::from(is_marked);
+    }
+    marked.truncate(count);
+    marked
+}
+
 fn used_bytes(array: &dyn Array) -> usize {
     let nested = |offsets: &[i32], values: &dyn Array| {
         let (first, last) = (offsets[0] as usize, offsets[offsets.len() - 1] as usize);

@@ -83,6 +83,16 @@ function refuse(array $request): ?string
     return null;
 }
 
+/** Copies the rows where a column is below a value. */
+function copy_below(array $request): null
+{
+    return data_frame()
+        ->read(from_parquet($request['path']))
+        ->filter(ref($request['column'])->lessThan($request['value']))
+        ->write(to_parquet($request['target']))
+        ->run();
+}
+
 /** The conditions for which the file gives other rows than the same data in memory does. */
 function prune(array $request): array
 {
@@ -121,6 +131,7 @@ $request = json_decode(stream_get_contents(STDIN), true, flags: JSON_THROW_ON_ER
 echo json_encode(match ($request['action']) {
     'write' => write($request),
     'read' => read($request),
+    'copy_below' => copy_below($request),
     'prune' => prune($request),
     'refuse' => refuse($request),
 }, JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE);

@@ -165,6 +165,32 @@ def we_read_their_files(folder):
     expect_flow_prunes(path, ORDERED)
 
 
+def we_filter_their_long_columns(folder):
+    """Long enough for several slices of a row group, which start inside pages and share them."""
+    table = query("""
+        SELECT i AS id, nullif(hash(i) % 7, 3)::INTEGER AS few, (hash(i, 1) % 9000)::BIGINT AS many,
+            if(i // 5000 % 4 = 0, NULL, hash(i, 2) % 1000000 / 7) AS real, DATE '2020-01-01' + (i // 900)::INTEGER AS day,
+            nullif(repeat('ż', (hash(i, 3) % 80)::INTEGER), '') AS word, 'key ' || hash(i, 4) % (i // 2 + 1) AS outgrows,
+            ((hash(i, 5) % 20000)::INTEGER - 9999)::DECIMAL(9, 2) AS narrow, (i * -1234567.25)::DECIMAL(30, 2) AS wide
+        FROM range(400000) AS numbers(i)""")
+    layouts = {
+        "default": {},
+        "indexed": {"write_page_index": True, "dictionary_pagesize_limit": 40_000, "data_page_size": 30_000},
+        "version-2": {"data_page_version": "2.0", "store_decimal_as_integer": True, "compression": "zstd"},
+        "plain": {"use_dictionary": False, "data_page_size": 1 << 26, "write_page_checksum": True},
+    }
+    for name, options in layouts.items():
+        pq.write_table(table, folder / f"{name}.parquet", **options)
+    database.execute(f"COPY (FROM '{folder}/default.parquet') TO '{folder}/duckdb.parquet' (ROW_GROUP_SIZE 500000)")
+
+    for name in [*layouts, "duckdb"]:
+        for column, value in {"id": 400_000, "few": 2, "many": 3, "real": 900.5, "outgrows": "key 2", "narrow": 0}.items():
+            path, target = folder / f"{name}.parquet", folder / f"{name}-{column}.parquet"
+            flow("copy_below", path, column=column, value=value, target=str(target))
+            expected = query(f'FROM read_parquet(?) WHERE "{column}" < ?', str(path), value)
+            expect(f"{name}, {column} below {value}", True, expected.equals(pq.read_table(target).cast(expected.schema)))
+
+
 def we_read_types_that_we_do_not_write(folder):
     moment = datetime(1969, 12, 31, 23, 59, 59, 999000)
     columns = {
@@ -243,6 +269,7 @@ def main():
         they_read_our_files,
         our_files_have_statistics_and_a_page_index,
         we_read_their_files,
+        we_filter_their_long_columns,
         we_read_types_that_we_do_not_write,
         we_read_empty_files_and_refuse_what_has_no_type,
         datasets_go_both_ways,

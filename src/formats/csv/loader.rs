@@ -45,8 +45,11 @@ impl CsvLoader {
 
     #[inline(always)]
     fn has_special(&self, bytes: &[u8; 16]) -> bool {
-        let is_special = |byte: u8| self.special.iter().fold(0, |found, &special| found | u8::from(byte == special));
-        u128::from_ne_bytes(bytes.map(is_special)) != 0
+        let mut found = [0; 16];
+        for special in self.special {
+            (0..16).for_each(|place| found[place] |= u8::from(bytes[place] == special));
+        }
+        u128::from_ne_bytes(found) != 0
     }
 
     /// False for a short string whose view shows that it needs none.

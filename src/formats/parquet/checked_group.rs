@@ -1,5 +1,8 @@
 //! The pages of one row group, with the counts inside them checked before the crate allocates by them.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use parquet::arrow::arrow_reader::RowGroups;
 use parquet::basic::Encoding;
 use parquet::column::page::{Page, PageIterator, PageMetadata, PageReader};
@@ -9,6 +12,7 @@ use parquet::schema::types::ColumnDescPtr;
 
 use super::claims::{delta_run, excess, level_count};
 use super::pages::Pages;
+use super::shared_pages::SharedPages;
 use super::source_file::SourceFile;
 
 /// What a decoded value takes.
@@ -19,13 +23,23 @@ pub struct CheckedGroup<'a> {
     pub footer: &'a ParquetMetaData,
     pub group: usize,
     pub page_bytes: usize,
+    /// By leaf, for those that several slices read.
+    pub shared: &'a HashMap<usize, Arc<SharedPages>>,
 }
 
 impl CheckedGroup<'_> {
     pub fn pages(&self, leaf: usize) -> Pages {
         let locations = self.footer.page_index().and_then(|index| index.page_locations(self.group, leaf));
         let chunk = self.footer.row_group(self.group).column(leaf);
-        Pages::new(self.source.clone(), chunk, locations.map_or(&[], Vec::as_slice), self.num_rows(), self.page_bytes)
+        let shared = self.shared.get(&leaf).cloned().unwrap_or_default();
+        Pages::new(
+            self.source.clone(),
+            shared,
+            chunk,
+            locations.map_or(&[], Vec::as_slice),
+            self.num_rows(),
+            self.page_bytes,
+        )
     }
 }
 

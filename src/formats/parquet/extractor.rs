@@ -133,25 +133,32 @@ impl ParquetExtractor {
             (*skip, *take) = (*skip - start, *take - count);
 
             let even = count.div_ceil(count.div_ceil(most).clamp(1, MOST_SLICES)).max(1);
-            for from in (start..start + count).step_by(even) {
+            let shared = extractor.wanted_leaves().filter(|_| even < count).map(|leaf| (leaf, Arc::default()));
+            let shared = Arc::new(shared.collect::<HashMap<_, _>>());
+            for (number, from) in (start..start + count).step_by(even).enumerate() {
                 let rows = even.min(start + count - from);
                 let window =
                     [RowSelector::skip(from), RowSelector::select(rows), RowSelector::skip(total - from - rows)];
                 let selection = candidates.and_then(&window.to_vec().into());
-                slices.push(Slice { extractor: extractor.clone(), group, selection, bytes: rows * row_bytes });
+                let (extractor, shared) = (extractor.clone(), shared.clone());
+                slices.push(Slice { extractor, group, selection, shared, number, bytes: rows * row_bytes });
             }
         }
         slices
     }
 
+    fn wanted_leaves(&self) -> impl Iterator<Item = usize> {
+        let (schema, roots) =
+            (self.metadata.parquet_schema(), self.roots.iter().flatten().copied().collect::<HashSet<_>>());
+        (0..schema.num_columns()).filter(move |&leaf| roots.contains(&schema.get_column_root_idx(leaf)))
+    }
+
     /// An estimate of a decoded row: encodings hide the true size.
     fn row_bytes(&self, group: usize) -> usize {
         let (schema, group) = (self.metadata.parquet_schema(), self.metadata.metadata().row_group(group));
-        let roots: HashSet<_> = self.roots.iter().flatten().copied().collect();
-        let wanted = (0..schema.num_columns()).filter(|&leaf| roots.contains(&schema.get_column_root_idx(leaf)));
         let per_row =
             |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(12, 1 << 30) as usize;
-        wanted.map(|leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
+        self.wanted_leaves().map(|leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
     }
 }
 

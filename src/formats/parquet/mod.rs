@@ -12,6 +12,7 @@ mod page_header;
 mod pages;
 mod pruning;
 mod repeats;
+mod shared_pages;
 mod sieve;
 mod slice;
 mod source_file;

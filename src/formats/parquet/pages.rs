@@ -1,6 +1,7 @@
 //! The pages of one column chunk. No size that a header claims is acted on before it is checked.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use bytes::{Buf, Bytes};
 use parquet::basic::CompressionCodec;
@@ -11,6 +12,7 @@ use parquet::file::reader::ChunkReader;
 
 use super::claims::excess;
 use super::page_header::PageHeader;
+use super::shared_pages::SharedPages;
 use super::source_file::SourceFile;
 use super::unpack::unpack;
 
@@ -23,6 +25,7 @@ const MALFORMED: &str = "a page header is malformed, or claims more than its col
 
 pub struct Pages {
     source: SourceFile,
+    shared: Arc<SharedPages>,
     codec: CompressionCodec,
     position: u64,
     end: u64,
@@ -38,6 +41,7 @@ pub struct Pages {
 impl Pages {
     pub fn new(
         source: SourceFile,
+        shared: Arc<SharedPages>,
         chunk: &ColumnChunkMetaData,
         index: &[PageLocation],
         rows: usize,
@@ -51,6 +55,7 @@ impl Pages {
             .map(|(page, end)| (page.offset as u64, end.saturating_sub(page.first_row_index as usize)));
         Self {
             source,
+            shared,
             codec: chunk.compression_codec(),
             position,
             end: position.saturating_add(length),
@@ -78,9 +83,16 @@ impl Pages {
     }
 
     pub fn read(&mut self) -> Result<Option<Page>, String> {
-        let Some(PageHeader { length, stored, unpacked, checksum, page: Some(mut page) }) = self.header()? else {
-            return Ok(None);
-        };
+        let Some(header) = self.header()? else { return Ok(None) };
+        let (length, is_dictionary) =
+            (header.length + header.stored, header.page.as_ref().is_some_and(Page::is_dictionary_page));
+        let page = self.shared.clone().get(self.position, is_dictionary, || self.unpack(header))?;
+        self.advance(length);
+        Ok(Some(page))
+    }
+
+    fn unpack(&mut self, PageHeader { length, stored, unpacked, checksum, page }: PageHeader) -> Result<Page, String> {
+        let mut page = page.ok_or(MALFORMED)?;
         excess("the size of a page", unpacked, self.limit, "withMaxPageBytes")?;
         // A boolean, the smallest entry, takes a bit.
         if unpacked > self.plausible
@@ -90,7 +102,6 @@ impl Pages {
         }
         self.fill(length + stored)?;
         let packed = self.window.slice(length..length + stored);
-        self.advance(length + stored);
         if checksum.is_some_and(|expected| crc32fast::hash(&packed) != expected) {
             return Err("a page does not match its checksum".into());
         }
@@ -116,7 +127,7 @@ impl Pages {
                 bytes.into()
             }
         };
-        Ok(Some(page))
+        Ok(page)
     }
 
     /// The rows of the next page, if the index has it. A dictionary comes before those.

@@ -7,13 +7,13 @@ use arrow_array::{Array, ArrayRef, BooleanArray, NullArray, new_null_array};
 
 use super::stretch::Stretch;
 use crate::functions::Expr;
-use crate::values::Batch;
+use crate::values::{Batch, rows_where};
 
 pub struct Test {
     pub columns: Vec<usize>,
     condition: Expr,
     /// For each entry of the dictionary, and last for null.
-    verdicts: Option<Vec<u8>>,
+    verdicts: Option<Vec<bool>>,
     /// False once it has kept so many rows that running it twice does not pay.
     is_selective: bool,
 }
@@ -41,14 +41,13 @@ impl Test {
                 let null = new_null_array(dictionary.data_type(), 1);
                 let passes = |values: &ArrayRef| self.evaluate(vec![values.clone()], values.len());
                 let (entries, null) = (passes(dictionary)?, passes(&null)?);
-                self.verdicts =
-                    Some(entries.iter().chain(&null).map(|answer| u8::from(answer == Some(true))).collect());
+                self.verdicts = Some(entries.iter().chain(&null).map(|answer| answer == Some(true)).collect());
             }
             if let Some(verdicts) = &self.verdicts {
                 let verdict = |code: u32| verdicts[(code as usize).min(verdicts.len() - 1)];
                 return Some(match kept {
-                    Some(kept) => passing(kept.iter().map(|&row| (row, verdict(codes[row as usize])))),
-                    None => passing(codes.iter().enumerate().map(|(row, &code)| (row as u32, verdict(code)))),
+                    Some(kept) => rows_where(kept.iter().map(|&row| (row, verdict(codes[row as usize])))),
+                    None => rows_where(codes.iter().enumerate().map(|(row, &code)| (row as u32, verdict(code)))),
                 });
             }
         }
@@ -69,16 +68,4 @@ impl Test {
         self.columns.iter().zip(values).for_each(|(&position, values)| columns[position] = values);
         self.condition.test(&Batch { columns, rows })
     }
-}
-
-/// The rows whose verdict is one, without a branch on it.
-#[inline]
-fn passing(rows: impl ExactSizeIterator<Item = (u32, u8)>) -> Vec<u32> {
-    let (mut passed, mut count) = (vec![0; rows.len()], 0);
-    for (row, verdict) in rows {
-        passed[count] = row;
-        count += usize::from(verdict);
-    }
-    passed.truncate(count);
-    passed
 }

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch, new_null_array};
+use foldhash::HashMap;
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, RowSelection, RowSelector};
 use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels};
+use parquet::errors::ParquetError;
 
 use super::checked_group::CheckedGroup;
 use super::decode::decode;
 use super::extractor::{ParquetExtractor, damaged, guard};
 use super::flat::FlatColumn;
+use super::shared_pages::SharedPages;
 use super::sieve::Test;
 use super::stretch::Stretch;
 use crate::formats::Origin;
@@ -25,6 +28,9 @@ pub struct Slice {
     pub(super) extractor: Arc<ParquetExtractor>,
     pub(super) group: usize,
     pub(super) selection: RowSelection,
+    pub(super) shared: Arc<HashMap<usize, Arc<SharedPages>>>,
+    /// Among the slices of its row group.
+    pub(super) number: usize,
     pub bytes: usize,
 }
 
@@ -66,6 +72,8 @@ struct Reader<'a> {
     /// The crate's reader, and the file's columns that it gives.
     general: Option<(ParquetRecordBatchReader, Vec<usize>)>,
     tests: Vec<Test>,
+    /// Slices start at different columns, or they would wait for each other to unpack the pages that they share.
+    first_column: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -74,7 +82,13 @@ impl<'a> Reader<'a> {
         let extractor = &*slice.extractor;
         let ParquetExtractor { options, source, metadata, roots, first_leaves, .. } = extractor;
         let (footer, schema) = (metadata.metadata(), metadata.parquet_schema());
-        let group = CheckedGroup { source, footer, group: slice.group, page_bytes: options.limits.page_bytes };
+        let group = CheckedGroup {
+            source,
+            footer,
+            group: slice.group,
+            page_bytes: options.limits.page_bytes,
+            shared: &slice.shared,
+        };
         guard(extractor.file.path.as_path(), || {
             let flat = |(field, root): (_, &Option<usize>)| {
                 let decoded = metadata.schema().field(root.filter(|_| may_decline)?).data_type();
@@ -100,7 +114,8 @@ impl<'a> Reader<'a> {
             let mut spans: Vec<_> = selection.clone().into();
             spans.reverse();
             let tests = if may_decline { Test::all(&options.conjuncts) } else { vec![] };
-            Ok::<_, parquet::errors::ParquetError>(Self { extractor, spans, flat, general, tests })
+            let first_column = (usize::from((slice.number as u8).reverse_bits()) * flat.len()) >> 8;
+            Ok::<_, ParquetError>(Self { extractor, spans, flat, general, tests, first_column })
         })
     }
 
@@ -150,10 +165,15 @@ impl<'a> Reader<'a> {
                 return Some(Batch { columns: vec![], rows: 0 });
             }
         }
-        let column = |(stretch, flat): (Option<Stretch<'a>>, &mut Option<FlatColumn<'a>>)| {
-            stretch.or_else(|| flat.as_mut()?.read(spans, rows))?.column(kept.as_deref())
+        let order = (self.first_column..stretches.len()).chain(0..self.first_column);
+        let column = |position: usize| {
+            stretches[position]
+                .take()
+                .or_else(|| self.flat[position].as_mut()?.read(spans, rows))?
+                .column(kept.as_deref())
         };
-        let columns = stretches.into_iter().zip(&mut self.flat).map(column).collect::<Option<_>>()?;
+        let mut columns = order.map(column).collect::<Option<Vec<_>>>()?;
+        columns.rotate_right(self.first_column);
         Some(Batch { columns, rows: kept.map_or(rows, |kept| kept.len()) })
     }
 

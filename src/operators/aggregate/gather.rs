@@ -1,6 +1,7 @@
 //! Aggregates that need all the values of a group. They are kept with their groups and positions, and become one
 //! list for each group, in input order, only at the end.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -20,6 +21,9 @@ use crate::values::{Batch, ByteString, BytesBuilder, Result, list_of};
 
 /// Repeats are dropped whenever the kept values have doubled, and number at least this many.
 const FEWEST_TO_THIN: usize = 1 << 14;
+
+/// From this size on, a table for each group is faster than one for all, as it stays in the cache.
+const LARGE_GROUP: usize = 256;
 
 const VALUES: usize = 0;
 const GROUPS: usize = 1;
@@ -78,8 +82,7 @@ impl Gather {
         ranges.iter().for_each(|range| order[range.clone()].sort_by_key(|&row| positions[row as usize]));
         let mut entries = all.take(order)?;
         if self.is_distinct() {
-            let pairs = [entries.columns[GROUPS].clone(), comparable(&entries.columns[VALUES])];
-            entries = entries.take(Grouper::default().assign(&pairs, entries.rows)?.first_rows)?.compact()?;
+            entries = entries.take(first_in_group(&entries, &ranges)?)?.compact()?;
         }
         let mut lengths = vec![0; groups];
         entries.columns[GROUPS].as_primitive::<UInt32Type>().values().iter().for_each(|&id| lengths[id as usize] += 1);
@@ -154,6 +157,20 @@ impl Accumulator for Gather {
     fn bytes(&self) -> usize {
         self.bytes
     }
+}
+
+/// The entries whose value is new to their group. `groups` are the ranges of each.
+fn first_in_group(entries: &Batch, groups: &[Range<usize>]) -> Result<Vec<u32>> {
+    let values = comparable(&entries.columns[VALUES]);
+    if entries.rows < groups.len() * LARGE_GROUP {
+        return Ok(Grouper::default().assign(&[entries.columns[GROUPS].clone(), values], entries.rows)?.first_rows);
+    }
+    let mut firsts = Vec::new();
+    for group in groups {
+        let own = Grouper::default().assign(&[values.slice(group.start, group.len())], group.len())?.first_rows;
+        firsts.extend(own.into_iter().map(|row| group.start as u32 + row));
+    }
+    Ok(firsts)
 }
 
 fn median(values: &mut [f64]) -> Option<f64> {

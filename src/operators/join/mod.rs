@@ -3,6 +3,7 @@
 
 pub mod buckets;
 mod index;
+mod presence;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,10 +14,11 @@ use arrow_select::take::take;
 use serde::Deserialize;
 
 use index::Index;
+use presence::Presence;
 
 use super::grouper::NO_GROUP;
 use super::keys::comparable_columns;
-use crate::values::{Batch, Result, Type, concat, map_in_parallel};
+use crate::values::{Batch, Result, Type, concat, map_in_parallel, rows_where};
 
 /// In place of an id: the left row is left out, or comes out once with no right side.
 const SKIP: u32 = NO_GROUP;
@@ -50,6 +52,7 @@ pub struct Table {
     join: Arc<Join>,
     right: Batch,
     index: Index,
+    presence: Option<Presence>,
     /// By id, for joins that keep the right rows without a match.
     matched: Vec<AtomicBool>,
 }
@@ -82,24 +85,22 @@ impl Table {
             }
         };
         drop(parts);
-        let index = Index::build(
-            &Batch { columns: comparable_columns(&right, &join.right_keys), rows: right.rows },
-            shard_bits,
-        )?;
+        let keys = Batch { columns: comparable_columns(&right, &join.right_keys), rows: right.rows };
+        let (index, presence) = (Index::build(&keys, shard_bits)?, Presence::of(&keys.columns));
         let tracked = if matches!(join.kind, Kind::Right | Kind::Full) { index.id_limit() } else { 0 };
         let matched = (0..tracked).map(|_| AtomicBool::new(false)).collect();
-        Ok(Arc::new(Self { join, right, index, matched }))
+        Ok(Arc::new(Self { join, right, index, presence, matched }))
     }
 
     pub fn bytes(&self) -> usize {
-        self.right.bytes() + self.index.bytes()
+        self.right.bytes() + self.index.bytes() + self.presence.as_ref().map_or(0, Presence::bytes)
     }
 
     /// When the right side comes in several tables, `found` carries over which left rows have had a match, and only
     /// the `last` table settles those that had none.
     pub fn probe(self: &Arc<Self>, left: Batch, found: &mut Vec<bool>, last: bool) -> Result<Matches> {
         let keys = Batch { columns: comparable_columns(&left, &self.join.left_keys), rows: left.rows };
-        let mut ids = self.index.find(&keys)?;
+        let mut ids = self.find(&keys)?;
         for nulls in keys.columns.iter().filter_map(Array::logical_nulls) {
             (!nulls.inner()).set_indices().for_each(|row| ids[row] = SKIP);
         }
@@ -124,6 +125,14 @@ impl Table {
             false => ids.iter().map(|&id| self.span(id).len()).sum(),
         };
         Ok(Matches { table: self.clone(), left, ids, rows })
+    }
+
+    fn find(&self, keys: &Batch) -> Result<Vec<u32>> {
+        let candidates = self.presence.as_ref().and_then(|presence| presence.candidates(&keys.columns));
+        let Some(rows) = candidates.filter(|rows| rows.len() < keys.rows / 2) else { return self.index.find(keys) };
+        let mut ids = vec![SKIP; keys.rows];
+        rows.iter().zip(self.index.find(&keys.take(rows.clone())?)?).for_each(|(&row, id)| ids[row as usize] = id);
+        Ok(ids)
     }
 
     /// The right rows that no probe has matched, if the join keeps them.
@@ -175,13 +184,7 @@ impl Matches {
         let index = &self.table.index;
         let right_row = |id, place| if id == ALONE { ALONE } else { index.row_at(id, place) };
         if rows == self.rows && index.keys_are_unique() {
-            // Whether a row has a match cannot be predicted, so nothing branches on it.
-            let (mut left, mut count) = (vec![0; rows + 1], 0);
-            for (row, &id) in (0..).zip(&self.ids) {
-                left[count] = row;
-                count += usize::from(id != SKIP);
-            }
-            left.truncate(rows);
+            let left = rows_where(self.ids.iter().enumerate().map(|(row, &id)| (row as u32, id != SKIP)));
             let right =
                 left.iter().map(|&row| self.ids[row as usize]).map(|id| right_row(id, self.table.span(id).start));
             let right = right.collect();

@@ -12,14 +12,18 @@ use Flow\ETL\Values\Column\Backend;
 final class FlowContext
 {
     /**
+     * @internal
      * @param ?SourceLog $sourceLog set by a run that reports on its sources
      * @param ?OpenLoaders $outerLoaders those of the run that this one is part of
      * @param ?Monitor $monitor set by a run with a heartbeat
      */
     public function __construct(
         public readonly Config $config,
+        /** @internal */
         public readonly ?SourceLog $sourceLog = null,
+        /** @internal */
         public readonly ?OpenLoaders $outerLoaders = null,
+        /** @internal */
         public readonly ?Monitor $monitor = null,
     ) {}
 

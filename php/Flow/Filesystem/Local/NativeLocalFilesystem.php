@@ -8,6 +8,7 @@ use Closure;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Lock;
+use Flow\Native\Disk;
 
 /** PHP's file functions: local disks, and stream wrappers as far as they go (no locks, links or syncs). */
 final class NativeLocalFilesystem implements Filesystem
@@ -154,18 +155,28 @@ final class NativeLocalFilesystem implements Filesystem
 
     public function sync(array $paths): void
     {
-        foreach (array_filter($paths, self::isLocal(...)) as $path) {
-            if ($this->quietly(static fn(): bool => ($handle = fopen($path, 'r')) !== false && fsync($handle))) {
-                continue;
-            }
+        // In portions, between which signal handlers and the time limit get their turn.
+        foreach (array_chunk(array_filter($paths, self::isLocal(...)), 128) as $portion) {
+            // The extension would not keep to open_basedir.
+            $reasons = class_exists(Disk::class, false) && (string) ini_get('open_basedir') === ''
+                ? Disk::sync($portion)
+                : array_map($this->syncOne(...), $portion);
 
-            $failure = $this->failure('sync', $path);
-
-            // Some network filesystems cannot sync a directory, and a drop box cannot be opened to try.
-            if (!$this->isDirectory($path)) {
-                throw $failure;
+            foreach (array_combine($portion, $reasons) as $path => $reason) {
+                // Some network filesystems cannot sync a directory, and a drop box cannot be opened to try.
+                if ($reason !== null && !$this->isDirectory($path)) {
+                    throw RuntimeException::cannot('sync', $path, $reason);
+                }
             }
         }
+    }
+
+    /** @return ?string why it failed */
+    private function syncOne(string $path): ?string
+    {
+        return $this->quietly(static fn(): bool => ($handle = fopen($path, 'r')) !== false && fsync($handle))
+            ? null
+            : $this->reason();
     }
 
     private static function isLocal(string $path): bool
@@ -175,10 +186,15 @@ final class NativeLocalFilesystem implements Filesystem
 
     private function failure(string $action, string $path): RuntimeException
     {
+        return RuntimeException::cannot($action, $path, $this->reason());
+    }
+
+    private function reason(): string
+    {
         // PHP's warnings start with the function and its arguments, and end with the system's reason.
         $reason = (string) preg_replace('~^.*(?:: |errno=\d+ )~s', '', $this->warning);
 
-        return RuntimeException::cannot($action, $path, $reason === '' ? 'the system gave no reason' : $reason);
+        return $reason === '' ? 'the system gave no reason' : $reason;
     }
 
     /**

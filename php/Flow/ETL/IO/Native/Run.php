@@ -147,7 +147,7 @@ final class Run
             $part = isset($event['step']) ? $this->steps[$event['step']] : $this->source;
 
             if ($event['event'] === 'failed') {
-                throw $this->failure($event, $part);
+                throw $this->failure($event);
             }
 
             if (!isset($event['request']) || $part === null) {
@@ -174,14 +174,22 @@ final class Run
         );
     }
 
-    /** @param array<string, mixed> $error */
-    private function failure(array $error, ?Part $part): Throwable
+    /**
+     * No part is an argument here: the exception's trace would keep it alive, and with it the steps that feed it.
+     *
+     * @param array<string, mixed> $error
+     */
+    private function failure(array $error): Throwable
     {
         return (
             match ($error['kind']) {
                 'host' => $this->failures[(int) $error['failure']],
                 'io', 'write' => str_contains((string) $error['message'], self::NOWHERE) ? $this->spillRefusal : null,
-                'overflow' => $part?->answer(new Request('overflow', $error, null))->failure,
+                'overflow' => $this->steps[(int) $error['step']]->answer(new Request(
+                    'overflow',
+                    $error,
+                    null,
+                ))->failure,
                 default => null,
             } ?? Failures::of($error)
         );

@@ -34,7 +34,7 @@ final class Batching
     {
         $step = $plan->steps[$position] ?? null;
         $isSeen = $step === null
-            ? $plan->handsOutRows
+            ? $plan->handsOutRows && !$plan->takesAnyBatches
             : $step instanceof SeesBatches || $step instanceof WriteStep && $step->layout === null;
         $size = $plan->scan->extractor instanceof FileExtractor ? $plan->scan->extractor->batchSize() : null;
 

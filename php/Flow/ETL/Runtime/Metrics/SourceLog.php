@@ -21,7 +21,7 @@ final class SourceLog
         $counter = new SourceCounter($plan->scan);
         $this->counters[] = $counter;
 
-        return new PhysicalPlan($plan->scan, [$counter, ...$plan->steps], $plan->handsOutRows);
+        return new PhysicalPlan($plan->scan, [$counter, ...$plan->steps], $plan->handsOutRows, $plan->takesAnyBatches);
     }
 
     /** @return list<SourceStatistics> */

@@ -11,6 +11,7 @@ use Flow\ETL\IO\Native\NoKernel;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Values\Column\NativeType;
@@ -65,7 +66,11 @@ final class JoinPart implements Part
     public function answer(Request $request): Answer
     {
         $context = $this->context ?? throw new InvalidLogicException('A join that is only explained cannot run.');
-        $this->right ??= new Feed(Executor::run($this->step->right, $context));
+        $plan = $this->step->right;
+        $this->right ??= new Feed(Executor::run(
+            new PhysicalPlan($plan->scan, $plan->steps, handsOutRows: true, takesAnyBatches: true),
+            $context,
+        ));
 
         return $this->right->answer($request);
     }

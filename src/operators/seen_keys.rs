@@ -1,0 +1,71 @@
+//! Remembers where each key first appeared. Batches must come in order, so the keys are split into shards, and
+//! workers share out the shards of one batch.
+
+use std::ops::Range;
+
+use arrow_array::ArrayRef;
+
+use super::Position;
+use super::grouper::Grouper;
+use super::keys::comparable_columns;
+use super::scatter::{by_shard, within_shard};
+use crate::values::{Batch, Result, map_in_parallel};
+
+/// The same for any number of threads, since the size of the tables decides the order of a step that spills.
+const SHARD_BITS: u32 = 4;
+
+/// In place of a position.
+pub const UNSEEN: Position = Position::MAX;
+
+#[derive(Default)]
+pub struct SeenKeys {
+    /// Each with the first position of each of its groups.
+    shards: [(Grouper, Vec<Position>); 1 << SHARD_BITS],
+    /// How many rows have come.
+    pub rows: Position,
+}
+
+/// The keys of one batch, by shard.
+pub struct Sharded {
+    order: Vec<u32>,
+    shards: Vec<(Range<usize>, Vec<ArrayRef>)>,
+}
+
+impl Sharded {
+    pub fn new(batch: &Batch, keys: &[usize]) -> Result<Self> {
+        let columns = comparable_columns(batch, keys);
+        let (order, ranges) = by_shard(&columns, batch.rows, 1 << SHARD_BITS);
+        let keys = Batch { columns, rows: batch.rows }.take(order.clone())?;
+        let shard =
+            |rows: Range<usize>| (rows.clone(), within_shard(&keys.slice(rows.start, rows.len()).columns, SHARD_BITS));
+        Ok(Self { order, shards: ranges.into_iter().map(shard).collect() })
+    }
+}
+
+impl SeenKeys {
+    pub fn bytes(&self) -> usize {
+        self.shards.iter().map(|(grouper, firsts)| grouper.bytes() + size_of_val(&firsts[..])).sum()
+    }
+
+    /// For each row, the position of the first with its key. Unless it `may_grow`, a new key stays [`UNSEEN`].
+    pub fn first_positions(&mut self, Sharded { order, shards }: Sharded, may_grow: bool) -> Result<Vec<Position>> {
+        let start = self.rows;
+        let work = self.shards.iter_mut().zip(shards).filter(|(_, (rows, _))| !rows.is_empty());
+        let found = map_in_parallel(work.collect(), |((grouper, firsts), (rows, keys))| {
+            let ids = if may_grow {
+                let groups = grouper.assign(&keys, rows.len())?;
+                firsts.extend(
+                    groups.first_rows.iter().map(|&row| start + Position::from(order[rows.start + row as usize])),
+                );
+                groups.ids
+            } else {
+                grouper.find(&keys, rows.len())?
+            };
+            Ok(ids.iter().map(|&id| firsts.get(id as usize).copied().unwrap_or(UNSEEN)).collect::<Vec<_>>())
+        })?;
+        let mut positions = vec![UNSEEN; order.len()];
+        found.iter().flatten().zip(&order).for_each(|(&first, &row)| positions[row as usize] = first);
+        self.rows += order.len() as Position;
+        Ok(positions)
+    }
+}

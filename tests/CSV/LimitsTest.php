@@ -6,6 +6,7 @@ namespace Flow\Tests\CSV;
 
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\Tests\Support\Php;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -122,7 +123,7 @@ final class LimitsTest extends CSVTestCase
             PHP;
         $command = [
             PHP_BINARY,
-            ...(self::backend()->isNative() ? ['-d', "extension={$root}/build/flow_php.so"] : []),
+            ...(self::backend()->isNative() ? ['-d', 'extension=' . Php::extension()] : []),
             ...['-d', 'memory_limit=128M', '-r', $code, "{$root}/vendor/autoload.php", $path],
         ];
 

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Hosts;
 
+use Flow\Tests\Support\Php;
 use RuntimeException;
 
 /** A php-fpm with one worker, on a Unix socket in the given folder, and a FastCGI client for it. */
@@ -34,7 +35,7 @@ final class FpmServer
             php_admin_flag[log_errors] = off
             php_value[memory_limit] = 32M
             CONFIG);
-        $extension = dirname(__DIR__, 2) . '/build/flow_php.so';
+        $extension = Php::extension();
         $pipes = [];
         $this->process = proc_open(
             [$binary, '-F', '--allow-to-run-as-root', '-y', "{$folder}/fpm.conf", '-d', "extension={$extension}"],

@@ -7,6 +7,7 @@ namespace Flow\Tests\Native;
 use Flow\ETL\Flow;
 use Flow\ETL\Values\Column\RustBackend;
 use Flow\Tests\Support\FlowTestCase;
+use Flow\Tests\Support\Php;
 
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\data_frame;
@@ -33,7 +34,7 @@ abstract class NativeTestCase extends FlowTestCase
             Jobs::class,
             $job,
         );
-        $settings = ['-d', "extension={$root}/build/flow_php.so", '-d', 'display_errors=1', '-d', 'log_errors=0'];
+        $settings = ['-d', 'extension=' . Php::extension(), '-d', 'display_errors=1', '-d', 'log_errors=0'];
         $pipes = [];
         $process = proc_open(
             [PHP_BINARY, ...$settings, '-r', $code, $this->path()],

@@ -55,7 +55,13 @@ final class WriterTest extends ParquetTestCase
             );
 
             self::assertSame(self::orders(), self::rows($path));
-            self::assertSame($codec === Compressions::UNCOMPRESSED, filesize($path) > 150_000);
+            $plain = $this->parquet(
+                "plain{$version}",
+                self::orders(),
+                options: ['WRITER_VERSION' => $version],
+                codec: Compressions::UNCOMPRESSED,
+            );
+            self::assertSame($codec !== Compressions::UNCOMPRESSED, filesize($path) < (0.9 * filesize($plain)));
         }
     }
 

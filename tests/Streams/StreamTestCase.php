@@ -7,6 +7,7 @@ namespace Flow\Tests\Streams;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Loader;
 use Flow\Tests\Support\FlowTestCase;
+use Flow\Tests\Support\Php;
 
 use function Flow\ETL\DSL\from_array;
 
@@ -49,7 +50,7 @@ abstract class StreamTestCase extends FlowTestCase
         $root = dirname(__DIR__, 2);
         $command = [
             PHP_BINARY,
-            ...(extension_loaded('flow_php') ? ['-d', "extension={$root}/build/flow_php.so"] : []),
+            ...(extension_loaded('flow_php') ? ['-d', 'extension=' . Php::extension()] : []),
             ...['-d', "memory_limit={$memory}", '-r'],
             sprintf(
                 'use function Flow\ETL\Adapter\CSV\{from_csv, to_csv}; use Flow\ETL\DSL as F; require %s;'

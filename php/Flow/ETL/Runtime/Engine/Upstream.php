@@ -7,57 +7,71 @@ namespace Flow\ETL\Runtime\Engine;
 use Closure;
 use Flow\ETL\Values\Rows;
 use Generator;
+use Throwable;
 
 /**
- * Lets go of a step's input as soon as the step ends.
- *
- * Unless `zend.exception_ignore_args` is on, an exception's trace holds the arguments of the step that threw. Its input
- * would then live as long as the exception does, and with it the memory and the spill files of every earlier step.
+ * Ends a step's input when the step fails. Unless `zend.exception_ignore_args` is on, the trace of an exception holds
+ * the step's arguments, and would keep the steps before it alive with all that they spilled.
  *
  * @internal
  */
 final class Upstream
 {
-    /** @param ?Generator<int, Rows> $source */
-    private function __construct(
-        private ?Generator $source,
-    ) {}
+    private bool $isStarted = false;
+    private bool $isCut = false;
 
     /**
      * @param Generator<int, Rows> $batches
      * @param Closure(Generator<int, Rows>): Generator<int, Rows> $step
+     *
      * @return Generator<int, Rows>
      */
     public static function feed(Generator $batches, Closure $step): Generator
     {
-        $upstream = new self($batches);
+        $upstream = new self();
+        $lent = $upstream->lend($batches);
 
-        return $upstream->releasedAfter($step($upstream->batches()));
+        return $upstream->watch($step($lent), $lent);
     }
 
-    /** @return Generator<int, Rows> */
-    private function batches(): Generator
+    /**
+     * @param Generator<int, Rows> $input
+     * @return Generator<int, Rows>
+     */
+    private function lend(Generator $input): Generator
     {
-        // A foreach would keep a reference of its own.
-        while (($rows = $this->source?->current()) !== null) {
+        $this->isStarted = true;
+
+        // Not current() and next(): below those, PHP 8.5 crashes when a callback exits.
+        foreach ($input as $rows) {
             yield $rows;
 
-            $this->source?->next();
+            if ($this->isCut) {
+                return;
+            }
         }
     }
 
     /**
      * @param Generator<int, Rows> $output
+     * @param Generator<int, Rows> $lent
+     *
      * @return Generator<int, Rows>
      */
-    private function releasedAfter(Generator $output): Generator
+    private function watch(Generator $output, Generator $lent): Generator
     {
         try {
             foreach ($output as $rows) {
                 yield $rows;
             }
-        } finally {
-            $this->source = null;
+        } catch (Throwable $failure) {
+            $this->isCut = true;
+
+            if ($this->isStarted) {
+                $lent->next();
+            }
+
+            throw $failure;
         }
     }
 }

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs TPC-H queries 1, 3, 6, 12 and 14 on the extension and on DuckDB.
 
-Fails if an answer differs or a step runs in PHP. Each time is the best of several runs and
-covers planning, reading the Parquet files and fetching the rows, but not starting the process.
+Fails if an answer differs or a step runs in PHP. Each run is a fresh process, the engines take turns, and the median
+counts. A time covers planning, reading the Parquet files and fetching the rows, but not starting the process.
 
 Needs `make build`, `composer install` and `pip install tpchgen-cli duckdb`.
 """
@@ -10,6 +10,8 @@ Needs `make build`, `composer install` and `pip install tpchgen-cli duckdb`.
 import argparse
 import json
 import math
+import multiprocessing
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -83,13 +85,17 @@ def run_flow(directory, number, extension):
     return json.loads(process.stdout)
 
 
-def run_duckdb(directory, number):
+def query_duckdb(directory, number):
+    tables = ", ".join(f"{table} AS NOT MATERIALIZED (FROM '{directory}/{table}.parquet')" for table in TABLES)
     with duckdb.connect() as connection:
-        for table in TABLES:
-            connection.read_parquet(str(directory / f"{table}.parquet")).create_view(table)
         start = time.perf_counter()
-        rows = connection.execute(QUERIES[number]).fetchall()
+        rows = connection.execute(f"WITH {tables} {QUERIES[number]}").fetchall()
         return {"rows": rows, "seconds": time.perf_counter() - start}
+
+
+def run_duckdb(directory, number):
+    with multiprocessing.get_context("spawn").Pool(1) as process:
+        return process.apply(query_duckdb, (directory, number))
 
 
 def same_value(ours, theirs):
@@ -113,10 +119,6 @@ def problems(flow, reference):
         yield f"A step runs in PHP.\n{flow['plan']}"
 
 
-def fastest(run, times):
-    return min((run() for _ in range(times)), key=lambda result: result["seconds"])
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("scale", nargs="?", type=float, default=1, help="1 is six million line items (default)")
@@ -125,16 +127,20 @@ def main():
     arguments = parser.parse_args()
 
     directory = generate(arguments.scale)
-    failed = False
+    failed, ratios = False, []
     print("query     Flow   DuckDB   ratio")
     for number in QUERIES:
-        flow = fastest(lambda: run_flow(directory, number, arguments.extension.resolve()), arguments.runs)
-        reference = fastest(lambda: run_duckdb(directory, number), arguments.runs)
-        ratio = flow["seconds"] / reference["seconds"]
-        print(f"{number:5} {flow['seconds']:7.3f}s {reference['seconds']:7.3f}s {ratio:7.2f}", flush=True)
-        for problem in problems(flow, reference):
+        turns = [
+            (run_flow(directory, number, arguments.extension.resolve()), run_duckdb(directory, number))
+            for _ in range(arguments.runs)
+        ]
+        ours, theirs = (statistics.median(run["seconds"] for run in runs) for runs in zip(*turns))
+        ratios.append(ours / theirs)
+        print(f"{number:5} {ours:7.3f}s {theirs:7.3f}s {ratios[-1]:7.2f}", flush=True)
+        for problem in problems(*turns[0]):
             print(problem, file=sys.stderr)
             failed = True
+    print(f"Geometric mean of the ratios: {statistics.geometric_mean(ratios):.2f}")
     return int(failed)
 
 

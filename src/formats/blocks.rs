@@ -2,9 +2,7 @@
 //! its unfinished record to the next. Only those few bytes go in order; all else happens in parallel.
 
 use std::fs::File;
-use std::io;
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
@@ -12,6 +10,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::memory::read_at;
 use crate::values::{Batch, ByteString, Error, Result};
 
 /// Each block looks at an unfinished record again. Past this length PHP takes over, and applies the record limit.
@@ -119,9 +118,8 @@ impl Block {
     /// The last block gets a line break, so that its last record is whole.
     pub fn read(&mut self) -> Result<Vec<u8>> {
         let mut bytes = match &self.shared.file {
-            Some((handle, path)) => {
-                read_range(handle, &self.range).map_err(|cause| Error::io("read", path.as_path(), &cause))?
-            }
+            Some((handle, path)) => read_at(handle, self.range.start, self.bytes())
+                .map_err(|cause| Error::io("read", path.as_path(), &cause))?,
             None => std::mem::take(&mut self.supplied),
         };
         bytes.extend(self.is_last.then_some(b'\n'));
@@ -146,16 +144,4 @@ impl Block {
         let whole = self.range.start..self.range.end - unfinished.len() as u64;
         Ok(convert()?.map_or(Decoded::Declined(whole), Decoded::Rows))
     }
-}
-
-/// Reads with room for one more byte.
-pub fn read_range(handle: &File, range: &Range<u64>) -> io::Result<Vec<u8>> {
-    let length = (range.end - range.start) as usize;
-    let mut bytes = vec![0; length + 1];
-    bytes.pop();
-    handle.read_exact_at(&mut bytes, range.start).map_err(|cause| match cause.kind() {
-        io::ErrorKind::UnexpectedEof => io::Error::other("the file became shorter while it was being read"),
-        _ => cause,
-    })?;
-    Ok(bytes)
 }

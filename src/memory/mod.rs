@@ -2,7 +2,9 @@
 
 mod allocator;
 mod budget;
+mod read;
 mod spill;
 
 pub use budget::{Budget, Reservation};
+pub use read::read_at;
 pub use spill::{SpillFile, Spilled};

@@ -10,6 +10,7 @@ use arrow_ipc::reader::StreamDecoder;
 use arrow_ipc::writer::{IpcWriteOptions, StreamWriter};
 use arrow_schema::{Field, Schema};
 
+use super::read_at;
 use crate::values::{Batch, Error, Result};
 
 /// One file for any number of batches, from any thread. It has no name, so no other user can open it, and it is
@@ -64,8 +65,7 @@ impl Spilled {
 
     pub fn read(&self) -> Result<Batch> {
         let SpillFile { file, directory, .. } = &*self.file;
-        let mut bytes = vec![0; self.length];
-        file.read_exact_at(&mut bytes, self.offset)
+        let bytes = read_at(file, self.offset, self.length)
             .map_err(|cause| Error::io("read a spill file in", directory, &cause))?;
         let batch = StreamDecoder::new()
             .decode(&mut bytes.into())?

@@ -191,7 +191,7 @@ impl Grouper {
         // A few rows must not pay for a large array.
         let seen = self.ids.count as usize + keys.len();
         if to - from > DIRECT_SLOTS.min(seen * 256).max(seen * DIRECT_SLOTS_PER_GROUP) as i128 {
-            let mut table = HashTable::with_capacity(self.ids.count as usize);
+            let mut table = HashTable::with_capacity(seen);
             for (offset, &id) in slots.iter().enumerate().filter(|(_, id)| **id != NO_GROUP) {
                 let key = *lowest + offset as i64;
                 table.insert_unique(self.hasher.hash_one(key), (key, id), |entry| self.hasher.hash_one(entry.0));

@@ -33,11 +33,11 @@ pub fn run(stage: Stage, join: Join, spilling: Spilling, step: usize) -> Flow<Mo
         }
 
         let mut output = if share.bytes() <= table_bytes {
-            let shard_bits = shard_bits(&context, parts.iter().map(|part| part.rows).sum());
+            let shard_bits = shard_bits(&context, &join, parts.iter().map(|part| part.rows).sum());
             let table = context.run(Job::new(share.bytes(), move || Table::build(join, parts, shard_bits))).await?;
             share.set(table.bytes());
             let probed = table.clone();
-            emit(&context, table, stage.run(move |batch, _| probed.probe(batch, &mut vec![], true)))
+            emit(&context, table, stage.run(move |batch, _| Probed::of(probed.probe(batch, &mut vec![], true)?)))
         } else {
             let right = stream::iter(parts.into_iter().map(Ok)).chain(right).map_ok(Morsel::ready);
             let right = to_buckets(Stage::new(&context, right.boxed_local()), join.right_keys.clone(), spilling.buckets.get()).await?;
@@ -53,9 +53,14 @@ pub fn run(stage: Stage, join: Join, spilling: Spilling, step: usize) -> Flow<Mo
     })
 }
 
-/// Shards cost every probe a little, which only several workers win back by building them at once.
-fn shard_bits(context: &Context, rows: usize) -> u32 {
-    if context.threads > 2 { (rows / (4 * context.morsel_rows)).clamp(1, context.threads).ilog2() } else { 0 }
+/// Shards cost every probe a little, which workers win back by building them at once. A lone integer key builds so
+/// fast that this takes more than two.
+fn shard_bits(context: &Context, join: &Join, rows: usize) -> u32 {
+    if context.threads > 2 || !join.has_integer_key() {
+        (rows / (4 * context.morsel_rows)).clamp(1, context.threads).ilog2()
+    } else {
+        0
+    }
 }
 
 fn right_side(context: Rc<Context>, step: usize) -> Flow<Batch> {
@@ -100,7 +105,7 @@ fn bucket(
     Box::pin(try_stream! {
         let (mut share, count) = (context.budget.reservation(), tables.len());
         for (number, pieces) in tables.into_iter().enumerate() {
-            let (join, shard_bits) = (join.clone(), shard_bits(&context, pieces.iter().map(|piece| piece.rows).sum()));
+            let (join, shard_bits) = (join.clone(), shard_bits(&context, &join, pieces.iter().map(|piece| piece.rows).sum()));
             let table = context.run(Job::new(bytes(&pieces), move || Table::build(join, read(&pieces)?, shard_bits))).await?;
             share.set(table.bytes());
 
@@ -113,7 +118,7 @@ fn bucket(
                     if number + 1 == count {
                         *found = vec![];
                     }
-                    matches
+                    Probed::of(matches?)
                 }))
             });
             let mut output = emit(&context, table, context.in_order(probes.boxed_local()));
@@ -124,11 +129,32 @@ fn bucket(
     })
 }
 
+enum Probed {
+    Joined(Batch),
+    /// More pairs than left rows, which are gathered a portion at a time.
+    Many(Matches),
+}
+
+impl Probed {
+    /// Gathers at once if it can, while the left rows are in the cache, and so lets go of those without a match.
+    fn of(matches: Matches) -> Result<Self> {
+        let all = matches.all();
+        if all.rows <= matches.left_rows() { matches.gather(all).map(Self::Joined) } else { Ok(Self::Many(matches)) }
+    }
+}
+
 /// The pairs of each probed batch, then the table's rows that matched none.
-fn emit(context: &Context, table: Arc<Table>, mut probed: Flow<Matches>) -> Flow<Morsel> {
+fn emit(context: &Context, table: Arc<Table>, mut probed: Flow<Probed>) -> Flow<Morsel> {
     let morsel_rows = context.morsel_rows;
     Box::pin(try_stream! {
-        while let Some(matches) = probed.try_next().await? {
+        while let Some(outcome) = probed.try_next().await? {
+            let matches = match outcome {
+                Probed::Joined(batch) => {
+                    yield Morsel::ready(batch);
+                    continue;
+                }
+                Probed::Many(matches) => matches,
+            };
             let matches = Arc::new(matches);
             for portion in matches.portions(morsel_rows.max(matches.left_rows())) {
                 let matches = matches.clone();

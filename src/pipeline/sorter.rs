@@ -11,7 +11,7 @@ use super::Flow;
 use super::context::{Context, Job};
 use super::stage::Morsel;
 use crate::memory::{Reservation, SpillFile};
-use crate::operators::sort::{Keyed, Merge, Run, SortKey, Sorted};
+use crate::operators::sort::{Chunk, Keyed, Merge, Run, SortKey, Sorted};
 use crate::values::{Batch, Result};
 
 /// The most runs that are merged at once.
@@ -110,6 +110,10 @@ impl Sorter {
                 return;
             }
 
+            if self.runs.len() < FAN_IN && !self.parts.is_empty() {
+                let sorted = self.cut_parts(Self::chunk_rows).await?;
+                self.runs.push(sorted.stretches().map(|stretch| Chunk::Held(sorted.clone(), stretch)).collect());
+            }
             self.spill().await?;
             while self.runs.len() > FAN_IN {
                 self.merge_runs().await?;
@@ -178,31 +182,32 @@ impl Sorter {
         let bytes = self.chunk_rows() * self.row_bytes;
         let writes = stretches.map_ok(move |(sorted, stretch)| {
             let file = file.clone();
-            Job::new(bytes, move || file.write(&sorted.gather(stretch)?))
+            Job::new(bytes, move || file.write(&sorted.gather(stretch)?).map(Chunk::OnDisk))
         });
-        let mut run: Run = self.context.in_order(writes.boxed_local()).try_collect().await?;
-        run.retain(|chunk| chunk.rows > 0);
-        Ok(run)
+        self.context.in_order(writes.boxed_local()).try_collect().await
     }
 
     /// The rows of `runs` in order, in stretches of about `rows`.
     fn merge(&self, runs: Vec<Run>, rows: usize) -> Flow<Stretch> {
         let (context, by) = (self.context.clone(), self.by.clone());
         let depth = (LOADED_CHUNKS / runs.len().max(1)).clamp(2, context.read_ahead());
-        let mut share = context.budget.reservation();
-        share.set(runs.len() * depth * self.chunk_rows() * self.row_bytes);
+        let (mut share, chunk_bytes) = (context.budget.reservation(), self.chunk_rows() * self.row_bytes);
+        share.set(runs.len() * depth * chunk_bytes);
         let mut merge = Merge::new(runs);
         Box::pin(try_stream! {
             let _loaded = share;
             loop {
-                let by = by.clone();
-                let loads = stream::iter(merge.wanted(depth)).map(move |(run, chunk)| {
-                    let by = by.clone();
-                    Ok(Job::new(chunk.bytes(), move || Ok((run, Keyed::presorted(chunk.read()?, &by)?))))
-                });
-                let mut loaded = context.in_order(loads.boxed_local());
-                while let Some((run, chunk)) = loaded.try_next().await? {
-                    merge.add(run, chunk);
+                let (wanted, by) = (merge.wanted(depth), by.clone());
+                if !wanted.is_empty() {
+                    let loads = stream::iter(wanted).map(move |(run, chunk)| {
+                        let by = by.clone();
+                        Ok(Job::new(chunk_bytes, move || Ok((run, Keyed::presorted(chunk.read()?, &by)?))))
+                    });
+                    let mut loaded = context.in_order(loads.boxed_local());
+                    while let Some((run, chunk)) = loaded.try_next().await? {
+                        merge.add(run, chunk);
+                    }
+                    continue;
                 }
                 let Some(sorted) = merge.round(rows).map(Arc::new) else { break };
                 for stretch in sorted.stretches() {

@@ -28,7 +28,10 @@ pub fn multiply(a: i128, b: i128) -> Option<i128> {
 
 /// At least the magnitude of every value, and about twice the largest at most. `None` unless that fits 64 bits.
 pub fn bound(units: &[i128]) -> Option<i64> {
-    // Negative values are inverted, so that an OR, which vectorises, finds the highest bit.
+    // An OR finds the highest bit, and vectorises. Only if some values are negative must those be inverted first.
+    if let Ok(bits @ 0..) = i64::try_from(units.iter().fold(0, |bits, units| bits | units)) {
+        return Some(bits);
+    }
     let (low, high) = units.iter().fold((0, 0), |(low, high), &units| {
         let sign = (units as i64) >> 63;
         (low | (units as i64 ^ sign), high | ((units >> 64) as i64 ^ sign))

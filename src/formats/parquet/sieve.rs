@@ -36,8 +36,9 @@ impl Test {
 
     /// Those of the `kept` rows, or of all, that pass. `None` if it has not been tested.
     pub fn narrow(&mut self, stretches: &[&Stretch], kept: Option<&[u32]>, rows: usize) -> Option<Vec<u32>> {
-        if let [Stretch::Coded { dictionary, is_shared: true, codes, .. }] = stretches {
-            if self.verdicts.is_none() && dictionary.len() <= 4 * rows {
+        if let [Stretch { values, is_shared: true, codes: Some(codes), .. }] = stretches {
+            if self.verdicts.is_none() && values.array().len() <= 4 * rows {
+                let dictionary = &values.convert(|entries| Some(entries.clone()))?;
                 let null = new_null_array(dictionary.data_type(), 1);
                 let passes = |values: &ArrayRef| self.evaluate(vec![values.clone()], values.len());
                 let (entries, null) = (passes(dictionary)?, passes(&null)?);

@@ -19,7 +19,7 @@ use crate::formats::Origin;
 use crate::values::{Batch, Error, Result, catch_panic};
 
 /// A batch of wide rows is cut to about this size, so that it stays in the cache on its way through the steps.
-const BATCH_BYTES: usize = 2 << 20;
+const BATCH_BYTES: usize = 1 << 20;
 const FEWEST_BATCH_ROWS: usize = 512;
 
 const MISCOUNTED: &str = "a row group does not hold as many rows as the footer says";
@@ -206,7 +206,7 @@ impl<'a> Reader<'a> {
             })
         };
         let stretch = |(position, flat): (usize, &Option<_>)| {
-            flat.is_none().then(|| column(position).map(Stretch::Whole)).transpose()
+            flat.is_none().then(|| column(position).map(Stretch::whole)).transpose()
         };
         self.flat.iter().enumerate().map(stretch).collect()
     }

@@ -9,6 +9,7 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{ChunkReader, Length};
 
 use super::claims::{Limits, check_footer, excess};
+use crate::memory::read_at;
 
 /// A file this small is read with one call, rather than one for each page.
 const READ_WHOLE_BYTES: u64 = 256 << 10;
@@ -30,9 +31,7 @@ impl SourceFile {
         if length > READ_WHOLE_BYTES {
             return Ok(Self::OnDisk { handle: Arc::new(handle), length });
         }
-        let mut bytes = vec![0; length as usize];
-        handle.read_exact_at(&mut bytes, 0)?;
-        Ok(Self::Loaded(bytes.into()))
+        Ok(Self::Loaded(read_at(&handle, 0, length as usize)?.into()))
     }
 
     /// Leaves a file without a footer for the crate to refuse.
@@ -72,11 +71,7 @@ impl ChunkReader for SourceFile {
         }
         Ok(match self {
             Self::Loaded(bytes) => bytes.slice(start as usize..start as usize + length),
-            Self::OnDisk { handle, .. } => {
-                let mut bytes = vec![0; length];
-                handle.read_exact_at(&mut bytes, start)?;
-                bytes.into()
-            }
+            Self::OnDisk { handle, .. } => read_at(handle, start, length)?.into(),
         })
     }
 }

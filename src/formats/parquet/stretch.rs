@@ -1,14 +1,11 @@
 //! Some rows of one column, decoded no further than it takes to tell them apart.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{
-    Array, ArrayRef, ArrowPrimitiveType, BinaryViewArray, PrimitiveArray, UInt32Array, downcast_primitive_array,
-};
-use arrow_buffer::{BooleanBuffer, NullBuffer};
-use arrow_schema::DataType;
+use arrow_array::{Array, ArrayRef, BinaryViewArray, UInt32Array, make_array};
+use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
+use arrow_data::ArrayData;
 use arrow_select::take::take;
 
 use super::flat::Layout;
@@ -17,35 +14,45 @@ use crate::values::Type;
 /// The code of a null.
 pub const NO_VALUE: u32 = u32::MAX;
 
-pub enum Stretch<'a> {
-    Whole(ArrayRef),
-    /// For each row, a place in the dictionary. A shared dictionary is the same for all rows of the column chunk.
-    Coded {
-        dictionary: ArrayRef,
-        is_shared: bool,
-        codes: Vec<u32>,
-        nulls: Option<NullBuffer>,
-    },
-    /// The values that are not null, in the file's type; and if there are nulls, each row's place among them.
-    Plain {
-        stored: ArrayRef,
-        layout: Layout,
-        ty: &'a Type,
-        codes: Option<Vec<u32>>,
-        nulls: Option<NullBuffer>,
-    },
+pub struct Stretch<'a> {
+    pub values: Values<'a>,
+    /// Whether the values are a dictionary, and the same for all rows of the column chunk.
+    pub is_shared: bool,
+    /// Each row's place among the values, unless that is its own number.
+    pub codes: Option<Vec<u32>>,
+    pub nulls: Option<NullBuffer>,
+}
+
+#[derive(Clone)]
+pub enum Values<'a> {
+    Converted(ArrayRef),
+    /// Still in the file's type, with the type that they must become.
+    Stored(ArrayRef, Layout, &'a Type),
+}
+
+impl Values<'_> {
+    pub fn array(&self) -> &ArrayRef {
+        let (Self::Converted(values) | Self::Stored(values, ..)) = self;
+        values
+    }
+
+    /// Converts what `choose` makes of them. `None` if a value does not fit its type.
+    pub fn convert(&self, choose: impl FnOnce(&ArrayRef) -> Option<ArrayRef>) -> Option<ArrayRef> {
+        match self {
+            Self::Converted(values) => choose(values),
+            Self::Stored(values, layout, ty) => layout.convert(&choose(values)?, ty),
+        }
+    }
 }
 
 impl Stretch<'_> {
-    /// The column for the `kept` rows, or for all. `None` if a value does not fit its type.
+    pub fn whole(values: ArrayRef) -> Self {
+        Self { values: Values::Converted(values), is_shared: false, codes: None, nulls: None }
+    }
+
+    /// The column for the `kept` rows, or for all.
     pub fn column(&self, kept: Option<&[u32]>) -> Option<ArrayRef> {
-        match self {
-            Self::Whole(values) => pick(values, None, None, kept),
-            Self::Coded { dictionary, codes, nulls, .. } => pick(dictionary, Some(codes), nulls.as_ref(), kept),
-            Self::Plain { stored, layout, ty, codes, nulls } => {
-                layout.convert(&pick(stored, codes.as_deref(), nulls.as_ref(), kept)?, ty)
-            }
-        }
+        self.values.convert(|values| pick(values, self.codes.as_deref(), self.nulls.as_ref(), kept))
     }
 }
 
@@ -55,48 +62,42 @@ fn pick(
     nulls: Option<&NullBuffer>,
     kept: Option<&[u32]>,
 ) -> Option<ArrayRef> {
-    let (codes, nulls) = match (codes, kept) {
-        (None, None) => return Some(values.clone()),
-        (None, Some(kept)) => return take(values, &UInt32Array::from(kept.to_vec()), None).ok(),
-        (Some(codes), None) => (Cow::Borrowed(codes), nulls.cloned()),
+    match (codes, kept) {
+        (None, None) => Some(values.clone()),
+        (None, Some(kept)) => take(values, &UInt32Array::from(kept.to_vec()), None).ok(),
+        (Some(codes), None) => gather(values, codes.iter().copied(), nulls.cloned()),
         (Some(codes), Some(kept)) => {
-            let codes: Vec<_> = kept.iter().map(|&row| codes[row as usize]).collect();
-            let present = || BooleanBuffer::collect_bool(codes.len(), |row| codes[row] != NO_VALUE);
+            let present = || BooleanBuffer::collect_bool(kept.len(), |row| codes[kept[row] as usize] != NO_VALUE);
             let nulls = nulls.map(|_| NullBuffer::new(present())).filter(|nulls| nulls.null_count() > 0);
-            (Cow::Owned(codes), nulls)
+            gather(values, kept.iter().map(|&row| codes[row as usize]), nulls)
         }
-    };
-    gather(values, &codes, nulls)
+    }
 }
 
 /// The `values`, which are numbers or strings and never null, at `codes`. [`NO_VALUE`] gives zeros.
-pub fn gather(values: &ArrayRef, codes: &[u32], nulls: Option<NullBuffer>) -> Option<ArrayRef> {
-    fn at<T: Copy + Default>(values: &[T], codes: &[u32]) -> Vec<T> {
-        let zero = T::default();
-        let place = |code: u32| values.as_ptr().wrapping_add(code as usize);
-        let choose =
-            |code| std::hint::select_unpredictable((code as usize) < values.len(), place(code), &raw const zero);
-        // SAFETY: the chosen pointer is within `values`, or to `zero`.
-        codes.iter().map(|&code| unsafe { *choose(code) }).collect()
+pub fn gather(values: &ArrayRef, codes: impl Iterator<Item = u32>, nulls: Option<NullBuffer>) -> Option<ArrayRef> {
+    if let Some(strings) = values.as_binary_view_opt() {
+        let (views, buffers) = (at(strings.views(), codes, nulls.is_some()), strings.data_buffers().to_vec());
+        // SAFETY: each view is a copy of a valid one into the same buffers, or that of the empty string.
+        return Some(Arc::new(unsafe { BinaryViewArray::new_unchecked(views.into(), buffers.into(), nulls) }));
     }
-    fn numbers<T: ArrowPrimitiveType>(
-        values: &PrimitiveArray<T>,
-        codes: &[u32],
-        nulls: Option<NullBuffer>,
-    ) -> ArrayRef {
-        Arc::new(
-            PrimitiveArray::<T>::new(at(values.values(), codes).into(), nulls)
-                .with_data_type(values.data_type().clone()),
-        )
+    let (data, width) = (values.to_data(), values.data_type().primitive_width()?);
+    let numbers = match width {
+        4 => Buffer::from_vec(at(data.buffer::<u32>(0), codes, nulls.is_some())),
+        8 => Buffer::from_vec(at(data.buffer::<u64>(0), codes, nulls.is_some())),
+        _ => Buffer::from_vec(at(data.buffer::<i128>(0), codes, nulls.is_some())),
+    };
+    let gathered = ArrayData::builder(values.data_type().clone()).len(numbers.len() / width).add_buffer(numbers);
+    gathered.nulls(nulls).build().ok().map(make_array)
+}
+
+fn at<T: Copy + Default>(values: &[T], codes: impl Iterator<Item = u32>, has_nulls: bool) -> Vec<T> {
+    if !has_nulls {
+        return codes.map(|code| values[code as usize]).collect();
     }
-    downcast_primitive_array!(
-        values => Some(numbers(values, codes, nulls)),
-        DataType::BinaryView => {
-            let strings = values.as_binary_view();
-            let (views, buffers) = (at(strings.views(), codes), strings.data_buffers().to_vec());
-            // SAFETY: each view is a copy of a valid one into the same buffers, or that of the empty string.
-            Some(Arc::new(unsafe { BinaryViewArray::new_unchecked(views.into(), buffers.into(), nulls) }))
-        }
-        _ => None
-    )
+    let zero = T::default();
+    let place = |code: u32| values.as_ptr().wrapping_add(code as usize);
+    let choose = |code| std::hint::select_unpredictable((code as usize) < values.len(), place(code), &raw const zero);
+    // SAFETY: the chosen pointer is within `values`, or to `zero`.
+    codes.map(|code| unsafe { *choose(code) }).collect()
 }

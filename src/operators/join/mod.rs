@@ -10,6 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use arrow_array::{Array, UInt32Array, new_null_array};
+use arrow_schema::DataType;
 use arrow_select::take::take;
 use serde::Deserialize;
 
@@ -70,6 +71,12 @@ pub struct Portion {
     left_row: usize,
     skipped: usize,
     pub rows: usize,
+}
+
+impl Join {
+    pub fn has_integer_key(&self) -> bool {
+        matches!(self.right_keys[..], [key] if self.right[key].storage() == DataType::Int64)
+    }
 }
 
 impl Table {
@@ -164,6 +171,10 @@ impl Table {
 }
 
 impl Matches {
+    pub fn all(&self) -> Portion {
+        Portion { left_row: 0, skipped: 0, rows: self.rows }
+    }
+
     pub fn portions(&self, most_rows: usize) -> impl Iterator<Item = Portion> + use<'_> {
         let (mut left_row, mut rows_before) = (0, 0);
         (0..self.rows).step_by(most_rows).map(move |from| {

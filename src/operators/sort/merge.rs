@@ -1,4 +1,4 @@
-//! Merges sorted runs from disk in rounds. Each round loads a few chunks of every run, and gives the rows that no
+//! Merges sorted runs in rounds. Each round loads a few chunks of every run, and gives the rows that no
 //! unread chunk can come before. Both the loading and the merging of a round can be shared among workers.
 
 use std::collections::VecDeque;
@@ -6,9 +6,26 @@ use std::sync::Arc;
 
 use super::{Keyed, Sorted};
 use crate::memory::Spilled;
+use crate::values::{Batch, Result};
 
-/// Sorted rows, in chunks that are not empty.
-pub type Run = Vec<Spilled>;
+/// Sorted rows.
+pub type Run = Vec<Chunk>;
+
+/// It may have no rows.
+pub enum Chunk {
+    OnDisk(Spilled),
+    /// A stretch of rows that never left memory.
+    Held(Arc<Sorted>, usize),
+}
+
+impl Chunk {
+    pub fn read(&self) -> Result<Batch> {
+        match self {
+            Self::OnDisk(spilled) => spilled.read(),
+            Self::Held(sorted, stretch) => sorted.gather(*stretch),
+        }
+    }
+}
 
 /// Earlier runs hold earlier input, so they win ties.
 pub struct Merge(Vec<Cursor>);
@@ -17,7 +34,7 @@ struct Cursor {
     loaded: VecDeque<Arc<Keyed>>,
     /// The rows of the first chunk that have been given.
     given: usize,
-    unread: std::vec::IntoIter<Spilled>,
+    unread: std::vec::IntoIter<Chunk>,
 }
 
 impl Merge {
@@ -28,7 +45,7 @@ impl Merge {
     }
 
     /// The chunks to load, each with its run, so that every run has `depth` of them.
-    pub fn wanted(&mut self, depth: usize) -> Vec<(usize, Spilled)> {
+    pub fn wanted(&mut self, depth: usize) -> Vec<(usize, Chunk)> {
         let chunks = self.0.iter_mut().enumerate().flat_map(|(run, cursor)| {
             cursor.unread.by_ref().take(depth - cursor.loaded.len()).map(move |chunk| (run, chunk))
         });
@@ -36,10 +53,10 @@ impl Merge {
     }
 
     pub fn add(&mut self, run: usize, chunk: Keyed) {
-        self.0[run].loaded.push_back(Arc::new(chunk));
+        self.0[run].loaded.extend((chunk.rows() > 0).then(|| Arc::new(chunk)));
     }
 
-    /// The next rows, in stretches of about `rows`; or `None` at the end. All wanted chunks must have been added.
+    /// The next rows, in stretches of about `rows`; or `None` at the end. No chunk may be wanted.
     pub fn round(&mut self, rows: usize) -> Option<Sorted> {
         let unfinished = self.0.iter().enumerate().filter(|(_, cursor)| cursor.unread.len() > 0);
         let last_chunks: Vec<_> =

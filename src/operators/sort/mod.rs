@@ -13,7 +13,7 @@ use arrow_schema::SortOptions;
 use serde::Deserialize;
 
 use by_key::by_key;
-pub use merge::{Merge, Run};
+pub use merge::{Chunk, Merge, Run};
 
 use super::keys::encode;
 use crate::values::{Batch, Result};
@@ -98,8 +98,10 @@ const SPARSEST_NEEDED: usize = 32;
 pub struct Sorted {
     parts: Vec<Arc<Keyed>>,
     ranges: Vec<Range<usize>>,
-    /// The first row of each stretch but the first.
-    cuts: Vec<Place>,
+    /// The first row of each stretch but the first, and its rank among the samples.
+    cuts: Vec<(Place, u32)>,
+    /// The rank and the row of each part's samples. They narrow the search for a cut to a few neighbouring keys.
+    samples: Vec<Vec<(u32, u32)>>,
 }
 
 impl Sorted {
@@ -118,9 +120,13 @@ impl Sorted {
             next = next + rows.len() * step - range.len();
             rows
         });
-        let every = rows / step;
-        let cuts = order(&parts, samples, usize::MAX).skip(every - 1).step_by(every).collect();
-        Self { parts, ranges, cuts }
+        let (ranked, every) = (order(&parts, samples, usize::MAX), rows / step);
+        let (mut cuts, mut samples) = (Vec::new(), vec![Vec::new(); parts.len()]);
+        for (rank, (part, row)) in (1..).zip(ranked) {
+            samples[part].push((rank, row as u32));
+            cuts.extend((rank as usize).is_multiple_of(every).then_some(((part, row), rank)));
+        }
+        Self { parts, ranges, cuts, samples }
     }
 
     pub fn stretches(&self) -> Range<usize> {
@@ -131,13 +137,19 @@ impl Sorted {
     pub fn gather(&self, stretch: usize) -> Result<Batch> {
         let (from, to) = (stretch.checked_sub(1).map(|before| self.cuts[before]), self.cuts.get(stretch));
         let ranges = self.ranges.iter().enumerate().map(|(part, range)| {
-            let place = |cut: Place| {
-                let bound = (self.parts[cut.0].keys.row(cut.1), cut);
-                self.parts[part].end_of(range.clone(), |key, row| (key, (part, row)) < bound)
-            };
-            from.map_or(range.start, place)..to.copied().map_or(range.end, place)
+            from.map_or(range.start, |cut| self.rows_before(cut, part))
+                ..to.map_or(range.end, |&cut| self.rows_before(cut, part))
         });
         gather(&self.parts, ranges, usize::MAX)
+    }
+
+    fn rows_before(&self, (cut, rank): (Place, u32), part: usize) -> usize {
+        let (samples, range) = (&self.samples[part], &self.ranges[part]);
+        let (before, after) = samples.split_at(samples.partition_point(|sample| sample.0 < rank));
+        let near = before.last().map_or(range.start, |sample| sample.1 as usize)
+            ..after.first().map_or(range.end, |sample| sample.1 as usize);
+        let bound = (self.parts[cut.0].keys.row(cut.1), cut);
+        self.parts[part].end_of(near, |key, row| (key, (part, row)) < bound)
     }
 }
 

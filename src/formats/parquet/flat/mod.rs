@@ -5,7 +5,7 @@
 mod plain;
 mod runs;
 
-use arrow_array::{Array, ArrayRef};
+use arrow_array::Array;
 use arrow_buffer::{BooleanBufferBuilder, NullBuffer};
 use arrow_schema::DataType;
 use bytes::{Buf, Bytes};
@@ -14,21 +14,23 @@ use parquet::basic::Encoding;
 use parquet::column::page::Page;
 use parquet::file::metadata::ColumnChunkMetaData;
 
+use plain::Collector;
 pub use plain::Layout;
-use plain::Values;
 use runs::Runs;
 
 use super::pages::Pages;
-use super::stretch::{NO_VALUE, Stretch, gather};
+use super::stretch::{NO_VALUE, Stretch, Values, gather};
 use crate::values::{Field, concat};
+
+/// A larger dictionary is converted only as its entries are used, since a filter may leave few of them.
+const MOST_CONVERTED_ENTRIES: usize = 8192;
 
 pub struct FlatColumn<'a> {
     field: &'a Field,
     layout: Layout,
     is_optional: bool,
     pages: Pages,
-    /// Already of the field's type.
-    dictionary: Option<ArrayRef>,
+    dictionary: Option<Values<'a>>,
     page: Option<DataPage>,
     /// Skipping waits for the next read, so that a page with no wanted row is not even unpacked.
     unwanted: usize,
@@ -75,7 +77,7 @@ impl<'a> FlatColumn<'a> {
     /// `spans` select `rows` rows.
     pub fn read(&mut self, spans: &[RowSelector], rows: usize) -> Option<Stretch<'a>> {
         let layout = self.layout.clone();
-        let (mut codes, mut values) = (Vec::new(), Values::new(&layout, rows));
+        let (mut codes, mut values) = (Vec::new(), Collector::new(&layout, rows));
         let mut present = BooleanBufferBuilder::new(if self.is_optional { rows } else { 0 });
         for span in spans {
             if span.skip {
@@ -102,23 +104,29 @@ impl<'a> FlatColumn<'a> {
         if nulls.is_some() && !self.field.nullable {
             return None;
         }
-        if codes.is_empty() {
+        let count = codes.len() + values.count;
+        let values = Values::Stored(values.finish()?, layout, &self.field.ty);
+        let in_order = |values, nulls: Option<NullBuffer>| {
             let codes = nulls.as_ref().map(|nulls| spread(nulls, |place| place as u32));
-            return Some(Stretch::Plain { stored: values.finish()?, layout, ty: &self.field.ty, codes, nulls });
+            Some(Stretch { values, is_shared: false, codes, nulls })
+        };
+        if codes.is_empty() {
+            return in_order(values, nulls);
         }
-        let mut dictionary = self.dictionary.clone()?;
-        let entries = u32::try_from(dictionary.len()).ok()?;
+        let dictionary = self.dictionary.clone()?;
+        let entries = u32::try_from(dictionary.array().len()).ok()?;
         codes.iter().fold(true, |fit, &code| fit & (code < entries)).then_some(())?;
-        let is_shared = values.count == 0;
-        if !is_shared {
-            let rest = layout.convert(&values.finish()?, &self.field.ty)?;
-            dictionary = concat([&gather(&dictionary, &codes, None)?, &rest]).ok()?;
-            codes = (0..dictionary.len() as u32).collect();
+        if codes.len() < count {
+            let parts = [
+                dictionary.convert(|entries| gather(entries, codes.iter().copied(), None))?,
+                values.convert(|rest| Some(rest.clone()))?,
+            ];
+            return in_order(Values::Converted(concat(&parts).ok()?), nulls);
         }
         if let Some(nulls) = &nulls {
-            codes = spread(nulls, |place| codes[place.min(codes.len() - 1)]);
+            codes = spread(nulls, |place| codes[place.min(count - 1)]);
         }
-        Some(Stretch::Coded { dictionary, is_shared, codes, nulls })
+        Some(Stretch { values: dictionary, is_shared: true, codes: Some(codes), nulls })
     }
 
     fn catch_up(&mut self) -> Option<()> {
@@ -161,9 +169,14 @@ impl<'a> FlatColumn<'a> {
             Page::DictionaryPage { encoding: Encoding::PLAIN | Encoding::PLAIN_DICTIONARY, .. }
                 if self.dictionary.is_none() =>
             {
-                let mut entries = Values::new(&self.layout, rows);
+                let mut entries = Collector::new(&self.layout, rows);
                 entries.take(&mut bytes, rows)?;
-                self.dictionary = Some(self.layout.convert(&entries.finish()?, &self.field.ty)?);
+                self.dictionary = Some(match entries.finish()? {
+                    few if rows <= MOST_CONVERTED_ENTRIES => {
+                        Values::Converted(self.layout.convert(&few, &self.field.ty)?)
+                    }
+                    many => Values::Stored(many, self.layout.clone(), &self.field.ty),
+                });
                 return Some(());
             }
             Page::DataPage { .. } if !self.is_optional => 0,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Decimal128Type, Int32Type, Int64Type};
+use arrow_array::types::{Int32Type, Int64Type};
 use arrow_array::{ArrayRef, BinaryViewArray, make_array};
 use arrow_buffer::{Buffer, MutableBuffer};
 use arrow_data::ArrayData;
@@ -13,7 +13,7 @@ use parquet::basic::Type as PhysicalType;
 use parquet::schema::types::ColumnDescriptor;
 
 use crate::formats::parquet::decode::plain;
-use crate::values::{Type, short_view};
+use crate::values::{Type, decimal, short_view};
 
 /// How a column's values are stored.
 #[derive(Clone)]
@@ -66,19 +66,30 @@ impl Layout {
         (length <= page.len()).then(|| page.advance(length))
     }
 
-    /// From what [`Values::finish`] gave to a column of our type. `None` if a value does not fit.
+    /// From what [`Collector::finish`] gave to a column of our type. `None` if a value does not fit.
     pub fn convert(&self, stored: &ArrayRef, ty: &Type) -> Option<ArrayRef> {
         let &Self::Units(_, scale) = self else { return plain(stored, ty) };
-        let units = match stored.as_primitive_opt::<Int32Type>() {
-            Some(units) => units.unary::<_, Decimal128Type>(i128::from),
-            None => stored.as_primitive::<Int64Type>().unary(i128::from),
+        // As for `decimal::bound`, but in the one pass that widens them.
+        let mut bits = 0;
+        let mut widen = |units: i64| {
+            bits |= units ^ (units >> 63);
+            i128::from(units)
         };
-        plain(&(Arc::new(units.with_data_type(DataType::Decimal128(38, scale))) as ArrayRef), ty)
+        let units: Vec<_> = match stored.as_primitive_opt::<Int32Type>() {
+            Some(units) => units.values().iter().map(|&units| widen(units.into())).collect(),
+            None => stored.as_primitive::<Int64Type>().values().iter().copied().map(widen).collect(),
+        };
+        let units = decimal::array(units, stored.nulls().cloned(), scale);
+        let fits = |precision| decimal::within(i128::from(bits) + 1, precision).is_some();
+        match *ty {
+            Type::Decimal { precision, scale: wanted } if wanted == scale && fits(precision) => Some(units),
+            _ => plain(&units, ty),
+        }
     }
 }
 
 /// Collects values from one page after another.
-pub struct Values<'a> {
+pub struct Collector<'a> {
     layout: &'a Layout,
     pub count: usize,
     expected: usize,
@@ -87,7 +98,7 @@ pub struct Values<'a> {
     pages: Vec<Buffer>,
 }
 
-impl<'a> Values<'a> {
+impl<'a> Collector<'a> {
     pub fn new(layout: &'a Layout, expected: usize) -> Self {
         Self { layout, count: 0, expected, fixed: MutableBuffer::new(0), views: vec![], pages: vec![] }
     }

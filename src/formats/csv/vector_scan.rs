@@ -126,7 +126,7 @@ mod x86 {
     use super::{Dialect, Index, scan_with};
 
     /// Hides that a mask came from a vector. The compiler would turn it back into one, a byte at a time, which
-    /// makes the scan four times slower.
+    /// took longer than all the rest of the scan.
     #[inline(always)]
     fn opaque(mut mask: u64) -> u64 {
         // SAFETY: there is no instruction in it.

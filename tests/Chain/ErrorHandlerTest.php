@@ -30,7 +30,9 @@ use Generator;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\Adapter\Parquet\to_parquet;
 use function Flow\ETL\DSL\constraint_unique;
+use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\ignore_error_handler;
 use function Flow\ETL\DSL\int_schema;
@@ -151,6 +153,21 @@ final class ErrorHandlerTest extends ChainTestCase
 
         self::assertStringEqualsFile($path, 'old');
         self::assertSame(['other.csv', 'out.csv'], $this->names());
+    }
+
+    public function test_a_parquet_write_that_fails_in_the_last_batch_is_left_out_too(): void
+    {
+        self::requireExtension();
+        $rows = [...array_fill(0, 4999, ['text' => 'fine']), ['text' => "not UTF-8: \xff"]];
+
+        data_frame(self::config()->threads(4))
+            ->read(from_array($rows)->withBatchSize(2500))
+            ->write(to_parquet($this->path('out.parquet')))
+            ->write(to_csv($this->path('other.csv')))
+            ->onError(ignore_error_handler())
+            ->run();
+
+        self::assertSame(['other.csv'], $this->names());
     }
 
     public function test_a_users_handler_hears_of_each_error_once(): void

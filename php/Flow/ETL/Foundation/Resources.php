@@ -34,6 +34,11 @@ final class Resources
         $this->morselRows = $morselRows ?? self::MORSEL_ROWS;
     }
 
+    public function withOneThread(): self
+    {
+        return new self(1, $this->memoryBytes, $this->morselRows);
+    }
+
     /** K, M, G and T count in thousands, with or without a B; KiB, MiB, GiB and TiB count in 1024s. */
     public static function bytes(string $size, string $setting): int
     {

@@ -70,9 +70,12 @@ final class Executor
             }
         }
 
+        // Workers would report a batch's failure later, when the error handler can no longer be asked about it.
+        $resources = $config->errorHandler() === null ? $config->resources() : $config->resources()->withOneThread();
+
         foreach (self::writes($plan) as $write) {
             if ($write->loader instanceof StagingLoader) {
-                $write->loader->begin($write->input(), $config->resources());
+                $write->loader->begin($write->input(), $resources);
             }
 
             $open->add($write->loader);

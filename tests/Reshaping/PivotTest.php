@@ -43,6 +43,19 @@ final class PivotTest extends FlowTestCase
         self::assertSame(['north', 1, 2, null], $pivot->aggregate(count())->fetch()->toArray(false)[0]);
     }
 
+    public function test_a_key_of_either_zero_shows_as_the_positive_one(): void
+    {
+        $row = self::flow()
+            ->read(from_array([['key' => -0.0, 'side' => 'a'], ['key' => 0.0, 'side' => 'b']]))
+            ->groupBy('key')
+            ->pivot(ref('side'), pivot_values('a', 'b'))
+            ->aggregate(count())
+            ->fetch()
+            ->toArray();
+
+        self::assertSame('[{"key":0.0,"a":1,"b":1}]', json_encode($row, JSON_PRESERVE_ZERO_FRACTION));
+    }
+
     public function test_discovered_values_are_sorted_and_leave_out_null(): void
     {
         $names = static fn(string $column) => self::sales()

@@ -21,6 +21,7 @@ use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Temporary;
+use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
 
 /**
@@ -61,15 +62,15 @@ final class Pivot implements Node
         $cells = $this->cells($pivot->column)->steps($input, $afterWrite);
         $named = self::output($cells)->names();
         $rename = Projection::rename(self::output($cells), $named[count($named) - 1], $cell->column);
+        $cells = self::withOneZero([...$cells, $rename], $keys);
         $physicals = $this->values->physicals($input->get($this->column)->type());
 
         return [
             ...$cells,
-            $rename,
             ...(
                 count($physicals) > self::MOST_TESTED_VALUES
-                    ? $this->byLists($rename->output(), $keys, $pivot, $cell, $physicals)
-                    : $this->byTests($rename->output(), $keys, $pivot, $cell, $physicals)
+                    ? $this->byLists(self::output($cells), $keys, $pivot, $cell, $physicals)
+                    : $this->byTests(self::output($cells), $keys, $pivot, $cell, $physicals)
             ),
         ];
     }
@@ -126,6 +127,31 @@ final class Pivot implements Node
         $steps = (new Aggregate($keys, $lists, $this->budget))->steps($cells, afterWrite: false);
 
         return [...$steps, new PivotTransformer(self::output($steps), $this->values->names, $physicals)];
+    }
+
+    /**
+     * A group shows the zero that came first, 0.0 or -0.0, and a spill may change which cell that is.
+     *
+     * @param non-empty-list<Step> $steps
+     * @param list<Reference> $keys
+     *
+     * @return non-empty-list<Step>
+     */
+    private static function withOneZero(array $steps, array $keys): array
+    {
+        foreach ($keys as $key) {
+            $cells = self::output($steps);
+
+            if (ColumnKind::of($cells->get($key->name())->type()) === ColumnKind::Float) {
+                $steps[] = new ScalarFunctionTransformer(
+                    $cells,
+                    $key->name(),
+                    (new ColumnReference($key->name()))->plus(0.0),
+                );
+            }
+        }
+
+        return $steps;
     }
 
     /** @param non-empty-list<Step> $steps */

@@ -11,6 +11,11 @@ mod rows;
 mod sources;
 mod to_php;
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
@@ -33,6 +38,10 @@ impl Engine {
 /// For failures that the library's own checks rule out.
 fn exception(error: Error) -> PhpException {
     PhpException::from_message(format!("flow_php: {error:?}"))
+}
+
+fn as_paths<'a>(paths: &'a [BinarySlice<u8>]) -> Vec<&'a Path> {
+    paths.iter().map(|path| Path::new(OsStr::from_bytes(path))).collect()
 }
 
 fn parse<T: serde::de::DeserializeOwned>(json: &str) -> PhpResult<T> {

@@ -1,7 +1,5 @@
 //! What the planner asks about files before a run.
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use ext_php_rs::binary_slice::BinarySlice;
@@ -10,7 +8,7 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, Zval};
 use rayon::prelude::*;
 
-use super::{exception, parse, to_php};
+use super::{as_paths, exception, parse, to_php};
 use crate::formats::{csv, parquet};
 use crate::listing::read_directory;
 use crate::pipeline::pool;
@@ -24,7 +22,7 @@ fn for_each_path<T: Send>(
     threads: usize,
     work: impl Fn(&Path) -> T + Send + Sync,
 ) -> PhpResult<Vec<T>> {
-    let paths: Vec<&Path> = paths.iter().map(|path| Path::new(OsStr::from_bytes(path))).collect();
+    let paths = as_paths(paths);
     if paths.len() < PARALLEL_FROM {
         return Ok(paths.into_iter().map(work).collect());
     }

@@ -7,6 +7,7 @@ use foldhash::fast::RandomState;
 
 use super::grouper::NO_GROUP;
 use super::prefetch::{AHEAD, prefetch};
+use super::slots::doubled;
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -90,16 +91,7 @@ impl ByteKeys {
     }
 
     fn grow(&mut self) {
-        let mut slots = vec![EMPTY; (self.slots.len() * 2).max(16)];
-        let mask = slots.len() - 1;
-        for slot in self.slots.iter().filter(|slot| slot.id != NO_GROUP) {
-            let mut place = slot.hash as usize & mask;
-            while slots[place].id != NO_GROUP {
-                place = (place + 1) & mask;
-            }
-            slots[place] = *slot;
-        }
-        self.slots = slots;
+        self.slots = doubled(&self.slots, EMPTY, |slot| (slot.id != NO_GROUP).then_some(slot.hash));
     }
 }
 

@@ -12,9 +12,28 @@ use arrow_schema::DataType;
 use foldhash::fast::FixedState;
 
 use super::partition::rows_by_id;
+use crate::values::{Batch, Result};
 
 /// The golden ratio, which carries every bit of a factor into the high bits of the product.
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// The keys of one batch, by shard.
+pub struct Sharded {
+    /// The rows in order of their shards.
+    pub order: Vec<u32>,
+    /// Where each shard's rows are in that order, and their keys as [`within_shard`] gives them.
+    pub shards: Vec<(Range<usize>, Vec<ArrayRef>)>,
+}
+
+impl Sharded {
+    pub fn new(keys: &Batch, shard_bits: u32) -> Result<Self> {
+        let (order, ranges) = by_shard(&keys.columns, keys.rows, 1 << shard_bits);
+        let keys = keys.take(order.clone())?;
+        let shard =
+            |rows: Range<usize>| (rows.clone(), within_shard(&keys.slice(rows.start, rows.len()).columns, shard_bits));
+        Ok(Self { order, shards: ranges.into_iter().map(shard).collect() })
+    }
+}
 
 /// The rows in order of their shards, and where those of each shard are. Float keys must be canonical.
 pub fn by_shard(keys: &[ArrayRef], rows: usize, shards: usize) -> (Vec<u32>, Vec<Range<usize>>) {

@@ -1,14 +1,10 @@
 //! Remembers where each key first appeared. Batches must come in order, so the keys are split into shards, and
 //! workers share out the shards of one batch.
 
-use std::ops::Range;
-
-use arrow_array::ArrayRef;
-
 use super::Position;
 use super::grouper::Grouper;
 use super::keys::comparable_columns;
-use super::scatter::{by_shard, within_shard};
+use super::scatter::Sharded;
 use crate::values::{Batch, Result, map_in_parallel};
 
 /// The same for any number of threads, since the size of the tables decides the order of a step that spills.
@@ -25,24 +21,12 @@ pub struct SeenKeys {
     pub rows: Position,
 }
 
-/// The keys of one batch, by shard.
-pub struct Sharded {
-    order: Vec<u32>,
-    shards: Vec<(Range<usize>, Vec<ArrayRef>)>,
-}
-
-impl Sharded {
-    pub fn new(batch: &Batch, keys: &[usize]) -> Result<Self> {
-        let columns = comparable_columns(batch, keys);
-        let (order, ranges) = by_shard(&columns, batch.rows, 1 << SHARD_BITS);
-        let keys = Batch { columns, rows: batch.rows }.take(order.clone())?;
-        let shard =
-            |rows: Range<usize>| (rows.clone(), within_shard(&keys.slice(rows.start, rows.len()).columns, SHARD_BITS));
-        Ok(Self { order, shards: ranges.into_iter().map(shard).collect() })
-    }
-}
-
 impl SeenKeys {
+    /// The part of a look-up that any worker can do ahead.
+    pub fn shard(batch: &Batch, keys: &[usize]) -> Result<Sharded> {
+        Sharded::new(&Batch { columns: comparable_columns(batch, keys), rows: batch.rows }, SHARD_BITS)
+    }
+
     pub fn bytes(&self) -> usize {
         self.shards.iter().map(|(grouper, firsts)| grouper.bytes() + size_of_val(&firsts[..])).sum()
     }

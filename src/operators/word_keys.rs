@@ -13,6 +13,7 @@ use foldhash::fast::RandomState;
 use super::byte_keys::ByteKeys;
 use super::grouper::NO_GROUP;
 use super::prefetch::{AHEAD, CACHED_BYTES, prefetch};
+use super::slots::doubled;
 use crate::values::Result;
 
 /// No short string has a view that starts with either.
@@ -149,16 +150,7 @@ impl WordKeys {
 
     #[cold]
     fn grow(&mut self) {
-        let mut slots = vec![EMPTY; self.slots.len() * 2];
-        let mask = slots.len() - 1;
-        for slot in self.slots.iter().filter(|slot| slot.id != NO_GROUP) {
-            let mut place = slot.hash as usize & mask;
-            while slots[place].id != NO_GROUP {
-                place = (place + 1) & mask;
-            }
-            slots[place] = *slot;
-        }
-        self.slots = slots;
+        self.slots = doubled(&self.slots, EMPTY, |slot| (slot.id != NO_GROUP).then_some(slot.hash));
     }
 }
 

@@ -15,7 +15,8 @@ use crate::operators::Position;
 use crate::operators::changes::Changes;
 use crate::operators::grouper::Grouper;
 use crate::operators::keys::comparable_columns;
-use crate::operators::seen_keys::{SeenKeys, Sharded, UNSEEN};
+use crate::operators::scatter::Sharded;
+use crate::operators::seen_keys::{SeenKeys, UNSEEN};
 use crate::operators::sort::SortKey;
 use crate::values::{Batch, Result, rows_where};
 
@@ -24,7 +25,7 @@ pub fn distinct(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Morsel
     let (context, own_keys) = (stage.context.clone(), keys.clone());
     let thinned = stage.run(move |batch, _| {
         let batch = without_most_repeats(batch, &own_keys)?;
-        Ok((Sharded::new(&batch, &own_keys)?, batch))
+        Ok((SeenKeys::shard(&batch, &own_keys)?, batch))
     });
     let mut batches = with_first_positions(context.clone(), thinned, allowance / 4);
 
@@ -78,7 +79,7 @@ pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: 
     let sorter = Sorter::new(&context, [SortKey::any_order(0)].into_iter().chain(by).collect(), allowance / 4 * 3);
     let keyer = sorter.keyer();
 
-    let sharded = stage.run(move |batch, _| Ok((Sharded::new(&batch, &keys)?, batch)));
+    let sharded = stage.run(move |batch, _| Ok((SeenKeys::shard(&batch, &keys)?, batch)));
     let jobs = with_first_positions(context.clone(), sharded, allowance / 8).map_ok(move |(mut batch, _, firsts)| {
         batch.columns.insert(0, Arc::new(UInt64Array::from(firsts)));
         let keyer = keyer.clone();

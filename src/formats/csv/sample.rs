@@ -7,9 +7,9 @@ use bumpalo::Bump;
 use foldhash::HashSet;
 use serde::Deserialize;
 
-use super::cells::{Cell, Records};
+use super::Dialect;
+use super::cells::Records;
 use super::index::Index;
-use super::{Dialect, short_number};
 use crate::memory::read_at;
 use crate::values::{ByteString, parse};
 
@@ -42,9 +42,8 @@ pub struct Witnesses {
 }
 
 impl Witnesses {
-    fn add(&mut self, cell: Cell) {
-        let (kind, cell) = (plain_kind(cell), cell.bytes());
-        let is_new = match kind {
+    fn add(&mut self, cell: &[u8]) {
+        let is_new = match plain_kind(cell) {
             Some(kind) => !std::mem::replace(&mut self.has_kind[kind], true),
             None => !cell.is_empty() && !self.seen.contains(cell) && self.seen.insert(cell.to_vec()),
         };
@@ -54,27 +53,19 @@ impl Witnesses {
     }
 }
 
-fn plain_kind(whole: Cell) -> Option<usize> {
-    let cell = whole.bytes();
-    // The point in 1.234 might group thousands, and that in 1.5 cannot, and 1e5 has none: PHP must see each.
-    let with_point = || {
-        let unsigned = cell.strip_prefix(b"-").unwrap_or(cell);
-        3 + usize::from(
-            unsigned.len() <= 7 && matches!(unsigned, [b'1'..=b'9', .., b'.', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']),
-        )
-    };
+fn plain_kind(cell: &[u8]) -> Option<usize> {
     if !matches!(cell, [b'0'..=b'9' | b'-', ..]) {
         None
-    } else if short_number::integer(whole).is_some() {
-        Some(0)
-    } else if short_number::float(whole).is_some() {
-        Some(with_point())
     } else if parse::integer(cell).is_some() {
         (cell.len() <= parse::EXACT_DIGITS).then_some(0)
     } else if parse::datetime(cell).is_some() {
         Some(if cell.len() == "YYYY-MM-DD".len() { 1 } else { 2 })
     } else {
-        parse::float(cell).map(|_| if cell.contains(&b'.') { with_point() } else { 5 })
+        // The point in 1.234 might group thousands, and that in 1.5 cannot, and 1e5 has none: PHP must see each.
+        let unsigned = cell.strip_prefix(b"-").unwrap_or(cell);
+        let may_group =
+            unsigned.len() <= 7 && matches!(unsigned, [b'1'..=b'9', .., b'.', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']);
+        parse::float(cell).map(|_| if cell.contains(&b'.') { 3 + usize::from(may_group) } else { 5 })
     }
 }
 
@@ -110,7 +101,7 @@ pub fn sample(request: &SampleRequest) -> Option<Sample> {
 
         let scratch = Bump::new();
         for (position, witnesses) in sample.columns.iter_mut().enumerate() {
-            records.column(position, &scratch).take(taken).for_each(|cell| witnesses.add(cell));
+            records.column(position, &scratch).take(taken).for_each(|cell| witnesses.add(cell.bytes()));
         }
         if last.is_some() {
             break;

@@ -123,9 +123,9 @@ impl ParquetExtractor {
     /// Passes over `skip` rows and covers at most `take`, and takes what it used off both. A slice decodes to about `bytes`.
     pub fn slices(self, skip: &mut usize, take: &mut usize, morsel_rows: usize, bytes: usize) -> Vec<Slice> {
         let extractor = Arc::new(self);
-        let mut slices = Vec::new();
+        let (mut slices, leaves) = (Vec::new(), extractor.wanted_leaves());
         for (group, candidates) in extractor.candidates.iter().enumerate() {
-            let row_bytes = extractor.row_bytes(group);
+            let row_bytes = extractor.row_bytes(group, &leaves);
             let most = (bytes / row_bytes).clamp(1, morsel_rows * SLICE_MORSELS);
             let total = candidates.row_count();
             let start = total.min(*skip);
@@ -133,7 +133,7 @@ impl ParquetExtractor {
             (*skip, *take) = (*skip - start, *take - count);
 
             let even = count.div_ceil(count.div_ceil(most).clamp(1, MOST_SLICES)).max(1);
-            let shared = extractor.wanted_leaves().filter(|_| even < count).map(|leaf| (leaf, Arc::default()));
+            let shared = leaves.iter().filter(|_| even < count).map(|&leaf| (leaf, Arc::default()));
             let shared = Arc::new(shared.collect::<HashMap<_, _>>());
             for (number, from) in (start..start + count).step_by(even).enumerate() {
                 let rows = even.min(start + count - from);
@@ -147,18 +147,17 @@ impl ParquetExtractor {
         slices
     }
 
-    fn wanted_leaves(&self) -> impl Iterator<Item = usize> {
-        let (schema, roots) =
-            (self.metadata.parquet_schema(), self.roots.iter().flatten().copied().collect::<HashSet<_>>());
-        (0..schema.num_columns()).filter(move |&leaf| roots.contains(&schema.get_column_root_idx(leaf)))
+    fn wanted_leaves(&self) -> Vec<usize> {
+        let (schema, roots) = (self.metadata.parquet_schema(), HashSet::from_iter(self.roots.iter().flatten()));
+        (0..schema.num_columns()).filter(|&leaf| roots.contains(&schema.get_column_root_idx(leaf))).collect()
     }
 
     /// An estimate of a decoded row: encodings hide the true size.
-    fn row_bytes(&self, group: usize) -> usize {
+    fn row_bytes(&self, group: usize, leaves: &[usize]) -> usize {
         let (schema, group) = (self.metadata.parquet_schema(), self.metadata.metadata().row_group(group));
         let per_row =
             |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(12, 1 << 30) as usize;
-        self.wanted_leaves().map(|leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
+        leaves.iter().map(|&leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
     }
 }
 

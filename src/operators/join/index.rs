@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use arrow_array::ArrayRef;
-
 use crate::operators::grouper::{Grouper, NO_GROUP};
 use crate::operators::partition::rows_by_id;
-use crate::operators::scatter::{by_shard, within_shard};
+use crate::operators::scatter::{Sharded, by_shard, within_shard};
 use crate::values::{Batch, Result, map_in_parallel};
 
 /// The rows that one worker sorts into shards at a time.
@@ -42,7 +40,8 @@ impl Index {
                 .iter()
                 .flat_map(|(start, (order, ranges))| order[ranges[shard].clone()].iter().map(move |row| start + row));
             let (rows, mut grouper): (Vec<_>, _) = (rows.collect(), Grouper::default());
-            let ids = grouper.assign(&shard_keys(keys, &rows, shard_bits)?, rows.len())?.ids;
+            let keys = within_shard(&keys.take(rows.clone())?.columns, shard_bits);
+            let ids = grouper.assign(&keys, rows.len())?.ids;
             Ok(Shard::new(grouper, &ids, Some(rows)))
         })?;
         Ok(Self { shards, shard_bits })
@@ -69,10 +68,9 @@ impl Index {
         if let [only] = &self.shards[..] {
             return only.grouper.find(&keys.columns, keys.rows);
         }
-        let ((order, ranges), mut ids) =
-            (by_shard(&keys.columns, keys.rows, self.shards.len()), vec![NO_GROUP; keys.rows]);
-        for ((number, shard), range) in (0..).zip(&self.shards).zip(ranges) {
-            let found = shard.grouper.find(&shard_keys(keys, &order[range.clone()], self.shard_bits)?, range.len())?;
+        let (Sharded { order, shards }, mut ids) = (Sharded::new(keys, self.shard_bits)?, vec![NO_GROUP; keys.rows]);
+        for ((number, shard), (range, keys)) in (0..).zip(&self.shards).zip(shards) {
+            let found = shard.grouper.find(&keys, range.len())?;
             for (&row, id) in order[range].iter().zip(found) {
                 ids[row as usize] = if id == NO_GROUP { NO_GROUP } else { id << self.shard_bits | number };
             }
@@ -115,8 +113,4 @@ impl Shard {
         let starts = ranges.iter().map(|range| range.start as u32).chain([ids.len() as u32]).collect();
         Self { grouper, rows: Some(order), starts: Some(starts) }
     }
-}
-
-fn shard_keys(keys: &Batch, rows: &[u32], shard_bits: u32) -> Result<Vec<ArrayRef>> {
-    Ok(within_shard(&keys.take(rows.to_vec())?.columns, shard_bits))
 }

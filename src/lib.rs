@@ -10,6 +10,8 @@ mod formats;
 
 mod listing;
 
+mod hashing;
+
 mod functions;
 
 mod memory;

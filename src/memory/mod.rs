@@ -6,5 +6,5 @@ mod read;
 mod spill;
 
 pub use budget::{Budget, Reservation};
-pub use read::read_at;
+pub use read::{read_at, to_overwrite};
 pub use spill::{SpillFile, Spilled};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::grouper::Grouper;
 use super::keys::as_printed;
+use crate::hashing::Grouper;
 use crate::values::{Batch, Result};
 
 /// The rows of one batch by partition, each in its original order.

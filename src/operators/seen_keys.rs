@@ -2,9 +2,9 @@
 //! workers share out the shards of one batch.
 
 use super::Position;
-use super::grouper::Grouper;
 use super::keys::comparable_columns;
 use super::scatter::Sharded;
+use crate::hashing::Grouper;
 use crate::values::{Batch, Result, map_in_parallel};
 
 /// The same for any number of threads, since the size of the tables decides the order of a step that spills.

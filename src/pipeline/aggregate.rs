@@ -97,7 +97,7 @@ fn merge_sorted(context: &Rc<Context>, states: Flow<Morsel>, tables: Arc<Tables>
         let (tables, keyer) = (tables.clone(), keyer.clone());
         Job::new(states.bytes(), move || {
             let mut table = Table::new(&tables.plan, 0)?;
-            table.merge(&tables.plan, &states)?;
+            table.merge(&tables.plan, &states, false)?;
             keyer(table.finish(&tables.plan)?.map_err(|aggregation| Error::Overflow { step, aggregation })?)
         })
     });

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use arrow_array::{BooleanArray, UInt64Array};
+use arrow_buffer::BooleanBuffer;
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt};
 
@@ -11,9 +12,9 @@ use super::Flow;
 use super::context::{Context, Job};
 use super::sorter::Sorter;
 use super::stage::{Morsel, Piece, Stage};
+use crate::hashing::Grouper;
 use crate::operators::Position;
 use crate::operators::changes::Changes;
-use crate::operators::grouper::Grouper;
 use crate::operators::keys::comparable_columns;
 use crate::operators::scatter::Sharded;
 use crate::operators::seen_keys::{SeenKeys, UNSEEN};
@@ -75,17 +76,35 @@ pub fn repartition(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Mor
 pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: usize) -> Flow<Batch> {
     let context = stage.context.clone();
     // The position of the first row with the same key goes in front, which moves the other columns by one.
-    let by = keys.iter().copied().map(SortKey::any_order).chain(order).map(SortKey::shifted);
-    let sorter = Sorter::new(&context, [SortKey::any_order(0)].into_iter().chain(by).collect(), allowance / 4 * 3);
-    let keyer = sorter.keyer();
+    let sorter = |keys: &[usize], allowance| {
+        let by = keys.iter().copied().map(SortKey::any_order).chain(order.iter().cloned()).map(SortKey::shifted);
+        Sorter::new(&context, [SortKey::any_order(0)].into_iter().chain(by).collect(), allowance)
+    };
+    let (mut seen, mut unseen) = (sorter(&[], allowance / 8 * 5), sorter(&keys, allowance / 4));
+    let keyers = (seen.keyer(), unseen.keyer());
 
     let sharded = stage.run(move |batch, _| Ok((SeenKeys::shard(&batch, &keys)?, batch)));
     let jobs = with_first_positions(context.clone(), sharded, allowance / 8).map_ok(move |(mut batch, _, firsts)| {
-        batch.columns.insert(0, Arc::new(UInt64Array::from(firsts)));
-        let keyer = keyer.clone();
-        Job::new(batch.bytes(), move || keyer(batch))
+        let (seen, unseen) = keyers.clone();
+        Job::new(batch.bytes(), move || {
+            let is_seen = BooleanBuffer::collect_bool(batch.rows, |row| firsts[row] != UNSEEN);
+            batch.columns.insert(0, Arc::new(UInt64Array::from(firsts)));
+            let rows = |mask| batch.filter(&BooleanArray::new(mask, None));
+            Ok((unseen(rows(!&is_seen)?)?, seen(rows(is_seen)?)?))
+        })
     });
-    Stage::new(&context, sorter.sort(context.in_order(jobs.boxed_local()))).run(|mut batch, _| {
+    let mut parts = context.in_order(jobs.boxed_local());
+    let sorted = try_stream! {
+        while let Some((unseen_part, seen_part)) = parts.try_next().await? {
+            seen.add(seen_part).await?;
+            unseen.add(unseen_part).await?;
+        }
+        let mut sorted = seen.finish().chain(unseen.finish());
+        while let Some(morsel) = sorted.try_next().await? {
+            yield morsel;
+        }
+    };
+    Stage::new(&context, sorted.boxed_local()).run(|mut batch, _| {
         batch.columns.remove(0);
         Ok(batch)
     })

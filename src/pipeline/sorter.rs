@@ -11,7 +11,7 @@ use super::Flow;
 use super::context::{Context, Job};
 use super::stage::Morsel;
 use crate::memory::{Reservation, SpillFile};
-use crate::operators::sort::{Chunk, Keyed, Merge, Run, SortKey, Sorted};
+use crate::operators::sort::{Chunk, Cutoff, Keyed, Merge, Run, SortKey, Sorted};
 use crate::values::{Batch, Result};
 
 /// The most runs that are merged at once.
@@ -29,6 +29,7 @@ pub struct Sorter {
     by: Arc<Vec<SortKey>>,
     /// Only this many first rows are wanted. More may come out.
     limit: usize,
+    cutoff: Option<Arc<Cutoff>>,
     allowance: usize,
     parts: Vec<Arc<Keyed>>,
     /// How many of the last parts are short.
@@ -48,6 +49,7 @@ impl Sorter {
             context: context.clone(),
             by: Arc::new(by),
             limit: usize::MAX,
+            cutoff: None,
             allowance,
             parts: vec![],
             short_parts: 0,
@@ -60,13 +62,19 @@ impl Sorter {
     }
 
     pub fn with_limit(self, limit: usize) -> Self {
-        Self { limit, ..self }
+        let cutoff =
+            self.by.first().filter(|_| limit < usize::MAX).map(|key| Arc::new(Cutoff::new(key.clone(), limit)));
+        Self { limit, cutoff, ..self }
     }
 
     /// The part of adding a batch that a worker can do.
     pub fn keyer(&self) -> impl Fn(Batch) -> Result<Keyed> + Send + Sync + Clone + use<> {
-        let (by, limit) = (self.by.clone(), self.limit.max(1));
-        move |batch| Keyed::sort(batch, &by, limit)
+        let (by, limit, cutoff) = (self.by.clone(), self.limit.max(1), self.cutoff.clone());
+        move |batch| {
+            let Some(cutoff) = &cutoff else { return Keyed::sort(batch, &by, limit) };
+            let sorted = Keyed::sort(cutoff.thin(batch)?, &by, limit)?;
+            cutoff.tighten(&sorted).map(|()| sorted)
+        }
     }
 
     pub async fn add(&mut self, part: Keyed) -> Result<()> {
@@ -134,6 +142,7 @@ impl Sorter {
         let (parts, limit, by) = (self.parts.split_off(first), self.limit, self.by.clone());
         let (rows, bytes) = parts.iter().fold((0, 0), |(rows, bytes), part| (rows + part.rows(), bytes + part.bytes()));
         let joined = self.context.run(Job::new(bytes, move || Keyed::join(&parts, &by, limit))).await?;
+        self.cutoff.iter().try_for_each(|cutoff| cutoff.tighten(&joined))?;
         self.share.set(self.share.bytes() - bytes + joined.bytes());
         (self.rows, self.short_parts) = (self.rows - rows + joined.rows(), 0);
         self.parts.push(Arc::new(joined));

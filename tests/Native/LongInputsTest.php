@@ -5,13 +5,16 @@ declare(strict_types=1);
 namespace Flow\Tests\Native;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Values\NullsOrder;
 use Flow\Tests\Support\FlowTestCase;
 use PHPUnit\Framework\Attributes\DataProvider;
 
+use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\count_distinct;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\decimal_schema;
+use function Flow\ETL\DSL\first;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\ref;
@@ -126,6 +129,121 @@ final class LongInputsTest extends FlowTestCase
             array_column(array_column($byKey, 0), 'id'),
             self::read($rows)->dropDuplicates(ref('key'))->fetch()->reduceToArray('id'),
         );
+    }
+
+    public static function several_keys(): iterable
+    {
+        yield 'flags' => [static fn($id) => [['A', 'N', 'R'][$id % 3], ($id % 7) + 60]];
+        yield 'flags, then words' => [static fn($id) => [$id < 2000 ? 'A' : str_repeat('word', $id % 5), $id % 2]];
+        yield 'a null now and then' => [static fn($id) => [($id % 1700) === 900 ? null : 'A', $id % 5]];
+        yield 'either side of zero' => [static fn($id) => ['A', ($id % 5) - 2]];
+        yield 'strings that join to the same' => [static fn($id) => [
+            str_repeat('x', [20, 0, 253, 254, 255, 256, 12, 13][$id % 8]),
+            ($id % 11) === 0 ? null : str_repeat('x', [0, 1, 2, 12, 13][$id % 5]),
+        ]];
+    }
+
+    /** @dataProvider several_keys */
+    #[DataProvider('several_keys')]
+    public function test_groups_and_joins_by_two_columns(callable $key): void
+    {
+        $rows = self::made(static fn($id) => array_combine(['a', 'b'], $key($id)) + ['id' => $id]);
+        [$groups, $joined] = [[], []];
+
+        foreach ($rows as ['a' => $a, 'b' => $b, 'id' => $id]) {
+            $group = json_encode([$a, $b]);
+            $groups[$group] = ['x' => $a, 'y' => $b, 'total' => ($groups[$group]['total'] ?? 0) + $id];
+        }
+
+        foreach ($rows as ['a' => $a, 'b' => $b]) {
+            $joined[] = $a === null || $b === null ? null : $groups[json_encode([$a, $b])]['total'];
+        }
+
+        $read = static fn() => data_frame(self::config()->threads(3)->morselRows(1000))->read(from_array($rows));
+
+        self::assertSame(
+            array_map(array_values(...), array_values($groups)),
+            $read()->groupBy(['a', 'b'])->aggregate(sum('id'))->fetch()->toArray(withKeys: false),
+        );
+        self::assertSame(
+            $joined,
+            $read()
+                ->join(self::read(array_values($groups)), join_on(['a' => 'x', 'b' => 'y']), 'left')
+                ->fetch()
+                ->reduceToArray('total'),
+        );
+    }
+
+    public function test_integer_sums_near_and_beyond_what_one_word_holds(): void
+    {
+        foreach ([(1 << 45) - 1, 1 << 45, -(1 << 45), -(1 << 45) - 1, PHP_INT_MAX] as $large) {
+            $rows = self::made(static fn($id) => ['value' => $id < (self::ROWS / 2) ? $large : -$large]);
+            $total = self::read([...$rows, ['value' => 7]])->aggregate([sum('value')]);
+
+            self::assertSame([['value_sum' => 7]], $total->fetch()->toArray());
+        }
+    }
+
+    public function test_many_groups_of_which_one_has_most_rows(): void
+    {
+        $rows = array_map(
+            static fn($id) => ['key' => ($id % 10) === 3 ? ($id % 20_011) * 1_000_003 : 0, 'value' => $id % 13],
+            range(0, 40_000),
+        );
+        $groups = [];
+
+        foreach ($rows as $row) {
+            $groups[$row['key']][] = $row['value'];
+        }
+
+        $expected = array_map(
+            static fn($key, $values) => [$key, $values[0], array_sum($values), \count(array_unique($values))],
+            array_keys($groups),
+            $groups,
+        );
+        $totals = self::read($rows, threads: 2)->groupBy('key')->aggregate(first('value'), sum('value'), count_distinct('value'));
+
+        self::assertSame($expected, $totals->fetch()->toArray(withKeys: false));
+    }
+
+    public function test_few_groups_with_very_many_distinct_values(): void
+    {
+        $path = $this->path('values.csv');
+        $line = static fn($id) => sprintf("%d,%d,a long enough text %d\n", $id % 2, $id % 150_001, $id % 140_000);
+        file_put_contents($path, ["key,number,text\n", ...array_map($line, range(0, 239_999))]);
+        $counts = data_frame(self::config()->threads(2))
+            ->read(from_csv($path))
+            ->groupBy('key')
+            ->aggregate(count_distinct('number'), count_distinct('text'));
+
+        self::assertSame([[0, 120_000, 70_000], [1, 120_000, 70_000]], $counts->fetch()->toArray(withKeys: false));
+    }
+
+    public static function first_keys(): iterable
+    {
+        yield 'integers with ties' => [static fn($id) => ($id * $id) % 101];
+        yield 'floats' => [static fn($id) => [NAN, -0.0, 0.0, INF, -INF][$id % 700] ?? (float) (($id * 7919) % 1013)];
+        yield 'text' => [static fn($id) => str_repeat('ab', $id % 9) . (($id * 7919) % 1013)];
+        yield 'a few nulls' => [static fn($id) => ($id % 900) === 899 ? null : ($id * 7919) % 1013];
+        yield 'nearly all null' => [static fn($id) => ($id % 900) === 899 ? $id : null];
+    }
+
+    /** @dataProvider first_keys */
+    #[DataProvider('first_keys')]
+    public function test_top_rows_are_the_first_of_the_whole_sort(callable $key): void
+    {
+        $rows = self::made(static fn($id) => ['id' => $id, 'key' => $key($id), 'tie' => $id % 3]);
+
+        foreach (NullsOrder::cases() as $nulls) {
+            foreach ([ref('key')->asc($nulls), ref('key')->desc($nulls)] as $order) {
+                $sorted = static fn() => self::read($rows)->sortBy([$order, ref('tie')->desc()]);
+
+                self::assertSame(
+                    array_slice($sorted()->fetch()->reduceToArray('id'), 0, 20),
+                    $sorted()->limit(20)->fetch()->reduceToArray('id'),
+                );
+            }
+        }
     }
 
     private static function made(callable $row): array

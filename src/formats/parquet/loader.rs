@@ -5,51 +5,31 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef};
-use arrow_schema::{DataType, Field as ArrowField, Schema, SchemaRef};
+use arrow_schema::{Field as ArrowField, Schema, SchemaRef};
 use parquet::arrow::ArrowSchemaConverter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
-use parquet::basic::{Compression, GzipLevel, Type as PhysicalType, ZstdLevel};
+use parquet::basic::Type as PhysicalType;
 use parquet::errors::ParquetError;
 use parquet::file::properties::{WriterProperties, WriterPropertiesPtr, WriterVersion};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::SchemaDescriptor;
-use serde::Deserialize;
 
 use super::encode::{Refusal, encode, file_field};
-use super::repeats::rarely_repeats;
+use super::flat_writer::{self, FlatChunk};
+use super::write_options::WriteOptions;
 use crate::formats::StagedFile;
-use crate::values::{Batch, Error, Field, Result, map_in_parallel};
-
-#[derive(Clone, Debug, Deserialize)]
-pub struct WriteOptions {
-    pub fields: Vec<Field>,
-    pub codec: Codec,
-    pub row_group_bytes: usize,
-    pub page_bytes: usize,
-    pub page_rows: usize,
-    pub dictionary: bool,
-    pub version: u8,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Codec {
-    Uncompressed,
-    Snappy,
-    Gzip(u32),
-    Brotli,
-    Zstd(i32),
-    Lz4,
-}
+use crate::values::{Batch, Error, Result, map_in_parallel};
 
 /// Encodes row groups; any number of workers can share one.
 pub struct ParquetLoader {
     schema: SchemaRef,
     layout: SchemaDescriptor,
     properties: WriterPropertiesPtr,
-    columns: ArrowRowGroupWriterFactory,
-    /// For columns that no dictionary would help.
-    plain_columns: ArrowRowGroupWriterFactory,
+    options: WriteOptions,
+    /// For the columns that are not flat.
+    general: ArrowRowGroupWriterFactory,
+    /// For each column, the first leaf below it; then the count of leaves.
+    first_leaves: Vec<usize>,
 }
 
 /// A value that Parquet cannot hold.
@@ -59,7 +39,12 @@ pub struct BadValue {
     refusal: Refusal,
 }
 
-pub struct RowGroup(Vec<ArrowColumnChunk>);
+pub struct RowGroup(Vec<Chunk>);
+
+enum Chunk {
+    Flat(FlatChunk),
+    General(ArrowColumnChunk),
+}
 
 /// One file. It is open only while a row group or the footer is being written.
 pub struct Writer(SerializedFileWriter<StagedFile>);
@@ -74,31 +59,24 @@ impl ParquetLoader {
         let schema = Arc::new(Schema::new(fields));
         let layout = ArrowSchemaConverter::new().schema_root("schema").convert(&schema)?;
         let properties = WriterProperties::builder()
-            .set_compression(match options.codec {
-                Codec::Uncompressed => Compression::UNCOMPRESSED,
-                Codec::Snappy => Compression::SNAPPY,
-                Codec::Gzip(level) => Compression::GZIP(GzipLevel::try_new(level)?),
-                Codec::Brotli => Compression::BROTLI(Default::default()),
-                Codec::Zstd(level) => Compression::ZSTD(ZstdLevel::try_new(level)?),
-                Codec::Lz4 => Compression::LZ4_RAW,
-            })
+            .set_compression(options.codec.compression()?)
             .set_writer_version(if options.version == 2 {
                 WriterVersion::PARQUET_2_0
             } else {
                 WriterVersion::PARQUET_1_0
             })
             .set_dictionary_enabled(options.dictionary)
-            .set_dictionary_page_size_limit(options.page_bytes.max(DICTIONARY_BYTES))
+            .set_dictionary_page_size_limit(options.dictionary_bytes())
             .set_data_page_size_limit(options.page_bytes)
             .set_data_page_row_count_limit(options.page_rows)
             .set_write_batch_size(options.page_rows.min(1000));
-        let plain = Arc::new(properties.clone().set_dictionary_enabled(false).build());
         let properties = Arc::new(properties.build());
-        let writers = |properties| {
-            let template = SerializedFileWriter::new(io::sink(), layout.root_schema_ptr(), properties)?;
-            ArrowRowGroupWriterFactory::try_new(&template, schema.clone())
-        };
-        Ok(Self { columns: writers(properties.clone())?, plain_columns: writers(plain)?, schema, layout, properties })
+        let template = SerializedFileWriter::new(io::sink(), layout.root_schema_ptr(), properties.clone())?;
+        let general = ArrowRowGroupWriterFactory::try_new(&template, schema.clone())?;
+        let roots: Vec<_> = (0..layout.num_columns()).map(|leaf| layout.get_column_root_idx(leaf)).collect();
+        let first_leaves =
+            (0..=schema.fields().len()).map(|root| roots.partition_point(|&other| other < root)).collect();
+        Ok(Self { schema, layout, properties, options: options.clone(), general, first_leaves })
     }
 
     /// The first value, by row and then by column, that Parquet cannot hold.
@@ -119,33 +97,22 @@ impl ParquetLoader {
 
     /// Encodes checked batches as one row group, its columns in parallel when on a pool.
     pub fn encode(&self, batches: &[Batch]) -> Result<RowGroup> {
-        let mut by_root: Vec<Vec<[ArrowColumnWriter; 2]>> = self.schema.fields().iter().map(|_| vec![]).collect();
-        let writers = |factory: &ArrowRowGroupWriterFactory| factory.create_column_writers(0).map_err(Error::internal);
-        for (leaf, choice) in writers(&self.columns)?.into_iter().zip(writers(&self.plain_columns)?).enumerate() {
-            by_root[self.layout.get_column_root_idx(leaf)].push(choice.into());
-        }
-        let encode_column = |(root, choices): (usize, Vec<[ArrowColumnWriter; 2]>)| {
-            let is_plain = rarely_repeats(batches.iter().map(|batch| &batch.columns[root]), DICTIONARY_BYTES);
-            let mut writers: Vec<_> =
-                choices.into_iter().map(|[usual, plain]| if is_plain { plain } else { usual }).collect();
-            // Text has been checked, and the writer takes it as bytes just as well.
-            let field = match self.schema.field(root) {
-                text if *text.data_type() == DataType::Utf8View && !batches[0].columns[root].data_type().is_null() => {
-                    &text.clone().with_data_type(DataType::BinaryView)
-                }
-                other => other,
-            };
-            for batch in batches {
-                let array =
-                    encode(&batch.columns[root], field).map_err(|refusal| ParquetError::General(refusal.into()))?;
-                for (writer, leaf) in writers.iter_mut().zip(compute_leaves(field, &array)?) {
-                    writer.write(&leaf)?;
-                }
-            }
-            writers.into_iter().map(ArrowColumnWriter::close).collect::<Result<Vec<_>, _>>()
+        let leaf = |root: usize| &self.layout.columns()[self.first_leaves[root]];
+        let arrays = |root: usize| batches.iter().map(move |batch| &batch.columns[root]);
+        let is_flat = |root| arrays(root).all(|array| flat_writer::can_write(leaf(root), array, &self.options));
+        let roots = 0..self.schema.fields().len();
+        let mut writers = match roots.clone().all(is_flat) {
+            true => vec![].into_iter(),
+            false => self.general.create_column_writers(0).map_err(Error::internal)?.into_iter(),
         };
-        let chunks = map_in_parallel(by_root.into_iter().enumerate().collect(), |column| {
-            encode_column(column).map_err(Error::internal)
+        let with_writers = |root: usize| {
+            (root, writers.by_ref().take(self.first_leaves[root + 1] - self.first_leaves[root]).collect())
+        };
+        let chunks = map_in_parallel(roots.map(with_writers).collect(), |(root, writers)| {
+            if is_flat(root) {
+                return Ok(vec![Chunk::Flat(flat_writer::write(leaf(root), arrays(root), &self.options)?)]);
+            }
+            encode_with(writers, self.schema.field(root), arrays(root)).map_err(Error::internal)
         })?;
         Ok(RowGroup(chunks.into_iter().flatten().collect()))
     }
@@ -157,8 +124,19 @@ impl ParquetLoader {
     }
 }
 
-/// A column with more distinct bytes than this gains little from a dictionary, and pays for every lookup.
-const DICTIONARY_BYTES: usize = 256 << 10;
+fn encode_with<'a>(
+    mut writers: Vec<ArrowColumnWriter>,
+    field: &ArrowField,
+    arrays: impl Iterator<Item = &'a ArrayRef>,
+) -> Result<Vec<Chunk>, ParquetError> {
+    for array in arrays {
+        let array = encode(array, field).map_err(|refusal| ParquetError::General(refusal.into()))?;
+        for (writer, leaf) in writers.iter_mut().zip(compute_leaves(field, &array)?) {
+            writer.write(&leaf)?;
+        }
+    }
+    writers.into_iter().map(|writer| writer.close().map(Chunk::General)).collect()
+}
 
 impl BadValue {
     pub fn into_error(self, rows_before: usize, destination: &str) -> Error {
@@ -174,12 +152,14 @@ impl BadValue {
 impl Writer {
     pub fn append(&mut self, group: RowGroup) -> Result<()> {
         let written = self.0.next_row_group().and_then(|mut writer| {
-            group.0.into_iter().try_for_each(|chunk| chunk.append_to_row_group(&mut writer))?;
+            group.0.into_iter().try_for_each(|chunk| match chunk {
+                Chunk::Flat(FlatChunk { bytes, summary }) => writer.append_column(&bytes, summary),
+                Chunk::General(chunk) => chunk.append_to_row_group(&mut writer),
+            })?;
             writer.close()
         });
-        written.map_err(|cause| write_failure(self.0.inner().path(), cause))?;
-        self.0.inner_mut().release();
-        Ok(())
+        let file = self.0.inner_mut();
+        written.and_then(|_| Ok(file.release()?)).map_err(|cause| write_failure(file.path(), cause))
     }
 
     pub fn finish(mut self) -> Result<()> {

@@ -15,6 +15,7 @@ use super::page_header::PageHeader;
 use super::shared_pages::SharedPages;
 use super::source_file::SourceFile;
 use super::unpack::unpack;
+use crate::memory::to_overwrite;
 
 /// Enough for nearly any header. Each read takes this much more, so that the next header needs no call of its own.
 const HEADER_BYTES: usize = 512;
@@ -120,7 +121,7 @@ impl Pages {
             CompressionCodec::LZO => return Err("it is compressed with LZO, which is not supported".into()),
             codec if codec == CompressionCodec::UNCOMPRESSED || !is_packed => packed,
             codec => {
-                let mut bytes = vec![0; unpacked];
+                let mut bytes = to_overwrite(unpacked);
                 bytes[..levels].copy_from_slice(&packed[..levels]);
                 unpack(codec, &packed[levels..], &mut bytes[levels..])
                     .ok_or("a page does not unpack to the size that its header gives")?;

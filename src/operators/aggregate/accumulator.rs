@@ -7,13 +7,14 @@ use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, Int64Array};
 use arrow_schema::DataType;
 use serde::Deserialize;
 
+use super::count_distinct::CountDistinct;
 use super::deviation::Deviation;
 use super::extreme::{Bytes, Exact, Extreme, Floats};
 use super::gather::{Finisher, Gather};
 use super::pick::Pick;
 use super::sum::{Mean, Sum};
+use crate::hashing::{AHEAD, CACHED_BYTES, prefetch};
 use crate::operators::Position;
-use crate::operators::prefetch::{AHEAD, CACHED_BYTES, prefetch};
 use crate::values::{Error, Result, Type};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -29,6 +30,7 @@ pub enum Aggregation {
     Last(usize),
     FirstNotNull(usize),
     Deviation(usize),
+    CountDistinct(usize),
     /// An aggregate that needs all the values of a group.
     Gather(usize, Finisher),
 }
@@ -50,11 +52,15 @@ pub trait Accumulator: Send {
     fn bytes(&self) -> usize;
 }
 
-pub struct States<'a>(pub std::slice::Iter<'a, ArrayRef>);
+pub struct States<'a> {
+    pub columns: std::slice::Iter<'a, ArrayRef>,
+    /// Whether the input has ended. Work can then wait for `finish`, where workers share it.
+    pub are_last: bool,
+}
 
 impl<'a> States<'a> {
     pub fn column(&mut self) -> &'a ArrayRef {
-        self.0.next().expect("the tables of one plan have the same states")
+        self.columns.next().expect("the tables of one plan have the same states")
     }
 
     pub fn values<T: ArrowPrimitiveType>(&mut self) -> &'a [T::Native] {
@@ -66,7 +72,7 @@ impl<'a> States<'a> {
     where
         'a: 'b,
     {
-        Input { values: Some(self.column()), ids, positions: Positions::Each(self.values::<UInt64Type>()) }
+        Input { values: Some(self.column()), ids, positions: Positions::Each(self.values::<UInt64Type>()), sizes: None }
     }
 }
 
@@ -91,6 +97,8 @@ pub struct Input<'a> {
     /// The group of each row.
     pub ids: &'a [u32],
     pub positions: Positions<'a>,
+    /// The rows of each group, if groups are few.
+    pub sizes: Option<&'a [u64]>,
 }
 
 impl Input<'_> {
@@ -110,29 +118,9 @@ impl Input<'_> {
         });
     }
 
-    /// As [`Input::update`], with each row's value. With few groups, a row would wait for the one before it to store
-    /// the same state. So rows take turns among several states for each group, which `merge` adds up.
-    #[inline]
-    pub fn fold<Value: Copy, State: Copy + Default>(
-        &self,
-        values: &[Value],
-        states: &mut [State],
-        add: impl Fn(&mut State, Value),
-        merge: impl Fn(&mut State, State),
-    ) {
-        const TURNS: usize = 4;
-        const FEW_GROUPS: usize = 64;
-        let has_nulls = self.values.is_some_and(|values| values.logical_null_count() > 0);
-        if has_nulls || states.len() > FEW_GROUPS.min(values.len() / TURNS / 4) {
-            return self.update(states, |row, state| add(state, values[row]));
-        }
-        let mut partial = [[State::default(); TURNS]; FEW_GROUPS];
-        let ((ids, last_ids), (values, last_values)) = (self.ids.as_chunks::<TURNS>(), values.as_chunks::<TURNS>());
-        for (ids, values) in ids.iter().zip(values) {
-            (0..TURNS).for_each(|turn| add(&mut partial[ids[turn] as usize % FEW_GROUPS][turn], values[turn]));
-        }
-        states.iter_mut().zip(partial).for_each(|(state, turns)| turns.into_iter().for_each(|turn| merge(state, turn)));
-        last_ids.iter().zip(last_values).for_each(|(&id, &value)| add(&mut states[id as usize], value));
+    /// How many values each group has, if groups are few and no value is null.
+    pub fn counts(&self) -> Option<&[u64]> {
+        self.sizes.filter(|_| self.values.is_none_or(|values| values.logical_null_count() == 0))
     }
 
     /// Calls `visit` with each row that is not null, and its group.
@@ -157,6 +145,7 @@ impl Aggregation {
             | Self::Last(column)
             | Self::FirstNotNull(column)
             | Self::Deviation(column)
+            | Self::CountDistinct(column)
             | Self::Gather(column, _) => Some(column),
         }
     }
@@ -174,6 +163,7 @@ impl Aggregation {
             (Self::First(_) | Self::Last(_), _) => Box::new(Pick::new(wanted, false, storage)),
             (Self::FirstNotNull(_), _) => Box::new(Pick::new(wanted, true, storage)),
             (Self::Deviation(_), _) => Box::new(Deviation::default()),
+            (Self::CountDistinct(_), _) => Box::new(CountDistinct::new(&storage)),
             (Self::Gather(_, finisher), _) => Box::new(Gather::new(finisher.clone(), storage)),
             (Self::Sum(_) | Self::Average(..), DataType::Int64) => Box::new(Sum::<Int64Type>::new(mean, 0)),
             (Self::Sum(_) | Self::Average(..), DataType::Float64) => Box::new(Sum::<Float64Type>::new(mean, 0)),
@@ -198,7 +188,10 @@ struct Count(Vec<i64>);
 impl Accumulator for Count {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.0.resize(groups, 0);
-        input.fold(input.ids, &mut self.0, |count, _| *count += 1, |count, more| *count += more);
+        match input.counts() {
+            Some(counts) => self.0.iter_mut().zip(counts).for_each(|(count, &more)| *count += more as i64),
+            None => input.update(&mut self.0, |_, count| *count += 1),
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{UInt32Type, UInt64Type};
-use arrow_array::{Array, ArrayRef, Float64Array, Int64Array, UInt32Array, UInt64Array, new_empty_array};
+use arrow_array::{Array, ArrayRef, Float64Array, UInt32Array, UInt64Array, new_empty_array};
 use arrow_buffer::OffsetBuffer;
 use arrow_schema::DataType;
 use serde::Deserialize;
@@ -14,7 +14,7 @@ use serde::Deserialize;
 use super::accumulator::{Accumulator, Input, Positions, States};
 use super::deviation::floats;
 use crate::functions::float_order;
-use crate::operators::grouper::Grouper;
+use crate::hashing::Grouper;
 use crate::operators::keys::comparable;
 use crate::operators::partition::rows_by_id;
 use crate::values::{Batch, ByteString, BytesBuilder, Result, list_of};
@@ -34,7 +34,6 @@ const POSITIONS: usize = 2;
 pub enum Finisher {
     Collect,
     CollectUnique,
-    CountDistinct,
     Median,
     /// With `descending`, the strings are sorted first.
     Join {
@@ -65,7 +64,7 @@ impl Gather {
     }
 
     fn is_distinct(&self) -> bool {
-        matches!(self.finisher, Finisher::CollectUnique | Finisher::CountDistinct)
+        matches!(self.finisher, Finisher::CollectUnique)
     }
 
     fn keep(&mut self, chunk: Batch) {
@@ -126,7 +125,7 @@ impl Accumulator for Gather {
         let [values, positions] =
             [values, positions].map(|lists| lists.values().slice(lists.offsets()[0] as usize, ids.len()));
         let positions = Positions::Each(positions.as_primitive::<UInt64Type>().values());
-        self.add(&Input { values: Some(&values), ids: &ids, positions }, groups)
+        self.add(&Input { values: Some(&values), ids: &ids, positions, sizes: None }, groups)
     }
 
     fn finish(mut self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>> {
@@ -135,7 +134,6 @@ impl Accumulator for Gather {
         let ranges = offsets.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
         Ok(Some(match &self.finisher {
             Finisher::Collect | Finisher::CollectUnique => list_of(offsets, values.clone(), None)?,
-            Finisher::CountDistinct => Arc::new(Int64Array::from_iter_values(ranges.map(|range| range.len() as i64))),
             Finisher::Median => {
                 let mut values = floats(values).values().to_vec();
                 Arc::new(ranges.map(|range| median(&mut values[range])).collect::<Float64Array>())

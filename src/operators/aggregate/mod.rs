@@ -2,8 +2,10 @@
 //! Groups remember the position of their first row, so their order does not depend on which worker saw what.
 
 mod accumulator;
+mod count_distinct;
 mod deviation;
 mod extreme;
+mod few_groups;
 mod gather;
 mod order;
 mod pick;
@@ -21,9 +23,9 @@ use accumulator::{Accumulator, Input, Positions, States};
 pub use order::{Finished, in_first_seen_order};
 
 use super::Position;
-use super::grouper::Grouper;
 use super::keys::comparable_columns;
 use super::scatter::within_shard;
+use crate::hashing::Grouper;
 use crate::values::{Batch, Result, Type};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -36,6 +38,8 @@ pub struct GroupBy {
 
 pub struct Table {
     grouper: Grouper,
+    /// How many have been added.
+    rows: usize,
     /// The keys of the groups, in order of their ids.
     keys: Vec<Batch>,
     key_bytes: usize,
@@ -65,6 +69,7 @@ impl Table {
             .map(|aggregation| Ok((aggregation.column(), aggregation.accumulator(&plan.input)?)));
         Ok(Self {
             grouper: Grouper::default(),
+            rows: 0,
             keys: vec![],
             key_bytes: 0,
             first_seen: vec![],
@@ -88,11 +93,16 @@ impl Table {
         let later = self.arrivals.partition_point(|&(other, _)| other <= start);
         let first_later_group = self.arrivals.get(later).map(|&(_, groups)| groups);
         self.note_arrival(start);
+        self.rows += batch.rows;
         let keys = Batch { columns: comparable_columns(batch, &plan.keys), rows: batch.rows };
         let ids = self.assign(&keys, first_later_group, positions)?;
+        let counts_rows = |aggregation: &_| {
+            matches!(aggregation, Aggregation::Count(_) | Aggregation::Sum(_) | Aggregation::Average(..))
+        };
+        let sizes = plan.aggregations.iter().any(counts_rows).then(|| few_groups::sizes(&ids, self.groups())).flatten();
         for (column, accumulator) in &mut self.accumulators {
             let values = column.map(|column| &batch.columns[column]);
-            accumulator.add(&Input { values, ids: &ids, positions }, self.grouper.count())?;
+            accumulator.add(&Input { values, ids: &ids, positions, sizes: sizes.as_deref() }, self.grouper.count())?;
         }
         Ok(())
     }
@@ -109,9 +119,9 @@ impl Table {
         Ok(Batch { columns, rows })
     }
 
-    pub fn merge(&mut self, plan: &GroupBy, states: &Batch) -> Result<()> {
+    pub fn merge(&mut self, plan: &GroupBy, states: &Batch, are_last: bool) -> Result<()> {
         let (keys, rest) = states.columns.split_at(plan.keys.len());
-        let mut rest = States(rest.iter());
+        let mut rest = States { columns: rest.iter(), are_last };
         let first_seen = rest.values::<UInt64Type>();
         self.note_arrival(first_seen.iter().copied().max().unwrap_or(0));
         let first_seen = Positions::Each(first_seen);

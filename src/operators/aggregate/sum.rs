@@ -10,6 +10,7 @@ use arrow_buffer::{BooleanBuffer, NullBuffer, i256};
 use serde::Deserialize;
 
 use super::accumulator::{Accumulator, Input, States};
+use super::few_groups::{fold, narrow_sums};
 use crate::functions::rounding::Rounding;
 use crate::values::{Result, decimal};
 
@@ -31,6 +32,11 @@ pub trait Summable: ArrowPrimitiveType + Sized {
     fn merge(total: &mut Self::Total, other: Self::Total);
     fn narrow(total: Self::Total) -> Option<Self::Native>;
     fn to_float(total: Self::Total, scale: i8) -> f64;
+
+    /// The totals of a few groups, if there is a quicker way to them.
+    fn quick_totals(_ids: &[u32], _values: &[Self::Native], _groups: usize) -> Option<Vec<Self::Total>> {
+        None
+    }
 
     fn finish(sums: PrimitiveArray<Self>, _scale: i8) -> ArrayRef {
         Arc::new(sums)
@@ -64,6 +70,10 @@ impl Summable for Int64Type {
 
     fn to_float(total: i128, _: i8) -> f64 {
         total as f64
+    }
+
+    fn quick_totals(ids: &[u32], values: &[i64], groups: usize) -> Option<Vec<i128>> {
+        Some(narrow_sums(ids, values, groups)?.into_iter().map(i128::from).collect())
     }
 }
 
@@ -112,6 +122,10 @@ impl Summable for Decimal128Type {
             Wrapping { low, wraps: 0 } => decimal::to_float(low, scale),
             _ => format!("{}e-{scale}", Self::pack(total)).parse().expect("digits and an exponent are a float"),
         }
+    }
+
+    fn quick_totals(ids: &[u32], values: &[i128], groups: usize) -> Option<Vec<Wrapping>> {
+        Some(narrow_sums(ids, values, groups)?.into_iter().map(|sum| Wrapping { low: sum.into(), wraps: 0 }).collect())
     }
 
     fn finish(sums: PrimitiveArray<Self>, scale: i8) -> ArrayRef {
@@ -189,11 +203,19 @@ impl<T: Summable> Sum<T> {
 impl<T: Summable> Accumulator for Sum<T> {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.states.resize(groups, Default::default());
-        let add = |(total, count): &mut (T::Total, u64), value| {
-            T::add(total, value);
-            *count += 1;
+        let values = &input.column().as_primitive::<T>().values()[..];
+        let Some(counts) = input.counts() else {
+            input.update(&mut self.states, |row, (total, count)| {
+                T::add(total, values[row]);
+                *count += 1;
+            });
+            return Ok(());
         };
-        input.fold(input.column().as_primitive::<T>().values(), &mut self.states, add, Self::merge_state);
+        let totals = T::quick_totals(input.ids, values, groups);
+        let totals = totals.unwrap_or_else(|| fold(input.ids, values, groups, T::add, T::merge));
+        for (state, more) in self.states.iter_mut().zip(totals.into_iter().zip(counts.iter().copied())) {
+            Self::merge_state(state, more);
+        }
         Ok(())
     }
 

@@ -1,6 +1,8 @@
 //! The tables of one aggregation. While groups are few, each thread has a table of its own, which stays in that
 //! core's cache. With many groups those would only be large copies of each other, so the threads go over to shards
-//! that they share, in which each group is kept once and nothing is left to merge.
+//! that they share, in which each group is kept once and nothing is left to merge. If a few of the many groups have
+//! most rows, their shards would hold the others up. Then the threads keep their own tables, and empty them into the
+//! shards whenever they are full.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,9 +14,12 @@ use crate::memory::{Budget, Reservation};
 use crate::operators::Position;
 use crate::operators::keys::comparable_columns;
 use crate::operators::scatter::by_shard;
-use crate::values::{Batch, Result};
+use crate::values::{Batch, Result, map_in_parallel};
 
 pub const ONE_GROUP: &str = "The values that an aggregate keeps for one group";
+
+/// A full table of a thread was worth having if it took this many rows for each group.
+const ROWS_PER_GROUP: usize = 4;
 
 type Slot = Mutex<Option<(Table, Reservation)>>;
 
@@ -27,6 +32,8 @@ pub struct Tables {
     /// The last is for the coordinating thread.
     own: Vec<Slot>,
     shards: Vec<Slot>,
+    has_shards: AtomicBool,
+    /// Whether rows go straight to the shards.
     is_sharded: AtomicBool,
 }
 
@@ -34,7 +41,7 @@ impl Tables {
     pub fn new(plan: GroupBy, budget: Arc<Budget>, allowance: usize, threads: usize, few_groups: usize) -> Self {
         let slots = |count| (0..count).map(|_| Slot::default()).collect();
         let (own, shards) = (slots(threads + 1), slots((4 * threads).next_power_of_two().min(64)));
-        Self { plan, allowance, budget, few_groups, own, shards, is_sharded: AtomicBool::new(false) }
+        Self { plan, allowance, budget, few_groups, own, shards, has_shards: false.into(), is_sharded: false.into() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -61,26 +68,31 @@ impl Tables {
         }
         share.set(table.bytes());
         let is_large = table.groups() > self.few_groups || share.is_over(self.allowance / 4 / threads);
-        slot.take_if(|_| is_large).map_or(Ok(vec![]), |(table, _)| self.move_to_shards(table))
+        let Some((table, _)) = slot.take_if(|_| is_large) else { return Ok(vec![]) };
+        if table.rows < ROWS_PER_GROUP * self.few_groups {
+            self.is_sharded.store(true, Relaxed);
+        }
+        self.move_to_shards(table)
     }
 
     /// Ends the input. Gives tables that have no group in common, and the states of any that became too large.
     pub fn take(&self) -> Result<(Vec<Table>, Vec<Batch>)> {
         let take = |slots: &[Slot]| -> Vec<_> { slots.iter().filter_map(|slot| Some(lock(slot).take()?.0)).collect() };
         let mut own = take(&self.own);
-        if self.is_sharded.load(Relaxed) {
-            let emptied = own.into_iter().map(|table| self.move_to_shards(table)).collect::<Result<Vec<_>>>()?;
+        let merged_groups: usize = own.iter().skip(1).map(Table::groups).sum();
+        if self.has_shards.load(Relaxed) || merged_groups > self.few_groups.max(own.len()) {
+            let emptied = map_in_parallel(own, |table| self.move_to_shards(table))?;
             return Ok((take(&self.shards), emptied.concat()));
         }
         let mut all = own.pop().map_or_else(|| Table::new(&self.plan, 0), Ok)?;
-        own.into_iter().try_for_each(|table| all.merge(&self.plan, &table.states()?))?;
+        map_in_parallel(own, Table::states)?.iter().try_for_each(|states| all.merge(&self.plan, states, true))?;
         Ok((vec![all], vec![]))
     }
 
     fn move_to_shards(&self, table: Table) -> Result<Vec<Batch>> {
-        self.is_sharded.store(true, Relaxed);
+        self.has_shards.store(true, Relaxed);
         let keys = Vec::from_iter(0..self.plan.keys.len());
-        self.scatter(&table.states()?, &keys, |table, states, _| table.merge(&self.plan, states))
+        self.scatter(&table.states()?, &keys, |table, states, _| table.merge(&self.plan, states, false))
     }
 
     fn scatter(

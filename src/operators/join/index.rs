@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::operators::grouper::{Grouper, NO_GROUP};
+use crate::hashing::{Grouper, NO_GROUP};
 use crate::operators::partition::rows_by_id;
 use crate::operators::scatter::{Sharded, by_shard, within_shard};
 use crate::values::{Batch, Result, map_in_parallel};

@@ -17,8 +17,8 @@ use serde::Deserialize;
 use index::Index;
 use presence::Presence;
 
-use super::grouper::NO_GROUP;
 use super::keys::comparable_columns;
+use crate::hashing::NO_GROUP;
 use crate::values::{Batch, Result, Type, concat, map_in_parallel, rows_where};
 
 /// In place of an id: the left row is left out, or comes out once with no right side.

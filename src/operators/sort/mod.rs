@@ -3,7 +3,9 @@
 //! reads every batch in order.
 
 mod by_key;
+mod cutoff;
 mod merge;
+mod radix;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,6 +15,7 @@ use arrow_schema::SortOptions;
 use serde::Deserialize;
 
 use by_key::by_key;
+pub use cutoff::Cutoff;
 pub use merge::{Chunk, Merge, Run};
 
 use super::keys::encode;

@@ -120,7 +120,8 @@ async fn settle(encoded: Result<Text, Batch>, context: &Context, step: usize, ro
 impl Output {
     fn flush(&mut self, more: &[u8]) -> Result<()> {
         let written = self.file.write_all(&std::mem::take(&mut self.waiting)).and_then(|()| self.file.write_all(more));
-        self.file.release();
-        written.map_err(|cause| Error::io("write", self.file.path(), &cause).in_write_to(&self.destination))
+        written
+            .and(self.file.release())
+            .map_err(|cause| Error::io("write", self.file.path(), &cause).in_write_to(&self.destination))
     }
 }

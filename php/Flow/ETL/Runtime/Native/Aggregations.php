@@ -63,7 +63,7 @@ final class Aggregations
             $function instanceof Median && $isNumber => ['gather' => [$column, 'median']],
             $function instanceof Collect => ['gather' => [$column, 'collect']],
             $function instanceof CollectUnique && !$kind->isNested() => ['gather' => [$column, 'collect_unique']],
-            $function instanceof CountDistinct && !$kind->isNested() => ['gather' => [$column, 'count_distinct']],
+            $function instanceof CountDistinct && !$kind->isNested() => ['count_distinct' => $column],
             $function instanceof StringAggregate && $kind === ColumnKind::String => [
                 'gather' => [
                     $column,

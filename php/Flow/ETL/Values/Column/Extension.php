@@ -14,7 +14,7 @@ use Flow\Native\Engine;
  */
 final class Extension
 {
-    public const PLAN_VERSION = 1;
+    public const PLAN_VERSION = 2;
 
     public static function isLoaded(): bool
     {

@@ -13,7 +13,7 @@ use foldhash::fast::RandomState;
 use super::byte_keys::ByteKeys;
 use super::grouper::NO_GROUP;
 use super::prefetch::{AHEAD, CACHED_BYTES, prefetch};
-use super::slots::doubled;
+use super::slots::{doubled, folded_product};
 use crate::values::Result;
 
 /// No short string has a view that starts with either.
@@ -114,13 +114,9 @@ impl WordKeys {
     /// With room at the end for looking ahead.
     #[inline(always)]
     fn hashes(&self, words: &[u64], width: usize) -> Vec<u32> {
-        let fold = |a: u64, b: u64| {
-            let product = u128::from(a) * u128::from(b);
-            product as u64 ^ (product >> 64) as u64
-        };
         let (mut hashes, factors) = (vec![0; words.len() / width + AHEAD], &self.factors[..width]);
         for (hash, key) in hashes.iter_mut().zip(words.chunks_exact(width)) {
-            let mixed = key.iter().zip(factors).fold(0, |mixed, (&word, &factor)| mixed ^ fold(word, factor));
+            let mixed = key.iter().zip(factors).fold(0, |mixed, (&word, &factor)| mixed ^ folded_product(word, factor));
             *hash = (mixed.wrapping_mul(factors[0]) >> 32) as u32;
         }
         hashes

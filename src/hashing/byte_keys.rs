@@ -13,18 +13,23 @@ use super::slots::doubled;
 struct Slot {
     hash: u32,
     id: u32,
-    /// Where the key's length is in `bytes`. The key follows it.
-    start: usize,
+    /// Where the key's length is. The key follows it.
+    block: u32,
+    start: u32,
 }
 
-const EMPTY: Slot = Slot { hash: 0, id: NO_GROUP, start: 0 };
+const LARGEST_BLOCK: usize = 4 << 20;
+
+const EMPTY: Slot = Slot { hash: 0, id: NO_GROUP, block: 0, start: 0 };
 
 #[derive(Default)]
 pub struct ByteKeys {
     /// A power of two, at most five eighths full. A key is in the first free slot from its hash on.
     slots: Vec<Slot>,
     count: usize,
-    bytes: Vec<u8>,
+    /// They grow in number, since copying one to a larger place would touch twice the memory.
+    blocks: Vec<Vec<u8>>,
+    key_bytes: usize,
     hasher: RandomState,
 }
 
@@ -34,7 +39,7 @@ impl ByteKeys {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.slots[..]) + self.bytes.len()
+        size_of_val(&self.slots[..]) + self.key_bytes
     }
 
     /// The hashes of a batch, with room at the end for looking ahead.
@@ -55,12 +60,25 @@ impl ByteKeys {
         }
         let place = self.place(key, hashes);
         if self.slots[place].id == NO_GROUP {
-            self.slots[place] = Slot { hash: hashes[0], id: start_group(), start: self.bytes.len() };
-            self.bytes.extend_from_slice(&length_of(key));
-            self.bytes.extend_from_slice(key);
-            self.count += 1;
+            let (block, start) = self.store(key);
+            self.slots[place] = Slot { hash: hashes[0], id: start_group(), block, start };
         }
         self.slots[place].id
+    }
+
+    #[inline]
+    fn store(&mut self, key: &[u8]) -> (u32, u32) {
+        let length = 4 + key.len();
+        if self.blocks.last().is_none_or(|block| block.capacity() - block.len() < length) {
+            self.blocks.push(Vec::with_capacity(self.key_bytes.clamp(256, LARGEST_BLOCK).max(length)));
+        }
+        let number = self.blocks.len() - 1;
+        let block = &mut self.blocks[number];
+        let start = block.len();
+        block.extend_from_slice(&length_of(key));
+        block.extend_from_slice(key);
+        (self.count, self.key_bytes) = (self.count + 1, self.key_bytes + length);
+        (number as u32, start as u32)
     }
 
     #[inline]
@@ -70,8 +88,11 @@ impl ByteKeys {
         let mut place = hash as usize & mask;
         loop {
             let slot = self.slots[place];
-            let holds_key =
-                || self.bytes[slot.start..].strip_prefix(&length_of(key)).is_some_and(|rest| rest.starts_with(key));
+            let holds_key = || {
+                self.blocks[slot.block as usize][slot.start as usize..]
+                    .strip_prefix(&length_of(key))
+                    .is_some_and(|rest| rest.starts_with(key))
+            };
             if slot.id == NO_GROUP || slot.hash == hash && holds_key() {
                 return place;
             }
@@ -85,9 +106,11 @@ impl ByteKeys {
         prefetch(self.slots.as_ptr(), hashes[AHEAD] as usize & mask);
         let hash = hashes[AHEAD / 2];
         let [first, second] = [0, 1].map(|step| &self.slots[(hash as usize + step) & mask]);
-        let start = if first.hash == hash { first.start } else { second.start };
-        prefetch(self.bytes.as_ptr(), start);
-        prefetch(self.bytes.as_ptr(), start + 32);
+        let slot = if first.hash == hash { first } else { second };
+        let block = self.blocks.get(slot.block as usize).map_or(std::ptr::null(), |block| block.as_ptr());
+        let start = if slot.hash == hash { slot.start as usize } else { 0 };
+        prefetch(block, start);
+        prefetch(block, start + 32);
     }
 
     fn grow(&mut self) {

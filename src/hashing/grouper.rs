@@ -1,22 +1,23 @@
 //! Gives each distinct key a dense id, in order of first appearance.
 
-use std::hash::BuildHasher;
-
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{Array, ArrayRef, BinaryViewArray, Int64Array};
 use arrow_schema::DataType;
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
 use super::byte_keys::ByteKeys;
+use super::inline_keys::InlineKeys;
+use super::joined_keys::JoinedKeys;
+use super::narrow_keys::NarrowKeys;
 use super::prefetch::{AHEAD, prefetch};
 use super::word_keys::WordKeys;
-use crate::values::Result;
+use crate::values::{Batch, Result};
 
 /// Integer keys index an array while it would be at most this long, or not much longer than the count of groups.
 const DIRECT_SLOTS: usize = 1 << 20;
 const DIRECT_SLOTS_PER_GROUP: usize = 4;
+/// Keys of several columns are put together so many at a time, which stay in the first cache.
+const COMPOSITE_ROWS: usize = 768;
 pub const NO_GROUP: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -25,11 +26,16 @@ pub struct Grouper {
     null: Option<u32>,
     integers: Integers,
     /// Strings of up to twelve bytes, by their views.
-    short: HashTable<([u64; 2], u32)>,
+    short: InlineKeys<2>,
+    /// Longer strings, or joined keys.
     long: ByteKeys,
-    /// For any other key.
-    words: Option<WordKeys>,
-    hasher: RandomState,
+    /// For any other key. The first rows decide.
+    composite: Option<Composite>,
+}
+
+enum Composite {
+    Words(WordKeys),
+    Joined,
 }
 
 /// The groups of one batch.
@@ -75,7 +81,7 @@ impl Ids {
 
 enum Integers {
     Direct { lowest: i64, slots: Vec<u32> },
-    Hashed(HashTable<(i64, u32)>),
+    Hashed(InlineKeys<1>),
 }
 
 impl Default for Integers {
@@ -92,9 +98,10 @@ impl Grouper {
     pub fn bytes(&self) -> usize {
         let integers = match &self.integers {
             Integers::Direct { slots, .. } => size_of_val(&slots[..]),
-            Integers::Hashed(table) => table.allocation_size(),
+            Integers::Hashed(table) => table.bytes(),
         };
-        integers + self.short.allocation_size() + self.long.bytes() + self.words.as_ref().map_or(0, WordKeys::bytes)
+        let words = if let Some(Composite::Words(words)) = &self.composite { words.bytes() } else { 0 };
+        integers + self.short.bytes() + self.long.bytes() + words
     }
 
     /// Keys are equal when their bits are. With no key columns, all rows form one group.
@@ -104,38 +111,50 @@ impl Grouper {
             [] => vec![self.null_group(0); rows],
             [key] if *key.data_type() == DataType::Int64 => self.assign_integers(key.as_primitive::<Int64Type>()),
             [key] if *key.data_type() == DataType::BinaryView => self.assign_strings(key.as_binary_view()),
-            _ => self.words.get_or_insert_with(|| WordKeys::new(keys)).assign(keys, |row| self.ids.start_group(row))?,
+            _ => self.assign_composite(keys, rows)?,
         };
         Ok(Groups { ids, first_rows: std::mem::take(&mut self.ids.first_rows) })
     }
 
     /// The id of each row's key, or [`NO_GROUP`].
     pub fn find(&self, keys: &[ArrayRef], rows: usize) -> Result<Vec<u32>> {
-        let Self { null, short, long, hasher, .. } = self;
+        let Self { null, short, long, .. } = self;
         let null = null.unwrap_or(NO_GROUP);
-        let mut ids: Vec<u32> = match (keys, &self.words) {
+        let mut ids: Vec<u32> = match (keys, &self.composite) {
             ([], _) => return Ok(vec![null; rows]),
-            (_, Some(words)) => return words.find(keys),
+            (_, Some(Composite::Words(words))) => return words.find(keys),
+            (_, Some(Composite::Joined)) => {
+                let keys = JoinedKeys::new(keys, rows);
+                let hashes = long.hashes(keys.iter());
+                return Ok(keys.iter().enumerate().map(|(row, key)| long.find(key, &hashes[row..])).collect());
+            }
             ([key], _) if *key.data_type() == DataType::Int64 => {
-                let keys = key.as_primitive::<Int64Type>().values().iter();
+                let keys = key.as_primitive::<Int64Type>().values();
                 match &self.integers {
-                    Integers::Direct { lowest, slots } => {
-                        keys.map(|key| *slots.get(key.wrapping_sub(*lowest) as usize).unwrap_or(&NO_GROUP)).collect()
-                    }
+                    Integers::Direct { lowest, slots } => keys
+                        .iter()
+                        .map(|key| *slots.get(key.wrapping_sub(*lowest) as usize).unwrap_or(&NO_GROUP))
+                        .collect(),
                     Integers::Hashed(table) => {
-                        let find = |key: i64| table.find(hasher.hash_one(key), |entry| entry.0 == key);
-                        keys.map(|&key| find(key).map_or(NO_GROUP, |entry| entry.1)).collect()
+                        let id = |(row, &key): (usize, &i64)| {
+                            table.expect(|| Some([*keys.get(row + AHEAD)? as u64]));
+                            table.find([key as u64])
+                        };
+                        keys.iter().enumerate().map(id).collect()
                     }
                 }
             }
             ([key], _) if *key.data_type() == DataType::BinaryView => {
                 let strings = key.as_binary_view();
-                let hashes = self.long_hashes(strings);
-                let id = |row: usize, view: u128| match view as u32 {
-                    ..=12 => short.find(hasher.hash_one(view), |entry| entry.0 == halves(view)).map(|entry| entry.1),
-                    _ => Some(long.find(strings.value(row), &hashes[row..])),
+                let (hashes, views) = (self.long_hashes(strings), strings.views());
+                let id = |(row, &view): (usize, &u128)| {
+                    if view as u32 > 12 {
+                        return long.find(strings.value(row), &hashes[row..]);
+                    }
+                    short.expect(|| views.get(row + AHEAD).copied().map(halves));
+                    short.find(halves(view))
                 };
-                strings.views().iter().enumerate().map(|(row, &view)| id(row, view).unwrap_or(NO_GROUP)).collect()
+                views.iter().enumerate().map(id).collect()
             }
             _ => return Ok(vec![NO_GROUP; rows]),
         };
@@ -149,29 +168,69 @@ impl Grouper {
         *self.null.get_or_insert_with(|| self.ids.start_group(row))
     }
 
+    fn assign_composite(&mut self, keys: &[ArrayRef], rows: usize) -> Result<Vec<u32>> {
+        let Some(narrow) = NarrowKeys::of(keys, rows) else { return self.look_up_composite(keys, rows) };
+        let firsts = Batch { columns: keys.to_vec(), rows }.take(narrow.first_rows.clone())?;
+        let ids = self.look_up_composite(&firsts.columns, firsts.rows)?;
+        self.ids.first_rows.iter_mut().for_each(|row| *row = narrow.first_rows[*row as usize]);
+        Ok(narrow.spread(&ids))
+    }
+
+    fn look_up_composite(&mut self, keys: &[ArrayRef], rows: usize) -> Result<Vec<u32>> {
+        let Self { ids, long, composite, .. } = self;
+        let composite = composite.get_or_insert_with(|| {
+            if JoinedKeys::suits(keys) { Composite::Joined } else { Composite::Words(WordKeys::new(keys)) }
+        });
+        let mut assigned = Vec::with_capacity(rows);
+        for from in (0..rows).step_by(COMPOSITE_ROWS) {
+            let count = COMPOSITE_ROWS.min(rows - from);
+            let keys: Vec<_> = keys.iter().map(|key| key.slice(from, count)).collect();
+            if let Composite::Words(words) = composite {
+                assigned.extend(words.assign(&keys, |row| ids.start_group(from + row))?);
+                continue;
+            }
+            let keys = JoinedKeys::new(&keys, count);
+            let hashes = long.hashes(keys.iter());
+            let id = |(row, key)| long.id(key, &hashes[row..], || ids.start_group(from + row));
+            assigned.extend(keys.iter().enumerate().map(id));
+        }
+        Ok(assigned)
+    }
+
     fn assign_integers(&mut self, keys: &Int64Array) -> Vec<u32> {
         self.make_room(keys);
-        if let (Integers::Direct { lowest, slots }, None) = (&mut self.integers, keys.nulls()) {
-            return self.ids.assign_directly(keys.values(), *lowest, slots);
-        }
-        let Self { ids, null, integers, hasher, .. } = self;
-        let id = |(row, &key): (usize, &i64)| match integers {
-            _ if keys.is_null(row) => *null.get_or_insert_with(|| ids.start_group(row)),
+        let (Self { ids, null, integers, .. }, values, nulls) = (self, &keys.values()[..], keys.nulls());
+        let is_null = |row| nulls.is_some_and(|nulls| nulls.is_null(row));
+        let mut assigned = vec![0; values.len()];
+        match integers {
+            Integers::Direct { lowest, slots } if nulls.is_none() => {
+                return ids.assign_directly(values, *lowest, slots);
+            }
             Integers::Direct { lowest, slots } => {
-                let slot = &mut slots[key.wrapping_sub(*lowest) as usize];
-                if *slot == NO_GROUP {
-                    *slot = ids.start_group(row);
+                for (row, (key, id)) in values.iter().zip(&mut assigned).enumerate() {
+                    if is_null(row) {
+                        *id = *null.get_or_insert_with(|| ids.start_group(row));
+                        continue;
+                    }
+                    let slot = &mut slots[key.wrapping_sub(*lowest) as usize];
+                    if *slot == NO_GROUP {
+                        *slot = ids.start_group(row);
+                    }
+                    *id = *slot;
                 }
-                *slot
             }
             Integers::Hashed(table) => {
-                let hash = hasher.hash_one(key);
-                table.find(hash, |entry| entry.0 == key).map(|entry| entry.1).unwrap_or_else(|| {
-                    table.insert_unique(hash, (key, ids.start_group(row)), |entry| hasher.hash_one(entry.0)).get().1
-                })
+                for (row, (&key, id)) in values.iter().zip(&mut assigned).enumerate() {
+                    table.expect(|| Some([*values.get(row + AHEAD)? as u64]));
+                    *id = if is_null(row) {
+                        *null.get_or_insert_with(|| ids.start_group(row))
+                    } else {
+                        table.id([key as u64], || ids.start_group(row))
+                    };
+                }
             }
-        };
-        keys.values().iter().enumerate().map(id).collect()
+        }
+        assigned
     }
 
     /// Stretches the array over `keys`, or gives it up for a hash table.
@@ -191,10 +250,9 @@ impl Grouper {
         // A few rows must not pay for a large array.
         let seen = self.ids.count as usize + keys.len();
         if to - from > DIRECT_SLOTS.min(seen * 256).max(seen * DIRECT_SLOTS_PER_GROUP) as i128 {
-            let mut table = HashTable::with_capacity(seen);
+            let mut table = InlineKeys::default();
             for (offset, &id) in slots.iter().enumerate().filter(|(_, id)| **id != NO_GROUP) {
-                let key = *lowest + offset as i64;
-                table.insert_unique(self.hasher.hash_one(key), (key, id), |entry| self.hasher.hash_one(entry.0));
+                table.id([(*lowest + offset as i64) as u64], || id);
             }
             self.integers = Integers::Hashed(table);
             return;
@@ -216,28 +274,22 @@ impl Grouper {
     }
 
     fn assign_strings(&mut self, keys: &BinaryViewArray) -> Vec<u32> {
-        let hashes = self.long_hashes(keys);
-        let id = |(row, &view): (usize, &u128)| {
-            if keys.is_null(row) {
-                return self.null_group(row);
-            }
-            let Self { ids, short, long, hasher, .. } = self;
-            if view as u32 > 12 {
-                let key = keys.value(row);
-                return long.id(key, &hashes[row..], || ids.start_group(row));
-            }
-            let (key, hash) = (halves(view), hasher.hash_one(view));
-            short.find(hash, |entry| entry.0 == key).map(|entry| entry.1).unwrap_or_else(|| {
-                let rehash =
-                    |([low, high], _): &([u64; 2], u32)| hasher.hash_one(u128::from(*high) << 64 | u128::from(*low));
-                short.insert_unique(hash, (key, ids.start_group(row)), rehash).get().1
-            })
-        };
-        keys.views().iter().enumerate().map(id).collect()
+        let (hashes, views, nulls) = (self.long_hashes(keys), &keys.views()[..], keys.nulls());
+        let (Self { ids, null, short, long, .. }, mut assigned) = (self, vec![0; views.len()]);
+        for (row, (&view, id)) in views.iter().zip(&mut assigned).enumerate() {
+            *id = if nulls.is_some_and(|nulls| nulls.is_null(row)) {
+                *null.get_or_insert_with(|| ids.start_group(row))
+            } else if view as u32 > 12 {
+                long.id(keys.value(row), &hashes[row..], || ids.start_group(row))
+            } else {
+                short.expect(|| views.get(row + AHEAD).copied().map(halves));
+                short.id(halves(view), || ids.start_group(row))
+            };
+        }
+        assigned
     }
 }
 
-/// A `u128` would pad each entry of the table to 32 bytes.
 #[inline]
 fn halves(view: u128) -> [u64; 2] {
     [view as u64, (view >> 64) as u64]

@@ -48,33 +48,80 @@ impl<'a> Cells<'a> {
 
     #[inline(always)]
     pub fn write(&mut self, row: usize, out: &mut Vec<u8>) {
+        self.run(OneCell(row, out));
+    }
+
+    /// The loop is compiled for each type, so it does not look at the type for every cell.
+    #[inline(always)]
+    pub fn run(&mut self, cells: impl CellLoop) {
         match self {
-            Self::Null => {}
-            Self::Booleans(values) => out.extend_from_slice(if values.value(row) { b"true" } else { b"false" }),
-            Self::Integers(values) => digits::write_integer(values[row], out),
-            Self::Floats(values) => float_text::write_exact(values[row], out),
-            Self::Decimals(units, scale) => decimal::write(units[row], *scale, out),
-            Self::Dates(days, format) => format.write_date(days[row], out),
-            Self::Datetimes(micros, format) => format.write_datetime(micros[row], out),
-            Self::Uuids(values) => {
-                for (place, byte) in values.value(row).iter().enumerate() {
-                    out.extend(matches!(place, 4 | 6 | 8 | 10).then_some(b'-'));
-                    out.extend(hex(*byte));
-                }
-            }
-            Self::Strings(values) => {
-                let view = values.views()[row];
-                let length = view as u32 as usize;
-                if length <= 12 {
-                    // A copy of fixed size is two instructions; one of unknown size is a call.
-                    let end = out.len() + length;
-                    out.extend_from_slice(&(view >> 32).to_le_bytes());
-                    out.truncate(end);
-                } else {
-                    out.extend_from_slice(values.value(row));
-                }
-            }
+            Self::Null => cells.run(|_, _| {}),
+            Self::Booleans(values) => cells.run(
+                #[inline(always)]
+                |row, out| out.extend_from_slice(if values.value(row) { b"true" } else { b"false" }),
+            ),
+            Self::Integers(values) => cells.run(
+                #[inline(always)]
+                |row, out| digits::write_integer(values[row], out),
+            ),
+            Self::Floats(values) => cells.run(
+                #[inline(always)]
+                |row, out| float_text::write_exact(values[row], out),
+            ),
+            Self::Decimals(units, scale) => cells.run(
+                #[inline(always)]
+                |row, out| decimal::write(units[row], *scale, out),
+            ),
+            Self::Dates(days, format) => cells.run(
+                #[inline(always)]
+                |row, out| format.write_date(days[row], out),
+            ),
+            Self::Datetimes(micros, format) => cells.run(
+                #[inline(always)]
+                |row, out| format.write_datetime(micros[row], out),
+            ),
+            Self::Uuids(values) => cells.run(
+                #[inline(always)]
+                |row, out| {
+                    for (place, byte) in values.value(row).iter().enumerate() {
+                        out.extend(matches!(place, 4 | 6 | 8 | 10).then_some(b'-'));
+                        out.extend(hex(*byte));
+                    }
+                },
+            ),
+            Self::Strings(values) => cells.run(
+                #[inline(always)]
+                |row, out| write_string(values, row, out),
+            ),
         }
+    }
+}
+
+pub trait CellLoop {
+    /// `write` appends the text of a row's cell.
+    fn run(self, write: impl FnMut(usize, &mut Vec<u8>));
+}
+
+struct OneCell<'a>(usize, &'a mut Vec<u8>);
+
+impl CellLoop for OneCell<'_> {
+    #[inline(always)]
+    fn run(self, mut write: impl FnMut(usize, &mut Vec<u8>)) {
+        write(self.0, self.1);
+    }
+}
+
+#[inline(always)]
+pub fn write_string(values: &BinaryViewArray, row: usize, out: &mut Vec<u8>) {
+    let view = values.views()[row];
+    let length = view as u32 as usize;
+    if length <= 12 {
+        // A copy of fixed size is two instructions; one of unknown size is a call.
+        let end = out.len() + length;
+        out.extend_from_slice(&(view >> 32).to_le_bytes());
+        out.truncate(end);
+    } else {
+        out.extend_from_slice(values.value(row));
     }
 }
 

@@ -93,22 +93,34 @@ impl Sides<'_> {
         precision: u8,
     ) -> Option<PrimitiveArray<Decimal128Type>> {
         let [a, b] = [self.left, self.right].map(|side| &side.array.as_primitive::<Decimal128Type>().values()[..]);
-        let (a_most, b_most) = (i128::from(decimal::bound(a)?), i128::from(decimal::bound(b)?));
-        let wide = |units: i128| i128::from(units as i64);
+        // The results are worked out in the pass that finds the largest, and dropped if those are too large.
+        let (mut a_bits, mut b_bits) = (0, 0);
+        let mut narrow = |a: i128, b: i128| {
+            (a_bits, b_bits) = (a_bits | a ^ (a >> 127), b_bits | b ^ (b >> 127));
+            (a as i64, b as i64)
+        };
+        let [a_factor, b_factor] = factors.map(|factor| factor as i64);
+        let b_factor = if matches!(operator, Operator::Minus) { b_factor.wrapping_neg() } else { b_factor };
         let units = match operator {
-            Operator::Multiply => {
-                decimal::within(a_most * b_most, precision)?;
-                self.map(a, b, |a, b| wide(a) * wide(b))
-            }
-            Operator::Plus | Operator::Minus => {
-                let [a_factor, b_factor] = [i64::try_from(factors[0]).ok()?, i64::try_from(factors[1]).ok()?];
-                let most = i64::try_from(a_most * factors[0] + b_most * factors[1]).ok()?;
-                decimal::within(most.into(), precision)?;
-                let b_factor = if matches!(operator, Operator::Minus) { -b_factor } else { b_factor };
-                self.map(a, b, |a, b| i128::from(a as i64 * a_factor + b as i64 * b_factor))
-            }
+            Operator::Multiply => self.map(a, b, |a, b| {
+                let (a, b) = narrow(a, b);
+                i128::from(a) * i128::from(b)
+            }),
+            Operator::Plus | Operator::Minus => self.map(a, b, |a, b| {
+                let (a, b) = narrow(a, b);
+                a.wrapping_mul(a_factor).wrapping_add(b.wrapping_mul(b_factor)).into()
+            }),
             Operator::Divide | Operator::Mod => return None,
         };
+        let most = |bits: i128| i64::try_from(bits).ok().map(|bits| i128::from(bits) + 1);
+        let (a_most, b_most) = (most(a_bits)?, most(b_bits)?);
+        let most = match operator {
+            Operator::Multiply => a_most * b_most,
+            _ => i64::try_from(a_most.checked_mul(factors[0])?.checked_add(b_most.checked_mul(factors[1])?)?)
+                .ok()?
+                .into(),
+        };
+        decimal::within(most, precision)?;
         Some(PrimitiveArray::new(units.into(), self.left.nulls_with(self.right, self.rows)))
     }
 

@@ -114,7 +114,7 @@ impl ByteKeys {
     }
 
     fn grow(&mut self) {
-        self.slots = doubled(&self.slots, EMPTY, |slot| (slot.id != NO_GROUP).then_some(slot.hash));
+        self.slots = doubled(&self.slots, EMPTY, |slot| slot.id == NO_GROUP, |slot| slot.hash);
     }
 }
 

@@ -89,7 +89,7 @@ impl<const WORDS: usize> InlineKeys<WORDS> {
     #[cold]
     fn grow(&mut self) {
         let count = capacity(self.slots.len());
-        self.slots = doubled(&self.slots, Self::FREE, |slot| (slot.id != NO_GROUP).then(|| self.hash(slot.key)));
+        self.slots = doubled(&self.slots, Self::FREE, |slot| slot.id == NO_GROUP, |slot| self.hash(slot.key));
         self.room = capacity(self.slots.len()) - count;
     }
 }

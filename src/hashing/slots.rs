@@ -6,17 +6,30 @@ pub fn folded_product(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-/// Twice as many slots, with the same entries. `hash_of` gives `None` for a free slot.
-pub fn doubled<Slot: Copy>(old: &[Slot], free: Slot, hash_of: impl Fn(&Slot) -> Option<u32>) -> Vec<Slot> {
+/// Twice as many slots, with the same entries.
+pub fn doubled<Slot: Copy>(
+    old: &[Slot],
+    free: Slot,
+    is_free: impl Fn(&Slot) -> bool,
+    hash_of: impl Fn(&Slot) -> u32,
+) -> Vec<Slot> {
     let mut slots = vec![free; (old.len() * 2).max(16)];
     let mask = slots.len() - 1;
-    for slot in old {
-        let Some(hash) = hash_of(slot) else { continue };
-        let mut place = hash as usize & mask;
-        while hash_of(&slots[place]).is_some() {
-            place = (place + 1) & mask;
+    // Whether a slot is free cannot be predicted, so the others are first collected without a branch.
+    let mut taken = [free; 64];
+    for stretch in old.chunks(64) {
+        let mut count = 0;
+        for slot in stretch {
+            taken[count] = *slot;
+            count += usize::from(!is_free(slot));
         }
-        slots[place] = *slot;
+        for slot in &taken[..count] {
+            let mut place = hash_of(slot) as usize & mask;
+            while !is_free(&slots[place]) {
+                place = (place + 1) & mask;
+            }
+            slots[place] = *slot;
+        }
     }
     slots
 }

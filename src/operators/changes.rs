@@ -1,6 +1,6 @@
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, downcast_primitive_array};
-use arrow_buffer::{ArrowNativeType, BooleanBuffer, ToByteSlice};
+use arrow_buffer::{ArrowNativeType, BooleanBuffer, BooleanBufferBuilder, ToByteSlice};
 use arrow_schema::{DataType, SortOptions};
 
 use super::keys::{comparable, encode};
@@ -18,12 +18,19 @@ impl Changes {
         Self { keys, last: None }
     }
 
-    pub fn mark(&mut self, batch: &Batch) -> Result<BooleanBuffer> {
-        let Some(last_row) = batch.rows.checked_sub(1) else { return Ok(BooleanBuffer::new_unset(0)) };
-        let before = self.last.replace(self.encoded(batch, last_row)?);
-        let starts_anew = before != Some(self.encoded(batch, 0)?);
-        let first = BooleanBuffer::collect_bool(batch.rows, |row| row == 0 && starts_anew);
-        self.keys.iter().try_fold(first, |marks, &key| Ok(&marks | &differences(&comparable(&batch.columns[key]))?))
+    /// The part of marking that any worker can do: all rows but the first.
+    pub fn within(batch: &Batch, keys: &[usize]) -> Result<BooleanBuffer> {
+        let none = BooleanBuffer::new_unset(batch.rows);
+        keys.iter().try_fold(none, |marks, &key| Ok(&marks | &differences(&comparable(&batch.columns[key]))?))
+    }
+
+    /// Adds the mark of the first row. The batch must have one.
+    pub fn complete(&mut self, batch: &Batch, within: BooleanBuffer) -> Result<BooleanBuffer> {
+        let before = self.last.replace(self.encoded(batch, batch.rows - 1)?);
+        let mut marks = BooleanBufferBuilder::new(batch.rows);
+        marks.append_buffer(&within);
+        marks.set_bit(0, before != Some(self.encoded(batch, 0)?));
+        Ok(marks.finish())
     }
 
     fn encoded(&self, batch: &Batch, row: usize) -> Result<Vec<u8>> {

@@ -8,8 +8,8 @@ use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt, stream};
 
 use super::Flow;
-use super::by_key::whole_keys;
 use super::context::{Context, Job};
+use super::sorted_keys::{mark_changes, whole_keys};
 use super::sorter::{Sorter, ranges};
 use super::stage::{Morsel, Stage};
 use crate::operators::aggregate::tables::{ONE_GROUP, Tables};
@@ -92,12 +92,12 @@ fn merge_sorted(context: &Rc<Context>, states: Flow<Morsel>, tables: Arc<Tables>
     let first_seen = SortKey::any_order(keys + tables.plan.aggregations.len());
     let sorter = Sorter::new(context, vec![first_seen], allowance / 2);
     let keyer = sorter.keyer();
-    let wholes = whole_keys(context, Stage::new(context, states).batches(), (0..keys).collect(), allowance, ONE_GROUP);
-    let jobs = wholes.map_ok(move |(states, _)| {
+    let wholes = whole_keys(context, mark_changes(context, states, [(0..keys).collect()]), allowance, ONE_GROUP);
+    let jobs = wholes.map_ok(move |states| {
         let (tables, keyer) = (tables.clone(), keyer.clone());
-        Job::new(states.bytes(), move || {
+        Job::new(states.bytes, move || {
             let mut table = Table::new(&tables.plan, 0)?;
-            table.merge(&tables.plan, &states, false)?;
+            table.merge(&tables.plan, &states.join()?.0, false)?;
             keyer(table.finish(&tables.plan)?.map_err(|aggregation| Error::Overflow { step, aggregation })?)
         })
     });

@@ -10,16 +10,21 @@ use futures::{StreamExt, TryStreamExt};
 
 use super::Flow;
 use super::context::{Context, Job};
+use super::sorted_keys::{mark_changes, whole_keys};
 use super::sorter::Sorter;
 use super::stage::{Morsel, Piece, Stage};
 use crate::hashing::Grouper;
-use crate::operators::Position;
-use crate::operators::changes::Changes;
 use crate::operators::keys::comparable_columns;
 use crate::operators::scatter::Sharded;
-use crate::operators::seen_keys::{SeenKeys, UNSEEN};
-use crate::operators::sort::SortKey;
-use crate::values::{Batch, Result, rows_where};
+use crate::operators::seen_keys::{Firsts, SeenKeys, UNSEEN};
+use crate::operators::sort::{Keyed, SortKey};
+use crate::values::{Batch, Result};
+
+enum NewRows {
+    Distinct(Batch),
+    /// They may repeat each other, since their keys are not remembered.
+    Unsettled(Keyed),
+}
 
 /// Rows stream through while their keys fit in memory. Later keys wait in a sorter, and come out at the end.
 pub fn distinct(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Morsel> {
@@ -28,22 +33,29 @@ pub fn distinct(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Morsel
         let batch = without_most_repeats(batch, &own_keys)?;
         Ok((SeenKeys::shard(&batch, &own_keys)?, batch))
     });
-    let mut batches = with_first_positions(context.clone(), thinned, allowance / 4);
+    let mut later = Sorter::new(&context, keys.iter().copied().map(SortKey::any_order).collect(), allowance / 2);
+    let keyer = later.keyer();
+    let jobs = with_first_positions(context.clone(), thinned, allowance / 4).map_ok(move |(batch, firsts)| {
+        let keyer = keyer.clone();
+        Job::new(batch.rows * batch.columns.len() * 16, move || {
+            let (is_settled, rows) = (firsts.has_grown, firsts.new_rows());
+            let batch = if rows.len() == batch.rows { batch } else { batch.take(rows)? };
+            Ok(if is_settled { NewRows::Distinct(batch) } else { NewRows::Unsettled(keyer(batch)?) })
+        })
+    });
+    let mut batches = context.in_order(jobs.boxed_local());
 
     Box::pin(try_stream! {
-        let mut later = Sorter::new(&context, keys.iter().copied().map(SortKey::any_order).collect(), allowance / 2);
-        while let Some((batch, start, firsts)) = batches.try_next().await? {
-            if firsts.contains(&UNSEEN) {
-                later.add_batch(batch.filter(&firsts.iter().map(|&first| first == UNSEEN).collect())?).await?;
-            } else {
-                let rows = rows_where(firsts.iter().enumerate().map(|(row, &first)| (row as u32, first == start + row as Position)));
-                yield Morsel::of_rows(rows.len(), move || if rows.len() == batch.rows { Ok(batch) } else { batch.take(rows) });
+        while let Some(rows) = batches.try_next().await? {
+            match rows {
+                NewRows::Distinct(batch) => yield Morsel::ready(batch),
+                NewRows::Unsettled(part) => later.add(part).await?,
             }
         }
 
-        let (mut sorted, mut changes) = (Stage::new(&context, later.finish()).batches(), Changes::new(keys));
-        while let Some(batch) = sorted.try_next().await? {
-            yield Morsel::ready(batch.filter(&BooleanArray::new(changes.mark(&batch)?, None))?);
+        let mut sorted = mark_changes(&context, later.finish(), [keys]);
+        while let Some((batch, [changes])) = sorted.try_next().await? {
+            yield Morsel::of_rows(batch.rows, move || batch.filter(&BooleanArray::new(changes, None)));
         }
     })
 }
@@ -61,9 +73,10 @@ fn without_most_repeats(batch: Batch, keys: &[usize]) -> Result<Batch> {
 pub fn repartition(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Morsel> {
     let context = stage.context.clone();
     let what = "The rows of one repartition() key";
-    let wholes = whole_keys(&context, together(stage, keys.clone(), vec![], allowance), keys, allowance, what);
-    let morsels = wholes.map_ok(|(batch, starts)| {
-        Morsel::new(batch.bytes(), move |emit| {
+    let sorted = mark_changes(&context, together(stage, keys.clone(), vec![], allowance), [keys]);
+    let morsels = whole_keys(&context, sorted, allowance, what).map_ok(|wholes| {
+        Morsel::new(wholes.bytes, move |emit| {
+            let (batch, starts) = wholes.join()?;
             starts.windows(2).for_each(|ends| emit(Piece::Rows(batch.slice(ends[0], ends[1] - ends[0]))));
             Ok(())
         })
@@ -73,7 +86,7 @@ pub fn repartition(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Mor
 
 /// Brings the rows of each key together, in `order` among themselves. Keys come in order of first appearance, for
 /// as many as fit in memory; the rest follow in sorted order.
-pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: usize) -> Flow<Batch> {
+pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: usize) -> Flow<Morsel> {
     let context = stage.context.clone();
     // The position of the first row with the same key goes in front, which moves the other columns by one.
     let sorter = |keys: &[usize], allowance| {
@@ -84,9 +97,10 @@ pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: 
     let keyers = (seen.keyer(), unseen.keyer());
 
     let sharded = stage.run(move |batch, _| Ok((SeenKeys::shard(&batch, &keys)?, batch)));
-    let jobs = with_first_positions(context.clone(), sharded, allowance / 8).map_ok(move |(mut batch, _, firsts)| {
+    let jobs = with_first_positions(context.clone(), sharded, allowance / 8).map_ok(move |(mut batch, firsts)| {
         let (seen, unseen) = keyers.clone();
         Job::new(batch.bytes(), move || {
+            let firsts = firsts.positions();
             let is_seen = BooleanBuffer::collect_bool(batch.rows, |row| firsts[row] != UNSEEN);
             batch.columns.insert(0, Arc::new(UInt64Array::from(firsts)));
             let rows = |mask| batch.filter(&BooleanArray::new(mask, None));
@@ -94,70 +108,34 @@ pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: 
         })
     });
     let mut parts = context.in_order(jobs.boxed_local());
-    let sorted = try_stream! {
+    Box::pin(try_stream! {
         while let Some((unseen_part, seen_part)) = parts.try_next().await? {
             seen.add(seen_part).await?;
             unseen.add(unseen_part).await?;
         }
         let mut sorted = seen.finish().chain(unseen.finish());
         while let Some(morsel) = sorted.try_next().await? {
-            yield morsel;
+            yield morsel.map(|batch| Batch { columns: batch.columns[1..].to_vec(), rows: batch.rows });
         }
-    };
-    Stage::new(&context, sorted.boxed_local()).run(|mut batch, _| {
-        batch.columns.remove(0);
-        Ok(batch)
     })
 }
 
-/// Each batch with its own position, and for each row that of the first with its key. Once the keys take
+/// Each batch with where the keys of its rows first appeared. Once the keys take
 /// `most_bytes`, new ones stay [`UNSEEN`].
 fn with_first_positions(
     context: Rc<Context>,
     mut batches: Flow<(Sharded, Batch)>,
     most_bytes: usize,
-) -> Flow<(Batch, Position, Vec<Position>)> {
+) -> Flow<(Batch, Firsts)> {
     Box::pin(try_stream! {
         let (mut seen, mut share) = (Box::<SeenKeys>::default(), context.budget.reservation());
         while let Some((keys, batch)) = batches.try_next().await? {
-            let (start, may_grow) = (seen.rows, share.bytes() <= most_bytes);
+            let may_grow = share.bytes() <= most_bytes;
             let look_up = move || seen.first_positions(keys, may_grow).map(|firsts| (seen, firsts));
             let firsts;
             (seen, firsts) = context.run(Job::new(batch.rows * 4, look_up)).await?;
             share.set(seen.bytes());
-            yield (batch, start, firsts);
-        }
-    })
-}
-
-/// Cuts sorted rows so that no key spans two batches. Each comes with where its keys start, and then its length.
-pub fn whole_keys(
-    context: &Rc<Context>,
-    mut sorted: Flow<Batch>,
-    keys: Vec<usize>,
-    allowance: usize,
-    what: &'static str,
-) -> Flow<(Batch, Vec<usize>)> {
-    let (mut changes, mut share) = (Changes::new(keys), context.budget.reservation());
-    Box::pin(try_stream! {
-        // The rows of the last key so far.
-        let (mut held, mut held_rows) = (Vec::new(), 0);
-        while let Some(mut batch) = sorted.try_next().await? {
-            let starts: Vec<_> = changes.mark(&batch)?.set_indices().collect();
-            if let Some(&last) = starts.last().filter(|&&last| held_rows + last > 0) {
-                held.push(batch.slice(0, last));
-                let earlier = (held_rows > 0).then_some(0);
-                let starts = earlier.into_iter().chain(starts.iter().map(|start| held_rows + start)).collect();
-                yield (Batch::concat(&std::mem::take(&mut held))?, starts);
-                (batch, held_rows) = (batch.slice(last, batch.rows - last), 0);
-                share.set(0);
-            }
-            share.require(share.bytes() + batch.bytes(), allowance, what)?;
-            held_rows += batch.rows;
-            held.push(batch);
-        }
-        if held_rows > 0 {
-            yield (Batch::concat(&std::mem::take(&mut held))?, vec![0, held_rows]);
+            yield (batch, firsts);
         }
     })
 }

@@ -12,6 +12,7 @@ pub mod pool;
 mod scan;
 mod sink;
 mod slice;
+mod sorted_keys;
 mod sorter;
 mod stage;
 pub mod sync;

@@ -43,6 +43,16 @@ impl Morsel {
         Self::lazy(rows * TYPICAL_ROW_BYTES, make)
     }
 
+    /// Has the worker also change the rows.
+    pub fn map(self, change: impl Fn(Batch) -> Batch + Send + 'static) -> Self {
+        Self::new(self.bytes, move |emit| {
+            (self.load)(&mut |piece| match piece {
+                Piece::Rows(batch) => emit(Piece::Rows(change(batch))),
+                declined => emit(declined),
+            })
+        })
+    }
+
     pub fn ready(batch: Batch) -> Self {
         Self::lazy(batch.rows * batch.columns.len() * 16, || Ok(batch))
     }

@@ -7,16 +7,16 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{ArrayRef, BooleanArray, UInt32Array};
+use arrow_array::{ArrayRef, BooleanArray};
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt};
 
 use super::Flow;
-use super::by_key::{together, whole_keys};
+use super::by_key::together;
 use super::context::{Context, Job};
+use super::sorted_keys::{mark_changes, whole_keys};
 use super::stage::{Morsel, Stage};
 use crate::memory::{Reservation, SpillFile, Spilled};
-use crate::operators::changes::Changes;
 use crate::operators::sort::SortKey;
 use crate::operators::window::{Partitions, Window};
 use crate::values::{Batch, Error, Result};
@@ -24,33 +24,28 @@ use crate::values::{Batch, Error, Result};
 pub fn run(stage: Stage, window: Window, allowance: usize, step: usize) -> Flow<Morsel> {
     let (context, window) = (stage.context.clone(), Arc::new(window));
     let queue = Rc::new(RefCell::new(Queue::new(&context, allowance / 8)));
-    let mut partitions = Changes::new(window.partition.clone());
-    let mut peers = Changes::new(window.order.iter().map(SortKey::column).collect());
-    let (waiting, argument, mut number) = (queue.clone(), window.argument, 0_u32);
+    let keys = [window.partition.clone(), window.order.iter().map(SortKey::column).collect()];
+    let sorted = together(stage, window.partition.clone(), window.order.clone(), allowance);
+    let (waiting, argument) = (queue.clone(), window.argument);
 
-    let narrow = together(stage, window.partition.clone(), window.order.clone(), allowance).map(move |batch| {
-        let batch = batch?;
-        let starts = partitions.mark(&batch)?;
-        let numbers = starts.iter().map(|starts| {
-            number = number.wrapping_add(starts.into());
-            number
-        });
-        let mut columns: Vec<ArrayRef> = vec![Arc::new(UInt32Array::from_iter_values(numbers))];
-        columns.push(Arc::new(BooleanArray::new(&starts | &peers.mark(&batch)?, None)));
+    let narrow = mark_changes(&context, sorted, keys).map(move |marked| {
+        let (batch, [starts, changes]) = marked?;
+        let mut columns: Vec<ArrayRef> = vec![Arc::new(BooleanArray::new(&starts | &changes, None))];
         columns.extend(argument.map(|argument| batch.columns[argument].clone()));
         let rows = batch.rows;
         waiting.borrow_mut().push(batch)?;
-        Ok(Batch { columns, rows })
+        Ok((Batch { columns, rows }, [starts]))
     });
 
     let what = "The values that a window function reads in one partition";
     let position = window.position;
-    let jobs = whole_keys(&context, narrow.boxed_local(), vec![0], allowance, what).map_ok(move |(narrow, starts)| {
+    let jobs = whole_keys(&context, narrow.boxed_local(), allowance, what).map_ok(move |wholes| {
         let window = window.clone();
-        Job::new(narrow.bytes(), move || {
-            let new_peers = narrow.columns[1].as_boolean().values();
+        Job::new(wholes.bytes, move || {
+            let (narrow, starts) = wholes.join()?;
+            let new_peers = narrow.columns[0].as_boolean().values();
             let results =
-                window.compute(&Partitions { starts: &starts, new_peers, argument: narrow.columns.get(2) })?;
+                window.compute(&Partitions { starts: &starts, new_peers, argument: narrow.columns.get(1) })?;
             results.ok_or(Error::Overflow { step, aggregation: 0 })
         })
     });

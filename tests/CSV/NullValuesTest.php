@@ -24,6 +24,14 @@ final class NullValuesTest extends CSVTestCase
         self::assertSame([null, 5], self::valuesOf($this->column(['-999', '5'])->withNullValues('-999')));
     }
 
+    public function test_a_null_value_does_not_hide_the_text_after_it(): void
+    {
+        self::assertSame(
+            ['1', null, 'unknown', null],
+            self::valuesOf($this->column(['1', 'unset ', 'unknown', 'unset'])->withNullValues('unset', 'unset ')),
+        );
+    }
+
     public function test_text_must_match_exactly(): void
     {
         $source = $this->column(['NA', ' NA', 'na', 'NAP', ''])->withNullValues('NA')->withEmptyToNull(false);

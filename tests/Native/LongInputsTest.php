@@ -137,10 +137,12 @@ final class LongInputsTest extends FlowTestCase
         yield 'flags, then words' => [static fn($id) => [$id < 2000 ? 'A' : str_repeat('word', $id % 5), $id % 2]];
         yield 'a null now and then' => [static fn($id) => [($id % 1700) === 900 ? null : 'A', $id % 5]];
         yield 'either side of zero' => [static fn($id) => ['A', ($id % 5) - 2]];
-        yield 'strings that join to the same' => [static fn($id) => [
-            str_repeat('x', [20, 0, 253, 254, 255, 256, 12, 13][$id % 8]),
-            ($id % 11) === 0 ? null : str_repeat('x', [0, 1, 2, 12, 13][$id % 5]),
-        ]];
+        yield 'strings that join to the same' => [
+            static fn($id) => [
+                str_repeat('x', [20, 0, 253, 254, 255, 256, 12, 13][$id % 8]),
+                ($id % 11) === 0 ? null : str_repeat('x', [0, 1, 2, 12, 13][$id % 5]),
+            ],
+        ];
     }
 
     /** @dataProvider several_keys */
@@ -201,7 +203,9 @@ final class LongInputsTest extends FlowTestCase
             array_keys($groups),
             $groups,
         );
-        $totals = self::read($rows, threads: 2)->groupBy('key')->aggregate(first('value'), sum('value'), count_distinct('value'));
+        $totals = self::read($rows, threads: 2)
+            ->groupBy('key')
+            ->aggregate(first('value'), sum('value'), count_distinct('value'));
 
         self::assertSame($expected, $totals->fetch()->toArray(withKeys: false));
     }

@@ -1,10 +1,23 @@
+//! A few hundred rows are formatted column by column, each in a tight loop, and their cells then copied into lines.
+
+use std::ops::Range;
+
+use arrow_array::BinaryViewArray;
+use arrow_buffer::NullBuffer;
 use serde::Deserialize;
 
 use super::Dialect;
-use crate::formats::cells::Cells;
+use super::quoting::Quoting;
+use crate::formats::cells::{CellLoop, Cells, write_string};
 use crate::formats::{Text, TextEncoder};
 use crate::functions::date_format::DateFormat;
 use crate::values::{Batch, ByteString, Type};
+
+/// About so many cells stay in the first cache, with their ends.
+const BLOCK_CELLS: usize = 1536;
+const FEWEST_BLOCK_ROWS: usize = 24;
+/// A cell of up to this length is copied as if it had this length, which takes no call.
+const SHORT_CELL: usize = 32;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct WriteOptions {
@@ -25,39 +38,58 @@ pub struct TextColumn {
 
 pub struct CsvLoader {
     options: WriteOptions,
-    /// The bytes that make a cell need quotes.
-    special: [u8; 6],
+    quoting: Quoting,
+}
+
+/// The cells of some rows, column after column, each with a separator after it.
+#[derive(Default)]
+struct Block {
+    text: Vec<u8>,
+    /// Where each cell starts, and the last ends.
+    offsets: Vec<usize>,
+}
+
+/// Adds some rows of one column to a block.
+struct Filler<'a> {
+    block: &'a mut Block,
+    rows: Range<usize>,
+    nulls: Option<&'a NullBuffer>,
+    separator: u8,
+    /// Unless no cell can need quotes.
+    quoting: Option<&'a Quoting>,
 }
 
 impl CsvLoader {
     pub fn new(options: WriteOptions) -> Self {
-        Self { special: [options.dialect.separator, options.dialect.enclosure, b'\n', b'\r', b'\t', b' '], options }
+        Self { quoting: Quoting::new(options.dialect), options }
     }
 
-    /// Sixteen bytes at a time, the last of which overlap those before them.
-    #[inline]
-    fn any_needs_quotes(&self, text: &[u8]) -> bool {
-        match text.last_chunk() {
-            Some(last) => text.as_chunks().0.iter().chain([last]).any(|chunk| self.has_special(chunk)),
-            None => text.iter().any(|byte| self.special.contains(byte)),
+    fn write_lines(&self, block: &mut Block, rows: usize, lines: &mut Text) {
+        let (columns, out) = ((block.offsets.len() - 1) / rows, &mut lines.bytes);
+        block.text.extend([0; SHORT_CELL]);
+        for row in 0..rows {
+            let row_start = out.len();
+            for ends in block.offsets[row..].windows(2).step_by(rows) {
+                let (cell, length) = (&block.text[ends[0]..], ends[1] - ends[0]);
+                if length <= SHORT_CELL {
+                    let end = out.len() + length;
+                    out.extend_from_slice(&cell[..SHORT_CELL]);
+                    out.truncate(end);
+                } else {
+                    out.extend_from_slice(&cell[..length]);
+                }
+            }
+            // Readers skip a row of only separators.
+            if out.len() - row_start == columns {
+                out.splice(row_start..row_start, [self.options.dialect.enclosure; 2]);
+            }
+            out.pop();
+            match self.options.line_ending.0[..] {
+                [byte] => out.push(byte),
+                ref bytes => out.extend_from_slice(bytes),
+            }
+            lines.offsets.push(out.len());
         }
-    }
-
-    #[inline(always)]
-    fn has_special(&self, bytes: &[u8; 16]) -> bool {
-        let mut found = [0; 16];
-        for special in self.special {
-            (0..16).for_each(|place| found[place] |= u8::from(bytes[place] == special));
-        }
-        u128::from_ne_bytes(found) != 0
-    }
-
-    /// False for a short string whose view shows that it needs none.
-    #[inline(always)]
-    fn may_need_quotes(&self, cells: &Cells, row: usize) -> bool {
-        let Cells::Strings(strings) = cells else { return true };
-        let view = strings.views()[row];
-        view as u32 > 12 || self.has_special(&(view >> 32).to_le_bytes())
     }
 }
 
@@ -67,56 +99,72 @@ impl TextEncoder for CsvLoader {
     }
 
     fn encode(&self, batch: &Batch) -> Option<Text> {
-        let Dialect { separator, enclosure } = self.options.dialect;
         let mut columns = Vec::with_capacity(batch.columns.len());
         for (array, column) in batch.columns.iter().zip(&self.options.columns) {
             let cells = Cells::of(array, &column.ty, &column.format)?;
-            let may_need_quotes = cells.alphabet().is_none_or(|alphabet| self.any_needs_quotes(&alphabet));
-            columns.push((cells, array.logical_nulls(), may_need_quotes));
+            let may_need_quotes = cells.alphabet().is_some_and(|alphabet| self.quoting.is_needed(&alphabet));
+            columns.push((cells, array.logical_nulls(), may_need_quotes.then_some(&self.quoting)));
         }
 
-        let mut out = Vec::with_capacity(batch.bytes() + batch.rows * 2);
-        let mut offsets = Vec::with_capacity(batch.rows + 1);
-        for row in 0..batch.rows {
-            let row_start = out.len();
-            offsets.push(row_start);
-            for (cells, nulls, may_need_quotes) in &mut columns {
-                if nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row)) {
-                    let start = out.len();
-                    cells.write(row, &mut out);
-                    if *may_need_quotes && self.may_need_quotes(cells, row) && self.any_needs_quotes(&out[start..]) {
-                        quote(&mut out, start, enclosure);
-                    }
+        let mut lines = Text { bytes: Vec::with_capacity(batch.bytes() + batch.rows * 2), offsets: vec![0] };
+        lines.offsets.reserve(batch.rows);
+        let (mut block, block_rows) = (Block::default(), (BLOCK_CELLS / columns.len().max(1)).max(FEWEST_BLOCK_ROWS));
+        for from in (0..batch.rows).step_by(block_rows) {
+            let (rows, separator) = (from..batch.rows.min(from + block_rows), self.options.dialect.separator);
+            block.text.clear();
+            block.offsets.splice(.., [0]);
+            for (cells, nulls, quoting) in &mut columns {
+                let filler = Filler {
+                    block: &mut block,
+                    rows: rows.clone(),
+                    nulls: nulls.as_ref(),
+                    separator,
+                    quoting: *quoting,
+                };
+                match cells {
+                    Cells::Strings(strings) => filler.fill_strings(strings, &self.quoting),
+                    others => others.run(filler),
                 }
-                out.push(separator);
             }
-            // Readers skip a row of only separators.
-            if out.len() - row_start == columns.len() {
-                out.splice(row_start..row_start, [enclosure; 2]);
-            }
-            out.pop();
-            out.extend(self.options.line_ending.0.iter().copied());
+            self.write_lines(&mut block, rows.len(), &mut lines);
         }
-        offsets.push(out.len());
-        Some(Text { bytes: out, offsets })
+        Some(lines)
     }
 }
 
-/// Encloses the text from `start` on, in place.
-fn quote(out: &mut Vec<u8>, start: usize, enclosure: u8) {
-    let end = out.len();
-    let inner = out[start..].iter().filter(|&&byte| byte == enclosure).count();
-    out.resize(end + inner + 2, enclosure);
-    if inner == 0 {
-        out.copy_within(start..end, start + 1);
-    } else {
-        let mut to = end + inner;
-        for from in (start..end).rev() {
-            let byte = out[from];
-            let copies = 1 + usize::from(byte == enclosure);
-            out[to + 1 - copies..=to].fill(byte);
-            to -= copies;
-        }
+impl Filler<'_> {
+    fn fill_strings(self, strings: &BinaryViewArray, quoting: &Quoting) {
+        self.fill(|row, out| {
+            let view = strings.views()[row];
+            let is_plain = view as u32 <= 12 && !quoting.has_special(&(view >> 32).to_le_bytes());
+            if is_plain { write_string(strings, row, out) } else { quoting.write(strings.value(row), out) }
+        });
     }
-    out[start] = enclosure;
+
+    #[inline(never)]
+    fn fill(self, mut write: impl FnMut(usize, &mut Vec<u8>)) {
+        // As a local, its length can stay in a register.
+        let mut text = std::mem::take(&mut self.block.text);
+        let first = self.block.offsets.len();
+        self.block.offsets.resize(first + self.rows.len(), 0);
+        for (row, end) in self.rows.zip(&mut self.block.offsets[first..]) {
+            if self.nulls.is_none_or(|nulls| nulls.is_valid(row)) {
+                write(row, &mut text);
+            }
+            text.push(self.separator);
+            *end = text.len();
+        }
+        self.block.text = text;
+    }
+}
+
+impl CellLoop for Filler<'_> {
+    fn run(self, mut write: impl FnMut(usize, &mut Vec<u8>)) {
+        let (Some(quoting), mut cell) = (self.quoting, Vec::new()) else { return self.fill(write) };
+        self.fill(|row, out| {
+            cell.clear();
+            write(row, &mut cell);
+            quoting.write(&cell, out);
+        });
+    }
 }

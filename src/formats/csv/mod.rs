@@ -5,6 +5,7 @@ mod convert;
 mod extractor;
 mod index;
 mod loader;
+mod quoting;
 mod sample;
 mod scalar_scan;
 mod short_number;

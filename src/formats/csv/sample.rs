@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use serde::Deserialize;
 
 use super::Dialect;
-use super::cells::Records;
+use super::cells::{Records, trim_spaces};
 use super::index::Index;
 use crate::memory::read_at;
 use crate::values::{ByteString, parse};
@@ -24,6 +24,7 @@ pub struct SampleRequest {
     /// Sampling goes on until it has both this many rows and this many bytes.
     pub rows: u64,
     pub bytes: u64,
+    pub null_values: Vec<ByteString>,
 }
 
 pub struct Sample {
@@ -33,17 +34,18 @@ pub struct Sample {
     pub complete: bool,
 }
 
-/// A column's distinct cells, where the first plain integer, float, date or datetime stands for all like it.
+/// A column's distinct cells, where the first plain integer, float, date, datetime or text stands for all like it.
 #[derive(Default)]
 pub struct Witnesses {
     pub cells: Vec<Vec<u8>>,
     seen: HashSet<Vec<u8>>,
-    has_kind: [bool; 6],
+    has_kind: [bool; 7],
 }
 
 impl Witnesses {
-    fn add(&mut self, cell: &[u8]) {
-        let is_new = match plain_kind(cell) {
+    fn add(&mut self, cell: &[u8], null_values: &[ByteString]) {
+        let is_null = || null_values.iter().any(|null| null.0 == trim_spaces(cell));
+        let is_new = match plain_kind(cell).filter(|_| !is_null()) {
             Some(kind) => !std::mem::replace(&mut self.has_kind[kind], true),
             None => !cell.is_empty() && !self.seen.contains(cell) && self.seen.insert(cell.to_vec()),
         };
@@ -55,7 +57,7 @@ impl Witnesses {
 
 fn plain_kind(cell: &[u8]) -> Option<usize> {
     if !matches!(cell, [b'0'..=b'9' | b'-', ..]) {
-        None
+        is_surely_text(cell).then_some(6)
     } else if parse::integer(cell).is_some() {
         (cell.len() <= parse::EXACT_DIGITS).then_some(0)
     } else if parse::datetime(cell).is_some() {
@@ -67,6 +69,19 @@ fn plain_kind(cell: &[u8]) -> Option<usize> {
             unsigned.len() <= 7 && matches!(unsigned, [b'1'..=b'9', .., b'.', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9']);
         parse::float(cell).map(|_| if cell.contains(&b'.') { 3 + usize::from(may_group) } else { 5 })
     }
+}
+
+/// Whether it starts with a letter, and not as a boolean, a float, a UUID or a date can.
+fn is_surely_text(cell: &[u8]) -> bool {
+    const STARTS: [&[u8; 3]; 16] = [
+        b"tru", b"fal", b"nan", b"inf", b"jan", b"feb", b"mar", b"apr", b"may", b"jun", b"jul", b"aug", b"sep", b"oct",
+        b"nov", b"dec",
+    ];
+    // Of the other characters, some spaces, a minus and an apostrophe occur in numbers.
+    let is_letter = matches!(cell, [b'a'..=b'z' | b'A'..=b'Z' | 0xc3..=0xe1 | 0xe3.., ..]);
+    is_letter
+        && cell.first_chunk().is_none_or(|start: &[u8; 3]| !STARTS.contains(&&start.map(|byte| byte | 0x20)))
+        && cell.first_chunk::<8>().is_none_or(|start| !start.iter().all(u8::is_ascii_hexdigit))
 }
 
 /// `None` leaves the file to PHP's sampler: it cannot be read, or has a corrupt or very long record.
@@ -101,7 +116,10 @@ pub fn sample(request: &SampleRequest) -> Option<Sample> {
 
         let scratch = Bump::new();
         for (position, witnesses) in sample.columns.iter_mut().enumerate() {
-            records.column(position, &scratch).take(taken).for_each(|cell| witnesses.add(cell.bytes()));
+            records
+                .column(position, &scratch)
+                .take(taken)
+                .for_each(|cell| witnesses.add(cell.bytes(), &request.null_values));
         }
         if last.is_some() {
             break;

@@ -51,7 +51,7 @@ pub struct Gather {
     thin_at: usize,
 }
 
-/// The values of each group in input order, with their positions.
+/// The values of each group, in input order if that matters, with their positions.
 struct Lists {
     offsets: OffsetBuffer<i32>,
     entries: Batch,
@@ -78,7 +78,9 @@ impl Gather {
         let positions = all.columns[POSITIONS].as_primitive::<UInt64Type>().values();
         let ids = all.columns[GROUPS].as_primitive::<UInt32Type>().values();
         let (mut order, ranges) = rows_by_id(ids, groups);
-        ranges.iter().for_each(|range| order[range.clone()].sort_by_key(|&row| positions[row as usize]));
+        if !matches!(self.finisher, Finisher::Median) {
+            ranges.iter().for_each(|range| order[range.clone()].sort_by_key(|&row| positions[row as usize]));
+        }
         let mut entries = all.take(order)?;
         if self.is_distinct() {
             entries = entries.take(first_in_group(&entries, &ranges)?)?.compact()?;
@@ -172,7 +174,9 @@ fn first_in_group(entries: &Batch, groups: &[Range<usize>]) -> Result<Vec<u32>> 
 }
 
 fn median(values: &mut [f64]) -> Option<f64> {
-    values.sort_unstable_by(|a, b| float_order(*a, *b));
-    let (high, low) = (values.get(values.len() / 2)? + 0.0, values[(values.len() - 1) / 2] + 0.0);
+    let (count, order) = (values.len(), |a: &f64, b: &f64| float_order(*a, *b));
+    let (below, high, _) = (count > 0).then(|| values.select_nth_unstable_by(count / 2, order))?;
+    let low = if count % 2 == 0 { below.iter().copied().max_by(order)? } else { *high };
+    let (low, high) = (low + 0.0, *high + 0.0);
     Some(if (low + high).is_finite() { (low + high) / 2.0 } else { low / 2.0 + high / 2.0 })
 }

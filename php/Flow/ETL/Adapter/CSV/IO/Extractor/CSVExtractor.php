@@ -285,7 +285,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         $sampler = new PhpSampler($this->options);
 
         return $this->backend()->isNative() && NativeSampler::suits($this->options)
-            ? new NativeSampler($sampler)
+            ? new NativeSampler($sampler, $this->options)
             : $sampler;
     }
 

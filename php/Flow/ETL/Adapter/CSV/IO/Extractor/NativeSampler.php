@@ -12,6 +12,7 @@ final readonly class NativeSampler implements Sampler
     /** @param Sampler $fallback for files that are not plain and well formed */
     public function __construct(
         private Sampler $fallback,
+        private ReadOptions $options,
     ) {}
 
     /** Its stand-ins would hide a number that is a null value or a formatted date, and it measures no record. */
@@ -33,6 +34,7 @@ final readonly class NativeSampler implements Sampler
                 ...$layout,
                 'rows' => $rows,
                 'bytes' => $bytes,
+                'null_values' => array_map(base64_encode(...), $this->options->nullValues),
             ], JSON_THROW_ON_ERROR));
 
         return $found === null

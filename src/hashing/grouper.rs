@@ -250,7 +250,7 @@ impl Grouper {
         // A few rows must not pay for a large array.
         let seen = self.ids.count as usize + keys.len();
         if to - from > DIRECT_SLOTS.min(seen * 256).max(seen * DIRECT_SLOTS_PER_GROUP) as i128 {
-            let mut table = InlineKeys::default();
+            let mut table = InlineKeys::with_capacity(seen);
             for (offset, &id) in slots.iter().enumerate().filter(|(_, id)| **id != NO_GROUP) {
                 table.id([(*lowest + offset as i64) as u64], || id);
             }

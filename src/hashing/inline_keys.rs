@@ -25,13 +25,24 @@ pub struct InlineKeys<const WORDS: usize> {
 
 impl<const WORDS: usize> Default for InlineKeys<WORDS> {
     fn default() -> Self {
-        let hasher = RandomState::default();
-        Self { slots: vec![Self::FREE; 16], room: capacity(16), seeds: [0, 1].map(|seed: u8| hasher.hash_one(seed)) }
+        Self::with_capacity(0)
     }
 }
 
 impl<const WORDS: usize> InlineKeys<WORDS> {
     const FREE: Slot<WORDS> = Slot { key: [0; WORDS], id: NO_GROUP };
+
+    pub fn with_capacity(keys: usize) -> Self {
+        let (hasher, mut slots) = (RandomState::default(), 16);
+        while capacity(slots) <= keys {
+            slots *= 2;
+        }
+        Self {
+            slots: vec![Self::FREE; slots],
+            room: capacity(slots),
+            seeds: [0, 1].map(|seed: u8| hasher.hash_one(seed)),
+        }
+    }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.slots[..])

@@ -6,6 +6,7 @@ pub mod expand;
 pub mod join;
 pub mod keys;
 pub mod partition;
+mod radix;
 mod row_step;
 pub mod scatter;
 pub mod seen_keys;

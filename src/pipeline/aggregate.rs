@@ -92,7 +92,8 @@ fn merge_sorted(context: &Rc<Context>, states: Flow<Morsel>, tables: Arc<Tables>
     let first_seen = SortKey::any_order(keys + tables.plan.aggregations.len());
     let sorter = Sorter::new(context, vec![first_seen], allowance / 2);
     let keyer = sorter.keyer();
-    let wholes = whole_keys(context, mark_changes(context, states, [(0..keys).collect()]), allowance, ONE_GROUP);
+    let wholes =
+        whole_keys(context, mark_changes(Stage::new(context, states), [(0..keys).collect()]), allowance, ONE_GROUP);
     let jobs = wholes.map_ok(move |states| {
         let (tables, keyer) = (tables.clone(), keyer.clone());
         Job::new(states.bytes, move || {

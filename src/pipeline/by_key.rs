@@ -12,7 +12,7 @@ use super::Flow;
 use super::context::{Context, Job};
 use super::sorted_keys::{mark_changes, whole_keys};
 use super::sorter::Sorter;
-use super::stage::{Morsel, Piece, Stage};
+use super::stage::{Link, Morsel, Piece, Stage};
 use crate::hashing::Grouper;
 use crate::operators::keys::comparable_columns;
 use crate::operators::scatter::Sharded;
@@ -53,7 +53,7 @@ pub fn distinct(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Morsel
             }
         }
 
-        let mut sorted = mark_changes(&context, later.finish(), [keys]);
+        let mut sorted = mark_changes(Stage::new(&context, later.finish()), [keys]);
         while let Some((batch, [changes])) = sorted.try_next().await? {
             yield Morsel::of_rows(batch.rows, move || batch.filter(&BooleanArray::new(changes, None)));
         }
@@ -73,7 +73,7 @@ fn without_most_repeats(batch: Batch, keys: &[usize]) -> Result<Batch> {
 pub fn repartition(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Morsel> {
     let context = stage.context.clone();
     let what = "The rows of one repartition() key";
-    let sorted = mark_changes(&context, together(stage, keys.clone(), vec![], allowance), [keys]);
+    let sorted = mark_changes(together(stage, keys.clone(), vec![], allowance), [keys]);
     let morsels = whole_keys(&context, sorted, allowance, what).map_ok(|wholes| {
         Morsel::new(wholes.bytes, move |emit| {
             let (batch, starts) = wholes.join()?;
@@ -86,7 +86,7 @@ pub fn repartition(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Mor
 
 /// Brings the rows of each key together, in `order` among themselves. Keys come in order of first appearance, for
 /// as many as fit in memory; the rest follow in sorted order.
-pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: usize) -> Flow<Morsel> {
+pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: usize) -> Stage {
     let context = stage.context.clone();
     // The position of the first row with the same key goes in front, which moves the other columns by one.
     let sorter = |keys: &[usize], allowance| {
@@ -108,16 +108,16 @@ pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: 
         })
     });
     let mut parts = context.in_order(jobs.boxed_local());
-    Box::pin(try_stream! {
+    let shared = context.clone();
+    let mut sorted = Stage::later(&context, async move {
         while let Some((unseen_part, seen_part)) = parts.try_next().await? {
             seen.add(seen_part).await?;
             unseen.add(unseen_part).await?;
         }
-        let mut sorted = seen.finish().chain(unseen.finish());
-        while let Some(morsel) = sorted.try_next().await? {
-            yield morsel.map(|batch| Batch { columns: batch.columns[1..].to_vec(), rows: batch.rows });
-        }
-    })
+        Ok(Stage::new(&shared, seen.finish().chain(unseen.finish()).boxed_local()))
+    });
+    sorted.push(Link::Other(Box::new(|batch| Ok(Batch { columns: batch.columns[1..].to_vec(), rows: batch.rows }))));
+    sorted
 }
 
 /// Each batch with where the keys of its rows first appeared. Once the keys take

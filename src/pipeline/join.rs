@@ -12,45 +12,51 @@ use super::Flow;
 use super::context::{Context, Job};
 use super::host::Request;
 use super::plan::Spilling;
-use super::stage::{Morsel, Stage};
+use super::stage::{Link, Morsel, Stage};
 use crate::memory::{SpillFile, Spilled};
 use crate::operators::join::buckets::{group, scatter};
 use crate::operators::join::{Join, Matches, Table};
 use crate::values::{Batch, Result};
 
-pub fn run(stage: Stage, join: Join, spilling: Spilling, step: usize) -> Flow<Morsel> {
+pub async fn run(mut stage: Stage, join: Join, spilling: Spilling, step: usize) -> Result<Stage> {
     let (context, join) = (stage.context.clone(), Arc::new(join));
     // Building a table copies its rows once, and the steps after the join need room too.
     let table_bytes = context.allowance(&spilling) / 3;
     let mut right = right_side(context.clone(), step);
 
-    Box::pin(try_stream! {
-        let (mut parts, mut share) = (Vec::new(), context.budget.reservation());
-        while share.bytes() <= table_bytes {
-            let Some(batch) = right.try_next().await? else { break };
-            share.set(share.bytes() + batch.bytes() + batch.rows * Table::BYTES_PER_ROW);
-            parts.push(batch.compact()?);
-        }
+    let (mut parts, mut share) = (Vec::new(), context.budget.reservation());
+    while share.bytes() <= table_bytes {
+        let Some(batch) = right.try_next().await? else { break };
+        share.set(share.bytes() + batch.bytes() + batch.rows * Table::BYTES_PER_ROW);
+        parts.push(batch.compact()?);
+    }
 
-        let mut output = if share.bytes() <= table_bytes {
-            let shard_bits = shard_bits(&context, &join, parts.iter().map(|part| part.rows).sum());
-            let table = context.run(Job::new(share.bytes(), move || Table::build(join, parts, shard_bits))).await?;
-            share.set(table.bytes());
-            let probed = table.clone();
-            emit(&context, table, stage.run(move |batch, _| Probed::of(probed.probe(batch, &mut vec![], true)?)))
-        } else {
-            let right = stream::iter(parts.into_iter().map(Ok)).chain(right).map_ok(Morsel::ready);
-            let right = to_buckets(Stage::new(&context, right.boxed_local()), join.right_keys.clone(), spilling.buckets.get()).await?;
-            share.set(0);
-            let left = to_buckets(stage, join.left_keys.clone(), spilling.buckets.get()).await?;
-            let context = context.clone();
-            let pairs = stream::iter(left.into_iter().zip(right));
-            pairs.flat_map(move |(left, right)| bucket(context.clone(), join.clone(), left, right, table_bytes)).boxed_local()
-        };
-        while let Some(morsel) = output.try_next().await? {
-            yield morsel;
-        }
-    })
+    if share.bytes() > table_bytes {
+        let right = stream::iter(parts.into_iter().map(Ok)).chain(right).map_ok(Morsel::ready);
+        let right =
+            to_buckets(Stage::new(&context, right.boxed_local()), join.right_keys.clone(), spilling.buckets.get())
+                .await?;
+        drop(share);
+        let left = to_buckets(stage, join.left_keys.clone(), spilling.buckets.get()).await?;
+        let (shared, pairs) = (context.clone(), stream::iter(left.into_iter().zip(right)));
+        let output =
+            pairs.flat_map(move |(left, right)| bucket(shared.clone(), join.clone(), left, right, table_bytes));
+        return Ok(Stage::new(&context, output.boxed_local()));
+    }
+
+    let shard_bits = shard_bits(&context, &join, parts.iter().map(|part| part.rows).sum());
+    let table = context.run(Job::new(share.bytes(), move || Table::build(join, parts, shard_bits))).await?;
+    share.set(table.bytes());
+    let probed = table.clone();
+    let probe = move |batch| {
+        let _kept = &share;
+        probed.probe(batch, &mut vec![], true)
+    };
+    if table.adds_no_rows() {
+        stage.push(Link::Other(Box::new(move |batch| probe(batch).and_then(|matches| matches.gather(matches.all())))));
+        return Ok(stage);
+    }
+    Ok(Stage::new(&context, emit(&context, table, stage.run(move |batch, _| Probed::of(probe(batch)?)))))
 }
 
 /// Shards cost every probe a little, which workers win back by building them at once. A lone integer key builds so

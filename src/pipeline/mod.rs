@@ -37,7 +37,7 @@ pub use plan::VERSION as PLAN_VERSION;
 use plan::{Plan, Source, Step};
 use slice::Slice;
 use sorter::Sorter;
-use stage::{Morsel, Stage};
+use stage::{Link, Morsel, Stage};
 
 use crate::operators::expand::expand;
 use crate::values::{Batch, Error, Result, catch_panic};
@@ -73,7 +73,7 @@ impl Pipeline {
         for (number, step) in plan.steps.into_iter().enumerate() {
             let morsels = match step {
                 Step::Rows(step) => {
-                    stage.push(number, step);
+                    stage.push(Link::Rows(number, step));
                     continue;
                 }
                 Step::Slice(slice) => slice::run(stage, slice),
@@ -99,7 +99,10 @@ impl Pipeline {
                 }
                 Step::Distinct(keys, spilling) => by_key::distinct(stage, keys, context.allowance(&spilling)),
                 Step::Repartition(keys, spilling) => by_key::repartition(stage, keys, context.allowance(&spilling)),
-                Step::Join(join, spilling) => join::run(stage, join, spilling, number),
+                Step::Join(join, spilling) => {
+                    stage = Stage::later(&context, join::run(stage, join, spilling, number));
+                    continue;
+                }
                 Step::Window(window, spilling) => window::run(stage, window, context.allowance(&spilling), number),
                 Step::Write(write) => sink::run(stage, write, number),
             };

@@ -8,7 +8,7 @@ use futures::{StreamExt, TryStreamExt};
 
 use super::Flow;
 use super::context::Context;
-use super::stage::{Morsel, Stage};
+use super::stage::Stage;
 use crate::operators::changes::Changes;
 use crate::values::{Batch, Result};
 
@@ -29,13 +29,9 @@ impl WholeKeys {
     }
 }
 
-pub fn mark_changes<const SETS: usize>(
-    context: &Rc<Context>,
-    sorted: Flow<Morsel>,
-    keys: [Vec<usize>; SETS],
-) -> Flow<Marked<SETS>> {
+pub fn mark_changes<const SETS: usize>(sorted: Stage, keys: [Vec<usize>; SETS]) -> Flow<Marked<SETS>> {
     let mut changes = keys.clone().map(Changes::new);
-    let marked = Stage::new(context, sorted).run(move |batch, _| {
+    let marked = sorted.run(move |batch, _| {
         let marks: Result<Vec<_>> = keys.iter().map(|keys| Changes::within(&batch, keys)).collect();
         Ok((batch, marks?))
     });

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use async_stream::try_stream;
-use futures::{StreamExt, TryStreamExt};
+use futures::future::{self, LocalBoxFuture};
+use futures::{FutureExt, StreamExt, TryStreamExt};
 
 use super::Flow;
 use super::context::{Context, Job};
@@ -43,16 +44,6 @@ impl Morsel {
         Self::lazy(rows * TYPICAL_ROW_BYTES, make)
     }
 
-    /// Has the worker also change the rows.
-    pub fn map(self, change: impl Fn(Batch) -> Batch + Send + 'static) -> Self {
-        Self::new(self.bytes, move |emit| {
-            (self.load)(&mut |piece| match piece {
-                Piece::Rows(batch) => emit(Piece::Rows(change(batch))),
-                declined => emit(declined),
-            })
-        })
-    }
-
     pub fn ready(batch: Batch) -> Self {
         Self::lazy(batch.rows * batch.columns.len() * 16, || Ok(batch))
     }
@@ -60,13 +51,23 @@ impl Morsel {
 
 pub struct Stage {
     pub context: Rc<Context>,
-    morsels: Flow<Morsel>,
-    /// Each with its number in the plan.
-    steps: Vec<(usize, RowStep)>,
+    start: LocalBoxFuture<'static, Result<Start>>,
+    steps: Vec<Link>,
+}
+
+/// The morsels, and the first steps.
+type Start = (Flow<Morsel>, Vec<Link>);
+
+/// A step that gives no more rows than it gets.
+pub enum Link {
+    /// With its number in the plan.
+    Rows(usize, RowStep),
+    /// One that never declines.
+    Other(Box<dyn Fn(Batch) -> Result<Batch> + Send + Sync>),
 }
 
 struct Chain<End> {
-    steps: Vec<(usize, RowStep)>,
+    steps: Vec<Link>,
     end: End,
 }
 
@@ -81,18 +82,28 @@ struct Progress<T> {
 enum State<T> {
     Done(T),
     NoRows,
-    /// The next step declined this batch.
-    Declined(Batch),
+    /// The next step, which has this number in the plan, declined this batch.
+    Declined(usize, Batch),
     Unread(Request),
 }
 
 impl Stage {
     pub fn new(context: &Rc<Context>, morsels: Flow<Morsel>) -> Self {
-        Self { context: context.clone(), morsels, steps: vec![] }
+        Self { context: context.clone(), start: future::ok((morsels, vec![])).boxed_local(), steps: vec![] }
     }
 
-    pub fn push(&mut self, number: usize, step: RowStep) {
-        self.steps.push((number, step));
+    /// For a step that learns only as it runs whether it can be a link of the stage before it.
+    pub fn later(context: &Rc<Context>, stage: impl Future<Output = Result<Self>> + 'static) -> Self {
+        Self { context: context.clone(), start: async { stage.await?.start().await }.boxed_local(), steps: vec![] }
+    }
+
+    pub fn push(&mut self, link: Link) {
+        self.steps.push(link);
+    }
+
+    async fn start(self) -> Result<Start> {
+        let (morsels, first_steps) = self.start.await?;
+        Ok((morsels, first_steps.into_iter().chain(self.steps).collect()))
     }
 
     pub fn batches(self) -> Flow<Batch> {
@@ -101,19 +112,19 @@ impl Stage {
 
     /// Calls `end` with every batch that has rows left, on any thread, and gives its results in order.
     pub fn run<T: Send + 'static>(self, end: impl Fn(Batch, Position) -> Result<T> + Send + Sync + 'static) -> Flow<T> {
-        let Self { context, morsels, steps } = self;
-        let mut rows_before = vec![0; steps.len()];
-        let chain = Arc::new(Chain { steps, end });
-
-        let (shared, mut sequence) = (chain.clone(), 0);
-        let jobs = morsels.map_ok(move |morsel| {
-            let (chain, start) = (shared.clone(), sequence << 32);
-            sequence += 1;
-            Job::new(morsel.bytes, move || Ok(chain.load(morsel, start)))
-        });
-        let mut results = context.in_order(jobs.boxed_local());
-
+        let context = self.context.clone();
         Box::pin(try_stream! {
+            let (morsels, steps) = self.start().await?;
+            let mut rows_before = vec![0; steps.len()];
+            let chain = Arc::new(Chain { steps, end });
+
+            let (shared, mut sequence) = (chain.clone(), 0);
+            let jobs = morsels.map_ok(move |morsel| {
+                let (chain, start) = (shared.clone(), sequence << 32);
+                sequence += 1;
+                Job::new(morsel.bytes, move || Ok(chain.load(morsel, start)))
+            });
+            let mut results = context.in_order(jobs.boxed_local());
             while let Some(pieces) = results.try_next().await? {
                 for progress in pieces {
                     let mut progress = progress?;
@@ -123,8 +134,8 @@ impl Stage {
                     loop {
                         let Progress { mut passed, position, state } = progress;
                         match state {
-                            State::Declined(batch) => {
-                                let (step, first_row) = (chain.steps[passed.len()].0, rows_before[passed.len()]);
+                            State::Declined(step, batch) => {
+                                let first_row = rows_before[passed.len()];
                                 passed.push(batch.rows);
                                 let answer = context.host.ask(Request::Step { step, first_row }, Some(batch)).await;
                                 // The rows before an earlier step's failure may fail here, which then comes first.
@@ -172,12 +183,16 @@ impl<T, End: Fn(Batch, Position) -> Result<T>> Chain<End> {
     fn resume(&self, mut batch: Option<Batch>, mut passed: Vec<usize>, position: Position) -> Result<Progress<T>> {
         let state = loop {
             let Some(input) = batch.filter(|batch| batch.rows > 0) else { break State::NoRows };
-            let Some((_, step)) = self.steps.get(passed.len()) else { break State::Done((self.end)(input, position)?) };
-            batch = step.apply(&input);
-            if batch.is_none() {
-                break State::Declined(input);
-            }
-            passed.push(input.rows);
+            let rows = input.rows;
+            batch = match self.steps.get(passed.len()) {
+                None => break State::Done((self.end)(input, position)?),
+                Some(Link::Other(apply)) => Some(apply(input)?),
+                Some(Link::Rows(number, step)) => match step.apply(&input) {
+                    None => break State::Declined(*number, input),
+                    output => output,
+                },
+            };
+            passed.push(rows);
         };
         Ok(Progress { passed, position, state })
     }

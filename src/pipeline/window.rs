@@ -28,7 +28,7 @@ pub fn run(stage: Stage, window: Window, allowance: usize, step: usize) -> Flow<
     let sorted = together(stage, window.partition.clone(), window.order.clone(), allowance);
     let (waiting, argument) = (queue.clone(), window.argument);
 
-    let narrow = mark_changes(&context, sorted, keys).map(move |marked| {
+    let narrow = mark_changes(sorted, keys).map(move |marked| {
         let (batch, [starts, changes]) = marked?;
         let mut columns: Vec<ArrayRef> = vec![Arc::new(BooleanArray::new(&starts | &changes, None))];
         columns.extend(argument.map(|argument| batch.columns[argument].clone()));

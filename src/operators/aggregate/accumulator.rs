@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::count_distinct::CountDistinct;
 use super::deviation::Deviation;
 use super::extreme::{Bytes, Exact, Extreme, Floats};
+use super::few_groups::FewGroups;
 use super::gather::{Finisher, Gather};
 use super::pick::Pick;
 use super::sum::{Mean, Sum};
@@ -72,7 +73,7 @@ impl<'a> States<'a> {
     where
         'a: 'b,
     {
-        Input { values: Some(self.column()), ids, positions: Positions::Each(self.values::<UInt64Type>()), sizes: None }
+        Input { values: Some(self.column()), ids, positions: Positions::Each(self.values::<UInt64Type>()), few: None }
     }
 }
 
@@ -97,8 +98,7 @@ pub struct Input<'a> {
     /// The group of each row.
     pub ids: &'a [u32],
     pub positions: Positions<'a>,
-    /// The rows of each group, if groups are few.
-    pub sizes: Option<&'a [u64]>,
+    pub few: Option<&'a FewGroups<'a>>,
 }
 
 impl Input<'_> {
@@ -118,9 +118,9 @@ impl Input<'_> {
         });
     }
 
-    /// How many values each group has, if groups are few and no value is null.
-    pub fn counts(&self) -> Option<&[u64]> {
-        self.sizes.filter(|_| self.values.is_none_or(|values| values.logical_null_count() == 0))
+    /// If groups are few and no value is null.
+    pub fn few_groups(&self) -> Option<&FewGroups<'_>> {
+        self.few.filter(|_| self.values.is_none_or(|values| values.logical_null_count() == 0))
     }
 
     /// Calls `visit` with each row that is not null, and its group.
@@ -188,8 +188,8 @@ struct Count(Vec<i64>);
 impl Accumulator for Count {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.0.resize(groups, 0);
-        match input.counts() {
-            Some(counts) => self.0.iter_mut().zip(counts).for_each(|(count, &more)| *count += more as i64),
+        match input.few_groups() {
+            Some(few) => self.0.iter_mut().zip(few.sizes()).for_each(|(count, &more)| *count += more as i64),
             None => input.update(&mut self.0, |_, count| *count += 1),
         }
         Ok(())

@@ -56,7 +56,7 @@ impl<T: Ranked> Accumulator for Extreme<T> {
     fn merge(&mut self, states: &mut States, ids: &[u32], groups: usize) -> Result<()> {
         let input = match T::positions(&[]) {
             Some(_) => states.positioned(ids),
-            None => Input { values: Some(states.column()), ids, positions: Positions::From(0), sizes: None },
+            None => Input { values: Some(states.column()), ids, positions: Positions::From(0), few: None },
         };
         self.add(&input, groups)
     }

@@ -127,7 +127,7 @@ impl Accumulator for Gather {
         let [values, positions] =
             [values, positions].map(|lists| lists.values().slice(lists.offsets()[0] as usize, ids.len()));
         let positions = Positions::Each(positions.as_primitive::<UInt64Type>().values());
-        self.add(&Input { values: Some(&values), ids: &ids, positions, sizes: None }, groups)
+        self.add(&Input { values: Some(&values), ids: &ids, positions, few: None }, groups)
     }
 
     fn finish(mut self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>> {

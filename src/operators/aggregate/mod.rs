@@ -20,6 +20,7 @@ use serde::Deserialize;
 
 pub use accumulator::Aggregation;
 use accumulator::{Accumulator, Input, Positions, States};
+use few_groups::FewGroups;
 pub use order::{Finished, in_first_seen_order};
 
 use super::Position;
@@ -96,13 +97,10 @@ impl Table {
         self.rows += batch.rows;
         let keys = Batch { columns: comparable_columns(batch, &plan.keys), rows: batch.rows };
         let ids = self.assign(&keys, first_later_group, positions)?;
-        let counts_rows = |aggregation: &_| {
-            matches!(aggregation, Aggregation::Count(_) | Aggregation::Sum(_) | Aggregation::Average(..))
-        };
-        let sizes = plan.aggregations.iter().any(counts_rows).then(|| few_groups::sizes(&ids, self.groups())).flatten();
+        let few = FewGroups::new(&ids, self.groups());
         for (column, accumulator) in &mut self.accumulators {
             let values = column.map(|column| &batch.columns[column]);
-            accumulator.add(&Input { values, ids: &ids, positions, sizes: sizes.as_deref() }, self.grouper.count())?;
+            accumulator.add(&Input { values, ids: &ids, positions, few: few.as_ref() }, self.grouper.count())?;
         }
         Ok(())
     }

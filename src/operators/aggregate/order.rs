@@ -6,22 +6,22 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::UInt64Type;
 
-use crate::operators::Position;
+use crate::operators::{Position, radix};
 use crate::values::{Batch, Result};
 
 pub struct Finished {
     groups: Batch,
-    /// The position of each group's first row, and its row here.
-    order: Vec<(Position, u32)>,
+    /// The position of each group's first row in the high half, and its row here in the low one.
+    order: Vec<u128>,
 }
 
 impl Finished {
     /// From a table's result, which ends with the positions.
     pub fn new(groups: Batch) -> Self {
         let positions = groups.columns[groups.columns.len() - 1].as_primitive::<UInt64Type>().values();
-        let mut order: Vec<_> = positions.iter().copied().zip(0..).collect();
-        // They come in long runs, which the stable sort makes use of.
-        order.sort_by_key(|&(position, _)| position);
+        let mut order: Vec<_> =
+            positions.iter().zip(0..).map(|(&position, row)| u128::from(position) << 64 | row).collect();
+        radix::sort(&mut order, &mut vec![]);
         Self { groups: groups.drop_last(1), order }
     }
 
@@ -29,10 +29,14 @@ impl Finished {
         self.groups.bytes() + size_of_val(&self.order[..])
     }
 
-    fn between(&self, from: Position, to: Position) -> &[(Position, u32)] {
-        let place = |bound| self.order.partition_point(|&(position, _)| position < bound);
+    fn between(&self, from: Position, to: Position) -> &[u128] {
+        let place = |bound| self.order.partition_point(|&entry| position(entry) < bound);
         &self.order[place(from)..place(to)]
     }
+}
+
+fn position(entry: u128) -> Position {
+    (entry >> 64) as Position
 }
 
 /// Stretches of about `rows` groups: how many each has, and the work that gathers them.
@@ -42,7 +46,7 @@ pub fn in_first_seen_order(
 ) -> impl Iterator<Item = (usize, impl FnOnce() -> Result<Batch> + Send + 'static)> {
     let step = rows.div_ceil(parts.len().max(1));
     let mut samples: Vec<_> =
-        parts.iter().flat_map(|part| part.order.iter().step_by(step)).map(|entry| entry.0).collect();
+        parts.iter().flat_map(|part| part.order.iter().step_by(step)).copied().map(position).collect();
     samples.sort_unstable();
     let cuts: Vec<_> = samples.into_iter().step_by(parts.len().max(1)).chain([Position::MAX]).collect();
 
@@ -50,11 +54,12 @@ pub fn in_first_seen_order(
         let (parts, from, to) = (parts.clone(), cuts[cut - 1], cuts[cut]);
         (parts.iter().map(|part| part.between(from, to).len()).sum(), move || {
             let entries = parts.iter().enumerate().flat_map(|(number, part)| {
-                part.between(from, to).iter().map(move |&(position, row)| (position, number as u32, row))
+                part.between(from, to).iter().map(move |entry| entry | (number as u128) << 32)
             });
             let mut entries: Vec<_> = entries.collect();
-            entries.sort_by_key(|entry| entry.0);
-            let picks: Vec<_> = entries.into_iter().map(|(_, part, row)| (part as usize, row as usize)).collect();
+            radix::sort(&mut entries, &mut vec![]);
+            let picks: Vec<_> =
+                entries.into_iter().map(|entry| ((entry >> 32) as u32 as usize, entry as u32 as usize)).collect();
             Batch::interleave(&parts.iter().map(|part| &part.groups).collect::<Vec<_>>(), &picks)?.compact()
         })
     })

@@ -10,7 +10,7 @@ use arrow_buffer::{BooleanBuffer, NullBuffer, i256};
 use serde::Deserialize;
 
 use super::accumulator::{Accumulator, Input, States};
-use super::few_groups::{fold, narrow_sums};
+use super::few_groups::FewGroups;
 use crate::functions::rounding::Rounding;
 use crate::values::{Result, decimal};
 
@@ -34,7 +34,7 @@ pub trait Summable: ArrowPrimitiveType + Sized {
     fn to_float(total: Self::Total, scale: i8) -> f64;
 
     /// The totals of a few groups, if there is a quicker way to them.
-    fn quick_totals(_ids: &[u32], _values: &[Self::Native], _groups: usize) -> Option<Vec<Self::Total>> {
+    fn quick_totals(_few: &FewGroups, _values: &[Self::Native]) -> Option<Vec<Self::Total>> {
         None
     }
 
@@ -72,8 +72,8 @@ impl Summable for Int64Type {
         total as f64
     }
 
-    fn quick_totals(ids: &[u32], values: &[i64], groups: usize) -> Option<Vec<i128>> {
-        Some(narrow_sums(ids, values, groups)?.into_iter().map(i128::from).collect())
+    fn quick_totals(few: &FewGroups, values: &[i64]) -> Option<Vec<i128>> {
+        Some(few.narrow_sums(values)?.into_iter().map(i128::from).collect())
     }
 }
 
@@ -124,8 +124,8 @@ impl Summable for Decimal128Type {
         }
     }
 
-    fn quick_totals(ids: &[u32], values: &[i128], groups: usize) -> Option<Vec<Wrapping>> {
-        Some(narrow_sums(ids, values, groups)?.into_iter().map(|sum| Wrapping { low: sum.into(), wraps: 0 }).collect())
+    fn quick_totals(few: &FewGroups, values: &[i128]) -> Option<Vec<Wrapping>> {
+        Some(few.narrow_sums(values)?.into_iter().map(|sum| Wrapping { low: sum.into(), wraps: 0 }).collect())
     }
 
     fn finish(sums: PrimitiveArray<Self>, scale: i8) -> ArrayRef {
@@ -204,16 +204,15 @@ impl<T: Summable> Accumulator for Sum<T> {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.states.resize(groups, Default::default());
         let values = &input.column().as_primitive::<T>().values()[..];
-        let Some(counts) = input.counts() else {
+        let Some(few) = input.few_groups() else {
             input.update(&mut self.states, |row, (total, count)| {
                 T::add(total, values[row]);
                 *count += 1;
             });
             return Ok(());
         };
-        let totals = T::quick_totals(input.ids, values, groups);
-        let totals = totals.unwrap_or_else(|| fold(input.ids, values, groups, T::add, T::merge));
-        for (state, more) in self.states.iter_mut().zip(totals.into_iter().zip(counts.iter().copied())) {
+        let totals = T::quick_totals(few, values).unwrap_or_else(|| few.fold(values, T::add, T::merge));
+        for (state, more) in self.states.iter_mut().zip(totals.into_iter().zip(few.sizes().iter().copied())) {
             Self::merge_state(state, more);
         }
         Ok(())

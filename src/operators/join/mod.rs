@@ -103,6 +103,15 @@ impl Table {
         self.right.bytes() + self.index.bytes() + self.presence.as_ref().map_or(0, Presence::bytes)
     }
 
+    /// Whether each left row gives one row at most, and there are no others.
+    pub fn adds_no_rows(&self) -> bool {
+        match self.join.kind {
+            Kind::LeftSemi | Kind::LeftAnti => true,
+            Kind::Inner | Kind::Left => self.index.keys_are_unique(),
+            Kind::Right | Kind::Full => false,
+        }
+    }
+
     /// When the right side comes in several tables, `found` carries over which left rows have had a match, and only
     /// the `last` table settles those that had none.
     pub fn probe(self: &Arc<Self>, left: Batch, found: &mut Vec<bool>, last: bool) -> Result<Matches> {

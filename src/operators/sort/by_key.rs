@@ -1,7 +1,7 @@
 //! Sorts byte strings as integers. Most bits of encoded keys are the same in all of them: markers, padding, the high
 //! bits of small numbers. 96 of the others and a key's number fit in one integer.
 
-use super::radix;
+use crate::operators::radix;
 
 const DIGIT_BITS: u32 = 96;
 

@@ -5,7 +5,6 @@
 mod by_key;
 mod cutoff;
 mod merge;
-mod radix;
 
 use std::ops::Range;
 use std::sync::Arc;

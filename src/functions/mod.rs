@@ -6,11 +6,14 @@ mod cast;
 mod choice;
 mod compare;
 pub mod date_format;
+mod hash;
 mod logic;
 mod membership;
 mod nested;
 mod number;
 mod operand;
+mod pattern;
+mod pcre;
 pub mod rounding;
 mod rowwise;
 mod text;
@@ -24,6 +27,7 @@ use arrow_array::{ArrayRef, BooleanArray};
 use serde::Deserialize;
 
 pub use compare::{Comparison, canonical_float, float_order};
+pub use membership::InSet;
 use operand::Operand;
 pub use zone::Zone;
 
@@ -43,7 +47,7 @@ pub enum Expr {
     /// Equality in which null is an ordinary value.
     Same(Box<Expr>, Box<Expr>),
     StartsWith(Box<Expr>, Box<Expr>),
-    InSet(Box<membership::InSet>),
+    InSet(Box<InSet>),
     IsNull(Box<Expr>),
     /// A value for a column that is declared not nullable.
     NotNull(Box<Expr>),
@@ -67,6 +71,8 @@ pub enum Expr {
     Number(number::Number, Box<Expr>),
     Time(Box<time::Time>, Box<Expr>),
     Nested(nested::Nested, Box<Expr>),
+    Pattern(pattern::Pattern, Box<Expr>),
+    Hash(hash::Hash, Box<Expr>),
 }
 
 impl Expr {
@@ -100,6 +106,8 @@ impl Expr {
             Self::Number(function, value) => function.apply(&value.evaluate(batch)?),
             Self::Time(function, value) => function.apply(&value.evaluate(batch)?),
             Self::Nested(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::Pattern(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::Hash(function, value) => function.apply(&value.evaluate(batch)?),
         }
     }
 
@@ -122,6 +130,8 @@ impl Expr {
                 | Self::Cast { value, .. }
                 | Self::Number(_, value)
                 | Self::Time(_, value)
+                | Self::Pattern(_, value)
+                | Self::Hash(_, value)
                 | Self::Nested(_, value) => open.push(value),
                 Self::Compare(_, left, right)
                 | Self::Same(left, right)

@@ -179,11 +179,16 @@ fn substring(text: &[u8], start: i64, length: Option<i64>) -> &[u8] {
 }
 
 fn change_case(text: &[u8], upper: bool, out: &mut Vec<u8>) -> Option<()> {
+    let ascii = |byte: u8| if upper { byte.to_ascii_uppercase() } else { byte.to_ascii_lowercase() };
     let Some(wide) = (!text.is_ascii()).then(|| simdutf8::basic::from_utf8(text).ok()).flatten() else {
-        out.extend(text.iter().map(if upper { u8::to_ascii_uppercase } else { u8::to_ascii_lowercase }));
+        out.extend(text.iter().map(|&byte| ascii(byte)));
         return Some(());
     };
     for letter in wide.chars() {
+        if letter.is_ascii() {
+            out.push(ascii(letter as u8));
+            continue;
+        }
         // PHP has its own version of Unicode, and its own rule for a final sigma. Latin, Greek and Cyrillic are settled.
         let is_settled = matches!(letter, '\0'..='\u{17f}' | '\u{1a0}'..='\u{21f}' | '\u{386}'..='\u{4ff}' | '\u{1e00}'..='\u{1eff}');
         let has_no_case = || letter.to_uppercase().eq([letter]) && letter.to_lowercase().eq([letter]);

@@ -27,18 +27,27 @@ pub fn split(batch: &Batch, keys: &[usize], body: &[usize]) -> Result<(Batch, Sp
 
 /// The rows in order of their ids, which are below `count`, and where those of each id are in that order.
 pub fn rows_by_id(ids: &[u32], count: usize) -> (Vec<u32>, Vec<Range<usize>>) {
-    let mut ranges = vec![0..0; count];
-    ids.iter().for_each(|&id| ranges[id as usize].end += 1);
+    let (order, starts) = rows_and_starts(ids, count);
+    (order, starts.windows(2).map(|ends| ends[0] as usize..ends[1] as usize).collect())
+}
+
+/// As [`rows_by_id`], with the start of each id's rows and then the end of the last.
+pub fn rows_and_starts(ids: &[u32], count: usize) -> (Vec<u32>, Vec<u32>) {
+    let mut starts = vec![0; count + 1];
+    // Each moves from its own start to that of the next id.
+    let places = &mut starts[1..];
+    ids.iter().for_each(|&id| places[id as usize] += 1);
     let mut start = 0;
-    for range in &mut ranges {
-        (*range, start) = (start..start, start + range.end);
+    for place in &mut *places {
+        start += std::mem::replace(place, start);
     }
     let mut order = vec![0; ids.len()];
     for (row, &id) in (0..).zip(ids) {
-        order[ranges[id as usize].end] = row;
-        ranges[id as usize].end += 1;
+        let place = &mut places[id as usize];
+        order[*place as usize] = row;
+        *place += 1;
     }
-    (order, ranges)
+    (order, starts)
 }
 
 /// Numbers the partitions of a whole write.

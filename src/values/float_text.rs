@@ -53,11 +53,9 @@ impl Digits {
 /// The text in files: it reads back as the same float, and never as an integer.
 #[inline]
 pub fn write_exact(value: f64, out: &mut Vec<u8>) {
-    // No two decimals of up to 15 digits are the same float, so one that reads back is the shortest.
-    let millionths = (value * 1e6 + 0.5) as i64;
-    if (1e-4..digits::LIMIT as f64).contains(&value) && millionths as f64 / 1e6 == value {
-        digits::write_whole(millionths as u64 / 1_000_000, out);
-        digits::write_fraction(millionths as u64 % 1_000_000, out);
+    if let Some((whole, millionths)) = as_short_decimal(value) {
+        digits::write_whole(whole, out);
+        digits::write_fraction(millionths, out);
     } else if (1e-4..1e15).contains(&value.abs()) {
         out.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes());
     } else if write_sign_or_name(value, out) {
@@ -67,9 +65,25 @@ pub fn write_exact(value: f64, out: &mut Vec<u8>) {
 
 /// PHP's string cast, at its default `precision` of 14 digits.
 pub fn write_cast(value: f64, out: &mut Vec<u8>) {
-    if write_sign_or_name(value, out) {
-        Digits::of(&format!("{:.13e}", value.abs())).write(14, 'E', b"", out);
+    if !write_sign_or_name(value, out) {
+        return;
     }
+    let Some((whole, millionths)) = as_short_decimal(value.abs()) else {
+        return Digits::of(&format!("{:.13e}", value.abs())).write(14, 'E', b"", out);
+    };
+    digits::write_whole(whole, out);
+    if millionths > 0 {
+        digits::write_fraction(millionths, out);
+    }
+}
+
+/// The whole part and the millionths, which have at most 14 digits together. No two decimals of up to 15 digits are
+/// the same float, so one that reads back is the shortest.
+#[inline]
+fn as_short_decimal(value: f64) -> Option<(u64, u64)> {
+    let millionths = (value * 1e6 + 0.5) as i64;
+    let is_short = (1e-4..digits::LIMIT as f64).contains(&value) && millionths as f64 / 1e6 == value;
+    is_short.then_some((millionths as u64 / 1_000_000, millionths as u64 % 1_000_000))
 }
 
 /// Returns whether digits must follow.

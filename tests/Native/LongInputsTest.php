@@ -17,6 +17,7 @@ use function Flow\ETL\DSL\decimal_schema;
 use function Flow\ETL\DSL\first;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\join_on;
+use function Flow\ETL\DSL\median;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\row_number;
 use function Flow\ETL\DSL\schema;
@@ -221,6 +222,36 @@ final class LongInputsTest extends FlowTestCase
             ->aggregate(count_distinct('number'), count_distinct('text'));
 
         self::assertSame([[0, 120_000, 70_000], [1, 120_000, 70_000]], $counts->fetch()->toArray(withKeys: false));
+    }
+
+    public static function large_groups(): iterable
+    {
+        yield 'scattered' => [static fn($id) => ($id * 7919) % 100_003];
+        yield 'ascending' => [static fn($id) => $id];
+        yield 'two values' => [static fn($id) => $id < 90_000 ? 1 : 2];
+        yield 'a sample that misleads' => [static fn($id) => ($id % 2) === 0 ? -$id : $id];
+    }
+
+    /** @dataProvider large_groups */
+    #[DataProvider('large_groups')]
+    public function test_medians_of_large_groups(callable $value): void
+    {
+        $line = static fn($id) => sprintf("%d,%d\n", $id < 180_000 ? 0 : 1, $value($id));
+        $path = $this->file('values.csv', "key,value\n" . implode('', array_map($line, range(0, 250_000))));
+        $expected = [];
+
+        foreach ([range(0, 179_999), range(180_000, 250_000)] as $ids) {
+            $values = array_map($value, $ids);
+            sort($values);
+            $expected[] = ($values[intdiv(\count($ids) - 1, 2)] + $values[intdiv(\count($ids), 2)]) / 2.0;
+        }
+
+        foreach ([1, 3] as $threads) {
+            $frame = data_frame(self::config()->threads($threads))->read(from_csv($path));
+            $medians = $frame->groupBy('key')->aggregate(median('value'))->fetch();
+
+            self::assertSame($expected, $medians->reduceToArray('value_median'));
+        }
     }
 
     public static function first_keys(): iterable

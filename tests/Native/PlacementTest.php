@@ -45,6 +45,19 @@ final class PlacementTest extends NativeTestCase
         }
     }
 
+    public function test_constant_patterns_and_common_hashes_are_native(): void
+    {
+        $frame = self::native()
+            ->read(from_csv($this->file('in.csv', "id,mail\n1,ann@example.com\n")))
+            ->filter(ref('mail')->regexMatch('/^\w+@/iu'))
+            ->withColumn('domain', ref('mail')->regex('/@(.+)/')->arrayGet('1'))
+            ->withColumn('masked', ref('mail')->regexReplace('/(.)[^@]*/', '$1***', 1))
+            ->withColumn('key', ref('mail')->hash())
+            ->withColumn('code', ref('id')->hash('sha256'));
+
+        self::assertSame(['natively'], array_unique(self::placements($frame)));
+    }
+
     public function test_each_php_step_has_its_reason(): void
     {
         $rows = [];

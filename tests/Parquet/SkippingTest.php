@@ -38,6 +38,8 @@ final class SkippingTest extends ParquetTestCase
             'literal first' => [$filter(lit(2)->greaterThan($id)), [0, 1]],
             'between' => [$filter($id->between(9990, 9992)), [9990, 9991]],
             'isIn' => [$filter($id->isIn([9999, 1])), [1, 9999]],
+            'isIn a long list' => [$filter($id->isIn([9999, ...range(-2000, 1)])), [0, 1, 9999]],
+            'isIn of text' => [$filter($name->isIn(['n09999', 'z', 'n00001', ''])), [1, 9999]],
             'any' => [$filter($id->lessThan(1)->or($id->greaterThanEqual(9999))), [0, 9999]],
             'not' => [$filter(not($id->greaterThan(0)->and($id->lessThan(9999)))), [0, 9999]],
             'beside a callback' => [

@@ -10,7 +10,7 @@ use parquet::arrow::arrow_reader::{ArrowReaderMetadata, RowSelection};
 use parquet::basic::{SortOrder, Type as PhysicalType};
 
 use super::decode::plain;
-use crate::functions::{Comparison, Expr};
+use crate::functions::{Comparison, Expr, InSet};
 use crate::values::{Batch, ByteString, Field, Scalar, Type};
 
 pub struct Pruner<'a> {
@@ -36,6 +36,7 @@ enum Leaf<'a> {
     Compare(Comparison, &'a Expr),
     StartsWith(&'a [u8]),
     IsNull(bool),
+    InSet(&'a InSet),
 }
 
 impl Pruner<'_> {
@@ -60,7 +61,10 @@ impl Pruner<'_> {
                 self.compare(if wanted { *comparison } else { comparison.negated() }, left, right)
             }
             Expr::Same(left, right) if wanted => self.compare(Comparison::Equal, left, right),
-            Expr::InSet(set) => self.narrow(&set.as_comparisons()?, wanted),
+            Expr::InSet(set) => {
+                let by_search = wanted.then(|| self.test(&set.value, &Leaf::InSet(set))).flatten();
+                by_search.or_else(|| self.narrow(&set.as_comparisons()?, wanted))
+            }
             Expr::IsNull(value) => self.test(value, &Leaf::IsNull(wanted)),
             Expr::StartsWith(text, prefix) if wanted => match &**prefix {
                 Expr::Literal { value: Scalar::Bytes(prefix), .. } => self.test(text, &Leaf::StartsWith(&prefix.0)),
@@ -151,6 +155,7 @@ impl Zones {
         };
         let mut condition = match *leaf {
             Leaf::IsNull(_) => Expr::All(vec![]),
+            Leaf::InSet(set) => return set.has_members_between(&self.min, &self.max),
             Leaf::Compare(Comparison::Equal, value) => Expr::All(vec![
                 compare(&min, Comparison::LessOrEqual, value),
                 compare(&max, Comparison::GreaterOrEqual, value),

@@ -12,6 +12,7 @@ use super::deviation::Deviation;
 use super::extreme::{Bytes, Exact, Extreme, Floats};
 use super::few_groups::FewGroups;
 use super::gather::{Finisher, Gather};
+use super::median::Median;
 use super::pick::Pick;
 use super::sum::{Mean, Sum};
 use crate::hashing::{AHEAD, CACHED_BYTES, prefetch};
@@ -32,6 +33,7 @@ pub enum Aggregation {
     FirstNotNull(usize),
     Deviation(usize),
     CountDistinct(usize),
+    Median(usize),
     /// An aggregate that needs all the values of a group.
     Gather(usize, Finisher),
 }
@@ -146,6 +148,7 @@ impl Aggregation {
             | Self::FirstNotNull(column)
             | Self::Deviation(column)
             | Self::CountDistinct(column)
+            | Self::Median(column)
             | Self::Gather(column, _) => Some(column),
         }
     }
@@ -163,6 +166,7 @@ impl Aggregation {
             (Self::First(_) | Self::Last(_), _) => Box::new(Pick::new(wanted, false, storage)),
             (Self::FirstNotNull(_), _) => Box::new(Pick::new(wanted, true, storage)),
             (Self::Deviation(_), _) => Box::new(Deviation::default()),
+            (Self::Median(_), _) => Box::new(Median::default()),
             (Self::CountDistinct(_), _) => Box::new(CountDistinct::new(&storage)),
             (Self::Gather(_, finisher), _) => Box::new(Gather::new(finisher.clone(), storage)),
             (Self::Sum(_) | Self::Average(..), DataType::Int64) => Box::new(Sum::<Int64Type>::new(mean, 0)),

@@ -1,4 +1,4 @@
-//! Aggregates that need all the values of a group. They are kept with their groups and positions, and become one
+//! Aggregates that need all the values of a group in order. They are kept with their groups and positions, and become one
 //! list for each group, in input order, only at the end.
 
 use std::ops::Range;
@@ -6,14 +6,12 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{UInt32Type, UInt64Type};
-use arrow_array::{Array, ArrayRef, Float64Array, UInt32Array, UInt64Array, new_empty_array};
+use arrow_array::{Array, ArrayRef, UInt32Array, UInt64Array, new_empty_array};
 use arrow_buffer::OffsetBuffer;
 use arrow_schema::DataType;
 use serde::Deserialize;
 
 use super::accumulator::{Accumulator, Input, Positions, States};
-use super::deviation::floats;
-use crate::functions::float_order;
 use crate::hashing::Grouper;
 use crate::operators::keys::comparable;
 use crate::operators::partition::rows_by_id;
@@ -34,7 +32,6 @@ const POSITIONS: usize = 2;
 pub enum Finisher {
     Collect,
     CollectUnique,
-    Median,
     /// With `descending`, the strings are sorted first.
     Join {
         separator: ByteString,
@@ -51,7 +48,7 @@ pub struct Gather {
     thin_at: usize,
 }
 
-/// The values of each group, in input order if that matters, with their positions.
+/// The values of each group, in input order, with their positions.
 struct Lists {
     offsets: OffsetBuffer<i32>,
     entries: Batch,
@@ -78,9 +75,7 @@ impl Gather {
         let positions = all.columns[POSITIONS].as_primitive::<UInt64Type>().values();
         let ids = all.columns[GROUPS].as_primitive::<UInt32Type>().values();
         let (mut order, ranges) = rows_by_id(ids, groups);
-        if !matches!(self.finisher, Finisher::Median) {
-            ranges.iter().for_each(|range| order[range.clone()].sort_by_key(|&row| positions[row as usize]));
-        }
+        ranges.iter().for_each(|range| order[range.clone()].sort_by_key(|&row| positions[row as usize]));
         let mut entries = all.take(order)?;
         if self.is_distinct() {
             entries = entries.take(first_in_group(&entries, &ranges)?)?.compact()?;
@@ -136,10 +131,6 @@ impl Accumulator for Gather {
         let ranges = offsets.windows(2).map(|ends| ends[0] as usize..ends[1] as usize);
         Ok(Some(match &self.finisher {
             Finisher::Collect | Finisher::CollectUnique => list_of(offsets, values.clone(), None)?,
-            Finisher::Median => {
-                let mut values = floats(values).values().to_vec();
-                Arc::new(ranges.map(|range| median(&mut values[range])).collect::<Float64Array>())
-            }
             Finisher::Join { separator, descending } => {
                 let (strings, mut joined) = (values.as_binary_view(), BytesBuilder::with_capacity(groups));
                 for range in ranges {
@@ -171,12 +162,4 @@ fn first_in_group(entries: &Batch, groups: &[Range<usize>]) -> Result<Vec<u32>> 
         firsts.extend(own.into_iter().map(|row| group.start as u32 + row));
     }
     Ok(firsts)
-}
-
-fn median(values: &mut [f64]) -> Option<f64> {
-    let (count, order) = (values.len(), |a: &f64, b: &f64| float_order(*a, *b));
-    let (below, high, _) = (count > 0).then(|| values.select_nth_unstable_by(count / 2, order))?;
-    let low = if count % 2 == 0 { below.iter().copied().max_by(order)? } else { *high };
-    let (low, high) = (low + 0.0, *high + 0.0);
-    Some(if (low + high).is_finite() { (low + high) / 2.0 } else { low / 2.0 + high / 2.0 })
 }

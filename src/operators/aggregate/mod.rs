@@ -7,6 +7,7 @@ mod deviation;
 mod extreme;
 mod few_groups;
 mod gather;
+mod median;
 mod order;
 mod pick;
 pub mod sum;

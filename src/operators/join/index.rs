@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::hashing::{Grouper, NO_GROUP};
-use crate::operators::partition::rows_by_id;
+use crate::operators::partition::rows_and_starts;
 use crate::operators::scatter::{Sharded, by_shard, within_shard};
 use crate::values::{Batch, Result, map_in_parallel};
 
@@ -25,11 +25,16 @@ struct Shard {
 }
 
 impl Index {
-    pub fn build(keys: &Batch, shard_bits: u32) -> Result<Self> {
+    /// Without `finds_rows`, it only tells whether a key is there.
+    pub fn build(keys: &Batch, shard_bits: u32, finds_rows: bool) -> Result<Self> {
+        let finish = |grouper, ids: Vec<u32>, rows| match finds_rows {
+            true => Shard::new(grouper, &ids, rows),
+            false => Shard { grouper, rows: None, starts: None },
+        };
         if shard_bits == 0 {
             let mut grouper = Grouper::default();
             let ids = grouper.assign(&keys.columns, keys.rows)?.ids;
-            return Ok(Self { shards: vec![Shard::new(grouper, &ids, None)], shard_bits });
+            return Ok(Self { shards: vec![finish(grouper, ids, None)], shard_bits });
         }
         let pieces = map_in_parallel((0..keys.rows).step_by(PIECE_ROWS).collect(), |start| {
             let piece = keys.slice(start, PIECE_ROWS.min(keys.rows - start));
@@ -42,7 +47,7 @@ impl Index {
             let (rows, mut grouper): (Vec<_>, _) = (rows.collect(), Grouper::default());
             let keys = within_shard(&keys.take(rows.clone())?.columns, shard_bits);
             let ids = grouper.assign(&keys, rows.len())?.ids;
-            Ok(Shard::new(grouper, &ids, Some(rows)))
+            Ok(finish(grouper, ids, Some(rows)))
         })?;
         Ok(Self { shards, shard_bits })
     }
@@ -106,11 +111,10 @@ impl Shard {
         if grouper.count() == ids.len() {
             return Self { grouper, rows, starts: None };
         }
-        let (mut order, ranges) = rows_by_id(ids, grouper.count());
+        let (mut order, starts) = rows_and_starts(ids, grouper.count());
         if let Some(rows) = rows {
             order.iter_mut().for_each(|place| *place = rows[*place as usize]);
         }
-        let starts = ranges.iter().map(|range| range.start as u32).chain([ids.len() as u32]).collect();
         Self { grouper, rows: Some(order), starts: Some(starts) }
     }
 }

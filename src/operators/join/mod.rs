@@ -93,7 +93,8 @@ impl Table {
         };
         drop(parts);
         let keys = Batch { columns: comparable_columns(&right, &join.right_keys), rows: right.rows };
-        let (index, presence) = (Index::build(&keys, shard_bits)?, Presence::of(&keys.columns));
+        let finds_rows = !matches!(join.kind, Kind::LeftSemi | Kind::LeftAnti);
+        let (index, presence) = (Index::build(&keys, shard_bits, finds_rows)?, Presence::of(&keys.columns));
         let tracked = if matches!(join.kind, Kind::Right | Kind::Full) { index.id_limit() } else { 0 };
         let matched = (0..tracked).map(|_| AtomicBool::new(false)).collect();
         Ok(Arc::new(Self { join, right, index, presence, matched }))

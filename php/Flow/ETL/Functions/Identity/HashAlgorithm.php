@@ -22,6 +22,19 @@ final class HashAlgorithm
         }
     }
 
+    /**
+     * @internal
+     * @return array<string, mixed> the name, and the settings that are not the default
+     */
+    public function describe(): array
+    {
+        // A secret among the options must not reach a plan or a message.
+        return [
+            'algorithm' => $this->name,
+            ...array_filter(['binary' => $this->binary, 'options' => $this->options !== []]),
+        ];
+    }
+
     public function hash(string $value): string
     {
         return hash($this->name, $value, $this->binary, $this->options);

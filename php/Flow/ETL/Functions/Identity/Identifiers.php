@@ -40,7 +40,7 @@ final class Identifiers
                 is_scalar($given) => (new StringType())->cast($given),
                 default => serialize($given),
             })),
-            ['algorithm' => $digest->name],
+            $digest->describe(),
         );
     }
 

@@ -97,7 +97,7 @@ final class ExpressionEncoder
             $function instanceof Cast => self::cast($function, $operands[0]),
             $function instanceof RowFunction => KernelEncoder::encode($function, $operands),
             $function instanceof When => self::when(array_values($operands)),
-            $function instanceof Field => ['nested' => [['field' => [$function->position]], $operands[0]]],
+            $function instanceof Field => ['nested' => [['field' => $function->position], $operands[0]]],
             $function instanceof Coalesce => ['coalesce' => $operands],
             // A kernel gives a value only where nothing fails, and there these two change nothing.
             $function instanceof Optional, $function instanceof Unpack => $operands[0],

@@ -5,7 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use DateTimeInterface;
+use Flow\ETL\Functions\Arrays\Containers;
 use Flow\ETL\Functions\Arrays\KeyPath;
+use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\RowFunction;
@@ -13,7 +15,9 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
 
 /**
@@ -39,6 +43,8 @@ final class KernelEncoder
         'codePointLength' => 'characters',
         'size' => 'characters',
     ];
+
+    private const HASHES = ['crc32b', 'md5', 'sha1', 'sha256', 'sha512', 'xxh3', 'xxh64', 'xxh128'];
 
     private const HALF_MODES = [2 => 'half_down', 3 => 'half_even', 4 => 'half_odd'];
 
@@ -86,6 +92,11 @@ final class KernelEncoder
             ],
             'toDate', 'toDateTime' => $kind === ColumnKind::String ? self::parse($function, $operands[0]) : null,
             'arrayGet' => self::field($function, $operands[0]),
+            'hash' => self::hash($function, $operands[0]),
+            'regexMatch', 'regexMatchAll', 'regexReplace', 'regex', 'stringMatch' => self::pattern(
+                $function,
+                $operands,
+            ),
             default => $function->name === 'size' && ($kind === ColumnKind::List || $kind === ColumnKind::Map)
                 ? ['nested' => ['size', $operands[0]]]
                 : self::text($function, $operands),
@@ -189,25 +200,66 @@ final class KernelEncoder
     /**
      * @param array<string, mixed> $operand
      *
-     * @return ?array<string, mixed> null unless the path leads through structures alone
+     * @return ?array<string, mixed> null unless the path leads through structures and lists alone
      */
     private static function field(RowFunction $function, array $operand): ?array
     {
         $type = Expressions::type($function->operands[0]);
-        $positions = [];
+        $path = new KeyPath((string) $function->options['path']);
 
-        foreach ((new KeyPath((string) $function->options['path']))->keys as $key) {
+        foreach ($path->keys as $step => $key) {
             $fields = $type instanceof StructureType ? $type->elements() : [];
 
-            if (!isset($fields[$key])) {
+            if (isset($fields[$key])) {
+                $kernel = ['field' => array_flip(array_keys($fields))[$key]];
+            } elseif ($type instanceof ListType && preg_match('/^(0|[1-9]\d{0,8})$/D', $key) === 1) {
+                $kernel = ['item' => ['position' => (int) $key, 'optional' => $path->optional[$step]]];
+            } else {
                 return null;
             }
 
-            $positions[] = array_flip(array_keys($fields))[$key];
-            $type = Types::bare($fields[$key]);
+            $operand = ['nested' => [$kernel, $operand]];
+            $type = Types::bare($fields[$key] ?? Containers::item($type));
         }
 
-        return ['nested' => [['field' => $positions], $operand]];
+        return $operand;
+    }
+
+    /**
+     * @param array<string, mixed> $operand
+     *
+     * @return ?array<string, mixed>
+     */
+    private static function hash(RowFunction $function, array $operand): ?array
+    {
+        $algorithm = strtolower((string) $function->options['algorithm']);
+        $value = $function->operands[0];
+
+        if (!in_array($algorithm, self::HASHES, true) || count($function->options) > 1) {
+            return null;
+        }
+
+        return match (Expressions::kind($value)) {
+            ColumnKind::String => ['hash' => [$algorithm, $operand]],
+            ColumnKind::Integer => [
+                'hash' => [$algorithm, ExpressionEncoder::encode((new Cast($value, new StringType()))->settle())],
+            ],
+            default => null,
+        };
+    }
+
+    /**
+     * @param array<array<string, mixed>> $operands
+     *
+     * @return ?array<string, mixed> null if groups have names
+     */
+    private static function pattern(RowFunction $function, array $operands): ?array
+    {
+        $constants = array_map(self::constant(...), $function->operands);
+
+        return Expressions::kind($function) === ColumnKind::Map
+            ? null
+            : PatternEncoder::encode($function->name, $constants, $function->options['flags'] ?? 0, $operands);
     }
 
     private static function constant(ScalarFunction $operand): int|string|null

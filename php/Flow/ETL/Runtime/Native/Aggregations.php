@@ -60,7 +60,7 @@ final class Aggregations
                 self::mean($function),
             ]],
             $function instanceof StandardDeviation && $isNumber => ['deviation' => $column],
-            $function instanceof Median && $isNumber => ['gather' => [$column, 'median']],
+            $function instanceof Median && $isNumber => ['median' => $column],
             $function instanceof Collect => ['gather' => [$column, 'collect']],
             $function instanceof CollectUnique && !$kind->isNested() => ['gather' => [$column, 'collect_unique']],
             $function instanceof CountDistinct && !$kind->isNested() => ['count_distinct' => $column],

@@ -1,6 +1,7 @@
 //! Sorts any number of rows: in memory while they fit, and else as sorted runs on disk that are merged. Every
 //! operator that brings equal keys together spills through this.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 
 use super::Flow;
 use super::context::{Context, Job};
-use super::stage::Morsel;
+use super::stage::{Morsel, Piece};
 use crate::memory::{Reservation, SpillFile};
 use crate::operators::sort::{Chunk, Cutoff, Keyed, Merge, Run, SortKey, Sorted};
 use crate::values::{Batch, Result};
@@ -20,6 +21,8 @@ const FAN_IN: usize = 64;
 const LOADED_CHUNKS: usize = 2 * FAN_IN;
 const MOST_SHORT_PARTS: usize = 64;
 const FEWEST_CHUNK_ROWS: usize = 128;
+/// Looking into a part costs about as much as gathering a tenth of this.
+const ROWS_FROM_EACH_PART: usize = 128;
 
 /// Rows that one worker can gather.
 type Stretch = (Arc<Sorted>, usize);
@@ -109,11 +112,14 @@ impl Sorter {
                 self.add(part).await?;
             }
             if self.runs.is_empty() {
-                let rows = self.context.morsel_rows;
+                let rows = self.stretch_rows(self.context.morsel_rows);
                 let (sorted, row_bytes) = (self.cut_parts(|_| rows).await?, self.row_bytes);
                 for stretch in sorted.stretches() {
-                    let sorted = sorted.clone();
-                    yield Morsel::lazy(rows.min(self.rows) * row_bytes, move || sorted.gather(stretch));
+                    let (sorted, morsel_rows) = (sorted.clone(), self.context.morsel_rows);
+                    yield Morsel::new(rows.min(self.rows) * row_bytes, move |emit| {
+                        sorted.gather_in_pieces(stretch, morsel_rows)?.into_iter().map(Piece::Rows).for_each(emit);
+                        Ok(())
+                    });
                 }
                 return;
             }
@@ -151,8 +157,13 @@ impl Sorter {
 
     async fn cut_parts(&mut self, stretch_rows: impl Fn(&Self) -> usize) -> Result<Arc<Sorted>> {
         self.row_bytes = (self.share.bytes() / self.rows.max(1)).max(1);
-        let (parts, rows) = (std::mem::take(&mut self.parts), stretch_rows(self));
+        let (rows, parts) = (stretch_rows(self), std::mem::take(&mut self.parts));
         self.context.run(Job::new(self.rows, move || Ok(Arc::new(Sorted::of_whole(parts, rows))))).await
+    }
+
+    /// More than `wanted` if the parts are many, but still a small share of the rows.
+    fn stretch_rows(&self, wanted: usize) -> usize {
+        (self.parts.len() * ROWS_FROM_EACH_PART).min(self.rows / 64).clamp(wanted, 4 * wanted)
     }
 
     fn chunk_rows(&self) -> usize {
@@ -167,7 +178,7 @@ impl Sorter {
             Some(file) => file.clone(),
             None => self.file.insert(SpillFile::create(self.context.spill_directory.as_path())?).clone(),
         };
-        let sorted = self.cut_parts(Self::chunk_rows).await?;
+        let sorted = self.cut_parts(|sorter| sorter.stretch_rows(sorter.chunk_rows())).await?;
         let stretches = stream::iter(sorted.stretches()).map(move |stretch| Ok((sorted.clone(), stretch)));
         self.runs.push(self.write_run(stretches.boxed_local(), file).await?);
         (self.rows, self.short_parts) = (0, 0);
@@ -188,12 +199,15 @@ impl Sorter {
     }
 
     async fn write_run(&self, stretches: Flow<Stretch>, file: Arc<SpillFile>) -> Result<Run> {
-        let bytes = self.chunk_rows() * self.row_bytes;
+        let (chunk_rows, row_bytes) = (self.chunk_rows(), self.row_bytes);
         let writes = stretches.map_ok(move |(sorted, stretch)| {
             let file = file.clone();
-            Job::new(bytes, move || file.write(&sorted.gather(stretch)?).map(Chunk::OnDisk))
+            Job::new(sorted.stretch_rows * row_bytes, move || {
+                let chunks = sorted.gather_in_pieces(stretch, chunk_rows)?;
+                chunks.iter().map(|chunk| file.write(chunk).map(Chunk::OnDisk)).collect::<Result<Run>>()
+            })
         });
-        self.context.in_order(writes.boxed_local()).try_collect().await
+        self.context.in_order(writes.boxed_local()).try_concat().await
     }
 
     /// The rows of `runs` in order, in stretches of about `rows`.
@@ -227,6 +241,6 @@ impl Sorter {
     }
 }
 
-pub fn ranges(rows: usize, most: usize) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
+pub fn ranges(rows: usize, most: usize) -> impl Iterator<Item = Range<usize>> + use<> {
     (0..rows).step_by(most).map(move |from| from..rows.min(from + most))
 }

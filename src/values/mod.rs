@@ -13,7 +13,7 @@ pub mod parse;
 mod scalar;
 mod types;
 
-pub use batch::{Batch, concat, rows_where};
+pub use batch::{Batch, compact, concat, rows_where};
 pub use bytes_builder::{BytesBuilder, short_view};
 pub use error::{Error, Result, catch_panic};
 pub use from_json::from_json;

@@ -9,8 +9,10 @@ mod merge;
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_array::UInt32Array;
 use arrow_row::{Row, Rows};
 use arrow_schema::SortOptions;
+use arrow_select::take::take;
 use serde::Deserialize;
 
 use by_key::by_key;
@@ -18,7 +20,7 @@ pub use cutoff::Cutoff;
 pub use merge::{Chunk, Merge, Run};
 
 use super::keys::encode;
-use crate::values::{Batch, Result};
+use crate::values::{Batch, Result, compact, concat};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct SortKey {
@@ -62,7 +64,7 @@ impl Keyed {
 
     /// The first `limit` rows of one or more parts, which come in input order.
     pub fn join(parts: &[Arc<Self>], by: &[SortKey], limit: usize) -> Result<Self> {
-        Self::presorted(gather(parts, parts.iter().map(|part| 0..part.rows()), limit)?, by)
+        Self::presorted(gather(parts, parts.iter().map(|part| 0..part.rows()), limit, usize::MAX)?.remove(0), by)
     }
 
     pub fn presorted(batch: Batch, by: &[SortKey]) -> Result<Self> {
@@ -104,6 +106,8 @@ pub struct Sorted {
     cuts: Vec<(Place, u32)>,
     /// The rank and the row of each part's samples. They narrow the search for a cut to a few neighbouring keys.
     samples: Vec<Vec<(u32, u32)>>,
+    /// Roughly.
+    pub stretch_rows: usize,
 }
 
 impl Sorted {
@@ -122,13 +126,13 @@ impl Sorted {
             next = next + rows.len() * step - range.len();
             rows
         });
-        let (ranked, every) = (order(&parts, samples, usize::MAX), rows / step);
+        let (ranked, every) = (order(&parts, samples), rows / step);
         let (mut cuts, mut samples) = (Vec::new(), vec![Vec::new(); parts.len()]);
         for (rank, (part, row)) in (1..).zip(ranked) {
             samples[part].push((rank, row as u32));
             cuts.extend((rank as usize).is_multiple_of(every).then_some(((part, row), rank)));
         }
-        Self { parts, ranges, cuts, samples }
+        Self { parts, ranges, cuts, samples, stretch_rows: rows }
     }
 
     pub fn stretches(&self) -> Range<usize> {
@@ -137,12 +141,17 @@ impl Sorted {
 
     /// It may have no rows.
     pub fn gather(&self, stretch: usize) -> Result<Batch> {
+        Ok(self.gather_in_pieces(stretch, usize::MAX)?.remove(0))
+    }
+
+    /// One or more, of about `piece_rows` each.
+    pub fn gather_in_pieces(&self, stretch: usize, piece_rows: usize) -> Result<Vec<Batch>> {
         let (from, to) = (stretch.checked_sub(1).map(|before| self.cuts[before]), self.cuts.get(stretch));
         let ranges = self.ranges.iter().enumerate().map(|(part, range)| {
             from.map_or(range.start, |cut| self.rows_before(cut, part))
                 ..to.map_or(range.end, |&cut| self.rows_before(cut, part))
         });
-        gather(&self.parts, ranges, usize::MAX)
+        gather(&self.parts, ranges, usize::MAX, piece_rows)
     }
 
     fn rows_before(&self, (cut, rank): (Place, u32), part: usize) -> usize {
@@ -155,18 +164,39 @@ impl Sorted {
     }
 }
 
-fn gather(parts: &[Arc<Keyed>], rows: impl Iterator<Item = Range<usize>>, limit: usize) -> Result<Batch> {
-    let picks: Vec<_> = order(parts, rows, limit).collect();
-    Batch::interleave(&parts.iter().map(|part| &part.batch).collect::<Vec<_>>(), &picks)?.compact()
+/// Copying each column's ranges first reads the parts in order, and leaves the jumping about to the cache.
+fn gather(
+    parts: &[Arc<Keyed>],
+    rows: impl Iterator<Item = Range<usize>>,
+    limit: usize,
+    piece_rows: usize,
+) -> Result<Vec<Batch>> {
+    let ranges: Vec<_> = parts.iter().zip(rows).filter(|(_, rows)| !rows.is_empty()).collect();
+    if ranges.is_empty() {
+        return Ok(vec![parts[0].batch.take(vec![])?.compact()?]);
+    }
+    let mut keys = Vec::with_capacity(ranges.iter().map(|(_, rows)| rows.len()).sum());
+    ranges.iter().for_each(|(part, rows)| keys.extend(rows.clone().map(|row| part.keys.row(row).data())));
+    let order = by_key(&keys, limit);
+    let count = ((order.len() + piece_rows / 2) / piece_rows).max(1);
+    let mut pieces: Vec<_> =
+        order.chunks(order.len().div_ceil(count)).map(|rows| (UInt32Array::from(rows.to_vec()), vec![])).collect();
+    for position in 0..parts[0].batch.columns.len() {
+        let slices = ranges.iter().map(|(part, rows)| part.batch.columns[position].slice(rows.start, rows.len()));
+        let column = concat(&slices.collect::<Vec<_>>())?;
+        for (rows, columns) in &mut pieces {
+            columns.push(compact(&take(&column, rows, None)?)?);
+        }
+    }
+    Ok(pieces.into_iter().map(|(rows, columns)| Batch { columns, rows: rows.len() }).collect())
 }
 
-/// The first `limit` of the given rows of each part, by key and then by place.
+/// The given rows of each part, by key and then by place.
 fn order<Part: Iterator<Item = usize>>(
     parts: &[Arc<Keyed>],
     rows: impl Iterator<Item = Part>,
-    limit: usize,
 ) -> impl Iterator<Item = Place> {
     let places: Vec<Place> = rows.enumerate().flat_map(|(part, rows)| rows.map(move |row| (part, row))).collect();
     let keys: Vec<_> = places.iter().map(|&(part, row)| parts[part].keys.row(row).data()).collect();
-    by_key(&keys, limit).into_iter().map(move |number| places[number as usize])
+    by_key(&keys, usize::MAX).into_iter().map(move |number| places[number as usize])
 }

@@ -28,7 +28,11 @@ SHAPES = {
     "distinct_keys": "keys",
     "count_distinct": "keys",
     "window_rank": "orders",
+    "running_total": "orders",
     "top_rows": "orders",
+    "median": "orders",
+    "large_right_join": "orders",
+    "regex_replace": "orders",
     "small_csv_files": "small_files",
     "small_parquet_files": "small_files",
 }

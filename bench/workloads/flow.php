@@ -19,6 +19,7 @@ use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\max;
+use function Flow\ETL\DSL\median;
 use function Flow\ETL\DSL\partition_by;
 use function Flow\ETL\DSL\rank;
 use function Flow\ETL\DSL\ref;
@@ -89,6 +90,24 @@ match ($workload) {
             ->withColumn('place', rank()->over(window()->partitionBy('customer_id')->orderBy('total'))),
     ),
     'top_rows' => $toCsv($parquet('orders')->sortBy([ref('total')->desc(), 'id'])->limit(100)),
+    'running_total' => $toParquet(
+        $parquet('orders')
+            ->withColumn('sold', sum(ref('quantity'))->over(window()->partitionBy('country')->orderBy('id')))
+            ->select('id', 'sold'),
+    ),
+    'median' => $toCsv(
+        $parquet('orders')
+            ->withColumn('value', ref('quantity')->multiply(ref('total')))
+            ->groupBy('country')
+            ->aggregate(median(ref('value'))),
+    ),
+    'large_right_join' => $toCsv($totals(
+        $parquet('customers')->join($parquet('orders'), join_on(['cid' => 'customer_id']), 'inner'),
+        'segment',
+    )),
+    'regex_replace' => $toParquet(
+        $parquet('orders')->select('id', 'sku')->withColumn('sku', ref('sku')->regexReplace('/[0-3]+/', '#')),
+    ),
     'small_csv_files' => $toCsv($totals($csv('*'), 'country')),
     'small_parquet_files' => $toCsv($totals($parquet('*'), 'country')),
 };

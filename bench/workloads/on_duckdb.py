@@ -44,6 +44,13 @@ WORKLOADS = {
         TO_PARQUET,
     ),
     "top_rows": (f"FROM {ORDERS} ORDER BY total DESC, id LIMIT 100", TO_CSV),
+    "running_total": (
+        f"SELECT id, sum(quantity) OVER (PARTITION BY country ORDER BY id)::BIGINT AS sold FROM {ORDERS}",
+        TO_PARQUET,
+    ),
+    "median": (f"SELECT country, median(quantity * total) AS value_median FROM {ORDERS} GROUP BY 1", TO_CSV),
+    "large_right_join": (totals(f"'{data}/customers.parquet' JOIN {ORDERS} ON cid = customer_id", "segment"), TO_CSV),
+    "regex_replace": (f"SELECT id, regexp_replace(sku, '[0-3]+', '#', 'g') AS sku FROM {ORDERS}", TO_PARQUET),
     "small_csv_files": (totals(f"'{data}/*.csv'", "country"), TO_CSV),
     "small_parquet_files": (totals(f"'{data}/*.parquet'", "country"), TO_CSV),
 }

@@ -71,6 +71,16 @@ WORKLOADS: dict[str, Callable[[], object]] = {
         parquet("orders").select("id", "customer_id", "total", place=pl.col("total").rank("min").over("customer_id"))
     ),
     "top_rows": lambda: to_csv(parquet("orders").sort("total", "id", descending=[True, False]).head(100)),
+    "running_total": lambda: to_parquet(
+        parquet("orders").select("id", sold=pl.col("quantity").cum_sum().over("country", order_by="id"))
+    ),
+    "median": lambda: to_csv(
+        parquet("orders").group_by("country").agg(value_median=(pl.col("quantity") * pl.col("total")).median())
+    ),
+    "large_right_join": lambda: to_csv(
+        totals(parquet("customers").join(parquet("orders"), left_on="cid", right_on="customer_id"), "segment")
+    ),
+    "regex_replace": lambda: to_parquet(parquet("orders").select("id", pl.col("sku").str.replace_all("[0-3]+", "#"))),
     "small_csv_files": lambda: to_csv(totals(orders_csv("*"), "country")),
     "small_parquet_files": lambda: to_csv(totals(parquet("*"), "country")),
 }

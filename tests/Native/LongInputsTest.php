@@ -224,6 +224,17 @@ final class LongInputsTest extends FlowTestCase
         self::assertSame([[0, 120_000, 70_000], [1, 120_000, 70_000]], $counts->fetch()->toArray(withKeys: false));
     }
 
+    public function test_running_total_over_a_long_partition(): void
+    {
+        $rows = self::made(static fn($id) => ['id' => $id]);
+        $totals = self::read($rows)->withColumn('total', sum('id')->over(window()->orderBy('id')));
+
+        self::assertSame(
+            self::made(static fn($id) => intdiv($id * ($id + 1), 2)),
+            $totals->fetch()->reduceToArray('total'),
+        );
+    }
+
     public static function large_groups(): iterable
     {
         yield 'scattered' => [static fn($id) => ($id * 7919) % 100_003];

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::hashing::{Grouper, NO_GROUP};
+use crate::hashing::{Grouper, NO_GROUP, prefetch};
 use crate::operators::partition::rows_and_starts;
 use crate::operators::scatter::{Sharded, by_shard, within_shard};
 use crate::values::{Batch, Result, map_in_parallel};
@@ -93,6 +93,12 @@ impl Index {
     #[inline]
     pub fn row_at(&self, id: u32, place: usize) -> u32 {
         self.locate(id).0.rows.as_ref().map_or(place as u32, |rows| rows[place])
+    }
+
+    /// Asks the cache for an id's rows.
+    #[inline]
+    pub fn prefetch(&self, id: u32, place: usize) {
+        self.locate(id).0.rows.iter().for_each(|rows| prefetch(rows.as_ptr(), place));
     }
 
     pub fn keys_are_unique(&self) -> bool {

@@ -18,7 +18,7 @@ use index::Index;
 use presence::Presence;
 
 use super::keys::comparable_columns;
-use crate::hashing::NO_GROUP;
+use crate::hashing::{AHEAD, NO_GROUP};
 use crate::values::{Batch, Result, Type, concat, map_in_parallel, rows_where};
 
 /// In place of an id: the left row is left out, or comes out once with no right side.
@@ -213,7 +213,8 @@ impl Matches {
         }
         let (mut left, mut right) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
         while left.len() < rows {
-            let id = self.ids[left_row];
+            let (id, later) = (self.ids[left_row], self.ids[(left_row + AHEAD).min(self.ids.len() - 1)]);
+            index.prefetch(later, self.table.span(later).start);
             for place in self.table.span(id).skip(std::mem::take(&mut skipped)).take(rows - left.len()) {
                 left.push(left_row as u32);
                 right.push(right_row(id, place));

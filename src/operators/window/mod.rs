@@ -19,7 +19,9 @@ use frames::{Frame, slide};
 use super::aggregate::sum::{Mean, Sum, Summable};
 use super::keys::encode;
 use super::sort::SortKey;
-use crate::values::{Error, Result, Scalar, Type};
+use crate::values::{Error, Result, Scalar, Type, concat};
+
+const STATES_AT_A_TIME: usize = 4096;
 
 #[derive(Debug, Deserialize)]
 pub struct Window {
@@ -135,9 +137,17 @@ fn sums<T: Summable>(
         }
         (total, u64::from(values.is_valid(row)))
     };
-    let totals = slide(frames, one, |(mut total, count), (other, more)| {
+    let mut totals = slide(frames, one, |(mut total, count), (other, more)| {
         T::merge(&mut total, other);
         (total, count + more)
     });
-    Sum::<T>::of(totals.collect(), mean, scale)
+    // A state is four times as large as its result, so few are kept at a time.
+    let mut results = Vec::new();
+    for _ in 0..values.len().div_ceil(STATES_AT_A_TIME).max(1) {
+        let mut states = Vec::with_capacity(STATES_AT_A_TIME.min(values.len()));
+        states.extend(totals.by_ref().take(STATES_AT_A_TIME));
+        let Some(result) = Sum::<T>::of(states, mean, scale)? else { return Ok(None) };
+        results.push(result);
+    }
+    concat(&results).map(Some)
 }

@@ -134,6 +134,16 @@ final class PatternsAndHashesTest extends FlowTestCase
         ]), ref('v')->hash(hash_algorithm('xxh64', options: ['seed' => 7])));
     }
 
+    public function test_every_hash_algorithm_works_without_options(): void
+    {
+        foreach (hash_algos() as $name) {
+            self::assertGives(
+                static fn($text) => hash($name, $text, true),
+                ref('v')->hash(hash_algorithm($name, true)),
+            );
+        }
+    }
+
     private static function assertGives(callable $answer, ScalarFunction $function, array $values = self::TEXTS): void
     {
         self::assertSame(

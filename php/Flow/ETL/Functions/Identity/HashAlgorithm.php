@@ -37,6 +37,9 @@ final class HashAlgorithm
 
     public function hash(string $value): string
     {
-        return hash($this->name, $value, $this->binary, $this->options);
+        // The xxh64 of newer PHP versions takes empty options for a bad seed.
+        return $this->options === []
+            ? hash($this->name, $value, $this->binary)
+            : hash($this->name, $value, $this->binary, $this->options);
     }
 }

@@ -28,6 +28,12 @@ final class SchemaInference
         public readonly bool $unionByName = false,
     ) {}
 
+    /** The same choice of types, from all rows and files. */
+    public function widened(): self
+    {
+        return new self(PHP_INT_MAX, PHP_INT_MAX, PHP_INT_MAX, $this->types, $this->allStrings, unionByName: true);
+    }
+
     /** Whether a column may be inferred as a type of this kind. String is always allowed. */
     public function allows(ColumnKind $kind): bool
     {

@@ -21,9 +21,12 @@ final class StringType extends BaseType
      *
      * @param ?string $ambiguity set by a reader that could not tell which numbers or dates the text spells: why, and
      *     what settles it. The type still equals any other string, but the planner will not convert it.
+     * @param ?string $misordering set by a reader that kept numbers as text, where text order would differ from theirs:
+     *     why they are text, and the way out. The planner will not order such a column.
      */
     public function __construct(
         public readonly ?string $ambiguity = null,
+        public readonly ?string $misordering = null,
     ) {}
 
     public function isValid(mixed $value): bool

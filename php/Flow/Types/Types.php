@@ -5,7 +5,10 @@ declare(strict_types=1);
 namespace Flow\Types;
 
 use Countable;
+use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\OptionalType;
+use Flow\Types\Type\Native\FloatType;
+use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Type\Native\UnionType;
@@ -13,6 +16,8 @@ use Flow\Types\Type\Native\UnionType;
 /** A list of types, and the questions that apply to every type. */
 final class Types implements Countable
 {
+    private const NUMBERS_AMONG_TEXT = 'Its numbers became text, since it also holds values of another type. Convert it with cast(), or declare its type.';
+
     /** @var list<Type> */
     private readonly array $types;
 
@@ -73,16 +78,47 @@ final class Types implements Countable
      */
     public static function merge(Type $left, Type $right): Type
     {
-        $merged = self::equal($left, $right) ? $left : TypeMerger::merge($left, $right);
+        return self::withMarks(self::equal($left, $right) ? $left : TypeMerger::merge($left, $right), $left, $right);
+    }
 
-        // Text that one side left ambiguous stays so.
-        foreach ($merged instanceof StringType ? [$left, $right] : [] as $side) {
-            if ($side instanceof StringType && $side->ambiguity !== null) {
-                return $side;
+    /**
+     * The type that the others were merged into. If it is text, it keeps their readers' marks, and gets one for numbers
+     * that have become text.
+     *
+     * @internal
+     */
+    public static function withMarks(Type $merged, Type ...$sides): Type
+    {
+        if (!self::bare($merged) instanceof StringType) {
+            return $merged;
+        }
+
+        [$ambiguity, $misordering] = [null, null];
+
+        foreach (array_map(self::bare(...), $sides) as $side) {
+            if ($side instanceof StringType) {
+                $ambiguity ??= $side->ambiguity;
+                $misordering ??= $side->misordering;
+            } elseif ($side instanceof IntegerType || $side instanceof FloatType || $side instanceof DecimalType) {
+                $misordering ??= self::NUMBERS_AMONG_TEXT;
             }
         }
 
-        return $merged;
+        $text = new StringType($ambiguity, $misordering);
+
+        return self::isNullable($merged) ? self::optional($text) : $text;
+    }
+
+    /**
+     * Why text of this type must not be ordered, if it must not.
+     *
+     * @internal
+     */
+    public static function misordering(Type $type): ?string
+    {
+        $bare = self::bare($type);
+
+        return $bare instanceof StringType ? $bare->misordering : null;
     }
 
     /** @return list<Type> */

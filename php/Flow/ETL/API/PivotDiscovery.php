@@ -6,11 +6,15 @@ namespace Flow\ETL\API;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaNotDerivableException;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Loader;
+use Flow\ETL\Kernels\Ordering;
+use Flow\ETL\Kernels\StableSort;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Fork;
@@ -19,6 +23,7 @@ use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Runtime\Config;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Rows;
 
 /**
@@ -34,11 +39,17 @@ final class PivotDiscovery
             ->groupBy($column)
             ->aggregate()
             ->filter((new ColumnReference($column))->isNotNull())
-            ->sortBy($column)
             ->fetch($maxValues === PHP_INT_MAX ? null : $maxValues + 1);
 
+        $label = (new ColumnReference($column))->resolve($found->schema());
+
+        if (!Ordering::exists(Expressions::type($label))) {
+            throw TypeErrors::operand('pivot()', 'values that have an order', $label);
+        }
+
+        // Not sortBy(), which refuses numbers kept as text: only the order of the columns is at stake.
         return $found->count() <= $maxValues
-            ? PivotValues::found($found->columnAt(0))
+            ? PivotValues::found($found->columnAt(0)->take(StableSort::positions($found, [$label->asc(NullsOrder::LAST)])))
             : throw new InvalidArgumentException(
                 "Column \"{$column}\" has more than {$maxValues} values to pivot on. Raise the maximum of discover_pivot_values(), or name the values with pivot_values().",
             );

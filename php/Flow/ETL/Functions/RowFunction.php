@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Conversion\Conversions;
 use Flow\Types\Type;
+use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
 use ReflectionFunction;
 use Throwable;
@@ -23,6 +24,19 @@ use Throwable;
  */
 final class RowFunction extends BuiltinFunction
 {
+    /** These leave the numbers in a text as they are spelled. */
+    private const TIDYING = ['trim', 'collapseWhitespace', 'lower', 'upper'];
+
+    /** These can settle a spelling, but the numbers are still text. With the position of that text. */
+    private const EDITING = [
+        'strReplace' => 0,
+        'regexReplace' => 2,
+        'stringBefore' => 0,
+        'stringBeforeLast' => 0,
+        'stringAfter' => 0,
+        'stringAfterLast' => 0,
+    ];
+
     /**
      * @param list<ScalarFunction> $operands
      * @param array<string, mixed> $options plain settings, the same for every row
@@ -148,7 +162,7 @@ final class RowFunction extends BuiltinFunction
 
     public function returns(): Type
     {
-        $type = $this->body()->returns;
+        $type = $this->marked($this->body()->returns);
 
         foreach ($this->operands as $position => $operand) {
             if (!$this->parameter($position)->takesNull() && Expressions::isNullable($operand)) {
@@ -228,6 +242,19 @@ final class RowFunction extends BuiltinFunction
 
             $results[] = $compute(...$arguments);
         }
+    }
+
+    /** The result's type, with the marks of a reader that still hold. */
+    private function marked(Type $result): Type
+    {
+        $text = self::EDITING[$this->name] ?? null;
+        $misordering = $text === null ? null : Types::misordering(Expressions::type($this->operands[$text]));
+
+        return match (true) {
+            $misordering !== null => Types::withMarks($result, new StringType(misordering: $misordering)),
+            in_array($this->name, self::TIDYING, true) => Types::withMarks($result, Expressions::type($this->operands[0])),
+            default => $result,
+        };
     }
 
     private function parameter(int $position): Parameter

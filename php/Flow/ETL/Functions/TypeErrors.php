@@ -7,10 +7,12 @@ namespace Flow\ETL\Functions;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Conversion\Cast;
+use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\StringType;
+use Flow\Types\Types;
 
 /**
  * The wording of what is wrong with an expression before any row is read.
@@ -59,6 +61,34 @@ final class TypeErrors
             ColumnKind::Null => Cast::implicit($operand, new BooleanType()),
             default => throw self::operand($user, 'a boolean condition', $operand),
         };
+    }
+
+    /** @return Type the operand's, which has an order that the user means */
+    public static function requireOrder(string $user, ScalarFunction $operand): Type
+    {
+        $type = Expressions::type($operand);
+        self::requireMeantOrder($user, $operand, $type);
+
+        return Ordering::exists($type) ? $type : throw self::operand($user, 'values that have an order', $operand);
+    }
+
+    /**
+     * Refuses to order numbers that a reader kept as text.
+     *
+     * @param Type $ordered that of the operand, or of its items
+     */
+    public static function requireMeantOrder(string $user, ScalarFunction $operand, Type $ordered): void
+    {
+        $misordering = Types::misordering($ordered);
+
+        if ($misordering !== null) {
+            throw new InvalidArgumentException(sprintf(
+                '%s would order %s as text, not by value. %s If text order is meant, cast the column to string.',
+                $user,
+                self::describe($operand),
+                rtrim($misordering, '.') . '.',
+            ));
+        }
     }
 
     /** Refuses to guess at text that its reader left as text so as not to. */

@@ -10,7 +10,6 @@ use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
-use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -52,12 +51,5 @@ abstract class ColumnAggregate implements AggregatingFunction
         return in_array(Expressions::kind($column), [ColumnKind::String, ColumnKind::Null], true)
             ? ColumnKind::Float
             : Coercion::numberKind($user, $column);
-    }
-
-    final protected static function requireOrder(string $user, ScalarFunction $column): Type
-    {
-        $type = Expressions::type($column);
-
-        return Ordering::exists($type) ? $type : throw TypeErrors::operand($user, 'values that have an order', $column);
     }
 }

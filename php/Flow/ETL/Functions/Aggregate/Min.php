@@ -6,6 +6,7 @@ namespace Flow\ETL\Functions\Aggregate;
 
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Functions\Window;
 use Flow\ETL\Functions\Window\WindowCall;
 use Flow\ETL\Functions\Window\WindowKind;
@@ -35,6 +36,6 @@ final class Min extends ColumnAggregate implements WindowFunction
 
     protected function resultType(ScalarFunction $column): Type
     {
-        return self::requireOrder('min()', $column);
+        return TypeErrors::requireOrder('min()', $column);
     }
 }

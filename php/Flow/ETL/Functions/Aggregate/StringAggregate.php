@@ -44,6 +44,10 @@ final class StringAggregate extends ColumnAggregate
 
     protected function resultType(ScalarFunction $column): Type
     {
+        if ($this->sort !== null) {
+            TypeErrors::requireMeantOrder('string_agg()', $column, $column->returns());
+        }
+
         return in_array(Expressions::kind($column), [ColumnKind::String, ColumnKind::Null], true)
             ? new StringType()
             : throw TypeErrors::operand('string_agg()', 'text', $column);

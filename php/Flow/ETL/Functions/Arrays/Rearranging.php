@@ -14,6 +14,7 @@ use Flow\ETL\Functions\Parameter;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\String\StringStyles;
+use Flow\ETL\Functions\TypeErrors;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
@@ -29,12 +30,19 @@ use Flow\Types\Types;
  */
 final class Rearranging
 {
+    private const BY_VALUE = [Sort::sort, Sort::rsort, Sort::asort, Sort::arsort];
+
     public static function sort(mixed $value, ?Sort $order, mixed $flags, mixed $recursive): RowFunction
     {
         $order ??= Sort::sort;
         $define = static function (ScalarFunction $operand, ScalarFunction $flags, ScalarFunction $recursive) use (
             $order,
         ): Body {
+            // Any other flags say which order is meant.
+            if (in_array($order, self::BY_VALUE, true) && $flags instanceof Literal && $flags->physical === SORT_REGULAR) {
+                TypeErrors::requireMeantOrder('arraySort()', $operand, Containers::item(Expressions::type($operand)));
+            }
+
             // Both decide the type of the result.
             $type =
                 $flags instanceof Literal && $recursive instanceof Literal

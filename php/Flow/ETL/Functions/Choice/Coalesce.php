@@ -56,7 +56,7 @@ final class Coalesce extends BuiltinFunction
 
     public function returns(): Type
     {
-        $type = Expressions::type($this->operands[0]);
+        $type = CommonType::shared($this->operands);
 
         return array_filter($this->operands, Expressions::isNullable(...)) === $this->operands
             ? Types::optional($type)

@@ -98,7 +98,7 @@ final class When extends BuiltinFunction
 
     public function returns(): Type
     {
-        $type = Expressions::type($this->else);
+        $type = CommonType::shared([$this->else, ...$this->results]);
 
         return array_filter([...$this->results, $this->else], Expressions::isNullable(...)) === []
             ? $type

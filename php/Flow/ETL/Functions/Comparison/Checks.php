@@ -102,9 +102,11 @@ final class Checks
                     ? throw new InvalidArgumentException("{$name}() needs at least one value.")
                     : CommonType::cast("{$name}()", array_values($given));
                 $type = Expressions::type($operands[0]);
-                $kind = Ordering::exists($type)
-                    ? ColumnKind::of($type)
-                    : throw TypeErrors::operand("{$name}()", 'values that have an order', $operands[0]);
+                $kind = ColumnKind::of($type);
+
+                foreach ($operands as $operand) {
+                    TypeErrors::requireOrder("{$name}()", $operand);
+                }
 
                 return new Body(
                     array_filter($operands, Expressions::isNullable(...)) === $operands

@@ -39,8 +39,8 @@ final class Comparison extends BuiltinFunction implements Infix
 
         [$left, $right] = Coercion::forComparison($this->left, $this->right, $this->operator->orders());
 
-        if ($this->operator->orders() && !Ordering::exists(Expressions::type($left))) {
-            throw TypeErrors::operand("{$this->operator->name}()", 'values that have an order', $left);
+        foreach ($this->operator->orders() ? [$left, $right] : [] as $side) {
+            TypeErrors::requireOrder("{$this->operator->name}()", $side);
         }
 
         return new self($this->operator, $left, $right);

@@ -61,6 +61,16 @@ final class CommonType
         ), $operands);
     }
 
+    /**
+     * The type of a choice between operands that `cast()` gave.
+     *
+     * @param non-empty-list<ScalarFunction> $operands
+     */
+    public static function shared(array $operands): Type
+    {
+        return Types::withMarks(Expressions::type($operands[0]), ...array_map(Expressions::type(...), $operands));
+    }
+
     private static function of(Type $left, Type $right): ?Type
     {
         $common = TypeMerger::common($left, $right);

@@ -4,10 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Processor;
 
-use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\TypeErrors;
-use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Sort\SortColumn;
 
@@ -22,11 +20,7 @@ final class SortKeys
     public static function check(Schema $schema, array $columns, string $user = 'sortBy()'): void
     {
         foreach ($columns as $column) {
-            $bound = (new ColumnReference($column->column))->resolve($schema);
-
-            if (!Ordering::exists(Expressions::type($bound))) {
-                throw TypeErrors::operand($user, 'values that have an order', $bound);
-            }
+            TypeErrors::requireOrder($user, (new ColumnReference($column->column))->resolve($schema));
         }
     }
 

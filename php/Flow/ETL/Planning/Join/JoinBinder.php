@@ -16,6 +16,7 @@ use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\TypeMerger;
+use Flow\Types\Types;
 
 /**
  * Resolves a join against the schemas of its sides: which columns it compares, as what type, and which it gives.
@@ -110,7 +111,12 @@ final class JoinBinder
         $type = self::comparedAs($this->left->column($name), $this->right->column($name));
 
         return [
-            new Definition($name, $type, $left->isNullable() || $right->isNullable(), $left->metadata()),
+            new Definition(
+                $name,
+                Types::withMarks($type, $left->type(), $right->type()),
+                $left->isNullable() || $right->isNullable(),
+                $left->metadata(),
+            ),
             [$this->left->typed($name, $type), $this->right->typed($name, $type)],
         ];
     }

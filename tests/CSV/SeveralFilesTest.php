@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\CSV;
 
+use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -25,19 +26,43 @@ final class SeveralFilesTest extends CSVTestCase
         self::assertSame([2, 22], [$source->statistics()->rows->exactly(), $source->statistics()->size->exactly()]);
     }
 
-    public function test_refuses_a_file_with_other_columns(): void
+    public function test_a_column_that_a_file_lacks_is_null_there(): void
+    {
+        $this->file('1.csv', "a,b\n1,2\n");
+        $this->file('2.csv', "a,c\n3,x\n");
+
+        self::assertSame(
+            [['a' => 1, 'b' => 2, 'c' => null], ['a' => 3, 'b' => null, 'c' => 'x']],
+            self::rows(from_csv($this->path())),
+        );
+    }
+
+    public function test_refuses_a_file_whose_names_are_likely_a_mistake(): void
     {
         $this->file('1.csv', "a,b\n1,2\n");
 
-        foreach (["a,b,c\n1,2,3\n" => '"c"', "a\n1\n" => '"b"'] as $content => $column) {
+        foreach (["a,B\n1,2\n" => '"B"', "x,y\n1,2\n" => 'every other column'] as $content => $problem) {
             $this->file('2.csv', $content);
 
             self::assertFails(
                 SchemaMismatchException::class,
-                ['2.csv', $column, 'unionByName()'],
+                ['2.csv', $problem, 'unionByName()'],
                 self::flow()->read(from_csv($this->path('*.csv')))->count(...),
             );
+            self::assertCount(2, self::rows(from_csv($this->path())->inferSchema(infer_schema()->unionByName())));
         }
+    }
+
+    public function test_files_without_a_header_must_be_equally_wide(): void
+    {
+        $this->file('1.csv', "1,2\n");
+        $this->file('2.csv', "1,2,3\n");
+
+        self::assertFails(
+            SchemaMismatchException::class,
+            ['2.csv', '3 columns'],
+            fn() => self::rows(from_csv($this->path(), with_header: false)),
+        );
     }
 
     public function test_a_union_by_name_types_new_columns_even_after_the_sample_is_full(): void
@@ -59,9 +84,9 @@ final class SeveralFilesTest extends CSVTestCase
         $source = from_csv($this->path())->inferSchema(infer_schema()->unionByName()->filesToSniff(1));
 
         self::assertFails(
-            SchemaMismatchException::class,
+            InferredSchemaException::class,
             ['2.csv', '"c"', 'everySource()'],
-            static fn() => self::rows($source),
+            static fn() => iterator_to_array(self::flow()->read($source->withBatchSize(1))->get()),
         );
     }
 

@@ -13,6 +13,7 @@ use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\DivertsRecords;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Inference\SchemaInference;
@@ -29,7 +30,7 @@ use Flow\Filesystem\Path;
 use Generator;
 
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
-final class CSVExtractor extends FileExtractor implements DivertingSource, NativeSource
+final class CSVExtractor extends FileExtractor implements DivertingSource, NativeSource, SampledSource
 {
     use CellSettings;
     use DivertsRecords;
@@ -37,6 +38,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     private ReadOptions $options;
     private SchemaInference $inference;
+    private bool $isWidened = false;
 
     /** @var array<string, CSVFile> by path; filled only in an opened copy, as are the fields below */
     private array $described = [];
@@ -118,6 +120,18 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         return $this->set(separator: Dialect::byte('separator', $separator));
     }
 
+    /** Skips this many lines at the end of each file, blank ones aside, in place of the search for notes and totals. */
+    public function withSkipFooter(int $lines): self
+    {
+        return $this->set(skipFooter: self::atLeast(0, $lines, 'The number of lines to skip'));
+    }
+
+    /** Skips this many lines below the header of each file, such as a row of units. */
+    public function withSkipRowsAfterHeader(int $lines): self
+    {
+        return $this->set(skipRowsAfterHeader: self::atLeast(0, $lines, 'The number of lines to skip'));
+    }
+
     /** Skips this many lines at the top of each file, in place of the search for title lines. */
     public function withSkipRows(int $skipRows): self
     {
@@ -131,6 +145,19 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         $copy->survey = null;
         $copy->declaredNumbers = null;
         $copy->spellings = null;
+
+        return $copy;
+    }
+
+    /** @internal */
+    public function widened(): ?static
+    {
+        if ($this->isWidened || $this->declaredSchema() !== null || $this->divertsCorruptedRecords()) {
+            return null;
+        }
+
+        $copy = clone $this;
+        $copy->isWidened = true;
 
         return $copy;
     }
@@ -215,8 +242,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         }
 
         if ($this->declaredSchema() === null) {
-            $allowMissing = $this->inference->unionByName || $this->options->missingColumnsAsNull;
-            HeaderMatch::checkInferred($described, $body, $source->schema(), $allowMissing);
+            $source->survey?->check($described, $source->partitionColumns());
 
             return $described;
         }
@@ -245,7 +271,12 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     protected function inferBody(iterable $files): Schema
     {
-        $survey = new Survey($this->inference, $this->sampler(), $this->options);
+        $survey = new Survey(
+            $this->isWidened ? $this->inference->widened() : $this->inference,
+            $this->sampler(),
+            $this->options,
+            $this->inference->unionByName,
+        );
         $this->survey = $survey;
 
         foreach ($files as $file) {
@@ -295,18 +326,8 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
             $file->path,
             $this->input($file),
             $this->options,
-            $this->expectedNames(),
+            $this->declaredSchema() === null ? null : $this->bodySchema()->names(),
         );
-    }
-
-    /** @return null|list<string> the declared ones, or none where the first files gave them; null if the header is free */
-    private function expectedNames(): ?array
-    {
-        if ($this->declaredSchema() !== null) {
-            return $this->bodySchema()->names();
-        }
-
-        return !$this->inference->unionByName && $this->survey?->hasColumns() ? [] : null;
     }
 
     private function set(mixed ...$changes): self

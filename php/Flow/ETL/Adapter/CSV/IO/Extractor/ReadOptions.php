@@ -31,6 +31,9 @@ final readonly class ReadOptions
         public Formats $formats = new Formats(),
         public int $maxRecordBytes = 64 * 1024 * 1024,
         public int $maxColumns = RecordParser::MAX_COLUMNS,
+        public ?int $skipRowsAfterHeader = null,
+        public ?int $skipFooter = null,
+        public bool $verbatim = false,
     ) {}
 
     /** An empty collection of what a column's cells tell. */

@@ -34,11 +34,17 @@ final class Survey
     /** Whether no corrupted record was passed over. */
     private bool $isClean = true;
 
+    private readonly ColumnUnion $union;
+
+    /** @param bool $takesAnyFile whether even files with nothing in common are united */
     public function __construct(
         private readonly SchemaInference $inference,
         private readonly Sampler $sampler,
         private readonly ReadOptions $options,
-    ) {}
+        bool $takesAnyFile = false,
+    ) {
+        $this->union = new ColumnUnion($options, $takesAnyFile);
+    }
 
     public function add(CSVFile $file): void
     {
@@ -48,17 +54,14 @@ final class Survey
             return;
         }
 
-        $hasNewColumns = array_diff_key(array_flip($file->header), $this->columns) !== [];
-        $isAlike = !$hasNewColumns && count($file->header) === count($this->columns);
-
         // A file that does not belong is refused when it is read, because a filter may yet prune it.
-        if (!$isAlike && $this->columns !== [] && !$this->inference->unionByName) {
+        if ($this->union->obstacle($file, $this->names()) !== null) {
             $this->isComplete = false;
 
             return;
         }
 
-        if ($hasNewColumns) {
+        if (array_diff($file->header, $this->names()) !== []) {
             // Without a budget of their own, late columns would be typed by few rows or none.
             $this->sample($file, $this->inference->sampleSize, $this->inference->sampleBytes);
         } elseif ($this->hasBudget()) {
@@ -73,9 +76,14 @@ final class Survey
         }
     }
 
-    public function hasColumns(): bool
+    /**
+     * Throws if the file does not belong with those that were added, or brings another column.
+     *
+     * @param list<string> $constants the columns that the path gives
+     */
+    public function check(CSVFile $file, array $constants): void
     {
-        return $this->columns !== [];
+        $this->union->check($file, $this->names(), $constants);
     }
 
     public function wantsMore(): bool
@@ -166,6 +174,12 @@ final class Survey
         }
 
         return $this->types;
+    }
+
+    /** @return list<string> */
+    private function names(): array
+    {
+        return array_map(strval(...), array_keys($this->columns));
     }
 
     private function hasBudget(): bool

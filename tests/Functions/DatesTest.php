@@ -132,7 +132,7 @@ final class DatesTest extends FamilyTestCase
         yield [static fn() => ref('text')->dateFormat(), 'needs a date or a datetime'];
         yield [static fn() => date_part(ref('day'), 'era'), 'no part "era"'];
         yield [static fn() => ref('day')->dateTrunc('era'), 'no unit "era"'];
-        yield [static fn() => to_timezone(ref('day'), 'CET'), 'not supported'];
+        yield [static fn() => to_timezone(ref('day'), 'CEST'), 'not supported'];
     }
 
     protected static function nullForNull(): iterable

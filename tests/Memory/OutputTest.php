@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Memory;
 
+use DateTimeImmutable;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
@@ -18,11 +19,11 @@ use function Flow\ETL\DSL\to_stream;
 final class OutputTest extends FlowTestCase
 {
     private const TABLE = <<<'TEXT'
-        +----+----------+
-        | id |   amount |
-        +----+----------+
-        |  4 | 7.000000 |
-        +----+----------+
+        +----+--------+
+        | id | amount |
+        +----+--------+
+        |  4 |    7.0 |
+        +----+--------+
         1 rows
 
         TEXT;
@@ -59,10 +60,31 @@ final class OutputTest extends FlowTestCase
             ]))
             ->fetch();
 
-        self::assertSame("+-------+\n| headi |\n+-------+\n| żółwi |\n|  a\\nb |\n| {...} |\n|       |\n+-------+\n4 rows\n", (new AsciiTableFormatter())->format(
+        self::assertSame("+-------+\n| head… |\n+-------+\n| żółw… |\n|  a\\nb |\n|  \\xFF |\n|       |\n+-------+\n4 rows\n", (new AsciiTableFormatter())->format(
             $rows,
             5,
         ));
+    }
+
+    public function test_a_table_shows_no_value_as_another(): void
+    {
+        $frame = self::flow()->read(from_array([
+            ['n' => 2.5e-9, 's' => '', 'at' => new DateTimeImmutable('2031-05-06 07:08:09.25 Asia/Tokyo')],
+            ['n' => -1.2100000000000002e-100, 's' => null, 'at' => null],
+            ['n' => 1.1 * 3, 's' => ' x', 'at' => null],
+        ]));
+
+        self::assertSame(<<<'TEXT'
+            +--------------------------+------+----------------------------------+
+            |                        n |    s |                               at |
+            +--------------------------+------+----------------------------------+
+            |                   2.5e-9 |   "" | 2031-05-06T07:08:09.250000+09:00 |
+            | -1.2100000000000002e-100 |      |                                  |
+            |       3.3000000000000003 | " x" |                                  |
+            +--------------------------+------+----------------------------------+
+            3 rows
+
+            TEXT, $frame->display());
     }
 
     public function test_a_stream_is_opened_anew_for_each_run(): void

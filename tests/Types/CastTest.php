@@ -138,7 +138,7 @@ final class CastTest extends FlowTestCase
         yield [type_date(), '2023-02-29'];
         yield [type_time(), '10:61'];
         yield [type_time(), new DateInterval('P1M')];
-        yield [type_time_zone(), 'CET'];
+        yield [type_time_zone(), 'CEST'];
         yield [type_uuid(), 'not a uuid'];
         yield [type_json(), '{'];
         yield [type_json(), ["\xff"]];

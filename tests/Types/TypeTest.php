@@ -161,7 +161,7 @@ final class TypeTest extends FlowTestCase
 
     public function test_impossible_types_are_refused(): void
     {
-        self::assertFails(InvalidArgumentException::class, 'IANA', static fn() => type_datetime('CET'));
+        self::assertFails(InvalidArgumentException::class, 'IANA', static fn() => type_datetime('CEST'));
         self::assertFails(InvalidArgumentException::class, '(39, 0)', static fn() => type_decimal(39, 0));
         self::assertFails(
             InvalidArgumentException::class,

@@ -56,7 +56,7 @@ final class TypeDetector
         return match (true) {
             $value instanceof DateTimeInterface => $value->format('His.uP') === '000000.000000+00:00'
                 ? new DateType()
-                : new DateTimeType(Temporal::zone($value->format('e')) ?? $value->format('P')),
+                : new DateTimeType(Temporal::zoneName($value)),
             $value instanceof DateInterval => new TimeType(),
             $value instanceof DateTimeZone => new TimeZoneType(),
             $value instanceof Uuid => new UuidType(),

@@ -10,6 +10,7 @@ use DateTimeInterface;
 use DateTimeZone;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type\Logical\TimeType;
+use Throwable;
 
 /**
  * Converts between PHP's date objects and the counts of days and microseconds that columns store.
@@ -35,22 +36,49 @@ final class Temporal
         return self::$utc ??= new DateTimeZone('UTC');
     }
 
-    /** Null unless the name is UTC, an IANA name or an offset: an abbreviation such as CET has no one meaning. */
+    /** Null unless the name is UTC, an IANA name or an offset: an abbreviation such as IST has no one meaning. */
     public static function zone(string $name): ?DateTimeZone
     {
         if (in_array(strtoupper($name), ['UTC', 'Z', '+00:00'], true)) {
             return self::utc();
         }
 
-        if (preg_match('~^(?:[+-](?:[01]\d|2[0-3]):[0-5]\d|[A-Za-z]+/[\w/+-]+)$~D', $name) !== 1) {
+        $isBare = preg_match('~^[A-Z][\w+-]+$~D', $name) === 1;
+
+        if (!$isBare && preg_match('~^(?:[+-](?:[01]\d|2[0-3]):[0-5]\d|[A-Za-z]+/[\w/+-]+)$~D', $name) !== 1) {
             return null;
         }
 
         try {
-            return self::$zones[$name] ??= new DateTimeZone($name);
-        } catch (\Exception) {
+            return self::$zones[$name] ??= $isBare ? self::fromDatabase($name) : new DateTimeZone($name);
+        } catch (Throwable) {
             return null;
         }
+    }
+
+    /** The zone of a column that shows the value as it is. An abbreviation stands for its offset. */
+    public static function zoneName(DateTimeInterface $value): string
+    {
+        $zone = $value->getTimezone();
+        $isNamed = $zone !== false && $zone->getLocation() !== false && self::zone($zone->getName()) !== null;
+
+        return $value->format($isNamed ? 'e' : 'P');
+    }
+
+    /** The moment at which the clocks of the zone show what the value shows. */
+    public static function sameClockIn(DateTimeZone $zone, DateTimeInterface $value): DateTimeImmutable
+    {
+        return new DateTimeImmutable($value->format('x-m-d H:i:s.u'), $zone);
+    }
+
+    /** RFC 3339, with six decimals when there is a fraction. An offset with seconds cannot be written, and gives UTC. */
+    public static function text(DateTimeInterface $value): string
+    {
+        if (($value->getOffset() % 60) !== 0) {
+            $value = DateTimeImmutable::createFromInterface($value)->setTimezone(self::utc());
+        }
+
+        return str_replace('.000000', '', $value->format('Y-m-d\TH:i:s.uP'));
     }
 
     public static function micros(DateTimeInterface $value): int
@@ -149,6 +177,14 @@ final class Temporal
             $seconds % 60,
             $fraction === 0 ? '' : sprintf('.%06d', $fraction),
         );
+    }
+
+    /** The constructor tries abbreviations first: it would take PST, and would give CET no summer time. */
+    private static function fromDatabase(string $name): DateTimeZone
+    {
+        $state = ['date' => '1970-01-01 00:00:00.000000', 'timezone_type' => 3, 'timezone' => $name];
+
+        return DateTimeImmutable::__set_state($state)->getTimezone();
     }
 
     private static function epoch(): DateTimeImmutable

@@ -13,10 +13,20 @@ use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type;
 use Flow\Types\Value\Temporal;
 
-/** Prints rows as a table, followed by their count. */
+/** Prints rows as a table, followed by their count. Null is an empty cell, and a cut cell ends in an ellipsis. */
 final class AsciiTableFormatter implements Formatter
 {
     private const DEFAULT_WIDTH = 20;
+
+    /** Cut short, these would read as other values. */
+    private const NEVER_CUT = [
+        ColumnKind::Integer,
+        ColumnKind::Float,
+        ColumnKind::Decimal,
+        ColumnKind::Date,
+        ColumnKind::DateTime,
+        ColumnKind::Time,
+    ];
 
     public function format(Rows $rows, int|bool $truncate = self::DEFAULT_WIDTH): string
     {
@@ -25,10 +35,7 @@ final class AsciiTableFormatter implements Formatter
         $lines = array_fill(0, max(0, $rows->count()) + 1, '|');
 
         foreach ($rows->columns() as $name => $column) {
-            $cells = array_map(static fn(string $cell): string => self::fit($cell, $limit), [
-                (string) $name,
-                ...self::cells($column),
-            ]);
+            $cells = [self::fit((string) $name, $limit), ...self::cells($column, $limit)];
             $width = max(0, ...array_map(mb_strlen(...), $cells));
             $rule .= str_repeat('-', $width + 2) . '+';
 
@@ -46,38 +53,43 @@ final class AsciiTableFormatter implements Formatter
     }
 
     /** @return list<string> */
-    private static function cells(Column $column): array
+    private static function cells(Column $column, int $limit): array
     {
         $type = $column->type();
-        $kind = ColumnKind::of($type);
+        $limit = in_array(ColumnKind::of($type), self::NEVER_CUT, true) ? 0 : $limit;
 
-        return array_map(static fn(mixed $physical): string => match (true) {
-            is_float($physical) && is_finite($physical) => sprintf('%.6F', $physical),
-            is_int($physical) && $kind === ColumnKind::Time => Temporal::clock($physical),
-            default => self::text($type, $physical),
-        }, $column->physicals());
+        return array_map(static fn(mixed $physical): string => $physical === null
+            ? ''
+            : self::fit(self::text($type, $physical), $limit), $column->physicals());
     }
 
     private static function text(Type $type, mixed $physical): string
     {
+        if (is_int($physical) && ColumnKind::of($type) === ColumnKind::Time) {
+            return Temporal::clock($physical);
+        }
+
         try {
-            $text = CellText::column($type, [$physical])[0] ?? '';
+            return (string) CellText::column($type, [$physical])[0];
         } catch (RuntimeException) {
             return '{...}';
         }
-
-        return mb_check_encoding($text, 'UTF-8') ? $text : '{...}';
     }
 
-    /** Control characters are spelled out, since they would break the grid or drive the terminal. */
+    /** Control characters and stray bytes are spelled out, since they would break the grid or drive the terminal. */
     private static function fit(string $text, int $limit): string
     {
         $visible = (string) preg_replace_callback(
-            '/\xC2[\x80-\x9F]/',
-            static fn(array $control): string => sprintf('\u{%X}', ord($control[0][1])),
+            mb_check_encoding($text, 'UTF-8') ? '/\xC2[\x80-\x9F]/' : '/[\x80-\xFF]/',
+            static fn(array $bytes): string => sprintf(strlen($bytes[0]) === 1 ? '\x%X' : '\u{%X}', ord($bytes[0][-1])),
             addcslashes($text, "\0..\37\177"),
         );
 
-        return $limit > 0 ? mb_substr($visible, 0, $limit) : $visible;
+        // The padding would hide these.
+        if ($visible === '' || trim($visible, ' ') !== $visible) {
+            $visible = "\"{$visible}\"";
+        }
+
+        return $limit > 0 && mb_strlen($visible) > $limit ? mb_substr($visible, 0, $limit - 1) . '…' : $visible;
     }
 }

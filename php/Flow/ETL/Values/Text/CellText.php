@@ -15,6 +15,7 @@ use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\UuidType;
 use Flow\Types\Types;
+use Flow\Types\Value\Floats;
 use Flow\Types\Value\Temporal;
 use Flow\Types\Value\Uuid;
 use JsonException;
@@ -29,17 +30,12 @@ final class CellText
     /** The shortest digits that read back as the same float, and never as an integer. */
     public static function float(float $value): string
     {
-        if (!is_finite($value)) {
-            return var_export($value, true);
-        }
-
-        $text = sprintf('%.*h', -1, $value);
-
-        return str_contains($text, '.') ? $text : "{$text}.0";
+        return Floats::literal($value);
     }
 
     /**
      * @param list<mixed> $physicals
+     * @param string $dateTimeFormat DATE_ATOM also keeps a fraction of a second
      *
      * @return list<?string>
      */
@@ -136,9 +132,9 @@ final class CellText
     private static function plain(Type $type, mixed $physical, string $dateTimeFormat, string $dateFormat): mixed
     {
         return match (true) {
-            is_int($physical) && $type instanceof DateTimeType => Temporal::dateTime($physical, $type->zone())->format(
-                $dateTimeFormat,
-            ),
+            is_int($physical) && $type instanceof DateTimeType => $dateTimeFormat === DATE_ATOM
+                ? Temporal::text(Temporal::dateTime($physical, $type->zone()))
+                : Temporal::dateTime($physical, $type->zone())->format($dateTimeFormat),
             is_int($physical) && $type instanceof DateType => Temporal::date($physical)->format($dateFormat),
             is_string($physical) && $type instanceof UuidType => Uuid::fromBytes($physical)->toString(),
             default => $physical,

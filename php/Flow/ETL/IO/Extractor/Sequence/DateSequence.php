@@ -51,8 +51,7 @@ final class DateSequence implements Sequence
 
     public function type(): Type
     {
-        // A column's zone cannot be an abbreviation such as CET, so that becomes its offset.
-        return new DateTimeType(Temporal::zone($this->start->format('e')) ?? $this->start->format('P'));
+        return new DateTimeType(Temporal::zoneName($this->start));
     }
 
     public function size(): Cardinality

@@ -51,6 +51,8 @@ abstract class FileExtractor implements FileSource
 
     private ?Listing $listing = null;
 
+    private ?SourceFile $only = null;
+
     private PartitionTypes $partitionTypes;
 
     private ?Resources $resources = null;
@@ -222,6 +224,21 @@ abstract class FileExtractor implements FileSource
         $this->columns = null;
 
         return $this;
+    }
+
+    /** A copy that reads one listed file, without the files appended beside it. */
+    protected function only(SourceFile $file): static
+    {
+        $copy = clone $this;
+        $copy->only = $file;
+
+        return $copy;
+    }
+
+    /** What a file starts with, if a directory also stands for such files that have no extension. */
+    protected function signature(): ?string
+    {
+        return null;
     }
 
     /** The backend that this copy was opened for. */

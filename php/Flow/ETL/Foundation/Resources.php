@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Foundation;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Memory\ContainerLimit;
 
 /**
  * How much of the machine a run may use: what was asked for, else the environment, else the defaults.
@@ -22,6 +23,9 @@ final class Resources
 
     /** The rest of `memory_limit` is left to the script. */
     private const SHARE_OF_MEMORY_LIMIT = 0.7;
+
+    /** The system kills a process that passes this limit, and PHP, the libraries and page tables need room too. */
+    private const SHARE_OF_CONTAINER = 0.4;
 
     public readonly int $threads;
     public readonly int $memoryBytes;
@@ -89,6 +93,8 @@ final class Resources
 
         $limit = ini_parse_quantity((string) ini_get('memory_limit'));
 
-        return $limit > 0 ? (int) ($limit * self::SHARE_OF_MEMORY_LIMIT) : self::MEMORY_WITHOUT_LIMIT;
+        $budget = $limit > 0 ? (int) ($limit * self::SHARE_OF_MEMORY_LIMIT) : self::MEMORY_WITHOUT_LIMIT;
+
+        return min($budget, (int) (ContainerLimit::bytes() * self::SHARE_OF_CONTAINER));
     }
 }

@@ -1,7 +1,9 @@
 //! The worker threads. They start when a run first has enough work for them, and serve every later run.
 
-use std::mem::MaybeUninit;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::cell::RefCell;
+use std::mem::{ManuallyDrop, MaybeUninit};
+use std::rc::Rc;
+use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -10,8 +12,25 @@ use crate::values::{Error, Result};
 /// As much as a main thread has: kernels and the Parquet crate recurse over nested types.
 const STACK_BYTES: usize = 8 << 20;
 
-/// Keyed by process, because a forked child inherits a pool without its threads.
-static POOLS: Mutex<Vec<(u32, &'static ThreadPool)>> = Mutex::new(Vec::new());
+thread_local! {
+    /// Thread-safe PHP serves requests on several threads, and one request must not queue behind another's jobs.
+    static POOLS: RefCell<Vec<Pool>> = const { RefCell::new(Vec::new()) };
+}
+
+struct Pool {
+    /// A forked child inherits a pool without its threads, and may neither use nor stop it.
+    process: u32,
+    workers: ManuallyDrop<Rc<ThreadPool>>,
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        if self.process == std::process::id() {
+            // SAFETY: the field is dropped only here, and never used again.
+            unsafe { ManuallyDrop::drop(&mut self.workers) };
+        }
+    }
+}
 
 /// Zero stands for the cores that this process may use.
 pub fn resolve_threads(threads: usize) -> usize {
@@ -20,24 +39,28 @@ pub fn resolve_threads(threads: usize) -> usize {
     if threads > 0 { threads } else { *CORES }
 }
 
-pub fn with_threads(threads: usize) -> Result<&'static ThreadPool> {
+pub fn with_threads(threads: usize) -> Result<Rc<ThreadPool>> {
     let process = std::process::id();
-    let mut pools = POOLS.lock().unwrap_or_else(PoisonError::into_inner);
-    pools.retain(|&(owner, _)| owner == process);
-    if let Some(&(_, pool)) = pools.iter().find(|(_, pool)| pool.current_num_threads() == threads) {
-        return Ok(pool);
-    }
+    POOLS.with_borrow_mut(|pools| {
+        pools.retain(|pool| pool.process == process);
+        if let Some(pool) = pools.iter().find(|pool| pool.workers.current_num_threads() == threads) {
+            return Ok(Rc::clone(&pool.workers));
+        }
+        let workers = Rc::new(start(threads)?);
+        pools.push(Pool { process, workers: ManuallyDrop::new(workers.clone()) });
+        Ok(workers)
+    })
+}
+
+fn start(threads: usize) -> Result<ThreadPool> {
     let builder = ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(STACK_BYTES)
         .thread_name(|number| format!("flow-{number}"))
         .panic_handler(drop);
-    let pool = with_signals_blocked(|| builder.build()).map_err(|cause| Error::Io {
+    with_signals_blocked(|| builder.build()).map_err(|cause| Error::Io {
         message: format!("Cannot start {threads} worker threads: {cause}. Ask for fewer with FLOW_THREADS."),
-    })?;
-    let pool = &*Box::leak(Box::new(pool));
-    pools.push((process, pool));
-    Ok(pool)
+    })
 }
 
 /// New threads inherit the mask, so PHP's signal handlers run only on PHP's own thread.
@@ -52,4 +75,17 @@ pub fn with_signals_blocked<T>(start_threads: impl FnOnce() -> T) -> T {
     // SAFETY: `before` was initialised above.
     unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), std::ptr::null_mut()) };
     started
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_threads;
+
+    #[test]
+    fn each_calling_thread_keeps_workers_of_its_own() {
+        let worker = || with_threads(1).unwrap().install(|| std::thread::current().id());
+        let (first, other) = (worker(), std::thread::spawn(worker).join().unwrap());
+        assert_eq!(first, worker());
+        assert_ne!(first, other);
+    }
 }

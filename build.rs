@@ -17,12 +17,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let includes = String::from_utf8(Command::new(php_config).arg("--includes").output()?.stdout)?;
     let folders = includes.split_whitespace().map(|flag| flag.trim_start_matches("-I"));
     cc::Build::new()
-        .file("src/bridge/php_internals.c")
+        .files(["src/bridge/php_internals.c", "src/bridge/by_value.c"])
         .includes(folders)
         .define("_GNU_SOURCE", None)
         .warnings(false)
         .compile("php_internals");
     println!("cargo:rerun-if-changed=src/bridge/php_internals.c");
+    println!("cargo:rerun-if-changed=src/bridge/by_value.c");
 
     if std::env::var("CARGO_CFG_TARGET_OS")? == "macos" {
         // Zend's symbols come from the process that loads us.

@@ -17,12 +17,18 @@ use std::path::Path;
 
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
+use ext_php_rs::types::ZendObject;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 
 use crate::formats::csv::VectorLevel;
 use crate::pipeline::{PLAN_VERSION, pool};
 use crate::values::{Error, from_json};
+
+unsafe extern "C" {
+    fn flow_init_by_value();
+    fn flow_compare_by_value(object: *const ZendObject);
+}
 
 #[php_class]
 #[php(name = "Flow\\Native\\Engine")]
@@ -32,6 +38,11 @@ pub struct Engine;
 impl Engine {
     pub fn plan_version() -> u32 {
         PLAN_VERSION
+    }
+
+    pub fn compare_by_value(object: &ZendObject) {
+        // SAFETY: the object is alive, and the function leaves it alone unless it has PHP's standard handlers.
+        unsafe { flow_compare_by_value(object) }
     }
 }
 
@@ -60,6 +71,8 @@ extern "C" fn info(_: *mut ModuleEntry) {
 pub fn module(module: ModuleBuilder) -> ModuleBuilder {
     // Every panic becomes an exception that carries its message, so nothing goes to stderr.
     std::panic::set_hook(Box::new(|_| {}));
+    // SAFETY: PHP loads a module on one thread, before any object can use these handlers.
+    unsafe { flow_init_by_value() };
     module
         .info_function(info)
         .class::<Engine>()

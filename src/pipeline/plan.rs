@@ -15,7 +15,7 @@ use crate::operators::window::Window;
 use crate::values::{ByteString, Error, Result, from_json};
 
 /// Raised whenever the library and the extension of two builds could misunderstand each other.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 #[derive(Deserialize)]
 pub struct Plan {

@@ -10,22 +10,61 @@ use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Bounds;
 use Flow\ETL\Values\Column\Column;
+use Flow\ETL\Values\Column\Extension;
+use Flow\ETL\Values\Column\PhpColumn;
 use Flow\ETL\Values\Rows\Conformance;
+use Flow\ETL\Values\Rows\JsonRows;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Types;
 use Flow\Types\Value\Json;
 use Generator;
+use IteratorAggregate;
+use JsonSerializable;
 
-/** An immutable batch: one column per definition of its schema. With no columns it still has a count. */
-final class Rows implements Countable
+/**
+ * An immutable batch: one column per definition of its schema. With no columns it still has a count.
+ * Two batches are `==` if their schemas and values are the same, whichever backends hold them.
+ *
+ * @implements IteratorAggregate<int, array<array-key, mixed>>
+ */
+final class Rows implements Countable, IteratorAggregate, JsonSerializable
 {
+    /** How many rows become arrays at a time while they are iterated. */
+    private const ITERATED_ROWS = 1024;
+
     /** @param list<Column> $columns */
     private function __construct(
         private readonly Schema $schema,
         private readonly array $columns,
         private readonly int $count,
-    ) {}
+    ) {
+        Extension::compareByValue($this);
+    }
+
+    public function __clone()
+    {
+        Extension::compareByValue($this);
+    }
+
+    /** @return array{schema: Schema, columns: list<PhpColumn>, count: int} which needs no extension to be read */
+    public function __serialize(): array
+    {
+        return ['schema' => $this->schema, 'columns' => array_map(PhpColumn::from(...), $this->columns), 'count' => $this->count];
+    }
+
+    /** @param array{schema: Schema, columns: list<PhpColumn>, count: int} $data */
+    public function __unserialize(array $data): void
+    {
+        ['schema' => $this->schema, 'columns' => $this->columns, 'count' => $this->count] = $data;
+        Extension::compareByValue($this);
+    }
+
+    /** @return array{schema: string, rows: list<array<array-key, mixed>>} */
+    public function __debugInfo(): array
+    {
+        return ['schema' => $this->schema->toString(), 'rows' => $this->toArray()];
+    }
 
     /**
      * Checks nothing.
@@ -151,6 +190,22 @@ final class Rows implements Countable
     public function toArray(bool $withKeys = true): array
     {
         return RowArrays::fromColumns($withKeys ? $this->columns() : $this->columns, $this->count);
+    }
+
+    /** @return Generator<int, array<array-key, mixed>> the rows of `toArray()` */
+    public function getIterator(): Generator
+    {
+        foreach ($this->chunks(self::ITERATED_ROWS) as $chunk) {
+            foreach ($chunk->toArray() as $row) {
+                yield $row;
+            }
+        }
+    }
+
+    /** @return list<array<array-key, mixed>|object> a JSON object for each row, with values as `to_json()` writes them */
+    public function jsonSerialize(): array
+    {
+        return JsonRows::of($this->schema, $this->columns, $this->count);
     }
 
     public function slice(int $offset, int $length): self

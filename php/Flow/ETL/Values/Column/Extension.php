@@ -14,7 +14,9 @@ use Flow\Native\Engine;
  */
 final class Extension
 {
-    public const PLAN_VERSION = 2;
+    public const PLAN_VERSION = 3;
+
+    private static ?bool $isUsable = null;
 
     public static function isLoaded(): bool
     {
@@ -39,6 +41,14 @@ final class Extension
                 Engine::planVersion(),
                 self::PLAN_VERSION,
             );
+    }
+
+    /** Has `==` and `(array)` go by what the object's __serialize() gives, where it may hold native columns. */
+    public static function compareByValue(object $object): void
+    {
+        if (self::$isUsable ??= self::problem() === null) {
+            Engine::compareByValue($object);
+        }
     }
 
     /** @param string $user what needs it, as the subject of a sentence */

@@ -13,12 +13,29 @@ final class PhpColumn implements Column
 {
     private readonly Type $type;
 
+    /** @var list<int> their positions. `==` compares these too, and so cannot take null for 0, '' or false */
+    private readonly array $nulls;
+
+    /** Is there only for `==`, which would take '007' for '7', and null for 0 inside a list. */
+    private readonly string $digest;
+
     /** @param list<mixed> $physicals trusted to fit the type */
     public function __construct(
         Type $type,
         private readonly array $physicals,
     ) {
         $this->type = Types::bare($type);
+        $this->nulls = array_keys($physicals, null, true);
+        $this->digest = match (ColumnKind::of($this->type)) {
+            ColumnKind::String, ColumnKind::Binary, ColumnKind::Decimal, ColumnKind::Json => hash('xxh3', implode(' ', array_filter($physicals, is_numeric(...)))),
+            ColumnKind::List, ColumnKind::Map, ColumnKind::Structure => hash('xxh3', serialize($physicals)),
+            default => '',
+        };
+    }
+
+    public static function from(Column $column): self
+    {
+        return $column instanceof self ? $column : new self($column->type(), $column->physicals());
     }
 
     public function type(): Type
@@ -38,7 +55,7 @@ final class PhpColumn implements Column
 
     public function nullCount(): int
     {
-        return count(array_keys($this->physicals, null, true));
+        return count($this->nulls);
     }
 
     public function value(int $i): mixed

@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Values\Arrow\EncodedColumn;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\Column as NativeColumn;
+use Flow\Native\Engine;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\NumericStringType;
@@ -24,6 +25,31 @@ final class RustColumn implements Column
         public readonly NativeColumn $native,
     ) {
         $this->type = Types::bare($type);
+        Engine::compareByValue($this);
+    }
+
+    public function __clone()
+    {
+        Engine::compareByValue($this);
+    }
+
+    /** @return array{column: PhpColumn} */
+    public function __serialize(): array
+    {
+        return ['column' => PhpColumn::from($this)];
+    }
+
+    /** @param array{column: PhpColumn} $data */
+    public function __unserialize(array $data): void
+    {
+        Extension::require('A serialized native column');
+        $this->__construct($data['column']->type(), self::from($data['column'])->native);
+    }
+
+    /** @return array{type: string, values: list<mixed>} */
+    public function __debugInfo(): array
+    {
+        return ['type' => $this->type->toString(), 'values' => $this->values()];
     }
 
     /** @param list<mixed> $physicals */

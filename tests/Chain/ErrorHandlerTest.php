@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Chain;
 
 use DomainException;
+use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\ConstraintViolationException;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\EvaluationException;
@@ -31,6 +32,7 @@ use Generator;
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
+use function Flow\ETL\DSL\call;
 use function Flow\ETL\DSL\constraint_unique;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\from_array;
@@ -38,22 +40,24 @@ use function Flow\ETL\DSL\ignore_error_handler;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\overwrite;
+use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\skip_rows_handler;
 use function Flow\ETL\DSL\throw_error_handler;
 use function Flow\ETL\DSL\to_array;
 use function Flow\ETL\DSL\to_transformation;
 use function Flow\ETL\DSL\with_column;
+use function Flow\Types\DSL\type_integer;
 
 final class ErrorHandlerTest extends ChainTestCase
 {
-    public function test_the_failing_batch_is_skipped_wherever_the_handler_stands(): void
+    public function test_the_failing_row_is_skipped_wherever_the_handler_stands(): void
     {
         $failing = with_column('x', self::failingAt(4));
 
-        self::assertSame([0, 1, 2, 6, 7], self::column(self::numbers(8)->onError(skip_rows_handler())->with($failing)));
+        self::assertSame([0, 1, 2, 3, 5, 6, 7], self::column(self::numbers(8)->onError(skip_rows_handler())->with($failing)));
         self::assertSame(
-            [0, 1, 2, 6, 7],
+            [0, 1, 2, 3, 5, 6, 7],
             self::column(self::numbers(8)->with($failing)->onError(ignore_error_handler())),
         );
         self::assertFails(
@@ -68,10 +72,10 @@ final class ErrorHandlerTest extends ChainTestCase
         $source = from_csv($this->file('n.csv', "n\n" . implode("\n", range(0, 9))))->withBatchSize(2);
         $frame = self::flow()->read($source)->withColumn('x', self::failingAt(0))->onError(skip_rows_handler());
 
-        self::assertSame([3, 4], self::column($frame->offset(1)->limit(2)));
+        self::assertSame([2, 3], self::column($frame->offset(1)->limit(2)));
     }
 
-    public function test_a_transformer_goes_on_after_a_skipped_batch_also_in_a_branch(): void
+    public function test_a_transformer_goes_on_after_a_skipped_row_also_in_a_branch(): void
     {
         $rows = [];
         $picky = new Mapper(static fn(Rows $rows) => $rows->values(0)['n'] === 0 ? throw new DomainException() : $rows);
@@ -80,20 +84,68 @@ final class ErrorHandlerTest extends ChainTestCase
             ->onError(skip_rows_handler());
 
         self::assertSame(5, $frame->count());
-        self::assertSame([3, 4], array_column($rows, 'n'));
+        self::assertSame([1, 2, 3, 4], array_column($rows, 'n'));
     }
 
-    public function test_a_failing_source_just_ends(): void
+    public function test_only_the_failing_rows_are_dropped_and_the_report_counts_them(): void
     {
-        $rows = (static function (): Generator {
-            yield ['n' => 1];
-            yield ['n' => 2];
+        $divisor = ref('n')->mod(7)->multiply(ref('n')->mod(5));
+        $good = array_values(array_filter(range(0, 299), static fn(int $n): bool => ($n % 7) * ($n % 5) !== 0));
+        $frame = self::numbers(300, 100)->onError(skip_rows_handler());
+        $picky = new Mapper(static fn(Rows $rows) => array_diff($rows->reduceToArray('n'), $good) === [] ? $rows : throw new DomainException());
 
-            throw new DomainException();
-        })();
-        $source = from_array($rows, schema(int_schema('n')))->withBatchSize(2);
+        foreach ([
+            $frame->withColumn('x', lit(1)->divide($divisor)),
+            $frame->filter(lit(1)->divide($divisor)->greaterThan(0)),
+            $frame->until(lit(1)->divide($divisor)->greaterThan(0)),
+            $frame->duplicateRow(lit(1)->divide($divisor)->lessThan(0)),
+            $frame->with($picky),
+        ] as $failing) {
+            $statistics = $failing->run(analyze: true)->statistics();
 
-        self::assertSame([1, 2], self::column(self::flow()->read($source)->onError(skip_rows_handler())));
+            self::assertSame($good, self::column($failing));
+            self::assertSame([count($good), 300 - count($good)], [$statistics->totalRows(), $statistics->skippedRows()]);
+        }
+    }
+
+    public function test_a_callback_is_not_called_again_for_the_rows_around_a_bad_one(): void
+    {
+        $calls = [];
+        $send = static function (int $n) use (&$calls): int {
+            $calls[] = $n;
+
+            return $n % 4 === 2 ? throw new DomainException() : $n;
+        };
+        $frame = self::numbers(12, 12)->withColumn('x', call($send, type_integer(), [ref('n')]))->onError(skip_rows_handler());
+
+        self::assertSame([0, 1, 3, 4, 5, 7, 8, 9, 11], self::column($frame));
+        self::assertSame(range(0, 11), $calls);
+    }
+
+    public function test_a_source_that_breaks_off_is_no_row_to_skip(): void
+    {
+        $path = $this->file('out.csv', "n\n7\n");
+        $frame = self::breakingOff()->write(to_csv($path)->saveMode(overwrite()))->onError(skip_rows_handler());
+
+        self::assertFails(DomainException::class, 'connection lost', $frame->run(...));
+        self::assertStringEqualsFile($path, "n\n7\n");
+    }
+
+    public function test_ignoring_errors_warns_of_a_source_that_breaks_off(): void
+    {
+        $warnings = [];
+        set_error_handler(static function (int $_level, string $message) use (&$warnings): void {
+            $warnings[] = $message;
+        }, E_USER_WARNING);
+
+        try {
+            self::assertSame([1, 2], self::column(self::breakingOff()->onError(ignore_error_handler())));
+        } finally {
+            restore_error_handler();
+        }
+
+        self::assertCount(1, $warnings);
+        self::assertStringContainsString('connection lost', $warnings[0]);
     }
 
     public function test_corrupted_records_and_failed_checks_bypass_the_handler(): void
@@ -203,7 +255,7 @@ final class ErrorHandlerTest extends ChainTestCase
             ->onError($handler);
 
         self::assertFails(EvaluationException::class, 'Row 4', $frame->run(...));
-        self::assertSame([[4, [3, 4, 5]]], $handler->heard);
+        self::assertSame([[4, [4]]], $handler->heard);
     }
 
     public function test_the_execution_plan_says_why_nothing_is_native(): void
@@ -215,5 +267,17 @@ final class ErrorHandlerTest extends ChainTestCase
             ->toString(Stage::execution);
 
         self::assertSame(2, substr_count($plan, 'Runs: in PHP (the error handler works a batch at a time)'));
+    }
+
+    private static function breakingOff(): DataFrame
+    {
+        $rows = (static function (): Generator {
+            yield ['n' => 1];
+            yield ['n' => 2];
+
+            throw new DomainException('connection lost');
+        })();
+
+        return self::flow()->read(from_array($rows, schema(int_schema('n')))->withBatchSize(2));
     }
 }

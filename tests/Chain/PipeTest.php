@@ -38,7 +38,7 @@ final class PipeTest extends ChainTestCase
     {
         foreach (array_diff(
             get_class_methods(DataFrame::class),
-            ['__construct', 'aggregate', 'withColumn'],
+            ['__construct', 'aggregate', 'withColumn', 'getIterator'],
         ) as $method) {
             $function = 'Flow\ETL\DSL\\' . (self::IRREGULAR[$method] ?? StringStyles::SNAKE->convert($method));
             $signature = static fn($code) => array_map(strval(...), array_column($code->getParameters(), 'name'));

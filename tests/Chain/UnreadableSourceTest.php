@@ -8,10 +8,10 @@ use Flow\Tests\Support\FlowTestCase;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\DSL\ignore_error_handler;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\overwrite;
 use function Flow\ETL\DSL\schema;
-use function Flow\ETL\DSL\skip_rows_handler;
 
 final class UnreadableSourceTest extends FlowTestCase
 {
@@ -19,11 +19,17 @@ final class UnreadableSourceTest extends FlowTestCase
     {
         $destination = $this->file('out.csv', "id\n1\n");
 
-        self::flow()
+        $frame = self::flow()
             ->read(from_csv($this->path('missing.csv'), schema: schema(int_schema('id'))))
-            ->onError(skip_rows_handler())
-            ->write(to_csv($destination)->saveMode(overwrite()))
-            ->run();
+            ->onError(ignore_error_handler())
+            ->write(to_csv($destination)->saveMode(overwrite()));
+        set_error_handler(static fn(): bool => true, E_USER_WARNING);
+
+        try {
+            $frame->run();
+        } finally {
+            restore_error_handler();
+        }
 
         self::assertStringEqualsFile($destination, "id\n1\n");
     }

@@ -54,21 +54,24 @@ use Flow\ETL\Runtime\Engine\Engines;
 use Flow\ETL\Runtime\ErrorHandler;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
-use Flow\ETL\Runtime\JoinEach\JoinEachPlans;
 use Flow\ETL\Runtime\Metrics\Analysis;
 use Flow\ETL\Runtime\Metrics\Report;
+use Flow\ETL\Runtime\Query;
 use Flow\ETL\Storage\RowsStorage;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\Sort\SortColumn;
 use Generator;
+use IteratorAggregate;
 
 /**
  * A lazy, immutable pipeline. A verb returns a new frame and reads nothing. A trigger plans the frame anew,
  * runs it, and performs every write in it.
+ *
+ * @implements IteratorAggregate<int, array<array-key, mixed>>
  */
-final class DataFrame
+final class DataFrame implements IteratorAggregate
 {
     use Grouping;
     use BatchVerbs;
@@ -279,10 +282,14 @@ final class DataFrame
         $wanted = $analyze instanceof Analyze ? $analyze : $this->config->runOptions()->analyze;
 
         if ($wanted !== null || $analyze === true) {
-            return Analysis::run($this->physical(Trigger::rows), $this->config, $wanted ?? new Analyze());
+            return $this->query(Trigger::rows)->complete(
+                static fn(PhysicalPlan $plan, FlowContext $context): Report => Analysis::run($plan, $context, $wanted ?? new Analyze()),
+            );
         }
 
-        iterator_count($this->execute($this->physical(Trigger::run)));
+        $this->query(Trigger::run)->complete(
+            static fn(PhysicalPlan $plan, FlowContext $context): int => iterator_count(Executor::run($plan, $context)),
+        );
 
         return null;
     }
@@ -290,9 +297,9 @@ final class DataFrame
     /** All rows, or the first `$limit`, as one batch. */
     public function fetch(?int $limit = null): Rows
     {
-        $plan = $this->limit($limit)->physical(Trigger::rows);
-
-        return Rows::concat($plan->output(), $this->config->backend(), ...$this->execute($plan));
+        return $this->limit($limit)->query(Trigger::rows)->complete(
+            static fn(PhysicalPlan $plan, FlowContext $context): Rows => Rows::concat($plan->output(), $context->backend(), ...Executor::run($plan, $context)),
+        );
     }
 
     /**
@@ -302,7 +309,17 @@ final class DataFrame
      */
     public function get(): Generator
     {
-        return $this->execute($this->physical(Trigger::rows));
+        return $this->query(Trigger::rows)->batches();
+    }
+
+    /**
+     * Runs the frame for `foreach`, which gets each row as an array.
+     *
+     * @return Generator<int, array<array-key, mixed>>
+     */
+    public function getIterator(): Generator
+    {
+        return $this->getEachAsArray();
     }
 
     /**
@@ -314,7 +331,7 @@ final class DataFrame
     {
         $context = new FlowContext($this->config);
 
-        foreach (Executor::run($this->physical(Trigger::rows), $context) as $rows) {
+        foreach ($this->get() as $rows) {
             if ($callback !== null) {
                 $callback($rows, $context);
             }
@@ -324,7 +341,7 @@ final class DataFrame
     /** Counts the rows, without reading them where the source knows their number and nothing is written. */
     public function count(): int
     {
-        return (int) iterator_to_array($this->execute($this->physical(Trigger::count)))[0]->columnAt(0)->at(0);
+        return (int) iterator_to_array($this->query(Trigger::count)->batches())[0]->columnAt(0)->at(0);
     }
 
     /** The columns of the result; nothing runs, though a source may read a sample to find its own. */
@@ -377,16 +394,8 @@ final class DataFrame
         return new Planner($this->config->optimizer(), $this->config->backend(), $this->config->resources());
     }
 
-    private function physical(Trigger $trigger): PhysicalPlan
+    private function query(Trigger $trigger): Query
     {
-        $planner = $this->planner();
-
-        return $planner->plan(JoinEachPlans::started($this->logical($trigger), $planner, $this->config), $trigger);
-    }
-
-    /** @return Generator<int, Rows> */
-    private function execute(PhysicalPlan $plan): Generator
-    {
-        return Executor::run($plan, new FlowContext($this->config));
+        return new Query($this->logical($trigger), $trigger, $this->planner(), $this->config);
     }
 }

@@ -54,13 +54,13 @@ function throw_error_handler(): ThrowError
     return new ThrowError();
 }
 
-/** Ends a source that fails and drops the whole batch that a step fails on, but lets a loader's error end the run. */
+/** Drops each row that a step fails on, and counts it in the report; a failing source or loader ends the run. */
 function skip_rows_handler(): SkipRows
 {
     return new SkipRows();
 }
 
-/** As `skip_rows_handler()`, and skips a loader that fails. */
+/** As `skip_rows_handler()`, but skips a loader that fails, and ends a source that fails with a warning. */
 function ignore_error_handler(): IgnoreError
 {
     return new IgnoreError();

@@ -28,6 +28,11 @@ abstract class ExpressionStep extends BatchStep
     /** @param int $firstRowIndex how many rows this step was given before this batch */
     abstract public function apply(Rows $rows, Backend $backend, int $firstRowIndex): Outcome;
 
+    final public function functions(): array
+    {
+        return [$this->function];
+    }
+
     final public function start(Backend $backend): Closure
     {
         return fn(Rows $rows, int $firstRowIndex): Outcome => $this->apply($rows, $backend, $firstRowIndex);

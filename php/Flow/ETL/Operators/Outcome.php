@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators;
 
+use Flow\ETL\Functions\Batch;
 use Flow\ETL\Values\Rows;
 use Throwable;
 
@@ -14,10 +15,20 @@ use Throwable;
  */
 final class Outcome
 {
-    /** @param bool $isLast whether the step wants no further batch */
+    /**
+     * @param ?int $failedRow the bad row's position in the batch, if the step knows it
+     * @param bool $isLast whether the step wants no further batch
+     */
     public function __construct(
         public readonly Rows $rows,
         public readonly ?Throwable $failure = null,
+        public readonly ?int $failedRow = null,
         public readonly bool $isLast = false,
     ) {}
+
+    /** @param Rows $rows what the batch gave */
+    public static function of(Rows $rows, Batch $batch, int $firstRowIndex): self
+    {
+        return new self($rows, $batch->failure($firstRowIndex), $batch->count);
+    }
 }

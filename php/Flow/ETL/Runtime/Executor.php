@@ -39,7 +39,7 @@ final class Executor
 
         try {
             self::begin($plan, $context->config, $open);
-            $inner = new FlowContext($context->config, $context->sourceLog, $open, $monitor ?? $context->monitor);
+            $inner = new FlowContext($context->config, $context->sourceLog, $open, $monitor ?? $context->monitor, $context->log);
 
             foreach (Engines::for($context->config)->run(
                 $context->sourceLog?->watch($plan) ?? $plan,

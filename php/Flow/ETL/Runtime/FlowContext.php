@@ -25,6 +25,8 @@ final class FlowContext
         public readonly ?OpenLoaders $outerLoaders = null,
         /** @internal */
         public readonly ?Monitor $monitor = null,
+        /** @internal */
+        public readonly RunLog $log = new RunLog(),
     ) {}
 
     public function backend(): Backend

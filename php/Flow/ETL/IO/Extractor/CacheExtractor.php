@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\CacheException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor;
@@ -106,11 +107,18 @@ final class CacheExtractor implements CompositeSource
 
     public function withDefaultCache(Cache $cache): static
     {
-        $copy = clone $this;
+        $copy = $this->map(static fn(Extractor $source): Extractor => Sources::withDefaultCache($source, $cache));
         $copy->cache ??= $cache;
-        $copy->fallbackExtractor = $this->fallbackExtractor === null
-            ? null
-            : Sources::withDefaultCache($this->fallbackExtractor, $cache);
+
+        return $copy;
+    }
+
+    /** @internal */
+    public function map(Closure $change): static
+    {
+        $copy = clone $this;
+        $copy->fallbackExtractor = $this->fallbackExtractor === null ? null : $change($this->fallbackExtractor);
+        $copy->source = $this->source instanceof Extractor ? $change($this->source) : $this->source;
 
         return $copy;
     }

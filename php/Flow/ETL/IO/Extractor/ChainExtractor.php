@@ -108,8 +108,8 @@ final class ChainExtractor implements CompositeSource
         return $this->map(static fn(Extractor $source): Extractor => Sources::withDefaultCache($source, $cache));
     }
 
-    /** @param Closure(Extractor): Extractor $change */
-    private function map(Closure $change): static
+    /** @internal */
+    public function map(Closure $change): static
     {
         $copy = clone $this;
         $copy->extractors = array_map($change, $this->extractors);

@@ -16,4 +16,6 @@ interface DivertingSource
 {
     /** Starts the loader's run and returns it; null if corrupted records are thrown instead. */
     public function beginDiversion(): ?Loader;
+
+    public function rejectLoader(): ?Loader;
 }

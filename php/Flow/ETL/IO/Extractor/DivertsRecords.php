@@ -68,6 +68,12 @@ trait DivertsRecords
         return $this->corruptedRecords;
     }
 
+    /** @internal */
+    public function rejectLoader(): ?Loader
+    {
+        return $this->corruptedRecords;
+    }
+
     /** @internal Such a source checks every value, and only extract() feeds its loader. */
     public function divertsCorruptedRecords(): bool
     {

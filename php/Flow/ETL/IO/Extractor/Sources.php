@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
+use Closure;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\RowCaster;
@@ -28,6 +29,14 @@ final class Sources
     public static function withDefaultCache(Extractor $source, Cache $cache): Extractor
     {
         return $source instanceof CompositeSource ? $source->withDefaultCache($cache) : $source;
+    }
+
+    /** @param Closure(Extractor): Extractor $change applied to the source or, if it reads others, to those */
+    public static function map(Extractor $source, Closure $change): Extractor
+    {
+        return $source instanceof CompositeSource
+            ? $source->map(static fn(Extractor $part): Extractor => self::map($part, $change))
+            : $change($source);
     }
 
     /** @return list<Extractor> the source, and all that it reads */

@@ -40,6 +40,11 @@ final class DuplicateRowTransformer extends BatchStep
         return fn(Rows $rows, int $firstRowIndex): Outcome => $this->apply($rows, $backend, $firstRowIndex);
     }
 
+    public function functions(): array
+    {
+        return [$this->condition, ...array_map(static fn(ScalarFunctionTransformer $edit): ScalarFunction => $edit->function, $this->edits)];
+    }
+
     public function label(): string
     {
         return 'Transformer: DuplicateRowTransformer';
@@ -82,6 +87,6 @@ final class DuplicateRowTransformer extends BatchStep
             $copies->castTo($output, $backend),
         );
 
-        return new Outcome($both->gather($order), $batch->failure($firstRowIndex));
+        return Outcome::of($both->gather($order), $batch, $firstRowIndex);
     }
 }

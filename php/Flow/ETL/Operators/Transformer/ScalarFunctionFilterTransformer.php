@@ -33,10 +33,7 @@ final class ScalarFunctionFilterTransformer extends ExpressionStep
         $batch = new Batch($rows, $backend);
         $kept = array_keys($batch->cut($batch->evaluate($this->function)), true, true);
 
-        return new Outcome(
-            count($kept) === $rows->count() ? $rows : $rows->gather($kept),
-            $batch->failure($firstRowIndex),
-        );
+        return Outcome::of(count($kept) === $rows->count() ? $rows : $rows->gather($kept), $batch, $firstRowIndex);
     }
 
     public function label(): string

@@ -55,7 +55,7 @@ final class ScalarFunctionTransformer extends ExpressionStep
         $columns = $batch->rows()->columnList();
         array_splice($columns, $this->index, 1, [$backend->column($this->definition->type(), $batch->cut($values))]);
 
-        return new Outcome(Rows::of($this->output(), $columns, $batch->count), $batch->failure($firstRowIndex));
+        return Outcome::of(Rows::of($this->output(), $columns, $batch->count), $batch, $firstRowIndex);
     }
 
     public function label(): string

@@ -48,9 +48,14 @@ final class UntilTransformer extends BatchStep
 
             // A failure behind the end concerns a row that nobody asked for.
             return $end === false
-                ? new Outcome($batch->rows(), $batch->failure($firstRowIndex))
+                ? Outcome::of($batch->rows(), $batch, $firstRowIndex)
                 : new Outcome($rows->take($end), isLast: !$this->drains);
         };
+    }
+
+    public function functions(): array
+    {
+        return [$this->condition];
     }
 
     public function label(): string

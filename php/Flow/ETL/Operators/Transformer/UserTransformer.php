@@ -41,6 +41,16 @@ final class UserTransformer extends BatchStep implements SeesBatches, SetsBatche
         ));
     }
 
+    public function functions(): array
+    {
+        return [];
+    }
+
+    public function isBuiltIn(): bool
+    {
+        return $this->transformer instanceof AddRowIndexTransformer;
+    }
+
     public function label(): string
     {
         return 'Transformer: ' . Expressions::shortName($this->transformer);

@@ -4,7 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical;
 
+use Closure;
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Planning\Logical\Node\Cache;
@@ -40,6 +43,15 @@ final class LogicalPlan
             array_map(static fn(Node $node): Node => $node instanceof Join
                 ? $node->with($node->right->open($backend, $resources))
                 : $node, $this->nodes),
+        );
+    }
+
+    /** @param Closure(Extractor): Extractor $change applied to every source that is not made of others */
+    public function mapSources(Closure $change): self
+    {
+        return new self(
+            new Read(Sources::map($this->read->extractor, $change)),
+            self::mapJoins($this->nodes, $change),
         );
     }
 
@@ -89,6 +101,20 @@ final class LogicalPlan
             || array_filter($this->nodes, self::isWrite(...)) !== []
             || array_filter($this->nodes, self::isWritingJoin(...)) !== []
         );
+    }
+
+    /**
+     * @param list<Node> $nodes
+     * @param Closure(Extractor): Extractor $change
+     * @return list<Node>
+     */
+    private static function mapJoins(array $nodes, Closure $change): array
+    {
+        return array_map(static fn(Node $node): Node => match (true) {
+            $node instanceof Join => $node->with($node->right->mapSources($change)),
+            $node instanceof Fork => $node->with(self::mapJoins($node->nodes, $change)),
+            default => $node,
+        }, $nodes);
     }
 
     private function sourceWrites(): bool

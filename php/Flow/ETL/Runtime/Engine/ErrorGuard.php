@@ -5,20 +5,23 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Engine;
 
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Operators\BatchStep;
-use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\ErrorHandler;
 use Flow\ETL\Runtime\ErrorHandler\ExtractionAction;
 use Flow\ETL\Runtime\ErrorHandler\ExtractionError;
+use Flow\ETL\Runtime\ErrorHandler\IgnoreError;
 use Flow\ETL\Runtime\ErrorHandler\LoadingAction;
 use Flow\ETL\Runtime\ErrorHandler\LoadingError;
+use Flow\ETL\Runtime\ErrorHandler\SkipRows;
 use Flow\ETL\Runtime\ErrorHandler\TransformationAction;
 use Flow\ETL\Runtime\ErrorHandler\TransformationError;
+use Flow\ETL\Runtime\RunLog;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Generator;
@@ -39,6 +42,7 @@ final class ErrorGuard
     public function __construct(
         private readonly ErrorHandler $handler,
         private readonly Backend $backend,
+        private readonly RunLog $log,
     ) {}
 
     /** @return Generator<int, Rows> */
@@ -55,6 +59,7 @@ final class ErrorGuard
 
             if (
                 $failure instanceof CorruptedRecordException
+                || $failure instanceof InferredSchemaException
                 || $this->handler->onExtraction(new ExtractionError($failure, $scan->extractor))
                     === ExtractionAction::propagate
             ) {
@@ -65,7 +70,7 @@ final class ErrorGuard
 
     /**
      * @param iterable<Rows> $batches
-     * @return ?Generator<int, Rows> null for a step that cannot pass over a batch, such as a sort or a check
+     * @return ?Generator<int, Rows> null for a step that cannot pass over a row, such as a sort or a check
      */
     public function step(Step $step, iterable $batches): ?Generator
     {
@@ -82,39 +87,20 @@ final class ErrorGuard
      */
     private function transform(BatchStep $step, iterable $batches): Generator
     {
-        $apply = $step->start($this->backend);
-        $seen = 0;
+        $skipping = new SkippingStep($step->start($this->backend), $this->skips(...), $this->backend);
 
-        foreach ($batches as $rows) {
-            try {
-                $outcome = $apply($rows, $seen);
-            } catch (Throwable $thrown) {
-                $outcome = new Outcome($rows->take(0), $thrown);
-            }
+        return BatchStep::drive($skipping->apply(...), $batches);
+    }
 
-            $seen += $rows->count();
-            $failure = $outcome->failure;
+    private function skips(Throwable $failure, Rows $row): bool
+    {
+        // A handler of the user's own would hear of the row twice if the run started over.
+        $isBuiltIn = $this->handler instanceof SkipRows || $this->handler instanceof IgnoreError;
+        $this->log->hasRowLeft = $this->log->hasRowLeft || !$isBuiltIn;
+        $action = $this->handler->onTransformation(new TransformationError($failure, $row));
+        $this->log->skippedRows += (int) ($action === TransformationAction::skipBatch);
 
-            if (
-                $failure !== null
-                && $this->handler->onTransformation(new TransformationError($failure, $rows))
-                    === TransformationAction::skipBatch
-            ) {
-                continue;
-            }
-
-            if (!$outcome->rows->isEmpty()) {
-                yield $outcome->rows;
-            }
-
-            if ($failure !== null) {
-                throw $failure;
-            }
-
-            if ($outcome->isLast) {
-                return;
-            }
-        }
+        return $action === TransformationAction::skipBatch;
     }
 
     /**

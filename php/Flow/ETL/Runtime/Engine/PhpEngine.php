@@ -24,7 +24,7 @@ final class PhpEngine implements Engine
     public function run(PhysicalPlan $plan, FlowContext $context): Generator
     {
         $handler = $context->config->errorHandler();
-        $guard = $handler === null ? null : new ErrorGuard($handler, $context->backend());
+        $guard = $handler === null ? null : new ErrorGuard($handler, $context->backend(), $context->log);
         $batches = $guard?->scan($plan->scan) ?? $plan->scan->run($context->backend());
         $batches = $context->monitor?->source($plan->scan, $batches) ?? $batches;
 

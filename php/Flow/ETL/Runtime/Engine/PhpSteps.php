@@ -9,6 +9,8 @@ use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Runtime\Repeatability;
+use Flow\ETL\Runtime\RunLog;
 use Flow\ETL\Values\Rows;
 use Generator;
 
@@ -30,6 +32,7 @@ final class PhpSteps
         ?ErrorGuard $guard = null,
     ): Generator {
         $monitor = $context->monitor;
+        $batches = Repeatability::showsRows($step) ? self::leaving($batches, $context->log) : $batches;
         $output = Upstream::feed(
             $monitor?->into($step, $batches) ?? $batches,
             /** @param Generator<int, Rows> $input */
@@ -46,6 +49,19 @@ final class PhpSteps
                 /** @param Generator<int, Rows> $input */
                 static fn(Generator $input): Generator => $monitor->outOf($step, $input),
             );
+    }
+
+    /**
+     * @param Generator<int, Rows> $batches
+     * @return Generator<int, Rows>
+     */
+    private static function leaving(Generator $batches, RunLog $log): Generator
+    {
+        foreach ($batches as $rows) {
+            $log->hasRowLeft = true;
+
+            yield $rows;
+        }
     }
 
     /**

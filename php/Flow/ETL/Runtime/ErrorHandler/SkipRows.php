@@ -6,12 +6,12 @@ namespace Flow\ETL\Runtime\ErrorHandler;
 
 use Flow\ETL\Runtime\ErrorHandler;
 
-/** Gives up the rows that cannot be read or transformed. A failing loader still ends the run. */
+/** Drops the rows that a step fails on. A failing source or loader would lose other rows, so it ends the run. */
 final class SkipRows implements ErrorHandler
 {
     public function onExtraction(ExtractionError $error): ExtractionAction
     {
-        return ExtractionAction::endSource;
+        return ExtractionAction::propagate;
     }
 
     public function onTransformation(TransformationError $error): TransformationAction

@@ -8,6 +8,6 @@ enum TransformationAction
 {
     case propagate;
 
-    /** The whole batch is dropped, its good rows too. */
+    /** Drops the rows of the error, which are the one that failed. */
     case skipBatch;
 }

@@ -9,7 +9,7 @@ use Throwable;
 
 final class TransformationError
 {
-    /** @param Rows $rows the batch that the failing step was given */
+    /** @param Rows $rows the one row that the step failed on */
     public function __construct(
         public readonly Throwable $cause,
         public readonly Rows $rows,

@@ -10,7 +10,6 @@ use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
 use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Planner;
-use Flow\ETL\Runtime\Config;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Runtime\OpenLoaders;
 
@@ -21,18 +20,20 @@ use Flow\ETL\Runtime\OpenLoaders;
  */
 final class JoinEachPlans
 {
-    public static function started(LogicalPlan $plan, Planner $planner, Config $config): LogicalPlan
+    public static function started(LogicalPlan $plan, Planner $planner, FlowContext $context): LogicalPlan
     {
         $started = new LogicalPlan($plan->read);
         $source = null;
 
         foreach ($plan->nodes as $node) {
             if ($node instanceof JoinEach) {
+                // Its factory sees rows from here on.
+                $context->log->hasRowLeft = true;
                 $source = new JoinEachExtractor(
                     $started,
                     $node,
                     $planner,
-                    new FlowContext($config, outerLoaders: new OpenLoaders()),
+                    new FlowContext($context->config, outerLoaders: new OpenLoaders(), log: $context->log),
                 );
                 $started = new LogicalPlan(new Read($source));
 
@@ -40,7 +41,7 @@ final class JoinEachPlans
             }
 
             $started = $started->then(
-                $node instanceof Join ? $node->with(self::started($node->right, $planner, $config)) : $node,
+                $node instanceof Join ? $node->with(self::started($node->right, $planner, $context)) : $node,
             );
         }
 

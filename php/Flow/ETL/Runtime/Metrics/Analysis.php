@@ -6,7 +6,6 @@ namespace Flow\ETL\Runtime\Metrics;
 
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Analyze;
-use Flow\ETL\Runtime\Config;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Values\Schema\Definition;
@@ -18,8 +17,9 @@ use Flow\ETL\Values\Schema\Definition;
  */
 final class Analysis
 {
-    public static function run(PhysicalPlan $plan, Config $config, Analyze $analyze): Report
+    public static function run(PhysicalPlan $plan, FlowContext $context, Analyze $analyze): Report
     {
+        $config = $context->config;
         $schema = $plan->output();
         $sources = $analyze->collectSourceStatistics() ? new SourceLog() : null;
         $profiles = $analyze->collectColumnStatistics()
@@ -30,7 +30,7 @@ final class Analysis
         $initial = memory_get_usage();
         [$least, $most, $total] = [$initial, $initial, 0];
 
-        foreach (Executor::run($plan, new FlowContext($config, $sources)) as $rows) {
+        foreach (Executor::run($plan, new FlowContext($config, $sources, log: $context->log)) as $rows) {
             $total += $rows->count();
             [$least, $most] = [min($least, memory_get_usage()), max($most, memory_get_usage())];
             $hasher?->add($rows);
@@ -42,6 +42,7 @@ final class Analysis
 
         $statistics = new RunStatistics(
             $total,
+            $context->log->skippedRows,
             new ExecutionTime($startedAt, $config->runOptions()->now(), ((float) hrtime(true) - (float) $ticks) / 1e9),
             new HeapUsage($initial, $least, $most),
             $profiles === null

@@ -12,6 +12,7 @@ final class RunStatistics
      */
     public function __construct(
         private readonly int $totalRows,
+        private readonly int $skippedRows,
         public readonly ExecutionTime $executionTime,
         public readonly HeapUsage $heap,
         public readonly ?ColumnsStatistics $columns,
@@ -24,11 +25,18 @@ final class RunStatistics
         return $this->totalRows;
     }
 
+    /** The rows that a step failed on and the error handler dropped. */
+    public function skippedRows(): int
+    {
+        return $this->skippedRows;
+    }
+
     /** @return array<string, mixed> */
     public function normalize(): array
     {
         return [
             'total_rows' => $this->totalRows,
+            'skipped_rows' => $this->skippedRows,
             'execution_time' => $this->executionTime->normalize(),
             'heap' => $this->heap->normalize(),
             'columns' => $this->columns?->normalize(),

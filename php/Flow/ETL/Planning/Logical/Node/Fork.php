@@ -26,6 +26,12 @@ final class Fork implements Node
         private readonly Planner $planner,
     ) {}
 
+    /** @param list<Node> $nodes */
+    public function with(array $nodes): self
+    {
+        return new self($nodes, $this->planner);
+    }
+
     public function details(): array
     {
         return [];

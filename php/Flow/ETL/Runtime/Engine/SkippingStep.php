@@ -1,0 +1,82 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Engine;
+
+use Closure;
+use Flow\ETL\Operators\Outcome;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Throwable;
+
+/**
+ * Takes batches through a step, and leaves out the single rows that it fails on.
+ *
+ * @internal
+ */
+final class SkippingStep
+{
+    /**
+     * @param Closure(Rows, int): Outcome $apply
+     * @param Closure(Throwable, Rows): bool $skips asked about each failure and its row
+     */
+    public function __construct(
+        private readonly Closure $apply,
+        private readonly Closure $skips,
+        private readonly Backend $backend,
+    ) {}
+
+    /** @return Outcome with a failure only if that was not to be skipped */
+    public function apply(Rows $rows, int $firstRowIndex): Outcome
+    {
+        $parts = [];
+        $size = $rows->count();
+        $growth = 2;
+
+        for ($done = 0; $done < $rows->count();) {
+            $piece = $rows->slice($done, min($size, $rows->count() - $done));
+            $outcome = $this->attempt($piece, $firstRowIndex + $done);
+            $failedRow = $outcome->failedRow ?? ($piece->count() === 1 ? 0 : null);
+
+            if (!$outcome->rows->isEmpty()) {
+                $parts[] = $outcome->rows;
+            }
+
+            if ($outcome->failure === null) {
+                [$done, $size] = [$done + $piece->count(), min($size * $growth, $rows->count())];
+            } elseif ($failedRow === null) {
+                // A transformer does not say which row it failed on, so it gets them one at a time.
+                [$size, $growth] = [1, 1];
+            } elseif (($this->skips)($outcome->failure, $piece->slice($failedRow, 1))) {
+                // Each attempt may evaluate its whole piece, so pieces start small again: failures come in runs.
+                [$done, $size] = [$done + $failedRow + 1, 1];
+            } else {
+                return new Outcome($this->joined($parts, $rows), $outcome->failure);
+            }
+
+            if ($outcome->isLast) {
+                return new Outcome($this->joined($parts, $rows), isLast: true);
+            }
+        }
+
+        return new Outcome($this->joined($parts, $rows));
+    }
+
+    private function attempt(Rows $rows, int $firstRowIndex): Outcome
+    {
+        try {
+            return ($this->apply)($rows, $firstRowIndex);
+        } catch (Throwable $thrown) {
+            return new Outcome($rows->take(0), $thrown);
+        }
+    }
+
+    /** @param list<Rows> $parts */
+    private function joined(array $parts, Rows $input): Rows
+    {
+        return count($parts) > 1
+            ? Rows::concat($parts[0]->schema(), $this->backend, ...$parts)
+            : $parts[0] ?? $input->take(0);
+    }
+}

@@ -1,0 +1,137 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime;
+
+use Closure;
+use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Exception\Exception;
+use Flow\ETL\Foundation\Exception\InferredSchemaException;
+use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\SampledSource;
+use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Trigger;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Planner;
+use Flow\ETL\Runtime\JoinEach\JoinEachPlans;
+use Flow\ETL\Values\Rows;
+use Generator;
+
+/**
+ * One call of a trigger: plans the frame and runs it. If a source outgrows the schema of its sample before any row
+ * has left the run, it plans again with schemas from all rows and starts over, once.
+ *
+ * @internal
+ */
+final class Query
+{
+    /** An unknown column is mostly a typo, which is not worth reading more than this to confirm. */
+    private const SEARCHED_BYTES = 64 * 1024 * 1024;
+
+    private FlowContext $context;
+
+    private PhysicalPlan $physical;
+
+    public function __construct(
+        private readonly LogicalPlan $logical,
+        private readonly Trigger $trigger,
+        private readonly Planner $planner,
+        private readonly Config $config,
+    ) {
+        try {
+            $this->plan($logical);
+        } catch (SchemaDefinitionNotFoundException $unknown) {
+            // The column may first appear after the sample.
+            $this->widen($unknown, self::isSmall(...));
+        }
+    }
+
+    /**
+     * For a trigger that shows nothing until the run has ended.
+     *
+     * @template T
+     * @param Closure(PhysicalPlan, FlowContext): T $run
+     * @return T
+     */
+    public function complete(Closure $run): mixed
+    {
+        try {
+            return $run($this->physical, $this->context);
+        } catch (CorruptedRecordException|InferredSchemaException $misfit) {
+            $this->restart($misfit);
+        }
+
+        return $run($this->physical, $this->context);
+    }
+
+    /** @return Generator<int, Rows> */
+    public function batches(): Generator
+    {
+        try {
+            foreach (Executor::run($this->physical, $this->context) as $rows) {
+                $this->context->log->hasRowLeft = true;
+
+                yield $rows;
+            }
+
+            return;
+        } catch (CorruptedRecordException|InferredSchemaException $misfit) {
+            $this->restart($misfit);
+        }
+
+        foreach (Executor::run($this->physical, $this->context) as $rows) {
+            yield $rows;
+        }
+    }
+
+    private function plan(LogicalPlan $logical): void
+    {
+        $this->context = new FlowContext($this->config);
+        $this->physical = $this->planner->plan(
+            JoinEachPlans::started($logical, $this->planner, $this->context),
+            $this->trigger,
+        );
+    }
+
+    /** @throws Exception the misfit, unless the run can start over */
+    private function restart(Exception $misfit): void
+    {
+        Repeatability::allowsRestart($this->physical) ? $this->widen($misfit) : throw $misfit;
+    }
+
+    /**
+     * @param ?Closure(Extractor): bool $isWanted
+     *
+     * @throws Exception the cause, unless there is a plan with wider sources
+     */
+    private function widen(Exception $cause, ?Closure $isWanted = null): void
+    {
+        $isWider = false;
+        $widen = static function (Extractor $source) use ($isWanted, &$isWider): Extractor {
+            $widened = $source instanceof SampledSource && $source->isRepeatable() ? $source->widened() : null;
+
+            if ($widened === null || $isWanted !== null && !$isWanted($source)) {
+                return $source;
+            }
+
+            $isWider = true;
+
+            return $widened;
+        };
+
+        try {
+            $logical = $this->context->log->hasRowLeft ? throw $cause : $this->logical->mapSources($widen);
+            $isWider ? $this->plan($logical) : throw $cause;
+        } catch (Exception) {
+            // Where the frame cannot take the wider types, the record that called for them is what to name.
+            throw $cause;
+        }
+    }
+
+    private static function isSmall(Extractor $source): bool
+    {
+        return ($source->statistics()->size->estimate() ?? PHP_INT_MAX) <= self::SEARCHED_BYTES;
+    }
+}

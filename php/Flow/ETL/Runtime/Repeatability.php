@@ -1,0 +1,88 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime;
+
+use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Call;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\IO\Extractor\DivertingSource;
+use Flow\ETL\IO\Extractor\Sources;
+use Flow\ETL\IO\Loader;
+use Flow\ETL\IO\Loader\CacheLoader;
+use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\Operators\BatchStep;
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\Transformer\UserTransformer;
+use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\BranchStep;
+use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+
+/**
+ * Which parts of a run can be done a second time without anyone noticing.
+ *
+ * @internal
+ */
+final class Repeatability
+{
+    /** Whether every source can be read again, and nothing may have gone out that showsRows() does not cover. */
+    public static function allowsRestart(PhysicalPlan $plan): bool
+    {
+        foreach (Sources::within($plan->scan->extractor) as $source) {
+            $rejects = $source instanceof DivertingSource ? $source->rejectLoader() : null;
+
+            if (!$source->isRepeatable() || $rejects !== null && !self::takesRowsBack($rejects)) {
+                return false;
+            }
+        }
+
+        return self::allAllowRestart($plan->steps);
+    }
+
+    /** Whether the step gives its rows to the user's own code, or to a loader that cannot take them back. */
+    public static function showsRows(Step $step): bool
+    {
+        return match (true) {
+            $step instanceof WriteStep => !self::takesRowsBack($step->loader),
+            $step instanceof UserTransformer => !$step->isBuiltIn(),
+            $step instanceof BatchStep => array_filter($step->functions(), self::callsUserCode(...)) !== [],
+            default => false,
+        };
+    }
+
+    /** @param list<Step> $steps */
+    private static function allAllowRestart(array $steps): bool
+    {
+        foreach ($steps as $step) {
+            $allows = match (true) {
+                $step instanceof JoinStep => self::allowsRestart($step->right),
+                $step instanceof BranchStep => self::allAllowRestart($step->side->steps),
+                // The native engine writes to a stream without passing through a step in PHP.
+                $step instanceof WriteStep => !$step->loader instanceof FileLoader || !$step->loader->streamsText(),
+                default => true,
+            };
+
+            if (!$allows) {
+                return false;
+            }
+        }
+
+        return true;
+    }
+
+    private static function takesRowsBack(Loader $loader): bool
+    {
+        return $loader instanceof CacheLoader || $loader instanceof FileLoader && !$loader->streamsText();
+    }
+
+    private static function callsUserCode(ScalarFunction $function): bool
+    {
+        return (
+            !$function instanceof BuiltinFunction
+            || $function instanceof Call
+            || array_filter($function->children(), self::callsUserCode(...)) !== []
+        );
+    }
+}

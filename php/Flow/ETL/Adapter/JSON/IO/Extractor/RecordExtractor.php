@@ -12,6 +12,7 @@ use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\DivertsRecords;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Inference\SchemaInference;
@@ -29,7 +30,7 @@ use Generator;
  *
  * @internal
  */
-abstract class RecordExtractor extends FileExtractor implements DivertingSource
+abstract class RecordExtractor extends FileExtractor implements DivertingSource, SampledSource
 {
     use DivertsRecords;
     use ReadsText;
@@ -39,6 +40,7 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource
 
     private ?ReadOptions $options = null;
     private ?SchemaInference $inference = null;
+    private bool $isWidened = false;
 
     /** Set only in an opened copy. */
     private ?Survey $survey = null;
@@ -96,6 +98,21 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource
             $source->survey?->rows($source->arePlain($files) ? $bytes : null),
             $bytes === null ? null : Cardinality::exact($bytes),
         );
+    }
+
+    /** @internal */
+    public function widened(): ?static
+    {
+        if ($this->isWidened || $this->declaredSchema() !== null || $this->divertsCorruptedRecords()) {
+            return null;
+        }
+
+        $copy = clone $this;
+        $copy->inference = ($this->inference ?? new SchemaInference())->widened();
+        $copy->isWidened = true;
+
+        // An open source remembers its columns, which the copy must find anew.
+        return $this->opened() === $this ? $copy->open($this->backend(), $this->resources()) : $copy;
     }
 
     /**

@@ -1,7 +1,6 @@
 //! Splits a text file into blocks that workers read at once. A block ends inside a record, so each worker passes
 //! its unfinished record to the next. Only those few bytes go in order; all else happens in parallel.
 
-use std::fs::File;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -10,7 +9,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::memory::read_at;
+use super::file_version::{FileVersion, PinnedFile};
 use crate::values::{Batch, ByteString, Error, Result};
 
 /// Each block looks at an unfinished record again. Past this length PHP takes over, and applies the record limit.
@@ -36,6 +35,7 @@ pub enum Decoded {
 pub struct Location {
     /// `None` for a stream, whose bytes PHP supplies.
     pub path: Option<ByteString>,
+    pub version: Option<FileVersion>,
     /// The bytes after the header.
     pub body: Range<u64>,
 }
@@ -48,7 +48,7 @@ pub struct Blocks {
 }
 
 struct Shared {
-    file: Option<(File, ByteString)>,
+    file: Option<(PinnedFile, ByteString)>,
     end: u64,
     /// Set once PHP reads all the rest.
     abandoned: AtomicBool,
@@ -59,18 +59,21 @@ pub struct Block {
     range: Range<u64>,
     supplied: Vec<u8>,
     is_last: bool,
+    /// Whether it ends in a line that somebody may still have been writing.
+    is_unfinished: bool,
     from_previous: Option<Receiver<Vec<u8>>>,
     to_next: SyncSender<Vec<u8>>,
 }
 
 impl Blocks {
-    pub fn open(Location { path, body }: Location) -> Result<Self> {
-        let open = |path: ByteString| match File::open(path.as_path()) {
-            Ok(handle) => Ok((handle, path)),
-            Err(cause) => Err(Error::io("open", path.as_path(), &cause)),
+    /// `None` if the path no longer leads to the file. PHP may still have it open, and else words the error.
+    pub fn open(Location { path, version, body }: Location) -> Option<Self> {
+        let file = match path {
+            Some(path) => Some((PinnedFile::open(path.as_path(), version?).ok()?, path)),
+            None => None,
         };
-        let shared = Shared { file: path.map(open).transpose()?, end: body.end, abandoned: AtomicBool::new(false) };
-        Ok(Self { shared: Arc::new(shared), position: body.start, unfinished: None })
+        let shared = Shared { file, end: body.end, abandoned: AtomicBool::new(false) };
+        Some(Self { shared: Arc::new(shared), position: body.start, unfinished: None })
     }
 
     pub fn is_stream(&self) -> bool {
@@ -100,6 +103,7 @@ impl Blocks {
             range,
             supplied,
             is_last,
+            is_unfinished: false,
             from_previous: self.unfinished.replace(receiver),
             to_next,
         }
@@ -118,8 +122,12 @@ impl Block {
     /// The last block gets a line break, so that its last record is whole.
     pub fn read(&mut self) -> Result<Vec<u8>> {
         let mut bytes = match &self.shared.file {
-            Some((handle, path)) => read_at(handle, self.range.start, self.bytes())
-                .map_err(|cause| Error::io("read", path.as_path(), &cause))?,
+            Some((file, path)) => {
+                let failed = |cause| Error::io("read", path.as_path(), &cause);
+                let bytes = file.read_at(self.range.start, self.bytes()).map_err(failed)?;
+                self.is_unfinished = self.is_last && !bytes.ends_with(b"\n") && file.has_grown().map_err(failed)?;
+                bytes
+            }
             None => std::mem::take(&mut self.supplied),
         };
         bytes.extend(self.is_last.then_some(b'\n'));
@@ -135,7 +143,7 @@ impl Block {
 
     /// Hands on the unfinished record, and then converts the whole ones. `None` from `convert` leaves them to PHP.
     pub fn finish(self, unfinished: &[u8], convert: impl FnOnce() -> Result<Option<Batch>>) -> Result<Decoded> {
-        if unfinished.len() > if self.is_last { 0 } else { LONGEST_RECORD } {
+        if self.is_unfinished || unfinished.len() > if self.is_last { 0 } else { LONGEST_RECORD } {
             self.shared.abandoned.store(true, Relaxed);
             return Ok(Decoded::Declined(self.range.start..self.shared.end));
         }

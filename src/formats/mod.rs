@@ -5,6 +5,7 @@ mod cells;
 pub mod codec;
 pub mod copy_text;
 pub mod csv;
+pub mod file_version;
 pub mod json;
 pub mod parquet;
 mod staged_file;

@@ -94,11 +94,14 @@ fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) ->
         // Where the blocks start that may still be at work. PHP must be able to read a stream again from there.
         let mut unsettled = VecDeque::new();
         while let Some((file, listed)) = files.try_next().await? {
-            let Listed::Native { location, layout } = listed else {
+            let opened = match listed {
+                Listed::Native { location, layout } => Blocks::open(location).zip(Some(Arc::new(layout))),
+                Listed::Php => None,
+            };
+            let Some((mut blocks, layout)) = opened else {
                 yield declined(file, None);
                 continue;
             };
-            let (mut blocks, layout) = (Blocks::open(location)?, Arc::new(layout));
             while !blocks.is_done() {
                 unsettled.push_back((file, blocks.position));
                 unsettled.drain(..unsettled.len().saturating_sub(context.read_ahead() + 1));

@@ -17,6 +17,15 @@ final class StreamException extends RuntimeException
     }
 
     /** @internal */
+    public static function changed(string $uri): self
+    {
+        return new self(
+            "Cannot read \"{$uri}\": it was replaced, cut or rewritten while it was being read. "
+            . 'Run again once its writer has finished.',
+        );
+    }
+
+    /** @internal */
     public static function damagedArchive(string $uri, string $format, string $reason): InvalidFileFormatException
     {
         return new InvalidFileFormatException(

@@ -16,7 +16,7 @@ use Generator;
  */
 final class Endpoint
 {
-    private const BLOCK_BYTES = 256 << 10;
+    public const BLOCK_BYTES = 256 << 10;
 
     /** Small, so that looking at a header does not wait for much of a slow pipe. */
     private const FIRST_BLOCK_BYTES = 16 << 10;
@@ -72,7 +72,7 @@ final class Endpoint
     /** @return Generator<int, string> the stored bytes, keyed by how many have been read; the last block may be empty */
     public function blocks(): Generator
     {
-        $handle = $this->given ?? Handle::open($this->beneathZlib() ?? $this->path->path(), 'rb');
+        $handle = $this->given ?? Handle::open($this->storedPath(), 'rb');
         $position = $this->isSeekable ? ($this->start ??= $handle->position()) : null;
         [$read, $wanted] = [0, self::FIRST_BLOCK_BYTES];
 
@@ -96,12 +96,10 @@ final class Endpoint
         }
     }
 
-    /** @param string $start the first stored bytes, which decide where there is no name to go by */
+    /** @param string $start the first stored bytes. The name counts too, so that an empty archive is an error */
     public function compressionOf(string $start): ?Compression
     {
-        return $this->isNameless() || $this->beneathZlib() !== null
-            ? Compression::startingWith($start)
-            : $this->compression();
+        return Compression::startingWith($start) ?? $this->compression();
     }
 
     /** The compression that the name asks for. A `compress.zlib://` URL does its own. */
@@ -114,7 +112,8 @@ final class Endpoint
             );
     }
 
-    public function input(?Encoding $encoding): Input
+    /** @param ?FileVersion $listed what a local file must still be */
+    public function input(?Encoding $encoding, ?FileVersion $listed = null): Input
     {
         if (!$this->isRepeatable()) {
             $this->onlyPass ??= new StreamInput(clone $this, $encoding);
@@ -124,15 +123,21 @@ final class Endpoint
                 : $this->onlyPass;
         }
 
-        if ($encoding === null && $this->path->isLocal() && $this->compression() === null) {
-            $file = new FileInput($this->path->path());
+        $path = $this->storedPath();
 
-            if (!Encoding::hasWideMark($file->read(4, 0))) {
-                return $file;
-            }
+        // The kernel's own files have text but no size.
+        $isStored = !str_contains($path, '://') && !str_starts_with($path, '/proc/');
+
+        if (!$isStored || !$this->path->isLocal() && (new self($path))->isNameless()) {
+            return new StreamInput($this, $encoding);
         }
 
-        return new StreamInput($this, $encoding);
+        $file = new PinnedFile($path, $listed);
+        $start = $file->read(4, 0);
+
+        return $encoding === null && $this->compressionOf($start) === null && !Encoding::hasWideMark($start)
+            ? new FileInput($file)
+            : new StreamInput($this, $encoding, $file);
     }
 
     /** Whether this is one stream with no file name to it: an open one, one of PHP's own, a pipe or a device. */
@@ -169,8 +174,8 @@ final class Endpoint
     }
 
     /** PHP's zlib wrapper takes a cut-off archive for a short file, so what it wraps is read directly. */
-    private function beneathZlib(): ?string
+    private function storedPath(): string
     {
-        return $this->path->protocol() === 'compress.zlib' ? explode('://', $this->path->path(), 2)[1] : null;
+        return $this->path->protocol() === 'compress.zlib' ? explode('://', $this->path->path(), 2)[1] : $this->path->path();
     }
 }

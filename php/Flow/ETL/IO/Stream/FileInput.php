@@ -4,20 +4,31 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
+use Flow\ETL\Foundation\Exception\StreamException;
+
 /**
- * A local file that needs no decoding.
+ * A local file that needs no decoding. If it was opened while a line was being appended, it ends before that line.
  *
  * @internal
  */
 final class FileInput implements Input
 {
-    private ?Handle $handle = null;
+    /** How far back the start of such a line is looked for. */
+    private const LONGEST_LINE = 64 << 10;
+
+    private int $end;
+
+    /** Whether the last byte is a line break, once that is known. */
+    private ?bool $endsLine = null;
+
     private ?Lines $lines = null;
     private int $released = 0;
 
     public function __construct(
-        private readonly string $path,
-    ) {}
+        private readonly PinnedFile $file,
+    ) {
+        $this->end = $file->version->size;
+    }
 
     public function bytesRead(): int
     {
@@ -26,7 +37,7 @@ final class FileInput implements Input
 
     public function close(): void
     {
-        $this->handle = null;
+        $this->file->close();
     }
 
     public function isPlainFile(): bool
@@ -45,9 +56,14 @@ final class FileInput implements Input
 
     public function read(int $length, int $offset): string
     {
-        $this->handle()->seek($offset);
+        $end = $length > ($this->end - $offset - self::LONGEST_LINE) ? $this->size() : $this->end;
 
-        return $this->handle()->read($length);
+        // Such a reader holds the start of the line that has turned out to be unfinished.
+        if ($offset > $end && $end < $this->file->version->size) {
+            throw StreamException::changed($this->file->path);
+        }
+
+        return $this->file->read(min($length, $end - $offset), $offset);
     }
 
     public function release(int $offset): void
@@ -57,11 +73,20 @@ final class FileInput implements Input
 
     public function size(): int
     {
-        return $this->handle()->size();
+        $this->endsLine ??= $this->end === 0 || str_contains("\r\n", $this->file->read(1, $this->end - 1));
+
+        if (!$this->endsLine && !str_contains("\r\n", $this->file->appended())) {
+            $last = $this->file->read(self::LONGEST_LINE, max(0, $this->end - self::LONGEST_LINE));
+            $unfinished = strcspn(strrev($last), "\r\n");
+            $this->end -= $unfinished < strlen($last) ? $unfinished : throw StreamException::changed($this->file->path);
+            $this->endsLine = true;
+        }
+
+        return $this->end;
     }
 
-    private function handle(): Handle
+    public function version(): array
     {
-        return $this->handle ??= Handle::open($this->path, 'rb');
+        return $this->file->description();
     }
 }

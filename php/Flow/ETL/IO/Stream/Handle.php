@@ -106,11 +106,12 @@ final class Handle
         self::attempt('read', $this->name, static fn(): bool => fseek($stream, $offset) === 0);
     }
 
-    public function size(): int
+    /** @return array<array-key, int> */
+    public function status(): array
     {
         $stream = $this->stream('read');
 
-        return (int) self::attempt('read', $this->name, static fn(): array|false => fstat($stream))['size'];
+        return self::attempt('read', $this->name, static fn(): array|false => fstat($stream));
     }
 
     public function write(string $bytes): void

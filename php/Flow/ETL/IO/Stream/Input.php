@@ -34,4 +34,7 @@ interface Input
 
     /** PHP_INT_MAX where only reading to the end could tell. */
     public function size(): int;
+
+    /** @return ?array<string, mixed> by which the engine knows a plain file to be the one that is read here */
+    public function version(): ?array;
 }

@@ -36,11 +36,12 @@ final class Inputs
         return $bytes;
     }
 
-    public function of(string $path): Input
+    /** @param ?FileVersion $listed what a local file must still be when it is first opened */
+    public function of(string $path, ?FileVersion $listed = null): Input
     {
         $this->all[$path] ??= ($path === $this->source->path->path()
             ? $this->source
-            : new Endpoint($path))->input($this->encoding);
+            : new Endpoint($path))->input($this->encoding, $listed);
         $input = $this->all[$path];
         unset($this->open[$path]);
         $this->open[$path] = $input;

@@ -23,6 +23,9 @@ final class StreamInput implements Input
 
     private int $bytesRead = 0;
 
+    /** @var array<int, array{int, int}> the length and CRC-32 of the stored blocks, by offset */
+    private array $checksums = [];
+
     /** A generator that has thrown looks finished, which must not pass for the end of the text. */
     private ?Throwable $failure = null;
 
@@ -30,9 +33,11 @@ final class StreamInput implements Input
     private int $released = 0;
     private Window $window;
 
+    /** @param ?PinnedFile $file the stored bytes, if they are in a local file */
     public function __construct(
         private readonly Endpoint $endpoint,
         public readonly ?Encoding $encoding,
+        private readonly ?PinnedFile $file = null,
     ) {
         $this->window = new Window();
         $this->lines = new Lines();
@@ -46,6 +51,7 @@ final class StreamInput implements Input
     public function close(): void
     {
         if ($this->endpoint->isRepeatable()) {
+            $this->file?->close();
             $this->blocks = null;
             $this->failure = null;
             $this->window = new Window();
@@ -87,6 +93,11 @@ final class StreamInput implements Input
         return PHP_INT_MAX;
     }
 
+    public function version(): ?array
+    {
+        return null;
+    }
+
     /** Brings as much of a range into the window as the text has. */
     private function reach(int $start, int $end): void
     {
@@ -125,9 +136,34 @@ final class StreamInput implements Input
     private function decode(): Generator
     {
         $uri = $this->endpoint->path->uri();
-        $blocks = $this->endpoint->blocks();
+        $blocks = $this->file?->blocks() ?? $this->sameAsBefore($this->endpoint->blocks());
         $compression = $this->endpoint->compressionOf((string) $blocks->current());
 
         return Encoding::decode($compression?->unpack($blocks, $uri) ?? $blocks, $this->encoding, $uri);
+    }
+
+    /**
+     * A source that is opened again must start as it did, or the header of one object would get the rows of another.
+     *
+     * @param Generator<int, string> $blocks
+     * @return Generator<int, string>
+     */
+    private function sameAsBefore(Generator $blocks): Generator
+    {
+        $isRepeatable = $this->endpoint->isRepeatable();
+
+        foreach ($blocks as $read => $block) {
+            if ($isRepeatable) {
+                [$length, $checksum] = $this->checksums[$start = $read - strlen($block)] ?? [0, 0];
+
+                if (crc32(substr($block, 0, $length)) !== $checksum) {
+                    throw StreamException::changed($this->endpoint->path->uri());
+                }
+
+                $this->checksums[$start] = [strlen($block), crc32($block)];
+            }
+
+            yield $read => $block;
+        }
     }
 }

@@ -66,4 +66,9 @@ final readonly class TextInput implements Input
 
         return $size === PHP_INT_MAX ? $size : $tail + strlen($this->read($size - $tail, $tail));
     }
+
+    public function version(): ?array
+    {
+        return $this->input->version();
+    }
 }

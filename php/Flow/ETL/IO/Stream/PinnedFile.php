@@ -1,0 +1,174 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Stream;
+
+use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
+use Generator;
+
+/**
+ * The bytes that a local file had when it was first opened. A read gives those bytes or throws, whatever has happened
+ * to the file since. What is appended later is not read.
+ *
+ * Times and sizes cannot tell an append from a rewrite, and PHP has the times only in seconds. So once the file may
+ * have been written to, each read checks both ends of it, and the last read checks all that was read.
+ *
+ * @internal
+ */
+final class PinnedFile
+{
+    private const HEAD_BYTES = 16 << 10;
+    private const TAIL_BYTES = 4 << 10;
+
+    public readonly FileVersion $version;
+
+    /** @var list<array{int, int, int}> the offset, length and CRC-32 of the head and the tail */
+    private array $ends = [];
+
+    /** @var array<string, array{int, int, int}> the same of every other read */
+    private array $taken = [];
+
+    private ?Handle $handle;
+
+    /** Kept while the file is open. It is all of a small file. */
+    private string $head;
+
+    private readonly int $openedAt;
+
+    /** @param ?FileVersion $listed what the file was when its directory was listed */
+    public function __construct(
+        public readonly string $path,
+        ?FileVersion $listed = null,
+    ) {
+        $this->openedAt = time();
+        $this->handle = $listed === null ? Handle::open($path, 'rb') : $this->reopen();
+        $this->version = FileVersion::ofStatus($this->status($listed));
+        $size = $this->version->size;
+        $this->head = $this->fetch(min($size, self::HEAD_BYTES), 0);
+        $this->ends[] = [0, strlen($this->head), crc32($this->head)];
+        $tail = min($size - strlen($this->head), self::TAIL_BYTES);
+
+        if ($tail > 0) {
+            $this->ends[] = [$size - $tail, $tail, crc32($this->fetch($tail, $size - $tail))];
+        }
+
+        $this->verify();
+    }
+
+    /** The byte that has been appended first, if any. */
+    public function appended(): string
+    {
+        $this->handle()->seek($this->version->size);
+        $byte = $this->handle()->read(1);
+
+        if ($byte !== '') {
+            $this->verify();
+        }
+
+        return $byte;
+    }
+
+    /** @return Generator<int, string> as Endpoint::blocks() gives them */
+    public function blocks(): Generator
+    {
+        $read = 0;
+
+        do {
+            $block = $this->read($read === 0 ? self::HEAD_BYTES : Endpoint::BLOCK_BYTES, $read);
+            $read += strlen($block);
+
+            yield $read => $block;
+        } while ($read < $this->version->size);
+    }
+
+    public function close(): void
+    {
+        $this->handle = null;
+        $this->head = '';
+    }
+
+    /** @return array<string, mixed> by which the engine opens the same bytes */
+    public function description(): array
+    {
+        return [...$this->version->description(), 'ends' => $this->ends];
+    }
+
+    /** Fewer bytes than asked for mean the end. */
+    public function read(int $length, int $offset): string
+    {
+        $length = max(0, min($length, $this->version->size - $offset));
+
+        if ($length === 0 || ($offset + $length) <= strlen($this->head)) {
+            return substr($this->head, $offset, $length);
+        }
+
+        $bytes = $this->fetch($length, $offset);
+        $read = [$offset, $length, crc32($bytes)];
+
+        if (($this->taken["{$offset}:{$length}"] ??= $read) !== $read) {
+            throw StreamException::changed($this->path);
+        }
+
+        $this->verify(($offset + $length) === $this->version->size ? $this->taken : []);
+
+        return $bytes;
+    }
+
+    private function fetch(int $length, int $offset): string
+    {
+        $this->handle()->seek($offset);
+        $bytes = $this->handle()->read($length);
+
+        return strlen($bytes) === $length ? $bytes : throw StreamException::changed($this->path);
+    }
+
+    private function handle(): Handle
+    {
+        return $this->handle ??= $this->reopen();
+    }
+
+    private function reopen(): Handle
+    {
+        try {
+            return Handle::open($this->path, 'rb');
+        } catch (FilesystemException $failure) {
+            throw FileVersion::of($this->path) === null ? StreamException::changed($this->path) : $failure;
+        }
+    }
+
+    /** @return array<array-key, int> that of the open file, which must still be the earlier one */
+    private function status(?FileVersion $earlier): array
+    {
+        // An append sets the time a moment before it sets the size.
+        foreach ([0, 1000, 50_000] as $pause) {
+            if ($pause > 0) {
+                usleep($pause);
+            }
+
+            $status = $this->handle()->status();
+
+            if ($earlier === null || $earlier->admits(FileVersion::ofStatus($status))) {
+                return $status;
+            }
+        }
+
+        throw StreamException::changed($this->path);
+    }
+
+    /** @param array<array-key, array{int, int, int}> $reads to check besides the ends */
+    private function verify(array $reads = []): void
+    {
+        // The kernel's clock for files may lag behind time().
+        if ($this->status($this->version)['ctime'] < ($this->openedAt - 1)) {
+            return;
+        }
+
+        foreach ([...$this->ends, ...$reads] as [$offset, $length, $checksum]) {
+            if (crc32($this->fetch($length, $offset)) !== $checksum) {
+                throw StreamException::changed($this->path);
+            }
+        }
+    }
+}

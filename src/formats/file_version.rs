@@ -1,0 +1,96 @@
+//! Reads the state of a file that PHP planned for, or fails. `IO\Stream\PinnedFile` is its twin.
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::memory::read_at;
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct FileVersion {
+    device: i64,
+    inode: i64,
+    size: u64,
+    /// In seconds, which is all that PHP has.
+    modified: i64,
+    /// The offset, length and CRC-32 of the head and the tail. They tell an append from a rewrite, so without them
+    /// the file may not grow.
+    #[serde(default)]
+    ends: Vec<(u64, usize, u32)>,
+}
+
+#[cfg(test)]
+impl FileVersion {
+    pub fn of(path: &Path) -> Option<Self> {
+        let state = path.metadata().ok()?;
+        let (device, inode) = (state.dev().cast_signed(), state.ino().cast_signed());
+        Some(Self { device, inode, size: state.len(), modified: state.mtime(), ends: vec![] })
+    }
+}
+
+pub struct PinnedFile {
+    handle: File,
+    version: FileVersion,
+    opened: Metadata,
+}
+
+impl PinnedFile {
+    pub fn open(path: &Path, version: FileVersion) -> io::Result<Self> {
+        let handle = File::open(path)?;
+        let opened = handle.metadata()?;
+        let is_same = (opened.dev().cast_signed(), opened.ino().cast_signed()) == (version.device, version.inode)
+            && if opened.len() == version.size {
+                opened.mtime() == version.modified
+            } else {
+                opened.len() > version.size && !version.ends.is_empty()
+            };
+        let file = Self { handle, version, opened };
+        if is_same && file.has_same_ends() { Ok(file) } else { Err(changed()) }
+    }
+
+    /// `length` bytes from `start` on, with room for one more.
+    pub fn read_at(&self, start: u64, length: usize) -> io::Result<Vec<u8>> {
+        let bytes = read_at(&self.handle, start, length);
+        self.verify()?;
+        bytes
+    }
+
+    pub fn has_grown(&self) -> io::Result<bool> {
+        Ok(self.handle.metadata()?.len() > self.version.size)
+    }
+
+    /// Fails unless all that was read so far is of this version.
+    pub fn verify(&self) -> io::Result<()> {
+        let written = |state: &Metadata| (state.len(), state.mtime(), state.mtime_nsec());
+        let touched = |state: &Metadata| (state.ctime(), state.ctime_nsec());
+        // An append sets the time a moment before it sets the size.
+        for pause in [0, 1, 50] {
+            std::thread::sleep(Duration::from_millis(pause));
+            let now = self.handle.metadata()?;
+            let is_same = written(&now) == written(&self.opened);
+            if is_same && touched(&now) == touched(&self.opened) {
+                return Ok(());
+            }
+            if is_same || now.len() > self.opened.len() && !self.version.ends.is_empty() {
+                return if self.has_same_ends() { Ok(()) } else { Err(changed()) };
+            }
+        }
+        Err(changed())
+    }
+
+    fn has_same_ends(&self) -> bool {
+        self.version.ends.iter().all(|&(start, length, checksum)| {
+            read_at(&self.handle, start, length).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum)
+        })
+    }
+}
+
+fn changed() -> io::Error {
+    io::Error::other(
+        "it was replaced, cut or rewritten while it was being read. Run again once its writer has finished",
+    )
+}

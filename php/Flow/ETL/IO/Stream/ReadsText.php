@@ -12,7 +12,7 @@ trait ReadsText
     /** @internal The text of one of this source's files. */
     public function input(SourceFile $file): Input
     {
-        return new TextInput($this->inputs()->of($file->path));
+        return new TextInput($this->inputs()->of($file->path, $file->version));
     }
 
     /** The encoding of files without a byte order mark, by any name that mbstring knows. Rows then hold UTF-8. */

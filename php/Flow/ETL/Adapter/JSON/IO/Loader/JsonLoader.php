@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
-use Flow\ETL\Foundation\Progress;
-
 /** Writes files that are each one JSON array of objects. */
 final class JsonLoader extends RecordLoader
 {
@@ -16,20 +14,6 @@ final class JsonLoader extends RecordLoader
         $this->putRowsInNewLines = $putRowsInNewLines;
 
         return $this;
-    }
-
-    /** No rows make no file, but whoever reads a stream still expects a document. */
-    public function closure(Progress $progress = new Progress()): void
-    {
-        try {
-            if ($this->rowsLoaded === 0) {
-                $this->staging()->stream?->write($this->encoder()->header() . $this->encoder()->footer());
-            }
-
-            parent::closure($progress);
-        } finally {
-            $this->discard();
-        }
     }
 
     protected function encoder(): ArrayEncoder

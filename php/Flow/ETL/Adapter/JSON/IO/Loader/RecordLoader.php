@@ -20,7 +20,7 @@ use JsonException;
 abstract class RecordLoader extends FileLoader
 {
     /** Null between runs. */
-    protected ?int $rowsLoaded = null;
+    private ?int $rowsLoaded = null;
 
     private ?WriteOptions $options = null;
 

@@ -13,11 +13,13 @@ final readonly class Dialect
      * @param non-empty-string $separator
      * @param non-empty-string $enclosure
      * @param null|non-empty-string $escape
+     * @param bool $isPadded whether the spaces around an unquoted cell are there only for the eye
      */
     private function __construct(
         public string $separator,
         public string $enclosure,
         public ?string $escape,
+        public bool $isPadded = false,
     ) {}
 
     public static function of(string $separator, string $enclosure = '"', ?string $escape = null): self
@@ -49,6 +51,11 @@ final readonly class Dialect
         }
 
         return $value;
+    }
+
+    public function padded(): self
+    {
+        return new self($this->separator, $this->enclosure, $this->escape, $this->allowsPadding());
     }
 
     /** Whether spaces may stand around a quoted field. */

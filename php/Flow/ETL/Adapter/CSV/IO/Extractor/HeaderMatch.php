@@ -23,14 +23,7 @@ final class HeaderMatch
             return $file;
         }
 
-        return new CSVFile(
-            $file->path,
-            $file->dialect,
-            $declared->names(),
-            $file->dataOffset,
-            $file->size,
-            $file->input,
-        );
+        return $file->withHeader($declared->names());
     }
 
     /** Nullable columns may be absent, but not all columns: that points to a wrong header or separator. */

@@ -10,6 +10,9 @@ final class Block
     /** @var array<int, list<string>> the wanted cells, by position in the header */
     public array $columns;
 
+    /** @var array<int, list<int>> by position, the rows whose cell is empty text rather than missing */
+    public array $emptyTexts = [];
+
     /** @var list<string> each row as it stands in the file */
     public array $texts = [];
 

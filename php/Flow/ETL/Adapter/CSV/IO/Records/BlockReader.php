@@ -24,7 +24,7 @@ final readonly class BlockReader
         private ReadOptions $options,
     ) {
         $this->parser = new RecordParser($file->dialect, $options->maxColumns);
-        $this->pattern = RecordPattern::compile($file->dialect, count($file->header), $positions);
+        $this->pattern = RecordPattern::compile($file, $positions);
     }
 
     /**
@@ -111,6 +111,14 @@ final readonly class BlockReader
 
         // A line of spaces is a value only where one cell makes a record.
         if ($found === 0 || $found < $width && trim($text, " \t\r\n") === '') {
+            if ($this->file->blankIsNull) {
+                $block->addRow($offset, $text, []);
+            }
+
+            return;
+        }
+
+        if ($this->isHeader($text)) {
             return;
         }
 
@@ -132,6 +140,23 @@ final readonly class BlockReader
             $block->shortRows[count($block->texts)] = $found;
         }
 
+        foreach ($record->quoted === [] ? [] : array_keys($record->cells, '', true) as $position) {
+            if (
+                isset($record->quoted[$position], $block->columns[$position])
+                && $this->file->quotedEmpty->isTextIn($text, $width)
+            ) {
+                $block->emptyTexts[$position][] = count($block->texts);
+            }
+        }
+
         $block->addRow($offset, $text, $record->cells);
+    }
+
+    /** Files that were joined end to end bring their headers along, and their byte order marks. */
+    private function isHeader(string $text): bool
+    {
+        $header = $this->file->headerLine;
+
+        return $header !== null && in_array(rtrim($text, "\r\n"), [$header, "\u{FEFF}{$header}"], true);
     }
 }

@@ -50,7 +50,8 @@ final readonly class RecordParser
         }
 
         $separator = $this->dialect->separator;
-        $isBlank = strspn($text, $separator, $position, $length) === $length;
+        $isPadded = $this->dialect->isPadded;
+        $isBlank = strspn($text, $isPadded ? "{$separator} " : $separator, $position, $length) === $length;
 
         $cells = $isBlank ? [] : explode($separator, substr($text, $position, $length), $this->maxCells);
 
@@ -58,7 +59,7 @@ final readonly class RecordParser
             $cells[] = trim((string) array_pop($cells), $separator);
         }
 
-        return new Record($cells, $end);
+        return new Record($isPadded ? array_map(static fn(string $cell): string => trim($cell, ' '), $cells) : $cells, $end);
     }
 
     /** The position after the line break at this position, or null when more text could change it. */
@@ -78,6 +79,7 @@ final readonly class RecordParser
         $padding = $this->dialect->allowsPadding() ? ' ' : '';
         $fieldEnds = "\r\n" . $separator;
         $cells = [];
+        $quoted = [];
         $malformed = null;
 
         do {
@@ -92,12 +94,14 @@ final readonly class RecordParser
                 }
 
                 $cell = $this->unquote(substr($text, $open + 1, $close - $open - 1));
+                $quoted[min(count($cells), $this->maxCells)] = true;
                 $position = $close + 1 + strspn($text, $padding, $close + 1);
                 $malformed ??= strcspn($text, $fieldEnds, $position, 1) === 0 ? null : count($cells);
             }
 
             $length = strcspn($text, $fieldEnds, $position);
-            $cell .= substr($text, $position, $length);
+            $bare = substr($text, $position, $length);
+            $cell .= $this->dialect->isPadded ? trim($bare, ' ') : $bare;
 
             if (count($cells) < $this->maxCells) {
                 $cells[] = $cell;
@@ -110,7 +114,7 @@ final readonly class RecordParser
 
         $end = self::afterLineBreak($text, $position - 1, $final);
 
-        return $end === null ? null : new Record($cells, $end, $malformed);
+        return $end === null ? null : new Record($cells, $end, $malformed, $quoted);
     }
 
     private function closingQuote(string $text, int $position): ?int

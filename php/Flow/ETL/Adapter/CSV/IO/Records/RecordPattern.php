@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
-use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
 
 /**
  * The fast path: one regular expression for a whole well-formed record, with a group per wanted cell,
@@ -18,6 +18,9 @@ final readonly class RecordPattern
     /** The pattern grows with every column, and PCRE refuses to compile one beyond 64 KiB. */
     private const MAX_COLUMNS = 150;
 
+    /** A record that starts with this much of the header is left to the parser. */
+    private const HEADER_BYTES = 200;
+
     /**
      * @param non-empty-string $pattern
      * @param list<int> $positions
@@ -25,12 +28,15 @@ final readonly class RecordPattern
     private function __construct(
         private string $pattern,
         private array $positions,
-        private string $enclosure,
+        private CSVFile $file,
     ) {}
 
     /** @param list<int> $positions the wanted cells, ascending */
-    public static function compile(Dialect $dialect, int $width, array $positions): ?self
+    public static function compile(CSVFile $file, array $positions): ?self
     {
+        $dialect = $file->dialect;
+        $width = count($file->header);
+
         if ($width > self::MAX_COLUMNS) {
             return null;
         }
@@ -44,14 +50,25 @@ final readonly class RecordPattern
 
         $fields = array_fill(0, max($width, 1), "(?>{$padding}{$quote}{$quoted}{$quote}{$padding}|{$bare})");
 
+        // An empty quoted cell is captured as a lone quote, which no other cell can be.
+        $empty = $file->quotedEmpty === QuotedEmpty::Null ? '' : "({$quote})(?!{$quote})|";
+        $bareCell = $dialect->isPadded ? " *+((?: *+[^ {$separator}{$quote}\\r\\n]++)*+) *+" : "({$bare})";
+
         foreach ($positions as $position) {
-            $fields[$position] = "(?>(?|{$padding}{$quote}({$quoted}){$quote}{$padding}|({$bare})))";
+            $fields[$position] = "(?>(?|{$padding}{$quote}(?|{$empty}({$quoted}){$quote}){$padding}|{$bareCell}))";
+        }
+
+        $blank = $dialect->isPadded ? "[ {$separator}]" : $separator;
+        $noRow = $file->blankIsNull ? '' : "(?!{$blank}*+[\\r\\n])";
+
+        if ($file->headerLine !== null) {
+            $noRow .= '(?!\xEF\xBB\xBF|' . self::literal(substr($file->headerLine, 0, self::HEADER_BYTES)) . ')';
         }
 
         // A CR at the very end may be the first half of a CRLF.
-        $pattern = "/(?!{$separator}*+[\\r\\n])" . implode($separator, $fields) . '(?:\r?\n|\r(?!\z))/A';
+        $pattern = "/{$noRow}" . implode($separator, $fields) . '(?:\r?\n|\r(?!\z))/A';
 
-        return new self($pattern, $positions, $dialect->enclosure);
+        return new self($pattern, $positions, $file);
     }
 
     /**
@@ -74,16 +91,25 @@ final readonly class RecordPattern
 
         /** @var list<list<string>> $groups */
         $run = implode('', $groups[0]);
-        $doubled = $this->enclosure . $this->enclosure;
+        $enclosure = $this->file->dialect->enclosure;
+        $doubled = $enclosure . $enclosure;
         $hasDoubled = str_contains($run, $doubled);
         $columns = [];
 
         foreach ($this->positions as $index => $cellPosition) {
             $cells = $groups[$index + 1];
 
+            foreach ($hasDoubled ? array_keys($cells, $enclosure, true) : [] as $row) {
+                $cells[$row] = '';
+
+                if ($cellPosition > 0 || $this->file->quotedEmpty->isTextIn($groups[0][$row], count($this->file->header))) {
+                    $block->emptyTexts[$cellPosition][] = count($block->texts) + $row;
+                }
+            }
+
             if ($hasDoubled && str_contains(implode('', $cells), $doubled)) {
                 /** @var list<string> $cells */
-                $cells = str_replace($doubled, $this->enclosure, $cells);
+                $cells = str_replace($doubled, $enclosure, $cells);
             }
 
             $columns[$cellPosition] = $cells;
@@ -94,8 +120,8 @@ final readonly class RecordPattern
         return strlen($run);
     }
 
-    private static function literal(string $byte): string
+    private static function literal(string $bytes): string
     {
-        return '\x' . bin2hex($byte);
+        return '\x' . implode('\x', str_split(bin2hex($bytes), 2));
     }
 }

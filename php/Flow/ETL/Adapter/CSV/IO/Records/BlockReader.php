@@ -143,7 +143,7 @@ final readonly class BlockReader
         foreach ($record->quoted === [] ? [] : array_keys($record->cells, '', true) as $position) {
             if (
                 isset($record->quoted[$position], $block->columns[$position])
-                && $this->file->quotedEmpty->isTextIn($text, $width)
+                && $this->file->quotedEmpty->isTextAt($position, $text, min($found, $width))
             ) {
                 $block->emptyTexts[$position][] = count($block->texts);
             }

@@ -11,10 +11,10 @@ use Flow\ETL\Values\Schema\Definition;
 /** @internal What is wrong with a record, and what the user can do about it. */
 final readonly class Fault
 {
-    private const DIVERT = 'or set such records aside with withCorruptedRecords().';
+    public const DIVERT = 'or set such records aside with withCorruptedRecords().';
     private const SHOWN_BYTES = 80;
 
-    private function __construct(
+    public function __construct(
         public string $reason,
         public string $waysOut,
     ) {}
@@ -174,7 +174,7 @@ final readonly class Fault
         );
     }
 
-    private static function show(string $cell): string
+    public static function show(string $cell): string
     {
         $start = mb_scrub(mb_strcut($cell, 0, self::SHOWN_BYTES, 'UTF-8'), 'UTF-8');
 

@@ -17,12 +17,12 @@ enum QuotedEmpty: string
     case TextUnlessAlone = 'text_unless_alone';
 
     /** @param string $record as it stands in the file */
-    public function isTextIn(string $record, int $width): bool
+    public function isTextAt(int $position, string $record, int $width): bool
     {
         return match ($this) {
             self::Null => false,
             self::Text => true,
-            self::TextUnlessAlone => strlen(rtrim($record, "\r\n")) > ($width + 1),
+            self::TextUnlessAlone => $position > 0 || strlen(rtrim($record, "\r\n")) > ($width + 1),
         };
     }
 }

@@ -102,7 +102,7 @@ final readonly class RecordPattern
             foreach ($hasDoubled ? array_keys($cells, $enclosure, true) : [] as $row) {
                 $cells[$row] = '';
 
-                if ($cellPosition > 0 || $this->file->quotedEmpty->isTextIn($groups[0][$row], count($this->file->header))) {
+                if ($this->file->quotedEmpty->isTextAt($cellPosition, $groups[0][$row], count($this->file->header))) {
                     $block->emptyTexts[$cellPosition][] = count($block->texts) + $row;
                 }
             }

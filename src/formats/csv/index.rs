@@ -1,4 +1,29 @@
-use super::{Dialect, VectorLevel, scalar_scan, vector_scan};
+use serde::Deserialize;
+
+use super::{Dialect, VectorLevel, is_line_break, scalar_scan, vector_scan};
+use crate::values::ByteString;
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// How the records of one file make rows. PHP's `CSVFile` explains the fields.
+#[derive(Debug, Deserialize)]
+pub struct Table {
+    pub dialect: Dialect,
+    /// The cells in a record.
+    pub width: usize,
+    pub header_line: Option<ByteString>,
+    pub is_padded: bool,
+    pub blank_is_null: bool,
+    pub quoted_empty: QuotedEmpty,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub enum QuotedEmpty {
+    Null,
+    Text,
+    TextUnlessAlone,
+}
 
 /// Where the fields and records of some bytes are. The bytes start at a record, and may end inside one.
 #[derive(Debug, PartialEq)]
@@ -17,6 +42,11 @@ impl Index {
         vector_scan::scan(bytes, dialect, VectorLevel::best()).unwrap_or_else(|| scalar_scan::scan(bytes, dialect))
     }
 
+    /// For bytes that others follow: a CR at the very end may be half of a CRLF, so it ends no record yet.
+    pub fn scan_part(bytes: &[u8], dialect: Dialect) -> Self {
+        Self::scan(bytes.strip_suffix(b"\r").unwrap_or(bytes), dialect)
+    }
+
     pub fn for_bytes(length: usize) -> Self {
         let mut starts = Vec::with_capacity(length / 6 + 65);
         starts.push(0);
@@ -26,6 +56,43 @@ impl Index {
     /// The length of the whole records.
     pub fn consumed(&self) -> usize {
         self.breaks.last().map_or(0, |&last| self.starts[last as usize] as usize)
+    }
+
+    /// The first field of each record that is a row. `None` if one has too few cells, or a filled surplus one.
+    pub fn rows(&self, bytes: &[u8], table: &Table) -> Option<Vec<u32>> {
+        let text = |from: usize, to: usize| &bytes[self.starts[from] as usize..self.starts[to] as usize];
+        let is_filler = |&byte: &u8| byte == b' ' || byte == table.dialect.separator || is_line_break(byte);
+        let all_empty = |from: usize, to: usize| {
+            text(from, to).len() == to - from || table.is_padded && text(from, to).iter().all(is_filler)
+        };
+        let header = table.header_line.as_ref().map_or(&[][..], |line| &line.0);
+        let header_end = header.last().copied().unwrap_or_default();
+
+        let mut rows = Vec::with_capacity(self.breaks.len());
+        let mut first = 0;
+        for &end in &self.breaks {
+            let end = end as usize;
+            if !all_empty(first, end) {
+                if end - first != table.width && (end - first < table.width || !all_empty(first + table.width, end)) {
+                    return None;
+                }
+                let line = text(first, end);
+                let line = &line[..line.len() - 1];
+                // Either test alone would often pass, and so be mispredicted.
+                let is_like_header = (line.len().wrapping_sub(header.len()) <= BYTE_ORDER_MARK.len())
+                    & (line[line.len() - 1] == header_end);
+                if !is_like_header || header.is_empty() || line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line) != header
+                {
+                    rows.push(first as u32);
+                }
+            } else if table.blank_is_null
+                && !(first > 0 && text(first - 1, end).ends_with(b"\r\n") && text(first, end) == b"\n")
+            {
+                rows.push(first as u32);
+            }
+            first = end;
+        }
+        (!self.malformed).then_some(rows)
     }
 
     /// The first field of each record that is not blank. `None` if one has too few cells, or a filled surplus one.

@@ -14,6 +14,7 @@ mod number;
 mod operand;
 mod pattern;
 mod pcre;
+mod quotient;
 pub mod rounding;
 mod rowwise;
 mod text;
@@ -60,6 +61,7 @@ pub enum Expr {
         right: Box<Expr>,
         result: Type,
     },
+    Quotient(quotient::Quotient, Box<Expr>, Box<Expr>),
     Cast {
         value: Box<Expr>,
         conversion: cast::Conversion,
@@ -97,6 +99,9 @@ impl Expr {
             Self::Any(terms) => truth(logic::fold(terms, true, batch)?),
             Self::Arithmetic { operator, left, right, result } => {
                 arithmetic::apply(*operator, &left.operand(batch)?, &right.operand(batch)?, result, rows)
+            }
+            Self::Quotient(quotient, left, right) => {
+                quotient.apply(&left.operand(batch)?, &right.operand(batch)?, rows)
             }
             Self::Cast { value, conversion } => conversion.apply(&value.evaluate(batch)?),
             Self::When(cases, otherwise) => choice::when(cases, otherwise, batch),
@@ -136,6 +141,7 @@ impl Expr {
                 Self::Compare(_, left, right)
                 | Self::Same(left, right)
                 | Self::StartsWith(left, right)
+                | Self::Quotient(_, left, right)
                 | Self::Arithmetic { left, right, .. } => open.extend([&**left, right]),
                 Self::All(terms) | Self::Any(terms) | Self::Coalesce(terms) | Self::Text(_, terms) => {
                     open.extend(terms)

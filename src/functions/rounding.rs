@@ -1,7 +1,9 @@
 use std::cmp::Ordering;
 
+use arrow_buffer::i256;
 use serde::Deserialize;
 
+use crate::values::decimal;
 use crate::values::float_text::Digits;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -57,6 +59,34 @@ impl Rounding {
         let (quotient, rest) = (units / divisor, (units % divisor).abs());
         let away = rest != 0 && self.goes_away_from_zero(units > 0, rest.cmp(&(divisor - rest)), quotient % 2 != 0);
         quotient + if away { units.signum() } else { 0 }
+    }
+
+    /// `dividend * 10^shift / divisor`. `None` for a zero divisor, or past 38 digits.
+    #[inline]
+    pub fn quotient(self, dividend: i256, divisor: i128, shift: i32) -> Option<i128> {
+        let narrow = || {
+            let factor = decimal::factor(shift.abs().try_into().ok()?)?;
+            let (above, below) = if shift < 0 { (1, factor) } else { (factor, 1) };
+            let dividend = decimal::multiply(dividend.to_i128()?, above * divisor.signum())?;
+            Some(self.divide(dividend, decimal::multiply(divisor.checked_abs()?, below)?))
+        };
+        if divisor == 0 {
+            return None;
+        }
+        let units = narrow().or_else(|| self.wide_quotient(dividend, i256::from_i128(divisor), shift))?;
+        decimal::within(units, decimal::MAX_DIGITS)
+    }
+
+    #[cold]
+    fn wide_quotient(self, dividend: i256, divisor: i256, shift: i32) -> Option<i128> {
+        let positive = dividend.is_negative() == divisor.is_negative();
+        let shifted = |units: i256, digits: i32| {
+            units.checked_abs()?.checked_mul(i256::from_i128(10).checked_pow(digits.max(0) as u32)?)
+        };
+        let (dividend, divisor) = (shifted(dividend, shift)?, shifted(divisor, -shift)?);
+        let (size, rest) = (dividend.checked_div(divisor)?.to_i128()?, dividend.checked_rem(divisor)?);
+        let away = rest != i256::ZERO && self.goes_away_from_zero(positive, rest.cmp(&(divisor - rest)), size % 2 != 0);
+        size.checked_add(away.into()).map(|size| if positive { size } else { -size })
     }
 
     fn goes_away_from_zero(self, positive: bool, to_half: Ordering, odd: bool) -> bool {

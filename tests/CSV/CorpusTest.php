@@ -6,6 +6,7 @@ namespace Flow\Tests\CSV;
 
 use DateTimeInterface;
 use DateTimeZone;
+use Flow\ETL\Flow;
 use Throwable;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -62,7 +63,7 @@ final class CorpusTest extends CSVTestCase
             ->aggregate(
                 count(ref('date')),
                 sum(ref('precipitation')),
-                average(ref('temp_max')),
+                average(ref('temp_max'), 2),
                 min(ref('temp_min')),
                 max(ref('date')),
             )

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Frame;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
@@ -142,8 +143,11 @@ final class AggregateTest extends FlowTestCase
             sum('v'),
             '1000000000000000000.01',
         ];
-        yield 'numeric text' => [type_string(), ['1.5', 'n/a', '2'], sum('v'), 3.5];
-        yield 'average rounds the printed digits' => [type_float(), [1.005], average('v'), 1.01];
+        yield 'numeric text' => [type_string(), ['1.5', null, ' 2'], sum('v'), 3.5];
+        yield 'average rounds the printed digits' => [type_float(), [1.005], average('v', 2), 1.01];
+        yield 'average is not rounded unasked' => [type_float(), [0.125, 0.25], average('v'), 0.1875];
+        yield 'average of integers' => [type_integer(), [0, 0, 1], average('v'), 1 / 3];
+        yield 'average with a constant of PHP' => [type_integer(), [2, 3], average('v', 0, PHP_ROUND_HALF_DOWN), 2.0];
         yield 'average with a mode' => [type_integer(), [2, 3], average('v', 0, Rounding::HALF_EVEN), 2.0];
         yield 'average of huge integers' => [
             type_integer(),
@@ -151,7 +155,7 @@ final class AggregateTest extends FlowTestCase
             average('v'),
             (float) PHP_INT_MAX,
         ];
-        yield 'average of decimals' => [type_decimal(5, 2), ['1.00', '2.00', '2.00'], average('v', 3), 1.667];
+        yield 'average of decimals' => [type_decimal(5, 2), ['1.00', '2.00', '2.00'], average('v', 3), '1.667'];
     }
 
     /** @dataProvider totals */

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Join;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
@@ -24,6 +25,7 @@ use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\str_schema;
 use function Flow\ETL\DSL\to_array;
+use function Flow\Types\DSL\type_decimal;
 
 final class JoinTest extends FlowTestCase
 {
@@ -97,7 +99,7 @@ final class JoinTest extends FlowTestCase
         );
     }
 
-    public function test_equal_converts_where_identical_does_not(): void
+    public function test_equal_converts_where_identical_refuses(): void
     {
         $right = self::frame([['key' => 1.0], ['key' => 2.5]]);
 
@@ -108,11 +110,10 @@ final class JoinTest extends FlowTestCase
                 ->fetch()
                 ->toArray(withKeys: false),
         );
-        self::assertSame(
-            0,
-            self::left()
-                ->join($right, join_on(identical('id', 'key')), 'inner')
-                ->count(),
+        self::assertFails(
+            InvalidArgumentException::class,
+            ['id is integer', 'key is float', 'equal()'],
+            self::left()->join($right, join_on(identical('id', 'key')), 'inner')->count(...),
         );
         self::assertSame(
             3,
@@ -120,6 +121,18 @@ final class JoinTest extends FlowTestCase
                 ->join(self::right(), join_on([identical(ref('id'), ref('id'))]), 'inner')
                 ->count(),
         );
+    }
+
+    public function test_text_keys_are_not_rounded_to_match(): void
+    {
+        $texts = self::frame([['id' => '0.6'], ['id' => '4.0'], ['id' => '7.004']]);
+        $integers = self::frame([['id' => 1], ['id' => 4]]);
+        $decimals = self::frame([['id' => '7.00'], ['id' => '0.60']])->withColumn('id', ref('id')->cast(type_decimal(4, 2)));
+        $ids = static fn($left, string $type) => $left->join($texts, join_on(['id' => 'id']), $type)->fetch()->reduceToArray('id');
+
+        self::assertSame([4], $ids($integers, 'inner'));
+        self::assertSame(['0.60'], $ids($decimals, 'inner'));
+        self::assertSame(['1', '4', '0.6', '7.004'], $ids($integers, 'full'));
     }
 
     public function test_decimals_match_across_scales(): void

@@ -127,9 +127,13 @@ final class RandomExpressions
             ]), $this->number($depth - 1)),
             fn() => $this->number($depth - 1)->then(
                 'divide',
-                Part::constant(3),
-                Part::constant(2),
-                Part::constant(Rounding::HALF_EVEN),
+                $dice->chance(50) ? Part::constant($dice->pick([3, -8, 1.19, '0.07', 1e-9])) : $this->number(0),
+                Part::constant($dice->pick([0, 2, 2, 9, 30])),
+                Part::constant($dice->pick([...Rounding::cases(), PHP_ROUND_HALF_ODD, null])),
+            ),
+            fn() => $this->number(0)->then(
+                $dice->pick(['plus', 'multiply']),
+                Part::dsl('when', $this->condition(0), Part::constant(0.15), $this->number(0)),
             ),
             fn() => Part::ref($this->column([ColumnKind::Integer])->name())->then(
                 'mod',

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\Tests\Parity;
 
 use Flow\ETL\API\GroupBy;
+use Flow\ETL\Flow;
+use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\NullsOrder;
@@ -168,7 +170,7 @@ final class RandomReshaping
             $discovers => Part::dsl('discover_pivot_values'),
             ColumnKind::of($column->type()) === ColumnKind::String => Part::dsl('pivot_values', ...array_map(
                 Part::constant(...),
-                $dice->some(['a', 'ab', 'B', 'PL', 7], 4),
+                $dice->some(['a', 'ab', 'B', 'PL', 7, null], 4),
             )),
             default => Part::dsl('pivot_values', ...array_map(Part::constant(...), range(-1, $dice->pick([0, 3, 70])))),
         };
@@ -222,13 +224,20 @@ final class RandomReshaping
 
     private function ofNumbers(string $function, ?Definition $column = null): Part
     {
-        $column ??= $this->column(...self::NUMBERS);
+        $dice = $this->dice;
+        $column ??= $dice->chance(8) ? $this->column(ColumnKind::String) : $this->column(...self::NUMBERS);
+        $isExact = in_array(ColumnKind::of($column->type()), [ColumnKind::Integer, ColumnKind::Decimal], true);
 
-        if ($function === 'stddev' || $function !== 'median' && ColumnKind::of($column->type()) === ColumnKind::Float) {
+        if ($function === 'stddev' || $function !== 'median' && !$isExact) {
             $this->pipeline->sumsFloats = true;
         }
 
-        return Part::dsl($function, Part::ref($column->name()));
+        // Rounding would widen the last bits, in which sums of floats may differ.
+        $rounding = $function === 'average' && $isExact && $dice->chance(60)
+            ? [$dice->pick([0, 2, 2, 12, 30]), $dice->pick(array_slice(Rounding::cases(), 1))]
+            : [];
+
+        return Part::dsl($function, Part::ref($column->name()), ...array_map(Part::constant(...), $rounding));
     }
 
     private function groupBy(): array

@@ -6,6 +6,7 @@ namespace Flow\Tests\Reshaping;
 
 use Closure;
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Values\SortOrder;
 use Flow\Tests\Support\FlowTestCase;
@@ -102,11 +103,14 @@ final class NumbersAsTextTest extends FlowTestCase
         self::assertFails(InvalidArgumentException::class, 'v (string)', $frame->aggregate([min('v')])->run(...));
     }
 
-    public function test_declaring_a_string_means_text_order(): void
+    public function test_declaring_or_casting_to_string_means_text_order(): void
     {
-        $sorted = self::wells()->withColumn(str_schema('depth'), ref('depth'))->sortBy('depth');
-
-        self::assertSame(['1100', '90', 'dry'], $sorted->fetch()->reduceToArray('depth'));
+        foreach ([
+            self::wells()->withColumn(str_schema('depth'), ref('depth')),
+            self::wells()->withColumn('depth', ref('depth')->cast('string')),
+        ] as $text) {
+            self::assertSame(['1100', '90', 'dry'], $text->sortBy('depth')->fetch()->reduceToArray('depth'));
+        }
     }
 
     public function test_what_needs_no_text_order_still_runs(): void

@@ -6,6 +6,7 @@ namespace Flow\Tests\Reshaping;
 
 use DateTimeImmutable;
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
 use Flow\ETL\Foundation\Exception\SchemaNotDerivableException;
@@ -15,6 +16,7 @@ use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\DSL\collect;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\date_schema;
+use function Flow\ETL\DSL\decimal_schema;
 use function Flow\ETL\DSL\discover_pivot_values;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\int_schema;
@@ -56,7 +58,7 @@ final class PivotTest extends FlowTestCase
         self::assertSame('[{"key":0.0,"a":1,"b":1}]', json_encode($row, JSON_PRESERVE_ZERO_FRACTION));
     }
 
-    public function test_discovered_values_are_sorted_and_leave_out_null(): void
+    public function test_discovered_values_are_sorted_with_null_last(): void
     {
         $names = static fn(string $column) => self::sales()
             ->groupBy('shop')
@@ -65,8 +67,39 @@ final class PivotTest extends FlowTestCase
             ->schema()
             ->names();
 
-        self::assertSame(['shop', 'apple', 'fig', 'pear'], $names('fruit'));
+        self::assertSame(['shop', 'apple', 'fig', 'pear', 'null'], $names('fruit'));
         self::assertSame(['shop', '1', '2', '4', '8', '16', '32'], $names('amount'));
+    }
+
+    public function test_rows_without_a_value_get_a_column_of_their_own(): void
+    {
+        $frame = self::flow()->read(from_array([
+            ['team' => 'x', 'role' => null, 'hours' => 3],
+            ['team' => 'x', 'role' => 'null', 'hours' => 40],
+            ['team' => 'y', 'role' => null, 'hours' => 500],
+            ['team' => 'x', 'role' => null, 'hours' => 4],
+        ]));
+        $pivot = static fn($values) => $frame->groupBy('team')->pivot(ref('role'), $values)->aggregate(sum('hours'));
+
+        foreach ([discover_pivot_values(), pivot_values('null', null), pivot_values(null, 'null', ...range(1, 70))] as $values) {
+            self::assertSame(
+                [['x', 40, 7], ['y', null, 500]],
+                $pivot($values)->select('team', 'null', 'null_')->fetch()->toArray(withKeys: false),
+            );
+        }
+
+        self::assertSame([['team' => 'x', 'null' => 40], ['team' => 'y', 'null' => null]], $pivot(pivot_values('null'))->fetch()->toArray());
+    }
+
+    public function test_a_value_that_the_column_cannot_hold_takes_no_others_cells(): void
+    {
+        $frame = self::flow()->read(from_array([['rate' => '0.08'], ['rate' => null]], schema(decimal_schema('rate', 3, 2, nullable: true))));
+
+        foreach ([[], range(10, 80)] as $more) {
+            $table = $frame->groupBy([])->pivot(ref('rate'), pivot_values('0.075', '0.08', ...$more))->aggregate(count());
+
+            self::assertSame([[null, 1]], $table->select('0.075', '0.08')->fetch()->toArray(withKeys: false));
+        }
     }
 
     public function test_values_are_read_as_the_columns_type(): void
@@ -88,7 +121,7 @@ final class PivotTest extends FlowTestCase
 
         self::assertSame([[2024 => 1]], $pivot('year', pivot_values(2024)));
         self::assertSame([['2024-02-29' => 1]], $pivot('day', pivot_values('2024-02-29')));
-        self::assertSame([['2024-02-29' => 1]], $pivot('day', discover_pivot_values()));
+        self::assertSame([['2024-02-29' => 1, 'null' => 2]], $pivot('day', discover_pivot_values()));
         self::assertSame([['1.5' => null, 2 => 2]], $pivot('n', pivot_values('1.5', '2')));
         self::assertFails(
             InvalidArgumentException::class,

@@ -14,11 +14,13 @@ use super::few_groups::FewGroups;
 use crate::functions::rounding::Rounding;
 use crate::values::{Result, decimal};
 
-/// How an average is rounded.
+/// What an average gives.
 #[derive(Clone, Copy, Debug, Deserialize)]
-pub struct Mean {
-    scale: u16,
-    rounding: Rounding,
+#[serde(rename_all = "snake_case")]
+pub enum Mean {
+    Float,
+    Rounded { scale: u16, rounding: Rounding },
+    Decimal { scale: i8, rounding: Rounding },
 }
 
 pub trait Summable: ArrowPrimitiveType + Sized {
@@ -31,7 +33,13 @@ pub trait Summable: ArrowPrimitiveType + Sized {
     fn add(total: &mut Self::Total, value: Self::Native);
     fn merge(total: &mut Self::Total, other: Self::Total);
     fn narrow(total: Self::Total) -> Option<Self::Native>;
-    fn to_float(total: Self::Total, scale: i8) -> f64;
+    /// Of a decimal, its units.
+    fn to_float(total: Self::Total) -> f64;
+
+    /// `None` unless these are decimals.
+    fn units(_total: Self::Total) -> Option<i256> {
+        None
+    }
 
     /// The totals of a few groups, if there is a quicker way to them.
     fn quick_totals(_few: &FewGroups, _values: &[Self::Native]) -> Option<Vec<Self::Total>> {
@@ -68,7 +76,7 @@ impl Summable for Int64Type {
         total.try_into().ok()
     }
 
-    fn to_float(total: i128, _: i8) -> f64 {
+    fn to_float(total: i128) -> f64 {
         total as f64
     }
 
@@ -117,11 +125,16 @@ impl Summable for Decimal128Type {
         decimal::within(Self::pack(total).to_i128()?, decimal::MAX_DIGITS)
     }
 
-    fn to_float(total: Wrapping, scale: i8) -> f64 {
+    fn to_float(total: Wrapping) -> f64 {
         match total {
-            Wrapping { low, wraps: 0 } => decimal::to_float(low, scale),
-            _ => format!("{}e-{scale}", Self::pack(total)).parse().expect("digits and an exponent are a float"),
+            Wrapping { low, wraps: 0 } => low as f64,
+            _ => Self::pack(total).to_string().parse().expect("digits are a float"),
         }
+    }
+
+    #[inline]
+    fn units(total: Wrapping) -> Option<i256> {
+        Some(Self::pack(total))
     }
 
     fn quick_totals(few: &FewGroups, values: &[i128]) -> Option<Vec<Wrapping>> {
@@ -168,10 +181,10 @@ impl Summable for Float64Type {
     }
 
     fn narrow(total: Compensated) -> Option<f64> {
-        Some(Self::to_float(total, 0))
+        Some(Self::to_float(total))
     }
 
-    fn to_float(total: Compensated, _: i8) -> f64 {
+    fn to_float(total: Compensated) -> f64 {
         if total.lost.is_finite() { total.sum + total.lost } else { total.sum }
     }
 }
@@ -191,6 +204,25 @@ impl<T: Summable> Sum<T> {
     fn merge_state((total, count): &mut (T::Total, u64), other: (T::Total, u64)) {
         T::merge(total, other.0);
         *count += other.1;
+    }
+
+    /// `None` if one does not fit a decimal.
+    fn means(&self, mean: Mean, nulls: Option<NullBuffer>) -> Option<ArrayRef> {
+        // One division, by a count of units, keeps the mean of 0.10, 0.10 and 0.10 at 0.1.
+        let unit = decimal::factor(self.scale)? as f64;
+        let floats = self.states.iter().map(|&(total, count)| T::to_float(total) / (count as f64 * unit));
+        Some(match mean {
+            Mean::Float => Arc::new(Float64Array::new(floats.collect(), nulls)),
+            Mean::Rounded { scale, rounding } => {
+                Arc::new(Float64Array::new(floats.map(|mean| rounding.round(mean, scale)).collect(), nulls))
+            }
+            Mean::Decimal { scale, rounding } => {
+                let units = self.states.iter().map(|&(total, count)| {
+                    rounding.quotient(T::units(total)?, count.max(1).into(), (scale - self.scale).into())
+                });
+                decimal::array(units.collect::<Option<Vec<_>>>()?, nulls, scale)
+            }
+        })
     }
 
     /// The results for totals and counts that were added up elsewhere.
@@ -238,11 +270,8 @@ impl<T: Summable> Accumulator for Sum<T> {
         self.states.resize(groups, Default::default());
         let nulls = NullBuffer::new(BooleanBuffer::collect_bool(groups, |group| self.states[group].1 > 0));
         let nulls = Some(nulls).filter(|nulls| nulls.null_count() > 0);
-        if let Some(Mean { scale, rounding }) = self.mean {
-            let mean = |&(total, count): &(T::Total, u64)| {
-                rounding.round(T::to_float(total, self.scale) / count as f64, scale)
-            };
-            return Ok(Some(Arc::new(Float64Array::new(self.states.iter().map(mean).collect(), nulls))));
+        if let Some(mean) = self.mean {
+            return Ok(self.means(mean, nulls));
         }
         let sums: Option<Vec<_>> = self.states.iter().map(|&(total, _)| T::narrow(total)).collect();
         Ok(sums.map(|sums| T::finish(PrimitiveArray::new(sums.into(), nulls), self.scale)))

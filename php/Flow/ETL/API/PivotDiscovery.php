@@ -38,7 +38,6 @@ final class PivotDiscovery
         $found = (new DataFrame(self::rehearsal($plan->open($config->backend(), $config->resources())), $config))
             ->groupBy($column)
             ->aggregate()
-            ->filter((new ColumnReference($column))->isNotNull())
             ->fetch($maxValues === PHP_INT_MAX ? null : $maxValues + 1);
 
         $label = (new ColumnReference($column))->resolve($found->schema());

@@ -19,6 +19,7 @@ use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
 use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\Number\RoundMode;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
@@ -37,14 +38,14 @@ function sum(string|Reference $ref, bool $exact = false): AggregatingFunction&Wi
     return new Sum(ColumnReference::of($ref), $exact);
 }
 
-/** The mean of the values that are not null, rounded to `$scale` decimals. */
+/** The mean of the values that are not null, as a float. With `$scale` it is rounded, and that of decimals is a decimal. */
 function average(
     string|Reference $ref,
-    int $scale = 2,
-    Rounding $rounding = Rounding::HALF_UP,
+    ?int $scale = null,
+    Rounding|int $rounding = Rounding::HALF_UP,
     bool $exact = false,
 ): AggregatingFunction&WindowFunction {
-    return new Average(ColumnReference::of($ref), $scale, $rounding, $exact);
+    return new Average(ColumnReference::of($ref), $scale, RoundMode::of('average()', $rounding), $exact);
 }
 
 /** The smallest value that is not null, of any type that has an order. */
@@ -95,7 +96,7 @@ function count_distinct(string|Reference $ref): AggregatingFunction
     return new CountDistinct(ColumnReference::of($ref));
 }
 
-/** The middle value, or the mean of the two middle ones, as a float. */
+/** The middle value, or the mean of the two middle ones: a float or, of decimals, a decimal with one more place. */
 function median(string|Reference $ref): AggregatingFunction
 {
     return new Median(ColumnReference::of($ref));
@@ -107,13 +108,13 @@ function stddev(string|Reference $ref): AggregatingFunction
     return new StandardDeviation(ColumnReference::of($ref));
 }
 
-/** The values that `pivot()` turns into columns, in this order. Rows with any other value fill no cell. */
-function pivot_values(int|string ...$values): PivotValues
+/** The values that `pivot()` turns into columns, in this order; null names the rows without one. Other rows fill no cell. */
+function pivot_values(int|string|null ...$values): PivotValues
 {
     return PivotValues::declared(...$values);
 }
 
-/** Has `pivot()` read the frame at once, to turn every value that is not null into a column, in sorted order. */
+/** Has `pivot()` read the frame at once, to turn every value into a column, in sorted order and with null last. */
 function discover_pivot_values(int $maxValues = 10_000): PivotValues
 {
     return PivotValues::discovered($maxValues);

@@ -28,7 +28,7 @@ function equal(string|Reference $left, string|Reference $right): Condition
     return new Equality($left, $right);
 }
 
-/** Matches a left column with a right one, and never if their types differ. */
+/** Matches a left column with a right one, and refuses columns whose types differ. */
 function identical(string|Reference $left, string|Reference $right): Condition
 {
     return new Equality($left, $right, strict: true);

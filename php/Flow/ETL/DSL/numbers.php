@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\DSL;
 
+use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Number\Numbers;
 use Flow\ETL\Functions\ScalarFunction;
@@ -12,7 +13,7 @@ use Flow\ETL\Functions\ScalarFunction;
 function round(
     mixed $value,
     ScalarFunction|int $precision = 2,
-    ScalarFunction|int $mode = PHP_ROUND_HALF_UP,
+    ScalarFunction|Rounding|int $mode = PHP_ROUND_HALF_UP,
 ): BuiltinFunction {
     return Numbers::round($value, $precision, $mode);
 }

@@ -6,10 +6,20 @@ namespace Flow\ETL\Kernels;
 
 use Flow\Types\Value\Decimals;
 use Flow\Types\Value\Digits;
+use Flow\Types\Value\RoundingRule;
 
 /** @internal */
 final class LongDivision
 {
+    /** This many digits always fit a 64-bit integer. */
+    private const NATIVE = 18;
+
+    /** The quotient of two plain decimals, rounded once. Without a rule, half away from zero. */
+    public static function rounded(string $dividend, string $divisor, int $scale, ?RoundingRule $rule = null): string
+    {
+        return Decimals::round(self::quotient($dividend, $divisor, max(0, $scale) + 1), $scale, $rule);
+    }
+
     /**
      * The quotient of two plain decimals, cut after `$decimals` places. If something is left over, one more
      * digit, a 1, follows, so that rounding to fewer places sees that the quotient was inexact.
@@ -18,6 +28,20 @@ final class LongDivision
     {
         $digits = self::digits($dividend) . str_repeat('0', Decimals::scale($divisor) + $decimals);
         $by = self::digits($divisor) . str_repeat('0', Decimals::scale($dividend));
+        [$quotient, $rest] = self::whole($digits, $by);
+        $sign = ($dividend[0] === '-') === ($divisor[0] === '-') ? '' : '-';
+        $text = $rest === '' ? "{$sign}0{$quotient}e-{$decimals}" : "{$sign}{$quotient}1e-" . ($decimals + 1);
+
+        return (string) Decimals::parse($text);
+    }
+
+    /** @return array{string, string} the quotient, and the rest without leading zeros */
+    private static function whole(string $digits, string $by): array
+    {
+        if (strlen($digits) <= self::NATIVE && strlen($by) <= self::NATIVE) {
+            return [(string) intdiv((int) $digits, (int) $by), ltrim((string) ((int) $digits % (int) $by), '0')];
+        }
+
         $quotient = '';
         $rest = '';
 
@@ -31,10 +55,7 @@ final class LongDivision
             $quotient .= $digit;
         }
 
-        $sign = ($dividend[0] === '-') === ($divisor[0] === '-') ? '' : '-';
-        $text = $rest === '' ? "{$sign}0{$quotient}e-{$decimals}" : "{$sign}{$quotient}1e-" . ($decimals + 1);
-
-        return (string) Decimals::parse($text);
+        return [$quotient, $rest];
     }
 
     private static function digits(string $number): string

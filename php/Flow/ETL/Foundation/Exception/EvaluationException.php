@@ -17,12 +17,4 @@ final class EvaluationException extends RuntimeException
     ) {
         parent::__construct($rowIndex === null ? $reason : "Row {$rowIndex}: {$reason}", previous: $previous);
     }
-
-    /** @internal */
-    public static function sumOverflow(string $column, string $type): self
-    {
-        return new self(
-            "The sum of column \"{$column}\" does not fit {$type}. Cast the column to a wider type, such as float.",
-        );
-    }
 }

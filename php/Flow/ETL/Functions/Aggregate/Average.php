@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Functions\Aggregate;
 
 use Flow\ETL\Foundation\Calculator\Rounding;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
@@ -14,21 +15,31 @@ use Flow\ETL\Functions\Window\WindowKind;
 use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Kernels\Accumulator\Total;
+use Flow\ETL\Kernels\LongDivision;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Value\Decimals;
+use Flow\Types\Value\RoundingRule;
 
 /** @internal */
-final class Average extends ColumnAggregate implements WindowFunction
+final class Average extends NumberAggregate implements WindowFunction
 {
+    /** The units of a longer total, such as an exact one of floats, might not fit a float. */
+    private const LONGEST_TOTAL = 200;
+
     /** @param bool $exact floats are added as the decimals that they print as */
     public function __construct(
         Reference $reference,
-        public readonly int $scale = 2,
-        public readonly Rounding $rounding = Rounding::HALF_UP,
+        public readonly ?int $scale = null,
+        public readonly RoundingRule $rounding = Rounding::HALF_UP,
         public readonly bool $exact = false,
     ) {
+        if ($scale === null && $rounding !== Rounding::HALF_UP) {
+            throw new InvalidArgumentException('average() got a rounding but no scale to round to. Pass a scale too.');
+        }
+
         parent::__construct($reference);
     }
 
@@ -39,22 +50,17 @@ final class Average extends ColumnAggregate implements WindowFunction
 
     public function accumulator(Schema $input): Accumulator
     {
-        return new Total(Expressions::kind($this->column($input)), $this->exact, fn(
-            int|float|string $total,
-            int $count,
-        ): float => $this->round((float) $total / $count));
+        $column = $this->column($input);
+        $type = $this->resultType($column);
+
+        return new Total(Expressions::kind($column), $this->exact, fn(int|float|string $total, int $count): float|string => $type instanceof DecimalType
+            ? $this->fitted(LongDivision::rounded((string) $total, (string) $count, (int) $this->scale, $this->rounding), $type)
+            : $this->round(self::mean($total, $count)));
     }
 
-    /**
-     * Rounds the digits that the mean prints as, so 1.005 is a tie although its float lies just below.
-     *
-     * @internal
-     */
-    public function round(float $mean): float
+    protected function name(): string
     {
-        return is_finite($mean)
-            ? floatval(Decimals::round(Decimals::fromFloat($mean), $this->scale, $this->rounding))
-            : $mean;
+        return 'average';
     }
 
     protected function suffix(): string
@@ -64,8 +70,36 @@ final class Average extends ColumnAggregate implements WindowFunction
 
     protected function resultType(ScalarFunction $column): Type
     {
-        self::requireNumbers('average()', $column);
+        $this->numberKind($column);
+        $type = Expressions::type($column);
 
-        return new FloatType();
+        if (!$type instanceof DecimalType || $this->scale === null) {
+            return new FloatType();
+        }
+
+        if (abs($this->scale) > DecimalType::MAX_PRECISION) {
+            throw new InvalidArgumentException("average() of decimals needs a scale from -38 to 38, but got {$this->scale}.");
+        }
+
+        $scale = max(0, $this->scale);
+
+        // One more digit before the point takes a carry.
+        return new DecimalType(min($type->precision - $type->scale + 1 + $scale, DecimalType::MAX_PRECISION), $scale);
+    }
+
+    /** One division, by a count of units, keeps the mean of 0.10, 0.10 and 0.10 at 0.1. */
+    private static function mean(int|float|string $total, int $count): float
+    {
+        return is_string($total) && strlen($total) <= self::LONGEST_TOTAL
+            ? floatval(str_replace('.', '', $total)) / ($count * floatval('1e' . Decimals::scale($total)))
+            : floatval($total) / $count;
+    }
+
+    /** Rounds the digits that the mean prints as, so 1.005 is a tie although its float lies just below. */
+    private function round(float $mean): float
+    {
+        return $this->scale !== null && is_finite($mean)
+            ? floatval(Decimals::round(Decimals::fromFloat($mean), $this->scale, $this->rounding))
+            : $mean;
     }
 }

@@ -5,12 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Functions\Aggregate;
 
 use Flow\ETL\Functions\AggregatingFunction;
-use Flow\ETL\Functions\Conversion\Coercion;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\Functions\TypeErrors;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
@@ -19,7 +16,7 @@ use Flow\Types\Type;
 abstract class ColumnAggregate implements AggregatingFunction
 {
     public function __construct(
-        protected readonly Reference $reference,
+        protected Reference $reference,
     ) {}
 
     abstract protected function suffix(): string;
@@ -41,15 +38,5 @@ abstract class ColumnAggregate implements AggregatingFunction
     final protected function column(Schema $input): ScalarFunction
     {
         return Expressions::bind($this->reference, $input);
-    }
-
-    /** Text counts, since its numeric values are added up. */
-    final protected static function requireNumbers(string $user, ScalarFunction $column): ColumnKind
-    {
-        TypeErrors::requireUnambiguous($column);
-
-        return in_array(Expressions::kind($column), [ColumnKind::String, ColumnKind::Null], true)
-            ? ColumnKind::Float
-            : Coercion::numberKind($user, $column);
     }
 }

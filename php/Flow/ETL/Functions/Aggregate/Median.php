@@ -4,11 +4,14 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Aggregate;
 
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
+use Flow\ETL\Kernels\Accumulator\DecimalMiddle;
 use Flow\ETL\Kernels\Accumulator\Middle;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
 
 /**
@@ -16,11 +19,20 @@ use Flow\Types\Type\Native\FloatType;
  *
  * @internal
  */
-final class Median extends ColumnAggregate
+final class Median extends NumberAggregate
 {
     public function accumulator(Schema $input): Accumulator
     {
-        return new Middle();
+        $type = $this->resultType($this->column($input));
+
+        return $type instanceof DecimalType
+            ? new DecimalMiddle($type, fn(string $median): string => $this->fitted($median, $type))
+            : new Middle();
+    }
+
+    protected function name(): string
+    {
+        return 'median';
     }
 
     protected function suffix(): string
@@ -30,8 +42,12 @@ final class Median extends ColumnAggregate
 
     protected function resultType(ScalarFunction $column): Type
     {
-        self::requireNumbers('median()', $column);
+        $this->numberKind($column);
+        $type = Expressions::type($column);
 
-        return new FloatType();
+        // Halving takes one more decimal.
+        return $type instanceof DecimalType
+            ? new DecimalType(min($type->precision + 1, DecimalType::MAX_PRECISION), min($type->scale + 1, DecimalType::MAX_PRECISION))
+            : new FloatType();
     }
 }

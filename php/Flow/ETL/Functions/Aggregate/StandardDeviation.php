@@ -16,11 +16,16 @@ use Flow\Types\Type\Native\FloatType;
  *
  * @internal
  */
-final class StandardDeviation extends ColumnAggregate
+final class StandardDeviation extends NumberAggregate
 {
     public function accumulator(Schema $input): Accumulator
     {
         return new Deviation();
+    }
+
+    protected function name(): string
+    {
+        return 'stddev';
     }
 
     protected function suffix(): string
@@ -30,7 +35,7 @@ final class StandardDeviation extends ColumnAggregate
 
     protected function resultType(ScalarFunction $column): Type
     {
-        self::requireNumbers('stddev()', $column);
+        $this->numberKind($column);
 
         return new FloatType();
     }

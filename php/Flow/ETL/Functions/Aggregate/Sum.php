@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Aggregate;
 
-use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
@@ -21,7 +20,7 @@ use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
 
 /** @internal */
-final class Sum extends ColumnAggregate implements WindowFunction
+final class Sum extends NumberAggregate implements WindowFunction
 {
     /** @param bool $exact floats are added as the decimals that they print as */
     public function __construct(
@@ -46,9 +45,14 @@ final class Sum extends ColumnAggregate implements WindowFunction
             int $_count,
         ): mixed => match (true) {
             $type instanceof FloatType => (float) $total,
-            $type instanceof DecimalType => $type->holds((string) $total) ? $total : throw $this->overflow($type),
+            $type instanceof DecimalType => $this->fitted((string) $total, $type),
             default => (string) (int) $total === (string) $total ? (int) $total : throw $this->overflow($type),
         });
+    }
+
+    protected function name(): string
+    {
+        return 'sum';
     }
 
     protected function suffix(): string
@@ -62,13 +66,8 @@ final class Sum extends ColumnAggregate implements WindowFunction
 
         return match (true) {
             $type instanceof DecimalType => new DecimalType(DecimalType::MAX_PRECISION, $type->scale),
-            self::requireNumbers('sum()', $column) === ColumnKind::Integer => $type,
+            $this->numberKind($column) === ColumnKind::Integer => $type,
             default => new FloatType(),
         };
-    }
-
-    private function overflow(Type $type): EvaluationException
-    {
-        return EvaluationException::sumOverflow($this->reference->to(), $type->toString());
     }
 }

@@ -13,6 +13,7 @@ use Flow\ETL\Functions\Number\Arithmetic;
 use Flow\ETL\Functions\Number\ArithmeticOperator;
 use Flow\ETL\Functions\Number\Numbers;
 use Flow\ETL\Functions\Number\RoundedDivision;
+use Flow\ETL\Functions\Number\RoundMode;
 use Flow\ETL\Functions\ScalarFunction;
 
 /**
@@ -41,11 +42,14 @@ trait NumberMethods
         return new Arithmetic(ArithmeticOperator::multiply, $this, Expressions::of($value), $exact);
     }
 
-    /** Without a scale, the float quotient. With one and no rounding, a quotient that has more decimals is an error. */
+    /**
+     * Without a scale, the float quotient. With a constant one, decimals give a decimal, by default rounded half up;
+     * other numbers give a float, and need a rounding unless the quotient is exact.
+     */
     public function divide(
         mixed $value,
         ScalarFunction|int|null $scale = null,
-        Literal|Rounding|null $rounding = null,
+        Literal|Rounding|int|null $rounding = null,
     ): BuiltinFunction {
         if ($scale === null) {
             return $rounding === null
@@ -55,7 +59,7 @@ trait NumberMethods
                 );
         }
 
-        $mode = Literal::option($rounding ?? Rounding::UNNECESSARY, Rounding::class);
+        $mode = $rounding === null ? null : RoundMode::of('divide()', $rounding);
 
         return new RoundedDivision($this, Expressions::of($value), Expressions::of($scale), $mode);
     }
@@ -75,7 +79,7 @@ trait NumberMethods
     /** Rounds to `$precision` decimals; a decimal stays a decimal, and any other number gives a float. */
     public function round(
         ScalarFunction|int $precision = 2,
-        ScalarFunction|int $mode = PHP_ROUND_HALF_UP,
+        ScalarFunction|Rounding|int $mode = PHP_ROUND_HALF_UP,
     ): BuiltinFunction {
         return Numbers::round($this, $precision, $mode);
     }

@@ -11,6 +11,7 @@ use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Infix;
 use Flow\ETL\Functions\Logic\All;
 use Flow\ETL\Functions\Logic\Not;
+use Flow\ETL\Functions\Number\DecimalLiterals;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Kernels\Keys;
@@ -98,29 +99,25 @@ final class Comparison extends BuiltinFunction implements Infix
 
     private function settleStrict(): ScalarFunction
     {
-        // A decimal has no literal of its own, so text stands for one.
-        $right = Expressions::kind($this->right) === ColumnKind::String
-            ? Coercion::besideDecimal($this->right, $this->left)
-            : $this->right;
-        $kind = Expressions::kind($this->left);
+        $left = DecimalLiterals::beside($this->left, $this->right);
+        $right = DecimalLiterals::beside($this->right, $left);
+        $kind = Expressions::kind($left);
         $alike =
             $kind === ColumnKind::Decimal || $kind === ColumnKind::DateTime
                 ? $kind === Expressions::kind($right)
-                : Types::equal(Expressions::type($this->left), Expressions::type($right));
+                : Types::equal(Expressions::type($left), Expressions::type($right));
 
         if ($alike) {
-            return new self($this->operator, $this->left, $right);
+            return new self($this->operator, $left, $right);
         }
 
         if ($kind === Expressions::kind($right) && !Ordering::exists(Expressions::type($right))) {
-            [$left, $right] = Coercion::forComparison($this->left, $right, ordering: false);
-
-            return new self($this->operator, $left, $right);
+            return new self($this->operator, ...Coercion::forComparison($left, $right, ordering: false));
         }
 
         // Values of different types are the same only when both are null.
         $bothNull = new All(
-            new Predicate(PredicateKind::isNull, $this->left),
+            new Predicate(PredicateKind::isNull, $left),
             new Predicate(PredicateKind::isNull, $right),
         );
 

@@ -6,6 +6,7 @@ namespace Flow\ETL\Functions\Conversion;
 
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\Number\DecimalLiterals;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Kernels\Ordering;
@@ -15,7 +16,6 @@ use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\TypeMerger;
 use Flow\Types\Types;
-use Flow\Types\Value\Decimals;
 
 /**
  * Brings two bound operands to one physical type. Decimals may still differ in scale, and datetimes in zone.
@@ -25,6 +25,9 @@ use Flow\Types\Value\Decimals;
 final class Coercion
 {
     public const INTEGER_DIGITS = 19;
+
+    /** Leaves room for any 64-bit integer, unsigned ones too. */
+    private const TEXT_DECIMALS = 18;
 
     /** @return array{ScalarFunction, ScalarFunction} */
     public static function forComparison(ScalarFunction $left, ScalarFunction $right, bool $ordering): array
@@ -40,8 +43,8 @@ final class Coercion
     /** @return array{ScalarFunction, ScalarFunction} */
     public static function forArithmetic(string $user, ScalarFunction $left, ScalarFunction $right): array
     {
-        $left = self::besideDecimal($left, $right);
-        $right = self::besideDecimal($right, $left);
+        $left = DecimalLiterals::beside($left, $right);
+        $right = DecimalLiterals::beside($right, $left);
         $kinds = [self::numberKind($user, $left), self::numberKind($user, $right)];
 
         if (in_array(ColumnKind::Float, $kinds, true)) {
@@ -67,37 +70,10 @@ final class Coercion
         };
     }
 
-    /** A float or text literal beside a decimal is the decimal that it reads as. */
-    public static function besideDecimal(ScalarFunction $operand, ScalarFunction $other): ScalarFunction
-    {
-        if (!$operand instanceof Literal || Expressions::kind($other) !== ColumnKind::Decimal) {
-            return $operand;
-        }
-
-        /** @var scalar|array<array-key, mixed>|null $value */
-        $value = $operand->physical;
-        $number = match (true) {
-            is_float($value) && is_finite($value) => Decimals::fromFloat($value),
-            is_string($value) && Expressions::kind($operand) === ColumnKind::String => Decimals::parse($value),
-            default => null,
-        };
-
-        if ($number === null) {
-            return $operand;
-        }
-
-        $scale = Decimals::scale($number);
-        $precision = max(1, strcspn(ltrim($number, '-0'), '.') + $scale);
-
-        return $precision > DecimalType::MAX_PRECISION
-            ? $operand
-            : Literal::ofPhysical(new DecimalType($precision, $scale), Decimals::round($number, $scale));
-    }
-
     /** @return ?array{ScalarFunction, ScalarFunction} null if it is not the first operand that gives way */
     private static function toward(ScalarFunction $first, ScalarFunction $second, bool $ordering): ?array
     {
-        $first = self::besideDecimal($first, $second);
+        $first = DecimalLiterals::beside($first, $second);
         $from = Expressions::kind($first);
         $to = Expressions::kind($second);
         $type = Expressions::type($second);
@@ -113,10 +89,7 @@ final class Coercion
             ],
             $from !== ColumnKind::String || $to === ColumnKind::Null || !Ordering::exists($type) => null,
             $ordering && self::isNumber($to) => self::textAmongNumbers($first, $second),
-            $type instanceof DecimalType => [
-                Cast::implicit($first, new DecimalType(DecimalType::MAX_PRECISION, $type->scale)),
-                $second,
-            ],
+            $to === ColumnKind::Integer, $to === ColumnKind::Decimal => self::textAmongExactNumbers($first, $second),
             default => [Cast::implicit($first, $type), $second],
         };
     }
@@ -131,6 +104,24 @@ final class Coercion
             Cast::implicit($text, $whole ? new IntegerType() : new FloatType()),
             $number,
         );
+    }
+
+    /**
+     * The text keeps its decimals: rounded to the number's, "1.5" would equal 2.
+     *
+     * @return array{ScalarFunction, ScalarFunction}
+     */
+    private static function textAmongExactNumbers(ScalarFunction $text, ScalarFunction $number): array
+    {
+        $type = Expressions::type($number);
+        $scale = max(self::TEXT_DECIMALS, $type instanceof DecimalType ? $type->scale : 0);
+        $read = match (true) {
+            !$text instanceof Literal => Cast::implicit($text, new DecimalType(DecimalType::MAX_PRECISION, $scale)),
+            (string) (int) $text->physical === $text->physical => Cast::implicit($text, $type),
+            default => DecimalLiterals::read($text) ?? Cast::implicit($text, $type),
+        };
+
+        return self::forArithmetic('A comparison', $read, $number);
     }
 
     /** @return ?array{ScalarFunction, ScalarFunction} */

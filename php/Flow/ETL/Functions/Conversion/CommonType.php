@@ -6,6 +6,7 @@ namespace Flow\ETL\Functions\Conversion;
 
 use Flow\ETL\Functions\Arrays\Containers;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Number\DecimalLiterals;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -32,10 +33,11 @@ final class CommonType
     public static function cast(string $user, array $operands): array
     {
         foreach ($operands as $other) {
-            $operands = array_map(static fn(ScalarFunction $operand): ScalarFunction => Expressions::kind($operand)
-                === ColumnKind::Float
-                    ? Coercion::besideDecimal($operand, $other)
-                    : $operand, $operands);
+            if (Expressions::kind($other) === ColumnKind::Decimal) {
+                $operands = array_map(static fn(ScalarFunction $operand): ScalarFunction => DecimalLiterals::beside($operand, $other), $operands);
+
+                break;
+            }
         }
 
         $collects = array_filter($operands, static fn(ScalarFunction $operand): bool => Expressions::kind(

@@ -42,7 +42,10 @@ final class Arithmetic extends BuiltinFunction implements Infix
     {
         $operator = $this->operator;
         [$left, $right] = match ($operator) {
-            ArithmeticOperator::divide => [$this->float($this->left), $this->float($this->right)],
+            ArithmeticOperator::divide => [
+                $this->float(self::spelled($this->left, $this->right)),
+                $this->float(self::spelled($this->right, $this->left)),
+            ],
             ArithmeticOperator::mod => [$this->integer($this->left), $this->integer($this->right)],
             ArithmeticOperator::power => Coercion::numberKind('power()', $this->left) === ColumnKind::Integer
                 ? [$this->integer($this->left), $this->integer($this->right)]
@@ -153,6 +156,12 @@ final class Arithmetic extends BuiltinFunction implements Infix
             Preview::of($right),
             $problem,
         );
+    }
+
+    /** Text that stands for a decimal as that, and any other operand as it is. */
+    private static function spelled(ScalarFunction $operand, ScalarFunction $other): ScalarFunction
+    {
+        return Expressions::kind($operand) === ColumnKind::String ? DecimalLiterals::beside($operand, $other) : $operand;
     }
 
     private function float(ScalarFunction $operand): ScalarFunction

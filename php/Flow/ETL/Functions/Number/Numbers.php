@@ -18,6 +18,7 @@ use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Value\Decimals;
+use Flow\Types\Value\RoundingRule;
 
 /**
  * Rounding and formatting. A float is rounded on the digits that it prints as, which PHP's own `round()`
@@ -33,11 +34,19 @@ final class Numbers
     /** Integers and floats give a float. A decimal stays one, with no more decimals than a constant precision leaves. */
     public static function round(mixed $value, mixed $precision, mixed $mode): RowFunction
     {
-        $define = static function (ScalarFunction $number, ScalarFunction $places): Body {
+        /** @var scalar|array<array-key, mixed>|object|null $given */
+        $given = $mode instanceof Literal ? $mode->value : $mode;
+        $rounding = $given instanceof Rounding ? $given : null;
+        $rule = static fn(int $mode): ?RoundingRule => $rounding ?? RoundMode::tryFrom($mode);
+        $define = static function (ScalarFunction $number, ScalarFunction $places) use ($rounding, $rule): Body {
             $type = Expressions::type($number);
 
             if (!$type instanceof DecimalType) {
-                return new Body(new FloatType(), self::roundToFloat(...));
+                return new Body(
+                    new FloatType(),
+                    static fn(int|float $number, int $places, int $mode = 0): float => self::roundToFloat($number, $places, $rule($mode)),
+                    canFail: $rounding === Rounding::UNNECESSARY,
+                );
             }
 
             $result = self::rounded(
@@ -47,20 +56,17 @@ final class Numbers
 
             return new Body(
                 $result,
-                static fn(string $digits, int $places, int $mode): string => $result->cast(self::roundDigits(
-                    $digits,
-                    $places,
-                    $mode,
-                )),
+                static fn(string $digits, int $places, int $mode = 0): string => $result->cast(self::roundDigits($digits, $places, $rule($mode))),
                 canFail: true,
             );
         };
 
         return RowFunction::typed(
             'round',
-            [$value, $precision, $mode],
+            $rounding === null ? [$value, $precision, $mode] : [$value, $precision],
             [Parameter::number, Parameter::integer],
             $define,
+            $rounding === null ? [] : ['rounding' => $rounding],
         );
     }
 
@@ -138,7 +144,7 @@ final class Numbers
     }
 
     /** A result of zero keeps the sign of a float. A float that would round up to infinity stays as it is. */
-    private static function roundToFloat(int|float $number, int $places, int $mode): float
+    private static function roundToFloat(int|float $number, int $places, ?RoundingRule $mode): float
     {
         if (is_int($number)) {
             return (float) ($places >= 0 ? $number : self::roundDigits((string) $number, $places, $mode));
@@ -148,18 +154,18 @@ final class Numbers
             return $number;
         }
 
-        $size = (float) self::roundDigits(Decimals::fromFloat(abs($number)), $places, $mode);
+        $size = abs((float) self::roundDigits(Decimals::fromFloat($number), $places, $mode));
 
         return is_finite($size) ? $size * ($number <=> 0) : $number;
     }
 
     /** @return numeric-string */
-    private static function roundDigits(string $number, int $places, int $mode): string
+    private static function roundDigits(string $number, int $places, ?RoundingRule $mode): string
     {
         /** @var numeric-string */
         return $places >= Decimals::scale($number)
             ? $number
-            : Decimals::round($number, self::places($places), RoundMode::tryFrom($mode));
+            : Decimals::round($number, self::places($places), $mode);
     }
 
     private static function places(int $places): int

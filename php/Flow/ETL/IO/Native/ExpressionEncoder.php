@@ -25,6 +25,7 @@ use Flow\ETL\Functions\Logic\Any;
 use Flow\ETL\Functions\Logic\Not;
 use Flow\ETL\Functions\Number\Arithmetic;
 use Flow\ETL\Functions\Number\ArithmeticOperator;
+use Flow\ETL\Functions\Number\RoundedDivision;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
@@ -32,8 +33,10 @@ use Flow\ETL\Functions\String\StartsWith;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\NumericStringType;
 use Flow\Types\Type\Native\BooleanType;
+use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Types;
 
 /**
@@ -94,6 +97,8 @@ final class ExpressionEncoder
             $function instanceof Not => ['not' => $operands[0]],
             $function instanceof StartsWith => ['starts_with' => $operands],
             $function instanceof Arithmetic => self::arithmetic($function, $operands),
+            $function instanceof RoundedDivision => self::quotient($function, $operands),
+            $function instanceof NumberInText => self::cast(new Cast($function->text, new FloatType()), $operands[0]),
             $function instanceof Cast => self::cast($function, $operands[0]),
             $function instanceof RowFunction => KernelEncoder::encode($function, $operands),
             $function instanceof When => self::when(array_values($operands)),
@@ -194,6 +199,30 @@ final class ExpressionEncoder
             'left' => $operands[0],
             'right' => $operands[1],
             'result' => NativeType::describe($arithmetic->returns()),
+        ]];
+    }
+
+    /**
+     * @param array<array<string, mixed>> $operands
+     *
+     * @return array<string, mixed>
+     */
+    private static function quotient(RoundedDivision $division, array $operands): array
+    {
+        $scale = $division->constantScale();
+
+        if ($scale === null || $scale < 0 || $scale > DecimalType::MAX_PRECISION) {
+            throw new NoKernel('divide() has a kernel for a constant scale up to 38 only');
+        }
+
+        return ['quotient' => [
+            [
+                'scale' => $scale,
+                'rounding' => KernelEncoder::rounding($division->rounding()),
+                'result' => NativeType::describe($division->returns()),
+            ],
+            $operands[0],
+            $operands[1],
         ]];
     }
 

@@ -5,11 +5,13 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use DateTimeInterface;
+use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\Arrays\Containers;
 use Flow\ETL\Functions\Arrays\KeyPath;
 use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\Number\RoundMode;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -19,6 +21,7 @@ use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
+use Flow\Types\Value\RoundingRule;
 
 /**
  * Picks the kernel of a row function, if there is one that gives PHP's answer for these arguments.
@@ -46,7 +49,15 @@ final class KernelEncoder
 
     private const HASHES = ['crc32b', 'md5', 'sha1', 'sha256', 'sha512', 'xxh3', 'xxh64', 'xxh128'];
 
-    private const HALF_MODES = [2 => 'half_down', 3 => 'half_even', 4 => 'half_odd'];
+    /** The engine's name for a rounding. Null for one that refuses to round. */
+    public static function rounding(RoundingRule $rule): ?string
+    {
+        return match (true) {
+            $rule instanceof RoundMode => 'half_' . strtolower(substr($rule->name, strlen('half'))),
+            $rule instanceof Rounding && $rule !== Rounding::UNNECESSARY => strtolower($rule->name),
+            default => null,
+        };
+    }
 
     /**
      * @param array<array<string, mixed>> $operands
@@ -64,7 +75,7 @@ final class KernelEncoder
             'abs' => ['number' => ['abs', $operands[0]]],
             'floor' => self::round($function, 0, 'floor', $operands[0]),
             'ceil' => self::round($function, 0, 'ceiling', $operands[0]),
-            'round' => self::roundHalf($function, $operands[0]),
+            'round' => self::roundAsTold($function, $operands[0]),
             'prepend' => ['text' => ['append', array_reverse($operands)]],
             'trim' => self::trim((string) $options['side'], (string) $options['characters'], $operands),
             'strPad' => [
@@ -145,12 +156,16 @@ final class KernelEncoder
      *
      * @return ?array<string, mixed>
      */
-    private static function roundHalf(RowFunction $function, array $operand): ?array
+    private static function roundAsTold(RowFunction $function, array $operand): ?array
     {
-        [, $places, $mode] = array_map(self::constant(...), $function->operands);
+        $constants = array_map(self::constant(...), $function->operands);
+        [$places, $mode] = [$constants[1], $constants[2] ?? null];
+        /** @var ?RoundingRule $rule */
+        $rule = is_int($mode) ? RoundMode::tryFrom($mode) ?? RoundMode::halfUp : $function->options['rounding'] ?? null;
+        $rounding = $rule === null ? null : self::rounding($rule);
 
-        return is_int($places) && is_int($mode) && $places >= 0 && $places <= 300
-            ? self::round($function, $places, self::HALF_MODES[$mode] ?? 'half_up', $operand)
+        return is_int($places) && $rounding !== null && $places >= 0 && $places <= 300
+            ? self::round($function, $places, $rounding, $operand)
             : null;
     }
 

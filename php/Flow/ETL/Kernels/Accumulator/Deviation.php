@@ -22,9 +22,9 @@ final class Deviation implements Accumulator
 
     public function add(array $groups, array $values): void
     {
-        /** @var int|float|string|null $value */
+        /** @var int|float|numeric-string|null $value */
         foreach ($values as $row => $value) {
-            if (!is_numeric($value)) {
+            if ($value === null) {
                 continue;
             }
 

@@ -16,9 +16,9 @@ final class Middle implements Growing
 
     public function add(array $groups, array $values): void
     {
-        /** @var int|float|string|null $value */
+        /** @var int|float|null $value */
         foreach ($values as $row => $value) {
-            if (is_numeric($value)) {
+            if ($value !== null) {
                 // Adding zero turns -0.0 into 0.0, so that the result does not depend on how the two sort.
                 $this->numbers[$groups[$row]][] = (float) $value + 0.0;
             }

@@ -22,7 +22,7 @@ final class Total implements Accumulator
 
     /** @param Closure(int|float|string, int): mixed $finish gets a group's total and its number of values */
     public function __construct(
-        private readonly ColumnKind $kind,
+        ColumnKind $kind,
         bool $exact,
         public readonly Closure $finish,
     ) {
@@ -31,21 +31,8 @@ final class Total implements Accumulator
         $this->counts = new Counter();
     }
 
-    /**
-     * @param list<mixed> $values
-     * @return list<int|float|string|null> with null for text that is not a number
-     */
-    public function numbers(array $values): array
-    {
-        /** @var list<int|float|string|null> */
-        return $this->kind === ColumnKind::String
-            ? array_map(static fn(mixed $text): ?float => is_numeric($text) ? (float) $text : null, $values)
-            : $values;
-    }
-
     public function add(array $groups, array $values): void
     {
-        $values = $this->numbers($values);
         $this->sums->add($groups, $values);
         $this->counts->add($groups, $values);
     }

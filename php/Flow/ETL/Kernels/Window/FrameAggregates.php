@@ -87,7 +87,8 @@ final class FrameAggregates
      */
     public function totals(Total $total, array $values): array
     {
-        $numbers = $total->numbers($values);
+        /** @var list<int|float|string|null> $numbers */
+        $numbers = $values;
         $sums = $total->isExact ? $this->exactSums($numbers) : $this->floatSums($numbers);
         $results = [];
 

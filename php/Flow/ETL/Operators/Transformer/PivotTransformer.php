@@ -36,7 +36,7 @@ final class PivotTransformer implements Step
 
     /**
      * @param list<string> $names of the new columns
-     * @param list<mixed> $values the physical pivot value of each
+     * @param array<int, mixed> $values the physical pivot value of each that some row can have
      */
     public function __construct(
         private readonly Schema $input,
@@ -84,21 +84,29 @@ final class PivotTransformer implements Step
         /** @var list<list<mixed>> $cells */
         $cells = $rows->columnAt($this->keyCount + 1)->physicals();
         $blank = array_fill(0, count($cells), null);
-        $byValue = [];
+        [$byValue, $ofNull] = [[], []];
 
         /** @var list<mixed> $values */
         foreach ($rows->columnAt($this->keyCount)->physicals() as $row => $values) {
             foreach (Keys::of($this->valueType, $values) as $place => $key) {
                 if ($key !== null) {
                     $byValue[$key][$row] = $cells[$row][$place];
+                } else {
+                    $ofNull[$row] = $cells[$row][$place];
                 }
             }
         }
 
         $columns = array_slice($rows->columnList(), 0, $this->keyCount);
 
-        foreach (Keys::of($this->valueType, $this->values) as $key) {
-            $filled = $key === null ? [] : $byValue[$key] ?? [];
+        $keys = array_combine(array_keys($this->values), Keys::of($this->valueType, array_values($this->values)));
+
+        for ($position = 0; $position < $this->output->count() - $this->keyCount; $position++) {
+            $filled = match (true) {
+                !array_key_exists($position, $keys) => [],
+                $keys[$position] === null => $ofNull,
+                default => $byValue[$keys[$position]] ?? [],
+            };
             $columns[] = $backend->column($this->cellType, array_values(array_replace($blank, $filled)));
         }
 

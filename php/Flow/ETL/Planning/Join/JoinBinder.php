@@ -4,17 +4,20 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Join;
 
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Conversion\Coercion;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Join\Equality;
 use Flow\ETL\Functions\Join\Expression;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Operators\Join\JoinLayout;
+use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Native\StringType;
 use Flow\Types\TypeMerger;
 use Flow\Types\Types;
 
@@ -80,8 +83,16 @@ final class JoinBinder
         $left = $this->left->column($equality->left);
         $right = $this->right->column($equality->right);
 
-        if ($equality->strict && Expressions::kind($left) !== Expressions::kind($right)) {
-            return [$this->left->nulls(), $this->right->nulls()];
+        $kinds = [Expressions::kind($left), Expressions::kind($right)];
+
+        if ($equality->strict && $kinds[0] !== $kinds[1] && !in_array(ColumnKind::Null, $kinds, true)) {
+            throw new InvalidArgumentException(sprintf(
+                'identical() would match no rows, since %s is %s on the left and %s is %s on the right. Use equal(), or convert one side with cast().',
+                $equality->left,
+                Expressions::type($left)->toString(),
+                $equality->right,
+                Expressions::type($right)->toString(),
+            ));
         }
 
         $type = self::comparedAs($left, $right);
@@ -109,6 +120,11 @@ final class JoinBinder
 
         $name = $column->name;
         $type = self::comparedAs($this->left->column($name), $this->right->column($name));
+
+        // Only text holds the keys of both sides as they are.
+        if ($type instanceof DecimalType && in_array(ColumnKind::String, [ColumnKind::of($left->type()), ColumnKind::of($right->type())], true)) {
+            $type = new StringType();
+        }
 
         return [
             new Definition(

@@ -5,14 +5,12 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Join;
 
 use Flow\ETL\Functions\Conversion\Cast;
-use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
-use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Types;
 
 /**
@@ -43,12 +41,6 @@ final class Side
                 "{$name} as {$type->toString()}",
                 new Cast(new ColumnReference($name), $type, implicit: true),
             );
-    }
-
-    /** @return int the position of a key that matches nothing */
-    public function nulls(): int
-    {
-        return $this->computed('null', Cast::implicit(new Literal(null), new IntegerType()));
     }
 
     private function computed(string $name, ScalarFunction $function): int

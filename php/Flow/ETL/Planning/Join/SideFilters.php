@@ -11,6 +11,8 @@ use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
+use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
 
 /**
@@ -83,18 +85,26 @@ final class SideFilters
         foreach (count($this->join->on->alternatives()) === 1 ? $this->join->on->equalities() : [] as $equality) {
             $type = $this->input->get($equality->left)->type();
             $kind = ColumnKind::of($type);
+            $other = $this->join->rightSchema()->get($equality->right)->type();
 
             // -0.0 matches 0.0, also inside a container.
             if (
                 $kind !== ColumnKind::Float
                 && !$kind->isNested()
-                && Types::equal($type, $this->join->rightSchema()->get($equality->right)->type())
+                && Types::equal($type, $other)
+                && !self::isMarked($type) && !self::isMarked($other)
             ) {
                 $twins[$equality->left] = $equality->right;
             }
         }
 
         return $twins;
+    }
+
+    /** The planner may refuse for such text what it allows for its twin. */
+    private static function isMarked(Type $type): bool
+    {
+        return $type instanceof StringType && ($type->ambiguity !== null || $type->misordering !== null);
     }
 
     /**

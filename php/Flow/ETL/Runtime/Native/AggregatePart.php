@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\IO\Native\Answer;
 use Flow\ETL\IO\Native\NoKernel;
@@ -48,14 +47,13 @@ final class AggregatePart implements Part
         return $this->description;
     }
 
-    /** The engine asks only when a sum overflows. */
     public function answer(Request $request): Answer
     {
         $position = $request->number('aggregation');
 
-        return new Answer(failure: EvaluationException::sumOverflow(
-            $this->step->input()->names()[(int) $this->step->arguments[$position]],
-            $this->step->output()->all()[count($this->step->keys) + $position]->type()->toString(),
-        ));
+        return Aggregations::overflow(
+            $this->step->aggregations[$position],
+            $this->step->output()->all()[count($this->step->keys) + $position]->type(),
+        );
     }
 }

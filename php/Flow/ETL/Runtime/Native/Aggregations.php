@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\Foundation\Calculator\Rounding;
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Aggregate\Average;
 use Flow\ETL\Functions\Aggregate\Collect;
 use Flow\ETL\Functions\Aggregate\CollectUnique;
@@ -16,15 +16,20 @@ use Flow\ETL\Functions\Aggregate\Last;
 use Flow\ETL\Functions\Aggregate\Max;
 use Flow\ETL\Functions\Aggregate\Median;
 use Flow\ETL\Functions\Aggregate\Min;
+use Flow\ETL\Functions\Aggregate\NumberAggregate;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\IO\Native\Answer;
+use Flow\ETL\IO\Native\KernelEncoder;
 use Flow\ETL\IO\Native\NoKernel;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\SortOrder;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
 
 /**
  * Describes aggregating functions to the engine.
@@ -57,7 +62,7 @@ final class Aggregations
             $function instanceof Sum && ($function->exact ? $isExact : $isNumber) => ['sum' => $column],
             $function instanceof Average && ($function->exact ? $isExact : $isNumber) => ['average' => [
                 $column,
-                self::mean($function),
+                self::mean($function, $input),
             ]],
             $function instanceof StandardDeviation && $isNumber => ['deviation' => $column],
             $function instanceof Median && $isNumber => ['median' => $column],
@@ -80,16 +85,29 @@ final class Aggregations
     }
 
     /**
-     * @return array<string, mixed>
+     * @return string|array<string, mixed>
      *
      * @throws NoKernel
      */
-    public static function mean(Average $average): array
+    public static function mean(Average $average, Schema $input): string|array
     {
-        return (
-            $average->rounding !== Rounding::UNNECESSARY && $average->scale >= 0 && $average->scale <= 0xffff
-                ? ['scale' => $average->scale, 'rounding' => strtolower($average->rounding->name)]
-                : throw new NoKernel('average() has no native kernel for this scale and rounding')
-        );
+        if ($average->scale === null) {
+            return 'float';
+        }
+
+        $rounding = KernelEncoder::rounding($average->rounding);
+        $result = $average->definition($input)->type() instanceof DecimalType ? 'decimal' : 'rounded';
+
+        return $rounding !== null && $average->scale >= 0 && $average->scale <= 0xffff
+            ? [$result => ['scale' => $average->scale, 'rounding' => $rounding]]
+            : throw new NoKernel('average() has no native kernel for this scale and rounding');
+    }
+
+    /** The answer to the engine, which asks only when a result does not fit its type. */
+    public static function overflow(?AggregatingFunction $function, Type $type): Answer
+    {
+        return new Answer(failure: $function instanceof NumberAggregate
+            ? $function->overflow($type)
+            : throw new InvalidLogicException('Only an aggregate of numbers can overflow.'));
     }
 }

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\Aggregate\Average;
 use Flow\ETL\Functions\Window\WindowKind;
 use Flow\ETL\IO\Native\Answer;
@@ -47,13 +46,9 @@ final class WindowPart implements Part
         return $this->description;
     }
 
-    /** The engine asks only when a sum overflows. */
     public function answer(Request $request): Answer
     {
-        return new Answer(failure: EvaluationException::sumOverflow(
-            $this->step->input()->names()[(int) $this->step->argument],
-            $this->type()->toString(),
-        ));
+        return Aggregations::overflow($this->step->call->aggregate, $this->type());
     }
 
     /** @return string|array<string, mixed> */
@@ -76,7 +71,7 @@ final class WindowPart implements Part
             ? $step->kind->value
             : (string) array_key_first(Aggregations::encode($aggregate, $step->input(), $step->argument));
 
-        return $aggregate instanceof Average ? [$kernel => Aggregations::mean($aggregate)] : $kernel;
+        return $aggregate instanceof Average ? [$kernel => Aggregations::mean($aggregate, $step->input())] : $kernel;
     }
 
     private function type(): Type

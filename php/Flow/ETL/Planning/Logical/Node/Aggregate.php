@@ -4,12 +4,15 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Node;
 
+use Flow\ETL\Functions\Aggregate\NumberAggregate;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer\Projection;
+use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Temporary;
 use Flow\ETL\Values\Schema;
 
 /** @internal */
@@ -41,10 +44,22 @@ final class Aggregate implements Node
         array_map($input->indexOf(...), $needed);
         $prune = Projection::prune($input, $needed);
 
-        return [
-            $prune,
-            new GroupByAggregationProcessor($prune->output(), $this->keys, $this->aggregations, $this->budget),
-        ];
+        [$steps, $schema, $aggregations] = [[$prune], $prune->output(), []];
+
+        foreach ($this->aggregations as $aggregation) {
+            $conversion = $aggregation instanceof NumberAggregate ? $aggregation->conversion($schema) : null;
+
+            if ($aggregation instanceof NumberAggregate && $conversion !== null) {
+                $numbers = Temporary::name('numbers', $schema->names());
+                $aggregation = $aggregation->converted($schema, $numbers);
+                $step = new ScalarFunctionTransformer($schema, $numbers, $conversion);
+                [$steps[], $schema] = [$step, $step->output()];
+            }
+
+            $aggregations[] = $aggregation;
+        }
+
+        return [...$steps, new GroupByAggregationProcessor($schema, $this->keys, $aggregations, $this->budget)];
     }
 
     public function needs(array $wanted, Schema $input): array

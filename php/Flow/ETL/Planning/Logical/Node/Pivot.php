@@ -48,14 +48,14 @@ final class Pivot implements Node
         return [
             GroupByAggregationProcessor::line(array_map(static fn(Reference $key): string => $key->to(), $this->keys)),
             "Pivot: {$this->column}",
-            'Changes columns: ' . implode(', ', $this->values->names),
+            'Changes columns: ' . implode(', ', $this->names()),
         ];
     }
 
     public function steps(Schema $input, bool $afterWrite): array
     {
         $keys = array_map(static fn(Reference $key): Reference => new ColumnReference($key->name()), $this->keys);
-        $taken = [...array_map(static fn(Reference $key): string => $key->name(), $keys), ...$this->values->names];
+        $taken = [...array_map(static fn(Reference $key): string => $key->name(), $keys), ...$this->names()];
         $pivot = new ColumnReference(Temporary::name('pivot value', $taken));
         $cell = new ColumnReference(Temporary::name('pivot cell', $taken));
 
@@ -68,7 +68,7 @@ final class Pivot implements Node
         return [
             ...$cells,
             ...(
-                count($physicals) > self::MOST_TESTED_VALUES
+                count($this->names()) > self::MOST_TESTED_VALUES
                     ? $this->byLists(self::output($cells), $keys, $pivot, $cell, $physicals)
                     : $this->byTests(self::output($cells), $keys, $pivot, $cell, $physicals)
             ),
@@ -78,6 +78,12 @@ final class Pivot implements Node
     public function needs(array $wanted, Schema $input): array
     {
         return $this->cells($this->column)->needs($wanted, $input);
+    }
+
+    /** @return list<string> of the new columns */
+    private function names(): array
+    {
+        return $this->values->names(array_map(static fn(Reference $key): string => $key->name(), $this->keys));
     }
 
     private function cells(string $alias): Aggregate
@@ -91,7 +97,7 @@ final class Pivot implements Node
 
     /**
      * @param list<Reference> $keys
-     * @param list<mixed> $physicals
+     * @param array<int, mixed> $physicals
      * @return list<Step>
      */
     private function byTests(
@@ -105,8 +111,13 @@ final class Pivot implements Node
         $steps = [];
         $gathered = [];
 
-        foreach ($this->values->names as $position => $name) {
-            $case = new MatchCondition($pivot->equals(Literal::ofPhysical($type, $physicals[$position])), $cell);
+        foreach ($this->names() as $position => $name) {
+            $holds = match (true) {
+                !array_key_exists($position, $physicals) => new Literal(false),
+                $physicals[$position] === null => $pivot->isNull(),
+                default => $pivot->equals(Literal::ofPhysical($type, $physicals[$position])),
+            };
+            $case = new MatchCondition($holds, $cell);
             $step = new ScalarFunctionTransformer($cells, $name, When::of([$case], null));
             $steps[] = $step;
             $cells = $step->output();
@@ -118,7 +129,7 @@ final class Pivot implements Node
 
     /**
      * @param list<Reference> $keys
-     * @param list<mixed> $physicals
+     * @param array<int, mixed> $physicals
      * @return list<Step>
      */
     private function byLists(Schema $cells, array $keys, Reference $pivot, Reference $cell, array $physicals): array
@@ -126,7 +137,7 @@ final class Pivot implements Node
         $lists = [new Collect($pivot->as($pivot->to())), new Collect($cell->as($cell->to()))];
         $steps = (new Aggregate($keys, $lists, $this->budget))->steps($cells, afterWrite: false);
 
-        return [...$steps, new PivotTransformer(self::output($steps), $this->values->names, $physicals)];
+        return [...$steps, new PivotTransformer(self::output($steps), $this->names(), $physicals)];
     }
 
     /**

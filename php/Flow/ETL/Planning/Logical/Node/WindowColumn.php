@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Node;
 
+use Flow\ETL\Functions\Aggregate\NumberAggregate;
 use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\ColumnReference;
@@ -40,7 +41,9 @@ final class WindowColumn implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        $argument = $this->call->argument;
+        $aggregate = $this->call->aggregate;
+        $conversion = $aggregate instanceof NumberAggregate ? $aggregate->conversion($input) : null;
+        $argument = $conversion ?? $this->call->argument;
 
         if ($argument === null || $argument instanceof Reference) {
             $window = new WindowProcessor($input, $this->name, $this->call, $argument?->to(), $this->budget);
@@ -50,7 +53,10 @@ final class WindowColumn implements Node
             Expand::refuseIn('over()', $argument);
             $temporary = Temporary::name('argument', [...$input->names(), $this->name]);
             $compute = new ScalarFunctionTransformer($input, $temporary, $argument);
-            $window = new WindowProcessor($compute->output(), $this->name, $this->call, $temporary, $this->budget);
+            $call = $aggregate instanceof NumberAggregate
+                ? new WindowCall($this->call->kind, $argument, $aggregate->converted($input, $temporary), window: $this->call->window())
+                : $this->call;
+            $window = new WindowProcessor($compute->output(), $this->name, $call, $temporary, $this->budget);
             $drop = Projection::drop($window->output(), [$temporary]);
             $steps = [$compute, $window, $drop];
             $output = $drop->output();

@@ -23,12 +23,15 @@ pub struct FileVersion {
     ends: Vec<(u64, usize, u32)>,
 }
 
-#[cfg(test)]
 impl FileVersion {
+    #[cfg(test)]
     pub fn of(path: &Path) -> Option<Self> {
-        let state = path.metadata().ok()?;
+        path.metadata().ok().as_ref().map(Self::of_state)
+    }
+
+    fn of_state(state: &Metadata) -> Self {
         let (device, inode) = (state.dev().cast_signed(), state.ino().cast_signed());
-        Some(Self { device, inode, size: state.len(), modified: state.mtime(), ends: vec![] })
+        Self { device, inode, size: state.len(), modified: state.mtime(), ends: vec![] }
     }
 }
 
@@ -52,9 +55,25 @@ impl PinnedFile {
         if is_same && file.has_same_ends() { Ok(file) } else { Err(changed()) }
     }
 
+    /// Pins whatever is at the path.
+    pub fn open_current(path: &Path) -> io::Result<Self> {
+        let handle = File::open(path)?;
+        let opened = handle.metadata()?;
+        Ok(Self { handle, version: FileVersion::of_state(&opened), opened })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.version.size
+    }
+
+    /// For many small reads. The caller verifies before it lets go of their rows.
+    pub fn read_unverified(&self, start: u64, length: usize) -> io::Result<Vec<u8>> {
+        read_at(&self.handle, start, length)
+    }
+
     /// `length` bytes from `start` on, with room for one more.
     pub fn read_at(&self, start: u64, length: usize) -> io::Result<Vec<u8>> {
-        let bytes = read_at(&self.handle, start, length);
+        let bytes = self.read_unverified(start, length);
         self.verify()?;
         bytes
     }
@@ -84,7 +103,8 @@ impl PinnedFile {
 
     fn has_same_ends(&self) -> bool {
         self.version.ends.iter().all(|&(start, length, checksum)| {
-            read_at(&self.handle, start, length).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum)
+            let mut found = flate2::Crc::new();
+            self.read_unverified(start, length).map(|bytes| found.update(&bytes)).is_ok() && found.sum() == checksum
         })
     }
 }

@@ -1,15 +1,14 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
-use super::Dialect;
-use super::index::Index;
+use super::index::{Index, QuotedEmpty, Table};
 
 /// Well-formed records, ready to be read by column.
 pub struct Records<'a> {
     bytes: &'a [u8],
     starts: &'a [u32],
     first_fields: Vec<u32>,
-    enclosure: u8,
+    table: &'a Table,
 }
 
 /// A cell without its quotes: the first `length` bytes of `source`.
@@ -21,8 +20,8 @@ pub struct Cell<'a> {
 
 impl<'a> Records<'a> {
     /// `None` if a record is corrupt.
-    pub fn new(bytes: &'a [u8], index: &'a Index, dialect: Dialect, width: usize) -> Option<Self> {
-        Some(Self { bytes, starts: &index.starts, first_fields: index.records(width)?, enclosure: dialect.enclosure })
+    pub fn new(bytes: &'a [u8], index: &'a Index, table: &'a Table) -> Option<Self> {
+        Some(Self { bytes, starts: &index.starts, first_fields: index.rows(bytes, table)?, table })
     }
 
     pub fn count(&self) -> usize {
@@ -35,13 +34,32 @@ impl<'a> Records<'a> {
         self.starts[index.breaks[own_break] as usize] as usize
     }
 
+    /// Whether a cell that is known to be empty stands for empty text, and not for null.
+    pub fn is_empty_text(&self, record: usize, position: usize) -> bool {
+        let first = self.first_fields[record] as usize;
+        let text =
+            |from: usize, to: usize| &self.bytes[self.starts[first + from] as usize..self.starts[first + to] as usize];
+        let (cell, width) = (text(position, position + 1), self.table.width);
+        let is_quoted = cell.len() > 2 && cell.contains(&self.table.dialect.enclosure);
+        is_quoted
+            && match self.table.quoted_empty {
+                QuotedEmpty::Null => false,
+                QuotedEmpty::Text => true,
+                QuotedEmpty::TextUnlessAlone => {
+                    let line = text(0, width);
+                    position > 0 || line.len() > width + 2 || line.ends_with(&[self.table.dialect.separator])
+                }
+            }
+    }
+
     #[inline(always)]
     pub fn column(&'a self, position: usize, scratch: &'a Bump) -> Cells<'a> {
         Cells {
             bytes: self.bytes,
             starts: &self.starts[position.min(self.starts.len())..],
             records: self.first_fields.iter(),
-            enclosure: self.enclosure,
+            enclosure: self.table.dialect.enclosure,
+            is_padded: self.table.is_padded,
             scratch,
         }
     }
@@ -53,6 +71,7 @@ pub struct Cells<'a> {
     starts: &'a [u32],
     records: std::slice::Iter<'a, u32>,
     enclosure: u8,
+    is_padded: bool,
     scratch: &'a Bump,
 }
 
@@ -65,11 +84,12 @@ impl<'a> Iterator for Cells<'a> {
         let (next, start) = (self.starts[field + 1] as usize, self.starts[field] as usize);
         let (mut source, mut length) = (&self.bytes[start..], next - start - 1);
         // An empty cell's source starts with its terminator.
-        if (source[0] == self.enclosure) | (source[0] == b' ') {
+        if (source[0] == self.enclosure) | (source[0] == b' ') | self.is_padded {
             if is_simply_quoted(source, length, self.enclosure) {
                 (source, length) = (&source[1..], length - 2);
             } else {
-                source = unquote(&source[..length], self.enclosure, self.scratch);
+                let cell = if self.is_padded { trim_spaces(&source[..length]) } else { &source[..length] };
+                source = unquote(cell, self.enclosure, self.scratch);
                 length = source.len();
             }
         }

@@ -5,10 +5,9 @@
 use bumpalo::Bump;
 use serde::Deserialize;
 
-use super::Dialect;
 use super::cells::Records;
 use super::convert::Column;
-use super::index::Index;
+use super::index::{Index, Table};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
 use crate::values::{Batch, ByteString, Field, Result};
@@ -27,9 +26,7 @@ pub struct CsvExtractor {
 
 #[derive(Debug, Deserialize)]
 pub struct CsvFile {
-    pub dialect: Dialect,
-    /// The cells in a record.
-    pub width: usize,
+    pub table: Table,
     /// For each field of the output, its cell.
     pub columns: Vec<Origin<usize>>,
 }
@@ -38,18 +35,18 @@ impl TextFormat for CsvExtractor {
     type Layout = CsvFile;
 
     fn decode(&self, file: &CsvFile, mut block: Block) -> Result<Decoded> {
-        let bytes = block.read()?;
-        let guess = if block.is_first() { 0 } else { guess_record_start(&bytes, file) };
+        let (bytes, dialect) = (block.read()?, file.table.dialect);
+        let guess = if block.is_first() { 0 } else { guess_record_start(&bytes, &file.table) };
         let mut body = &bytes[guess..];
-        let mut body_index = Index::scan(body, file.dialect);
+        let mut body_index = Index::scan_part(body, dialect);
 
         let Some(mut head) = block.receive() else { return Ok(Decoded::Nothing) };
         head.extend_from_slice(&bytes[..guess]);
-        let mut head_index = Index::scan(&head, file.dialect);
+        let mut head_index = Index::scan(&head, dialect);
         let joined;
-        if head_index.consumed() < head.len() {
+        if head_index.consumed() < head.len() || head.ends_with(b"\r") && matches!(body, [] | [b'\n', ..]) {
             joined = [&head, body].concat();
-            (body, body_index) = (&joined, Index::scan(&joined, file.dialect));
+            (body, body_index) = (&joined, Index::scan_part(&joined, dialect));
             head_index = Index::for_bytes(0);
         }
         block.finish(&body[body_index.consumed()..], || self.convert(file, [(&head, &head_index), (body, &body_index)]))
@@ -58,7 +55,7 @@ impl TextFormat for CsvExtractor {
 
 impl CsvExtractor {
     fn convert(&self, file: &CsvFile, pieces: [(&[u8], &Index); 2]) -> Result<Option<Batch>> {
-        let pieces = pieces.map(|(bytes, index)| Records::new(bytes, index, file.dialect, file.width));
+        let pieces = pieces.map(|(bytes, index)| Records::new(bytes, index, &file.table));
         let [Some(head), Some(body)] = pieces else { return Ok(None) };
         let (rows, pieces, scratch) = (head.count() + body.count(), [head, body], Bump::new());
 
@@ -79,13 +76,14 @@ impl CsvExtractor {
 }
 
 /// The first position after a line break from which the text looks like records of this file.
-fn guess_record_start(bytes: &[u8], file: &CsvFile) -> usize {
+fn guess_record_start(bytes: &[u8], table: &Table) -> usize {
     let after_breaks = memchr::memchr2_iter(b'\n', b'\r', bytes).map(|at| at + 1);
+    let after_breaks = after_breaks.filter(|&start| !bytes[start - 1..].starts_with(b"\r\n"));
     let mut candidates = after_breaks.take(GUESSES).peekable();
     let fallback = candidates.peek().copied().unwrap_or(bytes.len());
     let fits = |&start: &usize| {
-        let scan = |length: usize| Index::scan(&bytes[start..bytes.len().min(start + length)], file.dialect);
-        let mut records = GUESS_BYTES.into_iter().map(|length| scan(length).records(file.width));
+        let scan = |length: usize| Index::scan(&bytes[start..bytes.len().min(start + length)], table.dialect);
+        let mut records = GUESS_BYTES.into_iter().map(|length| scan(length).rows(&bytes[start..], table));
         records.find(|records| records.as_ref().is_none_or(|records| !records.is_empty())) != Some(None)
     };
     candidates.find(fits).unwrap_or(fallback)

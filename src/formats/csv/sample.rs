@@ -7,9 +7,8 @@ use bumpalo::Bump;
 use foldhash::HashSet;
 use serde::Deserialize;
 
-use super::Dialect;
 use super::cells::{Records, trim_spaces};
-use super::index::Index;
+use super::index::{Index, Table};
 use crate::memory::read_at;
 use crate::values::{ByteString, parse};
 
@@ -18,8 +17,7 @@ const BLOCK_BYTES: u64 = 256 << 10;
 #[derive(Deserialize)]
 pub struct SampleRequest {
     pub path: ByteString,
-    pub dialect: Dialect,
-    pub width: usize,
+    pub table: Table,
     pub body: Range<u64>,
     /// Sampling goes on until it has both this many rows and this many bytes.
     pub rows: u64,
@@ -87,7 +85,7 @@ fn is_surely_text(cell: &[u8]) -> bool {
 /// `None` leaves the file to PHP's sampler: it cannot be read, or has a corrupt or very long record.
 pub fn sample(request: &SampleRequest) -> Option<Sample> {
     let handle = File::open(request.path.as_path()).ok()?;
-    let columns = (0..request.width).map(|_| Witnesses::default()).collect();
+    let columns = (0..request.table.width).map(|_| Witnesses::default()).collect();
     let mut sample = Sample { columns, rows: 0, bytes: 0, complete: false };
     let size = request.body.end.saturating_sub(request.body.start);
     let is_enough = |rows, bytes| rows >= request.rows && bytes >= request.bytes;
@@ -99,8 +97,8 @@ pub fn sample(request: &SampleRequest) -> Option<Sample> {
         if range.end == request.body.end {
             bytes.push(b'\n');
         }
-        let index = Index::scan(&bytes, request.dialect);
-        let records = Records::new(&bytes, &index, request.dialect, request.width).filter(|_| index.consumed() > 0)?;
+        let index = Index::scan_part(&bytes, request.table.dialect);
+        let records = Records::new(&bytes, &index, &request.table).filter(|_| index.consumed() > 0)?;
 
         let bytes_through = |record: usize| {
             let end = records.end_of(record, &index);

@@ -327,6 +327,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
             $this->input($file),
             $this->options,
             $this->declaredSchema() === null ? null : $this->bodySchema()->names(),
+            $this->isWidened,
         );
     }
 

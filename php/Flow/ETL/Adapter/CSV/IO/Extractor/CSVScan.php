@@ -54,8 +54,17 @@ final class CSVScan extends FileScan
 
         return [
             ...self::location($file->path, $file->input, $file->dataOffset, $file->size),
-            'dialect' => ['separator' => ord($file->dialect->separator), 'enclosure' => ord($file->dialect->enclosure)],
-            'width' => count($file->header),
+            'table' => [
+                'dialect' => [
+                    'separator' => ord($file->dialect->separator),
+                    'enclosure' => ord($file->dialect->enclosure),
+                ],
+                'width' => count($file->header),
+                'header_line' => $file->headerLine === null ? null : base64_encode($file->headerLine),
+                'is_padded' => $file->dialect->isPadded,
+                'blank_is_null' => $file->blankIsNull,
+                'quoted_empty' => $file->quotedEmpty->value,
+            ],
         ];
     }
 

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Functions;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
@@ -20,6 +21,7 @@ use function Flow\ETL\DSL\coalesce;
 use function Flow\ETL\DSL\concat;
 use function Flow\ETL\DSL\decimal_schema;
 use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\from_sequence_number;
 use function Flow\ETL\DSL\greatest;
 use function Flow\ETL\DSL\least;
 use function Flow\ETL\DSL\lit;
@@ -163,6 +165,15 @@ final class NumbersExactTest extends ExpressionTestCase
         if ($function instanceof WindowFunction) {
             self::assertSame($expected, $frame->withColumn('w', $function->over(window()))->fetch()->values(0)['w']);
         }
+    }
+
+    public function test_the_median_of_a_large_group(): void
+    {
+        // 7919 and 70,000 share no factor, so these are the cents 0.00 to 699.99, shuffled.
+        $cents = ref('n')->multiply(7919)->mod(70_000)->cast(type_decimal(5, 0))->multiply(0.01);
+        $frame = self::flow()->read(from_sequence_number('n', 1, 70_000))->withColumn('v', $cents);
+
+        self::assertSame([['v_median' => '349.995']], $frame->aggregate([median('v')])->fetch()->toArray());
     }
 
     public function test_an_aggregate_that_does_not_fit_throws(): void

@@ -27,7 +27,7 @@ final class RandomEnding
         $columns = RandomValues::partitionColumns($pipeline->schema);
         $ending = $dice->pick([
             ...[
-                'fetch',
+                'getIterator',
                 'fetch',
                 'fetch',
                 'count',
@@ -94,6 +94,7 @@ final class RandomEnding
 
         return [
             $all['statistics']['total_rows'],
+            $all['statistics']['skipped_rows'],
             $all['statistics']['columns'],
             $all['schema'],
             $all['dataset_hash'],

@@ -6,7 +6,6 @@ namespace Flow\Tests\CSV;
 
 use DateTimeInterface;
 use DateTimeZone;
-use Flow\ETL\Flow;
 use Throwable;
 
 use function Flow\ETL\Adapter\CSV\from_csv;

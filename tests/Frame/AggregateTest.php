@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\Tests\Frame;
 
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;

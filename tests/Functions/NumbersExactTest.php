@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\Tests\Functions;
 
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
@@ -65,12 +64,16 @@ final class NumbersExactTest extends ExpressionTestCase
         yield 'when with no else' => [$price->multiply(when($yes, 0.35))->round(), '6.97'];
         yield 'when of text' => [$price->plus(when($no, '0.1', '0.25')), '20.15'];
         yield 'when in when' => [when($no, $price, when($yes, 0.1, 0.2)), '0.10'];
-        yield 'match_cases' => [$price->minus(match_cases([match_condition($no, 0.5), match_condition($yes, 0.7)], 0)), '19.20'];
+        yield 'match_cases' => [
+            $price->minus(match_cases([match_condition($no, 0.5), match_condition($yes, 0.7)], 0)),
+            '19.20',
+        ];
         yield 'coalesce' => [$price->multiply(coalesce(ref('none'), 0.1)), '1.990'];
         yield 'coalesce with text' => [coalesce(when($no, $price), '0.00'), '0.00'];
         yield 'greatest with text' => [greatest($price, '100'), '100.00'];
         yield 'least' => [$price->multiply(least(ref('int'), 0.3)), '5.970'];
         yield 'a sum of literals' => [$price->multiply(lit(1)->plus(when($yes, 0.07, 0.19))), '21.2930'];
+        yield 'a rounded rate' => [$price->multiply(when($yes, 0.155, 0.1)->round(2)), '3.1840'];
         yield 'percent' => [$price->multiply(ref('int')->multiply(0.01)), '1.3930'];
         yield 'a divisor' => [$price->divide(when($yes, 1.07, 1.19), 2), '18.60'];
         yield 'a float column in when' => [$price->multiply(when($yes, 0.5, ref('float'))), 9.95];
@@ -80,7 +83,8 @@ final class NumbersExactTest extends ExpressionTestCase
         yield 'text is not rounded to a decimal' => [$price->equals(concat($price, '4')), false];
         yield 'text is not rounded to an integer' => [ref('int')->equals(concat(ref('int'), '.2')), false];
         yield 'text equals an integer' => [ref('int')->equals(concat(ref('int'), '.0')), true];
-        yield 'nor is it rounded in a list' => [ref('int')->isIn(['6.8', '8']), false];
+        yield 'long digits keep their order' => [concat(ref('max'))->greaterThan(PHP_INT_MAX - 1), true];
+        yield 'text is not rounded in a list' => [ref('int')->isIn(['6.8', '8']), false];
 
         yield 'round with a Rounding' => [$price->multiply(-1)->round(0, Rounding::CEILING), '-19'];
         yield 'round a float down' => [round(ref('float')->multiply(-0.11), 2, Rounding::FLOOR), -0.28];
@@ -109,19 +113,28 @@ final class NumbersExactTest extends ExpressionTestCase
         }
 
         self::assertFails(InvalidArgumentException::class, 'PHP_ROUND_HALF', static fn() => ref('a')->divide(3, 2, 9));
-        self::assertFails(InvalidArgumentException::class, 'no scale', static fn() => average('a', rounding: Rounding::UP));
+        self::assertFails(
+            InvalidArgumentException::class,
+            'no scale',
+            static fn() => average('a', rounding: Rounding::UP),
+        );
     }
 
     public function test_taxes_agree_with_whole_cents(): void
     {
-        $text = static fn(int $cents) => intdiv($cents, 100) . '.' . substr((string) (100 + $cents % 100), 1);
-        $divided = static fn(int $dividend, int $divisor) => intdiv(2 * $dividend + $divisor, 2 * $divisor);
+        $text = static fn(int $cents) => intdiv($cents, 100) . '.' . substr((string) (100 + ($cents % 100)), 1);
+        $divided = static fn(int $dividend, int $divisor) => intdiv((2 * $dividend) + $divisor, 2 * $divisor);
         [$rows, $expected] = [[], []];
 
         foreach (range(1, 3000) as $gross) {
             $net = $divided($gross * 100, 107);
-            $rows[] = ['gross' => $text($gross), 'odd' => $gross % 2 === 1];
-            $expected[] = array_map($text, [$net, $gross - $net, $divided($net * 25, 100), $divided($gross * ($gross % 2 === 1 ? 35 : 5), 100)]);
+            $rows[] = ['gross' => $text($gross), 'odd' => ($gross % 2) === 1];
+            $expected[] = array_map($text, [
+                $net,
+                $gross - $net,
+                $divided($net * 25, 100),
+                $divided($gross * (($gross % 2) === 1 ? 35 : 5), 100),
+            ]);
         }
 
         $frame = self::flow()
@@ -171,9 +184,17 @@ final class NumbersExactTest extends ExpressionTestCase
     {
         // 7919 and 70,000 share no factor, so these are the cents 0.00 to 699.99, shuffled.
         $cents = ref('n')->multiply(7919)->mod(70_000)->cast(type_decimal(5, 0))->multiply(0.01);
-        $frame = self::flow()->read(from_sequence_number('n', 1, 70_000))->withColumn('v', $cents);
+        $frame = self::flow()
+            ->read(from_sequence_number('n', 1, 70_000))
+            ->withColumn('v', $cents);
 
-        self::assertSame([['v_median' => '349.995']], $frame->aggregate([median('v')])->fetch()->toArray());
+        self::assertSame(
+            [['v_median' => '349.995']],
+            $frame
+                ->aggregate([median('v')])
+                ->fetch()
+                ->toArray(),
+        );
     }
 
     public function test_an_aggregate_that_does_not_fit_throws(): void
@@ -185,15 +206,19 @@ final class NumbersExactTest extends ExpressionTestCase
             ['average', $frame->withColumn('w', average('v', 30)->over(window()))],
             ['median', $frame->aggregate([median('v')])],
         ] as [$name, $overflowing]) {
-            self::assertFails(EvaluationException::class, "{$name} of column \"v\" does not fit", $overflowing->fetch(...));
+            self::assertFails(
+                EvaluationException::class,
+                "{$name} of column \"v\" does not fit",
+                $overflowing->fetch(...),
+            );
         }
     }
 
     private static function decimals(array $values): DataFrame
     {
-        return self::flow()->read(from_array(
-            array_map(static fn(?string $value) => ['v' => $value], $values),
-            schema(decimal_schema('v', 38, 2, nullable: true)),
-        ));
+        return self::flow()
+            ->read(from_array(array_map(static fn(?string $value) => [
+                'v' => $value,
+            ], $values), schema(decimal_schema('v', 38, 2, nullable: true))));
     }
 }

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\Tests\Join;
 
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
@@ -127,8 +126,14 @@ final class JoinTest extends FlowTestCase
     {
         $texts = self::frame([['id' => '0.6'], ['id' => '4.0'], ['id' => '7.004']]);
         $integers = self::frame([['id' => 1], ['id' => 4]]);
-        $decimals = self::frame([['id' => '7.00'], ['id' => '0.60']])->withColumn('id', ref('id')->cast(type_decimal(4, 2)));
-        $ids = static fn($left, string $type) => $left->join($texts, join_on(['id' => 'id']), $type)->fetch()->reduceToArray('id');
+        $decimals = self::frame([['id' => '7.00'], ['id' => '0.60']])->withColumn(
+            'id',
+            ref('id')->cast(type_decimal(4, 2)),
+        );
+        $ids = static fn($left, string $type) => $left
+            ->join($texts, join_on(['id' => 'id']), $type)
+            ->fetch()
+            ->reduceToArray('id');
 
         self::assertSame([4], $ids($integers, 'inner'));
         self::assertSame(['0.60'], $ids($decimals, 'inner'));

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\Tests\Parity;
 
 use Closure;
-use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Functions\Between\Boundary;
@@ -139,7 +138,11 @@ final class RandomFunctions
             ...self::each(['plus', 'minus', 'multiply', 'divide'], [$number, $number]),
             '->mod' => [$this->ref(ColumnKind::Integer), self::COUNTS],
             '->power' => [$number, [-1, 0, 2, 3]],
-            ...array_fill_keys(['round', '->round'], [$number, [0, 1, 2, 3, -1, 40, -40], [1, 1, 2, 3, 4, 9, ...Rounding::cases()]]),
+            ...array_fill_keys(['round', '->round'], [
+                $number,
+                [0, 1, 2, 3, -1, 40, -40],
+                [1, 1, 2, 3, 4, 9, ...Rounding::cases()],
+            ]),
             ...array_fill_keys(['abs', '->abs', 'floor', '->floor', 'ceil', '->ceil'], [$number]),
             ...array_fill_keys(['number_format', '->numberFormat'], [$number, [0, 2]]),
         ];

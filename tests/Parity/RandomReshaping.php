@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\Tests\Parity;
 
 use Flow\ETL\API\GroupBy;
-use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Values\Column\ColumnKind;

@@ -6,7 +6,6 @@ namespace Flow\Tests\Reshaping;
 
 use Closure;
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Values\SortOrder;
 use Flow\Tests\Support\FlowTestCase;
@@ -48,11 +47,18 @@ final class NumbersAsTextTest extends FlowTestCase
         yield 'on the right' => [static fn(DataFrame $f) => $f->filter(ref('well')->greaterThanEqual($depth))];
         yield 'between' => [static fn(DataFrame $f) => $f->filter($depth->between('1', '50'))];
         yield 'greatest' => [static fn(DataFrame $f) => $f->withColumn('x', greatest('0', $depth))];
-        yield 'window order' => [static fn(DataFrame $f) => $f->withColumn('x', rank()->over(window()->orderBy('depth')))];
+        yield 'window order' => [
+            static fn(DataFrame $f) => $f->withColumn('x', rank()->over(window()->orderBy('depth'))),
+        ];
         yield 'window max' => [static fn(DataFrame $f) => $f->withColumn('x', max('depth')->over(window()))];
         yield 'constraint' => [static fn(DataFrame $f) => $f->constrain(constraint_sorted_by('depth'))];
         yield 'string_agg' => [static fn(DataFrame $f) => $f->aggregate([string_agg('depth', sort: SortOrder::ASC)])];
-        yield 'arraySort' => [static fn(DataFrame $f) => $f->aggregate([collect('depth')])->withColumn('x', ref('depth_collection')->arraySort())];
+        yield 'arraySort' => [
+            static fn(DataFrame $f) => $f->aggregate([collect('depth')])->withColumn(
+                'x',
+                ref('depth_collection')->arraySort(),
+            ),
+        ];
     }
 
     /** @dataProvider orderings */
@@ -81,9 +87,18 @@ final class NumbersAsTextTest extends FlowTestCase
         yield 'trim' => [static fn(DataFrame $f) => $f->withColumn('x', $depth->trim()->lower())];
         yield 'strReplace' => [static fn(DataFrame $f) => $f->withColumn('x', $depth->strReplace('dry', '0'))];
         yield 'regexReplace' => [static fn(DataFrame $f) => $f->withColumn('x', $depth->regexReplace('/\D/', ''))];
-        yield 'join' => [static fn(DataFrame $f) => $other()->drop('x')->join($f->rename('depth', 'x'), join_on(['well' => 'well']))];
-        yield 'shared key' => [static fn(DataFrame $f) => $other()->drop('well')->join($f->rename('depth', 'x'), join_on(['x' => 'x']), 'full')];
-        yield 'union' => [static fn(DataFrame $f) => self::flow()->read(from_all(from_array([['x' => '3']]), from_rows($f->rename('depth', 'x')->fetch())))];
+        yield 'join' => [
+            static fn(DataFrame $f) => $other()->drop('x')->join($f->rename('depth', 'x'), join_on(['well' => 'well'])),
+        ];
+        yield 'shared key' => [
+            static fn(DataFrame $f) => $other()
+                ->drop('well')
+                ->join($f->rename('depth', 'x'), join_on(['x' => 'x']), 'full'),
+        ];
+        yield 'union' => [
+            static fn(DataFrame $f) => self::flow()
+                ->read(from_all(from_array([['x' => '3']]), from_rows($f->rename('depth', 'x')->fetch()))),
+        ];
     }
 
     /** @dataProvider detours */
@@ -128,10 +143,11 @@ final class NumbersAsTextTest extends FlowTestCase
 
     private static function wells(): DataFrame
     {
-        return self::flow()->read(from_array([
-            ['well' => 'a', 'depth' => 90],
-            ['well' => 'b', 'depth' => 'dry'],
-            ['well' => 'c', 'depth' => 1100],
-        ]));
+        return self::flow()
+            ->read(from_array([
+                ['well' => 'a', 'depth' => 90],
+                ['well' => 'b', 'depth' => 'dry'],
+                ['well' => 'c', 'depth' => 1100],
+            ]));
     }
 }

@@ -6,7 +6,6 @@ namespace Flow\Tests\Reshaping;
 
 use DateTimeImmutable;
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
 use Flow\ETL\Foundation\Exception\SchemaNotDerivableException;
@@ -73,30 +72,45 @@ final class PivotTest extends FlowTestCase
 
     public function test_rows_without_a_value_get_a_column_of_their_own(): void
     {
-        $frame = self::flow()->read(from_array([
-            ['team' => 'x', 'role' => null, 'hours' => 3],
-            ['team' => 'x', 'role' => 'null', 'hours' => 40],
-            ['team' => 'y', 'role' => null, 'hours' => 500],
-            ['team' => 'x', 'role' => null, 'hours' => 4],
-        ]));
+        $frame = self::flow()
+            ->read(from_array([
+                ['team' => 'x', 'role' => null, 'hours' => 3],
+                ['team' => 'x', 'role' => 'null', 'hours' => 40],
+                ['team' => 'y', 'role' => null, 'hours' => 500],
+                ['team' => 'x', 'role' => null, 'hours' => 4],
+            ]));
         $pivot = static fn($values) => $frame->groupBy('team')->pivot(ref('role'), $values)->aggregate(sum('hours'));
 
-        foreach ([discover_pivot_values(), pivot_values('null', null), pivot_values(null, 'null', ...range(1, 70))] as $values) {
+        foreach ([
+            discover_pivot_values(),
+            pivot_values('null', null),
+            pivot_values(null, 'null', ...range(1, 70)),
+        ] as $values) {
             self::assertSame(
                 [['x', 40, 7], ['y', null, 500]],
                 $pivot($values)->select('team', 'null', 'null_')->fetch()->toArray(withKeys: false),
             );
         }
 
-        self::assertSame([['team' => 'x', 'null' => 40], ['team' => 'y', 'null' => null]], $pivot(pivot_values('null'))->fetch()->toArray());
+        self::assertSame(
+            [['team' => 'x', 'null' => 40], ['team' => 'y', 'null' => null]],
+            $pivot(pivot_values('null'))->fetch()->toArray(),
+        );
     }
 
     public function test_a_value_that_the_column_cannot_hold_takes_no_others_cells(): void
     {
-        $frame = self::flow()->read(from_array([['rate' => '0.08'], ['rate' => null]], schema(decimal_schema('rate', 3, 2, nullable: true))));
+        $frame = self::flow()
+            ->read(from_array([
+                ['rate' => '0.08'],
+                ['rate' => null],
+            ], schema(decimal_schema('rate', 3, 2, nullable: true))));
 
         foreach ([[], range(10, 80)] as $more) {
-            $table = $frame->groupBy([])->pivot(ref('rate'), pivot_values('0.075', '0.08', ...$more))->aggregate(count());
+            $table = $frame
+                ->groupBy([])
+                ->pivot(ref('rate'), pivot_values('0.075', '0.08', ...$more))
+                ->aggregate(count());
 
             self::assertSame([[null, 1]], $table->select('0.075', '0.08')->fetch()->toArray(withKeys: false));
         }

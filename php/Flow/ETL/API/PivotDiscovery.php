@@ -47,11 +47,15 @@ final class PivotDiscovery
         }
 
         // Not sortBy(), which refuses numbers kept as text: only the order of the columns is at stake.
-        return $found->count() <= $maxValues
-            ? PivotValues::found($found->columnAt(0)->take(StableSort::positions($found, [$label->asc(NullsOrder::LAST)])))
-            : throw new InvalidArgumentException(
-                "Column \"{$column}\" has more than {$maxValues} values to pivot on. Raise the maximum of discover_pivot_values(), or name the values with pivot_values().",
-            );
+        return (
+            $found->count() <= $maxValues
+                ? PivotValues::found(
+                    $found->columnAt(0)->take(StableSort::positions($found, [$label->asc(NullsOrder::LAST)])),
+                )
+                : throw new InvalidArgumentException(
+                    "Column \"{$column}\" has more than {$maxValues} values to pivot on. Raise the maximum of discover_pivot_values(), or name the values with pivot_values().",
+                )
+        );
     }
 
     /** The plan without its writes, which must happen only in the real run. */

@@ -35,13 +35,13 @@ final class PivotValues
     /** @internal */
     public static function declared(int|string|null ...$values): self
     {
-        $labels = array_map(static fn(int|string|null $value): ?string => $value === null ? null : (string) $value, array_values($values));
+        $labels = array_map(static fn(int|string|null $value): ?string => $value === null
+            ? null
+            : (string) $value, array_values($values));
         $printed = array_map(static fn(?string $label): string => $label === null ? 'null' : "\"{$label}\"", $labels);
 
         foreach (array_diff_key($printed, array_unique($printed)) as $repeated) {
-            throw new InvalidArgumentException(
-                "pivot_values() got {$repeated} twice. Each value names one column.",
-            );
+            throw new InvalidArgumentException("pivot_values() got {$repeated} twice. Each value names one column.");
         }
 
         return $labels === []
@@ -69,10 +69,7 @@ final class PivotValues
      */
     public static function found(Column $values): self
     {
-        return new self(
-            CellText::column($values->type(), $values->physicals()),
-            $values->physicals(),
-        );
+        return new self(CellText::column($values->type(), $values->physicals()), $values->physicals());
     }
 
     /**
@@ -97,9 +94,14 @@ final class PivotValues
      */
     public function physicals(Type $type): array
     {
-        return $this->physicals ?? array_map(
-            static fn(?string $label): mixed => $label === null ? null : self::read($label, $type),
-            array_filter($this->labels, static fn(?string $label): bool => $label === null || self::fits($label, $type)),
+        return (
+            $this->physicals ?? array_map(
+                static fn(?string $label): mixed => $label === null ? null : self::read($label, $type),
+                array_filter(
+                    $this->labels,
+                    static fn(?string $label): bool => $label === null || self::fits($label, $type),
+                ),
+            )
         );
     }
 

@@ -252,7 +252,10 @@ final class RowFunction extends BuiltinFunction
 
         return match (true) {
             $misordering !== null => Types::withMarks($result, new StringType(misordering: $misordering)),
-            in_array($this->name, self::TIDYING, true) => Types::withMarks($result, Expressions::type($this->operands[0])),
+            in_array($this->name, self::TIDYING, true) => Types::withMarks(
+                $result,
+                Expressions::type($this->operands[0]),
+            ),
             default => $result,
         };
     }

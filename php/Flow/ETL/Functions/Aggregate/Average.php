@@ -53,8 +53,14 @@ final class Average extends NumberAggregate implements WindowFunction
         $column = $this->column($input);
         $type = $this->resultType($column);
 
-        return new Total(Expressions::kind($column), $this->exact, fn(int|float|string $total, int $count): float|string => $type instanceof DecimalType
-            ? $this->fitted(LongDivision::rounded((string) $total, (string) $count, (int) $this->scale, $this->rounding), $type)
+        return new Total(Expressions::kind($column), $this->exact, fn(
+            int|float|string $total,
+            int $count,
+        ): float|string => $type instanceof DecimalType
+            ? $this->fitted(
+                LongDivision::rounded((string) $total, (string) $count, (int) $this->scale, $this->rounding),
+                $type,
+            )
             : $this->round(self::mean($total, $count)));
     }
 
@@ -78,7 +84,9 @@ final class Average extends NumberAggregate implements WindowFunction
         }
 
         if (abs($this->scale) > DecimalType::MAX_PRECISION) {
-            throw new InvalidArgumentException("average() of decimals needs a scale from -38 to 38, but got {$this->scale}.");
+            throw new InvalidArgumentException(
+                "average() of decimals needs a scale from -38 to 38, but got {$this->scale}.",
+            );
         }
 
         $scale = max(0, $this->scale);

@@ -47,7 +47,10 @@ final class Median extends NumberAggregate
 
         // Halving takes one more decimal.
         return $type instanceof DecimalType
-            ? new DecimalType(min($type->precision + 1, DecimalType::MAX_PRECISION), min($type->scale + 1, DecimalType::MAX_PRECISION))
+            ? new DecimalType(
+                min($type->precision + 1, DecimalType::MAX_PRECISION),
+                min($type->scale + 1, DecimalType::MAX_PRECISION),
+            )
             : new FloatType();
     }
 }

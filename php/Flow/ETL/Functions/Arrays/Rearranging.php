@@ -39,7 +39,11 @@ final class Rearranging
             $order,
         ): Body {
             // Any other flags say which order is meant.
-            if (in_array($order, self::BY_VALUE, true) && $flags instanceof Literal && $flags->physical === SORT_REGULAR) {
+            if (
+                in_array($order, self::BY_VALUE, true)
+                && $flags instanceof Literal
+                && $flags->physical === SORT_REGULAR
+            ) {
                 TypeErrors::requireMeantOrder('arraySort()', $operand, Containers::item(Expressions::type($operand)));
             }
 

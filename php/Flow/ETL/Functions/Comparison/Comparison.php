@@ -112,14 +112,13 @@ final class Comparison extends BuiltinFunction implements Infix
         }
 
         if ($kind === Expressions::kind($right) && !Ordering::exists(Expressions::type($right))) {
-            return new self($this->operator, ...Coercion::forComparison($left, $right, ordering: false));
+            [$left, $right] = Coercion::forComparison($left, $right, ordering: false);
+
+            return new self($this->operator, $left, $right);
         }
 
         // Values of different types are the same only when both are null.
-        $bothNull = new All(
-            new Predicate(PredicateKind::isNull, $left),
-            new Predicate(PredicateKind::isNull, $right),
-        );
+        $bothNull = new All(new Predicate(PredicateKind::isNull, $left), new Predicate(PredicateKind::isNull, $right));
 
         return $this->operator === ComparisonOperator::same ? $bothNull : new Not($bothNull);
     }

@@ -88,7 +88,10 @@ final class Coercion
                 $second,
             ],
             $from !== ColumnKind::String || $to === ColumnKind::Null || !Ordering::exists($type) => null,
-            $ordering && self::isNumber($to) => self::textAmongNumbers($first, $second),
+            $ordering && self::isNumber($to) && !self::isBeyondFloats($second) => self::textAmongNumbers(
+                $first,
+                $second,
+            ),
             $to === ColumnKind::Integer, $to === ColumnKind::Decimal => self::textAmongExactNumbers($first, $second),
             default => [Cast::implicit($first, $type), $second],
         };
@@ -141,6 +144,12 @@ final class Coercion
         return Expressions::kind($operand) === ColumnKind::Decimal
             ? $operand
             : Cast::implicit($operand, new DecimalType(self::INTEGER_DIGITS, 0));
+    }
+
+    /** An integer constant, such as a long id, that a float cannot tell from its neighbours. */
+    private static function isBeyondFloats(ScalarFunction $number): bool
+    {
+        return $number instanceof Literal && is_int($number->physical) && abs($number->physical) >= (2 ** 53);
     }
 
     private static function isNumber(ColumnKind $kind): bool

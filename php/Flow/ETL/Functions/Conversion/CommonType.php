@@ -34,7 +34,10 @@ final class CommonType
     {
         foreach ($operands as $other) {
             if (Expressions::kind($other) === ColumnKind::Decimal) {
-                $operands = array_map(static fn(ScalarFunction $operand): ScalarFunction => DecimalLiterals::beside($operand, $other), $operands);
+                $operands = array_map(static fn(ScalarFunction $operand): ScalarFunction => DecimalLiterals::beside(
+                    $operand,
+                    $other,
+                ), $operands);
 
                 break;
             }

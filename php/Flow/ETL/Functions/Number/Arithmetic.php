@@ -161,7 +161,9 @@ final class Arithmetic extends BuiltinFunction implements Infix
     /** Text that stands for a decimal as that, and any other operand as it is. */
     private static function spelled(ScalarFunction $operand, ScalarFunction $other): ScalarFunction
     {
-        return Expressions::kind($operand) === ColumnKind::String ? DecimalLiterals::beside($operand, $other) : $operand;
+        return Expressions::kind($operand) === ColumnKind::String
+            ? DecimalLiterals::beside($operand, $other)
+            : $operand;
     }
 
     private function float(ScalarFunction $operand): ScalarFunction

@@ -51,9 +51,16 @@ final class DecimalLiterals
 
     private static function staysExact(ScalarFunction $function): bool
     {
-        return $function instanceof Arithmetic
-            ? in_array($function->operator, [ArithmeticOperator::plus, ArithmeticOperator::minus, ArithmeticOperator::multiply], true)
-            : $function instanceof RowFunction && in_array($function->name, ['greatest', 'least', 'abs'], true);
+        return (
+            $function instanceof Arithmetic
+                ? in_array(
+                    $function->operator,
+                    [ArithmeticOperator::plus, ArithmeticOperator::minus, ArithmeticOperator::multiply],
+                    true,
+                )
+                : $function instanceof RowFunction
+                && in_array($function->name, ['greatest', 'least', 'abs', 'round'], true)
+        );
     }
 
     /** @param int $kept how many of the first operands are conditions */

@@ -44,7 +44,11 @@ final class Numbers
             if (!$type instanceof DecimalType) {
                 return new Body(
                     new FloatType(),
-                    static fn(int|float $number, int $places, int $mode = 0): float => self::roundToFloat($number, $places, $rule($mode)),
+                    static fn(int|float $number, int $places, int $mode = 0): float => self::roundToFloat(
+                        $number,
+                        $places,
+                        $rule($mode),
+                    ),
                     canFail: $rounding === Rounding::UNNECESSARY,
                 );
             }
@@ -56,7 +60,11 @@ final class Numbers
 
             return new Body(
                 $result,
-                static fn(string $digits, int $places, int $mode = 0): string => $result->cast(self::roundDigits($digits, $places, $rule($mode))),
+                static fn(string $digits, int $places, int $mode = 0): string => $result->cast(self::roundDigits(
+                    $digits,
+                    $places,
+                    $rule($mode),
+                )),
                 canFail: true,
             );
         };
@@ -163,9 +171,7 @@ final class Numbers
     private static function roundDigits(string $number, int $places, ?RoundingRule $mode): string
     {
         /** @var numeric-string */
-        return $places >= Decimals::scale($number)
-            ? $number
-            : Decimals::round($number, self::places($places), $mode);
+        return $places >= Decimals::scale($number) ? $number : Decimals::round($number, self::places($places), $mode);
     }
 
     private static function places(int $places): int

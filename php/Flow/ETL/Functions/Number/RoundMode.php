@@ -28,10 +28,18 @@ enum RoundMode: int implements RoundingRule
         /** @var scalar|array<array-key, mixed>|object|null $value */
         $value = $given instanceof Literal ? $given->value : $given;
 
-        return (is_int($value) ? self::tryFrom($value) : null)
-            ?? ($value instanceof Rounding ? $value : throw new InvalidArgumentException(
-                "{$user} needs a Rounding or a PHP_ROUND_HALF_* constant, but got " . Expressions::print(new Literal($value)) . '.',
-            ));
+        return (
+            (is_int($value) ? self::tryFrom($value) : null)
+            ?? (
+                $value instanceof Rounding
+                    ? $value
+                    : throw new InvalidArgumentException(
+                        "{$user} needs a Rounding or a PHP_ROUND_HALF_* constant, but got "
+                        . Expressions::print(new Literal($value))
+                        . '.',
+                    )
+            )
+        );
     }
 
     public function roundsAwayFromZero(bool $negative, int $versusHalf, bool $odd): bool

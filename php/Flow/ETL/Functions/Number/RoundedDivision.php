@@ -67,7 +67,10 @@ final class RoundedDivision extends BuiltinFunction
     /** Unless told, a decimal rounds as a cast to one does, and a float must be exact. */
     public function rounding(): RoundingRule
     {
-        return $this->rounding ?? (Expressions::kind($this) === ColumnKind::Decimal ? Rounding::HALF_UP : Rounding::UNNECESSARY);
+        return (
+            $this->rounding
+            ?? (Expressions::kind($this) === ColumnKind::Decimal ? Rounding::HALF_UP : Rounding::UNNECESSARY)
+        );
     }
 
     public function evaluate(Batch $batch): array
@@ -85,9 +88,18 @@ final class RoundedDivision extends BuiltinFunction
             $b = $divisors[$row];
 
             try {
-                $results[] = $a === null || $b === null || $scale === null ? null : self::quotient($a, $b, $scale, $rounding, $type);
+                $results[] =
+                    $a === null || $b === null || $scale === null
+                        ? null
+                        : self::quotient($a, $b, $scale, $rounding, $type);
             } catch (EvaluationException $problem) {
-                $batch->fail($row, sprintf('%s: %s / %s %s', $this->toString(), Preview::of($a), Preview::of($b), $problem->reason));
+                $batch->fail($row, sprintf(
+                    '%s: %s / %s %s',
+                    $this->toString(),
+                    Preview::of($a),
+                    Preview::of($b),
+                    $problem->reason,
+                ));
 
                 break;
             }
@@ -122,7 +134,11 @@ final class RoundedDivision extends BuiltinFunction
         $kinds = [ColumnKind::of($dividend), ColumnKind::of($divisor)];
         $scale = $this->constantScale();
 
-        if ($scale === null || !in_array(ColumnKind::Decimal, $kinds, true) || in_array(ColumnKind::Float, $kinds, true)) {
+        if (
+            $scale === null
+            || !in_array(ColumnKind::Decimal, $kinds, true)
+            || in_array(ColumnKind::Float, $kinds, true)
+        ) {
             return new FloatType();
         }
 
@@ -131,14 +147,21 @@ final class RoundedDivision extends BuiltinFunction
         }
 
         // Each decimal of the divisor can add a digit before the point, and so can a carry.
-        $whole = ($dividend instanceof DecimalType ? $dividend->precision - $dividend->scale : Coercion::INTEGER_DIGITS)
-            + ($divisor instanceof DecimalType ? $divisor->scale : 0) + 1;
+        $whole =
+            ($dividend instanceof DecimalType ? $dividend->precision - $dividend->scale : Coercion::INTEGER_DIGITS)
+            + ($divisor instanceof DecimalType ? $divisor->scale : 0)
+            + 1;
 
         return new DecimalType(min($whole + $scale, DecimalType::MAX_PRECISION), $scale);
     }
 
-    private static function quotient(int|float|string $dividend, int|float|string $divisor, int $scale, RoundingRule $rounding, Type $type): float|string
-    {
+    private static function quotient(
+        int|float|string $dividend,
+        int|float|string $divisor,
+        int $scale,
+        RoundingRule $rounding,
+        Type $type,
+    ): float|string {
         if ((float) $divisor === 0.0) {
             throw new EvaluationException('divides by zero. Filter such rows out first.');
         }
@@ -153,8 +176,13 @@ final class RoundedDivision extends BuiltinFunction
 
         $quotient = LongDivision::quotient(self::digits($dividend), self::digits($divisor), $scale + 1);
 
-        if ($rounding === Rounding::UNNECESSARY && Decimals::compare($quotient, Decimals::round($quotient, $scale)) !== 0) {
-            throw new EvaluationException("has more than {$scale} decimals. Pass a rounding, such as Rounding::HALF_UP.");
+        if (
+            $rounding === Rounding::UNNECESSARY
+            && Decimals::compare($quotient, Decimals::round($quotient, $scale)) !== 0
+        ) {
+            throw new EvaluationException(
+                "has more than {$scale} decimals. Pass a rounding, such as Rounding::HALF_UP.",
+            );
         }
 
         $rounded = Decimals::round($quotient, $scale, $rounding);

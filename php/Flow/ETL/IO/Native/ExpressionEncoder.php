@@ -25,6 +25,7 @@ use Flow\ETL\Functions\Logic\Any;
 use Flow\ETL\Functions\Logic\Not;
 use Flow\ETL\Functions\Number\Arithmetic;
 use Flow\ETL\Functions\Number\ArithmeticOperator;
+use Flow\ETL\Functions\Number\NumberInText;
 use Flow\ETL\Functions\Number\RoundedDivision;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\RowFunction;
@@ -215,15 +216,17 @@ final class ExpressionEncoder
             throw new NoKernel('divide() has a kernel for a constant scale up to 38 only');
         }
 
-        return ['quotient' => [
-            [
-                'scale' => $scale,
-                'rounding' => KernelEncoder::rounding($division->rounding()),
-                'result' => NativeType::describe($division->returns()),
+        return [
+            'quotient' => [
+                [
+                    'scale' => $scale,
+                    'rounding' => KernelEncoder::rounding($division->rounding()),
+                    'result' => NativeType::describe($division->returns()),
+                ],
+                $operands[0],
+                $operands[1],
             ],
-            $operands[0],
-            $operands[1],
-        ]];
+        ];
     }
 
     /**

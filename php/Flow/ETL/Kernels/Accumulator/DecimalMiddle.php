@@ -48,7 +48,10 @@ final class DecimalMiddle implements Growing
         $sortable = Ordering::sortable($this->result, $numbers);
         asort($sortable, SORT_STRING);
         $order = array_keys($sortable);
-        $both = Decimals::add($numbers[$order[intdiv(count($order) - 1, 2)]], $numbers[$order[intdiv(count($order), 2)]]);
+        $both = Decimals::add(
+            $numbers[$order[intdiv(count($order) - 1, 2)]],
+            $numbers[$order[intdiv(count($order), 2)]],
+        );
 
         return ($this->finish)(LongDivision::rounded($both, '2', $this->result->scale));
     }

@@ -101,7 +101,7 @@ final class PivotTransformer implements Step
 
         $keys = array_combine(array_keys($this->values), Keys::of($this->valueType, array_values($this->values)));
 
-        for ($position = 0; $position < $this->output->count() - $this->keyCount; $position++) {
+        for ($position = 0; $position < ($this->output->count() - $this->keyCount); $position++) {
             $filled = match (true) {
                 !array_key_exists($position, $keys) => [],
                 $keys[$position] === null => $ofNull,

@@ -122,7 +122,10 @@ final class JoinBinder
         $type = self::comparedAs($this->left->column($name), $this->right->column($name));
 
         // Only text holds the keys of both sides as they are.
-        if ($type instanceof DecimalType && in_array(ColumnKind::String, [ColumnKind::of($left->type()), ColumnKind::of($right->type())], true)) {
+        if (
+            $type instanceof DecimalType
+            && in_array(ColumnKind::String, [ColumnKind::of($left->type()), ColumnKind::of($right->type())], true)
+        ) {
             $type = new StringType();
         }
 

@@ -92,7 +92,8 @@ final class SideFilters
                 $kind !== ColumnKind::Float
                 && !$kind->isNested()
                 && Types::equal($type, $other)
-                && !self::isMarked($type) && !self::isMarked($other)
+                && !self::isMarked($type)
+                && !self::isMarked($other)
             ) {
                 $twins[$equality->left] = $equality->right;
             }

@@ -91,23 +91,29 @@ final class Aggregations
      */
     public static function mean(Average $average, Schema $input): string|array
     {
-        if ($average->scale === null) {
+        $scale = $average->scale;
+
+        if ($scale === null) {
             return 'float';
         }
 
         $rounding = KernelEncoder::rounding($average->rounding);
         $result = $average->definition($input)->type() instanceof DecimalType ? 'decimal' : 'rounded';
 
-        return $rounding !== null && $average->scale >= 0 && $average->scale <= 0xffff
-            ? [$result => ['scale' => $average->scale, 'rounding' => $rounding]]
-            : throw new NoKernel('average() has no native kernel for this scale and rounding');
+        return (
+            $rounding !== null && $scale >= 0 && $scale <= 0xffff
+                ? [$result => ['scale' => $scale, 'rounding' => $rounding]]
+                : throw new NoKernel('average() has no native kernel for this scale and rounding')
+        );
     }
 
     /** The answer to the engine, which asks only when a result does not fit its type. */
     public static function overflow(?AggregatingFunction $function, Type $type): Answer
     {
-        return new Answer(failure: $function instanceof NumberAggregate
-            ? $function->overflow($type)
-            : throw new InvalidLogicException('Only an aggregate of numbers can overflow.'));
+        return new Answer(
+            failure: $function instanceof NumberAggregate
+                ? $function->overflow($type)
+                : throw new InvalidLogicException('Only an aggregate of numbers can overflow.'),
+        );
     }
 }

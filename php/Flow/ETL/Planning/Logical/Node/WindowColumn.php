@@ -54,7 +54,12 @@ final class WindowColumn implements Node
             $temporary = Temporary::name('argument', [...$input->names(), $this->name]);
             $compute = new ScalarFunctionTransformer($input, $temporary, $argument);
             $call = $aggregate instanceof NumberAggregate
-                ? new WindowCall($this->call->kind, $argument, $aggregate->converted($input, $temporary), window: $this->call->window())
+                ? new WindowCall(
+                    $this->call->kind,
+                    $argument,
+                    $aggregate->converted($input, $temporary),
+                    window: $this->call->window(),
+                )
                 : $this->call;
             $window = new WindowProcessor($compute->output(), $this->name, $call, $temporary, $this->budget);
             $drop = Projection::drop($window->output(), [$temporary]);

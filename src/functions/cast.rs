@@ -9,7 +9,7 @@ use super::Zone;
 use super::date_format::DateFormat;
 use super::operand::try_map;
 use super::rounding::Rounding;
-use super::rowwise::{from_text, map, print_each, with_scale};
+use super::rowwise::{from_text, map, print_each, try_print, with_scale};
 use super::time::Time;
 use crate::values::calendar::{MICROS_PER_DAY, MICROS_PER_SECOND};
 use crate::values::{Type, decimal, float_text, parse};
@@ -33,15 +33,17 @@ impl Conversion {
             (_, Type::String) => self.to_text(array),
             (_, &Type::Decimal { precision, scale }) => self.to_decimal(array, precision, scale),
             (Type::String, Type::Binary) => Some(array.clone()),
-            (Type::String, Type::Date) => from_text::<Int32Type>(array, parse::date),
+            (Type::String, Type::Date) => from_text::<Int32Type>(array, |text| {
+                parse::date(text).or_else(|| parse::datetime(text).and_then(|_| parse::date(&text[..10])))
+            }),
             (Type::String, Type::Datetime) => from_text::<Int64Type>(array, |text| {
                 let has_offset = text.iter().skip("YYYY-MM-DD".len()).any(|byte| b"Z+-".contains(byte));
                 parse::datetime(text)
                     .and_then(|micros| if has_offset { Some(micros) } else { self.zone.to_instant(micros) })
             }),
-            (Type::Date, Type::Datetime) => {
-                map::<Int32Type, Int64Type>(array, |days| i64::from(days).checked_mul(MICROS_PER_DAY))
-            }
+            (Type::Date, Type::Datetime) => map::<Int32Type, Int64Type>(array, |days| {
+                self.zone.to_instant(i64::from(days).checked_mul(MICROS_PER_DAY)?)
+            }),
             (Type::Datetime, Type::Date) => map::<Int64Type, Int32Type>(array, |micros| {
                 Some(self.zone.to_local(micros).0.div_euclid(MICROS_PER_DAY) as i32)
             }),
@@ -143,10 +145,22 @@ impl Conversion {
             Type::Decimal { scale, .. } => {
                 print_each::<Decimal128Type>(array, |units, out| decimal::write(units, scale, out))
             }
-            Type::Date | Type::Datetime => {
-                Time::Format(DateFormat::new(b"Y-m-d\\TH:i:sP", self.zone.clone())?).apply(array)?
-            }
+            Type::Date => Time::Format(DateFormat::new(b"Y-m-d\\TH:i:sP", self.zone.clone())?).apply(array)?,
+            Type::Datetime => self.print_datetimes(array)?,
             _ => return None,
+        })
+    }
+
+    /// RFC 3339, with a fraction where there is one.
+    fn print_datetimes(&self, array: &ArrayRef) -> Option<ArrayRef> {
+        let mut whole = DateFormat::new(b"Y-m-d\\TH:i:sP", self.zone.clone())?;
+        let mut precise = DateFormat::new(b"Y-m-d\\TH:i:s.uP", self.zone.clone())?;
+        let values = array.as_primitive::<Int64Type>();
+        try_print(values.len(), values.nulls(), |row, out| {
+            let micros = values.value(row);
+            let format = if micros % MICROS_PER_SECOND == 0 { &mut whole } else { &mut precise };
+            // An offset with seconds cannot be written.
+            (self.zone.to_local(micros).1 % 60 == 0).then(|| format.write_datetime(micros, out))
         })
     }
 }

@@ -22,7 +22,17 @@ pub struct DateFormat {
 /// What a text spells out.
 pub struct Spelled {
     pub local_micros: i64,
-    pub offset: Option<i32>,
+    offset: Option<i32>,
+}
+
+impl Spelled {
+    /// The zone applies where the text has no offset.
+    pub fn instant(&self, zone: &Zone) -> Option<i64> {
+        match self.offset {
+            Some(offset) => Some(self.local_micros - i64::from(offset) * MICROS_PER_SECOND),
+            None => zone.to_instant(self.local_micros),
+        }
+    }
 }
 
 impl TryFrom<(ByteString, Zone)> for DateFormat {

@@ -14,8 +14,14 @@ use crate::values::calendar::{Date, MICROS_PER_DAY, MICROS_PER_SECOND};
 #[serde(rename_all = "snake_case")]
 pub enum Time {
     Format(DateFormat),
-    ParseDate(DateFormat),
+    /// Text with an offset gives the day that it spells, or with `in_zone` the day in the format's zone.
+    ParseDate {
+        format: DateFormat,
+        in_zone: bool,
+    },
     ParseDatetime(DateFormat),
+    /// When the zone's clocks show what those of UTC do at the value.
+    SameClockIn(Zone),
     Part(Part, Zone),
     Truncate(Part, Zone),
 }
@@ -49,17 +55,15 @@ impl Time {
                     false => print_each::<Int64Type>(values, |micros, out| format.write_datetime(micros, out)),
                 })
             }
-            Self::ParseDate(format) => from_text::<Int32Type>(values, |text| {
-                let local = format.read(text)?.local_micros;
-                format.zone.to_instant(local).map(|_| day_of(local))
-            }),
-            Self::ParseDatetime(format) => from_text::<Int64Type>(values, |text| {
+            Self::ParseDate { format, in_zone } => from_text::<Int32Type>(values, |text| {
                 let spelled = format.read(text)?;
-                match spelled.offset {
-                    Some(offset) => Some(spelled.local_micros - i64::from(offset) * MICROS_PER_SECOND),
-                    None => format.zone.to_instant(spelled.local_micros),
-                }
+                let instant = spelled.instant(&format.zone)?;
+                Some(day_of(if *in_zone { format.zone.to_local(instant).0 } else { spelled.local_micros }))
             }),
+            Self::ParseDatetime(format) => {
+                from_text::<Int64Type>(values, |text| format.read(text)?.instant(&format.zone))
+            }
+            Self::SameClockIn(zone) => map::<Int64Type, Int64Type>(values, |micros| zone.to_instant(micros)),
             Self::Part(part, _) if is_date => map::<Int32Type, Int64Type>(values, |days| part.of(midnight(days)?)),
             Self::Part(part, zone) => map::<Int64Type, Int64Type>(values, |micros| part.of(zone.to_local(micros).0)),
             Self::Truncate(unit, _) if is_date => {

@@ -40,6 +40,9 @@ impl Zone {
 
     /// `None` if the clocks skip this time or show it twice.
     pub fn to_instant(&self, local_micros: i64) -> Option<i64> {
+        if self.changes.is_empty() {
+            return local_micros.checked_sub(i64::from(self.first) * MICROS_PER_SECOND);
+        }
         let seconds = local_micros.div_euclid(MICROS_PER_SECOND);
         let [before, after] = [-2, 2].map(|days| self.offset_at(seconds + days * SECONDS_PER_DAY));
         let holds = |offset: i32| self.offset_at(seconds - i64::from(offset)) == offset;

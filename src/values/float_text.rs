@@ -28,9 +28,9 @@ impl Digits {
         Self { digits: significant.trim_end_matches('0').into(), exponent }
     }
 
-    fn write(&self, plain_below: i32, letter: char, whole_suffix: &[u8], out: &mut Vec<u8>) {
+    fn write(&self, letter: char, whole_suffix: &[u8], out: &mut Vec<u8>) {
         let digits = &self.digits[..];
-        if self.exponent < -4 || self.exponent >= plain_below {
+        if self.exponent < -4 || self.exponent >= 17 {
             out.extend_from_slice(&[digits[0], b'.']);
             out.extend_from_slice(if digits.len() > 1 { &digits[1..] } else { b"0" });
             out.extend_from_slice(format!("{letter}{:+}", self.exponent).as_bytes());
@@ -59,17 +59,17 @@ pub fn write_exact(value: f64, out: &mut Vec<u8>) {
     } else if (1e-4..1e15).contains(&value.abs()) {
         out.extend_from_slice(zmij::Buffer::new().format_finite(value).as_bytes());
     } else if write_sign_or_name(value, out) {
-        Digits::shortest(value).write(17, 'e', b".0", out);
+        Digits::shortest(value).write('e', b".0", out);
     }
 }
 
-/// PHP's string cast, at its default `precision` of 14 digits.
+/// The text of a cast: the same digits, spelled as PHP's string cast spells them.
 pub fn write_cast(value: f64, out: &mut Vec<u8>) {
     if !write_sign_or_name(value, out) {
         return;
     }
     let Some((whole, millionths)) = as_short_decimal(value.abs()) else {
-        return Digits::of(&format!("{:.13e}", value.abs())).write(14, 'E', b"", out);
+        return Digits::shortest(value).write('E', b"", out);
     };
     digits::write_whole(whole, out);
     if millionths > 0 {

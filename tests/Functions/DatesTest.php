@@ -54,15 +54,14 @@ final class DatesTest extends FamilyTestCase
         yield [ref('text')->toDateTime(timeZone: $tokyo), '2024-03-01 10:20:30+09:00', '?datetime<Asia/Tokyo>'];
         yield [to_date_time('2024-03-01T10:00:00+02:00', DATE_ATOM), '2024-03-01 08:00:00+00:00'];
         yield [to_date_time('03/2024', '!m/Y'), '2024-03-01 00:00:00+00:00'];
-        yield [to_date_time(ref('text'), 'd.m.Y'), null];
-        yield [to_date_time('2024-02-30 00:00:00'), null];
-        yield [to_date_time("2024\0"), null];
+        yield [to_date_time('n/a', 'd.m.Y'), null];
         yield [to_date_time(ref('int')), '1970-01-01 00:00:07+00:00', 'datetime'];
-        yield [to_date_time(ref('moment')), '2023-12-31 20:15:30+00:00'];
+        yield [to_date_time(ref('moment')), '2024-01-01 01:45:30+05:30'];
         yield [to_date('01.03.2024', 'd.m.Y', $tokyo), '2024-03-01 00:00:00+00:00', '?date'];
         yield [lit('2024-03-01T23:00:00-05:00')->toDate(), '2024-03-01 00:00:00+00:00'];
-        yield [to_date(ref('text')), null];
-        yield [to_date(ref('moment')), '2023-12-31 00:00:00+00:00', 'date'];
+        yield [to_date(ref('text')), '2024-03-01 00:00:00+00:00'];
+        yield [to_date(ref('moment')), '2024-01-01 00:00:00+00:00', 'date'];
+        yield [to_date(ref('moment'), timeZone: 'UTC'), '2023-12-31 00:00:00+00:00'];
         yield [to_date(ref('moment'), timeZone: $tokyo), '2024-01-01 00:00:00+00:00'];
         yield [to_date(ref('day'), timeZone: 'America/Lima'), '2024-08-15 00:00:00+00:00'];
         yield [date_time_format(ref('moment'), 'D H:i:s.v P'), 'Mon 01:45:30.500 +05:30'];
@@ -121,13 +120,16 @@ final class DatesTest extends FamilyTestCase
     protected static function badValues(): iterable
     {
         yield [ref('day')->modifyDateTime('sometime soon'), '"sometime soon" is not a modifier'];
+        yield [to_date_time(ref('text'), 'd.m.Y'), '"2024-03-01 10:20:30" is no valid date in the format "d.m.Y"'];
+        yield [to_date_time('2024-02-30 00:00:00'), 'not a full, valid calendar date'];
+        yield [to_date_time("2024\0", 'Y'), 'no valid date'];
         yield [ref('max')->toDateTime(), 'out of range'];
         yield [to_date(ref('text'), timeZone: ref('text')), 'IANA'];
     }
 
     protected static function badPlans(): iterable
     {
-        yield [static fn() => to_date(ref('yes')), 'toDate() needs text, an integer, a date or a datetime'];
+        yield [static fn() => to_date(ref('yes')), 'toDate() needs text, a number, a date or a datetime'];
         yield [static fn() => ref('text')->year(), 'needs a date or a datetime'];
         yield [static fn() => ref('text')->dateFormat(), 'needs a date or a datetime'];
         yield [static fn() => date_part(ref('day'), 'era'), 'no part "era"'];

@@ -34,10 +34,10 @@ final class DeterminismTest extends FlowTestCase
         yield 'a whole date' => [$day->toDate('d.m.Y')->year()->equals(3000), true];
         yield 'a format that resets' => [$day->toDateTime('!d.m.Y')->greaterThan($never), true];
         yield 'a format with a time' => [$day->append(' 10')->toDateTime('d.m.Y H')->greaterThan($never), true];
-        yield 'no time of day' => [$day->toDateTime('d.m.Y')->greaterThan($never), false];
-        yield 'an escaped letter' => [$day->append('H')->toDateTime('d.m.Y\H')->greaterThan($never), false];
-        yield 'no year' => [$day->toDate('d.m.*')->greaterThan($never), false];
-        yield 'a computed format' => [$day->toDate(concat('d.m.', 'Y'))->greaterThan($never), false];
+        yield 'no time of day' => [$day->toDateTime('d.m.Y')->greaterThan($never), true];
+        yield 'an escaped letter' => [$day->append('H')->toDateTime('d.m.Y\H')->greaterThan($never), true];
+        yield 'no year' => [$day->toDate('d.m.????')->greaterThan($never), true];
+        yield 'a computed format' => [$day->toDate(concat('d.m.', 'Y'))->greaterThan($never), true];
         yield 'now' => [$day->equals(now()->dateFormat()), false];
         yield 'uuid_v4' => [$day->equals(uuid_v4()->cast('string')), false];
         yield 'uuid_v7' => [uuid_v7($day->toDate('d.m.Y'))->isNull(), false];

@@ -27,7 +27,7 @@ final class ValuesTest extends ExpressionTestCase
     public static function comparisons(): iterable
     {
         yield 'integer with float' => [ref('int')->equals(7.0), true];
-        yield 'integer with text, rounded' => [ref('int')->equals('6.5'), true];
+        yield 'integer with text, not rounded' => [ref('int')->equals('6.5'), false];
         yield 'integer ordered against text, unrounded' => [ref('int')->greaterThan('6.5'), true];
         yield 'text column with number' => [ref('digits')->greaterThan(9), true];
         yield 'two texts by bytes' => [ref('digits')->lessThan('9'), true];

@@ -84,15 +84,20 @@ final class FromArrayTest extends FlowTestCase
         self::assertFails(ColumnMismatchException::class, ['Column "b", row 1', '"x" to integer'], $batches->next(...));
     }
 
-    public function test_a_misfit_after_the_sample_is_never_rounded_or_dropped(): void
+    public function test_a_misfit_after_rows_have_left_is_never_rounded_or_dropped(): void
     {
-        $read = static fn(array $row) => static fn() => self::read(from_array([
-            ['a' => 1],
-            $row,
-        ])->inferSchema(infer_schema()->sampleSize(1)));
+        $read = static fn(array $row) => static fn() => iterator_to_array(
+            from_array([
+                ['a' => 1, 'empty' => null],
+                $row,
+            ])
+                ->inferSchema(infer_schema()->sampleSize(1))
+                ->extract(self::backend(), new Criteria()),
+        );
 
         self::assertFails(InferredSchemaException::class, ['"a", row 1', '1.5', 'everyRow()'], $read(['a' => 1.5]));
         self::assertFails(InferredSchemaException::class, '"b", row 1', $read(['b' => 1]));
+        self::assertFails(InferredSchemaException::class, '"empty", row 1', $read(['empty' => 1]));
     }
 
     public function test_inference_can_be_limited_to_some_types(): void

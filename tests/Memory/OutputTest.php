@@ -68,18 +68,19 @@ final class OutputTest extends FlowTestCase
 
     public function test_a_table_shows_no_value_as_another(): void
     {
-        $frame = self::flow()->read(from_array([
-            ['n' => 2.5e-9, 's' => '', 'at' => new DateTimeImmutable('2031-05-06 07:08:09.25 Asia/Tokyo')],
-            ['n' => -1.2100000000000002e-100, 's' => null, 'at' => null],
-            ['n' => 1.1 * 3, 's' => ' x', 'at' => null],
-        ]));
+        $frame = self::flow()
+            ->read(from_array([
+                ['n' => 2.5e-9, 's' => '', 'at' => new DateTimeImmutable('2031-05-06 07:08:09.25 Asia/Tokyo')],
+                ['n' => -1.2345678901234567e-100, 's' => null, 'at' => null],
+                ['n' => 1.1 * 3, 's' => ' x', 'at' => null],
+            ]));
 
         self::assertSame(<<<'TEXT'
             +--------------------------+------+----------------------------------+
             |                        n |    s |                               at |
             +--------------------------+------+----------------------------------+
             |                   2.5e-9 |   "" | 2031-05-06T07:08:09.250000+09:00 |
-            | -1.2100000000000002e-100 |      |                                  |
+            | -1.2345678901234567e-100 |      |                                  |
             |       3.3000000000000003 | " x" |                                  |
             +--------------------------+------+----------------------------------+
             3 rows

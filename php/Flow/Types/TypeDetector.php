@@ -55,7 +55,7 @@ final class TypeDetector
     {
         return match (true) {
             $value instanceof DateTimeInterface => $value->format('His.uP') === '000000.000000+00:00'
-                ? new DateType()
+                ? DateType::ofInstants()
                 : new DateTimeType(Temporal::zoneName($value)),
             $value instanceof DateInterval => new TimeType(),
             $value instanceof DateTimeZone => new TimeZoneType(),

@@ -16,20 +16,20 @@ function now(ScalarFunction|DateTimeZone|string $time_zone = new DateTimeZone('U
     return Dates::now($time_zone);
 }
 
-/** Parses text with a format of `createFromFormat()`, giving null if it does not match; an integer is Unix seconds. */
+/** The day, in the zone if one is given. With no format, text is ISO 8601 and a number is Unix seconds. */
 function to_date(
     mixed $ref,
-    ScalarFunction|string $format = 'Y-m-d',
-    ScalarFunction|DateTimeZone|string $timeZone = new DateTimeZone('UTC'),
+    ScalarFunction|string|null $format = null,
+    ScalarFunction|DateTimeZone|string|null $timeZone = null,
 ): BuiltinFunction {
     return DateParsing::toDate($ref, $format, $timeZone);
 }
 
-/** Parses text as `to_date()` does; what the format leaves out comes from the clock, unless it starts with `!`. */
+/** Reads as `to_date()` does. A time with no offset is in the zone, or else in UTC. */
 function to_date_time(
     mixed $ref,
-    ScalarFunction|string $format = 'Y-m-d H:i:s',
-    ScalarFunction|DateTimeZone|string $timeZone = new DateTimeZone('UTC'),
+    ScalarFunction|string|null $format = null,
+    ScalarFunction|DateTimeZone|string|null $timeZone = null,
 ): BuiltinFunction {
     return DateParsing::toDateTime($ref, $format, $timeZone);
 }

@@ -8,8 +8,6 @@ use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
-use Flow\Types\Exception\CastingException;
-use Flow\Types\Types;
 use Generator;
 
 /**
@@ -32,7 +30,6 @@ final class RowCaster
     {
         try {
             $cast = $rows->castTo($this->schema, $this->backend);
-            $this->refuseRounding($rows);
         } catch (ColumnMismatchException $misfit) {
             // A later column may fail in an earlier row.
             if ((int) $misfit->rowIndex > 0) {
@@ -45,25 +42,5 @@ final class RowCaster
         $this->rowsBefore += $cast->count();
 
         yield $cast;
-    }
-
-    private function refuseRounding(Rows $rows): void
-    {
-        foreach ($this->schema->all() as $column) {
-            $given = $rows->schema()->has($column->name()) ? $rows->column($column->name()) : null;
-
-            if ($given === null || Types::equal($given->type(), $column->type())) {
-                continue;
-            }
-
-            /** @var mixed $value */
-            foreach ($given->values() as $row => $value) {
-                try {
-                    Exactness::check($value, $column->type());
-                } catch (CastingException $rounding) {
-                    throw ColumnMismatchException::uncastable($column->name(), $row, $rounding);
-                }
-            }
-        }
     }
 }

@@ -46,7 +46,7 @@ final class Json implements JsonSerializable, Stringable
     public static function encode(mixed $value): self
     {
         try {
-            return new self(self::text($value));
+            return new self(Floats::unrounded(static fn(): string => self::text($value)));
         } catch (JsonException $cause) {
             throw new InvalidArgumentException("JSON cannot hold the value ({$cause->getMessage()}).", 0, $cause);
         }
@@ -111,9 +111,7 @@ final class Json implements JsonSerializable, Stringable
     private static function plain(mixed $value): mixed
     {
         return match (true) {
-            $value instanceof DateTimeInterface => $value->format(
-                $value->format('u') === '000000' ? DATE_RFC3339 : 'Y-m-d\TH:i:s.uP',
-            ),
+            $value instanceof DateTimeInterface => Temporal::text($value),
             $value instanceof DateInterval => Temporal::intervalMicros($value),
             $value instanceof DateTimeZone => $value->getName(),
             $value instanceof UnitEnum => $value->name,

@@ -21,10 +21,14 @@ final class Preview
         return match (true) {
             $value === null => 'null',
             is_string($value) => '"' . self::shorten($value) . '"',
+            is_float($value) => Floats::literal($value),
             is_scalar($value) => var_export($value, true),
-            $value instanceof DateTimeInterface => $value->format(DateTimeInterface::RFC3339),
+            $value instanceof DateTimeInterface => Temporal::text($value),
             $value instanceof UnitEnum => $value::class . '::' . $value->name,
-            is_array($value) => self::shorten((string) json_encode($value, JSON_PARTIAL_OUTPUT_ON_ERROR)),
+            is_array($value) => self::shorten(Floats::unrounded(static fn(): string => (string) json_encode(
+                $value,
+                JSON_PARTIAL_OUTPUT_ON_ERROR,
+            ))),
             default => get_debug_type($value),
         };
     }

@@ -9,6 +9,9 @@ use DateTimeImmutable;
 use DateTimeInterface;
 use DateTimeZone;
 use Flow\Types\Exception\CastingException;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Logical\TimeType;
 use Throwable;
 
@@ -63,6 +66,12 @@ final class Temporal
         $isNamed = $zone !== false && $zone->getLocation() !== false && self::zone($zone->getName()) !== null;
 
         return $value->format($isNamed ? 'e' : 'P');
+    }
+
+    /** Whether the values are what a calendar or a clock shows somewhere, and so move into a zone unchanged. */
+    public static function lacksZone(Type $type): bool
+    {
+        return $type instanceof DateType ? $type !== DateType::ofInstants() : $type === DateTimeType::assumedUtc();
     }
 
     /** The moment at which the clocks of the zone show what the value shows. */

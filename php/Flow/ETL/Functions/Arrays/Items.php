@@ -21,6 +21,7 @@ use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
+use Flow\Types\Value\Floats;
 use Flow\Types\Value\Temporal;
 
 /**
@@ -38,7 +39,7 @@ final class Items
                 $left,
             ) === Temporal::micros($right),
             is_scalar($left) || $left === null => $left === $right,
-            default => serialize($left) === serialize($right),
+            default => Floats::unrounded(static fn(): bool => serialize($left) === serialize($right)),
         };
     }
 

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Chain;
 
-use DateTimeInterface;
 use DateTimeZone;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\ScalarFunction;
@@ -17,20 +16,18 @@ use Flow\ETL\Functions\Time\Dates;
  */
 trait TimeMethods
 {
-    /**
-     * Parses text with a format of `createFromFormat()`, giving null if it does not match; an integer is Unix seconds.
-     */
+    /** The day, in the zone if one is given. With no format, text is ISO 8601 and a number is Unix seconds. */
     public function toDate(
-        ScalarFunction|string $format = DateTimeInterface::RFC3339,
-        ScalarFunction|DateTimeZone|string $timeZone = new DateTimeZone('UTC'),
+        ScalarFunction|string|null $format = null,
+        ScalarFunction|DateTimeZone|string|null $timeZone = null,
     ): BuiltinFunction {
         return DateParsing::toDate($this, $format, $timeZone);
     }
 
-    /** Parses text as `toDate()` does; what the format leaves out comes from the clock, unless it starts with `!`. */
+    /** Reads as `toDate()` does. A time with no offset is in the zone, or else in UTC. */
     public function toDateTime(
-        ScalarFunction|string $format = 'Y-m-d H:i:s',
-        ScalarFunction|DateTimeZone|string $timeZone = new DateTimeZone('UTC'),
+        ScalarFunction|string|null $format = null,
+        ScalarFunction|DateTimeZone|string|null $timeZone = null,
     ): BuiltinFunction {
         return DateParsing::toDateTime($this, $format, $timeZone);
     }
@@ -47,7 +44,7 @@ trait TimeMethods
         return Dates::format($this, $format);
     }
 
-    /** Shifts by a modifier such as `+1 day`, as `DateTimeImmutable::modify()` does; a date becomes a datetime. */
+    /** Shifts by one of PHP's modifiers, such as `+1 day`. Hours are elapsed time, and a date becomes a datetime. */
     public function modifyDateTime(ScalarFunction|string $modifier): BuiltinFunction
     {
         return Dates::modify($this, $modifier);

@@ -9,6 +9,7 @@ use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Time\Dates;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\PhpBackend;
@@ -19,7 +20,10 @@ use Flow\Types\Exception\CastingException;
 use Flow\Types\Exception\InvalidArgumentException as TypesArgumentException;
 use Flow\Types\Exception\InvalidTypeException;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Types;
+use Flow\Types\Value\Temporal;
 
 /** @internal */
 final class Cast extends BuiltinFunction
@@ -35,7 +39,7 @@ final class Cast extends BuiltinFunction
 
     /**
      * @param Type $type an optional one makes the result nullable even if the operand is not
-     * @param bool $implicit put in by the planner: it is not printed, and it rounds text to an integer where a written cast truncates
+     * @param bool $implicit put in by the planner: it is not printed, and it leaves a reader's marks alone
      */
     public function __construct(
         public readonly ScalarFunction $operand,
@@ -83,7 +87,16 @@ final class Cast extends BuiltinFunction
             TypeErrors::requireUnambiguous($this->operand);
         }
 
-        if (!$nullable && Types::equal($from, $to)) {
+        $zoned = $this->zoned($from, $to);
+
+        if ($zoned !== null) {
+            return (new self($zoned->settle(), $this->type, $this->implicit))->settle();
+        }
+
+        // A written cast settles what a reader left open: that text order is meant, or that the times are in UTC.
+        $isMarked = Types::misordering($from) !== null || $from === DateTimeType::assumedUtc();
+
+        if (!$nullable && Types::equal($from, $to) && ($this->implicit || !$isMarked)) {
             return $this->operand;
         }
 
@@ -102,7 +115,7 @@ final class Cast extends BuiltinFunction
     public function evaluate(Batch $batch): array
     {
         $values = $batch->cut($batch->evaluate($this->operand));
-        $convert = Conversions::converter(Expressions::type($this->operand), Types::bare($this->type), $this->implicit);
+        $convert = Conversions::converter(Expressions::type($this->operand), Types::bare($this->type));
 
         if ($convert === null) {
             return $values;
@@ -156,5 +169,16 @@ final class Cast extends BuiltinFunction
         return $this->implicit
             ? Expressions::printOperand($this->operand)
             : 'Cast(' . Expressions::print($this->operand) . ", {$this->type->toString()})";
+    }
+
+    /** The step before the cast, for values whose type says more about their zone than its kind does. */
+    private function zoned(Type $from, Type $to): ?BuiltinFunction
+    {
+        return match (true) {
+            !$to instanceof DateTimeType || $to->zone() === Temporal::utc() => null,
+            $from === DateType::ofInstants() => new self($this->operand, new DateTimeType(), implicit: true),
+            $from === DateTimeType::assumedUtc() && !$this->implicit => Dates::sameClockIn($this->operand, $to),
+            default => null,
+        };
     }
 }

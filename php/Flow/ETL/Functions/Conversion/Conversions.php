@@ -21,7 +21,7 @@ use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
-use Flow\Types\Value\Decimals;
+use Flow\Types\Value\Temporal;
 
 /**
  * Which casts exist, and how they turn one physical value into another.
@@ -99,7 +99,7 @@ final class Conversions
     }
 
     /** @return ?Closure(mixed): mixed null if the physical values stay as they are */
-    public static function converter(Type $from, Type $to, bool $implicit): ?Closure
+    public static function converter(Type $from, Type $to): ?Closure
     {
         if (self::keepsPhysicals($from, $to)) {
             return null;
@@ -115,6 +115,12 @@ final class Conversions
         return match (true) {
             $target === ColumnKind::Float && ($source === ColumnKind::Integer || $source === ColumnKind::Decimal)
                 => floatval(...),
+            // A day starts at midnight in every zone.
+            $source === ColumnKind::Date && $to instanceof DateTimeType && $to->zone() !== Temporal::utc()
+                => static fn(mixed $days): mixed => Physical::fromValue($to, Temporal::sameClockIn(
+                $to->zone(),
+                Temporal::date((int) $days),
+            )),
             $source === ColumnKind::Date && $target === ColumnKind::DateTime => static function (mixed $days) use (
                 $general,
             ): mixed {
@@ -131,12 +137,6 @@ final class Conversions
                     true,
                 )
                 => static fn(mixed $value): mixed => Physical::fromValue($to, $to->cast(floatval($value))),
-            $implicit && $source === ColumnKind::String && $target === ColumnKind::Integer
-                => static function (mixed $text) use ($to): mixed {
-                $number = Decimals::parse((string) $text);
-
-                return $to->cast($number === null ? $text : Decimals::round($number, 0));
-            },
             self::isPlain($source) && self::isPlain($target) => $to->cast(...),
             default => $general,
         };

@@ -20,6 +20,7 @@ use Flow\Types\Type\Native\EnumType;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
+use Flow\Types\Value\Floats;
 use Flow\Types\Value\Json;
 use ReflectionEnum;
 
@@ -77,7 +78,7 @@ final class Encodings
                     $flags,
                 ),
                 static function (mixed $value, int $flags): ?string {
-                    $json = json_encode(self::plain($value), $flags);
+                    $json = Floats::unrounded(static fn(): string|false => json_encode(self::plain($value), $flags));
 
                     return $json === false ? null : $json;
                 },

@@ -12,6 +12,7 @@ use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\String\Characters;
 use Flow\Types\Type\Logical\UuidType;
 use Flow\Types\Type\Native\StringType;
+use Flow\Types\Value\Floats;
 use Flow\Types\Value\Preview;
 use Flow\Types\Value\Temporal;
 
@@ -38,7 +39,7 @@ final class Identifiers
             ) {
                 is_bool($given) => $given ? '1' : '',
                 is_scalar($given) => (new StringType())->cast($given),
-                default => serialize($given),
+                default => self::serialize($given),
             })),
             $digest->describe(),
         );
@@ -53,7 +54,7 @@ final class Identifiers
             [Parameter::physicalOrNull],
             static fn(): Body => new Body(new StringType(), static fn(mixed ...$row): string => hash(
                 'xxh128',
-                serialize($row),
+                self::serialize($row),
             )),
         );
     }
@@ -116,6 +117,11 @@ final class Identifiers
             canFail: true,
             deterministic: false,
         );
+    }
+
+    private static function serialize(mixed $value): string
+    {
+        return Floats::unrounded(static fn(): string => serialize($value));
     }
 
     /** Stamps the version and the variant of RFC 9562 on 16 bytes. */

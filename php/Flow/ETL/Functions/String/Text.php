@@ -207,16 +207,19 @@ final class Text
             'sprintf',
             [$format, ...array_values($arguments)],
             [Parameter::text, Parameter::value],
-            static fn(): Body => new Body(
-                new StringType(),
-                static fn(string $format, mixed ...$values): string => vsprintf($format, array_map(
-                    static fn(mixed $value): int|float|string|bool => is_scalar($value)
-                        ? $value
-                        : (new StringType())->cast($value),
-                    $values,
-                )),
-                canFail: true,
-            ),
+            static function (): Body {
+                $template = new Template('');
+
+                return new Body(
+                    new StringType(),
+                    static function (string $format, mixed ...$values) use (&$template): string {
+                        $template = $template->format === $format ? $template : new Template($format);
+
+                        return $template->fill(array_values($values));
+                    },
+                    canFail: true,
+                );
+            },
         );
     }
 

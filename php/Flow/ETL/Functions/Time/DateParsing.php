@@ -4,115 +4,176 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Time;
 
+use Closure;
 use DateTimeImmutable;
 use DateTimeZone;
+use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\Body;
 use Flow\ETL\Functions\Expressions;
-use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\Parameter;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\Physical;
+use Flow\Types\Exception\CastingException;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Types;
+use Flow\Types\Value\Floats;
 use Flow\Types\Value\Moments;
+use Flow\Types\Value\Preview;
+use Flow\Types\Value\Temporal;
 
 /**
- * Reads dates and datetimes with the formats of `createFromFormat()`. Text that does not match, or that names
- * a day such as 30 February, gives null. An integer is Unix seconds.
+ * `toDate()` and `toDateTime()`. Their operands are the value, and then the format and the zone if those are given.
  *
  * @internal
  */
 final class DateParsing
 {
-    /** Text keeps the day that it spells out. An instant gives its day in the zone. */
     public static function toDate(mixed $value, mixed $format, mixed $zone): RowFunction
     {
-        return self::reading('toDate', [$value, $format, $zone], self::fixesDay(self::letters($format)));
+        return self::reading('toDate', $value, $format, $zone);
     }
 
     public static function toDateTime(mixed $value, mixed $format, mixed $zone): RowFunction
     {
-        $letters = self::letters($format);
+        return self::reading('toDateTime', $value, $format, $zone);
+    }
 
-        // One field of the time of day is enough: PHP then sets the others to zero.
-        return self::reading(
-            'toDateTime',
-            [$value, $format, $zone],
-            self::fixesDay($letters) && strpbrk($letters, '!|UHGhgis') !== false,
-        );
+    /** For a bound operand whose null the program deals with: if it parses text, a mismatch gives null and no error. */
+    public static function tentative(ScalarFunction $operand): ScalarFunction
+    {
+        if (!$operand instanceof RowFunction || $operand->name !== 'toDate' && $operand->name !== 'toDateTime') {
+            return $operand;
+        }
+
+        [$format, $zone] = self::formatAndZone($operand->operands);
+
+        return self::reading($operand->name, $operand->operands[0], $format, $zone, tentative: true)->settle();
     }
 
     /**
-     * @param 'toDate'|'toDateTime' $name
-     * @param list<mixed> $operands
-     * @param bool $complete whether the format leaves nothing to the clock
+     * @param array<ScalarFunction> $operands bound
+     *
+     * @return array{?ScalarFunction, ?ScalarFunction}
      */
-    private static function reading(string $name, array $operands, bool $complete): RowFunction
+    public static function formatAndZone(array $operands): array
     {
-        $define = static function (ScalarFunction $value, ScalarFunction $_format, ScalarFunction $zone) use (
-            $name,
-            $complete,
-        ): Body {
-            $type = $name === 'toDate' ? new DateType() : Dates::typeIn($zone);
-            $keepsDay = $name === 'toDate' && Expressions::kind($value) === ColumnKind::Date;
-            // Without this, the clock's time of day could move a date across a change of offset.
-            $reset = $complete ? '!' : '';
+        $given = array_values(array_slice($operands, 1));
 
-            return match (Expressions::kind($value)) {
-                ColumnKind::String, ColumnKind::Binary, ColumnKind::Null => new Body(
-                    Types::optional($type),
-                    static fn(
-                        string $text,
-                        string $format,
-                        DateTimeZone $zone,
-                    ): mixed => Physical::fromValue($type, self::parse($text, $reset . $format, $zone)),
-                    canFail: true,
-                ),
-                ColumnKind::Integer, ColumnKind::Date, ColumnKind::DateTime => new Body(
-                    $type,
-                    static fn(mixed $instant, string $_format, DateTimeZone $zone): mixed => Physical::fromValue(
-                        $type,
-                        $keepsDay ? $instant : Moments::read($instant, $zone, $type)->setTimezone($zone),
-                    ),
-                    canFail: true,
-                ),
-                default => throw TypeErrors::operand("{$name}()", 'text, an integer, a date or a datetime', $value),
-            };
-        };
-
-        return RowFunction::typed(
-            $name,
-            $operands,
-            [Parameter::value, Parameter::text, Parameter::zone],
-            $define,
-            deterministic: $complete,
+        return (
+            isset($given[0]) && Expressions::kind($given[0]) === ColumnKind::Zone
+                ? [null, $given[0]]
+                : [$given[0] ?? null, $given[1] ?? null]
         );
     }
 
-    private static function parse(string $text, string $format, DateTimeZone $zone): ?DateTimeImmutable
-    {
-        $moment = str_contains($text, "\0") ? false : DateTimeImmutable::createFromFormat($format, $text, $zone);
-        $problems = DateTimeImmutable::getLastErrors();
-
-        return $moment === false || $problems !== false && str_contains(implode(' ', $problems['warnings']), 'invalid')
-            ? null
-            : $moment;
+    private static function reading(
+        string $name,
+        mixed $value,
+        mixed $format,
+        mixed $zone,
+        bool $tentative = false,
+    ): RowFunction {
+        return RowFunction::typed(
+            $name,
+            [$value, ...($format === null ? [] : [$format]), ...($zone === null ? [] : [$zone])],
+            [Parameter::value, ...($format === null ? [] : [Parameter::text]), Parameter::zone],
+            static fn(ScalarFunction ...$operands): Body => self::body($name, array_values($operands), $tentative),
+        );
     }
 
-    /** The letters of a constant format that are not escaped. Nothing is known of any other. */
-    private static function letters(mixed $format): string
+    /** @param list<ScalarFunction> $operands */
+    private static function body(string $name, array $operands, bool $tentative): Body
     {
-        /** @var mixed $text */
-        $text = $format instanceof Literal ? $format->value : $format;
+        [$format, $zone] = self::formatAndZone($operands);
+        $from = Expressions::type($operands[0]);
+        $type = match (true) {
+            $name === 'toDate' => new DateType(),
+            $zone !== null => Dates::typeIn($zone),
+            default => $from instanceof DateTimeType ? $from : new DateTimeType(),
+        };
+        $read = self::reader($from, $type) ?? throw TypeErrors::operand(
+            "{$name}()",
+            'text, a number, a date or a datetime',
+            $operands[0],
+        );
+        $compute = static function (mixed $value, mixed ...$rest) use ($read, $type, $format, $tentative): mixed {
+            /** @var array{?string, ?DateTimeZone} $given */
+            $given = $format === null ? [null, $rest[0] ?? null] : [$rest[0], $rest[1] ?? null];
 
-        return is_string($text) ? (string) preg_replace('/\\\\./s', '', $text) : '';
+            try {
+                $moment = $read($value, $given[0], $given[1] ?? Temporal::utc());
+            } catch (CastingException|EvaluationException $mismatch) {
+                return $tentative ? null : throw $mismatch;
+            }
+
+            return Physical::fromValue($type, $given[1] === null ? $moment : $moment?->setTimezone($given[1]));
+        };
+        $isText = in_array(ColumnKind::of($from), [ColumnKind::String, ColumnKind::Binary], true);
+
+        return new Body($isText || $tentative ? Types::optional($type) : $type, $compute, canFail: true);
     }
 
-    private static function fixesDay(string $letters): bool
+    /** @return ?Closure(mixed, ?string, DateTimeZone): ?DateTimeImmutable */
+    private static function reader(Type $from, Type $to): ?Closure
     {
-        return preg_match('/[!|U]|^(?=.*[YyXx])(?=.*z|(?=.*[mnMF]).*[dj])/s', $letters) === 1;
+        return match (ColumnKind::of($from)) {
+            // Text without a digit, such as "n/a", holds no date that could be lost.
+            ColumnKind::String, ColumnKind::Binary, ColumnKind::Null => static fn(
+                mixed $text,
+                ?string $format,
+                DateTimeZone $zone,
+            ): ?DateTimeImmutable => match (true) {
+                $format !== null => DateFormats::read((string) $text, $format, $zone)
+                    ?? (self::hasDigit((string) $text) ? throw self::mismatch($text, $format) : null),
+                default => self::hasDigit((string) $text) ? Moments::read($text, $zone, $to) : null,
+            },
+            ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal => static fn(
+                mixed $number,
+                ?string $format,
+                DateTimeZone $zone,
+            ): DateTimeImmutable => $format === null
+                ? Moments::read(is_string($number) ? floatval($number) : $number, $zone, $to)
+                : DateFormats::read(self::digits($number, $format), $format, $zone) ?? throw self::mismatch(
+                    $number,
+                    $format,
+                ),
+            ColumnKind::Date, ColumnKind::DateTime => static fn(
+                mixed $moment,
+                ?string $_format,
+                DateTimeZone $zone,
+            ): DateTimeImmutable => Temporal::lacksZone($from)
+                ? Temporal::sameClockIn($zone, Moments::read($moment, $zone, $to))
+                : Moments::read($moment, $zone, $to),
+            default => null,
+        };
+    }
+
+    private static function hasDigit(string $text): bool
+    {
+        return strpbrk($text, '0123456789') !== false;
+    }
+
+    private static function digits(mixed $number, string $format): string
+    {
+        return match (true) {
+            is_int($number) => DateFormats::digits($number, $format),
+            is_float($number) => Floats::text($number),
+            default => (string) $number,
+        };
+    }
+
+    private static function mismatch(mixed $value, string $format): EvaluationException
+    {
+        return new EvaluationException(sprintf(
+            '%s is no valid date in the format "%s". Change the format%s, or wrap the call in optional() to get null.',
+            Preview::of($value),
+            $format,
+            is_string($value) ? '' : ' ("U" means Unix seconds)',
+        ));
     }
 }

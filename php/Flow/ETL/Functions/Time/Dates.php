@@ -6,7 +6,6 @@ namespace Flow\ETL\Functions\Time;
 
 use DateTimeImmutable;
 use DateTimeZone;
-use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Body;
 use Flow\ETL\Functions\Expressions;
@@ -14,13 +13,13 @@ use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\Parameter;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Column\Physical;
 use Flow\Types\Type\Logical\DateTimeType;
-use Flow\Types\Value\Preview;
+use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Value\Temporal;
 
 /**
- * The calendar. A datetime is read in its column's zone, and a date as its midnight in UTC.
+ * The calendar. A datetime is read in its column's zone, and a date as its midnight.
  *
  * @internal
  */
@@ -81,22 +80,42 @@ final class Dates
         ]);
     }
 
-    /** As `DateTimeImmutable::modify()`. A date becomes a datetime. */
+    /** The moment at which the clocks in the type's zone show what the value shows. */
+    public static function sameClockIn(ScalarFunction $value, DateTimeType $type): RowFunction
+    {
+        return RowFunction::of(
+            'sameClockIn',
+            [$value],
+            static fn(DateTimeImmutable $clock): mixed => Physical::fromValue($type, Temporal::sameClockIn(
+                $type->zone(),
+                $clock,
+            )),
+            $type,
+            ['zone' => $type->zone()->getName()],
+            canFail: true,
+        );
+    }
+
+    /** A date becomes a datetime. */
     public static function modify(mixed $value, mixed $modifier): RowFunction
     {
         return RowFunction::typed(
             'modifyDateTime',
             [$value, $modifier],
             [Parameter::moment, Parameter::text],
-            static fn(ScalarFunction $operand): Body => Body::ofValues(
-                Expressions::kind($operand) === ColumnKind::Date ? new DateTimeType() : Expressions::type($operand),
-                // PHP 8.2 warns about a bad modifier and later versions throw, each in its own words.
-                static fn(DateTimeImmutable $moment, string $change): DateTimeImmutable|false => date_parse(
-                    $change,
-                )['error_count'] === 0
-                        ? $moment->modify($change)
-                        : throw new EvaluationException(Preview::of($change) . ' is not a modifier such as "+1 day".'),
-            ),
+            static function (ScalarFunction $operand): Body {
+                $type = Expressions::type($operand);
+                $last = new Modifier('now');
+
+                return Body::ofValues($type instanceof DateType ? new DateTimeType() : $type, static function (
+                    DateTimeImmutable $moment,
+                    string $change,
+                ) use (&$last): DateTimeImmutable {
+                    $last = $last->text === $change ? $last : new Modifier($change);
+
+                    return $last->apply($moment);
+                });
+            },
         );
     }
 

@@ -7,7 +7,7 @@ namespace Flow\ETL\IO\Extractor;
 use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\IO\Extractor;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\Inference\ValueSchema;
@@ -20,17 +20,18 @@ use Flow\ETL\Values\Schema;
 use Generator;
 
 /**
- * Reads rows that are PHP arrays. A declared schema casts them; otherwise their values give the types.
+ * Reads rows that are PHP arrays. A declared schema casts them, and never rounds; otherwise their values give the types.
  *
  * Inference has to read an iterator to its end, so the rows go to temporary storage, which makes it repeatable.
  */
-final class ArrayExtractor implements Extractor
+final class ArrayExtractor implements SampledSource
 {
     private readonly ArrayRecords $records;
     private int $batchSize = 1000;
     private ?Schema $declared = null;
     private ?Schema $inferred = null;
     private ?SchemaInference $inference = null;
+    private ?ValueSchema $sample = null;
     private int $sampledRows = 0;
 
     /** @param iterable<mixed> $dataset */
@@ -45,7 +46,7 @@ final class ArrayExtractor implements Extractor
 
         foreach ($this->records->batches($this->batchSize, $criteria->limit ?? PHP_INT_MAX) as $first => $batch) {
             $unsampled = $this->declared === null && ($first + count($batch)) > $this->sampledRows;
-            [$good, $failure] = ($unsampled ? ValueSchema::firstMisfit($schema, $batch, $first) : null) ?? [
+            [$good, $failure] = ($unsampled ? $this->sample?->firstMisfit($schema, $batch, $first) : null) ?? [
                 count($batch),
                 null,
             ];
@@ -98,6 +99,32 @@ final class ArrayExtractor implements Extractor
         return $this;
     }
 
+    /** @internal The rows cannot change, so all plans share what is inferred. */
+    public function open(Backend $backend, Resources $resources = new Resources()): static
+    {
+        return $this;
+    }
+
+    /** @internal */
+    public function widened(): ?static
+    {
+        $settings = $this->inference ?? new SchemaInference();
+
+        if (
+            $this->declared !== null
+            || !$this->records->isArray()
+            || (int) $this->records->count() <= $settings->sampleSize
+        ) {
+            return null;
+        }
+
+        $copy = clone $this;
+        $copy->inference = $settings->widened();
+        $copy->inferred = null;
+
+        return $copy;
+    }
+
     public function inferSchema(SchemaInferenceBuilder $builder): self
     {
         $this->inference = $builder->build();
@@ -126,7 +153,7 @@ final class ArrayExtractor implements Extractor
         }
 
         $settings = $this->inference ?? new SchemaInference();
-        $values = new ValueSchema($settings);
+        $values = $this->sample = new ValueSchema($settings);
         $this->sampledRows = $this->records->isArray() ? $settings->sampleSize : PHP_INT_MAX;
 
         foreach ($this->records->batches($this->batchSize, $this->sampledRows) as $batch) {

@@ -14,6 +14,7 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\BinaryType;
+use Flow\Types\Value\Floats;
 use Flow\Types\Value\Preview;
 use Generator;
 use Throwable;
@@ -152,7 +153,7 @@ final class ArrayRecords
     private static function serialize(array $record, int $row): string
     {
         try {
-            return serialize($record);
+            return Floats::unrounded(static fn(): string => serialize($record));
         } catch (\Exception $cause) {
             throw new InferredSchemaException(
                 "Row {$row} holds a value that no column can: {$cause->getMessage()}.",

@@ -12,7 +12,7 @@ use Flow\ETL\Values\Schema;
 use Generator;
 
 /** Reads what a Memory holds when the run is planned. */
-final class MemoryExtractor implements ChangingSource
+final class MemoryExtractor implements SampledSource
 {
     private ?Schema $declared = null;
     private ?ArrayExtractor $snapshot = null;
@@ -58,6 +58,15 @@ final class MemoryExtractor implements ChangingSource
         $copy->snapshot = $this->rows();
 
         return $copy;
+    }
+
+    /** @internal */
+    public function widened(): ?static
+    {
+        $copy = clone $this;
+        $copy->snapshot = $this->rows()->widened();
+
+        return $copy->snapshot === null ? null : $copy;
     }
 
     private function rows(): ArrayExtractor

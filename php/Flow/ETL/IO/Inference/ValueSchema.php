@@ -33,6 +33,8 @@ final class ValueSchema
     /** Up to here, a float holds every integer. */
     private const EXACT_IN_FLOAT = 2 ** 53;
 
+    private const LONG_INTEGERS = 'it holds floats and integers that are too long for a float. Declare it as a decimal, or cast() it to one.';
+
     /** @var array<array-key, Type> */
     private array $types = [];
 
@@ -96,7 +98,7 @@ final class ValueSchema
      *
      * @return ?array{int, InferredSchemaException} the position in `$rows` of the first misfit, and its error
      */
-    public static function firstMisfit(Schema $schema, array $rows, int $firstRow): ?array
+    public function firstMisfit(Schema $schema, array $rows, int $firstRow): ?array
     {
         $types = array_map(static fn(Definition $definition): Type => $definition->type(), $schema->definitions());
         $accepted = [];
@@ -114,13 +116,16 @@ final class ValueSchema
                     return [$index, InferredSchemaException::unseenColumn((string) $name, $firstRow + $index)];
                 }
 
+                // A column that the sample left empty is text only for want of a value.
+                $isFirst = $value !== null && !is_string($value) && $this->isEmpty($name);
+
                 if (is_scalar($value) && $type->isValid($value)) {
                     $accepted[$name] = gettype($value);
 
                     continue;
                 }
 
-                if ($value !== null && !$type->isValid($value) && !self::widensTo($value, $type)) {
+                if ($isFirst || $value !== null && !self::holds($type, $value)) {
                     return [
                         $index,
                         InferredSchemaException::misfit(
@@ -141,8 +146,12 @@ final class ValueSchema
     {
         $lossy = $type instanceof FloatType && array_key_exists($name, $this->holdsLongInteger);
 
-        if ($lossy || $type instanceof NullType || $this->settings->allStrings) {
+        if ($type instanceof NullType || $this->settings->allStrings) {
             return new StringType();
+        }
+
+        if ($lossy) {
+            return new StringType(misordering: self::LONG_INTEGERS);
         }
 
         if ($this->settings->allows(ColumnKind::of($type))) {
@@ -159,8 +168,18 @@ final class ValueSchema
         };
     }
 
-    private static function widensTo(mixed $value, Type $type): bool
+    private function isEmpty(int|string $name): bool
     {
+        return !$this->settings->allStrings && ($this->types[$name] ?? null) instanceof NullType;
+    }
+
+    private static function holds(Type $type, mixed $value): bool
+    {
+        // A date would also take a midnight in another zone, which is another instant.
+        if (!$type instanceof DateType && $type->isValid($value)) {
+            return true;
+        }
+
         if (is_int($value) && $type instanceof FloatType) {
             return abs($value) <= self::EXACT_IN_FLOAT;
         }

@@ -4,22 +4,27 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Values\Column;
 
+use DateTimeInterface;
 use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type\Logical\BinaryType;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
+use Flow\Types\Value\Temporal;
 
 use function gettype;
 
-/** Collects PHP values into a column, casting each to the definition's type. */
+/** Collects PHP values into a column, casting each to the definition's type. One that would be rounded is refused. */
 final class ColumnBuilder
 {
     /** @var list<list<mixed>> */
     private array $chunks = [];
+
+    private readonly bool $mayRound;
 
     /**
      * @internal
@@ -30,7 +35,9 @@ final class ColumnBuilder
         private readonly Definition $definition,
         private readonly Backend $backend,
         private int $nextRow = 0,
-    ) {}
+    ) {
+        $this->mayRound = Exactness::concerns($definition->type());
+    }
 
     /** @throws ColumnMismatchException */
     public function append(mixed $value): self
@@ -69,6 +76,24 @@ final class ColumnBuilder
         return $this;
     }
 
+    /**
+     * @internal
+     *
+     * @throws ColumnMismatchException
+     */
+    public function appendColumn(Column $column): self
+    {
+        $type = $this->definition->type();
+
+        return $this->appendMany(
+            $type instanceof DateTimeType && Temporal::lacksZone($column->type())
+                ? array_map(static fn(mixed $clock): ?DateTimeInterface => $clock instanceof DateTimeInterface
+                    ? Temporal::sameClockIn($type->zone(), $clock)
+                    : null, $column->values())
+                : $column->values(),
+        );
+    }
+
     public function finish(): Column
     {
         return $this->backend->column($this->definition->type(), array_merge(...$this->chunks));
@@ -82,13 +107,15 @@ final class ColumnBuilder
 
         $type = $this->definition->type();
 
-        // PHP's string cast keeps only 14 digits, and stored text must not lose the rest.
-        if (is_float($value) && $type instanceof StringType && is_finite($value)) {
-            return sprintf('%.*H', -1, $value);
-        }
-
         try {
-            return Physical::fromValue($type, $value);
+            /** @var mixed $physical */
+            $physical = Physical::fromValue($type, $value);
+
+            if ($this->mayRound) {
+                Exactness::check($value, $type);
+            }
+
+            return $physical;
         } catch (CastingException $cause) {
             throw ColumnMismatchException::uncastable($this->definition->name(), $row, $cause);
         }

@@ -15,6 +15,8 @@ use Flow\Types\Value\Temporal;
 /** An instant, to the microsecond. The zone decides how it is shown and how text without an offset is read. */
 final class DateTimeType extends BaseType
 {
+    private static ?self $assumedUtc = null;
+
     private readonly DateTimeZone $zone;
 
     public function __construct(DateTimeZone|string $zone = 'UTC')
@@ -25,6 +27,33 @@ final class DateTimeType extends BaseType
             'Time zone "%s" is not supported. Use UTC, an IANA name such as Europe/Warsaw, or an offset such as +02:00.',
             $name,
         ));
+    }
+
+    /**
+     * What a reader infers for times that come with no offset. It equals `datetime`, but a zone that is given later
+     * says where the clocks stood, as it would for their text.
+     *
+     * @internal
+     */
+    public static function assumedUtc(): self
+    {
+        return self::$assumedUtc ??= new self();
+    }
+
+    /**
+     * PHP would bring the zone CET back as a fixed offset.
+     *
+     * @return array{zone: string}
+     */
+    public function __serialize(): array
+    {
+        return ['zone' => $this->zone->getName()];
+    }
+
+    /** @param array{zone: string} $data */
+    public function __unserialize(array $data): void
+    {
+        $this->__construct($data['zone']);
     }
 
     public function zone(): DateTimeZone

@@ -13,6 +13,19 @@ use Flow\Types\Value\Temporal;
 /** A calendar day. PHP sees midnight UTC. */
 final class DateType extends BaseType
 {
+    private static ?self $ofInstants = null;
+
+    /**
+     * The type of date objects that were taken for days because they are midnight UTC. It equals any other date type,
+     * but its values stay the instants that they were.
+     *
+     * @internal
+     */
+    public static function ofInstants(): self
+    {
+        return self::$ofInstants ??= new self();
+    }
+
     public function isValid(mixed $value): bool
     {
         return $value instanceof DateTimeInterface && $value->format('His.u') === '000000.000000';

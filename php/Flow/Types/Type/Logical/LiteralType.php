@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Types\Type\Logical;
 
 use Flow\Types\Type\BaseType;
+use Flow\Types\Value\Floats;
 
 final class LiteralType extends BaseType
 {
@@ -19,7 +20,7 @@ final class LiteralType extends BaseType
 
     public function toString(): string
     {
-        return var_export($this->value, true);
+        return Floats::unrounded(fn(): string => var_export($this->value, true));
     }
 
     public function normalize(): array

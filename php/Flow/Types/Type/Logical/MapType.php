@@ -16,9 +16,15 @@ final class MapType extends BaseType
 {
     private readonly IntegerType|StringType $key;
 
+    /**
+     * @param array<array-key, Type> $members set by a reader that inferred the map from objects: the names that it saw,
+     *     which a value may lack, each with its own type. The type still equals any other map of its keys and values.
+     */
     public function __construct(
         Type $key,
         private readonly Type $value,
+        /** @internal */
+        public readonly array $members = [],
     ) {
         if (!$key instanceof IntegerType && !$key instanceof StringType) {
             throw new InvalidArgumentException("The keys of a map are integer or string, not {$key->toString()}.");

@@ -22,6 +22,11 @@ final class FloatType extends BaseType
     public function cast(mixed $value): float
     {
         return match (true) {
+            is_string($value) && is_numeric($value) && is_infinite((float) $value) => throw new CastingException(
+                $value,
+                $this,
+                'it is out of range',
+            ),
             is_numeric($value), is_bool($value) => (float) $value,
             is_string($value) => self::NOT_FINITE[$value] ?? throw new CastingException($value, $this),
             $value instanceof DateTimeInterface => (float) Temporal::micros($value) / Temporal::SECOND,

@@ -10,6 +10,7 @@ use DateTimeZone;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type\BaseType;
 use Flow\Types\Type\Logical\JsonType;
+use Flow\Types\Value\Floats;
 use Flow\Types\Value\Temporal;
 use Stringable;
 use UnitEnum;
@@ -39,13 +40,12 @@ final class StringType extends BaseType
         return match (true) {
             is_string($value) => $value,
             is_bool($value) => $value ? 'true' : 'false',
-            // PHP 8.5 warns when it casts NAN.
-            is_float($value) && is_nan($value) => 'NAN',
-            is_int($value), is_float($value) => (string) $value,
+            is_int($value) => (string) $value,
+            is_float($value) => Floats::text($value),
             is_array($value) => (new JsonType())
                 ->cast($value)
                 ->toString(),
-            $value instanceof DateTimeInterface => $value->format(DateTimeInterface::RFC3339),
+            $value instanceof DateTimeInterface => Temporal::text($value),
             $value instanceof DateInterval => Temporal::clock(Temporal::intervalMicros($value)),
             $value instanceof DateTimeZone => $value->getName(),
             $value instanceof UnitEnum => $value->name,

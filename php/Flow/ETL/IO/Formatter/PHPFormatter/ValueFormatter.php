@@ -4,13 +4,15 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Formatter\PHPFormatter;
 
+use Flow\Types\Value\Floats;
+
 /** Prints scalars and arrays as PHP literals. */
 final class ValueFormatter
 {
     public function format(mixed $value): string
     {
         if (!is_array($value)) {
-            return $value === null ? 'null' : var_export($value, true);
+            return $value === null ? 'null' : Floats::unrounded(static fn(): string => var_export($value, true));
         }
 
         $items = array_map($this->format(...), $value);

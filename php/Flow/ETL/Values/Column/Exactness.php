@@ -2,45 +2,58 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO;
+namespace Flow\ETL\Values\Column;
 
+use DateInterval;
 use DateTimeInterface;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
-use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Type\Native\ArrayType;
 use Flow\Types\Types;
 use Flow\Types\Value\Decimals;
+use Flow\Types\Value\Moments;
+use Flow\Types\Value\Temporal;
 
 /**
- * A cast may round. A schema declared for a file may not, since nobody asked for another value.
+ * A cast may round. Loading values under a schema may not, since nobody asked for another value.
  *
  * @internal
  */
 final class Exactness
 {
+    /** Whether a cast to the type can round at all. */
+    public static function concerns(Type $type): bool
+    {
+        return match (ColumnKind::of($type)) {
+            ColumnKind::Integer, ColumnKind::Decimal, ColumnKind::Float, ColumnKind::Boolean, ColumnKind::Date => true,
+            ColumnKind::List, ColumnKind::Map, ColumnKind::Structure => true,
+            default => false,
+        };
+    }
+
     /** @throws CastingException if a value that casts to the type would lose something on the way */
     public static function check(mixed $value, Type $type): void
     {
         $type = Types::bare($type);
+        $kind = ColumnKind::of($type);
 
-        if (is_array($value)) {
-            self::checkItems($value, $type);
+        if ($value !== null && $kind->isNested()) {
+            self::checkItems(ArrayType::read($value, $type), $type);
 
             return;
         }
 
         $isExact = $value === null
-        || match (ColumnKind::of($type)) {
+        || match ($kind) {
             ColumnKind::Integer => self::hasAtMost($value, 0),
             ColumnKind::Decimal => !$type instanceof DecimalType || self::hasAtMost($value, $type->scale),
             ColumnKind::Float => self::fitsFloat($value),
             ColumnKind::Boolean => !is_numeric($value) || in_array((float) $value, [0.0, 1.0], true),
-            ColumnKind::Date => self::isMidnight($value),
+            ColumnKind::Date => Moments::read($value, Temporal::utc(), $type)->format('His.u') === '000000.000000',
             default => true,
         };
 
@@ -61,7 +74,8 @@ final class Exactness
                 default => null,
             };
 
-            if ($type !== null) {
+            // Most items are of their type already.
+            if ($type !== null && !(is_scalar($item) && $type->isValid($item))) {
                 self::check($item, $type);
             }
         }
@@ -83,19 +97,14 @@ final class Exactness
     {
         $number = match (true) {
             is_float($value) => Decimals::fromFloat($value),
-            is_string($value) => Decimals::parse($value),
+            is_string($value) && strpbrk($value, '.eE') !== false => Decimals::parse($value),
+            $value instanceof DateTimeInterface => $value->format('0.u'),
+            $value instanceof DateInterval => Decimals::fromFloat(
+                abs(Temporal::intervalMicros($value) % Temporal::SECOND) / 1e6,
+            ),
             default => null,
         };
 
         return $number === null || strlen(rtrim(explode('.', $number)[1] ?? '', '0')) <= $decimals;
-    }
-
-    private static function isMidnight(mixed $value): bool
-    {
-        if (is_string($value)) {
-            return self::isMidnight((new DateTimeType())->cast($value));
-        }
-
-        return !$value instanceof DateTimeInterface || $value->format('H:i:s.u') === '00:00:00.000000';
     }
 }

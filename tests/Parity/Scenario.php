@@ -51,6 +51,10 @@ final class Scenario
     public function outcome(ConfigBuilder $config): array
     {
         $outcome = [];
+        // Whether ignore_error_handler() meets a source's failure, and warns of it, depends on how far a limit reads.
+        $outer = set_error_handler(static function (int $level, mixed ...$details) use (&$outer): bool {
+            return $level === E_USER_WARNING || $outer($level, ...$details) !== false;
+        });
 
         try {
             // A pivot reads the source while the frame is being built.
@@ -60,6 +64,8 @@ final class Scenario
             $this->ending->run($frame, $outcome['result']);
         } catch (Exception|FilesystemFailure $failure) {
             $outcome['error'] = [$failure::class, $failure->getMessage()];
+        } finally {
+            restore_error_handler();
         }
 
         $outcome['files'] = $this->outputs->takeFiles($this->pipeline->sumsFloats);

@@ -40,9 +40,8 @@ final class RandomFunctions
 
     private const PATTERNS = ['/^a/', '/(b)$/i', '/\pL/u'];
 
-    private const ZONES = ['UTC', 'Europe/Warsaw', 'America/St_Johns', '+05:30'];
+    private const ZONES = ['UTC', 'Europe/Warsaw', 'America/St_Johns', '+05:30', 'CET'];
 
-    /** Each fixes the whole date and time, so parsing never reads the clock. */
     private const FORMATS = ['Y-m-d H:i:s', 'Y-m-d\TH:i:sP', 'd.m.Y H:i:s.u', 'j/n/y G:i', 'D, d M Y h:i A', 'U'];
 
     private const UNITS = ['year', 'quarter', 'month', 'week', 'day', 'hour', 'minute', 'second'];
@@ -224,8 +223,8 @@ final class RandomFunctions
         return [
             ...array_fill_keys(['to_date', '->toDate', 'to_date_time', '->toDateTime'], [
                 $parsed,
-                [$format],
-                self::ZONES,
+                [$format, $format, null],
+                [...self::ZONES, null],
             ]),
             ...array_fill_keys(['date_time_format', '->dateTimeFormat', '->dateFormat'], [
                 $moment,
@@ -233,7 +232,7 @@ final class RandomFunctions
             ]),
             ...array_fill_keys(['date_trunc', '->dateTrunc', 'date_part'], [$moment, self::UNITS]),
             ...self::each([...self::UNITS, 'dayOfWeek', 'dayOfYear'], [$moment]),
-            '->modifyDateTime' => [$moment, ['+1 day', 'last day of next month']],
+            '->modifyDateTime' => [$moment, ['+1 day', '+90 minutes', '+1 month', 'last day of next month']],
             'to_timezone' => [$column, self::ZONES],
         ];
     }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Types;
 
 use Countable;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\OptionalType;
 use Flow\Types\Type\Native\FloatType;
@@ -89,6 +90,16 @@ final class Types implements Countable
      */
     public static function withMarks(Type $merged, Type ...$sides): Type
     {
+        $isZoned = static fn(Type $side): bool => (
+            self::bare($side) instanceof DateTimeType
+            && self::bare($side) !== DateTimeType::assumedUtc()
+        );
+
+        // Beside real instants, times with no offset are in UTC for good.
+        if (self::bare($merged) === DateTimeType::assumedUtc() && array_filter($sides, $isZoned) !== []) {
+            return self::isNullable($merged) ? self::optional(new DateTimeType()) : new DateTimeType();
+        }
+
         if (!self::bare($merged) instanceof StringType) {
             return $merged;
         }

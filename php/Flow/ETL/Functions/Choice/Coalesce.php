@@ -10,6 +10,7 @@ use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Conversion\CommonType;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Time\DateParsing;
 use Flow\Types\Type;
 use Flow\Types\Types;
 
@@ -33,7 +34,10 @@ final class Coalesce extends BuiltinFunction
 
     public function settle(): ScalarFunction
     {
-        return new self(...CommonType::cast('coalesce()', $this->operands));
+        $last = count($this->operands) - 1;
+        $tried = array_map(DateParsing::tentative(...), array_slice($this->operands, 0, $last));
+
+        return new self(...CommonType::cast('coalesce()', [...$tried, $this->operands[$last]]));
     }
 
     public function evaluate(Batch $batch): array

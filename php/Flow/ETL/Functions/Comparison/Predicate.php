@@ -9,6 +9,7 @@ use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Infix;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Time\DateParsing;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
 
@@ -24,6 +25,11 @@ final class Predicate extends BuiltinFunction implements Infix
         public readonly ScalarFunction $operand,
     ) {
         $this->nest();
+    }
+
+    public function settle(): ScalarFunction
+    {
+        return new self($this->kind, DateParsing::tentative($this->operand));
     }
 
     public function evaluate(Batch $batch): array

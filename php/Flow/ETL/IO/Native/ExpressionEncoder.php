@@ -244,10 +244,7 @@ final class ExpressionEncoder
         }
 
         $hasKernel =
-            in_array($source->value, self::CASTS[$target->value] ?? [], true)
-            && !$to instanceof NumericStringType
-            // PHP prints a float with as many digits as this setting says.
-            && ($source !== ColumnKind::Float || $target !== ColumnKind::String || ini_get('precision') === '14');
+            in_array($source->value, self::CASTS[$target->value] ?? [], true) && !$to instanceof NumericStringType;
 
         if (!$hasKernel && $source !== ColumnKind::Null) {
             throw new NoKernel("the cast from {$from->toString()} to {$to->toString()} has no native kernel");

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native;
 
-use DateTimeInterface;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\Arrays\Containers;
 use Flow\ETL\Functions\Arrays\KeyPath;
@@ -16,7 +15,6 @@ use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
-use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\StringType;
@@ -101,7 +99,7 @@ final class KernelEncoder
             'dateTrunc' => [
                 'time' => [['truncate' => [$options['unit'], Zones::of($function->returns())]], $operands[0]],
             ],
-            'toDate', 'toDateTime' => $kind === ColumnKind::String ? self::parse($function, $operands[0]) : null,
+            'toDate', 'toDateTime', 'sameClockIn' => TimeEncoder::encode($function, $operands[0]),
             'arrayGet' => self::field($function, $operands[0]),
             'hash' => self::hash($function, $operands[0]),
             'regexMatch', 'regexMatchAll', 'regexReplace', 'regex', 'stringMatch' => self::pattern(
@@ -181,35 +179,6 @@ final class KernelEncoder
         return [
             'number' => [['round' => ['places' => $places, 'rounding' => $rounding, 'result' => $result]], $operand],
         ];
-    }
-
-    /**
-     * @param array<string, mixed> $operand
-     *
-     * @return ?array<string, mixed>
-     */
-    private static function parse(RowFunction $function, array $operand): ?array
-    {
-        [, $format, $zone] = array_map(self::constant(...), $function->operands);
-
-        if (!is_string($format) || !is_string($zone) || !$function->deterministic()) {
-            return null;
-        }
-
-        // Other punctuation, and digits, mean something else when reading than when writing.
-        $format = (string) preg_replace('/^!|\|$/D', '', $format);
-        $letters = strtr($format, ['\T' => '', '\Z' => '', 'O' => 'P', 'v' => 'u']);
-        // A year, a month and a day, no field twice, and nothing right after a field whose width varies when read.
-        $isPlain =
-            preg_match('~^(?=.*Y)(?=.*m)(?=.*d)(?!.*(\w).*\1)[YmdHisuP /.,:-]+$~D', $letters) === 1
-            && preg_match('/[POu](?!$| )/D', $format) === 0;
-        $kernel = $function->name === 'toDate' ? 'parse_date' : 'parse_datetime';
-
-        return (
-            $isPlain || $format === DateTimeInterface::RFC3339_EXTENDED
-                ? ['time' => [[$kernel => Zones::format($format, new DateTimeType($zone))], $operand]]
-                : null
-        );
     }
 
     /**

@@ -49,8 +49,8 @@ final class BadFilesTest extends FloeTestCase
     {
         self::assertUnreadable('does not start as a Floe file', from_floe($this->file('a.floe', "id,name\n1,a\n")));
         self::assertUnreadable(
-            'version 3',
-            from_floe($this->file('a.floe', substr_replace(file_get_contents(self::GOLDEN), "\3", 4, 1))),
+            'version 4',
+            from_floe($this->file('a.floe', substr_replace(file_get_contents(self::VERSION_2), "\4", 4, 1))),
         );
     }
 
@@ -66,8 +66,8 @@ final class BadFilesTest extends FloeTestCase
     #[DataProvider('limits')]
     public function test_a_limit_names_its_setting(string $method, int $limit): void
     {
-        self::assertUnreadable(["the limit is {$limit}", "{$method}()"], from_floe(self::GOLDEN)->{$method}($limit));
-        self::assertCount(4, self::rows(from_floe(self::GOLDEN)->{$method}(100_000)));
+        self::assertUnreadable(["the limit is {$limit}", "{$method}()"], from_floe(self::VERSION_2)->{$method}($limit));
+        self::assertCount(4, self::rows(from_floe(self::VERSION_2)->{$method}(100_000)));
     }
 
     public static function claims(): iterable
@@ -89,7 +89,7 @@ final class BadFilesTest extends FloeTestCase
             'sections' => [['rowCount' => $rows]],
             'statistics' => ['rows' => $rows],
         ]);
-        $bytes = substr_replace(self::withFooter($bytes, $footer), pack('V*', $rows, 1, 0, $rows, $rows), 11, 20);
+        $bytes = self::withInFirstFrame(self::withFooter($bytes, $footer), 11, pack('V*', $rows, 1, 0, $rows, $rows));
 
         MemoryLimit::leaving(64 << 20, function () use ($fragment, $bytes): void {
             self::assertUnreadable($fragment, from_floe($this->file('b.floe', $bytes)));
@@ -100,7 +100,7 @@ final class BadFilesTest extends FloeTestCase
     {
         $path = $this->floe('a.floe', array_fill(0, 100, ['id' => 0]), options: floe_options(codec: new Deflate()));
         $claiming = fn(int $size) => from_floe(
-            $this->file('b.floe', substr_replace(file_get_contents($path), pack('P', $size), 51, 8)),
+            $this->file('b.floe', self::withInFirstFrame(file_get_contents($path), 51, pack('P', $size))),
             new Deflate(),
         );
 
@@ -112,7 +112,7 @@ final class BadFilesTest extends FloeTestCase
 
     public function test_damaged_bytes_give_rows_or_a_clear_error(): void
     {
-        foreach (Mutations::of(file_get_contents(self::GOLDEN), self::TOKENS) as $seed => $bytes) {
+        foreach (Mutations::of(file_get_contents(self::VERSION_2), self::TOKENS) as $seed => $bytes) {
             $this->assertSurvives($bytes, $seed);
         }
     }
@@ -120,7 +120,7 @@ final class BadFilesTest extends FloeTestCase
     /** Damaged bytes seldom leave the footer valid JSON, so this swaps whole values in it. */
     public function test_a_wrong_footer_gives_rows_or_a_clear_error(): void
     {
-        $bytes = file_get_contents(self::GOLDEN);
+        $bytes = file_get_contents(self::VERSION_2);
         $types = [
             'integer',
             'float',

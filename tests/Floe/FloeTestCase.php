@@ -13,14 +13,24 @@ use function Flow\Floe\DSL\to_floe;
 
 abstract class FloeTestCase extends FlowTestCase
 {
-    /** Written by the first release. It is never written again, since users keep files like it. */
-    protected const GOLDEN = __DIR__ . '/every-type.floe';
+    /** Neither is ever written again, since users keep files like them. */
+    protected const VERSION_2 = __DIR__ . '/every-type.floe';
+    protected const VERSION_3 = __DIR__ . '/every-type-3.floe';
 
     protected static function footer(string $bytes): array
     {
         $length = unpack('V', $bytes, strlen($bytes) - 8)[1];
 
-        return json_decode(substr($bytes, -8 - $length, $length), true);
+        return json_decode(substr($bytes, -8 - $length, $bytes[4] === "\2" ? $length : $length - 4), true);
+    }
+
+    /** Puts bytes into the first frame, and gives that a checksum to match. */
+    protected static function withInFirstFrame(string $bytes, int $offset, string $new): string
+    {
+        $bytes = substr_replace($bytes, $new, $offset, strlen($new));
+        $length = unpack('V', $bytes, 7)[1] - 4;
+
+        return substr_replace($bytes, pack('V', crc32(substr($bytes, 11, $length))), 11 + $length, 4);
     }
 
     protected static function rows(Extractor $source): array
@@ -31,6 +41,7 @@ abstract class FloeTestCase extends FlowTestCase
     protected static function withFooter(string $bytes, array $footer): string
     {
         $json = json_encode($footer, depth: 2000);
+        $json .= $bytes[4] === "\2" ? '' : pack('V', crc32(substr($bytes, 0, 6) . $json));
 
         return (
             substr($bytes, 0, -13 - unpack('V', $bytes, strlen($bytes) - 8)[1])

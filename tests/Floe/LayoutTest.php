@@ -34,14 +34,19 @@ final class LayoutTest extends FloeTestCase
 
         self::assertSame([72, 80], [strlen($directory), strlen($buffers)]);
         self::assertSame(
-            bin2hex("FLOE\x02\x00\x05" . pack('V', 152) . $directory . $buffers),
-            bin2hex(substr($bytes, 0, 163)),
+            bin2hex(
+                "FLOE\x03\x00\x05" . pack('V', 156) . $directory . $buffers . pack('V', crc32($directory . $buffers)),
+            ),
+            bin2hex(substr($bytes, 0, 167)),
         );
-        self::assertSame("\x06" . pack('V', strlen($bytes) - 168), substr($bytes, 163, 5));
-        self::assertStringEndsWith(pack('V', strlen($bytes) - 176) . 'FLOE', $bytes);
+        self::assertSame("\x06" . pack('V', strlen($bytes) - 172), substr($bytes, 167, 5));
+        self::assertStringEndsWith(
+            pack('V2', crc32("FLOE\x03\x00" . substr($bytes, 172, -12)), strlen($bytes) - 180) . 'FLOE',
+            $bytes,
+        );
         self::assertSame(['version', 'writer', 'schema', 'sections', 'statistics', 'metadata'], array_keys($footer));
         self::assertSame([['offset' => 6, 'rowCount' => 2]], $footer['sections']);
-        self::assertSame(['rows' => 2, 'byteSize' => 157], $footer['statistics']);
+        self::assertSame(['rows' => 2, 'byteSize' => 161, 'nullColumns' => []], $footer['statistics']);
     }
 
     public function test_nested_columns_have_their_nodes_in_pre_order(): void
@@ -55,21 +60,21 @@ final class LayoutTest extends FloeTestCase
         self::assertSame([1, 6, 10, ...[1, 0, 2, 0, 2, 0, 2, 0, 3, 0, 1, 1]], array_values(unpack('V15', $bytes, 11)));
     }
 
-    public function test_the_golden_file_still_opens(): void
+    public function test_the_golden_files_still_open(): void
     {
-        $source = from_floe(self::GOLDEN);
-
-        self::assertTrue(EveryType::schema()->isSame($source->schema()));
-        self::assertSame(['kept' => true], $source->metadata()->normalize());
-        self::assertSame(
-            EveryType::exactly(self::flow()->read(from_array(EveryType::rows(), EveryType::schema()))),
-            EveryType::exactly(self::flow()->read($source)),
-        );
+        foreach ([from_floe(self::VERSION_2), from_floe(self::VERSION_3)] as $source) {
+            self::assertTrue(EveryType::schema()->isSame($source->schema()));
+            self::assertSame(['kept' => true], $source->metadata()->normalize());
+            self::assertSame(
+                EveryType::exactly(self::flow()->read(from_array(EveryType::rows(), EveryType::schema()))),
+                EveryType::exactly(self::flow()->read($source)),
+            );
+        }
     }
 
     public function test_every_backend_writes_the_golden_file(): void
     {
-        self::assertFileEquals(self::GOLDEN, $this->floe(
+        self::assertFileEquals(self::VERSION_3, $this->floe(
             'a.floe',
             EveryType::rows(),
             EveryType::schema(),

@@ -13,6 +13,7 @@ use Flow\ETL\Values\SortOrder;
 use Flow\Floe\Exception\IncompatibleSchemaException;
 use PHPUnit\Framework\Attributes\DataProvider;
 
+use function Flow\ETL\DSL\append;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\schema;
@@ -24,15 +25,13 @@ use function Flow\Floe\DSL\to_floe;
 
 final class ReadWriteTest extends FloeTestCase
 {
-    public function test_an_offset_skips_sections_and_frames_without_reading_them(): void
+    public function test_an_offset_skips_sections_without_reading_them(): void
     {
         $path = $this->floe('set/1.floe', array_map(static fn(int $id) => ['id' => $id], range(0, 79_999)));
         $this->floe('set/2.floe', [['id' => 80_000], ['id' => 80_001]]);
         $bytes = file_get_contents($path);
-        [, $second] = self::footer($bytes)['sections'];
-        // The first section loses its first frame's type, and the second that frame's directory.
+        // The first section loses its first frame's type.
         $bytes[6] = 'x';
-        $bytes[$second['offset'] + 9] = 'x';
         file_put_contents($path, $bytes);
         $ids = fn(int $offset) => self::flow()
             ->read(from_floe($this->path('set')))
@@ -60,10 +59,11 @@ final class ReadWriteTest extends FloeTestCase
         $this->floe('set/3.floe', [['a' => 3]]);
         $declared = from_floe($this->path('set'))->withSchema(schema(str_schema('b', true), str_schema('a')));
 
+        self::assertSame(['a' => 3.0, 'b' => null], self::rows(from_floe($this->path('set')))[2]);
         self::assertFails(
             SchemaMismatchException::class,
-            ['3.floe', '"b"', 'withSchema()'],
-            fn() => self::rows(from_floe($this->path('set'))),
+            ['3.floe', '"b"', 'nullable'],
+            fn() => self::rows(from_floe($this->path('set'))->withSchema(schema(str_schema('b')))),
         );
         self::assertSame(['b' => null, 'a' => '3'], self::rows($declared)[2]);
     }
@@ -161,6 +161,24 @@ final class ReadWriteTest extends FloeTestCase
             self::rows($merged),
         );
         self::assertSame(['a' => 1, 'b' => 2], $merged->metadata()->normalize());
+    }
+
+    public function test_a_merge_takes_the_files_appended_beside_a_source_once(): void
+    {
+        $path = $this->floe('set/a.floe', [['id' => 1]]);
+        self::flow()
+            ->read(from_array([['id' => 2]]))
+            ->write(to_floe($path)->saveMode(append()))
+            ->run();
+
+        foreach (['one' => [$path], 'all' => glob($this->path('set/*'))] as $name => $sources) {
+            merge_floe($sources, $this->path("{$name}.floe"), self::backend());
+
+            self::assertEqualsCanonicalizing(
+                [1, 2],
+                array_column(self::rows(from_floe($this->path("{$name}.floe"))), 'id'),
+            );
+        }
     }
 
     public function test_a_merge_that_cannot_be_done_changes_nothing(): void

@@ -27,6 +27,9 @@ final class FileDraft
     /** Pending ones included. */
     public int $rows = 0;
 
+    /** @var array<int, string> by position: the columns that have had only nulls */
+    private array $nullColumns;
+
     private string $buffer;
     private int $size = Layout::HEADER_BYTES;
 
@@ -39,19 +42,18 @@ final class FileDraft
         private readonly Options $options,
         private readonly StagedWrite $staging,
     ) {
-        $this->buffer = Layout::MAGIC . pack('C2', Layout::VERSION, $options->codec->id());
+        $this->nullColumns = $schema->names();
+        $this->buffer = Layout::header($options->codec->id());
     }
 
-    public function addFrame(string $body, int $rows): void
+    /** Adds the frames of a file with the same columns, as they are. */
+    public function copy(FloeFile $file): void
     {
-        $last = array_key_last($this->sections);
-        $section = $last !== null && $this->sections[$last] < self::SECTION_ROWS ? $last : $this->size;
-        $this->sections[$section] = ($this->sections[$section] ?? 0) + $rows;
-        $this->buffer .= Layout::frame(Layout::BATCH, $body);
-        $this->size += Layout::FRAME_HEAD_BYTES + strlen($body);
+        $this->endFrame();
+        $this->nullColumns = array_intersect($this->nullColumns, $file->footer->nullColumns);
 
-        if (strlen($this->buffer) >= $this->options->bufferSize) {
-            $this->flush();
+        foreach ($file->frames() as [$body, $rows]) {
+            $this->addFrame($body, $rows);
         }
     }
 
@@ -65,6 +67,12 @@ final class FileDraft
             );
         }
 
+        foreach (array_keys($this->nullColumns) as $position) {
+            if (count(array_keys(array_column($this->pending, $position), null, true)) < count($this->pending)) {
+                unset($this->nullColumns[$position]);
+            }
+        }
+
         $this->pending = [];
         $this->weight = 0;
     }
@@ -72,7 +80,8 @@ final class FileDraft
     public function finish(Metadata $metadata): void
     {
         $this->endFrame();
-        $this->buffer .= (new Footer($this->schema, $this->sections, $this->size, $metadata))->frame();
+        $footer = new Footer($this->schema, $this->sections, $this->size, $metadata, array_values($this->nullColumns));
+        $this->buffer .= $footer->frame(Layout::header($this->options->codec->id()));
         $this->flush();
         $this->staging->add($this->file);
     }
@@ -82,6 +91,20 @@ final class FileDraft
         if ($this->buffer !== '') {
             $this->staging->appendText($this->file->path, $this->buffer);
             $this->buffer = '';
+        }
+    }
+
+    private function addFrame(string $body, int $rows): void
+    {
+        $last = array_key_last($this->sections);
+        $section = $last !== null && $this->sections[$last] < self::SECTION_ROWS ? $last : $this->size;
+        $this->sections[$section] = ($this->sections[$section] ?? 0) + $rows;
+        $frame = Layout::frame(Layout::BATCH, Layout::sealed($body));
+        $this->buffer .= $frame;
+        $this->size += strlen($frame);
+
+        if (strlen($this->buffer) >= $this->options->bufferSize) {
+            $this->flush();
         }
     }
 }

@@ -8,7 +8,8 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
-use Flow\ETL\IO\Extractor\FileMatch;
+use Flow\ETL\IO\Extractor\SampledSource;
+use Flow\ETL\IO\Extractor\SchemaUnion;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\SourceSchema;
 use Flow\ETL\IO\Extractor\Statistics;
@@ -28,9 +29,16 @@ use Flow\Floe\Storage\Limits;
 use Generator;
 
 /** Reads Floe files. Columns are matched by name; the first files give the schema, and a declared one casts. */
-final class FloeExtractor extends FileExtractor
+final class FloeExtractor extends FileExtractor implements SampledSource
 {
     private Limits $limits;
+
+    private bool $samplesEveryFile = false;
+
+    /** Of the files that gave the schema, unless it is declared. */
+    private ?SchemaUnion $union = null;
+
+    private bool $unionByName = false;
 
     /**
      * @internal
@@ -57,6 +65,27 @@ final class FloeExtractor extends FileExtractor
         $first = $source->files(new Criteria(columns: []))[0] ?? null;
 
         return $first === null ? Metadata::empty() : $source->file($first)->footer->metadata;
+    }
+
+    /** Takes the schema from all files at once. A column whose types have nothing in common is read as text. */
+    public function unionByName(bool $union = true): self
+    {
+        $this->unionByName = $union;
+
+        return $this;
+    }
+
+    /** @internal */
+    public function widened(): ?static
+    {
+        if ($this->declaredSchema() !== null || $this->unionByName || $this->samplesEveryFile) {
+            return null;
+        }
+
+        $copy = clone $this;
+        $copy->samplesEveryFile = true;
+
+        return $copy;
     }
 
     /** Refuses a file with more columns than this; 32,768 by default. */
@@ -107,19 +136,19 @@ final class FloeExtractor extends FileExtractor
 
     protected function inferBody(iterable $files): Schema
     {
-        $schema = null;
+        $union = new SchemaUnion($this->unionByName);
+        $this->union = $union;
         $seen = 0;
 
         foreach ($files as $file) {
-            $own = $this->file($file)->footer->schema;
-            $schema = $schema === null ? $own : FileMatch::widen($schema, $own);
+            $union->add($this->file($file)->schema(null));
 
-            if (++$seen === SchemaInference::SAMPLE_FILES) {
+            if (++$seen === SchemaInference::SAMPLE_FILES && !$this->unionByName && !$this->samplesEveryFile) {
                 break;
             }
         }
 
-        return $schema ?? new Schema();
+        return $union->schema();
     }
 
     protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
@@ -160,26 +189,24 @@ final class FloeExtractor extends FileExtractor
     /** @return Generator<int, Rows> */
     private function conformed(FloeFile $file, Schema $wanted, int $skipped, Backend $backend): Generator
     {
-        $stored = $file->footer->schema;
-        $own = $stored->keep(...array_filter($wanted->names(), $stored->has(...)));
-        $match = new FileMatch(
-            $file->path,
-            $stored->names(),
-            $wanted,
-            'Choose the columns and their types with withSchema().',
-        );
-        $isDeclared = $this->declaredSchema() !== null;
-        $match->requireColumns($isDeclared ? null : $this->bodySchema()->names(), $this->schema()->names());
+        $stored = $file->schema($wanted->names());
+        $union = $this->declaredSchema() === null ? $this->union : null;
 
-        if (!$isDeclared) {
-            $match->refuseOtherTypes($own);
+        if ($union === null) {
+            $stored->requireColumnsOf($wanted);
+        } else {
+            $union->check($stored, $wanted, $this->schema()->names());
         }
 
-        $isSame = $own->isSame($wanted);
+        $isSame = $stored->schema->isSame($wanted);
         $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".", $skipped);
 
-        foreach ($file->batches($own, $skipped, $backend) as $rows) {
-            yield from $isSame ? [$rows] : $caster->cast($rows);
+        foreach ($file->batches($stored->schema, $skipped, $backend) as $rows) {
+            yield from match (true) {
+                $isSame => [$rows],
+                $union === null => $caster->cast($rows),
+                default => SchemaUnion::watch($caster->cast($rows)),
+            };
         }
     }
 
@@ -187,7 +214,7 @@ final class FloeExtractor extends FileExtractor
     {
         return new FloeFile(
             $file->path,
-            $this->inputs()->of($file->path),
+            $this->inputs()->of($file->path, $file->version),
             $this->codec,
             $this->limits,
             $this->chunkSize,

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Floe\IO;
 
 use Flow\ETL\Foundation\Memory\Headroom;
+use Flow\ETL\IO\Extractor\StoredSchema;
 use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Column\Backend;
@@ -28,6 +29,8 @@ final readonly class FloeFile
 
     public Footer $footer;
 
+    public bool $hasChecksums;
+
     public function __construct(
         public string $path,
         private Input $input,
@@ -36,16 +39,27 @@ final readonly class FloeFile
         private int $chunkBytes = 1 << 20,
     ) {
         try {
-            $this->checkHeader();
-            $this->footer = $this->readFooter();
+            $header = $this->readHeader();
+            $this->hasChecksums = ord($header[4]) !== Layout::VERSION_WITHOUT_CHECKSUMS;
+            $this->footer = $this->readFooter($header);
+            $this->checkCodec(ord($header[5]));
         } catch (Fault $fault) {
             throw $fault->in($path);
         }
     }
 
+    /** @param ?list<string> $names the columns wanted, or null for all */
+    public function schema(?array $names): StoredSchema
+    {
+        $all = $this->footer->schema;
+        $wanted = $names === null ? $all : $all->keep(...array_filter($names, $all->has(...)));
+
+        return new StoredSchema($this->path, $wanted, $all->names(), $this->footer->rows(), $this->footer->nullColumns);
+    }
+
     /**
      * @param Schema $wanted some of the file's columns, in any order
-     * @param int $skipped rows to leave out; frames of only such rows are not read
+     * @param int $skipped rows to leave out; sections of only such rows are not read
      * @return Generator<int, Rows>
      */
     public function batches(Schema $wanted, int $skipped, Backend $backend): Generator
@@ -111,8 +125,12 @@ final readonly class FloeFile
                     throw Fault::pastLimit("it has {$length} bytes", $this->limits->frameBytes, 'withMaxFrameBytes');
                 }
 
+                // A frame that is skipped is checked too, since its count of rows decides which come after it.
+                $body = $this->read($length, $offset + Layout::FRAME_HEAD_BYTES);
+                $body = $this->hasChecksums ? Layout::unsealed($body) : $body;
+
                 if ($skipped === 0 || $skipped < $rows) {
-                    yield $offset => [$this->read($length, $offset + Layout::FRAME_HEAD_BYTES), $rows, $skipped];
+                    yield $offset => [$body, $rows, $skipped];
                 }
 
                 $skipped = max($skipped - $rows, 0);
@@ -124,7 +142,7 @@ final readonly class FloeFile
         }
     }
 
-    private function checkHeader(): void
+    private function readHeader(): string
     {
         $header = $this->input->read(Layout::HEADER_BYTES, 0);
 
@@ -132,20 +150,23 @@ final readonly class FloeFile
             throw new Fault('it does not start as a Floe file does. Check the path and the format.');
         }
 
-        [$version, $codec] = [ord($header[4]), ord($header[5])];
+        $version = ord($header[4]);
 
-        if ($version !== Layout::VERSION) {
-            throw new Fault(
-                "it has version {$version} of Floe, and this release reads version " . Layout::VERSION . '.',
+        return $version === Layout::VERSION || $version === Layout::VERSION_WITHOUT_CHECKSUMS
+            ? $header
+            : throw new Fault(
+                "it has version {$version} of Floe, and this release reads versions 2 and 3. It is damaged, or needs another release.",
             );
-        }
+    }
 
+    private function checkCodec(int $codec): void
+    {
         if ($codec !== 0 && $codec !== $this->codec->id()) {
             throw new Fault("it was written with codec {$codec}. Give that codec to from_floe().");
         }
     }
 
-    private function readFooter(): Footer
+    private function readFooter(string $header): Footer
     {
         $size = $this->size();
         $trailer = $this->input->read(Layout::TRAILER_BYTES, max($size - Layout::TRAILER_BYTES, 0));
@@ -163,7 +184,10 @@ final readonly class FloeFile
             throw Fault::pastLimit("the footer has {$length} bytes", $this->limits->footerBytes, 'withMaxFooterBytes');
         }
 
-        return Footer::parse($this->read($length, $start + Layout::FRAME_HEAD_BYTES), $start, $this->limits);
+        // Taken for version 2, a footer with a checksum is no JSON.
+        $body = $this->read($length, $start + Layout::FRAME_HEAD_BYTES);
+
+        return Footer::parse($this->hasChecksums ? Layout::unsealed($body, $header) : $body, $start, $this->limits);
     }
 
     /** The footer comes last, so a stream is read to its end first. Most of it then waits in a temporary file. */

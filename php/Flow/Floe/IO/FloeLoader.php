@@ -54,7 +54,7 @@ final class FloeLoader extends FileLoader
         $fit->check($schema);
 
         // A name that the footer cannot hold should fail before the rows are read, not after.
-        (new Footer($fit->schema, [], 0, $this->metadata))->frame();
+        (new Footer($fit->schema, [], 0, $this->metadata))->frame('');
 
         return $layout;
     }

@@ -55,6 +55,10 @@ final class FloeWriter implements FileWriter
 
     public function finish(): void
     {
+        if ($this->layout->partitionIndexes === []) {
+            $this->onlyFile();
+        }
+
         foreach ($this->drafts as $draft) {
             $draft->finish($this->metadata);
         }

@@ -6,8 +6,11 @@ namespace Flow\Floe\IO;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\WriteException;
+use Flow\ETL\IO\Extractor\Criteria;
+use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
@@ -21,18 +24,22 @@ use Flow\Types\Types;
 /** @internal Writes the rows of several files into one, with the columns of them all. */
 final class Merger
 {
+    /** @var list<SourceFile> */
+    private readonly array $files;
+
     private Schema $schema;
     private Metadata $metadata;
 
     /** @param array<array-key, string|Path> $sources */
     public function __construct(
-        private readonly array $sources,
+        array $sources,
         private readonly Path $destination,
     ) {
+        $this->files = self::files($sources);
         $schema = null;
         $this->metadata = Metadata::empty();
 
-        foreach ($sources as $source) {
+        foreach ($this->files as $source) {
             $footer = self::open($source)->footer;
             $schema = $this->union($schema ?? $footer->schema, $footer->schema);
             $this->metadata = $this->metadata->merge($footer->metadata);
@@ -54,12 +61,12 @@ final class Merger
             $writer = $loader->writer($loader->bind($this->schema), $loader->staging(), $backend);
             $draft = $writer->onlyFile();
 
-            foreach ($this->sources as $source) {
+            foreach ($this->files as $source) {
                 $file = self::open($source);
 
-                if (!$compact && $file->footer->schema->names() === $this->schema->names()) {
-                    $draft->endFrame();
-                    self::copy($file, $draft);
+                // Without checksums, only decoding shows that a frame is whole.
+                if (!$compact && $file->hasChecksums && $file->footer->schema->names() === $this->schema->names()) {
+                    $draft->copy($file);
 
                     continue;
                 }
@@ -78,18 +85,43 @@ final class Merger
         }
     }
 
-    private static function copy(FloeFile $file, FileDraft $draft): void
+    /**
+     * Each source stands for the files that from_floe() reads there, but for those that are sources themselves.
+     *
+     * @param array<array-key, string|Path> $sources
+     *
+     * @return list<SourceFile>
+     */
+    private static function files(array $sources): array
     {
-        foreach ($file->frames() as [$body, $rows]) {
-            $draft->addFrame($body, $rows);
+        $named = array_map(static fn(string|Path $source): string => Path::from($source)->path(), $sources);
+        $isNamed = array_flip($named);
+        $files = [];
+
+        foreach ($sources as $key => $source) {
+            $extractor = (new FloeExtractor($source))->open(new PhpBackend());
+
+            if ($extractor->partitionColumns() !== []) {
+                throw new InvalidArgumentException(
+                    "merge_floe() would lose the partition columns of \"{$extractor->uri()}\". Read it with from_floe(), and write it with to_floe().",
+                );
+            }
+
+            foreach ($extractor->files(new Criteria(columns: [])) as $file) {
+                if ($file->path === $named[$key] || !isset($isNamed[$file->path])) {
+                    $files[] = $file;
+                }
+            }
         }
+
+        return $files;
     }
 
-    private static function open(string|Path $source): FloeFile
+    private static function open(SourceFile $file): FloeFile
     {
-        $endpoint = new Endpoint($source);
+        $input = (new Endpoint($file->path))->input(null, $file->version);
 
-        return new FloeFile($endpoint->path->path(), $endpoint->input(null), new NoopCodec(), new Limits());
+        return new FloeFile($file->path, $input, new NoopCodec(), new Limits());
     }
 
     private function union(Schema $schema, Schema $other): Schema

@@ -12,6 +12,7 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Types\Exception\Exception as TypeException;
 use Flow\Types\Type;
+use Flow\Types\Value\Floats;
 use JsonException;
 
 /** @internal What a file says about itself, after its last batch. */
@@ -28,12 +29,14 @@ final readonly class Footer
     /**
      * @param array<int, int> $sections row counts by offset: runs of frames that a reader can skip as one
      * @param int $end where the last section ends, which is where the footer's frame starts
+     * @param list<string> $nullColumns those that hold only nulls; version 2 does not say
      */
     public function __construct(
         public Schema $schema,
         public array $sections,
         public int $end,
         public Metadata $metadata,
+        public array $nullColumns = [],
     ) {}
 
     public static function parse(string $json, int $end, Limits $limits): self
@@ -68,6 +71,7 @@ final readonly class Footer
                 $sections,
                 $end,
                 Metadata::fromArray($data['metadata']),
+                self::names($data['statistics']['nullColumns'] ?? []),
             );
         } catch (Exception|TypeException $cause) {
             throw Fault::damaged(
@@ -95,7 +99,8 @@ final readonly class Footer
         return array_sum($this->sections);
     }
 
-    public function frame(): string
+    /** @param string $header the file's, which the checksum covers too */
+    public function frame(string $header): string
     {
         $sections = [];
 
@@ -104,14 +109,18 @@ final readonly class Footer
         }
 
         try {
-            $json = json_encode([
+            $json = Floats::unrounded(fn(): string => json_encode([
                 'version' => Layout::VERSION,
                 'writer' => self::WRITER,
                 'schema' => $this->schema->normalize(),
                 'sections' => $sections,
-                'statistics' => ['rows' => $this->rows(), 'byteSize' => $this->end - Layout::HEADER_BYTES],
+                'statistics' => [
+                    'rows' => $this->rows(),
+                    'byteSize' => $this->end - Layout::HEADER_BYTES,
+                    'nullColumns' => $this->nullColumns,
+                ],
                 'metadata' => (object) $this->metadata->normalize(),
-            ], JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION);
+            ], JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION));
         } catch (JsonException $cause) {
             throw new InvalidArgumentException(
                 "A Floe file keeps column names and metadata as JSON, which cannot hold these: {$cause->getMessage()}.",
@@ -119,7 +128,9 @@ final readonly class Footer
             );
         }
 
-        return Layout::frame(Layout::FOOTER, $json . pack('V', strlen($json)) . Layout::MAGIC);
+        $sealed = Layout::sealed($json, $header);
+
+        return Layout::frame(Layout::FOOTER, $sealed . pack('V', strlen($sealed)) . Layout::MAGIC);
     }
 
     /**
@@ -153,6 +164,12 @@ final readonly class Footer
         return (array_key_first($sections) ?? $end) === Layout::HEADER_BYTES
             ? $sections
             : throw Fault::damaged('the sections leave out some of the file');
+    }
+
+    /** @return list<string> */
+    private static function names(mixed $names): array
+    {
+        return is_array($names) ? array_values(array_filter($names, is_string(...))) : [];
     }
 
     /** An enum that this application does not have is read as the names of its cases. */

@@ -18,6 +18,10 @@ pub enum Error {
     BadFile {
         message: String,
     },
+    /// A file holds a value that the schema, taken from other files, has no room for.
+    InferredSchema {
+        message: String,
+    },
     /// A write's own failure, as opposed to one of the steps before it.
     Write {
         destination: String,

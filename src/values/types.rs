@@ -37,6 +37,11 @@ pub struct Field {
     #[serde(rename = "type")]
     pub ty: Type,
     pub nullable: bool,
+    /// Of a datetime, unless it is UTC.
+    pub zone: Option<String>,
+    /// Whether a file's datetimes are readings of a clock in no stated zone, rather than instants.
+    #[serde(default)]
+    pub is_local: bool,
 }
 
 impl Type {

@@ -4,7 +4,7 @@ A type is a list: its kind, then its parameters. Every value is nullable, at any
 """
 
 import struct
-from datetime import date, datetime, time, timezone
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from uuid import UUID
 
@@ -119,7 +119,8 @@ def spell(kind, value):
             in_utc = value.astimezone(timezone.utc) if value.tzinfo else value
             return in_utc.replace(tzinfo=None).isoformat(timespec="microseconds")
         case ["time"]:
-            return value.isoformat(timespec="microseconds")
+            clock = (datetime.min + value).time() if isinstance(value, timedelta) else value
+            return clock.isoformat(timespec="microseconds")
         case ["uuid"]:
             return str(value)
         case ["decimal", _, _]:

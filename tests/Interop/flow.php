@@ -83,6 +83,11 @@ function refuse(array $request): ?string
     return null;
 }
 
+function copy_all(array $request): null
+{
+    return data_frame()->read(from_parquet($request['path']))->write(to_parquet($request['target']))->run();
+}
+
 /** Copies the rows where a column is below a value. */
 function copy_below(array $request): null
 {
@@ -131,6 +136,7 @@ $request = json_decode(stream_get_contents(STDIN), true, flags: JSON_THROW_ON_ER
 echo json_encode(match ($request['action']) {
     'write' => write($request),
     'read' => read($request),
+    'copy_all' => copy_all($request),
     'copy_below' => copy_below($request),
     'prune' => prune($request),
     'refuse' => refuse($request),

@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 import tempfile
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 import duckdb
@@ -91,7 +91,7 @@ def they_read_our_files(folder):
             flow_write(
                 path, codec=codec, options=SMALL_PARTS | {"WRITER_VERSION": version, "DICTIONARY_ENABLED": version == 1}
             )
-            table = pq.read_table(path)
+            table = pq.read_table(path, page_checksum_verification=True)
             expect_table(f"pyarrow reads {path.name}", table)
             expect_table(f"DuckDB reads {path.name}", query("FROM read_parquet(?)", str(path)))
             for name, (kind, _) in FLAT.items():
@@ -113,14 +113,15 @@ def our_files_have_statistics_and_a_page_index(folder):
             if name not in ORDERED:
                 continue
             values = DATA[name][first : first + group.num_rows]
-            present = [value for value in values if value is not None and value == value]
-            expect(f"column index of {name}", True, chunk.has_column_index)
+            present = [value for value in values if value is not None]
+            has_nan = any(value != value for value in present)
+            expect(f"column index of {name}", not has_nan, chunk.has_column_index)
             expect(f"statistics of {name}", True, chunk.is_stats_set)
             if not chunk.is_stats_set:
                 continue
             expect(f"null count of {name}", values.count(None), chunk.statistics.null_count)
             if present:
-                expect(f"bounds of {name}", True, chunk.statistics.has_min_max)
+                expect(f"bounds of {name}", not has_nan, chunk.statistics.has_min_max)
             if present and chunk.statistics.has_min_max:
                 present = [getattr(value, "bytes", value) for value in present]
                 is_within = chunk.statistics.min <= min(present) and max(present) <= chunk.statistics.max
@@ -135,6 +136,48 @@ def our_files_have_statistics_and_a_page_index(folder):
                 given = value.isoformat() if isinstance(value, datetime) else value
                 found = query(f'SELECT id FROM read_parquet(?) WHERE "{name}" = ? ORDER BY id', str(path), given)
                 expect(f"DuckDB finds {name} = {value!r}", ids, found.column(0).to_pylist())
+
+
+def pyarrow_notices_damage_in_any_column_of_ours(folder):
+    for version in (1, 2):
+        whole, damaged = folder / f"{version}.parquet", folder / "damaged.parquet"
+        flow_write(whole, codec="UNCOMPRESSED", options={"WRITER_VERSION": version})
+        group = pq.read_metadata(whole).row_group(0)
+        for chunk in map(group.column, range(group.num_columns)):
+            content = bytearray(whole.read_bytes())
+            content[(chunk.dictionary_page_offset or chunk.data_page_offset) + chunk.total_compressed_size - 1] ^= 1
+            damaged.write_bytes(content)
+            try:
+                pq.read_table(damaged, page_checksum_verification=True)
+                outcome = "read"
+            except OSError as error:
+                outcome = "noticed" if "CRC" in str(error) else str(error)
+            expect(f"a flipped bit in {chunk.path_in_schema}", "noticed", outcome)
+
+
+def zones_go_both_ways(folder):
+    zoned = pa.timestamp("us", "Australia/Adelaide")
+    moments = DATA["datetime"]
+    table = arrow_table()
+    for name, column in {
+        "zoned": pa.array(moments, zoned),
+        "offset": pa.array(moments, pa.timestamp("us", "-09:30")),
+        "in_list": pa.array([[moment] for moment in moments], pa.list_(zoned)),
+        "in_map": pa.array([[("a", moment)] for moment in moments], pa.map_(pa.string(), zoned)),
+        "in_structure": pa.array([{"a": moment} for moment in moments], pa.struct({"a": zoned})),
+    }.items():
+        table = table.append_column(name, column)
+    theirs, ours = folder / "theirs.parquet", folder / "ours.parquet"
+    pq.write_table(table, theirs)
+    flow("copy_all", theirs, target=str(ours))
+
+    copy = pq.read_table(ours, page_checksum_verification=True)
+    expect_table("pyarrow reads a file with zones", copy.select(list(TYPES)))
+    expect_table("DuckDB reads a file with zones", query("FROM read_parquet(?)", str(ours)).select(list(TYPES)))
+    for field in table.schema:
+        expect(f"type of {field.name} beside zones", field.type, copy.schema.field(field.name).type)
+        if field.name not in TYPES:
+            expect(f"values of {field.name}", True, table[field.name].equals(copy[field.name]))
 
 
 def we_read_their_files(folder):
@@ -199,7 +242,9 @@ def we_read_types_that_we_do_not_write(folder):
         "uint8": (pa.uint8(), ["integer"], [0, 128, 255]),
         "uint32": (pa.uint32(), ["integer"], [0, 2**31 - 1, 2**31, 2**32 - 1]),
         "uint64": (pa.uint64(), ["decimal", 20, 0], [0, 2**63 - 1, 2**63, 2**64 - 1]),
-        "float32": (pa.float32(), ["float"], [-0.0, 0.0, NAN, 0.5]),
+        "float32": (pa.float32(), ["float"], [-0.0, 0.0, NAN, 0.1, 0.5, 19.99]),
+        "duration": (pa.duration("ms"), ["time"], [timedelta(0), timedelta(hours=23, milliseconds=1)]),
+        "date64": (pa.date64(), ["date"], [date(1969, 12, 31), date(2024, 2, 29)]),
         "millis": (pa.timestamp("ms"), ["datetime"], [moment, datetime(2024, 2, 29)]),
         "nanos": (pa.timestamp("ns", "UTC"), ["datetime"], [moment, datetime(2262, 1, 1)]),
         "time32": (pa.time32("ms"), ["time"], [time(0), time(23, 59, 59, 999000)]),
@@ -268,6 +313,8 @@ def main():
     for check in [
         they_read_our_files,
         our_files_have_statistics_and_a_page_index,
+        pyarrow_notices_damage_in_any_column_of_ours,
+        zones_go_both_ways,
         we_read_their_files,
         we_filter_their_long_columns,
         we_read_types_that_we_do_not_write,

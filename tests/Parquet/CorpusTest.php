@@ -43,7 +43,18 @@ final class CorpusTest extends ParquetTestCase
             array_column($expected['columns'], 'nulls'),
             array_map(static fn(Column $column): int => $column->nullCount(), $rows->columnList()),
         );
-        self::assertMatches($expected['head'], array_map(array_values(...), $rows->take(3)->toArray()));
+        $head = array_map(array_values(...), $rows->take(3)->toArray());
+
+        // pyarrow gives a single's binary value, and we give its shortest digits.
+        foreach (array_keys(array_column($expected['columns'], 'type'), 'float', true) as $position) {
+            foreach ($head as $row => $values) {
+                $head[$row][$position] = $values[$position] === null
+                    ? null
+                    : unpack('g', pack('g', $values[$position]))[1];
+            }
+        }
+
+        self::assertMatches($expected['head'], $head);
     }
 
     /** @dataProvider files */

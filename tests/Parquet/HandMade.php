@@ -48,6 +48,14 @@ final class HandMade
         return "PAR1{$pages}{$bytes}" . pack('V', strlen($bytes)) . 'PAR1';
     }
 
+    /** The field of a footer that holds keys and values. */
+    public static function notes(array $values): array
+    {
+        $pair = static fn(string $key, string $value): array => [1 => $key, 2 => $value];
+
+        return [5 => Thrift::list(array_map($pair, array_keys($values), $values))];
+    }
+
     /** An integer inside this many structures. */
     public static function nested(int $depth): string
     {

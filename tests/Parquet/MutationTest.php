@@ -49,7 +49,11 @@ final class MutationTest extends ParquetTestCase
         );
         $whole = $this->parquet('whole', $rows, null, $options + ['PAGE_MAXIMUM_ROWS_COUNT' => 16], $codec);
 
-        foreach (Mutations::of(file_get_contents($whole), self::TOKENS) as $seed => $bytes) {
+        // With checksums, no damage would reach a decoder.
+        foreach (Mutations::of(
+            StoredPages::withoutChecksums(file_get_contents($whole)),
+            self::TOKENS,
+        ) as $seed => $bytes) {
             $this->file("seed-{$seed}.parquet", $bytes);
         }
 

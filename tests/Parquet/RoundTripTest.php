@@ -153,7 +153,7 @@ final class RoundTripTest extends ParquetTestCase
                 'enum' => 'DESC',
                 'zone' => 'Europe/Warsaw',
                 'nothing' => null,
-                'local' => '2024-01-01 00:00:00.000000 UTC',
+                'local' => '2024-01-01 09:00:00.000000 Asia/Tokyo',
             ]],
             self::plain(self::rows($path)),
         );

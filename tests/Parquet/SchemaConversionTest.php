@@ -20,6 +20,7 @@ use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\schema_from_parquet;
 use function Flow\ETL\Adapter\Parquet\schema_to_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
+use function Flow\ETL\DSL\datetime_schema;
 use function Flow\ETL\DSL\decimal_schema;
 use function Flow\ETL\DSL\definition_from_type;
 use function Flow\ETL\DSL\from_array;
@@ -52,7 +53,11 @@ final class SchemaConversionTest extends FlowTestCase
         $parquet = schema_to_parquet($schema);
 
         self::assertSame(StoredSchema::text($path), $parquet->toString());
-        self::assertSame(self::schemaOf($path)->normalize(), schema_from_parquet($parquet)->normalize());
+        // A file keeps its zones beside its columns.
+        self::assertSame(
+            self::schemaOf($path)->replace('local', datetime_schema('local', true))->normalize(),
+            schema_from_parquet($parquet)->normalize(),
+        );
     }
 
     public function test_types_that_only_other_writers_use_are_read_as_the_reader_does(): void

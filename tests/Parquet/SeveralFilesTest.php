@@ -8,7 +8,6 @@ use DateTimeImmutable;
 use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Values\Rows;
 use Flow\Types\Type;
 use PHPUnit\Framework\Attributes\DataProvider;
@@ -127,46 +126,37 @@ final class SeveralFilesTest extends ParquetTestCase
         self::assertFails(Exception::class, [$path, '"value"'], fn() => self::rows($this->path()));
     }
 
-    public static function misfits(): iterable
+    public static function unlikeFiles(): iterable
     {
-        yield 'narrower' => [['x' => 3], ['lacks the column "y"'], ['x' => 3, 'y' => null]];
-        yield 'wider' => [['x' => 3, 'y' => 4, 'z' => 5], ['has a column "z"'], ['x' => 3, 'y' => 4, 'z' => 5]];
-        yield 'another type' => [['x' => 3, 'y' => 'four'], ['"y" is string', 'integer'], ['x' => 3, 'y' => 'four']];
+        yield 'narrower' => [['x' => 3], ['x' => 3, 'y' => null]];
+        yield 'wider' => [['x' => 3, 'y' => 4, 'z' => 5], ['x' => 3, 'y' => 4, 'z' => 5]];
+        yield 'another type' => [['x' => 3, 'y' => 'four'], ['x' => 3, 'y' => 'four']];
     }
 
-    /** @dataProvider misfits */
-    #[DataProvider('misfits')]
-    public function test_file_with_other_columns_needs_union_by_name(array $row, array $fragments, array $united): void
+    /** @dataProvider unlikeFiles */
+    #[DataProvider('unlikeFiles')]
+    public function test_file_with_other_columns_is_united_by_name(array $row, array $united): void
     {
         $this->parquet('a', [['x' => 1, 'y' => 2]]);
-        $path = $this->parquet('b', [$row]);
+        $this->parquet('b', [$row]);
 
-        self::assertFails(
-            SchemaMismatchException::class,
-            [$path, 'unionByName()', ...$fragments],
-            fn() => self::rows($this->path()),
-        );
+        self::assertSame($united, self::rows($this->path())[1]);
         self::assertSame($united, self::rows(from_parquet($this->path())->unionByName())[1]);
         self::assertSame([['x' => 1], ['x' => 3]], self::rows(from_parquet($this->path(), ['x'])));
     }
 
-    public function test_file_after_those_that_give_the_schema_is_not_misread(): void
+    public function test_chosen_column_may_be_in_a_late_file_only(): void
     {
         foreach (range(10, 21) as $id) {
             $this->column("{$id}", type_integer(), [$id]);
         }
 
-        foreach ([
-            [type_float(),                  1.5],
-            [type_optional(type_integer()), null],
-            [type_string(),                 '7'],
-        ] as [$type, $value]) {
-            $path = $this->column('late', $type, [$value]);
+        $this->parquet('late', [['other' => 'x']]);
 
-            self::assertFails(Exception::class, [$path, '"value"', 'unionByName()'], fn() => self::rows($this->path()));
-            self::assertSame($value, self::rows(from_parquet($this->path())->unionByName())[12]['value']);
-            unlink($path);
-        }
+        self::assertSame(
+            [...array_fill(0, 12, null), 'x'],
+            array_column(self::rows(from_parquet($this->path(), ['other'])), 'other'),
+        );
     }
 
     public function test_union_gives_null_for_a_missing_column_also_to_filters(): void

@@ -5,51 +5,66 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
 use arrow_array::{
-    Array, ArrayRef, ArrowPrimitiveType, BinaryViewArray, Int64Array, PrimitiveArray, StructArray, new_null_array,
+    Array, ArrayRef, ArrowPrimitiveType, BinaryViewArray, Int64Array, PrimitiveArray, StructArray, make_array,
+    new_null_array,
 };
 use arrow_buffer::NullBuffer;
-use arrow_schema::{DataType, TimeUnit};
+use arrow_schema::{DataType, Field as ArrowField, TimeUnit};
 use foldhash::HashSet;
 
+use super::legacy_calendar::rebase;
+use super::narrow_floats::{from_half, from_single};
 use crate::values::calendar::MICROS_PER_DAY;
 use crate::values::{Field, Type, decimal, list_of, map_of, structure_of};
 
 /// What is wrong with a column, as in "it holds ...".
-pub type Misfit = &'static str;
+pub enum Misfit {
+    /// Another type would do.
+    Type(&'static str),
+    /// No type would.
+    Value(&'static str),
+}
 
-const OUT_OF_RANGE: Misfit = "a value that its type in the schema cannot hold exactly";
-
-/// `masked` marks the rows where the parent structure is null.
-pub fn decode(array: &ArrayRef, field: &Field, masked: Option<&NullBuffer>) -> Result<ArrayRef, Misfit> {
+/// `stored` is the array's field in the file. `masked` marks the rows where the parent structure is null.
+pub fn decode(
+    array: &ArrayRef,
+    stored: &ArrowField,
+    field: &Field,
+    masked: Option<&NullBuffer>,
+) -> Result<ArrayRef, Misfit> {
     if !field.nullable && array.logical_null_count() > masked.map_or(0, NullBuffer::null_count) {
-        return Err("a null, but is not nullable in the schema");
+        return Err(Misfit::Type("a null, but is not nullable in the schema"));
     }
     let nulls = || array.nulls().cloned();
     let nested = match (array.data_type(), &field.ty) {
-        (DataType::List(_), Type::List { element }) => {
+        (DataType::List(stored), Type::List { element }) => {
             let lists = array.as_list::<i32>();
-            list_of(lists.offsets().clone(), decode(lists.values(), element, None)?, nulls())
+            list_of(lists.offsets().clone(), decode(lists.values(), stored, element, None)?, nulls())
         }
         (DataType::Map(..), Type::Map { key, value }) => {
             let maps = array.as_map();
-            let keys = decode(maps.keys(), key, None)?;
+            let stored = maps.entries().fields();
+            let keys = decode(maps.keys(), &stored[0], key, None)?;
             if maps.offsets().windows(2).any(|ends| has_repeats(&keys, ends[0] as usize..ends[1] as usize)) {
-                return Err("a map with the same key twice");
+                return Err(Misfit::Value("a map with the same key twice"));
             }
-            map_of(maps.offsets().clone(), keys, decode(maps.values(), value, None)?, nulls())
+            map_of(maps.offsets().clone(), keys, decode(maps.values(), &stored[1], value, None)?, nulls())
         }
         (DataType::Struct(_), Type::Structure { fields }) => {
             let children = fields.iter().map(|field| child(array.as_struct(), field)).collect::<Result<_, _>>()?;
             structure_of(children, nulls(), array.len())
         }
-        (_, ty) => return plain(array, ty).ok_or(OUT_OF_RANGE),
+        (_, ty) => {
+            let array = rebase(array, stored).map_err(Misfit::Value)?;
+            return plain(&array, ty).ok_or(Misfit::Type("a value that its type in the schema cannot hold exactly"));
+        }
     };
-    nested.map_err(|_| "nested values that do not line up")
+    nested.map_err(|_| Misfit::Value("nested values that do not line up"))
 }
 
 fn child(structure: &StructArray, field: &Field) -> Result<ArrayRef, Misfit> {
-    match structure.column_by_name(&field.name) {
-        Some(values) => decode(values, field, structure.nulls()),
+    match structure.fields().find(&field.name) {
+        Some((position, stored)) => decode(structure.column(position), stored, field, structure.nulls()),
         None => Ok(new_null_array(&field.ty.storage(), structure.len())),
     }
 }
@@ -70,19 +85,21 @@ pub fn plain(array: &ArrayRef, ty: &Type) -> Option<ArrayRef> {
         (DataType::Boolean, _) | (DataType::BinaryView, _) | (DataType::Float64, _) => array.clone(),
         (DataType::Utf8View, _) => Arc::new(array.as_string_view().clone().to_binary_view()),
         (DataType::FixedSizeBinary(_), _) => Arc::new(BinaryViewArray::from_iter(array.as_fixed_size_binary())),
-        (DataType::Float32, _) => Arc::new(array.as_primitive::<Float32Type>().unary::<_, Float64Type>(f64::from)),
-        (DataType::Float16, _) => Arc::new(array.as_primitive::<Float16Type>().unary::<_, Float64Type>(f64::from)),
+        (DataType::Float32, _) => Arc::new(array.as_primitive::<Float32Type>().unary::<_, Float64Type>(from_single)),
+        (DataType::Float16, _) => Arc::new(array.as_primitive::<Float16Type>().unary::<_, Float64Type>(from_half)),
         (DataType::Date32, Type::Date) => Arc::new(array.as_primitive::<Date32Type>().reinterpret_cast::<Int32Type>()),
         (DataType::Date32, _) => Arc::new(scaled::<Date32Type>(array, MICROS_PER_DAY)?),
-        (DataType::Timestamp(unit, _), _) => Arc::new(match unit {
-            TimeUnit::Second => scaled::<TimestampSecondType>(array, 1_000_000)?,
-            TimeUnit::Millisecond => scaled::<TimestampMillisecondType>(array, 1000)?,
-            TimeUnit::Microsecond => array.as_primitive::<TimestampMicrosecondType>().reinterpret_cast(),
-            TimeUnit::Nanosecond => from_nanoseconds::<TimestampNanosecondType>(array),
-        }),
-        (DataType::Time32(_), _) => Arc::new(scaled::<Time32MillisecondType>(array, 1000)?),
-        (DataType::Time64(TimeUnit::Nanosecond), _) => Arc::new(from_nanoseconds::<Time64NanosecondType>(array)),
-        (DataType::Time64(_), _) => Arc::new(scaled::<Time64MicrosecondType>(array, 1)?),
+        (DataType::Date64, _) => {
+            let day = |millis: i64| i32::try_from(millis.div_euclid(MICROS_PER_DAY / 1000)).ok();
+            return plain(&(Arc::new(try_map::<_, Date32Type>(array.as_primitive::<Date64Type>(), day)?) as _), ty);
+        }
+        (
+            &(DataType::Timestamp(unit, _)
+            | DataType::Time32(unit)
+            | DataType::Time64(unit)
+            | DataType::Duration(unit)),
+            _,
+        ) => Arc::new(microseconds(&ticks(array)?, unit)?),
         (_, &Type::Decimal { precision, scale }) => decimals(array, precision, scale)?,
         (_, Type::Float) => {
             let exact = |value: i64| (value as f64 as i128 == i128::from(value)).then_some(value as f64);
@@ -126,9 +143,20 @@ fn scaled<T: ArrowPrimitiveType<Native: Into<i64>>>(array: &ArrayRef, factor: i6
     try_map(array.as_primitive::<T>(), |value| value.into().checked_mul(factor))
 }
 
-/// PHP's dates end at microseconds.
-fn from_nanoseconds<T: ArrowPrimitiveType<Native = i64>>(array: &ArrayRef) -> Int64Array {
-    array.as_primitive::<T>().unary(|nanos| nanos.div_euclid(1000))
+/// The stored integers of timestamps, times or durations.
+fn ticks(array: &ArrayRef) -> Option<Int64Array> {
+    let stored = if array.data_type().primitive_width() == Some(4) { DataType::Int32 } else { DataType::Int64 };
+    integers(&make_array(array.to_data().into_builder().data_type(stored).build().ok()?))
+}
+
+fn microseconds(ticks: &Int64Array, unit: TimeUnit) -> Option<Int64Array> {
+    match unit {
+        TimeUnit::Second => try_map(ticks, |seconds| seconds.checked_mul(1_000_000)),
+        TimeUnit::Millisecond => try_map(ticks, |millis| millis.checked_mul(1000)),
+        TimeUnit::Microsecond => Some(ticks.clone()),
+        // PHP's dates and intervals end at microseconds.
+        TimeUnit::Nanosecond => Some(ticks.unary(|nanos| nanos.div_euclid(1000))),
+    }
 }
 
 fn try_map<From: ArrowPrimitiveType, To: ArrowPrimitiveType>(

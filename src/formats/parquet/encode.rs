@@ -12,7 +12,7 @@ use arrow_array::{
 use arrow_buffer::OffsetBuffer;
 use arrow_data::ByteView;
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
-use arrow_schema::{DataType, Field as ArrowField, TimeUnit};
+use arrow_schema::{DataType, Field as ArrowField, FieldRef, TimeUnit};
 
 use super::file_types::{JSON_EXTENSION, UUID_EXTENSION};
 use crate::values::calendar::MICROS_PER_DAY;
@@ -24,7 +24,9 @@ pub fn file_field(name: &str, field: &Field) -> ArrowField {
         Type::Uuid => DataType::FixedSizeBinary(16),
         &Type::Decimal { precision, scale } => DataType::Decimal128(precision, scale),
         Type::Date => DataType::Date32,
-        Type::Datetime => DataType::Timestamp(TimeUnit::Microsecond, Some("UTC".into())),
+        Type::Datetime => {
+            DataType::Timestamp(TimeUnit::Microsecond, Some(field.zone.as_deref().unwrap_or("UTC").into()))
+        }
         Type::Time => DataType::Time64(TimeUnit::Microsecond),
         Type::List { element } => DataType::List(Arc::new(file_field("element", element))),
         Type::Map { key, value } => {
@@ -43,6 +45,26 @@ pub fn file_field(name: &str, field: &Field) -> ArrowField {
     };
     let metadata: HashMap<_, _> = extension.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
     ArrowField::new(name, data_type, field.nullable || field.ty == Type::Null).with_metadata(metadata)
+}
+
+pub fn has_zone(field: &Field) -> bool {
+    match &field.ty {
+        Type::List { element: inner } | Type::Map { value: inner, .. } => has_zone(inner),
+        Type::Structure { fields } => fields.iter().any(has_zone),
+        _ => field.zone.is_some(),
+    }
+}
+
+/// A [`file_field`] as Arrow's readers should restore it. Many cannot work with views.
+pub fn published(field: &FieldRef) -> FieldRef {
+    Arc::new(field.as_ref().clone().with_data_type(match field.data_type() {
+        DataType::Utf8View => DataType::Utf8,
+        DataType::BinaryView => DataType::Binary,
+        DataType::List(element) => DataType::List(published(element)),
+        DataType::Map(entries, sorted) => DataType::Map(published(entries), *sorted),
+        DataType::Struct(fields) => DataType::Struct(fields.iter().map(published).collect()),
+        other => other.clone(),
+    }))
 }
 
 /// Why Parquet cannot hold a value, and the way out.
@@ -66,8 +88,11 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
             Arc::new(array.as_primitive::<Decimal128Type>().clone().with_data_type(field.data_type().clone()))
         }
         DataType::Date32 => Arc::new(array.as_primitive::<Int32Type>().reinterpret_cast::<Date32Type>()),
-        DataType::Timestamp(..) => Arc::new(
-            array.as_primitive::<Int64Type>().reinterpret_cast::<TimestampMicrosecondType>().with_timezone("UTC"),
+        DataType::Timestamp(_, zone) => Arc::new(
+            array
+                .as_primitive::<Int64Type>()
+                .reinterpret_cast::<TimestampMicrosecondType>()
+                .with_timezone_opt(zone.clone()),
         ),
         DataType::Time64(_) => {
             let times = array.as_primitive::<Int64Type>();

@@ -1,11 +1,13 @@
 use std::fmt::Display;
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use arrow_schema::Schema;
+use arrow_schema::Field as ArrowField;
 use foldhash::{HashMap, HashSet};
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, RowSelection, RowSelector};
 use parquet::basic::Type as PhysicalType;
+use parquet::errors::ParquetError;
 use parquet::file::metadata::{PageIndexPolicy, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescriptor;
 use serde::{Deserialize, Serialize};
@@ -16,6 +18,7 @@ use super::pruning::Pruner;
 use super::slice::Slice;
 use super::source_file::SourceFile;
 use crate::formats::Origin;
+use crate::formats::file_version::{FileVersion, PinnedFile};
 use crate::functions::Expr;
 use crate::values::{ByteString, Error, Field, Result, catch_panic};
 
@@ -31,10 +34,10 @@ pub struct ReadOptions {
     pub conjuncts: Vec<Expr>,
     pub offset: usize,
     pub limit: Option<usize>,
-    /// The columns that every file must have, and no others; or `None` if files may differ.
-    pub expected_names: Option<Vec<String>>,
-    /// Columns that a file may have besides, as their values come from its path.
-    pub partition_names: Vec<String>,
+    /// The only columns that a file may have, or `None` if the user has said which to take.
+    pub known_names: Option<HashSet<String>>,
+    /// Whether the types are those of some files, rather than declared.
+    pub is_inferred: bool,
     #[serde(default)]
     pub limits: Limits,
 }
@@ -42,6 +45,7 @@ pub struct ReadOptions {
 #[derive(Debug, Deserialize)]
 pub struct ParquetFile {
     pub path: ByteString,
+    pub version: FileVersion,
     pub columns: Vec<Origin<()>>,
 }
 
@@ -52,15 +56,21 @@ pub struct Description {
     fields: Vec<Field>,
     /// The columns that no type of ours can hold, and their types in the file.
     unreadable: Vec<(String, String)>,
+    /// The columns without a single value.
+    empty: Vec<String>,
 }
 
 pub fn describe(path: &Path, limits: &Limits) -> Result<Description> {
-    let (_, metadata) = read_footer(path, PageIndexPolicy::Skip, limits)?;
-    let mut description = Description { rows: count_rows(&metadata), fields: vec![], unreadable: vec![] };
-    for field in metadata.schema().fields() {
+    let (_, metadata) = read_footer(path, PinnedFile::open_current(path), PageIndexPolicy::Skip, limits)?;
+    let mut description =
+        Description { rows: count_rows(&metadata), fields: vec![], unreadable: vec![], empty: vec![] };
+    for (field, leaf) in metadata.schema().fields().iter().zip(first_leaves(&metadata)) {
         match field_of(field) {
-            Some(field) => description.fields.push(field),
-            None => description.unreadable.push((field.name().clone(), field.data_type().to_string())),
+            Ok(field) => description.fields.push(field),
+            Err(what) => description.unreadable.push((field.name().clone(), what)),
+        }
+        if is_empty(&metadata, field, leaf) {
+            description.empty.push(field.name().clone());
         }
     }
     Ok(description)
@@ -68,6 +78,23 @@ pub fn describe(path: &Path, limits: &Limits) -> Result<Description> {
 
 fn count_rows(metadata: &ArrowReaderMetadata) -> usize {
     metadata.metadata().row_groups().iter().map(|group| group.num_rows() as usize).sum()
+}
+
+/// For each of the file's columns, the first leaf below it.
+fn first_leaves(metadata: &ArrowReaderMetadata) -> Vec<Option<usize>> {
+    let schema = metadata.parquet_schema();
+    let mut leaves = vec![None; schema.root_schema().get_fields().len()];
+    (0..schema.num_columns()).rev().for_each(|leaf| leaves[schema.get_column_root_idx(leaf)] = Some(leaf));
+    leaves
+}
+
+/// Whether the footer shows that a column has no value. Its writer could then only guess at its type.
+fn is_empty(metadata: &ArrowReaderMetadata, field: &ArrowField, leaf: Option<usize>) -> bool {
+    let leaf = leaf.filter(|_| field.is_nullable() && !field.data_type().is_nested());
+    metadata.metadata().row_groups().iter().all(|group| {
+        let nulls = leaf.and_then(|leaf| group.column(leaf).statistics()?.null_count_opt());
+        nulls.unwrap_or(0) == group.num_rows() as u64
+    })
 }
 
 pub enum Opened {
@@ -98,10 +125,12 @@ impl ParquetExtractor {
         let path = file.path.as_path();
         let (source, metadata) = read_footer(
             path,
+            PinnedFile::open(path, file.version.clone()),
             if skips_pages { PageIndexPolicy::Optional } else { PageIndexPolicy::Skip },
             &options.limits,
         )?;
-        let Some(roots) = locate(&file, &options, metadata.schema()) else {
+        let first_leaves = first_leaves(&metadata);
+        let Some(roots) = locate(&file, &options, &metadata, &first_leaves) else {
             return Ok(Opened::Declined { rows: count_rows(&metadata) });
         };
 
@@ -114,9 +143,6 @@ impl ParquetExtractor {
         };
         let candidates =
             guard(path, || Ok::<_, String>((0..metadata.metadata().num_row_groups()).map(prune).collect()))?;
-        let schema = metadata.parquet_schema();
-        let mut first_leaves = vec![None; schema.root_schema().get_fields().len()];
-        (0..schema.num_columns()).rev().for_each(|leaf| first_leaves[schema.get_column_root_idx(leaf)] = Some(leaf));
         Ok(Opened::Readable(Box::new(Self { file, options, source, metadata, roots, first_leaves, candidates })))
     }
 
@@ -161,37 +187,48 @@ impl ParquetExtractor {
     }
 }
 
-fn locate(file: &ParquetFile, options: &ReadOptions, schema: &Schema) -> Option<Vec<Option<usize>>> {
-    let by_name: HashMap<_, _> =
-        schema.fields().iter().enumerate().rev().map(|(root, field)| (field.name(), (root, field))).collect();
-    if let Some(expected) = &options.expected_names {
-        let names =
-            schema.fields().iter().map(|field| field.name()).filter(|name| !options.partition_names.contains(name));
-        if names.clone().count() != expected.len() || !expected.iter().all(|name| by_name.contains_key(name)) {
-            return None;
-        }
+fn locate(
+    file: &ParquetFile,
+    options: &ReadOptions,
+    metadata: &ArrowReaderMetadata,
+    first_leaves: &[Option<usize>],
+) -> Option<Vec<Option<usize>>> {
+    let stored = metadata.schema().fields();
+    let by_name: HashMap<_, _> = stored.iter().enumerate().rev().map(|(root, field)| (field.name(), root)).collect();
+    if let Some(known) = &options.known_names
+        && (by_name.len() < stored.len() || !by_name.keys().all(|&name| known.contains(name)))
+    {
+        return None;
     }
-    let root = |(origin, field): (&Origin<()>, &Field)| match (origin, by_name.get(&field.name).copied()) {
+    let fits =
+        |root: usize, field: &Field| field_of(&stored[root]).is_ok_and(|own| widens(&own, field, options.is_inferred));
+    let root = |(origin, field): (&Origin<()>, &Field)| match (origin, by_name.get(&field.name)) {
         (Origin::Constant(_), _) => Some(None),
-        (Origin::Body(()), None) => field.nullable.then_some(None),
-        (Origin::Body(()), Some((root, found))) => widens(&field_of(found)?.ty, &field.ty).then_some(Some(root)),
+        (Origin::Body(()), Some(&root)) if fits(root, field) => Some(Some(root)),
+        (Origin::Body(()), Some(&root)) if !is_empty(metadata, &stored[root], first_leaves[root]) => None,
+        (Origin::Body(()), _) => (field.nullable || count_rows(metadata) == 0).then_some(None),
     };
     file.columns.iter().zip(&options.fields).map(root).collect()
 }
 
-fn read_footer(path: &Path, page_index: PageIndexPolicy, limits: &Limits) -> Result<(SourceFile, ArrowReaderMetadata)> {
-    let source = SourceFile::open(path).map_err(|cause| Error::io("open", path, &cause))?;
+fn read_footer(
+    path: &Path,
+    file: io::Result<PinnedFile>,
+    page_index: PageIndexPolicy,
+    limits: &Limits,
+) -> Result<(SourceFile, ArrowReaderMetadata)> {
+    let source = file.and_then(SourceFile::new).map_err(|cause| Error::io("open", path, &cause))?;
     let metadata = guard(path, || {
         source.check_footer(limits)?;
         let footer =
             Arc::new(ParquetMetaDataReader::new().with_page_index_policy(page_index).parse_and_finish(&source)?);
-        // The Parquet schema alone decides, so that a column's type does not depend on who wrote the file.
+        // Left to the crate, a stored Arrow schema would also choose dictionaries and other layouts.
         let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
         let plain = ArrowReaderMetadata::try_new(footer.clone(), options.clone())?;
-        let mut leaves = plain.parquet_schema().columns().iter();
-        let fields: Vec<_> = plain.schema().fields().iter().map(|field| preferred(field, &mut leaves)).collect();
-        ArrowReaderMetadata::try_new(footer, options.with_schema(Arc::new(Schema::new(fields))))
-    })?;
+        let schema = preferred(plain.schema(), footer.file_metadata()).map_err(ParquetError::General)?;
+        ArrowReaderMetadata::try_new(footer, options.with_schema(Arc::new(schema)))
+    });
+    let metadata = source.verify(path).and(metadata)?;
     if metadata.metadata().row_groups().iter().any(|group| !(0..=i64::from(u32::MAX)).contains(&group.num_rows())) {
         return Err(damaged(path, "a row group has an impossible count of rows"));
     }

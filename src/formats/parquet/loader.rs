@@ -6,16 +6,18 @@ use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef};
 use arrow_schema::{Field as ArrowField, Schema, SchemaRef};
-use parquet::arrow::ArrowSchemaConverter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
+use parquet::arrow::{ARROW_SCHEMA_META_KEY, ArrowSchemaConverter, encode_arrow_schema};
 use parquet::basic::Type as PhysicalType;
 use parquet::errors::ParquetError;
+use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{WriterProperties, WriterPropertiesPtr, WriterVersion};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::SchemaDescriptor;
 
-use super::encode::{Refusal, encode, file_field};
-use super::flat_writer::{self, FlatChunk};
+use super::chunk::Chunk;
+use super::encode::{Refusal, encode, file_field, has_zone, published};
+use super::flat_writer;
 use super::write_options::WriteOptions;
 use crate::formats::StagedFile;
 use crate::values::{Batch, Error, Result, map_in_parallel};
@@ -41,11 +43,6 @@ pub struct BadValue {
 
 pub struct RowGroup(Vec<Chunk>);
 
-enum Chunk {
-    Flat(FlatChunk),
-    General(ArrowColumnChunk),
-}
-
 /// One file. It is open only while a row group or the footer is being written.
 pub struct Writer(SerializedFileWriter<StagedFile>);
 
@@ -58,7 +55,13 @@ impl ParquetLoader {
         let fields: Vec<_> = options.fields.iter().map(|field| file_field(&field.name, field)).collect();
         let schema = Arc::new(Schema::new(fields));
         let layout = ArrowSchemaConverter::new().schema_root("schema").convert(&schema)?;
+        // Parquet's own schema has no place for a zone.
+        let arrow_schema = options.fields.iter().any(has_zone).then(|| {
+            let published = Schema::new(schema.fields().iter().map(published).collect::<Vec<_>>());
+            vec![KeyValue::new(ARROW_SCHEMA_META_KEY.into(), encode_arrow_schema(&published))]
+        });
         let properties = WriterProperties::builder()
+            .set_key_value_metadata(arrow_schema)
             .set_compression(options.codec.compression()?)
             .set_writer_version(if options.version == 2 {
                 WriterVersion::PARQUET_2_0
@@ -110,9 +113,10 @@ impl ParquetLoader {
         };
         let chunks = map_in_parallel(roots.map(with_writers).collect(), |(root, writers)| {
             if is_flat(root) {
-                return Ok(vec![Chunk::Flat(flat_writer::write(leaf(root), arrays(root), &self.options)?)]);
+                return Ok(vec![flat_writer::write(leaf(root), arrays(root), &self.options)?]);
             }
-            encode_with(writers, self.schema.field(root), arrays(root)).map_err(Error::internal)
+            let encoded = encode_with(writers, self.schema.field(root), arrays(root)).map_err(Error::internal)?;
+            Chunk::rewrite(&self.layout.root_schema().get_fields()[root], encoded)
         })?;
         Ok(RowGroup(chunks.into_iter().flatten().collect()))
     }
@@ -128,14 +132,14 @@ fn encode_with<'a>(
     mut writers: Vec<ArrowColumnWriter>,
     field: &ArrowField,
     arrays: impl Iterator<Item = &'a ArrayRef>,
-) -> Result<Vec<Chunk>, ParquetError> {
+) -> Result<Vec<ArrowColumnChunk>, ParquetError> {
     for array in arrays {
         let array = encode(array, field).map_err(|refusal| ParquetError::General(refusal.into()))?;
         for (writer, leaf) in writers.iter_mut().zip(compute_leaves(field, &array)?) {
             writer.write(&leaf)?;
         }
     }
-    writers.into_iter().map(|writer| writer.close().map(Chunk::General)).collect()
+    writers.into_iter().map(ArrowColumnWriter::close).collect()
 }
 
 impl BadValue {
@@ -152,10 +156,7 @@ impl BadValue {
 impl Writer {
     pub fn append(&mut self, group: RowGroup) -> Result<()> {
         let written = self.0.next_row_group().and_then(|mut writer| {
-            group.0.into_iter().try_for_each(|chunk| match chunk {
-                Chunk::Flat(FlatChunk { bytes, summary }) => writer.append_column(&bytes, summary),
-                Chunk::General(chunk) => chunk.append_to_row_group(&mut writer),
-            })?;
+            group.0.into_iter().try_for_each(|Chunk { bytes, summary }| writer.append_column(&bytes, summary))?;
             writer.close()
         });
         let file = self.0.inner_mut();

@@ -1,6 +1,7 @@
 //! Parquet, on the `parquet` crate.
 
 mod checked_group;
+mod chunk;
 mod claims;
 mod decode;
 mod encode;
@@ -8,7 +9,10 @@ mod extractor;
 mod file_types;
 mod flat;
 mod flat_writer;
+mod hints;
+mod legacy_calendar;
 mod loader;
+mod narrow_floats;
 mod page_header;
 mod pages;
 mod pruning;
@@ -20,6 +24,7 @@ mod stretch;
 mod thrift;
 mod unpack;
 mod write_options;
+mod zone_names;
 
 pub use claims::Limits;
 pub use extractor::{Opened, ParquetExtractor, ParquetFile, ReadOptions, describe};

@@ -2,7 +2,7 @@ use bytes::Bytes;
 use parquet::basic::Encoding;
 use parquet::column::page::{Page, PageMetadata};
 
-use super::thrift::{FALSE, STRUCT, THRIFT_DEPTH, Thrift};
+use super::thrift::{FALSE, STRUCT, StructWriter, THRIFT_DEPTH, Thrift};
 
 /// The page types of parquet.thrift.
 const DATA: usize = 0;
@@ -74,6 +74,56 @@ impl PageHeader {
             is_dict: page.is_dictionary_page(),
         })
     }
+}
+
+/// Of a page's stored bytes. Of the CRC-32s that we link, only this one uses the processor's instructions for it.
+pub fn checksum(stored: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(stored);
+    crc.sum()
+}
+
+/// The header for a page that holds its stored bytes. The crate's own has no checksum. `None` if it is too large.
+pub fn write_header(page: &Page, unpacked: usize, out: &mut Vec<u8>) -> Option<()> {
+    let mut header = StructWriter::new(out);
+    header.integer(1, page.page_type() as i32);
+    header.integer(2, unpacked.try_into().ok()?);
+    header.integer(3, page.buffer().len().try_into().ok()?);
+    header.integer(4, checksum(page.buffer()).cast_signed());
+
+    let mut details = header.structure(match page {
+        Page::DataPage { .. } => 5,
+        Page::DictionaryPage { .. } => 7,
+        Page::DataPageV2 { .. } => 8,
+    });
+    details.integer(1, page.num_values().try_into().ok()?);
+    match *page {
+        Page::DataPage { encoding, def_level_encoding, rep_level_encoding, .. } => {
+            details.integer(2, encoding as i32);
+            details.integer(3, def_level_encoding as i32);
+            details.integer(4, rep_level_encoding as i32);
+        }
+        Page::DictionaryPage { encoding, .. } => details.integer(2, encoding as i32),
+        Page::DataPageV2 {
+            num_nulls,
+            num_rows,
+            encoding,
+            def_levels_byte_len,
+            rep_levels_byte_len,
+            is_compressed,
+            ..
+        } => {
+            details.integer(2, num_nulls.cast_signed());
+            details.integer(3, num_rows.cast_signed());
+            details.integer(4, encoding as i32);
+            details.integer(5, def_levels_byte_len.cast_signed());
+            details.integer(6, rep_levels_byte_len.cast_signed());
+            details.boolean(7, is_compressed);
+        }
+    }
+    details.end();
+    header.end();
+    Some(())
 }
 
 /// The integer and boolean fields of one structure, by id.

@@ -11,7 +11,7 @@ use parquet::file::page_index::offset_index::PageLocation;
 use parquet::file::reader::ChunkReader;
 
 use super::claims::excess;
-use super::page_header::PageHeader;
+use super::page_header::{self, PageHeader};
 use super::shared_pages::SharedPages;
 use super::source_file::SourceFile;
 use super::unpack::unpack;
@@ -103,7 +103,7 @@ impl Pages {
         }
         self.fill(length + stored)?;
         let packed = self.window.slice(length..length + stored);
-        if checksum.is_some_and(|expected| crc32fast::hash(&packed) != expected) {
+        if checksum.is_some_and(|expected| page_header::checksum(&packed) != expected) {
             return Err("a page does not match its checksum".into());
         }
 

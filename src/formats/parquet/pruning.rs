@@ -3,13 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_array::{Array, ArrayRef, BooleanArray, UInt64Array};
+use arrow_array::{Array, ArrayRef, BooleanArray, UInt64Array, new_null_array};
 use arrow_buffer::BooleanBuffer;
 use parquet::arrow::arrow_reader::statistics::StatisticsConverter;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, RowSelection};
-use parquet::basic::{SortOrder, Type as PhysicalType};
+use parquet::basic::{ColumnOrder, SortOrder, Type as PhysicalType};
+use parquet::errors::ParquetError;
 
 use super::decode::plain;
+use super::legacy_calendar::{is_legacy, rebase};
 use crate::functions::{Comparison, Expr, InSet};
 use crate::values::{Batch, ByteString, Field, Scalar, Type};
 
@@ -103,29 +105,29 @@ impl Pruner<'_> {
 
     fn zones(&self, position: usize) -> Option<Zones> {
         let (file, ty) = (self.metadata.metadata(), &self.fields[position].ty);
-        let name = self.metadata.schema().field(self.roots[position]?).name();
+        let stored = self.metadata.schema().field(self.roots[position]?);
         let statistics =
-            StatisticsConverter::try_new(name, self.metadata.schema(), self.metadata.parquet_schema()).ok()?;
+            StatisticsConverter::try_new(stored.name(), self.metadata.schema(), self.metadata.parquet_schema()).ok()?;
         let statistics = statistics.with_missing_null_counts_as_zero(false);
         let leaf = statistics.parquet_column_index()?;
         let group = file.row_group(self.group);
 
-        // Old writers ordered bytes and unsigned integers as if they were signed.
-        let column = group.column(leaf).column_descr();
-        let is_number =
-            !matches!(column.physical_type(), PhysicalType::BYTE_ARRAY | PhysicalType::FIXED_LEN_BYTE_ARRAY);
-        let is_legacy = group.column(leaf).statistics().is_some_and(|found| {
-            found.is_min_max_deprecated() && found.min_bytes_opt().or(found.max_bytes_opt()).is_some()
-        });
-        if *ty == Type::Json || is_legacy && !(is_number && column.sort_order() == SortOrder::SIGNED) {
+        if *ty == Type::Json {
             return None;
         }
+        let is_ordered = self.has_known_order(leaf);
+        let bound = |found: Result<ArrayRef, ParquetError>| {
+            // Rebasing turns the times of some leap days round, so bounds that it moves say nothing.
+            let found = found.ok()?;
+            let is_sound = is_ordered && (!is_legacy(stored) || rebase(&found, stored).is_ok_and(|new| *new == *found));
+            if is_sound { plain(&found, ty) } else { Some(new_null_array(&ty.storage(), found.len())) }
+        };
 
         if !self.use_pages {
             return Some(Zones {
                 rows: std::iter::once(0..self.rows()).collect(),
-                min: plain(&statistics.row_group_mins([group]).ok()?, ty)?,
-                max: plain(&statistics.row_group_maxes([group]).ok()?, ty)?,
+                min: bound(statistics.row_group_mins([group]))?,
+                max: bound(statistics.row_group_maxes([group]))?,
                 nulls: statistics.row_group_null_counts([group]).ok()?,
                 nans: statistics.row_group_nan_counts([group]).ok()?,
             });
@@ -135,14 +137,37 @@ impl Pruner<'_> {
         let firsts = index.page_locations(self.group, leaf)?.iter().map(|page| page.first_row_index as usize);
         let zones = Zones {
             rows: firsts.clone().zip(firsts.skip(1).chain([self.rows()])).map(|(from, to)| from..to).collect(),
-            min: plain(&statistics.data_page_mins(index, &groups).ok()?, ty)?,
-            max: plain(&statistics.data_page_maxes(index, &groups).ok()?, ty)?,
+            min: bound(statistics.data_page_mins(index, &groups))?,
+            max: bound(statistics.data_page_maxes(index, &groups))?,
             nulls: statistics.data_page_null_counts(index, &groups).ok()?,
             nans: statistics.data_page_nan_counts(index, &groups).ok()?,
         };
         let lengths = [zones.min.len(), zones.max.len(), zones.nulls.len(), zones.nans.len()];
         let is_whole = zones.rows.first()?.start == 0 && zones.rows.iter().all(|rows| rows.start <= rows.end);
         (is_whole && lengths == [zones.rows.len(); 4]).then_some(zones)
+    }
+
+    /// Whether the bounds of a leaf were found in an order that agrees with ours.
+    fn has_known_order(&self, leaf: usize) -> bool {
+        let file = self.metadata.metadata();
+        let chunk = file.row_group(self.group).column(leaf);
+        let are_obsolete = chunk.statistics().is_some_and(|found| {
+            found.is_min_max_deprecated() && found.min_bytes_opt().or(found.max_bytes_opt()).is_some()
+        });
+        if are_obsolete && !self.use_pages {
+            // Whatever the footer declares, these order bytes and unsigned integers as if they were signed.
+            let is_number = !matches!(
+                chunk.column_type(),
+                PhysicalType::BYTE_ARRAY | PhysicalType::FIXED_LEN_BYTE_ARRAY | PhysicalType::INT96
+            );
+            return is_number
+                && matches!(chunk.column_descr().sort_order(), SortOrder::SIGNED | SortOrder::TOTAL_ORDER);
+        }
+        match file.file_metadata().column_order(leaf) {
+            ColumnOrder::TYPE_DEFINED_ORDER(order) => order != SortOrder::UNDEFINED,
+            ColumnOrder::IEEE_754_TOTAL_ORDER => chunk.column_descr().sort_order() == SortOrder::TOTAL_ORDER,
+            _ => false,
+        }
     }
 }
 

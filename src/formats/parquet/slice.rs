@@ -1,5 +1,6 @@
 //! Reads some rows of one row group.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch, new_null_array};
@@ -9,9 +10,10 @@ use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels};
 use parquet::errors::ParquetError;
 
 use super::checked_group::CheckedGroup;
-use super::decode::decode;
+use super::decode::{Misfit, decode};
 use super::extractor::{ParquetExtractor, damaged, guard};
 use super::flat::FlatColumn;
+use super::legacy_calendar::is_legacy;
 use super::shared_pages::SharedPages;
 use super::sieve::Test;
 use super::stretch::Stretch;
@@ -43,21 +45,28 @@ impl Slice {
 
     /// Rows that fail the options' conjuncts may be left out. `consume` also gets how many rows were looked at.
     pub fn read(self, morsel_rows: usize, mut consume: impl FnMut(Batch, usize)) -> Result<()> {
+        let verify = || self.extractor.source.verify(self.extractor.file.path.as_path());
+        // A file that changes looks damaged too, which would be the wrong thing to say.
+        self.decode(morsel_rows, |batch, rows| verify().map(|()| consume(batch, rows)))
+            .or_else(|error| verify().and(Err(error)))
+    }
+
+    fn decode(&self, morsel_rows: usize, mut consume: impl FnMut(Batch, usize) -> Result<()>) -> Result<()> {
         let row_bytes = (self.bytes / self.selection.row_count().max(1)).max(1);
         let batch_rows = (BATCH_BYTES / row_bytes).max(FEWEST_BATCH_ROWS).min(morsel_rows);
         let (mut left, mut done) = (self.selection.row_count(), 0);
         let mut selection = self.selection.clone();
-        let mut reader = Reader::open(&self, &selection, batch_rows.min(left), true)?;
+        let mut reader = Reader::open(self, &selection, batch_rows.min(left), true)?;
         while left > 0 {
             let rows = batch_rows.min(left);
             let Some(batch) = reader.next(rows)? else {
                 let rest = vec![RowSelector::skip(done), RowSelector::select(left)];
                 (selection, done) = (selection.and_then(&rest.into()), 0);
-                reader = Reader::open(&self, &selection, rows, false)?;
+                reader = Reader::open(self, &selection, rows, false)?;
                 continue;
             };
             (left, done) = (left - rows, done + rows);
-            consume(batch, rows);
+            consume(batch, rows)?;
         }
         reader.finish()
     }
@@ -91,8 +100,9 @@ impl<'a> Reader<'a> {
         };
         guard(extractor.file.path.as_path(), || {
             let flat = |(field, root): (_, &Option<usize>)| {
-                let decoded = metadata.schema().field(root.filter(|_| may_decline)?).data_type();
-                let leaf = first_leaves[(*root)?].filter(|_| !decoded.is_nested())?;
+                let stored = metadata.schema().field(root.filter(|_| may_decline)?);
+                let decoded = stored.data_type();
+                let leaf = first_leaves[(*root)?].filter(|_| !decoded.is_nested() && !is_legacy(stored))?;
                 FlatColumn::new(field, footer.row_group(slice.group).column(leaf), decoded, group.pages(leaf))
             };
             let flat: Vec<_> = options.fields.iter().zip(roots).map(flat).collect();
@@ -184,7 +194,7 @@ impl<'a> Reader<'a> {
 
     /// By output column, all but the flat ones.
     fn other_columns(&mut self, rows: usize) -> Result<Vec<Option<Stretch<'a>>>> {
-        let ParquetExtractor { file, options, roots, .. } = self.extractor;
+        let ParquetExtractor { file, options, roots, metadata, .. } = self.extractor;
         let decoded = self.next_decoded()?.filter(|decoded| decoded.num_rows() == rows);
         let column = |position: usize| -> Result<ArrayRef> {
             let (field, path) = (&options.fields[position], file.path.as_path());
@@ -196,18 +206,29 @@ impl<'a> Reader<'a> {
             let (Some(decoded), Some((_, others))) = (&decoded, &self.general) else {
                 return Err(damaged(path, MISCOUNTED));
             };
-            decode(decoded.column(others.partition_point(|&other| other < root)), field, None).map_err(|misfit| Error::BadFile {
-                message: format!(
-                    "Column \"{}\" of \"{}\" holds {misfit}. Declare a type that fits with withSchema(), take the types of \
-                     all files with unionByName(), or leave the column out with withColumns().",
-                    field.name,
-                    path.display(),
-                ),
-            })
+            let values = decoded.column(others.partition_point(|&other| other < root));
+            decode(values, metadata.schema().field(root), field, None)
+                .map_err(|misfit| misfit_error(misfit, &field.name, path, options.is_inferred))
         };
         let stretch = |(position, flat): (usize, &Option<_>)| {
             flat.is_none().then(|| column(position).map(Stretch::whole)).transpose()
         };
         self.flat.iter().enumerate().map(stretch).collect()
+    }
+}
+
+fn misfit_error(misfit: Misfit, column: &str, path: &Path, is_inferred: bool) -> Error {
+    let message = |what, way_out| {
+        let path = path.display();
+        format!(
+            "Column \"{column}\" of \"{path}\" holds {what}. {way_out}, or leave the column out with withColumns()."
+        )
+    };
+    match misfit {
+        Misfit::Type(what) if is_inferred => Error::InferredSchema {
+            message: message(what, "Take the types of all files with unionByName(), declare them with withSchema()"),
+        },
+        Misfit::Type(what) => Error::BadFile { message: message(what, "Declare a type that fits") },
+        Misfit::Value(what) => Error::BadFile { message: message(what, "Write the file again without that") },
     }
 }

@@ -1,6 +1,4 @@
-use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +7,8 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{ChunkReader, Length};
 
 use super::claims::{Limits, check_footer, excess};
-use crate::memory::read_at;
+use crate::formats::file_version::PinnedFile;
+use crate::values::Error;
 
 /// A file this small is read with one call, rather than one for each page.
 const READ_WHOLE_BYTES: u64 = 256 << 10;
@@ -21,17 +20,23 @@ const TAIL_BYTES: u64 = 8;
 #[derive(Clone)]
 pub enum SourceFile {
     Loaded(Bytes),
-    OnDisk { handle: Arc<File>, length: u64 },
+    OnDisk(Arc<PinnedFile>),
 }
 
 impl SourceFile {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        let handle = File::open(path)?;
-        let length = handle.metadata()?.len();
-        if length > READ_WHOLE_BYTES {
-            return Ok(Self::OnDisk { handle: Arc::new(handle), length });
+    pub fn new(file: PinnedFile) -> io::Result<Self> {
+        if file.size() > READ_WHOLE_BYTES {
+            return Ok(Self::OnDisk(Arc::new(file)));
         }
-        Ok(Self::Loaded(read_at(&handle, 0, length as usize)?.into()))
+        Ok(Self::Loaded(file.read_at(0, file.size() as usize)?.into()))
+    }
+
+    /// Fails if the file has been written to, since what was read may then be of two files.
+    pub fn verify(&self, path: &Path) -> crate::values::Result<()> {
+        match self {
+            Self::Loaded(_) => Ok(()),
+            Self::OnDisk(file) => file.verify().map_err(|cause| Error::io("read", path, &cause)),
+        }
     }
 
     /// Leaves a file without a footer for the crate to refuse.
@@ -52,7 +57,7 @@ impl Length for SourceFile {
     fn len(&self) -> u64 {
         match self {
             Self::Loaded(bytes) => bytes.len() as u64,
-            Self::OnDisk { length, .. } => *length,
+            Self::OnDisk(file) => file.size(),
         }
     }
 }
@@ -71,7 +76,7 @@ impl ChunkReader for SourceFile {
         }
         Ok(match self {
             Self::Loaded(bytes) => bytes.slice(start as usize..start as usize + length),
-            Self::OnDisk { handle, .. } => read_at(handle, start, length)?.into(),
+            Self::OnDisk(file) => file.read_unverified(start, length)?.into(),
         })
     }
 }
@@ -83,10 +88,8 @@ pub struct Cursor {
 
 impl Read for Cursor {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = match &self.file {
-            SourceFile::Loaded(bytes) => bytes.get(self.position as usize..).unwrap_or_default().read(buffer)?,
-            SourceFile::OnDisk { handle, .. } => handle.read_at(buffer, self.position)?,
-        };
+        let count = buffer.len().min(self.file.len().saturating_sub(self.position) as usize);
+        buffer[..count].copy_from_slice(&self.file.get_bytes(self.position, count)?);
         self.position += count as u64;
         Ok(count)
     }

@@ -1,6 +1,7 @@
-//! Walks Thrift's compact protocol without allocating, so that no claimed length can do harm.
+//! Thrift's compact protocol. Walking it allocates nothing, so that no claimed length can do harm.
 
 /// The types of Thrift's compact protocol that matter here.
+const TRUE: u8 = 1;
 pub const FALSE: u8 = 2;
 pub const I32: u8 = 5;
 pub const LIST: u8 = 9;
@@ -69,5 +70,45 @@ impl Thrift<'_> {
             _ => return None,
         };
         self.0.split_off(..length).map(drop)
+    }
+}
+
+/// Writes the fields of one structure. Their ids must rise, by 15 at most.
+pub struct StructWriter<'a> {
+    out: &'a mut Vec<u8>,
+    last_id: u8,
+}
+
+impl<'a> StructWriter<'a> {
+    pub fn new(out: &'a mut Vec<u8>) -> Self {
+        Self { out, last_id: 0 }
+    }
+
+    pub fn integer(&mut self, id: u8, value: i32) {
+        self.field(id, I32);
+        let mut zigzag = ((value << 1) ^ (value >> 31)).cast_unsigned();
+        while zigzag >= 0x80 {
+            self.out.push(zigzag as u8 | 0x80);
+            zigzag >>= 7;
+        }
+        self.out.push(zigzag as u8);
+    }
+
+    pub fn boolean(&mut self, id: u8, value: bool) {
+        self.field(id, if value { TRUE } else { FALSE });
+    }
+
+    pub fn structure(&mut self, id: u8) -> StructWriter<'_> {
+        self.field(id, STRUCT);
+        StructWriter::new(self.out)
+    }
+
+    pub fn end(self) {
+        self.out.push(0);
+    }
+
+    fn field(&mut self, id: u8, kind: u8) {
+        self.out.push((id - self.last_id) << 4 | kind);
+        self.last_id = id;
     }
 }

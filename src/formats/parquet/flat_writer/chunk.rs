@@ -1,37 +1,30 @@
-//! Puts pages together, with what the footer and the page index say of them. The crate serialises all that.
+//! Puts pages together, with what the footer and the page index say of them.
 
 use bytes::Bytes;
-use parquet::basic::{BoundaryOrder, ConvertedType, Encoding, PageType, Type as PhysicalType};
-use parquet::column::page::{CompressedPage, Page, PageWriteSpec, PageWriter};
+use parquet::basic::{BoundaryOrder, ConvertedType, Encoding, Type as PhysicalType};
+use parquet::column::page::Page;
 use parquet::column::writer::ColumnCloseResult;
 use parquet::file::metadata::{ColumnChunkMetaData, ColumnIndexBuilder, OffsetIndexBuilder, PageEncodingStats};
 use parquet::file::page_index::column_index::ColumnIndexMetaData;
 use parquet::file::statistics::{Statistics, ValueStatistics};
-use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
 use super::bounds::{Bound, Bounds, shortened_max, shortened_min};
 use super::pack::Packer;
+use crate::formats::parquet::chunk::{Chunk, ChunkPages};
 use crate::formats::parquet::write_options::Codec;
 use crate::values::{Error, Result};
-
-pub struct FlatChunk {
-    pub bytes: Bytes,
-    pub summary: ColumnCloseResult,
-}
 
 pub struct ChunkWriter<'a> {
     column: &'a ColumnDescPtr,
     codec: Codec,
     packer: Packer,
-    sink: TrackedWrite<Vec<u8>>,
-    unpacked_bytes: usize,
+    written: ChunkPages,
     encodings: Vec<PageEncodingStats>,
     pages: Vec<DataPage<'a>>,
 }
 
 struct DataPage<'a> {
-    place: PageWriteSpec,
     rows: usize,
     nulls: usize,
     bounds: Bounds<'a>,
@@ -40,14 +33,13 @@ struct DataPage<'a> {
 impl<'a> ChunkWriter<'a> {
     /// It will take about `bytes` at most.
     pub fn new(column: &'a ColumnDescPtr, codec: Codec, bytes: usize) -> Result<Self> {
-        let (packer, sink) =
-            (Packer::new(codec).map_err(Error::internal)?, TrackedWrite::new(Vec::with_capacity(bytes)));
-        Ok(Self { column, codec, packer, sink, unpacked_bytes: 0, encodings: vec![], pages: vec![] })
+        let packer = Packer::new(codec).map_err(Error::internal)?;
+        Ok(Self { column, codec, packer, written: ChunkPages::with_capacity(bytes), encodings: vec![], pages: vec![] })
     }
 
     pub fn add_dictionary(&mut self, page: &[u8], entries: usize) -> Result<()> {
         let (num_values, encoding) = (entries as u32, Encoding::PLAIN);
-        self.add(page, |buf| Page::DictionaryPage { buf, num_values, encoding, is_sorted: false }).map(drop)
+        self.add(page, |buf| Page::DictionaryPage { buf, num_values, encoding, is_sorted: false })
     }
 
     pub fn add_page(
@@ -58,7 +50,7 @@ impl<'a> ChunkWriter<'a> {
         nulls: usize,
         bounds: Bounds<'a>,
     ) -> Result<()> {
-        let place = self.add(page, |buf| Page::DataPage {
+        self.add(page, |buf| Page::DataPage {
             buf,
             num_values: rows as u32,
             encoding,
@@ -66,48 +58,48 @@ impl<'a> ChunkWriter<'a> {
             rep_level_encoding: Encoding::RLE,
             statistics: None,
         })?;
-        self.pages.push(DataPage { place, rows, nulls, bounds });
+        self.pages.push(DataPage { rows, nulls, bounds });
         Ok(())
     }
 
-    fn add(&mut self, bytes: &[u8], page: impl FnOnce(Bytes) -> Page) -> Result<PageWriteSpec> {
+    fn add(&mut self, bytes: &[u8], page: impl FnOnce(Bytes) -> Page) -> Result<()> {
         let page = page(self.packer.pack(bytes).map_err(Error::internal)?.into());
         let (page_type, encoding) = (page.page_type(), page.encoding());
         match self.encodings.last_mut().filter(|last| (last.page_type, last.encoding) == (page_type, encoding)) {
             Some(last) => last.count += 1,
             None => self.encodings.push(PageEncodingStats { page_type, encoding, count: 1 }),
         }
-        let written = SerializedPageWriter::new(&mut self.sink).write_page(CompressedPage::new(page, bytes.len()));
-        written.inspect(|place| self.unpacked_bytes += place.uncompressed_size).map_err(Error::internal)
+        self.written.push(&page, bytes.len())
     }
 
-    pub fn finish(self) -> Result<FlatChunk> {
-        let (rows, length) = (self.pages.iter().map(|page| page.rows).sum::<usize>(), self.sink.bytes_written());
+    pub fn finish(self) -> Result<Chunk> {
+        let rows = self.pages.iter().map(|page| page.rows).sum::<usize>();
         let mut offsets = OffsetIndexBuilder::new();
         for page in &self.pages {
             offsets.append_row_count(page.rows as i64);
-            offsets.append_offset_and_size(page.place.offset as i64, page.place.compressed_size as i32);
+            offsets.append_offset_and_size(0, 0);
         }
-        let has_dictionary = self.encodings.iter().any(|pages| pages.page_type == PageType::DICTIONARY_PAGE);
         let metadata = ColumnChunkMetaData::builder(self.column.clone())
             .set_compression(self.codec.compression().map_err(Error::internal)?)
             .set_encodings(self.encodings.iter().map(|pages| pages.encoding).chain([Encoding::RLE]).collect())
             .set_page_encoding_stats(self.encodings.clone())
-            .set_total_compressed_size(length as i64)
-            .set_total_uncompressed_size(self.unpacked_bytes as i64)
             .set_num_values(rows as i64)
-            .set_dictionary_page_offset(has_dictionary.then_some(0))
-            .set_data_page_offset(self.pages.first().map_or(0, |page| page.place.offset as i64))
             .set_statistics(self.statistics());
         let summary = ColumnCloseResult {
-            bytes_written: length as u64,
+            bytes_written: 0,
             rows_written: rows as u64,
             metadata: metadata.build().map_err(Error::internal)?,
             bloom_filter: None,
-            column_index: Some(self.column_index()?),
+            // A page of NaNs has no bounds to put in one.
+            column_index: self
+                .pages
+                .iter()
+                .all(|page| page.bounds.nans == 0)
+                .then(|| self.column_index())
+                .transpose()?,
             offset_index: Some(offsets.build()),
         };
-        Ok(FlatChunk { bytes: self.sink.into_inner().map_err(Error::internal)?.into(), summary })
+        self.written.finish(summary)
     }
 
     fn statistics(&self) -> Statistics {
@@ -144,10 +136,8 @@ impl<'a> ChunkWriter<'a> {
     fn column_index(&self) -> Result<ColumnIndexMetaData> {
         let mut index = ColumnIndexBuilder::new(self.column.physical_type());
         let (mut previous, mut ascends, mut descends) = (None, true, true);
-        for DataPage { rows, nulls, bounds, .. } in &self.pages {
-            // Only a page of nulls may go without bounds, so one of NaNs gets the widest.
-            let widest = (Bound::Float(f64::NEG_INFINITY), Bound::Float(f64::INFINITY));
-            let range = bounds.range.or((nulls < rows).then_some(widest));
+        for DataPage { rows, nulls, bounds } in &self.pages {
+            let range = bounds.range;
             let (min, max) = range.map(|range| self.stored(range)).unwrap_or_default();
             if let Some(range) = range {
                 // Bounds that are cut short need not keep their order.

@@ -17,9 +17,9 @@ use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
 use cells::Cells;
 use chunk::ChunkWriter;
-pub use chunk::FlatChunk;
 use dictionary::Dictionary;
 
+use super::chunk::Chunk;
 use super::write_options::WriteOptions;
 use crate::values::{Result, concat};
 
@@ -36,7 +36,7 @@ pub fn write<'a>(
     column: &ColumnDescPtr,
     arrays: impl IntoIterator<Item = &'a ArrayRef>,
     options: &WriteOptions,
-) -> Result<FlatChunk> {
+) -> Result<Chunk> {
     let array = concat(arrays)?;
     let present = array.nulls().map_or_else(|| BooleanBuffer::new_set(array.len()), |nulls| nulls.inner().clone());
     let cells = Cells::new(&array, column.physical_type())?;

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native;
 
+use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\ETL\Foundation\Exception\MemoryBudgetException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
@@ -24,6 +25,7 @@ final class Failures
         return match ($error['kind']) {
             'io' => new RuntimeException($message),
             'bad_file' => new InvalidFileFormatException($message),
+            'inferred_schema' => new InferredSchemaException($message),
             'write' => WriteException::failed((string) $error['destination'], new RuntimeException($message)),
             'memory' => MemoryBudgetException::cannotFit((string) $error['what'], (int) $error['limit']),
             default => new RuntimeException(

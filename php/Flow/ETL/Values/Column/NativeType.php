@@ -7,6 +7,7 @@ namespace Flow\ETL\Values\Column;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
@@ -74,11 +75,15 @@ final class NativeType
     /** @return array<string, mixed> */
     private static function field(string|int $name, Type $type): array
     {
+        $bare = Types::bare($type);
+        $zone = $bare instanceof DateTimeType ? $bare->zone()->getName() : 'UTC';
+
         // JSON needs UTF-8. Only Parquet looks at the names, and it refuses others first.
         return [
             'name' => mb_scrub((string) $name, 'UTF-8'),
             'type' => self::describe($type),
             'nullable' => Types::isNullable($type),
+            ...($zone === 'UTC' ? [] : ['zone' => $zone]),
         ];
     }
 }

@@ -5,12 +5,14 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
+use Flow\ETL\IO\Extractor\StoredSchema;
 use Flow\ETL\IO\Native\Failures;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\ParquetExtractor as NativeParquetExtractor;
+use Flow\Types\Exception\InvalidArgumentException as TypeException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\BinaryType;
 use Flow\Types\Type\Logical\DateTimeType;
@@ -35,19 +37,21 @@ use Generator;
  *
  * @internal
  *
- * @phpstan-type Field array{name: string, type: array<string, mixed>, nullable: bool}
+ * @phpstan-type Field array{name: string, type: array<string, mixed>, nullable: bool, zone: ?string, is_local: bool}
  */
 final class Footer
 {
     /**
      * @param list<Field> $fields
      * @param list<array{string, string}> $unreadable the names and types of the columns that no column type can hold
+     * @param list<string> $empty the columns without a value
      */
     private function __construct(
         public readonly string $path,
         public readonly int $rows,
         private readonly array $fields,
         private readonly array $unreadable,
+        private readonly array $empty,
     ) {}
 
     /**
@@ -62,11 +66,17 @@ final class Footer
         // In portions, so that a large dataset neither fills memory nor keeps signal handlers waiting.
         foreach (array_chunk($paths, 256) as $portion) {
             foreach (NativeParquetExtractor::describe($portion, $threads, $stated) as $position => $json) {
-                /** @var array{Ok?: array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>}, Err?: array<string, mixed>} $result */
+                /** @var array{Ok?: array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty: list<string>}, Err?: array<string, mixed>} $result */
                 $result = json_decode($json, true, NativeType::JSON_DEPTH, JSON_THROW_ON_ERROR);
                 $found = $result['Ok'] ?? throw Failures::of($result['Err'] ?? []);
 
-                yield new self($portion[$position], $found['rows'], $found['fields'], $found['unreadable']);
+                yield new self(
+                    $portion[$position],
+                    $found['rows'],
+                    $found['fields'],
+                    $found['unreadable'],
+                    $found['empty'],
+                );
             }
         }
     }
@@ -77,8 +87,11 @@ final class Footer
         return [...array_column($this->fields, 'name'), ...array_column($this->unreadable, 0)];
     }
 
-    /** @param ?list<string> $names the columns wanted, or null for all */
-    public function schema(?array $names): Schema
+    /**
+     * @param ?list<string> $names the columns wanted, or null for all
+     * @param bool $withZones false gives every datetime in UTC
+     */
+    public function schema(?array $names, bool $withZones = true): StoredSchema
     {
         $isWanted = static fn(string $name): bool => $names === null || in_array($name, $names, true);
 
@@ -105,14 +118,29 @@ final class Footer
                     "Cannot read \"{$this->path}\": it has two columns named \"{$name}\". "
                     . 'Choose the other columns with withColumns().',
                 )
-                : new Definition($name, self::type($field), $field['nullable']);
+                : new Definition($name, $this->columnType($field, $withZones), $field['nullable']);
         }
 
-        return new Schema(...array_values($definitions));
+        $schema = new Schema(...array_values($definitions));
+
+        return new StoredSchema($this->path, $schema, $this->names(), $this->rows, $this->empty);
     }
 
     /** @param Field $field */
-    private static function type(array $field): Type
+    private function columnType(array $field, bool $withZones): Type
+    {
+        try {
+            return self::type($field, $withZones);
+        } catch (TypeException $cause) {
+            throw new SchemaMismatchException(
+                "Cannot read \"{$this->path}\", column \"{$field['name']}\". {$cause->getMessage()} Declare the column with withSchema().",
+                previous: $cause,
+            );
+        }
+    }
+
+    /** @param Field $field */
+    private static function type(array $field, bool $withZones): Type
     {
         /** @var array{kind: string, precision: int, scale: int, element: Field, key: Field, value: Field, fields: list<Field>} $described */
         $described = $field['type'];
@@ -127,12 +155,18 @@ final class Footer
             ColumnKind::Json => new JsonType(),
             ColumnKind::Uuid => new UuidType(),
             ColumnKind::Date => new DateType(),
-            ColumnKind::DateTime => new DateTimeType(),
+            ColumnKind::DateTime => $field['is_local']
+                ? DateTimeType::assumedUtc()
+                : new DateTimeType($withZones ? $field['zone'] ?? 'UTC' : 'UTC'),
             ColumnKind::Time => new TimeType(),
-            ColumnKind::List => new ListType(self::type($described['element'])),
-            ColumnKind::Map => new MapType(Types::bare(self::type($described['key'])), self::type($described['value'])),
+            ColumnKind::List => new ListType(self::type($described['element'], $withZones)),
+            ColumnKind::Map => new MapType(
+                Types::bare(self::type($described['key'], $withZones)),
+                self::type($described['value'], $withZones),
+            ),
             ColumnKind::Structure => new StructureType(array_map(
-                self::type(...),
+                /** @param Field $child */
+                static fn(array $child): Type => self::type($child, $withZones),
                 array_column($described['fields'], null, 'name'),
             )),
         };

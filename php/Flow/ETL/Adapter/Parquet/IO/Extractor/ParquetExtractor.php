@@ -8,14 +8,18 @@ use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
-use Flow\ETL\IO\Extractor\FileMatch;
+use Flow\ETL\IO\Extractor\SampledSource;
+use Flow\ETL\IO\Extractor\SchemaUnion;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\IO\RowCaster;
+use Flow\ETL\IO\Stream\FileVersion;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
@@ -30,11 +34,8 @@ use Flow\Parquet\Options;
 use Generator;
 
 /** Reads Parquet files, matching their columns by name. The extension decodes them on every backend. */
-final class ParquetExtractor extends FileExtractor implements NativeSource
+final class ParquetExtractor extends FileExtractor implements NativeSource, SampledSource
 {
-    /** The files whose footers give the schema, unless all do. */
-    private const FIRST_FILES = 10;
-
     /** The decoder recurses for each level, on a stack of fixed size. */
     private const DEEPEST = 256;
 
@@ -45,7 +46,15 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
 
     private bool $unionByName = false;
 
+    private bool $samplesEveryFile = false;
+
     private Limits $limits;
+
+    /** Of the files that gave the schema, unless it is declared. */
+    private ?SchemaUnion $union = null;
+
+    /** @var array<string, FileVersion> by path: the files as this plan first saw them */
+    private array $versions = [];
 
     /** @internal */
     public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
@@ -61,7 +70,28 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         }
     }
 
-    /** Takes the columns of all files, and gives null where a file lacks one. */
+    public function open(Backend $backend, Resources $resources = new Resources()): static
+    {
+        $copy = parent::open($backend, $resources);
+        $copy->versions = [];
+
+        return $copy;
+    }
+
+    /** @internal */
+    public function widened(): ?static
+    {
+        if (!$this->isInferred() || $this->unionByName || $this->samplesEveryFile) {
+            return null;
+        }
+
+        $copy = clone $this;
+        $copy->samplesEveryFile = true;
+
+        return $copy;
+    }
+
+    /** Takes the schema from all files at once. A column whose types have nothing in common is read as text. */
     public function unionByName(bool $union = true): self
     {
         $this->unionByName = $union;
@@ -177,16 +207,27 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         );
     }
 
+    /** @internal */
+    public function isInferred(): bool
+    {
+        return parent::declaredSchema() === null;
+    }
+
     /**
      * @internal
      *
-     * @return ?list<string> the columns that every file must have, and no others; null if the user said which to take
+     * @return ?list<string> the only columns that a file may have; null if the user said which to take
      */
-    public function expectedNames(): ?array
+    public function knownNames(): ?array
     {
-        return $this->unionByName || $this->columns !== [] || $this->declaredSchema() !== null
-            ? null
-            : $this->bodySchema()->names();
+        return $this->isInferred() && $this->columns === [] ? $this->schema()->names() : null;
+    }
+
+    /** @internal */
+    public function version(SourceFile $file): FileVersion
+    {
+        return $this->versions[$file->path] ??=
+            $file->version ?? FileVersion::of($file->path) ?? throw SourcePathException::missingFile($file->path);
     }
 
     /**
@@ -203,26 +244,24 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
             1,
             $this->limits,
         )->current() ?? throw SourcePathException::missingFile($file->path);
-        $own = $footer->schema($wanted->names());
-        $match = new FileMatch(
-            $footer->path,
-            $footer->names(),
-            $wanted,
-            'Read the columns of all files with unionByName(), or choose them with withColumns() or withSchema().',
-        );
-        $match->requireColumns($this->expectedNames(), $this->schema()->names());
+        $stored = $footer->schema($wanted->names(), withZones: $this->isInferred());
+        $union = $this->isInferred() ? $this->union : null;
+        $pinned = new SourceFile($file->path, $file->constants, $file->partitions, $this->version($file));
 
-        if ($this->declaredSchema() === null && !$this->unionByName) {
-            $match->refuseOtherTypes($own);
+        if ($union === null) {
+            $stored->requireColumnsOf($wanted);
+        } else {
+            $union->check($stored, $wanted, $this->knownNames());
         }
 
-        $alone = new self($file->path, $this->filesystem);
+        $alone = (new self($file->path, $this->filesystem))->only($pinned);
         $alone->limits = $this->limits;
-        $alone = $alone->withSchema($own)->open($backend, $this->resources());
+        $alone = $alone->withSchema($stored->filled())->open($backend, $this->resources());
+        $alone->version($pinned);
         $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".");
 
-        foreach ($alone->rows(new Criteria(columns: $own->names()), $backend) as $rows) {
-            foreach ($caster->cast($rows) as $cast) {
+        foreach ($alone->rows(new Criteria(columns: $stored->filled()->names()), $backend) as $rows) {
+            foreach ($union === null ? $caster->cast($rows) : SchemaUnion::watch($caster->cast($rows)) as $cast) {
                 yield $cast;
             }
         }
@@ -237,35 +276,34 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
 
     protected function extensions(): array
     {
-        return ['parquet'];
+        return ['parquet', 'parq', 'pq'];
     }
 
     protected function inferBody(iterable $files): Schema
     {
-        $paths = [];
+        $union = new SchemaUnion($this->unionByName);
+        $this->union = $union;
+        $wanted = $this->columns === [] ? null : [...$this->columns, ...$this->partitionColumns()];
+        $available = null;
 
-        foreach ($files as $file) {
-            if (array_push($paths, $file->path) === self::FIRST_FILES && !$this->unionByName) {
+        foreach ($this->sampleAndRest($files) as $paths) {
+            foreach (Footer::read($paths, $this->resources()->threads, $this->limits) as $footer) {
+                $union->add($footer->schema($wanted));
+                $available = array_values(array_unique([...($available ?? []), ...$footer->names()]));
+            }
+
+            // A chosen column may be in later files only.
+            if (
+                array_diff($this->columns, $available ?? [], $wanted === null ? [] : $this->partitionColumns()) === []
+            ) {
                 break;
             }
         }
 
-        $merged = null;
-        $available = [];
-
-        foreach (Footer::read($paths, $this->resources()->threads, $this->limits) as $footer) {
-            $schema = $footer->schema($this->columns === [] ? null : [...$this->columns, ...$this->partitionColumns()]);
-            $available = array_values(array_unique([...$available, ...$footer->names()]));
-            $merged = match (true) {
-                $merged === null => $schema,
-                $this->unionByName => $merged->merge($schema),
-                default => FileMatch::widen($merged, $schema),
-            };
-        }
-
-        $merged ??= throw InferredSchemaException::emptySource("\"{$this->uri()}\"");
-
-        return $this->chosen($merged, $available);
+        return $this->chosen(
+            $union->schema(),
+            $available ?? throw InferredSchemaException::emptySource("\"{$this->uri()}\""),
+        );
     }
 
     /** @return Generator<int, Rows> */
@@ -278,9 +316,37 @@ final class ParquetExtractor extends FileExtractor implements NativeSource
         }
     }
 
+    protected function signature(): string
+    {
+        return 'PAR1';
+    }
+
     protected function storesTypes(): bool
     {
         return true;
+    }
+
+    /**
+     * @param iterable<SourceFile> $files
+     *
+     * @return Generator<int, list<string>> the paths of the files that give the schema, and then those of any others
+     */
+    private function sampleAndRest(iterable $files): Generator
+    {
+        $paths = [];
+        $left = $this->unionByName || $this->samplesEveryFile ? PHP_INT_MAX : SchemaInference::SAMPLE_FILES;
+
+        foreach ($files as $file) {
+            $this->version($file);
+            $paths[] = $file->path;
+
+            if (--$left === 0) {
+                yield $paths;
+                $paths = [];
+            }
+        }
+
+        yield $paths;
     }
 
     /**

@@ -48,11 +48,8 @@ final class ParquetScan extends FileScan
             'offset' => $this->criteria->offset,
             'limit' => $this->criteria->limit,
             'limits' => $this->limits->values,
-            'expected_names' => $this->extractor->expectedNames(),
-            'partition_names' => array_values(array_diff(
-                $this->extractor->schema()->names(),
-                $this->extractor->bodySchema()->names(),
-            )),
+            'known_names' => $this->extractor->knownNames(),
+            'is_inferred' => $this->extractor->isInferred(),
         ]];
     }
 
@@ -65,6 +62,7 @@ final class ParquetScan extends FileScan
     {
         return [
             'path' => base64_encode($file->path),
+            'version' => $this->extractor->version($file)->description(),
             'columns' => [...array_fill(0, count($this->body->all()), ['body' => null]), ...$this->constants($file)],
         ];
     }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Functions;
 
+use DateInterval;
 use DateTimeImmutable;
 use DateTimeInterface;
 use DateTimeZone;
@@ -14,6 +15,7 @@ use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\DSL\coalesce;
 use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\from_sequence_date_period_recurrences;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\optional;
 use function Flow\ETL\DSL\ref;
@@ -238,6 +240,28 @@ final class DatesInDataTest extends FlowTestCase
         self::assertSame(
             [true],
             self::apply(ref('v')->toDate()->equals(new DateTimeImmutable('2031-06-05 Asia/Seoul')), $early),
+        );
+    }
+
+    public function test_a_sequence_skips_no_month_and_no_hour(): void
+    {
+        $steps = static fn(DateTimeImmutable $start, DateInterval $by, string $format) => self::flow()
+            ->read(from_sequence_date_period_recurrences('v', $start, $by, 2))
+            ->withColumn('v', ref('v')->dateTimeFormat($format))
+            ->fetch()
+            ->reduceToArray('v');
+
+        self::assertSame(
+            ['01-31', '02-28', '03-31'],
+            $steps(self::instant('2031-01-31'), new DateInterval('P1M'), 'm-d'),
+        );
+        self::assertSame(
+            ['01-15', '02-28', '03-31'],
+            $steps(self::instant('2031-01-15'), DateInterval::createFromDateString('last day of next month'), 'm-d'),
+        );
+        self::assertSame(
+            ['02+02:00', '02+01:00', '03+01:00'],
+            $steps(self::instant('2031-10-26 00:00', 'Europe/Oslo'), new DateInterval('PT1H'), 'HP'),
         );
     }
 

@@ -56,8 +56,10 @@ final class ValuesAsTextTest extends FlowTestCase
 
     protected function setUp(): void
     {
-        ini_set('precision', '4');
-        ini_set('serialize_precision', '4');
+        foreach (['precision', 'serialize_precision'] as $setting) {
+            // @mago-expect lint:no-ini-set -- the settings are what is being tested
+            ini_set($setting, '4');
+        }
     }
 
     protected function tearDown(): void

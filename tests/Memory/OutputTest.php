@@ -71,7 +71,7 @@ final class OutputTest extends FlowTestCase
         $frame = self::flow()
             ->read(from_array([
                 ['n' => 2.5e-9, 's' => '', 'at' => new DateTimeImmutable('2031-05-06 07:08:09.25 Asia/Tokyo')],
-                ['n' => -1.2345678901234567e-100, 's' => null, 'at' => null],
+                ['n' => -1.234_567_890_123_456_7e-100, 's' => null, 'at' => null],
                 ['n' => 1.1 * 3, 's' => ' x', 'at' => null],
             ]));
 

@@ -61,7 +61,7 @@ final class ColumnTest extends FlowTestCase
             type_datetime('+02:00'),
             new DateTimeImmutable('1970-01-01 01:59:59.75+02:00'),
             -250_000,
-            '1970-01-01T01:59:59+02:00',
+            '1970-01-01T01:59:59.750000+02:00',
         ];
         yield [type_time(), new DateInterval('PT25H'), 90_000_000_000, '90000000000'];
         yield [type_time_zone(), new DateTimeZone('Asia/Tokyo'), 'Asia/Tokyo', 'Asia/Tokyo'];

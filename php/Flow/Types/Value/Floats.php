@@ -42,6 +42,7 @@ final class Floats
      */
     public static function unrounded(Closure $encode): mixed
     {
+        // @mago-expect lint:no-ini-set -- PHP has no other way to ask for every digit, and it is put back
         $before = ini_get('serialize_precision') === '-1' || !function_exists('ini_set')
             ? false
             : ini_set('serialize_precision', '-1');
@@ -50,6 +51,7 @@ final class Floats
             return $encode();
         } finally {
             if ($before !== false) {
+                // @mago-expect lint:no-ini-set -- as above
                 ini_set('serialize_precision', $before);
             }
         }

@@ -63,7 +63,7 @@ final class Temporal
     public static function zoneName(DateTimeInterface $value): string
     {
         $zone = $value->getTimezone();
-        $isNamed = $zone !== false && $zone->getLocation() !== false && self::zone($zone->getName()) !== null;
+        $isNamed = $zone->getLocation() !== false && self::zone($zone->getName()) !== null;
 
         return $value->format($isNamed ? 'e' : 'P');
     }

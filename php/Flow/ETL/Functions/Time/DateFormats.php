@@ -70,6 +70,7 @@ final class DateFormats
         }
 
         // PHP moves on to the weekday that the text names, even if the text gives another day.
+        /** @var int|false $day */
         $day = strpbrk($format, 'Dl') === false ? false : date_parse_from_format($format, $text)['day'];
 
         return $day === false || $day === (int) $moment->format('j') ? $moment : null;

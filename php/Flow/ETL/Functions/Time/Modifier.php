@@ -21,7 +21,7 @@ final class Modifier
     private readonly int $seconds;
 
     /** Whether it picks a day in another way than by counting. */
-    private readonly bool $namesDay;
+    public readonly bool $namesDay;
     private readonly bool $isOnlyElapsed;
 
     public function __construct(

@@ -153,7 +153,8 @@ final class ArrayExtractor implements SampledSource
         }
 
         $settings = $this->inference ?? new SchemaInference();
-        $values = $this->sample = new ValueSchema($settings);
+        $values = new ValueSchema($settings);
+        $this->sample = $values;
         $this->sampledRows = $this->records->isArray() ? $settings->sampleSize : PHP_INT_MAX;
 
         foreach ($this->records->batches($this->batchSize, $this->sampledRows) as $batch) {

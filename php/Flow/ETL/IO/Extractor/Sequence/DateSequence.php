@@ -9,6 +9,7 @@ use DatePeriod;
 use DateTimeImmutable;
 use DateTimeInterface;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Time\Modifier;
 use Flow\ETL\Values\Cardinality;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
@@ -16,7 +17,8 @@ use Flow\Types\Value\Temporal;
 use Generator;
 
 /**
- * The moments of a DatePeriod, in the zone of its start.
+ * The moments of a DatePeriod, in the zone of its start. They are counted from the start, since PHP's step from the
+ * moment before skips February after 31 January, and the hour that the clocks repeat.
  *
  * @internal
  */
@@ -30,9 +32,9 @@ final class DateSequence implements Sequence
      */
     public function __construct(
         private readonly DateTimeInterface $start,
-        DateInterval $interval,
-        DateTimeInterface|int $end,
-        int $options,
+        private readonly DateInterval $interval,
+        private readonly DateTimeInterface|int $end,
+        private readonly int $options,
     ) {
         $first = DateTimeImmutable::createFromInterface($start);
 
@@ -61,8 +63,42 @@ final class DateSequence implements Sequence
 
     public function physicals(): Generator
     {
-        foreach (clone $this->period as $moment) {
-            yield Temporal::micros($moment);
+        $text = (string) (get_object_vars($this->interval)['date_string'] ?? 'now');
+
+        if ($this->interval->invert === 1 || (new Modifier($text))->namesDay) {
+            foreach (clone $this->period as $moment) {
+                yield Temporal::micros($moment);
+            }
+
+            return;
+        }
+
+        $withEnd = (int) (($this->options & DatePeriod::INCLUDE_END_DATE) !== 0);
+        $lastStep = is_int($this->end) ? $this->end + $withEnd : PHP_INT_MAX;
+        $limit = is_int($this->end) ? PHP_INT_MAX : Temporal::micros($this->end) + $withEnd;
+        $start = DateTimeImmutable::createFromInterface($this->start);
+        $first = Temporal::micros($start);
+        $by = $this->interval;
+        [$months, $days] = [($by->y * 12) + $by->m, $by->d];
+        $elapsed =
+            ((($by->h * 3600) + ($by->i * 60) + $by->s) * Temporal::SECOND) + (int) round($by->f * Temporal::SECOND);
+
+        for ($step = (int) (($this->options & DatePeriod::EXCLUDE_START_DATE) !== 0); $step <= $lastStep; $step++) {
+            $day =
+                $step === 0 || $months === 0 && $days === 0
+                    ? $first
+                    : Temporal::micros((new Modifier(sprintf(
+                        '%+d months %+d days',
+                        $step * $months,
+                        $step * $days,
+                    )))->apply($start));
+            $micros = $day + ($step * $elapsed);
+
+            if ($micros >= $limit) {
+                return;
+            }
+
+            yield $micros;
         }
     }
 }

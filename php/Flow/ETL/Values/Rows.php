@@ -287,7 +287,7 @@ final class Rows implements Countable, IteratorAggregate, JsonSerializable
             $column = $this->columnFor($definition, $backend);
             $columns[] = Types::equal($column->type(), $definition->type())
                 ? $backend->adopt($column)
-                : $backend->builder($definition)->appendMany($column->values())->finish();
+                : $backend->builder($definition)->appendColumn($column)->finish();
         }
 
         return new self($schema, Conformance::inOrder($schema, $columns, $this->count), $this->count);

@@ -12,8 +12,10 @@ use PHPUnit\Framework\Attributes\DataProvider;
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\DSL\append;
+use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\overwrite;
 use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\sum;
 
 final class CompressionTest extends StreamTestCase
@@ -127,6 +129,7 @@ final class CompressionTest extends StreamTestCase
     public function test_a_late_bad_record_is_named_by_its_line_in_the_unpacked_text(): void
     {
         $source = from_csv($this->file('in.csv.gz', gzencode(self::longCsv(300_000) . "oops,x\n", 1)));
+        $source->withSchema(schema(int_schema('id')));
 
         $failure = self::assertFails(
             CorruptedRecordException::class,
@@ -137,6 +140,11 @@ final class CompressionTest extends StreamTestCase
                 ->fetch(),
         );
         self::assertSame(300_002, $failure->recordLine);
+    }
+
+    public function test_an_archive_is_known_by_its_first_bytes_whatever_its_name(): void
+    {
+        self::assertSame(self::ROWS, self::rows(from_csv($this->file('export.csv', gzencode(self::CSV)))));
     }
 
     public function test_the_zlib_wrapper_is_not_unpacked_or_packed_twice(): void

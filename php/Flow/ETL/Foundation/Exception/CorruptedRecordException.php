@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Foundation\Exception;
 
+use Flow\ETL\Foundation\Address;
+
 /** A record of a source that cannot become a row. */
 final class CorruptedRecordException extends RuntimeException
 {
@@ -21,6 +23,8 @@ final class CorruptedRecordException extends RuntimeException
         public readonly ?array $fields,
         string $waysOut,
     ) {
-        parent::__construct("Cannot read \"{$uri}\", line {$recordLine}: {$reason}. {$waysOut}");
+        $shown = Address::shown($uri);
+
+        parent::__construct("Cannot read \"{$shown}\", line {$recordLine}: {$reason}. {$waysOut}");
     }
 }

@@ -106,7 +106,11 @@ abstract class FileScan implements Part
     {
         return (
             $input->isPlainFile()
-                ? ['path' => base64_encode($path), 'version' => $input->version(), 'body' => ['start' => $start, 'end' => $end]]
+                ? [
+                    'path' => base64_encode($path),
+                    'version' => $input->version(),
+                    'body' => ['start' => $start, 'end' => $end],
+                ]
                 : ['path' => null, 'body' => ['start' => $start, 'end' => PHP_INT_MAX]]
         );
     }

@@ -40,26 +40,23 @@ final class Encoding
      */
     public static function decode(Generator $blocks, ?self $named, string $uri): Generator
     {
-        [$pending, $read, $encoding, $lines] = ['', 0, false, new Lines()];
+        [$pending, $read, $lines] = ['', 0, new Lines()];
 
-        foreach ($blocks as $read => $block) {
-            $pending .= $block;
-
-            if ($encoding === false && strlen($pending) < self::LONGEST_CHARACTER) {
-                continue;
-            }
-
-            $encoding = $encoding === false ? self::choose($pending, $named, $uri) : $encoding;
-            [$text, $pending] = $encoding?->convert($pending, $lines, $uri) ?? [$pending, ''];
-
-            yield $read => $text;
+        for (; $blocks->valid() && strlen($pending . $blocks->current()) < self::LONGEST_CHARACTER; $blocks->next()) {
+            [$pending, $read] = [$pending . $blocks->current(), $blocks->key()];
         }
 
-        if ($pending !== '') {
-            $encoding = $encoding === false ? self::choose($pending, $named, $uri) : $encoding;
+        $encoding = self::choose($pending . $blocks->current(), $named, $uri);
 
-            yield $read => $encoding?->convert($pending, $lines, $uri, isLast: true)[0] ?? $pending;
+        for (; $blocks->valid(); $blocks->next()) {
+            [$bytes, $read] = [$pending . $blocks->current(), $blocks->key()];
+            $length = $encoding?->wholeLength($bytes) ?? strlen($bytes);
+            $pending = substr($bytes, $length);
+
+            yield $read => $encoding?->convert(substr($bytes, 0, $length), $lines, $uri) ?? $bytes;
         }
+
+        yield $read => $encoding?->convert($pending, $lines, $uri) ?? $pending;
     }
 
     /** Whether a text starts with the byte order mark of UTF-16 or UTF-32. */
@@ -106,58 +103,38 @@ final class Encoding
         return null;
     }
 
-    /** @return array{string, string} the text, and the bytes that must wait for the next block */
-    private function convert(string $bytes, Lines $lines, string $uri, bool $isLast = false): array
+    /** mbstring would put a question mark for invalid bytes, and only counts them. */
+    private function convert(string $bytes, Lines $lines, string $uri): string
     {
-        $ready = $isLast || !$this->shifts() ? strlen($bytes) : strlen($bytes) - strcspn(strrev($bytes), "\r\n");
-        $length = $this->wholeCharacters($bytes, $ready);
+        $invalid = mb_get_info('illegal_chars');
+        $text = (string) mb_convert_encoding($bytes, 'UTF-8', $this->name);
 
-        if ($length === null || $isLast && $length < $ready) {
-            $valid = $length ?? $this->validStart($bytes);
-            $lines->add($this->toUtf8(substr($bytes, 0, $valid)));
+        if (mb_get_info('illegal_chars') === $invalid) {
+            $lines->add($text);
 
-            throw StreamException::invalidText($uri, $this->name, $lines->line, substr($bytes, $valid, 4));
+            return $text;
         }
 
-        $text = $this->toUtf8(substr($bytes, 0, $length));
-        $lines->add($text);
+        $valid = strspn($bytes ^ mb_scrub($bytes, $this->name), "\0");
+        $lines->add((string) mb_convert_encoding(substr($bytes, 0, $valid), 'UTF-8', $this->name));
 
-        return [$text, substr($bytes, $length)];
+        throw StreamException::invalidText($uri, $this->name, $lines->line, substr($bytes, $valid, 4));
     }
 
-    /** Such an encoding switches between character sets, and is sure to be back in the first only after a line. */
-    private function shifts(): bool
+    /** The length of a block without what must wait for the next: a character that it cuts in two. */
+    private function wholeLength(string $bytes): int
     {
-        return preg_match('/^(?:ISO-2022|JIS|CP5022|HZ|UTF-?7)/', $this->name) === 1;
-    }
-
-    private function toUtf8(string $bytes): string
-    {
-        return $this->name === 'UTF-8' ? $bytes : (string) mb_convert_encoding($bytes, 'UTF-8', $this->name);
-    }
-
-    /** How many bytes come before the first that is not valid. */
-    private function validStart(string $bytes): int
-    {
-        [$good, $bad] = [0, strlen($bytes)];
-
-        while (($bad - $good) > 1) {
-            $middle = intdiv($good + $bad, 2);
-            [$good, $bad] = $this->wholeCharacters($bytes, $middle) === null ? [$good, $middle] : [$middle, $bad];
+        // These switch between character sets, and are sure to be back in the first only after a line.
+        if (preg_match('/^(?:ISO-2022|JIS|CP5022|HZ|UTF-?7)/', $this->name) === 1) {
+            return strlen($bytes) - strcspn(strrev($bytes), "\r\n");
         }
 
-        return $this->wholeCharacters($bytes, $good) ?? 0;
-    }
-
-    /** The length without a character that it cuts in two, or null if the bytes are invalid before that. */
-    private function wholeCharacters(string $bytes, int $length): ?int
-    {
-        for ($end = $length; $end >= 0 && $end > ($length - self::LONGEST_CHARACTER); $end--) {
-            if (mb_check_encoding(substr($bytes, 0, $end), $this->name)) {
-                return $end;
+        for ($cut = 0; $cut < self::LONGEST_CHARACTER; $cut++) {
+            if (mb_check_encoding(substr($bytes, 0, max(0, strlen($bytes) - $cut)), $this->name)) {
+                return strlen($bytes) - $cut;
             }
         }
 
-        return null;
+        return strlen($bytes);
     }
 }

@@ -69,31 +69,15 @@ final class Endpoint
         return in_array(strtolower($path->protocol()), ['http', 'https'], true);
     }
 
-    /** @return Generator<int, string> the stored bytes, keyed by how many have been read; the last block may be empty */
+    /** @return Generator<int, string> the stored bytes, keyed by how many have been read; a block may be empty */
     public function blocks(): Generator
     {
         $handle = $this->given ?? Handle::open($this->storedPath(), 'rb');
-        $position = $this->isSeekable ? ($this->start ??= $handle->position()) : null;
-        [$read, $wanted] = [0, self::FIRST_BLOCK_BYTES];
 
-        while (true) {
-            // An earlier run has moved the stream on, or the other side of a join is reading it too.
-            if ($position !== null && $position !== $handle->position()) {
-                $handle->seek($position);
-            }
-
-            $block = $handle->read($wanted);
-            $position = $position === null ? null : $handle->position();
-            $read += strlen($block);
-
-            yield $read => $block;
-
-            if (strlen($block) < $wanted) {
-                return;
-            }
-
-            $wanted = self::BLOCK_BYTES;
-        }
+        // A filter changes the number of bytes, and a stream in memory cannot break off.
+        return self::isOpaque($this->path) && ($this->given === null || $this->isSeekable)
+            ? $this->blocksOf($handle)
+            : Download::whole($this->blocksOf($handle), $handle, $this->path->uri());
     }
 
     /** @param string $start the first stored bytes. The name counts too, so that an empty archive is an error */
@@ -173,9 +157,42 @@ final class Endpoint
         return new Output($this->given, $this->path->path());
     }
 
+    /** @return Generator<int, string> */
+    private function blocksOf(Handle $handle): Generator
+    {
+        $position = $this->isSeekable ? ($this->start ??= $handle->position()) : null;
+        $version = $this->isSeekable ? FileVersion::ofStatus($handle->status()) : null;
+        [$read, $wanted] = [0, self::FIRST_BLOCK_BYTES];
+
+        while (true) {
+            // An earlier run has moved the stream on, or the other side of a join is reading it too.
+            if ($position !== null && $position !== $handle->position()) {
+                $handle->seek($position);
+            }
+
+            $block = $handle->read($wanted);
+            $position = $position === null ? null : $handle->position();
+            $read += strlen($block);
+
+            if ($version !== null && $version->statusOf($handle) === null) {
+                throw StreamException::changed($this->path->uri());
+            }
+
+            yield $read => $block;
+
+            if (strlen($block) < $wanted) {
+                return;
+            }
+
+            $wanted = self::BLOCK_BYTES;
+        }
+    }
+
     /** PHP's zlib wrapper takes a cut-off archive for a short file, so what it wraps is read directly. */
     private function storedPath(): string
     {
-        return $this->path->protocol() === 'compress.zlib' ? explode('://', $this->path->path(), 2)[1] : $this->path->path();
+        return $this->path->protocol() === 'compress.zlib'
+            ? explode('://', $this->path->path(), 2)[1]
+            : $this->path->path();
     }
 }

@@ -44,14 +44,37 @@ final readonly class FileVersion
             && (
                 $later->size === $this->size
                     ? $later->modified === $this->modified
-                    : $this->mayGrow && $later->size > $this->size
+                    : $this->mayGrow
+                    && $later->size > $this->size
             )
         );
+    }
+
+    /** @return ?array<array-key, int> that of an open file, or null if it is no longer this one */
+    public function statusOf(Handle $file): ?array
+    {
+        // An append sets the time a moment before it sets the size.
+        foreach ([1000, 50_000, 0] as $pause) {
+            $status = $file->status();
+
+            if ($this->admits(self::ofStatus($status))) {
+                return $status;
+            }
+
+            usleep($pause);
+        }
+
+        return null;
     }
 
     /** @return array<string, int> for the engine */
     public function description(): array
     {
-        return ['device' => $this->device, 'inode' => $this->inode, 'size' => $this->size, 'modified' => $this->modified];
+        return [
+            'device' => $this->device,
+            'inode' => $this->inode,
+            'size' => $this->size,
+            'modified' => $this->modified,
+        ];
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Stream;
 
 use Closure;
+use Flow\ETL\Foundation\Address;
 use Flow\Filesystem\Exception\RuntimeException;
 
 /**
@@ -25,7 +26,13 @@ final class Handle
     {
         // PHP resolves these links by itself, and then cannot open what a pipe's link points to.
         $url = (string) preg_replace('~^/dev/(stdin|stdout|stderr|fd/\d+)$~D', 'php://$1', $path);
-        $resource = self::attempt($mode === 'rb' ? 'read' : 'write', $path, static fn(): mixed => fopen($url, $mode));
+        $context = preg_match('~^https?://~i', $url) === 1 ? self::keepingChunks() : null;
+        $resource = self::attempt($mode === 'rb' ? 'read' : 'write', $path, static fn(): mixed => fopen(
+            $url,
+            $mode,
+            false,
+            $context,
+        ));
 
         // PHP's own 8 KiB buffer would only split each block into many calls.
         if (get_resource_type($resource) === 'stream' && stream_get_meta_data($resource)['stream_type'] === 'STDIO') {
@@ -63,6 +70,11 @@ final class Handle
         }
     }
 
+    public function hasEnded(): bool
+    {
+        return feof($this->stream('read'));
+    }
+
     public function position(): int
     {
         return (int) ftell($this->stream('read'));
@@ -81,7 +93,7 @@ final class Handle
 
                 if ($part === false || $part === '') {
                     if (self::says($stream, 'timed_out', true)) {
-                        throw RuntimeException::cannot('read', $this->name, 'the stream timed out');
+                        throw RuntimeException::cannot('read', Address::shown($this->name), 'the stream timed out');
                     }
 
                     if ($part === false) {
@@ -99,11 +111,40 @@ final class Handle
         });
     }
 
+    /** @return array<string, string> those of an HTTP response after any redirects, by their names in lower case */
+    public function responseHeaders(): array
+    {
+        $facts = stream_get_meta_data($this->stream('read'));
+        /** @var list<string> $lines */
+        $lines = ($facts['wrapper_type'] ?? null) === 'http' ? $facts['wrapper_data'] ?? [] : [];
+        $headers = [];
+
+        foreach ($lines as $line) {
+            $colon = strcspn($line, ':');
+            $headers[strtolower(substr($line, 0, $colon))] = trim(substr($line, $colon + 1));
+            $headers = str_starts_with($line, 'HTTP/') ? [] : $headers;
+        }
+
+        return $headers;
+    }
+
     public function seek(int $offset): void
     {
         $stream = $this->stream('read');
 
         self::attempt('read', $this->name, static fn(): bool => fseek($stream, $offset) === 0);
+    }
+
+    /** The size that a stream wrapper gives for its object, if it knows one. */
+    public function statedSize(): ?int
+    {
+        try {
+            return stream_get_meta_data($this->stream('read'))['stream_type'] === 'STDIO'
+                ? null
+                : $this->status()['size'];
+        } catch (RuntimeException) {
+            return null;
+        }
     }
 
     /** @return array<array-key, int> */
@@ -160,8 +201,18 @@ final class Handle
         }
 
         return $result === false
-            ? throw RuntimeException::cannot($verb, $name, $warnings[0] ?? 'the stream gave no reason')
+            ? throw RuntimeException::cannot($verb, Address::shown($name), $warnings[0] ?? 'the stream gave no reason')
             : $result;
+    }
+
+    /** @return resource the application's default context, but leaving a chunked response for Download to check */
+    private static function keepingChunks(): mixed
+    {
+        $default = stream_context_get_default([]);
+        $context = stream_context_create(null, stream_context_get_params($default));
+        stream_context_set_option($context, 'http', 'auto_decode', false);
+
+        return $context;
     }
 
     /**

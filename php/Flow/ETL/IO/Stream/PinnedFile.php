@@ -141,20 +141,9 @@ final class PinnedFile
     /** @return array<array-key, int> that of the open file, which must still be the earlier one */
     private function status(?FileVersion $earlier): array
     {
-        // An append sets the time a moment before it sets the size.
-        foreach ([0, 1000, 50_000] as $pause) {
-            if ($pause > 0) {
-                usleep($pause);
-            }
-
-            $status = $this->handle()->status();
-
-            if ($earlier === null || $earlier->admits(FileVersion::ofStatus($status))) {
-                return $status;
-            }
-        }
-
-        throw StreamException::changed($this->path);
+        return $earlier === null
+            ? $this->handle()->status()
+            : $earlier->statusOf($this->handle()) ?? throw StreamException::changed($this->path);
     }
 
     /** @param array<array-key, array{int, int, int}> $reads to check besides the ends */

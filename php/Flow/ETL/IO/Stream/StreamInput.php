@@ -23,7 +23,7 @@ final class StreamInput implements Input
 
     private int $bytesRead = 0;
 
-    /** @var array<int, array{int, int}> the length and CRC-32 of the stored blocks, by offset */
+    /** @var array<int, string> the hash of the stored bytes before each offset at which an earlier pass ended a block */
     private array $checksums = [];
 
     /** A generator that has thrown looks finished, which must not pass for the end of the text. */
@@ -136,7 +136,8 @@ final class StreamInput implements Input
     private function decode(): Generator
     {
         $uri = $this->endpoint->path->uri();
-        $blocks = $this->file?->blocks() ?? $this->sameAsBefore($this->endpoint->blocks());
+        $blocks = $this->file?->blocks() ?? $this->endpoint->blocks();
+        $blocks = $this->file === null && $this->endpoint->isRepeatable() ? $this->sameAsBefore($blocks) : $blocks;
         $compression = $this->endpoint->compressionOf((string) $blocks->current());
 
         return Encoding::decode($compression?->unpack($blocks, $uri) ?? $blocks, $this->encoding, $uri);
@@ -150,20 +151,29 @@ final class StreamInput implements Input
      */
     private function sameAsBefore(Generator $blocks): Generator
     {
-        $isRepeatable = $this->endpoint->isRepeatable();
+        [$hash, $hashed, $expected] = [hash_init('xxh3'), 0, $this->checksums];
+        ksort($expected);
 
         foreach ($blocks as $read => $block) {
-            if ($isRepeatable) {
-                [$length, $checksum] = $this->checksums[$start = $read - strlen($block)] ?? [0, 0];
+            $start = $read - strlen($block);
 
-                if (crc32(substr($block, 0, $length)) !== $checksum) {
+            for (; ($end = key($expected)) !== null && $end <= $read; next($expected)) {
+                hash_update($hash, substr($block, $hashed - $start, $end - $hashed));
+                $hashed = $end;
+
+                if (hash_final(hash_copy($hash)) !== $expected[$end]) {
                     throw StreamException::changed($this->endpoint->path->uri());
                 }
-
-                $this->checksums[$start] = [strlen($block), crc32($block)];
             }
 
+            hash_update($hash, substr($block, $hashed - $start));
+            $this->checksums[$hashed = $read] = hash_final(hash_copy($hash));
+
             yield $read => $block;
+        }
+
+        if (key($expected) !== null) {
+            throw StreamException::changed($this->endpoint->path->uri());
         }
     }
 }

@@ -54,17 +54,24 @@ final class BadInputTest extends JsonTestCase
     {
         yield ['lines', "{\"a\":1}\n\n{\"a\":}", ['line 3', '{"a":} is not valid JSON']];
         yield ['lines', "{\"a\":1}\n[1]", ['line 2', 'expected an object, but found [1]']];
-        yield ['lines', "[\n{\"a\":1}\n]", ['line 1', 'from_json()']];
+        yield ['lines', '{"a":1}{"a":2}', ['line 1', 'from_json()']];
         yield ['lines', "{\"a\":\"caf\xE9\"}", ['line 1', 'withEncoding(']];
-        yield ['document', "{\"a\":1}\n{\"a\":2}", ['line 2', 'from_json_lines()']];
+        yield ['document', "{\"a\":1}\noops\n{\"a\":2}", ['line 2', 'from_json_lines()']];
         yield ['document', "[{\"a\":1},\n{\"a\":2}", ['line 2', 'ends in the middle']];
         yield ['document', "[{\"a\":1}\n{\"a\":2}]", ['line 2', 'expected "," or "]"']];
         yield ['lines', '{"a":["x"],"b":NaN}', ['no NaN']];
         yield ['lines', '{"a":1,}', ['a comma has no value']];
         yield ['lines', '{"a":[1,"x"] 2}', ['syntax error']];
-        yield ['lines', "{\"a\":1}\r{\"a\":2}", ['not CR alone']];
+        yield ['lines', "{\"a\":1},\n{\"a\":2}", ['line 1', 'a comma has no value']];
+        yield ['lines', "```jsonl\n{\"a\":1}\n```", ['line 1', 'Markdown']];
+        yield ['document', "```json\n[{\"a\":1}]\n```", ['line 1', 'Markdown']];
+        yield ['lines', "{'a': 1}", ['straight double quotes']];
+        yield ['lines', '{“a”: 1}', ['straight double quotes']];
+        yield ['lines', '{"a": None}', ['only true, false and null']];
+        yield ['lines', '{a: 1}', ['a name must be in quotes']];
+        yield ['lines', "{\0\"\0a\0\"\0:\0001\0}\0", ["withEncoding('UTF-16LE')"]];
         yield ['document', "// exported\n[]", ['no comments']];
-        yield ['document', '[{"a":1},]', ['expected a value']];
+        yield ['document', '[{"a":1},]', ['no comma after the last value']];
         yield ['document', "[{\"a\":1},\n\n{\"a\":\n01}]", ['line 3', 'not valid JSON']];
     }
 

@@ -26,6 +26,12 @@ abstract class JsonTestCase extends FlowTestCase
         return from_json_lines($this->file('data.jsonl', implode("\n", $lines)));
     }
 
+    /** Lines whose one column, v, holds these values. */
+    protected function values(string ...$texts): JsonLinesExtractor
+    {
+        return $this->lines(...array_map(static fn(string $text) => "{\"v\":{$text}}", $texts));
+    }
+
     protected static function assertUnreadable(string|array $fragments, Extractor $source): Throwable
     {
         return self::assertFails(CorruptedRecordException::class, $fragments, static fn() => self::rows($source));

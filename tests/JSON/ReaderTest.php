@@ -23,7 +23,13 @@ final class ReaderTest extends JsonTestCase
         yield 'no final line break' => ['lines', "{\"a\":1}\n{\"a\":2}"];
         yield 'CRLF and blank lines' => ['lines', "\r\n {\"a\" : 1}\r\n \t\r\n{\"a\":2}\r\n\r\n"];
         yield 'lines with a BOM' => ['lines', "\u{FEFF}{\"a\":1}\n{\"a\":2}"];
-        yield 'a repeated key' => ['lines', "{\"a\":0,\"a\":1}\n{\"\\u0061\":2}"];
+        yield 'a key repeated with its value' => ['lines', "{\"a\":1,\"a\":1}\n{\"\\u0061\":2}"];
+        yield 'CR' => ['lines', "{\"a\":\r1}\r\r{\"a\":2}\r"];
+        yield 'files with a BOM joined' => ['lines', "\u{FEFF}{\"a\":1}\n\u{FEFF}{\"a\":2}\n"];
+        yield 'an array as lines' => ['lines', "[\n {\"a\":1},\n {\"a\":2}\n]\n"];
+        yield 'indented objects as lines' => ['lines', "{\r\n  \"a\": 1\r\n}\r\n{\r\n  \"a\": 2\r\n}\r\n"];
+        yield 'lines as a document' => ['document', "{\"a\":1}\n{\"a\":2}\n"];
+        yield 'two arrays' => ['document', '[{"a":1}][{"a":2}]'];
         yield 'an array' => ['document', '[{"a":1},{"a":2}]'];
         yield 'an indented array with a BOM' => [
             'document',
@@ -37,6 +43,13 @@ final class ReaderTest extends JsonTestCase
     public function test_the_layout_does_not_change_the_rows(string $kind, string $content): void
     {
         self::assertSame([['a' => 1], ['a' => 2]], self::rows($this->{$kind}($content)));
+    }
+
+    public function test_lines_that_end_with_cr_are_not_one_long_record(): void
+    {
+        $source = $this->lines(str_repeat("{\"a\":1}\r", 50_000))->withMaxRecordBytes(100);
+
+        self::assertSame(50_000, self::flow()->read($source)->count());
     }
 
     public function test_empty_files_have_no_rows(): void

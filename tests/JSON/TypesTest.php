@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\Tests\JSON;
 
-use Flow\ETL\Adapter\JSON\IO\Extractor\JsonLinesExtractor;
-use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\Tests\Support\EveryType;
 use Flow\Types\Type;
 use PHPUnit\Framework\Attributes\DataProvider;
@@ -44,7 +42,18 @@ final class TypesTest extends JsonTestCase
         yield [['1.50', '"a"', 'true', '[1]'], 'string', ['1.50', 'a', 'true', '[1]']];
         yield [['9223372036854775807'], 'integer', [PHP_INT_MAX]];
         yield [['9223372036854775808', '1'], 'string', ['9223372036854775808', '1']];
-        yield [['9007199254740993', '0.5'], 'string', ['9007199254740993', '0.5']];
+        yield [['9007199254740993', '0.5'], 'decimal(38,1)', ['9007199254740993.0', '0.5']];
+        yield [['51.507350900000006', '-0.127758299999999991'], 'float', [51.507_350_900_000_006, -0.127_758_3]];
+        yield [
+            ['12345678901234567.89', '0.125', '2e3'],
+            'decimal(38,3)',
+            ['12345678901234567.890', '0.125', '2000.000'],
+        ];
+        yield [
+            ['[3.000000000000000001, 4]'],
+            'list<?decimal(38,18)>',
+            [['3.000000000000000001', '4.000000000000000000']],
+        ];
         yield [
             ['0.123456789012345678901', '1e999', '1e-999'],
             'string',
@@ -73,50 +82,6 @@ final class TypesTest extends JsonTestCase
 
         self::assertSame($type, $source->schema()->get('v')->type()->toString());
         self::assertSame($expected, array_column($frame->fetch()->toArray(), 'v'));
-    }
-
-    public static function lateMisfits(): iterable
-    {
-        yield ['1', '2.5'];
-        yield ['1', '"2"'];
-        yield ['1', '9223372036854775808'];
-        yield ['true', '1'];
-        yield ['0.5', '9007199254740993'];
-        yield ['0.5', '18446744073709551617'];
-        yield ['0.5', '0.123456789012345678901'];
-        yield ['0.5', '1e999'];
-        yield ['[0.5]', '[1e-999]'];
-        yield ['[1]', '{"0":1}'];
-        yield ['{"x":1,"y":"a"}', '{"x":1,"z":2}'];
-    }
-
-    /** @dataProvider lateMisfits */
-    #[DataProvider('lateMisfits')]
-    public function test_a_misfit_after_the_sample_is_refused_with_the_ways_out(string $sampled, string $late): void
-    {
-        self::assertUnreadable(
-            [
-                'data.jsonl", line 2',
-                "column \"v\" holds {$late}, ",
-                'withSchema()',
-                'everyRow()',
-                'withCorruptedRecords()',
-            ],
-            $this->values($sampled, $late)->inferSchema(infer_schema()->sampleSize(1)),
-        );
-    }
-
-    public function test_a_key_after_the_sample_is_refused_unless_a_schema_is_declared(): void
-    {
-        $source = $this->lines('{"a":1,"c":1}', '{"a":2,"b":"new"}')->inferSchema(infer_schema()->sampleSize(1));
-
-        self::assertUnreadable(['line 2', 'column "b" holds "new"', 'withSchema()'], $source);
-        self::assertFails(
-            CorruptedRecordException::class,
-            '"b"',
-            static fn() => self::flow()->read($source)->drop('c')->fetch(),
-        );
-        self::assertSame([['a' => 1], ['a' => 2]], self::rows($source->withSchema(schema(int_schema('a')))));
     }
 
     public function test_union_by_name_samples_every_file(): void
@@ -211,10 +176,5 @@ final class TypesTest extends JsonTestCase
         // Pretty-printing lays out embedded documents too.
         $expected[0]['json'] = '{"a":12345678901234567890.10,"b":{}}';
         self::assertSame($expected, $read(from_json($this->path('rows.json'))));
-    }
-
-    private function values(string ...$texts): JsonLinesExtractor
-    {
-        return $this->lines(...array_map(static fn(string $text) => "{\"v\":{$text}}", $texts));
     }
 }

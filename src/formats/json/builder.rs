@@ -5,15 +5,32 @@ use std::sync::Arc;
 use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int32Array, Int64Array, NullArray};
 use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use foldhash::{HashMap, HashSet};
+use serde::Deserialize;
 
 use super::cursor::Cursor;
+use crate::functions::Zone;
 use crate::values::{BytesBuilder, Field, Type, decimal, list_of, map_of, parse, structure_of};
 
 /// With more significant digits, a number may not survive as a float.
 const FLOAT_DIGITS: usize = 17;
 
+/// As far as PHP can check.
+const MOST_PRINTED_DIGITS: usize = 54;
+
+/// What a type does not say of how its values are read.
+#[derive(Debug, Deserialize)]
+pub struct Reading {
+    /// That of datetimes with no offset.
+    zone: Zone,
+    /// Whether a string column refuses the text of other values.
+    only_strings: bool,
+    /// Those of a structure's fields, a list's elements or a map's values.
+    inner: Vec<Reading>,
+}
+
 pub struct Builder<'a> {
     field: &'a Field,
+    reading: &'a Reading,
     nulls: NullBufferBuilder,
     values: Values<'a>,
 }
@@ -46,9 +63,14 @@ struct Member<'a> {
 }
 
 impl<'a> Object<'a> {
-    pub fn new(kept: impl Iterator<Item = &'a Field>, skipped: &'a [String], allows_others: bool) -> Self {
-        let members =
-            kept.map(|field| (&field.name, Some(Builder::new(field)))).chain(skipped.iter().map(|name| (name, None)));
+    pub fn new(
+        kept: impl Iterator<Item = (&'a Field, &'a Reading)>,
+        skipped: &'a [String],
+        allows_others: bool,
+    ) -> Self {
+        let members = kept
+            .map(|(field, reading)| (&field.name, Some(Builder::new(field, reading))))
+            .chain(skipped.iter().map(|name| (name, None)));
         let mut object = Self { members: vec![], by_name: HashMap::default(), allows_others, first: 0, rows: 0 };
         for (name, builder) in members {
             let label = format!("{}:", serde_json::Value::from(name.as_str())).into_bytes();
@@ -96,16 +118,17 @@ impl<'a> Object<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn new(field: &'a Field) -> Self {
+    fn new(field: &'a Field, reading: &'a Reading) -> Self {
+        let inner = |field| Box::new(Self::new(field, &reading.inner[0]));
         let values = match &field.ty {
             Type::Decimal { .. } => Values::Decimals(vec![]),
-            Type::List { element } => Values::List(vec![], Box::new(Self::new(element))),
-            Type::Map { value, .. } => Values::Map(vec![], BytesBuilder::with_capacity(0), Box::new(Self::new(value))),
-            Type::Structure { fields } => Values::Structure(Object::new(fields.iter(), &[], false)),
+            Type::List { element } => Values::List(vec![], inner(element)),
+            Type::Map { value, .. } => Values::Map(vec![], BytesBuilder::with_capacity(0), inner(value)),
+            Type::Structure { fields } => Values::Structure(Object::new(fields.iter().zip(&reading.inner), &[], false)),
             ty if ty.storage() == arrow_schema::DataType::BinaryView => Values::Bytes(BytesBuilder::with_capacity(0)),
             _ => Values::Integers(vec![]),
         };
-        Self { field, nulls: NullBufferBuilder::new(0), values }
+        Self { field, reading, nulls: NullBufferBuilder::new(0), values }
     }
 
     fn push_null(&mut self) -> Option<()> {
@@ -140,7 +163,7 @@ impl<'a> Builder<'a> {
                     .accept_word(if first == b't' { b"true" } else { b"false" })
                     .then_some(i64::from(first == b't'))?,
                 Type::Date => parse::date(cursor.text()?)?.into(),
-                Type::Datetime => parse::datetime(cursor.text()?)?,
+                Type::Datetime => datetime(cursor.text()?, &self.reading.zone)?,
                 _ => return None,
             }),
             (Values::Decimals(values), &Type::Decimal { precision, scale }) => {
@@ -151,7 +174,7 @@ impl<'a> Builder<'a> {
                 let (length, bytes) = cursor.string()?;
                 values.push_prefix(bytes, length);
             }
-            (Values::Bytes(values), Type::String | Type::Json) => {
+            (Values::Bytes(values), Type::String | Type::Json) if !self.reading.only_strings => {
                 values.push(cursor.value().filter(|text| !text.contains(&b'\r'))?)
             }
             (Values::Bytes(values), Type::Uuid) => values.push(&parse::uuid(cursor.text()?)?),
@@ -208,12 +231,31 @@ impl<'a> Builder<'a> {
 }
 
 #[inline]
+fn datetime(text: &[u8], zone: &Zone) -> Option<i64> {
+    let micros = parse::datetime(text)?;
+    if matches!(text, [.., b'Z'] | [.., b'+' | b'-', _, _, b':', _, _]) {
+        Some(micros)
+    } else {
+        zone.to_instant(micros)
+    }
+}
+
+#[inline]
 fn float(text: &[u8]) -> Option<f64> {
-    let significant = || {
-        text.iter()
-            .take_while(|byte| !b"eE".contains(byte))
-            .filter(|byte| byte.is_ascii_digit())
-            .skip_while(|&&digit| digit == b'0')
-    };
-    (text.len() <= FLOAT_DIGITS || significant().count() <= FLOAT_DIGITS).then(|| parse::float(text))?
+    let value = parse::float(text)?;
+    (text.len() <= FLOAT_DIGITS || significant(text).count() <= FLOAT_DIGITS || prints_as(value, text)).then_some(value)
+}
+
+fn significant(text: &[u8]) -> impl Iterator<Item = &u8> {
+    text.iter()
+        .take_while(|byte| !b"eE".contains(byte))
+        .filter(|byte| byte.is_ascii_digit())
+        .skip_while(|&&digit| digit == b'0')
+}
+
+/// Some programs print a float with more digits than it needs. Those digits are still the float's own.
+#[cold]
+fn prints_as(value: f64, text: &[u8]) -> bool {
+    let places = significant(text).count() - 1;
+    places < MOST_PRINTED_DIGITS && significant(format!("{value:.places$e}").as_bytes()).eq(significant(text))
 }

@@ -1,6 +1,6 @@
 use serde::Deserialize;
 
-use super::builder::Object;
+use super::builder::{Object, Reading};
 use super::cursor::Cursor;
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
@@ -12,6 +12,8 @@ const DEEPEST: usize = 64;
 #[derive(Debug, Deserialize)]
 pub struct JsonExtractor {
     fields: Vec<Field>,
+    /// One for each field that is in the files.
+    readings: Vec<Reading>,
     /// The names that records may have besides.
     skipped: Vec<String>,
     allows_other_names: bool,
@@ -43,7 +45,7 @@ impl JsonExtractor {
     fn convert(&self, file: &JsonFile, pieces: &[&[u8]]) -> Result<Option<Batch>> {
         let origins = || file.columns.iter().zip(&self.fields);
         let body = origins().filter(|(origin, _)| matches!(origin, Origin::Body(()))).map(|(_, field)| field);
-        let mut records = Object::new(body, &self.skipped, self.allows_other_names);
+        let mut records = Object::new(body.zip(&self.readings), &self.skipped, self.allows_other_names);
         let read = pieces.iter().try_for_each(|lines| self.read_lines(lines, &mut records));
         let Some((mut columns, rows)) = read.and_then(|()| records.finish()) else { return Ok(None) };
         for (position, (origin, field)) in origins().enumerate() {

@@ -15,6 +15,7 @@ use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Type\Native\StringType;
@@ -142,6 +143,7 @@ final class Access
     private static function walk(KeyPath $path, Type $type): Body
     {
         $lookups = [];
+        $mayLack = [];
         $nullable = false;
         $canFail = false;
         $firstInJson = null;
@@ -158,19 +160,19 @@ final class Access
 
             $firstInJson ??= ColumnKind::of($container) === ColumnKind::Json ? $step : null;
             $lookups[] = $fields === null ? $key : array_flip(array_keys($fields))[$key];
-            $type = $fields[$key] ?? Containers::item($container);
+            $member = $container instanceof MapType ? $container->members[$key] ?? null : null;
+            $mayLack[] = $path->optional[$step] || $member !== null;
+            $type = $member ?? $fields[$key] ?? Containers::item($container);
             $nullable = $nullable || Types::isNullable($type) || $fields === null && $path->optional[$step];
             $canFail = $canFail || $fields === null;
         }
 
-        $read = static function (mixed $value) use ($path, $lookups, $firstInJson): mixed {
+        $read = static function (mixed $value) use ($path, $lookups, $mayLack, $firstInJson): mixed {
             foreach ($lookups as $step => $lookup) {
                 $items = Containers::open($step === $firstInJson ? new Json((string) $value) : $value) ?? [];
 
                 if (!isset($items[$lookup])) {
-                    return $path->optional[$step] || array_key_exists($lookup, $items)
-                        ? null
-                        : throw $path->missing($step);
+                    return $mayLack[$step] || array_key_exists($lookup, $items) ? null : throw $path->missing($step);
                 }
 
                 /** @var mixed $value */

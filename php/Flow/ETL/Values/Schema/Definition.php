@@ -155,7 +155,7 @@ final class Definition
             Types::isNullable($type) => new OptionalType(self::stored(Types::bare($type))),
             $type instanceof UnionType => self::stored(Types::bare($type)),
             $type instanceof ListType => new ListType(self::stored($type->element())),
-            $type instanceof MapType => new MapType($type->key(), self::stored($type->value())),
+            $type instanceof MapType => new MapType($type->key(), self::stored($type->value()), $type->members),
             $type instanceof StructureType => new StructureType(
                 array_map(self::stored(...), $type->elements()),
                 $type->allowExtra,

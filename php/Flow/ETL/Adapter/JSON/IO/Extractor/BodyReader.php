@@ -9,6 +9,7 @@ use Flow\ETL\Adapter\JSON\IO\Records\Block;
 use Flow\ETL\Adapter\JSON\IO\Records\Decoder;
 use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
+use Flow\ETL\Adapter\JSON\IO\Records\RepeatedName;
 use Flow\ETL\Adapter\JSON\IO\Values\DecodedReader;
 use Flow\ETL\Adapter\JSON\IO\Values\Numbers;
 use Flow\ETL\Adapter\JSON\IO\Values\TextReader;
@@ -106,13 +107,15 @@ final readonly class BodyReader
             }
 
             foreach (array_keys(array_diff_key($left + $undecoded, $block->faults)) as $row) {
-                $members[$row] ??= JsonText::members($block->texts[$row]);
+                $members[$row] ??= $this->members($block, $row);
                 $text = $members[$row][$name] ?? null;
 
                 try {
                     $physicals[$row] = $this->exact->physical($type, $text);
+                } catch (RepeatedName $repeat) {
+                    $block->faults[$row] ??= Fault::repeated($column, $repeat->name);
                 } catch (CastingException) {
-                    $block->faults[$row] =
+                    $block->faults[$row] ??=
                         $text === null || $text === 'null'
                             ? Fault::missing($column)
                             : Fault::misfit($column, $text, isDeclared: $this->knownKeys === null);
@@ -151,7 +154,21 @@ final readonly class BodyReader
             $records[] = $record;
         }
 
-        return [$records, $undecoded];
+        $sound = array_diff_key($block->texts, $block->faults);
+
+        return [$records, $undecoded + RepeatedName::suspects($sound, array_diff_key($records, $block->faults))];
+    }
+
+    /** @return array<array-key, string> the texts of a record's members; a repeated column is added to the faults */
+    private function members(Block $block, int $row): array
+    {
+        return JsonText::members($block->texts[$row], function (string $name) use ($block, $row): void {
+            $column = $this->checked->findDefinition($name);
+
+            if ($column !== null) {
+                $block->faults[$row] ??= Fault::repeated($column, $name);
+            }
+        });
     }
 
     /** @param array<array-key, array<int, mixed>> $physicals */

@@ -4,15 +4,15 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 
-use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
-use Generator;
+use Flow\ETL\IO\Stream\Input;
 
 /** Reads files that are each one JSON document. Only a few of its records are in memory at a time. */
 final class JsonExtractor extends RecordExtractor
 {
-    protected function blocks(Generator $chunks, int $offset): Generator
+    /** @internal */
+    public function isDocument(Input $input): bool
     {
-        return Splitter::document($chunks, $this->options());
+        return true;
     }
 
     protected function plainExtensions(): array

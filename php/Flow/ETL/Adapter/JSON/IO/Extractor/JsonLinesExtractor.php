@@ -8,6 +8,7 @@ use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Native\NativeSource;
+use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -16,6 +17,8 @@ use Generator;
 /** Reads files with a JSON value on each line. */
 final class JsonLinesExtractor extends RecordExtractor implements NativeSource
 {
+    private const START_BYTES = 256;
+
     /** @internal */
     public function nativeScan(Criteria $criteria): JsonScan|string
     {
@@ -35,9 +38,11 @@ final class JsonLinesExtractor extends RecordExtractor implements NativeSource
         return $this->opened()->readRecords($file, $start, $end, $wanted, $backend);
     }
 
-    protected function blocks(Generator $chunks, int $offset): Generator
+    /** @internal */
+    public function isDocument(Input $input): bool
     {
-        return Splitter::lines($chunks, $offset, $this->options());
+        // With a pointer, an array on each line is what the user may have meant.
+        return $this->options()->pointer === null && Splitter::isDocument($input->read(self::START_BYTES, 0));
     }
 
     protected function plainExtensions(): array

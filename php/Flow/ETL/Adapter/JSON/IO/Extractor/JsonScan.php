@@ -4,13 +4,16 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 
+use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\IO\Native\PlainStep;
+use Flow\ETL\IO\Native\Zones;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
@@ -56,6 +59,10 @@ final class JsonScan extends FileScan
 
         return ['json' => [
             'fields' => NativeType::fields($this->output),
+            'readings' => array_map(static fn(Definition $column): array => self::reading(
+                $column->type(),
+                isInferred: $known !== null,
+            ), $this->body->all()),
             'skipped' => array_values(array_diff($known ?? $this->extractor->schema()->names(), $this->body->names())),
             'allows_other_names' => $known === null,
             'max_depth' => $this->extractor->options()->maxDepth,
@@ -68,9 +75,14 @@ final class JsonScan extends FileScan
         return $this->criteria->offset === 0 ? [] : [PlainStep::slice($this->criteria->offset)];
     }
 
-    protected function describe(SourceFile $file): array
+    protected function describe(SourceFile $file): string|array
     {
         $input = $this->extractor->input($file);
+
+        if ($this->extractor->isDocument($input)) {
+            return 'php';
+        }
+
         $this->stream($input, 0);
 
         return [
@@ -84,6 +96,24 @@ final class JsonScan extends FileScan
     protected function read(SourceFile $file, ?array $range, Backend $backend): Generator
     {
         return $this->extractor->readRange($file, $range[0] ?? 0, $range[1] ?? PHP_INT_MAX, $this->body, $backend);
+    }
+
+    /** @return array<string, mixed> what a type's description leaves out */
+    private static function reading(Type $type, bool $isInferred): array
+    {
+        $type = Types::bare($type);
+        $inner = match (true) {
+            $type instanceof ListType => [$type->element()],
+            $type instanceof MapType => [$type->value()],
+            $type instanceof StructureType => array_values($type->elements()),
+            default => [],
+        };
+
+        return [
+            'zone' => Zones::of($type),
+            'only_strings' => $isInferred && $type === Typing::onlyStrings(),
+            'inner' => array_map(static fn(Type $each): array => self::reading($each, $isInferred), $inner),
+        ];
     }
 
     private static function hasParser(Type $type): bool

@@ -6,6 +6,8 @@ namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 
 use Flow\ETL\Adapter\JSON\IO\Records\Block;
 use Flow\ETL\Adapter\JSON\IO\Records\Pointer;
+use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
+use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
@@ -130,11 +132,8 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource,
         return $this->options ?? new ReadOptions();
     }
 
-    /**
-     * @param Generator<int, string> $chunks the bytes from the offset on
-     * @return Generator<int, Block>
-     */
-    abstract protected function blocks(Generator $chunks, int $offset): Generator;
+    /** @internal Whether the text is cut into records by its brackets, and not by its lines. */
+    abstract public function isDocument(Input $input): bool;
 
     /** @return list<string> */
     abstract protected function plainExtensions(): array;
@@ -146,21 +145,18 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource,
 
     protected function inferBody(iterable $files): Schema
     {
-        $survey = new Survey($this->inference ?? new SchemaInference(), $this->options());
-        $this->survey = $survey;
+        $inference = $this->inference ?? new SchemaInference();
+        $survey = new Survey($inference, $this->options());
+        $sampled = $this->sample($survey, $files);
 
-        foreach ($files as $file) {
-            $survey->add(
-                $file->path,
-                $this->blocks(self::chunks($this->input($file), 0, PHP_INT_MAX, releases: false), 0),
-            );
-
-            if (!$survey->wantsMore()) {
-                break;
-            }
+        if ($survey->needsDigits()) {
+            $survey = new Survey($inference, $this->options(), readsDigits: true);
+            $this->sample($survey, $sampled);
         }
 
-        return $survey->schema();
+        $this->survey = $survey;
+
+        return $survey->schema(new Typing($inference, dropsStrays: $this->divertsCorruptedRecords()));
     }
 
     protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
@@ -184,9 +180,19 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource,
         // A stream forgets what it has released. A file is counted only for an error.
         $firstLine = $input->isPlainFile() ? null : $input->lineAt($start);
         $linesBefore = static fn(): int => ($firstLine ?? $input->lineAt($start)) - 1;
-        $blocks = $this->blocks(self::chunks($input, $start, $end, releases: true), $start);
+        $blocks = $this->blocks($input, $start, $end, releases: true);
 
         yield from $this->goodRows($reader->read($blocks, $linesBefore, $wanted, $backend));
+    }
+
+    /** @return Generator<int, Block> */
+    private function blocks(Input $input, int $start, int $end, bool $releases): Generator
+    {
+        $chunks = self::chunks($input, $start, $end, $releases);
+
+        return $start === 0 && $this->isDocument($input)
+            ? Splitter::document($chunks, $this->options())
+            : Splitter::lines($chunks, $start, $this->options());
     }
 
     /** @return Generator<int, string> */
@@ -201,6 +207,26 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource,
 
             yield $chunk;
         }
+    }
+
+    /**
+     * @param iterable<SourceFile> $files
+     * @return list<SourceFile> those that the survey took
+     */
+    private function sample(Survey $survey, iterable $files): array
+    {
+        $taken = [];
+
+        foreach ($files as $file) {
+            $taken[] = $file;
+            $survey->add($file->path, $this->blocks($this->input($file), 0, PHP_INT_MAX, releases: false));
+
+            if (!$survey->wantsMore()) {
+                break;
+            }
+        }
+
+        return $taken;
     }
 
     private function set(Pointer|int ...$changes): static

@@ -10,6 +10,7 @@ use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
 use Flow\ETL\Adapter\JSON\IO\Values\Numbers;
 use Flow\ETL\Adapter\JSON\IO\Values\Shape;
+use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Inference\SchemaInference;
@@ -28,9 +29,11 @@ final class Survey
     private int $bytes = 0;
     private ?CorruptedRecordException $firstFault = null;
 
+    /** @param bool $readsDigits whether to look at the text of every number, which is much slower */
     public function __construct(
         private readonly SchemaInference $inference,
         private readonly ReadOptions $options,
+        private readonly bool $readsDigits = false,
     ) {}
 
     /** @param iterable<Block> $blocks */
@@ -51,6 +54,16 @@ final class Survey
         $this->filesWithRows += $this->rows > $before ? 1 : 0;
     }
 
+    /** Whether the same records must be surveyed again, with their digits. */
+    public function needsDigits(): bool
+    {
+        return (
+            !$this->readsDigits
+            && !$this->inference->allStrings
+            && array_filter($this->shapes, static fn(Shape $shape): bool => $shape->needsDigits()) !== []
+        );
+    }
+
     public function wantsMore(): bool
     {
         return (
@@ -60,7 +73,7 @@ final class Survey
     }
 
     /** Without columns when all files were empty. Throws when they had only bad records. */
-    public function schema(): Schema
+    public function schema(Typing $typing): Schema
     {
         if ($this->rows === 0 && $this->firstFault !== null) {
             throw $this->firstFault;
@@ -69,7 +82,7 @@ final class Survey
         $definitions = [];
 
         foreach ($this->shapes as $name => $shape) {
-            $definitions[] = new Definition((string) $name, $shape->type($this->inference), true);
+            $definitions[] = new Definition((string) $name, $typing->of($shape), true);
         }
 
         return new Schema(...$definitions);
@@ -113,7 +126,7 @@ final class Survey
                 continue;
             }
 
-            $isText = $record === null || isset($doubtful[$row]);
+            $isText = $this->readsDigits || $record === null || isset($doubtful[$row]);
 
             /** @var mixed $value */
             foreach ($isText ? JsonText::members($text) : $record ?? [] as $name => $value) {

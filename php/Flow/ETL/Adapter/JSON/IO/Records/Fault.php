@@ -23,24 +23,31 @@ final class Fault extends RuntimeException
 
     public static function syntax(string $text, string $cause): self
     {
+        $isText = mb_check_encoding($text, 'UTF-8') && !str_contains($text, "\0");
+
         return new self(
             self::show($text) . ' is not valid JSON (' . (self::habit($text) ?? lcfirst($cause)) . ')',
             (
-                mb_check_encoding($text, 'UTF-8')
-                    ? 'Use from_json() for one document and from_json_lines() for a value on each line, mend the record, '
-                    : "Name the file's encoding, as in withEncoding('Windows-1252'), "
+                $isText
+                    ? 'Mend the record, '
+                    : "Name the file's encoding, as in withEncoding('Windows-1252') or withEncoding('UTF-16LE'), "
             ) . self::DIVERT,
         );
     }
 
     public static function unexpected(string $found, string $expected): self
     {
-        return $found === ''
-            ? self::cutOff()
-            : new self(
-                "expected {$expected}, but found " . Preview::of($found),
-                'Check that the file is one JSON document. For a value on each line, use from_json_lines().',
-            );
+        return (
+            $found === '' ? self::cutOff() : new self("expected {$expected}, but found " . Preview::of($found), match (
+                    $found
+                ) {
+                    ']', '}' => 'JSON allows no comma after the last value. Mend the file.',
+                    '/', '#' => 'JSON has no comments. Mend the file.',
+                    '`' => 'Remove the fence of the Markdown code block.',
+                    "\0" => "Name the file's encoding, as in withEncoding('UTF-16LE').",
+                    default => 'Mend the file. If it has a record on each line, from_json_lines() can set bad ones aside.',
+                })
+        );
     }
 
     public static function cutOff(): self
@@ -112,6 +119,14 @@ final class Fault extends RuntimeException
         );
     }
 
+    public static function repeated(Definition $column, string $name): self
+    {
+        return new self(
+            "column \"{$column->name()}\" cannot be read, as one object has two values for " . Preview::of($name),
+            'Mend the record, leave the column out of the schema given to withSchema(), ' . self::DIVERT,
+        );
+    }
+
     public static function missing(Definition $column): self
     {
         return new self(
@@ -145,9 +160,14 @@ final class Fault extends RuntimeException
 
         return match (1) {
             preg_match('/[:,[]\s*-?(?:NaN|Infinity)\b/', $syntax) => 'JSON has no NaN or Infinity',
-            preg_match('~(?:^|\s)/[/*]~', $syntax) => 'JSON has no comments',
-            preg_match('/,\s*[]}]/', $syntax) => 'a comma has no value after it',
-            preg_match('/}\r\{/', $syntax) => 'lines must end with LF or CRLF, not CR alone',
+            preg_match('~(?:^|\s)(?:/[/*]|#)~', $syntax) => 'JSON has no comments',
+            preg_match('/^\s*```/', $syntax) => 'this is the fence of a Markdown code block',
+            preg_match('/,\s*(?:[]}]|$)/', $syntax) => 'a comma has no value after it',
+            preg_match('/[:,[{]\s*(?:\'|“|„|‘)/', $syntax) => 'JSON has only straight double quotes',
+            preg_match('/[:,[]\s*(?:True|False|None|NULL|undefined)\b/', $syntax)
+                => 'JSON has only true, false and null',
+            preg_match('/[{,]\s*[a-z_]\w*\s*:/i', $syntax) => 'a name must be in quotes',
+            preg_match('/^\s*\{.*\}\s*\{/', $syntax) => 'two objects share a line, which from_json() reads',
             default => null,
         };
     }

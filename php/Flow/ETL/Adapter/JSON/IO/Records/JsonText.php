@@ -9,8 +9,11 @@ use Closure;
 /** @internal Works on valid JSON as text, so that every number keeps its digits. */
 final class JsonText
 {
-    /** @return array<array-key, string> the text of each member of an array or object; the last of a repeated name wins */
-    public static function members(string $text): array
+    /**
+     * @param ?Closure(string): void $onRepeat is told of a name that gets a second, different value, which then wins
+     * @return array<array-key, string> the text of each member of an array or object
+     */
+    public static function members(string $text, ?Closure $onRepeat = null): array
     {
         $cursor = new Cursor($text);
         $closing = $cursor->accept('{') || !$cursor->accept('[') ? '}' : ']';
@@ -18,7 +21,13 @@ final class JsonText
 
         for ($more = !$cursor->accept($closing); $more; $more = $cursor->continues($closing)) {
             $key = $closing === '}' ? $cursor->name() : \count($members);
-            $members[$key] = $cursor->take();
+            $member = $cursor->take();
+
+            if ($onRepeat !== null && ($members[$key] ?? $member) !== $member) {
+                $onRepeat((string) $key);
+            }
+
+            $members[$key] = $member;
         }
 
         return $members;

@@ -13,7 +13,7 @@ final class Splitter
     private const BOM = "\xEF\xBB\xBF";
 
     /**
-     * The records of one document.
+     * The records of a document, and of those that follow it.
      *
      * @param Generator<int, string> $chunks
      * @return Generator<int, Block>
@@ -23,14 +23,15 @@ final class Splitter
         $cursor = new Cursor('', self::withoutMark($chunks), $options->maxRecordBytes);
         $block = new Block();
         $element = 1;
+        $pointer = $options->pointer ?? new Pointer();
 
         try {
-            foreach ($cursor->peek() === ''
-                ? []
-                : ($options->pointer ?? new Pointer())->records($cursor) as $line => $text) {
-                if ($block->add($text, $element++, $line)) {
-                    yield $block;
-                    $block = new Block();
+            for ($more = $cursor->peek() !== ''; $more; $more = in_array($cursor->peek(), ['{', '['], true)) {
+                foreach ($pointer->records($cursor) as $line => $text) {
+                    if ($block->add($text, $element++, $line)) {
+                        yield $block;
+                        $block = new Block();
+                    }
                 }
             }
 
@@ -45,8 +46,14 @@ final class Splitter
         }
     }
 
+    /** Whether a text starts as no JSON lines do: with an array of objects, or with an object that is laid out. */
+    public static function isDocument(string $start): bool
+    {
+        return preg_match('/^(?:\xEF\xBB\xBF)?\s*(?:\[\s*[]{]|\{[ \t]*\r?\n\s*")/', $start) === 1;
+    }
+
     /**
-     * The records of lines that end with LF. Lines of only white space are skipped.
+     * The records of lines. Lines of only white space are skipped.
      *
      * @param Generator<int, string> $chunks
      * @param int $offset where in the file the chunks start
@@ -58,12 +65,14 @@ final class Splitter
         $block = new Block();
 
         try {
-            foreach (self::wholeLines($offset === 0 ? self::withoutMark($chunks) : $chunks, $options) as $texts) {
+            foreach (self::wholeLines($chunks, $options) as $texts) {
                 foreach ($texts as $text) {
                     $length = \strlen($text);
+                    // Files that were joined end to end each bring their mark.
+                    $text = \str_starts_with($text, self::BOM) ? substr($text, strlen(self::BOM)) : $text;
                     $isFull = match (true) {
                         $length > $options->maxRecordBytes => throw Fault::tooLong($options->maxRecordBytes),
-                        \strspn($text, Cursor::SPACE) === $length => false,
+                        \strspn($text, Cursor::SPACE) === \strlen($text) => false,
                         $options->pointer === null => $block->add($text, $offset, $line),
                         default => self::addSubtree($block, $text, $offset, $line, $options),
                     };
@@ -112,9 +121,16 @@ final class Splitter
 
         foreach ($chunks as $chunk) {
             Decoder::assertRoomToGrow(strlen($pending), $options->maxRecordBytes);
+            $hasReturn = str_ends_with($pending, "\r") || str_contains($chunk, "\r");
             $pending .= $chunk;
+            $breaks = 0;
 
-            if (str_contains($chunk, "\n")) {
+            // Between two objects CR ends a line, and elsewhere it is white space.
+            if ($hasReturn) {
+                $pending = preg_replace('/\}[ \t]*+\K\r(?=[ \t\r]*+\{)/', "\n", $pending, count: $breaks) ?? $pending;
+            }
+
+            if ($breaks > 0 || str_contains($chunk, "\n")) {
                 $texts = explode("\n", $pending);
                 $pending = array_pop($texts);
 

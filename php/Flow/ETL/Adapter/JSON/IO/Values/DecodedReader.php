@@ -4,17 +4,20 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Values;
 
+use DateTimeZone;
 use Flow\ETL\Adapter\CSV\IO\Cells\IsoTime;
 use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\OptionalType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
+use Flow\Types\Value\Temporal;
 use stdClass;
 
 /**
@@ -23,14 +26,10 @@ use stdClass;
  *
  * @internal
  */
-final readonly class DecodedReader
+final class DecodedReader
 {
-    private IsoTime $times;
-
-    public function __construct()
-    {
-        $this->times = new IsoTime();
-    }
+    /** @var array<string, IsoTime> by zone; each remembers what it has parsed */
+    private array $times = [];
 
     /**
      * @param list<mixed> $values
@@ -48,8 +47,8 @@ final readonly class DecodedReader
                 ofObjects: true,
             ),
             $bare instanceof StructureType => $this->structures($bare, $values),
-            $kind === ColumnKind::Date => $this->times->dates(self::strings($values)),
-            $kind === ColumnKind::DateTime => $this->times->dateTimes(self::strings($values)),
+            $kind === ColumnKind::Date => $this->timesIn(Temporal::utc())->dates(self::strings($values)),
+            $bare instanceof DateTimeType => $this->timesIn($bare->zone())->dateTimes(self::strings($values)),
             default => self::scalars($kind, $values),
         };
         $left = [];
@@ -61,6 +60,11 @@ final readonly class DecodedReader
         }
 
         return [$physicals, $left];
+    }
+
+    private function timesIn(DateTimeZone $zone): IsoTime
+    {
+        return $this->times[$zone->getName()] ??= new IsoTime($zone);
     }
 
     /**

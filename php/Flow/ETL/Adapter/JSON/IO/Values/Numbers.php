@@ -19,6 +19,9 @@ final class Numbers
     /** Enough to tell any two floats apart, and what many programs print. */
     private const FLOAT_DIGITS = 17;
 
+    /** As far as sprintf() goes. */
+    private const MOST_PRINTED_DIGITS = 54;
+
     /** Takes any spelling of a whole number, such as 5.0 or 1e3. */
     public static function integer(string $text): ?int
     {
@@ -50,7 +53,19 @@ final class Numbers
         }
 
         $digits = trim(str_replace('.', '', substr($text, 0, strcspn($text, 'eE'))), '-0');
+        $isKept = strlen($digits) <= self::FLOAT_DIGITS
+            ? $value !== 0.0 || $digits === ''
+            : self::printsAs($value, $digits);
 
-        return $mayRound || strlen($digits) <= self::FLOAT_DIGITS && ($value !== 0.0 || $digits === '') ? $value : null;
+        return $mayRound || $isKept ? $value : null;
+    }
+
+    /** Some programs print a float with more digits than it needs. Those digits are still the float's own. */
+    private static function printsAs(float $value, string $digits): bool
+    {
+        return (
+            strlen($digits) <= self::MOST_PRINTED_DIGITS
+            && str_starts_with(str_replace('.', '', sprintf('%.*e', strlen($digits) - 1, abs($value))), "{$digits}e")
+        );
     }
 }

@@ -7,6 +7,7 @@ namespace Flow\ETL\Adapter\JSON\IO\Values;
 use Flow\ETL\Adapter\CSV\IO\Cells\DeclaredCell;
 use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
+use Flow\ETL\Adapter\JSON\IO\Records\RepeatedName;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Exception\CastingException;
@@ -21,8 +22,9 @@ use Flow\Types\Types;
 /**
  * Reads the text of a JSON value as a type. This defines what fits; DecodedReader is a short cut for the plain cases.
  *
- * A string column takes any value as its text. A declared type also takes a string that spells one of its values,
- * by the rules for CSV cells, and a declared structure drops the fields that it does not name.
+ * A string column takes any value as its text, unless Typing says otherwise. A declared type also takes a string
+ * that spells one of its values, by the rules for CSV cells, and a declared structure drops the fields that it
+ * does not name.
  *
  * @internal
  */
@@ -34,7 +36,7 @@ final readonly class TextReader
 
     /**
      * @param ?string $text valid JSON with no space around it, or null for a missing member
-     * @throws CastingException
+     * @throws CastingException|RepeatedName
      */
     public function physical(Type $type, ?string $text): mixed
     {
@@ -53,6 +55,7 @@ final readonly class TextReader
             match (true) {
                 $kind === ColumnKind::Json => JsonText::onOneLine($text),
                 $text[0] === '"' => $this->string($bare, $kind, (string) json_decode($text)),
+                !$this->isDeclared && $bare === Typing::onlyStrings() => null,
                 $kind === ColumnKind::String => JsonText::onOneLine($text),
                 $text[0] === '[', $text[0] === '{' => $this->container($bare, $text),
                 $text === 'true', $text === 'false' => $kind === ColumnKind::Boolean ? $text === 'true' : null,
@@ -90,7 +93,7 @@ final readonly class TextReader
     /** @return ?array<array-key, mixed> */
     private function container(Type $type, string $text): ?array
     {
-        $members = JsonText::members($text);
+        $members = JsonText::members($text, static fn(string $name): never => throw new RepeatedName($name));
 
         if ($type instanceof ListType) {
             return $text[0] === '[' ? $this->each($type->element(), $members) : null;

@@ -1,0 +1,58 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\JSON\IO\Records;
+
+use Flow\ETL\Foundation\Exception\RuntimeException;
+
+/** @internal An object gives one name two values. json_decode() would keep the last and say nothing. */
+final class RepeatedName extends RuntimeException
+{
+    public function __construct(
+        public readonly string $name,
+    ) {
+        parent::__construct("The name \"{$name}\" has two values.");
+    }
+
+    /**
+     * The records whose text seems to have more names than were decoded. Only reading that text can tell for sure.
+     *
+     * @param array<int, string> $texts
+     * @param array<int, array<array-key, mixed>> $records what each was decoded to
+     * @return array<int, string> some of the texts
+     */
+    public static function suspects(array $texts, array $records): array
+    {
+        if (self::keepsAll(implode("\n", $texts), $records)) {
+            return [];
+        }
+
+        return array_filter(
+            $texts,
+            static fn(int $row): bool => !self::keepsAll($texts[$row], [$records[$row]]),
+            ARRAY_FILTER_USE_KEY,
+        );
+    }
+
+    /** @param array<int, array<array-key, mixed>> $records */
+    private static function keepsAll(string $text, array $records): bool
+    {
+        $names = self::countNames($text);
+
+        if ($names === array_sum(array_map(count(...), $records))) {
+            return true;
+        }
+
+        // What only looks like a name inside a string counts on both sides, if quotes are escaped alike.
+        $flags =
+            JSON_PARTIAL_OUTPUT_ON_ERROR | JSON_UNESCAPED_UNICODE | (str_contains($text, '\\"') ? 0 : JSON_HEX_QUOT);
+
+        return $names === self::countNames((string) json_encode($records, $flags));
+    }
+
+    private static function countNames(string $text): int
+    {
+        return substr_count($text, '":') + count((array) preg_split('/"\s+:/', $text)) - 1;
+    }
+}

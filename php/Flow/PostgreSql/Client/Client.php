@@ -108,6 +108,16 @@ final class Client
     }
 
     /**
+     * A pooler such as PgBouncer announces a process id of its own making.
+     *
+     * @internal
+     */
+    public function isPooled(): bool
+    {
+        return (int) $this->fetchAll('SELECT pg_backend_pid() AS pid')[0]['pid'] !== $this->wire->announcedPid();
+    }
+
+    /**
      * Call it inside a transaction. The error of a bad row comes from a later call.
      *
      * @internal
@@ -141,7 +151,9 @@ final class Client
             $this->wire->run("DECLARE {$name} NO SCROLL CURSOR WITH HOLD FOR {$query}", $parameters);
 
             do {
-                $records = self::records($this->wire->run("FETCH {$size} FROM {$name}"));
+                $records = self::records($this->wire->run(
+                    'FETCH ' . ($size < (1 << 31) ? $size : 'ALL') . " FROM {$name}",
+                ));
 
                 if ($records !== []) {
                     yield $records;

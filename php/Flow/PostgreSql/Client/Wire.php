@@ -77,6 +77,11 @@ final class Wire
         }
     }
 
+    public function announcedPid(): int
+    {
+        return pg_get_pid($this->connection);
+    }
+
     /** One of the PGSQL_TRANSACTION_* constants. */
     public function status(): int
     {

@@ -22,6 +22,7 @@ use Flow\ETL\Adapter\Doctrine\IO\Loader\DbalLoader;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\Delete;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\InsertOptions;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\UpdateOptions;
+use Flow\ETL\Adapter\Doctrine\IO\Names;
 use Flow\ETL\Adapter\Doctrine\IO\TableSchema;
 use Flow\ETL\API\Branch;
 use Flow\ETL\API\Transactional;
@@ -71,9 +72,9 @@ function from_dbal_queries(
 }
 
 /**
- * Reads a table page by page, in the order of columns that are unique together.
+ * Reads a table in the order of some columns.
  *
- * @param list<OrderBy|string>|OrderBy|string $order_by columns that are unique together
+ * @param list<OrderBy|string>|OrderBy|string $order_by
  */
 function from_dbal_limit_offset(
     Connection $connection,
@@ -83,7 +84,7 @@ function from_dbal_limit_offset(
     ?int $maximum = null,
 ): DbalLimitOffsetExtractor {
     $table = is_string($table) ? new Table($table) : $table;
-    $quote = $connection->getDatabasePlatform()->quoteSingleIdentifier(...);
+    $quote = (new Names($connection))->quote(...);
 
     // SQLite reads a quoted name that is no column as a string, unless the name is qualified.
     $columns = array_map(static fn(string $name): string => "t.{$quote($name)}", $table->columns ?? []);
@@ -100,7 +101,7 @@ function from_dbal_limit_offset(
     return from_dbal_limit_offset_qb($connection, $builder, $page_size, $maximum);
 }
 
-/** Reads a built query page by page, for which its order must leave no ties. */
+/** Reads a built query that has an order, from its first result up to its maximum. */
 function from_dbal_limit_offset_qb(
     Connection $connection,
     QueryBuilder $queryBuilder,
@@ -112,7 +113,7 @@ function from_dbal_limit_offset_qb(
         ->withMaximum($maximum);
 }
 
-/** Reads a built query page by page, each starting after the keys of the last row. */
+/** Reads a built query page by page, each starting at the keys of the next row. */
 function from_dbal_key_set_qb(Connection $connection, QueryBuilder $queryBuilder, KeySet $key_set): DbalKeySetExtractor
 {
     return new DbalKeySetExtractor($connection, $queryBuilder, $key_set);

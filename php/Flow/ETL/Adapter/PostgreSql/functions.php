@@ -35,7 +35,7 @@ function from_pgsql_cursor(Client $client, string $query, array $parameters = []
 }
 
 /**
- * Runs the query once for each page. Order it by a unique key.
+ * Reads a query that has an order, and holds no cursor open while its rows are worked on.
  *
  * @param array<array-key, mixed> $parameters for `$1`, `$2` and so on
  */

@@ -53,6 +53,53 @@ final class DatabaseException extends RuntimeException
     }
 
     /** @internal */
+    public static function incomparableKey(): self
+    {
+        return new self(
+            'The database does not find a row by the pagination keys that it gave for it, so the pages would miss rows. '
+            . 'Choose keys that are integers or text.',
+        );
+    }
+
+    /** @internal */
+    public static function ambiguousTimestamp(string $column, string $text): self
+    {
+        return new self(
+            "Column \"{$column}\" holds {$text}, which the session's time zone has twice. Run SET time_zone = '+00:00' first.",
+        );
+    }
+
+    /** @internal */
+    public static function notCommitted(): self
+    {
+        return new self('The database did not confirm the commit, so the rows may be missing. Check the connection.');
+    }
+
+    /** @internal */
+    public static function unquotableName(string $name, string $what): self
+    {
+        return new self(sprintf('The name "%s" holds %s. Rename it.', addcslashes($name, "\0"), $what));
+    }
+
+    /**
+     * @internal
+     *
+     * @param string $why and the way out
+     */
+    public static function unwritable(string $column, string $value, string $why): self
+    {
+        return new self(sprintf('Column "%s" holds "%s", %s', $column, mb_strimwidth($value, 0, 60, '…'), $why));
+    }
+
+    /** @internal */
+    public static function rowTooLarge(string $table, int $bytes, int $limit): self
+    {
+        return new self(
+            "A row for {$table} takes {$bytes} bytes, and the server accepts {$limit}. Raise its max_allowed_packet.",
+        );
+    }
+
+    /** @internal */
     public static function zeroByte(string $column): self
     {
         return new self(sprintf(

@@ -10,10 +10,12 @@ use Flow\ETL\Values\Column\Physical;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Types;
+use Flow\Types\Value\Floats;
 use Flow\Types\Value\Temporal;
 use stdClass;
 
@@ -30,10 +32,11 @@ final class Cells
 
     /**
      * @param bool $isHex whether bytes come in PostgreSQL's `\x` form
+     * @param string $delimiter between the items of PostgreSQL's array
      *
      * @return Closure(mixed): mixed for values that are not null; throws CastingException
      */
-    public static function reader(Type $type, bool $isHex): Closure
+    public static function reader(Type $type, bool $isHex, string $delimiter = ','): Closure
     {
         $type = Types::bare($type);
         $cast = static fn(mixed $cell): mixed => Physical::fromValue($type, $cell);
@@ -60,9 +63,25 @@ final class Cells
             ColumnKind::List, ColumnKind::Map, ColumnKind::Structure => static fn(mixed $cell): mixed => self::nested(
                 $type,
                 $cell,
+                $delimiter,
             ),
             default => $cast,
         };
+    }
+
+    /**
+     * For a scale that the user did not choose. A float is SQLite's, whose last digits are noise.
+     *
+     * @return Closure(mixed): mixed
+     */
+    public static function unrounded(DecimalType $type): Closure
+    {
+        $read = self::reader($type, isHex: false);
+
+        return static fn(mixed $cell): mixed => is_string($cell)
+            && strlen(rtrim((string) strstr($cell, '.'), '0')) > ($type->scale + 1)
+                ? throw new CastingException($cell, $type, 'it has more decimals')
+                : $read($cell);
     }
 
     /** A cast would cut off the fraction of a number, which SQLite allows in any column. */
@@ -96,9 +115,9 @@ final class Cells
         return $micros === null ? null : intdiv($micros, self::MICROS_PER_DAY);
     }
 
-    private static function nested(Type $type, mixed $cell): mixed
+    private static function nested(Type $type, mixed $cell, string $delimiter): mixed
     {
-        $items = $type instanceof ListType && is_string($cell) ? PostgresArray::parse($cell) : null;
+        $items = $type instanceof ListType && is_string($cell) ? PostgresArray::parse($cell, $delimiter) : null;
 
         if ($items !== null) {
             return self::fromArray($type, $items);
@@ -148,9 +167,11 @@ final class Cells
                 $bare->elements(),
             ),
             ColumnKind::of($bare)->isNested() => throw new CastingException($item, $type),
-            ColumnKind::of($bare) === ColumnKind::Json => json_encode(
-                $item,
-                JSON_PRESERVE_ZERO_FRACTION | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_THROW_ON_ERROR,
+            ColumnKind::of($bare) === ColumnKind::Json => Floats::unrounded(
+                static fn(): string => json_encode(
+                    $item,
+                    JSON_PRESERVE_ZERO_FRACTION | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_THROW_ON_ERROR,
+                ),
             ),
             // JSON text holds a time as its microseconds.
             ColumnKind::of($bare) === ColumnKind::Time && is_int($item) => $item,

@@ -10,32 +10,26 @@ use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Types;
 
 /**
- * PostgreSQL's text for an array, such as `{1,NULL,"a b"}`.
+ * PostgreSQL's text for an array, such as `{1,NULL,"a b"}`. A few types, such as box, have another delimiter.
  *
  * @internal
  */
 final class PostgresArray
 {
-    /** Gives the names of a table's array columns. Its parameter is the table's quoted name. */
-    public const COLUMNS = <<<'SQL'
-        SELECT attname FROM pg_catalog.pg_attribute JOIN pg_catalog.pg_type ON pg_type.oid = atttypid
-        WHERE typcategory = 'A' AND attrelid = pg_catalog.to_regclass(%s)
-        SQL;
-
     /**
      * @param list<mixed> $lists the physicals of a list column
      *
      * @return list<?string>
      */
-    public static function column(ListType $type, array $lists): array
+    public static function column(ListType $type, array $lists, string $delimiter): array
     {
         return array_map(static fn(mixed $list): ?string => is_array($list)
-            ? self::literal($type->element(), array_values($list))
+            ? self::literal($type->element(), array_values($list), $delimiter)
             : null, $lists);
     }
 
     /** @return ?list<mixed> texts, nulls and lists of those; null if it is no array */
-    public static function parse(string $text): ?array
+    public static function parse(string $text, string $delimiter): ?array
     {
         // An array that does not start at index 1 has its bounds in front.
         $body = (string) preg_replace('/^(?:\[-?\d+:-?\d+])+=/', '', $text);
@@ -45,7 +39,9 @@ final class PostgresArray
             return null;
         }
 
-        if (preg_match_all('/[{}]|"(?:[^"\\\\]++|\\\\.)*+"|[^{},"]++/s', $body, $tokens) === false) {
+        $pattern = '/[{}]|"(?:[^"\\\\]++|\\\\.)*+"|[^{}"' . preg_quote($delimiter, '/') . ']++/s';
+
+        if (preg_match_all($pattern, $body, $tokens) === false) {
             return null;
         }
 
@@ -55,15 +51,15 @@ final class PostgresArray
     }
 
     /** @param list<mixed> $items */
-    private static function literal(Type $element, array $items): string
+    private static function literal(Type $element, array $items, string $delimiter): string
     {
         $bare = Types::bare($element);
-        $texts = $bare instanceof ListType ? self::column($bare, $items) : SqlText::column($bare, $items);
+        $texts = $bare instanceof ListType ? self::column($bare, $items, $delimiter) : SqlText::column($bare, $items);
         $isQuoted = ColumnKind::of($bare) !== ColumnKind::List;
 
         return (
             '{'
-            . implode(',', array_map(static fn(?string $text): string => $isQuoted && $text !== null
+            . implode($delimiter, array_map(static fn(?string $text): string => $isQuoted && $text !== null
                 ? '"' . addcslashes($text, '"\\') . '"'
                 : $text ?? 'NULL', $texts))
             . '}'

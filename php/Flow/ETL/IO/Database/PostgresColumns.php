@@ -23,73 +23,142 @@ use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
 
 /**
- * Asks PostgreSQL for the columns of a query without running it. This takes only SQL, as PHP's drivers do not all
+ * Asks PostgreSQL for the columns of a query. This takes only SQL, as PHP's drivers do not all
  * describe a result, and ext-pgsql hides the scale of a numeric.
  *
  * @internal
  */
 final class PostgresColumns
 {
+    private const NO_ORDER = 'PostgreSQL gives it as text, since it is money or does not fit a decimal. Cast it to float8 or numeric(38, 2) in the query.';
+
+    /** @var list<string> */
+    public readonly array $names;
+
+    /** @var array<int, string> as the server names them */
+    public readonly array $types;
+
     /** @param Closure(string): array<array-key, mixed> $firstRow runs SQL with the query's parameters */
-    public static function of(string $query, Closure $firstRow): Schema
-    {
-        $from = Subquery::nullRow($query);
-        $names = array_map(strval(...), array_keys($firstRow("SELECT q.* FROM {$from}")));
-
+    public function __construct(
+        private readonly string $query,
+        private readonly Closure $firstRow,
+    ) {
+        $this->names = array_map(strval(...), array_keys($firstRow('SELECT q.* FROM ' . Subquery::nullRow($query))));
         // COALESCE turns a domain into its base type.
-        $types = self::ask($names, 'pg_typeof(COALESCE(%s, NULL))::text', $from, $firstRow);
-        $numerics = array_intersect_key($names, array_intersect($types, ['numeric', 'numeric[]']));
+        $this->types = $this->ask($this->names, 'pg_typeof(COALESCE(%s, NULL))::text');
+    }
 
+    /**
+     * A numeric with no scale, as `sum()` gives, takes the largest among its values. Only that runs the query.
+     *
+     * @param Closure(string): list<array<array-key, mixed>> $trial runs SQL with each set of parameters, and rolls back
+     */
+    public function schema(Closure $trial): Schema
+    {
         // A number that is read into a field takes the field's scale, and keeps its own if the field has none.
         $tiny = '0.' . str_repeat('0', DecimalType::MAX_PRECISION + 1);
-        $scales = [];
+        $zeros = [];
 
         foreach (['numeric' => $tiny, 'numeric[]' => "[{$tiny}]"] as $type => $json) {
-            $columns = array_intersect_key($numerics, array_intersect($types, [$type]));
-            $scales += self::ask(
-                $columns,
+            $zeros += $this->ask(
+                array_intersect_key($this->names, array_intersect($this->types, [$type])),
                 "json_populate_record(ROW(%s), '{\"f1\": {$json}}')::text",
-                $from,
-                $firstRow,
             );
         }
 
+        $measured = $this->measure(array_intersect_key($this->names, array_intersect($zeros, ["({$tiny})"])), $trial);
+
         return new Schema(...array_map(
-            static fn(int $index, string $name): Definition => new Definition(
+            fn(int $index, string $name): Definition => new Definition(
                 $name,
-                self::type($types[$index], $scales[$index] ?? ''),
+                $measured[$index] ?? self::type($this->types[$index], $zeros[$index] ?? ''),
                 true,
             ),
-            array_keys($names),
-            $names,
+            array_keys($this->names),
+            $this->names,
+        ));
+    }
+
+    /** @return array<array-key, string> what separates the items of each array column */
+    public function delimiters(): array
+    {
+        $arrays = array_filter(
+            $this->names,
+            fn(int $index): bool => str_ends_with($this->types[$index], '[]'),
+            ARRAY_FILTER_USE_KEY,
+        );
+
+        return array_combine($arrays, $this->ask(
+            $arrays,
+            '(SELECT typdelim::text FROM pg_catalog.pg_type WHERE oid = pg_typeof(COALESCE(%s, NULL)))',
         ));
     }
 
     /**
      * @param array<int, string> $names
-     * @param Closure(string): array<array-key, mixed> $firstRow
+     * @param Closure(string): list<array<array-key, mixed>> $trial
+     *
+     * @return array<int, Type>
+     */
+    private function measure(array $names, Closure $trial): array
+    {
+        if ($names === []) {
+            return [];
+        }
+
+        $records = $trial(sprintf(
+            'SELECT %s, %s FROM %s',
+            self::each($names, 'max(scale(%s))', 'scale'),
+            // NaN and the infinities have no scale, and no decimal holds them.
+            self::each(
+                $names,
+                'max(length(trunc(abs(%1$s))::text) + CASE WHEN scale(%1$s) IS NULL THEN 99 ELSE 0 END)',
+                'whole',
+            ),
+            Subquery::of($this->query),
+        ));
+        $types = [];
+
+        foreach (array_keys($names) as $index) {
+            $scale = (int) max([0, ...array_column($records, "scale{$index}")]);
+            $whole = (int) max([0, ...array_column($records, "whole{$index}")]);
+            $types[$index] = ($whole + $scale) > DecimalType::MAX_PRECISION
+                ? new StringType(misordering: self::NO_ORDER)
+                : new DecimalType(DecimalType::MAX_PRECISION, $scale);
+        }
+
+        return $types;
+    }
+
+    /**
+     * @param array<int, string> $names
      *
      * @return array<int, string> the expression's value for each column
      */
-    private static function ask(array $names, string $expression, string $from, Closure $firstRow): array
+    private function ask(array $names, string $expression): array
     {
-        $selected = [];
-
-        foreach ($names as $index => $name) {
-            $selected[] = sprintf("{$expression} AS c%d", 'q."' . str_replace('"', '""', $name) . '"', $index);
+        if ($names === []) {
+            return [];
         }
 
-        return (
-            $names === []
-                ? []
-                : array_combine(
-                    array_keys($names),
-                    array_map(
-                        static fn(mixed $answer): string => (string) $answer,
-                        $firstRow('SELECT ' . implode(', ', $selected) . " FROM {$from}"),
-                    ),
-                )
+        $row = ($this->firstRow)(
+            'SELECT ' . self::each($names, $expression, 'c') . ' FROM ' . Subquery::nullRow($this->query),
         );
+
+        return array_combine(array_keys($names), array_map(static fn(mixed $answer): string => (string) $answer, $row));
+    }
+
+    /** @param array<int, string> $names */
+    private static function each(array $names, string $expression, string $alias): string
+    {
+        return implode(', ', array_map(
+            static fn(int $index, string $name): string => sprintf(
+                "{$expression} AS {$alias}{$index}",
+                'q.' . PostgresName::quote($name),
+            ),
+            array_keys($names),
+            $names,
+        ));
     }
 
     /** @param string $zero as the column would hold it, if it is a numeric */
@@ -107,13 +176,15 @@ final class PostgresColumns
             'boolean' => new BooleanType(),
             'bytea' => new BinaryType(),
             'date' => new DateType(),
-            'timestamp with time zone', 'timestamp without time zone' => new DateTimeType(),
+            'timestamp with time zone' => new DateTimeType(),
+            'timestamp without time zone' => DateTimeType::assumedUtc(),
             'time without time zone', 'interval' => new TimeType(),
             'uuid' => new UuidType(),
             'json', 'jsonb' => new JsonType(),
             'numeric' => $scale > DecimalType::MAX_PRECISION
-                ? new StringType()
+                ? new StringType(misordering: self::NO_ORDER)
                 : new DecimalType(DecimalType::MAX_PRECISION, $scale),
+            'money' => new StringType(misordering: self::NO_ORDER),
             default => new StringType(),
         };
     }

@@ -18,6 +18,8 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\ListType;
 use Generator;
 
 /**
@@ -39,6 +41,9 @@ abstract class QueryExtractor implements ChangingSource
 
     private ?int $maximum = null;
 
+    /** @var array<array-key, string> */
+    private array $delimiters = [];
+
     public function open(Backend $backend, Resources $resources = new Resources()): static
     {
         $copy = clone $this;
@@ -57,7 +62,13 @@ abstract class QueryExtractor implements ChangingSource
             return;
         }
 
-        foreach ($this->pages(min($this->pageSize, $wanted)) as $page) {
+        $lists = array_filter(
+            $schema->all(),
+            static fn(Definition $column): bool => $column->type() instanceof ListType,
+        );
+        $this->delimiters = $lists === [] ? [] : $this->delimiters();
+
+        foreach ($this->pages(min($this->pageSize, $wanted), $wanted) as $page) {
             $records = array_slice($page, 0, $wanted - $seen);
             [$rows, $failure] = $this->convert($schema, $records, $seen, $backend);
             $signal = yield $rows;
@@ -125,10 +136,14 @@ abstract class QueryExtractor implements ChangingSource
 
     /**
      * @param positive-int $size
+     * @param int $wanted how many rows will be used at most
      *
      * @return iterable<non-empty-list<array<array-key, mixed>>> records by column name
      */
-    abstract protected function pages(int $size): iterable;
+    abstract protected function pages(int $size, int $wanted): iterable;
+
+    /** @return array<array-key, string> what separates the items in each of PostgreSQL's array columns */
+    abstract protected function delimiters(): array;
 
     /**
      * @param list<array<array-key, mixed>> $records
@@ -166,8 +181,11 @@ abstract class QueryExtractor implements ChangingSource
      */
     private function read(Definition $definition, array $records, int $seen, array &$physicals): void
     {
-        $name = $definition->name();
-        $reader = Cells::reader($definition->type(), $this->givesHex);
+        [$name, $type] = [$definition->name(), $definition->type()];
+        $reader =
+            $this->declared === null && $type instanceof DecimalType
+                ? Cells::unrounded($type)
+                : Cells::reader($type, $this->givesHex, $this->delimiters[$name] ?? ',');
 
         if ($records !== [] && !array_key_exists($name, $records[0])) {
             throw SchemaDefinitionNotFoundException::named($name, array_map(strval(...), array_keys($records[0])));
@@ -177,7 +195,7 @@ abstract class QueryExtractor implements ChangingSource
             /** @var mixed $cell */
             foreach (array_column($records, $name) as $cell) {
                 $physicals[] = match (true) {
-                    $cell !== null => $reader(is_resource($cell) ? stream_get_contents($cell, offset: 0) : $cell),
+                    $cell !== null => $reader($cell),
                     $definition->isNullable() => null,
                     default => throw ColumnMismatchException::unexpectedNull($name, $seen + count($physicals)),
                 };

@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Database;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Value\Temporal;
 
 /**
@@ -45,6 +46,22 @@ final class SqlText
         return array_map(static fn(mixed $physical): ?string => $physical === null
             ? null
             : $format($physical), $physicals);
+    }
+
+    /** Whether it is a datetime whose day may differ from that in UTC. */
+    public static function hasOwnDays(Type $type): bool
+    {
+        return $type instanceof DateTimeType && $type->zone()->getName() !== 'UTC';
+    }
+
+    /**
+     * @param list<mixed> $physicals of datetimes
+     *
+     * @return list<?string> their days in their own zone, for a date column
+     */
+    public static function days(Type $type, array $physicals): array
+    {
+        return CellText::column($type, $physicals, 'Y-m-d');
     }
 
     private static function dateTime(int $micros, string $utc): string

@@ -13,6 +13,12 @@ final class Subquery
         return '(' . rtrim($query, "; \t\r\n") . "\n) q";
     }
 
+    /** Whether it is a query, and not a call or a pragma. */
+    public static function takes(string $sql): bool
+    {
+        return preg_match('~^(?:[\s(]|--.*\n|/\*(?s:.*?)\*/)*+(?:SELECT|WITH|VALUES)\b~i', $sql) === 1;
+    }
+
     /** What follows FROM to give one row, with a null in each of the query's columns, as the table `q`. */
     public static function nullRow(string $query): string
     {

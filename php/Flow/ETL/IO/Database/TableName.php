@@ -12,22 +12,27 @@ final class TableName
 {
     private const PART = '"(?:[^"\0]|"")+"(?=\.|$)|[^.\0]+';
 
+    /** @param Closure(string): string $quote */
+    public static function quote(string $name, Closure $quote): string
+    {
+        return implode('.', array_map($quote, self::parts($name)));
+    }
+
     /**
      * A dot separates the schema from the table, unless it stands in a part that is in double quotes.
      *
-     * @param Closure(string): string $quote
+     * @return list<string>
      */
-    public static function quote(string $name, Closure $quote): string
+    public static function parts(string $name): array
     {
         if (preg_match('/^(?:' . self::PART . ')(?:\.(?:' . self::PART . '))*$/D', $name) !== 1) {
             throw new InvalidArgumentException("\"{$name}\" is not a table name. Write it as table or schema.table.");
         }
 
-        return (string) preg_replace_callback(
-            '/' . self::PART . '/D',
-            static fn(array $match): string => $quote(self::unquoted($match[0])),
-            $name,
-        );
+        $parts = [];
+        preg_match_all('/' . self::PART . '/D', $name, $parts);
+
+        return array_values(array_map(self::unquoted(...), $parts[0]));
     }
 
     private static function unquoted(string $part): string

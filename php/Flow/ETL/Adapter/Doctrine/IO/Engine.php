@@ -43,6 +43,12 @@ enum Engine
         };
     }
 
+    /** How many bytes one statement may have. */
+    public function byteLimit(Connection $connection): int
+    {
+        return $this === self::MySql ? (int) $connection->fetchOne('SELECT @@max_allowed_packet') : PHP_INT_MAX;
+    }
+
     /** Whether it has `UPDATE … FROM (VALUES …)`, with columns named `column1`, `column2` and so on. */
     public function joinsValues(Connection $connection): bool
     {

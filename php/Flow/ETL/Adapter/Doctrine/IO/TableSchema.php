@@ -7,6 +7,7 @@ namespace Flow\ETL\Adapter\Doctrine\IO;
 use Doctrine\DBAL\Schema\Column;
 use Doctrine\DBAL\Schema\Table;
 use Doctrine\DBAL\Types\Type as DbalType;
+use Flow\ETL\Adapter\Doctrine\IO\Types\Microseconds;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
@@ -40,7 +41,9 @@ final class TableSchema
     /** @param array<string, mixed> $options */
     public function table(Schema $schema, string $name, array $options): Table
     {
-        $table = new Table($name, options: $options);
+        // DBAL puts a name into the SQL as it is, unless it comes in quotes.
+        $isPlain = preg_match('/^[\w.]+$/D', $name) === 1 || strpbrk(substr($name, 0, 1), '"`[') !== false;
+        $table = new Table($isPlain ? $name : "\"{$name}\"", options: $options);
 
         foreach ($schema->all() as $definition) {
             $type = $definition->type();
@@ -95,8 +98,8 @@ final class TableSchema
             ColumnKind::Boolean => 'boolean',
             ColumnKind::Binary => 'blob',
             ColumnKind::Date => 'date_immutable',
-            ColumnKind::DateTime => 'datetime_immutable',
-            ColumnKind::Time => 'time_immutable',
+            ColumnKind::DateTime => Microseconds::registered(Microseconds::DATETIME),
+            ColumnKind::Time => Microseconds::registered(Microseconds::TIME),
             ColumnKind::Uuid => 'guid',
             ColumnKind::Json, ColumnKind::List, ColumnKind::Map, ColumnKind::Structure => 'json',
             default => 'text',
@@ -124,8 +127,8 @@ final class TableSchema
             'boolean' => new BooleanType(),
             'binary', 'blob' => new BinaryType(),
             'date' => new DateType(),
-            'datetime', 'datetimetz' => new DateTimeType(),
-            'time' => new TimeType(),
+            'datetime', 'datetimetz', Microseconds::DATETIME => new DateTimeType(),
+            'time', Microseconds::TIME => new TimeType(),
             'guid' => new UuidType(),
             'json', 'jsonb' => new JsonType(),
             default => new StringType(),

@@ -6,8 +6,10 @@ namespace Flow\ETL\Adapter\PostgreSql\IO;
 
 use Flow\ETL\IO\Database\PostgresColumns;
 use Flow\ETL\IO\Database\QueryExtractor;
+use Flow\ETL\IO\Database\Spool;
 use Flow\ETL\Values\Schema;
 use Flow\PostgreSql\Client\Client;
+use Generator;
 
 /**
  * A query on the PostgreSQL client. Subclasses differ in how they page it.
@@ -31,7 +33,31 @@ abstract class ClientExtractor extends QueryExtractor
 
     protected function describe(): Schema
     {
-        return PostgresColumns::of(
+        return $this->columns()->schema(function (string $sql): array {
+            $this->client->beginTransaction();
+
+            try {
+                return $this->client->fetchAll($sql, $this->parameters);
+            } finally {
+                $this->client->rollBack();
+            }
+        });
+    }
+
+    protected function delimiters(): array
+    {
+        return $this->columns()->delimiters();
+    }
+
+    /** @return Generator<int, non-empty-list<array<array-key, mixed>>> */
+    protected function spooled(int $size, int $wanted): Generator
+    {
+        return (new Spool($this->client->cursor($this->query, $this->parameters, $size), $wanted))->pages();
+    }
+
+    private function columns(): PostgresColumns
+    {
+        return new PostgresColumns(
             $this->query,
             fn(string $sql): array => $this->client->fetchAll($sql, $this->parameters)[0],
         );

@@ -12,8 +12,11 @@ final class PostgreSqlCursorExtractor extends ClientExtractor
         return $this->withPageSize($fetchSize);
     }
 
-    protected function pages(int $size): iterable
+    protected function pages(int $size, int $wanted): iterable
     {
-        return $this->client->cursor($this->query, $this->parameters, $size);
+        // Any other use of the client ends the cursor's transaction, and a pooler then gives the server away.
+        return $this->client->isPooled()
+            ? $this->spooled($size, $wanted)
+            : $this->client->cursor($this->query, $this->parameters, $size);
     }
 }

@@ -5,10 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\PostgreSql\IO;
 
 use Flow\ETL\Foundation\Exception\DatabaseException;
+use Flow\ETL\IO\Database\KeyPages;
 use Flow\ETL\IO\Database\Subquery;
 use Flow\PostgreSql\Client\Client;
 
-/** Reads a query page by page, each starting after the keys of the last row. With an index, no page is slow. */
+/** Reads a query page by page, each starting at the keys of the next row. With an index, no page is slow. */
 final class PostgreSqlKeySetExtractor extends ClientExtractor
 {
     /**
@@ -25,7 +26,7 @@ final class PostgreSqlKeySetExtractor extends ClientExtractor
         parent::__construct($client, $query, $parameters);
     }
 
-    protected function pages(int $size): iterable
+    protected function pages(int $size, int $wanted): iterable
     {
         $all = 'SELECT * FROM ' . Subquery::of($this->query);
         $nulls = implode(' OR ', array_map(
@@ -41,52 +42,28 @@ final class PostgreSqlKeySetExtractor extends ClientExtractor
             throw DatabaseException::nullKey();
         }
 
-        // The extra row shows whether there is a next page, and whether that would skip a row.
-        $limit = min($size, PHP_INT_MAX - 1) + 1;
-        $last = [];
+        $keys = array_map(static fn(Key $key): string => $key->column, $this->keySet->keys);
 
-        do {
-            $records = $this->client->fetchAll(
-                $all . ($last === [] ? '' : " WHERE {$this->after()}") . " ORDER BY {$order} LIMIT {$limit}",
-                [...$this->parameters, ...$last],
-            );
-            $last = isset($records[$size]) ? $this->keysOf($records[$size - 1]) : [];
-
-            if ($last !== [] && $last === $this->keysOf($records[$size])) {
-                throw DatabaseException::repeatedKey();
-            }
-
-            $page = array_slice($records, 0, $size);
-
-            if ($page !== []) {
-                yield $page;
-            }
-        } while ($last !== []);
+        return KeyPages::of($keys, $size, fn(?array $from, int $limit): array => $this->client->fetchAll(
+            $all . ($from === null ? '' : " WHERE {$this->from()}") . " ORDER BY {$order} LIMIT {$limit}",
+            [
+                ...$this->parameters,
+                ...($from === null ? [] : array_map(static fn(string $key): mixed => $from[$key], $keys)),
+            ],
+        ));
     }
 
-    /** Builds `a >= $1 AND (a > $1 OR b > $2)`, whose first part an index can serve. */
-    private function after(): string
+    /** Builds `a >= $1 AND (a > $1 OR b >= $2)`, whose first part an index can serve. */
+    private function from(): string
     {
         $condition = '';
 
         foreach (array_reverse($this->keySet->keys, true) as $index => $key) {
             $beyond = Client::quoteIdentifier($key->column) . ($key->isAscending ? ' >' : ' <');
             $slot = '$' . (count($this->parameters) + $index + 1);
-            $condition = $condition === ''
-                ? "{$beyond} {$slot}"
-                : "{$beyond}= {$slot} AND ({$beyond} {$slot} OR {$condition})";
+            $condition = "{$beyond}= {$slot}" . ($condition === '' ? '' : " AND ({$beyond} {$slot} OR {$condition})");
         }
 
         return $condition;
-    }
-
-    /**
-     * @param array<array-key, ?string> $record
-     *
-     * @return list<?string>
-     */
-    private function keysOf(array $record): array
-    {
-        return array_map(static fn(Key $key): ?string => $record[$key->column], $this->keySet->keys);
     }
 }

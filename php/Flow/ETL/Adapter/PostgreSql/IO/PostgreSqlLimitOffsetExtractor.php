@@ -5,10 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\PostgreSql\IO;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\IO\Database\Subquery;
 use Flow\PostgreSql\Client\Client;
 
-/** Reads a query page by page with LIMIT and OFFSET. Its order must leave no ties, or rows may repeat or be missed. */
+/** Reads an ordered query in pages. It runs once: a statement for each page would miss rows that tie or move. */
 final class PostgreSqlLimitOffsetExtractor extends ClientExtractor
 {
     /**
@@ -19,24 +18,16 @@ final class PostgreSqlLimitOffsetExtractor extends ClientExtractor
     public function __construct(Client $client, string $query, array $parameters)
     {
         if (preg_match('/\bORDER\s+BY\b/i', $query) !== 1) {
-            throw new InvalidArgumentException('Without an order, pages may overlap. Order the query by a unique key.');
+            throw new InvalidArgumentException(
+                'Without an order, pages have no meaning. Order the query, at best by a unique key.',
+            );
         }
 
         parent::__construct($client, $query, $parameters);
     }
 
-    protected function pages(int $size): iterable
+    protected function pages(int $size, int $wanted): iterable
     {
-        $all = 'SELECT * FROM ' . Subquery::of($this->query);
-        $offset = 0;
-
-        do {
-            $records = $this->client->fetchAll("{$all} LIMIT {$size} OFFSET {$offset}", $this->parameters);
-            $offset += count($records);
-
-            if ($records !== []) {
-                yield $records;
-            }
-        } while (count($records) === $size);
+        return $this->spooled($size, $wanted);
     }
 }

@@ -8,16 +8,18 @@ use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\ParameterType;
 use Doctrine\DBAL\Query\QueryBuilder;
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlDates;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlKeys;
 use Flow\ETL\Foundation\Exception\DatabaseException;
-use Flow\ETL\IO\Database\QueryExtractor;
+use Flow\ETL\IO\Database\KeyPages;
 use Flow\ETL\IO\Database\Subquery;
-use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Text\CellText;
 
-/** Reads a query page by page, each starting after the keys of the last row. With an index, no page is slow. */
-final class DbalKeySetExtractor extends QueryExtractor
+/** Reads a query page by page, each starting at the keys of the next row. With an index, no page is slow. */
+final class DbalKeySetExtractor extends DbalExtractor
 {
-    private readonly Query $plain;
+    /** More than any zone sets its clocks back by, in seconds. */
+    private const MARGIN = 7200;
 
     /** The query with each key as one more column. Conditions go around it, so they suit any query. */
     private readonly Query $keyed;
@@ -37,107 +39,96 @@ final class DbalKeySetExtractor extends QueryExtractor
         }
 
         $this->keys = $keys;
-        $this->plain = Query::built($connection, $builder);
+        parent::__construct([Query::built($connection, $builder)]);
         $this->keyed = Query::built($connection, $keyed);
     }
 
-    protected function describe(): Schema
+    protected function pages(int $size, int $wanted): iterable
     {
-        return QueryColumns::of($this->plain);
-    }
-
-    protected function pages(int $size): iterable
-    {
-        $all = 'SELECT * FROM ' . Subquery::of($this->keyed->sql);
         $names = array_keys($this->keys);
-        $order = implode(', ', array_map(
-            static fn(string $name, Key $key): string => $name . ($key->isAscending ? ' ASC' : ' DESC'),
-            $names,
-            $this->keys,
-        ));
+        $table = Subquery::of($this->keyed->sql);
+        $nulls = $this->keyed->with("SELECT * FROM {$table} WHERE " . implode(' IS NULL OR ', $names) . ' IS NULL');
 
-        if (
-            $this->keyed->with("{$all} WHERE " . implode(' IS NULL OR ', $names) . ' IS NULL')->limited(1)->records()
-            !== []
-        ) {
+        if ($nulls->limited(1)->records() !== []) {
             throw DatabaseException::nullKey();
         }
 
-        $floats = FloatsAsText::in($this->keyed);
-        $rest = $this->keyed->with($all);
-        // The extra row shows whether there is a next page, and whether that would skip a row.
-        $limit = min($size, PHP_INT_MAX - 1) + 1;
+        $numbers = Engine::of($this->keyed->connection) === Engine::MySql
+            ? MySqlKeys::numbers($this->keyed, $names)
+            : [];
+        [$selected, $order, $fetched] = [['q.*'], [], []];
 
-        while (true) {
-            $records = $floats->around($rest->with("{$rest->sql} ORDER BY {$order}")->limited($limit))->records();
-            $last = isset($records[$size]) ? $this->keysOf($records[$size - 1]) : null;
+        foreach ($this->keys as $name => $key) {
+            $order[] = $name . ($key->isAscending ? ' ASC' : ' DESC');
+            $fetched[] = isset($numbers[$name]) ? "{$name}_number" : $name;
 
-            if ($last !== null && $last === $this->keysOf($records[$size])) {
-                throw DatabaseException::repeatedKey();
+            if (isset($numbers[$name])) {
+                $selected[] = "{$numbers[$name][0]} AS {$name}_number";
             }
+        }
 
-            $page = array_slice($records, 0, $size);
+        $all = $this->keyed->with('SELECT ' . implode(', ', $selected) . " FROM {$table}");
+        $exact = ExactCells::in($this->keyed);
+        $dates = new MySqlDates($this->keyed, $this->schema());
+        $fetch = function (?array $from, int $limit) use ($all, $numbers, $order, $exact): array {
+            $rest = $from === null ? $all : $this->from($all, $from, $numbers);
 
-            if ($page !== []) {
-                yield $page;
-            }
+            return $exact
+                ->around($rest->with("{$rest->sql} ORDER BY " . implode(', ', $order))->limited($limit))
+                ->records();
+        };
 
-            if ($last === null) {
-                return;
-            }
-
-            $rest = $this->after($all, $last);
+        foreach (KeyPages::of($fetched, $size, $fetch) as $page) {
+            yield $dates->settle($page);
         }
     }
 
     /**
-     * @param array<string, mixed> $record
+     * Builds `a >= ? AND (a > ? OR b >= ?)`, whose first part an index can serve.
      *
-     * @return array<string, mixed>
+     * @param array<array-key, mixed> $record
+     * @param array<string, array{string, ?string}> $numbers as MySqlKeys gives them
      */
-    private function keysOf(array $record): array
+    private function from(Query $all, array $record, array $numbers): Query
     {
-        return array_map(
-            static fn(mixed $value): mixed => is_resource($value) ? stream_get_contents($value, offset: 0) : $value,
-            array_intersect_key($record, $this->keys),
-        );
-    }
-
-    /**
-     * Builds `a >= ? AND (a > ? OR b > ?)`, whose first part an index can serve.
-     *
-     * @param array<string, mixed> $last
-     */
-    private function after(string $all, array $last): Query
-    {
-        [$parameters, $types] = [$this->keyed->parameters, $this->keyed->types];
+        [$parameters, $types] = [$all->parameters, $all->types];
         $isPositional = is_int(array_key_first($parameters));
-        $isSqlite = Engine::of($this->keyed->connection) === Engine::Sqlite;
+        $isSqlite = Engine::of($all->connection) === Engine::Sqlite;
         $where = '';
 
         foreach ($this->keys as $name => $key) {
+            [$compared, $inverse] = $numbers[$name] ?? [$name, null];
             /** @var mixed $value */
-            $value = $last[$name];
+            $value = $record[isset($numbers[$name]) ? "{$name}_number" : $name];
             // SQLite sorts all text after all numbers, so a number must not be compared as text.
             [$bound, $type] = match (true) {
                 is_int($value), is_bool($value) => [(int) $value, ParameterType::INTEGER],
-                is_float($value) => [CellText::float($value), ParameterType::STRING],
-                default => [(string) $value, $key->type],
+                is_float($value) => [
+                    str_replace('INF', $isSqlite ? '9e999' : 'INF', CellText::float($value)),
+                    ParameterType::STRING,
+                ],
+                default => [(string) $value, isset($numbers[$name]) ? ParameterType::STRING : $key->type],
             };
             $beyond = $key->isAscending ? '>' : '<';
             $comparisons = $name === array_key_last($this->keys)
-                ? [$beyond => '']
+                ? ["{$beyond}=" => '']
                 : ["{$beyond}=" => ' AND (', $beyond => ' OR '];
+
+            // No index serves a function of the key, so the key itself gets a loose bound, if its type has that value.
+            if ($inverse !== null && $where === '') {
+                $near = sprintf($inverse, (int) $value + ($key->isAscending ? -self::MARGIN : self::MARGIN));
+                $where = "({$near} IS NULL OR {$name} {$beyond}= {$near}) AND ";
+            }
 
             foreach ($comparisons as $operator => $joint) {
                 $slot = $isPositional
                     ? (int) max([0, ...array_keys($parameters)]) + 1
-                    : 'flow_after_' . count($parameters);
+                    : 'flow_from_' . count($parameters);
                 $parameters[$slot] = $bound;
                 $types[$slot] = $type;
                 $placeholder = $isPositional ? '?' : ":{$slot}";
                 $where .=
-                    "{$name} {$operator} "
+                    "{$compared} {$operator} "
                     . ($isSqlite && is_float($value) ? "CAST({$placeholder} AS REAL)" : $placeholder)
                     . $joint;
             }
@@ -148,8 +139,8 @@ final class DbalKeySetExtractor extends QueryExtractor
          * @var array<int, int|string>|array<string, int|string> $types
          */
         return new Query(
-            $this->keyed->connection,
-            "{$all} WHERE {$where}" . str_repeat(')', count($this->keys) - 1),
+            $all->connection,
+            "{$all->sql} WHERE {$where}" . str_repeat(')', count($this->keys) - 1),
             $parameters,
             $types,
         );

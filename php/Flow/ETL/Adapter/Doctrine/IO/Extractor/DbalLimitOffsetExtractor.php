@@ -7,14 +7,10 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\Query\QueryBuilder;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\IO\Database\QueryExtractor;
-use Flow\ETL\Values\Schema;
 
-/** Reads a query page by page with LIMIT and OFFSET. Its order must leave no ties, or rows may repeat or be missed. */
-final class DbalLimitOffsetExtractor extends QueryExtractor
+/** Reads an ordered query in pages. It runs once: a statement for each page would miss rows that tie or move. */
+final class DbalLimitOffsetExtractor extends DbalExtractor
 {
-    private readonly Query $query;
-
     private readonly int $limit;
 
     private int $offset;
@@ -22,12 +18,14 @@ final class DbalLimitOffsetExtractor extends QueryExtractor
     /** @internal */
     public function __construct(Connection $connection, QueryBuilder $builder)
     {
-        $this->query = Query::built($connection, (clone $builder)->setFirstResult(0)->setMaxResults(null));
+        parent::__construct([Query::built($connection, (clone $builder)->setFirstResult(0)->setMaxResults(null))]);
         $this->limit = $builder->getMaxResults() ?? PHP_INT_MAX;
         $this->offset = $builder->getFirstResult();
 
-        if (!str_contains($this->query->sql, ' ORDER BY ')) {
-            throw new InvalidArgumentException('Without an order, pages may overlap. Order the query by a unique key.');
+        if (!str_contains($this->queries[0]->sql, ' ORDER BY ')) {
+            throw new InvalidArgumentException(
+                'Without an order, pages have no meaning. Order the query, at best by a unique key.',
+            );
         }
     }
 
@@ -42,26 +40,11 @@ final class DbalLimitOffsetExtractor extends QueryExtractor
         return $this;
     }
 
-    protected function describe(): Schema
+    protected function pages(int $size, int $wanted): iterable
     {
-        return QueryColumns::of($this->query);
-    }
+        $limit = min($this->limit, $wanted);
+        $query = $this->queries[0]->limited($limit === PHP_INT_MAX ? null : $limit, $this->offset);
 
-    protected function pages(int $size): iterable
-    {
-        $floats = FloatsAsText::in($this->query);
-
-        for ($read = 0; $read < $this->limit; $read += $size) {
-            $page = $this->query->limited(min($size, $this->limit - $read), $this->offset + $read);
-            $records = $floats->around($page)->records();
-
-            if ($records !== []) {
-                yield $records;
-            }
-
-            if (count($records) < $size) {
-                return;
-            }
-        }
+        return Pages::spooled(ExactCells::in($query)->around($query), $this->schema(), $size, $wanted);
     }
 }

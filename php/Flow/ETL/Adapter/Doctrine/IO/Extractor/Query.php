@@ -4,11 +4,17 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
+use Closure;
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\Query\QueryBuilder;
 use Doctrine\DBAL\Result;
+use Doctrine\DBAL\Types\DecimalType;
+use Doctrine\DBAL\Types\FloatType;
 use Doctrine\DBAL\Types\Type;
+use Flow\ETL\Adapter\Doctrine\IO\Session\Session;
 use Flow\ETL\Foundation\Exception\DatabaseException;
+use Flow\Types\Value\Floats;
+use Generator;
 
 /**
  * SQL with its parameters.
@@ -39,32 +45,88 @@ final class Query
         return new self($this->connection, $sql, $this->parameters, $this->types);
     }
 
-    public function limited(int $limit, int $offset = 0): self
+    public function limited(?int $limit, int $offset = 0): self
     {
         return $this->with($this->connection->getDatabasePlatform()->modifyLimitQuery($this->sql, $limit, $offset));
     }
 
+    /** Under the session's settings as they are. */
     public function run(): Result
     {
-        return $this->connection->executeQuery($this->sql, $this->parameters, $this->types);
+        return $this->connection->executeQuery($this->sql, $this->exactParameters(), $this->types);
     }
 
-    /** @return list<array<string, mixed>> */
+    /** @return list<array<array-key, mixed>> */
     public function records(): array
     {
-        return self::next($this->run(), PHP_INT_MAX);
+        return Session::around($this->connection, fn(): array => $this->pages(PHP_INT_MAX)->current() ?? []);
     }
 
-    /** @return list<array<string, mixed>> */
-    public static function next(Result $result, int $count): array
+    /**
+     * Under the session's settings as they are.
+     *
+     * @return Generator<int, non-empty-list<array<array-key, mixed>>>
+     */
+    public function pages(int $size): Generator
     {
-        $width = $result->columnCount();
-        $records = [];
+        $result = $this->run();
 
-        while (count($records) < $count && ($record = $result->fetchAssociative()) !== false) {
-            $records[] = $record;
+        try {
+            yield from self::paged($result->fetchAssociative(...), $result->columnCount(), $size);
+        } finally {
+            $result->free();
+        }
+    }
+
+    /**
+     * @param Closure(): (array<array-key, mixed>|false) $fetch
+     *
+     * @return Generator<int, non-empty-list<array<array-key, mixed>>>
+     */
+    public static function paged(Closure $fetch, int $width, int $size): Generator
+    {
+        do {
+            $records = [];
+
+            while (count($records) < $size && ($record = $fetch()) !== false) {
+                /** @var mixed $cell */
+                foreach ($record as $name => $cell) {
+                    if (is_resource($cell)) {
+                        $record[$name] = stream_get_contents($cell);
+                    }
+                }
+
+                $records[] = count($record) < $width ? throw DatabaseException::repeatedColumn() : $record;
+            }
+
+            if ($records !== []) {
+                yield $records;
+            }
+        } while (count($records) === $size);
+    }
+
+    /**
+     * Drivers turn a float into text by the `precision` setting, which keeps 14 digits.
+     *
+     * @return array<string, mixed>|list<mixed>
+     */
+    public function exactParameters(): array
+    {
+        $exact = static fn(mixed $value): mixed => is_float($value) ? Floats::text($value) : $value;
+        $parameters = $this->parameters;
+
+        /** @var mixed $value */
+        foreach ($parameters as $key => $value) {
+            $type = $this->types[$key] ?? null;
+            $converter = is_string($type) ? Type::getType($type) : $type;
+
+            // Another type gets the value as it was given, to convert it.
+            if (!$converter instanceof Type || $converter instanceof FloatType || $converter instanceof DecimalType) {
+                $parameters[$key] = is_array($value) ? array_map($exact, $value) : $exact($value);
+            }
         }
 
-        return $records !== [] && count($records[0]) < $width ? throw DatabaseException::repeatedColumn() : $records;
+        /** @var array<string, mixed>|list<mixed> */
+        return $parameters;
     }
 }

@@ -5,6 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlColumns;
+use Flow\ETL\Adapter\Doctrine\IO\Names;
+use Flow\ETL\Adapter\Doctrine\IO\Session\PostgresSession;
 use Flow\ETL\IO\Database\PostgresColumns;
 use Flow\ETL\IO\Database\Subquery;
 use Flow\ETL\Values\Schema;
@@ -25,7 +28,7 @@ use PDO;
 use PDOStatement;
 
 /**
- * Types the columns of a query. PostgreSQL knows them all, and PDO knows what SQLite's tables declare.
+ * Types the columns of a query. PostgreSQL and MySQL know them all, and PDO knows what SQLite's tables declare.
  * Any other column is typed by its first values.
  *
  * @internal
@@ -34,22 +37,40 @@ final class QueryColumns
 {
     private const SAMPLED_ROWS = 1000;
 
-    /** @param Query ...$alike are sampled if those before them give no rows */
+    /** @param Query ...$alike have the same columns, and values that must fit too */
     public static function of(Query $query, Query ...$alike): Schema
     {
         $engine = Engine::of($query->connection);
 
+        $queries = [$query, ...array_values($alike)];
+
         if ($engine === Engine::PostgreSql) {
-            return PostgresColumns::of($query->sql, static fn(string $sql): array => $query->with($sql)->records()[0]);
+            return self::inPostgres($query)
+                ->schema(static fn(string $sql): array => PostgresSession::undone(
+                    $query->connection,
+                    static fn(): array => array_map(
+                        static fn(Query $one): array => $one->with($sql)->records()[0],
+                        $queries,
+                    ),
+                ));
         }
 
-        $types = $engine === Engine::Sqlite ? self::declared($query) : [];
+        $types = match ($engine) {
+            Engine::MySql => MySqlColumns::types($query, ...$alike),
+            Engine::Sqlite => self::declared($query),
+            default => [],
+        };
 
         if ($types === [] || in_array(null, $types, true)) {
-            $sample = self::sample($query, ...$alike);
+            $sample = self::sample($queries, '');
+            $names = array_keys(
+                $sample[0] ?? $query->with('SELECT q.* FROM ' . Subquery::nullRow($query->sql))->records()[0],
+            );
 
-            foreach (array_keys($sample[0]) as $name) {
-                $types[$name] ??= self::fitting(array_column($sample, $name));
+            foreach ($names as $name) {
+                $types[$name] ??=
+                    self::fitting(array_column($sample, $name))
+                    ?? ($sample === [] ? null : self::fittingLater($queries, (string) $name));
             }
         }
 
@@ -62,6 +83,11 @@ final class QueryColumns
             array_keys($types),
             $types,
         ));
+    }
+
+    public static function inPostgres(Query $query): PostgresColumns
+    {
+        return new PostgresColumns($query->sql, static fn(string $sql): array => $query->with($sql)->records()[0]);
     }
 
     /** @return array<array-key, ?Type> */
@@ -107,7 +133,7 @@ final class QueryColumns
             'BOOL', 'BOOLEAN' => new BooleanType(),
             'BLOB' => new BinaryType(),
             'DATE' => new DateType(),
-            'DATETIME', 'TIMESTAMP' => new DateTimeType(),
+            'DATETIME', 'TIMESTAMP' => DateTimeType::assumedUtc(),
             'TIME' => new TimeType(),
             'UUID' => new UuidType(),
             'JSON' => new JsonType(),
@@ -115,12 +141,16 @@ final class QueryColumns
         };
     }
 
-    /** @return non-empty-list<array<array-key, mixed>> the first rows or, if there are none, a row of nulls */
-    private static function sample(Query $first, Query ...$others): array
+    /**
+     * @param list<Query> $queries
+     *
+     * @return list<array<array-key, mixed>> the first rows of the first that has any
+     */
+    private static function sample(array $queries, string $where): array
     {
-        foreach ([$first, ...$others] as $query) {
+        foreach ($queries as $query) {
             $records = $query
-                ->with('SELECT * FROM ' . Subquery::of($query->sql))
+                ->with('SELECT * FROM ' . Subquery::of($query->sql) . $where)
                 ->limited(self::SAMPLED_ROWS)
                 ->records();
 
@@ -129,16 +159,29 @@ final class QueryColumns
             }
         }
 
-        return [$first->with('SELECT q.* FROM ' . Subquery::nullRow($first->sql))->records()[0]];
+        return [];
+    }
+
+    /**
+     * For a column that starts with nulls.
+     *
+     * @param non-empty-list<Query> $queries
+     */
+    private static function fittingLater(array $queries, string $name): ?Type
+    {
+        $column = (new Names($queries[0]->connection))->quote($name);
+
+        return self::fitting(array_column(self::sample($queries, " WHERE q.{$column} IS NOT NULL"), $name));
     }
 
     /** @param array<array-key, mixed> $values */
-    private static function fitting(array $values): Type
+    private static function fitting(array $values): ?Type
     {
         $kinds = array_diff(array_unique(array_map(get_debug_type(...), $values)), ['null']);
         sort($kinds);
 
         return match (implode(' ', $kinds)) {
+            '' => null,
             'int' => new IntegerType(),
             'float', 'float int' => new FloatType(),
             'bool' => new BooleanType(),

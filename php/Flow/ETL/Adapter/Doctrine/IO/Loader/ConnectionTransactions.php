@@ -7,6 +7,7 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\Exception;
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
+use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\SharedTransaction;
 use Flow\ETL\IO\Database\TransactionControl;
 use PDOException;
@@ -15,8 +16,10 @@ use Throwable;
 /** @internal */
 final class ConnectionTransactions implements TransactionControl
 {
-    /** DBAL's nesting level outside this transaction. */
-    private int $outside = 0;
+    private const SAVEPOINT = 'flow_write';
+
+    /** Whether the application has a transaction open around this one. */
+    private bool $isNested = false;
 
     private function __construct(
         private readonly Connection $connection,
@@ -29,8 +32,12 @@ final class ConnectionTransactions implements TransactionControl
 
     public function begin(): void
     {
-        $this->outside = $this->connection->getTransactionNestingLevel();
-        $this->connection->beginTransaction();
+        // With auto-commit off, connecting begins a transaction.
+        $this->connection->getNativeConnection();
+        $this->isNested = $this->connection->isTransactionActive();
+
+        // By default DBAL 3 only counts nested transactions, and an inner rollback dooms the outer one.
+        $this->isNested ? $this->connection->createSavepoint(self::SAVEPOINT) : $this->connection->beginTransaction();
     }
 
     public function check(): void
@@ -44,7 +51,12 @@ final class ConnectionTransactions implements TransactionControl
     public function commit(): void
     {
         try {
-            $this->connection->commit();
+            if ($this->isNested) {
+                $this->connection->releaseSavepoint(self::SAVEPOINT);
+            } elseif ($this->connection->commit() === false) {
+                // That is all that DBAL 3 says on mysqli.
+                throw DatabaseException::notCommitted();
+            }
         } catch (Throwable $failure) {
             $this->rollBack();
 
@@ -54,13 +66,23 @@ final class ConnectionTransactions implements TransactionControl
 
     public function rollBack(): void
     {
+        if (!$this->connection->isTransactionActive()) {
+            return;
+        }
+
         try {
-            if ($this->connection->getTransactionNestingLevel() > $this->outside) {
+            if ($this->isNested) {
+                $this->connection->rollbackSavepoint(self::SAVEPOINT);
+                $this->connection->releaseSavepoint(self::SAVEPOINT);
+            } else {
                 $this->connection->rollBack();
             }
         } catch (Exception|\Doctrine\DBAL\Driver\Exception|PDOException) {
             // The database has ended the transaction itself, and the error that made it do so is the one to report.
-            return;
+            // What the application wrote before is gone too, so its commit must not succeed.
+            if ($this->connection->isTransactionActive()) {
+                $this->connection->setRollbackOnly();
+            }
         }
     }
 }

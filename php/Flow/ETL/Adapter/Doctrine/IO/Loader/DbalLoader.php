@@ -7,17 +7,16 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\ParameterType;
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
+use Flow\ETL\Adapter\Doctrine\IO\Session\MySqlSession;
+use Flow\ETL\Adapter\Doctrine\IO\Session\Session;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Database\DatabaseLoader;
-use Flow\ETL\IO\Database\PostgresArray;
 use Flow\ETL\IO\Database\SharedTransaction;
-use Flow\ETL\IO\Database\SqlText;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Column\Column;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
-use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Value\Floats;
 use Generator;
 use Throwable;
 
@@ -27,9 +26,13 @@ final class DbalLoader implements DatabaseLoader
     /** Longer statements are no faster, and SQL Server takes no more rows than this. */
     private const MOST_ROWS = 1000;
 
-    private readonly SharedTransaction $transaction;
+    /** The driver and the server each hold a statement whole, and more than once. */
+    private const MOST_BYTES = 8 << 20;
 
-    private ?Target $target = null;
+    /** What the protocol and the SQL add to a value, at most, apart from names. */
+    private const CELL_BYTES = 32;
+
+    private readonly SharedTransaction $transaction;
 
     /** @internal */
     public function __construct(
@@ -51,7 +54,7 @@ final class DbalLoader implements DatabaseLoader
         $this->transaction->join($this);
 
         try {
-            $this->write($rows, $this->target ??= new Target($this->connection, $this->table));
+            Session::around($this->connection, fn(): mixed => $this->write($rows), writes: true);
         } catch (Throwable $failure) {
             $this->transaction->fail($this);
 
@@ -61,21 +64,38 @@ final class DbalLoader implements DatabaseLoader
         $this->transaction->succeed($this);
     }
 
-    private function write(Rows $rows, Target $target): void
+    private function write(Rows $rows): void
     {
+        $target = new Target($this->connection, $this->table, $rows->schema());
         $names = $this->operation->columns($rows->schema());
 
         if ($names === []) {
             throw new InvalidArgumentException("Rows without columns cannot be written to {$target->table}.");
         }
 
-        $columns = array_map(fn(string $name): array => $this->bound($name, $rows->column($name), $target), $names);
-        $most = $this->operation->takesManyRows($target)
-            ? min(self::MOST_ROWS, intdiv($target->parameterLimit, count($names)))
-            : 1;
+        $instants = array_filter(
+            $target->engine === Engine::MySql ? $names : [],
+            static fn(string $name): bool => (
+                $rows->column($name)->type() instanceof DateTimeType
+                && $target->affinity($name) === Affinity::Instant
+            ),
+        );
+        $send = fn(int $offset): mixed => $this->send($rows, $names, $target, $offset);
+
+        $instants === [] ? $send(0) : MySqlSession::atFixedOffset($this->connection, $send);
+    }
+
+    /**
+     * @param non-empty-list<string> $names
+     * @param int $offset of MySQL's session, in seconds east of UTC
+     */
+    private function send(Rows $rows, array $names, Target $target, int $offset): void
+    {
+        $bindings = new Bindings($target, $this->operation->matched($rows->schema()), $offset);
+        $columns = array_map(static fn(string $name): array => $bindings->of($name, $rows->column($name)), $names);
         $statements = [];
 
-        foreach ($this->runs($rows, max(1, $most)) as $start => $end) {
+        foreach ($this->runs($rows, $names, $columns, $target) as $start => $end) {
             $count = $end - $start;
             $statements[$count] ??= $this->connection->prepare($this->operation->sql($target, $names, $count));
             $statement = $statements[$count];
@@ -94,63 +114,53 @@ final class DbalLoader implements DatabaseLoader
         }
     }
 
-    /** @return Generator<int, int> the start and the end of each statement's rows */
-    private function runs(Rows $rows, int $most): Generator
+    /**
+     * @param non-empty-list<string> $names
+     * @param list<array{list<mixed>, int}> $columns as Bindings gives them
+     *
+     * @return Generator<int, int> the start and the end of each statement's rows
+     */
+    private function runs(Rows $rows, array $names, array $columns, Target $target): Generator
     {
+        $mostRows = $this->operation->takesManyRows($target)
+            ? max(1, min(self::MOST_ROWS, intdiv($target->engine->parameterLimit($this->connection), count($names))))
+            : 1;
+        $byteLimit = $target->engine->byteLimit($this->connection);
+        $mostBytes = min(self::MOST_BYTES, intdiv($byteLimit, 2));
+        $overhead = (count($names) * (self::CELL_BYTES + strlen($target->table))) + strlen(implode('', $names));
         $keys = array_map(
             static fn(string $name): array => $rows->column($name)->physicals(),
             array_intersect($this->operation->keys(), $rows->schema()->names()),
         );
-        $seen = [];
+        [$seen, $bytes] = [[], 0];
 
         for ($start = 0, $row = 0, $count = $rows->count(); $row < $count; $row++) {
-            $key = $keys === [] ? $row : serialize(array_column($keys, $row));
+            $key = $keys === [] ? $row : Floats::unrounded(static fn(): string => serialize(array_column($keys, $row)));
+            $size = $overhead;
 
-            if (($row - $start) === $most || isset($seen[$key])) {
+            foreach ($columns as [$values]) {
+                $size += is_string($values[$row]) ? strlen($values[$row]) : 0;
+            }
+
+            // The server would answer by closing the connection.
+            if ($size > $byteLimit) {
+                throw DatabaseException::rowTooLarge($target->table, $size, $byteLimit);
+            }
+
+            if (
+                $row > $start
+                && (($row - $start) === $mostRows || ($bytes + $size) > $mostBytes || isset($seen[$key]))
+            ) {
                 yield $start => $row;
-                [$start, $seen] = [$row, []];
+                [$start, $seen, $bytes] = [$row, [], 0];
             }
 
             $seen[$key] = true;
+            $bytes += $size;
         }
 
         if ($start < $count) {
             yield $start => $count;
         }
-    }
-
-    /** @return array{list<mixed>, int} the values, and the ParameterType that they are bound as */
-    private function bound(string $name, Column $column, Target $target): array
-    {
-        [$type, $physicals] = [$column->type(), $column->physicals()];
-        $bound = match (ColumnKind::of($type)) {
-            ColumnKind::Integer => ParameterType::INTEGER,
-            // DBAL's pgsql driver sends false as the empty string, so PostgreSQL gets the word.
-            ColumnKind::Boolean => $target->engine === Engine::PostgreSql ? null : ParameterType::BOOLEAN,
-            ColumnKind::Binary => ParameterType::LARGE_OBJECT,
-            default => null,
-        };
-
-        if ($bound !== null) {
-            return [$physicals, $bound];
-        }
-
-        if ($target->engine !== Engine::PostgreSql) {
-            return [SqlText::column($type, $physicals, utc: ''), ParameterType::STRING];
-        }
-
-        $isArray =
-            $type instanceof ListType
-            && in_array($name, $this->connection->fetchFirstColumn(sprintf(PostgresArray::COLUMNS, '?'), [
-                $target->table,
-            ]), true);
-        $texts = $isArray ? PostgresArray::column($type, $physicals) : SqlText::column($type, $physicals);
-
-        // The driver would silently drop the rest of the text.
-        return (
-            str_contains(implode('', $texts), "\0")
-                ? throw DatabaseException::zeroByte($name)
-                : [$texts, ParameterType::STRING]
-        );
     }
 }

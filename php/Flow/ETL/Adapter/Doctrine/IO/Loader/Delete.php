@@ -23,6 +23,11 @@ final class Delete implements Operation
         return [];
     }
 
+    public function matched(Schema $schema): array
+    {
+        return $schema->names();
+    }
+
     public function takesManyRows(Target $target): bool
     {
         return true;

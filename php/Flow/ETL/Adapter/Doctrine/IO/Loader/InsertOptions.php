@@ -54,6 +54,12 @@ final class InsertOptions implements Operation
     }
 
     /** @internal */
+    public function matched(Schema $schema): array
+    {
+        return [];
+    }
+
+    /** @internal */
     public function takesManyRows(Target $target): bool
     {
         return true;

@@ -19,6 +19,9 @@ interface Operation
     /** @return list<string> the columns whose values must not repeat within one statement */
     public function keys(): array;
 
+    /** @return list<string> the columns by which rows are looked up */
+    public function matched(Schema $schema): array;
+
     public function takesManyRows(Target $target): bool;
 
     /** @param list<string> $columns */

@@ -6,10 +6,13 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
 
 use Doctrine\DBAL\Connection;
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
+use Flow\ETL\Adapter\Doctrine\IO\Names;
 use Flow\ETL\IO\Database\TableName;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type\Native\FloatType;
 
 /**
- * A table, and what the SQL for it depends on.
+ * A table, and what the SQL that writes a batch to it depends on.
  *
  * @internal
  */
@@ -22,21 +25,44 @@ final class Target
 
     public readonly bool $joinsValues;
 
-    public readonly int $parameterLimit;
+    private readonly Names $names;
 
+    /** @var ?array<array-key, Affinity> by the column's name in lower case */
+    private ?array $affinities = null;
+
+    /** @param Schema $schema of the batch */
     public function __construct(
         public readonly Connection $connection,
-        string $table,
+        public readonly string $name,
+        private readonly Schema $schema,
     ) {
         $this->engine = Engine::of($connection);
-        $this->table = TableName::quote($table, $this->quote(...));
+        $this->names = new Names($connection);
+        $this->table = TableName::quote($name, $this->quote(...));
         $this->joinsValues = $this->engine->joinsValues($connection);
-        $this->parameterLimit = $this->engine->parameterLimit($connection);
     }
 
     public function quote(string $name): string
     {
-        return $this->connection->getDatabasePlatform()->quoteSingleIdentifier($name);
+        return $this->names->quote($name);
+    }
+
+    /** Text where it is not known, as text is never converted on the way. */
+    public function affinity(string $column): Affinity
+    {
+        $this->affinities ??= $this->affinities();
+
+        return $this->affinities[mb_strtolower($column)] ?? Affinity::Text;
+    }
+
+    /** DBAL binds no floats, and SQLite keeps text as text unless the column declares a number. */
+    public function castsToReal(string $column): bool
+    {
+        return (
+            $this->engine === Engine::Sqlite
+            && $this->schema->get($column)->type() instanceof FloatType
+            && $this->affinity($column) !== Affinity::Text
+        );
     }
 
     /**
@@ -54,11 +80,9 @@ final class Target
     /** @param list<string> $columns */
     public function tuples(array $columns, int $rows): string
     {
-        return implode(', ', array_fill(
-            0,
-            max(1, $rows),
-            '(' . implode(', ', array_fill(0, count($columns), '?')) . ')',
-        ));
+        $slots = array_map(fn(string $name): string => $this->castsToReal($name) ? 'CAST(? AS REAL)' : '?', $columns);
+
+        return implode(', ', array_fill(0, max(1, $rows), '(' . implode(', ', $slots) . ')'));
     }
 
     /**
@@ -75,5 +99,28 @@ final class Target
             : '';
 
         return "(VALUES {$typed}{$this->tuples($columns, $rows)})";
+    }
+
+    /** @return array<array-key, Affinity> */
+    private function affinities(): array
+    {
+        $parts = array_reverse(TableName::parts($this->name));
+        /** @var list<array{string, string}> $columns */
+        $columns = match ($this->engine) {
+            Engine::MySql => $this->connection->fetchAllNumeric("SHOW COLUMNS FROM {$this->table}"),
+            Engine::Sqlite => $this->connection->fetchAllNumeric(
+                'SELECT name, type FROM pragma_table_info(?' . str_repeat(', ?', count($parts) - 1) . ')',
+                $parts,
+            ),
+            default => [],
+        };
+
+        return array_combine(
+            array_map(mb_strtolower(...), array_column($columns, 0)),
+            array_map(
+                $this->engine === Engine::MySql ? Affinity::inMySql(...) : Affinity::inSqlite(...),
+                array_column($columns, 1),
+            ),
+        );
     }
 }

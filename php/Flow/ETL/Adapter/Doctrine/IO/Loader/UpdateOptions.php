@@ -47,6 +47,12 @@ final class UpdateOptions implements Operation
     }
 
     /** @internal */
+    public function matched(Schema $schema): array
+    {
+        return $this->keyColumns;
+    }
+
+    /** @internal */
     public function takesManyRows(Target $target): bool
     {
         return $target->joinsValues;

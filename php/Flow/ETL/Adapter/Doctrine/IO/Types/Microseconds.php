@@ -1,0 +1,38 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\Doctrine\IO\Types;
+
+use Doctrine\DBAL\Platforms\AbstractMySQLPlatform;
+use Doctrine\DBAL\Platforms\AbstractPlatform;
+use Doctrine\DBAL\Types\Type;
+
+/**
+ * DBAL types whose columns keep fractions of a second.
+ *
+ * @internal
+ */
+final class Microseconds
+{
+    public const DATETIME = 'flow_datetime';
+
+    public const TIME = 'flow_time';
+
+    /** @param self::DATETIME|self::TIME $name */
+    public static function registered(string $name): string
+    {
+        if (!Type::hasType($name)) {
+            Type::addType($name, $name === self::TIME ? PreciseTimeType::class : PreciseDateTimeType::class);
+        }
+
+        return $name;
+    }
+
+    public static function declaration(string $wholeSeconds, AbstractPlatform $platform): string
+    {
+        return $platform instanceof AbstractMySQLPlatform
+            ? "{$wholeSeconds}(6)"
+            : str_replace('(0)', '(6)', $wholeSeconds);
+    }
+}

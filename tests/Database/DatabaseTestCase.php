@@ -42,17 +42,32 @@ abstract class DatabaseTestCase extends FlowTestCase
 
     public static function dbalDrivers(): array
     {
-        return [
-            'pdo_sqlite' => ['pdo_sqlite'],
-            'sqlite3' => ['sqlite3'],
-            'pdo_pgsql' => ['pdo_pgsql'],
-            'pgsql' => ['pgsql'],
-        ];
+        // tools/install-php85 names the drivers that its PHP is built without.
+        $absent = explode(' ', (string) get_cfg_var('flow_tests.absent_drivers'));
+
+        return self::named(...array_diff([
+            'pdo_sqlite',
+            'sqlite3',
+            'pdo_pgsql',
+            'pgsql',
+            'pdo_mysql',
+            'mysqli',
+        ], $absent));
     }
 
     public static function postgresDrivers(): array
     {
-        return array_diff_key(self::drivers(), ['pdo_sqlite' => true, 'sqlite3' => true]);
+        return self::named('pdo_pgsql', 'pgsql', 'client');
+    }
+
+    public static function sqliteDrivers(): array
+    {
+        return self::named('pdo_sqlite', 'sqlite3');
+    }
+
+    public static function mysqlDrivers(): array
+    {
+        return self::named('pdo_mysql', 'mysqli');
     }
 
     protected function connect(string $driver, string ...$statements): void
@@ -60,7 +75,9 @@ abstract class DatabaseTestCase extends FlowTestCase
         $this->driver = $driver;
         $this->db = $this->connection();
 
-        if (!str_contains($driver, 'sqlite')) {
+        if ($this->isMySql()) {
+            $this->execute('DROP DATABASE flow', 'CREATE DATABASE flow CHARACTER SET utf8mb4', 'USE flow');
+        } elseif (!$this->isSqlite()) {
             $this->execute('DROP SCHEMA public CASCADE', 'CREATE SCHEMA public');
         }
 
@@ -70,8 +87,16 @@ abstract class DatabaseTestCase extends FlowTestCase
     protected function connection(): Client|Connection
     {
         $extension = $this->driver === 'client' ? 'pgsql' : $this->driver;
+
+        if (!isset(self::drivers()[$this->driver])) {
+            self::markTestSkipped("This PHP is built without {$extension}.");
+        }
+
         self::need(extension_loaded($extension), "the {$extension} extension");
-        self::need(str_contains($this->driver, 'sqlite') || Server::programs() !== null, 'PostgreSQL');
+
+        if (!$this->isSqlite()) {
+            self::needProgram($this->isMySql() ? 'mariadbd' : 'initdb');
+        }
 
         if ($this->driver === 'client') {
             return pgsql_client(Server::running()->dsn());
@@ -88,11 +113,21 @@ abstract class DatabaseTestCase extends FlowTestCase
 
     protected function parameters(): array
     {
-        return (
-            str_contains($this->driver, 'sqlite')
-                ? ['driver' => $this->driver, 'path' => $this->path('db.sqlite')]
-                : Server::running()->dbalParameters($this->driver)
-        );
+        return match (true) {
+            $this->isSqlite() => ['driver' => $this->driver, 'path' => $this->path('db.sqlite')],
+            $this->isMySql() => MariaDb::dbalParameters($this->driver),
+            default => Server::running()->dbalParameters($this->driver),
+        };
+    }
+
+    protected function isSqlite(): bool
+    {
+        return str_contains($this->driver, 'sqlite');
+    }
+
+    protected function isMySql(): bool
+    {
+        return str_contains($this->driver, 'mysql');
     }
 
     protected function execute(string ...$statements): void
@@ -140,6 +175,16 @@ abstract class DatabaseTestCase extends FlowTestCase
     protected static function read(Extractor $source): array
     {
         return self::flow()->read($source)->fetch()->toArray();
+    }
+
+    protected static function needProgram(string $program): void
+    {
+        self::need(ServerProcess::find($program) !== null, $program);
+    }
+
+    protected static function named(string ...$drivers): array
+    {
+        return array_combine($drivers, array_map(static fn($driver) => [$driver], $drivers));
     }
 
     private static function need(bool $isThere, string $what): void

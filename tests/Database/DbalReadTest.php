@@ -46,6 +46,7 @@ final class DbalReadTest extends DatabaseTestCase
             $this->db,
             'SELECT id FROM t WHERE "the group" = ? ORDER BY id LIMIT ?',
             new ParametersSet(['none', 1], ['b', 9], ['a', 2]),
+            [ParameterType::STRING, ParameterType::INTEGER],
         );
 
         self::assertSame(self::ids(1, 4, 5), self::read($in->withPageSize(2)));

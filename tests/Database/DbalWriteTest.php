@@ -31,7 +31,11 @@ final class DbalWriteTest extends DatabaseTestCase
     public function test_upsert_takes_the_last_row_of_a_key(string $driver): void
     {
         $this->connect($driver, ...self::TABLE);
-        $options = self::options($driver)(conflict_columns: ['id'], update_columns: ['a"']);
+        $options = match (true) {
+            $this->isMySql() => mysql_insert_options(upsert: true, update_columns: ['a"']),
+            $this->isSqlite() => sqlite_insert_options(conflict_columns: ['id'], update_columns: ['a"']),
+            default => postgresql_insert_options(conflict_columns: ['id'], update_columns: ['a"']),
+        };
         $this->write(
             [[2, 'first', 0], [3, 'new', 30], [2, 'last', 0]],
             to_dbal_table_insert($this->db, "t'", $options),
@@ -56,10 +60,12 @@ final class DbalWriteTest extends DatabaseTestCase
     public function test_conflicts_are_skipped_on_request(string $driver): void
     {
         $this->connect($driver, ...self::TABLE);
-        $this->write(
-            [[2, 'new', 0], [3, 'new', 30]],
-            to_dbal_table_insert($this->parameters(), "t'", self::options($driver)(skip_conflicts: true)),
-        );
+        $options = match (true) {
+            $this->isMySql() => mysql_insert_options(skip_conflicts: true),
+            $this->isSqlite() => sqlite_insert_options(skip_conflicts: true),
+            default => postgresql_insert_options(skip_conflicts: true),
+        };
+        $this->write([[2, 'new', 0], [3, 'new', 30]], to_dbal_table_insert($this->parameters(), "t'", $options));
 
         $this->assertTable([[1, 'old', 10], [2, 'old', 20], [3, 'new', 30]]);
     }
@@ -98,14 +104,14 @@ final class DbalWriteTest extends DatabaseTestCase
     public function test_a_batch_may_have_more_cells_than_a_statement_has_parameters(string $driver): void
     {
         $names = array_map(static fn($number) => "c{$number}", range(1, 70));
-        $this->connect($driver, 'CREATE TABLE t (' . implode(' INTEGER, ', $names) . ' INTEGER)');
+        $this->connect($driver, 'CREATE TABLE t (' . implode(' INTEGER, ', $names) . ' INTEGER, UNIQUE (c1))');
         $frame = self::frame(array_map(static fn($id) => array_fill_keys($names, $id), range(1, 1000)))->collect();
         $frame->write($this->table('t'))->run();
         $frame
             ->withColumn('c70', lit(2))
             ->write(to_dbal_table_update($this->db, 't', postgresql_update_options(['c1'])))
             ->run();
-        self::assertSame([['total' => 2000]], $this->committed('SELECT sum(c70) AS total FROM t'));
+        self::assertSame([['total' => 1000]], $this->committed('SELECT count(*) AS total FROM t WHERE c70 = 2'));
 
         $frame->drop('c70')->write(to_dbal_table_delete($this->db, 't'))->run();
         self::assertSame([], $this->committed('SELECT * FROM t'));
@@ -154,11 +160,6 @@ final class DbalWriteTest extends DatabaseTestCase
             'primary_key_columns',
             fn() => to_dbal_table_update($this->db, 't'),
         );
-    }
-
-    private static function options(string $driver): callable
-    {
-        return str_contains($driver, 'sqlite') ? sqlite_insert_options(...) : postgresql_insert_options(...);
     }
 
     private function write(array $rows, object $loader): void

@@ -23,7 +23,7 @@ final class TransactionTest extends DatabaseTestCase
 {
     private const TABLES = [
         'CREATE TABLE a (id INTEGER PRIMARY KEY)',
-        'CREATE TABLE b (id INTEGER CHECK (id < 100))',
+        'CREATE TABLE b (id INTEGER, CONSTRAINT small_constraint CHECK (id < 100))',
         'INSERT INTO a VALUES (0)',
     ];
 
@@ -145,6 +145,25 @@ final class TransactionTest extends DatabaseTestCase
         $this->db->rollBack();
 
         $this->assertUnchanged();
+    }
+
+    /** @dataProvider drivers */
+    #[DataProvider('drivers')]
+    public function test_the_application_can_commit_after_a_write_has_failed(string $driver): void
+    {
+        $this->connect($driver, ...self::TABLES);
+        $this->db->beginTransaction();
+        $this->execute('INSERT INTO b VALUES (9)');
+        $frame = self::frame(self::ids(1, 100));
+
+        self::assertFails(Exception::class, 'constraint', $frame->write($this->table('b'))->run(...));
+        self::assertFails(
+            Exception::class,
+            'constraint',
+            $frame->batchSize(1)->write($this->transaction($this->table('b')))->run(...),
+        );
+        $this->db->commit();
+        self::assertSame(self::ids(9), $this->committed('SELECT id FROM b'));
     }
 
     /** @dataProvider drivers */

@@ -79,7 +79,7 @@ final class ValuesTest extends DatabaseTestCase
 
         self::assertSame(
             'integer float boolean string binary date datetime datetime time time uuid json decimal(38,2) list<?string> '
-            . 'list<?decimal(38,1)> decimal(38,3) decimal(38,0) string string',
+            . 'list<?decimal(38,1)> decimal(38,3) decimal(38,0) decimal(38,0) string',
             self::types($this->source($query)->schema()),
         );
     }

@@ -58,8 +58,12 @@ impl CsvExtractor {
     pub fn sample(request: &str) -> PhpResult<Option<ZBox<ZendHashTable>>> {
         Ok(csv::sample(&parse(request)?).map(|sample| {
             let cells = to_php::array(to_php::list(sample.columns.iter().map(|column| strings(&column.cells))));
+            let counts = sample.columns.iter().map(|column| {
+                to_php::array(to_php::list(column.counts.iter().map(|&count| to_php::integer(count as i64))))
+            });
+            let counts = to_php::array(to_php::list(counts));
             let (rows, bytes) = (to_php::integer(sample.rows as i64), to_php::integer(sample.bytes as i64));
-            to_php::list([cells, rows, bytes, to_php::boolean(sample.complete)].into_iter())
+            to_php::list([cells, counts, rows, bytes, to_php::boolean(sample.complete)].into_iter())
         }))
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BinaryViewArray};
-use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer};
+use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, MutableBuffer, NullBuffer, bit_util};
 
 /// The longest string that a view holds in itself.
 const INLINE: usize = 12;
@@ -85,8 +85,11 @@ impl BytesBuilder {
         self.build(present.finish())
     }
 
-    pub fn finish_with_empty_as_null(self) -> ArrayRef {
-        let present = BooleanBuffer::collect_bool(self.views.len(), |row| self.views[row] as u32 != 0);
+    /// Empty values are null, except in the rows of `kept`.
+    pub fn finish_with_empty_as_null(self, kept: &[usize]) -> ArrayRef {
+        let mut present = MutableBuffer::collect_bool(self.views.len(), |row| self.views[row] as u32 != 0);
+        kept.iter().for_each(|&row| bit_util::set_bit(&mut present, row));
+        let present = BooleanBuffer::new(present.into(), 0, self.views.len());
         self.build(present)
     }
 

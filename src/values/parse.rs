@@ -76,10 +76,16 @@ pub fn date(text: &[u8]) -> Option<i32> {
 /// A date, then perhaps `THH:MM:SS` (or with a space), up to six decimals and `Z` or `±HH:MM`; as microseconds.
 #[inline(always)]
 pub fn datetime(text: &[u8]) -> Option<i64> {
+    local_datetime(text).map(|(micros, _)| micros)
+}
+
+/// As [`datetime`], and whether the text has an offset. Without one, the microseconds are those of its clock.
+#[inline(always)]
+pub fn local_datetime(text: &[u8]) -> Option<(i64, bool)> {
     let (day, clock) = text.split_at_checked(10)?;
     let midnight = i64::from(date(day)?) * SECONDS_PER_DAY;
     let &[b'T' | b' ', h1, h2, b':', m1, m2, b':', s1, s2, ref rest @ ..] = clock else {
-        return clock.is_empty().then_some(midnight * MICROS_PER_SECOND);
+        return clock.is_empty().then_some((midnight * MICROS_PER_SECOND, false));
     };
     let (hour @ ..24, minute @ ..60, second @ ..60) = (two_digits(h1, h2)?, two_digits(m1, m2)?, two_digits(s1, s2)?)
     else {
@@ -100,7 +106,8 @@ pub fn datetime(text: &[u8]) -> Option<i64> {
         }
         _ => return None,
     };
-    Some((midnight + i64::from(hour * 3600 + minute * 60 + second) - offset) * MICROS_PER_SECOND + micros)
+    let seconds = midnight + i64::from(hour * 3600 + minute * 60 + second) - offset;
+    Some((seconds * MICROS_PER_SECOND + micros, !zone.is_empty()))
 }
 
 pub fn uuid(text: &[u8]) -> Option<[u8; 16]> {

@@ -24,8 +24,8 @@ final class AmbiguousTextTest extends CSVTestCase
         return [
             'points' => [['1.200', '5']],
             'commas' => [['1,200', '5']],
-            'among text' => [['1.200', '1.200,50', 'n/a']],
-            'after text' => [['n/a', '1.200']],
+            'among text' => [['1.200', '1.200,50', 'open']],
+            'after text' => [['open', '1.200']],
         ];
     }
 
@@ -55,16 +55,34 @@ final class AmbiguousTextTest extends CSVTestCase
 
     public function test_options_or_editing_the_text_settle_the_numbers(): void
     {
-        $source = fn() => $this->column(['1.200', 'n/a', '5'], ';');
+        $source = fn() => $this->column(['1.200', 'open', '5'], ';');
         $total = static fn($frame) => $frame
             ->aggregate([sum('v')])
             ->fetch()
             ->values(0)['v_sum'];
 
-        self::assertSame(1205, $total(self::flow()->read($source()->withDecimalSeparator(',')->withNullValues('n/a'))));
-        self::assertSame(6.2, $total(self::flow()->read($source()->withDecimalSeparator('.'))));
-        self::assertSame(1205.0, $total(self::flow()->read($source())->withColumn('v', ref('v')->strReplace('.', ''))));
-        self::assertSame(6.2, $total(self::flow()->read($this->column(['1.200', 'n/a', '5']))));
+        self::assertSame(
+            1205,
+            $total(self::flow()->read($source()->withDecimalSeparator(',')->withNullValues('open'))),
+        );
+        self::assertSame(6.2, $total(self::flow()->read($source()->withDecimalSeparator('.')->withNullValues('open'))));
+        self::assertSame(
+            1205.0,
+            $total(
+                self::flow()
+                    ->read($source())
+                    ->filter(ref('v')->notEquals('open'))
+                    ->withColumn('v', ref('v')->strReplace('.', '')),
+            ),
+        );
+        self::assertSame(
+            6.2,
+            $total(
+                self::flow()
+                    ->read($this->column(['1.200', 'open', '5']))
+                    ->filter(ref('v')->notEquals('open')),
+            ),
+        );
         self::assertFails(
             InvalidArgumentException::class,
             'withNullValues()',
@@ -118,7 +136,7 @@ final class AmbiguousTextTest extends CSVTestCase
 
     public function test_a_decimal_comma_among_text_casts_doubt_in_any_file(): void
     {
-        $frame = self::flow()->read($this->column(['n/a', '1.200', '3,5']));
+        $frame = self::flow()->read($this->column(['open', '1.200', '3,5']));
 
         self::assertFails(
             InvalidArgumentException::class,

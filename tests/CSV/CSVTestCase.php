@@ -47,6 +47,18 @@ abstract class CSVTestCase extends FlowTestCase
         return self::withDatesAsText(self::flow()->read($source)->fetch()->toArray());
     }
 
+    /** Takes the rows one by one, so that the run cannot start over. */
+    protected static function streamed(CSVExtractor $source): array
+    {
+        $rows = [];
+
+        foreach (self::flow()->read($source->withBatchSize(1))->get() as $batch) {
+            array_push($rows, ...$batch->toArray());
+        }
+
+        return self::withDatesAsText($rows);
+    }
+
     protected static function withDatesAsText(array $rows): array
     {
         array_walk_recursive($rows, static function (mixed &$value): void {

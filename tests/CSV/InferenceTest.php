@@ -58,12 +58,12 @@ final class InferenceTest extends CSVTestCase
         return [
             'leading zero' => ['1', '007'],
             'leading zero before a point' => ['1.5', '01.02'],
-            'plus sign' => ['1', '+1'],
+            'a phone number' => ['1', '+48601234567'],
             'beyond 64 bits' => ['1', '9223372036854775808'],
             'beyond 64 bits beside a float' => ['1.5', '100000000000000000000'],
-            'an integer that a float would round' => ['1.5', '9007199254740993'],
+            'an integer that a float would round, beside an exponent' => ['1e-5', '9007199254740993'],
             'beyond a float' => ['1.5', '12E345'],
-            'the word null' => ['1', 'null'],
+            'a word' => ['1', 'void'],
             'number and boolean' => ['1', 'true'],
             'no such day' => ['2023-01-01', '2023-02-29'],
             'no such hour' => ['2023-01-01 10:00:00', '2023-01-01 24:00:00'],
@@ -118,7 +118,7 @@ final class InferenceTest extends CSVTestCase
         self::assertFails(
             CorruptedRecordException::class,
             ['data.csv', 'line 4', '"kg"', '"2.75"', 'integer', 'withSchema()', 'everyRow()', 'withCorruptedRecords()'],
-            static fn() => self::rows($source),
+            static fn() => self::streamed($source),
         );
         self::assertSame([5, 6], self::flow()->read($source)->limit(2)->fetch()->reduceToArray('kg'));
         self::assertSame([1, 2, 3], self::flow()->read($source)->select('id')->fetch()->reduceToArray('id'));

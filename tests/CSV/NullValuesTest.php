@@ -54,8 +54,8 @@ final class NullValuesTest extends CSVTestCase
     {
         self::assertFails(
             CorruptedRecordException::class,
-            ['"n/a"', 'withNullValues()'],
-            fn() => self::rows($this->column(['1', 'n/a'])->inferSchema(infer_schema()->sampleSize(1))),
+            ['"unset"', 'withNullValues()'],
+            fn() => self::streamed($this->column(['1', 'unset'])->inferSchema(infer_schema()->sampleSize(1))),
         );
     }
 }

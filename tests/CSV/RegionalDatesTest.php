@@ -148,12 +148,12 @@ final class RegionalDatesTest extends CSVTestCase
         self::assertFails(
             CorruptedRecordException::class,
             ['line 3', '"04/15/2024"'],
-            static fn() => self::rows($sampled('15/04/2024', '04/15/2024')),
+            static fn() => self::streamed($sampled('15/04/2024', '04/15/2024')),
         );
         self::assertFails(
             CorruptedRecordException::class,
             ['line 3', '"03/02/2024"'],
-            static fn() => self::rows($sampled('15 Apr 2024', '03/02/2024')),
+            static fn() => self::streamed($sampled('15 Apr 2024', '03/02/2024')),
         );
     }
 }

@@ -56,6 +56,18 @@ final class RegionalNumbersTest extends CSVTestCase
                 [1234.5,    2000.0],
             ],
             'a typographic minus' => [["\u{2212}5,25", '1'], [-5.25, 1.0]],
+            'an integer that a float would round' => [
+                ['9.007.199.254.740.993', '0,5'],
+                ['9007199254740993.0',    '0.5'],
+            ],
+            'brackets' => [['(1,250.75)', '40', '(3)'], [-1250.75, 40.0, -3.0]],
+            'only brackets' => [['(0.75)', '(3)'], [-0.75, -3.0]],
+            'a trailing minus' => [['7,25-', '8'], [-7.25, 8.0]],
+            'full-width digits' => [['１２．５', '3'], [12.5, 3.0]],
+            'markers' => [
+                ['2,5', 'NULL', '-',  '+4'],
+                [2.5,   null,   null, 4.0],
+            ],
             'exponents' => [['1E-02', '1,5E+03'], [0.01, 1500.0]],
             'settled by a later cell' => [['1.234', '1.5'], [1.234, 1.5]],
         ];
@@ -82,7 +94,8 @@ final class RegionalNumbersTest extends CSVTestCase
             'mixed marks in a cell' => [['1 234,567.5', '1']],
             'leading zeros' => [['01,5', '2,5']],
             'beyond 64 bits' => [['9,223,372,036,854,775,808', '1']],
-            'an integer that a float would round' => [['9.007.199.254.740.993', '0,5']],
+            'footnotes' => [['(1)', '(2)']],
+            'a span of years' => [['1987', '2004-']],
             'lists' => [['1,2', '1,2,3']],
             'phone numbers' => [['601 234 567', '512 000 111']],
             'addresses' => [['192.168.100.200', '172.217.168.110']],
@@ -107,6 +120,13 @@ final class RegionalNumbersTest extends CSVTestCase
         self::assertSame([1.2, 3.0], self::valuesOf($this->csv("w;v\n1.5;1.200\n2;3\n")));
         self::assertSame(['1.200', '3'], self::valuesOf($this->csv("w;v\n1;1.200\n2;3\n")));
         self::assertSame(['1.200', '3'], self::valuesOf($this->csv("w\tv\n1,5\t1.200\n2\t3\n")));
+    }
+
+    public function test_a_column_that_groups_its_thousands_settles_the_others(): void
+    {
+        self::assertSame([4500, 3], self::valuesOf($this->csv("w;v\n2.750,5;4.500\n2;3\n")));
+        self::assertSame([4500, 3], self::valuesOf($this->csv("w\tv\n2,750.5\t4,500\n2\t3\n")));
+        self::assertSame(['4.500', '3'], self::valuesOf($this->csv("w;x;v\n2.750,5;0.5;4.500\n2;1;3\n")));
     }
 
     public function test_the_decimal_separator_settles_all_columns_or_the_named_ones(): void
@@ -178,7 +198,7 @@ final class RegionalNumbersTest extends CSVTestCase
             self::assertFails(
                 CorruptedRecordException::class,
                 ['line 4', "\"{$cells[2]}\""],
-                static fn() => self::rows($sampled(...$cells)),
+                static fn() => self::streamed($sampled(...$cells)),
             );
         }
     }

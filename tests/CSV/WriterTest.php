@@ -14,6 +14,7 @@ use function Flow\ETL\DSL\date_schema;
 use function Flow\ETL\DSL\datetime_schema;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\overwrite;
+use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 
 final class WriterTest extends CSVTestCase
@@ -43,7 +44,7 @@ final class WriterTest extends CSVTestCase
             'a\\"b',
             'a\\\\""b',
             'a\\b',
-            '',
+            null,
             'ż',
             '1.5',
         ];
@@ -71,7 +72,7 @@ final class WriterTest extends CSVTestCase
 
     public function test_a_row_without_content_is_not_mistaken_for_a_blank_line(): void
     {
-        self::assertSame("a\n\"\"\nx\n\"\"\n", $this->written([
+        self::assertSame("a\n\"\"\nx\n\"\" \n", $this->written([
             ['a' => null],
             ['a' => 'x'],
             ['a' => ''],
@@ -94,7 +95,7 @@ final class WriterTest extends CSVTestCase
             ->withDateFormat('d.m.Y')
             ->withDateTimeFormat('M j H:i:s.v');
 
-        self::assertSame("day,at\n2024-03-01,2024-03-01T11:30:00+01:00\n", $this->written(
+        self::assertSame("day,at\n2024-03-01,2024-03-01T11:30:00.250000+01:00\n", $this->written(
             $rows,
             $this->loader(),
             $schema,
@@ -122,6 +123,33 @@ final class WriterTest extends CSVTestCase
             'differ',
             fn() => $this->written([['a' => 1]], $this->loader()->withSeparator('"')),
         );
+    }
+
+    public function test_refuses_a_name_that_promises_another_format(): void
+    {
+        foreach ([
+            'a.xlsx' => '.csv',
+            'a.PARQUET' => 'to_parquet()',
+            'a.json.gz' => 'to_json()',
+            'a.csv.zip' => '.zip',
+        ] as $name => $hint) {
+            self::assertFails(InvalidArgumentException::class, [$name, $hint], fn() => to_csv($this->path($name)));
+        }
+
+        self::flow()
+            ->read(from_array([['a' => 1]]))
+            ->write(to_csv($this->path('a.txt')))
+            ->run();
+
+        self::assertSame(['.', '..', 'a.txt'], scandir($this->path()));
+    }
+
+    public function test_a_stream_with_no_rows_gets_the_header(): void
+    {
+        $stream = fopen('php://memory', 'w+');
+        self::flow()->read($this->csv("a,b\n1,2\n"))->filter(ref('a')->equals(2))->write(to_csv($stream))->run();
+
+        self::assertSame("a,b\n", stream_get_contents($stream, offset: 0));
     }
 
     private function loader(): CSVLoader

@@ -16,6 +16,8 @@ pub struct Records<'a> {
 pub struct Cell<'a> {
     pub source: &'a [u8],
     pub length: usize,
+    /// Whether it had quotes or spaces around nothing, or starts with an apostrophe.
+    pub is_marked: bool,
 }
 
 impl<'a> Records<'a> {
@@ -83,6 +85,7 @@ impl<'a> Iterator for Cells<'a> {
         let field = *self.records.next()? as usize;
         let (next, start) = (self.starts[field + 1] as usize, self.starts[field] as usize);
         let (mut source, mut length) = (&self.bytes[start..], next - start - 1);
+        let mut is_marked = source[0] == b'\'';
         // An empty cell's source starts with its terminator.
         if (source[0] == self.enclosure) | (source[0] == b' ') | self.is_padded {
             if is_simply_quoted(source, length, self.enclosure) {
@@ -92,8 +95,9 @@ impl<'a> Iterator for Cells<'a> {
                 source = unquote(cell, self.enclosure, self.scratch);
                 length = source.len();
             }
+            is_marked = length == 0 || source[0] == b'\'';
         }
-        Some(Cell { source, length })
+        Some(Cell { source, length, is_marked })
     }
 }
 

@@ -6,28 +6,75 @@ use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
 use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, PrimitiveArray};
 use arrow_buffer::BooleanBufferBuilder;
 use bumpalo::Bump;
+use serde::Deserialize;
 
 use super::cells::{Cell, Records, trim_spaces};
-use super::short_number;
+use super::shape::{Shape, exact_float};
+use super::{formula, short_number};
+use crate::functions::Zone;
 use crate::values::{ByteString, BytesBuilder, Field, Type, decimal, parse};
+
+/// What the text of cells means, in all columns.
+#[derive(Debug, Default, Deserialize)]
+pub struct Rules {
+    empty_to_null: bool,
+    null_values: Vec<ByteString>,
+    verbatim: bool,
+    /// What is null where the type is not text. Only inferred types have them.
+    markers: Option<Vec<String>>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reading {
+    /// That of datetimes without an offset.
+    Zone(Zone),
+    /// No datetime of the sample had an offset, so PHP must see one that has.
+    WithoutOffset,
+    /// The column had no value in the sample, so PHP must see its first ones.
+    Untyped { is_text_left_out: bool },
+}
 
 pub struct Column<'a> {
     pub pieces: &'a [Records<'a>],
     pub position: usize,
     pub rows: usize,
     pub scratch: &'a Bump,
-    pub null_values: &'a [ByteString],
+    pub rules: &'a Rules,
 }
 
 impl Column<'_> {
-    pub fn convert(&self, field: &Field, empty_to_null: bool) -> Option<ArrayRef> {
+    pub fn convert(&self, field: &Field, reading: Option<&Reading>) -> Option<ArrayRef> {
+        if let Some(&Reading::Untyped { is_text_left_out }) = reading {
+            let mut cells = self.pieces.iter().flat_map(|piece| piece.column(self.position, self.scratch));
+            let is_idle = |text: &[u8]| {
+                text.is_empty()
+                    || is_text_left_out && Shape::of_text(text).is_some()
+                    || self.is_null_value(text)
+                    || self.is_marker(text)
+            };
+            cells.all(|cell| is_idle(cell.bytes())).then_some(())?;
+        }
         let array: ArrayRef = match field.ty {
-            Type::String | Type::Binary => self.strings(empty_to_null && field.nullable),
-            Type::Integer => Arc::new(self.numbers::<Int64Type>(short_number::integer, parse::integer)?),
+            Type::String | Type::Binary => self.strings(self.rules.empty_to_null && field.nullable),
+            Type::Integer => Arc::new(self.numbers::<Int64Type>(short_number::integer, |text| {
+                parse::integer(text).or_else(|| parse::integer(without_plus(text)?))
+            })?),
             Type::Time => Arc::new(self.primitives::<Int64Type>(parse::integer)?),
-            Type::Float => Arc::new(self.numbers::<Float64Type>(short_number::float, parse::float)?),
+            Type::Float => Arc::new(self.numbers::<Float64Type>(short_number::float, |text| {
+                self.float(text).or_else(|| non_finite(text)).or_else(|| self.float(without_plus(text)?))
+            })?),
             Type::Date => Arc::new(self.primitives::<Int32Type>(parse::date)?),
-            Type::Datetime => Arc::new(self.primitives::<Int64Type>(parse::datetime)?),
+            Type::Datetime => Arc::new(match reading {
+                Some(Reading::Zone(zone)) => self.primitives::<Int64Type>(|text| match parse::local_datetime(text)? {
+                    (micros, true) => Some(micros),
+                    (micros, false) => zone.to_instant(micros),
+                }),
+                Some(Reading::WithoutOffset) => self.primitives::<Int64Type>(|text| {
+                    parse::local_datetime(text).and_then(|(micros, has_offset)| (!has_offset).then_some(micros))
+                }),
+                _ => self.primitives::<Int64Type>(parse::datetime),
+            }?),
             Type::Decimal { precision, scale } => Arc::new(
                 self.primitives::<Decimal128Type>(|text| decimal::within(decimal::parse(text, scale)?, precision))?
                     .with_data_type(field.ty.storage()),
@@ -45,22 +92,40 @@ impl Column<'_> {
 
     #[inline(always)]
     fn is_null_value(&self, text: &[u8]) -> bool {
-        self.null_values.iter().any(|null| null.0 == text)
+        self.rules.null_values.iter().any(|null| null.0 == text)
+    }
+
+    #[inline(never)]
+    fn is_marker(&self, text: &[u8]) -> bool {
+        self.rules.markers.iter().flatten().any(|marker| marker.as_bytes() == text)
+    }
+
+    /// A declared float may round, and an inferred one may not.
+    #[inline(always)]
+    fn float(&self, text: &[u8]) -> Option<f64> {
+        if self.rules.markers.is_some() { exact_float(text) } else { parse::float(text) }
     }
 
     #[inline(never)]
     fn strings(&self, empty_is_null: bool) -> ArrayRef {
-        let mut values = BytesBuilder::with_capacity(self.rows);
+        let (mut values, mut empty_texts, mut first_row) = (BytesBuilder::with_capacity(self.rows), Vec::new(), 0);
         for piece in self.pieces {
-            for cell in piece.column(self.position, self.scratch) {
+            for (record, cell) in piece.column(self.position, self.scratch).enumerate() {
                 if self.is_null_value(cell.bytes()) {
                     values.push_null();
-                } else {
+                } else if !cell.is_marked {
                     values.push_prefix(cell.source, cell.length);
+                } else if cell.length == 0 {
+                    empty_texts.extend(piece.is_empty_text(record, self.position).then_some(first_row + record));
+                    values.push(b"");
+                } else {
+                    values
+                        .push(&cell.bytes()[usize::from(!self.rules.verbatim && formula::is_formula(cell.bytes()))..]);
                 }
             }
+            first_row += piece.count();
         }
-        if empty_is_null { values.finish_with_empty_as_null() } else { values.finish() }
+        if empty_is_null { values.finish_with_empty_as_null(&empty_texts) } else { values.finish() }
     }
 
     fn checked_bytes(&self, push: impl Fn(&[u8], &mut BytesBuilder) -> Option<()>) -> Option<ArrayRef> {
@@ -68,7 +133,7 @@ impl Column<'_> {
         for cell in self.pieces.iter().flat_map(|piece| piece.column(self.position, self.scratch)) {
             match trim_spaces(cell.bytes()) {
                 text if text.is_empty() || self.is_null_value(text) => values.push_null(),
-                text => push(text, &mut values)?,
+                text => push(text, &mut values).or_else(|| self.is_marker(text).then(|| values.push_null()))?,
             }
         }
         Some(values.finish())
@@ -88,19 +153,24 @@ impl Column<'_> {
         quick: impl Fn(Cell) -> Option<T::Native>,
         read: impl Fn(&[u8]) -> Option<T::Native>,
     ) -> Option<PrimitiveArray<T>> {
-        let is_quick = self.null_values.iter().all(|null| parse::float(&null.0).is_none());
+        let is_quick = self.rules.null_values.iter().all(|null| parse::float(&null.0).is_none());
         let (mut values, mut null_rows) = (Vec::with_capacity(self.rows), Vec::new());
         for piece in self.pieces {
             for cell in piece.column(self.position, self.scratch) {
                 let value = match quick(cell).filter(|_| is_quick) {
                     Some(value) => value,
-                    None => match trim_spaces(cell.bytes()) {
-                        text if text.is_empty() || self.is_null_value(text) => {
-                            null_rows.push(values.len());
-                            T::Native::default()
+                    None => {
+                        let text = trim_spaces(cell.bytes());
+                        let is_null = text.is_empty() || self.is_null_value(text);
+                        match if is_null { None } else { read(text) } {
+                            Some(value) => value,
+                            None if is_null || self.is_marker(text) => {
+                                null_rows.push(values.len());
+                                T::Native::default()
+                            }
+                            None => return None,
                         }
-                        text => read(text)?,
-                    },
+                    }
                 };
                 values.push(value);
             }
@@ -110,4 +180,15 @@ impl Column<'_> {
         null_rows.iter().for_each(|&row| present.set_bit(row, false));
         Some(PrimitiveArray::new(values.into(), (!null_rows.is_empty()).then(|| present.finish().into())))
     }
+}
+
+fn without_plus(text: &[u8]) -> Option<&[u8]> {
+    matches!(text, [b'+', b'0'..=b'9', ..]).then(|| &text[1..])
+}
+
+#[cold]
+fn non_finite(text: &[u8]) -> Option<f64> {
+    [(&b"nan"[..], f64::NAN), (b"inf", f64::INFINITY), (b"-inf", f64::NEG_INFINITY)]
+        .into_iter()
+        .find_map(|(word, value)| text.eq_ignore_ascii_case(word).then_some(value))
 }

@@ -6,22 +6,22 @@ use bumpalo::Bump;
 use serde::Deserialize;
 
 use super::cells::Records;
-use super::convert::Column;
+use super::convert::{Column, Reading, Rules};
 use super::index::{Index, Table};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
-use crate::values::{Batch, ByteString, Field, Result};
+use crate::values::{Batch, Field, Result};
 
 /// How many line breaks are tried as the start of a record, and how far each try looks until it has seen one end.
 const GUESSES: usize = 8;
 const GUESS_BYTES: [usize; 3] = [1 << 10, 8 << 10, 64 << 10];
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct CsvExtractor {
     pub fields: Vec<Field>,
-    pub empty_to_null: bool,
-    #[serde(default)]
-    pub null_values: Vec<ByteString>,
+    pub rules: Rules,
+    /// By the place of a field, for the few that need one.
+    pub readings: Vec<(usize, Reading)>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -60,13 +60,14 @@ impl CsvExtractor {
         let (rows, pieces, scratch) = (head.count() + body.count(), [head, body], Bump::new());
 
         let mut columns = Vec::with_capacity(file.columns.len());
-        for (origin, field) in file.columns.iter().zip(&self.fields) {
+        for (place, (origin, field)) in file.columns.iter().zip(&self.fields).enumerate() {
             columns.push(match origin {
                 Origin::Constant(value) => value.repeat(&field.ty, rows)?,
                 &Origin::Body(position) => {
-                    let cells =
-                        Column { pieces: &pieces, position, rows, scratch: &scratch, null_values: &self.null_values };
-                    let Some(array) = cells.convert(field, self.empty_to_null) else { return Ok(None) };
+                    let cells = Column { pieces: &pieces, position, rows, scratch: &scratch, rules: &self.rules };
+                    let reading = self.readings.binary_search_by_key(&place, |(place, _)| *place).ok();
+                    let reading = reading.map(|found| &self.readings[found].1);
+                    let Some(array) = cells.convert(field, reading) else { return Ok(None) };
                     array
                 }
             });

@@ -6,11 +6,13 @@ use arrow_array::BinaryViewArray;
 use arrow_buffer::NullBuffer;
 use serde::Deserialize;
 
-use super::Dialect;
 use super::quoting::Quoting;
+use super::{Dialect, formula};
 use crate::formats::cells::{CellLoop, Cells, write_string};
 use crate::formats::{Text, TextEncoder};
+use crate::functions::Zone;
 use crate::functions::date_format::DateFormat;
+use crate::values::calendar::MICROS_PER_SECOND;
 use crate::values::{Batch, ByteString, Type};
 
 /// About so many cells stay in the first cache, with their ends.
@@ -18,6 +20,8 @@ const BLOCK_CELLS: usize = 1536;
 const FEWEST_BLOCK_ROWS: usize = 24;
 /// A cell of up to this length is copied as if it had this length, which takes no call.
 const SHORT_CELL: usize = 32;
+/// 1973-01-01, since when no zone has had an offset with seconds.
+const WHOLE_OFFSETS_SINCE: i64 = 94_694_400 * MICROS_PER_SECOND;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct WriteOptions {
@@ -25,6 +29,10 @@ pub struct WriteOptions {
     pub line_ending: ByteString,
     /// What every file starts with.
     pub header: ByteString,
+    /// The names alone, with a separator after each, or nothing.
+    pub names: ByteString,
+    pub quotes_any_separator: bool,
+    pub verbatim: bool,
     pub columns: Vec<TextColumn>,
 }
 
@@ -34,6 +42,8 @@ pub struct TextColumn {
     ty: Type,
     /// For dates and datetimes.
     format: DateFormat,
+    /// For datetimes that have a fraction, if the format is the default.
+    precise_format: Option<DateFormat>,
 }
 
 pub struct CsvLoader {
@@ -61,7 +71,7 @@ struct Filler<'a> {
 
 impl CsvLoader {
     pub fn new(options: WriteOptions) -> Self {
-        Self { quoting: Quoting::new(options.dialect), options }
+        Self { quoting: Quoting::new(options.dialect, options.quotes_any_separator), options }
     }
 
     fn write_lines(&self, block: &mut Block, rows: usize, lines: &mut Text) {
@@ -79,9 +89,8 @@ impl CsvLoader {
                     out.extend_from_slice(&cell[..length]);
                 }
             }
-            // Readers skip a row of only separators.
-            if out.len() - row_start == columns {
-                out.splice(row_start..row_start, [self.options.dialect.enclosure; 2]);
+            if out.len() - row_start <= columns + 2 || out[row_start..] == self.options.names.0 {
+                self.set_apart(out, row_start, columns, block.offsets[row + 1] - block.offsets[row] - 1);
             }
             out.pop();
             match self.options.line_ending.0[..] {
@@ -89,6 +98,19 @@ impl CsvLoader {
                 ref bytes => out.extend_from_slice(bytes),
             }
             lines.offsets.push(out.len());
+        }
+    }
+
+    /// Respells the last line, if a reader would take it for something else. PHP's `CSVEncoder` explains the cases.
+    fn set_apart(&self, out: &mut Vec<u8>, start: usize, columns: usize, first_length: usize) {
+        let Dialect { separator, enclosure } = self.options.dialect;
+        let (line, first_end) = (&out[start..], start + first_length);
+        let is_quoted = line[0] == enclosure;
+        if line.len() == columns || line == self.options.names.0 && !is_quoted {
+            out.insert(first_end, enclosure);
+            out.insert(start, enclosure);
+        } else if line == self.options.names.0 || is_quoted && first_length == 2 && line.len() == columns + 2 {
+            if separator == b' ' || enclosure == b' ' { out.push(separator) } else { out.insert(first_end, b' ') }
         }
     }
 }
@@ -103,7 +125,16 @@ impl TextEncoder for CsvLoader {
         for (array, column) in batch.columns.iter().zip(&self.options.columns) {
             let cells = Cells::of(array, &column.ty, &column.format)?;
             let may_need_quotes = cells.alphabet().is_some_and(|alphabet| self.quoting.is_needed(&alphabet));
-            columns.push((cells, array.logical_nulls(), may_need_quotes.then_some(&self.quoting)));
+            let precise = match (&cells, &column.precise_format) {
+                (Cells::Datetimes(micros, _), Some(precise)) => {
+                    let is_unusual =
+                        |&micros: &i64| micros % MICROS_PER_SECOND != 0 || has_odd_offset(micros, &precise.zone);
+                    micros.iter().any(is_unusual).then(|| precise.clone())
+                }
+                _ => None,
+            };
+            let disarms = !self.options.verbatim && matches!(column.ty, Type::String | Type::Binary);
+            columns.push((cells, array.logical_nulls(), may_need_quotes.then_some(&self.quoting), precise, disarms));
         }
 
         let mut lines = Text { bytes: Vec::with_capacity(batch.bytes() + batch.rows * 2), offsets: vec![0] };
@@ -113,7 +144,7 @@ impl TextEncoder for CsvLoader {
             let (rows, separator) = (from..batch.rows.min(from + block_rows), self.options.dialect.separator);
             block.text.clear();
             block.offsets.splice(.., [0]);
-            for (cells, nulls, quoting) in &mut columns {
+            for (cells, nulls, quoting, precise, disarms) in &mut columns {
                 let filler = Filler {
                     block: &mut block,
                     rows: rows.clone(),
@@ -121,9 +152,19 @@ impl TextEncoder for CsvLoader {
                     separator,
                     quoting: *quoting,
                 };
-                match cells {
-                    Cells::Strings(strings) => filler.fill_strings(strings, &self.quoting),
-                    others => others.run(filler),
+                match (cells, precise) {
+                    (Cells::Strings(strings), _) => filler.fill_strings(strings, &self.quoting, *disarms),
+                    (Cells::Datetimes(micros, whole), Some(precise)) => filler.run(|row, out| {
+                        let format = if micros[row] % MICROS_PER_SECOND == 0 { &mut *whole } else { &mut *precise };
+                        if has_odd_offset(micros[row], &format.zone) {
+                            let mut in_utc = format.clone();
+                            in_utc.zone = Zone::default();
+                            in_utc.write_datetime(micros[row], out);
+                        } else {
+                            format.write_datetime(micros[row], out);
+                        }
+                    }),
+                    (others, _) => others.run(filler),
                 }
             }
             self.write_lines(&mut block, rows.len(), &mut lines);
@@ -132,12 +173,26 @@ impl TextEncoder for CsvLoader {
     }
 }
 
+/// An offset with seconds cannot be written.
+fn has_odd_offset(micros: i64, zone: &Zone) -> bool {
+    micros < WHOLE_OFFSETS_SINCE && zone.to_local(micros).1 % 60 != 0
+}
+
 impl Filler<'_> {
-    fn fill_strings(self, strings: &BinaryViewArray, quoting: &Quoting) {
+    fn fill_strings(self, strings: &BinaryViewArray, quoting: &Quoting, disarms: bool) {
         self.fill(|row, out| {
             let view = strings.views()[row];
-            let is_plain = view as u32 <= 12 && !quoting.has_special(&(view >> 32).to_le_bytes());
-            if is_plain { write_string(strings, row, out) } else { quoting.write(strings.value(row), out) }
+            // The first byte of an empty value is zero, so that goes the long way too.
+            if formula::may_start((view >> 32) as u8) {
+                match strings.value(row) {
+                    cell if disarms && formula::is_formula(cell) => quoting.write(&[b"'", cell].concat(), out),
+                    cell => quoting.write(cell, out),
+                }
+            } else if view as u32 <= 12 && !quoting.has_special(&(view >> 32).to_le_bytes()) {
+                write_string(strings, row, out);
+            } else {
+                quoting.write(strings.value(row), out);
+            }
         });
     }
 

@@ -3,11 +3,13 @@
 mod cells;
 mod convert;
 mod extractor;
+mod formula;
 mod index;
 mod loader;
 mod quoting;
 mod sample;
 mod scalar_scan;
+mod shape;
 mod short_number;
 #[cfg(test)]
 mod tests;

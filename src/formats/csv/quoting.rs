@@ -1,4 +1,4 @@
-//! Encloses the cells that `fputcsv()` would.
+//! Encloses the cells that `fputcsv()` would, and empty text.
 
 use super::Dialect;
 
@@ -6,15 +6,21 @@ pub struct Quoting {
     enclosure: u8,
     /// The bytes that make a cell need quotes, each sixteen times.
     special: [[u8; 16]; 6],
+    /// The same for the separators that a reader might take for ours, where that matters.
+    rivals: Option<[[u8; 16]; 3]>,
 }
 
 impl Quoting {
-    pub fn new(Dialect { separator, enclosure }: Dialect) -> Self {
-        Self { enclosure, special: [separator, enclosure, b'\n', b'\r', b'\t', b' '].map(|byte| [byte; 16]) }
+    pub fn new(Dialect { separator, enclosure }: Dialect, quotes_any_separator: bool) -> Self {
+        Self {
+            enclosure,
+            special: [separator, enclosure, b'\n', b'\r', b'\t', b' '].map(|byte| [byte; 16]),
+            rivals: quotes_any_separator.then(|| b",;|".map(|byte| [byte; 16])),
+        }
     }
 
     pub fn write(&self, cell: &[u8], out: &mut Vec<u8>) {
-        if !self.is_needed(cell) {
+        if !self.is_needed(cell) && !cell.is_empty() {
             return out.extend_from_slice(cell);
         }
         out.push(self.enclosure);
@@ -36,7 +42,9 @@ impl Quoting {
             (_, Some((first, last))) => {
                 self.has_special(&std::array::from_fn(|at| if at < 8 { first[at] } else { last[at - 8] }))
             }
-            _ => text.iter().any(|byte| self.special.iter().any(|special| special[0] == *byte)),
+            _ => text
+                .iter()
+                .any(|byte| self.special.iter().chain(self.rivals.iter().flatten()).any(|special| special[0] == *byte)),
         }
     }
 
@@ -52,6 +60,11 @@ impl Quoting {
                 | (byte == e[at])
                 | (byte == f[at]);
             found[at] = u8::from(is_special);
+        }
+        if let Some([a, b, c]) = &self.rivals {
+            for (at, &byte) in bytes.iter().enumerate() {
+                found[at] |= u8::from((byte == a[at]) | (byte == b[at]) | (byte == c[at]));
+            }
         }
         u128::from_ne_bytes(found) != 0
     }

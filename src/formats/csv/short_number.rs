@@ -56,7 +56,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(4);
         for _ in 0..300_000 {
             let source = [(); 9].map(|()| b"0001234567899../:,e\xff"[rng.usize(..20)]);
-            let cell = Cell { source: &source, length: rng.usize(1..=8) };
+            let cell = Cell { source: &source, length: rng.usize(1..=8), is_marked: false };
             assert_eq!(integer(cell), parse::integer(cell.bytes()), "{}", cell.bytes().escape_ascii());
             let general = parse::float(cell.bytes()).filter(|_| !cell.bytes().contains(&b'e'));
             assert_eq!(float(cell), general, "{}", cell.bytes().escape_ascii());

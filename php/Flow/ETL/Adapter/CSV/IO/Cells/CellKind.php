@@ -4,12 +4,16 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
-use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
-
 /** @internal What a cell looks like. A column's type follows from the set of its cells' kinds alone. */
 enum CellKind: string
 {
     case Integer = 'integer';
+
+    case NegativeInteger = 'negative integer';
+
+    /** A plus and seven or more digits, which is a number only beside negative numbers or fractions. */
+    case Phone = 'phone';
+
     /** An integer that a float would round. */
     case WideInteger = 'wide integer';
 
@@ -22,9 +26,19 @@ enum CellKind: string
     /** Such as 1e5 or NAN, which look the same with either decimal separator. */
     case FloatWithoutPoint = 'float without a point';
 
+    /** Such as 31E002, which is a number only beside other floats. */
+    case ExponentCode = 'exponent code';
+
+    /** A fraction that a float would round. */
+    case LongFraction = 'long fraction';
+
     case Boolean = 'boolean';
     case Date = 'date';
     case DateTime = 'datetime';
+
+    /** A datetime with an offset. */
+    case Instant = 'instant';
+
     case Uuid = 'uuid';
     case Json = 'json';
     case Text = 'text';
@@ -35,17 +49,30 @@ enum CellKind: string
     public static function of(string $cell): ?self
     {
         $text = trim($cell, ' ');
+        $number = Scalars::withoutPlus($text);
 
         return match (true) {
             $text === '' => null,
-            Scalars::integer($text) !== null => Scalars::float($text) === null ? self::WideInteger : self::Integer,
-            ltrim($text, '-0123456789') !== '' && Scalars::float($text) !== null => self::ofFloat($text),
+            Scalars::integer($number) !== null => match (true) {
+                $text[0] === '+' && strlen($number) >= 7 => strlen($number) > 15 ? self::Text : self::Phone,
+                Scalars::float($number) === null => self::WideInteger,
+                default => $text[0] === '-' ? self::NegativeInteger : self::Integer,
+            },
+            ltrim($number, '-0123456789') !== '' && Scalars::float($number) !== null => self::ofFloat($number),
             Scalars::boolean($text) !== null => self::Boolean,
             IsoTime::date($text) !== null => self::Date,
-            IsoTime::dateTime($text) !== null => self::DateTime,
+            IsoTime::dateTime($text) !== null => IsoTime::hasOffset($text) ? self::Instant : self::DateTime,
             Scalars::uuid($text) !== null => self::Uuid,
             Scalars::json($text) !== null => self::Json,
             default => self::Text,
+        };
+    }
+
+    public function isNumber(): bool
+    {
+        return match ($this) {
+            self::Boolean, self::Date, self::DateTime, self::Instant, self::Uuid, self::Json, self::Text => false,
+            default => true,
         };
     }
 
@@ -55,12 +82,8 @@ enum CellKind: string
      * @param array<int, string> $cells
      * @return array<string, string>
      */
-    public static function examples(array $cells, ?Spelling $spelling = null): array
+    public static function examples(array $cells): array
     {
-        if ($spelling !== null) {
-            return self::spelledExamples($cells, $spelling);
-        }
-
         $examples = [];
 
         while (($index = array_key_last($cells)) !== null) {
@@ -84,34 +107,11 @@ enum CellKind: string
         return $examples;
     }
 
-    /**
-     * @param array<int, string> $cells
-     * @return array<string, string>
-     */
-    private static function spelledExamples(array $cells, Spelling $spelling): array
-    {
-        $plain = [];
-
-        foreach ($cells as $index => $cell) {
-            $text = \trim($cell, ' ');
-            $text = $text === '' ? '' : $spelling->plain($text);
-
-            if ($text === null) {
-                return [self::Text->value => $cell];
-            }
-
-            $plain[$index] = $text;
-        }
-
-        return array_map(
-            static fn(string $example): string => $cells[(int) array_search($example, $plain, true)],
-            self::examples($plain),
-        );
-    }
-
     private static function ofFloat(string $text): self
     {
         return match (true) {
+            preg_match('/^(?![1-9](?:E[1-9]\d?|e[1-9]\d*)$)\d+[eE]\d+$/D', $text) === 1 => self::ExponentCode,
+            Scalars::isLongFraction($text) => self::LongFraction,
             !str_contains($text, '.') => self::FloatWithoutPoint,
             preg_match('/^' . self::THREE_DECIMALS . '$/D', $text) === 1 => self::ThreeDecimals,
             default => self::Float,
@@ -130,16 +130,18 @@ enum CellKind: string
         $day = '\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)';
         $hour = '(?:[01]\d|2[0-3]):[0-5]\d';
         $spelling = match ($this) {
-            self::Integer => '-?(?:0|[1-9]\d{0,14})',
-            self::Float => '-?(?:0|[1-9]\d{0,14})\.\d++',
+            self::Integer => '0|[1-9]\d{0,14}',
+            self::NegativeInteger => '-[1-9]\d{0,14}',
+            self::WideInteger => '[1-9]\d{15,17}',
+            self::Float => '-?+(?=.{1,16}$|(?=\d{1,11}\.).{17,18}$)(?:0|[1-9]\d*+)\.\d++',
             self::ThreeDecimals => self::THREE_DECIMALS,
             self::Boolean => '(?i:true|false)',
             self::Date => $day,
-            self::DateTime => "{$day}[T ]{$hour}:[0-5]\\d(?:\\.\\d{1,6})?(?:Z|[+-]{$hour})?",
+            self::DateTime => "{$day}[T ]{$hour}:[0-5]\\d(?:\\.\\d{1,6})?",
+            self::Instant => "{$day}[T ]{$hour}:[0-5]\\d(?:\\.\\d{1,6})?(?:Z|[+-]{$hour})",
             default => '',
         };
-        $rest = preg_grep("/^(?:{$spelling})?$/D", $cells, PREG_GREP_INVERT);
 
-        return $rest === false ? $cells : array_values($rest);
+        return array_values(Cells::without("/^(?:{$spelling})?$/D", $cells));
     }
 }

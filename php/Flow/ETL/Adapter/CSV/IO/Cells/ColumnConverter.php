@@ -4,11 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
+use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
+use Flow\Types\Type\Logical\DateTimeType;
 
 /**
  * Turns one column's cells into physical values. A tight loop takes the common spelling of the type
@@ -18,52 +20,47 @@ use Flow\Types\Exception\CastingException;
  */
 final readonly class ColumnConverter
 {
-    /** Takes the place of a cell that breaks its column's spelling. It is neither a number nor a date. */
-    private const MISSPELT = '?';
-
     private ColumnKind $kind;
-    private ?IsoTime $times;
+    private IsoTime $times;
 
-    /**
-     * @param bool $isDeclared whether the user chose the type, so that looser spellings of it are no guess
-     * @param array<array-key, mixed> $nullValues the cells that mean null, as keys
-     */
+    /** @var array<array-key, mixed> the cells that mean null, as keys */
+    private array $nullValues;
+
+    /** @param bool $isDeclared whether the user chose the type, so that looser spellings of it are no guess */
     public function __construct(
         public Definition $definition,
         private bool $isDeclared,
-        private bool $emptyToNull,
-        private array $nullValues,
+        private ReadOptions $options,
         private ?Spelling $spelling,
     ) {
-        $this->kind = ColumnKind::of($definition->type());
-        $this->times = $this->kind === ColumnKind::Date || $this->kind === ColumnKind::DateTime ? new IsoTime() : null;
+        $type = $definition->type();
+        $this->kind = ColumnKind::of($type);
+        $this->times = new IsoTime($type instanceof DateTimeType ? $type->zone() : null);
+        $this->nullValues = array_flip($options->nullValues);
     }
 
     /**
      * @param list<string> $cells
      * @param list<int> $absent the rows whose record ended before this column
+     * @param list<int> $emptyTexts the rows whose empty cell is an empty string, not a missing value
      * @return array{list<mixed>, list<int>} the values, and the rows whose cell does not fit
      */
-    public function convert(array $cells, array $absent): array
+    public function convert(array $cells, array $absent, array $emptyTexts): array
     {
-        $isNullable = $this->definition->isNullable();
-
         if ($this->kind === ColumnKind::String || $this->kind === ColumnKind::Binary) {
-            $missing = $this->nullValues === []
-                ? $absent
-                : [
-                    ...$absent,
-                    ...array_keys(array_filter($cells, fn(string $cell): bool => isset($this->nullValues[$cell]))),
-                ];
-            $nulls = $isNullable && $this->emptyToNull ? [...array_keys($cells, '', true), ...$missing] : $missing;
-            $values = $nulls === [] ? $cells : array_values(array_replace($cells, array_fill_keys($nulls, null)));
-
-            return [$values, $isNullable ? [] : $missing];
+            return $this->texts($cells, $absent, $emptyTexts);
         }
 
+        $isNullable = $this->definition->isNullable();
+        $written = $cells;
         $cells = $this->nullValues === [] && $this->arePlain($cells) ? $cells : $this->plain($cells);
         $values = $this->common($cells);
         $misfits = [];
+
+        // A zone that is given later would move such a cell as if it had no offset.
+        if ($this->definition->type() === DateTimeType::assumedUtc() && !$this->isDeclared) {
+            $misfits = array_keys(Cells::matching('/:\d\d[\d.]*+[Z+-]/', $cells));
+        }
 
         foreach (array_keys($values, null, true) as $row) {
             $text = \trim($cells[$row], ' ');
@@ -71,12 +68,40 @@ final readonly class ColumnConverter
 
             if ($value !== null) {
                 $values[$row] = $value;
-            } elseif ($text !== '' || !$isNullable) {
+            } elseif (!$isNullable || $text !== '' && !$this->isMarker($written[$row])) {
                 $misfits[] = $row;
             }
         }
 
         return [array_values($values), $misfits];
+    }
+
+    /**
+     * @param list<string> $cells
+     * @param list<int> $absent
+     * @param list<int> $emptyTexts
+     * @return array{list<mixed>, list<int>}
+     */
+    private function texts(array $cells, array $absent, array $emptyTexts): array
+    {
+        $isNullable = $this->definition->isNullable();
+        $missing = $this->nullValues === []
+            ? $absent
+            : [
+                ...$absent,
+                ...array_keys(array_filter($cells, fn(string $cell): bool => isset($this->nullValues[$cell]))),
+            ];
+        $empty = $isNullable && $this->options->emptyToNull ? array_keys($cells, '', true) : [];
+        $nulls = [...($emptyTexts === [] ? $empty : array_diff($empty, $emptyTexts)), ...$missing];
+        $cells = $this->options->verbatim ? $cells : Formula::restoreAll($cells);
+        $values = $nulls === [] ? $cells : array_values(array_replace($cells, array_fill_keys($nulls, null)));
+
+        return [$values, $isNullable ? [] : $missing];
+    }
+
+    private function isMarker(string $cell): bool
+    {
+        return !$this->isDeclared && Markers::meanNull(\trim($cell, ' '), $this->kind);
     }
 
     /** @param list<string> $cells */
@@ -102,7 +127,7 @@ final readonly class ColumnConverter
             $plain[] = match (true) {
                 $text === '', isset($this->nullValues[$text]) => '',
                 $this->spelling === null => $text,
-                default => $this->spelling->plain($text) ?? self::MISSPELT,
+                default => $this->spelling->plain($text) ?? Spelling::MISSPELT,
             };
         }
 
@@ -118,10 +143,10 @@ final readonly class ColumnConverter
         return (
             match ($this->kind) {
                 ColumnKind::Integer => self::integers($cells),
-                ColumnKind::Float => self::floats($cells),
+                ColumnKind::Float => $this->floats($cells),
                 ColumnKind::Boolean => array_map(Scalars::boolean(...), $cells),
-                ColumnKind::Date => $this->times?->dates($cells),
-                ColumnKind::DateTime => $this->times?->dateTimes($cells),
+                ColumnKind::Date => $this->times->dates($cells),
+                ColumnKind::DateTime => $this->times->dateTimes($cells),
                 default => null,
             } ?? array_fill(0, count($cells), null)
         );
@@ -130,8 +155,16 @@ final readonly class ColumnConverter
     /** @return null|scalar|array<array-key, mixed> */
     private function parse(string $text): int|float|bool|string|array|null
     {
-        if (!$this->isDeclared) {
-            return Scalars::of($this->kind, $text);
+        if (!$this->isDeclared && $this->kind !== ColumnKind::Decimal) {
+            $text = Scalars::withoutPlus($text);
+
+            return $this->kind === ColumnKind::Float && Scalars::isLongFraction($text)
+                ? null
+                : Scalars::of($this->kind, $text);
+        }
+
+        if (!$this->isDeclared && preg_match('/^[+-]?0\d/', $text) === 1) {
+            return null;
         }
 
         try {
@@ -161,9 +194,9 @@ final readonly class ColumnConverter
      * @param list<string> $cells
      * @return array<int, null|float>
      */
-    private static function floats(array $cells): array
+    private function floats(array $cells): array
     {
-        $plain = preg_grep(Scalars::PLAIN_NUMBER, $cells);
+        $plain = preg_grep($this->isDeclared ? Scalars::PLAIN_NUMBER : Scalars::SHORT_NUMBER, $cells);
         $values = array_fill(0, count($cells), null);
 
         foreach ($plain === false ? [] : $plain as $row => $cell) {

@@ -12,6 +12,7 @@ use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DateType;
+use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\UuidType;
 use Flow\Types\Type\Native\BooleanType;
@@ -27,16 +28,20 @@ final readonly class ColumnType
         public ?Spelling $spelling = null,
     ) {}
 
-    /** @param bool $pointMayGroup whether the file gives reason to think that 1.234 could be a whole number */
+    /**
+     * @param bool $pointMayGroup whether the file gives reason to think that 1.234 could be a whole number
+     * @param null|RegionalNumber $usual how other columns are sure to write thousands
+     */
     public static function choose(
         string $column,
         Evidence $evidence,
         Formats $formats,
         SchemaInference $inference,
         bool $pointMayGroup,
+        ?RegionalNumber $usual,
     ): self {
         $read = static function (?Spelling $spelling) use ($evidence, $inference): ?self {
-            $type = self::holding($evidence->kinds($spelling), $inference);
+            $type = self::holding($evidence, $spelling, $inference);
 
             return $type === null ? null : new self($type, $spelling);
         };
@@ -49,19 +54,36 @@ final readonly class ColumnType
             return match ($expected) {
                 ColumnKind::Float => $read($number) ?? new self(new FloatType(), $number),
                 ColumnKind::Date => $read($date) ?? new self(new DateType(), $date),
-                default => new self(new DateTimeType(), $date),
+                default => new self(self::dateTime($evidence, $date), $date),
             };
         }
 
         $given = ($date === null ? null : $read($date)) ?? ($number === null ? null : $read($number));
 
+        $found = $given ?? self::settled($evidence, $read, $pointMayGroup, $usual);
+
+        // Numbers that do not fit the decimal separator that the user gave are text.
+        if ($found !== null && ($given !== null || $number === null || !$found->isNumber())) {
+            return $found;
+        }
+
+        return new self(
+            new StringType(
+                self::ambiguity($column, $evidence, $number, $inference, $pointMayGroup),
+                // To ask for strings is to declare them.
+                $inference->allows(ColumnKind::Integer) || $inference->allows(ColumnKind::Float)
+                    ? $evidence->misordering()
+                    : null,
+            ),
+        );
+    }
+
+    private function isNumber(): bool
+    {
         return (
-            $given ?? self::settled(
-                $evidence,
-                $read,
-                $number !== null,
-                $pointMayGroup,
-            ) ?? new self(new StringType(self::ambiguity($column, $evidence, $number, $inference, $pointMayGroup)))
+            $this->type instanceof IntegerType
+            || $this->type instanceof FloatType
+            || $this->type instanceof DecimalType
         );
     }
 
@@ -97,55 +119,84 @@ final readonly class ColumnType
             : null;
     }
 
-    /**
-     * @param callable(?Spelling): ?self $read
-     * @param bool $isNoNumber whether the cells do not fit the decimal separator that the user gave
-     */
-    private static function settled(Evidence $evidence, callable $read, bool $isNoNumber, bool $pointMayGroup): ?self
-    {
+    /** @param callable(?Spelling): ?self $read */
+    private static function settled(
+        Evidence $evidence,
+        callable $read,
+        bool $pointMayGroup,
+        ?RegionalNumber $usual,
+    ): ?self {
         $kinds = $evidence->kinds();
 
-        if (!$evidence->isPlain()) {
-            $spellings = $evidence->regionalSpellings();
-            $found = count($spellings) === 1 ? $read($spellings[0]) : null;
-        } else {
+        if (!in_array(CellKind::Text, $kinds, true)) {
             $isOpen =
                 $pointMayGroup
-                && in_array(CellKind::ThreeDecimals->value, $kinds, true)
-                && !in_array(CellKind::Float->value, $kinds, true);
-            $found = $isOpen ? null : $read(null);
+                && in_array(CellKind::ThreeDecimals, $kinds, true)
+                && !$evidence->shows(NumberMark::DecimalPoint);
+
+            return $isOpen ? ($usual === null ? null : $read($usual)) : $read(null);
         }
 
-        return $isNoNumber && ($found?->type instanceof IntegerType || $found?->type instanceof FloatType)
-            ? null
-            : $found;
+        $spellings = $evidence->regionalSpellings();
+
+        return match (true) {
+            count($spellings) === 1 => $read($spellings[0]),
+            $usual !== null && ($spellings[0] ?? null) instanceof RegionalNumber => $read($usual),
+            default => null,
+        };
     }
 
-    /** @param list<string> $kinds values of CellKind */
-    private static function holding(array $kinds, SchemaInference $inference): ?Type
+    private static function holding(Evidence $evidence, ?Spelling $spelling, SchemaInference $inference): ?Type
     {
+        $kinds = array_column($evidence->kinds($spelling), 'value');
+        $has = static fn(CellKind ...$some): bool => array_intersect($kinds, array_column($some, 'value')) !== [];
         $fits = static fn(ColumnKind $type, CellKind ...$held): bool => (
             array_diff($kinds, array_column($held, 'value')) === []
             && $inference->allows($type)
         );
+        $whole = [CellKind::Integer, CellKind::NegativeInteger, CellKind::Phone];
+        $fractions = [CellKind::Float, CellKind::ThreeDecimals];
 
         return match (true) {
-            $kinds === [] => null,
-            $fits(ColumnKind::Integer, CellKind::Integer, CellKind::WideInteger) => new IntegerType(),
-            $fits(
-                ColumnKind::Float,
-                CellKind::Integer,
-                CellKind::Float,
-                CellKind::ThreeDecimals,
-                CellKind::FloatWithoutPoint,
-            )
+            $kinds === [],
+            $has(CellKind::Phone) && !$has(CellKind::NegativeInteger, CellKind::LongFraction, ...$fractions),
+            $has(CellKind::ExponentCode) && !$has(CellKind::FloatWithoutPoint, ...$fractions),
+                => null,
+            $fits(ColumnKind::Integer, CellKind::WideInteger, ...$whole) => new IntegerType(),
+            $fits(ColumnKind::Float, CellKind::FloatWithoutPoint, CellKind::ExponentCode, ...$whole, ...$fractions)
                 => new FloatType(),
+            $fits(ColumnKind::Decimal, CellKind::WideInteger, CellKind::LongFraction, ...$whole, ...$fractions)
+                => self::decimal(...$evidence->digits($spelling)),
             $fits(ColumnKind::Boolean, CellKind::Boolean) => new BooleanType(),
             $fits(ColumnKind::Date, CellKind::Date) => new DateType(),
-            $fits(ColumnKind::DateTime, CellKind::Date, CellKind::DateTime) => new DateTimeType(),
+            $fits(ColumnKind::DateTime, CellKind::Date, CellKind::DateTime, CellKind::Instant) => self::dateTime(
+                $evidence,
+                $spelling,
+            ),
             $fits(ColumnKind::Uuid, CellKind::Uuid) => new UuidType(),
             $fits(ColumnKind::Json, CellKind::Json) => new JsonType(),
             default => null,
         };
+    }
+
+    private static function dateTime(Evidence $evidence, ?Spelling $spelling): DateTimeType
+    {
+        $kinds = $evidence->kinds($spelling);
+
+        return array_filter(
+            $kinds,
+            static fn(CellKind $kind): bool => $kind !== CellKind::Date && $kind !== CellKind::DateTime,
+        ) === []
+        && $kinds !== []
+            ? DateTimeType::assumedUtc()
+            : new DateTimeType();
+    }
+
+    /** With all the digits that there can be, so that sums and larger values have room. */
+    private static function decimal(int $whole, int $scale): ?DecimalType
+    {
+        return ($whole + $scale) <= DecimalType::MAX_PRECISION
+            ? new DecimalType(DecimalType::MAX_PRECISION, $scale)
+            : null;
     }
 }

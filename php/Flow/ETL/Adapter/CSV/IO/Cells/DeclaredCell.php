@@ -4,16 +4,19 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
+use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalDate;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\Physical;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\EnumType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Types;
+use Flow\Types\Value\Floats;
 use stdClass;
 
 /**
@@ -30,6 +33,17 @@ final class DeclaredCell
      */
     public static function physical(Type $type, string $text): int|float|bool|string|array
     {
+        if ($type instanceof DateTimeType) {
+            $iso = self::iso($text);
+
+            return (
+                IsoTime::inZone($type->zone(), $iso, IsoTime::looseDateTime($iso)) ?? throw new CastingException(
+                    $text,
+                    $type,
+                )
+            );
+        }
+
         $kind = ColumnKind::of($type);
 
         return (
@@ -41,8 +55,7 @@ final class DeclaredCell
                     self::number($text),
                 )),
                 ColumnKind::Float => Scalars::float(self::number($text)),
-                ColumnKind::Date => self::midnight(IsoTime::looseDateTime($text)),
-                ColumnKind::DateTime => IsoTime::looseDateTime($text),
+                ColumnKind::Date => self::midnight(IsoTime::looseDateTime(self::iso($text))),
                 ColumnKind::Time => is_numeric($text) ? Scalars::integer($text) : self::cast($type, $text),
                 ColumnKind::Decimal => $type->isValid($text) ? self::cast($type, $text) : null,
                 ColumnKind::Enum => self::caseName($type, $text),
@@ -60,6 +73,12 @@ final class DeclaredCell
     private static function number(string $text): string
     {
         return (string) preg_replace('/^(?:\+(?=[\d.])|(-))?(?:0+(?=\d))?/', '$1', $text);
+    }
+
+    /** Dates that start with the year or name their month can be read in only one way. */
+    private static function iso(string $text): string
+    {
+        return IsoTime::looseDateTime($text) === null ? RegionalDate::selfEvident()->plain($text) ?? $text : $text;
     }
 
     private static function midnight(?int $micros): ?int
@@ -139,7 +158,12 @@ final class DeclaredCell
 
         $text = is_string($json) && $kind !== ColumnKind::Json
             ? $json
-            : json_encode($json, JSON_PRESERVE_ZERO_FRACTION | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE);
+            : Floats::unrounded(
+                static fn(): string|false => json_encode(
+                    $json,
+                    JSON_PRESERVE_ZERO_FRACTION | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE,
+                ),
+            );
 
         return self::physical($bare, $text === false ? throw new CastingException($json, $type) : $text);
     }

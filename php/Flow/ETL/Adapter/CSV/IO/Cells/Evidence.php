@@ -19,10 +19,22 @@ final class Evidence
     /** Phone numbers and IP addresses can look like grouped numbers, so these shapes alone prove nothing. */
     private const WEAK_NUMBER = '/^ *(?:\d{1,3}(?: \d{3})+|[12]\d\d(?:\.[012]\d\d){3})? *$/D';
 
+    /** The same goes for (1) or 1-, unless some number stands without. */
+    private const ACCOUNTED = '/[-)] *$|^ *$/D';
+
     /** @var array<array-key, string> */
     private array $cells = [];
 
     private bool $isText = false;
+
+    /** Worked out when first needed, and again after more cells are added. */
+    private ?bool $isPlain = null;
+
+    private bool $hasNotANumber = false;
+
+    private readonly Figures $figures;
+
+    private ?Majority $majority;
 
     /** @var array<int, NumberMark> */
     private array $unseenMarks;
@@ -30,39 +42,105 @@ final class Evidence
     /**
      * @param list<string> $nullValues
      * @param null|Spelling $given the user's date formats, which may give a meaning to any cell
+     * @param bool $allowsRejects whether cells that do not fit are set aside
      */
     public function __construct(
         private readonly array $nullValues = [],
         private readonly ?Spelling $given = null,
+        bool $allowsRejects = false,
     ) {
+        $this->figures = new Figures();
+        $this->majority = $allowsRejects ? new Majority() : null;
         $this->unseenMarks = NumberMark::cases();
     }
 
-    /** @param list<string> $cells */
-    public function add(array $cells): self
+    /**
+     * @param list<string> $cells
+     * @param null|list<int> $counts how many cells each stands for, if not one
+     */
+    public function add(array $cells, ?array $counts = null): self
     {
+        $this->isPlain = null;
+        $cells = Cells::without('/^ *$/D', $cells);
+
         if ($this->nullValues !== []) {
             $nulls = array_flip($this->nullValues);
             $cells = array_filter($cells, static fn(string $cell): bool => !isset($nulls[\trim($cell, ' ')]));
         }
 
+        $markers = Markers::among($cells);
+
+        if ($markers !== []) {
+            $this->hasNotANumber = $this->hasNotANumber || Cells::matching(Markers::NOT_A_NUMBER, $markers) !== [];
+            $cells = array_diff_key($cells, $markers);
+        }
+
         $this->keepMarks($cells);
+        $this->figures->add($cells, $counts);
+        $this->majority?->add($cells, $counts);
 
         if ($this->isText) {
             return $this;
         }
 
         $fitsGiven = $this->given !== null && $this->fits($cells, $this->given);
-        $plain = $this->keep(CellKind::examples($cells));
+        $plain = $this->keepExamples($cells, null);
         $text = $plain[CellKind::Text->value] ?? null;
 
         if ($text !== null) {
             // For most text, the one cell is enough to rule out every spelling.
-            $mayBeSpelled = strpbrk($text, '0123456789') !== false && $this->spellingsOf([$text]) !== [];
+            $mayBeSpelled = strpbrk($text, "0123456789\xEF") !== false && $this->spellingsOf([$text]) !== [];
             $this->isText = (!$mayBeSpelled || $this->spellingsOf($cells) === []) && !$fitsGiven;
         }
 
         return $this;
+    }
+
+    /** The same without the few cells that keep the others from having a type, if such cells may be set aside. */
+    public function withoutRejects(): self
+    {
+        $spellings = [$this->given, null, new RegionalNumber('.'), new RegionalNumber(','), ...RegionalDate::orders()];
+        $cells = $this->isTyped() || $this->given !== null && $this->fits($this->cells(), $this->given)
+            ? null
+            : $this->majority?->cells(array_slice($spellings, $this->given === null ? 1 : 0));
+        $most = $cells === null ? null : (new self($this->nullValues, $this->given))->add($cells);
+
+        if ($most === null || $most->isText) {
+            return $this;
+        }
+
+        $most->hasNotANumber = $this->hasNotANumber;
+
+        return $most;
+    }
+
+    /** Whether no cell has a value. */
+    public function isEmpty(): bool
+    {
+        return $this->cells === [] && !$this->hasNotANumber;
+    }
+
+    /** Why ordering the cells as text would mislead, if it would. */
+    public function misordering(): ?string
+    {
+        return $this->figures->misordering();
+    }
+
+    /** @return array{int, int} the most digits that a number has before its point, and after it */
+    public function digits(?Spelling $spelling): array
+    {
+        return array_map(
+            static fn(array $most): int => $most[0],
+            self::longest(self::plain($this->cells(), $spelling)),
+        );
+    }
+
+    /** The point or comma with which the numbers are sure to group their thousands, if any do. */
+    public function groupingMark(): ?string
+    {
+        $mark = ['.' => ',', ',' => '.'][$this->regionalNumber()->decimalSeparator ?? ''] ?? null;
+
+        return $mark !== null && str_contains(implode('', $this->cells), $mark) ? $mark : null;
     }
 
     /** @return list<string> */
@@ -85,10 +163,16 @@ final class Evidence
         return count($spellings) === 1 && $spellings[0] instanceof RegionalNumber ? $spellings[0] : null;
     }
 
-    /** @return list<string> values of CellKind, for the cells read in this spelling or else as they stand */
+    /** @return list<CellKind> for the cells read in this spelling, or else as they stand */
     public function kinds(?Spelling $spelling = null): array
     {
-        return array_keys(CellKind::examples($this->cells(), $spelling));
+        $kinds = array_map(CellKind::from(...), array_keys(CellKind::examples(self::plain($this->cells(), $spelling))));
+
+        return (
+            $this->hasNotANumber && ($kinds === [] || $kinds[0]->isNumber())
+                ? [...$kinds, CellKind::FloatWithoutPoint]
+                : $kinds
+        );
     }
 
     /** @return list<Spelling> those that read every cell, if some cell is not plain; more than one leaves the column open */
@@ -100,7 +184,7 @@ final class Evidence
     /** Whether no cell is text or needs a regional spelling. */
     public function isPlain(): bool
     {
-        return !in_array(CellKind::Text->value, $this->kinds(), true);
+        return $this->isPlain ??= !in_array(CellKind::Text, $this->kinds(), true);
     }
 
     /** Whether there are values, and some spelling makes all of them more than text. */
@@ -134,10 +218,14 @@ final class Evidence
             return $this->fitting($cells, RegionalDate::selfEvident(), RegionalDate::orders());
         }
 
-        $proofs = preg_grep(self::WEAK_NUMBER, $cells, PREG_GREP_INVERT);
-        $proof = $this->keep(array_slice($proofs === false ? [] : $proofs, 0, 1));
+        $proof = $this->keep(array_slice(Cells::without(self::WEAK_NUMBER, $cells), 0, 1));
+        $unsigned = $this->keep(array_slice(Cells::without(self::ACCOUNTED, $cells), 0, 1));
+        $fraction = $this->keep([
+            ...array_slice(Cells::matching('/\./', $cells), 0, 1),
+            ...array_slice(Cells::matching('/,/', $cells), 0, 1),
+        ]);
 
-        return $needsProof && $proof === [] ? [] : $numbers;
+        return $needsProof && ($proof === [] || $unsigned === [] && $fraction === []) ? [] : $numbers;
     }
 
     /**
@@ -158,7 +246,77 @@ final class Evidence
     /** @param array<int, string> $cells */
     private function fits(array $cells, Spelling $spelling): bool
     {
-        return !isset($this->keep(CellKind::examples($cells, $spelling))[CellKind::Text->value]);
+        return !isset($this->keepExamples($cells, $spelling)[CellKind::Text->value]);
+    }
+
+    /**
+     * @param array<int, string> $cells
+     * @return array<string, string> one cell of each kind, by the kind's value
+     */
+    private function keepExamples(array $cells, ?Spelling $spelling): array
+    {
+        $plain = self::plain($cells, $spelling);
+        $examples = CellKind::examples($plain);
+
+        if (
+            $examples !== []
+            && !isset($examples[CellKind::Text->value])
+            && CellKind::from(key($examples))->isNumber()
+        ) {
+            // A decimal needs room for them.
+            $this->keep(array_map(static fn(array $most): string => $cells[$most[1]], self::longest($plain)));
+        }
+
+        return $this->keep(array_map(
+            static fn(string $cell): string => $cells[(int) array_search($cell, $plain, true)],
+            $examples,
+        ));
+    }
+
+    /**
+     * @param array<int, string> $cells
+     * @return array<int, string> in the plain spelling, or else only the first that has none, as some text
+     */
+    private static function plain(array $cells, ?Spelling $spelling): array
+    {
+        if ($spelling === null) {
+            return $cells;
+        }
+
+        $plain = [];
+
+        foreach ($cells as $index => $cell) {
+            $text = $spelling->plain(\trim($cell, ' '));
+
+            if ($text === null) {
+                return [$index => Spelling::MISSPELT];
+            }
+
+            $plain[$index] = $text;
+        }
+
+        return $plain;
+    }
+
+    /**
+     * @param array<int, string> $numbers plain ones
+     * @return array{array{int, int}, array{int, int}} the most digits before and after a point, each with its number's key
+     */
+    private static function longest(array $numbers): array
+    {
+        $whole = [0, (int) array_key_first($numbers)];
+        $fraction = $whole;
+
+        foreach ($numbers as $index => $number) {
+            $digits = \trim($number, ' +-');
+            $point = \strcspn($digits, '.');
+            $whole = $point > $whole[0] ? [$point, $index] : $whole;
+            $fraction = (\strlen($digits) - $point - 1) > $fraction[0]
+                ? [\strlen($digits) - $point - 1, $index]
+                : $fraction;
+        }
+
+        return [$whole, $fraction];
     }
 
     /**

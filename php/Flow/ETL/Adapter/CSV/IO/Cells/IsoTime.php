@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
+use DateTimeZone;
+use Flow\Types\Value\Temporal;
+
 /**
  * Reads ISO 8601 dates and datetimes. Parts of a datetime repeat far more often than whole ones,
  * so the day, the minute of the day and the rest are each parsed once and remembered.
@@ -24,6 +27,32 @@ final class IsoTime
 
     /** @var array<string, int> */
     private array $tails = [];
+
+    private readonly ?DateTimeZone $zone;
+
+    /** @param null|DateTimeZone $zone that of datetimes without an offset, if not UTC */
+    public function __construct(?DateTimeZone $zone = null)
+    {
+        $this->zone = $zone?->getName() === 'UTC' ? null : $zone;
+    }
+
+    /**
+     * The instant of a text, given what it is when read as UTC. A text with an offset stays as it is.
+     *
+     * @return ($micros is null ? null : int)
+     */
+    public static function inZone(DateTimeZone $zone, string $text, ?int $micros): ?int
+    {
+        return $micros === null || $zone->getName() === 'UTC' || self::hasOffset($text)
+            ? $micros
+            : Temporal::micros(Temporal::sameClockIn($zone, Temporal::dateTime($micros, Temporal::utc())));
+    }
+
+    /** For a text that is a date or a datetime. */
+    public static function hasOffset(string $text): bool
+    {
+        return \strpbrk(\substr($text, 14), 'Z+-') !== false;
+    }
 
     /** Days since the epoch for `YYYY-MM-DD`. */
     public static function date(string $text): ?int
@@ -98,6 +127,12 @@ final class IsoTime
                 $days === null || $minutes === null || $rest === null
                     ? null
                     : ($days * self::MICROS_PER_DAY) + $minutes + $rest;
+        }
+
+        if ($this->zone !== null) {
+            foreach ($values as $row => $micros) {
+                $values[$row] = self::inZone($this->zone, $cells[$row], $micros);
+            }
         }
 
         return $values;

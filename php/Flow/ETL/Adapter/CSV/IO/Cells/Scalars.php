@@ -13,6 +13,9 @@ final class Scalars
     public const PLAIN_INTEGER = '/^-?(?:0|[1-9]\d{0,17})$/D';
     public const PLAIN_NUMBER = '/^-?(?:0|[1-9]\d{0,14})(?:\.\d++)?$/D';
 
+    /** Those of which a float loses nothing: up to 15 digits, or up to 17 as programs print floats of a usual size. */
+    public const SHORT_NUMBER = '/^-?+(?=.{1,16}$|(?=\d{1,11}\.).{17,18}$)(?:0|[1-9]\d{0,14})(?:\.\d++)?$/D';
+
     private const FRACTION = '/^-?(?:(?:0|[1-9]\d*+)(?:\.\d*+)?|\.\d++)(?:[eE][+-]?\d++)?$/D';
 
     public static function of(ColumnKind $kind, string $text): int|float|bool|string|null
@@ -45,10 +48,10 @@ final class Scalars
     public static function float(string $text): ?float
     {
         if (preg_match(self::FRACTION, $text) !== 1) {
-            return match ($text) {
-                'NAN' => NAN,
-                'INF' => INF,
-                '-INF' => -INF,
+            return match (strtolower($text)) {
+                'nan', '-nan' => NAN,
+                'inf', 'infinity', '+inf', '+infinity' => INF,
+                '-inf', '-infinity' => -INF,
                 default => null,
             };
         }
@@ -61,6 +64,33 @@ final class Scalars
         }
 
         return $value;
+    }
+
+    /** Whether a fraction has digits that its nearest float lacks. One with an exponent makes no claim to be exact. */
+    public static function isLongFraction(string $text): bool
+    {
+        if (\strlen($text) <= 16 || \preg_match('/^-?\d*+\.\d*+$/D', $text) !== 1) {
+            return false;
+        }
+
+        [$whole, $fraction] = explode('.', ltrim(rtrim($text, '0'), '-0'));
+        $digits = strlen(ltrim($whole . $fraction, '0'));
+
+        return (
+            $digits > (strlen($whole) < 12 ? 17 : 15)
+            && (
+                strlen($fraction) > 53
+                || rtrim(ltrim(sprintf('%.*F', strlen($fraction), floatval($text)), '-0'), '.') !== rtrim(
+                    "{$whole}.{$fraction}",
+                    '.',
+                )
+            )
+        );
+    }
+
+    public static function withoutPlus(string $text): string
+    {
+        return $text !== '' && $text[0] === '+' && strspn($text, '0123456789.', 1, 1) === 1 ? substr($text, 1) : $text;
     }
 
     public static function boolean(string $text): ?bool

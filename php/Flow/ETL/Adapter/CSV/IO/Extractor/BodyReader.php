@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Cells\CellFault;
 use Flow\ETL\Adapter\CSV\IO\Cells\ColumnConverter;
 use Flow\ETL\Adapter\CSV\IO\Records\BadRecord;
 use Flow\ETL\Adapter\CSV\IO\Records\Block;
@@ -30,16 +31,16 @@ final readonly class BodyReader
 
     /**
      * @param Schema $checked the columns whose cells must fit their types
+     * @param null|UntypedColumns $untyped null if the types are declared
      * @param array<array-key, Spelling> $spellings by column
      */
     public function __construct(
         private CSVFile $file,
         private ReadOptions $options,
         Schema $checked,
-        private bool $isDeclared,
+        private ?UntypedColumns $untyped,
         private array $spellings,
     ) {
-        $nullValues = array_flip($options->nullValues);
         $this->positions = array_flip($file->header);
         $converters = [];
 
@@ -49,9 +50,8 @@ final readonly class BodyReader
             if ($position !== null) {
                 $converters[$position] = new ColumnConverter(
                     $definition,
-                    $isDeclared,
-                    $options->emptyToNull,
-                    $nullValues,
+                    $untyped === null,
+                    $options,
                     $spellings[$definition->name()] ?? null,
                 );
             }
@@ -100,19 +100,24 @@ final readonly class BodyReader
         foreach ($this->converters as $position => $converter) {
             $cells = $block->columns[$position];
             $absent = array_keys(array_filter($block->shortRows, static fn(int $found): bool => $found <= $position));
-            [$values[$position], $misfits] = $converter->convert($cells, $absent);
+            [$values[$position], $misfits] = $converter->convert($cells, $absent, $block->emptyTexts[$position] ?? []);
+            $first = $this->untyped?->firstValue($converter->definition->name(), $cells);
+
+            if ($first !== null) {
+                $faults[$first] ??= CellFault::firstValue($converter->definition, $cells[$first]);
+            }
 
             foreach ($misfits as $row) {
                 $faults[$row] ??= match (true) {
                     in_array(trim($cells[$row], ' '), ['', ...$this->options->nullValues], true),
                     in_array($cells[$row], $this->options->nullValues, true),
-                        => Fault::missingValue($converter->definition, $cells[$row]),
-                    $this->isUnsettled($converter->definition, $cells[$row]) => Fault::unsettledNumber(
+                        => CellFault::missingValue($converter->definition, $cells[$row]),
+                    $this->isUnsettled($converter->definition, $cells[$row]) => CellFault::unsettledNumber(
                         $converter->definition,
                         $cells[$row],
                     ),
-                    $this->isDeclared => Fault::declaredMisfit($converter->definition, $cells[$row]),
-                    default => Fault::inferredMisfit($converter->definition, $cells[$row]),
+                    $this->untyped === null => CellFault::declaredMisfit($converter->definition, $cells[$row]),
+                    default => CellFault::inferredMisfit($converter->definition, $cells[$row]),
                 };
             }
         }

@@ -43,6 +43,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     /** @var array<string, CSVFile> by path; filled only in an opened copy, as are the fields below */
     private array $described = [];
     private ?Survey $survey = null;
+    private ?UntypedColumns $untyped = null;
     private ?DeclaredNumbers $declaredNumbers = null;
 
     /** @var null|array<array-key, Spelling> */
@@ -143,6 +144,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         $copy = parent::open($backend, $resources);
         $copy->described = [];
         $copy->survey = null;
+        $copy->untyped = null;
         $copy->declaredNumbers = null;
         $copy->spellings = null;
 
@@ -230,6 +232,25 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         return $source->spellings() + $source->declaredNumbers->spellings($file);
     }
 
+    /** @internal Null if the types are declared. */
+    public function untypedColumns(): ?UntypedColumns
+    {
+        $source = $this->opened();
+        $source->bodySchema();
+
+        if ($source->survey === null || $source->untyped !== null) {
+            return $source->untyped;
+        }
+
+        $whole = $source->widened()?->open($source->backend(), $source->resources());
+
+        return $source->untyped = new UntypedColumns(
+            $whole === null ? [] : $source->survey->untyped(),
+            $this->options,
+            $whole !== null && $this->isRepeatable() ? $whole->bodySchema(...) : null,
+        );
+    }
+
     /** @internal Throws if the file's columns do not go with the schema. A column that it still lacks is null. */
     public function describe(SourceFile $file): CSVFile
     {
@@ -271,21 +292,23 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     protected function inferBody(iterable $files): Schema
     {
-        $survey = new Survey(
-            $this->isWidened ? $this->inference->widened() : $this->inference,
-            $this->sampler(),
-            $this->options,
-            $this->inference->unionByName,
-        );
-        $this->survey = $survey;
+        $survey = $this->survey($this->isWidened ? $this->inference->widened() : $this->inference, $files);
 
-        foreach ($files as $file) {
-            $survey->add($this->layout($file));
-
-            if (!$survey->wantsMore()) {
-                break;
-            }
+        // A run that sets records aside does not start over, so a column's first values are looked for beforehand.
+        if (
+            $this->divertsCorruptedRecords()
+            && !$this->isWidened
+            && $this->isRepeatable()
+            && !($survey->isComplete() && $survey->wantsMore())
+            && $survey->untyped() !== []
+        ) {
+            $whole = $this->open($this->backend(), $this->resources());
+            $whole->isWidened = true;
+            $whole->bodySchema();
+            $survey = $whole->survey ?? $survey;
         }
+
+        $this->survey = $survey;
 
         return $survey->schema();
     }
@@ -304,16 +327,42 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
             $file,
             $this->options,
             $this->checkedColumns($wanted),
-            $this->declaredSchema() !== null,
+            $this->untypedColumns(),
             $this->spellingsIn($file),
         );
 
         yield from $this->goodRows($reader->read($start, $end, $wanted, $backend));
     }
 
-    private function sampler(): Sampler
+    /** @param iterable<SourceFile> $files */
+    private function survey(SchemaInference $inference, iterable $files): Survey
     {
-        $sampler = new PhpSampler($this->options);
+        // All the text of an archive may not fit in memory, so a copy reads it and lets it go.
+        $releases = $inference->sampleSize === PHP_INT_MAX && $this->isRepeatable();
+        $copy = $releases ? $this->open($this->backend(), $this->resources()) : $this;
+        $survey = new Survey(
+            $inference,
+            $this->sampler($releases),
+            $this->options,
+            $this->inference->unionByName,
+            $this->divertsCorruptedRecords(),
+        );
+
+        foreach ($files as $file) {
+            $described = $this->layout($file);
+            $survey->add($described->input->isPlainFile() ? $described : $copy->layout($file));
+
+            if (!$survey->wantsMore()) {
+                break;
+            }
+        }
+
+        return $survey;
+    }
+
+    private function sampler(bool $releases = false): Sampler
+    {
+        $sampler = new PhpSampler($this->options, $releases);
 
         return $this->backend()->isNative() && NativeSampler::suits($this->options)
             ? new NativeSampler($sampler, $this->options)

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Cells\Markers;
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
@@ -11,10 +12,12 @@ use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\IO\Native\PlainStep;
+use Flow\ETL\IO\Native\Zones;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\NumericStringType;
 use Generator;
 
@@ -99,11 +102,34 @@ final class CSVScan extends FileScan
 
     public function description(): array
     {
-        return ['csv' => [
-            'fields' => NativeType::fields($this->output),
-            'empty_to_null' => $this->extractor->options()->emptyToNull,
-            'null_values' => array_map(base64_encode(...), $this->extractor->options()->nullValues),
-        ]];
+        $options = $this->extractor->options();
+        $untyped = $this->extractor->untypedColumns();
+        $readings = [];
+
+        foreach ($this->body->all() as $place => $column) {
+            $type = $column->type();
+
+            if ($type instanceof DateTimeType && $type->zone()->getName() !== 'UTC') {
+                $readings[] = [$place, ['zone' => Zones::of($type)]];
+            } elseif ($untyped !== null && $type === DateTimeType::assumedUtc()) {
+                $readings[] = [$place, 'without_offset'];
+            } elseif ($untyped?->has($column->name()) === true) {
+                $readings[] = [$place, ['untyped' => ['is_text_left_out' => $untyped->passesOverText()]]];
+            }
+        }
+
+        return [
+            'csv' => [
+                'fields' => NativeType::fields($this->output),
+                'readings' => $readings,
+                'rules' => [
+                    'empty_to_null' => $options->emptyToNull,
+                    'null_values' => array_map(base64_encode(...), $options->nullValues),
+                    'verbatim' => $options->verbatim,
+                    'markers' => $untyped === null ? null : Markers::ALL,
+                ],
+            ],
+        ];
     }
 
     public function steps(): array

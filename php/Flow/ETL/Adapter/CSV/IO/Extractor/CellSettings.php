@@ -9,6 +9,12 @@ use Flow\ETL\Values\Column\ColumnKind;
 /** @internal The settings of the CSV reader that say what the text of a cell means. */
 trait CellSettings
 {
+    /** Keeps the apostrophe before a cell or a name such as `'=A1`, which to_csv() puts there for spreadsheets. */
+    public function verbatim(bool $verbatim = true): self
+    {
+        return $this->set(verbatim: $verbatim);
+    }
+
     /**
      * Reads dates in a format of DateTimeImmutable::createFromFormat(), such as `d/m/Y`.
      *
@@ -20,7 +26,7 @@ trait CellSettings
     }
 
     /**
-     * Reads datetimes in a format such as `d/m/Y H:i`. Without a zone in the format they are UTC.
+     * Reads datetimes in a format such as `d/m/Y H:i`. Without a zone in the format they are in the declared zone, or UTC.
      *
      * @param string ...$columns these must hold datetimes; with none, the format applies wherever it fits
      */
@@ -44,7 +50,7 @@ trait CellSettings
     }
 
     /**
-     * Reads cells such as `NA` or `\N` as null, quoted or not. Letter case counts, and so do spaces in a string column.
+     * Reads these cells as null in every column, quoted or not. Letter case counts, and so do spaces in a string column.
      *
      * @param string|list<string> ...$nullValues
      */

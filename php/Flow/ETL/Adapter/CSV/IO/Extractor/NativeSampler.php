@@ -9,6 +9,9 @@ use Flow\Native\CsvExtractor as NativeCsvExtractor;
 /** @internal */
 final readonly class NativeSampler implements Sampler
 {
+    /** The engine returns every unusual cell, so a sample of all rows is taken in pieces. */
+    private const PIECE_BYTES = 4 << 20;
+
     /** @param Sampler $fallback for files that are not plain and well formed */
     public function __construct(
         private Sampler $fallback,
@@ -25,20 +28,37 @@ final readonly class NativeSampler implements Sampler
         );
     }
 
-    public function sample(CSVFile $file, int $rows, int $bytes): Sample
+    public function sample(CSVFile $file, array $columns, int $rows, int $bytes): Sample
     {
         $layout = $file->input->isPlainFile() ? CSVScan::layout($file) : null;
-        $found = $layout === null
-            ? null
-            : NativeCsvExtractor::sample(json_encode([
-                ...$layout,
-                'rows' => $rows,
-                'bytes' => $bytes,
-                'null_values' => array_map(base64_encode(...), $this->options->nullValues),
-            ], JSON_THROW_ON_ERROR));
+        $isWhole = $rows === PHP_INT_MAX;
+        $rowsTaken = 0;
+        $bytesTaken = 0;
 
-        return $found === null
-            ? $this->fallback->sample($file, $rows, $bytes)
-            : new Sample($found[0], $found[1], $found[2], $found[3], clean: true);
+        do {
+            $found = $layout === null
+                ? null
+                : NativeCsvExtractor::sample(json_encode([
+                    ...$layout,
+                    'skipped' => $bytesTaken,
+                    'rows' => $isWhole ? 1 : $rows,
+                    'bytes' => $isWhole ? self::PIECE_BYTES : $bytes,
+                    'null_values' => array_map(base64_encode(...), $this->options->nullValues),
+                ], JSON_THROW_ON_ERROR));
+
+            if ($found === null) {
+                return $this->fallback->sample($file, $columns, $rows, $bytes);
+            }
+
+            [$cells, $counts, $pieceRows, $pieceBytes, $isComplete] = $found;
+            $rowsTaken += $pieceRows;
+            $bytesTaken += $pieceBytes;
+
+            foreach ($columns as $position => $column) {
+                $column->add($cells[$position], $counts[$position]);
+            }
+        } while ($isWhole && !$isComplete);
+
+        return new Sample($rowsTaken, $bytesTaken, $isComplete, clean: true);
     }
 }

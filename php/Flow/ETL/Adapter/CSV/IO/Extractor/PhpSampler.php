@@ -4,26 +4,26 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
-use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
 use Flow\ETL\Adapter\CSV\IO\Records\Block;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 
-/** @internal Keeps only the telling cells of each column, so a sample of any length takes little memory. */
+/** @internal Reads a block at a time, so a sample of any length takes little memory. */
 final readonly class PhpSampler implements Sampler
 {
+    /** @param bool $releases whether nothing reads the sampled bytes again */
     public function __construct(
         private ReadOptions $options,
+        private bool $releases = false,
     ) {}
 
-    public function sample(CSVFile $file, int $rows, int $bytes): Sample
+    public function sample(CSVFile $file, array $columns, int $rows, int $bytes): Sample
     {
-        $columns = array_map($this->options->evidence(...), $file->header);
         $reader = new BlockReader($file, array_keys($file->header), $this->options);
         $taken = 0;
         $clean = true;
         $end = null;
 
-        $blocks = $reader->read($file->dataOffset, $file->size);
+        $blocks = $reader->read($file->dataOffset, $file->size, $this->releases);
 
         foreach ($blocks as $block) {
             [$count, $end] = self::cut(
@@ -47,13 +47,7 @@ final readonly class PhpSampler implements Sampler
         $isComplete = $end === null || $file->input->read(1, $end) === '';
         $end ??= $blocks->getReturn();
 
-        return new Sample(
-            array_map(static fn(Evidence $column): array => $column->cells(), $columns),
-            $taken,
-            $end - $file->dataOffset,
-            $isComplete,
-            $clean,
-        );
+        return new Sample($taken, $end - $file->dataOffset, $isComplete, $clean);
     }
 
     /** @return array{int, null|int} how many of the block's rows belong to the sample, and its end if that is here */

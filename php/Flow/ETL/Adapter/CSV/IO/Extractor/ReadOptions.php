@@ -37,9 +37,9 @@ final readonly class ReadOptions
     ) {}
 
     /** An empty collection of what a column's cells tell. */
-    public function evidence(string $column): Evidence
+    public function evidence(string $column, bool $allowsRejects = false): Evidence
     {
-        return new Evidence($this->nullValues, $this->formats->date($column));
+        return new Evidence($this->nullValues, $this->formats->date($column), $allowsRejects);
     }
 
     /** A copy with the settings that are passed by name. */

@@ -7,11 +7,13 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 use Flow\ETL\Adapter\CSV\IO\Cells\ColumnType;
 use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
 use Flow\ETL\Adapter\CSV\IO\Cells\NumberMark;
+use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type\Native\StringType;
 
 /** @internal Spends one sampling budget on a source's first files, and tells what they hold. */
 final class Survey
@@ -36,12 +38,16 @@ final class Survey
 
     private readonly ColumnUnion $union;
 
-    /** @param bool $takesAnyFile whether even files with nothing in common are united */
+    /**
+     * @param bool $takesAnyFile whether even files with nothing in common are united
+     * @param bool $allowsRejects whether cells that do not fit are set aside
+     */
     public function __construct(
         private readonly SchemaInference $inference,
         private readonly Sampler $sampler,
         private readonly ReadOptions $options,
         bool $takesAnyFile = false,
+        private readonly bool $allowsRejects = false,
     ) {
         $this->union = new ColumnUnion($options, $takesAnyFile);
     }
@@ -112,6 +118,18 @@ final class Survey
         return array_filter(array_map(static fn(ColumnType $column): ?Spelling => $column->spelling, $this->types()));
     }
 
+    /** @return list<string> the columns that are text only for want of a value */
+    public function untyped(): array
+    {
+        return array_values(array_filter(
+            $this->inference->allStrings ? [] : $this->names(),
+            fn(string $name): bool => (
+                $this->columns[$name]->isEmpty()
+                && $this->types()[$name]->type instanceof StringType
+            ),
+        ));
+    }
+
     public function evidence(string $column): Evidence
     {
         return $this->columns[$column] ?? new Evidence();
@@ -159,7 +177,15 @@ final class Survey
     private function types(): array
     {
         if ($this->types === null) {
+            if ($this->allowsRejects) {
+                $this->columns = array_map(
+                    static fn(Evidence $all): Evidence => $all->withoutRejects(),
+                    $this->columns,
+                );
+            }
+
             $pointMayGroup = $this->pointMayGroup();
+            $usual = $this->usualNumber();
             $this->types = [];
 
             foreach ($this->columns as $name => $evidence) {
@@ -169,11 +195,26 @@ final class Survey
                     $this->options->formats,
                     $this->inference,
                     $pointMayGroup,
+                    $usual,
                 );
             }
         }
 
         return $this->types;
+    }
+
+    /** The spelling of a column that groups its thousands, unless another column has the other decimal separator. */
+    private function usualNumber(): ?RegionalNumber
+    {
+        foreach ($this->columns as $evidence) {
+            $grouping = $evidence->groupingMark();
+
+            if ($grouping !== null) {
+                return $this->showsSeparator($grouping) ? null : $evidence->regionalNumber();
+            }
+        }
+
+        return null;
     }
 
     /** @return list<string> */
@@ -189,13 +230,14 @@ final class Survey
 
     private function sample(CSVFile $file, int $rows, int $bytes): void
     {
-        $sample = $this->sampler->sample($file, max($rows, 0), max($bytes, 0));
-
-        foreach ($file->header as $position => $name) {
-            $this->columns[$name] ??= $this->options->evidence($name);
-            $this->columns[$name]->add($sample->cells[$position]);
-        }
-
+        $columns = array_map(
+            fn(string $name): Evidence => $this->columns[$name] ??= $this->options->evidence(
+                $name,
+                $this->allowsRejects,
+            ),
+            $file->header,
+        );
+        $sample = $this->sampler->sample($file, $columns, max($rows, 0), max($bytes, 0));
         $this->hasSemicolons = $this->hasSemicolons || $file->dialect->separator === ';';
         $this->filesWithRows += $sample->rows > 0 ? 1 : 0;
         $this->rows += $sample->rows;

@@ -4,32 +4,44 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
+use Flow\ETL\Adapter\CSV\IO\Cells\Formula;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\IO\Loader\TextEncoder;
+use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Text\CellText;
 
-/** @internal Turns rows into CSV lines, a column at a time. It quotes the cells that fputcsv() would. */
+/** @internal Turns rows into CSV lines, a column at a time. It quotes the cells that fputcsv() would, and empty text. */
 final readonly class CSVEncoder implements TextEncoder
 {
-    /** What starts a formula, also in full width or after blanks. A signed number is left as it is. */
-    private const FORMULA = '/^(?![+-]\d++(?:[.,]\d++)?(?:e[+-]\d++)?$)(?=[\t\r\n]|[\x00-\x20]*+(?:[=+@-]|＝|＋|－|＠))/D';
+    /** Without quotes, a first line that has such a name could be taken for a row. Years are usual names. */
+    private const LIKE_A_VALUE = '/^(?!(?:19|20)\d\d$)(?:[-+\d]|(?:true|false)$|.*@)/Di';
+
+    /** The header line without its line break, if there is one. */
+    public ?string $names;
 
     private Dialect $dialect;
 
+    /** @var non-empty-string */
+    private string $needsQuotes;
+
     public function __construct(
-        private Schema $schema,
+        Schema $schema,
         private WriteOptions $options,
     ) {
         $this->dialect = $options->dialect();
+        $special = $this->dialect->separator . $this->dialect->enclosure . ($this->dialect->escape ?? '');
+        $special .= $options->quotesAnySeparator($schema->count()) ? ',;|' : '';
+        $this->needsQuotes = '/[' . preg_quote($special, '/') . '\n\r\t ]/';
+        $this->names = $options->header ? $this->names($schema) : null;
     }
 
     public function header(): string
     {
         $mark = $this->options->forSpreadsheets ? "\u{FEFF}" : '';
 
-        return $mark . ($this->options->header ? $this->lines([$this->quote($this->schema->names())]) : '');
+        return $mark . ($this->names === null ? '' : $this->names . $this->options->newLine);
     }
 
     public function encode(Rows $body): string
@@ -44,7 +56,10 @@ final readonly class CSVEncoder implements TextEncoder
                 $this->options->dateFormat,
             );
 
-            foreach ($this->quote($cells) as $row => $cell) {
+            $kind = ColumnKind::of($column->type());
+            $isText = $kind === ColumnKind::String || $kind === ColumnKind::Binary;
+
+            foreach ($this->quote($isText ? $this->disarmed($cells) : $cells) as $row => $cell) {
                 $rows[$row][] = $cell;
             }
         }
@@ -62,9 +77,8 @@ final readonly class CSVEncoder implements TextEncoder
         foreach ($rows as $cells) {
             $line = \implode($separator, $cells);
 
-            // Readers skip a line of separators alone, but not one that starts with a quoted empty cell.
-            if (\strlen($line) < \count($cells) || $line === '') {
-                $text .= $this->dialect->enclosure . $this->dialect->enclosure;
+            if (\strlen($line) <= (\count($cells) + 1) || $line === $this->names) {
+                $line = $this->setApart($line, $cells);
             }
 
             $text .= $line . $newLine;
@@ -74,14 +88,50 @@ final readonly class CSVEncoder implements TextEncoder
     }
 
     /**
+     * Respells a line that a reader would take for something else.
+     *
+     * A row of nulls would be skipped as blank, and a row that equals the header as a repeat, so their first cell gets
+     * quotes. A space after the quotes tells empty text among nulls from such a row of nulls.
+     *
+     * @param array<int, null|string> $cells
+     */
+    private function setApart(string $line, array $cells): string
+    {
+        $enclosure = $this->dialect->enclosure;
+        $first = $cells[0] ?? '';
+        $rest = substr($line, strlen($first));
+        $isAlone = strlen($rest) < max(count($cells), 1);
+
+        if ($line !== $this->names && !($isAlone && ($first === '' || $first === $enclosure . $enclosure))) {
+            return $line;
+        }
+
+        return match (true) {
+            !str_starts_with($first, $enclosure) => $enclosure . $first . $enclosure . $rest,
+            $this->dialect->allowsPadding() => "{$first} {$rest}",
+            default => $line . $this->dialect->separator,
+        };
+    }
+
+    private function names(Schema $schema): string
+    {
+        $enclosure = $this->dialect->enclosure;
+        $names = array_map(static fn(?string $name): string => $name !== null
+            && !str_starts_with($name, $enclosure)
+            && preg_match(self::LIKE_A_VALUE, $name) === 1
+                ? $enclosure . $name . $enclosure
+                : (string) $name, $this->quote($this->disarmed($schema->names())));
+
+        return implode($this->dialect->separator, $names);
+    }
+
+    /**
      * @param list<null|string> $cells
      * @return list<null|string>
      */
-    private static function withoutFormulas(array $cells): array
+    private function disarmed(array $cells): array
     {
-        return array_map(static fn(?string $cell): ?string => $cell !== null && \preg_match(self::FORMULA, $cell) !== 0
-            ? "'{$cell}"
-            : $cell, $cells);
+        return $this->options->verbatim ? $cells : Formula::disarmAll($cells);
     }
 
     /**
@@ -92,17 +142,9 @@ final readonly class CSVEncoder implements TextEncoder
     {
         $enclosure = $this->dialect->enclosure;
         $escape = $this->dialect->escape;
-        $special = preg_quote($this->dialect->separator . $enclosure . ($escape ?? ''), '/');
+        $needsQuotes = $this->needsQuotes;
 
-        if ($this->options->forSpreadsheets) {
-            $cells = self::withoutFormulas($cells);
-            // The spreadsheet may split lines at another separator than ours.
-            $special .= ',;';
-        }
-
-        $needsQuotes = "/[{$special}\\n\\r\\t ]/";
-
-        if (preg_match($needsQuotes, implode('', $cells)) === 0) {
+        if (preg_match($needsQuotes, implode('', $cells)) === 0 && !in_array('', $cells, true)) {
             return $cells;
         }
 
@@ -113,7 +155,7 @@ final readonly class CSVEncoder implements TextEncoder
         }
 
         foreach ($cells as $row => $cell) {
-            if ($cell !== null && \preg_match($needsQuotes, $cell) === 1) {
+            if ($cell === '' || $cell !== null && \preg_match($needsQuotes, $cell) === 1) {
                 $cells[$row] = $enclosure . \strtr($cell, $doubling) . $enclosure;
             }
         }

@@ -8,6 +8,7 @@ use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
+use Flow\ETL\IO\Loader\NameGuard;
 use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\TextFileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
@@ -26,17 +27,21 @@ final class CSVLoader extends FileLoader implements NativeSink
     public function __construct(mixed $path, Filesystem $filesystem = new NativeLocalFilesystem())
     {
         parent::__construct($path, $filesystem);
+        NameGuard::check($this->path, 'CSV', 'csv', 'tsv');
 
         $this->options = new WriteOptions();
     }
 
-    /**
-     * Starts each file with a byte order mark, so that spreadsheets read it as UTF-8, and puts an apostrophe
-     * before every cell that they would run as a formula. The apostrophe stays when the file is read again.
-     */
+    /** Starts each file with a byte order mark, so that spreadsheets read it as UTF-8. */
     public function forSpreadsheets(bool $forSpreadsheets = true): self
     {
         return $this->set(forSpreadsheets: $forSpreadsheets);
+    }
+
+    /** Writes text as it is, with no apostrophe before a cell or a name that a spreadsheet would run as a formula. */
+    public function verbatim(bool $verbatim = true): self
+    {
+        return $this->set(verbatim: $verbatim);
     }
 
     public function withDateFormat(string $dateFormat): self
@@ -44,6 +49,7 @@ final class CSVLoader extends FileLoader implements NativeSink
         return $this->set(dateFormat: $dateFormat);
     }
 
+    /** The default, ATOM, gains microseconds for the values that have some. */
     public function withDateTimeFormat(string $dateTimeFormat): self
     {
         return $this->set(dateTimeFormat: $dateTimeFormat);

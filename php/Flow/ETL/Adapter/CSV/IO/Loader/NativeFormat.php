@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
+use DateTimeInterface;
 use Flow\ETL\IO\Native\NoKernel;
 use Flow\ETL\IO\Native\Zones;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -17,10 +18,6 @@ final class NativeFormat
     public static function of(Schema $body, WriteOptions $options): array|string
     {
         $dialect = $options->dialect();
-
-        if ($options->forSpreadsheets) {
-            return 'forSpreadsheets() needs the PHP writer';
-        }
 
         if ($dialect->escape !== null || $body->count() === 0) {
             return $dialect->escape === null ? 'there are no columns' : 'an escape character needs the PHP writer';
@@ -41,17 +38,29 @@ final class NativeFormat
             }
 
             try {
-                $columns[] = ['type' => NativeType::describe($type), 'format' => Zones::format($format, $type)];
+                $columns[] = [
+                    'type' => NativeType::describe($type),
+                    'format' => Zones::format($format, $type),
+                    'precise_format' =>
+                        $kind === ColumnKind::DateTime && $format === DateTimeInterface::ATOM
+                            ? Zones::format('Y-m-d\TH:i:s.uP', $type)
+                            : null,
+                ];
             } catch (NoKernel $missing) {
                 return $missing->getMessage();
             }
         }
 
+        $encoder = new CSVEncoder($body, $options);
+
         return [
             'csv' => [
                 'dialect' => ['separator' => ord($dialect->separator), 'enclosure' => ord($dialect->enclosure)],
                 'line_ending' => base64_encode($options->newLine),
-                'header' => base64_encode((new CSVEncoder($body, $options))->header()),
+                'header' => base64_encode($encoder->header()),
+                'names' => base64_encode($encoder->names === null ? '' : $encoder->names . $dialect->separator),
+                'quotes_any_separator' => $options->quotesAnySeparator($body->count()),
+                'verbatim' => $options->verbatim,
                 'columns' => $columns,
             ],
         ];

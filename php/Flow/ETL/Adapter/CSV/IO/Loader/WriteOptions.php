@@ -19,12 +19,19 @@ final readonly class WriteOptions
         public string $dateTimeFormat = DateTimeInterface::ATOM,
         public string $dateFormat = 'Y-m-d',
         public bool $forSpreadsheets = false,
+        public bool $verbatim = false,
     ) {}
 
     /** A copy with the settings that are passed by name. */
     public function with(bool|string|null ...$changes): self
     {
         return new self(...[...get_object_vars($this), ...$changes]);
+    }
+
+    /** A spreadsheet splits lines at its own separator, and a reader cannot tell that of one column. */
+    public function quotesAnySeparator(int $columns): bool
+    {
+        return $this->forSpreadsheets || $columns === 1;
     }
 
     public function dialect(): Dialect

@@ -14,11 +14,16 @@ final readonly class FormattedDate implements Spelling
 
     private bool $takesIso;
 
+    /** ISO 8601, with a Z if the format gives the instant rather than a time on the clock. */
+    private string $plainFormat;
+
     public function __construct(
         private ?string $dateFormat,
         private ?string $dateTimeFormat,
     ) {
         $this->utc = new DateTimeZone('UTC');
+        $letters = (string) preg_replace('/\\\\[^Z]/s', '', $dateTimeFormat ?? '');
+        $this->plainFormat = 'Y-m-d\TH:i:s.u' . (strpbrk($letters, 'eTOPpUZ') === false ? '' : '\Z');
         // Beside year-day-month, a cell that looks like ISO 8601 is a mistake.
         $this->takesIso = preg_match('/Y-[dj]/', "{$dateFormat} {$dateTimeFormat}") !== 1;
     }
@@ -29,7 +34,7 @@ final readonly class FormattedDate implements Spelling
             $this->parse($this->dateFormat, $text)?->format('Y-m-d') ?? $this
                 ->parse($this->dateTimeFormat, $text)
                 ?->setTimezone($this->utc)
-                ->format('Y-m-d\TH:i:s.u')
+                ->format($this->plainFormat)
             ?? ($this->takesIso && preg_match('/^\d{4}-\d\d-\d\d/', $text) === 1 ? $text : null)
         );
     }

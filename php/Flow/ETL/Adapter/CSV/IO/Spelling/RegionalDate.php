@@ -38,7 +38,7 @@ final readonly class RegionalDate implements Spelling
 
     private const TIME =
         "~^(?:T|,? )(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:(?: |\u{202F})?([AaPp])[Mm])?"
-            . '(?: ?(?:Z|UTC|GMT|([+-]\d\d(?::?\d\d)?)))?$~D';
+            . '(?: ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?$~D';
 
     /** @param list<non-empty-string> $patterns */
     private function __construct(
@@ -123,6 +123,6 @@ final readonly class RegionalDate implements Spelling
 
         $hour = $half === '' ? $hour : ($hour % 12) + ($half === 'p' ? 12 : 0);
 
-        return sprintf('T%02d%s%s', $hour, $parts[2], $parts[4] ?? '');
+        return sprintf('T%02d%s%s', $hour, $parts[2], str_replace(['UTC', 'GMT'], 'Z', $parts[4] ?? ''));
     }
 }

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Spelling;
 
-/** @internal Numbers with a decimal comma, grouped thousands or a typographic minus. */
+/** @internal Numbers with a decimal comma, grouped thousands, full-width digits, or a minus as typesetters or accountants write it. */
 final readonly class RegionalNumber implements Spelling
 {
     /** Spaces of every width, and the Swiss apostrophe. Nobody separates decimals with these. */
@@ -30,8 +30,17 @@ final readonly class RegionalNumber implements Spelling
     {
         $parts = [];
 
+        if (\str_contains($text, "\xEF")) {
+            $text = mb_convert_kana($text, 'a', 'UTF-8');
+        }
+
+        // (1990) and 1990- are more likely years.
+        if (\strspn($text, ')-', -1) === 1 && \preg_match('/^\(?(?:19|20)\d\d.$/D', $text) !== 1) {
+            $text = (string) \preg_replace('/^(?|\((\d.*)\)|(\d.*)-)$/D', '-$1', $text);
+        }
+
         if (preg_match($this->pattern, $text, $parts, PREG_UNMATCHED_AS_NULL) !== 1 || isset($parts[3], $parts[5])) {
-            return in_array($text, ['NAN', 'INF', '-INF'], true) ? $text : null;
+            return \preg_match('/^[+-]?(?:nan|inf|infinity)$/Di', $text) === 1 ? $text : null;
         }
 
         $sign = str_replace("\u{2212}", '-', $parts[1]);

@@ -7,6 +7,9 @@ namespace Flow\ETL\Adapter\CSV\IO\Spelling;
 /** @internal One way to write numbers or dates. A column has at most one, so that equal cells mean the same. */
 interface Spelling
 {
+    /** Takes the place of a cell that is not written this way. It is neither a number nor a date. */
+    public const MISSPELT = '?';
+
     /**
      * The same value with a decimal point and no grouping, or in ISO 8601. The result is still to be validated.
      *

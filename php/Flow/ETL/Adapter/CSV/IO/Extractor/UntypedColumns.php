@@ -1,0 +1,89 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+
+use Closure;
+use Flow\ETL\Adapter\CSV\IO\Cells\CellKind;
+use Flow\ETL\Adapter\CSV\IO\Cells\Cells;
+use Flow\ETL\Adapter\CSV\IO\Cells\Figures;
+use Flow\ETL\Adapter\CSV\IO\Cells\Markers;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type\Native\StringType;
+
+/**
+ * Watches the columns that had no value in the sample, and so are text for now. Most stay empty or do hold text. Only
+ * a cell that looks like a number, a date or the like is worth a look at the whole source.
+ *
+ * @internal
+ */
+final class UntypedColumns
+{
+    /** @var array<array-key, true> */
+    private array $open;
+
+    private ?Schema $whole = null;
+
+    /**
+     * @param list<string> $names
+     * @param null|Closure(): Schema $inferFromAll null for a source that can be read only once, where a column's first
+     *     cell has to decide
+     */
+    public function __construct(
+        array $names,
+        private readonly ReadOptions $options,
+        private readonly ?Closure $inferFromAll,
+    ) {
+        $this->open = array_fill_keys($names, true);
+    }
+
+    public function has(string $column): bool
+    {
+        return isset($this->open[$column]);
+    }
+
+    /** Whether cells that are plainly text tell nothing, so that the native reader need not show them. */
+    public function passesOverText(): bool
+    {
+        return $this->inferFromAll !== null;
+    }
+
+    /**
+     * @param list<string> $cells
+     * @return null|int the first row that shows the column to be more than text
+     */
+    public function firstValue(string $column, array $cells): ?int
+    {
+        $filled = isset($this->open[$column]) ? Cells::without('/^ *$/D', $cells) : [];
+
+        foreach (array_diff_key($filled, Markers::among($filled)) as $row => $cell) {
+            if (\in_array(\trim($cell, ' '), $this->options->nullValues, true)) {
+                continue;
+            }
+
+            if ($this->inferFromAll === null) {
+                $isText = !$this->options->evidence($column)->add([$cell])->isTyped();
+            } elseif (
+                CellKind::of($cell) !== CellKind::Text
+                || Figures::isOne($cell)
+                || \preg_match('/^ *\d{4}\D/', $cell) === 1
+            ) {
+                $type = ($this->whole ??= ($this->inferFromAll)())->findDefinition($column)?->type();
+                $isText = $type instanceof StringType && $type->ambiguity === null && $type->misordering === null;
+            } else {
+                continue;
+            }
+
+            if (!$isText) {
+                return $row;
+            }
+
+            unset($this->open[$column]);
+
+            break;
+        }
+
+        return null;
+    }
+}

@@ -38,6 +38,7 @@ use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Type\Native\StringType;
+use Flow\Types\Value\Floats;
 
 /** The columns of a frame, in order; their names must differ. */
 function schema(Definition ...$definitions): Schema
@@ -205,10 +206,10 @@ function definition_from_array(array $definition): Definition
 /** A schema as JSON that `schema_from_json()` reads back. */
 function schema_to_json(Schema $schema, bool $pretty = false): string
 {
-    return json_encode(
+    return Floats::unrounded(static fn(): string => json_encode(
         $schema->normalize(),
         JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION | ($pretty ? JSON_PRETTY_PRINT : 0),
-    );
+    ));
 }
 
 /** Restores a schema from what `schema_to_json()` gave. */

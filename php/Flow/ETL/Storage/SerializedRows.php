@@ -8,6 +8,7 @@ use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\Types\Value\Floats;
 
 /**
  * A batch as bytes that only this process reads back, so without its schema.
@@ -18,10 +19,10 @@ final class SerializedRows
 {
     public static function encode(Rows $rows): string
     {
-        return serialize([
+        return Floats::unrounded(static fn(): string => serialize([
             $rows->count(),
             array_map(static fn(Column $column): array => $column->physicals(), $rows->columnList()),
-        ]);
+        ]));
     }
 
     public static function decode(string $bytes, Schema $schema, Backend $backend): Rows

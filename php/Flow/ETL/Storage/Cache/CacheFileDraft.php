@@ -10,6 +10,7 @@ use Flow\ETL\Foundation\Warnings;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\Types\Value\Floats;
 
 /**
  * Writes what CacheFile reads, under a hidden name, and publishes it by rename.
@@ -48,10 +49,10 @@ final class CacheFileDraft implements CacheDraft
             $this->handle = $this->attempt(fn(): mixed => fopen($this->draft, 'r+b'));
             flock($this->handle, LOCK_EX | LOCK_NB);
             $this->write(CacheFile::MAGIC . pack('V', CacheFile::VERSION));
-            $this->writeFrame($this->attempt(static fn(): string|false => json_encode(
+            $this->writeFrame($this->attempt(static fn(): string|false => Floats::unrounded(static fn(): string|false => json_encode(
                 CacheFile::recoded($schema->normalize(), 'ISO-8859-1', 'UTF-8'),
                 JSON_PRESERVE_ZERO_FRACTION,
-            )));
+            ))));
         } catch (RuntimeException $failure) {
             self::remove($this->draft);
 

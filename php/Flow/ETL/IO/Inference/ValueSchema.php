@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Inference;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Column\Exactness;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -30,9 +31,6 @@ use function gettype;
  */
 final class ValueSchema
 {
-    /** Up to here, a float holds every integer. */
-    private const EXACT_IN_FLOAT = 2 ** 53;
-
     private const LONG_INTEGERS = 'it holds floats and integers that are too long for a float. Declare it as a decimal, or cast() it to one.';
 
     /** @var array<array-key, Type> */
@@ -54,7 +52,10 @@ final class ValueSchema
         foreach ($rows as $row) {
             /** @var mixed $value */
             foreach (self::named($row) as $name => $value) {
-                if (is_int($value) && ($value > self::EXACT_IN_FLOAT || $value < -self::EXACT_IN_FLOAT)) {
+                if (
+                    is_int($value)
+                    && ($value > Exactness::INTEGERS_IN_FLOAT || $value < -Exactness::INTEGERS_IN_FLOAT)
+                ) {
                     $this->holdsLongInteger[$name] = true;
                 }
 
@@ -181,7 +182,7 @@ final class ValueSchema
         }
 
         if (is_int($value) && $type instanceof FloatType) {
-            return abs($value) <= self::EXACT_IN_FLOAT;
+            return abs($value) <= Exactness::INTEGERS_IN_FLOAT;
         }
 
         return Types::equal(Types::merge($type, TypeDetector::detect($value)), $type);

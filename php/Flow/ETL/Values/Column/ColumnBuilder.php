@@ -107,11 +107,15 @@ final class ColumnBuilder
 
         $type = $this->definition->type();
 
+        if (is_int($value) && $type instanceof FloatType && abs($value) <= Exactness::INTEGERS_IN_FLOAT) {
+            return (float) $value;
+        }
+
         try {
             /** @var mixed $physical */
             $physical = Physical::fromValue($type, $value);
 
-            if ($this->mayRound) {
+            if ($this->mayRound && ($physical !== $value || !is_string($value))) {
                 Exactness::check($value, $type);
             }
 

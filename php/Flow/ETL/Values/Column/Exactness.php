@@ -25,6 +25,9 @@ use Flow\Types\Value\Temporal;
  */
 final class Exactness
 {
+    /** Up to here, a float holds every integer. */
+    public const INTEGERS_IN_FLOAT = 2 ** 53;
+
     /** Whether a cast to the type can round at all. */
     public static function concerns(Type $type): bool
     {
@@ -53,7 +56,9 @@ final class Exactness
             ColumnKind::Decimal => !$type instanceof DecimalType || self::hasAtMost($value, $type->scale),
             ColumnKind::Float => self::fitsFloat($value),
             ColumnKind::Boolean => !is_numeric($value) || in_array((float) $value, [0.0, 1.0], true),
-            ColumnKind::Date => Moments::read($value, Temporal::utc(), $type)->format('His.u') === '000000.000000',
+            ColumnKind::Date => ($value instanceof DateTimeInterface
+                ? $value
+                : Moments::read($value, Temporal::utc(), $type))->format('His.u') === '000000.000000',
             default => true,
         };
 

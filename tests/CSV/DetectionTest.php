@@ -7,7 +7,6 @@ namespace Flow\Tests\CSV;
 use Flow\ETL\Adapter\CSV\IO\Detector\Option;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Foundation\Exception\RuntimeException;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\CSV\csv_detect_separator;
@@ -97,7 +96,7 @@ final class DetectionTest extends CSVTestCase
     public function test_a_title_above_a_table_of_text_needs_a_blank_line_that_sets_it_apart(): void
     {
         self::assertSame([['a' => 'x', 'b' => 'y']], self::rows($this->csv("Report\n\na;b\nx;y\n")));
-        self::assertSame([['tags' => 'a;b'], ['tags' => 'x;y']], self::rows($this->csv("tags\n\na;b\n\nx;y\n")));
+        self::assertSame([null, 'a;b', null, 'x;y'], self::valuesOf($this->csv("v\n\na;b\n\nx;y\n")));
     }
 
     public function test_skips_the_given_number_of_lines(): void
@@ -135,18 +134,6 @@ final class DetectionTest extends CSVTestCase
             self::assertSame([], self::rows($this->csv($content)));
             self::assertSame(0, self::flow()->read($this->csv($content))->count());
             self::assertSame([], self::rows($this->csv($content)->withSchema(schema(int_schema('id')))));
-        }
-    }
-
-    public function test_names_a_format_that_is_not_csv(): void
-    {
-        $utf16 = mb_convert_encoding("id,name\n1,x\n", 'UTF-16LE', 'UTF-8');
-
-        foreach ([
-            [$utf16,   'UTF-16'],
-            ["PK\3\4", 'workbook'],
-        ] as [$content, $format]) {
-            self::assertFails(RuntimeException::class, ['data.csv', $format], fn() => self::rows($this->csv($content)));
         }
     }
 

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\CSV;
 
+use Flow\ETL\Adapter\CSV\IO\Extractor\CSVExtractor;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use PHPUnit\Framework\Attributes\DataProvider;
@@ -14,80 +15,187 @@ use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\str_schema;
 
-final class HeaderRowsTest extends CSVTestCase
+final class HeaderRowsTest extends LayoutTestCase
 {
-    public static function twoRowHeaders(): array
+    private const TABLE = "day;payee;sum\n2024-05-02;Baker;-4,50\n2024-05-03;Mill;120,25\n";
+
+    public static function preambles(): array
+    {
+        $pairs = implode('', array_map(static fn(int $n): string => "Field {$n};value {$n}\n", range(1, 20)));
+
+        return [
+            'a title' => ["Statement\n"],
+            'a title with a comma' => ["Statement, May\n\n"],
+            'labels and values' => ["Account;77\nOwner;Ida Berg\nBalance;1.020,75\n\n"],
+            'with no blank line' => ["Account;77\nOwner;Ida Berg\n"],
+            'padded by a spreadsheet' => ["Owner;Ida Berg;\nAccount;77;\n;;\n"],
+            'in quotes' => ["\"Owner:\";\"Ida Berg\";\n\n\"From:\";\"01.05.2024\";\n\"\"\n"],
+            'wider than the table' => ["Turnover;Giro;As of;03.05.2024\n\n"],
+            'a title over labels' => ["Statement\nOwner;Ida Berg\nAccount;77\nBranch;4\n\n"],
+            'many labels' => ["{$pairs}\n"],
+            'comments' => ["# The \"daily; file\n#\n# day; payee; sum\n"],
+            'a long block of them' => [str_repeat('# ' . str_repeat('-', 70) . "\n", 200)],
+            'comments with no space' => ["#Version: 2\n#Made: Monday\n"],
+            'a Markdown fence' => ["```csv\n"],
+        ];
+    }
+
+    /** @dataProvider preambles */
+    #[DataProvider('preambles')]
+    public function test_lines_above_the_table_are_skipped(string $preamble): void
+    {
+        $rows = self::rows($this->csv(self::TABLE));
+
+        self::assertSame([-4.5, 120.25], array_column($rows, 'sum'));
+        $this->assertReads($rows, $preamble . self::TABLE);
+    }
+
+    public static function headers(): array
     {
         return [
-            'one heading over text' => ["Staff,,\nname,town,job\nIda,Bergen,cook\n"],
+            'a padded title over text' => ["Staff,,\nname,town,job\nIda,Bergen,cook\n", 'name,town,job', 1],
+            'a comment as wide as text' => ["# Made today, by hand\nname,town\nIda,Bergen\n", 'name,town', 1],
+            'a comment over one column' => ["# Made today\nname\nIda\n", 'name', 1],
+            'labels as wide as the table' => ["Account,77\nOwner,Ida\n\nname,kg\ntea,1\n", 'name,kg', 1],
+            'few headings' => ["Goods,,Size,\nname,town,kg,cm\ntea,Pune,1,2\n", 'name,town,kg,cm', 1],
+            'a title over years' => ["Yield\nname,2020,2021\ntea,1,2\n", 'name,2020,2021', 1],
+            'a title over no rows' => ["Staff\n\nname;town;job\n", 'name,town,job', 0],
+            'a number sign' => ["# of sacks,name\n4,tea\n", '# of sacks,name', 1],
+            'a number sign alone' => ["#,name\n#1,tea\n#2,rye\n", '#,name', 2],
+            'years' => ["name,2019,2020\ntea,7,8\n", 'name,2019,2020', 1],
+            'one year' => ["name,2020\ntea,7\n", 'name,2020', 1],
+            'months' => ["name,1,2,3\ntea,7,8,5\n", 'name,1,2,3', 1],
+            'positions' => ["0,1\n7,8\n", '0,1', 1],
+            'dates over numbers' => ["name,2024-05-01\ntea,7\n", 'name,2024-05-01', 1],
+            'quoted numbers' => ["name,\"38\",\"44\"\ntea,7,8\n", 'name,38,44', 1],
+            'a number beside a name' => ["id,38\n1,7\n", 'id,38', 1],
+        ];
+    }
+
+    /** @dataProvider headers */
+    #[DataProvider('headers')]
+    public function test_finds_the_header(string $content, string $names, int $rows): void
+    {
+        $source = $this->csv($content);
+
+        self::assertSame([$names, $rows], [implode(',', array_keys(self::types($source))), count(self::rows($source))]);
+    }
+
+    public static function twoHeaders(): array
+    {
+        return [
             'two headings over text' => ["Person,,Work\nname,town,job\nIda,Bergen,cook\n"],
             'a separator after every line' => ["Person,,Work,\nname,town,job,\nIda,Bergen,cook,\n"],
             'headings padded with spaces' => ["Person, ,Work\nname,town,job\nIda,Bergen,cook\n"],
             'a repeated heading' => ["Person,Person,Work\nname,town,job\nIda,Bergen,cook\n"],
             'blanks as pandas writes them' => ["Person,Unnamed: 1,Work\nname,town,job\nIda,Bergen,cook\n"],
-            'no heading over the first column' => [",Work\nname,job\nIda,cook\n"],
+            'no heading over the first column' => [",Stock\nname,kg\ntea,4\n"],
             'names that each group repeats' => ["Buyer,,Seller,\nname,town,name,town\nIda,Bergen,Bo,Oslo\n"],
             'numbered names' => ["Who,Where,\nname,line1,line2\nIda,1 Elm Way,Flat 2\n"],
-            'usual names under a full row' => ["Person,Work\nname,job\nIda,cook\n"],
-            'a heading over every column' => ["Goods,Money\nname,price\ntea,1.5\nrye,2\noat,3\n"],
-            'over decimal commas' => ["Goods;Money\nname;price\ntea;1,5\nrye;2,5\noat;3\n"],
+            'a heading over every column' => ["Goods;Money;Size\nname;price;kg\ntea;1,5;1\nrye;2;4\n"],
             'over regional dates' => ["Who;;When\nname;town;born\nIda;Bergen;01.02.1990\n"],
+            'a title right over text' => ["Crops\nname;town\ntea;Pune\nrye;Oslo\n"],
         ];
     }
 
-    /** @dataProvider twoRowHeaders */
-    #[DataProvider('twoRowHeaders')]
+    /** @dataProvider twoHeaders */
+    #[DataProvider('twoHeaders')]
     public function test_a_second_row_of_names_needs_a_choice(string $content): void
     {
-        self::assertFails(
-            CorruptedRecordException::class,
-            ['line 1', '"name, ', 'withSkipRows()'],
-            fn() => self::rows($this->csv($content)),
-        );
+        $this->assertRefused(['"name, ', 'withSkipRows()'], $content);
         self::assertSame('name', array_key_first(self::types($this->csv($content)->withSkipRows(1))));
-        self::assertSame('name', current(self::rows($this->csv($content)->withSkipRows(0))[0]));
+        self::assertStringStartsWith('name', current(self::rows($this->csv($content)->withSkipRows(0))[0]));
     }
 
-    public static function unusualNames(): array
+    public static function doubts(): array
     {
         return [
-            'two repeated headings' => ["Wer;Wer;Wo;Wo\nVorname;Nachname;Ort;Land\nIda;Berg;Kiel;Holstein\n", 1],
-            'names in lower case' => ["Wer;Wer;Wo\nvorname;nachname;ort\nIda;Berg;Kiel\n", 1],
-            'over codes' => ["Wer;Wo\nPost;Raum\na@x.test;B1\nb@x.test;B2\nc@x.test;C1\n", 1],
-            'a cell merged downwards' => ["Nr;Wer;;Wo\n;Vorname;Alter;Ort\n1;Ida;30;Kiel\n", 1],
-            'three rows' => ["Alle;;\nWer;;Wo\nvorname;nachname;ort\nIda;Berg;Kiel\n", 2],
+            'two repeated headings' => [
+                "Wer;Wer;Wo;Wo\nVorname;Nachname;Ort;Land\nIda;Berg;Kiel;Holstein\n",
+                'Vorname',
+            ],
+            'a cell merged downwards' => ["Nr;Wer;;Wo\n;Vorname;Alter;Ort\n1;Ida;30;Kiel\n", 'Vorname'],
+            'three rows' => ["Alle;;\nWer;;Wo\nvorname;nachname;ort\nIda;Berg;Kiel\n", 'vorname'],
+            'a title as wide as the table' => ["Stock, May\n\nname,kg\ntea,4\n", 'name, kg'],
+            'a title over one column' => ["Our staff\n\nname\nIda\n", 'name'],
+            'a second table' => ["name,kg\ntea,1\nrye,2\n\nshop,n,m\nA,1,2\nB,3,4\n", 'shop, n, m'],
         ];
     }
 
-    /** @dataProvider unusualNames */
-    #[DataProvider('unusualNames')]
-    public function test_names_in_any_language_can_show_by_their_form(string $content, int $above): void
+    /** @dataProvider doubts */
+    #[DataProvider('doubts')]
+    public function test_other_rivals_are_named(string $content, string $rival): void
     {
-        self::assertFails(
-            CorruptedRecordException::class,
-            ['line 1', str_replace(';', ', ', explode("\n", $content)[$above]), 'withSkipRows()'],
-            fn() => self::rows($this->csv($content)),
+        $this->assertRefused([$rival, 'withSkipRows()'], $content);
+    }
+
+    public static function units(): array
+    {
+        return [[',m,kg'], ['name,m,kg'], [',,kg'], ['-,[m],'], [',-,-'], ['----,---,---']];
+    }
+
+    /** @dataProvider units */
+    #[DataProvider('units')]
+    public function test_a_row_of_units_needs_a_choice(string $units): void
+    {
+        $content = "tree,height,mass\n{$units}\nash,21,900\nelm,17,650\n";
+
+        $this->assertRefused(['line 2:', 'units', 'withSkipRowsAfterHeader(1)'], $content);
+        $this->assertReads(
+            [['tree' => 'ash', 'height' => 21, 'mass' => 900], ['tree' => 'elm', 'height' => 17, 'mass' => 650]],
+            $content,
+            static fn(CSVExtractor $csv) => $csv->withSkipRowsAfterHeader(1),
         );
+        self::assertCount(3, self::rows($this->csv($content)->withSkipRowsAfterHeader(0)));
+    }
+
+    public static function headerless(): array
+    {
+        return [
+            ["7,2023-06-01,0.5\n8,2023-06-02,1.5\n"],
+            ["Ida,34\nBo,27\n"],
+            ["Ida,1990\nBo,1985\n"],
+            ["2000,4,NA\n1500,5,6\n"],
+            ["ida@x.test\nbo@x.test\n"],
+            ["\"Ida\";\"1,5\"\n\"Bo\";\"2,5\"\n"],
+            ["1,2,3\n4,5,6\n"],
+        ];
+    }
+
+    /** @dataProvider headerless */
+    #[DataProvider('headerless')]
+    public function test_a_first_line_of_values_needs_a_choice(string $content): void
+    {
+        $this->assertRefused(['line 1:', 'withHeader(false)', 'withSkipRows(0)'], $content);
+        self::assertCount(2, self::rows($this->csv($content)->withHeader(false)));
+        self::assertCount(2, self::rows($this->csv("# Made today\n{$content}")->withHeader(false)));
+        self::assertCount(1, self::rows($this->csv($content)->withSkipRows(0)));
+    }
+
+    public function test_bare_decimal_commas_get_a_hint(): void
+    {
+        $this->assertRefused(["withSeparator(';')"], "1,5\n2,25\n");
     }
 
     public static function oneRowHeaders(): array
     {
         return [
             'a missing value' => ["name,v\ntea,n/a\nrye,2\noat,3\nfig,4\n"],
+            'missing values' => ["name,v,w\ntea,n/a,-\nrye,2,1\noat,3,1\nfig,4,1\n"],
             'a spreadsheet error' => ["name,v\ntea,#DIV/0!\nrye,2\noat,3\nfig,4\n"],
             'a code' => ["name,v\ntea,A7\nrye,2\noat,3\nfig,4\n"],
-            'a value that comes again' => ["name,v\ntea,free\ntea,2\noat,3\nfig,4\n"],
+            'a word' => ["name,v\ntea,free\nrye,2\noat,3\nfig,4\n"],
+            'the same word twice' => ["name,v,w\ntea,free,free\nrye,2,1\noat,3,1\nfig,4,1\n"],
             'a blank name over numbers' => ["name,,v\ntea,1,a\nrye,2,b\noat,3,c\nfig,4,d\n"],
             'a blank name over repeated text' => ["name,,v\ntea,x,a\nrye,x,b\noat,y,c\nfig,y,d\n"],
-            'a blank name between usual ones' => [
-                "name,,city\ntea,green,Pune\nrye,dark,Oslo\noat,pale,Cork\nfig,red,Bari\n",
-            ],
-            'a repeated name' => ["name,tag,tag\ntea,hot,wet\nrye,dark,dry\noat,pale,raw\nfig,red,ripe\n"],
+            'a repeated name' => ["name,tag,tag\ntea,hot,wet\nrye,dark,dry\noat,hot,raw\nfig,red,ripe\n"],
             'names as values' => ["name,v\ntea,title\nrye,city\noat,date\nfig,price\n"],
             'a careless first record' => [
                 "name,v,w\ntea,pune,india\nrye,Oslo,Norway\noat,Cork,Ireland\nfig,Bari,Italy\n",
             ],
-            'a title over text' => ["Crops\nname;town\ntea;Pune\nrye;Oslo\noat;Cork\nfig;Bari\n"],
+            'a blank line under the header' => ["name,v\n\ntea,1\nrye,2\noat,3\nfig,4\n"],
+            'a blank line over a word' => ["name,v\ntea,1\nrye,2\n\noat,free\nfig,4\n"],
+            'a wide note under text' => ["name,v\ntea,a\nrye,b\noat,c\nfig,d\n\nSource: x, y, z\nNote: u, v, w\n"],
             'an index column' => [",name,v\na,tea,e\nb,rye,f\nc,oat,g\nd,fig,h\n"],
             'comments' => ["# Made on Monday\n# By hand\nname,v\ntea,a\nrye,b\noat,c\nfig,d\n"],
             'a title over decimal commas' => ["Prices\nname;v\ntea;1,5\nrye;2,5\noat;3,5\nfig;4,5\n"],

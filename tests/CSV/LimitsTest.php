@@ -52,7 +52,7 @@ final class LimitsTest extends CSVTestCase
     public function test_the_column_limit_can_be_lowered_and_raised(): void
     {
         $wide = $this->csv(
-            implode(',', range(1, 33_000)) . "\n" . implode(',', range(1, 33_000)),
+            implode(',', range(1, 33_000)) . "\n" . implode(',', range(0, 32_999)),
         )->withSchema(schema(int_schema('33000')));
 
         self::assertFails(
@@ -60,7 +60,7 @@ final class LimitsTest extends CSVTestCase
             ['line 1', '32768', 'withMaxColumns()'],
             static fn() => self::rows($wide),
         );
-        self::assertSame([[33_000 => 33_000]], self::rows($wide->withMaxColumns(PHP_INT_MAX)));
+        self::assertSame([[33_000 => 32_999]], self::rows($wide->withMaxColumns(PHP_INT_MAX)));
         self::assertCount(1, self::rows($this->csv("a,b\n1,2,,\n")->withMaxColumns(2)));
         self::assertFails(
             CorruptedRecordException::class,

@@ -66,50 +66,33 @@ impl Index {
             text(from, to).len() == to - from || table.is_padded && text(from, to).iter().all(is_filler)
         };
         let header = table.header_line.as_ref().map_or(&[][..], |line| &line.0);
-        let header_end = header.last().copied().unwrap_or_default();
 
         let mut rows = Vec::with_capacity(self.breaks.len());
         let mut first = 0;
         for &end in &self.breaks {
             let end = end as usize;
-            if !all_empty(first, end) {
-                if end - first != table.width && (end - first < table.width || !all_empty(first + table.width, end)) {
-                    return None;
-                }
-                let line = text(first, end);
+            let line = text(first, end);
+            let is_row = if all_empty(first, end) {
+                table.blank_is_null && !(first > 0 && line == b"\n" && text(first - 1, first).ends_with(b"\r"))
+            } else if end - first == table.width || end - first > table.width && all_empty(first + table.width, end) {
                 let line = &line[..line.len() - 1];
-                // Either test alone would often pass, and so be mispredicted.
-                let is_like_header = (line.len().wrapping_sub(header.len()) <= BYTE_ORDER_MARK.len())
-                    & (line[line.len() - 1] == header_end);
-                if !is_like_header || header.is_empty() || line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line) != header
-                {
-                    rows.push(first as u32);
-                }
-            } else if table.blank_is_null
-                && !(first > 0 && text(first - 1, end).ends_with(b"\r\n") && text(first, end) == b"\n")
-            {
+                !(is_header(line, header) || end - first == 1 && line.iter().all(|byte| b" \t".contains(byte)))
+            } else {
+                return None;
+            };
+            if is_row {
                 rows.push(first as u32);
             }
             first = end;
         }
         (!self.malformed).then_some(rows)
     }
+}
 
-    /// The first field of each record that is not blank. `None` if one has too few cells, or a filled surplus one.
-    pub fn records(&self, width: usize) -> Option<Vec<u32>> {
-        let mut records = Vec::with_capacity(self.breaks.len());
-        let all_empty = |from: usize, to: usize| (self.starts[to] - self.starts[from]) as usize == to - from;
-        let mut first = 0;
-        for &end in &self.breaks {
-            let end = end as usize;
-            if !all_empty(first, end) {
-                if end - first != width && (end - first < width || !all_empty(first + width, end)) {
-                    return None;
-                }
-                records.push(first as u32);
-            }
-            first = end;
-        }
-        (!self.malformed).then_some(records)
-    }
+/// Files that were joined end to end bring their headers along, and their byte order marks.
+#[inline(always)]
+fn is_header(line: &[u8], header: &[u8]) -> bool {
+    // Either test alone would often pass, and so be mispredicted.
+    let is_like = (line.len().wrapping_sub(header.len()) <= BYTE_ORDER_MARK.len()) & (line.last() == header.last());
+    is_like && line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line) == header
 }

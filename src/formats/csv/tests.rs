@@ -6,7 +6,8 @@ use fastrand::Rng;
 use super::*;
 use crate::formats::Origin;
 use crate::formats::blocks::{Blocks, Decoded, Location, TextFormat};
-use crate::values::{ByteString, Field, Type};
+use crate::formats::file_version::FileVersion;
+use crate::values::{ByteString, Field};
 
 const DIALECT: Dialect = Dialect { separator: b',', enclosure: b'"' };
 
@@ -52,9 +53,19 @@ fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
         let mut saved = tempfile::NamedTempFile::new().unwrap();
         saved.write_all(&bytes).unwrap();
         let path = Some(ByteString(saved.path().as_os_str().as_encoded_bytes().to_vec()));
-        let mut blocks = Blocks::open(Location { path, body: 0..bytes.len() as u64 }).unwrap();
-        let file = extractor::CsvFile { dialect: DIALECT, width: 3, columns: (0..3).map(Origin::Body).collect() };
-        let field = Field { name: String::new(), ty: Type::String, nullable: false };
+        let version = FileVersion::of(saved.path());
+        let mut blocks = Blocks::open(Location { path, version, body: 0..bytes.len() as u64 }).unwrap();
+        let table = index::Table {
+            dialect: DIALECT,
+            width: 3,
+            header_line: None,
+            is_padded: false,
+            blank_is_null: false,
+            quoted_empty: index::QuotedEmpty::Null,
+        };
+        let file = extractor::CsvFile { table, columns: (0..3).map(Origin::Body).collect() };
+        let field: Field =
+            serde_json::from_str(r#"{"name": "", "type": {"kind": "string"}, "nullable": false}"#).unwrap();
         let reader = CsvExtractor { fields: vec![field; 3], empty_to_null: false, null_values: vec![] };
 
         let mut rows: Vec<Vec<Vec<u8>>> = vec![];

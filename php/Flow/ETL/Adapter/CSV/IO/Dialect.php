@@ -53,6 +53,12 @@ final readonly class Dialect
         return $value;
     }
 
+    /** Whether a line between two others is empty or holds only separators and spaces. */
+    public function hasBlankLine(string $text): bool
+    {
+        return preg_match('/(?>\r?\n|\r)[ ' . preg_quote($this->separator, '/') . ']*+[\r\n]/', $text) === 1;
+    }
+
     public function padded(): self
     {
         return new self($this->separator, $this->enclosure, $this->escape, $this->allowsPadding());

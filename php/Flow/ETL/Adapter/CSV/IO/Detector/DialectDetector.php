@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
+use Flow\ETL\Adapter\CSV\IO\Cells\Formula;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
 
@@ -22,21 +23,35 @@ final class DialectDetector
 
     public static function detect(Head $head, ReadOptions $options): Preview
     {
-        $findTitles = $options->header && $options->skipRows === null;
         $given = $options->separator ?? $head->announcedSeparator;
+
+        if ($given !== null) {
+            return self::preview($head, $given, $options);
+        }
+
+        $firstLine = substr($head->text, $head->start, strcspn($head->text, "\r\n", $head->start));
         $previews = [];
 
-        foreach ($given === null ? self::SEPARATORS : [$given] as $separator) {
-            if ($given !== null || str_contains($head->text, $separator)) {
-                $previews[] = self::preview($head, $separator, $options, $findTitles);
+        // A separator that the first line lacks cannot beat a regular table, and so is seldom tried.
+        foreach ([$firstLine, $head->text] as $text) {
+            foreach (self::SEPARATORS as $separator) {
+                if (str_contains($text, $separator)) {
+                    $previews[$separator] ??= self::preview($head, $separator, $options);
+                }
+            }
+
+            $best = self::best(array_values($previews));
+
+            if ($best !== null && self::isRegular($best) && !str_contains($firstLine, '"')) {
+                break;
             }
         }
 
-        $best = self::best($previews) ?? self::preview($head, $given ?? ',', $options, $findTitles);
+        $best ??= $previews[','] ?? self::preview($head, ',', $options);
 
         // A spreadsheet that separates with semicolons writes none for one column, and leaves its commas bare.
-        return $given === null && $options->header && $best->isColumnOfDecimalCommas($options->nullValues)
-            ? self::preview($head, ';', $options, $findTitles)
+        return $options->header && $best->isColumnOfDecimalCommas($options->nullValues)
+            ? self::preview($head, ';', $options)
             : $best;
     }
 
@@ -58,29 +73,47 @@ final class DialectDetector
         return $best;
     }
 
-    /** @return array{float, bool, bool, int} */
+    /** @return list<bool|int|float> */
     private static function rank(Preview $preview): array
     {
-        return [$preview->agreement(), !$preview->hasTitles, !$preview->cutsDecimals(), $preview->width()];
+        $isRegular = self::isRegular($preview);
+
+        return [
+            $isRegular,
+            $isRegular || !$preview->lines[0]->holdsValues(),
+            $isRegular ? 0 : $preview->agreeing(),
+            $preview->agreement(),
+            -$preview->start,
+            !$preview->cutsDecimals(),
+            $preview->width(),
+        ];
+    }
+
+    private static function isRegular(Preview $preview): bool
+    {
+        return !$preview->hasTitles && $preview->agreement() >= 1.0;
     }
 
     /** Apostrophes are ordinary text, unless the first record is quoted with them or the table needs them. */
-    private static function preview(Head $head, string $separator, ReadOptions $options, bool $findTitles): Preview
+    private static function preview(Head $head, string $separator, ReadOptions $options): Preview
     {
-        $usual = Preview::of(
-            $head,
-            Dialect::of($separator, $options->enclosure ?? '"', $options->escape),
-            $findTitles,
-            $options->maxColumns,
-        );
+        $usual = Preview::of($head, Dialect::of($separator, $options->enclosure ?? '"', $options->escape), $options);
 
         if ($options->enclosure !== null || $separator === "'" || !str_contains($head->text, "'")) {
             return $usual;
         }
 
-        $single = Preview::of($head, Dialect::of($separator, "'", $options->escape), $findTitles, $options->maxColumns);
+        $first = $usual->lines[0]->record->cells[0] ?? "'";
+        // Nor does the apostrophe that disarms a formula open a quote.
+        $startsQuoted = str_starts_with($first, "'") && Formula::restore($first) === $first;
 
-        if ($single->agreement() < 1.0 || count($single->records) < min(count($usual->records), 2)) {
+        if (!$startsQuoted && $usual->agreement() >= 1.0) {
+            return $usual;
+        }
+
+        $single = Preview::of($head, Dialect::of($separator, "'", $options->escape), $options);
+
+        if ($single->agreement() < 1.0 || count($single->lines) < min(count($usual->lines), 2)) {
             return $usual;
         }
 

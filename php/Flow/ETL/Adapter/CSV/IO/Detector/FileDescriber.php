@@ -4,102 +4,201 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
+use Flow\ETL\Adapter\CSV\IO\Cells\Formula;
 use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
+use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 use Flow\ETL\Adapter\CSV\IO\Records\Fault;
-use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\IO\Stream\Input;
 
-/** @internal Finds a file's dialect, its column names and the start of its data. */
-final class FileDescriber
+/** @internal Finds a file's dialect, its column names and where its rows start and end. */
+final readonly class FileDescriber
 {
     /** Reading on until a few records are in view helps detection, but is not worth more than this. */
     private const PREVIEW_BYTES = 1 << 20;
     private const PREVIEW_RECORDS = 6;
 
-    /** @param null|list<string> $expected names that the caller checks, which tells a wrong header better than its looks */
-    public static function describe(string $path, Input $input, ReadOptions $options, ?array $expected): CSVFile
+    /** How far a column with no name is searched for a value. */
+    private const UNNAMED_BYTES = 64 << 10;
+
+    private function __construct(
+        private string $path,
+        private Input $input,
+        private ReadOptions $options,
+    ) {}
+
+    /**
+     * @param null|list<string> $declared names that the caller checks, which tells a wrong header better than its looks
+     * @param bool $isThorough whether all rows are worth reading to find out the columns
+     */
+    public static function describe(
+        string $path,
+        Input $input,
+        ReadOptions $options,
+        ?array $declared,
+        bool $isThorough = false,
+    ): CSVFile {
+        $describer = new self($path, $input, $options);
+        [$head, $preview] = $describer->preview();
+        $describer->checkGrammar($head, $preview);
+
+        if ($preview->lines === []) {
+            return new CSVFile($path, $preview->dialect, [], $preview->start, strlen($head->text), $input);
+        }
+
+        if (!$options->header) {
+            return $describer->table($head, $preview, array_fill(0, $preview->width(), ''));
+        }
+
+        $describer->checkHeader($head, $preview, $declared);
+
+        return $describer->table($head, $preview, $describer->usedNames($preview, $declared ?? [], $isThorough));
+    }
+
+    /** @return array{Head, Preview} */
+    private function preview(): array
     {
+        $options = $this->options;
         $bytes = Head::BYTES;
 
         do {
             // Two copies of a very long first line would not fit PHP's usual memory limit.
             unset($head, $preview);
-            $head = Head::of($input->read($bytes, 0), $bytes);
-            $foreignFormat = $head->foreignFormat();
+            $head = Head::of($this->input->read($bytes, 0), $bytes);
+            $head = $options->removeBOM ? $head->afterByteOrderMark() : $head;
+            $start = substr($head->text, $head->start, Head::BYTES);
+            $foreignFormat =
+                ForeignFormat::binary($start, $options->header)
+                ?? ($options->skipRows === null ? ForeignFormat::text($start, $options->header) : null);
 
             if ($foreignFormat !== null) {
-                throw new RuntimeException("Cannot read \"{$path}\" as CSV: it is {$foreignFormat}.");
+                throw new RuntimeException("Cannot read \"{$this->path}\" as CSV: it is {$foreignFormat}.");
             }
 
-            $head = $options->removeBOM ? $head->afterByteOrderMark() : $head;
             $head = $head->afterSeparatorLine()->afterLines($options->skipRows ?? 0);
             $preview = DialectDetector::detect($head, $options);
             // An unfinished first record is followed up to its limit, with an allowance for the lines above it.
             $room =
                 self::PREVIEW_BYTES - $bytes
-                + ($preview->records === [] ? min($options->maxRecordBytes, PHP_INT_MAX >> 1) : 0);
+                + ($preview->lines === [] ? min($options->maxRecordBytes, PHP_INT_MAX >> 1) : 0);
             $bytes += min($bytes * 3, $room);
-        } while (!$head->isWholeFile && count($preview->records) < self::PREVIEW_RECORDS && $room > 0);
+        } while (
+            !$head->isWholeFile
+            && count($preview->lines) < (self::PREVIEW_RECORDS + ($options->skipRowsAfterHeader ?? 0))
+            && $room > 0
+        );
 
-        $fault = self::headerFault($head, $preview, $options, $expected);
+        return [$head, $preview];
+    }
 
-        if ($fault !== null) {
-            $line = $input->lineAt($preview->start);
-            $excerpt = substr($head->text, $preview->start, Head::BYTES);
+    private function checkGrammar(Head $head, Preview $preview): void
+    {
+        $first = $preview->lines[0]->record ?? null;
+        $limit = $this->options->maxRecordBytes;
 
-            throw new CorruptedRecordException(
-                $path,
-                $preview->start,
-                $line,
-                $fault->reason,
-                $excerpt,
-                null,
-                $fault->waysOut,
+        $this->refuse($head, $preview->start, match (true) {
+            $first === null && !$head->isWholeFile,
+            (($first->end ?? strlen($head->text)) - $preview->start) > $limit,
+                => Fault::tooLong($limit),
+            $first === null => $preview->start < strlen($head->text) ? Fault::unclosedQuote() : null,
+            $preview->width() > $this->options->maxColumns => Fault::tooWide($this->options->maxColumns),
+            $first->malformedCell !== null && $this->options->header => Fault::malformedHeader($first->malformedCell),
+            default => null,
+        });
+    }
+
+    /** @param null|list<string> $declared */
+    private function checkHeader(Head $head, Preview $preview, ?array $declared): void
+    {
+        [$header, $rows] = [$preview->lines[0], array_slice($preview->lines, 1)];
+        $check = new HeaderCheck($header, $rows);
+
+        if ($preview->rival !== null) {
+            $this->refuse($head, $preview->rival->start, Fault::twoHeaders($header->text()));
+        }
+
+        if ($this->options->skipRowsAfterHeader !== null || $this->options->skipRows === 0) {
+            return;
+        }
+
+        if ($this->options->skipRows === null) {
+            $this->refuse(
+                $head,
+                $header->start,
+                $declared === null ? $check->asData() ?? $check->asHeadings() : $check->against($declared),
             );
         }
 
-        $first = $preview->records[0] ?? null;
-        $cells = $first->cells ?? [];
+        if ($declared === null && $rows !== []) {
+            $this->refuse($head, $rows[0]->start, $check->overUnits());
+        }
+    }
+
+    private function refuse(Head $head, int $offset, ?Fault $fault): void
+    {
+        if ($fault !== null) {
+            throw $fault->at($this->path, $this->input, $offset, substr($head->text, $offset, Head::BYTES));
+        }
+    }
+
+    /** @param list<string> $cells */
+    private function table(Head $head, Preview $preview, array $cells): CSVFile
+    {
+        $first = $preview->lines[0];
+        $dialect = Habits::isPadded($preview) ? $preview->dialect->padded() : $preview->dialect;
+        $line = substr($head->text, $first->start, $first->record->end - $first->start);
+        $start = $this->options->header
+            ? $head->at($first->record->end)->afterLines($this->options->skipRowsAfterHeader ?? 0)->start
+            : $first->start;
+        $footer = new Footer($dialect, count($cells), $this->options);
+        $input = new TableInput($this->path, $this->input, $start, $footer);
+        // CR CR LF is one line break that was converted twice.
+        $blankIsNull =
+            count($cells) === 1
+            && substr($head->text, $first->record->end - 1, 3) !== "\r\r\n"
+            && $input->read(1, $start) !== '';
+        // In one column of text, the name may well come again as a value.
+        $mayRepeat = count($cells) > 1 || $first->namesOver(array_slice($preview->lines, 1)) !== [];
 
         return new CSVFile(
-            $path,
-            $preview->dialect,
-            self::names($options->header ? $cells : array_fill(0, count($cells), '')),
-            $options->header && $first !== null ? $first->end : $preview->start,
-            $head->isWholeFile ? strlen($head->text) : $input->size(),
+            $this->path,
+            $dialect,
+            self::names($this->options->verbatim ? $cells : array_map(Formula::restore(...), $cells)),
+            $start,
+            $input->size(),
             $input,
+            $this->options->header && $mayRepeat ? rtrim($line, "\r\n") : null,
+            $blankIsNull,
+            Habits::quotedEmpty($preview, $head, $blankIsNull),
         );
     }
 
-    /** @param null|list<string> $expected */
-    private static function headerFault(Head $head, Preview $preview, ReadOptions $options, ?array $expected): ?Fault
+    /**
+     * Separators at the end of every line make no columns.
+     *
+     * @param list<string> $declared
+     * @return list<string>
+     */
+    private function usedNames(Preview $preview, array $declared, bool $isThorough): array
     {
-        if ($preview->records !== []) {
-            $malformed = $preview->records[0]->malformedCell;
-            $rival = match (true) {
-                !$options->header, $options->skipRows !== null => null,
-                $expected === null => RivalHeader::find($preview->records, $options->nullValues),
-                default => RivalHeader::withNames($preview->records, $expected),
-            };
+        $header = $preview->lines[0];
+        [$cells, $width, $start] = [$header->record->cells, $header->extent(), $header->record->end];
 
-            return match (true) {
-                ($preview->records[0]->end - $preview->start) > $options->maxRecordBytes
-                    => Fault::tooLong($options->maxRecordBytes),
-                $preview->width() > $options->maxColumns => Fault::tooWide($options->maxColumns),
-                !$options->header => null,
-                $malformed !== null => Fault::malformedHeader($malformed),
-                $rival !== null => Fault::twoHeaders($rival->cells),
-                default => null,
-            };
+        if ($width === count($cells)) {
+            return $cells;
         }
 
-        if (!$head->isWholeFile || (strlen($head->text) - $preview->start) > $options->maxRecordBytes) {
-            return Fault::tooLong($options->maxRecordBytes);
+        $file = new CSVFile($this->path, $preview->dialect, self::names($cells), $start, PHP_INT_MAX, $this->input);
+        $unnamed = array_slice($file->header, $width, preserve_keys: true);
+        $used = array_intersect($unnamed, $declared);
+        $reader = new BlockReader($file, array_keys($unnamed), $this->options);
+
+        foreach ($reader->read($start, $isThorough ? PHP_INT_MAX : $start + self::UNNAMED_BYTES) as $block) {
+            $used += array_filter($block->columns, static fn(array $column): bool => trim(implode('', $column)) !== '');
         }
 
-        return $preview->start < strlen($head->text) ? Fault::unclosedQuote() : null;
+        return array_slice($cells, 0, max([$width - 1, ...array_keys($used)]) + 1);
     }
 
     /**

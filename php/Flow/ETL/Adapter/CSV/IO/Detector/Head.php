@@ -11,6 +11,9 @@ final readonly class Head
 {
     public const BYTES = 4096;
 
+    /** The blank lines before a comment, or before the fence of a Markdown block. `#fff` and `#,name` are neither. */
+    private const COMMENT = '/[\r\n]*+(?=#[ #=-]|#[\r\n]|```\w*+[\r\n])/A';
+
     private function __construct(
         public string $text,
         public bool $isWholeFile,
@@ -21,22 +24,6 @@ final readonly class Head
     public static function of(string $text, int $bytesAskedFor): self
     {
         return new self($text, strlen($text) < $bytesAskedFor);
-    }
-
-    /** What the file is, if its first bytes show that it is not CSV in an encoding that extends ASCII. */
-    public function foreignFormat(): ?string
-    {
-        return match (true) {
-            preg_match('/^(?:(?:[^\0]\0){3}|(?:\0[^\0]){3})/', $this->text) === 1
-                => "UTF-16 or UTF-32 text with no byte order mark. Name its encoding, as in withEncoding('UTF-16LE')",
-            str_starts_with($this->text, "\x1F\x8B") => 'compressed with gzip. End its name with .gz',
-            str_starts_with($this->text, "\x28\xB5\x2F\xFD") => 'compressed with zstd. End its name with .zst',
-            str_starts_with($this->text, "PK\x03\x04"),
-            str_starts_with($this->text, "\xD0\xCF\x11\xE0"),
-                => 'a ZIP archive or a workbook. Unpack it, or export the sheet as CSV',
-            str_starts_with($this->text, "PAR1\x15") => 'a Parquet file. Read it with from_parquet()',
-            default => null,
-        };
     }
 
     public function afterByteOrderMark(): self
@@ -66,6 +53,28 @@ final readonly class Head
             $start = RecordParser::afterLineBreak($this->text, $lineEnd, $this->isWholeFile) ?? $size;
         }
 
+        return $this->at($start);
+    }
+
+    public function at(int $start): self
+    {
         return new self($this->text, $this->isWholeFile, $start, $this->announcedSeparator);
+    }
+
+    /**
+     * Comments are taken line by line, since their quotes need not pair up.
+     *
+     * @return array{null|self, self} from the last of the comments at the top, and from the line after it
+     */
+    public function comments(): array
+    {
+        [$last, $rest, $blanks] = [null, $this, []];
+
+        while (preg_match(self::COMMENT, $this->text, $blanks, offset: $rest->start) === 1) {
+            $last = $this->at($rest->start + strlen($blanks[0]));
+            $rest = $last->afterLines(1);
+        }
+
+        return [$last, $rest];
     }
 }

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
+use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\Filesystem\Path;
 
@@ -40,12 +40,11 @@ final readonly class Options
     {
         $bytes = Head::BYTES * max($lines, 1);
         $head = Head::of(self::firstBytes($stream, $bytes), $bytes)->afterByteOrderMark()->afterSeparatorLine();
-        $previews = array_map(static fn(Option $option): Preview => Preview::of(
+        $previews = array_map(static fn(Option $option): Preview => Preview::plain(
             $head,
             Dialect::of($option->separator, $option->enclosure, $option->escape),
-            findTitles: false,
-            maxColumns: RecordParser::MAX_COLUMNS,
-            limit: $lines,
+            new ReadOptions(),
+            $lines,
         ), $this->options);
         $index = array_search(DialectDetector::best($previews), $previews, true);
 

@@ -6,66 +6,96 @@ namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Adapter\CSV\IO\Records\Record;
+use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
 
-/** @internal The first records of a file, as one dialect reads them. */
+/** @internal The first records of a file's table, as one dialect reads them. */
 final readonly class Preview
 {
     public const RECORDS = 12;
 
+    /** How far the header is looked for, comments aside. */
+    private const MOST_LINES = 64;
+
     /**
-     * @param list<Record> $records the table's first records, without blank ones and titles
+     * @param list<Line> $lines without blank ones and those above the table
      * @param int $start where the first of them starts
+     * @param null|Line $rival a line above them that may be the header too
      */
     private function __construct(
         public Dialect $dialect,
-        public array $records,
+        public array $lines,
         public int $start,
-        public bool $hasTitles,
+        public bool $hasTitles = false,
+        public ?Line $rival = null,
     ) {}
 
-    public static function of(
-        Head $head,
-        Dialect $dialect,
-        bool $findTitles,
-        int $maxColumns,
-        int $limit = self::RECORDS,
-    ): self {
-        $parser = new RecordParser($dialect, $maxColumns);
-        $position = $head->start;
-        $records = [];
-        $starts = [];
+    /** Takes the table to start at once. */
+    public static function plain(Head $head, Dialect $dialect, ReadOptions $options, int $limit = self::RECORDS): self
+    {
+        $parser = new RecordParser($dialect, $options->maxColumns);
+        [$lines, $position, $isSetApart] = [[], $head->start, false];
 
-        while (count($records) < $limit && $position < strlen($head->text)) {
+        while (count($lines) < $limit && $position < strlen($head->text)) {
             $record = $parser->parse($head->text, $position, $head->isWholeFile);
 
             if ($record === null) {
                 break;
             }
 
-            if ($record->cells !== [] && strspn($head->text, " \t\r\n", $position) < ($record->end - $position)) {
-                $records[] = $record;
-                $starts[] = $position;
-            }
-
+            $line = new Line($record, $position, $isSetApart, $options->nullValues);
+            $isSetApart = $line->filled === [];
             $position = $record->end;
+
+            // Without a header, a first row of quoted blanks is data, and gives the width.
+            if (!$isSetApart || $lines === [] && $record->quoted !== [] && !$options->header) {
+                $lines[] = $line;
+            }
         }
 
-        $titles = $findTitles ? TitleSearch::count($records, $starts) : 0;
+        return new self($dialect, $lines, $lines[0]->start ?? $position);
+    }
 
-        return new self($dialect, array_slice($records, $titles), $starts[$titles] ?? $position, $titles > 0);
+    public static function of(Head $head, Dialect $dialect, ReadOptions $options): self
+    {
+        if ($options->skipRows !== null) {
+            return self::plain($head, $dialect, $options);
+        }
+
+        $head = self::afterComments($head, $dialect, $options);
+        $top = self::plain($head, $dialect, $options);
+
+        if (!$options->header || $top->lines === []) {
+            return $top;
+        }
+
+        $mayStartLater =
+            $top->agreement() < 1.0
+            || $top->lines[0]->extent() < max($top->width(), 2) && str_contains($head->text, $dialect->separator)
+            || $dialect->hasBlankLine($head->text);
+        $lines = $mayStartLater ? self::plain($head, $dialect, $options, self::MOST_LINES)->lines : $top->lines;
+        $header = HeaderSearch::in($lines);
+
+        return $header->index === 0
+            ? $top
+            : new self(
+                $dialect,
+                array_slice($lines, $header->index, self::RECORDS),
+                $lines[$header->index]->start,
+                true,
+                $header->isSure ? null : $lines[0],
+            );
     }
 
     public function width(): int
     {
-        return $this->records === [] ? 0 : count($this->records[0]->cells);
+        return $this->lines === [] ? 0 : count($this->lines[0]->record->cells);
     }
 
     /** Whether it reads `1,5;2,5` as three cells, which no header is there to contradict. */
     public function cutsDecimals(): bool
     {
-        $first = implode("\n", $this->records[0]->cells);
+        $first = implode("\n", $this->lines[0]->record->cells);
 
         return (
             $this->dialect->separator === ','
@@ -85,9 +115,9 @@ final readonly class Preview
             return false;
         }
 
-        $rows = array_slice($this->records, 1);
-        $cut = count(array_filter($rows, static fn(Record $row): bool => !$row->fits(1)));
-        $lines = array_map(static fn(Record $row): string => implode(',', $row->cells), $rows);
+        $rows = array_slice($this->lines, 1);
+        $cut = count(array_filter($rows, static fn(Line $row): bool => !$row->record->fits(1)));
+        $lines = array_map(static fn(Line $row): string => implode(',', $row->record->cells), $rows);
 
         // A single such line among others may as well be a record with a cell too many.
         return (
@@ -96,12 +126,42 @@ final readonly class Preview
         );
     }
 
-    /** The share of records that are well-formed and as wide as the first. */
+    /** How many records are well-formed and as wide as the first. */
+    public function agreeing(): int
+    {
+        return count(array_filter($this->lines, fn(Line $line): bool => $line->fitsUnder($this->lines[0])));
+    }
+
     public function agreement(): float
     {
-        $width = $this->width();
-        $agreeing = array_filter($this->records, static fn(Record $record): bool => $record->fits($width));
+        return $this->agreeing() / (float) max(count($this->lines), 1);
+    }
 
-        return count($agreeing) / (float) max(count($this->records), 1);
+    /** A last comment that is as wide as the values right under it is their header, as in `# of items,price`. */
+    private static function afterComments(Head $head, Dialect $dialect, ReadOptions $options): Head
+    {
+        [$last, $rest] = $head->comments();
+
+        if ($last === null) {
+            return $head;
+        }
+
+        $comment = self::plain($last, $dialect, $options, 1)->lines[0] ?? null;
+        $next = self::plain($rest, $dialect, $options, 1)->lines[0] ?? null;
+        $isAsWide =
+            $comment !== null
+            && (
+                $next === null
+                    ? $head->isWholeFile
+                    : $next->start === $comment->record->end
+                    && $next->fitsUnder($comment)
+                    && $comment->extent() >= $next->extent()
+            );
+
+        if (!$options->header) {
+            return $isAsWide && !($next?->holdsValues() && !$comment?->holdsValues()) ? $head : $rest;
+        }
+
+        return $isAsWide && ($next === null || $next->holdsValues()) ? $last : $rest;
     }
 }

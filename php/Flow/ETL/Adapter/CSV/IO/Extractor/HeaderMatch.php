@@ -62,24 +62,6 @@ final class HeaderMatch
         }
     }
 
-    /** @param Schema $all the body with the partition columns, which a file may repeat */
-    public static function checkInferred(CSVFile $file, Schema $body, Schema $all, bool $allowMissing): void
-    {
-        $waysOut =
-            'Read the columns of all files with inferSchema(infer_schema()->unionByName()->everySource()), '
-            . 'or choose columns with withSchema().';
-        $extra = current(array_diff($file->header, $all->names()));
-        $missing = current(array_diff($body->names(), $file->header));
-
-        if ($extra !== false) {
-            throw self::mismatch($file, "has a column \"{$extra}\" that the first files lack", $waysOut);
-        }
-
-        if ($missing !== false && !$allowMissing) {
-            throw self::mismatch($file, "lacks the column \"{$missing}\" that the first files have", $waysOut);
-        }
-    }
-
     private static function mismatch(CSVFile $file, string $problem, string $waysOut): SchemaMismatchException
     {
         return new SchemaMismatchException(sprintf(

@@ -109,9 +109,8 @@ final readonly class BlockReader
         $found = count($record->cells);
         $width = count($this->file->header);
 
-        // A line of spaces is a value only where one cell makes a record.
-        if ($found === 0 || $found < $width && trim($text, " \t\r\n") === '') {
-            if ($this->file->blankIsNull) {
+        if ($found === 0 || ($found < $width || $found === 1) && trim($text, " \t\r\n") === '') {
+            if ($found === 0 && $this->file->blankIsNull) {
                 $block->addRow($offset, $text, []);
             }
 
@@ -128,9 +127,12 @@ final readonly class BlockReader
             : implode('', array_slice($record->cells, $width)) === '';
 
         if ($malformed !== null || !$fits) {
-            $fault = $malformed === null
-                ? Fault::cellCount($found, $width, $this->file->dialect, $found === $this->parser->maxCells)
-                : Fault::textAfterQuote($malformed, $this->file->header[$malformed] ?? null);
+            $fault = match (true) {
+                $malformed !== null => Fault::textAfterQuote($malformed, $this->file->header[$malformed] ?? null),
+                $found > $width && str_ends_with($this->file->headerLine ?? '', $this->file->dialect->separator)
+                    => Fault::unnamedColumn($width),
+                default => Fault::cellCount($found, $width, $this->file->dialect, $found === $this->parser->maxCells),
+            };
             $block->badRecords[] = new BadRecord(count($block->texts), $offset, $text, $fault);
 
             return;

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 
@@ -39,8 +41,21 @@ final readonly class Fault
                     ? 'Allow short records with withMissingColumnsAsNull()'
                     : 'Quote cells that hold the separator'
             )
-            . ', name another separator with withSeparator(), skip lines above the header with withSkipRows(), '
+            . ', name another separator with withSeparator(), skip lines above the header with withSkipRows() '
+            . 'or under the table with withSkipFooter(), '
             . self::DIVERT,
+        );
+    }
+
+    public static function unnamedColumn(int $position): self
+    {
+        return new self(
+            sprintf('there is a value after the last named column, cell %d, where the first rows have none', $position),
+            sprintf(
+                'Quote cells that hold the separator, declare the next column as "e%02d" in withSchema(), ',
+                $position,
+            )
+                . self::DIVERT,
         );
     }
 
@@ -65,14 +80,54 @@ final readonly class Fault
         );
     }
 
-    /** @param list<string> $rival */
-    public static function twoHeaders(array $rival): self
+    public static function twoHeaders(string $rival): self
     {
         return new self(
-            'this line may not be the header, because a later one, '
-            . self::show(implode(', ', $rival))
-            . ', also looks like one',
+            'this line may not be the header, because a later one, ' . self::show($rival) . ', also looks like one',
             'Give the number of lines above the header with withSkipRows(); 0 takes the first line.',
+        );
+    }
+
+    public static function noHeader(string $line): self
+    {
+        return new self(
+            'the file seems to have no header, because ' . self::show($line) . ' looks like a row of values',
+            'Read it as a row with withHeader(false), or as names by giving the number of lines above it with '
+            . 'withSkipRows(), as in withSkipRows(0).'
+            . (
+                preg_match('/^-?[\d.]++, \d++$/D', $line) === 1
+                    ? " If that is a decimal comma, add withSeparator(';')."
+                    : ''
+            ),
+        );
+    }
+
+    public static function secondHeader(string $line): self
+    {
+        return new self(
+            self::show($line) . ' looks like units or more names, and not like a row',
+            'Skip it with withSkipRowsAfterHeader(1), keep it as a row with withSkipRowsAfterHeader(0), '
+            . 'or make it the header with withSkipRows().',
+        );
+    }
+
+    /** @param int $lines from this one to the end */
+    public static function totals(string $line, int $lines): self
+    {
+        return self::lastLines(self::show($line) . ' looks like a row of totals, which would count twice', $lines);
+    }
+
+    /** @param int $lines from this one to the end */
+    public static function footer(string $line, int $lines): self
+    {
+        return self::lastLines(self::show($line) . ' looks like a note under the table, and not like a row', $lines);
+    }
+
+    public static function longFooter(): self
+    {
+        return new self(
+            'the last lines of the file are too long to be skipped as a footer',
+            'Leave withSkipFooter() out, and drop those rows with filter() or withCorruptedRecords().',
         );
     }
 
@@ -172,6 +227,24 @@ final readonly class Fault
             $origin,
             $column->type()->toString(),
         );
+    }
+
+    public function at(string $path, Input $input, int $offset, string $text): CorruptedRecordException
+    {
+        return new CorruptedRecordException(
+            $path,
+            $offset,
+            $input->lineAt($offset),
+            $this->reason,
+            $text,
+            null,
+            $this->waysOut,
+        );
+    }
+
+    private static function lastLines(string $reason, int $lines): self
+    {
+        return new self($reason, "Skip it with withSkipFooter({$lines}), or keep every line with withSkipFooter(0).");
     }
 
     public static function show(string $cell): string

@@ -59,7 +59,10 @@ final readonly class RecordParser
             $cells[] = trim((string) array_pop($cells), $separator);
         }
 
-        return new Record($isPadded ? array_map(static fn(string $cell): string => trim($cell, ' '), $cells) : $cells, $end);
+        return new Record(
+            $isPadded ? array_map(static fn(string $cell): string => trim($cell, ' '), $cells) : $cells,
+            $end,
+        );
     }
 
     /** The position after the line break at this position, or null when more text could change it. */

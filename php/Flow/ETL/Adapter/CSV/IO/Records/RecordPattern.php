@@ -61,6 +61,10 @@ final readonly class RecordPattern
         $blank = $dialect->isPadded ? "[ {$separator}]" : $separator;
         $noRow = $file->blankIsNull ? '' : "(?!{$blank}*+[\\r\\n])";
 
+        if ($width === 1) {
+            $noRow .= '(?![ \t]++[\r\n])';
+        }
+
         if ($file->headerLine !== null) {
             $noRow .= '(?!\xEF\xBB\xBF|' . self::literal(substr($file->headerLine, 0, self::HEADER_BYTES)) . ')';
         }

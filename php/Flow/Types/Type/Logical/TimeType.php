@@ -15,6 +15,18 @@ final class TimeType extends BaseType
 {
     private const CLOCK = '/^(-?)(\d{1,9}):([0-5]\d)(?::([0-5]\d)(?:\.(\d{1,9}))?)?$/D';
 
+    private static ?self $duration = null;
+
+    /**
+     * What a reader gives a column that is stored as durations. It equals `time`, but Parquet then stores it so again.
+     *
+     * @internal
+     */
+    public static function duration(): self
+    {
+        return self::$duration ??= new self();
+    }
+
     public function isValid(mixed $value): bool
     {
         return $value instanceof DateInterval;

@@ -141,6 +141,17 @@ final class ExactValuesTest extends DatabaseTestCase
         );
     }
 
+    public function test_numbers_that_postgresql_gives_as_text_are_not_ordered_as_text(): void
+    {
+        $this->connect('client');
+
+        foreach (['9::money', '1e40'] as $value) {
+            $frame = self::flow()->read($this->source("SELECT {$value} AS n"));
+
+            self::assertFails(Exception::class, 'Cast it', static fn() => $frame->sortBy(ref('n'))->fetch());
+        }
+    }
+
     public function test_the_month_of_a_date_in_sqlite_is_not_guessed(): void
     {
         $this->connect('pdo_sqlite', 'CREATE TABLE t (day DATE)', "INSERT INTO t VALUES ('05/04/2021')");

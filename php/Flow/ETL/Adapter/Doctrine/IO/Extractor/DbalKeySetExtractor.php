@@ -21,8 +21,8 @@ final class DbalKeySetExtractor extends DbalExtractor
     /** More than any zone sets its clocks back by, in seconds. */
     private const MARGIN = 7200;
 
-    /** The query with each key as one more column. Conditions go around it, so they suit any query. */
-    private readonly Query $keyed;
+    /** With each key as one more column. Conditions go around it, so they suit any query. */
+    private readonly QueryBuilder $keyed;
 
     /** @var array<string, Key> by the name of that column */
     private readonly array $keys;
@@ -40,36 +40,36 @@ final class DbalKeySetExtractor extends DbalExtractor
 
         $this->keys = $keys;
         parent::__construct([Query::built($connection, $builder)]);
-        $this->keyed = Query::built($connection, $keyed);
+        $this->keyed = $keyed;
     }
 
     protected function pages(int $size, int $wanted): iterable
     {
+        $connection = $this->queries[0]->connection;
         $names = array_keys($this->keys);
-        $table = Subquery::of($this->keyed->sql);
-        $nulls = $this->keyed->with("SELECT * FROM {$table} WHERE " . implode(' IS NULL OR ', $names) . ' IS NULL');
+        $query = Query::built($connection, $this->keyed);
+        $nulls =
+            'SELECT * FROM ' . Subquery::of($query->sql) . ' WHERE ' . implode(' IS NULL OR ', $names) . ' IS NULL';
 
-        if ($nulls->limited(1)->records() !== []) {
+        if ($query->with($nulls)->limited(1)->records() !== []) {
             throw DatabaseException::nullKey();
         }
 
-        $numbers = Engine::of($this->keyed->connection) === Engine::MySql
-            ? MySqlKeys::numbers($this->keyed, $names)
-            : [];
-        [$selected, $order, $fetched] = [['q.*'], [], []];
+        $numbers = Engine::of($connection) === Engine::MySql ? MySqlKeys::numbers($query, $names) : [];
+        [$builder, $order, $compared] = [clone $this->keyed, [], []];
 
         foreach ($this->keys as $name => $key) {
             $order[] = $name . ($key->isAscending ? ' ASC' : ' DESC');
-            $fetched[] = isset($numbers[$name]) ? "{$name}_number" : $name;
+            $compared[] = isset($numbers[$name]) ? "{$name}_number" : $name;
 
             if (isset($numbers[$name])) {
-                $selected[] = "{$numbers[$name][0]} AS {$name}_number";
+                $builder->addSelect(sprintf("{$numbers[$name][0]} AS {$name}_number", $key->column));
             }
         }
 
-        $all = $this->keyed->with('SELECT ' . implode(', ', $selected) . " FROM {$table}");
-        $exact = ExactCells::in($this->keyed);
-        $dates = new MySqlDates($this->keyed, $this->schema());
+        $all = $query->with('SELECT * FROM ' . Subquery::of($builder->getSQL()));
+        $exact = ExactCells::in($query);
+        $dates = new MySqlDates($query, $this->schema());
         $fetch = function (?array $from, int $limit) use ($all, $numbers, $order, $exact): array {
             $rest = $from === null ? $all : $this->from($all, $from, $numbers);
 
@@ -78,7 +78,7 @@ final class DbalKeySetExtractor extends DbalExtractor
                 ->records();
         };
 
-        foreach (KeyPages::of($fetched, $size, $fetch) as $page) {
+        foreach (KeyPages::of($compared, $size, $fetch) as $page) {
             yield $dates->settle($page);
         }
     }
@@ -97,9 +97,10 @@ final class DbalKeySetExtractor extends DbalExtractor
         $where = '';
 
         foreach ($this->keys as $name => $key) {
-            [$compared, $inverse] = $numbers[$name] ?? [$name, null];
+            $compared = isset($numbers[$name]) ? "{$name}_number" : $name;
+            $inverse = $numbers[$name][1] ?? null;
             /** @var mixed $value */
-            $value = $record[isset($numbers[$name]) ? "{$name}_number" : $name];
+            $value = $record[$compared];
             // SQLite sorts all text after all numbers, so a number must not be compared as text.
             [$bound, $type] = match (true) {
                 is_int($value), is_bool($value) => [(int) $value, ParameterType::INTEGER],

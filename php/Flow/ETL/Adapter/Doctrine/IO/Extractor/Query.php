@@ -11,6 +11,7 @@ use Doctrine\DBAL\Result;
 use Doctrine\DBAL\Types\DecimalType;
 use Doctrine\DBAL\Types\FloatType;
 use Doctrine\DBAL\Types\Type;
+use Flow\ETL\Adapter\Doctrine\IO\Engine;
 use Flow\ETL\Adapter\Doctrine\IO\Session\Session;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\Types\Value\Floats;
@@ -70,9 +71,12 @@ final class Query
     public function pages(int $size): Generator
     {
         $result = $this->run();
+        $mayStream = in_array(Engine::of($this->connection), [Engine::PostgreSql, Engine::Other], true);
 
         try {
-            yield from self::paged($result->fetchAssociative(...), $result->columnCount(), $size);
+            foreach (self::paged($result->fetchAssociative(...), $result->columnCount(), $size) as $page) {
+                yield $mayStream ? array_map(self::withoutStreams(...), $page) : $page;
+            }
         } finally {
             $result->free();
         }
@@ -89,13 +93,6 @@ final class Query
             $records = [];
 
             while (count($records) < $size && ($record = $fetch()) !== false) {
-                /** @var mixed $cell */
-                foreach ($record as $name => $cell) {
-                    if (is_resource($cell)) {
-                        $record[$name] = stream_get_contents($cell);
-                    }
-                }
-
                 $records[] = count($record) < $width ? throw DatabaseException::repeatedColumn() : $record;
             }
 
@@ -128,5 +125,22 @@ final class Query
 
         /** @var array<string, mixed>|list<mixed> */
         return $parameters;
+    }
+
+    /**
+     * @param array<array-key, mixed> $record
+     *
+     * @return array<array-key, mixed>
+     */
+    private static function withoutStreams(array $record): array
+    {
+        /** @var mixed $cell */
+        foreach ($record as $name => $cell) {
+            if (is_resource($cell)) {
+                $record[$name] = stream_get_contents($cell);
+            }
+        }
+
+        return $record;
     }
 }

@@ -156,11 +156,14 @@ final class MySqlDates
         if (!isset($this->repeated[$group])) {
             $column = 'q.' . (new Names($this->query->connection))->quote($name);
             $this->repeated[$group] = [];
-            $found = $this->query->with(
-                "SELECT q.*, UNIX_TIMESTAMP({$column}) AS flow_instant FROM "
-                . Subquery::of($this->query->sql)
-                . " WHERE LEFT({$column}, 13) = '{$hour}' ORDER BY flow_instant",
-            );
+            // The limit makes a table of the rows. On a merged subquery, MySQL would convert their text.
+            $found = $this->query->with(sprintf(
+                "SELECT q.*, UNIX_TIMESTAMP(%1\$s) AS flow_instant FROM (SELECT * FROM %2\$s WHERE LEFT(%1\$s, 13) = '%3\$s' LIMIT %4\$d) q ORDER BY flow_instant",
+                $column,
+                Subquery::of($this->query->sql),
+                $hour,
+                PHP_INT_MAX,
+            ));
 
             foreach ($found->records() as $row) {
                 $this->repeated[$group][$this->identity($row)][] = (int) $row['flow_instant'];

@@ -23,7 +23,7 @@ final class MySqlKeys
     /**
      * @param list<string> $keys names of the query's columns that need no quotes
      *
-     * @return array<string, array{string, ?string}> for each such key: the number, and how `%s` turns one back
+     * @return array<string, array{string, ?string}> for each such key: the SQL that makes a number of `%s`, and any that turns one back
      */
     public static function numbers(Query $query, array $keys): array
     {
@@ -36,12 +36,12 @@ final class MySqlKeys
                 ?? null
             ) {
                 // It is sent with six digits.
-                'FLOAT' => ["{$key} + 0e0", null],
+                'FLOAT' => ['(%s) + 0e0', null],
                 // The clocks show an hour twice when they go back.
                 'TIMESTAMP' => MySqlSession::isInUtc($query->connection)
                     ? null
-                    : ["UNIX_TIMESTAMP({$key})", 'FROM_UNIXTIME(%s)'],
-                'STRING' => self::isEnum($query, $key) ? ["{$key} + 0", null] : null,
+                    : ['UNIX_TIMESTAMP(%s)', 'FROM_UNIXTIME(%s)'],
+                'STRING' => self::isEnum($query, $key) ? ['(%s) + 0', null] : null,
                 default => null,
             };
 

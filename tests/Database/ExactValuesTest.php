@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Database;
 
+use Exception;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\PostgreSql\Client\Client;
 use PHPUnit\Framework\Attributes\DataProvider;

@@ -42,6 +42,9 @@ pub struct Field {
     /// Whether a file's datetimes are readings of a clock in no stated zone, rather than instants.
     #[serde(default)]
     pub is_local: bool,
+    /// Whether times are stored as durations, rather than as times of day.
+    #[serde(default)]
+    pub is_duration: bool,
 }
 
 impl Type {

@@ -155,13 +155,14 @@ def pyarrow_notices_damage_in_any_column_of_ours(folder):
             expect(f"a flipped bit in {chunk.path_in_schema}", "noticed", outcome)
 
 
-def zones_go_both_ways(folder):
+def zones_and_durations_go_both_ways(folder):
     zoned = pa.timestamp("us", "Australia/Adelaide")
     moments = DATA["datetime"]
     table = arrow_table()
     for name, column in {
         "zoned": pa.array(moments, zoned),
         "offset": pa.array(moments, pa.timestamp("us", "-09:30")),
+        "duration": pa.array(spread([timedelta(days=-3), timedelta(weeks=9)]), pa.duration("us")),
         "in_list": pa.array([[moment] for moment in moments], pa.list_(zoned)),
         "in_map": pa.array([[("a", moment)] for moment in moments], pa.map_(pa.string(), zoned)),
         "in_structure": pa.array([{"a": moment} for moment in moments], pa.struct({"a": zoned})),
@@ -314,7 +315,7 @@ def main():
         they_read_our_files,
         our_files_have_statistics_and_a_page_index,
         pyarrow_notices_damage_in_any_column_of_ours,
-        zones_go_both_ways,
+        zones_and_durations_go_both_ways,
         we_read_their_files,
         we_filter_their_long_columns,
         we_read_types_that_we_do_not_write,

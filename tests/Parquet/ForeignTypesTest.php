@@ -145,6 +145,18 @@ final class ForeignTypesTest extends ParquetTestCase
         self::assertSame(61.5, self::seconds($rows[0]['laps'][0]));
     }
 
+    public function test_durations_longer_than_a_day_are_written_again(): void
+    {
+        $frame = static fn() => self::read(self::sample('durations'))->rename('s', 'took')->sortBy('ms');
+
+        foreach ([1, 2] as $version) {
+            $path = $this->path("{$version}.parquet");
+            $frame()->write(to_parquet($path, self::options(['WRITER_VERSION' => $version])))->run();
+
+            self::assertSame(self::plain($frame()->fetch()->toArray()), self::plain(self::rows($path)));
+        }
+    }
+
     public function test_dates_and_times_in_bare_integers_get_their_types(): void
     {
         [$row] = self::rows(self::sample('bare-integers'));

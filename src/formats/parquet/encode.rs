@@ -27,6 +27,7 @@ pub fn file_field(name: &str, field: &Field) -> ArrowField {
         Type::Datetime => {
             DataType::Timestamp(TimeUnit::Microsecond, Some(field.zone.as_deref().unwrap_or("UTC").into()))
         }
+        Type::Time if field.is_duration => DataType::Duration(TimeUnit::Microsecond),
         Type::Time => DataType::Time64(TimeUnit::Microsecond),
         Type::List { element } => DataType::List(Arc::new(file_field("element", element))),
         Type::Map { key, value } => {
@@ -47,11 +48,12 @@ pub fn file_field(name: &str, field: &Field) -> ArrowField {
     ArrowField::new(name, data_type, field.nullable || field.ty == Type::Null).with_metadata(metadata)
 }
 
-pub fn has_zone(field: &Field) -> bool {
+/// Parquet's own schema has no place for a zone or a duration.
+pub fn needs_arrow_schema(field: &Field) -> bool {
     match &field.ty {
-        Type::List { element: inner } | Type::Map { value: inner, .. } => has_zone(inner),
-        Type::Structure { fields } => fields.iter().any(has_zone),
-        _ => field.zone.is_some(),
+        Type::List { element: inner } | Type::Map { value: inner, .. } => needs_arrow_schema(inner),
+        Type::Structure { fields } => fields.iter().any(needs_arrow_schema),
+        _ => field.zone.is_some() || field.is_duration,
     }
 }
 
@@ -94,6 +96,9 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
                 .reinterpret_cast::<TimestampMicrosecondType>()
                 .with_timezone_opt(zone.clone()),
         ),
+        DataType::Duration(_) => {
+            Arc::new(array.as_primitive::<Int64Type>().reinterpret_cast::<DurationMicrosecondType>())
+        }
         DataType::Time64(_) => {
             let times = array.as_primitive::<Int64Type>();
             if times.iter().flatten().any(|micros| !(0..MICROS_PER_DAY).contains(&micros)) {

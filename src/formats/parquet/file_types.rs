@@ -134,7 +134,15 @@ pub fn field_of(field: &ArrowField) -> Result<Field, String> {
     };
     let zone = if let DataType::Timestamp(_, Some(zone)) = field.data_type() { zone_names::usual(zone) } else { None };
     let is_local = matches!(field.data_type(), DataType::Timestamp(_, None));
-    Ok(Field { name: field.name().clone(), nullable: field.is_nullable() || ty == Type::Null, ty, zone, is_local })
+    let is_duration = matches!(field.data_type(), DataType::Duration(_));
+    Ok(Field {
+        name: field.name().clone(),
+        nullable: field.is_nullable() || ty == Type::Null,
+        ty,
+        zone,
+        is_local,
+        is_duration,
+    })
 }
 
 /// Whether values of `from` can be decoded as `to`. Some may still turn out not to fit.

@@ -16,7 +16,7 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::SchemaDescriptor;
 
 use super::chunk::Chunk;
-use super::encode::{Refusal, encode, file_field, has_zone, published};
+use super::encode::{Refusal, encode, file_field, needs_arrow_schema, published};
 use super::flat_writer;
 use super::write_options::WriteOptions;
 use crate::formats::StagedFile;
@@ -55,8 +55,7 @@ impl ParquetLoader {
         let fields: Vec<_> = options.fields.iter().map(|field| file_field(&field.name, field)).collect();
         let schema = Arc::new(Schema::new(fields));
         let layout = ArrowSchemaConverter::new().schema_root("schema").convert(&schema)?;
-        // Parquet's own schema has no place for a zone.
-        let arrow_schema = options.fields.iter().any(has_zone).then(|| {
+        let arrow_schema = options.fields.iter().any(needs_arrow_schema).then(|| {
             let published = Schema::new(schema.fields().iter().map(published).collect::<Vec<_>>());
             vec![KeyValue::new(ARROW_SCHEMA_META_KEY.into(), encode_arrow_schema(&published))]
         });

@@ -12,6 +12,7 @@ use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Types;
 
 /**
@@ -84,6 +85,7 @@ final class NativeType
             'type' => self::describe($type),
             'nullable' => Types::isNullable($type),
             ...($zone === 'UTC' ? [] : ['zone' => $zone]),
+            ...($bare === TimeType::duration() ? ['is_duration' => true] : []),
         ];
     }
 }

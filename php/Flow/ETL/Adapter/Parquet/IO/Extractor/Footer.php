@@ -37,7 +37,7 @@ use Generator;
  *
  * @internal
  *
- * @phpstan-type Field array{name: string, type: array<string, mixed>, nullable: bool, zone: ?string, is_local: bool}
+ * @phpstan-type Field array{name: string, type: array<string, mixed>, nullable: bool, zone: ?string, is_local: bool, is_duration: bool}
  */
 final class Footer
 {
@@ -158,7 +158,7 @@ final class Footer
             ColumnKind::DateTime => $field['is_local']
                 ? DateTimeType::assumedUtc()
                 : new DateTimeType($withZones ? $field['zone'] ?? 'UTC' : 'UTC'),
-            ColumnKind::Time => new TimeType(),
+            ColumnKind::Time => $field['is_duration'] ? TimeType::duration() : new TimeType(),
             ColumnKind::List => new ListType(self::type($described['element'], $withZones)),
             ColumnKind::Map => new MapType(
                 Types::bare(self::type($described['key'], $withZones)),

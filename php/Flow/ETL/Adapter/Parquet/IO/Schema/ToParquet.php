@@ -18,6 +18,7 @@ use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Types;
 use Flow\Types\Value\Preview;
 
@@ -82,6 +83,7 @@ final class ToParquet
                 array_values(array_map(self::column(...), array_keys($bare->elements()), $bare->elements())),
                 $repetition,
             ),
+            $bare === TimeType::duration() => Column::flat($name, PhysicalType::INT64, null, $repetition),
             default => self::flat($name, ColumnKind::of($bare), $repetition),
         };
     }

@@ -18,6 +18,7 @@ use function Flow\ETL\DSL\partition_by;
 use function Flow\ETL\DSL\partition_types;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\str_schema;
 use function Flow\Types\DSL\type_boolean;
 use function Flow\Types\DSL\type_decimal;
 use function Flow\Types\DSL\type_float;
@@ -41,12 +42,32 @@ final class PartitionedReadTest extends DatasetTestCase
 
     /** @dataProvider formats */
     #[DataProvider('formats')]
-    public function test_literal_directories_give_columns_too(Format $format): void
+    public function test_only_a_pattern_takes_columns_from_its_fixed_folders(Format $format): void
     {
-        $this->plant($format, '2024=a/k=b.ext');
+        $this->plant($format, 'env=test/lake/2024=a/m=1/k=b.ext');
+        $read = fn(string $path): array => $this->read($format, "env=test/lake/{$path}")->fetch()->toArray();
 
-        foreach (['2024=a/k=b.ext', '2024=a/*.ext', '2024=a'] as $path) {
-            self::assertSame([['id' => 1, 2024 => 'a']], $this->read($format, $path)->fetch()->toArray());
+        self::assertSame([['id' => 1]], $read('2024=a/m=1/k=b.ext'));
+        self::assertSame([['id' => 1]], $read('2024=a/m=1'));
+        self::assertSame([['id' => 1, 'm' => '1']], $read('2024=a'));
+
+        foreach (['', '2024=a/*/*.ext', '2024=a/m=*/*.ext', '2024=a/m=1/*.ext'] as $path) {
+            self::assertSame([['id' => 1, 2024 => 'a', 'm' => '1']], $read($path));
+        }
+    }
+
+    /** @dataProvider formats */
+    #[DataProvider('formats')]
+    public function test_fixed_folder_does_not_hide_a_column_of_the_files(Format $format): void
+    {
+        $rows = [['team' => 'red', 'id' => 1], ['team' => 'blue', 'id' => 2]];
+        self::write($rows, $format->to($this->path('team=all/f.ext')));
+
+        foreach (['team=all', 'team=all/f.ext', 'team=all/*.ext', 'team=all/**'] as $path) {
+            $declared = $format->from($this->path($path))->withSchema(schema(str_schema('team'), int_schema('id')));
+
+            self::assertSame($rows, $this->read($format, $path)->fetch()->toArray());
+            self::assertSame($rows, self::flow()->read($declared)->fetch()->toArray());
         }
     }
 
@@ -124,8 +145,8 @@ final class PartitionedReadTest extends DatasetTestCase
         $read = fn(string $path) => self::flow()
             ->read($format->from($this->path($path))->partitionTypes(partition_types(rate: type_decimal(5, 2))));
 
-        self::assertSame(['1.50'], $read('rate=1.5')->fetch()->reduceToArray('rate'));
-        self::assertFails(InvalidArgumentException::class, '"1.555"', $read('rate=1.555')->fetch(...));
+        self::assertSame(['1.50'], $read('rate=1.5/*')->fetch()->reduceToArray('rate'));
+        self::assertFails(InvalidArgumentException::class, '"1.555"', $read('rate=1.555/*')->fetch(...));
     }
 
     /** @dataProvider formats */
@@ -140,14 +161,14 @@ final class PartitionedReadTest extends DatasetTestCase
 
     /** @dataProvider formats */
     #[DataProvider('formats')]
-    public function test_placeholder_takes_the_whole_name_run_included(Format $format): void
+    public function test_run_is_no_part_of_a_placeholder(Format $format): void
     {
         $this->plant($format, 'date=1/sales-a1b2c3d4e5f6a7b8.ext', 'date=1/sales.ext');
         $frame = $this->read($format, 'date=*/{department}.ext');
 
-        self::assertSame(['sales-a1b2c3d4e5f6a7b8', 'sales'], $frame->fetch()->reduceToArray('department'));
+        self::assertSame(['sales', 'sales'], $frame->fetch()->reduceToArray('department'));
         self::assertSame(
-            [['id' => 2, 'date' => '1', 'department' => 'sales']],
+            [['id' => 2, 'date' => '1', 'department' => 'sales'], ['id' => 1, 'date' => '1', 'department' => 'sales']],
             $frame
                 ->filter(ref('department')->equals(lit('sales')))
                 ->fetch()

@@ -22,6 +22,7 @@ use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\str_schema;
 use function Flow\ETL\DSL\to_output;
 use function Flow\Types\DSL\type_boolean;
 use function Flow\Types\DSL\type_integer;
@@ -108,12 +109,12 @@ final class PruningTest extends DatasetTestCase
         $filesystem = new WatchedFilesystem();
         $source = $format
             ->from($this->path(self::PATTERN), $filesystem)
-            ->withSchema(schema(int_schema('id'), date_schema('day')));
+            ->withSchema(schema(int_schema('id'), date_schema('day'), str_schema('country')));
 
         self::assertSame($ids, $steps(self::flow()->read($source))->fetch()->reduceToArray('id'));
         self::assertSame(
             array_map(static fn(int $day): string => "day=2024-01-0{$day}", $days),
-            self::sorted(preg_grep('~^day=~', array_map(basename(...), $filesystem->pathsOf('names')))),
+            self::sorted(preg_grep('~^day=~', array_map(basename(...), array_unique($filesystem->pathsOf('names'))))),
         );
 
         $unoptimized = data_frame(self::config()->optimizer(new Optimizer()));

@@ -68,7 +68,7 @@ final class ChildJobs
 
         self::flow()
             ->read(from_array(array_map(static fn(int $id): array => ['id' => $id, 'key' => $id % 2], range(101, 106))))
-            ->write($loader->saveMode(SaveMode::from($mode)))
+            ->write($loader->saveMode(SaveMode::from($mode))->removeOtherFiles())
             ->run();
     }
 
@@ -128,7 +128,7 @@ final class ChildJobs
         $files = new RecursiveIteratorIterator(new RecursiveDirectoryIterator($library, FilesystemIterator::SKIP_DOTS));
 
         foreach ($files as $path => $file) {
-            if (preg_match('~^[A-Z]~', $file->getFilename()) === 1) {
+            if (preg_match('~^[A-Z]~', $file->getFilename()) === 1 && !str_contains($path, '/Doctrine/')) {
                 class_exists(strtr(substr($path, strlen($library), -4), '/', '\\'));
             }
         }

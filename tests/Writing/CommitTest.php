@@ -76,12 +76,12 @@ final class CommitTest extends DatasetTestCase
                 self::assertSame([1, 2, 3, 4], $ids);
             }
 
-            $step++;
+            $last = $step++;
         } while ($method !== null);
 
         self::assertSame([], array_diff(['sync', 'moveIfAbsent', 'move', 'remove'], $failed));
         self::assertSame([102, 104, 106, 101, 103, 105], $ids);
-        self::assertSame([], preg_grep('~\.flow-tmp~', $this->tree()));
+        self::assertSame([], preg_grep("~^{$last}/\.flow-~", $this->tree()));
     }
 
     /** @dataProvider formats */
@@ -107,7 +107,7 @@ final class CommitTest extends DatasetTestCase
 
         self::assertSame('done', $output);
         self::assertGreaterThan(10, $step);
-        self::assertSame([], preg_grep('~\.flow-tmp~', $this->tree()));
+        self::assertSame([], preg_grep('~\.flow-~', $this->tree()));
     }
 
     /** @dataProvider formats */
@@ -136,17 +136,19 @@ final class CommitTest extends DatasetTestCase
         $steps = [];
 
         foreach ($filesystem->steps as [$method, $path]) {
-            $name = str_contains($path, '.flow-tmp') ? 'staged' : pathinfo($path, PATHINFO_FILENAME);
+            $name = str_contains($path, '.flow-tmp') ? 'staged' : basename($path, ".{$format->extension}");
             $steps[] = "{$method} {$name}";
         }
 
         self::assertSame(
             [
                 ...array_fill(0, 4, 'sync staged'),
+                ...['sync undo', 'sync .flow-commit', 'sync out'],
                 ...['moveIfAbsent 00000', 'moveIfAbsent 00001', 'moveIfAbsent 00000', 'moveIfAbsent 00001'],
-                ...['sync key=0', 'sync key=1', 'sync out', 'remove old', 'sync key=0'],
+                ...['sync key=0', 'sync key=1', 'sync out', 'sync redo', 'sync .flow-commit'],
+                ...['remove old', 'sync key=0', 'remove undo', 'sync .flow-commit', 'remove redo'],
             ],
-            array_values(preg_grep('~^(sync|move|remove old)~', $steps)),
+            array_values(preg_grep('~^(sync|move|remove (?!staged))~', $steps)),
         );
     }
 
@@ -156,7 +158,7 @@ final class CommitTest extends DatasetTestCase
     {
         $race = function (SaveMode $mode) use ($format): void {
             $filesystem = new WatchedFilesystem(function (string $method) use ($format, $mode): void {
-                if ($method === 'sync' && !file_exists($format->name($this->path("{$mode->value}/1.ext")))) {
+                if ($method === 'moveIfAbsent' && !file_exists($format->name($this->path("{$mode->value}/1.ext")))) {
                     $this->plant($format, "{$mode->value}/1.ext");
                 }
             });
@@ -200,12 +202,7 @@ final class CommitTest extends DatasetTestCase
     {
         $ids = $this->ids($format, $directory);
 
-        foreach ([[[1, 2, 3], [102, 104, 106]], [[4], [101, 103, 105]]] as [$old, $new]) {
-            self::assertTrue(
-                array_diff($old, $ids) === [] || array_diff($new, $ids) === [],
-                "In {$directory}, a partition lost rows: " . implode(', ', $ids),
-            );
-        }
+        self::assertContains($ids, [[1, 2, 3, 4], [102, 104, 106, 101, 103, 105]], "In {$directory}");
 
         return $ids;
     }
@@ -218,7 +215,7 @@ final class CommitTest extends DatasetTestCase
             &$step,
             &$broken,
         ): void {
-            $isCleanUp = $method === 'remove' && str_contains($path, '.flow-tmp');
+            $isCleanUp = $method === 'remove' && str_contains($path, '/.flow-');
 
             // Once broken, a step stays broken, so that a retry does not hide it.
             if (
@@ -253,7 +250,8 @@ final class CommitTest extends DatasetTestCase
         return $format
             ->to($this->path("{$directory}/{part}.ext"), $filesystem)
             ->partitionBy('key')
-            ->withMaxRowsPerFile(2);
+            ->withMaxRowsPerFile(2)
+            ->removeOtherFiles();
     }
 
     private function plantOld(Format $format, string $directory): void

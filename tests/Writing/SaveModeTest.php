@@ -93,7 +93,10 @@ final class SaveModeTest extends DatasetTestCase
     {
         $kept = ['k=a/.hidden', 'k=a/_SUCCESS', 'k=a/inner/f.ext', 'k=c/f.ext', 'f.ext'];
         $this->plant($format, 'k=a/f.ext', 'k=a/f' . self::RUN . '.ext', 'k=a/foreign.txt', ...$kept);
-        self::write(self::ROWS, $format->to($this->path('f.ext'))->partitionBy('k')->saveMode(overwrite()));
+        self::write(
+            self::ROWS,
+            $format->to($this->path('f.ext'))->partitionBy('k')->saveMode(overwrite())->removeOtherFiles(),
+        );
 
         $this->assertTree($format, ['k=a/f.ext', 'k=b/f.ext', ...$kept]);
         self::assertSame([11], $this->ids($format, 'k=a/f.ext'));
@@ -128,20 +131,6 @@ final class SaveModeTest extends DatasetTestCase
 
         self::write(self::ROWS, $format->to($this->path('{k}.ext'))->partitionBy('k')->saveMode(overwrite()));
         $this->assertTree($format, ['a.ext', 'a-2.ext', 'ab.ext', 'a.txt', 'b.ext']);
-    }
-
-    /** @dataProvider formats */
-    #[DataProvider('formats')]
-    public function test_no_rows_make_no_file_and_overwrite_only_an_unpartitioned_one(Format $format): void
-    {
-        $this->plant($format, 'f.ext', 'f' . self::RUN . '.ext', 'k=a/f.ext');
-        $empty = self::flow()->read(from_array(self::ROWS))->filter(ref('id')->equals(0));
-        $empty->write($format->to($this->path('new/f.ext')))->run();
-        $empty->write($format->to($this->path('f.ext'))->partitionBy('k')->saveMode(overwrite()))->run();
-        $this->assertTree($format, ['f.ext', 'f-RUN.ext', 'k=a/f.ext']);
-
-        $empty->write($format->to($this->path('f.ext'))->saveMode(overwrite()))->run();
-        $this->assertTree($format, ['k=a/f.ext']);
     }
 
     /** @dataProvider formats */

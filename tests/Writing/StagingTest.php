@@ -68,7 +68,7 @@ final class StagingTest extends DatasetTestCase
         self::assertSame([0], $this->ids($format, '**/*'));
 
         self::assertSame('done', $child->finish());
-        self::assertSame([...range(1, 20_000), 0], $this->ids($format, ''));
+        self::assertSame([0, ...range(1, 20_000)], $this->ids($format, ''));
     }
 
     /** @dataProvider formats */
@@ -111,7 +111,7 @@ final class StagingTest extends DatasetTestCase
         });
         self::write([['id' => 2]], $format->to($this->path('b.ext'), $filesystem));
 
-        self::assertCount(2, $filesystem->pathsOf('lock'));
+        self::assertCount(2, preg_grep('~\.flow-tmp~', $filesystem->pathsOf('lock')));
         $this->assertTree($format, ['a.ext', 'b.ext']);
     }
 

@@ -15,6 +15,7 @@ final class StreamWrapperTest extends DatasetTestCase
     public function test_dataset_is_written_and_read_through_a_stream_wrapper(): void
     {
         FolderWrapper::$root = $this->path();
+        mkdir($this->path('bucket'));
         stream_wrapper_register('folder', FolderWrapper::class);
 
         try {

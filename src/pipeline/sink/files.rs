@@ -49,9 +49,7 @@ impl Files {
     }
 
     pub async fn assign(&mut self, split: Split) -> Result<Vec<Run>> {
-        if self.directory.is_none() {
-            self.directory = Some(self.context.host.ask_value(Request::Directory { step: self.step }).await?);
-        }
+        self.ask_for_directory().await?;
         let mut runs = Vec::new();
         for (partition, mut rows) in self.partitions.number(split)? {
             if partition == self.filling.len() {
@@ -74,6 +72,20 @@ impl Files {
             }
         }
         Ok(runs)
+    }
+
+    /// Starts the one file of a write that has neither partitions nor rows.
+    pub async fn start_empty(&mut self) -> Result<PathBuf> {
+        self.ask_for_directory().await?;
+        let file = self.start(0, 0);
+        self.path(file)
+    }
+
+    async fn ask_for_directory(&mut self) -> Result<()> {
+        if self.directory.is_none() {
+            self.directory = Some(self.context.host.ask_value(Request::Directory { step: self.step }).await?);
+        }
+        Ok(())
     }
 
     fn start(&mut self, partition: usize, part: usize) -> usize {

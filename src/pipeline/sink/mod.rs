@@ -1,5 +1,6 @@
 //! Writes. They only fill a staging directory with numbered files; PHP names, syncs and publishes them.
 
+mod empty;
 mod files;
 mod parquet;
 mod row_groups;
@@ -23,6 +24,9 @@ pub struct Write {
     /// Whether the text goes to PHP, and not to files.
     #[serde(default)]
     stream: bool,
+    /// Whether the run has ended without rows, and PHP wants a file that holds only the schema.
+    #[serde(default)]
+    has_no_rows: bool,
     #[serde(flatten)]
     layout: Layout,
 }
@@ -52,6 +56,7 @@ pub fn run(stage: Stage, write: Write, step: usize) -> Flow<Morsel> {
     let encoder: Arc<dyn TextEncoder> = match write.format {
         Format::Csv(options) => Arc::new(CsvLoader::new(options)),
         Format::Json(loader) => Arc::new(loader),
+        Format::Parquet(options) if write.has_no_rows => return empty::parquet(stage, options, write.layout, files),
         Format::Parquet(options) => return parquet::run(stage, options, write.layout, files),
     };
     if write.stream {

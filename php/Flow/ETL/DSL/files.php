@@ -39,6 +39,12 @@ function overwrite(): SaveMode
     return SaveMode::Overwrite;
 }
 
+/** Replaces the whole dataset: as `overwrite()`, and the partitions that get no rows go too. */
+function replace(): SaveMode
+{
+    return SaveMode::Replace;
+}
+
 /** The columns for a loader's `partitionBy()`, whose directories nest in this order. */
 function partition_by(string|Reference $column, string|Reference ...$columns): Partitioning
 {

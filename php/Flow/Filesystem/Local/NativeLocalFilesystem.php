@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Filesystem\Local;
 
-use Closure;
+use Exception;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Lock;
@@ -13,47 +13,63 @@ use Flow\Native\Disk;
 /** PHP's file functions: local disks, and stream wrappers as far as they go (no locks, links or syncs). */
 final class NativeLocalFilesystem implements Filesystem
 {
-    private string $warning = '';
+    private readonly Warnings $warnings;
+
+    public function __construct()
+    {
+        $this->warnings = new Warnings();
+    }
 
     public function append(string $path, string $bytes): void
     {
         if (
-            $this->quietly(static fn(): int|false => file_put_contents($path, $bytes, FILE_APPEND)) !== strlen($bytes)
+            $this->warnings->during(static fn(): int|false => file_put_contents($path, $bytes, FILE_APPEND)) !== strlen(
+                $bytes,
+            )
         ) {
             throw $this->failure('write to', $path);
         }
     }
 
+    /** @internal Unlike names(), it tells a directory that is missing from one that is empty. */
+    public function canList(string $directory): bool
+    {
+        return $this->scan($directory) !== false;
+    }
+
     public function createDirectory(string $path): bool
     {
-        if ($this->quietly(static fn(): bool => mkdir($path))) {
+        if ($this->warnings->during(static fn(): bool => mkdir($path))) {
             return true;
         }
 
         $failure = $this->failure('create the directory', $path);
 
-        return $this->isDirectory($path) ? false : throw $failure;
+        // Asking again is not enough: another process may have removed the directory since.
+        $wasThere = $this->warnings->reason() === 'File exists';
+
+        return $this->isDirectory($path) || $wasThere && !$this->isObstacle($path) ? false : throw $failure;
     }
 
     public function exists(string $path): bool
     {
         clearstatcache();
 
-        return $this->quietly(static fn(): bool => file_exists($path) || is_link($path));
+        return $this->warnings->during(static fn(): bool => file_exists($path) || is_link($path));
     }
 
     public function isDirectory(string $path): bool
     {
         clearstatcache();
 
-        return $this->quietly(static fn(): bool => is_dir($path));
+        return $this->warnings->during(static fn(): bool => is_dir($path));
     }
 
     public function isLink(string $path): bool
     {
         clearstatcache();
 
-        return $this->quietly(static fn(): bool => is_link($path));
+        return $this->warnings->during(static fn(): bool => is_link($path));
     }
 
     public function lock(string $directory): Lock|false|null
@@ -63,10 +79,12 @@ final class NativeLocalFilesystem implements Filesystem
         }
 
         // Mode "e" keeps programs that this process starts from inheriting the lock.
-        $handle = $this->quietly(static fn(): mixed => fopen($directory, 're'));
+        $handle = $this->warnings->during(static fn(): mixed => fopen($directory, 're'));
 
         if (!is_resource($handle)) {
-            return $this->exists($directory) ? null : false;
+            return $this->warnings->reason() !== 'No such file or directory' && $this->exists($directory)
+                ? null
+                : false;
         }
 
         $isHeld = 0;
@@ -75,13 +93,16 @@ final class NativeLocalFilesystem implements Filesystem
             return $isHeld === 1 ? false : null;
         }
 
-        // Whoever held the lock until now may have removed the directory.
-        return $this->exists($directory) ? new Lock($handle) : false;
+        // Whoever held the lock until now may have removed the directory, and another may have made it anew.
+        clearstatcache();
+        $current = $this->warnings->during(static fn(): int|false => fileinode($directory));
+
+        return $current === (fstat($handle)['ino'] ?? null) ? new Lock($handle) : false;
     }
 
     public function move(string $from, string $to): void
     {
-        if (!$this->quietly(static fn(): bool => rename($from, $to))) {
+        if (!$this->warnings->during(static fn(): bool => rename($from, $to))) {
             throw $this->failure('move a file to', $to);
         }
     }
@@ -89,9 +110,13 @@ final class NativeLocalFilesystem implements Filesystem
     public function moveIfAbsent(string $from, string $to): bool
     {
         // Unlike rename(), link() refuses a name that is taken. Shared hosts often disable it.
-        if (self::isLocal($to) && function_exists('link') && $this->quietly(static fn(): bool => link($from, $to))) {
+        if (
+            self::isLocal($to)
+            && function_exists('link')
+            && $this->warnings->during(static fn(): bool => link($from, $to))
+        ) {
             // The file has its new name whether or not the old one can be dropped.
-            $this->quietly(static fn(): bool => unlink($from));
+            $this->warnings->during(static fn(): bool => unlink($from));
 
             return true;
         }
@@ -107,7 +132,7 @@ final class NativeLocalFilesystem implements Filesystem
 
     public function names(string $directory): array
     {
-        $names = $this->quietly(static fn(): array|false => scandir("{$directory}/", SCANDIR_SORT_NONE));
+        $names = $this->scan($directory);
 
         if ($names !== false) {
             return array_values(array_diff($names, ['.', '..']));
@@ -116,28 +141,30 @@ final class NativeLocalFilesystem implements Filesystem
         $failure = $this->failure('list the directory', $directory);
 
         // Asking again is not enough: another process may have created the directory since.
-        $isMissing = str_ends_with($this->warning, 'No such file or directory') || !$this->isDirectory($directory);
+        $isMissing = $this->warnings->reason() === 'No such file or directory' || !$this->isDirectory($directory);
 
         return $isMissing ? [] : throw $failure;
     }
 
     public function read(string $path): string
     {
-        $bytes = $this->quietly(static fn(): string|false => file_get_contents($path));
+        $bytes = $this->warnings->during(static fn(): string|false => file_get_contents($path));
 
         return $bytes === false ? throw $this->failure('read', $path) : $bytes;
     }
 
     public function realPath(string $path): ?string
     {
-        $resolved = $this->quietly(static fn(): string|false => realpath($path));
+        // PHP remembers where links led, also after another process has changed them.
+        clearstatcache(clear_realpath_cache: true, filename: rtrim($path, '/'));
+        $resolved = $this->warnings->during(static fn(): string|false => realpath($path));
 
         return $resolved === false ? null : $resolved;
     }
 
     public function remove(string $path): void
     {
-        if ($this->quietly(static fn(): bool => unlink($path))) {
+        if ($this->warnings->during(static fn(): bool => unlink($path))) {
             return;
         }
 
@@ -150,7 +177,7 @@ final class NativeLocalFilesystem implements Filesystem
 
     public function removeDirectory(string $path): bool
     {
-        return $this->quietly(static fn(): bool => rmdir($path));
+        return $this->warnings->during(static fn(): bool => rmdir($path));
     }
 
     public function sync(array $paths): void
@@ -171,12 +198,42 @@ final class NativeLocalFilesystem implements Filesystem
         }
     }
 
+    /** Whether something other than a directory has this name. */
+    private function isObstacle(string $path): bool
+    {
+        clearstatcache();
+
+        return !in_array(
+            $this->warnings->during(static fn(): string|false => filetype($path)),
+            [false, 'dir'],
+            strict: true,
+        );
+    }
+
+    /** @return list<string>|false */
+    private function scan(string $directory): array|false
+    {
+        try {
+            return $this->warnings->during(static fn(): array|false => scandir("{$directory}/", SCANDIR_SORT_NONE));
+        } catch (Exception $failure) {
+            // The AWS SDK lists as it goes, and lets the store's refusal through as an exception of its own.
+            throw self::isLocal("{$directory}/")
+                ? $failure
+                : RuntimeException::cannot(
+                    'list the directory',
+                    $directory,
+                    rtrim($failure->getMessage(), '.'),
+                    $failure,
+                );
+        }
+    }
+
     /** @return ?string why it failed */
     private function syncOne(string $path): ?string
     {
-        return $this->quietly(static fn(): bool => ($handle = fopen($path, 'r')) !== false && fsync($handle))
+        return $this->warnings->during(static fn(): bool => ($handle = fopen($path, 'r')) !== false && fsync($handle))
             ? null
-            : $this->reason();
+            : $this->warnings->reason();
     }
 
     private static function isLocal(string $path): bool
@@ -186,40 +243,6 @@ final class NativeLocalFilesystem implements Filesystem
 
     private function failure(string $action, string $path): RuntimeException
     {
-        return RuntimeException::cannot($action, $path, $this->reason());
-    }
-
-    private function reason(): string
-    {
-        // PHP's warnings start with the function and its arguments, and end with the system's reason.
-        $reason = (string) preg_replace('~^.*(?:: |errno=\d+ )~s', '', $this->warning);
-
-        return $reason === '' ? 'the system gave no reason' : $reason;
-    }
-
-    /**
-     * Keeps the first warning for failure(), out of sight of the application's error handler.
-     *
-     * @template T
-     *
-     * @param Closure(): T $operation
-     *
-     * @return T
-     */
-    private function quietly(Closure $operation): mixed
-    {
-        $this->warning = '';
-
-        set_error_handler(function (int $_level, string $message): bool {
-            $this->warning = $this->warning === '' ? $message : $this->warning;
-
-            return true;
-        });
-
-        try {
-            return $operation();
-        } finally {
-            restore_error_handler();
-        }
+        return RuntimeException::cannot($action, $path, $this->warnings->reason());
     }
 }

@@ -23,6 +23,24 @@ final class SourcePathException extends InvalidArgumentException
     }
 
     /** @internal */
+    public static function doubleSlash(string $directory): self
+    {
+        return new self(
+            "Cannot list \"{$directory}\": it holds keys that start with \"{$directory}//\", and no listing reaches those. "
+            . 'Rename them, or read each by its full name and the others with a pattern that enters no directory here.',
+        );
+    }
+
+    /** @internal */
+    public static function table(string $root, string $format): self
+    {
+        return new self(
+            "Cannot read the files of \"{$root}\": it is a table in the {$format} format, where they also hold deleted "
+            . 'and uncommitted rows. Export the table with a tool that reads its log, or name a single file.',
+        );
+    }
+
+    /** @internal */
     public static function missingFile(string $uri): self
     {
         return new self(sprintf('No file matches "%s": the path does not exist.', $uri));

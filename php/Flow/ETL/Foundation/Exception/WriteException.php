@@ -19,6 +19,47 @@ final class WriteException extends RuntimeException
     }
 
     /** @internal */
+    public static function brokenLink(string $path): self
+    {
+        return new self(
+            "Cannot overwrite \"{$path}\": it is a link that leads to no file. Create its target, or remove it.",
+        );
+    }
+
+    /** @internal */
+    public static function changedSinceRead(string $path): self
+    {
+        return new self(
+            "Nothing was written: another writer has added, changed or removed \"{$path}\" since this run listed it for "
+            . 'reading, and rewriting its partition would lose or repeat rows. Run again.',
+        );
+    }
+
+    /**
+     * @internal
+     * @param non-empty-list<string> $paths
+     */
+    public static function otherFiles(string $uri, array $paths): self
+    {
+        return new self(sprintf(
+            'Nothing was written to "%s": "%s"%s not have the name or the place that this write gives its files, and '
+            . 'may belong to another dataset. Call removeOtherFiles() or keepOtherFiles() on the loader.',
+            $uri,
+            min($paths),
+            count($paths) === 1 ? ' does' : ' and ' . (count($paths) - 1) . ' more do',
+        ));
+    }
+
+    /** @internal */
+    public static function table(string $root, string $format): self
+    {
+        return new self(
+            "Cannot write to \"{$root}\": it is a table in the {$format} format, whose log would not know of the change. "
+            . 'Choose another directory.',
+        );
+    }
+
+    /** @internal */
     public static function twoLoaders(string $path): self
     {
         return new self(

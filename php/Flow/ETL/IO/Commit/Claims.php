@@ -15,13 +15,19 @@ use Flow\ETL\IO\Filesystem\SaveMode;
  */
 final class Claims
 {
-    /** @var array<string, array<string, true>> the keys of targets, by directory */
+    /** @var array<string, array<string, Target>> by directory, then by key */
     private array $taken = [];
 
     /** @param list<Target> $targets all those of one loader */
-    public function add(array $targets, SaveMode $mode, bool $keepOtherFiles): void
+    public function add(Destination $destination, array $targets, SaveMode $mode, OtherFiles $otherFiles): void
     {
-        $sharesDirectories = $mode === SaveMode::Overwrite && $keepOtherFiles;
+        $sharesDirectories = $mode->replacesFiles() && $otherFiles === OtherFiles::Keep;
+
+        foreach ($mode === SaveMode::Replace ? array_merge(...array_values($this->taken)) : [] as $earlier) {
+            if ($destination->covers($earlier, withOtherFiles: !$sharesDirectories)) {
+                throw WriteException::twoLoaders($earlier->key());
+            }
+        }
 
         foreach ($mode === SaveMode::Append ? [] : $targets as $target) {
             $taken = $this->taken[$target->directory] ?? [];
@@ -36,7 +42,7 @@ final class Claims
         }
 
         foreach ($targets as $target) {
-            $this->taken[$target->directory][$target->key()] = true;
+            $this->taken[$target->directory][$target->key()] = $target;
         }
     }
 }

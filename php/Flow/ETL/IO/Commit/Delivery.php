@@ -6,13 +6,13 @@ namespace Flow\ETL\IO\Commit;
 
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Progress;
-use Flow\ETL\IO\Filesystem\SaveMode;
 use Flow\ETL\IO\Loader\StagedFile;
 use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Stream\Compression;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\IO\Stream\Output;
 use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
 
 /**
  * Takes finished files to a destination that wants them compressed, or that is not a local directory. Each goes in one
@@ -28,8 +28,8 @@ final class Delivery
         private readonly Progress $progress,
     ) {}
 
-    /** @return bool whether the files now wait in the staging area for the commit, rather than being in place */
-    public function run(SaveMode $mode): bool
+    /** @return ?Publisher for the commit; null if the files have gone to a stream */
+    public function run(): ?Publisher
     {
         $stream = $this->write->stream;
 
@@ -40,33 +40,23 @@ final class Delivery
 
             $stream->finish();
 
-            return false;
+            return null;
         }
 
-        if ($this->write->isRemote() && $this->write->files() !== [] && !$this->canStage()) {
-            $this->uploadInPlace($mode);
+        $publisher = $this->write->isRemote() && $this->write->files() !== []
+            ? $this->probe()
+            : new Publisher($this->write->filesystem);
 
-            return false;
+        if ($publisher->canRename && ($this->compression !== null || $this->write->isRemote())) {
+            foreach ($this->write->takeFiles() as $number => $file) {
+                // An object store takes the Content-Type from the extension, and keeps it through a rename.
+                $path = "{$this->write->area()->directory}/delivered-{$number}{$this->write->destination->extension}";
+                $this->move($file->path, $path);
+                $this->write->add(new StagedFile($path, $file->partition, $file->part));
+            }
         }
 
-        foreach ($this->write->takeFiles() as $number => $file) {
-            $path = "{$this->write->area()->directory}/delivered-{$number}";
-            $this->move($file->path, $path);
-            $this->write->add(new StagedFile($path, $file->partition, $file->part));
-        }
-
-        return true;
-    }
-
-    private function canStage(): bool
-    {
-        try {
-            $this->write->area();
-
-            return true;
-        } catch (WriteException) {
-            return false;
-        }
+        return $publisher;
     }
 
     private function copy(string $path, Output $output): void
@@ -87,50 +77,38 @@ final class Delivery
         $this->write->filesystem->remove($from);
     }
 
-    /** @return list<string> the files of a partition that the wrapper can tell of */
-    private function oldFiles(StagedPartition $partition): array
+    /**
+     * Finds out how a stream wrapper can publish. An object store is never asked for a directory: the AWS SDK would
+     * make a public object of it, which most buckets refuse.
+     */
+    private function probe(): Publisher
     {
         $filesystem = $this->write->filesystem;
-        $named = array_filter(
-            array_map($partition->target->path(...), array_keys($partition->files)),
-            // PHP's compressing wrappers cannot tell whether the file beneath them exists.
-            static fn(string $path): bool => $filesystem->exists((string) preg_replace(
-                '~^compress\.\w+://~',
-                '',
-                $path,
-            )),
-        );
+        $prefix = StagingArea::prefix($this->write->destination, $filesystem);
+        $inPlace = new Publisher($filesystem, hasDirectories: false, upload: $this->move(...));
 
-        try {
-            return [...$named, ...(new Survey($filesystem))->replaceable($partition->target, keepOtherFiles: true)];
-        } catch (RuntimeException) {
-            return array_values($named);
-        }
-    }
+        // Only an object store lists a directory that is not there.
+        if (!(new NativeLocalFilesystem())->canList($prefix->directory)) {
+            try {
+                $this->write->area();
 
-    /** For a wrapper without directories, where nothing can be staged. */
-    private function uploadInPlace(SaveMode $mode): void
-    {
-        $partitions = StagedPartition::allOf($this->write);
-        $old = $mode === SaveMode::Append ? [] : array_filter(array_map($this->oldFiles(...), $partitions));
-        $run = $mode === SaveMode::Append ? bin2hex(random_bytes(8)) : null;
-
-        if ($old !== [] && $mode === SaveMode::ExceptionIfExists) {
-            throw WriteException::alreadyExists(array_merge(...$old)[0]);
-        }
-
-        $written = [];
-
-        foreach ($mode === SaveMode::Ignore ? array_diff_key($partitions, $old) : $partitions as $partition) {
-            foreach ($partition->files as $part => $file) {
-                $path = $partition->target->path($part, $run);
-                $written[] = $path;
-                $this->move($file, $path);
+                return new Publisher($filesystem);
+            } catch (WriteException) {
+                return $inPlace;
             }
         }
 
-        foreach ($mode === SaveMode::Overwrite ? array_diff(array_merge(...$old), $written) : [] as $stale) {
-            $this->write->filesystem->remove($stale);
+        $this->write->stageIn($prefix);
+        $output = new Output(null, "{$prefix->directory}/probe");
+        $output->write("\n");
+        $output->finish();
+
+        try {
+            $filesystem->move("{$prefix->directory}/probe", "{$prefix->directory}/renamed");
+
+            return new Publisher($filesystem, hasDirectories: false);
+        } catch (RuntimeException) {
+            return $inPlace;
         }
     }
 }

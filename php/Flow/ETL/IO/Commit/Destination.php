@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Commit;
 use Flow\ETL\Foundation\Exception\DestinationPathException;
 use Flow\ETL\IO\Partition\PartitionPath;
 use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\IO\Partition\RunId;
 use Flow\ETL\IO\Stream\Compression;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
@@ -24,10 +25,13 @@ final class Destination
 
     public readonly string $uri;
 
+    /** @var list<Level> */
+    public readonly array $levels;
+
     /** @var list<string> the directories below the root, as templates */
     private readonly array $directories;
 
-    private readonly string $extension;
+    public readonly string $extension;
 
     /** @var list<string> */
     private readonly array $placeholders;
@@ -42,7 +46,7 @@ final class Destination
         Filesystem $filesystem,
     ) {
         $this->uri = $path->uri();
-        $directories = explode('/', $path->path());
+        $directories = explode('/', PartitionPath::withSingleSlashes($path->path()));
         $name = array_pop($directories);
         $root = (string) array_shift($directories);
 
@@ -65,6 +69,14 @@ final class Destination
         $this->stem = substr($name, 0, $dot);
         $this->extension = substr($name, $dot);
         $this->placeholders = self::placeholdersIn(implode('/', [...$directories, $name]));
+        $nested = array_filter(
+            $columns,
+            fn(Definition $column): bool => !in_array($column->name(), $this->placeholders, strict: true),
+        );
+        $this->levels = array_map(
+            static fn(Definition|string $shape): Level => new Level($shape),
+            [...$directories, ...$nested],
+        );
         $this->validate();
     }
 
@@ -72,6 +84,36 @@ final class Destination
     public static function temporary(Filesystem $filesystem): self
     {
         return new self(Path::from(sys_get_temp_dir() . '/stream.tmp'), [], $filesystem);
+    }
+
+    /** Stands for whichever partitions a directory of the last level holds. */
+    public function anyTarget(string $directory): Target
+    {
+        return $this->targetIn($directory, $this->stem);
+    }
+
+    /** Whether replace() takes this place for one of its partitions. */
+    public function covers(Target $target, bool $withOtherFiles): bool
+    {
+        $names = explode('/', $target->path(0));
+        $file = (string) array_pop($names);
+        $any = $this->anyTarget($target->directory);
+
+        foreach (array_reverse($this->levels) as $level) {
+            if (!$level->fits((string) array_pop($names))) {
+                return false;
+            }
+        }
+
+        return (
+            implode('/', $names) === $this->root
+            && ($withOtherFiles && $any->ownsDirectory || $any->ownAmong([$file]) !== [])
+        );
+    }
+
+    public function endsInColumnDirectory(): bool
+    {
+        return count($this->levels) > count($this->directories);
     }
 
     public function hasParts(): bool
@@ -101,11 +143,9 @@ final class Destination
 
         $directories = array_map(static fn(string $name): string => self::render($name, $texts), $this->directories);
 
-        return new Target(
+        return $this->targetIn(
             implode('/', [$this->root, ...$directories, ...$nested]),
             self::render($this->stem, $texts),
-            $this->extension,
-            $this->isPartitioned() && array_diff(self::placeholdersIn($this->stem), [PartitionPath::PART]) === [],
         );
     }
 
@@ -140,7 +180,7 @@ final class Destination
 
             // A value must not pass for the appended sibling of another.
             $value = (string) preg_replace(
-                '~(?=' . PartitionPath::RUN_SUFFIX . '$)-~',
+                '~(?=' . RunId::SUFFIX . '$)-~',
                 '%2D',
                 strtr(PartitionPath::encode($texts[$column]), $escapes),
             );
@@ -171,6 +211,19 @@ final class Destination
     private function names(): array
     {
         return array_map(static fn(Definition $column): string => $column->name(), $this->columns);
+    }
+
+    private function targetIn(string $directory, string $stem): Target
+    {
+        $hasValueInName = array_diff(self::placeholdersIn($this->stem), [PartitionPath::PART]) !== [];
+
+        return new Target(
+            $directory,
+            $stem,
+            $this->extension,
+            $this->isPartitioned() && !$hasValueInName,
+            $hasValueInName,
+        );
     }
 
     private function validate(): void

@@ -29,7 +29,8 @@ final class NewDirectories
         } catch (RuntimeException $failure) {
             $parent = dirname($directory);
 
-            if ($parent === $directory || str_ends_with($parent, ':')) {
+            // The first name in a URL is a host or a bucket. One that is missing is a typing error, not ours to create.
+            if ($parent === $directory || preg_match('~^[^/]+:(?://[^/]*)?$~D', $parent) === 1) {
                 throw $failure;
             }
 

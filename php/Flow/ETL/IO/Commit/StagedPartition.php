@@ -42,7 +42,7 @@ final class StagedPartition
         $keys = array_keys($partitions);
         $twins = array_values(array_diff_key($keys, array_unique(array_map(strtolower(...), $keys))));
 
-        if ($twins !== [] && $write->area()->ignoresCase()) {
+        if ($twins !== [] && $write->ignoresCase()) {
             throw WriteException::differsOnlyInCase($twins[0]);
         }
 

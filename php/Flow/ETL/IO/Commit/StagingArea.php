@@ -5,8 +5,10 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Commit;
 
 use Flow\ETL\Foundation\OpenBasedir;
+use Flow\ETL\IO\Partition\RunId;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\Attributes;
 use Flow\Filesystem\Lock;
 
 /**
@@ -30,7 +32,6 @@ final class StagingArea
     private function __construct(
         private readonly Filesystem $filesystem,
         public readonly string $directory,
-        public readonly string $run,
         public readonly ?Lock $lock,
     ) {}
 
@@ -47,8 +48,8 @@ final class StagingArea
             $directory = "{$root}/{$name}";
             $lock = $filesystem->isLink($directory) ? false : $filesystem->lock($directory);
 
-            if ($lock instanceof Lock) {
-                $dead = new self($filesystem, $directory, '', $lock);
+            if ($lock instanceof Lock && !(new Journal($root, $filesystem))->needs($directory)) {
+                $dead = new self($filesystem, $directory, $lock);
                 $dead->removeJournaled();
                 $dead->remove();
             }
@@ -60,18 +61,25 @@ final class StagingArea
         OpenBasedir::check($destination->root);
 
         for ($attempt = 0; $attempt < self::ATTEMPTS; $attempt++) {
-            $run = bin2hex(random_bytes(8));
-            $directory = "{$destination->root}/.flow-tmp-{$run}-" . hash('xxh32', $destination->uri);
-            $directories->create($directory);
-            $lock = $filesystem->lock($directory);
+            $directory = self::newPath($destination);
+            $lock = $directories->create($directory) ? $filesystem->lock($directory) : false;
 
             // Until it is locked, the directory looks dead, and another run may be clearing it.
             if ($lock !== false) {
-                return new self($filesystem, $directory, $run, $lock);
+                // Files get the permissions of those that they replace only in the commit.
+                Attributes::closeToReaders($directory);
+
+                return new self($filesystem, $directory, $lock);
             }
         }
 
         throw RuntimeException::cannot('stage files in', $destination->root, 'another process keeps removing them');
+    }
+
+    /** In an object store, where keys need no directory. */
+    public static function prefix(Destination $destination, Filesystem $filesystem): self
+    {
+        return new self($filesystem, self::newPath($destination), null);
     }
 
     /** A private directory among the system's temporary files. */
@@ -109,10 +117,17 @@ final class StagingArea
     public function remove(): void
     {
         try {
-            $this->removeTree($this->directory);
+            if ($this->lock === null || !(new Journal($this->root(), $this->filesystem))->needs($this->directory)) {
+                $this->removeTree($this->directory);
+            }
         } catch (RuntimeException) {
             return;
         }
+    }
+
+    private static function newPath(Destination $destination): string
+    {
+        return "{$destination->root}/.flow-tmp-" . RunId::next() . '-' . hash('xxh32', $destination->uri);
     }
 
     private function removeJournaled(): void

@@ -4,8 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Commit;
 
+use Closure;
 use Flow\ETL\IO\Partition\PartitionPath;
-use Flow\Filesystem\Filesystem;
+use Flow\ETL\IO\Partition\RunId;
 
 /**
  * What a destination holds before a commit. Each directory is listed once, however many partitions share it.
@@ -14,72 +15,220 @@ use Flow\Filesystem\Filesystem;
  */
 final class Survey
 {
-    /** @var array<string, list<string>> names in byte order, by directory */
+    /** @var array<string, array{list<string>, list<string>}> by directory: normalized names in byte order, and the names */
+    private array $sorted = [];
+
+    /** @var array<string, list<string>> by directory */
     private array $names = [];
 
+    /** @var array<string, array<string, list<string>>> the spellings of each value, by directory */
+    private array $spellings = [];
+
+    /** @param ?Closure(string): mixed $beforeListing is told of each directory below the root */
     public function __construct(
-        private readonly Filesystem $filesystem,
+        private readonly Destination $destination,
+        private readonly Publisher $publisher,
+        private readonly ?Closure $beforeListing = null,
     ) {}
+
+    /**
+     * @return array{list<Target>, list<string>} all partitions that there are, and the destination's files in
+     *     directories of other columns
+     */
+    public function everything(): array
+    {
+        [$directories, $strays] = [[$this->destination->root], []];
+
+        foreach ($this->destination->levels as $level) {
+            $children = array_merge(...array_map($this->subdirectories(...), $directories));
+            $directories = array_values(array_filter($children, static fn(string $path): bool => $level->fits(basename(
+                $path,
+            ))));
+            $strays = [...$strays, ...$this->filesInPartitions(array_values(array_diff($children, $directories)))];
+        }
+
+        $targets = array_map($this->destination->anyTarget(...), $directories);
+
+        // Any directory fits a bare placeholder, so there only the destination's files show that it is a partition.
+        return [
+            array_values(array_filter(
+                $targets,
+                fn(Target $target): bool => $this->destination->endsInColumnDirectory() || $this->own($target) !== [],
+            )),
+            $strays,
+        ];
+    }
 
     /** The path that shows that the partition exists, if it does. */
     public function existing(Target $target): ?string
     {
-        if ($target->ownsDirectory) {
-            return $this->filesystem->exists($target->directory) ? $target->directory : null;
+        if ($target->ownsDirectory && $this->publisher->filesystem->exists($target->directory)) {
+            return $target->directory;
         }
 
-        $own = $this->own($target);
+        if (!$this->publisher->canRename && $this->publisher->exists($target->path(0))) {
+            return $target->path(0);
+        }
 
-        return $own === [] ? null : "{$target->directory}/{$own[0]}";
+        return $target->ownsDirectory ? null : $this->own($target)[0] ?? null;
     }
 
-    /** @return list<string> the paths of the files that an overwrite of this partition does away with */
-    public function replaceable(Target $target, bool $keepOtherFiles): array
+    /**
+     * Finds a partition by its values, since tools and releases escape them differently.
+     *
+     * @return non-empty-list<Target> the partition in each spelling that it has; the first is the one to write to
+     */
+    public function locate(Target $target): array
     {
-        $names = $this->own($target);
+        $directories = [$this->destination->root];
+        $names = explode('/', substr($target->directory, strlen($this->destination->root) + 1));
 
-        if ($target->ownsDirectory && !$keepOtherFiles) {
-            $others = array_diff($this->names($target->directory), $names);
-            $names = [
-                ...$names,
-                ...array_filter($others, static fn(string $name): bool => !PartitionPath::isHidden($name)),
-            ];
+        foreach ($this->destination->levels as $depth => $level) {
+            $key = $level->key($names[$depth]);
+            $found = [];
+
+            foreach ($directories as $parent) {
+                foreach ($this->spellings($parent, $level)[$key] ?? [] as $name) {
+                    $found[] = "{$parent}/{$name}";
+                }
+            }
+
+            if ($found === []) {
+                return [$target->in(implode('/', [$directories[0], ...array_slice($names, $depth)]))];
+            }
+
+            // The last is read last, which is where appended rows belong.
+            rsort($found, SORT_STRING);
+            $directories = $found;
         }
 
+        return array_map($target->in(...), $directories);
+    }
+
+    /** An id that sorts after those of the partition's appended files. */
+    public function nextRun(Target $target): string
+    {
+        $ids = array_map(static fn(string $path): string => RunId::split($path)[1] ?? '', $this->own($target));
+        rsort($ids, SORT_STRING);
+
+        return RunId::next(after: $ids[0] ?? '');
+    }
+
+    /** @return list<string> the visible files in a partition's directory that the destination did not name */
+    public function others(Target $target): array
+    {
+        $names = $target->ownsDirectory ? $this->names($target->directory) : [];
+        $others = array_diff($names, $target->ownAmong($names));
+
+        return $this->files($target, array_filter(
+            $others,
+            static fn(string $name): bool => !PartitionPath::isHidden($name),
+        ));
+    }
+
+    /** @return list<string> the paths of the partition's files that have the destination's name */
+    public function own(Target $target): array
+    {
+        [$keys, $names] = $this->sorted($target);
+        $prefix = $target->prefix();
+
+        // Thousands of partitions can share a directory, so each finds its stretch of the names by bisection.
+        for ($start = 0, $end = count($keys); $start < $end;) {
+            $middle = ($start + $end) >> 1;
+            [$start, $end] = strcmp($keys[$middle], $prefix) < 0 ? [$middle + 1, $end] : [$start, $middle];
+        }
+
+        while ($end < count($keys) && str_starts_with($keys[$end], $prefix)) {
+            $end++;
+        }
+
+        return (
+            $start === $end ? [] : $this->files($target, $target->ownAmong(array_slice($names, $start, $end - $start)))
+        );
+    }
+
+    /**
+     * @param array<int, string> $names
+     *
+     * @return list<string>
+     */
+    private function files(Target $target, array $names): array
+    {
         return array_values(array_filter(
             array_map(static fn(string $name): string => "{$target->directory}/{$name}", $names),
-            fn(string $path): bool => !$this->filesystem->isDirectory($path),
+            fn(string $path): bool => !$this->publisher->filesystem->isDirectory($path),
         ));
+    }
+
+    /**
+     * @param list<string> $directories
+     *
+     * @return list<string> the destination's files in those of them that are `column=value`, and further down
+     */
+    private function filesInPartitions(array $directories): array
+    {
+        $files = [];
+
+        foreach ($directories as $directory) {
+            if (
+                PartitionPath::parse(basename($directory)) !== []
+                && !$this->publisher->filesystem->isLink($directory)
+            ) {
+                $own = $this->own($this->destination->anyTarget($directory));
+                $files = [...$files, ...$own, ...$this->filesInPartitions($this->subdirectories($directory))];
+            }
+        }
+
+        return $files;
     }
 
     /** @return list<string> */
     private function names(string $directory): array
     {
         if (!array_key_exists($directory, $this->names)) {
-            $names = $this->filesystem->names($directory);
-            sort($names, SORT_STRING);
-            $this->names[$directory] = $names;
+            if ($this->beforeListing !== null && $directory !== $this->destination->root) {
+                ($this->beforeListing)($directory);
+            }
+
+            $this->names[$directory] = $this->publisher->names($directory);
         }
 
         return $this->names[$directory];
     }
 
-    /** @return list<string> */
-    private function own(Target $target): array
+    /** @return array{list<string>, list<string>} */
+    private function sorted(Target $target): array
     {
-        $names = $this->names($target->directory);
-        $prefix = $target->prefix();
-
-        // Thousands of partitions can share a directory, so each finds its stretch of the names by bisection.
-        for ($start = 0, $end = count($names); $start < $end;) {
-            $middle = ($start + $end) >> 1;
-            [$start, $end] = strcmp($names[$middle], $prefix) < 0 ? [$middle + 1, $end] : [$start, $middle];
+        if (!array_key_exists($target->directory, $this->sorted)) {
+            $names = $this->names($target->directory);
+            $keys = $target->hasValueInName ? array_map($target->normalize(...), $names) : $names;
+            array_multisort($keys, SORT_STRING, $names);
+            $this->sorted[$target->directory] = [$keys, $names];
         }
 
-        while ($end < count($names) && str_starts_with($names[$end], $prefix)) {
-            $end++;
+        return $this->sorted[$target->directory];
+    }
+
+    /** @return array<string, list<string>> */
+    private function spellings(string $directory, Level $level): array
+    {
+        if (!array_key_exists($directory, $this->spellings)) {
+            $this->spellings[$directory] = [];
+
+            foreach ($this->names($directory) as $name) {
+                $this->spellings[$directory][$level->key($name)][] = $name;
+            }
         }
 
-        return $start === $end ? [] : $target->ownAmong(array_slice($names, $start, $end - $start));
+        return $this->spellings[$directory];
+    }
+
+    /** @return list<string> */
+    private function subdirectories(string $directory): array
+    {
+        return array_values(array_filter(
+            array_map(static fn(string $name): string => "{$directory}/{$name}", $this->names($directory)),
+            $this->publisher->filesystem->isDirectory(...),
+        ));
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Commit;
 
 use Flow\ETL\IO\Partition\PartitionPath;
+use Flow\ETL\IO\Partition\RunId;
 
 /**
  * Where one partition lives: a directory of its own, or a file name with its parts and appended siblings.
@@ -15,18 +16,34 @@ final class Target
 {
     private const PART = '{' . PartitionPath::PART . '}';
 
-    /** @param string $stem the file name up to its extension, with {part} still in it */
+    /**
+     * @param string $stem the file name up to its extension, with {part} still in it. If it still has a column's
+     *     placeholder, this target stands for all partitions in the directory
+     * @param bool $hasValueInName whether a partition value is part of the file name
+     */
     public function __construct(
         public readonly string $directory,
         private readonly string $stem,
         private readonly string $extension,
         public readonly bool $ownsDirectory,
+        public readonly bool $hasValueInName,
     ) {}
+
+    public function in(string $directory): self
+    {
+        return new self($directory, $this->stem, $this->extension, $this->ownsDirectory, $this->hasValueInName);
+    }
 
     /** Equal for the files of one partition. */
     public function key(): string
     {
         return "{$this->directory}/{$this->stem}{$this->extension}";
+    }
+
+    /** The same for all spellings of a file name. */
+    public function normalize(string $name): string
+    {
+        return $this->hasValueInName ? PartitionPath::normalize($name) : $name;
     }
 
     /**
@@ -36,10 +53,13 @@ final class Target
      */
     public function ownAmong(array $names): array
     {
-        $stem = str_replace(preg_quote(self::PART, '~'), '\d{5,9}', preg_quote($this->stem, '~'));
-        $regex = sprintf('~^%s(?:%s)?%s$~D', $stem, PartitionPath::RUN_SUFFIX, preg_quote($this->extension, '~'));
+        $stem = PartitionPath::regex($this->normalize($this->stem));
+        $regex = sprintf('~^%s(?:%s)?%s$~sD', $stem, RunId::SUFFIX, preg_quote($this->extension, '~'));
 
-        return array_values(array_filter($names, static fn(string $name): bool => preg_match($regex, $name) === 1));
+        return array_values(array_filter(
+            $names,
+            fn(string $name): bool => preg_match($regex, $this->normalize($name)) === 1,
+        ));
     }
 
     /** @param ?string $run makes the name one that no other run uses */
@@ -50,9 +70,9 @@ final class Target
         return "{$this->directory}/{$stem}" . ($run === null ? '' : "-{$run}") . $this->extension;
     }
 
-    /** What all of this target's file names start with. */
+    /** What all of this target's file names start with, once normalized. */
     public function prefix(): string
     {
-        return explode(self::PART, $this->stem)[0];
+        return $this->normalize(explode('{', $this->stem)[0]);
     }
 }

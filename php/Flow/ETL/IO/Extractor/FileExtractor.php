@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
+use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Commit\Reads;
 use Flow\ETL\IO\Listing\Entry;
 use Flow\ETL\IO\Listing\Listing;
 use Flow\ETL\IO\Listing\NativeDirectoryReader;
@@ -15,14 +17,17 @@ use Flow\ETL\IO\Listing\PhpDirectoryReader;
 use Flow\ETL\IO\Listing\Pruner;
 use Flow\ETL\IO\Stream\Encoding;
 use Flow\ETL\IO\Stream\Endpoint;
+use Flow\ETL\IO\Stream\FileVersion;
 use Flow\ETL\IO\Stream\Inputs;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Types\Type\Native\StringType;
 use Generator;
 
 /**
@@ -56,6 +61,9 @@ abstract class FileExtractor implements FileSource
     private PartitionTypes $partitionTypes;
 
     private ?Resources $resources = null;
+
+    /** @var list<string> columns that the pattern's fixed folders name, but that the files have themselves */
+    private array $shadowed = [];
 
     /** @param string|Path|resource $path */
     public function __construct(
@@ -127,6 +135,7 @@ abstract class FileExtractor implements FileSource
         return array_map(static fn(Entry $entry): SourceFile => $columns->file(
             $entry,
             $criteria->columns,
+            $source->version($entry),
         ), $source->entries($criteria));
     }
 
@@ -143,13 +152,19 @@ abstract class FileExtractor implements FileSource
         $copy->inputs = new Inputs($this->inputs->source, $this->inputs->encoding);
         $copy->listing = null;
         $copy->columns = null;
+        $copy->shadowed = [];
 
         return $copy;
     }
 
     public function partitionColumns(): array
     {
-        return array_map(strval(...), array_keys($this->opened()->listing()->columns()));
+        $source = $this->opened();
+
+        return array_values(array_diff(
+            array_map(strval(...), array_keys($source->listing()->columns())),
+            $source->shadowed,
+        ));
     }
 
     public function partitionTypes(PartitionTypes $types): static
@@ -158,6 +173,12 @@ abstract class FileExtractor implements FileSource
         $this->columns = null;
 
         return $this;
+    }
+
+    /** @internal Lets the run's commits know which files it has read. */
+    public function reportTo(Reads $reads): void
+    {
+        $reads->add($this->listing());
     }
 
     public function schema(): Schema
@@ -310,7 +331,9 @@ abstract class FileExtractor implements FileSource
             return $this->columns;
         }
 
+        $this->shadowed = [];
         $stored = $this->declaredSchema() ?? $this->inferBody($this->firstFiles());
+        $this->shadowed = $this->shadowedColumns($stored);
         $names = $this->partitionColumns();
         $this->partitionTypes->assertWithin($names, $this->uri());
 
@@ -321,11 +344,20 @@ abstract class FileExtractor implements FileSource
                 $names,
                 fn(string $name): bool => $this->storesTypes() && $this->partitionTypes->get($name) === null,
             ));
+        $known = SourceSchema::only($stored, $typed);
         $partitions = (new PartitionColumns($this->filesystem))->declare(
-            SourceSchema::only($stored, $typed),
-            $this->listing()->columns(),
+            $known,
+            array_intersect_key($this->listing()->columns(), array_flip($names)),
             $this->partitionTypes,
         );
+        $partitions = new Schema(...array_map(fn(Definition $column): Definition => $known->has($column->name())
+            || $this->partitionTypes->get($column->name()) !== null
+                ? $column
+                : new Definition(
+                    $column->name(),
+                    new StringType(misordering: $this->listing()->misordering($column->name())),
+                    $column->isNullable(),
+                ), $partitions->all()));
 
         return $this->columns = new SourceSchema($stored, $partitions, $this->hasMetadataColumns);
     }
@@ -333,21 +365,25 @@ abstract class FileExtractor implements FileSource
     /** @return list<Entry> */
     private function entries(Criteria $criteria): array
     {
-        return $criteria->pathFilter === null
-            ? $this->listing()->all()
-            : $this->listing()->pruned(new Pruner($criteria->pathFilter, $this->columns()->partitions));
+        return $this->listing()->files(
+            $criteria->pathFilter === null ? null : new Pruner($criteria->pathFilter, $this->columns()->partitions),
+        );
     }
 
     /** @return Generator<int, SourceFile> */
     private function firstFiles(): Generator
     {
         foreach ($this->listing()->lazily() as $entry) {
-            yield new SourceFile($entry->path, partitions: $entry->partitions);
+            yield new SourceFile($entry->path, [], $entry->partitions, $this->version($entry));
         }
     }
 
     private function listing(): Listing
     {
+        if ($this->listing !== null) {
+            return $this->listing;
+        }
+
         $reader = new PhpDirectoryReader($this->filesystem);
         $isNative =
             $this->backend()->isNative()
@@ -355,8 +391,10 @@ abstract class FileExtractor implements FileSource
             && $this->path->isLocal()
             && !OpenBasedir::isSet();
 
-        return $this->listing ??= new Listing(
-            PathPattern::parse($this->path, $this->filesystem, $this->extensions()),
+        return $this->listing = new Listing(
+            $this->only === null
+                ? PathPattern::parse($this->path, $this->filesystem, $this->extensions(), $this->signature())
+                : PathPattern::exactly(Path::from($this->only->path)),
             $this->filesystem,
             $isNative ? new NativeDirectoryReader($reader, $this->resources()->threads) : $reader,
         );
@@ -373,5 +411,37 @@ abstract class FileExtractor implements FileSource
                 yield SourceSchema::complete($rows, $file, $output, $backend);
             }
         }
+    }
+
+    /**
+     * A fixed folder such as `region=eu` may be there by chance, so it does not hide a column of the files.
+     *
+     * @return list<string>
+     */
+    private function shadowedColumns(Schema $stored): array
+    {
+        $names = array_filter(
+            array_map(strval(...), array_keys($this->listing()->pattern->rootPartitions())),
+            fn(string $name): bool => $stored->has($name) && $this->partitionTypes->get($name) === null,
+        );
+
+        if ($names === [] || $this->declared === null) {
+            return array_values($names);
+        }
+
+        $undeclared = $this->open($this->backend(), $this->resources());
+        $undeclared->declared = null;
+
+        try {
+            return array_values(array_filter($names, $undeclared->inferBody($undeclared->firstFiles())->has(...)));
+        } catch (Exception) {
+            // Files that only a declared schema can read do not name their columns.
+            return [];
+        }
+    }
+
+    private function version(Entry $file): ?FileVersion
+    {
+        return $this->only->version ?? $this->listing()->snapshot->version($file);
     }
 }

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\IO\Listing\Entry;
 use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\IO\Stream\FileVersion;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -64,7 +65,7 @@ final class SourceSchema
     }
 
     /** @param ?list<string> $wanted a partition value that nobody wants is not converted, so it cannot fail */
-    public function file(Entry $entry, ?array $wanted): SourceFile
+    public function file(Entry $entry, ?array $wanted, ?FileVersion $version): SourceFile
     {
         $constants = $this->hasUri ? [self::URI_COLUMN => Path::from($entry->path)->uri()] : [];
 
@@ -79,6 +80,6 @@ final class SourceSchema
             }
         }
 
-        return new SourceFile($entry->path, $constants, $entry->partitions);
+        return new SourceFile($entry->path, $constants, $entry->partitions, $version);
     }
 }

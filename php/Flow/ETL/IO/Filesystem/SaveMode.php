@@ -11,4 +11,11 @@ enum SaveMode: string
     case ExceptionIfExists = 'exception_if_exists';
     case Ignore = 'ignore';
     case Overwrite = 'overwrite';
+    case Replace = 'replace';
+
+    /** @internal */
+    public function replacesFiles(): bool
+    {
+        return $this === self::Overwrite || $this === self::Replace;
+    }
 }

@@ -4,38 +4,40 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Listing;
 
-use Flow\ETL\Foundation\Exception\RuntimeException;
-use Flow\ETL\Foundation\OpenBasedir;
-use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
+use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\ETL\IO\Partition\NumericValues;
 use Flow\Filesystem\Filesystem;
 use Generator;
 
 /**
- * Finds the files of a pattern, in byte order of their paths.
- *
- * The walk goes level by level: the reader gets all directories of a level at once, and the pruner thins out what
- * they hold before the next level is read. No directory is read twice, so a plan sees one state of the tree.
+ * The files of a pattern and their partition columns, for one plan.
  *
  * @internal
  */
 final class Listing
 {
+    public readonly Snapshot $snapshot;
+
     /** @var ?list<Entry> */
     private ?array $all = null;
 
-    /** @var array<string, array{list<string>, list<string>}> */
-    private array $contents = [];
+    private readonly Walk $walk;
 
     public function __construct(
-        private readonly PathPattern $pattern,
-        private readonly Filesystem $filesystem,
-        private readonly DirectoryReader $reader,
-    ) {}
+        public readonly PathPattern $pattern,
+        Filesystem $filesystem,
+        DirectoryReader $reader,
+    ) {
+        $reader = $pattern->fileName === null ? $reader : new SiblingReader($filesystem, $pattern->fileName);
+        $tree = new Tree($pattern, $filesystem, $reader);
+        $this->walk = new Walk($pattern, $filesystem, $tree);
+        $this->snapshot = new Snapshot($pattern, $filesystem, $tree);
+    }
 
-    /** @return list<Entry> */
+    /** @return list<Entry> as they were first found, which is good enough to plan with */
     public function all(): array
     {
-        return $this->all ??= $this->walk(null);
+        return $this->all ??= $this->walk->files() ?? throw $this->pattern->nothingMatches();
     }
 
     /** @return array<array-key, bool> the partition columns, each with whether it can be null */
@@ -64,14 +66,26 @@ final class Listing
         return array_map(static fn(int $count): bool => $count < count($files), $filled);
     }
 
+    /** Has the snapshot take in the directories that a filter prunes, too. */
+    public function coverAll(): void
+    {
+        $this->take(null);
+    }
+
+    /** @return list<Entry> those to read, as they were at one moment between commits */
+    public function files(?Pruner $pruner): array
+    {
+        return $this->take($pruner) ?? throw $this->pattern->nothingMatches();
+    }
+
     /** @return Generator<int, Entry> all files, entering no more directories than the files taken so far need */
     public function lazily(): Generator
     {
-        $files = $this->pattern->columnDepths() === null ? $this->all() : $this->descend($this->start());
         $isEmpty = true;
 
-        foreach ($files as $file) {
+        foreach ($this->pattern->columnDepths() === null ? $this->all() : $this->walk->lazily() as $file) {
             $isEmpty = false;
+            $this->snapshot->pin($file);
 
             yield $file;
         }
@@ -81,149 +95,44 @@ final class Listing
         }
     }
 
-    /** @return list<Entry> */
-    public function pruned(Pruner $pruner): array
+    /** Why ordering this column as text is refused, if it is. No filter has a say in it. */
+    public function misordering(string $column): ?string
     {
-        return $this->pattern->columnDepths() === null ? $pruner->files($this->all()) : $this->walk($pruner);
+        $depth = $this->pattern->columnDepths()[$column] ?? null;
+        $entries = $depth === null ? $this->all() : $this->walk->firstBranch($depth);
+
+        // The first branch shows all values unless it passed other directories on its way down to them.
+        $above = array_filter($entries, static fn(Entry $entry): bool => $entry->depth < (int) $depth);
+
+        return NumericValues::misordering(
+            $column,
+            array_map(static fn(Entry $entry): ?string => $entry->partitions[$column] ?? null, $entries),
+            areAll: count($above) <= (int) $depth,
+        );
     }
 
-    /** @return list<Entry> */
-    private function children(Entry $directory, int $depth): array
+    /** The plan stands, so the columns must. */
+    private function relist(): void
     {
-        $segment = $this->pattern->segments[$depth];
-        $isDirectory = $depth < (count($this->pattern->segments) - 1);
+        $columns = $this->all === null ? null : $this->columns();
+        $this->all = null;
 
-        // "**" may stand for no directory at all, and stays in force below each one that it takes.
-        $children = $segment->isRecursive() ? $this->children($directory, $depth + 1) : [];
-        $next = $segment->isRecursive() ? $depth : $depth + 1;
-
-        // PHP cannot tell what a link beyond open_basedir leads to, so it is among the files even if it is a directory.
-        foreach (OpenBasedir::isSet() ? $this->contents[$directory->path][0] : [] as $name) {
-            if ($segment->match($name, $isDirectory) !== null) {
-                OpenBasedir::check("{$directory->path}/{$name}");
-            }
-        }
-
-        foreach ($this->contents[$directory->path][(int) $isDirectory] as $name) {
-            $values = $segment->match($name, $isDirectory);
-            $path = "{$directory->path}/{$name}";
-
-            if ($values !== null && !($segment->isRecursive() && $this->leadsBack($path))) {
-                $children[] = new Entry($path, $next, array_replace($directory->partitions, $values));
-            }
-        }
-
-        return $children;
-    }
-
-    /** @return Generator<int, Entry> */
-    private function descend(Entry $entry): Generator
-    {
-        if ($this->isFile($entry)) {
-            yield $entry;
-
-            return;
-        }
-
-        $this->read([$entry]);
-        $children = [];
-
-        foreach ($this->children($entry, $entry->depth) as $child) {
-            // With the slash, directories sort as the paths of their files do.
-            $children[$this->isFile($child) ? $child->path : "{$child->path}/"] = $child;
-        }
-
-        ksort($children, SORT_STRING);
-
-        foreach ($children as $child) {
-            yield from $this->descend($child);
+        if ($columns !== null && $columns !== $this->columns()) {
+            throw StreamException::changed($this->pattern->uri());
         }
     }
 
-    private function isFile(Entry $entry): bool
+    /** @return ?list<Entry> */
+    private function take(?Pruner $pruner): ?array
     {
-        return $entry->depth === count($this->pattern->segments);
-    }
-
-    /** Whether this is a link to a directory that the walk came through, or to one that holds it. */
-    private function leadsBack(string $directory): bool
-    {
-        $target = $this->filesystem->isLink($directory) ? $this->filesystem->realPath($directory) : null;
-
-        while ($target !== null && strlen($directory) > max(1, strlen($this->pattern->root))) {
-            $directory = dirname($directory);
-
-            if (str_starts_with((string) $this->filesystem->realPath($directory) . '/', rtrim($target, '/') . '/')) {
-                return true;
-            }
-        }
-
-        return false;
-    }
-
-    /** @param list<Entry> $directories */
-    private function read(array $directories): void
-    {
-        $unread = array_keys(array_diff_key(array_column($directories, 'depth', 'path'), $this->contents));
-
-        // The top of the filesystem is the empty string here, so that its children get one slash.
-        $paths = array_map(static fn(string $path): string => $path === '' ? '/' : $path, $unread);
-
-        try {
-            $this->contents += $unread === [] ? [] : array_combine($unread, $this->reader->read($paths));
-        } catch (FilesystemException $failure) {
-            throw new RuntimeException($failure->getMessage(), previous: $failure);
-        }
-    }
-
-    private function start(): Entry
-    {
-        OpenBasedir::check($this->pattern->root === '' ? '/' : $this->pattern->root);
-        $start = new Entry($this->pattern->root, 0, $this->pattern->rootPartitions());
-
-        // Many stream wrappers can open a file but not tell whether it exists.
-        if ($this->isFile($start) && !str_contains($start->path, '://') && !$this->filesystem->exists($start->path)) {
-            throw $this->pattern->nothingMatches();
-        }
-
-        return $start;
-    }
-
-    /** @return list<Entry> */
-    private function walk(?Pruner $pruner): array
-    {
-        $depths = $this->pattern->columnDepths() ?? [];
-        $level = [$this->start()];
-        $files = [];
-        $hasPruned = false;
-
-        while ($level !== []) {
-            $directories = [];
-
-            foreach ($level as $entry) {
-                if ($this->isFile($entry)) {
-                    $files[$entry->path] ??= $entry;
-                } else {
-                    // Two "**" can reach one directory in several ways.
-                    $directories["{$entry->depth}:{$entry->path}"] ??= $entry;
-                }
+        return $this->snapshot->take(function (bool $hasChanged) use ($pruner): ?array {
+            if ($hasChanged) {
+                $this->relist();
             }
 
-            $kept = $pruner?->directories(array_values($directories), $depths) ?? array_values($directories);
-            $hasPruned = $hasPruned || count($kept) < count($directories);
-            $this->read($kept);
-            $level = array_merge(...array_map(fn(Entry $entry): array => $this->children(
-                $entry,
-                $entry->depth,
-            ), $kept));
-        }
+            $files = $this->pattern->columnDepths() === null ? $this->all() : $this->walk->files($pruner);
 
-        if ($files === [] && !$hasPruned) {
-            throw $this->pattern->nothingMatches();
-        }
-
-        ksort($files, SORT_STRING);
-
-        return $pruner?->files(array_values($files)) ?? array_values($files);
+            return $files === null ? null : $pruner?->files($files) ?? $files;
+        });
     }
 }

@@ -18,25 +18,48 @@ use Flow\Filesystem\Path;
 final class PathPattern
 {
     /**
-     * @param string $root a directory, or the one file if there are no segments
+     * @param string $root a directory, or the one stream if there are no segments
      * @param list<Segment> $segments the last one matches files
+     * @param ?string $fileName set if the path names a file, which stands for those appended beside it too
      * @param ?list<string> $extensions set if the path names a directory
+     * @param ?string $signature what the format's files with no extension start with
      */
     private function __construct(
         private readonly Path $path,
         public readonly string $root,
         public readonly array $segments,
+        public readonly ?string $fileName = null,
         private readonly ?array $extensions = null,
+        public readonly ?string $signature = null,
+        public readonly bool $refusesTables = false,
     ) {}
 
-    /** @param list<string> $extensions the files that a directory stands for; none for all */
-    public static function parse(Path $path, Filesystem $filesystem, array $extensions): self
+    /** Matches this path and nothing else, and does not ask whether it exists. */
+    public static function exactly(Path $path): self
+    {
+        return new self($path, $path->path(), []);
+    }
+
+    /** @param list<string> $extensions the files that a directory stands for; none for all, as a listing has it */
+    public static function parse(Path $path, Filesystem $filesystem, array $extensions, ?string $signature = null): self
     {
         if (Endpoint::isOpaque($path) || Endpoint::isWeb($path)) {
-            return new self($path, $path->path(), []);
+            return self::exactly($path);
         }
 
-        $texts = explode('/', rtrim($path->path(), '/'));
+        $tidy = PartitionPath::withSingleSlashes($path->path());
+
+        // A key with "//" can be opened, but not listed.
+        if (
+            $tidy !== $path->path()
+            && !$filesystem->exists($tidy)
+            && $filesystem->exists($path->path())
+            && !$filesystem->isDirectory($path->path())
+        ) {
+            return self::exactly($path);
+        }
+
+        $texts = explode('/', rtrim($tidy, '/'));
         $root = array_shift($texts);
 
         // A path that exists as written is not a pattern, whatever characters it holds.
@@ -48,13 +71,22 @@ final class PathPattern
         }
 
         if ($texts !== []) {
-            return new self($path, $root, self::segments($texts));
+            return new self($path, $root, self::segments($texts), refusesTables: $extensions !== []);
         }
 
+        if ($filesystem->isDirectory($tidy)) {
+            $segments = [Segment::parse('**'), Segment::withExtension($extensions, orNone: $signature !== null)];
+
+            return new self($path, $root, $segments, null, $extensions, $signature, refusesTables: $extensions !== []);
+        }
+
+        $slash = strrpos($root, '/');
+        $name = substr($root, (int) $slash + 1);
+
         return (
-            $filesystem->isDirectory($path->path())
-                ? new self($path, $root, [Segment::parse('**'), Segment::withExtension($extensions)], $extensions)
-                : new self($path, $root, [])
+            $slash === false
+                ? self::exactly($path)
+                : new self($path, substr($root, 0, $slash), [Segment::literal($name)], $name)
         );
     }
 
@@ -81,30 +113,56 @@ final class PathPattern
         return $depths;
     }
 
+    /** @param list<string> $names the path of a file, from the root down */
+    public function matches(array $names, int $depth = 0): bool
+    {
+        $segment = $this->segments[$depth] ?? null;
+
+        if ($segment === null || $names === []) {
+            return $segment === null && $names === [];
+        }
+
+        if ($segment->isRecursive() && $this->matches($names, $depth + 1)) {
+            return true;
+        }
+
+        return (
+            $segment->match($names[0], isDirectory: count($names) > 1) !== null
+            && $this->matches(array_slice($names, 1), $segment->isRecursive() ? $depth : $depth + 1)
+        );
+    }
+
     public function nothingMatches(): SourcePathException
     {
         return match (true) {
             $this->extensions !== null => SourcePathException::emptyDirectory($this->path->uri(), $this->extensions),
-            $this->segments === [] => SourcePathException::missingFile($this->path->uri()),
+            $this->fileName !== null => SourcePathException::missingFile($this->path->uri()),
             default => SourcePathException::unmatchedPattern($this->path->uri()),
         };
     }
 
-    /** @return array<array-key, ?string> */
+    /**
+     * A directory or a file is the root of its data, and the folders above give no columns. A pattern such as
+     * `year=2024/month=*` names partitions, and those right before its first wildcard are among them.
+     *
+     * @return array<array-key, ?string>
+     */
     public function rootPartitions(): array
     {
-        if (Endpoint::isOpaque($this->path)) {
-            return [];
+        $isPattern = $this->segments !== [] && $this->fileName === null && $this->extensions === null;
+        $directories = $isPattern ? explode('/', $this->root) : [];
+        $partitions = [];
+
+        while (($partition = PartitionPath::parse((string) array_pop($directories))) !== []) {
+            $partitions = array_replace($partition, $partitions);
         }
 
-        $directories = explode(
-            '/',
-            $this->segments === []
-                ? dirname(Endpoint::isWeb($this->path) ? explode('?', $this->root)[0] : $this->root)
-                : $this->root,
-        );
+        return $partitions;
+    }
 
-        return array_replace([], ...array_map(PartitionPath::parse(...), $directories));
+    public function uri(): string
+    {
+        return $this->path->uri();
     }
 
     /**

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Listing;
 
 use Flow\ETL\IO\Partition\PartitionPath;
+use Flow\ETL\IO\Partition\RunId;
 
 /**
  * The part of a path pattern between two slashes.
@@ -24,6 +25,11 @@ final class Segment
         private readonly ?string $regex,
         private readonly array $placeholders = [],
     ) {}
+
+    public static function literal(string $text): self
+    {
+        return new self($text, null);
+    }
 
     public static function parse(string $text): self
     {
@@ -51,9 +57,11 @@ final class Segment
     }
 
     /** @param list<string> $extensions none for any file */
-    public static function withExtension(array $extensions): self
+    public static function withExtension(array $extensions, bool $orNone): self
     {
-        return new self('*', $extensions === [] ? '~^~' : '~\.' . self::anyOf($extensions) . '$~iD');
+        $regex = '~' . ($orNone ? '^[^.]+$|' : '') . '\.' . self::anyOf($extensions) . '$~iD';
+
+        return new self('*', $extensions === [] ? '~^~' : $regex);
     }
 
     /** @return list<string> the partition columns that every name matched by this segment carries */
@@ -77,30 +85,10 @@ final class Segment
     /** @return ?array<array-key, ?string> the partition values in the name, or null if it does not match */
     public function match(string $name, bool $isDirectory): ?array
     {
-        $values = $isDirectory ? PartitionPath::parse($name) : [];
+        // An appended file goes with the name that it stands beside.
+        $plain = $isDirectory || strlen($name) < 19 ? null : RunId::split($name)[0] ?? null;
 
-        if ($name === $this->text && $this->placeholders === []) {
-            return $values;
-        }
-
-        $groups = [];
-
-        if ($this->regex === null || preg_match($this->regex, $name, $groups) !== 1) {
-            return null;
-        }
-
-        if (PartitionPath::isHidden($name) && $values === [] && $name !== '_metadata' && $name !== '_common_metadata') {
-            return null;
-        }
-
-        // In a name that a placeholder matched, "=" belongs to the value.
-        $values = $this->placeholders !== [] && $this->directoryColumn() === null ? [] : $values;
-
-        foreach ($this->placeholders as $index => $column) {
-            $values[$column] = PartitionPath::decodePlaceholder($column, $groups[$index + 1]);
-        }
-
-        return $values;
+        return ($plain === null ? null : $this->values($plain, false)) ?? $this->values($name, $isDirectory);
     }
 
     /** Whether columns() is all that a matching directory can carry. */
@@ -141,7 +129,7 @@ final class Segment
             // One character, however many bytes UTF-8 gives it.
             $wildcard === '?' => '.[\x80-\xbf]*+',
             $wildcard[0] === '[' => self::characterClass($inner),
-            $inner === PartitionPath::PART => '\d{5,9}(?:' . PartitionPath::RUN_SUFFIX . ')?',
+            $inner === PartitionPath::PART => '\d{5,9}',
             str_contains($inner, ',') => '(?:'
                 . implode('|', array_map(static fn(string $choice): string => strtr(preg_quote($choice, '~'), [
                     '\*' => '.*',
@@ -161,5 +149,34 @@ final class Segment
         }
 
         return rawurldecode($column);
+    }
+
+    /** @return ?array<array-key, ?string> */
+    private function values(string $name, bool $isDirectory): ?array
+    {
+        $values = $isDirectory ? PartitionPath::parse($name) : [];
+
+        if ($name === $this->text && $this->placeholders === []) {
+            return $values;
+        }
+
+        $groups = [];
+
+        if ($this->regex === null || preg_match($this->regex, $name, $groups) !== 1) {
+            return null;
+        }
+
+        if (PartitionPath::isHidden($name) && $values === [] && $name !== '_metadata' && $name !== '_common_metadata') {
+            return null;
+        }
+
+        // In a name that a placeholder matched, "=" belongs to the value.
+        $values = $this->placeholders !== [] && $this->directoryColumn() === null ? [] : $values;
+
+        foreach ($this->placeholders as $index => $column) {
+            $values[$column] = PartitionPath::decodePlaceholder($column, $groups[$index + 1]);
+        }
+
+        return $values;
     }
 }

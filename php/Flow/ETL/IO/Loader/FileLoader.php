@@ -16,14 +16,20 @@ use Flow\ETL\IO\Commit\Claims;
 use Flow\ETL\IO\Commit\Commit;
 use Flow\ETL\IO\Commit\Delivery;
 use Flow\ETL\IO\Commit\Destination;
+use Flow\ETL\IO\Commit\OtherFiles;
+use Flow\ETL\IO\Commit\Publisher;
+use Flow\ETL\IO\Commit\Reads;
 use Flow\ETL\IO\Commit\StagedPartition;
 use Flow\ETL\IO\Commit\StagingArea;
 use Flow\ETL\IO\Commit\Survey;
+use Flow\ETL\IO\Commit\Turn;
 use Flow\ETL\IO\Filesystem\SaveMode;
+use Flow\ETL\IO\Listing\TableFormat;
 use Flow\ETL\IO\Partition\PartitionValue;
 use Flow\ETL\IO\Stream\Compression;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
@@ -47,8 +53,6 @@ abstract class FileLoader implements StagingLoader
     /** Set when ignore() finds the one destination taken, so that rows need not be encoded. */
     private bool $isSkipping = false;
 
-    private bool $keepOtherFiles = false;
-
     private ?WriteLayout $layout = null;
 
     /** @var ?positive-int */
@@ -56,7 +60,11 @@ abstract class FileLoader implements StagingLoader
 
     private SaveMode $mode = SaveMode::ExceptionIfExists;
 
+    private OtherFiles $otherFiles = OtherFiles::Refuse;
+
     private Partitioning $partitioning;
+
+    private ?Reads $reads = null;
 
     private ?StagedWrite $staging = null;
 
@@ -90,11 +98,7 @@ abstract class FileLoader implements StagingLoader
         $destination = $this->destination($schema);
         $stream = $this->endpoint->isNameless() ? $this->endpoint->output() : null;
 
-        if ($stream === null) {
-            StagingArea::clearDead($destination->root, $this->filesystem);
-        }
-
-        $existing = $stream === null ? $this->existing($destination) : null;
+        $existing = $stream === null ? $this->inspect($destination) : null;
 
         if ($existing !== null && $this->mode === SaveMode::ExceptionIfExists) {
             throw WriteException::alreadyExists(Path::from($existing)->uri());
@@ -134,7 +138,7 @@ abstract class FileLoader implements StagingLoader
     }
 
     /**
-     * Finishes the staged files, and checks their places against those of the run's earlier loaders.
+     * Finishes the staged files, and checks their places against what is there and against the run's earlier loaders.
      *
      * @internal
      */
@@ -145,19 +149,13 @@ abstract class FileLoader implements StagingLoader
         }
 
         try {
-            $this->writer?->finish();
-            $this->writer = null;
+            $this->finishFiles($this->staging);
             $targets = array_column(StagedPartition::allOf($this->staging), 'target');
+            $claims->add($this->staging->destination, $targets, $this->mode, $this->otherFiles);
+            $this->commit($this->staging)->check();
         } catch (FilesystemException $failure) {
             throw WriteException::failed($this->uri(), $failure);
         }
-
-        // With no rows, an overwrite still removes its file.
-        if ($this->mode === SaveMode::Overwrite && !$this->staging->destination->isPartitioned()) {
-            $targets = [$this->staging->destination->target([])];
-        }
-
-        $claims->add($targets, $this->mode, $this->keepOtherFiles);
     }
 
     public function closure(Progress $progress = new Progress()): void
@@ -167,12 +165,11 @@ abstract class FileLoader implements StagingLoader
         }
 
         try {
-            $this->writer?->finish();
-            $this->writer = null;
-            $isDirect = $this->compression() === null && $this->path->isLocal() && !$this->endpoint->isNameless();
+            $this->finishFiles($this->staging);
+            $publisher = (new Delivery($this->staging, $this->compression(), $progress))->run();
 
-            if ($isDirect || (new Delivery($this->staging, $this->compression(), $progress))->run($this->mode)) {
-                (new Commit($this->staging, $this->mode, $this->keepOtherFiles, $progress))->run();
+            if ($publisher !== null) {
+                $this->commit($this->staging)->run($publisher, $progress);
             }
         } catch (FilesystemException $failure) {
             throw WriteException::failed($this->uri(), $failure);
@@ -187,6 +184,7 @@ abstract class FileLoader implements StagingLoader
         $this->staging = null;
         $this->writer = null;
         $this->layout = null;
+        $this->reads = null;
 
         if ($staging === null || $staging->isInherited()) {
             return;
@@ -199,16 +197,22 @@ abstract class FileLoader implements StagingLoader
         }
     }
 
+    /** @internal Whether the run in progress has ended without rows, and is writing its empty file. */
+    public function hasNoRows(): bool
+    {
+        return $this->staging !== null && $this->staging->hasNoRows;
+    }
+
     /** @internal Whether the run in progress writes nothing, because ignore() found its destination taken. */
     public function isSkipping(): bool
     {
         return $this->staging !== null && $this->isSkipping;
     }
 
-    /** Makes overwrite() remove only files of this destination's name from a partition's directory. */
+    /** Lets overwrite() and replace() go ahead in a partition that holds files of other names, and leaves those. */
     public function keepOtherFiles(bool $keepOtherFiles = true): static
     {
-        $this->keepOtherFiles = $keepOtherFiles;
+        $this->otherFiles = $keepOtherFiles ? OtherFiles::Keep : OtherFiles::Remove;
 
         return $this;
     }
@@ -240,6 +244,24 @@ abstract class FileLoader implements StagingLoader
         $this->partitioning = $writeColumns ? $partitioning->writeColumns() : $partitioning;
 
         return $this;
+    }
+
+    /** Lets overwrite() and replace() remove all visible files of a partition, whatever their names. */
+    public function removeOtherFiles(): static
+    {
+        $this->otherFiles = OtherFiles::Remove;
+
+        return $this;
+    }
+
+    /** @internal Keeps the run in progress from removing files that its sources have not seen. */
+    public function respect(Reads $reads): void
+    {
+        $this->reads = $reads;
+
+        if ($this->mode === SaveMode::Replace && $this->staging?->destination->isPartitioned() === true) {
+            $reads->expectReplace($this->staging->destination->root);
+        }
     }
 
     public function saveMode(SaveMode $mode): static
@@ -290,13 +312,18 @@ abstract class FileLoader implements StagingLoader
         return $this->partitioning->writesColumns ? [] : $this->partitioning->columns;
     }
 
-    /** Made once in a run, when its first rows arrive. */
+    /** Made once in a run: when its first rows arrive or, for an unpartitioned write without any, at its end. */
     abstract protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter;
 
     /** Whether a name that ends in `.gz` or `.zst` asks for an archive. */
     protected function writesText(): bool
     {
         return false;
+    }
+
+    private function commit(StagedWrite $staging): Commit
+    {
+        return new Commit($staging, $this->mode, $this->otherFiles, $this->reads ?? new Reads());
     }
 
     private function compression(): ?Compression
@@ -321,15 +348,51 @@ abstract class FileLoader implements StagingLoader
         return new Destination($this->path, $columns, $this->filesystem);
     }
 
-    /** The file that stands in the way of an unpartitioned write, if any. */
-    private function existing(Destination $destination): ?string
+    /** A result with no rows still has its columns, which an unpartitioned destination gets as a header or a schema. */
+    private function finishFiles(StagedWrite $staging): void
     {
-        if ($destination->isPartitioned() || $this->mode === SaveMode::Append || $this->mode === SaveMode::Overwrite) {
-            return null;
+        $needsFile = !$this->isSkipping && !$staging->destination->isPartitioned() && $staging->isEmpty();
+
+        if ($this->writer === null && $this->layout !== null && $needsFile) {
+            $staging->hasNoRows = true;
+            $this->writer = $this->writer($this->layout, $staging, new PhpBackend());
         }
 
+        $this->writer?->finish();
+        $this->writer = null;
+        $this->layout = null;
+    }
+
+    /**
+     * Clears what dead runs left in the destination, and refuses one that is a table.
+     *
+     * @return ?string the file that stands in the way of an unpartitioned write, if any
+     */
+    private function inspect(Destination $destination): ?string
+    {
+        $root = $destination->root;
+        $mustBeNew = $this->mode === SaveMode::ExceptionIfExists || $this->mode === SaveMode::Ignore;
+
         try {
-            return (new Survey($this->filesystem))->existing($destination->target([]));
+            if ($this->path->isLocal() && !Turn::isHeldHere()) {
+                Turn::await($root, $this->filesystem);
+                StagingArea::clearDead($root, $this->filesystem);
+            }
+
+            // Its log would not know of new files, and would still name those that were removed.
+            $table = $destination->isPartitioned() || !$this->writesText()
+                ? TableFormat::at($root, $this->filesystem)
+                : null;
+
+            if ($table !== null) {
+                throw WriteException::table($root, $table->name);
+            }
+
+            return (
+                $mustBeNew && !$destination->isPartitioned()
+                    ? (new Survey($destination, new Publisher($this->filesystem)))->existing($destination->target([]))
+                    : null
+            );
         } catch (FilesystemException $failure) {
             throw WriteException::failed($this->uri(), $failure);
         }

@@ -16,7 +16,7 @@ interface FileWriter
     /** Lets go of buffers and open files. The staging directory is removed by its owner. */
     public function abort(): void;
 
-    /** Completes every file and adds it to the staged write. */
+    /** Completes every file and adds it to the staged write. One without partitions has a file even with no rows. */
     public function finish(): void;
 
     /** @param Rows $rows all input columns, the partition columns included */

@@ -26,10 +26,15 @@ final class StagedWrite
 
     public readonly NewDirectories $newDirectories;
 
+    /** Set when the one file is written only so that there is one. */
+    public bool $hasNoRows = false;
+
     private ?StagingArea $area = null;
 
     /** @var list<StagedFile> */
     private array $files = [];
+
+    private bool $hasStreamed = false;
 
     private readonly int|false $process;
 
@@ -66,7 +71,7 @@ final class StagedWrite
         if ($this->stream === null) {
             $this->filesystem->append($path, $text);
         } else {
-            $this->stream->write($text);
+            $this->stream($text);
         }
     }
 
@@ -92,6 +97,18 @@ final class StagedWrite
     public function files(): array
     {
         return $this->files;
+    }
+
+    /** Whether names that differ only in case are one name in the destination. */
+    public function ignoresCase(): bool
+    {
+        return !$this->isRemote() && $this->area()->ignoresCase();
+    }
+
+    /** Whether nothing has been staged or streamed. */
+    public function isEmpty(): bool
+    {
+        return $this->files === [] && !$this->hasStreamed;
     }
 
     /** Whether this is a forked child's copy of its parent's write. */
@@ -127,6 +144,17 @@ final class StagedWrite
         $this->area = null;
         $this->scratch = null;
         $this->files = [];
+    }
+
+    public function stageIn(StagingArea $area): void
+    {
+        $this->area = OpenWrites::watch($area, $this->newDirectories);
+    }
+
+    public function stream(string $text): void
+    {
+        $this->hasStreamed = true;
+        $this->stream?->write($text);
     }
 
     /** @return list<StagedFile> which are then no longer part of this write */

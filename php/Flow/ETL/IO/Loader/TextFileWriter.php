@@ -43,6 +43,10 @@ final class TextFileWriter implements FileWriter
 
     public function finish(): void
     {
+        if ($this->partitions === [] && $this->layout->partitionIndexes === []) {
+            $this->startEmptyFile();
+        }
+
         foreach ($this->partitions as $partition) {
             $this->endFile($partition);
         }
@@ -147,6 +151,14 @@ final class TextFileWriter implements FileWriter
         foreach ($this->partitions as $partition) {
             $this->flush($partition);
         }
+    }
+
+    /** It has to exist even if the format has no header. */
+    private function startEmptyFile(): void
+    {
+        $partition = $this->partitions[0] = new TextPartition([]);
+        $this->staging->appendText($this->staging->textPath(0), '');
+        $this->startFile($partition);
     }
 
     private function startFile(TextPartition $partition): void

@@ -38,6 +38,7 @@ final class FileWrite implements Part
             'body' => $this->layout->bodyIndexes,
             'max_rows_per_file' => $this->layout->maxRowsPerFile,
             'pass_on' => $this->passesOn,
+            'has_no_rows' => $this->loader->hasNoRows(),
             'stream' => $this->loader->streamsText(),
         ]];
     }
@@ -48,7 +49,7 @@ final class FileWrite implements Part
 
         if ($request->kind === 'output') {
             try {
-                $staging->stream?->write($request->bytes);
+                $staging->stream($request->bytes);
             } catch (RuntimeException $failure) {
                 throw WriteException::failed($this->loader->uri(), $failure);
             }

@@ -1,0 +1,204 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Commit;
+
+use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\Attributes;
+
+/**
+ * What a commit of several steps is about to do. If it is cut short, whoever next waits for a turn takes it back or,
+ * once old rows may be gone, finishes it.
+ *
+ * A record is the name of the staging directory, pairs of paths and an end mark, each closed by a zero byte.
+ *
+ * @internal
+ */
+final class Journal
+{
+    private const UNDO = 'undo';
+
+    private const REDO = 'redo';
+
+    private const END = '.';
+
+    private readonly string $directory;
+
+    public function __construct(
+        private readonly string $root,
+        private readonly Filesystem $filesystem,
+    ) {
+        $this->directory = "{$root}/" . Turn::MARKER;
+    }
+
+    /** @param array<string, string> $placements the staged file for each name that is free */
+    public function begin(StagingArea $area, array $placements): void
+    {
+        // A failed run removes the directories that it made and finds empty, and this one must outlive it.
+        $this->filesystem->append("{$area->directory}/.committing", '');
+        $this->write(self::UNDO, $area, $placements);
+        $this->filesystem->sync([$this->file(self::UNDO), $this->directory, "{$this->root}/"]);
+    }
+
+    /** In this order, since an undo record that stood alone would be acted on. */
+    public function close(): void
+    {
+        $this->filesystem->remove($this->file(self::UNDO));
+        $this->filesystem->sync([$this->directory]);
+        $this->filesystem->remove($this->file(self::REDO));
+    }
+
+    public function isOpen(): bool
+    {
+        return $this->filesystem->exists($this->file(self::UNDO)) || $this->filesystem->exists($this->file(self::REDO));
+    }
+
+    /** Whether the commit from this staging directory is still to be finished or taken back. */
+    public function needs(string $staging): bool
+    {
+        try {
+            return $this->isOpen() && ((($this->read(self::REDO) ?? $this->read(self::UNDO)))[0] ?? null) === $staging;
+        } catch (RuntimeException) {
+            // Its commit has just closed it.
+            return false;
+        }
+    }
+
+    /**
+     * Marks the point of no return.
+     *
+     * @param array<string, string> $replacements the successor of each old file
+     * @param list<string> $removals files, and then directories with a final slash
+     */
+    public function proceed(StagingArea $area, array $replacements, array $removals): void
+    {
+        $this->write(self::REDO, $area, $replacements + array_fill_keys($removals, ''));
+        $this->filesystem->sync([$this->file(self::REDO), $this->directory]);
+    }
+
+    /** @return bool whether there was anything to do. The caller holds the turn's lock */
+    public function recover(): bool
+    {
+        if (!$this->isOpen()) {
+            return false;
+        }
+
+        try {
+            $redo = $this->read(self::REDO);
+            [$staging, $steps] = $redo ?? $this->read(self::UNDO) ?? ['', []];
+
+            // Without its staged files a commit can be neither finished nor told from what was written later.
+            if ($steps !== [] && $this->filesystem->isDirectory($staging)) {
+                $this->assertTrusted($staging, $steps);
+                $redo === null ? $this->undo($steps) : $this->redo($steps);
+                $directories = array_unique(array_map(dirname(...), array_keys($steps)));
+                $this->filesystem->sync(array_values(array_filter($directories, $this->filesystem->isDirectory(...))));
+            }
+
+            $this->close();
+        } catch (RuntimeException $failure) {
+            throw RuntimeException::cannot(
+                'use',
+                $this->root,
+                'a commit there was cut short, and its files may hold rows twice or not at all. The next read or '
+                    . 'write by a user who can change them mends that. '
+                    . rtrim($failure->getMessage(), '.'),
+            );
+        }
+
+        return true;
+    }
+
+    /** Goes back on proceed(), as long as no old file has been touched. */
+    public function retreat(): void
+    {
+        $this->filesystem->remove($this->file(self::REDO));
+    }
+
+    /**
+     * Another user's journal must not make this process change what that user could not.
+     *
+     * @param array<string, string> $steps
+     */
+    private function assertTrusted(string $staging, array $steps): void
+    {
+        $root = rtrim((string) $this->filesystem->realPath("{$this->root}/"), '/');
+        $isInside = fn(string $path): bool => str_starts_with(
+            ($this->filesystem->realPath(dirname($path)) ?? $root) . '/',
+            "{$root}/",
+        );
+        $paths = array_filter([...array_keys($steps), ...array_values($steps)]);
+        $isTrusted =
+            Attributes::isOwn($this->directory)
+            || !Attributes::isSticky("{$root}/") && array_filter($paths, $isInside) === $paths;
+
+        if (!$isTrusted || !is_writable($staging) || !is_writable($this->directory)) {
+            throw RuntimeException::cannot('act on', $this->directory, 'it belongs to another user, or is read-only');
+        }
+    }
+
+    private function file(string $record): string
+    {
+        return "{$this->directory}/{$record}";
+    }
+
+    /** @return ?array{string, array<string, string>} null unless the record was written to its end */
+    private function read(string $record): ?array
+    {
+        $file = $this->file($record);
+        $fields = explode("\0", $this->filesystem->exists($file) ? $this->filesystem->read($file) : '', -1);
+
+        if (array_pop($fields) !== self::END || (count($fields) % 2) !== 1) {
+            return null;
+        }
+
+        $paths = array_map(fn(string $path): string => $path === '' || $path[0] === '/'
+            ? $path
+            : "{$this->root}/{$path}", $fields);
+
+        return [(string) array_shift($paths), array_column(array_chunk($paths, 2), 1, 0)];
+    }
+
+    /** @param array<string, string> $steps */
+    private function redo(array $steps): void
+    {
+        foreach ($steps as $path => $successor) {
+            if ($successor === '') {
+                str_ends_with($path, '/')
+                    ? $this->filesystem->removeDirectory($path)
+                    : $this->filesystem->remove($path);
+            } elseif ($this->filesystem->exists($successor)) {
+                $this->filesystem->move($successor, $path);
+            }
+        }
+    }
+
+    /** @param array<string, string> $placements */
+    private function undo(array $placements): void
+    {
+        foreach ($placements as $path => $staged) {
+            // A file is placed by a link and an unlink, so for a moment it has both names.
+            if (!$this->filesystem->exists($staged) || Attributes::isSameFile($staged, $path)) {
+                $this->filesystem->remove($path);
+            }
+        }
+    }
+
+    /** @param array<string, string> $steps */
+    private function write(string $record, StagingArea $area, array $steps): void
+    {
+        // Relative paths still hold when the root is moved or mounted elsewhere.
+        $relative = fn(string $path): string => str_starts_with($path, "{$this->root}/")
+            ? substr($path, strlen($this->root) + 1)
+            : $path;
+        $text = $relative($area->directory) . "\0";
+
+        foreach ($steps as $path => $other) {
+            $text .= $relative($path) . "\0" . $relative($other) . "\0";
+        }
+
+        $this->filesystem->append($this->file($record), $text . self::END . "\0");
+    }
+}

@@ -1,0 +1,94 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Listing;
+
+use Flow\ETL\Foundation\OpenBasedir;
+use Flow\ETL\IO\Partition\RunId;
+use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Filesystem;
+
+/**
+ * Sees of a directory only one file and those that were appended beside it.
+ *
+ * @internal
+ */
+final class SiblingReader implements DirectoryReader
+{
+    /** From this size on a directory is remembered, or a loop over its files would list it once for each. */
+    private const MANY_NAMES = 256;
+
+    /** @var array{string, list<string>} the state of the last large directory, and its appended files */
+    private static array $remembered = ['', []];
+
+    public function __construct(
+        private readonly Filesystem $filesystem,
+        private readonly string $name,
+    ) {}
+
+    public function read(array $directories): array
+    {
+        return array_map(fn(string $directory): array => [$this->files($directory), []], $directories);
+    }
+
+    /** @return list<string> */
+    private function appended(string $directory): array
+    {
+        $state = self::state($directory);
+
+        if ($state === self::$remembered[0]) {
+            return self::$remembered[1];
+        }
+
+        try {
+            $names = $this->filesystem->names($directory);
+        } catch (RuntimeException $failure) {
+            // One may be allowed to read a file but not to list its directory, and many wrappers cannot list at all.
+            return (
+                $failure->getPrevious() === null || preg_match('~denied|forbidden~i', $failure->getMessage()) === 1
+                    ? []
+                    : throw $failure
+            );
+        }
+
+        $appended = array_values((array) preg_grep('~' . RunId::SUFFIX . '\.~', $names));
+
+        if ($state !== null && count($names) >= self::MANY_NAMES) {
+            self::$remembered = [$state, $appended];
+        }
+
+        return $appended;
+    }
+
+    /** @return list<string> */
+    private function files(string $directory): array
+    {
+        // PHP's compressing wrappers know nothing of the files beneath them.
+        $stored = (string) preg_replace('~^compress\.\w+://~', '', $directory);
+        $siblings = array_filter(
+            $this->appended($stored),
+            fn(string $name): bool => (RunId::split($name)[0] ?? null) === $this->name,
+        );
+
+        // Many stream wrappers can open a file but not tell whether it exists.
+        $isThere =
+            $siblings === [] && str_contains($directory, ':/') && !str_starts_with($directory, '/')
+            || $this->filesystem->exists("{$stored}/{$this->name}");
+
+        return $isThere ? [$this->name, ...$siblings] : array_values($siblings);
+    }
+
+    /** Null unless any change to the directory would show, which takes a time older than the clock's step. */
+    private static function state(string $directory): ?string
+    {
+        clearstatcache();
+        $status = str_starts_with($directory, '/') && !OpenBasedir::isSet() && is_dir($directory)
+            ? stat($directory)
+            : false;
+
+        return $status === false || $status['ctime'] >= (time() - 2)
+            ? null
+            : "{$status['dev']} {$status['ino']} {$status['ctime']} {$directory}";
+    }
+}

@@ -1,0 +1,173 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Listing;
+
+use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\IO\Commit\Turn;
+use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
+use Flow\Filesystem\Filesystem;
+
+/**
+ * The directories below a pattern's root, as far as they have been read. It waits for the commits that it comes upon.
+ *
+ * @internal
+ */
+final class Tree
+{
+    /** Counts the commits that it has waited for. */
+    public int $waits = 0;
+
+    /** @var array<string, array{list<string>, list<string>}> file names and directory names, by directory */
+    private array $contents = [];
+
+    /** @var array<string, array<array-key, int>> the same names as keys, once has() has needed them */
+    private array $indexes = [];
+
+    /** @var array<string, true> directories that refresh() leaves alone */
+    private array $settled = [];
+
+    private ?Turn $turn = null;
+
+    public function __construct(
+        private readonly PathPattern $pattern,
+        private readonly Filesystem $filesystem,
+        private readonly DirectoryReader $reader,
+    ) {}
+
+    /** @return array{list<string>, list<string>} */
+    public function contents(string $directory): array
+    {
+        return $this->contents[$directory] ?? [[], []];
+    }
+
+    /**
+     * Whether a path was there when its place was read; null if that place was never read.
+     *
+     * @param list<string> $names those from the root down
+     */
+    public function has(array $names): ?bool
+    {
+        $directory = $this->pattern->root;
+
+        foreach ($names as $name) {
+            if (!array_key_exists($directory, $this->settled)) {
+                return null;
+            }
+
+            $this->indexes[$directory] ??= array_flip(array_merge(...$this->contents[$directory]));
+
+            if (!array_key_exists($name, $this->indexes[$directory])) {
+                return false;
+            }
+
+            $directory .= "/{$name}";
+        }
+
+        return true;
+    }
+
+    /** Keeps commits away until resumeCommits(), if the root can be written to. */
+    public function holdCommits(): void
+    {
+        try {
+            $this->turn ??= Turn::take($this->pattern->root, $this->filesystem);
+        } catch (FilesystemException) {
+            return;
+        }
+    }
+
+    /** A file with nothing beside it is replaced in one step, so its reader has no commit to wait for. */
+    public function isOneFile(): bool
+    {
+        return (
+            $this->pattern->segments === []
+            || $this->pattern->fileName !== null
+            && $this->contents($this->pattern->root)[0] === [$this->pattern->fileName]
+        );
+    }
+
+    public function isHoldingCommits(): bool
+    {
+        return $this->turn !== null;
+    }
+
+    /** @param list<string> $directories those that have been read are passed over */
+    public function read(array $directories): void
+    {
+        $unread = array_keys(array_diff_key(array_flip($directories), $this->contents));
+
+        try {
+            while ($unread !== []) {
+                // The top of the filesystem is the empty string here, so that its children get one slash.
+                $paths = array_map(static fn(string $path): string => $path === '' ? '/' : $path, $unread);
+
+                foreach ($this->reader->read($paths) as $index => $contents) {
+                    $this->contents[$unread[$index]] = $contents;
+                }
+
+                $unread = array_values(array_filter($unread, $this->waitsFor(...)));
+            }
+        } catch (FilesystemException $failure) {
+            throw new RuntimeException($failure->getMessage(), previous: $failure);
+        }
+    }
+
+    /** Reads again, from the top down, and tells whether all is as it was. */
+    public function refresh(): bool
+    {
+        $before = $this->contents;
+        $levels = [];
+
+        foreach (array_keys(array_diff_key($before, $this->settled)) as $directory) {
+            $levels[substr_count($directory, '/')][] = $directory;
+        }
+
+        // The first reading of the root is followed by a look at the commits above, but this one must come after it.
+        $this->waits += (int) ($this->turn === null && $this->awaitAbove());
+        $this->contents = array_intersect_key($before, $this->settled);
+        ksort($levels);
+        array_map($this->read(...), $levels);
+
+        return (
+            array_filter(
+                $before,
+                fn(array $contents, string $directory): bool => $this->contents[$directory] !== $contents,
+                ARRAY_FILTER_USE_BOTH,
+            ) === []
+        );
+    }
+
+    public function resumeCommits(): void
+    {
+        $this->turn?->release();
+        $this->turn = null;
+    }
+
+    /** What has been read so far stays as it is. */
+    public function settle(): void
+    {
+        $this->settled = array_fill_keys(array_keys($this->contents), value: true);
+    }
+
+    private function awaitAbove(): bool
+    {
+        try {
+            return Turn::awaitAround($this->pattern->root, $this->filesystem);
+        } catch (FilesystemException $failure) {
+            throw new RuntimeException($failure->getMessage(), previous: $failure);
+        }
+    }
+
+    private function waitsFor(string $directory): bool
+    {
+        $hasWaited = $directory === $this->pattern->root
+            ? $this->turn === null && !$this->isOneFile() && $this->awaitAbove()
+            : in_array(Turn::MARKER, $this->contents[$directory][1], strict: true)
+            && Turn::await($directory, $this->filesystem);
+        $this->waits += (int) $hasWaited;
+
+        return $hasWaited;
+    }
+}

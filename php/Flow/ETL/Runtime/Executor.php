@@ -6,9 +6,12 @@ namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Progress;
+use Flow\ETL\IO\Commit\Reads;
 use Flow\ETL\IO\Extractor\DivertingSource;
+use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
+use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
@@ -38,7 +41,7 @@ final class Executor
         $isComplete = false;
 
         try {
-            self::begin($plan, $context->config, $open);
+            self::begin($plan, $context->config, $open, $context->log->reads);
             $inner = new FlowContext($context->config, $context->sourceLog, $open, $monitor ?? $context->monitor, $context->log);
 
             foreach (Engines::for($context->config)->run(
@@ -60,9 +63,13 @@ final class Executor
         }
     }
 
-    private static function begin(PhysicalPlan $plan, Config $config, OpenLoaders $open): void
+    private static function begin(PhysicalPlan $plan, Config $config, OpenLoaders $open, Reads $reads): void
     {
         foreach (Sources::within($plan->scan->extractor) as $source) {
+            if ($source instanceof FileExtractor) {
+                $source->reportTo($reads);
+            }
+
             $diverted = $source instanceof DivertingSource ? $source->beginDiversion() : null;
 
             if ($diverted !== null) {
@@ -79,6 +86,10 @@ final class Executor
             }
 
             $open->add($write->loader);
+
+            if ($write->loader instanceof FileLoader) {
+                $write->loader->respect($reads);
+            }
         }
     }
 

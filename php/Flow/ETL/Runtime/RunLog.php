@@ -4,8 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime;
 
+use Flow\ETL\IO\Commit\Reads;
+
 /**
- * What has become of a run's rows so far.
+ * What a run, with all the runs within it, has read and what has become of its rows so far.
  *
  * @internal
  */
@@ -16,4 +18,8 @@ final class RunLog
 
     /** Whether a row has reached code that would notice if it came again. */
     public bool $hasRowLeft = false;
+
+    public function __construct(
+        public readonly Reads $reads = new Reads(),
+    ) {}
 }

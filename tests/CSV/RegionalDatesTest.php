@@ -128,7 +128,18 @@ final class RegionalDatesTest extends CSVTestCase
         );
     }
 
-    public function test_a_declared_date_needs_the_format(): void
+    public function test_each_file_settles_the_order_of_a_declared_date(): void
+    {
+        $this->file('in/de.csv', "n,v\n1,03.02.2024\n2,15.04.2024\n");
+        $this->file('in/us.csv', "n,v\n3,2/3/2024\n4,4/15/2024\n");
+
+        self::assertSame(
+            [...self::DAYS, ...self::DAYS],
+            self::valuesOf(from_csv($this->path('in'), schema: schema(date_schema('v')))),
+        );
+    }
+
+    public function test_a_declared_date_needs_the_format_if_the_order_is_open(): void
     {
         $source = $this->column(['03/02/2024', '2024-04-15'])->withSchema(schema(date_schema('v')));
 

@@ -64,6 +64,10 @@ final class RegionalNumbersTest extends CSVTestCase
             'only brackets' => [['(0.75)', '(3)'], [-0.75, -3.0]],
             'a trailing minus' => [['7,25-', '8'], [-7.25, 8.0]],
             'full-width digits' => [['１２．５', '3'], [12.5, 3.0]],
+            'no-break spaces around' => [
+                ["12\u{A0}", "\u{A0}3"],
+                [12,         3],
+            ],
             'markers' => [
                 ['2,5', 'NULL', '-',  '+4'],
                 [2.5,   null,   null, 4.0],

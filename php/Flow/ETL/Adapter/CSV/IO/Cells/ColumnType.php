@@ -134,7 +134,7 @@ final readonly class ColumnType
                 && in_array(CellKind::ThreeDecimals, $kinds, true)
                 && !$evidence->shows(NumberMark::DecimalPoint);
 
-            return $isOpen ? ($usual === null ? null : $read($usual)) : $read(null);
+            return $isOpen && $usual === null ? null : $read($isOpen ? $usual : null);
         }
 
         $spellings = $evidence->regionalSpellings();
@@ -166,7 +166,7 @@ final readonly class ColumnType
             $fits(ColumnKind::Float, CellKind::FloatWithoutPoint, CellKind::ExponentCode, ...$whole, ...$fractions)
                 => new FloatType(),
             $fits(ColumnKind::Decimal, CellKind::WideInteger, CellKind::LongFraction, ...$whole, ...$fractions)
-                => self::decimal(...$evidence->digits($spelling)),
+                => self::decimal($evidence->digits($spelling)),
             $fits(ColumnKind::Boolean, CellKind::Boolean) => new BooleanType(),
             $fits(ColumnKind::Date, CellKind::Date) => new DateType(),
             $fits(ColumnKind::DateTime, CellKind::Date, CellKind::DateTime, CellKind::Instant) => self::dateTime(
@@ -193,10 +193,10 @@ final readonly class ColumnType
     }
 
     /** With all the digits that there can be, so that sums and larger values have room. */
-    private static function decimal(int $whole, int $scale): ?DecimalType
+    private static function decimal(Digits $digits): ?DecimalType
     {
-        return ($whole + $scale) <= DecimalType::MAX_PRECISION
-            ? new DecimalType(DecimalType::MAX_PRECISION, $scale)
+        return ($digits->whole + $digits->scale) <= DecimalType::MAX_PRECISION
+            ? new DecimalType(DecimalType::MAX_PRECISION, $digits->scale)
             : null;
     }
 }

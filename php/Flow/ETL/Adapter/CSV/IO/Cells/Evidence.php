@@ -61,14 +61,13 @@ final class Evidence
     public function add(array $cells, ?array $counts = null): self
     {
         $this->isPlain = null;
-        $cells = Cells::without('/^ *$/D', $cells);
 
         if ($this->nullValues !== []) {
             $nulls = array_flip($this->nullValues);
             $cells = array_filter($cells, static fn(string $cell): bool => !isset($nulls[\trim($cell, ' ')]));
         }
 
-        $markers = Markers::among($cells);
+        $markers = Markers::orBlanks($cells);
 
         if ($markers !== []) {
             $this->hasNotANumber = $this->hasNotANumber || Cells::matching(Markers::NOT_A_NUMBER, $markers) !== [];
@@ -99,10 +98,14 @@ final class Evidence
     /** The same without the few cells that keep the others from having a type, if such cells may be set aside. */
     public function withoutRejects(): self
     {
-        $spellings = [$this->given, null, new RegionalNumber('.'), new RegionalNumber(','), ...RegionalDate::orders()];
-        $cells = $this->isTyped() || $this->given !== null && $this->fits($this->cells(), $this->given)
-            ? null
-            : $this->majority?->cells(array_slice($spellings, $this->given === null ? 1 : 0));
+        $given = $this->given;
+
+        if ($this->majority === null || $this->isTyped() || $given !== null && $this->fits($this->cells(), $given)) {
+            return $this;
+        }
+
+        $spellings = [null, new RegionalNumber('.'), new RegionalNumber(','), ...RegionalDate::orders()];
+        $cells = $this->majority->cells($given === null ? $spellings : [$given, ...$spellings]);
         $most = $cells === null ? null : (new self($this->nullValues, $this->given))->add($cells);
 
         if ($most === null || $most->isText) {
@@ -126,13 +129,9 @@ final class Evidence
         return $this->figures->misordering();
     }
 
-    /** @return array{int, int} the most digits that a number has before its point, and after it */
-    public function digits(?Spelling $spelling): array
+    public function digits(?Spelling $spelling): Digits
     {
-        return array_map(
-            static fn(array $most): int => $most[0],
-            self::longest(self::plain($this->cells(), $spelling)),
-        );
+        return Digits::of(self::plain($this->cells(), $spelling));
     }
 
     /** The point or comma with which the numbers are sure to group their thousands, if any do. */
@@ -258,19 +257,19 @@ final class Evidence
         $plain = self::plain($cells, $spelling);
         $examples = CellKind::examples($plain);
 
-        if (
-            $examples !== []
-            && !isset($examples[CellKind::Text->value])
-            && CellKind::from(key($examples))->isNumber()
-        ) {
-            // A decimal needs room for them.
-            $this->keep(array_map(static fn(array $most): string => $cells[$most[1]], self::longest($plain)));
+        $kind = isset($examples[CellKind::Text->value]) ? null : array_key_first($examples);
+
+        foreach ($kind !== null && CellKind::from($kind)->isNumber() ? Digits::of($plain)->holders : [] as $key) {
+            $this->keep([$cells[$key]]);
         }
 
-        return $this->keep(array_map(
+        $written = array_map(
             static fn(string $cell): string => $cells[(int) array_search($cell, $plain, true)],
             $examples,
-        ));
+        );
+        $this->keep($written);
+
+        return $written;
     }
 
     /**
@@ -296,27 +295,6 @@ final class Evidence
         }
 
         return $plain;
-    }
-
-    /**
-     * @param array<int, string> $numbers plain ones
-     * @return array{array{int, int}, array{int, int}} the most digits before and after a point, each with its number's key
-     */
-    private static function longest(array $numbers): array
-    {
-        $whole = [0, (int) array_key_first($numbers)];
-        $fraction = $whole;
-
-        foreach ($numbers as $index => $number) {
-            $digits = \trim($number, ' +-');
-            $point = \strcspn($digits, '.');
-            $whole = $point > $whole[0] ? [$point, $index] : $whole;
-            $fraction = (\strlen($digits) - $point - 1) > $fraction[0]
-                ? [\strlen($digits) - $point - 1, $index]
-                : $fraction;
-        }
-
-        return [$whole, $fraction];
     }
 
     /**

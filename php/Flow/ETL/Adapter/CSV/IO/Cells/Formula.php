@@ -63,7 +63,7 @@ final class Formula
     private static function among(array $cells, string $apostrophes): array
     {
         /** @var array<int, string> $candidates */
-        $candidates = preg_grep("/^{$apostrophes}[\\x00-\\x20]*+[-+@=\\xEF]/", $cells);
+        $candidates = preg_grep("/^{$apostrophes}[\\x00-\\x20]*+[-+@=\\xEF]/", array_filter($cells));
 
         // Should PCRE give up on a huge cell, it is taken for a formula.
         return array_filter(

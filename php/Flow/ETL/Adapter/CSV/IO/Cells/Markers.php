@@ -68,13 +68,13 @@ final class Markers
 
     /**
      * @param array<int, string> $cells
-     * @return array<int, string> the markers among them, NaN included
+     * @return array<int, string> those that are markers, NaN or blank
      */
-    public static function among(array $cells): array
+    public static function orBlanks(array $cells): array
     {
         /** @var null|non-empty-string $pattern */
         static $pattern = null;
-        $pattern ??= '~^ *+(?:(?i:-?nan)|' . implode('|', array_map(preg_quote(...), self::ALL)) . ') *$~D';
+        $pattern ??= '~^ *+(?:(?i:-?nan)|' . implode('|', array_map(preg_quote(...), self::ALL)) . '|) *$~D';
 
         return Cells::matching($pattern, $cells);
     }

@@ -44,6 +44,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     private array $described = [];
     private ?Survey $survey = null;
     private ?UntypedColumns $untyped = null;
+    private ?DeclaredDates $declaredDates = null;
     private ?DeclaredNumbers $declaredNumbers = null;
 
     /** @var null|array<array-key, Spelling> */
@@ -145,6 +146,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         $copy->described = [];
         $copy->survey = null;
         $copy->untyped = null;
+        $copy->declaredDates = null;
         $copy->declaredNumbers = null;
         $copy->spellings = null;
 
@@ -212,7 +214,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     /**
      * @internal
-     * @return array<array-key, Spelling> those of the source, and those that this file shows for declared numbers
+     * @return array<array-key, Spelling> those of the source, and those that this file shows for declared numbers and dates
      */
     public function spellingsIn(CSVFile $file): array
     {
@@ -229,7 +231,11 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
             $this->divertsCorruptedRecords(),
         );
 
-        return $source->spellings() + $source->declaredNumbers->spellings($file);
+        $source->declaredDates ??= new DeclaredDates($source->bodySchema(), $this->options, $source->sampler());
+
+        return (
+            $source->spellings() + $source->declaredNumbers->spellings($file) + $source->declaredDates->spellings($file)
+        );
     }
 
     /** @internal Null if the types are declared. */

@@ -6,7 +6,6 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Closure;
 use Flow\ETL\Adapter\CSV\IO\Cells\CellKind;
-use Flow\ETL\Adapter\CSV\IO\Cells\Cells;
 use Flow\ETL\Adapter\CSV\IO\Cells\Figures;
 use Flow\ETL\Adapter\CSV\IO\Cells\Markers;
 use Flow\ETL\Values\Schema;
@@ -55,9 +54,11 @@ final class UntypedColumns
      */
     public function firstValue(string $column, array $cells): ?int
     {
-        $filled = isset($this->open[$column]) ? Cells::without('/^ *$/D', $cells) : [];
+        if (!isset($this->open[$column])) {
+            return null;
+        }
 
-        foreach (array_diff_key($filled, Markers::among($filled)) as $row => $cell) {
+        foreach (array_diff_key($cells, Markers::orBlanks($cells)) as $row => $cell) {
             if (\in_array(\trim($cell, ' '), $this->options->nullValues, true)) {
                 continue;
             }

@@ -34,6 +34,11 @@ final readonly class RegionalNumber implements Spelling
             $text = mb_convert_kana($text, 'a', 'UTF-8');
         }
 
+        // Cells that were pasted from a web page end in no-break spaces.
+        if (\str_contains($text, "\u{A0}")) {
+            $text = (string) \preg_replace("/^(?:\u{A0}| )+|(?:\u{A0}| )+$/D", '', $text);
+        }
+
         // (1990) and 1990- are more likely years.
         if (\strspn($text, ')-', -1) === 1 && \preg_match('/^\(?(?:19|20)\d\d.$/D', $text) !== 1) {
             $text = (string) \preg_replace('/^(?|\((\d.*)\)|(\d.*)-)$/D', '-$1', $text);

@@ -75,6 +75,7 @@ final class CellTypesTest extends CSVTestCase
                 ['0.' . str_repeat('12', 20), '1'],
             ],
             'codes with an E' => [['880012', '12E004', '47E1'], 'string', ['880012', '12E004', '47E1']],
+            'codes of which one could be a float' => [['2E4', '12E004', 'nan'], 'string', ['2E4', '12E004', 'nan']],
             'exponents' => [['2e3', '4E-2', '7.5E10', '12E2'], 'float', [2000.0, 0.04, 7.5e10, 1200.0]],
         ];
     }

@@ -142,7 +142,7 @@ final class InferenceTest extends CSVTestCase
 
     public function test_the_row_count_is_exact_only_after_a_complete_and_clean_sample(): void
     {
-        $statistics = $this->csv("a\n1\n\n2\n")->statistics();
+        $statistics = $this->csv("a\n1\n2\n\n")->statistics();
 
         self::assertSame([2, 7], [$statistics->rows->exactly(), $statistics->size->exactly()]);
         self::assertNull($this->csv("a\n1\n2,3\n")->statistics()->rows->exactly());

@@ -28,6 +28,10 @@ final class LateValuesTest extends CSVTestCase
             'a marker' => [['4', 'NULL'], [4, null]],
             'a word' => [['4', 'NULL', 'many'], ['4', 'NULL', 'many']],
             'a decimal comma' => [['1.250', '0,5'], [1250.0, 0.5]],
+            'a day past the twelfth' => [
+                ['01/02/2024',                 '13/02/2024'],
+                ['2024-02-01 00:00:00.000000', '2024-02-13 00:00:00.000000'],
+            ],
             'first numbers' => [['', '30', '4'], [null, 30, 4]],
             'first numbers after markers' => [['\N', '\N', '4'], [null, null, 4]],
             'first booleans' => [['', 'true'], [null, true]],

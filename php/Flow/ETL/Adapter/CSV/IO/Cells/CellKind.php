@@ -23,8 +23,11 @@ enum CellKind: string
     /** Such as 1.234, which is a whole number where points group thousands. */
     case ThreeDecimals = 'three decimals';
 
-    /** Such as 1e5 or NAN, which look the same with either decimal separator. */
+    /** Such as 1e-5 or INF, which look the same with either decimal separator. */
     case FloatWithoutPoint = 'float without a point';
+
+    /** Such as 1e5 or NaN, which may also stand among codes. */
+    case WeakFloat = 'weak float';
 
     /** Such as 31E002, which is a number only beside other floats. */
     case ExponentCode = 'exponent code';
@@ -111,6 +114,7 @@ enum CellKind: string
     {
         return match (true) {
             preg_match('/^(?![1-9](?:E[1-9]\d?|e[1-9]\d*)$)\d+[eE]\d+$/D', $text) === 1 => self::ExponentCode,
+            preg_match('/^\d[eE]\d+$/D', $text) === 1 => self::WeakFloat,
             Scalars::isLongFraction($text) => self::LongFraction,
             !str_contains($text, '.') => self::FloatWithoutPoint,
             preg_match('/^' . self::THREE_DECIMALS . '$/D', $text) === 1 => self::ThreeDecimals,

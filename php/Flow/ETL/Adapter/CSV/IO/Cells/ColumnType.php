@@ -163,7 +163,14 @@ final readonly class ColumnType
             $has(CellKind::ExponentCode) && !$has(CellKind::FloatWithoutPoint, ...$fractions),
                 => null,
             $fits(ColumnKind::Integer, CellKind::WideInteger, ...$whole) => new IntegerType(),
-            $fits(ColumnKind::Float, CellKind::FloatWithoutPoint, CellKind::ExponentCode, ...$whole, ...$fractions)
+            $fits(
+                ColumnKind::Float,
+                CellKind::FloatWithoutPoint,
+                CellKind::WeakFloat,
+                CellKind::ExponentCode,
+                ...$whole,
+                ...$fractions,
+            )
                 => new FloatType(),
             $fits(ColumnKind::Decimal, CellKind::WideInteger, CellKind::LongFraction, ...$whole, ...$fractions)
                 => self::decimal($evidence->digits($spelling)),

@@ -50,7 +50,7 @@ final class Evidence
         bool $allowsRejects = false,
     ) {
         $this->figures = new Figures();
-        $this->majority = $allowsRejects ? new Majority() : null;
+        $this->majority = $allowsRejects ? new Majority($given !== null) : null;
         $this->unseenMarks = NumberMark::cases();
     }
 
@@ -168,9 +168,7 @@ final class Evidence
         $kinds = array_map(CellKind::from(...), array_keys(CellKind::examples(self::plain($this->cells(), $spelling))));
 
         return (
-            $this->hasNotANumber && ($kinds === [] || $kinds[0]->isNumber())
-                ? [...$kinds, CellKind::FloatWithoutPoint]
-                : $kinds
+            $this->hasNotANumber && ($kinds === [] || $kinds[0]->isNumber()) ? [...$kinds, CellKind::WeakFloat] : $kinds
         );
     }
 

@@ -36,9 +36,14 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     use DivertsRecords;
     use ReadsText;
 
+    /** How far the sample goes on when it leaves a spelling open, as the first twelve days of a month do. */
+    private const SETTLING_BYTES = 64 << 20;
+
     private ReadOptions $options;
     private SchemaInference $inference;
-    private bool $isWidened = false;
+
+    /** Set in a copy that takes a larger sample than the user asked for. */
+    private ?SchemaInference $wider = null;
 
     /** @var array<string, CSVFile> by path; filled only in an opened copy, as are the fields below */
     private array $described = [];
@@ -156,12 +161,12 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     /** @internal */
     public function widened(): ?static
     {
-        if ($this->isWidened || $this->declaredSchema() !== null || $this->divertsCorruptedRecords()) {
+        if ($this->wider !== null || $this->declaredSchema() !== null || $this->divertsCorruptedRecords()) {
             return null;
         }
 
         $copy = clone $this;
-        $copy->isWidened = true;
+        $copy->wider = $this->inference->widened();
 
         return $copy;
     }
@@ -298,20 +303,14 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     protected function inferBody(iterable $files): Schema
     {
-        $survey = $this->survey($this->isWidened ? $this->inference->widened() : $this->inference, $files);
+        $survey = $this->survey($this->wider ?? $this->inference, $files);
+        $wider = $this->wider === null && $this->isRepeatable() ? $this->secondSample($survey) : null;
 
-        // A run that sets records aside does not start over, so a column's first values are looked for beforehand.
-        if (
-            $this->divertsCorruptedRecords()
-            && !$this->isWidened
-            && $this->isRepeatable()
-            && !($survey->isComplete() && $survey->wantsMore())
-            && $survey->untyped() !== []
-        ) {
-            $whole = $this->open($this->backend(), $this->resources());
-            $whole->isWidened = true;
-            $whole->bodySchema();
-            $survey = $whole->survey ?? $survey;
+        if ($wider !== null) {
+            $copy = $this->open($this->backend(), $this->resources());
+            $copy->wider = $wider;
+            $copy->bodySchema();
+            $survey = $copy->survey ?? $survey;
         }
 
         $this->survey = $survey;
@@ -340,11 +339,30 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         yield from $this->goodRows($reader->read($start, $end, $wanted, $backend));
     }
 
+    /** For what no later row would report, so that the run would not start over for it. */
+    private function secondSample(Survey $first): ?SchemaInference
+    {
+        $asked = $this->inference;
+
+        return match (true) {
+            $first->isComplete() && $first->wantsMore() => null,
+            $this->divertsCorruptedRecords() && $first->untyped() !== [] => $asked->widened(),
+            $asked->sampleSize !== PHP_INT_MAX && $first->hasOpenSpelling() => new SchemaInference(
+                $asked->sampleSize,
+                self::SETTLING_BYTES,
+                $asked->filesToSniff,
+                $asked->types,
+                unionByName: $asked->unionByName,
+            ),
+            default => null,
+        };
+    }
+
     /** @param iterable<SourceFile> $files */
     private function survey(SchemaInference $inference, iterable $files): Survey
     {
         // All the text of an archive may not fit in memory, so a copy reads it and lets it go.
-        $releases = $inference->sampleSize === PHP_INT_MAX && $this->isRepeatable();
+        $releases = ($this->wider !== null || $inference->sampleSize === PHP_INT_MAX) && $this->isRepeatable();
         $copy = $releases ? $this->open($this->backend(), $this->resources()) : $this;
         $survey = new Survey(
             $inference,
@@ -382,7 +400,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
             $this->input($file),
             $this->options,
             $this->declaredSchema() === null ? null : $this->bodySchema()->names(),
-            $this->isWidened,
+            $this->wider?->sampleSize === PHP_INT_MAX,
         );
     }
 

@@ -9,7 +9,7 @@ use Flow\Native\CsvExtractor as NativeCsvExtractor;
 /** @internal */
 final readonly class NativeSampler implements Sampler
 {
-    /** The engine returns every unusual cell, so a sample of all rows is taken in pieces. */
+    /** The engine returns every unusual cell, so a large sample is taken in pieces. */
     private const PIECE_BYTES = 4 << 20;
 
     /** @param Sampler $fallback for files that are not plain and well formed */
@@ -18,31 +18,27 @@ final readonly class NativeSampler implements Sampler
         private ReadOptions $options,
     ) {}
 
-    /** Its stand-ins would hide a number that is a null value or a formatted date, and it measures no record. */
+    /** Its stand-ins would hide a number that is a formatted date, and it measures no record. */
     public static function suits(ReadOptions $options): bool
     {
-        return (
-            !$options->formats->hasDateFormats()
-            && $options->maxRecordBytes >= CSVScan::LOWEST_RECORD_LIMIT
-            && preg_grep('/^-?\d/', $options->nullValues) === []
-        );
+        return !$options->formats->hasDateFormats() && $options->maxRecordBytes >= CSVScan::LOWEST_RECORD_LIMIT;
     }
 
     public function sample(CSVFile $file, array $columns, int $rows, int $bytes): Sample
     {
         $layout = $file->input->isPlainFile() ? CSVScan::layout($file) : null;
-        $isWhole = $rows === PHP_INT_MAX;
         $rowsTaken = 0;
         $bytesTaken = 0;
 
         do {
+            $isPiece = $rows === PHP_INT_MAX || ($bytes - $bytesTaken) > self::PIECE_BYTES;
             $found = $layout === null
                 ? null
                 : NativeCsvExtractor::sample(json_encode([
                     ...$layout,
                     'skipped' => $bytesTaken,
-                    'rows' => $isWhole ? 1 : $rows,
-                    'bytes' => $isWhole ? self::PIECE_BYTES : $bytes,
+                    'rows' => $isPiece ? 1 : max($rows - $rowsTaken, 0),
+                    'bytes' => $isPiece ? self::PIECE_BYTES : max($bytes - $bytesTaken, 0),
                     'null_values' => array_map(base64_encode(...), $this->options->nullValues),
                 ], JSON_THROW_ON_ERROR));
 
@@ -57,7 +53,7 @@ final readonly class NativeSampler implements Sampler
             foreach ($columns as $position => $column) {
                 $column->add($cells[$position], $counts[$position]);
             }
-        } while ($isWhole && !$isComplete);
+        } while (!$isComplete && ($rowsTaken < $rows || $bytesTaken < $bytes));
 
         return new Sample($rowsTaken, $bytesTaken, $isComplete, clean: true);
     }

@@ -130,6 +130,23 @@ final class Survey
         ));
     }
 
+    /** Whether more rows could tell which of two spellings a column has, such as day first or month first. */
+    public function hasOpenSpelling(): bool
+    {
+        foreach ($this->types() as $name => $column) {
+            if (
+                $column->type instanceof StringType
+                && $column->type->ambiguity !== null
+                && !$this->inference->allStrings
+                && count($this->columns[$name]->regionalSpellings()) > 1
+            ) {
+                return true;
+            }
+        }
+
+        return false;
+    }
+
     public function evidence(string $column): Evidence
     {
         return $this->columns[$column] ?? new Evidence();

@@ -97,6 +97,9 @@ impl PinnedFile {
             if is_same || now.len() > self.opened.len() && !self.version.ends.is_empty() {
                 return if self.has_same_ends() { Ok(()) } else { Err(changed()) };
             }
+            if now.len() != self.opened.len() {
+                break;
+            }
         }
         Err(changed())
     }

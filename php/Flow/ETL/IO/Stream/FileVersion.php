@@ -61,6 +61,10 @@ final readonly class FileVersion
                 return $status;
             }
 
+            if ($status['size'] !== $this->size) {
+                break;
+            }
+
             usleep($pause);
         }
 

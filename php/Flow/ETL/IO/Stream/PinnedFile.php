@@ -13,7 +13,7 @@ use Generator;
  * to the file since. What is appended later is not read.
  *
  * Times and sizes cannot tell an append from a rewrite, and PHP has the times only in seconds. So once the file may
- * have been written to, each read checks both ends of it, and the last read checks all that was read.
+ * have been written to, each read is checked again with both ends of the file, and the last with all before it.
  *
  * @internal
  */
@@ -44,7 +44,7 @@ final class PinnedFile
     ) {
         $this->openedAt = time();
         $this->handle = $listed === null ? Handle::open($path, 'rb') : $this->reopen();
-        $this->version = FileVersion::ofStatus($this->status($listed));
+        $this->version = $this->settled($listed);
         $size = $this->version->size;
         $this->head = $this->fetch(min($size, self::HEAD_BYTES), 0);
         $this->ends[] = [0, strlen($this->head), crc32($this->head)];
@@ -111,7 +111,7 @@ final class PinnedFile
             throw StreamException::changed($this->path);
         }
 
-        $this->verify(($offset + $length) === $this->version->size ? $this->taken : []);
+        $this->verify(($offset + $length) === $this->version->size ? $this->taken : [$read]);
 
         return $bytes;
     }
@@ -136,6 +136,27 @@ final class PinnedFile
         } catch (FilesystemException $failure) {
             throw FileVersion::of($this->path) === null ? StreamException::changed($this->path) : $failure;
         }
+    }
+
+    /** A new file that is empty or ends with a page is most likely in the middle of a write, and is given a moment. */
+    private function settled(?FileVersion $listed): FileVersion
+    {
+        $version = FileVersion::ofStatus($this->status($listed));
+
+        for (
+            $waits = 0;
+            $waits < 5 && ($version->size % 4096) === 0 && abs(time() - $version->modified) <= 1;
+            $waits++
+        ) {
+            usleep(20_000);
+            [$earlier, $version] = [$version, FileVersion::ofStatus($this->status($listed))];
+
+            if ($version->size === $earlier->size && $waits > 0) {
+                break;
+            }
+        }
+
+        return $version;
     }
 
     /** @return array<array-key, int> that of the open file, which must still be the earlier one */

@@ -38,21 +38,16 @@ final class RepeatedName extends RuntimeException
     /** @param array<int, array<array-key, mixed>> $records */
     private static function keepsAll(string $text, array $records): bool
     {
-        $names = self::countNames($text);
+        $names = array_sum(array_map(count(...), $records));
+        $colons = substr_count($text, ':');
 
-        if ($names === array_sum(array_map(count(...), $records))) {
+        if ($colons === $names) {
             return true;
         }
 
-        // What only looks like a name inside a string counts on both sides, if quotes are escaped alike.
-        $flags =
-            JSON_PARTIAL_OUTPUT_ON_ERROR | JSON_UNESCAPED_UNICODE | (str_contains($text, '\\"') ? 0 : JSON_HEX_QUOT);
+        // Nested names, and colons in strings, count on both sides. An escaped colon would count on one only.
+        $encoded = (string) json_encode($records, JSON_PARTIAL_OUTPUT_ON_ERROR | JSON_UNESCAPED_UNICODE);
 
-        return $names === self::countNames((string) json_encode($records, $flags));
-    }
-
-    private static function countNames(string $text): int
-    {
-        return substr_count($text, '":') + count((array) preg_split('/"\s+:/', $text)) - 1;
+        return $colons === substr_count($encoded, ':') && preg_match('/\\\\u003a/i', $text) === 0;
     }
 }

@@ -232,12 +232,8 @@ impl<'a> Builder<'a> {
 
 #[inline]
 fn datetime(text: &[u8], zone: &Zone) -> Option<i64> {
-    let micros = parse::datetime(text)?;
-    if matches!(text, [.., b'Z'] | [.., b'+' | b'-', _, _, b':', _, _]) {
-        Some(micros)
-    } else {
-        zone.to_instant(micros)
-    }
+    let (micros, has_offset) = parse::local_datetime(text)?;
+    if has_offset { Some(micros) } else { zone.to_instant(micros) }
 }
 
 #[inline]

@@ -5,16 +5,26 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Loader\NameGuard;
 use Flow\ETL\IO\Loader\TextEncoder;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\DecliningSink;
 use Flow\ETL\Values\Rows;
+use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
 use JsonException;
 
 /** Writes files with a JSON object on each line. */
 final class JsonLinesLoader extends RecordLoader implements DecliningSink
 {
+    /** @param string|Path|resource $path */
+    public function __construct(mixed $path, Filesystem $filesystem = new NativeLocalFilesystem())
+    {
+        parent::__construct($path, $filesystem);
+        NameGuard::check($this->path, 'JSON lines', 'jsonl', 'ndjson', 'json');
+    }
+
     /** A record must stay on its line, so JSON_PRETTY_PRINT is ignored. */
     public function withFlags(int $flags): static
     {

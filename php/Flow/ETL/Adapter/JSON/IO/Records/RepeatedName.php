@@ -35,13 +35,19 @@ final class RepeatedName extends RuntimeException
         );
     }
 
+    /** At least as many as the text has names, but not those of times and addresses. */
+    private static function colonsAfterNames(string $text): int
+    {
+        return substr_count($text, '":') + count((array) preg_split('/:(?<=\s:)/', $text)) - 1;
+    }
+
     /** @param array<int, array<array-key, mixed>> $records */
     private static function keepsAll(string $text, array $records): bool
     {
         $names = array_sum(array_map(count(...), $records));
         $colons = substr_count($text, ':');
 
-        if ($colons === $names) {
+        if ($colons === $names || self::colonsAfterNames($text) === $names) {
             return true;
         }
 

@@ -59,15 +59,18 @@ final class HeaderRowsTest extends LayoutTestCase
             'labels as wide as the table' => ["Account,77\nOwner,Ida\n\nname,kg\ntea,1\n", 'name,kg', 1],
             'few headings' => ["Goods,,Size,\nname,town,kg,cm\ntea,Pune,1,2\n", 'name,town,kg,cm', 1],
             'a title over years' => ["Yield\nname,2020,2021\ntea,1,2\n", 'name,2020,2021', 1],
+            'labels over no rows' => ["Account;77\nOwner;Ida\n\nday;payee;sum\n", 'day,payee,sum', 0],
             'a title over no rows' => ["Staff\n\nname;town;job\n", 'name,town,job', 0],
             'a number sign' => ["# of sacks,name\n4,tea\n", '# of sacks,name', 1],
             'a number sign alone' => ["#,name\n#1,tea\n#2,rye\n", '#,name', 2],
+            'a number sign over text' => ["#\nA1\nB2\n", '#', 2],
             'years' => ["name,2019,2020\ntea,7,8\n", 'name,2019,2020', 1],
             'one year' => ["name,2020\ntea,7\n", 'name,2020', 1],
             'months' => ["name,1,2,3\ntea,7,8,5\n", 'name,1,2,3', 1],
             'positions' => ["0,1\n7,8\n", '0,1', 1],
             'dates over numbers' => ["name,2024-05-01\ntea,7\n", 'name,2024-05-01', 1],
             'quoted numbers' => ["name,\"38\",\"44\"\ntea,7,8\n", 'name,38,44', 1],
+            'a quoted number beside a year' => ["2020,\"38\"\n7,8\n", '2020,38', 1],
             'a number beside a name' => ["id,38\n1,7\n", 'id,38', 1],
         ];
     }
@@ -147,6 +150,15 @@ final class HeaderRowsTest extends LayoutTestCase
             static fn(CSVExtractor $csv) => $csv->withSkipRowsAfterHeader(1),
         );
         self::assertCount(3, self::rows($this->csv($content)->withSkipRowsAfterHeader(0)));
+    }
+
+    public function test_many_lines_under_the_header_can_be_skipped(): void
+    {
+        $this->assertReads(
+            [['n' => 1, 'm' => 2]],
+            "n,m\n" . str_repeat("about the table, at some length\n", 500) . "1,2\n",
+            static fn(CSVExtractor $csv) => $csv->withSkipRowsAfterHeader(500),
+        );
     }
 
     public static function headerless(): array

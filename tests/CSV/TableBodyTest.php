@@ -116,6 +116,12 @@ final class TableBodyTest extends LayoutTestCase
         $this->assertReads(array_map(static fn($value): array => ['v' => $value], $values), $content);
     }
 
+    public function test_empty_quotes_are_text_in_one_column_that_has_blank_lines(): void
+    {
+        $this->assertReads([['v' => ''], ['v' => null], ['v' => 'ash']], "v\n\"\"\n\nash\n");
+        self::assertSame(["a\n\nb", null, 'ash'], self::valuesOf($this->csv("v\n\"a\n\nb\"\n\"\"\nash\n")));
+    }
+
     public function test_a_line_break_that_was_converted_twice_makes_no_nulls(): void
     {
         self::assertSame([7, 8], self::valuesOf($this->csv("v\r\r\n7\r\r\n8\r\r\n")));

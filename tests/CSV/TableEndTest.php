@@ -25,6 +25,7 @@ final class TableEndTest extends LayoutTestCase
             [",,\nSource: the mill,,\n,,\n* estimated,,\n,,\n"],
             ["\nSource: mill, farm, market, guess\n"],
             ["\n\"Note: dry, cleaned\"\n"],
+            ["\nExported today\n"],
             ["# end of export\n"],
             ["(3 rows)\n"],
             ["```\n"],
@@ -69,6 +70,15 @@ final class TableEndTest extends LayoutTestCase
         );
     }
 
+    public function test_totals_in_other_places_need_a_choice(): void
+    {
+        $this->assertRefused(['line 5:', 'withSkipFooter(2)'], self::TABLE . "Sum,16,111.75\nMean,5.3,37.25\n");
+        $this->assertRefused(['line 4:', 'All'], "id,crop,kg\n1,rye,4\n2,oats,5\nAll,,9\n");
+        $this->assertRefused(['line 5:', 'Subtotal'], "crop,kg\nrye,4\nSubtotal,4\noats,5\nSubtotal,5\n");
+        $this->assertRefused(['line 4:', 'Total: 9'], "kg\n4\n5\nTotal: 9\n");
+        $this->assertRefused(['line 2:', 'withSkipRowsAfterHeader(1)'], "crop,kg\nTotal,9\nrye,4\noats,5\n");
+    }
+
     public function test_a_closing_balance_needs_a_choice(): void
     {
         $this->assertRefused(
@@ -94,6 +104,7 @@ final class TableEndTest extends LayoutTestCase
             'one sum by chance' => ["k,n\na,1\nb,2\nc,3\nd,6\n", 4],
             'a title' => ["film,year\nAlien,1979\nTotal Recall,1990\n", 2],
             'a category' => ["group,n\nMen,1\nTotal,3\nMen,2\nTotal,5\n", 4],
+            'the only row' => ["k,n\nTotal,3\n", 1],
             'no numbers' => ["k,v\nplan,a\nTotal,b\n", 2],
             'gaps' => ["name,n\nAnn Lee,1\nBo van der Berg,\n", 2],
             'a colon' => ["subject,n\nHello,1\nRe: Hello,2\n", 2],

@@ -66,7 +66,7 @@ fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
         let file = extractor::CsvFile { table, columns: (0..3).map(Origin::Body).collect() };
         let field: Field =
             serde_json::from_str(r#"{"name": "", "type": {"kind": "string"}, "nullable": false}"#).unwrap();
-        let reader = CsvExtractor { fields: vec![field; 3], empty_to_null: false, null_values: vec![] };
+        let reader = CsvExtractor { fields: vec![field; 3], ..Default::default() };
 
         let mut rows: Vec<Vec<Vec<u8>>> = vec![];
         while !blocks.is_done() {

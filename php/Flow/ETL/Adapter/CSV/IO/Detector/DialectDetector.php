@@ -81,7 +81,7 @@ final class DialectDetector
         return [
             $isRegular,
             $isRegular || !$preview->lines[0]->holdsValues(),
-            $isRegular ? 0 : $preview->agreeing(),
+            $preview->agreeing(),
             $preview->agreement(),
             -$preview->start,
             !$preview->cutsDecimals(),

@@ -83,18 +83,14 @@ final readonly class FileDescriber
                 self::PREVIEW_BYTES - $bytes
                 + ($preview->lines === [] ? min($options->maxRecordBytes, PHP_INT_MAX >> 1) : 0);
             $bytes += min($bytes * 3, $room);
-        } while (
-            !$head->isWholeFile
-            && count($preview->lines) < (self::PREVIEW_RECORDS + ($options->skipRowsAfterHeader ?? 0))
-            && $room > 0
-        );
+        } while (!$head->isWholeFile && count($preview->lines) < self::PREVIEW_RECORDS && $room > 0);
 
         return [$head, $preview];
     }
 
     private function checkGrammar(Head $head, Preview $preview): void
     {
-        $first = $preview->lines[0]->record ?? null;
+        $first = $preview->lines === [] ? null : $preview->lines[0]->record;
         $limit = $this->options->maxRecordBytes;
 
         $this->refuse($head, $preview->start, match (true) {
@@ -130,8 +126,12 @@ final readonly class FileDescriber
             );
         }
 
-        if ($declared === null && $rows !== []) {
-            $this->refuse($head, $rows[0]->start, $check->overUnits());
+        if ($rows !== []) {
+            $this->refuse(
+                $head,
+                $rows[0]->start,
+                $check->overTotals() ?? ($declared === null ? $check->overUnits() : null),
+            );
         }
     }
 
@@ -149,7 +149,7 @@ final readonly class FileDescriber
         $dialect = Habits::isPadded($preview) ? $preview->dialect->padded() : $preview->dialect;
         $line = substr($head->text, $first->start, $first->record->end - $first->start);
         $start = $this->options->header
-            ? $head->at($first->record->end)->afterLines($this->options->skipRowsAfterHeader ?? 0)->start
+            ? $this->afterLines($head->at($first->record->end), $this->options->skipRowsAfterHeader ?? 0)
             : $first->start;
         $footer = new Footer($dialect, count($cells), $this->options);
         $input = new TableInput($this->path, $this->input, $start, $footer);
@@ -172,6 +172,16 @@ final readonly class FileDescriber
             $blankIsNull,
             Habits::quotedEmpty($preview, $head, $blankIsNull),
         );
+    }
+
+    private function afterLines(Head $head, int $lines): int
+    {
+        while ($lines > 0 && !$head->isWholeFile && $head->afterLines($lines)->start === strlen($head->text)) {
+            $bytes = 4 * strlen($head->text);
+            $head = Head::of($this->input->read($bytes, 0), $bytes)->at($head->start);
+        }
+
+        return $head->afterLines($lines)->start;
     }
 
     /**

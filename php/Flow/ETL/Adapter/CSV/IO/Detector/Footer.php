@@ -95,10 +95,10 @@ final readonly class Footer
         $lines = array_reverse(iterator_to_array(new LimitIterator($records, 0, Notes::MOST_LINES), false));
         $notes = Notes::in($lines, $this->width, $this->options->missingColumnsAsNull);
 
-        return match ($notes?->isSure) {
-            null => strlen($tail),
-            true => $this->aboveLines(substr($tail, 0, $notes->first->start), true, 0),
-            false => $this->refusal($tail, $notes->first, Fault::footer(...)),
+        return match (true) {
+            $notes === null => strlen($tail),
+            $notes->isSure => $this->aboveLines(substr($tail, 0, $notes->first->start), true, 0),
+            default => $this->refusal($tail, $notes->first, Fault::footer(...)),
         };
     }
 
@@ -131,7 +131,8 @@ final readonly class Footer
 
             $above = substr($tail, max(0, $start - 1024), min($start, 1024));
             $gap = substr($above, strlen($this->trimBlanks($above)));
-            $breaks = preg_match_all('/\r*\n|\r/', $gap) + (int) (strlen($gap) === $start);
+            $breaks =
+                substr_count((string) preg_replace('/\r*\n|\r/', "\n", $gap), "\n") + (int) (strlen($gap) === $start);
 
             yield new Line($record, $start, $breaks > 1, $this->options->nullValues);
         }

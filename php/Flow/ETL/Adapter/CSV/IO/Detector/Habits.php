@@ -16,27 +16,44 @@ final class Habits
             array_diff_key($line->record->cells, [true], $line->record->quoted),
             [''],
         ), $preview->lines);
-        $allMatch = static fn(string $start, array $cells): bool => (
-            $cells !== []
-            && preg_grep($start, $cells, PREG_GREP_INVERT) === []
-        );
+        $rows = array_slice($cells, 1);
 
         return (
-            $allMatch('/^ /', $cells[0] ?? [])
-            || count(array_filter(array_slice($cells, 1))) > 1
-            && $allMatch('/^ (?! )/', array_merge(...array_slice($cells, 1)))
+            self::allStart('/^ /', $cells[0] ?? [])
+            || count(array_filter($rows)) > 1
+            && self::allStart('/^ (?! )/', array_merge(...$rows))
         );
     }
 
     public static function quotedEmpty(Preview $preview, Head $head, bool $blankIsNull): QuotedEmpty
     {
-        $table = substr($head->text, $preview->start, Head::BYTES);
-
         return match (true) {
-            $blankIsNull && preg_match('/(?:\n\r?\n|\r\r)\s*+\S/', $table) === 1 => QuotedEmpty::Text,
+            $blankIsNull && self::hasBlankRow($preview, $head) => QuotedEmpty::Text,
             self::quotesEverything($preview) => QuotedEmpty::Null,
             default => QuotedEmpty::TextUnlessAlone,
         };
+    }
+
+    /**
+     * @param non-empty-string $pattern
+     * @param array<int, string> $cells
+     */
+    private static function allStart(string $pattern, array $cells): bool
+    {
+        return $cells !== [] && preg_grep($pattern, $cells, PREG_GREP_INVERT) === [];
+    }
+
+    private static function hasBlankRow(Preview $preview, Head $head): bool
+    {
+        foreach (array_slice($preview->lines, 1) as $index => $line) {
+            $above = $preview->lines[$index]->record->end;
+
+            if (preg_match('/(?:^|\n|\r(?!\n))[\r\n]/', substr($head->text, $above, $line->start - $above)) === 1) {
+                return true;
+            }
+        }
+
+        return false;
     }
 
     /** Quotes that every cell needs anyway show no habit. */

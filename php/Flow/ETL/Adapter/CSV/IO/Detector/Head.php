@@ -12,7 +12,7 @@ final readonly class Head
     public const BYTES = 4096;
 
     /** The blank lines before a comment, or before the fence of a Markdown block. `#fff` and `#,name` are neither. */
-    private const COMMENT = '/[\r\n]*+(?=#[ #=-]|#[\r\n]|```\w*+[\r\n])/A';
+    private const COMMENT = '/[\r\n]*+(?=#[ #=-]|#\w++: |#[\r\n]|```\w*+[\r\n])/A';
 
     private function __construct(
         public string $text,

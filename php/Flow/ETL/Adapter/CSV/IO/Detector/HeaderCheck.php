@@ -10,7 +10,7 @@ use Flow\ETL\Adapter\CSV\IO\Records\Fault;
 final readonly class HeaderCheck
 {
     /** What is a unit by its form alone. */
-    private const UNIT = '/^(?:\[.*\]|\(.*\)|°.{0,2}|[%$]|€|£|-{3,})$/D';
+    private const UNIT = '/^(?:\[.*\]|\(.*\)|°.{0,2}|[%$]|€|£)$/D';
 
     /** @param list<Line> $rows */
     public function __construct(
@@ -18,24 +18,30 @@ final readonly class HeaderCheck
         private array $rows,
     ) {}
 
-    /** Its values are like those beneath them, and no cell stands out as a name. */
+    /** It has values over columns of values, and no cell stands out as a name. */
     public function asData(): ?Fault
     {
-        $header = $this->header;
-        // A writer that quotes only the header says that it is text.
-        $bare = array_diff_key($header->looks(), array_diff_key(
+        [$header, $rows] = [$this->header, $this->rows];
+        $values = array_keys($header->values());
+        $quoted = array_diff_key(
             $header->record->quoted,
-            $this->rows[0]->record->quoted ?? [],
-        ));
-        $values = array_filter($bare, static fn(Look $look): bool => $look !== Look::Word);
-        $isLikeRows = $this->rows === []
-            ? $values !== [] && $header->holdsValues()
-            : array_filter(
-                array_keys($values),
-                fn(int $position): bool => Look::ofColumn($this->rows, $position) !== Look::Word,
-            ) !== [];
+            $rows === [] ? [] : array_intersect_key($rows[0]->record->quoted, $rows[0]->values()),
+        );
 
-        return $isLikeRows && $header->namesOver($this->rows) === [] && !self::countUp($header, array_keys($values))
+        // A writer that quotes a value only in the header, with no comma to protect, says that it is a name.
+        if (
+            preg_grep('/,/', array_intersect_key($header->filled, $header->values(), $quoted), PREG_GREP_INVERT) !== []
+        ) {
+            return null;
+        }
+
+        $isOverValues = static fn(int $position): bool => $rows === []
+            ? $header->holdsValues()
+            : Look::ofColumn($rows, $position) !== Look::Word;
+
+        return array_filter($values, $isOverValues) !== []
+        && $header->namesOver($rows) === []
+        && !self::countUp($header, $values)
             ? Fault::noHeader($header->text())
             : null;
     }
@@ -43,53 +49,55 @@ final readonly class HeaderCheck
     /** It has the gaps or repeats of merged cells, and the next line has names there. */
     public function asHeadings(): ?Fault
     {
-        $names = $this->rows[0] ?? null;
+        [$headings, $names, $rows] = [$this->header->filled, $this->rows[0] ?? null, array_slice($this->rows, 1)];
 
-        foreach (count($this->rows) > 1 && $names !== null ? array_keys($names->filled) : [] as $position) {
-            $heading = $this->header->filled[$position] ?? null;
-            $merged = [null, $this->header->filled[$position - 1] ?? null, "Unnamed: {$position}"];
-
-            // A blank first name is the usual way to write an index column.
-            if ($position > 0 && in_array($heading, $merged, true) && $names->fitsUnder($this->header)) {
-                return $names->holdsValues()
-                || count($names->looks()) < 2
-                || $names->recursIn(array_slice($this->rows, 1))
-                    ? null
-                    : Fault::twoHeaders($names->text());
-            }
+        if ($names === null || $rows === [] || !$names->fitsUnder($this->header)) {
+            return null;
         }
 
-        return null;
+        // A blank first name is the usual way to write an index column.
+        $merged = array_filter(
+            array_keys($names->filled),
+            static fn(int $position): bool => $position > 0
+            && in_array(
+                $headings[$position] ?? null,
+                [null, $headings[$position - 1] ?? null, "Unnamed: {$position}"],
+                true,
+            ),
+        );
+
+        return $merged !== [] && !$names->holdsValues() && count($names->looks()) > 1 && !$names->recursIn($rows)
+            ? Fault::twoHeaders($names->text())
+            : null;
     }
 
-    /** One word over a column of numbers is data, if the rest of its line looks like a row. */
+    /** The next line has words where the rows have values. One word is data, if the rest of its line looks like a row. */
     public function overUnits(): ?Fault
     {
         [$units, $rows] = [$this->rows[0] ?? null, array_slice($this->rows, 1)];
 
-        if (
-            $units === null
-            || $rows === []
-            || array_filter($units->looks(), static fn(Look $look): bool => $look !== Look::Word) !== []
-        ) {
+        if ($units === null || $rows === [] || $units->values() !== []) {
             return null;
         }
 
         $words = $units->namesOver($rows);
-        $hasGaps = count($units->filled) < count($this->header->filled);
-        $areUnits =
-            count(array_unique($words)) > 1 && count($rows) > 1 && !$units->recursIn($rows)
-            || $words !== [] && !isset($this->header->filled[0])
-            || preg_grep(self::UNIT, $words) !== []
-            || count($this->header->filled) > 1
-            && count($words) === count($units->looks())
-            && (
-                $words !== []
-                || in_array('-', $units->filled, true) && $hasGaps
-                || preg_grep(self::UNIT, $units->filled) !== []
-            );
+        $hasNothingElse = count($this->header->filled) > 1 && count($words) === count($units->looks());
+        $areUnits = match (true) {
+            $words === [] => $hasNothingElse && self::isRuler($units),
+            $hasNothingElse, !isset($this->header->filled[0]), preg_grep(self::UNIT, $words) !== [] => true,
+            default => count(array_unique($words)) > 1 && count($rows) > 1 && !$units->recursIn($rows),
+        };
 
         return $areUnits ? Fault::secondHeader($units->text()) : null;
+    }
+
+    public function overTotals(): ?Fault
+    {
+        $rows = array_slice($this->rows, 1);
+
+        return $rows !== [] && Totals::isLabelled($this->rows[0], $rows)
+            ? Fault::totalsOnTop($this->rows[0]->text())
+            : null;
     }
 
     /**
@@ -108,6 +116,14 @@ final readonly class HeaderCheck
         }
 
         return null;
+    }
+
+    /** Dashes under the names, or for the units that a few of them lack. A full row of `-` is one of nulls. */
+    private static function isRuler(Line $line): bool
+    {
+        $dashes = implode('', $line->filled);
+
+        return trim($dashes, '-') === '' && strlen($dashes) !== count($line->record->cells);
     }
 
     /**

@@ -27,56 +27,36 @@ final readonly class HeaderSearch
         $rival = null;
 
         foreach (array_slice($lines, 1, preserve_keys: true) as $index => $line) {
-            $isWider =
-                count($line->filled) > count($lines[0]->filled)
-                && ($line->extent() > $lines[0]->extent() || self::isTitleOver($lines[0], $line));
+            $rows = array_slice($lines, $index + 1, Preview::RECORDS);
+            $isCandidate = $line->isSetApart || count($line->filled) > count($lines[0]->filled);
 
-            if (!$isWider && !$line->isSetApart || $line->filled === $lines[0]->filled) {
+            if (!$isCandidate || $line->filled === $lines[0]->filled || !self::couldHead($line, $rows)) {
                 continue;
             }
 
-            $rows = array_slice($lines, $index + 1, Preview::RECORDS);
-            $isSure = self::headsTable($line, $rows)
-                ? self::judge(array_slice($lines, 0, $index), $line, $rows, $isWider)
-                : null;
+            $signs = self::countSigns(array_slice($lines, 0, $index), $line, $rows);
 
-            if ($isSure === true) {
+            if ($signs === 2) {
                 return new self($index, true);
             }
 
-            $rival ??= $isSure === null ? null : new self($index, false);
+            $rival ??= $signs === 1 ? new self($index, false) : null;
         }
 
         return $rival ?? new self(0, true);
     }
 
-    /** Whether it fills one cell, or has headings over groups of names that are distinct without them. */
-    private static function isTitleOver(Line $title, Line $names): bool
-    {
-        $count = count($title->filled);
-
-        return (
-            (2 * $count) <= count($count === 1 ? $names->filled : array_unique($names->filled))
-            && isset($title->filled[0])
-            || $count === 1
-            && count($names->filled) > 2
-        );
-    }
-
     /** @param list<Line> $rows */
-    private static function headsTable(Line $names, array $rows): bool
+    private static function couldHead(Line $names, array $rows): bool
     {
-        $misfits = array_filter($rows, static fn(Line $row): bool => !$row->fitsUnder($names));
-        $widerTables = array_filter(
-            $misfits,
-            static fn(Line $row): bool => $row->isSetApart && $row->extent() > $names->extent(),
-        );
+        $misfits = $names->misfits($rows);
+        $isWiderTable = static fn(Line $row): bool => $row->isSetApart && $row->extent() > $names->extent();
 
         return (
             $names->record->malformedCell === null
             && !isset($misfits[0])
             && (2 * count($misfits)) <= count($rows)
-            && $widerTables === []
+            && array_filter($misfits, $isWiderTable) === []
             && (!$names->holdsValues() || count($names->namesOver($rows)) > 1)
         );
     }
@@ -84,76 +64,62 @@ final readonly class HeaderSearch
     /**
      * @param list<Line> $above
      * @param list<Line> $rows
-     * @return null|bool whether it is surely the header or only may be; null if nothing speaks for it
      */
-    private static function judge(array $above, Line $names, array $rows, bool $isWider): ?bool
+    private static function countSigns(array $above, Line $names, array $rows): int
     {
         $first = $above[0];
         $standingOut = count($names->namesOver($rows));
-        $isTitle = self::isTitleOver($first, $names);
 
-        if (self::isTable($above)) {
-            return $names->isSetApart && $standingOut > 1 ? false : null;
+        if (self::isTable($first, array_slice($above, 1))) {
+            return (int) ($names->isSetApart && $standingOut > 1);
         }
+
+        $isWider = $names->extent() > $first->extent();
+        $isTitle = isset($first->filled[0]) && (2 * count($first->filled)) <= count(array_unique($names->filled));
 
         if ($standingOut > 0) {
-            return $isTitle || $isWider && $names->isSetApart || $first->holdsValues() || !$first->fitsUnder($names);
+            return $isTitle || $first->holdsValues() || !$first->fitsUnder($names) || $isWider && $names->isSetApart
+                ? 2
+                : 1;
         }
 
-        // Over one column of text, the blank line under a title could be a null.
-        if (count($above) === 1 && count($first->record->cells) === 1 && !$isWider) {
-            return $rows !== []
-            && $first->record->quoted === []
-            && str_contains($first->text(), ' ')
-            && !$rows[0]->isSetApart
-                ? false
-                : null;
-        }
+        // Over text, only the shape of the lines tells.
+        $isApart =
+            $names->isSetApart && ($rows === [] ? count($above) === 1 || $first->holdsValues() : !$rows[0]->isSetApart);
+        $isPreamble = $isWider && ($isTitle && $first->extent() === 1 || $first->holdsValues());
 
-        if (
-            !$isWider
-            || count($first->filled) > 1 && !$first->holdsValues()
-            || count($above) > max(self::MOST_TITLES, count($rows))
-        ) {
-            return null;
-        }
-
-        $isMarked =
-            $names->isSetApart && !($rows[0]->isSetApart ?? count($above) > 1 && $isTitle)
-            || $rows !== [] && str_starts_with($first->record->cells[0], '#')
-            // A spreadsheet pads a title with separators, and no header leaves that many names blank.
-            || $rows !== [] && $isTitle && count($first->record->cells) > 2;
-
-        if ($isMarked) {
-            return true;
-        }
-
-        return count($rows) > 1
-        && !$names->recursIn($rows)
-        && array_filter($rows, static fn(Line $row): bool => !$row->fitsUnder($names)) === []
-            ? false
-            : null;
+        return match (true) {
+            count($above) > max(self::MOST_TITLES, count($rows)) => 0,
+            $isPreamble && ($isApart || $isTitle && $rows !== [] && count($first->record->cells) > 2) => 2,
+            $isPreamble => (int) (count($rows) > 1 && $names->misfits($rows) === [] && !$names->recursIn($rows)),
+            // In one column, the blank line under a few bare words could be a null.
+            default => (int) (
+                $isApart
+                && count($above) === 1
+                && count($first->record->cells) === 1
+                && $first->record->quoted === []
+                && str_contains($first->text(), ' ')
+            ),
+        };
     }
 
     /**
      * Pairs of a label and a value are no table, unless the values are all of one kind.
      *
-     * @param list<Line> $lines
+     * @param list<Line> $rows
      */
-    private static function isTable(array $lines): bool
+    private static function isTable(Line $names, array $rows): bool
     {
-        [$names, $rows] = [$lines[0], array_slice($lines, 1)];
+        $isTyped = array_filter($rows, static fn(Line $row): bool => !$row->holdsValues()) === [];
 
         return (
             count($rows) > 1
             && !$names->holdsValues()
-            && array_filter(
-                $rows,
-                static fn(Line $row): bool => !$row->fitsUnder($names) || $row->extent() > $names->extent(),
-            ) === []
+            && $names->misfits($rows) === []
             && (
                 count($names->filled) > 2
-                || array_filter($rows, static fn(Line $row): bool => !$row->holdsValues()) === []
+                || $isTyped
+                && $names->extent() >= $rows[0]->extent()
                 && $names->namesOver($rows) !== []
             )
         );

@@ -42,18 +42,31 @@ final class Line
         return $this->record->fits(max(min(count($this->record->cells), $width), $names->extent()));
     }
 
+    /** Years aside, which may be names. */
     public function holdsValues(): bool
     {
-        return (
-            array_filter($this->looks(), static fn(Look $look): bool => $look !== Look::Word && $look !== Look::Year)
-            !== []
-        );
+        return array_filter($this->values(), static fn(Look $look): bool => $look !== Look::Year) !== [];
+    }
+
+    /** @return array<int, Look> by position, for the cells that are no words */
+    public function values(): array
+    {
+        return array_filter($this->looks(), static fn(Look $look): bool => $look !== Look::Word);
     }
 
     /** @return array<int, Look> by position, for the cells that are not missing */
     public function looks(): array
     {
         return $this->looks ??= array_filter(array_map(Look::of(...), array_diff($this->filled, $this->nullValues)));
+    }
+
+    /**
+     * @param list<self> $rows
+     * @return array<int, self> those that do not fit under it
+     */
+    public function misfits(array $rows): array
+    {
+        return array_filter($rows, fn(self $row): bool => !$row->fitsUnder($this));
     }
 
     /**

@@ -70,7 +70,7 @@ final readonly class Notes
             $isBare = $note->record->quoted === [];
             $isShort = count($note->record->cells) < $width;
             $isRow = $isShort ? $allowsShortRows : $width > 1 && $note->record->fits($width);
-            $isProse = preg_match(self::PROSE, $cell) === 1;
+            $isProse = preg_match(self::PROSE, $cell) === 1 || $isShort && !$isRow && str_contains($cell, ' ');
 
             if (
                 $isBare && preg_match(self::MARKED, $cell) === 1 && ($isShort || $isMisplaced || $cell === '```')
@@ -83,7 +83,10 @@ final readonly class Notes
 
             $isLoneNote = $isBare && $note->extent() === 1 && ($isMisplaced && $isProse || str_contains($cell, ': '));
 
-            if ($isRow && (isset($apart[$index]) || $isLoneNote && $rows !== [])) {
+            if (
+                $isRow && isset($apart[$index])
+                || $isLoneNote && $rows !== [] && ($isRow || $width === 1 && $isMisplaced)
+            ) {
                 return new self($note, false);
             }
         }

@@ -53,7 +53,7 @@ final readonly class Preview
             }
         }
 
-        return new self($dialect, $lines, $lines[0]->start ?? $position);
+        return new self($dialect, $lines, $lines === [] ? $position : $lines[0]->start);
     }
 
     public static function of(Head $head, Dialect $dialect, ReadOptions $options): self
@@ -87,6 +87,7 @@ final readonly class Preview
             );
     }
 
+    /** @return non-negative-int */
     public function width(): int
     {
         return $this->lines === [] ? 0 : count($this->lines[0]->record->cells);
@@ -129,7 +130,7 @@ final readonly class Preview
     /** How many records are well-formed and as wide as the first. */
     public function agreeing(): int
     {
-        return count(array_filter($this->lines, fn(Line $line): bool => $line->fitsUnder($this->lines[0])));
+        return $this->lines === [] ? 0 : count($this->lines) - count($this->lines[0]->misfits($this->lines));
     }
 
     public function agreement(): float
@@ -148,20 +149,19 @@ final readonly class Preview
 
         $comment = self::plain($last, $dialect, $options, 1)->lines[0] ?? null;
         $next = self::plain($rest, $dialect, $options, 1)->lines[0] ?? null;
-        $isAsWide =
-            $comment !== null
-            && (
-                $next === null
-                    ? $head->isWholeFile
-                    : $next->start === $comment->record->end
-                    && $next->fitsUnder($comment)
-                    && $comment->extent() >= $next->extent()
-            );
 
-        if (!$options->header) {
-            return $isAsWide && !($next?->holdsValues() && !$comment?->holdsValues()) ? $head : $rest;
+        if ($comment === null || $next === null) {
+            return $comment !== null && $head->isWholeFile ? ($options->header ? $last : $head) : $rest;
         }
 
-        return $isAsWide && ($next === null || $next->holdsValues()) ? $last : $rest;
+        $isAsWide = $next->fitsUnder($comment) && $comment->extent() >= $next->extent();
+
+        if (!$options->header) {
+            return $isAsWide && ($comment->holdsValues() || !$next->holdsValues()) ? $head : $rest;
+        }
+
+        $isLoneName = $last->start === $head->start && preg_match('/^#\S*$/D', $comment->record->cells[0]) === 1;
+
+        return $isAsWide && ($isLoneName || !$next->isSetApart && $next->holdsValues()) ? $last : $rest;
     }
 }

@@ -5,16 +5,41 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Generator;
+use NoRewindIterator;
 
-/** @internal Tells a last row that may add up the others. Only the user knows whether it is wanted. */
+/** @internal Tells a row that may add up the others. Only the user knows whether it is wanted. */
 final class Totals
 {
     private const LABEL =
         '(?:(?:grand|sub)[ -]?)?(?:total(?:s|e|es|t)?|totaal|sum(?:me|ma|a)?|somme|(?:ins)?gesamt'
             . '(?:summe|ergebnis)?|razem|celkem|toplam|Итого|Всего|合計|合计|总计)';
 
-    /** Fewer numbers often add up to the next by chance. */
-    private const FEWEST_ADDENDS = 3;
+    /** What may follow the totals. */
+    private const STATISTIC = '/^(?:average|avg|mean|median|count|min|max):?$/Di';
+
+    /**
+     * Whether it has numbers under such a label. A label that comes again is a value of its column, as `Total` is
+     * beside `Female` and `Male` for each year.
+     *
+     * @param iterable<Line> $others
+     */
+    public static function isLabelled(Line $row, iterable $others): bool
+    {
+        $position = (int) array_key_first($row->filled);
+        $label = $row->filled[$position] ?? '';
+
+        if (preg_match('/^' . self::LABEL . ' ?:?$/Di', $label) !== 1 || self::numbers($row) === []) {
+            return false;
+        }
+
+        foreach (stripos($label, 'sub') === 0 ? [] : $others as $other) {
+            if (($other->filled[$position] ?? null) === $label) {
+                return false;
+            }
+        }
+
+        return true;
+    }
 
     /**
      * @param Generator<int, Line, mixed, bool> $rows from the last upwards
@@ -22,45 +47,39 @@ final class Totals
      */
     public static function find(Generator $rows, bool $isWhole): ?Line
     {
-        $last = $rows->current();
-        $looks = $last?->looks() ?? [];
-        $numbers = array_filter($looks, static fn(Look $look): bool => $look->isNumber());
+        do {
+            $last = $rows->current();
+            $rows->next();
+        } while (preg_match(self::STATISTIC, $last?->filled[0] ?? '') === 1);
 
-        if ($last === null || $numbers === []) {
+        $above = $rows->current();
+
+        if ($last === null || $above === null) {
             return null;
         }
 
-        $rows->next();
-        $position = (int) array_key_first($last->filled);
-        $label = $last->filled[$position];
-
-        if (preg_match('/^' . self::LABEL . ' ?:?$/Di', $label) === 1) {
-            return self::comesAgain($label, $position, $rows) ? null : $last;
+        if (self::isLabelled($last, new NoRewindIterator($rows))) {
+            return $last;
         }
 
-        // A row that names nothing where the one above it does, or starts with such a label, needs just one sum.
-        $isHinted =
-            count($numbers) === count($looks) && isset($rows->current()?->filled[0]) && $position > 0
-            || preg_match('/^' . self::LABEL . '\b/i', $label) === 1;
-        $totals = array_map(self::number(...), array_intersect_key($last->filled, $numbers));
+        // A row with no label, or a word where the rows have values, needs less proof.
+        $label = $last->filled[0] ?? null;
+        $numbers = self::numbers($last);
+        $isHinted = $label === null
+            ? isset($above->filled[0]) && count($numbers) === count($last->looks())
+            : preg_match('/^' . self::LABEL . '\b/i', $label) === 1
+            || Look::of($label) === Look::Word && isset($above->values()[0]);
 
-        return self::addUp($rows, $totals, $isHinted, $isWhole) ? $last : null;
+        return self::addUp($rows, array_map(self::number(...), $numbers), $isHinted, $isWhole) ? $last : null;
     }
 
-    /**
-     * Then it is a value of its column, such as `Total` beside `Female` and `Male` for each year.
-     *
-     * @param Generator<int, Line, mixed, bool> $rows
-     */
-    private static function comesAgain(string $label, int $position, Generator $rows): bool
+    /** @return array<int, string> by position */
+    private static function numbers(Line $row): array
     {
-        for (; $rows->valid(); $rows->next()) {
-            if (($rows->current()?->filled[$position] ?? null) === $label) {
-                return true;
-            }
-        }
-
-        return false;
+        return array_intersect_key(
+            $row->filled,
+            array_filter($row->looks(), static fn(Look $look): bool => $look->isNumber()),
+        );
     }
 
     /**
@@ -69,7 +88,7 @@ final class Totals
      */
     private static function addUp(Generator $rows, array $rests, bool $isHinted, bool $isWhole): bool
     {
-        $needed = $isHinted ? 1 : 2;
+        [$needed, $fewestAddends] = $isHinted ? [1, 2] : [2, 3];
         $addends = [];
 
         for (; count($rests) >= $needed && $rows->valid(); $rows->next()) {
@@ -85,7 +104,7 @@ final class Totals
         $sums = array_filter(
             $rests,
             static fn(float $rest, int $position): bool => (
-                ($addends[$position] ?? 0) >= self::FEWEST_ADDENDS
+                ($addends[$position] ?? 0) >= $fewestAddends
                 && ($isWhole ? $rest < 0.005 : $isHinted)
             ),
             ARRAY_FILTER_USE_BOTH,

@@ -7,8 +7,6 @@ namespace Flow\ETL\Adapter\CSV\IO\Records;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\IO\Stream\Input;
-use Flow\ETL\Values\Column\ColumnKind;
-use Flow\ETL\Values\Schema\Definition;
 
 /** @internal What is wrong with a record, and what the user can do about it. */
 final readonly class Fault
@@ -49,13 +47,12 @@ final readonly class Fault
 
     public static function unnamedColumn(int $position): self
     {
+        $name = sprintf('e%02d', $position);
+
         return new self(
-            sprintf('there is a value after the last named column, cell %d, where the first rows have none', $position),
-            sprintf(
-                'Quote cells that hold the separator, declare the next column as "e%02d" in withSchema(), ',
-                $position,
-            )
-                . self::DIVERT,
+            'there is a value after the last named column, where the first rows have none',
+            "Quote cells that hold the separator, declare the next column as \"{$name}\" in withSchema(), "
+            . self::DIVERT,
         );
     }
 
@@ -123,6 +120,14 @@ final readonly class Fault
         return self::lastLines(self::show($line) . ' looks like a note under the table, and not like a row', $lines);
     }
 
+    public static function totalsOnTop(string $line): self
+    {
+        return new self(
+            self::show($line) . ' looks like a row of totals, which would count twice',
+            'Skip it with withSkipRowsAfterHeader(1), or keep it as a row with withSkipRowsAfterHeader(0).',
+        );
+    }
+
     public static function longFooter(): self
     {
         return new self(
@@ -155,77 +160,6 @@ final readonly class Fault
             "the table has more columns than the limit of {$limit}",
             'Check that the file has line breaks, name another separator with withSeparator(), '
             . 'or raise the limit with withMaxColumns().',
-        );
-    }
-
-    public static function missingValue(Definition $column, string $cell): self
-    {
-        return new self(
-            sprintf(
-                'column %s %s, but the schema does not allow null there',
-                self::show($column->name()),
-                trim($cell, ' ') === '' ? 'is empty' : 'holds the null value ' . self::show($cell),
-            ),
-            'Make the column nullable, ' . self::DIVERT,
-        );
-    }
-
-    public static function declaredMisfit(Definition $column, string $cell): self
-    {
-        return new self(
-            self::misfit($column, $cell, 'declared'),
-            self::hint($column, $cell) . 'Declare another type in withSchema(), ' . self::DIVERT,
-        );
-    }
-
-    public static function unsettledNumber(Definition $column, string $cell): self
-    {
-        return new self(
-            sprintf(
-                'column %s holds %s, and the file does not show whether that point marks decimals or thousands',
-                self::show($column->name()),
-                self::show($cell),
-            ),
-            "Say which with withDecimalSeparator(): '.' if it marks decimals, ',' if it marks thousands.",
-        );
-    }
-
-    public static function inferredMisfit(Definition $column, string $cell): self
-    {
-        return new self(
-            self::misfit($column, $cell, 'inferred'),
-            self::hint($column, $cell)
-            . 'The type comes from the first rows. Declare it with withSchema(), infer it from all rows with '
-            . 'inferSchema(infer_schema()->everyRow()->everySource()), '
-            . self::DIVERT,
-        );
-    }
-
-    private static function hint(Definition $column, string $cell): string
-    {
-        if (strpbrk($cell, '0123456789') === false) {
-            return 'If it stands for a missing value, say so with withNullValues(). ';
-        }
-
-        return match (ColumnKind::of($column->type())) {
-            ColumnKind::Date,
-            ColumnKind::DateTime,
-                => 'withDateFormat() and withDateTimeFormat() say how dates are written. ',
-            ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal => preg_match('/[^\d-]/', trim($cell)) === 1
-                ? 'withDecimalSeparator() says how decimals and thousands are written. '
-                : '',
-            default => '',
-        };
-    }
-
-    private static function misfit(Definition $column, string $cell, string $origin): string
-    {
-        return sprintf(
-            'column %s holds %s, which does not fit its %s type, %s',
-            self::show($column->name()),
-            self::show($cell),
-            $origin,
-            $column->type()->toString(),
         );
     }
 

@@ -57,7 +57,7 @@ final class MutatedFile
         private readonly int $seed,
     ) {
         $dice = new Dice($seed);
-        $text = self::table($dice);
+        $text = self::laidOut(self::table($dice), new Dice($seed + 1));
 
         for ($left = $dice->pick([0, 0, 1, 1, 2, 6]); $left > 0; $left--) {
             $at = $dice->between(0, strlen($text));
@@ -98,6 +98,18 @@ final class MutatedFile
         }
 
         return $source;
+    }
+
+    private static function laidOut(string $table, Dice $dice): string
+    {
+        return match ($dice->between(1, 12)) {
+            1 => $table . $table,
+            2 => preg_replace('/[,;|]/', '$0 ', $table),
+            3 => preg_replace('/([\d"])(\r\n|\r|\n)/', '$1$2$2', $table),
+            4 => "{$table}\nSource: a test\n",
+            5 => str_replace('NA', '""', $table),
+            default => $table,
+        };
     }
 
     private static function table(Dice $dice): string

@@ -56,17 +56,17 @@ final class Habits
         return false;
     }
 
-    /** Quotes that every cell needs anyway show no habit. */
+    /** Quotes that every cell needs anyway show no habit, and a name that looks like a value needs them. */
     private static function quotesEverything(Preview $preview): bool
     {
         $cells = [];
 
-        foreach ($preview->lines as $line) {
+        foreach ($preview->lines as $index => $line) {
             if (count($line->record->quoted) < count($line->record->cells)) {
                 return false;
             }
 
-            $cells = [...$cells, ...$line->filled];
+            $cells = [...$cells, ...($index === 0 ? array_diff_key($line->filled, $line->values()) : $line->filled)];
         }
 
         $special = preg_quote($preview->dialect->separator . $preview->dialect->enclosure, '/');

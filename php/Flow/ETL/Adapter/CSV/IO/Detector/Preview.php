@@ -151,7 +151,10 @@ final readonly class Preview
         $next = self::plain($rest, $dialect, $options, 1)->lines[0] ?? null;
 
         if ($comment === null || $next === null) {
-            return $comment !== null && $head->isWholeFile ? ($options->header ? $last : $head) : $rest;
+            return match (true) {
+                $comment === null, !$head->isWholeFile => $rest,
+                default => $options->header ? $last : $head,
+            };
         }
 
         $isAsWide = $next->fitsUnder($comment) && $comment->extent() >= $next->extent();

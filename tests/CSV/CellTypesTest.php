@@ -64,6 +64,7 @@ final class CellTypesTest extends CSVTestCase
                 'float',
                 [0.1 + 0.7, 0.2, 13.404_953_999_999_998, 0.000_123_456_789_012_345_67],
             ],
+            'a huge float as it is written' => [['72057594037927940.0', '0.5'], 'float', [2.0 ** 56, 0.5]],
             'floats with surplus digits' => [
                 ['151.209900000000005', '2.500000000000000000', '1.000000000000000056e-01'],
                 'float',

@@ -130,9 +130,6 @@ enum CellKind: string
      */
     private function withoutCommonSpelling(array $cells): array
     {
-        // 29 February depends on the year, so it is left to the full parser.
-        $day = '\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)';
-        $hour = '(?:[01]\d|2[0-3]):[0-5]\d';
         $spelling = match ($this) {
             self::Integer => '0|[1-9]\d{0,14}',
             self::NegativeInteger => '-[1-9]\d{0,14}',
@@ -140,9 +137,9 @@ enum CellKind: string
             self::Float => '-?+(?=.{1,16}$|(?=\d{1,11}\.).{17,18}$)(?:0|[1-9]\d*+)\.\d++',
             self::ThreeDecimals => self::THREE_DECIMALS,
             self::Boolean => '(?i:true|false)',
-            self::Date => $day,
-            self::DateTime => "{$day}[T ]{$hour}:[0-5]\\d(?:\\.\\d{1,6})?",
-            self::Instant => "{$day}[T ]{$hour}:[0-5]\\d(?:\\.\\d{1,6})?(?:Z|[+-]{$hour})",
+            self::Date => IsoTime::USUAL_DAY,
+            self::DateTime => IsoTime::USUAL_DAY . IsoTime::USUAL_CLOCK,
+            self::Instant => IsoTime::USUAL_DAY . IsoTime::USUAL_CLOCK . IsoTime::USUAL_OFFSET,
             default => '',
         };
 

@@ -50,7 +50,7 @@ final class Evidence
         bool $allowsRejects = false,
     ) {
         $this->figures = new Figures();
-        $this->majority = $allowsRejects ? new Majority($given !== null) : null;
+        $this->majority = $allowsRejects ? new Majority() : null;
         $this->unseenMarks = NumberMark::cases();
     }
 
@@ -65,6 +65,11 @@ final class Evidence
         if ($this->nullValues !== []) {
             $nulls = array_flip($this->nullValues);
             $cells = array_filter($cells, static fn(string $cell): bool => !isset($nulls[\trim($cell, ' ')]));
+        }
+
+        // A format of the user's may give any digits a meaning.
+        if ($counts === null && $this->given === null) {
+            [$cells, $counts] = Shapes::condense($cells);
         }
 
         $markers = Markers::orBlanks($cells);
@@ -88,7 +93,10 @@ final class Evidence
 
         if ($text !== null) {
             // For most text, the one cell is enough to rule out every spelling.
-            $mayBeSpelled = strpbrk($text, "0123456789\xEF") !== false && $this->spellingsOf([$text]) !== [];
+            $mayBeSpelled =
+                strpbrk($text, "0123456789\xEF") !== false
+                && !Shapes::isText($text)
+                && $this->spellingsOf([$text]) !== [];
             $this->isText = (!$mayBeSpelled || $this->spellingsOf($cells) === []) && !$fitsGiven;
         }
 

@@ -55,13 +55,6 @@ final class Figures
     /** What no spelling of a number has: another character, a leading zero, or too many digits. */
     private const DRESSED = '/[^-\d.,\' ]|^ *-?0\d|\d{19}/';
 
-    /** Most columns get a type, so a small file's cells are counted only when asked about. */
-    private const MOST_WAITING = 256;
-
-    /** @var list<array{array<int, string>, null|array<int, int>}> */
-    private array $waiting = [];
-
-    private int $added = 0;
     private int $numbers = 0;
     private int $dates = 0;
 
@@ -86,49 +79,6 @@ final class Figures
      * @param null|array<int, int> $counts how many cells each stands for
      */
     public function add(array $cells, ?array $counts): void
-    {
-        $this->waiting[] = [$cells, $counts];
-        $this->added += max(count($cells), 1);
-
-        if ($this->added > self::MOST_WAITING) {
-            $this->countWaiting();
-        }
-    }
-
-    /** Why the column is text and what to do, if it is mainly numbers or dates that text order would jumble. */
-    public function misordering(): ?string
-    {
-        $this->countWaiting();
-        $cell = $this->offenders === [] ? null : Fault::show($this->offenders[min(array_keys($this->offenders))]);
-        $cause = $cell === null
-            ? 'No type holds all its cells exactly.'
-            : "It is text because of cells such as {$cell}.";
-
-        return match (true) {
-            $this->prevail($this->numbers) && count($this->widths) > 1 => "{$cause} "
-                . 'Name cells that mean nothing with withNullValues(), set bad cells aside with withCorruptedRecords(), '
-                . 'say how numbers are written with withDecimalSeparator(), or clean the text and cast() it.',
-            $this->prevail($this->dates) => "{$cause} "
-                . 'Say how dates are written with withDateFormat() or withDateTimeFormat(), '
-                . 'and name cells that mean nothing with withNullValues().',
-            default => null,
-        };
-    }
-
-    private function countWaiting(): void
-    {
-        foreach ($this->waiting as [$cells, $counts]) {
-            $this->count($cells, $counts);
-        }
-
-        $this->waiting = [];
-    }
-
-    /**
-     * @param array<int, string> $cells
-     * @param null|array<int, int> $counts
-     */
-    private function count(array $cells, ?array $counts): void
     {
         $count = static fn(array $some): int => $counts === null
             ? count($some)
@@ -159,6 +109,25 @@ final class Figures
                 $this->offenders[$rank] ??= reset($some);
             }
         }
+    }
+
+    /** Why the column is text and what to do, if it is mainly numbers or dates that text order would jumble. */
+    public function misordering(): ?string
+    {
+        $cell = $this->offenders === [] ? null : Fault::show($this->offenders[min(array_keys($this->offenders))]);
+        $cause = $cell === null
+            ? 'No type holds all its cells exactly.'
+            : "It is text because of cells such as {$cell}.";
+
+        return match (true) {
+            $this->prevail($this->numbers) && count($this->widths) > 1 => "{$cause} "
+                . 'Name cells that mean nothing with withNullValues(), set bad cells aside with withCorruptedRecords(), '
+                . 'say how numbers are written with withDecimalSeparator(), or clean the text and cast() it.',
+            $this->prevail($this->dates) => "{$cause} "
+                . 'Say how dates are written with withDateFormat() or withDateTimeFormat(), '
+                . 'and name cells that mean nothing with withNullValues().',
+            default => null,
+        };
     }
 
     /** A few numbers among codes or titles are codes or titles too. */

@@ -17,6 +17,11 @@ final class IsoTime
 {
     public const MICROS_PER_DAY = 86_400_000_000;
 
+    /** Patterns that match only valid text. 29 February depends on the year, so it is left to the parser. */
+    public const USUAL_DAY = '\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)';
+    public const USUAL_CLOCK = '[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?';
+    public const USUAL_OFFSET = '(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)';
+
     private const MAX_REMEMBERED = 8192;
 
     /** @var array<string, int> */

@@ -12,24 +12,8 @@ final class Majority
     /** Later cells are not counted, so that a sample of all rows takes little memory. */
     private const MOST_CELLS = 20_480;
 
-    /** Plain numbers, dates and datetimes, which tell the same as any other with digits in the same places. */
-    private const PLAIN =
-        '/^(?:-?(?=.{1,15}$)[1-9]\d*(?:\.\d+)?|-?0\.\d{1,13}'
-            . '|\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?Z?)?)$/D';
-
-    /** Text in any spelling but the user's own. */
-    private const TEXT = '/^(?!tru|fal|inf|jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|[\da-f]{8}-)[a-z]/i';
-
     /** @var array<array-key, int> how often each cell occurs, or one like it */
     private array $counts = [];
-
-    /** @var array<array-key, string> the first cell of each shape */
-    private array $firsts = [];
-
-    /** @param bool $hasFormat whether the user's date format may give a meaning to any cell */
-    public function __construct(
-        private readonly bool $hasFormat,
-    ) {}
 
     /**
      * @param array<int, string> $cells none that is missing
@@ -37,18 +21,7 @@ final class Majority
      */
     public function add(array $cells, ?array $counts): void
     {
-        $plain = $this->hasFormat ? [] : Cells::matching(self::PLAIN, $cells);
-        $text = $this->hasFormat ? [] : Cells::matching(self::TEXT, $cells);
-
         foreach (count($this->counts) < self::MOST_CELLS ? $cells : [] as $index => $cell) {
-            if (isset($plain[$index])) {
-                // A zero in front matters, as the point after it cannot group thousands.
-                $shape = \strspn($cell, '-0') . \strtr($cell, '012345678', '999999999');
-                $cell = $this->firsts[$shape] ??= $cell;
-            } elseif (isset($text[$index])) {
-                $cell = $this->firsts['text'] ??= $cell;
-            }
-
             $this->counts[$cell] = ($this->counts[$cell] ?? 0) + ($counts[$index] ?? 1);
         }
     }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
 use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Value\Floats;
 
 /** @internal The spellings that inference knows. Each function gives the physical value, or null for other text. */
 final class Scalars
@@ -78,6 +79,7 @@ final class Scalars
 
         return (
             $digits > (strlen($whole) < 12 ? 17 : 15)
+            && Floats::literal(floatval($text)) !== $text
             && (
                 strlen($fraction) > 53
                 || rtrim(ltrim(sprintf('%.*F', strlen($fraction), floatval($text)), '-0'), '.') !== rtrim(

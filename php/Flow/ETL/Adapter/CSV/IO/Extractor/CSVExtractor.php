@@ -229,18 +229,18 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
             return $source->spellings();
         }
 
-        $source->declaredNumbers ??= new DeclaredNumbers(
-            $source->bodySchema(),
-            $this->options,
-            $source->sampler(),
-            $this->divertsCorruptedRecords(),
-        );
+        $numbers =
+            $source->declaredNumbers ??= new DeclaredNumbers(
+                $source->bodySchema(),
+                $this->options,
+                $source->sampler(),
+                $this->divertsCorruptedRecords(),
+            );
 
-        $source->declaredDates ??= new DeclaredDates($source->bodySchema(), $this->options, $source->sampler());
+        $dates =
+            $source->declaredDates ??= new DeclaredDates($source->bodySchema(), $this->options, $source->sampler());
 
-        return (
-            $source->spellings() + $source->declaredNumbers->spellings($file) + $source->declaredDates->spellings($file)
-        );
+        return $source->spellings() + $numbers->spellings($file) + $dates->spellings($file);
     }
 
     /** @internal Null if the types are declared. */

@@ -229,16 +229,15 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
             return $source->spellings();
         }
 
-        $numbers =
-            $source->declaredNumbers ??= new DeclaredNumbers(
-                $source->bodySchema(),
-                $this->options,
-                $source->sampler(),
-                $this->divertsCorruptedRecords(),
-            );
+        $numbers = $source->declaredNumbers ?? new DeclaredNumbers(
+            $source->bodySchema(),
+            $this->options,
+            $source->sampler(),
+            $this->divertsCorruptedRecords(),
+        );
 
-        $dates =
-            $source->declaredDates ??= new DeclaredDates($source->bodySchema(), $this->options, $source->sampler());
+        $dates = $source->declaredDates ?? new DeclaredDates($source->bodySchema(), $this->options, $source->sampler());
+        [$source->declaredNumbers, $source->declaredDates] = [$numbers, $dates];
 
         return $source->spellings() + $numbers->spellings($file) + $dates->spellings($file);
     }

@@ -93,7 +93,7 @@ final class TableInput implements Input
         $near = strlen($this->input->read($reach, $offset));
         $position = $offset + $near;
 
-        while (($bytes = $this->input->read(self::STEP_BYTES, $position)) !== '') {
+        while (($bytes = $this->input->read(self::step($position - $offset - $near), $position)) !== '') {
             if ($this->footer->trimBlanks($bytes) !== '') {
                 $this->sure = max($this->sure, $position - $reach);
 
@@ -106,13 +106,19 @@ final class TableInput implements Input
         $this->findEnd($position);
     }
 
+    /** A long run of blank lines is crossed in ever longer steps. */
+    private static function step(int $crossed): int
+    {
+        return min(max(self::STEP_BYTES, $crossed), 1 << 20);
+    }
+
     private function findEnd(int $size): void
     {
         $last = $size;
         $filled = 0;
 
         while ($filled === 0 && $last > $this->sure) {
-            $from = max($this->sure, $last - self::STEP_BYTES);
+            $from = max($this->sure, $last - self::step($size - $last));
             $filled = strlen($this->footer->trimBlanks($this->input->read($last - $from, $from)));
             $last = $from + $filled;
         }

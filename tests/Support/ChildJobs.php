@@ -10,6 +10,7 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\IO\Filesystem\SaveMode;
+use Flow\ETL\IO\Loader\FileLoader;
 use Generator;
 use RecursiveDirectoryIterator;
 use RecursiveIteratorIterator;
@@ -86,9 +87,32 @@ final class ChildJobs
         });
     }
 
+    /** Writes four partitions of $rows rows of one id, and pauses in its commit once it has made one change. */
+    public function pauseWhileCommitting(string $path, string $mode, int $id, int $rows): void
+    {
+        $changes = 0;
+        $filesystem = new WatchedFilesystem(static function (string $method) use (&$changes): void {
+            if (str_starts_with($method, 'move') && $changes++ === 1) {
+                self::pause();
+            }
+        });
+
+        self::writeVersion($this->format->to($path, $filesystem), $mode, $id, $rows);
+    }
+
     public function pauseWhileWriting(string $path, string $mode): void
     {
         $this->writeInterrupted($path, $mode, self::pause(...));
+    }
+
+    /** Prints how often each id occurs. */
+    public function readCounts(string $path, bool $isUnprivileged = false): void
+    {
+        $isUnprivileged && self::dropPrivileges();
+        echo "reading\n";
+        $ids = self::flow()->read($this->format->from($path))->fetch()->reduceToArray('id');
+
+        echo json_encode(array_count_values($ids)), ' ';
     }
 
     public function readUnprivileged(string $path, string $day): void
@@ -109,6 +133,16 @@ final class ChildJobs
         self::rows($rows, $partitions)
             ->write($this->format->to($path)->partitionBy(partition_by('key')))
             ->run();
+    }
+
+    /** As pauseWhileCommitting(), over and over; it pauses only before it starts. */
+    public function writeRepeatedly(string $path, string $mode, int $id, int $rows, int $runs): void
+    {
+        self::pause();
+
+        for ($run = 0; $run < $runs; $run++) {
+            self::writeVersion($this->format->to($path), $mode, $id, $rows);
+        }
     }
 
     public function writeUnprivileged(string $path): void
@@ -158,6 +192,19 @@ final class ChildJobs
         $schema = schema(int_schema('id'), int_schema('key'), str_schema('text'));
 
         return self::flow()->read(from_array($rows())->withSchema($schema));
+    }
+
+    private static function writeVersion(FileLoader $loader, string $mode, int $id, int $rows): void
+    {
+        self::flow()
+            ->read(from_array(array_map(
+                static fn(int $row): array => ['id' => $id, 'key' => $row % 4],
+                range(1, 4 * $rows),
+            )))
+            ->write(
+                $loader->partitionBy('key')->withMaxRowsPerFile(1)->saveMode(SaveMode::from($mode))->removeOtherFiles(),
+            )
+            ->run();
     }
 
     /** Writes 20,000 rows, and is interrupted once: after the first batch, with the staging directory in place. */

@@ -42,6 +42,14 @@ final class ChildProcess
         return $output;
     }
 
+    /** Whether it prints nothing for a while. */
+    public function isSilent(): bool
+    {
+        [$read, $none] = [[$this->pipes[1]], []];
+
+        return stream_select($read, $none, $none, 0, 300_000) === 0;
+    }
+
     public function kill(): void
     {
         proc_terminate($this->process, 9);

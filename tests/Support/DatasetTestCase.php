@@ -4,9 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Support;
 
+use Closure;
 use FilesystemIterator;
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
 use RecursiveDirectoryIterator;
 use RecursiveIteratorIterator;
 
@@ -18,6 +22,22 @@ abstract class DatasetTestCase extends FlowTestCase
     public static function formats(): iterable
     {
         return Formats::times(['' => []]);
+    }
+
+    /** A loader that does something once, when its first rows arrive. */
+    protected static function during(Closure $action): Loader
+    {
+        return new class($action) implements Loader {
+            public function __construct(
+                private ?Closure $action,
+            ) {}
+
+            public function load(Rows $rows, Backend $backend): void
+            {
+                [$action, $this->action] = [$this->action, null];
+                $action?->__invoke();
+            }
+        };
     }
 
     protected static function requireFunction(string $name): void

@@ -57,13 +57,15 @@ final class Attributes
     /** Whether it belongs to the user of this process. */
     public static function isOwn(string $path): bool
     {
-        $own = (new Warnings())->during(static fn(): mixed => (
-            function_exists('posix_geteuid')
-                ? posix_geteuid()
-                : (($file = tmpfile()) === false ? null : fstat($file)['uid'] ?? null)
-        ));
+        $owner = self::of($path)['uid'] ?? null;
 
-        return $own !== null && $own === (self::of($path)['uid'] ?? null);
+        if (function_exists('posix_geteuid')) {
+            return $owner === posix_geteuid();
+        }
+
+        $file = (new Warnings())->during(tmpfile(...));
+
+        return $file !== false && $owner === (fstat($file)['uid'] ?? false);
     }
 
     public static function isSameFile(string $one, string $other): bool

@@ -213,18 +213,34 @@ final class NativeLocalFilesystem implements Filesystem
     /** @return list<string>|false */
     private function scan(string $directory): array|false
     {
-        try {
+        if (self::isLocal("{$directory}/")) {
             return $this->warnings->during(static fn(): array|false => scandir("{$directory}/", SCANDIR_SORT_NONE));
+        }
+
+        // The AWS SDK lists as it goes, and throws at the store's refusal. scandir() would then never return.
+        try {
+            return $this->warnings->during(static function () use ($directory): array|false {
+                $handle = opendir("{$directory}/");
+
+                if ($handle === false) {
+                    return false;
+                }
+
+                $names = [];
+
+                while (($name = readdir($handle)) !== false) {
+                    $names[] = $name;
+                }
+
+                return $names;
+            });
         } catch (Exception $failure) {
-            // The AWS SDK lists as it goes, and lets the store's refusal through as an exception of its own.
-            throw self::isLocal("{$directory}/")
-                ? $failure
-                : RuntimeException::cannot(
-                    'list the directory',
-                    $directory,
-                    rtrim($failure->getMessage(), '.'),
-                    $failure,
-                );
+            throw RuntimeException::cannot(
+                'list the directory',
+                $directory,
+                rtrim($failure->getMessage(), '.'),
+                $failure,
+            );
         }
     }
 

@@ -19,7 +19,6 @@ final class Commit
         private readonly StagedWrite $write,
         private readonly SaveMode $mode,
         private readonly OtherFiles $otherFiles,
-        private readonly Reads $reads,
     ) {}
 
     /** Throws what the save mode would, as things stand. */
@@ -27,7 +26,7 @@ final class Commit
     {
         $survey = new Survey($this->write->destination, new Publisher($this->write->filesystem));
 
-        new Plan($this->write, $survey, $this->mode, $this->otherFiles, $this->reads);
+        new Plan($this->write, $survey, $this->mode, $this->otherFiles);
     }
 
     public function run(Publisher $publisher, Progress $progress): void
@@ -55,7 +54,7 @@ final class Commit
 
             $awaitInner = static fn(string $directory): bool => Turn::await($directory, $filesystem, $progress);
             $survey = new Survey($destination, $publisher, $turn === null ? null : $awaitInner);
-            $plan = new Plan($this->write, $survey, $this->mode, $this->otherFiles, $this->reads);
+            $plan = new Plan($this->write, $survey, $this->mode, $this->otherFiles);
             $journal = $turn === null ? null : new Journal($destination->root, $filesystem);
 
             (new Changes($this->write, $publisher, $this->mode, $progress))->make($plan, $journal);

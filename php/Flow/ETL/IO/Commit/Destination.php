@@ -96,7 +96,7 @@ final class Destination
     public function covers(Target $target, bool $withOtherFiles): bool
     {
         $names = explode('/', $target->path(0));
-        $file = (string) array_pop($names);
+        $file = array_pop($names);
         $any = $this->anyTarget($target->directory);
 
         foreach (array_reverse($this->levels) as $level) {

@@ -59,7 +59,9 @@ final class Journal
     public function needs(string $staging): bool
     {
         try {
-            return $this->isOpen() && ((($this->read(self::REDO) ?? $this->read(self::UNDO)))[0] ?? null) === $staging;
+            $record = $this->read(self::REDO) ?? $this->read(self::UNDO);
+
+            return $record !== null && $record[0] === $staging;
         } catch (RuntimeException) {
             // Its commit has just closed it.
             return false;
@@ -158,7 +160,13 @@ final class Journal
             ? $path
             : "{$this->root}/{$path}", $fields);
 
-        return [(string) array_shift($paths), array_column(array_chunk($paths, 2), 1, 0)];
+        $steps = [];
+
+        for ($index = 1; $index < count($paths); $index += 2) {
+            $steps[$paths[$index]] = $paths[$index + 1];
+        }
+
+        return [$paths[0], $steps];
     }
 
     /** @param array<string, string> $steps */

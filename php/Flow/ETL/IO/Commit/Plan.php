@@ -36,7 +36,6 @@ final class Plan
         private readonly Survey $survey,
         private readonly SaveMode $mode,
         private readonly OtherFiles $otherFiles,
-        private readonly Reads $reads,
     ) {
         foreach (StagedPartition::allOf($write) as $partition) {
             $this->admit($partition, $survey->locate($partition->target));
@@ -49,7 +48,7 @@ final class Plan
         }
 
         if ($this->cleared !== []) {
-            $reads->assertUnchanged($write->destination->root, $this->isRewritten(...));
+            $write->reads->assertUnchanged($write->destination->root, $this->isRewritten(...));
             $this->findEmptied();
         }
     }
@@ -141,7 +140,6 @@ final class Plan
         $slash = (int) strrpos($path, '/');
         $targets = $this->cleared[substr($path, 0, $slash)] ?? [];
 
-        // Where many partitions share a directory, most files are found by the first test.
         return (
             array_key_exists($path, $this->stale)
             || array_filter(
@@ -149,8 +147,7 @@ final class Plan
                 fn(Target $target): bool => (
                     $target->ownsDirectory
                     && $this->otherFiles !== OtherFiles::Keep
-                    || str_starts_with($target->normalize(substr($path, $slash + 1)), $target->prefix())
-                    && $target->ownAmong([substr($path, $slash + 1)]) !== []
+                    || $target->ownAmong([substr($path, $slash + 1)]) !== []
                 ),
             ) !== []
         );
@@ -163,7 +160,7 @@ final class Plan
      */
     private function unlessLate(array $paths, bool $isInPartition): array
     {
-        $late = array_filter($paths, fn(string $path): bool => $this->reads->isLate(
+        $late = array_filter($paths, fn(string $path): bool => $this->write->reads->isLate(
             $this->write->destination->root,
             $path,
             $isInPartition,

@@ -54,7 +54,7 @@ final class Publisher
         $isFree = !$this->exists($path);
 
         if ($isFree) {
-            ($this->upload)($file, $path);
+            $this->replace($file, $path);
         }
 
         return $isFree;

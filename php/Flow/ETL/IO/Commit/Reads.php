@@ -48,8 +48,8 @@ final class Reads
 
                 if (
                     $names !== null
-                    && $isRewritten(implode('/', [$root, ...$names]))
                     && $listing->snapshot->hasChanged($listed)
+                    && $isRewritten(implode('/', [$root, ...$names]))
                 ) {
                     throw WriteException::changedSinceRead($listed);
                 }

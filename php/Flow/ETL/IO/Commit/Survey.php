@@ -202,8 +202,11 @@ final class Survey
         if (!array_key_exists($target->directory, $this->sorted)) {
             $names = $this->names($target->directory);
             $keys = $target->hasValueInName ? array_map($target->normalize(...), $names) : $names;
-            array_multisort($keys, SORT_STRING, $names);
-            $this->sorted[$target->directory] = [$keys, $names];
+            asort($keys, SORT_STRING);
+            $this->sorted[$target->directory] = [
+                array_values($keys),
+                array_map(static fn(int $index): string => $names[$index], array_keys($keys)),
+            ];
         }
 
         return $this->sorted[$target->directory];

@@ -58,7 +58,10 @@ final class Turn
 
             if ($lock !== false) {
                 $wasCutShort = $lock !== null && (new Journal($root, $filesystem))->recover();
-                $lock === null || $filesystem->removeDirectory($marker);
+
+                if ($lock !== null) {
+                    $filesystem->removeDirectory($marker);
+                }
 
                 return $hasWaited || $wasCutShort;
             }

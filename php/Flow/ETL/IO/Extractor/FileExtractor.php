@@ -17,7 +17,6 @@ use Flow\ETL\IO\Listing\PhpDirectoryReader;
 use Flow\ETL\IO\Listing\Pruner;
 use Flow\ETL\IO\Stream\Encoding;
 use Flow\ETL\IO\Stream\Endpoint;
-use Flow\ETL\IO\Stream\FileVersion;
 use Flow\ETL\IO\Stream\Inputs;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
@@ -56,14 +55,9 @@ abstract class FileExtractor implements FileSource
 
     private ?Listing $listing = null;
 
-    private ?SourceFile $only = null;
-
     private PartitionTypes $partitionTypes;
 
     private ?Resources $resources = null;
-
-    /** @var list<string> columns that the pattern's fixed folders name, but that the files have themselves */
-    private array $shadowed = [];
 
     /** @param string|Path|resource $path */
     public function __construct(
@@ -135,7 +129,7 @@ abstract class FileExtractor implements FileSource
         return array_map(static fn(Entry $entry): SourceFile => $columns->file(
             $entry,
             $criteria->columns,
-            $source->version($entry),
+            $source->listing()->version($entry),
         ), $source->entries($criteria));
     }
 
@@ -150,21 +144,15 @@ abstract class FileExtractor implements FileSource
         $copy->backend = $backend;
         $copy->resources = $resources;
         $copy->inputs = new Inputs($this->inputs->source, $this->inputs->encoding);
-        $copy->listing = null;
+        $copy->listing = $this->listing?->isOfOneFile() === true ? $this->listing : null;
         $copy->columns = null;
-        $copy->shadowed = [];
 
         return $copy;
     }
 
     public function partitionColumns(): array
     {
-        $source = $this->opened();
-
-        return array_values(array_diff(
-            array_map(strval(...), array_keys($source->listing()->columns())),
-            $source->shadowed,
-        ));
+        return array_map(strval(...), array_keys($this->opened()->listing()->columns()));
     }
 
     public function partitionTypes(PartitionTypes $types): static
@@ -251,7 +239,7 @@ abstract class FileExtractor implements FileSource
     protected function only(SourceFile $file): static
     {
         $copy = clone $this;
-        $copy->only = $file;
+        $copy->listing = Listing::ofFile(Path::from($file->path), $file->version, $this->filesystem);
 
         return $copy;
     }
@@ -331,9 +319,9 @@ abstract class FileExtractor implements FileSource
             return $this->columns;
         }
 
-        $this->shadowed = [];
+        $this->listing()->leaveOut([]);
         $stored = $this->declaredSchema() ?? $this->inferBody($this->firstFiles());
-        $this->shadowed = $this->shadowedColumns($stored);
+        $this->listing()->leaveOut($this->shadowedColumns($stored));
         $names = $this->partitionColumns();
         $this->partitionTypes->assertWithin($names, $this->uri());
 
@@ -347,7 +335,7 @@ abstract class FileExtractor implements FileSource
         $known = SourceSchema::only($stored, $typed);
         $partitions = (new PartitionColumns($this->filesystem))->declare(
             $known,
-            array_intersect_key($this->listing()->columns(), array_flip($names)),
+            $this->listing()->columns(),
             $this->partitionTypes,
         );
         $partitions = new Schema(...array_map(fn(Definition $column): Definition => $known->has($column->name())
@@ -374,7 +362,7 @@ abstract class FileExtractor implements FileSource
     private function firstFiles(): Generator
     {
         foreach ($this->listing()->lazily() as $entry) {
-            yield new SourceFile($entry->path, [], $entry->partitions, $this->version($entry));
+            yield new SourceFile($entry->path, [], $entry->partitions, $this->listing()->version($entry));
         }
     }
 
@@ -392,9 +380,7 @@ abstract class FileExtractor implements FileSource
             && !OpenBasedir::isSet();
 
         return $this->listing = new Listing(
-            $this->only === null
-                ? PathPattern::parse($this->path, $this->filesystem, $this->extensions(), $this->signature())
-                : PathPattern::exactly(Path::from($this->only->path)),
+            PathPattern::parse($this->path, $this->filesystem, $this->extensions(), $this->signature()),
             $this->filesystem,
             $isNative ? new NativeDirectoryReader($reader, $this->resources()->threads) : $reader,
         );
@@ -438,10 +424,5 @@ abstract class FileExtractor implements FileSource
             // Files that only a declared schema can read do not name their columns.
             return [];
         }
-    }
-
-    private function version(Entry $file): ?FileVersion
-    {
-        return $this->only->version ?? $this->listing()->snapshot->version($file);
     }
 }

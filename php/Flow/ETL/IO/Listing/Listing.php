@@ -6,7 +6,9 @@ namespace Flow\ETL\IO\Listing;
 
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\ETL\IO\Partition\NumericValues;
+use Flow\ETL\IO\Stream\FileVersion;
 use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Path;
 use Generator;
 
 /**
@@ -21,6 +23,16 @@ final class Listing
     /** @var ?list<Entry> */
     private ?array $all = null;
 
+    private ?Entry $first = null;
+
+    /** @var ?array{?FileVersion} set if another listing has found the one file, with the version that it noted */
+    private ?array $given = null;
+
+    /** @var list<string> */
+    private array $leftOut = [];
+
+    private readonly Tree $tree;
+
     private readonly Walk $walk;
 
     public function __construct(
@@ -29,9 +41,18 @@ final class Listing
         DirectoryReader $reader,
     ) {
         $reader = $pattern->fileName === null ? $reader : new SiblingReader($filesystem, $pattern->fileName);
-        $tree = new Tree($pattern, $filesystem, $reader);
-        $this->walk = new Walk($pattern, $filesystem, $tree);
-        $this->snapshot = new Snapshot($pattern, $filesystem, $tree);
+        $this->tree = new Tree($pattern, $filesystem, $reader);
+        $this->walk = new Walk($pattern, $filesystem, $this->tree);
+        $this->snapshot = new Snapshot($pattern, $filesystem, $this->tree);
+    }
+
+    /** Of a file that another listing has found, and of none beside it. */
+    public static function ofFile(Path $path, ?FileVersion $version, Filesystem $filesystem): self
+    {
+        $listing = new self(PathPattern::exactly($path), $filesystem, new PhpDirectoryReader($filesystem));
+        $listing->given = [$version];
+
+        return $listing;
     }
 
     /** @return list<Entry> as they were first found, which is good enough to plan with */
@@ -44,8 +65,9 @@ final class Listing
     public function columns(): array
     {
         $named = $this->pattern->columnDepths();
+        $columns = $named === null ? self::columnsOf($this->all()) : array_fill_keys(array_keys($named), value: true);
 
-        return $named === null ? self::columnsOf($this->all()) : array_fill_keys(array_keys($named), value: true);
+        return array_diff_key($columns, array_flip($this->leftOut));
     }
 
     /**
@@ -78,6 +100,11 @@ final class Listing
         return $this->take($pruner) ?? throw $this->pattern->nothingMatches();
     }
 
+    public function isOfOneFile(): bool
+    {
+        return $this->given !== null;
+    }
+
     /** @return Generator<int, Entry> all files, entering no more directories than the files taken so far need */
     public function lazily(): Generator
     {
@@ -85,6 +112,7 @@ final class Listing
 
         foreach ($this->pattern->columnDepths() === null ? $this->all() : $this->walk->lazily() as $file) {
             $isEmpty = false;
+            $this->first ??= $file;
             $this->snapshot->pin($file);
 
             yield $file;
@@ -95,10 +123,23 @@ final class Listing
         }
     }
 
+    /** @param list<string> $columns those that are not to come from the path after all */
+    public function leaveOut(array $columns): void
+    {
+        $this->leftOut = $columns;
+    }
+
     /** Why ordering this column as text is refused, if it is. No filter has a say in it. */
     public function misordering(string $column): ?string
     {
         $depth = $this->pattern->columnDepths()[$column] ?? null;
+        $first = $this->first->partitions[$column] ?? '';
+
+        // One value that is no number settles it, and most columns have one in their first file.
+        if ($first !== '' && !is_numeric($first)) {
+            return null;
+        }
+
         $entries = $depth === null ? $this->all() : $this->walk->firstBranch($depth);
 
         // The first branch shows all values unless it passed other directories on its way down to them.
@@ -109,6 +150,12 @@ final class Listing
             array_map(static fn(Entry $entry): ?string => $entry->partitions[$column] ?? null, $entries),
             areAll: count($above) <= (int) $depth,
         );
+    }
+
+    /** What the file must still be when it is opened. */
+    public function version(Entry $file): ?FileVersion
+    {
+        return $this->given[0] ?? $this->snapshot->version($file);
     }
 
     /** The plan stands, so the columns must. */
@@ -132,7 +179,20 @@ final class Listing
 
             $files = $this->pattern->columnDepths() === null ? $this->all() : $this->walk->files($pruner);
 
-            return $files === null ? null : $pruner?->files($files) ?? $files;
+            if ($files === null || $pruner === null) {
+                return $files;
+            }
+
+            $kept = $pruner->files($files);
+
+            if (!$this->pattern->hasValueInFileName()) {
+                $this->tree->passOver(array_values(array_diff(
+                    array_map(dirname(...), array_column($files, 'path')),
+                    array_map(dirname(...), array_column($kept, 'path')),
+                )));
+            }
+
+            return $kept;
         });
     }
 }

@@ -113,6 +113,14 @@ final class PathPattern
         return $depths;
     }
 
+    public function hasValueInFileName(): bool
+    {
+        return (
+            $this->segments !== []
+            && $this->segments[count($this->segments) - 1]->columns(isDirectory: false) !== []
+        );
+    }
+
     /** @param list<string> $names the path of a file, from the root down */
     public function matches(array $names, int $depth = 0): bool
     {

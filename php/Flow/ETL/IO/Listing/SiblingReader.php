@@ -52,6 +52,7 @@ final class SiblingReader implements DirectoryReader
             );
         }
 
+        /** @var list<string> $appended */
         $appended = array_values((array) preg_grep('~' . RunId::SUFFIX . '\.~', $names));
 
         if ($state !== null && count($names) >= self::MANY_NAMES) {

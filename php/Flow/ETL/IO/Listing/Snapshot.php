@@ -70,6 +70,10 @@ final class Snapshot
     {
         $this->note([$file]);
         $this->pinned[$file->path] = true;
+
+        if (!$this->tree->isOneFile() && $this->wasGone($file)) {
+            throw StreamException::changed($file->path);
+        }
     }
 
     /**
@@ -120,7 +124,9 @@ final class Snapshot
             for ($attempt = 1; $attempt <= self::ATTEMPTS; $attempt++) {
                 [$before, $waits] = [array_column($files ?? [], 'path'), $this->tree->waits];
                 $files = $this->tree->refresh() ? $files : $walk(true);
-                $isSame = array_column($files ?? [], 'path') === $before;
+                $isSame =
+                    array_column($files ?? [], 'path') === $before
+                    && array_filter($files ?? [], $this->wasGone(...)) === [];
 
                 if ($waits === $this->tree->waits && $isSame) {
                     return $this->unlessPinnedChanged($files);
@@ -184,5 +190,15 @@ final class Snapshot
         }
 
         return $files;
+    }
+
+    /** Whether a local file has no version because it was missing just then. A pipe or a broken link never has one. */
+    private function wasGone(Entry $file): bool
+    {
+        return (
+            $this->versions[$file->path] === null
+            && str_starts_with($file->path, '/')
+            && (!$this->filesystem->exists($file->path) || FileVersion::of($file->path) !== null)
+        );
     }
 }

@@ -93,6 +93,16 @@ final class Tree
         return $this->turn !== null;
     }
 
+    /** @param list<string> $directories whose files are all pruned, so that only their subdirectories could matter */
+    public function passOver(array $directories): void
+    {
+        foreach ($directories as $directory) {
+            if ($this->contents($directory)[1] === []) {
+                $this->settled[$directory] = true;
+            }
+        }
+    }
+
     /** @param list<string> $directories those that have been read are passed over */
     public function read(array $directories): void
     {

@@ -26,6 +26,9 @@ final class Walk
     /** @var array<string, bool> for files with no extension, whether they start as the format's do */
     private array $isOfFormat = [];
 
+    /** @var array<string, array{array{list<string>, list<string>}, list<Entry>}> what was in a directory, and what matched */
+    private array $matched = [];
+
     /** @var array<string, TableFormat> by root */
     private array $tables = [];
 
@@ -58,10 +61,7 @@ final class Walk
             $kept = $pruner?->directories(array_values($directories), $depths) ?? array_values($directories);
             $hasPruned = $hasPruned || count($kept) < count($directories);
             $this->enter($kept);
-            $level = array_merge(...array_map(fn(Entry $entry): array => $this->children(
-                $entry,
-                $entry->depth,
-            ), $kept));
+            $level = array_merge(...array_map($this->children(...), $kept));
         }
 
         $this->refuseTables(array_keys($files));
@@ -73,19 +73,19 @@ final class Walk
     public function firstBranch(int $depth): array
     {
         $level = [$this->start()];
-        $met = [$level];
+        $met = $level;
 
         try {
             while ($level !== [] && $level[0]->depth < $depth) {
                 $level = $this->sortedChildren($level[0]);
-                $met[] = $level;
+                $met = [...$met, ...$level];
             }
         } catch (RuntimeException) {
             // A filter may prune the directory. If none does, the listing meets the same error.
-            return array_merge(...$met);
+            return $met;
         }
 
-        return array_merge(...$met);
+        return $met;
     }
 
     /** @return Generator<int, Entry> the files of a pattern with no `**`, entering only the directories needed so far */
@@ -107,14 +107,28 @@ final class Walk
     }
 
     /** @return list<Entry> */
-    private function children(Entry $directory, int $depth): array
+    private function children(Entry $directory): array
+    {
+        $key = "{$directory->depth}:{$directory->path}";
+        $contents = $this->tree->contents($directory->path);
+
+        // Planning and reading both come through the directories near the root, which may be wide.
+        if (($this->matched[$key][0] ?? null) !== $contents) {
+            $this->matched[$key] = [$contents, $this->match($directory, $directory->depth)];
+        }
+
+        return $this->matched[$key][1];
+    }
+
+    /** @return list<Entry> */
+    private function match(Entry $directory, int $depth): array
     {
         $segment = $this->pattern->segments[$depth];
         $isDirectory = $depth < (count($this->pattern->segments) - 1);
         $contents = $this->tree->contents($directory->path);
 
         // "**" may stand for no directory at all, and stays in force below each one that it takes.
-        $children = $segment->isRecursive() ? $this->children($directory, $depth + 1) : [];
+        $children = $segment->isRecursive() ? $this->match($directory, $depth + 1) : [];
         $next = $segment->isRecursive() ? $depth : $depth + 1;
 
         // PHP cannot tell what a link beyond open_basedir leads to, so it is among the files even if it is a directory.
@@ -216,7 +230,7 @@ final class Walk
         $this->enter([$directory]);
         $children = [];
 
-        foreach ($this->children($directory, $directory->depth) as $child) {
+        foreach ($this->children($directory) as $child) {
             // With the slash, directories sort as the paths of their files do.
             $children[$this->isFile($child) ? $child->path : "{$child->path}/"] = $child;
         }
@@ -227,9 +241,8 @@ final class Walk
     private function start(): Entry
     {
         $root = $this->pattern->root;
-        OpenBasedir::check(
-            $this->pattern->fileName === null ? ($root === '' ? '/' : $root) : "{$root}/{$this->pattern->fileName}",
-        );
+        $named = $this->pattern->fileName === null ? $root : "{$root}/{$this->pattern->fileName}";
+        OpenBasedir::check($named === '' ? '/' : $named);
         $table = $this->pattern->refusesTables ? TableFormat::above($root, $this->filesystem) : null;
 
         if ($table !== null) {

@@ -64,8 +64,6 @@ abstract class FileLoader implements StagingLoader
 
     private Partitioning $partitioning;
 
-    private ?Reads $reads = null;
-
     private ?StagedWrite $staging = null;
 
     private ?FileWriter $writer = null;
@@ -144,15 +142,17 @@ abstract class FileLoader implements StagingLoader
      */
     public function claim(Claims $claims): void
     {
-        if ($this->staging === null || $this->endpoint->isNameless()) {
+        $staging = $this->staging;
+
+        if ($staging === null || $this->endpoint->isNameless()) {
             return;
         }
 
         try {
-            $this->finishFiles($this->staging);
-            $targets = array_column(StagedPartition::allOf($this->staging), 'target');
-            $claims->add($this->staging->destination, $targets, $this->mode, $this->otherFiles);
-            $this->commit($this->staging)->check();
+            $this->finishFiles($staging);
+            $targets = array_column(StagedPartition::allOf($staging), 'target');
+            $claims->add($staging->destination, $targets, $this->mode, $this->otherFiles);
+            $this->commit($staging)->check();
         } catch (FilesystemException $failure) {
             throw WriteException::failed($this->uri(), $failure);
         }
@@ -160,16 +160,18 @@ abstract class FileLoader implements StagingLoader
 
     public function closure(Progress $progress = new Progress()): void
     {
-        if ($this->staging === null) {
+        $staging = $this->staging;
+
+        if ($staging === null) {
             return;
         }
 
         try {
-            $this->finishFiles($this->staging);
-            $publisher = (new Delivery($this->staging, $this->compression(), $progress))->run();
+            $this->finishFiles($staging);
+            $publisher = (new Delivery($staging, $this->compression(), $progress))->run();
 
             if ($publisher !== null) {
-                $this->commit($this->staging)->run($publisher, $progress);
+                $this->commit($staging)->run($publisher, $progress);
             }
         } catch (FilesystemException $failure) {
             throw WriteException::failed($this->uri(), $failure);
@@ -184,7 +186,6 @@ abstract class FileLoader implements StagingLoader
         $this->staging = null;
         $this->writer = null;
         $this->layout = null;
-        $this->reads = null;
 
         if ($staging === null || $staging->isInherited()) {
             return;
@@ -257,10 +258,11 @@ abstract class FileLoader implements StagingLoader
     /** @internal Keeps the run in progress from removing files that its sources have not seen. */
     public function respect(Reads $reads): void
     {
-        $this->reads = $reads;
+        $staging = $this->staging();
+        $staging->reads = $reads;
 
-        if ($this->mode === SaveMode::Replace && $this->staging?->destination->isPartitioned() === true) {
-            $reads->expectReplace($this->staging->destination->root);
+        if ($this->mode === SaveMode::Replace && $staging->destination->isPartitioned()) {
+            $reads->expectReplace($staging->destination->root);
         }
     }
 
@@ -323,7 +325,7 @@ abstract class FileLoader implements StagingLoader
 
     private function commit(StagedWrite $staging): Commit
     {
-        return new Commit($staging, $this->mode, $this->otherFiles, $this->reads ?? new Reads());
+        return new Commit($staging, $this->mode, $this->otherFiles);
     }
 
     private function compression(): ?Compression

@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Commit\Destination;
 use Flow\ETL\IO\Commit\NewDirectories;
+use Flow\ETL\IO\Commit\Reads;
 use Flow\ETL\IO\Commit\StagingArea;
 use Flow\ETL\IO\Stream\Output;
 use Flow\Filesystem\Exception\RuntimeException;
@@ -29,6 +30,8 @@ final class StagedWrite
     /** Set when the one file is written only so that there is one. */
     public bool $hasNoRows = false;
 
+    public Reads $reads;
+
     private ?StagingArea $area = null;
 
     /** @var list<StagedFile> */
@@ -48,6 +51,7 @@ final class StagedWrite
         public readonly ?Output $stream = null,
     ) {
         $this->newDirectories = new NewDirectories($filesystem);
+        $this->reads = new Reads();
         $this->process = getmypid();
         OpenWrites::add($this);
     }

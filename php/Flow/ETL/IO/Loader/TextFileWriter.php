@@ -156,9 +156,9 @@ final class TextFileWriter implements FileWriter
     /** It has to exist even if the format has no header. */
     private function startEmptyFile(): void
     {
-        $partition = $this->partitions[0] = new TextPartition([]);
+        $this->partitions[0] = new TextPartition([]);
         $this->staging->appendText($this->staging->textPath(0), '');
-        $this->startFile($partition);
+        $this->startFile($this->partitions[0]);
     }
 
     private function startFile(TextPartition $partition): void

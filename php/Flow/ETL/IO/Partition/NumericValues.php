@@ -19,17 +19,18 @@ final class NumericValues
      */
     public static function misordering(string $column, array $values, bool $areAll): ?string
     {
-        $numbers = array_values(array_unique(array_filter(
-            $values,
-            static fn(?string $value): bool => (string) $value !== '',
-        )));
+        $numbers = array_unique(array_diff(array_map(strval(...), $values), ['']));
 
         if ($numbers === [] || preg_grep('~^-?\d+(?:\.\d+)?(?:e[+-]\d+)?$~iD', $numbers, PREG_GREP_INVERT) !== []) {
             return null;
         }
 
-        $shapes = array_unique((array) preg_replace('~\d~', '0', $numbers));
-        $isEven = count($shapes) === 1 && preg_match('~[-e]~i', (string) reset($shapes)) === 0;
+        $shapes = array_unique(array_map(static fn(string $number): string => strtr(
+            $number,
+            '123456789',
+            '000000000',
+        ), $numbers));
+        $isEven = count($shapes) === 1 && strpbrk(implode('', $shapes), '-eE') === false;
 
         // Padding, or a year in front, shows that the values out of sight are as wide as these.
         if ($isEven && ($areAll || preg_grep('~^(?:0\d|(?:19|20)\d\d(?:\d\d){0,3}$)~D', $numbers) !== [])) {

@@ -59,7 +59,7 @@ final class RunId
     {
         $all = $files;
 
-        foreach ((array) preg_grep(self::IN_NAME, array_keys($all)) as $path) {
+        foreach ((array) preg_grep('~' . self::SUFFIX . '\.~', array_keys($all)) as $path) {
             unset($files[$path]);
             $files[self::sortKey((string) $path, $all)] = $all[$path];
         }
@@ -72,12 +72,19 @@ final class RunId
     /** @param array<string, mixed> $all by path */
     private static function sortKey(string $path, array $all): string
     {
-        [$plain, $id] = self::split($path) ?? [$path, ''];
+        [$plain, $id] = self::split($path) ?? [$path, null];
+
+        if ($id === null) {
+            return $path;
+        }
+
         $numbers = [];
-        preg_match_all('~(?<!\d)\d{5}(?!\d)(?=[^/]*$)~', $plain, $numbers, PREG_OFFSET_CAPTURE);
+        preg_match_all('~(?<!\d)\d{5}(?!\d)(?=[^/]*$)~', $plain, $numbers);
 
         // A number is a {part} if the run has a part 00000. A colon sorts after all digits, and so after the plain parts.
-        foreach (array_reverse($numbers[0]) as [$number, $offset]) {
+        foreach (array_reverse($numbers[0]) as $number) {
+            $offset = (int) strrpos($plain, $number);
+
             if (array_key_exists(substr_replace($path, '00000', $offset, 5), $all)) {
                 return substr_replace($plain, ':', $offset, 5) . "\0{$id}\0{$number}";
             }

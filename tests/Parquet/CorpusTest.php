@@ -46,7 +46,7 @@ final class CorpusTest extends ParquetTestCase
         $head = array_map(array_values(...), $rows->take(3)->toArray());
 
         // pyarrow gives a single's binary value, and we give its shortest digits.
-        foreach (array_keys(array_column($expected['columns'], 'type'), 'float', true) as $position) {
+        foreach (array_keys(array_column($expected['columns'], 'arrow_type'), 'float', true) as $position) {
             foreach ($head as $row => $values) {
                 $head[$row][$position] = $values[$position] === null
                     ? null

@@ -257,7 +257,6 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
         $alone = (new self($file->path, $this->filesystem))->only($pinned);
         $alone->limits = $this->limits;
         $alone = $alone->withSchema($stored->filled())->open($backend, $this->resources());
-        $alone->version($pinned);
         $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".");
 
         foreach ($alone->rows(new Criteria(columns: $stored->filled()->names()), $backend) as $rows) {

@@ -66,6 +66,21 @@ final class TurnsTest extends DatasetTestCase
         self::assertCount(16, $this->tree());
     }
 
+    public function test_commit_whose_lock_shows_only_on_its_file_is_not_taken_for_dead(): void
+    {
+        // That is how one on another machine looks over NFS. The child is started first, or it would inherit the lock.
+        $writer = $this->child('writeRepeatedly', Formats::all()['csv'], 'append', 1, 1, 1);
+        $writer->readLine();
+        $handle = fopen($this->file('lake/orders/.flow-commit/lock', ''), 'r+');
+        flock($handle, LOCK_EX);
+        $writer->resume();
+
+        self::assertTrue($writer->isSilent());
+        fclose($handle);
+        self::assertSame('done', $writer->finish());
+        self::assertCount(4, $this->tree());
+    }
+
     public function test_other_roots_and_locks_of_scripts_hold_up_nobody(): void
     {
         $format = Formats::all()['csv'];

@@ -30,7 +30,7 @@ final class Journal
         private readonly string $root,
         private readonly Filesystem $filesystem,
     ) {
-        $this->directory = "{$root}/" . Turn::MARKER;
+        $this->directory = "{$root}/" . Marker::NAME;
     }
 
     /** @param array<string, string> $placements the staged file for each name that is free */

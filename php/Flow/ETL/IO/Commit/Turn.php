@@ -7,7 +7,6 @@ namespace Flow\ETL\IO\Commit;
 use Flow\ETL\Foundation\Progress;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Filesystem;
-use Flow\Filesystem\Lock;
 
 /**
  * The sole right to commit in a directory and below it.
@@ -20,16 +19,12 @@ use Flow\Filesystem\Lock;
  */
 final class Turn
 {
-    public const MARKER = '.flow-commit';
-
     /** @var array<string, int|false> the process that holds each turn of this one, or of its parent, by real path */
     private static array $held = [];
 
     private function __construct(
-        private readonly string $root,
         private readonly string $realRoot,
-        private readonly Filesystem $filesystem,
-        private ?Lock $lock,
+        private ?Marker $marker,
     ) {
         self::$held[$realRoot] = getmypid();
     }
@@ -47,21 +42,12 @@ final class Turn
      */
     public static function await(string $root, Filesystem $filesystem, Progress $progress = new Progress()): bool
     {
-        $marker = "{$root}/" . self::MARKER;
+        for ($hasWaited = false; Marker::isIn($root, $filesystem); $hasWaited = true) {
+            $marker = Marker::lock($root, $filesystem);
 
-        for (
-            $hasWaited = false;
-            $filesystem->isDirectory($marker) && !$filesystem->isLink($marker);
-            $hasWaited = true
-        ) {
-            $lock = $filesystem->lock($marker);
-
-            if ($lock !== false) {
-                $wasCutShort = $lock !== null && (new Journal($root, $filesystem))->recover();
-
-                if ($lock !== null) {
-                    $filesystem->removeDirectory($marker);
-                }
+            if ($marker !== false) {
+                $wasCutShort = $marker !== null && (new Journal($root, $filesystem))->recover();
+                $marker?->remove();
 
                 return $hasWaited || $wasCutShort;
             }
@@ -97,14 +83,13 @@ final class Turn
         $realRoot = array_shift($above);
 
         while ($realRoot !== null) {
-            $lock = self::lock($root, $filesystem, $progress);
+            $marker = self::mark($root, $filesystem, $progress);
 
-            if ($lock === null) {
+            if ($marker === null) {
                 return null;
             }
 
-            $turn = new self($root, $realRoot, $filesystem, $lock);
-            unset($lock);
+            $turn = new self($realRoot, $marker);
             $outer = array_filter($above, static fn(string $outer): bool => self::isTaken($outer, $filesystem));
 
             if ($outer === []) {
@@ -122,27 +107,26 @@ final class Turn
 
     public function release(): void
     {
-        if ($this->lock !== null && (self::$held[$this->realRoot] ?? null) === getmypid()) {
+        if ($this->marker !== null && (self::$held[$this->realRoot] ?? null) === getmypid()) {
             unset(self::$held[$this->realRoot]);
-
-            // A journal keeps the directory, for whoever comes next.
-            $this->filesystem->removeDirectory("{$this->root}/" . self::MARKER);
+            $this->marker->remove();
         }
 
-        $this->lock = null;
+        $this->marker = null;
     }
 
     private static function isTaken(string $root, Filesystem $filesystem): bool
     {
-        $marker = "{$root}/" . self::MARKER;
+        $marker = Marker::isIn($root, $filesystem) ? Marker::lock($root, $filesystem) : null;
 
-        if (!$filesystem->isDirectory($marker) || $filesystem->isLink($marker)) {
-            return false;
+        if ($marker instanceof Marker) {
+            $isCutShort = (new Journal($root, $filesystem))->isOpen();
+            $marker->remove();
+
+            return $isCutShort;
         }
 
-        $lock = $filesystem->lock($marker);
-
-        return $lock === false || $lock !== null && (new Journal($root, $filesystem))->isOpen();
+        return $marker === false;
     }
 
     /** @return list<string> the real paths of a local directory and those above it; the top is the empty string */
@@ -158,25 +142,25 @@ final class Turn
         return $lineage;
     }
 
-    private static function lock(string $root, Filesystem $filesystem, Progress $progress): ?Lock
+    private static function mark(string $root, Filesystem $filesystem, Progress $progress): ?Marker
     {
-        $marker = "{$root}/" . self::MARKER;
+        $directory = "{$root}/" . Marker::NAME;
 
         while (true) {
-            $isNew = $filesystem->createDirectory($marker);
+            $isNew = $filesystem->createDirectory($directory);
 
-            if (!$isNew && $filesystem->isLink($marker)) {
-                throw RuntimeException::cannot('commit in', $root, 'its ' . self::MARKER . ' is a link. Remove that');
+            if (!$isNew && $filesystem->isLink($directory)) {
+                throw RuntimeException::cannot('commit in', $root, 'its ' . Marker::NAME . ' is a link. Remove that');
             }
 
-            $lock = $filesystem->lock($marker);
+            $marker = Marker::lock($root, $filesystem);
 
-            if ($lock === null && $isNew) {
-                $filesystem->removeDirectory($marker);
+            if ($marker === null && $isNew) {
+                $filesystem->removeDirectory($directory);
             }
 
-            if ($lock !== false) {
-                return $lock;
+            if ($marker !== false) {
+                return $marker;
             }
 
             self::pause($root, $filesystem, $progress);

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Listing;
 
 use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\IO\Commit\Marker;
 use Flow\ETL\IO\Commit\Turn;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
 use Flow\Filesystem\Filesystem;
@@ -174,7 +175,7 @@ final class Tree
     {
         $hasWaited = $directory === $this->pattern->root
             ? $this->turn === null && !$this->isOneFile() && $this->awaitAbove()
-            : in_array(Turn::MARKER, $this->contents[$directory][1], strict: true)
+            : in_array(Marker::NAME, $this->contents[$directory][1], strict: true)
             && Turn::await($directory, $this->filesystem);
         $this->waits += (int) $hasWaited;
 

@@ -4,6 +4,8 @@ mod bridge;
 
 mod pipeline;
 
+mod plan;
+
 mod operators;
 
 mod formats;

@@ -5,8 +5,9 @@ use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, ZendObject, Zval};
 
+use super::convert::{exception, parse};
 use super::datetime::Template;
-use super::{exception, from_php, parse, to_php};
+use super::{from_php, to_php};
 use crate::values::{Batch, Type, concat};
 
 #[php_class]

@@ -1,7 +1,7 @@
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 
-use super::as_paths;
+use super::convert::as_paths;
 use crate::pipeline::sync::sync_all;
 
 #[php_class]

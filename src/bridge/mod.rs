@@ -2,6 +2,7 @@
 
 mod codec;
 mod column;
+mod convert;
 mod datetime;
 mod disk;
 mod from_php;
@@ -11,19 +12,14 @@ mod rows;
 mod sources;
 mod to_php;
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
-
-use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::ZendObject;
 use ext_php_rs::zend::ModuleEntry;
 use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 
 use crate::formats::csv::VectorLevel;
-use crate::pipeline::{PLAN_VERSION, pool};
-use crate::values::{Error, from_json};
+use crate::pipeline::pool;
+use crate::plan;
 
 unsafe extern "C" {
     fn flow_init_by_value();
@@ -37,26 +33,13 @@ pub struct Engine;
 #[php_impl]
 impl Engine {
     pub fn plan_version() -> u32 {
-        PLAN_VERSION
+        plan::VERSION
     }
 
     pub fn compare_by_value(object: &ZendObject) {
         // SAFETY: the object is alive, and the function leaves it alone unless it has PHP's standard handlers.
         unsafe { flow_compare_by_value(object) }
     }
-}
-
-/// For failures that the library's own checks rule out.
-fn exception(error: Error) -> PhpException {
-    PhpException::from_message(format!("flow_php: {error:?}"))
-}
-
-fn as_paths<'a>(paths: &'a [BinarySlice<u8>]) -> Vec<&'a Path> {
-    paths.iter().map(|path| Path::new(OsStr::from_bytes(path))).collect()
-}
-
-fn parse<T: serde::de::DeserializeOwned>(json: &str) -> PhpResult<T> {
-    from_json(json.as_bytes()).map_err(exception)
 }
 
 extern "C" fn info(_: *mut ModuleEntry) {

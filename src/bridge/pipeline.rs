@@ -2,9 +2,10 @@ use ext_php_rs::binary::Binary;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 
-use super::exception;
+use super::convert::exception;
 use super::rows::Rows;
-use crate::pipeline::{self, Answer, Event, Request};
+use crate::pipeline::{self, Answer};
+use crate::plan::{Event, Request};
 use crate::values::{Batch, Error};
 
 /// None of these methods calls PHP code, so none can be entered twice.

@@ -4,9 +4,10 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::types::ZendHashTable;
 
 use super::column::Column;
+use super::convert::{exception, parse};
+use super::from_php;
 use super::row_arrays::{self, Values};
 use super::to_php::Reader;
-use super::{exception, from_php, parse};
 use crate::formats::copy_text;
 use crate::values::{Batch, Error, Type};
 

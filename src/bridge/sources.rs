@@ -8,7 +8,8 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, Zval};
 use rayon::prelude::*;
 
-use super::{as_paths, exception, parse, to_php};
+use super::convert::{as_paths, exception, parse};
+use super::to_php;
 use crate::formats::{csv, parquet};
 use crate::listing::read_directory;
 use crate::pipeline::pool;

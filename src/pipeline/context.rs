@@ -1,22 +1,25 @@
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::task::Poll;
 
 use async_stream::try_stream;
 use futures::StreamExt;
 use futures::channel::oneshot;
+use futures::stream::LocalBoxStream;
 
 use super::host::Host;
-use super::plan::{Settings, Spilling};
-use super::scan::Progress;
-use super::{Flow, pool};
+use super::pool;
 use crate::memory::{Budget, Reservation};
+use crate::plan::{Settings, Spilling};
 use crate::values::{ByteString, Error, Result, catch_panic};
 
 const LARGE_JOB_BYTES: usize = 8 << 20;
+
+/// Items in order. Nothing is taken from it after an error.
+pub type Flow<T> = LocalBoxStream<'static, Result<T>>;
 
 /// What the steps of one run share.
 pub struct Context {
@@ -29,6 +32,13 @@ pub struct Context {
     pub host: Host,
     pub jobs: Arc<Jobs>,
     pub progress: Arc<Progress>,
+}
+
+/// What the native readers have got through.
+#[derive(Default)]
+pub struct Progress {
+    pub rows: AtomicUsize,
+    pub bytes: AtomicUsize,
 }
 
 /// Work for one worker.

@@ -2,23 +2,14 @@
 //! the results in order. Nothing here calls PHP. When the run needs PHP, polling returns a request, and PHP
 //! answers before it polls again. So no Rust frame is ever below PHP code that could bail out.
 
-mod aggregate;
-mod by_key;
 mod context;
 mod host;
-mod join;
-mod plan;
 pub mod pool;
-mod scan;
-mod sink;
-mod slice;
-mod sorted_keys;
-mod sorter;
 mod stage;
+mod steps;
 pub mod sync;
 #[cfg(test)]
 mod tests;
-mod window;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,37 +18,16 @@ use std::task::{Context as TaskContext, Poll, Wake, Waker};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
-use futures::stream::LocalBoxStream;
-use futures::{StreamExt, TryStreamExt};
-use serde::Serialize;
+use futures::StreamExt;
 
-use context::Context;
-pub use host::{Answer, Request};
-pub use plan::VERSION as PLAN_VERSION;
-use plan::{Plan, Source, Step};
-use slice::Slice;
-use sorter::Sorter;
-use stage::{Link, Morsel, Stage};
+use context::{Context, Flow};
+pub use host::Answer;
 
-use crate::operators::expand::expand;
+use crate::plan::{Event, Plan, Source};
 use crate::values::{Batch, Error, Result, catch_panic};
 
 /// The longest that PHP goes without a chance to run signal handlers and check its time limit.
 const SLICE: Duration = Duration::from_millis(10);
-
-/// Items in order. Nothing is taken from it after an error.
-type Flow<T> = LocalBoxStream<'static, Result<T>>;
-
-#[derive(Debug, Serialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
-pub enum Event {
-    /// Comes with a batch of output.
-    Rows,
-    Waiting,
-    Request(Request),
-    Failed(Error),
-    Done,
-}
 
 pub struct Pipeline {
     output: Option<Flow<Batch>>,
@@ -69,46 +39,8 @@ impl Pipeline {
     pub fn new(description: &[u8]) -> Result<Self> {
         let plan = Plan::parse(description)?;
         let context = Context::new(&plan.settings, matches!(plan.source, Source::Fed { parallel: false }));
-        let mut stage = Stage::new(&context, scan::morsels(&context, plan.source));
-        for (number, step) in plan.steps.into_iter().enumerate() {
-            let morsels = match step {
-                Step::Rows(step) => {
-                    stage.push(Link::Rows(number, step));
-                    continue;
-                }
-                Step::Slice(slice) => slice::run(stage, slice),
-                Step::Expand(lists) => {
-                    stage.run(move |batch, _| expand(&batch, &lists)).map_ok(Morsel::ready).boxed_local()
-                }
-                Step::Aggregate(group_by, spilling) => {
-                    aggregate::run(stage, group_by, context.allowance(&spilling), number)
-                }
-                Step::Sort { by, limit, spilling } => {
-                    let sorter =
-                        Sorter::new(&context, by, context.allowance(&spilling)).with_limit(limit.unwrap_or(usize::MAX));
-                    let keyer = sorter.keyer();
-                    let sorted = sorter.sort(stage.run(move |batch, _| keyer(batch)));
-                    match limit {
-                        // Drained, as the steps before must run even if no row is wanted.
-                        Some(limit) => slice::run(
-                            Stage::new(&context, sorted),
-                            Slice { offset: 0, limit: Some(limit), drain: limit == 0 },
-                        ),
-                        None => sorted,
-                    }
-                }
-                Step::Distinct(keys, spilling) => by_key::distinct(stage, keys, context.allowance(&spilling)),
-                Step::Repartition(keys, spilling) => by_key::repartition(stage, keys, context.allowance(&spilling)),
-                Step::Join(join, spilling) => {
-                    stage = Stage::later(&context, join::run(stage, join, spilling, number));
-                    continue;
-                }
-                Step::Window(window, spilling) => window::run(stage, window, context.allowance(&spilling), number),
-                Step::Write(write) => sink::run(stage, write, number),
-            };
-            stage = Stage::new(&context, morsels);
-        }
-        Ok(Self { output: Some(stage.batches()), context, process: std::process::id() })
+        let output = steps::connect(&context, plan.source, plan.steps);
+        Ok(Self { output: Some(output), context, process: std::process::id() })
     }
 
     /// Works for about [`SLICE`] at most.

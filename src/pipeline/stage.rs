@@ -8,10 +8,9 @@ use async_stream::try_stream;
 use futures::future::{self, LocalBoxFuture};
 use futures::{FutureExt, StreamExt, TryStreamExt};
 
-use super::Flow;
-use super::context::{Context, Job};
-use super::host::Request;
+use super::context::{Context, Flow, Job};
 use crate::operators::{Position, RowStep};
+use crate::plan::Request;
 use crate::values::{Batch, Result};
 
 const TYPICAL_ROW_BYTES: usize = 64;

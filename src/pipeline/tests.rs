@@ -6,6 +6,7 @@ use arrow_array::types::Int64Type;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::plan::{Request, VERSION};
 use crate::values::ByteString;
 
 /// Feeds the numbers below `count` through the steps, and returns the first column and how the run ended.
@@ -13,8 +14,7 @@ fn run(steps: Value, count: i64, threads: usize, memory_bytes: usize) -> (Vec<i6
     let spill_directory = ByteString(std::env::temp_dir().into_os_string().into_encoded_bytes());
     let settings =
         json!({"threads": threads, "memory_bytes": memory_bytes, "morsel_rows": 7, "spill_directory": spill_directory});
-    let plan =
-        json!({"version": PLAN_VERSION, "settings": settings, "source": {"fed": {"parallel": true}}, "steps": steps});
+    let plan = json!({"version": VERSION, "settings": settings, "source": {"fed": {"parallel": true}}, "steps": steps});
     let mut pipeline = Pipeline::new(plan.to_string().as_bytes()).unwrap();
     let mut input =
         Some(Batch { columns: vec![Arc::new(Int64Array::from_iter_values(0..count))], rows: count as usize });

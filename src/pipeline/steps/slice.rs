@@ -1,18 +1,9 @@
 use async_stream::try_stream;
 use futures::TryStreamExt;
-use serde::Deserialize;
 
-use super::Flow;
-use super::stage::{Morsel, Stage};
-
-/// An offset, a limit or both.
-#[derive(Deserialize)]
-pub struct Slice {
-    pub offset: usize,
-    pub limit: Option<usize>,
-    /// Whether the input must run to its end although the limit is satisfied, because it feeds a write.
-    pub drain: bool,
-}
+use crate::pipeline::context::Flow;
+use crate::pipeline::stage::{Morsel, Stage};
+use crate::plan::Slice;
 
 pub fn run(stage: Stage, slice: Slice) -> Flow<Morsel> {
     let (mut skip, mut take) = (slice.offset, slice.limit.unwrap_or(usize::MAX));

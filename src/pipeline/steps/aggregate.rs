@@ -7,14 +7,13 @@ use std::sync::Arc;
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt, stream};
 
-use super::Flow;
-use super::context::{Context, Job};
 use super::sorted_keys::{mark_changes, whole_keys};
 use super::sorter::{Sorter, ranges};
-use super::stage::{Morsel, Stage};
 use crate::operators::aggregate::tables::{ONE_GROUP, Tables};
 use crate::operators::aggregate::{Finished, GroupBy, Table, in_first_seen_order};
 use crate::operators::sort::SortKey;
+use crate::pipeline::context::{Context, Flow, Job};
+use crate::pipeline::stage::{Morsel, Stage};
 use crate::values::{Batch, Error, Result};
 
 pub fn run(stage: Stage, plan: GroupBy, allowance: usize, step: usize) -> Flow<Morsel> {

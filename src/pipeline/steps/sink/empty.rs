@@ -3,10 +3,11 @@
 use async_stream::try_stream;
 use futures::TryStreamExt;
 
-use super::{Files, Layout};
+use super::files::Files;
 use crate::formats::parquet::{ParquetLoader, WriteOptions};
-use crate::pipeline::Flow;
+use crate::pipeline::context::Flow;
 use crate::pipeline::stage::{Morsel, Stage};
+use crate::plan::Layout;
 
 pub fn parquet(stage: Stage, options: WriteOptions, layout: Layout, mut files: Files) -> Flow<Morsel> {
     let mut input = stage.run(|batch, _| Ok(batch));

@@ -6,10 +6,9 @@ use arrow_buffer::BooleanBuffer;
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt};
 
-use super::Flow;
-use super::context::Context;
-use super::stage::Stage;
 use crate::operators::changes::Changes;
+use crate::pipeline::context::{Context, Flow};
+use crate::pipeline::stage::Stage;
 use crate::values::{Batch, Result};
 
 /// Each batch with the rows at which each set of keys changes.

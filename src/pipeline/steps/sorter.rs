@@ -8,11 +8,10 @@ use std::sync::Arc;
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt, stream};
 
-use super::Flow;
-use super::context::{Context, Job};
-use super::stage::{Morsel, Piece};
 use crate::memory::{Reservation, SpillFile};
 use crate::operators::sort::{Chunk, Cutoff, Keyed, Merge, Run, SortKey, Sorted};
+use crate::pipeline::context::{Context, Flow, Job};
+use crate::pipeline::stage::{Morsel, Piece};
 use crate::values::{Batch, Result};
 
 /// The most runs that are merged at once.

@@ -11,14 +11,13 @@ use arrow_array::{ArrayRef, BooleanArray};
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt};
 
-use super::Flow;
 use super::by_key::together;
-use super::context::{Context, Job};
 use super::sorted_keys::{mark_changes, whole_keys};
-use super::stage::{Morsel, Stage};
 use crate::memory::{Reservation, SpillFile, Spilled};
 use crate::operators::sort::SortKey;
 use crate::operators::window::{Partitions, Window};
+use crate::pipeline::context::{Context, Flow, Job};
+use crate::pipeline::stage::{Morsel, Stage};
 use crate::values::{Batch, Error, Result};
 
 pub fn run(stage: Stage, window: Window, allowance: usize, step: usize) -> Flow<Morsel> {

@@ -3,33 +3,23 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::Flow;
-use super::context::{Context, Job};
-use super::host::Request;
-use super::plan::Source;
-use super::stage::{Morsel, Piece};
-use crate::formats::blocks::{Blocks, Decoded, LONGEST_RECORD, Location, TextFormat};
+use crate::formats::blocks::{Blocks, Decoded, LONGEST_RECORD, TextFormat};
 use crate::formats::parquet::{self, Opened, ParquetExtractor, ParquetFile};
+use crate::pipeline::context::{Context, Flow, Job};
+use crate::pipeline::stage::{Morsel, Piece};
+use crate::plan::{Listed, Request, Source};
 
 /// With the default morsel, a block of text of 512 KiB: it stays in a core's cache while its columns are converted.
 const TEXT_BYTES_PER_MORSEL_ROW: usize = 32;
 
 /// What reading a footer counts as.
 const FOOTER_BYTES: usize = 64 << 10;
-
-/// What the native readers have got through.
-#[derive(Default)]
-pub struct Progress {
-    pub rows: AtomicUsize,
-    pub bytes: AtomicUsize,
-}
 
 pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
     match source {
@@ -72,19 +62,6 @@ fn declined(file: usize, range: Option<(u64, u64)>) -> Morsel {
         emit(Piece::Declined(Request::Read { file, range }));
         Ok(())
     })
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Listed<Layout> {
-    Native {
-        #[serde(flatten)]
-        location: Location,
-        #[serde(flatten)]
-        layout: Layout,
-    },
-    /// A file that PHP reads whole.
-    Php,
 }
 
 fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) -> Flow<Morsel> {

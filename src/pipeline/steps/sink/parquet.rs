@@ -10,13 +10,13 @@ use std::sync::Arc;
 use async_stream::try_stream;
 use futures::TryStreamExt;
 
+use super::files::Files;
 use super::row_groups::{Ready, RowGroups};
-use super::{Files, Layout};
 use crate::formats::parquet::{ParquetLoader, RowGroup, WriteOptions, Writer};
 use crate::operators::partition::split;
-use crate::pipeline::Flow;
-use crate::pipeline::context::Job;
+use crate::pipeline::context::{Flow, Job};
 use crate::pipeline::stage::{Morsel, Stage};
+use crate::plan::Layout;
 use crate::values::{Batch, Result};
 
 enum Output {

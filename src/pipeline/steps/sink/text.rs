@@ -7,13 +7,12 @@ use std::sync::Arc;
 use async_stream::try_stream;
 use futures::TryStreamExt;
 
-use super::{Files, Layout};
+use super::files::Files;
 use crate::formats::{StagedFile, Text, TextEncoder};
 use crate::operators::partition::split;
-use crate::pipeline::Flow;
-use crate::pipeline::context::Context;
-use crate::pipeline::host::Request;
+use crate::pipeline::context::{Context, Flow};
 use crate::pipeline::stage::{Morsel, Stage};
+use crate::plan::{Layout, Request};
 use crate::values::{Batch, Error, Result};
 
 /// Text waits until there is this much for its file, since the file is opened anew for each write.

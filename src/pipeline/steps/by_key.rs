@@ -8,16 +8,15 @@ use arrow_buffer::BooleanBuffer;
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt};
 
-use super::Flow;
-use super::context::{Context, Job};
 use super::sorted_keys::{mark_changes, whole_keys};
 use super::sorter::Sorter;
-use super::stage::{Link, Morsel, Piece, Stage};
 use crate::hashing::Grouper;
 use crate::operators::keys::comparable_columns;
 use crate::operators::scatter::Sharded;
 use crate::operators::seen_keys::{Firsts, SeenKeys, UNSEEN};
 use crate::operators::sort::{Keyed, SortKey};
+use crate::pipeline::context::{Context, Flow, Job};
+use crate::pipeline::stage::{Link, Morsel, Piece, Stage};
 use crate::values::{Batch, Result};
 
 enum NewRows {

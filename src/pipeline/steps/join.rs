@@ -8,14 +8,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt, stream};
 
-use super::Flow;
-use super::context::{Context, Job};
-use super::host::Request;
-use super::plan::Spilling;
-use super::stage::{Link, Morsel, Stage};
 use crate::memory::{SpillFile, Spilled};
 use crate::operators::join::buckets::{group, scatter};
 use crate::operators::join::{Join, Matches, Table};
+use crate::pipeline::context::{Context, Flow, Job};
+use crate::pipeline::stage::{Link, Morsel, Stage};
+use crate::plan::{Request, Spilling};
 use crate::values::{Batch, Result};
 
 pub async fn run(mut stage: Stage, join: Join, spilling: Spilling, step: usize) -> Result<Stage> {

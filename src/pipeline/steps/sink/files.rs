@@ -2,19 +2,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde::Serialize;
-
 use crate::operators::partition::{Partitions, Split};
 use crate::pipeline::context::Context;
-use crate::pipeline::host::Request;
+use crate::plan::{Request, Staged};
 use crate::values::{ByteString, Error, Result};
-
-#[derive(Debug, Serialize)]
-pub struct Staged {
-    name: String,
-    partition: usize,
-    part: usize,
-}
 
 /// Decides which file each row goes to. Files are numbered from zero, as they are started.
 pub struct Files {

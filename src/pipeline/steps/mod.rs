@@ -1,0 +1,67 @@
+//! Each step of a plan as a stream: it takes the stage before it, drives its operator, and spills if it must.
+
+mod aggregate;
+mod by_key;
+mod join;
+mod scan;
+mod sink;
+mod slice;
+mod sorted_keys;
+mod sorter;
+mod window;
+
+use std::rc::Rc;
+
+use futures::{StreamExt, TryStreamExt};
+
+use sorter::Sorter;
+
+use super::context::{Context, Flow};
+use super::stage::{Link, Morsel, Stage};
+use crate::operators::expand::expand;
+use crate::plan::{Slice, Source, Step};
+use crate::values::Batch;
+
+/// Nothing runs until the result is polled.
+pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<Batch> {
+    let mut stage = Stage::new(context, scan::morsels(context, source));
+    for (number, step) in steps.into_iter().enumerate() {
+        let morsels = match step {
+            Step::Rows(step) => {
+                stage.push(Link::Rows(number, step));
+                continue;
+            }
+            Step::Slice(slice) => slice::run(stage, slice),
+            Step::Expand(lists) => {
+                stage.run(move |batch, _| expand(&batch, &lists)).map_ok(Morsel::ready).boxed_local()
+            }
+            Step::Aggregate(group_by, spilling) => {
+                aggregate::run(stage, group_by, context.allowance(&spilling), number)
+            }
+            Step::Sort { by, limit, spilling } => {
+                let sorter =
+                    Sorter::new(context, by, context.allowance(&spilling)).with_limit(limit.unwrap_or(usize::MAX));
+                let keyer = sorter.keyer();
+                let sorted = sorter.sort(stage.run(move |batch, _| keyer(batch)));
+                match limit {
+                    // Drained, as the steps before must run even if no row is wanted.
+                    Some(limit) => slice::run(
+                        Stage::new(context, sorted),
+                        Slice { offset: 0, limit: Some(limit), drain: limit == 0 },
+                    ),
+                    None => sorted,
+                }
+            }
+            Step::Distinct(keys, spilling) => by_key::distinct(stage, keys, context.allowance(&spilling)),
+            Step::Repartition(keys, spilling) => by_key::repartition(stage, keys, context.allowance(&spilling)),
+            Step::Join(join, spilling) => {
+                stage = Stage::later(context, join::run(stage, join, spilling, number));
+                continue;
+            }
+            Step::Window(window, spilling) => window::run(stage, window, context.allowance(&spilling), number),
+            Step::Write(write) => sink::run(stage, write, number),
+        };
+        stage = Stage::new(context, morsels);
+    }
+    stage.batches()
+}

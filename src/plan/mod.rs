@@ -1,0 +1,46 @@
+//! The plan as PHP describes it, in JSON, and the events that PHP gets back. An operator, a format or a function
+//! declares its own options, and they are put together here.
+
+mod event;
+mod source;
+mod step;
+mod write;
+
+use serde::Deserialize;
+
+pub use event::{Event, Request, Staged};
+pub use source::{Listed, Source};
+pub use step::{Slice, Spilling, Step};
+pub use write::{Format, Layout, Write};
+
+use crate::values::{ByteString, Error, Result, from_json};
+
+/// Raised whenever the library and the extension of two builds could misunderstand each other.
+pub const VERSION: u32 = 3;
+
+#[derive(Deserialize)]
+pub struct Plan {
+    version: u32,
+    pub settings: Settings,
+    pub source: Source,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Deserialize)]
+pub struct Settings {
+    /// Zero for as many as the process may use.
+    pub threads: usize,
+    pub memory_bytes: usize,
+    pub morsel_rows: usize,
+    pub spill_directory: ByteString,
+}
+
+impl Plan {
+    pub fn parse(description: &[u8]) -> Result<Self> {
+        let plan: Self = from_json(description)?;
+        if plan.version != VERSION {
+            return Err(Error::internal(format!("the plan has version {}, not {VERSION}", plan.version)));
+        }
+        Ok(plan)
+    }
+}

@@ -1,0 +1,47 @@
+use std::num::NonZeroUsize;
+
+use serde::Deserialize;
+
+use super::write::Write;
+use crate::operators::RowStep;
+use crate::operators::aggregate::GroupBy;
+use crate::operators::join::Join;
+use crate::operators::sort::SortKey;
+use crate::operators::window::Window;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    Rows(RowStep),
+    Slice(Slice),
+    /// The columns whose lists become rows.
+    Expand(Vec<usize>),
+    Aggregate(GroupBy, Spilling),
+    Sort {
+        by: Vec<SortKey>,
+        limit: Option<usize>,
+        spilling: Spilling,
+    },
+    Distinct(Vec<usize>, Spilling),
+    Repartition(Vec<usize>, Spilling),
+    Join(Join, Spilling),
+    Window(Window, Spilling),
+    Write(Write),
+}
+
+#[derive(Deserialize)]
+pub struct Spilling {
+    pub enabled: bool,
+    /// In place of the run's budget.
+    pub memory_bytes: Option<usize>,
+    pub buckets: NonZeroUsize,
+}
+
+/// An offset, a limit or both.
+#[derive(Deserialize)]
+pub struct Slice {
+    pub offset: usize,
+    pub limit: Option<usize>,
+    /// Whether the input must run to its end although the limit is satisfied, because it feeds a write.
+    pub drain: bool,
+}

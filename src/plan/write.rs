@@ -1,0 +1,36 @@
+use serde::Deserialize;
+
+use crate::formats::{csv, json, parquet};
+
+#[derive(Deserialize)]
+pub struct Write {
+    pub format: Format,
+    /// Whether the text goes to PHP, and not to files.
+    #[serde(default)]
+    pub stream: bool,
+    /// Whether the run has ended without rows, and PHP wants a file that holds only the schema.
+    #[serde(default)]
+    pub has_no_rows: bool,
+    #[serde(flatten)]
+    pub layout: Layout,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Format {
+    Csv(csv::WriteOptions),
+    Json(json::JsonLoader),
+    Parquet(parquet::WriteOptions),
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Layout {
+    /// For messages.
+    pub destination: String,
+    /// The columns that choose a row's partition, and those that are written.
+    pub keys: Vec<usize>,
+    pub body: Vec<usize>,
+    pub max_rows_per_file: Option<usize>,
+    /// Whether anything after the write wants its rows.
+    pub pass_on: bool,
+}

@@ -116,6 +116,18 @@ final class PinnedFile
         return $bytes;
     }
 
+    /** In blocks, since a second copy of a long read may not fit the memory limit. */
+    private function checksum(int $length, int $offset): int
+    {
+        $sum = hash_init('crc32b');
+
+        for ($done = 0; $done < $length; $done += Endpoint::BLOCK_BYTES) {
+            hash_update($sum, $this->fetch(min(Endpoint::BLOCK_BYTES, $length - $done), $offset + $done));
+        }
+
+        return (int) hexdec(hash_final($sum));
+    }
+
     private function fetch(int $length, int $offset): string
     {
         $this->handle()->seek($offset);
@@ -176,7 +188,7 @@ final class PinnedFile
         }
 
         foreach ([...$this->ends, ...$reads] as [$offset, $length, $checksum]) {
-            if (crc32($this->fetch($length, $offset)) !== $checksum) {
+            if ($this->checksum($length, $offset) !== $checksum) {
                 throw StreamException::changed($this->path);
             }
         }

@@ -23,7 +23,7 @@ use Generator;
  *
  *     file    = "FLOWROWS", version (u32), frame(schema), frame(batch)..., frame(totals)
  *     frame   = length (u64), XXH64 of the payload (8 bytes, as `hash()` gives them), payload
- *     schema  = `Schema::normalize()` as JSON, with each byte of its strings taken as one Latin-1 character
+ *     schema  = `MarkedSchema::normalize()` as JSON, with each byte of its strings taken as one Latin-1 character
  *     batch   = row count (u64), then each column as ColumnCodec writes it
  *     totals  = row count (u64), position of this frame (u64)
  *
@@ -74,7 +74,7 @@ final class CacheFile implements CacheEntry
             $columns = json_decode($bytes->take(strlen($schema)), true, flags: JSON_THROW_ON_ERROR);
 
             return is_array($columns)
-                ? Schema::fromArray(self::recoded($columns, 'UTF-8', 'ISO-8859-1'))
+                ? MarkedSchema::fromArray(self::recoded($columns, 'UTF-8', 'ISO-8859-1'))
                 : throw new RuntimeException('it has no schema');
         });
     }

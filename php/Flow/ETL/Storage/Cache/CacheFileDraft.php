@@ -50,7 +50,7 @@ final class CacheFileDraft implements CacheDraft
             flock($this->handle, LOCK_EX | LOCK_NB);
             $this->write(CacheFile::MAGIC . pack('V', CacheFile::VERSION));
             $this->writeFrame($this->attempt(static fn(): string|false => Floats::unrounded(static fn(): string|false => json_encode(
-                CacheFile::recoded($schema->normalize(), 'ISO-8859-1', 'UTF-8'),
+                CacheFile::recoded(MarkedSchema::normalize($schema), 'ISO-8859-1', 'UTF-8'),
                 JSON_PRESERVE_ZERO_FRACTION,
             ))));
         } catch (RuntimeException $failure) {

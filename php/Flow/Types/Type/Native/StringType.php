@@ -14,9 +14,17 @@ use Flow\Types\Value\Floats;
 use Flow\Types\Value\Temporal;
 use Stringable;
 use UnitEnum;
+use WeakMap;
 
+/**
+ * @property-read ?string $ambiguity
+ * @property-read ?string $misordering
+ */
 final class StringType extends BaseType
 {
+    /** @var ?WeakMap<self, array<string, ?string>> kept beside the objects, where `==` does not see them */
+    private static ?WeakMap $marks = null;
+
     /**
      * @internal
      *
@@ -25,10 +33,31 @@ final class StringType extends BaseType
      * @param ?string $misordering set by a reader that kept numbers as text, where text order would differ from theirs:
      *     why they are text, and the way out. The planner will not order such a column.
      */
-    public function __construct(
-        public readonly ?string $ambiguity = null,
-        public readonly ?string $misordering = null,
-    ) {}
+    public function __construct(?string $ambiguity = null, ?string $misordering = null)
+    {
+        if ($ambiguity !== null || $misordering !== null) {
+            self::$marks ??= new WeakMap();
+            self::$marks[$this] = ['ambiguity' => $ambiguity, 'misordering' => $misordering];
+        }
+    }
+
+    /** @internal */
+    public function __get(string $mark): ?string
+    {
+        return self::$marks[$this][$mark] ?? null;
+    }
+
+    /** @return array<string, ?string> */
+    public function __serialize(): array
+    {
+        return self::$marks[$this] ?? [];
+    }
+
+    /** @param array<string, ?string> $data */
+    public function __unserialize(array $data): void
+    {
+        $this->__construct($data['ambiguity'] ?? null, $data['misordering'] ?? null);
+    }
 
     public function isValid(mixed $value): bool
     {

@@ -73,6 +73,8 @@ pub fn compare(comparison: Comparison, left: &Operand, right: &Operand, rows: us
         (DataType::Int64, DataType::Int64) => primitives::<Int64Type>(comparison, left, right, rows, |a, b| a.cmp(&b)),
         (DataType::Int32, DataType::Int32) => primitives::<Int32Type>(comparison, left, right, rows, |a, b| a.cmp(&b)),
         (DataType::Float64, DataType::Float64) => primitives::<Float64Type>(comparison, left, right, rows, float_order),
+        (DataType::Int64, DataType::Float64) => integers_with_floats(comparison, left, right, rows),
+        (DataType::Float64, DataType::Int64) => integers_with_floats(comparison.mirrored(), right, left, rows),
         (DataType::Decimal128(_, a), DataType::Decimal128(_, b)) if a == b => {
             primitives::<Decimal128Type>(comparison, left, right, rows, |a, b| a.cmp(&b))
         }
@@ -124,6 +126,15 @@ fn primitives<T: ArrowPrimitiveType>(
         }
         _ => comparison.collect(rows, |row| order(a[left.at(row)], b[right.at(row)])),
     }
+}
+
+fn integers_with_floats(comparison: Comparison, left: &Operand, right: &Operand, rows: usize) -> BooleanBuffer {
+    let (a, b) = (left.array.as_primitive::<Int64Type>(), right.array.as_primitive::<Float64Type>());
+    comparison.collect(rows, |row| {
+        let (integer, float) = (a.value(left.at(row)), b.value(right.at(row)));
+        // Past 2^53 several integers round to one float, so only a tie needs a closer look.
+        float_order(integer as f64, float).then_with(|| i128::from(integer).cmp(&(float as i128)))
+    })
 }
 
 fn strings(comparison: Comparison, left: &Operand, right: &Operand, rows: usize) -> BooleanBuffer {

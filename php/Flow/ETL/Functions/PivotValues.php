@@ -6,10 +6,12 @@ namespace Flow\ETL\Functions;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Values\Column\Column;
+use Flow\ETL\Values\Column\Exactness;
 use Flow\ETL\Values\Column\Physical;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\NullType;
@@ -119,6 +121,10 @@ final class PivotValues
     private static function read(string $name, Type $type): mixed
     {
         try {
+            if ($type instanceof DateType) {
+                Exactness::check($name, $type);
+            }
+
             return Physical::fromValue($type, $name);
         } catch (CastingException $failure) {
             throw new InvalidArgumentException(

@@ -50,6 +50,8 @@ final class Ordering
                 $signs[] = match (true) {
                     $a < $b => -1,
                     $a > $b => 1,
+                    \is_int($a) && \is_float($b) && !is_nan($b) => self::breakTie($a, $b),
+                    \is_int($b) && \is_float($a) && !is_nan($a) => -self::breakTie($b, $a),
                     default => is_nan((float) $a) <=> is_nan((float) $b),
                 };
             }
@@ -86,5 +88,11 @@ final class Ordering
         }
 
         return $sortable;
+    }
+
+    /** PHP compares an integer with a float as floats, and past 2^53 several integers round to one. */
+    private static function breakTie(int $integer, float $float): int
+    {
+        return $float >= (2 ** 63) ? -1 : $integer <=> (int) $float;
     }
 }

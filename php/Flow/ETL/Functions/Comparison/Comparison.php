@@ -38,6 +38,10 @@ final class Comparison extends BuiltinFunction implements Infix
             return $this->settleStrict();
         }
 
+        if (Coercion::wouldRound($this->left, $this->right)) {
+            return $this;
+        }
+
         [$left, $right] = Coercion::forComparison($this->left, $this->right, $this->operator->orders());
 
         foreach ($this->operator->orders() ? [$left, $right] : [] as $side) {

@@ -14,6 +14,8 @@ use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Kernels\Keys;
+use Flow\ETL\Kernels\Ordering;
+use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Native\BooleanType;
@@ -42,6 +44,11 @@ final class InList extends BuiltinFunction implements Infix
         }
 
         $element = new ColumnReference('an element of ' . Expressions::print($this->list), type: $type->element());
+
+        if (Coercion::wouldRound($this->value, $element)) {
+            return $this;
+        }
+
         [$value, $converted] = Coercion::forComparison($this->value, $element, ordering: false);
 
         return new self($value, Cast::implicit($this->list, new ListType($converted->returns())));
@@ -50,14 +57,17 @@ final class InList extends BuiltinFunction implements Infix
     public function evaluate(Batch $batch): array
     {
         $type = Expressions::type($this->value);
-        $keys = Keys::of($type, $batch->evaluate($this->value));
+        $values = $batch->evaluate($this->value);
+        $isNumber = in_array(ColumnKind::of($type), [ColumnKind::Integer, ColumnKind::Float], true);
+        $keys = $isNumber ? $values : Keys::of($type, $values);
         $results = [];
 
         /** @var ?list<mixed> $list */
         foreach ($batch->cut($batch->evaluate($this->list)) as $row => $list) {
             $results[] = match (true) {
                 $list === null || $keys[$row] === null => null,
-                in_array($keys[$row], Keys::of($type, $list), true) => true,
+                $isNumber ? self::holdsNumber($list, $keys[$row]) : in_array($keys[$row], Keys::of($type, $list), true)
+                    => true,
                 default => in_array(null, $list, true) ? null : false,
             };
         }
@@ -83,5 +93,13 @@ final class InList extends BuiltinFunction implements Infix
     public function toString(): string
     {
         return Expressions::printOperand($this->value) . ' IN ' . Expressions::printOperand($this->list);
+    }
+
+    /** @param list<mixed> $list integers or floats, whichever the number is */
+    private static function holdsNumber(array $list, mixed $number): bool
+    {
+        $count = count($list);
+
+        return in_array(0, Ordering::signs(ColumnKind::Float, $list, array_fill(0, $count, $number), $count), true);
     }
 }

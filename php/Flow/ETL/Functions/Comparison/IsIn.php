@@ -51,10 +51,13 @@ final class IsIn extends Shorthand implements Infix
         $comparisons = [];
 
         foreach ($this->candidates as $candidate) {
-            [$left, $right] = Coercion::forComparison($value, $candidate, ordering: false);
+            $isMixed = Coercion::wouldRound($value, $candidate);
+            [$left, $right] = $isMixed
+                ? [$value, $candidate]
+                : Coercion::forComparison($value, $candidate, ordering: false);
             $type = Expressions::type($left);
 
-            if (!$right instanceof Literal) {
+            if ($isMixed || !$right instanceof Literal) {
                 $comparisons[] = new Comparison(ComparisonOperator::equals, $left, $right);
                 continue;
             }

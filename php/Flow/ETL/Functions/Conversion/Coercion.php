@@ -11,11 +11,14 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\TypeMerger;
 use Flow\Types\Types;
+use Flow\Types\Value\Moments;
+use Flow\Types\Value\Temporal;
 
 /**
  * Brings two bound operands to one physical type. Decimals may still differ in scale, and datetimes in zone.
@@ -58,6 +61,24 @@ final class Coercion
         );
     }
 
+    /** Whether an integer meets a float, and could pass for its neighbour if it were compared as a float. */
+    public static function wouldRound(ScalarFunction $left, ScalarFunction $right): bool
+    {
+        $isSmall = static fn(ScalarFunction $side): bool => (
+            $side instanceof Literal
+            && is_numeric($side->physical)
+            && abs((float) $side->physical) < (2 ** 53)
+        );
+        $kinds = [Expressions::kind($left), Expressions::kind($right)];
+
+        return (
+            in_array(ColumnKind::Integer, $kinds, true)
+            && in_array(ColumnKind::Float, $kinds, true)
+            && !$isSmall($left)
+            && !$isSmall($right)
+        );
+    }
+
     /** Integer, float or decimal. A null counts as an integer. */
     public static function numberKind(string $user, ScalarFunction $operand): ColumnKind
     {
@@ -93,6 +114,7 @@ final class Coercion
                 $second,
             ),
             $to === ColumnKind::Integer, $to === ColumnKind::Decimal => self::textAmongExactNumbers($first, $second),
+            $to === ColumnKind::Date => self::textAmongDates($first, $second),
             default => [Cast::implicit($first, $type), $second],
         };
     }
@@ -125,6 +147,33 @@ final class Coercion
         };
 
         return self::forArithmetic('A comparison', $read, $number);
+    }
+
+    /**
+     * The text keeps its time of day, and the date is its midnight.
+     *
+     * @return array{ScalarFunction, ScalarFunction}
+     */
+    private static function textAmongDates(ScalarFunction $text, ScalarFunction $date): array
+    {
+        $type = new DateTimeType();
+
+        if (!$text instanceof Literal) {
+            return [Cast::implicit($text, $type), Cast::implicit($date, $type)];
+        }
+
+        $day = Cast::implicit($text, Expressions::type($date));
+        // With an offset, midnight is that of the text's own clock.
+        $clock = $text->physical === null ? null : Moments::read($text->physical, Temporal::utc(), $type);
+
+        return (
+            $clock === null || $clock->format('His.u') === '000000.000000'
+                ? [$day, $date]
+                : [
+                    Cast::implicit((new Literal($clock->format('Y-m-d H:i:s.u')))->settle(), $type),
+                    Cast::implicit($date, $type),
+                ]
+        );
     }
 
     /** @return ?array{ScalarFunction, ScalarFunction} */

@@ -76,7 +76,8 @@ final class CommonType
         return Types::withMarks(Expressions::type($operands[0]), ...array_map(Expressions::type(...), $operands));
     }
 
-    private static function of(Type $left, Type $right): ?Type
+    /** Null if no type suits both. */
+    public static function of(Type $left, Type $right): ?Type
     {
         $common = TypeMerger::common($left, $right);
 

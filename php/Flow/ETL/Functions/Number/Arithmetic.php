@@ -12,6 +12,7 @@ use Flow\ETL\Functions\Conversion\Coercion;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Infix;
 use Flow\ETL\Functions\Literal;
+use Flow\ETL\Functions\Once;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -41,6 +42,12 @@ final class Arithmetic extends BuiltinFunction implements Infix
     public function settle(): ScalarFunction
     {
         $operator = $this->operator;
+        $product = $operator === ArithmeticOperator::power ? $this->exactPower() : null;
+
+        if ($product !== null) {
+            return $this->float($product);
+        }
+
         [$left, $right] = match ($operator) {
             ArithmeticOperator::divide => [
                 $this->float(self::spelled($this->left, $this->right)),
@@ -111,6 +118,26 @@ final class Arithmetic extends BuiltinFunction implements Infix
             . " {$this->operator->value} "
             . Expressions::printOperand($this->right)
         );
+    }
+
+    /** A decimal to a constant power as a product, where that cannot overflow. */
+    private function exactPower(): ?ScalarFunction
+    {
+        $type = Expressions::type($this->left);
+        $times = $this->right instanceof Literal && is_int($this->right->physical) ? $this->right->physical : 0;
+
+        if (!$type instanceof DecimalType || $times < 2 || ($type->precision * $times) > DecimalType::MAX_PRECISION) {
+            return null;
+        }
+
+        $base = Once::of($this->left);
+        $product = $base;
+
+        for ($factors = 1; $factors < $times; $factors++) {
+            $product = new self(ArithmeticOperator::multiply, $product, $base);
+        }
+
+        return $product;
     }
 
     private function resultType(): Type

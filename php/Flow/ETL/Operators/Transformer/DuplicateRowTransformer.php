@@ -7,6 +7,7 @@ namespace Flow\ETL\Operators\Transformer;
 use Closure;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\Batch;
+use Flow\ETL\Functions\Conversion\CommonType;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
@@ -15,6 +16,8 @@ use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type\Native\StringType;
 
 /**
  * Puts an edited copy after each row that meets a condition.
@@ -31,7 +34,7 @@ final class DuplicateRowTransformer extends BatchStep
         ScalarFunction $condition,
         private readonly array $edits,
     ) {
-        parent::__construct($input, $edits === [] ? $input : $input->merge($edits[count($edits) - 1]->output()));
+        parent::__construct($input, $edits === [] ? $input : self::merged($input, $edits[count($edits) - 1]->output()));
         $this->condition = TypeErrors::requireBoolean('duplicateRow()', Expressions::bind($condition, $input));
     }
 
@@ -42,12 +45,34 @@ final class DuplicateRowTransformer extends BatchStep
 
     public function functions(): array
     {
-        return [$this->condition, ...array_map(static fn(ScalarFunctionTransformer $edit): ScalarFunction => $edit->function, $this->edits)];
+        return [
+            $this->condition,
+            ...array_map(static fn(ScalarFunctionTransformer $edit): ScalarFunction => $edit->function, $this->edits),
+        ];
     }
 
     public function label(): string
     {
         return 'Transformer: DuplicateRowTransformer';
+    }
+
+    /** Numbers that a merge of schemas would turn into text meet as they do in `when()`. */
+    private static function merged(Schema $originals, Schema $copies): Schema
+    {
+        $merged = $originals->merge($copies);
+
+        foreach ($originals->all() as $original) {
+            $column = $merged->get($original->name());
+            $common = CommonType::of($original->type(), $copies->get($original->name())->type());
+
+            if ($column->type() instanceof StringType && $common !== null && !$common instanceof StringType) {
+                $merged = $merged->put(
+                    new Definition($column->name(), $common, $column->isNullable(), $column->metadata()),
+                );
+            }
+        }
+
+        return $merged;
     }
 
     private function apply(Rows $rows, Backend $backend, int $firstRowIndex): Outcome

@@ -52,4 +52,4 @@ $report = data_frame()
     ->run(analyze: true);
 
 echo "Loaded {$report->statistics()->totalRows()} payments.\n";
-echo is_file($rejects) ? "Some records were rejected: see {$rejects}.\n" : '';
+echo data_frame()->read(from_csv($rejects))->count() > 0 ? "Some records were rejected: see {$rejects}.\n" : '';

@@ -14,8 +14,6 @@ use Flow\Tests\Support\WatchedFilesystem;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\DSL\append;
-use function Flow\ETL\DSL\from_array;
-use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\overwrite;
 
 /** Real processes. Version n of a dataset is four partitions whose rows all have the id n, one row to a file. */
@@ -148,19 +146,18 @@ final class TurnsTest extends DatasetTestCase
     #[DataProvider('formats')]
     public function test_reader_holds_up_no_writer_and_notices_it(Format $format): void
     {
-        $this->child('writeRepeatedly', $format, 'overwrite', 1, 1, 1)->finish();
-        $timer = self::flow()
-            ->read(from_array([['id' => 1], ['id' => 2]]))
-            ->write(self::during(function () use ($format): void {
-                self::assertSame(
-                    "waiting\ndone",
-                    $this->child('writeRepeatedly', $format, 'overwrite', 2, 1, 2)->finish(),
-                );
-            }));
-        $frame = $this->read($format, 'lake')->join($timer, join_on(['id' => 'id']), 'inner');
+        $this->child('writeRepeatedly', $format, 'overwrite', 1, 4, 1)->finish();
+
+        // Twice, so that new files may get the inodes of the listed ones.
+        $overwrite = function () use ($format): void {
+            self::assertSame("waiting\ndone", $this->child('writeRepeatedly', $format, 'overwrite', 2, 4, 2)->finish());
+        };
+        $frame = self::flow()
+            ->read($format->from($this->path('lake'))->withBatchSize(1))
+            ->write(self::during($overwrite));
 
         try {
-            self::assertContains($frame->fetch()->reduceToArray('id'), [[1, 1, 1, 1], [2, 2, 2, 2]]);
+            self::assertSame(array_fill(0, 16, 1), $frame->fetch()->reduceToArray('id'));
         } catch (StreamException $failure) {
             self::assertStringContainsString('replaced', $failure->getMessage());
         }

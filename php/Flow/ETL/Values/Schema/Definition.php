@@ -25,15 +25,19 @@ final class Definition
     private readonly Type $type;
     private readonly bool $nullable;
 
+    /** Null if empty, so that `==` agrees with `isSame()`. */
+    private readonly ?Metadata $metadata;
+
     /** An optional type makes the column nullable. */
     public function __construct(
         private readonly string $name,
         Type $type,
         bool $nullable = false,
-        private readonly ?Metadata $metadata = null,
+        ?Metadata $metadata = null,
     ) {
         $this->type = self::stored(Types::bare($type));
         $this->nullable = $nullable || Types::isNullable($type);
+        $this->metadata = $metadata?->isEmpty() === false ? $metadata : null;
     }
 
     /** @param array<array-key, mixed> $definition as `normalize()` gives it */

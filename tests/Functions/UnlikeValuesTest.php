@@ -103,6 +103,8 @@ final class UnlikeValuesTest extends FlowTestCase
         );
 
         self::assertSame([1, 3], $matched(['day' => 'text']));
+        self::assertSame([1], $matched(['long' => 'float']));
+        self::assertSame([1, 2], $matched(['float' => 'long']));
     }
 
     public function testCopiesKeepAColumnOfNumbers(): void
@@ -112,6 +114,8 @@ final class UnlikeValuesTest extends FlowTestCase
             'price',
         );
 
+        self::assertSame(['1.10', '0.50'], $prices(lit(0.5)));
+        self::assertSame(['1.100', '0.125'], $prices(lit('0.125')));
         self::assertSame(['1.10', '7.00'], $prices(lit(7)));
         self::assertSame(['1.100', '-0.550'], $prices(ref('price')->multiply(-0.5)));
         self::assertSame([1.1, 0.25], $prices(ref('id')->divide(4)));

@@ -97,7 +97,7 @@ final class JoinBinder
 
         $type = self::comparedAs($left, $right);
 
-        return [$this->left->typed($equality->left, $type), $this->right->typed($equality->right, $type)];
+        return [$this->left->key($equality->left, $type), $this->right->key($equality->right, $type)];
     }
 
     /** @return array{Definition, array{?int, ?int}} */

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Join;
 
+use Flow\ETL\Functions\Choice\MatchCondition;
+use Flow\ETL\Functions\Choice\When;
 use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunction;
@@ -11,6 +13,8 @@ use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
+use Flow\Types\Type\Native\FloatType;
+use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Types;
 
 /**
@@ -41,6 +45,21 @@ final class Side
                 "{$name} as {$type->toString()}",
                 new Cast(new ColumnReference($name), $type, implicit: true),
             );
+    }
+
+    /** As `typed()`, but an integer that no float equals gives null, which matches nothing. */
+    public function key(string $name, Type $type): int
+    {
+        if (!$type instanceof FloatType || !$this->schema->get($name)->type() instanceof IntegerType) {
+            return $this->typed($name, $type);
+        }
+
+        $integer = new ColumnReference($name);
+        $float = new Cast($integer, $type);
+        // The last integers round up to a float that is no integer.
+        $isExact = $integer->lessThan(PHP_INT_MAX - 511)->and($float->cast('integer')->equals($integer));
+
+        return $this->computed("{$name} as an exact float", When::of([new MatchCondition($isExact, $float)], null));
     }
 
     private function computed(string $name, ScalarFunction $function): int

@@ -6,11 +6,13 @@ namespace Flow\ETL\Planning\Logical\Node;
 
 use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Number\DecimalLiterals;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Transformer\DuplicateRowTransformer;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Values\Schema;
+use Flow\Types\Type\Logical\DecimalType;
 
 /** @internal */
 final class DuplicateRow implements Node
@@ -41,7 +43,7 @@ final class DuplicateRow implements Node
 
         foreach ($this->edits as $edit) {
             Expand::refuseIn('duplicateRow()', $edit->function);
-            $step = new ScalarFunctionTransformer($edited, $edit->column, $edit->function);
+            $step = new ScalarFunctionTransformer($edited, $edit->column, self::fitted($edit, $input, $edited));
             $edits[] = $step;
             $edited = $step->output();
         }
@@ -61,5 +63,13 @@ final class DuplicateRow implements Node
 
         // Without any column in the input, the new ones would not turn nullable.
         return $needed === [] ? array_slice($input->names(), 0, 1) : $needed;
+    }
+
+    /** The copies share a column with their originals, so a literal is read as the decimal that those are. */
+    private static function fitted(WithColumn $edit, Schema $input, Schema $edited): ScalarFunction
+    {
+        return $input->has($edit->name) && $input->get($edit->name)->type() instanceof DecimalType
+            ? DecimalLiterals::read(Expressions::bind($edit->function, $edited)) ?? $edit->function
+            : $edit->function;
     }
 }

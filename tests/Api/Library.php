@@ -30,6 +30,9 @@ final class Library
     /** @return list<ReflectionClass> interfaces, traits and enums too */
     public static function classes(): array
     {
+        // Some classes of the adapter extend DBAL's.
+        require_once 'Doctrine/DBAL/autoload.php';
+
         $classes = [];
         $files = new RecursiveDirectoryIterator(self::root(), FilesystemIterator::SKIP_DOTS);
 

@@ -55,7 +55,10 @@ final class ErrorHandlerTest extends ChainTestCase
     {
         $failing = with_column('x', self::failingAt(4));
 
-        self::assertSame([0, 1, 2, 3, 5, 6, 7], self::column(self::numbers(8)->onError(skip_rows_handler())->with($failing)));
+        self::assertSame(
+            [0, 1, 2, 3, 5, 6, 7],
+            self::column(self::numbers(8)->onError(skip_rows_handler())->with($failing)),
+        );
         self::assertSame(
             [0, 1, 2, 3, 5, 6, 7],
             self::column(self::numbers(8)->with($failing)->onError(ignore_error_handler())),
@@ -90,9 +93,11 @@ final class ErrorHandlerTest extends ChainTestCase
     public function test_only_the_failing_rows_are_dropped_and_the_report_counts_them(): void
     {
         $divisor = ref('n')->mod(7)->multiply(ref('n')->mod(5));
-        $good = array_values(array_filter(range(0, 299), static fn(int $n): bool => ($n % 7) * ($n % 5) !== 0));
+        $good = array_values(array_filter(range(0, 299), static fn(int $n): bool => (($n % 7) * ($n % 5)) !== 0));
         $frame = self::numbers(300, 100)->onError(skip_rows_handler());
-        $picky = new Mapper(static fn(Rows $rows) => array_diff($rows->reduceToArray('n'), $good) === [] ? $rows : throw new DomainException());
+        $picky = new Mapper(static fn(Rows $rows) => array_diff($rows->reduceToArray('n'), $good) === []
+            ? $rows
+            : throw new DomainException());
 
         foreach ([
             $frame->withColumn('x', lit(1)->divide($divisor)),
@@ -104,7 +109,10 @@ final class ErrorHandlerTest extends ChainTestCase
             $statistics = $failing->run(analyze: true)->statistics();
 
             self::assertSame($good, self::column($failing));
-            self::assertSame([count($good), 300 - count($good)], [$statistics->totalRows(), $statistics->skippedRows()]);
+            self::assertSame([count($good), 300 - count($good)], [
+                $statistics->totalRows(),
+                $statistics->skippedRows(),
+            ]);
         }
     }
 
@@ -114,9 +122,11 @@ final class ErrorHandlerTest extends ChainTestCase
         $send = static function (int $n) use (&$calls): int {
             $calls[] = $n;
 
-            return $n % 4 === 2 ? throw new DomainException() : $n;
+            return ($n % 4) === 2 ? throw new DomainException() : $n;
         };
-        $frame = self::numbers(12, 12)->withColumn('x', call($send, type_integer(), [ref('n')]))->onError(skip_rows_handler());
+        $frame = self::numbers(12, 12)
+            ->withColumn('x', call($send, type_integer(), [ref('n')]))
+            ->onError(skip_rows_handler());
 
         self::assertSame([0, 1, 3, 4, 5, 7, 8, 9, 11], self::column($frame));
         self::assertSame(range(0, 11), $calls);

@@ -36,10 +36,12 @@ final class PipeTest extends ChainTestCase
 
     public function test_every_verb_and_trigger_has_a_function_with_its_parameters(): void
     {
-        foreach (array_diff(
-            get_class_methods(DataFrame::class),
-            ['__construct', 'aggregate', 'withColumn', 'getIterator'],
-        ) as $method) {
+        foreach (array_diff(get_class_methods(DataFrame::class), [
+            '__construct',
+            'aggregate',
+            'withColumn',
+            'getIterator',
+        ]) as $method) {
             $function = 'Flow\ETL\DSL\\' . (self::IRREGULAR[$method] ?? StringStyles::SNAKE->convert($method));
             $signature = static fn($code) => array_map(strval(...), array_column($code->getParameters(), 'name'));
 

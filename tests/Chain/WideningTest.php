@@ -61,7 +61,9 @@ final class WideningTest extends ChainTestCase
 
     public function test_sources_within_others_widen(): void
     {
-        $joined = self::flow()->read(from_array([['n' => 5]]))->join(self::flow()->read($this->late()), join_on(['n' => 'n']));
+        $joined = self::flow()
+            ->read(from_array([['n' => 5]]))
+            ->join(self::flow()->read($this->late()), join_on(['n' => 'n']));
 
         self::assertSame([50.5], self::column($joined, 'kilos'));
         self::assertSame(self::KILOS, self::column(self::flow()->read(from_all($this->late())), 'kilos'));
@@ -70,7 +72,10 @@ final class WideningTest extends ChainTestCase
 
     public function test_an_error_handler_does_not_take_it_for_the_end_of_the_source(): void
     {
-        $frame = self::flow()->read($this->late())->withColumn('x', self::failingAt(1))->onError(ignore_error_handler());
+        $frame = self::flow()
+            ->read($this->late())
+            ->withColumn('x', self::failingAt(1))
+            ->onError(ignore_error_handler());
 
         self::assertSame([2, 3, 4, 5], self::column($frame));
         self::assertSame(1, $frame->run(analyze: true)->statistics()->skippedRows());
@@ -98,9 +103,15 @@ final class WideningTest extends ChainTestCase
             $frame->write(to_csv($stream))->run(...),
             $frame->with(new Mapper(static fn(Rows $rows) => $rows))->run(...),
             $frame->withColumn('x', call(abs(...), type_integer(), [ref('n')]))->fetch(...),
-            self::flow()->read($once)->join($frame, join_on(['n' => 'n']))->fetch(...),
+            self::flow()
+                ->read($once)
+                ->join($frame, join_on(['n' => 'n']))->fetch(...),
         ] as $run) {
-            self::assertFails(CorruptedRecordException::class, ['late.csv', 'line 6', 'kilos', '50.5', 'withSchema()'], $run);
+            self::assertFails(
+                CorruptedRecordException::class,
+                ['late.csv', 'line 6', 'kilos', '50.5', 'withSchema()'],
+                $run,
+            );
         }
 
         self::assertSame([1, 2, 3, 4], array_column($rows, 'n'));

@@ -35,7 +35,12 @@ final class ContainerTest extends FlowTestCase
                 '-1',
                 200_000_000,
             ],
-            'version 1 with no limit' => ["4:memory:/\n", ['memory/memory.limit_in_bytes' => "9223372036854771712\n"], '-1', 1_000_000_000],
+            'version 1 with no limit' => [
+                "4:memory:/\n",
+                ['memory/memory.limit_in_bytes' => "9223372036854771712\n"],
+                '-1',
+                1_000_000_000,
+            ],
             'below memory_limit' => ["0::/\n", ['memory.max' => "500000000\n"], '4G', 200_000_000],
             'above memory_limit' => ["0::/\n", ['memory.max' => "500000000\n"], '100000000', 70_000_000],
             'no groups' => ['', [], '-1', 1_000_000_000],
@@ -43,8 +48,12 @@ final class ContainerTest extends FlowTestCase
     }
 
     /** @dataProvider containers */
-    public function test_the_default_budget_fits_the_container(string $groups, array $files, string $memoryLimit, int $budget): void
-    {
+    public function test_the_default_budget_fits_the_container(
+        string $groups,
+        array $files,
+        string $memoryLimit,
+        int $budget,
+    ): void {
         $this->file('proc/self/cgroup', $groups);
 
         foreach ($files as $name => $content) {

@@ -47,7 +47,10 @@ final class ReleasedFilesTest extends FlowTestCase
             $expected[5]['city'] = null;
         }
 
-        self::assertSame(self::serialized($expected), self::serialized(self::byId($source()->withSchema(Shipments::schema()))));
+        self::assertSame(
+            self::serialized($expected),
+            self::serialized(self::byId($source()->withSchema(Shipments::schema()))),
+        );
 
         foreach (['id', 'note', 'weight', 'paid', 'city'] as $column) {
             self::assertSame(array_column($expected, $column), array_column(self::byId($source()), $column), $column);
@@ -56,7 +59,10 @@ final class ReleasedFilesTest extends FlowTestCase
 
     public function test_rows_of_nulls_and_placeholders_open(): void
     {
-        $read = static fn(string $path): array => self::flow()->read(from_csv(self::RELEASE . "/csv/{$path}"))->fetch()->toArray();
+        $read = static fn(string $path): array => self::flow()
+            ->read(from_csv(self::RELEASE . "/csv/{$path}"))
+            ->fetch()
+            ->toArray();
 
         self::assertSame(array_column(Shipments::rows(), 'weight'), array_column($read('one-column.csv'), 'weight'));
         self::assertSame(array_column(Shipments::rows(), 'paid'), array_column($read('row-of-nulls.csv'), 'paid'));
@@ -69,8 +75,14 @@ final class ReleasedFilesTest extends FlowTestCase
         $expected = EveryType::exactly($flow->read(from_array(EveryType::rows(), EveryType::schema())));
 
         self::assertSame($expected, EveryType::exactly($flow->read(from_cache('every type'))));
-        self::assertSame($expected, EveryType::exactly($flow->read(from_floe(self::RELEASE . '/floe/every-type.floe'))));
-        self::assertSame(self::serialized(Shipments::rows()), self::serialized($flow->read(from_cache('shipments'))->fetch()->toArray()));
+        self::assertSame(
+            $expected,
+            EveryType::exactly($flow->read(from_floe(self::RELEASE . '/floe/every-type.floe'))),
+        );
+        self::assertSame(
+            self::serialized(Shipments::rows()),
+            self::serialized($flow->read(from_cache('shipments'))->fetch()->toArray()),
+        );
     }
 
     public function test_an_overwrite_finds_the_partition_and_its_appended_files(): void

@@ -38,7 +38,16 @@ final class Shipments
         $at = static fn(string $text) => new DateTimeImmutable("{$text} UTC");
 
         return array_map(static fn(array $cells): array => array_combine(self::schema()->names(), $cells), [
-            [1, "fragile, \"glass\"\ntop up", '10.50', 0.1 + 0.2, true, $at('2024-02-29'), $at('2024-02-27 08:15:00'), 'Łódź'],
+            [
+                1,
+                "fragile, \"glass\"\ntop up",
+                '10.50',
+                0.1 + 0.2,
+                true,
+                $at('2024-02-29'),
+                $at('2024-02-27 08:15:00'),
+                'Łódź',
+            ],
             [2, '=2+3', '-0.05', 1.0e25, false, $at('1969-12-31'), $at('1969-12-30 23:59:59'), '東京'],
             [3, null, null, null, null, null, null, null],
             [4, 'NA', '999999.99', 2.0, true, $at('2025-01-01'), $at('2024-12-31 00:00:01'), 'New York/NY'],

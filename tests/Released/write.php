@@ -38,7 +38,10 @@ foreach ($loaders as $format => $to) {
     $all->limit(2)->write($to("{$folder}/{$format}/appended/s.{$format}"))->run();
     $all->offset(2)->write($to("{$folder}/{$format}/appended/s.{$format}")->saveMode(append()))->run();
     $all->limit(4)->write($to("{$folder}/{$format}/partitioned/s.{$format}")->partitionBy('city'))->run();
-    $all->offset(4)->write($to("{$folder}/{$format}/partitioned/s.{$format}")->partitionBy('city')->saveMode(append()))->run();
+    $all
+        ->offset(4)
+        ->write($to("{$folder}/{$format}/partitioned/s.{$format}")->partitionBy('city')->saveMode(append()))
+        ->run();
 }
 
 $all->write(to_csv("{$folder}/csv/packed/s.csv.gz"))->run();
@@ -47,7 +50,8 @@ $all->select('price', 'paid')->write(to_csv("{$folder}/csv/row-of-nulls.csv"))->
 $all->limit(2)->write(to_csv("{$folder}/csv/placeholder/{city}/s-{part}.csv")->partitionBy('city'))->run();
 $all->cache('shipments')->run();
 
-$flow->read(from_array(EveryType::rows(), EveryType::schema()))
+$flow
+    ->read(from_array(EveryType::rows(), EveryType::schema()))
     ->cache('every type')
     ->write(to_floe("{$folder}/floe/every-type.floe"))
     ->run();

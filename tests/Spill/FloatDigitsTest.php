@@ -44,7 +44,10 @@ final class FloatDigitsTest extends FlowTestCase
     {
         $schema = schema(float_schema('x')->addMetadata('rate', 1 / 3));
         $flow = data_frame(self::config()->cacheDir($this->path()));
-        $flow->read(from_array([['x' => 1.0]], $schema))->cache('rates')->run();
+        $flow
+            ->read(from_array([['x' => 1.0]], $schema))
+            ->cache('rates')
+            ->run();
 
         self::assertTrue($schema->isSame(schema_from_json(schema_to_json($schema))));
         self::assertTrue($schema->isSame($flow->read(from_cache('rates'))->schema()));

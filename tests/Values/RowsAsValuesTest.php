@@ -35,7 +35,10 @@ final class RowsAsValuesTest extends FlowTestCase
             'inside a list' => [[[0, null]], [[null, 0]]],
             'floats' => [[0.1 + 0.2], [0.3]],
             'types' => [[1], ['1']],
-            'instants' => [[new DateTimeImmutable('2025-05-05 10:00:00.1')], [new DateTimeImmutable('2025-05-05 10:00:00.2')]],
+            'instants' => [
+                [new DateTimeImmutable('2025-05-05 10:00:00.1')],
+                [new DateTimeImmutable('2025-05-05 10:00:00.2')],
+            ],
         ];
     }
 
@@ -46,7 +49,11 @@ final class RowsAsValuesTest extends FlowTestCase
         self::assertEquals(self::of($one), self::of($one));
         self::assertFalse(self::areEqual(self::of($one), self::of($other)));
         self::assertFalse(self::areEqual(clone self::of($one), clone self::of($other)));
-        self::assertFails(ExpectationFailedException::class, [], static fn() => self::assertEquals(self::of($one), self::of($other)));
+        self::assertFails(
+            ExpectationFailedException::class,
+            [],
+            static fn() => self::assertEquals(self::of($one), self::of($other)),
+        );
     }
 
     /** @dataProvider unlikeColumns */
@@ -103,12 +110,18 @@ final class RowsAsValuesTest extends FlowTestCase
     public function test_json_encode_gives_what_a_json_file_holds(): void
     {
         $rows = self::everyType();
-        self::flow()->read(from_rows($rows))->write(to_json($this->path('rows.json')))->run();
+        self::flow()
+            ->read(from_rows($rows))
+            ->write(to_json($this->path('rows.json')))
+            ->run();
 
         self::assertEquals(json_decode(file_get_contents($this->path('rows.json'))), json_decode(json_encode($rows)));
         self::assertSame('[]', json_encode($rows->take(0)));
         self::assertSame('[{}]', json_encode($rows->take(1)->select()));
-        self::assertSame('[{"v":"2025-05-05T10:00:00.250000+00:00"}]', json_encode(self::of([new DateTimeImmutable('2025-05-05 10:00:00.25Z')])));
+        self::assertSame(
+            '[{"v":"2025-05-05T10:00:00.250000+00:00"}]',
+            json_encode(self::of([new DateTimeImmutable('2025-05-05 10:00:00.25Z')])),
+        );
     }
 
     public function test_a_dump_shows_the_values(): void
@@ -124,11 +137,15 @@ final class RowsAsValuesTest extends FlowTestCase
 
     private static function everyType(): Rows
     {
-        return self::flow()->read(from_array(EveryType::rows(finite: true), EveryType::schema()))->fetch();
+        return self::flow()
+            ->read(from_array(EveryType::rows(finite: true), EveryType::schema()))
+            ->fetch();
     }
 
     private static function of(array $values): Rows
     {
-        return self::flow()->read(from_array(array_map(static fn($value) => ['v' => $value], $values)))->fetch();
+        return self::flow()
+            ->read(from_array(array_map(static fn($value) => ['v' => $value], $values)))
+            ->fetch();
     }
 }

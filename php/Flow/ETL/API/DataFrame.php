@@ -282,14 +282,16 @@ final class DataFrame implements IteratorAggregate
         $wanted = $analyze instanceof Analyze ? $analyze : $this->config->runOptions()->analyze;
 
         if ($wanted !== null || $analyze === true) {
-            return $this->query(Trigger::rows)->complete(
-                static fn(PhysicalPlan $plan, FlowContext $context): Report => Analysis::run($plan, $context, $wanted ?? new Analyze()),
-            );
+            return $this->query(Trigger::rows)->complete(static fn(
+                PhysicalPlan $plan,
+                FlowContext $context,
+            ): Report => Analysis::run($plan, $context, $wanted ?? new Analyze()));
         }
 
-        $this->query(Trigger::run)->complete(
-            static fn(PhysicalPlan $plan, FlowContext $context): int => iterator_count(Executor::run($plan, $context)),
-        );
+        $this->query(Trigger::run)->complete(static fn(
+            PhysicalPlan $plan,
+            FlowContext $context,
+        ): int => iterator_count(Executor::run($plan, $context)));
 
         return null;
     }
@@ -297,9 +299,14 @@ final class DataFrame implements IteratorAggregate
     /** All rows, or the first `$limit`, as one batch. */
     public function fetch(?int $limit = null): Rows
     {
-        return $this->limit($limit)->query(Trigger::rows)->complete(
-            static fn(PhysicalPlan $plan, FlowContext $context): Rows => Rows::concat($plan->output(), $context->backend(), ...Executor::run($plan, $context)),
-        );
+        return $this
+            ->limit($limit)
+            ->query(Trigger::rows)
+            ->complete(static fn(PhysicalPlan $plan, FlowContext $context): Rows => Rows::concat(
+                $plan->output(),
+                $context->backend(),
+                ...Executor::run($plan, $context),
+            ));
     }
 
     /**

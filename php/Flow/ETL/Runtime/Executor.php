@@ -42,7 +42,13 @@ final class Executor
 
         try {
             self::begin($plan, $context->config, $open, $context->log->reads);
-            $inner = new FlowContext($context->config, $context->sourceLog, $open, $monitor ?? $context->monitor, $context->log);
+            $inner = new FlowContext(
+                $context->config,
+                $context->sourceLog,
+                $open,
+                $monitor ?? $context->monitor,
+                $context->log,
+            );
 
             foreach (Engines::for($context->config)->run(
                 $context->sourceLog?->watch($plan) ?? $plan,

@@ -50,14 +50,17 @@ final class Rows implements Countable, IteratorAggregate, JsonSerializable
     /** @return array{schema: Schema, columns: list<PhpColumn>, count: int} which needs no extension to be read */
     public function __serialize(): array
     {
-        return ['schema' => $this->schema, 'columns' => array_map(PhpColumn::from(...), $this->columns), 'count' => $this->count];
+        return [
+            'schema' => $this->schema,
+            'columns' => array_map(PhpColumn::from(...), $this->columns),
+            'count' => $this->count,
+        ];
     }
 
     /** @param array{schema: Schema, columns: list<PhpColumn>, count: int} $data */
     public function __unserialize(array $data): void
     {
-        ['schema' => $this->schema, 'columns' => $this->columns, 'count' => $this->count] = $data;
-        Extension::compareByValue($this);
+        $this->__construct($data['schema'], $data['columns'], $data['count']);
     }
 
     /** @return array{schema: string, rows: list<array<array-key, mixed>>} */

@@ -18,11 +18,14 @@ final class ContainerLimit
     /** PHP_INT_MAX if there is no limit, or none that can be read. */
     public static function bytes(): int
     {
-        return self::$bytes ??= min([PHP_INT_MAX, ...array_filter(array_map(
-            // Version 2 spells no limit as "max", which gives 0.
-            static fn(string $file): int => (int) self::read($file),
-            self::files(),
-        ))]);
+        return self::$bytes ??= min([
+            PHP_INT_MAX,
+            ...array_filter(array_map(
+                // Version 2 spells no limit as "max", which gives 0.
+                static fn(string $file): int => (int) self::read($file),
+                self::files(),
+            )),
+        ]);
     }
 
     /** @return list<string> those of the process's group and of all above it, since each of them binds */

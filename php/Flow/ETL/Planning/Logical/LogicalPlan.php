@@ -49,10 +49,7 @@ final class LogicalPlan
     /** @param Closure(Extractor): Extractor $change applied to every source that is not made of others */
     public function mapSources(Closure $change): self
     {
-        return new self(
-            new Read(Sources::map($this->read->extractor, $change)),
-            self::mapJoins($this->nodes, $change),
-        );
+        return new self(new Read(Sources::map($this->read->extractor, $change)), self::mapJoins($this->nodes, $change));
     }
 
     /** @return list<non-empty-list<Step>> the steps of each node */

@@ -46,7 +46,9 @@ final class Extension
     /** Has `==` and `(array)` go by what the object's __serialize() gives, where it may hold native columns. */
     public static function compareByValue(object $object): void
     {
-        if (self::$isUsable ??= self::problem() === null) {
+        self::$isUsable ??= self::problem() === null;
+
+        if (self::$isUsable) {
             Engine::compareByValue($object);
         }
     }

@@ -17,7 +17,7 @@ final class PhpColumn implements Column
     private readonly array $nulls;
 
     /** Is there only for `==`, which would take '007' for '7', and null for 0 inside a list. */
-    private readonly string $digest;
+    public readonly string $digest;
 
     /** @param list<mixed> $physicals trusted to fit the type */
     public function __construct(
@@ -27,7 +27,11 @@ final class PhpColumn implements Column
         $this->type = Types::bare($type);
         $this->nulls = array_keys($physicals, null, true);
         $this->digest = match (ColumnKind::of($this->type)) {
-            ColumnKind::String, ColumnKind::Binary, ColumnKind::Decimal, ColumnKind::Json => hash('xxh3', implode(' ', array_filter($physicals, is_numeric(...)))),
+            ColumnKind::String,
+            ColumnKind::Binary,
+            ColumnKind::Decimal,
+            ColumnKind::Json,
+                => hash('xxh3', implode(' ', array_filter($physicals, is_numeric(...)))),
             ColumnKind::List, ColumnKind::Map, ColumnKind::Structure => hash('xxh3', serialize($physicals)),
             default => '',
         };

@@ -49,12 +49,19 @@ final class JsonRows
             return self::nested($type, $physical);
         }
 
-        return $physical === null ? null : match (ColumnKind::of($type)) {
-            ColumnKind::Date, ColumnKind::DateTime, ColumnKind::Uuid => CellText::column($type, [$physical])[0],
-            ColumnKind::Binary => base64_encode((string) $physical),
-            ColumnKind::Json => json_decode((string) $physical, flags: JSON_THROW_ON_ERROR | JSON_BIGINT_AS_STRING),
-            default => $physical,
-        };
+        return (
+            $physical === null
+                ? null
+                : match (ColumnKind::of($type)) {
+                    ColumnKind::Date, ColumnKind::DateTime, ColumnKind::Uuid => CellText::column($type, [$physical])[0],
+                    ColumnKind::Binary => base64_encode((string) $physical),
+                    ColumnKind::Json => json_decode(
+                        (string) $physical,
+                        flags: JSON_THROW_ON_ERROR | JSON_BIGINT_AS_STRING,
+                    ),
+                    default => $physical,
+                }
+        );
     }
 
     /**
@@ -64,8 +71,14 @@ final class JsonRows
     private static function nested(Type $type, array $physical): array|object
     {
         return match (true) {
-            $type instanceof ListType => array_map(static fn(mixed $item): mixed => self::value($type->element(), $item), $physical),
-            $type instanceof MapType => self::members(array_map(static fn(mixed $item): mixed => self::value($type->value(), $item), $physical)),
+            $type instanceof ListType => array_map(static fn(mixed $item): mixed => self::value(
+                $type->element(),
+                $item,
+            ), $physical),
+            $type instanceof MapType => self::members(array_map(static fn(mixed $item): mixed => self::value(
+                $type->value(),
+                $item,
+            ), $physical)),
             $type instanceof StructureType => self::members(array_combine(
                 array_keys($type->elements()),
                 array_map(self::value(...), $type->elements(), $physical),

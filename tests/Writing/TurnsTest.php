@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\Tests\Writing;
 
 use Flow\ETL\Foundation\Exception\Exception;
-use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\Tests\Support\ChildProcess;
 use Flow\Tests\Support\DatasetTestCase;
 use Flow\Tests\Support\Format;
@@ -158,7 +157,7 @@ final class TurnsTest extends DatasetTestCase
 
         try {
             self::assertSame(array_fill(0, 16, 1), $frame->fetch()->reduceToArray('id'));
-        } catch (StreamException $failure) {
+        } catch (Exception $failure) {
             self::assertStringContainsString('replaced', $failure->getMessage());
         }
     }
@@ -186,7 +185,7 @@ final class TurnsTest extends DatasetTestCase
         for ($read = 0; $read < 60; $read++) {
             try {
                 self::assertContains($this->counts($format), $versions);
-            } catch (StreamException $failure) {
+            } catch (Exception $failure) {
                 self::assertStringContainsString('replaced', $failure->getMessage());
             }
         }

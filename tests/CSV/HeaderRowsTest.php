@@ -32,6 +32,8 @@ final class HeaderRowsTest extends LayoutTestCase
             'in quotes' => ["\"Owner:\";\"Ida Berg\";\n\n\"From:\";\"01.05.2024\";\n\"\"\n"],
             'wider than the table' => ["Turnover;Giro;As of;03.05.2024\n\n"],
             'a title over labels' => ["Statement\nOwner;Ida Berg\nAccount;77\nBranch;4\n\n"],
+            'a period' => ["Owner;Ida Berg\nFrom;01.05.2024\nTo;31.05.2024\n\n"],
+            'amounts under an account' => ["Account;NO93860111\nOpening;7,50\nClosing;123,25\n\n"],
             'many labels' => ["{$pairs}\n"],
             'comments' => ["# The \"daily; file\n#\n# day; payee; sum\n"],
             'a long block of them' => [str_repeat('# ' . str_repeat('-', 70) . "\n", 200)],

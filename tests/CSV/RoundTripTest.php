@@ -38,6 +38,10 @@ final class RoundTripTest extends CSVTestCase
             'separators in one column' => $table(['s'], ['a;b'], ['c;d'], ['e|f']),
             'a row like the header' => $table(['s', 't'], ['x', 'y'], ['s', 't'], ['z', 'w']),
             'a row like a quoted header' => $table(['a b', 't'], ['x', 'y'], ['a b', 't'], ['z', 'w']),
+            'another separator in each line' => $table(['n', 'a;b'], [2, 'c;d']),
+            'a Markdown fence' => $table(['s'], ['x'], ['```']),
+            'a fence under digits' => $table(['s', 'n'], ['7', 1], ['8', 2], ['```', null]),
+            'a row of nulls over a word and digits' => $table(['s'], ['x'], [null], ['y'], ['12']),
             'names like values' => $table(['1.5', '2024-01-01', 'true'], [2.5, 'x', false], [3.5, 'y', true]),
         ];
     }

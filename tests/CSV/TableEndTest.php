@@ -47,6 +47,9 @@ final class TableEndTest extends LayoutTestCase
             ["Grand total,16,111.75\n\nSource: the mill\n", 5, 'Grand total',  2],
             [",,111.75\n",                                  5, '111.75',       1],
             ["Yhteensä,16,111.75\n",                        5, 'Yhteensä',     1],
+            ["ИТОГО,17,\n",                                 5, 'ИТОГО',        1],
+            ["All crops,16,\n",                             5, 'All crops',    1],
+            ["Net total,16,\n",                             5, 'Net total',    1],
             ["Source: the mill,,\n",                        5, 'Source',       1],
             ["\nSource: the mill,2023,2024\n",              6, 'Source',       1],
             [",,\nConfidential,,\n",                        6, 'Confidential', 1],
@@ -85,6 +88,11 @@ final class TableEndTest extends LayoutTestCase
             ['line 5:', 'Opening', 'withSkipFooter(2)'],
             "day;sum\n2024-05-02;7\n2024-05-03;9\n\nOpening;100\nClosing;116\n",
         );
+    }
+
+    public function test_a_fence_closes_one_column_that_a_fence_opens(): void
+    {
+        $this->assertReads([['crop' => 'rye']], "```csv\ncrop\nrye\n```\n");
     }
 
     public function test_every_line_can_be_kept(): void

@@ -84,6 +84,7 @@ final class DialectDetector
             $preview->agreeing(),
             $preview->agreement(),
             -$preview->start,
+            !$preview->cutsQuotes(),
             !$preview->cutsDecimals(),
             $preview->width(),
         ];

@@ -151,7 +151,8 @@ final readonly class FileDescriber
         $start = $this->options->header
             ? $this->afterLines($head->at($first->record->end), $this->options->skipRowsAfterHeader ?? 0)
             : $first->start;
-        $footer = new Footer($dialect, count($cells), $this->options);
+        $isFenced = str_contains(substr($head->text, 0, $first->start), '```');
+        $footer = new Footer($dialect, count($cells), $this->options, $isFenced);
         $input = new TableInput($this->path, $this->input, $start, $footer);
         // CR CR LF is one line break that was converted twice.
         $blankIsNull =

@@ -21,6 +21,7 @@ final readonly class Footer
         private Dialect $dialect,
         private int $width,
         private ReadOptions $options,
+        private bool $isFenced,
     ) {}
 
     /** How much of a file's end it needs to see. */
@@ -93,7 +94,7 @@ final readonly class Footer
         }
 
         $lines = array_reverse(iterator_to_array(new LimitIterator($records, 0, Notes::MOST_LINES), false));
-        $notes = Notes::in($lines, $this->width, $this->options->missingColumnsAsNull);
+        $notes = Notes::in($lines, $this->width, $this->options->missingColumnsAsNull, $this->isFenced);
 
         return match (true) {
             $notes === null => strlen($tail),

@@ -104,13 +104,17 @@ final readonly class HeaderSearch
     }
 
     /**
-     * Pairs of a label and a value are no table, unless the values are all of one kind.
+     * Pairs of a label and a value are no table, unless the values are all of one kind. Two dates are a period, and a
+     * colon or a long number belongs to no column's name.
      *
      * @param list<Line> $rows
      */
     private static function isTable(Line $names, array $rows): bool
     {
-        $isTyped = array_filter($rows, static fn(Line $row): bool => !$row->holdsValues()) === [];
+        $isTyped =
+            array_filter($rows, static fn(Line $row): bool => !$row->holdsValues()) === []
+            && (count($rows) > 2 || Look::ofColumn($rows, 1) !== Look::Date)
+            && preg_match('/:|\d{5}/', $names->text()) !== 1;
 
         return (
             count($rows) > 1

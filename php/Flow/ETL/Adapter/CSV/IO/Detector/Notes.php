@@ -9,8 +9,11 @@ final readonly class Notes
 {
     public const MOST_LINES = 40;
 
-    /** A comment, the end of a Markdown block, or the count of rows that database shells print. */
-    private const MARKED = '/^(?:#+ |```$|\(\d+ rows?(?: affected)?\)$)/D';
+    /** A comment, or the count of rows that database shells print. */
+    private const MARKED = '/^(?:#+ |\(\d+ rows?(?: affected)?\)$)/D';
+
+    /** It closes a Markdown block. */
+    private const FENCE = '```';
 
     private const LABELLED = '/:(?: |$)/D';
 
@@ -32,7 +35,7 @@ final readonly class Notes
         $cell = $line->filled[0] ?? '';
 
         return $width === 1
-            ? preg_match(self::PROSE, $cell) === 1 || $cell === '```'
+            ? preg_match(self::PROSE, $cell) === 1 || $cell === self::FENCE
             : ($line->extent() === 1 || !$line->record->fits($width) || preg_match(self::LABELLED, $cell) === 1)
             && ($line->looks()[0] ?? null) === Look::Word;
     }
@@ -42,8 +45,9 @@ final readonly class Notes
      *
      * @param list<Line> $lines the last ones, in file order
      * @param bool $allowsShortRows whether a short line would pass for a row
+     * @param bool $isFenced whether a Markdown block opens above the table
      */
-    public static function in(array $lines, int $width, bool $allowsShortRows): ?self
+    public static function in(array $lines, int $width, bool $allowsShortRows, bool $isFenced): ?self
     {
         $rows = $lines;
 
@@ -73,7 +77,8 @@ final readonly class Notes
             $isProse = preg_match(self::PROSE, $cell) === 1 || $isShort && !$isRow && str_contains($cell, ' ');
 
             if (
-                $isBare && preg_match(self::MARKED, $cell) === 1 && ($isShort || $isMisplaced || $cell === '```')
+                $isBare && preg_match(self::MARKED, $cell) === 1 && ($isShort || $isMisplaced)
+                || $cell === self::FENCE && ($isShort || $isFenced)
                 || isset($apart[$index]) && ($isMisplaced || $isProse && $width > 1) && !($isRow && $note->extent() > 1)
             ) {
                 $texts = array_map(static fn(Line $line): string => $line->text(), array_slice($lines, $index));

@@ -34,7 +34,7 @@ final readonly class Preview
     public static function plain(Head $head, Dialect $dialect, ReadOptions $options, int $limit = self::RECORDS): self
     {
         $parser = new RecordParser($dialect, $options->maxColumns);
-        [$lines, $position, $isSetApart] = [[], $head->start, false];
+        [$lines, $position, $blank] = [[], $head->start, null];
 
         while (count($lines) < $limit && $position < strlen($head->text)) {
             $record = $parser->parse($head->text, $position, $head->isWholeFile);
@@ -43,12 +43,21 @@ final readonly class Preview
                 break;
             }
 
+            // Quoted blanks that are as wide as the lines around them are a row, and set nothing apart.
+            $isSetApart =
+                $blank !== null
+                && (
+                    $blank->quoted === []
+                    || !$record->fits(count($blank->cells))
+                    || !isset($lines[0])
+                    || count($lines[0]->record->cells) !== count($blank->cells)
+                );
             $line = new Line($record, $position, $isSetApart, $options->nullValues);
-            $isSetApart = $line->filled === [];
+            $blank = $line->filled === [] ? $record : null;
             $position = $record->end;
 
             // Without a header, a first row of quoted blanks is data, and gives the width.
-            if (!$isSetApart || $lines === [] && $record->quoted !== [] && !$options->header) {
+            if ($blank === null || $lines === [] && $record->quoted !== [] && !$options->header) {
                 $lines[] = $line;
             }
         }
@@ -91,6 +100,14 @@ final readonly class Preview
     public function width(): int
     {
         return $this->lines === [] ? 0 : count($this->lines[0]->record->cells);
+    }
+
+    /** Whether it splits a quoted name, as the semicolon does in `id,"a;b"`. */
+    public function cutsQuotes(): bool
+    {
+        $first = $this->lines[0]->record;
+
+        return str_contains(implode('', array_diff_key($first->cells, $first->quoted)), '"');
     }
 
     /** Whether it reads `1,5;2,5` as three cells, which no header is there to contradict. */

@@ -14,6 +14,9 @@ final class Totals
         '(?:(?:grand|sub)[ -]?)?(?:total(?:s|e|es|t)?|totaal|sum(?:me|ma|a)?|somme|(?:ins)?gesamt'
             . '(?:summe|ergebnis)?|razem|celkem|toplam|Итого|Всего|合計|合计|总计)';
 
+    /** Part of a label that may name the totals, or just as well a row. */
+    private const HINT = '/' . self::LABEL . '(?!\pL)|^(?:all|alle|overall)\b/iu';
+
     /** What may follow the totals. */
     private const STATISTIC = '/^(?:average|avg|mean|median|count|min|max):?$/Di';
 
@@ -28,7 +31,7 @@ final class Totals
         $position = (int) array_key_first($row->filled);
         $label = $row->filled[$position] ?? '';
 
-        if (preg_match('/^' . self::LABEL . ' ?:?$/Di', $label) !== 1 || self::numbers($row) === []) {
+        if (preg_match('/^' . self::LABEL . ' ?:?$/Diu', $label) !== 1 || self::numbers($row) === []) {
             return false;
         }
 
@@ -67,8 +70,7 @@ final class Totals
         $numbers = self::numbers($last);
         $isHinted = $label === null
             ? isset($above->filled[0]) && count($numbers) === count($last->looks())
-            : preg_match('/^' . self::LABEL . '\b/i', $label) === 1
-            || Look::of($label) === Look::Word && isset($above->values()[0]);
+            : preg_match(self::HINT, $label) === 1 || Look::of($label) === Look::Word && isset($above->values()[0]);
 
         return self::addUp($rows, array_map(self::number(...), $numbers), $isHinted, $isWhole) ? $last : null;
     }

@@ -15,8 +15,8 @@ use Flow\ETL\Values\Text\CellText;
 /** @internal Turns rows into CSV lines, a column at a time. It quotes the cells that fputcsv() would, and empty text. */
 final readonly class CSVEncoder implements TextEncoder
 {
-    /** Without quotes, a first line that has such a name could be taken for a row. Years are usual names. */
-    private const LIKE_A_VALUE = '/^(?!(?:19|20)\d\d$)(?:[-+\d]|(?:true|false)$|.*@)/Di';
+    /** Without quotes, such a name could be taken for a value, or for two names. Years are usual names. */
+    private const MISLEADING = '/^(?!(?:19|20)\d\d$)(?:[-+\d]|(?:true|false)$|.*[@,;|])/Di';
 
     /** The header line without its line break, if there is one. */
     public ?string $names;
@@ -118,7 +118,7 @@ final readonly class CSVEncoder implements TextEncoder
         $enclosure = $this->dialect->enclosure;
         $names = array_map(static fn(?string $name): string => $name !== null
             && !str_starts_with($name, $enclosure)
-            && preg_match(self::LIKE_A_VALUE, $name) === 1
+            && preg_match(self::MISLEADING, $name) === 1
                 ? $enclosure . $name . $enclosure
                 : (string) $name, $this->quote($this->disarmed($schema->names())));
 

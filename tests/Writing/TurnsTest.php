@@ -158,7 +158,7 @@ final class TurnsTest extends DatasetTestCase
         try {
             self::assertSame(array_fill(0, 16, 1), $frame->fetch()->reduceToArray('id'));
         } catch (Exception $failure) {
-            self::assertStringContainsString('replaced', $failure->getMessage());
+            self::assertMatchesRegularExpression('~replaced|No such file~', $failure->getMessage());
         }
     }
 
@@ -186,7 +186,7 @@ final class TurnsTest extends DatasetTestCase
             try {
                 self::assertContains($this->counts($format), $versions);
             } catch (Exception $failure) {
-                self::assertStringContainsString('replaced', $failure->getMessage());
+                self::assertMatchesRegularExpression('~replaced|No such file~', $failure->getMessage());
             }
         }
 

@@ -34,7 +34,7 @@ final class DistTest extends InstallTestCase
         $this->dist();
 
         self::assertEqualsCanonicalizing(
-            ['LICENSE', 'README.md', 'bin', 'composer.json', 'php', ...self::ENGINE_SOURCE],
+            ['CHANGELOG.md', 'LICENSE', 'README.md', 'bin', 'composer.json', 'php', ...self::ENGINE_SOURCE],
             $this->unpack('flow-native-etl'),
         );
         self::assertEqualsCanonicalizing(

@@ -5,7 +5,8 @@ use arrow_array::{Array, ArrayRef, BooleanArray};
 use arrow_buffer::BooleanBuffer;
 use arrow_select::interleave::interleave;
 
-use super::{Expr, logic};
+use super::logic;
+use super::operand::Lazy;
 use crate::values::Batch;
 
 /// For each row, the branch that gives its value and the row there.
@@ -20,7 +21,7 @@ impl<'a> Choices<'a> {
         Self { batch, branches: vec![], picks: vec![(0, 0); batch.rows] }
     }
 
-    fn choose(&mut self, branch: &Expr, rows: &BooleanBuffer) -> Option<&ArrayRef> {
+    fn choose(&mut self, branch: &impl Lazy, rows: &BooleanBuffer) -> Option<&ArrayRef> {
         let number = self.branches.len();
         if let Some(values) = branch.evaluate(self.batch) {
             rows.set_indices().for_each(|row| self.picks[row] = (number, row));
@@ -37,7 +38,7 @@ impl<'a> Choices<'a> {
     }
 }
 
-pub fn when(cases: &[(Expr, Expr)], otherwise: &Expr, batch: &Batch) -> Option<ArrayRef> {
+pub fn when<T: Lazy>(cases: &[(T, T)], otherwise: &T, batch: &Batch) -> Option<ArrayRef> {
     let (mut choices, mut open) = (Choices::new(batch), BooleanBuffer::new_set(batch.rows));
     for (condition, result) in cases {
         let mask = logic::test_where(condition, batch, &open)?;
@@ -49,7 +50,7 @@ pub fn when(cases: &[(Expr, Expr)], otherwise: &Expr, batch: &Batch) -> Option<A
     choices.finish()
 }
 
-pub fn coalesce(operands: &[Expr], batch: &Batch) -> Option<ArrayRef> {
+pub fn coalesce(operands: &[impl Lazy], batch: &Batch) -> Option<ArrayRef> {
     let (mut choices, mut open) = (Choices::new(batch), BooleanBuffer::new_set(batch.rows));
     for operand in operands {
         let Some(nulls) = choices.choose(operand, &open)?.logical_nulls() else { break };

@@ -1,7 +1,8 @@
+use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray};
 use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, NullBuffer};
 
-use super::Expr;
+use super::operand::Lazy;
 use crate::values::Batch;
 
 pub fn is_null(array: &ArrayRef) -> BooleanArray {
@@ -14,7 +15,7 @@ pub fn not(mask: &BooleanArray) -> BooleanArray {
 }
 
 /// Three-valued AND or OR: the first term that is `decisive` settles a row.
-pub fn fold(terms: &[Expr], decisive: bool, batch: &Batch) -> Option<BooleanArray> {
+pub fn fold(terms: &[impl Lazy], decisive: bool, batch: &Batch) -> Option<BooleanArray> {
     let mut settled = BooleanBuffer::new_unset(batch.rows);
     let mut known = BooleanBuffer::new_set(batch.rows);
     for term in terms {
@@ -31,12 +32,13 @@ pub fn fold(terms: &[Expr], decisive: bool, batch: &Batch) -> Option<BooleanArra
 }
 
 /// Tests at least the `wanted` rows. Testing all is fastest, but fails needlessly when an earlier term guards this one.
-pub fn test_where(term: &Expr, batch: &Batch, wanted: &BooleanBuffer) -> Option<BooleanArray> {
-    let all = term.test(batch);
+pub fn test_where(term: &impl Lazy, batch: &Batch, wanted: &BooleanBuffer) -> Option<BooleanArray> {
+    let test = |batch: &Batch| term.evaluate(batch)?.as_boolean_opt().cloned();
+    let all = test(batch);
     if all.is_some() || wanted.count_set_bits() == batch.rows {
         return all;
     }
-    let answers = term.test(&batch.filter(&BooleanArray::new(wanted.clone(), None)).ok()?)?;
+    let answers = test(&batch.filter(&BooleanArray::new(wanted.clone(), None)).ok()?)?;
     let unset = || {
         let mut bits = BooleanBufferBuilder::new(batch.rows);
         bits.append_n(batch.rows, false);

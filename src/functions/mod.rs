@@ -29,7 +29,7 @@ use serde::Deserialize;
 
 pub use compare::{Comparison, canonical_float, float_order};
 pub use membership::InSet;
-use operand::Operand;
+use operand::{Lazy, Operand};
 pub use zone::Zone;
 
 use crate::values::{Batch, Scalar, Type};
@@ -104,7 +104,7 @@ impl Expr {
                 quotient.apply(&left.operand(batch)?, &right.operand(batch)?, rows)
             }
             Self::Cast { value, conversion } => conversion.apply(&value.evaluate(batch)?),
-            Self::When(cases, otherwise) => choice::when(cases, otherwise, batch),
+            Self::When(cases, otherwise) => choice::when(cases, &**otherwise, batch),
             Self::Coalesce(operands) => choice::coalesce(operands, batch),
             Self::Text(function, operands) => function
                 .apply(&operands.iter().map(|operand| operand.operand(batch)).collect::<Option<Vec<_>>>()?, rows),
@@ -161,5 +161,11 @@ impl Expr {
             Self::Literal { value, ty } => Operand::constant(value.repeat(ty, 1).ok()?),
             _ => Operand::column(self.evaluate(batch)?),
         })
+    }
+}
+
+impl Lazy for Expr {
+    fn evaluate(&self, batch: &Batch) -> Option<ArrayRef> {
+        Expr::evaluate(self, batch)
     }
 }

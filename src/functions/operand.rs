@@ -1,6 +1,8 @@
 use arrow_array::{ArrayRef, ArrowPrimitiveType, PrimitiveArray};
 use arrow_buffer::NullBuffer;
 
+use crate::values::Batch;
+
 /// One side of a binary kernel: a column, or a constant that stands for every row.
 pub struct Operand {
     pub array: ArrayRef,
@@ -54,4 +56,9 @@ pub fn try_map<T: ArrowPrimitiveType>(
         })
         .collect();
     (!failed).then(|| PrimitiveArray::new(values.into(), nulls))
+}
+
+/// An operand that a function evaluates itself, because it may want it for some rows only.
+pub trait Lazy {
+    fn evaluate(&self, batch: &Batch) -> Option<ArrayRef>;
 }

@@ -5,9 +5,8 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 
-use super::grouper::NO_GROUP;
 use super::prefetch::{AHEAD, prefetch};
-use super::slots::doubled;
+use super::slots::{NO_GROUP, doubled};
 
 #[derive(Clone, Copy)]
 struct Slot {

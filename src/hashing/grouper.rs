@@ -10,6 +10,7 @@ use super::inline_keys::InlineKeys;
 use super::joined_keys::JoinedKeys;
 use super::narrow_keys::NarrowKeys;
 use super::prefetch::{AHEAD, prefetch};
+use super::slots::NO_GROUP;
 use super::word_keys::WordKeys;
 use crate::values::{Batch, Result};
 
@@ -18,7 +19,6 @@ const DIRECT_SLOTS: usize = 1 << 20;
 const DIRECT_SLOTS_PER_GROUP: usize = 4;
 /// Keys of several columns are put together so many at a time, which stay in the first cache.
 const COMPOSITE_ROWS: usize = 768;
-pub const NO_GROUP: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Grouper {

@@ -4,9 +4,8 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 
-use super::grouper::NO_GROUP;
 use super::prefetch::{CACHED_BYTES, prefetch};
-use super::slots::{doubled, folded_product};
+use super::slots::{NO_GROUP, doubled, folded_product};
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]

@@ -9,5 +9,6 @@ mod prefetch;
 mod slots;
 mod word_keys;
 
-pub use grouper::{Grouper, NO_GROUP};
+pub use grouper::Grouper;
 pub use prefetch::{AHEAD, CACHED_BYTES, prefetch};
+pub use slots::NO_GROUP;

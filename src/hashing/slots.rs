@@ -1,5 +1,7 @@
 //! What the hash tables share: a key is in the first free slot from its hash on.
 
+pub const NO_GROUP: u32 = u32::MAX;
+
 #[inline(always)]
 pub fn folded_product(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
@@ -17,9 +19,9 @@ pub fn doubled<Slot: Copy>(
     let mask = slots.len() - 1;
     // Whether a slot is free cannot be predicted, so the others are first collected without a branch.
     let mut taken = [free; 64];
-    for stretch in old.chunks(64) {
+    for chunk in old.chunks(64) {
         let mut count = 0;
-        for slot in stretch {
+        for slot in chunk {
             taken[count] = *slot;
             count += usize::from(!is_free(slot));
         }

@@ -11,9 +11,8 @@ use arrow_schema::DataType;
 use foldhash::fast::RandomState;
 
 use super::byte_keys::ByteKeys;
-use super::grouper::NO_GROUP;
 use super::prefetch::{AHEAD, CACHED_BYTES, prefetch};
-use super::slots::{doubled, folded_product};
+use super::slots::{NO_GROUP, doubled, folded_product};
 use crate::values::Result;
 
 /// No short string has a view that starts with either.

@@ -17,7 +17,7 @@ pub fn sort(entries: &mut [u128], spare: &mut Vec<u128>) {
     }
 }
 
-/// Leaves the entries in order, except within stretches of a few.
+/// Leaves the entries in order, except within sections of a few.
 fn spread(entries: &mut [u128], spare: &mut Vec<u128>) {
     if entries.len() <= FEW || entries.is_sorted() {
         return;

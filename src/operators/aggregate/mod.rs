@@ -2,6 +2,8 @@
 //! Groups remember the position of their first row, so their order does not depend on which worker saw what.
 
 mod accumulator;
+mod aggregation;
+mod count;
 mod count_distinct;
 mod deviation;
 mod extreme;
@@ -19,8 +21,8 @@ use arrow_array::types::UInt64Type;
 use arrow_array::{ArrayRef, UInt64Array};
 use serde::Deserialize;
 
-pub use accumulator::Aggregation;
 use accumulator::{Accumulator, Input, Positions, States};
+pub use aggregation::Aggregation;
 use few_groups::FewGroups;
 pub use order::{Finished, in_first_seen_order};
 

@@ -1,5 +1,5 @@
 //! Puts the groups of several tables in order of first appearance. Each table is sorted alone; the output is cut at
-//! sampled positions, so that each stretch can be merged by another worker.
+//! sampled positions, so that each section can be merged by another worker.
 
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ fn position(entry: u128) -> Position {
     (entry >> 64) as Position
 }
 
-/// Stretches of about `rows` groups: how many each has, and the work that gathers them.
+/// Sections of about `rows` groups: how many each has, and the work that gathers them.
 pub fn in_first_seen_order(
     parts: Arc<[Finished]>,
     rows: usize,

@@ -17,31 +17,31 @@ struct Span {
 /// The numbers of the first `limit` keys in order. Equal keys keep theirs. No key may be the start of a longer one.
 pub fn by_key(keys: &[&[u8]], limit: usize) -> Vec<u32> {
     let mut entries: Vec<_> = (0..keys.len() as u128).collect();
-    // Stretches of entries whose keys agree before some byte.
+    // Sections of entries whose keys agree before some byte.
     let (mut open, mut spare) = (vec![(0..keys.len(), 0)], Vec::new());
     while let Some((range, from)) = open.pop() {
         let wanted = limit.saturating_sub(range.start);
-        let stretch = &mut entries[range.clone()];
+        let section = &mut entries[range.clone()];
         let key = |entry: u128| keys[entry as u32 as usize];
-        if stretch.len() <= 16 {
-            stretch.sort_unstable_by_key(|&entry| (key(entry).get(from..), entry as u32));
+        if section.len() <= 16 {
+            section.sort_unstable_by_key(|&entry| (key(entry).get(from..), entry as u32));
             continue;
         }
 
-        let (spans, next) = differing(stretch.iter().map(|&entry| key(entry)), from);
-        for entry in &mut *stretch {
+        let (spans, next) = differing(section.iter().map(|&entry| key(entry)), from);
+        for entry in &mut *section {
             let key = key(*entry);
             *entry = spans.iter().fold(u128::from(*entry as u32), |entry, span| {
                 let bits = u128::from(word(key, span.at).rotate_left(span.rotation));
                 entry | (bits << 64 | bits) & span.mask
             });
         }
-        let stretch = if wanted < stretch.len() / 2 { keep_least(stretch, wanted) } else { stretch };
-        radix::sort(stretch, &mut spare);
+        let section = if wanted < section.len() / 2 { keep_least(section, wanted) } else { section };
+        radix::sort(section, &mut spare);
 
         let Some(next) = next else { continue };
         let mut start = range.start;
-        for ties in stretch.chunk_by(|a, b| a >> 32 == b >> 32) {
+        for ties in section.chunk_by(|a, b| a >> 32 == b >> 32) {
             open.extend((ties.len() > 1 && start < limit).then_some((start..start + ties.len(), next)));
             start += ties.len();
         }

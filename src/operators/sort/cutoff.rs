@@ -10,7 +10,7 @@ use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, BooleanArray};
 use arrow_buffer::BooleanBuffer;
 use arrow_schema::DataType;
 
-use super::{Keyed, SortKey};
+use super::sorted::{Keyed, SortKey};
 use crate::functions::float_order;
 use crate::values::{Batch, Result};
 

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Keyed, Sorted};
+use super::sorted::{Keyed, Sorted};
 use crate::memory::Spilled;
 use crate::values::{Batch, Result};
 
@@ -14,7 +14,7 @@ pub type Run = Vec<Chunk>;
 /// It may have no rows.
 pub enum Chunk {
     OnDisk(Spilled),
-    /// A stretch of rows that never left memory.
+    /// A section of rows that never left memory.
     Held(Arc<Sorted>, usize),
 }
 
@@ -22,7 +22,7 @@ impl Chunk {
     pub fn read(&self) -> Result<Batch> {
         match self {
             Self::OnDisk(spilled) => spilled.read(),
-            Self::Held(sorted, stretch) => sorted.gather(*stretch),
+            Self::Held(sorted, section) => sorted.gather(*section),
         }
     }
 }
@@ -56,7 +56,7 @@ impl Merge {
         self.0[run].loaded.extend((chunk.rows() > 0).then(|| Arc::new(chunk)));
     }
 
-    /// The next rows, in stretches of about `rows`; or `None` at the end. No chunk may be wanted.
+    /// The next rows, in sections of about `rows`; or `None` at the end. No chunk may be wanted.
     pub fn round(&mut self, rows: usize) -> Option<Sorted> {
         let unfinished = self.0.iter().enumerate().filter(|(_, cursor)| cursor.unread.len() > 0);
         let last_chunks: Vec<_> =

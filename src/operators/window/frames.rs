@@ -1,6 +1,21 @@
+use arrow_array::ArrayRef;
+use arrow_buffer::BooleanBuffer;
 use serde::Deserialize;
 
-use super::Partitions;
+pub struct Partitions<'a> {
+    /// Where each starts, and then where the last ends.
+    pub starts: &'a [usize],
+    /// The rows that do not tie with the one before.
+    pub new_peers: &'a BooleanBuffer,
+    pub argument: Option<&'a ArrayRef>,
+}
+
+impl Partitions<'_> {
+    /// Each row with the bounds of its partition.
+    pub fn rows(&self) -> impl Iterator<Item = (usize, usize, usize)> {
+        self.starts.windows(2).flat_map(|ends| (ends[0]..ends[1]).map(|row| (row, ends[0], ends[1])))
+    }
+}
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Float64Type, Int64Type};
 use arrow_array::{Array, ArrayRef, Int64Array, UInt32Array};
-use arrow_buffer::BooleanBuffer;
 use arrow_schema::{DataType, SortOptions};
 use arrow_select::interleave::interleave;
 use arrow_select::take::take;
 use serde::Deserialize;
 
+pub use frames::Partitions;
 use frames::{Frame, slide};
 
 use super::aggregate::sum::{Mean, Sum, Summable};
@@ -52,21 +52,6 @@ enum Function {
         #[serde(rename = "type")]
         ty: Type,
     },
-}
-
-pub struct Partitions<'a> {
-    /// Where each starts, and then where the last ends.
-    pub starts: &'a [usize],
-    /// The rows that do not tie with the one before.
-    pub new_peers: &'a BooleanBuffer,
-    pub argument: Option<&'a ArrayRef>,
-}
-
-impl Partitions<'_> {
-    /// Each row with the bounds of its partition.
-    fn rows(&self) -> impl Iterator<Item = (usize, usize, usize)> {
-        self.starts.windows(2).flat_map(|ends| (ends[0]..ends[1]).map(|row| (row, ends[0], ends[1])))
-    }
 }
 
 impl Window {

@@ -24,7 +24,7 @@ const FEWEST_CHUNK_ROWS: usize = 128;
 const ROWS_FROM_EACH_PART: usize = 128;
 
 /// Rows that one worker can gather.
-type Stretch = (Arc<Sorted>, usize);
+type Section = (Arc<Sorted>, usize);
 
 pub struct Sorter {
     context: Rc<Context>,
@@ -85,7 +85,7 @@ impl Sorter {
         }
         self.rows += part.rows();
         self.share.set(self.share.bytes() + part.bytes());
-        // Every stretch of the output looks into every part, so short ones are joined.
+        // Every section of the output looks into every part, so short ones are joined.
         let is_short = part.rows() < self.context.morsel_rows / 8;
         self.short_parts = if is_short { self.short_parts + 1 } else { 0 };
         self.parts.push(Arc::new(part));
@@ -111,12 +111,12 @@ impl Sorter {
                 self.add(part).await?;
             }
             if self.runs.is_empty() {
-                let rows = self.stretch_rows(self.context.morsel_rows);
+                let rows = self.section_rows(self.context.morsel_rows);
                 let (sorted, row_bytes) = (self.cut_parts(|_| rows).await?, self.row_bytes);
-                for stretch in sorted.stretches() {
+                for section in sorted.sections() {
                     let (sorted, morsel_rows) = (sorted.clone(), self.context.morsel_rows);
                     yield Morsel::new(rows.min(self.rows) * row_bytes, move |emit| {
-                        sorted.gather_in_pieces(stretch, morsel_rows)?.into_iter().map(Piece::Rows).for_each(emit);
+                        sorted.gather_in_pieces(section, morsel_rows)?.into_iter().map(Piece::Rows).for_each(emit);
                         Ok(())
                     });
                 }
@@ -125,16 +125,16 @@ impl Sorter {
 
             if self.runs.len() < FAN_IN && !self.parts.is_empty() {
                 let sorted = self.cut_parts(Self::chunk_rows).await?;
-                self.runs.push(sorted.stretches().map(|stretch| Chunk::Held(sorted.clone(), stretch)).collect());
+                self.runs.push(sorted.sections().map(|section| Chunk::Held(sorted.clone(), section)).collect());
             }
             self.spill().await?;
             while self.runs.len() > FAN_IN {
                 self.merge_runs().await?;
             }
             let (runs, rows) = (std::mem::take(&mut self.runs), self.context.morsel_rows.min(self.chunk_rows() * 16));
-            let mut stretches = self.merge(runs, rows);
-            while let Some((sorted, stretch)) = stretches.try_next().await? {
-                yield Morsel::lazy(rows * self.row_bytes, move || sorted.gather(stretch));
+            let mut sections = self.merge(runs, rows);
+            while let Some((sorted, section)) = sections.try_next().await? {
+                yield Morsel::lazy(rows * self.row_bytes, move || sorted.gather(section));
             }
         })
     }
@@ -154,14 +154,14 @@ impl Sorter {
         Ok(())
     }
 
-    async fn cut_parts(&mut self, stretch_rows: impl Fn(&Self) -> usize) -> Result<Arc<Sorted>> {
+    async fn cut_parts(&mut self, section_rows: impl Fn(&Self) -> usize) -> Result<Arc<Sorted>> {
         self.row_bytes = (self.share.bytes() / self.rows.max(1)).max(1);
-        let (rows, parts) = (stretch_rows(self), std::mem::take(&mut self.parts));
+        let (rows, parts) = (section_rows(self), std::mem::take(&mut self.parts));
         self.context.run(Job::new(self.rows, move || Ok(Arc::new(Sorted::of_whole(parts, rows))))).await
     }
 
     /// More than `wanted` if the parts are many, but still a small share of the rows.
-    fn stretch_rows(&self, wanted: usize) -> usize {
+    fn section_rows(&self, wanted: usize) -> usize {
         (self.parts.len() * ROWS_FROM_EACH_PART).min(self.rows / 64).clamp(wanted, 4 * wanted)
     }
 
@@ -177,9 +177,9 @@ impl Sorter {
             Some(file) => file.clone(),
             None => self.file.insert(SpillFile::create(self.context.spill_directory.as_path())?).clone(),
         };
-        let sorted = self.cut_parts(|sorter| sorter.stretch_rows(sorter.chunk_rows())).await?;
-        let stretches = stream::iter(sorted.stretches()).map(move |stretch| Ok((sorted.clone(), stretch)));
-        self.runs.push(self.write_run(stretches.boxed_local(), file).await?);
+        let sorted = self.cut_parts(|sorter| sorter.section_rows(sorter.chunk_rows())).await?;
+        let sections = stream::iter(sorted.sections()).map(move |section| Ok((sorted.clone(), section)));
+        self.runs.push(self.write_run(sections.boxed_local(), file).await?);
         (self.rows, self.short_parts) = (0, 0);
         self.share.set(0);
         Ok(())
@@ -191,26 +191,26 @@ impl Sorter {
         self.file = None;
         let mut old = std::mem::take(&mut self.runs).into_iter();
         while old.len() > 0 {
-            let stretches = self.merge(old.by_ref().take(FAN_IN).collect(), self.chunk_rows());
-            self.runs.push(self.write_run(stretches, file.clone()).await?);
+            let sections = self.merge(old.by_ref().take(FAN_IN).collect(), self.chunk_rows());
+            self.runs.push(self.write_run(sections, file.clone()).await?);
         }
         Ok(())
     }
 
-    async fn write_run(&self, stretches: Flow<Stretch>, file: Arc<SpillFile>) -> Result<Run> {
+    async fn write_run(&self, sections: Flow<Section>, file: Arc<SpillFile>) -> Result<Run> {
         let (chunk_rows, row_bytes) = (self.chunk_rows(), self.row_bytes);
-        let writes = stretches.map_ok(move |(sorted, stretch)| {
+        let writes = sections.map_ok(move |(sorted, section)| {
             let file = file.clone();
-            Job::new(sorted.stretch_rows * row_bytes, move || {
-                let chunks = sorted.gather_in_pieces(stretch, chunk_rows)?;
+            Job::new(sorted.section_rows * row_bytes, move || {
+                let chunks = sorted.gather_in_pieces(section, chunk_rows)?;
                 chunks.iter().map(|chunk| file.write(chunk).map(Chunk::OnDisk)).collect::<Result<Run>>()
             })
         });
         self.context.in_order(writes.boxed_local()).try_concat().await
     }
 
-    /// The rows of `runs` in order, in stretches of about `rows`.
-    fn merge(&self, runs: Vec<Run>, rows: usize) -> Flow<Stretch> {
+    /// The rows of `runs` in order, in sections of about `rows`.
+    fn merge(&self, runs: Vec<Run>, rows: usize) -> Flow<Section> {
         let (context, by) = (self.context.clone(), self.by.clone());
         let depth = (LOADED_CHUNKS / runs.len().max(1)).clamp(2, context.read_ahead());
         let (mut share, chunk_bytes) = (context.budget.reservation(), self.chunk_rows() * self.row_bytes);
@@ -232,8 +232,8 @@ impl Sorter {
                     continue;
                 }
                 let Some(sorted) = merge.round(rows).map(Arc::new) else { break };
-                for stretch in sorted.stretches() {
-                    yield (sorted.clone(), stretch);
+                for section in sorted.sections() {
+                    yield (sorted.clone(), section);
                 }
             }
         })

@@ -4,6 +4,7 @@ use ext_php_rs::binary::Binary;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 
+use super::convert::guarded;
 use crate::formats::codec;
 
 #[php_class]
@@ -17,14 +18,14 @@ fn failure(cause: io::Error) -> PhpException {
 #[php_impl]
 impl Codec {
     pub fn start(format: &str, compress: bool) -> PhpResult<Codec> {
-        codec::Codec::new(format, compress).map(Self).map_err(failure)
+        guarded(|| codec::Codec::new(format, compress).map(Self).map_err(failure))
     }
 
     pub fn update(&mut self, bytes: BinarySlice<u8>) -> PhpResult<Binary<u8>> {
-        self.0.update(&bytes).map(Binary::new).map_err(failure)
+        guarded(|| self.0.update(&bytes).map(Binary::new).map_err(failure))
     }
 
     pub fn finish(&mut self) -> PhpResult<Binary<u8>> {
-        self.0.finish().map(Binary::new).map_err(failure)
+        guarded(|| self.0.finish().map(Binary::new).map_err(failure))
     }
 }

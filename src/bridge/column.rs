@@ -5,24 +5,39 @@ use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, ZendObject, Zval};
 
-use super::convert::{exception, parse};
+use super::convert::{exception, guarded, parse};
 use super::datetime::Template;
 use super::{from_php, to_php};
+use crate::pipeline::idle;
 use crate::values::{Batch, Type, concat};
 
 #[php_class]
 #[php(name = "Flow\\Native\\Column")]
 pub struct Column(pub ArrayRef);
 
+/// Shorter columns are those of a small run, or batches on their way.
+const LONG: usize = 8192;
+
+impl Drop for Column {
+    /// PHP may keep a result long after its run.
+    fn drop(&mut self) {
+        if self.0.len() >= LONG {
+            idle::release_after_pause();
+        }
+    }
+}
+
 #[php_impl]
 impl Column {
     pub fn from_physicals(description: &str, physicals: &ZendHashTable) -> PhpResult<Option<Column>> {
-        let values: Vec<_> = from_php::values(physicals).map(Some).collect();
-        Ok(from_php::array(&parse::<Type>(description)?, &values).map(Self))
+        guarded(|| {
+            let values: Vec<_> = from_php::values(physicals).map(Some).collect();
+            Ok(from_php::array(&parse::<Type>(description)?, &values).map(Self))
+        })
     }
 
     pub fn concat(columns: Vec<&Column>) -> PhpResult<Column> {
-        concat(columns.iter().map(|column| &column.0)).map(Self).map_err(exception)
+        guarded(|| concat(columns.iter().map(|column| &column.0)).map(Self).map_err(exception))
     }
 
     pub fn count(&self) -> usize {
@@ -34,26 +49,32 @@ impl Column {
     }
 
     pub fn at(&self, row: usize) -> Zval {
-        to_php::Reader::new(&self.0.slice(row, 1)).value(0)
+        guarded(|| to_php::Reader::new(&self.0.slice(row, 1)).value(0))
     }
 
     pub fn physicals(&self) -> ZBox<ZendHashTable> {
-        let mut reader = to_php::Reader::new(&self.0);
-        to_php::list((0..self.0.len()).map(|row| reader.value(row)))
+        guarded(|| {
+            let mut reader = to_php::Reader::new(&self.0);
+            to_php::list((0..self.0.len()).map(|row| reader.value(row)))
+        })
     }
 
     pub fn datetimes(&self, template: &ZendObject, offset: i32) -> Option<ZBox<ZendHashTable>> {
-        let template = Template::new(template, offset)?;
-        let micros = self.0.as_primitive_opt::<Int64Type>()?;
-        Some(to_php::list(micros.iter().map(|micros| micros.map_or_else(Zval::null, |micros| template.at(micros)))))
+        guarded(|| {
+            let template = Template::new(template, offset)?;
+            let micros = self.0.as_primitive_opt::<Int64Type>()?;
+            Some(to_php::list(micros.iter().map(|micros| micros.map_or_else(Zval::null, |micros| template.at(micros)))))
+        })
     }
 
     pub fn slice(&self, offset: usize, length: usize) -> Column {
-        Self(self.0.slice(offset, length))
+        guarded(|| Self(self.0.slice(offset, length)))
     }
 
     pub fn take(&self, rows: Vec<u32>) -> PhpResult<Column> {
-        let batch = Batch { columns: vec![self.0.clone()], rows: self.0.len() };
-        Ok(Self(batch.take(rows).map_err(exception)?.columns.remove(0)))
+        guarded(|| {
+            let batch = Batch { columns: vec![self.0.clone()], rows: self.0.len() };
+            Ok(Self(batch.take(rows).map_err(exception)?.columns.remove(0)))
+        })
     }
 }

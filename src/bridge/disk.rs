@@ -1,7 +1,7 @@
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 
-use super::convert::as_paths;
+use super::convert::{as_paths, guarded};
 use crate::pipeline::sync::sync_all;
 
 #[php_class]
@@ -11,6 +11,11 @@ pub struct Disk;
 #[php_impl]
 impl Disk {
     pub fn sync(paths: Vec<BinarySlice<u8>>) -> Vec<Option<String>> {
-        sync_all(&as_paths(&paths)).into_iter().map(|outcome| outcome.err().map(|cause| cause.to_string())).collect()
+        guarded(|| {
+            sync_all(&as_paths(&paths))
+                .into_iter()
+                .map(|outcome| outcome.err().map(|cause| cause.to_string()))
+                .collect()
+        })
     }
 }

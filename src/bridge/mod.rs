@@ -20,6 +20,7 @@ use ext_php_rs::{info_table_end, info_table_row, info_table_start};
 use crate::formats::csv::VectorLevel;
 use crate::pipeline::pool;
 use crate::plan;
+use crate::values::record_panics;
 
 unsafe extern "C" {
     fn flow_init_by_value();
@@ -52,8 +53,7 @@ extern "C" fn info(_: *mut ModuleEntry) {
 
 #[php_module]
 pub fn module(module: ModuleBuilder) -> ModuleBuilder {
-    // Every panic becomes an exception that carries its message, so nothing goes to stderr.
-    std::panic::set_hook(Box::new(|_| {}));
+    record_panics();
     // SAFETY: PHP loads a module on one thread, before any object can use these handlers.
     unsafe { flow_init_by_value() };
     module

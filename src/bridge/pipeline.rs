@@ -2,7 +2,7 @@ use ext_php_rs::binary::Binary;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 
-use super::convert::exception;
+use super::convert::{exception, guarded};
 use super::rows::Rows;
 use crate::pipeline::{self, Answer};
 use crate::plan::{Event, Request};
@@ -20,7 +20,13 @@ pub struct Pipeline {
 #[php_impl]
 impl Pipeline {
     pub fn start(plan: &str) -> PhpResult<Pipeline> {
-        Ok(Self { run: pipeline::Pipeline::new(plan.as_bytes()).map_err(exception)?, attached: None, output: vec![] })
+        guarded(|| {
+            Ok(Self {
+                run: pipeline::Pipeline::new(plan.as_bytes()).map_err(exception)?,
+                attached: None,
+                output: vec![],
+            })
+        })
     }
 
     pub fn poll(&mut self) -> PhpResult<String> {
@@ -56,6 +62,8 @@ impl Pipeline {
     }
 
     pub fn close(&mut self) {
-        self.run.close();
+        guarded(|| {
+            self.run.close();
+        })
     }
 }

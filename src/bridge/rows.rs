@@ -4,7 +4,7 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::types::ZendHashTable;
 
 use super::column::Column;
-use super::convert::{exception, parse};
+use super::convert::{exception, guarded, parse};
 use super::from_php;
 use super::row_arrays::{self, Values};
 use super::to_php::Reader;
@@ -18,10 +18,12 @@ pub struct Rows(pub Batch);
 #[php_impl]
 impl Rows {
     pub fn of(columns: Vec<&Column>, count: usize) -> PhpResult<Rows> {
-        if columns.iter().any(|column| column.0.len() != count) {
-            return Err(exception(Error::internal("the columns of a batch differ in length")));
-        }
-        Ok(Self(Batch { columns: columns.iter().map(|column| column.0.clone()).collect(), rows: count }))
+        guarded(|| {
+            if columns.iter().any(|column| column.0.len() != count) {
+                return Err(exception(Error::internal("the columns of a batch differ in length")));
+            }
+            Ok(Self(Batch { columns: columns.iter().map(|column| column.0.clone()).collect(), rows: count }))
+        })
     }
 
     pub fn to_arrays(
@@ -29,18 +31,20 @@ impl Rows {
         columns: &ZendHashTable,
         count: usize,
     ) -> PhpResult<ZBox<ZendHashTable>> {
-        let columns = from_php::values(columns).map(|column| match column.array() {
-            Some(list) => Some(Values::Php(from_php::values(list))),
-            None => Some(Values::Native(Reader::new(
-                &column.extract::<&Column>().filter(|column| column.0.len() == count)?.0,
-            ))),
-        });
-        let arrays = columns.collect::<Option<_>>().and_then(|columns| row_arrays::build(template, columns, count));
-        arrays.ok_or_else(|| exception(Error::internal("the columns do not fit the template")))
+        guarded(|| {
+            let columns = from_php::values(columns).map(|column| match column.array() {
+                Some(list) => Some(Values::Php(from_php::values(list))),
+                None => Some(Values::Native(Reader::new(
+                    &column.extract::<&Column>().filter(|column| column.0.len() == count)?.0,
+                ))),
+            });
+            let arrays = columns.collect::<Option<_>>().and_then(|columns| row_arrays::build(template, columns, count));
+            arrays.ok_or_else(|| exception(Error::internal("the columns do not fit the template")))
+        })
     }
 
     pub fn copy_text(&self, types: &str) -> PhpResult<Option<Binary<u8>>> {
-        Ok(copy_text::render(&self.0, &parse::<Vec<Type>>(types)?).map(Binary::new))
+        guarded(|| Ok(copy_text::render(&self.0, &parse::<Vec<Type>>(types)?).map(Binary::new)))
     }
 
     pub fn count(&self) -> usize {

@@ -8,7 +8,7 @@ use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, Zval};
 use rayon::prelude::*;
 
-use super::convert::{as_paths, exception, parse};
+use super::convert::{as_paths, exception, guarded, parse};
 use super::to_php;
 use crate::formats::{csv, parquet};
 use crate::listing::read_directory;
@@ -42,11 +42,16 @@ pub struct Listing;
 #[php_impl]
 impl Listing {
     pub fn read(directories: Vec<BinarySlice<u8>>, threads: usize) -> PhpResult<ZBox<ZendHashTable>> {
-        let listed = for_each_path(&directories, threads, read_directory)?.into_iter().map(|entries| match entries {
-            Ok(found) => to_php::array(to_php::list([strings(&found.files), strings(&found.directories)].into_iter())),
-            Err(_) => Zval::null(),
-        });
-        Ok(to_php::list(listed))
+        guarded(|| {
+            let listed =
+                for_each_path(&directories, threads, read_directory)?.into_iter().map(|entries| match entries {
+                    Ok(found) => {
+                        to_php::array(to_php::list([strings(&found.files), strings(&found.directories)].into_iter()))
+                    }
+                    Err(_) => Zval::null(),
+                });
+            Ok(to_php::list(listed))
+        })
     }
 }
 
@@ -57,15 +62,17 @@ pub struct CsvExtractor;
 #[php_impl]
 impl CsvExtractor {
     pub fn sample(request: &str) -> PhpResult<Option<ZBox<ZendHashTable>>> {
-        Ok(csv::sample(&parse(request)?).map(|sample| {
-            let cells = to_php::array(to_php::list(sample.columns.iter().map(|column| strings(&column.cells))));
-            let counts = sample.columns.iter().map(|column| {
-                to_php::array(to_php::list(column.counts.iter().map(|&count| to_php::integer(count as i64))))
-            });
-            let counts = to_php::array(to_php::list(counts));
-            let (rows, bytes) = (to_php::integer(sample.rows as i64), to_php::integer(sample.bytes as i64));
-            to_php::list([cells, counts, rows, bytes, to_php::boolean(sample.complete)].into_iter())
-        }))
+        guarded(|| {
+            Ok(csv::sample(&parse(request)?).map(|sample| {
+                let cells = to_php::array(to_php::list(sample.columns.iter().map(|column| strings(&column.cells))));
+                let counts = sample.columns.iter().map(|column| {
+                    to_php::array(to_php::list(column.counts.iter().map(|&count| to_php::integer(count as i64))))
+                });
+                let counts = to_php::array(to_php::list(counts));
+                let (rows, bytes) = (to_php::integer(sample.rows as i64), to_php::integer(sample.bytes as i64));
+                to_php::list([cells, counts, rows, bytes, to_php::boolean(sample.complete)].into_iter())
+            }))
+        })
     }
 }
 
@@ -76,9 +83,11 @@ pub struct ParquetExtractor;
 #[php_impl]
 impl ParquetExtractor {
     pub fn describe(paths: Vec<BinarySlice<u8>>, threads: usize, limits: Option<String>) -> PhpResult<Vec<String>> {
-        let limits = limits.map_or(Ok(parquet::Limits::default()), |json| parse(&json))?;
-        let described =
-            for_each_path(&paths, threads, |path| serde_json::to_string(&parquet::describe(path, &limits)))?;
-        described.into_iter().map(|json| json.map_err(|cause| exception(Error::internal(cause)))).collect()
+        guarded(|| {
+            let limits = limits.map_or(Ok(parquet::Limits::default()), |json| parse(&json))?;
+            let described =
+                for_each_path(&paths, threads, |path| serde_json::to_string(&parquet::describe(path, &limits)))?;
+            described.into_iter().map(|json| json.map_err(|cause| exception(Error::internal(cause)))).collect()
+        })
     }
 }

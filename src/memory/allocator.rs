@@ -1,20 +1,23 @@
-//! The allocator keeps freed memory for a while, since fresh pages are slow to touch.
-
-use std::ffi::{c_int, c_long};
+//! The allocator keeps freed memory, since fresh pages are slow to touch. It returns them to the system only in the
+//! course of later allocations, or when told to. Its options stay as they are: other threads read them without a lock.
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// mimalloc's `mi_option_purge_delay`, in milliseconds.
-const PURGE_DELAY: c_int = 15;
-
-/// Under such a budget, the size of the process matters more than its speed.
-const SMALL_BUDGET: usize = 256 << 20;
-
+// SAFETY: any thread may call these at any time. They touch only its own pages, and free ones that they first claim.
 unsafe extern "C" {
-    safe fn mi_option_set(option: c_int, value: c_long);
+    safe fn mi_thread_init();
+    safe fn mi_collect(force: bool);
 }
 
-pub fn suit_budget(bytes: usize) {
-    mi_option_set(PURGE_DELAY, if bytes < SMALL_BUDGET { 0 } else { 1000 });
+/// Makes the calling thread's empty pages free for any thread, and for [`release`].
+pub fn share_empty_pages() {
+    mi_collect(false);
+}
+
+/// Returns all free pages to the system.
+pub fn release() {
+    // Collecting does nothing on a thread that has never allocated.
+    mi_thread_init();
+    mi_collect(true);
 }

@@ -1,10 +1,17 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::allocator;
 use crate::values::{Error, Result};
 
 /// Less than a morsel takes anyway, so no budget is small enough to refuse it.
 const ALWAYS_FITS: usize = 1 << 20;
+
+/// Under such a budget, the size of the process matters more than its speed.
+const SMALL_BUDGET: usize = 256 << 20;
+
+/// What a run frees is worth giving back to the system from here on.
+const MUCH: usize = 4 << 20;
 
 /// The bytes that one run may hold. `memory_limit` cannot see them, so everything large is counted here.
 pub struct Budget {
@@ -13,12 +20,13 @@ pub struct Budget {
     kept: AtomicUsize,
     /// Held by work in flight, which can wait instead.
     in_flight: AtomicUsize,
+    /// All that was ever reserved, whether or not it has come back.
+    lent: AtomicUsize,
 }
 
 impl Budget {
     pub fn new(limit: usize) -> Arc<Self> {
-        super::allocator::suit_budget(limit);
-        Arc::new(Self { limit, kept: AtomicUsize::new(0), in_flight: AtomicUsize::new(0) })
+        Arc::new(Self { limit, kept: AtomicUsize::new(0), in_flight: AtomicUsize::new(0), lent: AtomicUsize::new(0) })
     }
 
     pub fn limit(&self) -> usize {
@@ -32,6 +40,18 @@ impl Budget {
 
     pub fn used(&self) -> usize {
         self.kept.load(Relaxed) + self.in_flight.load(Relaxed)
+    }
+
+    pub fn has_lent_much(&self) -> bool {
+        self.lent.load(Relaxed) >= MUCH
+    }
+
+    /// Freed pages count towards the size of the process, so a small budget lets only a part of itself gather.
+    fn lend(&self, bytes: usize) {
+        let (before, period) = (self.lent.fetch_add(bytes, Relaxed), (self.limit / 8).max(MUCH));
+        if self.limit < SMALL_BUDGET && before % period + bytes >= period {
+            allocator::release();
+        }
     }
 
     /// An empty share for an operator's state.
@@ -61,6 +81,7 @@ impl Reservation {
     /// Records the size of something that bounds itself.
     pub fn set(&mut self, bytes: usize) {
         (self.counter)(&self.budget).fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
+        self.budget.lend(bytes.saturating_sub(self.bytes));
         self.bytes = bytes;
     }
 

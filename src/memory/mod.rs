@@ -5,6 +5,7 @@ mod budget;
 mod read;
 mod spill;
 
+pub use allocator::{release, share_empty_pages};
 pub use budget::{Budget, Reservation};
 pub use read::{read_at, to_overwrite};
 pub use spill::{SpillFile, Spilled};

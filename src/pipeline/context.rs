@@ -82,7 +82,7 @@ impl Jobs {
         if running.is_err() || self.cancelled.load(Relaxed) {
             return Err(Error::internal("the run was cancelled"));
         }
-        catch_panic(job.work).map_err(Error::internal)?
+        catch_panic(job.work)?
     }
 }
 

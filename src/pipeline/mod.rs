@@ -4,6 +4,7 @@
 
 mod context;
 mod host;
+pub mod idle;
 pub mod pool;
 mod stage;
 mod steps;
@@ -23,6 +24,7 @@ use futures::StreamExt;
 use context::{Context, Flow};
 pub use host::Answer;
 
+use crate::memory::share_empty_pages;
 use crate::plan::{Event, Plan, Source};
 use crate::values::{Batch, Error, Result, catch_panic};
 
@@ -49,10 +51,11 @@ impl Pipeline {
             let message = "A run cannot go on in a forked process. Start the run after the fork.".into();
             return (Event::Failed(Error::Io { message }), None);
         }
-        let (event, batch) =
-            catch_panic(|| self.advance()).unwrap_or_else(|panic| (Event::Failed(Error::internal(panic)), None));
+        let (event, batch) = catch_panic(|| self.advance()).unwrap_or_else(|panic| (Event::Failed(panic.into()), None));
         if matches!(event, Event::Failed(_) | Event::Done) {
             self.close();
+        } else if self.context.budget.has_lent_much() {
+            idle::release_after_pause();
         }
         (event, batch)
     }
@@ -75,8 +78,12 @@ impl Pipeline {
             return;
         }
         self.context.jobs.cancel();
-        self.output = None;
+        let was_open = self.output.take().is_some();
         self.context.jobs.wait();
+        if was_open && self.context.budget.has_lent_much() {
+            share_empty_pages();
+            idle::release_after_pause();
+        }
     }
 
     fn advance(&mut self) -> (Event, Option<Batch>) {

@@ -1,9 +1,8 @@
 //! The worker threads. They start when a run first has enough work for them, and serve every later run.
 
 use std::cell::RefCell;
-use std::mem::{ManuallyDrop, MaybeUninit};
-use std::rc::Rc;
-use std::sync::LazyLock;
+use std::mem::MaybeUninit;
+use std::sync::{Arc, LazyLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -14,20 +13,29 @@ const STACK_BYTES: usize = 8 << 20;
 
 thread_local! {
     /// Thread-safe PHP serves requests on several threads, and one request must not queue behind another's jobs.
-    static POOLS: RefCell<Vec<Pool>> = const { RefCell::new(Vec::new()) };
+    static POOLS: RefCell<Vec<PerProcess<Arc<ThreadPool>>>> = const { RefCell::new(Vec::new()) };
 }
 
-struct Pool {
-    /// A forked child inherits a pool without its threads, and may neither use nor stop it.
+/// A handle on threads. A forked child inherits it without them, and may neither use nor drop it.
+pub struct PerProcess<T> {
     process: u32,
-    workers: ManuallyDrop<Rc<ThreadPool>>,
+    value: Option<T>,
 }
 
-impl Drop for Pool {
+impl<T> PerProcess<T> {
+    pub fn new(value: T) -> Self {
+        Self { process: std::process::id(), value: Some(value) }
+    }
+
+    pub fn get(&self) -> Option<&T> {
+        self.value.as_ref().filter(|_| self.process == std::process::id())
+    }
+}
+
+impl<T> Drop for PerProcess<T> {
     fn drop(&mut self) {
-        if self.process == std::process::id() {
-            // SAFETY: the field is dropped only here, and never used again.
-            unsafe { ManuallyDrop::drop(&mut self.workers) };
+        if self.get().is_none() {
+            std::mem::forget(self.value.take());
         }
     }
 }
@@ -39,17 +47,21 @@ pub fn resolve_threads(threads: usize) -> usize {
     if threads > 0 { threads } else { *CORES }
 }
 
-pub fn with_threads(threads: usize) -> Result<Rc<ThreadPool>> {
-    let process = std::process::id();
+pub fn with_threads(threads: usize) -> Result<Arc<ThreadPool>> {
     POOLS.with_borrow_mut(|pools| {
-        pools.retain(|pool| pool.process == process);
-        if let Some(pool) = pools.iter().find(|pool| pool.workers.current_num_threads() == threads) {
-            return Ok(Rc::clone(&pool.workers));
+        if let Some(pool) = pools.iter().filter_map(PerProcess::get).find(|pool| pool.current_num_threads() == threads)
+        {
+            return Ok(pool.clone());
         }
-        let workers = Rc::new(start(threads)?);
-        pools.push(Pool { process, workers: ManuallyDrop::new(workers.clone()) });
-        Ok(workers)
+        let pool = Arc::new(start(threads)?);
+        pools.push(PerProcess::new(pool.clone()));
+        Ok(pool)
     })
+}
+
+/// The calling thread's pools.
+pub fn started() -> Vec<Arc<ThreadPool>> {
+    POOLS.try_with(|pools| pools.borrow().iter().filter_map(PerProcess::get).cloned().collect()).unwrap_or_default()
 }
 
 fn start(threads: usize) -> Result<ThreadPool> {

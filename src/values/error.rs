@@ -1,9 +1,10 @@
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use arrow_schema::ArrowError;
 use serde::Serialize;
+
+use super::panic::Panic;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -71,10 +72,8 @@ impl From<ArrowError> for Error {
     }
 }
 
-/// Runs `work`, and gives the message of its panic as the error.
-pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<String>() {
-        Ok(message) => *message,
-        Err(payload) => payload.downcast_ref::<&str>().unwrap_or(&"a panic without a message").to_string(),
-    })
+impl From<Panic> for Error {
+    fn from(panic: Panic) -> Self {
+        Self::internal(panic.with_place())
+    }
 }

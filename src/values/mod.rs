@@ -8,6 +8,7 @@ pub mod digits;
 mod error;
 pub mod float_text;
 mod from_json;
+mod panic;
 mod parallel;
 pub mod parse;
 mod scalar;
@@ -15,8 +16,9 @@ mod types;
 
 pub use batch::{Batch, compact, concat, rows_where};
 pub use bytes_builder::{BytesBuilder, short_view};
-pub use error::{Error, Result, catch_panic};
+pub use error::{Error, Result};
 pub use from_json::from_json;
+pub use panic::{catch_panic, record_panics};
 pub use parallel::map_in_parallel;
 pub use scalar::{ByteString, Scalar};
 pub use types::{Field, Type, list_of, map_of, structure_of};

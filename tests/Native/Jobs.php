@@ -8,6 +8,7 @@ use Closure;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Values\Column\RustBackend;
+use Flow\ETL\Values\Rows;
 use LogicException;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -20,6 +21,7 @@ use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\sum;
+use function Flow\Types\DSL\type_string;
 
 /** Scripts that need a process of their own. They print what they observe. */
 final class Jobs
@@ -36,6 +38,24 @@ final class Jobs
     public function threadsByDefault(): void
     {
         $this->printThreads(config_builder());
+    }
+
+    /** Prints whether the process grew by 40 MB, and then whether it gave three quarters of its growth back. */
+    public function idleAfterSort(): void
+    {
+        $input = $this->input(60_000);
+        $sorted = static fn() => data_frame(config_builder()->maxMemory('1G'))
+            ->read(from_csv($input))
+            ->withColumn('text', ref('id')->cast(type_string())->strPad(1000, 'x'))
+            ->sortBy(ref('id')->desc());
+
+        self::printGrowthAndRelease(static fn() => $sorted()->run());
+        self::inFork(static fn() => self::printGrowthAndRelease(static function () use ($sorted): Rows {
+            $kept = $sorted()->fetch();
+            usleep(1_200_000);
+
+            return $kept;
+        }));
     }
 
     public function runAroundFork(): void
@@ -128,6 +148,24 @@ final class Jobs
         }
     }
 
+    private static function printGrowthAndRelease(Closure $work): void
+    {
+        $resident = static fn(): int => (int) explode(
+            'RssAnon:',
+            file_get_contents('/proc/' . getmypid() . '/status'),
+        )[1];
+        $before = $resident();
+        $result = $work();
+        $growth = $resident() - $before;
+        unset($result);
+
+        for ($waits = 0; $waits < 200 && ($resident() - $before) > ($growth / 4); $waits++) {
+            usleep(100_000);
+        }
+
+        echo $growth > 40_000 ? 'grew ' : "grew by {$growth} kB ", $waits < 200 ? 'released ' : 'kept ';
+    }
+
     private static function inFork(Closure $work): void
     {
         $child = pcntl_fork();
@@ -186,7 +224,7 @@ final class Jobs
         $before = count(scandir('/proc/self/task'));
         $started = [];
 
-        foreach ([3, 300_000, 300_000] as $rows) {
+        foreach ([3, 600_000, 600_000] as $rows) {
             data_frame($config)
                 ->read(from_csv($this->input($rows)))
                 ->aggregate([sum('id')])

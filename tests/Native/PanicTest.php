@@ -4,11 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Native;
 
+use Error;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Native\Feed;
 use Flow\ETL\IO\Native\PlainStep;
 use Flow\ETL\IO\Native\Run;
+use Flow\Native\Column;
 use PHPUnit\Framework\Attributes\DataProvider;
 use Throwable;
 
@@ -30,6 +32,16 @@ final class PanicTest extends NativeTestCase
         self::assertFails(Throwable::class, ['bad description', 'teleport'], $start);
     }
 
+    public function test_panic_in_a_method_keeps_its_message_and_place(): void
+    {
+        $column = Column::fromPhysicals('{"kind": "integer"}', [1, 2]);
+
+        $this->expectException(Error::class);
+        $this->expectExceptionMessageMatches('~^Rust panic: .*length.* \(at arrow-[\w.-]+/src/[\w/]+\.rs:\d+\)$~s');
+
+        $column->slice(1, 5);
+    }
+
     /** @dataProvider places */
     #[DataProvider('places')]
     public function test_panic_becomes_an_exception_and_the_next_run_works(bool $isParallel): void
@@ -48,7 +60,7 @@ final class PanicTest extends NativeTestCase
 
         self::assertFails(
             RuntimeException::class,
-            ['The native engine failed', 'out of bounds'],
+            ['The native engine failed', 'out of bounds', '(at src/values/batch.rs:'],
             static fn() => $run(['rows' => ['select' => [9]]]),
         );
         self::assertCount(5, $run(['rows' => ['select' => [0]]]));

@@ -15,13 +15,26 @@ use function Flow\ETL\DSL\data_frame;
 /** The engine as a guest in a PHP process: its threads, forks, signals and limits. */
 final class ProcessTest extends NativeTestCase
 {
+    /** One more thread waits to give memory back. */
     public function test_workers_start_with_the_first_large_run_and_stay(): void
     {
         self::requireProc();
 
-        self::assertSame('1 0 3 3', $this->inChild('threadsByConfig'));
-        self::assertSame('1 0 3 3', $this->inChild('threadsByConfig', ['FLOW_THREADS' => '5']));
-        self::assertSame('1 0 5 5', $this->inChild('threadsByDefault', ['FLOW_THREADS' => '5']));
+        self::assertSame('1 0 4 4', $this->inChild('threadsByConfig'));
+        self::assertSame('1 0 4 4', $this->inChild('threadsByConfig', ['FLOW_THREADS' => '5']));
+        self::assertSame('1 0 6 6', $this->inChild('threadsByDefault', ['FLOW_THREADS' => '5']));
+    }
+
+    public function test_idle_process_gives_back_the_memory_of_a_run_and_of_a_result_that_it_kept(): void
+    {
+        self::requireProc();
+        self::requirePcntl();
+
+        foreach (['1', '2'] as $threads) {
+            self::assertSame('grew released grew released', $this->inChild('idleAfterSort', [
+                'FLOW_THREADS' => $threads,
+            ]));
+        }
     }
 
     public function test_runs_work_on_both_sides_of_a_fork(): void

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime;
 
 use Flow\ETL\IO\Commit\Reads;
+use Flow\ETL\IO\Native\Declines;
 
 /**
  * What a run, with all the runs within it, has read and what has become of its rows so far.
@@ -21,5 +22,6 @@ final class RunLog
 
     public function __construct(
         public readonly Reads $reads = new Reads(),
+        public readonly Declines $declines = new Declines(),
     ) {}
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native;
 
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\SourceFile;
@@ -17,11 +18,11 @@ use Flow\ETL\Values\Schema;
 use Generator;
 
 /**
- * Tells the engine of a source's files one by one, and reads the stretches that its reader declines.
+ * Tells the engine of a source's files one by one, and reads the ranges that its reader declines.
  *
  * @internal
  */
-abstract class FileScan implements Part
+abstract class FileScan implements DecliningPart
 {
     /** The columns that the scan gives. */
     public readonly Schema $output;
@@ -50,6 +51,11 @@ abstract class FileScan implements Part
 
     /** @return list<Part> what of the criteria the format's reader leaves to steps */
     abstract public function steps(): array;
+
+    final public function name(): string
+    {
+        return 'read: ' . Expressions::shortName($this->source);
+    }
 
     final public function answer(Request $request): Answer
     {

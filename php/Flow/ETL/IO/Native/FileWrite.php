@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use Flow\ETL\Foundation\Exception\WriteException;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\StagedFile;
 use Flow\ETL\IO\Loader\WriteLayout;
@@ -16,7 +17,7 @@ use Flow\Native\Column as NativeColumn;
  *
  * @internal
  */
-final class FileWrite implements Part
+final class FileWrite implements DecliningPart
 {
     /**
      * @param array<string, mixed> $format
@@ -41,6 +42,11 @@ final class FileWrite implements Part
             'has_no_rows' => $this->loader->hasNoRows(),
             'stream' => $this->loader->streamsText(),
         ]];
+    }
+
+    public function name(): string
+    {
+        return 'write: ' . Expressions::shortName($this->loader);
     }
 
     public function answer(Request $request): Answer

@@ -52,6 +52,7 @@ final class Run
         Resources $resources,
         bool $pushesAhead = true,
         private readonly ?Closure $onPoll = null,
+        private readonly ?Declines $declines = null,
     ) {
         $this->spillRefusal = OpenBasedir::refusal(sys_get_temp_dir());
         $this->pipeline = Pipeline::start(json_encode(
@@ -154,8 +155,11 @@ final class Run
                 return $rows;
             }
 
+            $request = new Request($event['request'], $event, $rows, $this->pipeline->takeBytes());
+            $this->declines?->note($part, $request);
+
             try {
-                $answer = $part->answer(new Request($event['request'], $event, $rows, $this->pipeline->takeBytes()));
+                $answer = $part->answer($request);
             } catch (Throwable $failure) {
                 $answer = new Answer(failure: $failure);
             }

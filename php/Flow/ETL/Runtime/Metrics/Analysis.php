@@ -59,6 +59,7 @@ final class Analysis
             $analyze->collectSchema() ? $schema : null,
             $sources?->statistics(),
             $hasher?->finish(),
+            $context->log->declines->counts,
         );
     }
 }

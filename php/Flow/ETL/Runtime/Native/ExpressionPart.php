@@ -5,10 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Native;
 
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Native\Answer;
+use Flow\ETL\IO\Native\DecliningPart;
 use Flow\ETL\IO\Native\ExpressionEncoder;
 use Flow\ETL\IO\Native\NoKernel;
-use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Operators\ExpressionStep;
@@ -20,7 +21,7 @@ use Flow\ETL\Values\Column\RustBackend;
  *
  * @internal
  */
-final class ExpressionPart implements Part
+final class ExpressionPart implements DecliningPart
 {
     /** @var array<string, mixed> */
     private readonly array $expression;
@@ -41,6 +42,14 @@ final class ExpressionPart implements Part
                 ? ['with_column' => ['position' => $this->step->index, 'value' => $this->expression]]
                 : ['filter' => $this->expression],
         ];
+    }
+
+    public function name(): string
+    {
+        // Not the expression itself: reports are logged, and its literals may be secret.
+        return $this->step instanceof ScalarFunctionTransformer
+            ? "column: {$this->step->definition->name()}"
+            : 'filter: ' . implode(', ', Expressions::columns($this->step->function) ?? []);
     }
 
     public function answer(Request $request): Answer

@@ -16,6 +16,7 @@ use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\from_cache;
 use function Flow\ETL\DSL\from_rows;
 use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\schema_metadata;
 use function Flow\ETL\DSL\str_schema;
 
 /** What a reader notes on a type outlasts a cache, and is no part of the rows' value. */
@@ -84,7 +85,7 @@ final class InferredTypesTest extends FlowTestCase
                 ['size' => 'huge'],
                 ['size' => '100'],
                 ['size' => $last],
-            ], $read->schema()->put(str_schema('size', $read->schema()->get('size')->isNullable()))))
+            ], $read->schema()->put(str_schema('size', $read->schema()->get('size')->isNullable(), schema_metadata([])))))
             ->fetch();
 
         self::assertEquals($written('70'), $read);

@@ -10,6 +10,7 @@ use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
@@ -87,6 +88,18 @@ final class TypeErrors
                 $user,
                 self::describe($operand),
                 rtrim($misordering, '.') . '.',
+            ));
+        }
+    }
+
+    /** Refuses a zone for times of which only some had an offset, since the others can no longer be told. */
+    public static function requireAlikeInOffsets(ScalarFunction $operand): void
+    {
+        if (Expressions::type($operand) === DateTimeType::partlyAssumedUtc()) {
+            throw new InvalidArgumentException(sprintf(
+                'Cannot give %s a zone: only some of its times have an offset, and the others were read as UTC. '
+                . "Declare their zone in the reader's withSchema(). If they are in UTC, use to_timezone().",
+                self::describe($operand),
             ));
         }
     }

@@ -87,6 +87,10 @@ final class Cast extends BuiltinFunction
             TypeErrors::requireUnambiguous($this->operand);
         }
 
+        if (!$this->implicit && $to instanceof DateTimeType && $to->zone() !== Temporal::utc()) {
+            TypeErrors::requireAlikeInOffsets($this->operand);
+        }
+
         $zoned = $this->zoned($from, $to);
 
         if ($zoned !== null) {
@@ -94,7 +98,9 @@ final class Cast extends BuiltinFunction
         }
 
         // A written cast settles what a reader left open: that text order is meant, or that the times are in UTC.
-        $isMarked = Types::misordering($from) !== null || $from === DateTimeType::assumedUtc();
+        $isMarked =
+            Types::misordering($from) !== null
+            || in_array($from, [DateTimeType::assumedUtc(), DateTimeType::partlyAssumedUtc()], true);
 
         if (!$nullable && Types::equal($from, $to) && ($this->implicit || !$isMarked)) {
             return $this->operand;

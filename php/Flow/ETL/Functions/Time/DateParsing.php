@@ -10,6 +10,7 @@ use DateTimeZone;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\Body;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\Parameter;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
@@ -91,6 +92,11 @@ final class DateParsing
     {
         [$format, $zone] = self::formatAndZone($operands);
         $from = Expressions::type($operands[0]);
+
+        if ($zone !== null && !($zone instanceof Literal && Dates::typeIn($zone)->zone() === Temporal::utc())) {
+            TypeErrors::requireAlikeInOffsets($operands[0]);
+        }
+
         $type = match (true) {
             $name === 'toDate' => new DateType(),
             $zone !== null => Dates::typeIn($zone),

@@ -60,6 +60,7 @@ final class MarkedSchema
             $type instanceof StringType => ['ambiguity' => $type->ambiguity, 'misordering' => $type->misordering],
             default => [
                 'assumed_utc' => $type === DateTimeType::assumedUtc(),
+                'partly_assumed_utc' => $type === DateTimeType::partlyAssumedUtc(),
                 'instants' => $type === DateType::ofInstants(),
                 'duration' => $type === TimeType::duration(),
             ],
@@ -92,6 +93,7 @@ final class MarkedSchema
             ),
             $type instanceof StringType => new StringType($text['ambiguity'] ?? null, $text['misordering'] ?? null),
             array_key_exists('assumed_utc', $marks) => DateTimeType::assumedUtc(),
+            array_key_exists('partly_assumed_utc', $marks) => DateTimeType::partlyAssumedUtc(),
             array_key_exists('instants', $marks) => DateType::ofInstants(),
             array_key_exists('duration', $marks) => TimeType::duration(),
             default => $type,

@@ -17,6 +17,8 @@ final class DateTimeType extends BaseType
 {
     private static ?self $assumedUtc = null;
 
+    private static ?self $partlyAssumedUtc = null;
+
     private readonly DateTimeZone $zone;
 
     public function __construct(DateTimeZone|string $zone = 'UTC')
@@ -38,6 +40,16 @@ final class DateTimeType extends BaseType
     public static function assumedUtc(): self
     {
         return self::$assumedUtc ??= new self();
+    }
+
+    /**
+     * What a reader infers where only some times have an offset. Once read they are alike, so they take no zone later.
+     *
+     * @internal
+     */
+    public static function partlyAssumedUtc(): self
+    {
+        return self::$partlyAssumedUtc ??= new self();
     }
 
     /**

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\CSV;
 
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\DSL\date_schema;
@@ -77,6 +78,8 @@ final class CellTypesTest extends CSVTestCase
             ],
             'codes with an E' => [['880012', '12E004', '47E1'], 'string', ['880012', '12E004', '47E1']],
             'codes of which one could be a float' => [['2E4', '12E004', 'nan'], 'string', ['2E4', '12E004', 'nan']],
+            'short codes with an E' => [['5120', '7E21'], 'string', ['5120', '7E21']],
+            'markers in other cases' => [['8', 'none', 'NIL', '(NULL)'], 'integer', [8, null, null, null]],
             'exponents' => [['2e3', '4E-2', '7.5E10', '12E2'], 'float', [2000.0, 0.04, 7.5e10, 1200.0]],
         ];
     }
@@ -135,7 +138,43 @@ final class CellTypesTest extends CSVTestCase
         self::assertSame(['07:08:09+09:00'], $inSeoul('2031-06-05 07:08:09'));
         self::assertSame(['07:08:00+09:00'], $inSeoul('5 Jun 2031 07:08'));
         self::assertSame(['16:08:09+09:00'], $inSeoul('2031-06-05 07:08:09Z'));
-        self::assertSame('16:08:09+09:00', $inSeoul('2031-06-05 07:08:09', '2031-06-05 07:08:09Z')[1]);
+    }
+
+    public function test_times_of_which_only_some_have_an_offset_take_a_zone_only_from_a_schema(): void
+    {
+        $cells = ['2031-06-05 07:08:09', '2031-06-05 07:08:09+01:00'];
+        $seoul = datetime_schema('v', zone: 'Asia/Seoul');
+        $zonings = [
+            ref('v')->toDateTime(timeZone: 'Asia/Seoul'),
+            ref('v')->toDate(timeZone: 'Asia/Seoul'),
+            ref('v')->cast($seoul->type()),
+        ];
+
+        foreach ([
+            [$cells,                2],
+            [$cells,                1],
+            [array_reverse($cells), 1],
+        ] as [$column, $sampled]) {
+            $source = fn() => $this->column($column)->inferSchema(infer_schema()->sampleSize($sampled));
+
+            foreach ($zonings as $zoned) {
+                self::assertFails(
+                    $sampled === 2 ? InvalidArgumentException::class : CorruptedRecordException::class,
+                    [$sampled === 2 ? 'only some of its times have an offset' : 'line 3', 'offset', 'withSchema()'],
+                    static fn() => self::flow()->read($source())->withColumn('v', $zoned)->fetch(),
+                );
+            }
+
+            self::assertEqualsCanonicalizing(
+                ['2031-06-05 07:08:09.000000', '2031-06-05 06:08:09.000000'],
+                self::valuesOf($source()),
+            );
+        }
+
+        self::assertSame(
+            ['2031-06-05 07:08:09.000000', '2031-06-05 15:08:09.000000'],
+            self::valuesOf($this->column($cells)->withSchema(schema($seoul))),
+        );
     }
 
     public static function localTimes(): array

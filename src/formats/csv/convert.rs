@@ -31,6 +31,8 @@ pub enum Reading {
     Zone(Zone),
     /// No datetime of the sample had an offset, so PHP must see one that has.
     WithoutOffset,
+    /// Each datetime of the sample had an offset, so PHP must see one that has none.
+    WithOffset,
     /// The column had no value in the sample, so PHP must see its first ones.
     Untyped { is_text_left_out: bool },
 }
@@ -72,6 +74,9 @@ impl Column<'_> {
                 }),
                 Some(Reading::WithoutOffset) => self.primitives::<Int64Type>(|text| {
                     parse::local_datetime(text).and_then(|(micros, has_offset)| (!has_offset).then_some(micros))
+                }),
+                Some(Reading::WithOffset) => self.primitives::<Int64Type>(|text| {
+                    parse::local_datetime(text).and_then(|(micros, has_offset)| has_offset.then_some(micros))
                 }),
                 _ => self.primitives::<Int64Type>(parse::datetime),
             }?),

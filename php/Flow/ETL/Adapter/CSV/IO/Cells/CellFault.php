@@ -40,9 +40,12 @@ final class CellFault
     public static function inferredMisfit(Definition $column, string $cell): Fault
     {
         return new Fault(
-            self::holds($column, $cell)
-            . ", which does not fit its inferred type, {$column->type()->toString()}"
-            . ($column->type() === DateTimeType::assumedUtc() ? ' with no offset' : ''),
+            self::holds($column, $cell) . ", which does not fit its inferred type, {$column
+                ->type()
+                ->toString()}" . match (true) {
+                !$column->type() instanceof DateTimeType, $column->type() === DateTimeType::partlyAssumedUtc() => '',
+                default => $column->type() === DateTimeType::assumedUtc() ? ' with no offset' : ' with an offset',
+            },
             self::hint($column, $cell) . self::SAMPLED,
         );
     }

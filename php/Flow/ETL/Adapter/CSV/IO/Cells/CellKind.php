@@ -29,7 +29,7 @@ enum CellKind: string
     /** Such as 1e5 or NaN, which may also stand among codes. */
     case WeakFloat = 'weak float';
 
-    /** Such as 31E002, which is a number only beside other floats. */
+    /** Such as 31E002 or 4E12, which is a number only beside other floats. */
     case ExponentCode = 'exponent code';
 
     /** A fraction that a float would round. */
@@ -113,8 +113,8 @@ enum CellKind: string
     private static function ofFloat(string $text): self
     {
         return match (true) {
-            preg_match('/^(?![1-9](?:E[1-9]\d?|e[1-9]\d*)$)\d+[eE]\d+$/D', $text) === 1 => self::ExponentCode,
-            preg_match('/^\d[eE]\d+$/D', $text) === 1 => self::WeakFloat,
+            preg_match('/^(?![1-9]e[1-9]\d*$)\d+[eE]\d+$/D', $text) === 1 => self::ExponentCode,
+            preg_match('/^\de\d+$/D', $text) === 1 => self::WeakFloat,
             Scalars::isLongFraction($text) => self::LongFraction,
             !str_contains($text, '.') => self::FloatWithoutPoint,
             preg_match('/^' . self::THREE_DECIMALS . '$/D', $text) === 1 => self::ThreeDecimals,

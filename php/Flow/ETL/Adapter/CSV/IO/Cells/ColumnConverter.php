@@ -55,12 +55,7 @@ final readonly class ColumnConverter
         $written = $cells;
         $cells = $this->nullValues === [] && $this->arePlain($cells) ? $cells : $this->plain($cells);
         $values = $this->common($cells);
-        $misfits = [];
-
-        // A zone that is given later would move such a cell as if it had no offset.
-        if ($this->definition->type() === DateTimeType::assumedUtc() && !$this->isDeclared) {
-            $misfits = array_keys(Cells::matching('/:\d\d[\d.]*+[Z+-]/', $cells));
-        }
+        $misfits = $this->kind === ColumnKind::DateTime && !$this->isDeclared ? $this->unlikeInOffset($cells) : [];
 
         foreach (array_keys($values, null, true) as $row) {
             $text = \trim($cells[$row], ' ');
@@ -97,6 +92,23 @@ final readonly class ColumnConverter
         $values = $nulls === [] ? $cells : array_values(array_replace($cells, array_fill_keys($nulls, null)));
 
         return [$values, $isNullable ? [] : $missing];
+    }
+
+    /**
+     * A zone that is given later treats all cells as it does those of the sample, and so would misplace these.
+     *
+     * @param list<string> $cells
+     * @return list<int>
+     */
+    private function unlikeInOffset(array $cells): array
+    {
+        $type = $this->definition->type();
+
+        return array_keys(match (true) {
+            $type === DateTimeType::assumedUtc() => Cells::matching('/:\d\d[\d.]*+[Z+-]/', $cells),
+            $type === DateTimeType::partlyAssumedUtc(), $this->spelling !== null => [],
+            default => Cells::matching('/^ *+\d{4}-\d\d-\d\d[^Z+-]*+$/D', $cells),
+        });
     }
 
     private function isMarker(string $cell): bool

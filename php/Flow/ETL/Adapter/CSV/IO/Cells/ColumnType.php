@@ -190,13 +190,16 @@ final readonly class ColumnType
     {
         $kinds = $evidence->kinds($spelling);
 
-        return array_filter(
+        $clocks = array_filter(
             $kinds,
-            static fn(CellKind $kind): bool => $kind !== CellKind::Date && $kind !== CellKind::DateTime,
-        ) === []
-        && $kinds !== []
-            ? DateTimeType::assumedUtc()
-            : new DateTimeType();
+            static fn(CellKind $kind): bool => $kind === CellKind::Date || $kind === CellKind::DateTime,
+        );
+
+        return match ($clocks) {
+            [] => new DateTimeType(),
+            $kinds => DateTimeType::assumedUtc(),
+            default => DateTimeType::partlyAssumedUtc(),
+        };
     }
 
     /** With all the digits that there can be, so that sums and larger values have room. */

@@ -111,8 +111,12 @@ final class CSVScan extends FileScan
 
             if ($type instanceof DateTimeType && $type->zone()->getName() !== 'UTC') {
                 $readings[] = [$place, ['zone' => Zones::of($type)]];
-            } elseif ($untyped !== null && $type === DateTimeType::assumedUtc()) {
-                $readings[] = [$place, 'without_offset'];
+            } elseif (
+                $untyped !== null
+                && $type instanceof DateTimeType
+                && $type !== DateTimeType::partlyAssumedUtc()
+            ) {
+                $readings[] = [$place, $type === DateTimeType::assumedUtc() ? 'without_offset' : 'with_offset'];
             } elseif ($untyped?->has($column->name()) === true) {
                 $readings[] = [$place, ['untyped' => ['is_text_left_out' => $untyped->passesOverText()]]];
             }

@@ -98,6 +98,30 @@ final class Attributes
         }
     }
 
+    /**
+     * A directory with the same stamp has the same names, and a stamp costs far less than a listing. There is none
+     * unless any change would show, which takes a time older than the clock's step.
+     *
+     * @param list<string> $directories
+     *
+     * @return list<?string>
+     */
+    public static function stamps(array $directories): array
+    {
+        clearstatcache();
+
+        return (new Warnings())->during(static function () use ($directories): array {
+            [$stamps, $recent] = [[], time() - 2];
+
+            foreach ($directories as $directory) {
+                $time = str_starts_with($directory, '/') ? filectime($directory) : false;
+                $stamps[] = $time === false || $time >= $recent ? null : $time . ' ' . (int) fileinode($directory);
+            }
+
+            return $stamps;
+        });
+    }
+
     /** @return ?array<array-key, int> */
     private static function of(string $path): ?array
     {

@@ -16,6 +16,12 @@ final class Segment
 {
     private const WILDCARD = '~\*+|\?|\[[!^]?+\]?+[^\]]*\]|\{[^{}]+\}~';
 
+    /** The same few names recur in every partition, so this many verdicts are kept. */
+    private const REMEMBERED = 1024;
+
+    /** @var array<array-key, array<array-key, ?string>|false> by name, which ends in a slash for a directory */
+    private array $verdicts = [];
+
     /**
      * @param ?string $regex null if the segment matches only its own text
      * @param list<string> $placeholders the column of each group in the regex
@@ -85,10 +91,22 @@ final class Segment
     /** @return ?array<array-key, ?string> the partition values in the name, or null if it does not match */
     public function match(string $name, bool $isDirectory): ?array
     {
+        $key = $isDirectory ? "{$name}/" : $name;
+        $known = $this->verdicts[$key] ?? null;
+
+        if ($known !== null) {
+            return $known === false ? null : $known;
+        }
+
         // An appended file goes with the name that it stands beside.
         $plain = $isDirectory || strlen($name) < 19 ? null : RunId::split($name)[0] ?? null;
+        $values = ($plain === null ? null : $this->values($plain, false)) ?? $this->values($name, $isDirectory);
 
-        return ($plain === null ? null : $this->values($plain, false)) ?? $this->values($name, $isDirectory);
+        if (count($this->verdicts) < self::REMEMBERED) {
+            $this->verdicts[$key] = $values ?? false;
+        }
+
+        return $values;
     }
 
     /** Whether columns() is all that a matching directory can carry. */

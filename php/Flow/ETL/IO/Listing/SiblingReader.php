@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Listing;
 
-use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\IO\Partition\RunId;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\Attributes;
 
 /**
  * Sees of a directory only one file and those that were appended beside it.
@@ -35,7 +35,8 @@ final class SiblingReader implements DirectoryReader
     /** @return list<string> */
     private function appended(string $directory): array
     {
-        $state = self::state($directory);
+        $stamp = Attributes::stamps([$directory])[0];
+        $state = $stamp === null ? null : "{$stamp} {$directory}";
 
         if ($state === self::$remembered[0]) {
             return self::$remembered[1];
@@ -78,18 +79,5 @@ final class SiblingReader implements DirectoryReader
             || $this->filesystem->exists("{$stored}/{$this->name}");
 
         return $isThere ? [$this->name, ...$siblings] : array_values($siblings);
-    }
-
-    /** Null unless any change to the directory would show, which takes a time older than the clock's step. */
-    private static function state(string $directory): ?string
-    {
-        clearstatcache();
-        $status = str_starts_with($directory, '/') && !OpenBasedir::isSet() && is_dir($directory)
-            ? stat($directory)
-            : false;
-
-        return $status === false || $status['ctime'] >= (time() - 2)
-            ? null
-            : "{$status['dev']} {$status['ino']} {$status['ctime']} {$directory}";
     }
 }

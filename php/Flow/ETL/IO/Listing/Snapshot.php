@@ -12,7 +12,7 @@ use Flow\Filesystem\Filesystem;
 /**
  * The files that a plan reads, as they were at one moment between commits.
  *
- * It holds no lock. It notes each file's version, sees that no commit is under way, and lists again. If the names are
+ * It holds no lock. It notes each file's version, sees that no commit is under way, and looks again. If the names are
  * the same, and each file still has its version when it is opened, then all of them were there together.
  *
  * @internal
@@ -126,7 +126,10 @@ final class Snapshot
                 $files = $this->tree->refresh() ? $files : $walk(true);
                 $isSame =
                     array_column($files ?? [], 'path') === $before
-                    && array_filter($files ?? [], $this->wasGone(...)) === [];
+                    && (
+                        !in_array(null, $this->versions, strict: true)
+                        || array_filter($files ?? [], $this->wasGone(...)) === []
+                    );
 
                 if ($waits === $this->tree->waits && $isSame) {
                     return $this->unlessPinnedChanged($files);

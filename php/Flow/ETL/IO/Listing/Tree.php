@@ -9,6 +9,7 @@ use Flow\ETL\IO\Commit\Marker;
 use Flow\ETL\IO\Commit\Turn;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
 use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\Attributes;
 
 /**
  * The directories below a pattern's root, as far as they have been read. It waits for the commits that it comes upon.
@@ -28,6 +29,9 @@ final class Tree
 
     /** @var array<string, true> directories that refresh() leaves alone */
     private array $settled = [];
+
+    /** @var array<string, ?string> what each directory was just before it was read */
+    private array $stamps = [];
 
     private ?Turn $turn = null;
 
@@ -114,6 +118,8 @@ final class Tree
                 // The top of the filesystem is the empty string here, so that its children get one slash.
                 $paths = array_map(static fn(string $path): string => $path === '' ? '/' : $path, $unread);
 
+                $this->stamps = array_combine($unread, $this->stampsOf($paths)) + $this->stamps;
+
                 foreach ($this->reader->read($paths) as $index => $contents) {
                     $this->contents[$unread[$index]] = $contents;
                 }
@@ -125,19 +131,28 @@ final class Tree
         }
     }
 
-    /** Reads again, from the top down, and tells whether all is as it was. */
+    /** Reads again what may have changed, from the top down, and tells whether all is as it was. */
     public function refresh(): bool
     {
-        $before = $this->contents;
-        $levels = [];
-
-        foreach (array_keys(array_diff_key($before, $this->settled)) as $directory) {
-            $levels[substr_count($directory, '/')][] = $directory;
-        }
-
         // The first reading of the root is followed by a look at the commits above, but this one must come after it.
         $this->waits += (int) ($this->turn === null && $this->awaitAbove());
-        $this->contents = array_intersect_key($before, $this->settled);
+        $directories = array_keys(array_diff_key($this->contents, $this->settled));
+        [$before, $levels] = [[], []];
+
+        foreach ($this->stampsOf($directories) as $index => $stamp) {
+            $directory = $directories[$index];
+
+            if (
+                $stamp === null
+                || $stamp !== $this->stamps[$directory]
+                || in_array(Marker::NAME, $this->contents[$directory][1], strict: true)
+            ) {
+                $levels[substr_count($directory, '/')][] = $directory;
+                $before[$directory] = $this->contents[$directory];
+                unset($this->contents[$directory]);
+            }
+        }
+
         ksort($levels);
         array_map($this->read(...), $levels);
 
@@ -169,6 +184,19 @@ final class Tree
         } catch (FilesystemException $failure) {
             throw new RuntimeException($failure->getMessage(), previous: $failure);
         }
+    }
+
+    /**
+     * @param list<string> $directories
+     *
+     * @return list<?string>
+     */
+    private function stampsOf(array $directories): array
+    {
+        // One file's directory is looked at by its own reader.
+        return $this->pattern->fileName === null
+            ? Attributes::stamps($directories)
+            : array_fill(0, count($directories), null);
     }
 
     private function waitsFor(string $directory): bool

@@ -23,6 +23,8 @@ use Generator;
  */
 final class Walk
 {
+    private readonly bool $isConfined;
+
     /** @var array<string, bool> for files with no extension, whether they start as the format's do */
     private array $isOfFormat = [];
 
@@ -36,12 +38,15 @@ final class Walk
         private readonly PathPattern $pattern,
         private readonly Filesystem $filesystem,
         private readonly Tree $tree,
-    ) {}
+    ) {
+        $this->isConfined = OpenBasedir::isSet();
+    }
 
     /** @return ?list<Entry> those in the directories that the pruner lets through; null if the pattern matches nothing */
     public function files(?Pruner $pruner = null): ?array
     {
         $depths = $this->pattern->columnDepths() ?? [];
+        $last = count($this->pattern->segments);
         $level = [$this->start()];
         $files = [];
         $hasPruned = false;
@@ -50,7 +55,7 @@ final class Walk
             $directories = [];
 
             foreach ($level as $entry) {
-                if ($this->isFile($entry)) {
+                if ($entry->depth === $last) {
                     $files[$entry->path] ??= $entry;
                 } else {
                     // Two "**" can reach one directory in several ways.
@@ -128,11 +133,12 @@ final class Walk
         $contents = $this->tree->contents($directory->path);
 
         // "**" may stand for no directory at all, and stays in force below each one that it takes.
-        $children = $segment->isRecursive() ? $this->match($directory, $depth + 1) : [];
-        $next = $segment->isRecursive() ? $depth : $depth + 1;
+        $isRecursive = $segment->isRecursive();
+        $children = $isRecursive ? $this->match($directory, $depth + 1) : [];
+        $next = $isRecursive ? $depth : $depth + 1;
 
         // PHP cannot tell what a link beyond open_basedir leads to, so it is among the files even if it is a directory.
-        foreach (OpenBasedir::isSet() ? $contents[0] : [] as $name) {
+        foreach ($this->isConfined ? $contents[0] : [] as $name) {
             if ($segment->match($name, $isDirectory) !== null) {
                 OpenBasedir::check("{$directory->path}/{$name}");
             }
@@ -142,7 +148,7 @@ final class Walk
             $values = $segment->match($name, $isDirectory);
             $path = "{$directory->path}/{$name}";
 
-            if ($values === null || $segment->isRecursive() && $this->leadsBack($path)) {
+            if ($values === null || $isRecursive && $this->leadsBack($path)) {
                 continue;
             }
 
@@ -157,7 +163,11 @@ final class Walk
                 || str_contains($name, '.')
                 || $this->isOfFormat($path)
             ) {
-                $children[] = new Entry($path, $next, array_replace($directory->partitions, $values));
+                $children[] = new Entry(
+                    $path,
+                    $next,
+                    $values === [] ? $directory->partitions : array_replace($directory->partitions, $values),
+                );
             }
         }
 

@@ -88,20 +88,26 @@ final class PivotDiscoveryTest extends FlowTestCase
         );
     }
 
-    public function test_rejects_inside_another_source_are_refused(): void
+    public function test_rejects_inside_from_all_are_written_once(): void
+    {
+        $rejects = new RecordingLoader();
+        $frame = self::pivoted(self::flow()->read(from_all($this->source($rejects))));
+
+        self::assertSame(self::PIVOTED, $frame->fetch()->toArray());
+        self::assertCount(1, $rejects->rows);
+    }
+
+    public function test_rejects_inside_from_cache_are_refused(): void
     {
         $rejects = new RecordingLoader();
 
-        foreach ([from_all($this->source($rejects)), from_cache('none', $this->source($rejects))] as $source) {
-            $frame = df(self::config()->cacheDir($this->path('cache')))->read($source);
+        $frame = df(self::config()->cacheDir($this->path('cache')))->read(from_cache('none', $this->source($rejects)));
 
-            self::assertFails(
-                SchemaNotDerivableException::class,
-                ['withCorruptedRecords()', 'pivot_values()'],
-                static fn(): DataFrame => self::pivoted($frame),
-            );
-        }
-
+        self::assertFails(
+            SchemaNotDerivableException::class,
+            ['withCorruptedRecords()', 'pivot_values()'],
+            static fn(): DataFrame => self::pivoted($frame),
+        );
         self::assertSame([], $rejects->rows);
     }
 

@@ -50,7 +50,23 @@ final class RandomSource
             $this->csvFile(...),
             $this->csvFile(...),
             $this->csvDataset(...),
+            $this->union(...),
+            $this->union(...),
         ])();
+    }
+
+    /** Their columns overlap, and `on` is a date in one dataset and text in another. */
+    private function union(): Part
+    {
+        $sources = [];
+
+        foreach (range(1, $this->dice->pick([1, 2, 2, 3])) as $number) {
+            mkdir("{$this->directory}/source-{$number}");
+            $source = new self($this->dice, $this->values, "{$this->directory}/source-{$number}");
+            $sources[] = $this->dice->pick([$source->csvDataset(...), $source->csvFile(...), $source->make(...)])();
+        }
+
+        return Part::dsl('from_all', ...$sources);
     }
 
     private function core(): RandomCoreSource

@@ -10,7 +10,6 @@ use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\CompositeSource;
 use Flow\ETL\IO\Extractor\RowsExtractor;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Runtime\Config;
 use Flow\ETL\Values\Rows;
 
@@ -35,7 +34,7 @@ final class Flow
             ? $extractor->withDefaultCache($this->config->runOptions()->cache())
             : $extractor;
 
-        return new DataFrame(new LogicalPlan(new Read($source)), $this->config);
+        return new DataFrame(LogicalPlan::read($source), $this->config);
     }
 
     public function process(Rows ...$rows): DataFrame

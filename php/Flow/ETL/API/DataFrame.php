@@ -35,6 +35,7 @@ use Flow\ETL\Planning\Logical\Node\Count;
 use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Fork;
+use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Rename;
@@ -44,12 +45,13 @@ use Flow\ETL\Planning\Logical\Node\Transform;
 use Flow\ETL\Planning\Logical\Node\WindowColumn;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Plan;
-use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Placement;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\Analyze;
 use Flow\ETL\Runtime\Config;
+use Flow\ETL\Runtime\Engine\Consumer;
 use Flow\ETL\Runtime\Engine\Engines;
 use Flow\ETL\Runtime\ErrorHandler;
 use Flow\ETL\Runtime\Executor;
@@ -282,16 +284,16 @@ final class DataFrame implements IteratorAggregate
         $wanted = $analyze instanceof Analyze ? $analyze : $this->config->runOptions()->analyze;
 
         if ($wanted !== null || $analyze === true) {
-            return $this->query(Trigger::rows)->complete(static fn(
+            return $this->query()->complete(static fn(
                 PhysicalPlan $plan,
                 FlowContext $context,
             ): Report => Analysis::run($plan, $context, $wanted ?? new Analyze()));
         }
 
-        $this->query(Trigger::run)->complete(static fn(
+        $this->query()->complete(static fn(
             PhysicalPlan $plan,
             FlowContext $context,
-        ): int => iterator_count(Executor::run($plan, $context)));
+        ): int => iterator_count(Executor::run($plan, $context, Consumer::nobody)));
 
         return null;
     }
@@ -301,7 +303,7 @@ final class DataFrame implements IteratorAggregate
     {
         return $this
             ->limit($limit)
-            ->query(Trigger::rows)
+            ->query()
             ->complete(static fn(PhysicalPlan $plan, FlowContext $context): Rows => Rows::concat(
                 $plan->output(),
                 $context->backend(),
@@ -316,7 +318,7 @@ final class DataFrame implements IteratorAggregate
      */
     public function get(): Generator
     {
-        return $this->query(Trigger::rows)->batches();
+        return $this->query()->batches();
     }
 
     /**
@@ -360,14 +362,19 @@ final class DataFrame implements IteratorAggregate
     /** The plan that this trigger would run, to print with `toString()`. */
     public function explain(Trigger $trigger = Trigger::run): Plan
     {
-        $placements = fn(PhysicalPlan $plan): array => Engines::for($this->config)->placements($plan);
+        $place = fn(PhysicalPlan $node): Placement => Engines::for($this->config)->placement($node);
 
-        return new Plan($this->logical($trigger), $trigger, $this->planner(), $placements);
+        return new Plan($this->logical($trigger), $trigger, $this->planner(), $place);
     }
 
     private function then(Node $node): self
     {
         return new self($this->plan->then($node), $this->config);
+    }
+
+    private function joinedBy(Join $join, self $right): self
+    {
+        return new self(new LogicalPlan($join, [$this->plan, $right->plan]), $this->config);
     }
 
     /** @param 'sort'|'join'|'groupBy'|'repartition' $verb */
@@ -378,17 +385,17 @@ final class DataFrame implements IteratorAggregate
 
     private function branch(Branch $branch): self
     {
-        $input = new Read(new BranchInput($this->schema(...)));
-        $side = (new self(new LogicalPlan($input), $this->config))
+        $input = LogicalPlan::read(new BranchInput($this->schema(...)));
+        $side = (new self($input, $this->config))
             ->with($branch->transformer)
             ->write($branch->write);
 
-        if ($side->plan->read !== $input) {
+        if ($side->plan->spine()[0] !== $input) {
             throw new InvalidLogicException('The transformation of a branch must build on the frame that it is given.');
         }
 
         // An onError() in the branch covers the whole frame, as anywhere else.
-        return new self($this->plan->then(new Fork($side->plan->nodes, $this->planner())), $side->config);
+        return new self(new LogicalPlan(new Fork(), [$this->plan, $side->plan]), $side->config);
     }
 
     private function logical(Trigger $trigger): LogicalPlan
@@ -401,8 +408,8 @@ final class DataFrame implements IteratorAggregate
         return new Planner($this->config->optimizer(), $this->config->backend(), $this->config->resources());
     }
 
-    private function query(Trigger $trigger): Query
+    private function query(Trigger $trigger = Trigger::rows): Query
     {
-        return new Query($this->logical($trigger), $trigger, $this->planner(), $this->config);
+        return new Query($this->logical($trigger), $this->planner(), $this->config);
     }
 }

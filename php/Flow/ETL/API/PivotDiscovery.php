@@ -16,9 +16,9 @@ use Flow\ETL\IO\Loader;
 use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Kernels\StableSort;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Fork;
-use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Runtime\Config;
@@ -61,21 +61,25 @@ final class PivotDiscovery
     /** The plan without its writes, which must happen only in the real run. */
     private static function rehearsal(LogicalPlan $plan): LogicalPlan
     {
-        if (!$plan->read->extractor->isRepeatable()) {
+        $source = $plan->source();
+        $read = $source->node;
+
+        if ($read instanceof Read && !$read->extractor->isRepeatable()) {
             throw new SchemaNotDerivableException(
                 'discover_pivot_values() reads the source an extra time, but this one can be read only once. Name the values with pivot_values().',
             );
         }
 
-        $nodes = [];
+        $source = match (true) {
+            $read instanceof Read => new LogicalPlan(new Read(self::withoutRejects($read->extractor))),
+            $read instanceof Fork => self::rehearsal($source->inputs[0]),
+            default => $source->mapInputs(self::rehearsal(...)),
+        };
 
-        foreach ($plan->nodes as $node) {
-            if (!$node instanceof Write && !$node instanceof Fork && !$node instanceof Cache) {
-                $nodes[] = $node instanceof Join ? $node->with(self::rehearsal($node->right)) : $node;
-            }
-        }
-
-        return new LogicalPlan(new Read(self::withoutRejects($plan->read->extractor)), $nodes);
+        return $source->then(...array_filter(
+            $plan->chain(),
+            static fn(Node $node): bool => !$node instanceof Write && !$node instanceof Cache,
+        ));
     }
 
     /** The source, passing over the corrupted records that it would send to a loader. */
@@ -95,7 +99,7 @@ final class PivotDiscovery
 
         if (!method_exists($source, 'withCorruptedRecords')) {
             throw new SchemaNotDerivableException(
-                'discover_pivot_values() reads the sources an extra time, so withCorruptedRecords() inside from_all() or from_cache() would write its records twice. Name the values with pivot_values().',
+                'discover_pivot_values() reads the sources an extra time, so withCorruptedRecords() inside from_cache(), or from_all() with a schema, would write its records twice. Name the values with pivot_values().',
             );
         }
 

@@ -41,33 +41,46 @@ abstract class BatchStep implements Step
 
     final public function run(iterable $batches, Backend $backend): Generator
     {
-        return self::drive($this->start($backend), $batches);
+        return self::drive([$this->start($backend)], $batches);
     }
 
     /**
-     * @param Closure(Rows, int): Outcome $apply
+     * @param list<Closure(Rows, int): Outcome> $steps started ones, which each batch passes in turn
      * @param iterable<Rows> $batches
      * @return Generator<int, Rows>
      */
-    final public static function drive(Closure $apply, iterable $batches): Generator
+    final public static function drive(array $steps, iterable $batches): Generator
     {
-        $seen = 0;
+        $seen = array_fill(0, count($steps), 0);
 
         foreach ($batches as $rows) {
-            $outcome = $apply($rows, $seen);
-            $seen += $rows->count();
+            $end = null;
 
-            if (!$outcome->rows->isEmpty()) {
-                yield $outcome->rows;
+            foreach ($steps as $position => $apply) {
+                $outcome = $apply($rows, $seen[$position]);
+                $seen[$position] += $rows->count();
+                $rows = $outcome->rows;
+                // A later step sees only the rows before an earlier one's end, so its own end comes first.
+                $end = $outcome->failure !== null || $outcome->isLast ? $outcome : $end;
+
+                if ($rows->isEmpty()) {
+                    break;
+                }
             }
 
-            if ($outcome->failure !== null) {
-                throw $outcome->failure;
+            if (!$rows->isEmpty()) {
+                yield $rows;
             }
 
-            if ($outcome->isLast) {
-                return;
+            if ($end === null) {
+                continue;
             }
+
+            if ($end->failure !== null) {
+                throw $end->failure;
+            }
+
+            return;
         }
     }
 }

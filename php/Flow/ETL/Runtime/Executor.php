@@ -7,23 +7,27 @@ namespace Flow\ETL\Runtime;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Commit\Reads;
+use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
+use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
-use Flow\ETL\Planning\Physical\BranchStep;
+use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\Runtime\Engine\Consumer;
 use Flow\ETL\Runtime\Engine\Engines;
 use Flow\ETL\Runtime\Heartbeat\Monitor;
 use Flow\ETL\Values\Rows;
 use Generator;
 
 /**
- * Plans and runs a frame. Its loaders are closed once every row has passed, and discarded if the run
+ * Runs a frame. Its loaders are closed once every row has passed, and discarded if the run
  * fails or its generator is abandoned. A run within another, such as the right side of a join, leaves
  * the closing to that one, so nothing is published before the whole frame has succeeded.
  *
@@ -32,16 +36,16 @@ use Generator;
 final class Executor
 {
     /** @return Generator<int, Rows> */
-    public static function run(PhysicalPlan $plan, FlowContext $context): Generator
+    public static function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer = Consumer::php): Generator
     {
         $open = new OpenLoaders();
-        $source = $plan->scan->extractor;
+        $operators = $plan->operators(withBuildSides: false);
         $schedule = $context->outerLoaders === null ? $context->config->runOptions()->heartbeat : null;
         $monitor = $schedule === null ? null : new Monitor($schedule, $plan);
         $isComplete = false;
 
         try {
-            self::begin($plan, $context->config, $open, $context->log->reads);
+            self::begin($operators, $context->config, $open, $context->log->reads);
             $inner = new FlowContext(
                 $context->config,
                 $context->sourceLog,
@@ -53,25 +57,27 @@ final class Executor
             foreach (Engines::for($context->config)->run(
                 $context->sourceLog?->watch($plan) ?? $plan,
                 $inner,
+                $consumer,
             ) as $rows) {
                 yield $rows;
             }
 
-            $open->add(...$source instanceof WritingSource ? $source->takeLoaders() : []);
+            $open->add(...self::takeLoaders($operators));
             $context->outerLoaders === null
                 ? $open->close($monitor?->commit() ?? new Progress())
                 : $context->outerLoaders->add(...$open->take());
             $isComplete = true;
         } finally {
-            $open->add(...$source instanceof WritingSource ? $source->takeLoaders() : []);
+            $open->add(...self::takeLoaders($operators));
             $open->discard();
             $monitor?->finish($isComplete);
         }
     }
 
-    private static function begin(PhysicalPlan $plan, Config $config, OpenLoaders $open, Reads $reads): void
+    /** @param list<Scan|Concat|Step> $operators */
+    private static function begin(array $operators, Config $config, OpenLoaders $open, Reads $reads): void
     {
-        foreach (Sources::within($plan->scan->extractor) as $source) {
+        foreach (self::sources($operators) as $source) {
             if ($source instanceof FileExtractor) {
                 $source->reportTo($reads);
             }
@@ -86,7 +92,7 @@ final class Executor
         // Workers would report a batch's failure later, when the error handler can no longer be asked about it.
         $resources = $config->errorHandler() === null ? $config->resources() : $config->resources()->withOneThread();
 
-        foreach (self::writes($plan) as $write) {
+        foreach (self::writes($operators) as $write) {
             if ($write->loader instanceof StagingLoader) {
                 $write->loader->begin($write->input(), $resources);
             }
@@ -99,12 +105,15 @@ final class Executor
         }
     }
 
-    /** @return array<int, WriteStep> one for each loader */
-    private static function writes(PhysicalPlan $plan): array
+    /**
+     * @param list<Scan|Concat|Step> $operators
+     * @return array<int, WriteStep> one for each loader
+     */
+    private static function writes(array $operators): array
     {
         $writes = [];
 
-        foreach (self::withBranches($plan) as $step) {
+        foreach ($operators as $step) {
             if (!$step instanceof WriteStep) {
                 continue;
             }
@@ -123,15 +132,35 @@ final class Executor
         return $writes;
     }
 
-    /** @return list<Step> */
-    private static function withBranches(PhysicalPlan $plan): array
+    /**
+     * @param list<Scan|Concat|Step> $operators
+     * @return list<Extractor>
+     */
+    private static function sources(array $operators): array
     {
-        $steps = [];
+        $sources = [];
 
-        foreach ($plan->steps as $step) {
-            array_push($steps, ...$step instanceof BranchStep ? self::withBranches($step->side) : [$step]);
+        foreach ($operators as $operator) {
+            array_push($sources, ...$operator instanceof Scan ? Sources::within($operator->extractor) : []);
         }
 
-        return $steps;
+        return $sources;
+    }
+
+    /**
+     * @param list<Scan|Concat|Step> $operators
+     * @return list<Loader> those that the sources have opened
+     */
+    private static function takeLoaders(array $operators): array
+    {
+        $loaders = [];
+
+        foreach ($operators as $operator) {
+            if ($operator instanceof Scan && $operator->extractor instanceof WritingSource) {
+                array_push($loaders, ...$operator->extractor->takeLoaders());
+            }
+        }
+
+        return $loaders;
     }
 }

@@ -12,7 +12,6 @@ use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\JoinEach\JoinEachPlans;
@@ -36,7 +35,7 @@ final class Query
 
     public function __construct(
         private readonly LogicalPlan $logical,
-        private readonly Trigger $trigger,
+
         private readonly Planner $planner,
         private readonly Config $config,
     ) {
@@ -89,10 +88,7 @@ final class Query
     private function plan(LogicalPlan $logical): void
     {
         $this->context = new FlowContext($this->config);
-        $this->physical = $this->planner->plan(
-            JoinEachPlans::started($logical, $this->planner, $this->context),
-            $this->trigger,
-        );
+        $this->physical = $this->planner->plan(JoinEachPlans::started($logical, $this->planner, $this->context));
     }
 
     /** @throws Exception the misfit, unless the run can start over */
@@ -122,7 +118,7 @@ final class Query
         };
 
         try {
-            $logical = $this->context->log->hasRowLeft ? throw $cause : $this->logical->mapSources($widen);
+            $logical = $this->context->log->hasRowLeft ? throw $cause : $this->logical->mapExtractors($widen);
             $isWider ? $this->plan($logical) : throw $cause;
         } catch (Exception) {
             // Where the frame cannot take the wider types, the record that called for them is what to name.

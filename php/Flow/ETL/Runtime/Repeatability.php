@@ -7,6 +7,7 @@ namespace Flow\ETL\Runtime;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Call;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Loader;
@@ -16,9 +17,9 @@ use Flow\ETL\Operators\BatchStep;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\UserTransformer;
 use Flow\ETL\Operators\WriteStep;
-use Flow\ETL\Planning\Physical\BranchStep;
-use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Planning\Physical\BranchInlet;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Scan;
 
 /**
  * Which parts of a run can be done a second time without anyone noticing.
@@ -30,15 +31,22 @@ final class Repeatability
     /** Whether every source can be read again, and nothing may have gone out that showsRows() does not cover. */
     public static function allowsRestart(PhysicalPlan $plan): bool
     {
-        foreach (Sources::within($plan->scan->extractor) as $source) {
-            $rejects = $source instanceof DivertingSource ? $source->rejectLoader() : null;
+        foreach ($plan->operators() as $operator) {
+            $allows = match (true) {
+                $operator instanceof Scan => $operator->extractor instanceof BranchInlet
+                    || self::canReadAgain($operator->extractor),
+                // The native engine writes to a stream without passing through a step in PHP.
+                $operator instanceof WriteStep => !$operator->loader instanceof FileLoader
+                    || !$operator->loader->streamsText(),
+                default => true,
+            };
 
-            if (!$source->isRepeatable() || $rejects !== null && !self::takesRowsBack($rejects)) {
+            if (!$allows) {
                 return false;
             }
         }
 
-        return self::allAllowRestart($plan->steps);
+        return true;
     }
 
     /** Whether the step gives its rows to the user's own code, or to a loader that cannot take them back. */
@@ -52,19 +60,12 @@ final class Repeatability
         };
     }
 
-    /** @param list<Step> $steps */
-    private static function allAllowRestart(array $steps): bool
+    private static function canReadAgain(Extractor $extractor): bool
     {
-        foreach ($steps as $step) {
-            $allows = match (true) {
-                $step instanceof JoinStep => self::allowsRestart($step->right),
-                $step instanceof BranchStep => self::allAllowRestart($step->side->steps),
-                // The native engine writes to a stream without passing through a step in PHP.
-                $step instanceof WriteStep => !$step->loader instanceof FileLoader || !$step->loader->streamsText(),
-                default => true,
-            };
+        foreach (Sources::within($extractor) as $source) {
+            $rejects = $source instanceof DivertingSource ? $source->rejectLoader() : null;
 
-            if (!$allows) {
+            if (!$source->isRepeatable() || $rejects !== null && !self::takesRowsBack($rejects)) {
                 return false;
             }
         }

@@ -10,6 +10,7 @@ use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
 use Flow\ETL\Values\Schema\AlphabeticalStrategy;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Schema\EditLog;
 use Flow\ETL\Values\Schema\FingerprintOptions;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\ETL\Values\Schema\SortingStrategy;
@@ -18,10 +19,15 @@ use Flow\ETL\Values\Schema\SortingStrategy;
 final class Schema implements Countable
 {
     /** @var list<Definition> */
-    private readonly array $definitions;
+    private array $definitions;
 
     /** @var array<array-key, int> */
-    private readonly array $positions;
+    private array $positions;
+
+    /** Holds the columns in place of those two, from `edited()` until `settled()`. */
+    private ?EditLog $log = null;
+
+    private int $version = 0;
 
     public function __construct(Definition ...$definitions)
     {
@@ -49,13 +55,17 @@ final class Schema implements Countable
 
     public function count(): int
     {
-        return count($this->definitions);
+        return count($this->all());
     }
 
     /** @return list<string> */
     public function names(): array
     {
-        return array_map(strval(...), array_keys($this->positions));
+        return (
+            $this->log === null
+                ? array_map(strval(...), array_keys($this->positions))
+                : array_map(static fn(Definition $definition): string => $definition->name(), $this->all())
+        );
     }
 
     /**
@@ -65,18 +75,18 @@ final class Schema implements Countable
      */
     public function all(): array
     {
-        return $this->definitions;
+        return $this->log === null ? $this->definitions : array_values($this->log->at($this->version)->definitions);
     }
 
     /** @return array<array-key, Definition> by name; PHP makes a numeric name an integer key */
     public function definitions(): array
     {
-        return array_combine(array_keys($this->positions), $this->definitions);
+        return array_combine($this->names(), $this->all());
     }
 
     public function has(string $name): bool
     {
-        return array_key_exists($name, $this->positions);
+        return array_key_exists($name, $this->positions());
     }
 
     /**
@@ -86,7 +96,7 @@ final class Schema implements Countable
      */
     public function indexOf(string $name): int
     {
-        return $this->positions[$name] ?? throw SchemaDefinitionNotFoundException::named($name, $this->names());
+        return $this->positions()[$name] ?? throw SchemaDefinitionNotFoundException::named($name, $this->names());
     }
 
     /** @throws SchemaDefinitionNotFoundException */
@@ -97,7 +107,7 @@ final class Schema implements Countable
 
     public function findDefinition(string $name): ?Definition
     {
-        return $this->definitions[$this->positions[$name] ?? count($this->definitions)] ?? null;
+        return $this->all()[$this->positions()[$name] ?? count($this->all())] ?? null;
     }
 
     public function isSame(self $schema): bool
@@ -107,9 +117,13 @@ final class Schema implements Countable
         }
 
         return (
-            $this->positions === $schema->positions
+            (
+                $this->log === null && $schema->log === null
+                    ? $this->positions === $schema->positions
+                    : $this->names() === $schema->names()
+            )
             && array_filter(
-                $this->definitions,
+                $this->all(),
                 static fn(Definition $definition): bool => !$definition->isSame($schema->get($definition->name())),
             ) === []
         );
@@ -128,22 +142,19 @@ final class Schema implements Countable
     /** @return list<array<string, mixed>> */
     public function normalize(): array
     {
-        return array_map(static fn(Definition $definition): array => $definition->normalize(), $this->definitions);
+        return array_map(static fn(Definition $definition): array => $definition->normalize(), $this->all());
     }
 
     public function fingerprint(FingerprintOptions $options = new FingerprintOptions()): string
     {
         return hash(
             'xxh128',
-            serialize(array_map(
-                static fn(Definition $definition): array => [
-                    $definition->name(),
-                    $definition->type()->normalize(),
-                    $options->nullability && $definition->isNullable(),
-                    $options->metadata ? $definition->metadata()->normalize() : [],
-                ],
-                ($options->order ? $this : $this->sort())->definitions,
-            )),
+            serialize(array_map(static fn(Definition $definition): array => [
+                $definition->name(),
+                $definition->type()->normalize(),
+                $options->nullability && $definition->isNullable(),
+                $options->metadata ? $definition->metadata()->normalize() : [],
+            ], ($options->order ? $this : $this->sort())->all())),
         );
     }
 
@@ -152,7 +163,7 @@ final class Schema implements Countable
     {
         return implode(', ', array_map(
             static fn(Definition $definition): string => $definition->toString(),
-            $this->definitions,
+            $this->all(),
         ));
     }
 
@@ -190,7 +201,41 @@ final class Schema implements Countable
     /** Replaces the column of that name in place, or appends it. */
     public function put(Definition $definition): self
     {
-        return $this->splice($this->positions[$definition->name()] ?? $this->count(), 1, [$definition]);
+        return $this->splice($this->positions()[$definition->name()] ?? $this->count(), 1, [$definition]);
+    }
+
+    /**
+     * Replaces the column at a position, or appends one, in constant time and memory. The result shares its columns
+     * with this schema, so until it is settled `==` does not compare it by value.
+     *
+     * @internal
+     */
+    public function edited(int $position, Definition $definition): self
+    {
+        if (($this->positions()[$definition->name()] ?? $position) !== $position) {
+            throw SchemaDefinitionNotUniqueException::named($definition->name());
+        }
+
+        $log =
+            $this->log !== null && $this->log->latest() === $this->version
+                ? $this->log
+                : new EditLog($this->all(), $this->positions());
+        $log->add($position, $definition);
+        $edited = new self();
+        [$edited->log, $edited->version] = [$log, $log->latest()];
+
+        return $edited;
+    }
+
+    /** @internal Gives the result of `edited()` columns of its own. */
+    public function settled(): self
+    {
+        if ($this->log !== null) {
+            [$this->definitions, $this->positions] = [$this->all(), array_flip($this->names())];
+            [$this->log, $this->version] = [null, 0];
+        }
+
+        return $this;
     }
 
     public function replace(string $column, Definition $definition): self
@@ -201,12 +246,12 @@ final class Schema implements Countable
     /** The columns stay in the schema's order. */
     public function keep(string ...$names): self
     {
-        return new self(...array_intersect_key($this->definitions, array_flip(array_map($this->indexOf(...), $names))));
+        return new self(...array_intersect_key($this->all(), array_flip(array_map($this->indexOf(...), $names))));
     }
 
     public function remove(string ...$names): self
     {
-        return new self(...array_diff_key($this->definitions, array_flip(array_map($this->indexOf(...), $names))));
+        return new self(...array_diff_key($this->all(), array_flip(array_map($this->indexOf(...), $names))));
     }
 
     /** Ignores unknown names. */
@@ -253,7 +298,7 @@ final class Schema implements Countable
 
     public function sort(SortingStrategy $strategy = new AlphabeticalStrategy()): self
     {
-        $definitions = $this->definitions;
+        $definitions = $this->all();
         usort($definitions, $strategy->compare(...));
 
         return new self(...$definitions);
@@ -263,25 +308,25 @@ final class Schema implements Countable
     {
         return new self(...array_map(
             static fn(Definition $definition): Definition => $definition->makeNullable(),
-            $this->definitions,
+            $this->all(),
         ));
     }
 
     /** Shared columns widen, and the others turn nullable. A schema with no columns changes nothing. */
     public function merge(self $schema): self
     {
-        if ($this->definitions === [] || $schema->definitions === []) {
-            return $this->definitions === [] ? $schema : $this;
+        if ($this->all() === [] || $schema->all() === []) {
+            return $this->all() === [] ? $schema : $this;
         }
 
         $merged = [];
 
-        foreach ($this->definitions as $definition) {
+        foreach ($this->all() as $definition) {
             $other = $schema->findDefinition($definition->name());
             $merged[] = $other === null ? $definition->makeNullable() : $definition->merge($other);
         }
 
-        return new self(...$merged, ...$schema->gracefulRemove(...$this->names())->makeNullable()->definitions);
+        return new self(...$merged, ...$schema->gracefulRemove(...$this->names())->makeNullable()->all());
     }
 
     /** @param scalar|array<array-key, mixed> $value */
@@ -295,13 +340,19 @@ final class Schema implements Countable
         return $this->put($this->get($definition)->setMetadata($metadata));
     }
 
+    /** @return array<array-key, int> */
+    private function positions(): array
+    {
+        return $this->log?->at($this->version)->positions ?? $this->positions;
+    }
+
     /** @param array<array-key, Definition> $inserted */
     private function splice(int $index, int $removed, array $inserted): self
     {
         return new self(
-            ...array_slice($this->definitions, 0, $index),
+            ...array_slice($this->all(), 0, $index),
             ...array_values($inserted),
-            ...array_slice($this->definitions, $index + $removed),
+            ...array_slice($this->all(), $index + $removed),
         );
     }
 }

@@ -32,7 +32,7 @@ trait Joins
         string|JoinType $type = JoinType::left,
         ?JoinAlgorithmBuilder $algorithm = null,
     ): DataFrame {
-        return $this->then(new Join($dataFrame->plan, $on, JoinType::of($type), $this->budget('join', $algorithm)));
+        return $this->joinedBy(new Join($on, JoinType::of($type), $this->budget('join', $algorithm)), $dataFrame);
     }
 
     /**
@@ -52,6 +52,8 @@ trait Joins
     {
         return $this->join($dataFrame, new Expression(null, $prefix), JoinType::inner);
     }
+
+    abstract private function joinedBy(Join $join, DataFrame $right): DataFrame;
 
     abstract private function then(Node $node): DataFrame;
 

@@ -8,9 +8,7 @@ use Closure;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor;
-use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Storage\Cache\Cache;
-use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
 use Generator;
@@ -33,14 +31,7 @@ final class ChainExtractor implements CompositeSource
         $schema = $this->schema();
 
         foreach ($this->extractors as $index => $extractor) {
-            // Integers and floats unite as floats, which do not hold every integer.
-            $caster = $this->declared === null
-                ? new RowCaster(
-                    $schema,
-                    $backend,
-                    sprintf('Cannot unite source %d of from_all() with the others.', $index + 1),
-                )
-                : null;
+            $caster = $this->declared === null ? Sources::uniting($index, $schema, $backend) : null;
             $relay = Sources::relay(
                 $extractor->extract($backend, new Criteria($criteria->limit)),
                 $schema,
@@ -68,22 +59,19 @@ final class ChainExtractor implements CompositeSource
         }
 
         return (
-            $this->declared ?? array_reduce(
+            $this->declared ?? Sources::merged(array_map(
+                static fn(Extractor $source): Schema => $source->schema(),
                 $this->extractors,
-                static fn(Schema $merged, Extractor $source): Schema => $merged->merge($source->schema()),
-                new Schema(),
-            )
+            ))
         );
     }
 
     public function statistics(): Statistics
     {
-        $all = array_map(static fn(Extractor $source): Statistics => $source->statistics(), $this->extractors);
-
-        return new Statistics(
-            self::total(array_map(static fn(Statistics $one): Cardinality => $one->rows, $all)),
-            self::total(array_map(static fn(Statistics $one): Cardinality => $one->size, $all)),
-        );
+        return Statistics::total(array_map(
+            static fn(Extractor $source): Statistics => $source->statistics(),
+            $this->extractors,
+        ));
     }
 
     public function withSchema(Schema $schema): static
@@ -117,22 +105,21 @@ final class ChainExtractor implements CompositeSource
         return $copy;
     }
 
-    /** @param list<Cardinality> $parts */
-    private static function total(array $parts): Cardinality
+    /** @internal */
+    public function declaredSchema(): ?Schema
     {
-        [$total, $isExact] = [0, true];
+        return $this->declared;
+    }
 
-        foreach ($parts as $part) {
-            $estimate = $part->estimate();
+    /**
+     * Whether each source can be planned by itself. Under a declared schema, one that is no file need not know its own.
+     *
+     * @internal
+     */
+    public function isSeparable(): bool
+    {
+        $others = array_filter($this->extractors, static fn(Extractor $source): bool => !$source instanceof FileSource);
 
-            if ($estimate === null) {
-                return Cardinality::unknown();
-            }
-
-            $total += $estimate;
-            $isExact = $isExact && $part->exactly() !== null;
-        }
-
-        return $isExact ? Cardinality::exact($total) : Cardinality::approximately($total);
+        return $this->extractors !== [] && ($this->declared === null || $others === []);
     }
 }

@@ -49,6 +49,26 @@ final class Sources
         );
     }
 
+    /** @param list<Schema> $schemas */
+    public static function merged(array $schemas): Schema
+    {
+        return array_reduce(
+            $schemas,
+            static fn(Schema $merged, Schema $next): Schema => $merged->merge($next),
+            new Schema(),
+        );
+    }
+
+    /** Casts one source of from_all() to the merged schema. Integers and floats unite as floats, which do not hold every integer. */
+    public static function uniting(int $position, Schema $merged, Backend $backend): RowCaster
+    {
+        return new RowCaster(
+            $merged,
+            $backend,
+            sprintf('Cannot unite source %d of from_all() with the others.', $position + 1),
+        );
+    }
+
     /**
      * Passes batches on as the schema has them, and a stop signal back.
      *

@@ -18,4 +18,36 @@ final class Statistics
         $this->rows = $rows ?? Cardinality::unknown();
         $this->size = $size ?? Cardinality::unknown();
     }
+
+    /**
+     * @internal
+     *
+     * @param list<self> $parts
+     */
+    public static function total(array $parts): self
+    {
+        return new self(
+            self::sum(array_map(static fn(self $part): Cardinality => $part->rows, $parts)),
+            self::sum(array_map(static fn(self $part): Cardinality => $part->size, $parts)),
+        );
+    }
+
+    /** @param list<Cardinality> $parts */
+    private static function sum(array $parts): Cardinality
+    {
+        [$total, $isExact] = [0, true];
+
+        foreach ($parts as $part) {
+            $estimate = $part->estimate();
+
+            if ($estimate === null || $estimate > (PHP_INT_MAX - $total)) {
+                return Cardinality::unknown();
+            }
+
+            $total += $estimate;
+            $isExact = $isExact && $part->exactly() !== null;
+        }
+
+        return $isExact ? Cardinality::exact($total) : Cardinality::approximately($total);
+    }
 }

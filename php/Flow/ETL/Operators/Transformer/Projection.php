@@ -4,28 +4,32 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Transformer;
 
+use Closure;
 use Flow\ETL\Functions\Reference\Reference;
-use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\BatchStep;
+use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
-use Generator;
 
 /**
  * Picks, orders and names columns without touching their values.
  *
  * @internal
  */
-final class Projection implements Step
+final class Projection extends BatchStep
 {
-    /** @param list<int> $indexes for each output column, its position in the input */
+    /** @param list<int> $indexes for each output column, its position in the input; none if only names change */
     private function __construct(
         private readonly string $name,
-        private readonly Schema $input,
-        private readonly Schema $output,
+        Schema $input,
+        Schema $output,
         public readonly array $indexes,
-    ) {}
+        public readonly bool $onlyRenames = false,
+    ) {
+        parent::__construct($input, $output);
+    }
 
     /** @param list<Reference> $columns */
     public static function select(Schema $input, array $columns): self
@@ -58,24 +62,27 @@ final class Projection implements Step
 
     public static function rename(Schema $input, string $from, string $to): self
     {
-        return new self('RenameColumnTransformer', $input, $input->rename($from, $to), array_keys($input->names()));
+        return new self(
+            'RenameColumnTransformer',
+            $input,
+            $input->edited($input->indexOf($from), $input->get($from)->rename($to)),
+            [],
+            onlyRenames: true,
+        );
     }
 
-    public function input(): Schema
+    public function functions(): array
     {
-        return $this->input;
+        return [];
     }
 
-    public function output(): Schema
+    public function start(Backend $backend): Closure
     {
-        return $this->output;
-    }
-
-    public function run(iterable $batches, Backend $backend): Generator
-    {
-        foreach ($batches as $rows) {
-            yield Rows::of($this->output, array_map($rows->columnAt(...), $this->indexes), $rows->count());
-        }
+        return fn(Rows $rows, int $_firstRowIndex): Outcome => new Outcome(Rows::of(
+            $this->output(),
+            $this->onlyRenames ? $rows->columnList() : array_map($rows->columnAt(...), $this->indexes),
+            $rows->count(),
+        ));
     }
 
     public function label(): string

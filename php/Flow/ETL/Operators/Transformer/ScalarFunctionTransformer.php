@@ -38,8 +38,9 @@ final class ScalarFunctionTransformer extends ExpressionStep
             ? new Definition($column, $bound->returns(), Expressions::isNullable($bound))
             : $column;
         $this->refusesNull = Expressions::isNullable($bound) && !$this->definition->isNullable();
-        parent::__construct($input, $input->put($this->definition), $bound);
-        $this->index = $this->output()->indexOf($this->definition->name());
+        $name = $this->definition->name();
+        $this->index = $input->has($name) ? $input->indexOf($name) : $input->count();
+        parent::__construct($input, $input->edited($this->index, $this->definition), $bound);
     }
 
     public function apply(Rows $rows, Backend $backend, int $firstRowIndex): Outcome
@@ -53,9 +54,9 @@ final class ScalarFunctionTransformer extends ExpressionStep
         }
 
         $columns = $batch->rows()->columnList();
-        array_splice($columns, $this->index, 1, [$backend->column($this->definition->type(), $batch->cut($values))]);
+        $columns[$this->index] = $backend->column($this->definition->type(), $batch->cut($values));
 
-        return Outcome::of(Rows::of($this->output(), $columns, $batch->count), $batch, $firstRowIndex);
+        return Outcome::of(Rows::of($this->output(), array_values($columns), $batch->count), $batch, $firstRowIndex);
     }
 
     public function label(): string

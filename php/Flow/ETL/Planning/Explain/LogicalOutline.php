@@ -7,9 +7,10 @@ namespace Flow\ETL\Planning\Explain;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Database\RunTransaction;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Logical\Node\Prune;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Trigger;
 
@@ -30,8 +31,8 @@ final class LogicalOutline
     public static function of(LogicalPlan $plan, Trigger $trigger): Item
     {
         $outline = new self();
-        $top = $outline->chain($plan);
-        $last = $plan->nodes[count($plan->nodes) - 1] ?? null;
+        $top = $outline->top($plan);
+        $last = $plan->node;
         $result = ['Rows this plan hands out: to the trigger, or to the node reading it'];
         $consumers = match (true) {
             $trigger !== Trigger::run => [...$outline->writes, $outline->item('Result', $result, [$top])],
@@ -42,37 +43,37 @@ final class LogicalOutline
         return count($consumers) === 1 ? $consumers[0] : new Item(self::OUTPUTS, [], $consumers);
     }
 
-    /** @return Item the last node that is not a write */
-    private function chain(LogicalPlan $plan): Item
+    /**
+     * @param ?Item $inlet what the side of a fork reads
+     * @return Item the last node that is not a write
+     */
+    private function top(LogicalPlan $plan, ?Item $inlet = null): Item
     {
-        return $this->above($this->item('Read', $plan->read->details(), []), $plan->nodes);
-    }
+        $spine = $plan->spine();
+        $first = array_shift($spine);
+        $top = $inlet ?? $this->item(
+            Expressions::shortName($first->node),
+            $first->node->details(),
+            array_map($this->top(...), $first->inputs),
+        );
 
-    /** @param list<Node> $nodes */
-    private function above(Item $top, array $nodes): Item
-    {
-        foreach ($nodes as $node) {
+        foreach ($spine as $part) {
+            $node = $part->node;
+
             if ($node instanceof Fork) {
-                $this->above($top, $node->nodes);
-
-                continue;
-            }
-
-            if ($node instanceof Write && $node->loader instanceof RunTransaction) {
-                $this->writes[] = $this->item('Transaction', [], [$top]);
-
-                continue;
-            }
-
-            $item = $node instanceof Join ? $this->item($node->isCross() ? 'CrossJoin' : 'Join', $node->details(), [
+                $this->top($part->inputs[1], $top);
+            } elseif ($node instanceof Write) {
+                $this->writes[] = $node->loader instanceof RunTransaction
+                    ? $this->item('Transaction', [], [$top])
+                    : $this->item('Write', $node->details(), [$top]);
+            } elseif ($node instanceof Join) {
+                $top = $this->item($node->isCross() ? 'CrossJoin' : 'Join', $node->details(), [
                     $top,
-                    $this->chain($node->right),
-                ]) : $this->item(Expressions::shortName($node), $node->details(), [$top]);
-
-            if ($node instanceof Write) {
-                $this->writes[] = $item;
-            } else {
-                $top = $item;
+                    $this->top($part->inputs[1]),
+                ]);
+            } elseif (!$node instanceof Prune && !($node instanceof Filter && $node->isHint)) {
+                // Those two only carry columns and conditions down to a read, which shows them.
+                $top = $this->item(Expressions::shortName($node), $node->details(), [$top]);
             }
         }
 

@@ -5,14 +5,13 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Explain;
 
 use Closure;
-use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Operators\Processor;
-use Flow\ETL\Operators\Step;
 use Flow\ETL\Planning\Physical\BranchStep;
-use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
+use Flow\ETL\Planning\Physical\Scan;
 
 /**
  * Groups the steps into pipelines, each of which ends at a step that needs all of its input.
@@ -23,7 +22,7 @@ final class PhysicalOutline
 {
     private int $number = 0;
 
-    /** @param Closure(PhysicalPlan): list<list<string>> $details of the scan, then of each step */
+    /** @param Closure(PhysicalPlan): list<string> $details of one node */
     private function __construct(
         private readonly Closure $details,
     ) {}
@@ -33,13 +32,17 @@ final class PhysicalOutline
         return (new self(self::settings(...)))->outline('Physical plan', $plan);
     }
 
-    /** @param Closure(PhysicalPlan): list<Placement> $placements */
-    public static function placed(PhysicalPlan $plan, Closure $placements): Item
+    /** @param Closure(PhysicalPlan): Placement $place */
+    public static function placed(PhysicalPlan $plan, Closure $place): Item
     {
-        $details = static fn(PhysicalPlan $part): array => array_map(static fn(Placement $placement): array => [
-            ($placement->native ? 'Runs: natively' : 'Runs: in PHP')
-                . ($placement->reason === null ? '' : " ({$placement->reason})"),
-        ], $placements($part));
+        $details = static function (PhysicalPlan $node) use ($place): array {
+            $placement = $place($node);
+
+            return [
+                ($placement->native ? 'Runs: natively' : 'Runs: in PHP')
+                    . ($placement->reason === null ? '' : " ({$placement->reason})"),
+            ];
+        };
 
         return (new self($details))->outline('Execution plan', $plan);
     }
@@ -52,23 +55,21 @@ final class PhysicalOutline
     /** @return Item the last pipeline, with the others below it */
     private function pipelines(PhysicalPlan $plan): Item
     {
-        $details = ($this->details)($plan);
-        $lines = ['Extractor: ' . Expressions::shortName($plan->scan->extractor), ...self::indent($details[0])];
-        $below = [];
+        [$lines, $below] = [[], []];
 
-        foreach ($plan->steps as $index => $step) {
-            array_push($lines, $step->label(), ...self::indent($details[$index + 1]));
+        foreach ($plan->spine() as $node) {
+            $step = $node->operator;
+            array_push($lines, $step->label(), ...self::indent(($this->details)($node)));
+            $role = match (true) {
+                $step instanceof Concat => 'Input',
+                $step instanceof BranchStep => 'Side',
+                default => 'Right side',
+            };
 
-            if ($step instanceof BranchStep) {
-                $side = $this->pipelines($step->side);
-                $below[] = $side;
-                array_push($lines, ...self::indent(["Side: {$side->title}"]));
-            }
-
-            if ($step instanceof JoinStep) {
-                $right = $this->pipelines($step->right);
-                $below[] = $right;
-                array_push($lines, ...self::indent(["Right side: {$right->title}"]));
+            foreach (array_slice($node->inputs, $step instanceof Concat ? 0 : 1) as $input) {
+                $item = $this->pipelines($input);
+                $below[] = $item;
+                array_push($lines, ...self::indent(["{$role}: {$item->title}"]));
             }
 
             if ($step instanceof Processor) {
@@ -80,15 +81,16 @@ final class PhysicalOutline
         return $lines === [] && $below !== [] ? $below[0] : new Item('Pipeline #' . $this->number++, $lines, $below);
     }
 
-    /** @return list<list<string>> */
-    private static function settings(PhysicalPlan $plan): array
+    /** @return list<string> */
+    private static function settings(PhysicalPlan $node): array
     {
-        return [
-            [self::statistics($plan->scan->extractor->statistics()), ...$plan->scan->details],
-            ...array_map(static fn(Step $step): array => (
-                $step instanceof Processor ? $step->details() : []
-            ), $plan->steps),
-        ];
+        $operator = $node->operator;
+
+        return match (true) {
+            $operator instanceof Scan => [self::statistics($operator->extractor->statistics()), ...$operator->details],
+            $operator instanceof Processor => $operator->details(),
+            default => [],
+        };
     }
 
     private static function statistics(Statistics $statistics): string

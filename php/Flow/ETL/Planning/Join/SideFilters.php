@@ -6,7 +6,7 @@ namespace Flow\ETL\Planning\Join;
 
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -36,11 +36,12 @@ final class SideFilters
 
     public function __construct(
         private readonly Join $join,
-        private readonly Schema $input,
+        private readonly LogicalPlan $leftInput,
+        private readonly LogicalPlan $rightInput,
     ) {
         $twins = $this->twinKeys();
 
-        foreach ($join->outputColumns($input) as $column) {
+        foreach ($join->outputColumns($leftInput->schema(), $rightInput->schema()) as $column) {
             if ($column->left !== null && !$join->type->keepsUnmatchedRight()) {
                 $this->leftNames[$column->name] = $column->left;
                 $twin = $twins[$column->left] ?? null;
@@ -59,8 +60,8 @@ final class SideFilters
      */
     public function take(ScalarFunction $conjunct): bool
     {
-        $left = self::translated($conjunct, $this->leftNames, $this->input);
-        $right = self::translated($conjunct, $this->rightNames, $this->join->rightSchema());
+        $left = self::translated($conjunct, $this->leftNames, $this->leftInput->schema());
+        $right = self::translated($conjunct, $this->rightNames, $this->rightInput->schema());
         array_push($this->left, ...$left);
         array_push($this->right, ...$right);
 
@@ -68,13 +69,13 @@ final class SideFilters
         return $left !== [] || $right !== [];
     }
 
-    /** @return list<Node> the left filter, if there is one, and the join with its right filter */
-    public function nodes(): array
+    /** The join, with a filter on each side that has taken a conjunct. */
+    public function plan(): LogicalPlan
     {
-        return [
-            ...($this->left === [] ? [] : [Filter::of($this->left)]),
-            $this->right === [] ? $this->join : $this->join->with($this->join->right->then(Filter::of($this->right))),
-        ];
+        return new LogicalPlan($this->join, [
+            $this->left === [] ? $this->leftInput : $this->leftInput->then(Filter::of($this->left)),
+            $this->right === [] ? $this->rightInput : $this->rightInput->then(Filter::of($this->right)),
+        ]);
     }
 
     /** @return array<array-key, string> right key by left key, where no expression can tell matching values apart */
@@ -83,9 +84,9 @@ final class SideFilters
         $twins = [];
 
         foreach (count($this->join->on->alternatives()) === 1 ? $this->join->on->equalities() : [] as $equality) {
-            $type = $this->input->get($equality->left)->type();
+            $type = $this->leftInput->schema()->get($equality->left)->type();
             $kind = ColumnKind::of($type);
-            $other = $this->join->rightSchema()->get($equality->right)->type();
+            $other = $this->rightInput->schema()->get($equality->right)->type();
 
             // -0.0 matches 0.0, also inside a container.
             if (

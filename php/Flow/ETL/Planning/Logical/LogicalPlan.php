@@ -7,125 +7,212 @@ namespace Flow\ETL\Planning\Logical;
 use Closure;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\ChainExtractor;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
-use Flow\ETL\Operators\Step;
 use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Fork;
-use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Limit;
+use Flow\ETL\Planning\Logical\Node\Union;
 use Flow\ETL\Planning\Logical\Node\Write;
+use Flow\ETL\Planning\Physical\BranchInlet;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Tree;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
 
 /**
- * A source and what is done to its rows, in order.
+ * A node and the plans of its inputs. It never changes, so frames and rewritten plans share their subtrees, and
+ * each subtree is bound once.
  *
  * @internal
  */
-final class LogicalPlan
+final class LogicalPlan extends Tree
 {
-    /** @param list<Node> $nodes */
-    public function __construct(
-        public readonly Read $read,
-        public readonly array $nodes = [],
-    ) {}
+    /** Whether stopping early would keep rows from a write. */
+    public readonly bool $writes;
 
-    public function then(Node $node): self
-    {
-        return new self($this->read, [...$this->nodes, $node]);
+    /** The same, without the right sides of joins, which are read whole before the first row. */
+    private readonly bool $streamsToWrite;
+
+    private ?PhysicalPlan $physical = null;
+
+    /** @param list<self> $inputs */
+    public function __construct(
+        public readonly Node|Source $node,
+        array $inputs = [],
+    ) {
+        parent::__construct($inputs);
+        $writes = $node instanceof Read
+            ? $node->extractor instanceof WritingSource && $node->extractor->writes()
+            : $node instanceof Write || $node instanceof Fork || $node instanceof Cache;
+        $streams = $writes;
+
+        foreach ($inputs as $position => $input) {
+            $writes = $writes || $input->writes;
+            $streams =
+                $streams || ($position === 0 ? $input->streamsToWrite : $node instanceof Union && $input->writes);
+        }
+
+        $this->writes = $writes;
+        $this->streamsToWrite = $streams;
     }
 
-    public function open(Backend $backend, Resources $resources): self
+    public static function read(Extractor $source): self
     {
-        return new self(
-            $this->read->open($backend, $resources),
-            array_map(static fn(Node $node): Node => $node instanceof Join
-                ? $node->with($node->right->open($backend, $resources))
-                : $node, $this->nodes),
+        return (
+            $source instanceof ChainExtractor && $source->isSeparable()
+                ? new self(new Union($source->declaredSchema()), array_map(self::read(...), $source->sources()))
+                : new self(new Read($source))
         );
     }
 
-    /** @param Closure(Extractor): Extractor $change applied to every source that is not made of others */
-    public function mapSources(Closure $change): self
+    public function then(Node ...$nodes): self
     {
-        return new self(new Read(Sources::map($this->read->extractor, $change)), self::mapJoins($this->nodes, $change));
-    }
+        $plan = $this;
 
-    /** @return list<non-empty-list<Step>> the steps of each node */
-    public function bind(): array
-    {
-        $schema = $this->read->schema();
-        $afterWrite = $this->sourceWrites();
-        $afterWritingJoin = false;
-        $bound = [];
-
-        foreach ($this->nodes as $node) {
-            // A join reads all of its right side before it gives a row, so only a limit of none could cut that short.
-            $skipsJoin = $afterWritingJoin && $node instanceof Limit && $node->limit === 0;
-            $steps = $node->steps($schema, $afterWrite || $skipsJoin);
-            $bound[] = $steps;
-            $schema = $steps[count($steps) - 1]->output();
-            $afterWrite = $afterWrite || self::isWrite($node);
-            $afterWritingJoin = $afterWritingJoin || self::isWritingJoin($node);
+        foreach ($nodes as $node) {
+            $plan = new self($node, [$plan]);
         }
 
-        return $bound;
+        return $plan;
     }
 
-    /** @return non-empty-list<Schema> the input of each node, then the output of the last */
-    public function schemas(): array
+    /** This node with another first input. */
+    public function over(self $input): self
     {
-        $schemas = [$this->read->schema()];
+        return $input === $this->inputs[0] ? $this : new self($this->node, [$input, ...array_slice($this->inputs, 1)]);
+    }
 
-        foreach ($this->bind() as $steps) {
-            $schemas[] = $steps[count($steps) - 1]->output();
+    /** The nearest read, join, union or fork, which may be this node. */
+    public function source(): self
+    {
+        $plan = $this;
+
+        while ($plan->node instanceof Node) {
+            $plan = $plan->inputs[0];
         }
 
-        return $schemas;
+        return $plan;
+    }
+
+    /** @return list<Node> those above `source()`, in the order that rows pass them */
+    public function chain(): array
+    {
+        $nodes = [];
+
+        for ($plan = $this; $plan->node instanceof Node; $plan = $plan->inputs[0]) {
+            $nodes[] = $plan->node;
+        }
+
+        return array_reverse($nodes);
+    }
+
+    /** The same chain above another source. */
+    public function withSource(self $source): self
+    {
+        return $source === $this->source() ? $this : $source->then(...$this->chain());
+    }
+
+    /** @param list<Node> $nodes another chain above the same source */
+    public function withChain(array $nodes): self
+    {
+        return $nodes === $this->chain() ? $this : $this->source()->then(...$nodes);
+    }
+
+    /** @param Closure(self): self $change applied to each input of `source()` */
+    public function mapInputs(Closure $change): self
+    {
+        $source = $this->source();
+        $inputs = [];
+
+        foreach ($source->inputs as $input) {
+            $inputs[] = $change($input);
+        }
+
+        return $inputs === $source->inputs ? $this : $this->withSource(new self($source->node, $inputs));
+    }
+
+    /** @param Closure(Extractor): Extractor $change applied to every extractor that is not made of others */
+    public function mapExtractors(Closure $change): self
+    {
+        $read = $this->source()->node;
+
+        return $read instanceof Read
+            ? $this->withSource(new self(new Read(Sources::map($read->extractor, $change))))
+            : $this->mapInputs(static fn(self $input): self => $input->mapExtractors($change));
+    }
+
+    /**
+     * A copy for one run, which sees the sources as they are then.
+     *
+     * @param ?Schema $inlet the rows of the branch, if this is the side of a fork
+     */
+    public function open(Backend $backend, Resources $resources, ?Schema $inlet = null): self
+    {
+        $source = $this->source();
+        [$node, $inputs] = [$source->node, []];
+
+        if ($node instanceof Read) {
+            $node = new Read(
+                $inlet === null ? Sources::open($node->extractor, $backend, $resources) : new BranchInlet($inlet),
+            );
+        }
+
+        foreach ($source->inputs as $position => $input) {
+            $opened = $input->open($backend, $resources, $inlet);
+            $inputs[] = $opened;
+            $inlet = $node instanceof Fork && $position === 0 ? $opened->schema() : null;
+        }
+
+        return $this->withSource(new self($node, $inputs));
+    }
+
+    /** Binds it, which throws every error that can be known without rows. */
+    public function physical(): PhysicalPlan
+    {
+        $unbound = [];
+
+        for ($plan = $this; $plan->physical === null && $plan->node instanceof Node; $plan = $plan->inputs[0]) {
+            $unbound[] = [$plan, $plan->node];
+        }
+
+        $physical = $plan->physical ?? $plan->bindSource();
+
+        foreach (array_reverse($unbound) as [$plan, $node]) {
+            $input = $plan->inputs[0];
+            $steps = $node->steps(
+                $node instanceof ColumnEdit ? $physical->output() : $physical->output()->settled(),
+                // Only a limit of none could cut the right side of a join short.
+                $node instanceof Limit && $node->limit === 0 ? $input->writes : $input->streamsToWrite,
+            );
+            $physical = $physical->then(...$steps);
+            $plan->physical = $physical;
+        }
+
+        return $physical;
     }
 
     public function schema(): Schema
     {
-        return $this->schemas()[count($this->nodes)];
+        return $this->physical()->output()->settled();
     }
 
-    /** Whether stopping early would keep rows from a write. */
-    public function writes(): bool
+    protected function startsStream(): bool
     {
-        return (
-            $this->sourceWrites()
-            || array_filter($this->nodes, self::isWrite(...)) !== []
-            || array_filter($this->nodes, self::isWritingJoin(...)) !== []
-        );
+        return $this->node instanceof Read || $this->node instanceof Union;
     }
 
-    /**
-     * @param list<Node> $nodes
-     * @param Closure(Extractor): Extractor $change
-     * @return list<Node>
-     */
-    private static function mapJoins(array $nodes, Closure $change): array
+    private function bindSource(): PhysicalPlan
     {
-        return array_map(static fn(Node $node): Node => match (true) {
-            $node instanceof Join => $node->with($node->right->mapSources($change)),
-            $node instanceof Fork => $node->with(self::mapJoins($node->nodes, $change)),
-            default => $node,
-        }, $nodes);
-    }
+        assert($this->node instanceof Source, 'Only a chain is left unbound above a source.');
+        $inputs = [];
 
-    private function sourceWrites(): bool
-    {
-        return $this->read->extractor instanceof WritingSource && $this->read->extractor->writes();
-    }
+        foreach ($this->inputs as $input) {
+            $input->schema();
+            $inputs[] = $input->physical();
+        }
 
-    private static function isWritingJoin(Node $node): bool
-    {
-        return $node instanceof Join && $node->right->writes();
-    }
-
-    private static function isWrite(Node $node): bool
-    {
-        return $node instanceof Write || $node instanceof Fork || $node instanceof Cache;
+        return $this->physical = $this->node->bind($inputs);
     }
 }

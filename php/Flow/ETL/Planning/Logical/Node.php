@@ -8,7 +8,7 @@ use Flow\ETL\Operators\Step;
 use Flow\ETL\Values\Schema;
 
 /**
- * One verb of a frame, with its columns still given by name.
+ * A verb with one input, with its columns still given by name.
  *
  * @internal
  */
@@ -21,7 +21,7 @@ interface Node
      * Binds it. Every error in a plan that can be known without rows is thrown from here.
      *
      * @param bool $afterWrite whether a write stands anywhere upstream
-     * @return non-empty-list<Step>
+     * @return list<Step>
      */
     public function steps(Schema $input, bool $afterWrite): array;
 

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical;
 
 use Closure;
+use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Planning\Explain\Item;
 use Flow\ETL\Planning\Explain\LogicalOutline;
 use Flow\ETL\Planning\Explain\PhysicalOutline;
@@ -19,7 +20,7 @@ final class Plan
 {
     /**
      * @internal
-     * @param Closure(PhysicalPlan): list<Placement> $placements
+     * @param Closure(PhysicalPlan): Placement $placements of one node
      */
     public function __construct(
         private readonly LogicalPlan $plan,
@@ -39,18 +40,28 @@ final class Plan
         return Printer::print($root, $format);
     }
 
+    /** @internal The rows and bytes that the optimizer expects of the result. */
+    public function estimate(): Statistics
+    {
+        return (new Estimates())->of($this->planner->optimize($this->plan));
+    }
+
     private function optimized(): LogicalPlan
     {
         [$known, $later] = JoinEach::split($this->plan);
         $plan = $this->planner->optimize($known);
 
-        return new LogicalPlan($plan->read, [...$plan->nodes, ...$later]);
+        foreach ($later as $part) {
+            $plan = $part->over($plan);
+        }
+
+        return $plan;
     }
 
     private function physical(Stage $stage): Item
     {
         [$known, $later] = JoinEach::split($this->plan);
-        $plan = $this->planner->plan($known, $later === [] ? $this->trigger : Trigger::rows);
+        $plan = $this->planner->plan($known);
         $root = $stage === Stage::physical
             ? PhysicalOutline::of($plan)
             : PhysicalOutline::placed($plan, $this->placements);

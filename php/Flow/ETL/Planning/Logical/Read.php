@@ -5,15 +5,17 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical;
 
 use Closure;
-use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Logic\All;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileSource;
-use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\Operators\Transformer\Projection;
-use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Planning\Logical\Node\Filter;
+use Flow\ETL\Planning\Physical\PartitionFilter;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Values\Schema;
 
 /**
@@ -21,7 +23,7 @@ use Flow\ETL\Values\Schema;
  *
  * @internal
  */
-final class Read
+final class Read implements Source
 {
     private ?Schema $schema = null;
 
@@ -37,9 +39,24 @@ final class Read
         public readonly array $conditions = [],
     ) {}
 
-    public function open(Backend $backend, Resources $resources): self
+    public function bind(array $inputs): PhysicalPlan
     {
-        return new self(Sources::open($this->extractor, $backend, $resources));
+        $schema = $this->schema();
+        [$paths, $conditions] = [$this->pathConditions(), $this->rowConditions()];
+        $criteria = new Criteria(
+            // The source cannot tell how many rows it takes to fill a limit that comes after a filter.
+            $conditions === [] ? $this->limit : null,
+            $this->offset,
+            $this->columns,
+            array_map(static fn(ScalarFunction $condition): ScalarFunction => Expressions::bind(
+                $condition,
+                $schema,
+            ), $this->bodyConditions()),
+            $paths === [] ? null : new PartitionFilter($paths, $this->sourceSchema()),
+        );
+        $scan = new PhysicalPlan(new Scan($this->extractor, $criteria, $schema, $this->pushedDetails()));
+
+        return $conditions === [] ? $scan : $scan->then(...Filter::of($conditions)->steps($schema, afterWrite: false));
     }
 
     /**
@@ -78,7 +95,7 @@ final class Read
     }
 
     /** @return list<ScalarFunction> the conditions that go to the listing */
-    public function pathConditions(): array
+    private function pathConditions(): array
     {
         return $this->functions(
             static fn(PushedCondition $condition): bool => $condition->placement !== ConditionPlacement::rows,
@@ -96,14 +113,13 @@ final class Read
     }
 
     /** @return list<ScalarFunction> the conditions on body columns, by which the source may skip data */
-    public function bodyConditions(): array
+    private function bodyConditions(): array
     {
         return $this->functions(
             static fn(PushedCondition $condition): bool => $condition->placement === ConditionPlacement::rows,
         );
     }
 
-    /** @return list<string> */
     public function details(): array
     {
         return [
@@ -114,7 +130,7 @@ final class Read
     }
 
     /** @return list<string> */
-    public function pushedDetails(): array
+    private function pushedDetails(): array
     {
         $paths = $this->pathConditions();
         $moved = $this->functions(

@@ -5,62 +5,51 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer;
 
 use Closure;
+use Flow\ETL\Planning\Logical\ColumnEdit;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
-use Flow\ETL\Values\Schema;
 
 /**
- * Works out, from the result down to the source, which columns something further on uses.
+ * Works out, from the top of a chain down to its source, which columns something further on uses.
  *
  * @internal
  */
 final class ColumnUse
 {
-    /** @return list<string> of the source, in any order */
-    public static function ofSource(LogicalPlan $plan): array
-    {
-        return self::used($plan, $plan->schemas())[0];
-    }
-
     /**
-     * Rewrites the nodes of one class.
-     *
-     * @template T of Node
-     * @param class-string<T> $class
-     * @param Closure(T, list<string>, Schema, Schema): Node $narrow gets what is used of a node's output, then the
-     *     schemas of its input and its output
+     * @param ?Closure(LogicalPlan, list<string>): void $visit gets each node that is no ColumnEdit, and what is used of it
+     * @return list<string> of the source, in any order
      */
-    public static function narrow(LogicalPlan $plan, string $class, Closure $narrow): LogicalPlan
+    public static function ofSource(LogicalPlan $plan, ?Closure $visit = null): array
     {
-        if (array_filter($plan->nodes, static fn(Node $node): bool => $node instanceof $class) === []) {
-            return $plan;
+        $used = array_fill_keys($plan->schema()->names(), true);
+
+        for (; ($node = $plan->node) instanceof Node; $plan = $plan->inputs[0]) {
+            $input = $plan->inputs[0]->physical()->output();
+
+            if ($node instanceof ColumnEdit) {
+                $added = $node->adds($input);
+
+                if ($added !== null) {
+                    unset($used[$added]);
+                }
+
+                foreach ($node->needs([], $input) as $name) {
+                    $used[$name] = true;
+                }
+
+                continue;
+            }
+
+            $wanted = array_map(strval(...), array_keys($used));
+
+            if ($visit !== null) {
+                $visit($plan, $wanted);
+            }
+
+            $used = array_fill_keys($node->needs($wanted, $input), true);
         }
 
-        $schemas = $plan->schemas();
-        $used = self::used($plan, $schemas);
-        $nodes = [];
-
-        foreach ($plan->nodes as $index => $node) {
-            $nodes[] = $node instanceof $class
-                ? $narrow($node, $used[$index + 1], $schemas[$index], $schemas[$index + 1])
-                : $node;
-        }
-
-        return new LogicalPlan($plan->read, $nodes);
-    }
-
-    /**
-     * @param list<Schema> $schemas the input of each node, then the output of the last
-     * @return array<int, list<string>> for each of those
-     */
-    private static function used(LogicalPlan $plan, array $schemas): array
-    {
-        $used = [count($plan->nodes) => $schemas[count($plan->nodes)]->names()];
-
-        foreach (array_reverse($plan->nodes, true) as $index => $node) {
-            $used[$index] = $node->needs($used[$index + 1], $schemas[$index]);
-        }
-
-        return $used;
+        return array_map(strval(...), array_keys($used));
     }
 }

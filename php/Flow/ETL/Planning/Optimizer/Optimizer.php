@@ -5,13 +5,12 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer;
 
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node;
-use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Optimizer\Rule\CombineLimits;
 use Flow\ETL\Planning\Optimizer\Rule\CombineSortAndLimit;
 use Flow\ETL\Planning\Optimizer\Rule\CountFromStatistics;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterIntoSource;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterThroughJoin;
+use Flow\ETL\Planning\Optimizer\Rule\PushFilterThroughUnion;
 use Flow\ETL\Planning\Optimizer\Rule\PushLimitIntoSource;
 use Flow\ETL\Planning\Optimizer\Rule\PushOffsetIntoSource;
 use Flow\ETL\Planning\Optimizer\Rule\PushProjectionIntoExpand;
@@ -35,6 +34,7 @@ final class Optimizer
             new CombineLimits(),
             new CombineSortAndLimit(),
             new PushFilterThroughJoin(),
+            new PushFilterThroughUnion(),
             new PushFilterIntoSource(),
             new PushOffsetIntoSource(),
             new PushLimitIntoSource(),
@@ -68,15 +68,13 @@ final class Optimizer
         ));
     }
 
-    /** @internal */
+    /** @internal From the result down, so that what a rule has moved into an input moves on from there. */
     public function optimize(LogicalPlan $plan): LogicalPlan
     {
         foreach ($this->rules as $rule) {
             $plan = $rule->apply($plan);
         }
 
-        return new LogicalPlan($plan->read, array_map(fn(Node $node): Node => $node instanceof Join
-            ? $node->with($this->optimize($node->right))
-            : $node, $plan->nodes));
+        return $plan->mapInputs($this->optimize(...));
     }
 }

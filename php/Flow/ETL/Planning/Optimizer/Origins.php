@@ -4,7 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Optimizer;
 
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\ExpandColumn;
@@ -14,63 +16,68 @@ use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\UnpackColumn;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
+use Flow\ETL\Values\Schema;
 
 /**
- * Follows columns through the nodes that a filter may be moved ahead of.
+ * Follows the columns of a source through the nodes that a filter may be moved ahead of.
  *
  * @internal
  */
 final class Origins
 {
-    /**
-     * @param array<array-key, string> $origins the source column behind each name
-     * @return array<array-key, string> empty if no filter can move past the node
-     */
-    public static function after(Node $node, array $origins): array
+    /** @var array<array-key, string> the source column behind each name; empty once no filter can move past */
+    private array $origins;
+
+    public function __construct(Schema $source)
     {
-        if ($node instanceof Select) {
-            $selected = [];
-
-            foreach ($node->columns as $column) {
-                $selected += self::copy($origins, $column->to(), $column->name());
-            }
-
-            return $selected;
-        }
-
-        if ($node instanceof RenameEach) {
-            $names = array_map(static fn(int|string $name): string => $node->rename(
-                (string) $name,
-            ), array_keys($origins));
-
-            return array_combine($names, $origins);
-        }
-
-        if ($node instanceof WithColumn && $node->function->deterministic()) {
-            $copied = is_string($node->column) && $node->function instanceof ColumnReference
-                ? self::copy($origins, $node->function->column, $node->name)
-                : [];
-
-            return $copied + array_diff_key($origins, [$node->name => true]);
-        }
-
-        return match (true) {
-            $node instanceof Rename => self::copy($origins, $node->from, $node->to)
-                + array_diff_key($origins, [$node->from => true]),
-            $node instanceof Drop => array_diff_key($origins, array_flip($node->columns)),
-            ($node instanceof ExpandColumn || $node instanceof UnpackColumn) && $node->function->deterministic()
-                => array_diff_key($origins, array_flip($node->changes())),
-            $node instanceof Sort => $origins,
-            default => [],
-        };
+        $this->origins = array_combine($source->names(), $source->names());
     }
 
-    /**
-     * @param array<array-key, string> $origins
-     * @return array<array-key, string>
-     */
-    private static function copy(array $origins, string $from, string $to): array
+    /** @return ?ScalarFunction the conjunct in the names of the source, or null if it cannot be tested there */
+    public function trace(ScalarFunction $conjunct): ?ScalarFunction
     {
-        return array_key_exists($from, $origins) ? [$to => $origins[$from]] : [];
+        $columns = Expressions::columns($conjunct) ?? [];
+        $isTraced = $columns !== [] && array_diff_key(array_flip($columns), $this->origins) === [];
+
+        return $isTraced && $conjunct->deterministic() ? Expressions::renamed($conjunct, $this->origins) : null;
+    }
+
+    public function pass(Node $node): void
+    {
+        if ($node instanceof Rename) {
+            $origin = $this->origins[$node->from] ?? null;
+            $this->set($node->from, null);
+            $this->set($node->to, $origin);
+        } elseif ($node instanceof WithColumn && $node->function->deterministic()) {
+            $isCopy = is_string($node->column) && $node->function instanceof ColumnReference;
+            $this->set($node->name, $isCopy ? $this->origins[$node->function->column] ?? null : null);
+        } elseif ($node instanceof Select) {
+            [$before, $this->origins] = [$this->origins, []];
+
+            foreach ($node->columns as $column) {
+                $this->set($column->name(), $before[$column->to()] ?? null);
+            }
+        } else {
+            $this->origins = match (true) {
+                $node instanceof RenameEach => array_combine(array_map(
+                    static fn(int|string $name): string => $node->rename((string) $name),
+                    array_keys($this->origins),
+                ), $this->origins),
+                $node instanceof Drop => array_diff_key($this->origins, array_flip($node->columns)),
+                ($node instanceof ExpandColumn || $node instanceof UnpackColumn) && $node->function->deterministic()
+                    => array_diff_key($this->origins, array_flip($node->changes())),
+                $node instanceof Sort => $this->origins,
+                default => [],
+            };
+        }
+    }
+
+    private function set(string $name, ?string $origin): void
+    {
+        if ($origin === null) {
+            unset($this->origins[$name]);
+        } else {
+            $this->origins[$name] = $origin;
+        }
     }
 }

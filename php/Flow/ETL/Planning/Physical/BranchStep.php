@@ -24,9 +24,10 @@ use Generator;
  */
 final class BranchStep extends SchemaKeepingStep implements SeesBatches
 {
+    /** @param string $write the label of the last step of the side plan */
     public function __construct(
         Schema $schema,
-        public readonly PhysicalPlan $side,
+        private readonly string $write,
     ) {
         parent::__construct($schema);
     }
@@ -62,7 +63,7 @@ final class BranchStep extends SchemaKeepingStep implements SeesBatches
 
     public function label(): string
     {
-        return 'Branch: ' . $this->side->steps[count($this->side->steps) - 1]->label();
+        return "Branch: {$this->write}";
     }
 
     private static function check(Fiber $fiber, mixed $waiter): void

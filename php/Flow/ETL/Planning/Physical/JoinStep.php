@@ -15,7 +15,7 @@ use Flow\ETL\Values\Schema;
 use Generator;
 
 /**
- * A join, with the plan of its right side. An engine runs that plan and calls `join()`.
+ * A join. An engine runs the plans of both sides and calls `join()`.
  *
  * @internal
  */
@@ -23,7 +23,6 @@ final class JoinStep implements Processor
 {
     /** @param list<string> $lines the join as it was written, for `explain()` */
     public function __construct(
-        public readonly PhysicalPlan $right,
         public readonly JoinLayout $layout,
         public readonly Budget $budget,
         private readonly array $lines,

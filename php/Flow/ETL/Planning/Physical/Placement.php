@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Physical;
 
 /**
- * Where the scan or a step runs.
+ * Where a node runs.
  *
  * @internal
  */

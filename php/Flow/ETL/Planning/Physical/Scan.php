@@ -29,6 +29,16 @@ final class Scan
         public readonly array $details,
     ) {}
 
+    public function output(): Schema
+    {
+        return $this->schema;
+    }
+
+    public function label(): string
+    {
+        return 'Extractor: ' . Expressions::shortName($this->extractor);
+    }
+
     /**
      * Reads through the extractor's PHP interface. Every batch has rows and fits the schema.
      *

@@ -9,8 +9,10 @@ use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SeesBatches;
 use Flow\ETL\Operators\SetsBatches;
+use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
-use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Concat;
+use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Generator;
@@ -24,28 +26,40 @@ use Generator;
  */
 final class Batching
 {
+    /** @var ?positive-int null if the batches do not depend on the engine */
+    private ?int $size;
+
+    /** Follows one stream of rows from its source. The inputs of a union cut their own batches. */
+    public function __construct(
+        Scan|Concat|Step $source,
+        private readonly Backend $backend,
+    ) {
+        $this->size =
+            $source instanceof Scan && $source->extractor instanceof FileExtractor
+                ? $source->extractor->batchSize()
+                : null;
+    }
+
+    public static function sees(Step $step): bool
+    {
+        return $step instanceof SeesBatches || $step instanceof WriteStep && $step->layout === null;
+    }
+
+    public function pass(Step $step): void
+    {
+        $this->size = match (true) {
+            $step instanceof SetsBatches => null,
+            $step instanceof Processor => Processor::BATCH_SIZE,
+            default => $this->size,
+        };
+    }
+
     /**
-     * @param int $position of the step that gets the batches, or the count of steps for the plan's output
-     * @param Generator<int, Rows> $batches
-     *
+     * @param Generator<int, Rows> $batches what the steps passed so far give
      * @return Generator<int, Rows>
      */
-    public static function before(int $position, PhysicalPlan $plan, Generator $batches, Backend $backend): Generator
+    public function cut(Generator $batches, bool $isSeen): Generator
     {
-        $step = $plan->steps[$position] ?? null;
-        $isSeen = $step === null
-            ? $plan->handsOutRows && !$plan->takesAnyBatches
-            : $step instanceof SeesBatches || $step instanceof WriteStep && $step->layout === null;
-        $size = $plan->scan->extractor instanceof FileExtractor ? $plan->scan->extractor->batchSize() : null;
-
-        foreach (array_slice($plan->steps, 0, $position) as $earlier) {
-            $size = match (true) {
-                $earlier instanceof SetsBatches => null,
-                $earlier instanceof Processor => Processor::BATCH_SIZE,
-                default => $size,
-            };
-        }
-
-        return $isSeen && $size !== null ? Batches::ofSize($batches, $size, $backend) : $batches;
+        return $isSeen && $this->size !== null ? Batches::ofSize($batches, $this->size, $this->backend) : $batches;
     }
 }

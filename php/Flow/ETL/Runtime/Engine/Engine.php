@@ -11,15 +11,15 @@ use Flow\ETL\Values\Rows;
 use Generator;
 
 /**
- * Moves rows through a physical plan. The executor opens and closes the loaders around it.
+ * Lowers a physical plan to work of its own kind, and moves the rows. The executor opens and closes the loaders around it.
  *
  * @internal
  */
 interface Engine
 {
     /** @return Generator<int, Rows> batches that are never empty */
-    public function run(PhysicalPlan $plan, FlowContext $context): Generator;
+    public function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer): Generator;
 
-    /** @return list<Placement> of the scan, then of each step */
-    public function placements(PhysicalPlan $plan): array;
+    /** Where the top node of the plan runs and, if not natively, why. */
+    public function placement(PhysicalPlan $node): Placement;
 }

@@ -4,11 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Engine;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\StagingLoader;
-use Flow\ETL\Operators\BatchStep;
+use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\Scan;
@@ -74,22 +75,16 @@ final class ErrorGuard
      */
     public function step(Step $step, iterable $batches): ?Generator
     {
-        return match (true) {
-            $step instanceof WriteStep => $this->write($step->loader, $batches),
-            $step instanceof BatchStep => $this->transform($step, $batches),
-            default => null,
-        };
+        return $step instanceof WriteStep ? $this->write($step->loader, $batches) : null;
     }
 
     /**
-     * @param iterable<Rows> $batches
-     * @return Generator<int, Rows>
+     * @param Closure(Rows, int): Outcome $apply a row step
+     * @return Closure(Rows, int): Outcome
      */
-    private function transform(BatchStep $step, iterable $batches): Generator
+    public function skipping(Closure $apply): Closure
     {
-        $skipping = new SkippingStep($step->start($this->backend), $this->skips(...), $this->backend);
-
-        return BatchStep::drive($skipping->apply(...), $batches);
+        return (new SkippingStep($apply, $this->skips(...), $this->backend))->apply(...);
     }
 
     private function skips(Throwable $failure, Rows $row): bool

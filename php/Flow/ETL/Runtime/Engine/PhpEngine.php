@@ -7,6 +7,7 @@ namespace Flow\ETL\Runtime\Engine;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
 use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Values\Rows;
 use Generator;
 
 /**
@@ -21,23 +22,43 @@ final class PhpEngine implements Engine
         private readonly string $reason,
     ) {}
 
-    public function run(PhysicalPlan $plan, FlowContext $context): Generator
+    public function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer): Generator
     {
         $handler = $context->config->errorHandler();
-        $guard = $handler === null ? null : new ErrorGuard($handler, $context->backend(), $context->log);
-        $batches = $guard?->scan($plan->scan) ?? $plan->scan->run($context->backend());
-        $batches = $context->monitor?->source($plan->scan, $batches) ?? $batches;
 
-        foreach ($plan->steps as $position => $step) {
-            $input = Batching::before($position, $plan, $batches, $context->backend());
-            $batches = PhpSteps::run($step, $input, $context, $guard);
-        }
-
-        return Batching::before(count($plan->steps), $plan, $batches, $context->backend());
+        return self::lower(
+            $plan,
+            $context,
+            $consumer,
+            $handler === null ? null : new ErrorGuard($handler, $context->backend(), $context->log),
+        );
     }
 
-    public function placements(PhysicalPlan $plan): array
+    public function placement(PhysicalPlan $node): Placement
     {
-        return array_fill(0, count($plan->steps) + 1, new Placement(native: false, reason: $this->reason));
+        return new Placement(native: false, reason: $this->reason);
+    }
+
+    /** @return Generator<int, Rows> */
+    private static function lower(
+        PhysicalPlan $plan,
+        FlowContext $context,
+        Consumer $consumer,
+        ?ErrorGuard $guard,
+    ): Generator {
+        $nodes = $plan->spine();
+        $first = array_shift($nodes);
+        $batching = new Batching($first->operator, $context->backend());
+        $batches = PhpSteps::source(
+            $first,
+            $context,
+            static fn(PhysicalPlan $input): Generator => self::lower($input, $context, Consumer::php, $guard),
+            $guard,
+        );
+
+        return $batching->cut(
+            PhpSteps::run($nodes, $batches, $batching, $context, $guard),
+            $consumer === Consumer::php,
+        );
     }
 }

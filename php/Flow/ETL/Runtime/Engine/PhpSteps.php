@@ -4,9 +4,15 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Engine;
 
+use Closure;
+use Flow\ETL\Operators\BatchStep;
+use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Planning\Physical\BranchStep;
+use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Runtime\Repeatability;
@@ -15,31 +21,114 @@ use Flow\ETL\Values\Rows;
 use Generator;
 
 /**
- * Runs a step in PHP, for either engine.
+ * Runs nodes in PHP, for either engine.
  *
  * @internal
  */
 final class PhpSteps
 {
     /**
+     * @param PhysicalPlan $node the first of a spine
+     * @param Closure(PhysicalPlan): Generator<int, Rows> $run runs an input of a union
+     * @return Generator<int, Rows>
+     */
+    public static function source(
+        PhysicalPlan $node,
+        FlowContext $context,
+        Closure $run,
+        ?ErrorGuard $guard = null,
+    ): Generator {
+        $source = $node->operator;
+
+        if ($source instanceof Concat) {
+            return $source->run($node->inputs, $run, $context->backend());
+        }
+
+        assert($source instanceof Scan, 'A spine starts with a scan or a union.');
+        $batches = $guard?->scan($source) ?? $source->run($context->backend());
+
+        return $context->monitor?->source($source, $batches) ?? $batches;
+    }
+
+    /**
+     * @param list<PhysicalPlan> $nodes part of a spine
      * @param Generator<int, Rows> $batches
      * @return Generator<int, Rows>
      */
     public static function run(
-        Step $step,
+        array $nodes,
         Generator $batches,
+        Batching $batching,
         FlowContext $context,
         ?ErrorGuard $guard = null,
     ): Generator {
-        $monitor = $context->monitor;
-        $batches = Repeatability::showsRows($step) ? self::leaving($batches, $context->log) : $batches;
-        $output = Upstream::feed(
-            $monitor?->into($step, $batches) ?? $batches,
-            /** @param Generator<int, Rows> $input */
-            static fn(Generator $input): Generator => (
-                $guard?->step($step, $input) ?? self::start($step, $input, $context)
-            ),
+        $fused = [];
+
+        foreach ($nodes as $position => $node) {
+            $step = $node->step();
+            $next = ($nodes[$position + 1] ?? null)?->step();
+            $batches = $batching->cut($batches, Batching::sees($step));
+            $batching->pass($step);
+
+            if (!$step instanceof BatchStep) {
+                $input = Repeatability::showsRows($step) ? self::leaving($batches, $context->log) : $batches;
+                $batches = self::feed(
+                    $step,
+                    $input,
+                    $context,
+                    /** @param Generator<int, Rows> $rows */
+                    static fn(Generator $rows): Generator => (
+                        $guard?->step($step, $rows) ?? self::start($node, $rows, $context)
+                    ),
+                );
+
+                continue;
+            }
+
+            // One loop takes a batch through all the row steps in a row. Thousands of nested generators would overflow the stack.
+            $fused[] = self::started($step, $context, $guard);
+
+            if (!$next instanceof BatchStep || Batching::sees($next)) {
+                $batches = self::feed(
+                    $step,
+                    $batches,
+                    $context,
+                    /** @param Generator<int, Rows> $rows */
+                    static fn(Generator $rows): Generator => BatchStep::drive($fused, $rows),
+                );
+                $fused = [];
+            }
+        }
+
+        return $batches;
+    }
+
+    /** @return Closure(Rows, int): Outcome */
+    private static function started(BatchStep $step, FlowContext $context, ?ErrorGuard $guard): Closure
+    {
+        $apply = $step->start($context->backend());
+        $apply = $guard?->skipping($apply) ?? $apply;
+
+        return (
+            Repeatability::showsRows($step)
+                ? static function (Rows $rows, int $firstRowIndex) use ($apply, $context): Outcome {
+                    $context->log->hasRowLeft = true;
+
+                    return $apply($rows, $firstRowIndex);
+                }
+                : $apply
         );
+    }
+
+    /**
+     * @param Generator<int, Rows> $batches
+     * @param Closure(Generator<int, Rows>): Generator<int, Rows> $run
+     * @return Generator<int, Rows>
+     */
+    private static function feed(Step $step, Generator $batches, FlowContext $context, Closure $run): Generator
+    {
+        $monitor = $context->monitor;
+        $output = Upstream::feed($monitor?->into($step, $batches) ?? $batches, $run);
 
         // A heartbeat can throw too.
         return $monitor === null
@@ -68,18 +157,24 @@ final class PhpSteps
      * @param Generator<int, Rows> $batches
      * @return Generator<int, Rows>
      */
-    private static function start(Step $step, Generator $batches, FlowContext $context): Generator
+    private static function start(PhysicalPlan $node, Generator $batches, FlowContext $context): Generator
     {
-        if ($step instanceof BranchStep) {
-            // The executor of the main plan opens and closes the branch's loaders along with its own.
-            return $step->fork($batches, static fn(): int => iterator_count(Engines::for($context->config)->run(
-                $step->side,
-                $context,
-            )));
-        }
+        $step = $node->step();
 
-        return $step instanceof JoinStep
-            ? $step->join($batches, Executor::run($step->right, $context), $context->backend())
-            : $step->run($batches, $context->backend());
+        return match (true) {
+            // The executor of the main plan opens and closes the branch's loaders along with its own.
+            $step instanceof BranchStep
+                => $step->fork($batches, static fn(): int => iterator_count(Engines::for($context->config)->run(
+                $node->inputs[1],
+                $context,
+                Consumer::nobody,
+            ))),
+            $step instanceof JoinStep => $step->join(
+                $batches,
+                Executor::run($node->inputs[1], $context),
+                $context->backend(),
+            ),
+            default => $step->run($batches, $context->backend()),
+        };
     }
 }

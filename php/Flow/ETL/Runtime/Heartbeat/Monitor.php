@@ -10,7 +10,8 @@ use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Step;
-use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Planning\Physical\BranchInlet;
+use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Values\Rows;
@@ -43,7 +44,14 @@ final class Monitor
         PhysicalPlan $plan,
     ) {
         $this->started = (float) hrtime(true);
-        $this->stage = $this->measure($plan);
+        // The right sides of joins count from the start, so that the total does not grow on the way.
+        foreach ($plan->operators() as $scan) {
+            if ($scan instanceof Scan && !$scan->extractor instanceof BranchInlet) {
+                $this->gauges[spl_object_id($scan)] = new SourceGauge($scan);
+            }
+        }
+
+        $this->stage = array_values($this->gauges)[0] ?? null;
     }
 
     /** Enters the last stage. */
@@ -83,7 +91,7 @@ final class Monitor
      * @param ?Step $processor the pipeline's last
      * @return Closure(int, int, int): void takes the rows read, the bytes read and the bytes held
      */
-    public function native(Scan $scan, ?FileScan $files, ?Step $processor): Closure
+    public function native(Scan|Concat|Step $scan, ?FileScan $files, ?Step $processor): Closure
     {
         $gauge = $this->gauges[spl_object_id($scan)] ?? null;
         $slot = array_push($this->nativeMemory, 0) - 1;
@@ -160,18 +168,6 @@ final class Monitor
     {
         $this->stageRows = $stage === $this->stage ? $this->stageRows : 0;
         $this->stage = $stage;
-    }
-
-    /** The right sides of joins count from the start, so that the total does not grow on the way. */
-    private function measure(PhysicalPlan $plan): SourceGauge
-    {
-        foreach ($plan->steps as $step) {
-            if ($step instanceof JoinStep) {
-                $this->measure($step->right);
-            }
-        }
-
-        return $this->gauges[spl_object_id($plan->scan)] ??= new SourceGauge($plan->scan);
     }
 
     private function memory(): int

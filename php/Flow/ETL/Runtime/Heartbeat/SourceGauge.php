@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Heartbeat;
 
 use Flow\ETL\Foundation\Exception\Exception;
-use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\CompositeSource;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
@@ -32,7 +31,7 @@ final class SourceGauge
     public function __construct(
         private readonly Scan $scan,
     ) {
-        $this->label = 'Extractor: ' . Expressions::shortName($scan->extractor);
+        $this->label = $scan->label();
     }
 
     public function bytesRead(): int
@@ -46,7 +45,7 @@ final class SourceGauge
             }
         }
 
-        // PHP reads only stretches that the engine has been through already.
+        // PHP reads only byte ranges that the engine has been through already.
         return min($streamed + max($plain, $this->nativeBytes), $this->totalBytes() ?? PHP_INT_MAX);
     }
 

@@ -17,8 +17,6 @@ use Flow\ETL\Operators\Spill\Piles;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
-use Flow\ETL\Planning\Logical\Read;
-use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\Executor;
@@ -58,9 +56,9 @@ final class JoinEachExtractor implements WritingSource
         private readonly Planner $planner,
         private readonly FlowContext $context,
     ) {
-        $plan = $planner->plan($left, Trigger::rows);
+        $plan = $planner->plan($left);
         $this->leftSchema = $plan->output();
-        $this->writes = $left->writes();
+        $this->writes = $left->writes;
         $this->waiting = new Piles(new Budget());
         $this->left = Executor::run($plan, $context);
 
@@ -161,10 +159,7 @@ final class JoinEachExtractor implements WritingSource
     private function plan(Rows $left): ?PhysicalPlan
     {
         $config = $this->context->config;
-        $right = (new LogicalPlan(new Read($this->node->factory->from($left))))->open(
-            $config->backend(),
-            $config->resources(),
-        );
+        $right = LogicalPlan::read($this->node->factory->from($left))->open($config->backend(), $config->resources());
 
         try {
             $right->schema();
@@ -172,10 +167,10 @@ final class JoinEachExtractor implements WritingSource
             return $failure->isEmptySource ? null : throw $failure;
         }
 
-        $join = new Join($right, $this->node->on, $this->node->type, $this->node->budget);
+        $join = new Join($this->node->on, $this->node->type, $this->node->budget);
 
         try {
-            return $this->planner->plan(new LogicalPlan(new Read(new RowsExtractor($left)), [$join]), Trigger::rows);
+            return $this->planner->plan(new LogicalPlan($join, [LogicalPlan::read(new RowsExtractor($left)), $right]));
         } catch (SchemaDefinitionNotUniqueException $clash) {
             throw JoinException::clash($clash);
         }

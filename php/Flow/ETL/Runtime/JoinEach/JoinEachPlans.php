@@ -8,7 +8,6 @@ use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
-use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Runtime\OpenLoaders;
@@ -22,10 +21,13 @@ final class JoinEachPlans
 {
     public static function started(LogicalPlan $plan, Planner $planner, FlowContext $context): LogicalPlan
     {
-        $started = new LogicalPlan($plan->read);
+        $spine = $plan->spine();
+        $started = array_shift($spine);
         $source = null;
 
-        foreach ($plan->nodes as $node) {
+        foreach ($spine as $part) {
+            $node = $part->node;
+
             if ($node instanceof JoinEach) {
                 // Its factory sees rows from here on.
                 $context->log->hasRowLeft = true;
@@ -35,14 +37,14 @@ final class JoinEachPlans
                     $planner,
                     new FlowContext($context->config, outerLoaders: new OpenLoaders(), log: $context->log),
                 );
-                $started = new LogicalPlan(new Read($source));
+                $started = LogicalPlan::read($source);
 
                 continue;
             }
 
-            $started = $started->then(
-                $node instanceof Join ? $node->with(self::started($node->right, $planner, $context)) : $node,
-            );
+            $started = $node instanceof Join
+                ? new LogicalPlan($node, [$started, self::started($part->inputs[1], $planner, $context)])
+                : $part->over($started);
         }
 
         if ($source !== null && $source->lacksRightColumns()) {

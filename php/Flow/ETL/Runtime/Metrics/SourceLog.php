@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Metrics;
 
 use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Scan;
 
 /**
  * Counts the rows of every source of a run.
@@ -18,10 +19,18 @@ final class SourceLog
 
     public function watch(PhysicalPlan $plan): PhysicalPlan
     {
-        $counter = new SourceCounter($plan->scan);
-        $this->counters[] = $counter;
+        $spine = $plan->spine();
+        $first = array_shift($spine);
+        $watched = $first->operator instanceof Scan
+            ? $first->then($this->counters[] = new SourceCounter($first->operator))
+            : new PhysicalPlan($first->operator, array_map($this->watch(...), $first->inputs));
 
-        return new PhysicalPlan($plan->scan, [$counter, ...$plan->steps], $plan->handsOutRows, $plan->takesAnyBatches);
+        // The right side of a join is watched when it runs.
+        foreach ($spine as $node) {
+            $watched = new PhysicalPlan($node->operator, [$watched, ...array_slice($node->inputs, 1)]);
+        }
+
+        return $watched;
     }
 
     /** @return list<SourceStatistics> */

@@ -12,6 +12,7 @@ use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Runtime\Engine\Consumer;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Values\Column\NativeType;
@@ -34,7 +35,8 @@ final class JoinPart implements Part
      * @throws NoKernel
      */
     public function __construct(
-        private readonly JoinStep $step,
+        JoinStep $step,
+        private readonly PhysicalPlan $buildSide,
         private readonly ?FlowContext $context,
     ) {
         $layout = $step->layout;
@@ -66,11 +68,7 @@ final class JoinPart implements Part
     public function answer(Request $request): Answer
     {
         $context = $this->context ?? throw new InvalidLogicException('A join that is only explained cannot run.');
-        $plan = $this->step->right;
-        $this->right ??= new Feed(Executor::run(
-            new PhysicalPlan($plan->scan, $plan->steps, handsOutRows: true, takesAnyBatches: true),
-            $context,
-        ));
+        $this->right ??= new Feed(Executor::run($this->buildSide, $context, Consumer::engine));
 
         return $this->right->answer($request);
     }

@@ -6,15 +6,12 @@ namespace Flow\ETL\Runtime\Native;
 
 use Flow\ETL\IO\Native\Feed;
 use Flow\ETL\IO\Native\FileScan;
-use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Run;
-use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Step;
-use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
-use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\Engine\Batching;
+use Flow\ETL\Runtime\Engine\Consumer;
 use Flow\ETL\Runtime\Engine\Engine;
 use Flow\ETL\Runtime\Engine\PhpSteps;
 use Flow\ETL\Runtime\FlowContext;
@@ -23,86 +20,77 @@ use Flow\ETL\Values\Schema;
 use Generator;
 
 /**
- * Runs each longest stretch of steps that have kernels as one native pipeline, and the others between them in PHP.
+ * Runs each longest row of nodes that have kernels as one native pipeline, and the others between them in PHP. Each
+ * input of a union is a pipeline of its own, whose batches feed the next without becoming PHP values.
  *
  * @internal
  */
 final class NativeEngine implements Engine
 {
-    public function run(PhysicalPlan $plan, FlowContext $context): Generator
+    public function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer): Generator
     {
-        $backend = $context->backend();
-        $scan = Translator::scan($plan->scan);
-        $source = is_string($scan) ? $plan->scan->run($backend) : $scan;
-        $source = $source instanceof Generator ? $context->monitor?->source($plan->scan, $source) ?? $source : $source;
-        $stretch = [];
-        $processor = null;
-        $isParallel = false;
+        $nodes = $plan->spine();
+        $first = array_shift($nodes);
+        $segments = Segment::split($nodes, $context, $consumer);
+        $batching = new Batching($first->operator, $context->backend());
+        $files = Translator::source($first);
+        // The inputs of a union need not cut their batches if no PHP code can tell.
+        $isUnseen = $segments[0]->isParallel || $segments[0]->inPhp === [] && $consumer !== Consumer::php;
+        $source = $files instanceof FileScan
+            ? $files
+            : PhpSteps::source($first, $context, fn(PhysicalPlan $input): Generator => $this->run(
+                $input,
+                $context,
+                $isUnseen ? Consumer::engine : Consumer::php,
+            ));
+        $output = $first->output();
 
-        foreach (Translator::steps($plan, $context) as $position => $part) {
-            $step = $plan->steps[$position];
-
-            if ($part instanceof Part) {
-                $stretch[] = $part;
-                $processor = $step instanceof Processor ? $step : $processor;
-                // Past a processor, or a write that ends the run, no PHP code can tell how its input was read.
-                $isParallel =
-                    $isParallel
-                    || $step instanceof Processor
-                    || $step instanceof WriteStep && !$plan->handsOutRows && !isset($plan->steps[$position + 1]);
-
-                continue;
+        foreach ($segments as $segment) {
+            foreach ($segment->native as $step) {
+                $batching->pass($step);
+                $output = $step->output();
             }
 
-            $batches = self::start($source, $stretch, $isParallel, $step->input(), $plan->scan, $processor, $context);
-            $source = PhpSteps::run($step, Batching::before($position, $plan, $batches, $backend), $context);
-            [$stretch, $isParallel, $processor] = [[], false, null];
+            $batches = self::start($source, $segment, $output, $first, $context);
+            $source = PhpSteps::run($segment->inPhp, $batches, $batching, $context);
         }
 
-        $batches = self::start($source, $stretch, $isParallel, $plan->output(), $plan->scan, $processor, $context);
-
-        return Batching::before(count($plan->steps), $plan, $batches, $backend);
+        return $batching->cut($source, $consumer === Consumer::php);
     }
 
-    public function placements(PhysicalPlan $plan): array
+    public function placement(PhysicalPlan $node): Placement
     {
-        return array_map(
-            static fn(Part|string $part): Placement => is_string($part)
-                ? new Placement(false, $part)
-                : new Placement(true),
-            [Translator::scan($plan->scan), ...Translator::steps($plan)],
-        );
+        $part = $node->operator instanceof Step ? Translator::node($node) : Translator::source($node);
+
+        return is_string($part) ? new Placement(false, $part) : new Placement(true);
     }
 
     /**
      * @param FileScan|Generator<int, Rows> $source
-     * @param list<Part> $steps
-     * @param ?Step $processor the last among them, which a heartbeat names as the stage
+     * @param PhysicalPlan $first the node that the spine starts with
      *
      * @return Generator<int, Rows>
      */
     private static function start(
         FileScan|Generator $source,
-        array $steps,
-        bool $isParallel,
+        Segment $segment,
         Schema $output,
-        Scan $scan,
-        ?Step $processor,
+        PhysicalPlan $first,
         FlowContext $context,
     ): Generator {
-        if ($source instanceof Generator && $steps === []) {
+        if ($source instanceof Generator && $segment->native === []) {
             return $source;
         }
 
-        $monitor = $context->monitor;
+        [$monitor, $processor] = [$context->monitor, $segment->processor];
         $files = $source instanceof FileScan ? $source : null;
         $run = new Run(
             $source instanceof FileScan
                 ? $source
-                : new Feed($monitor?->into($processor, $source) ?? $source, $isParallel),
-            [...($files?->steps() ?? []), ...$steps],
+                : new Feed($monitor?->into($processor, $source) ?? $source, $segment->isParallel),
+            [...($files?->steps() ?? []), ...$segment->parts],
             $context->config->resources(),
-            onPoll: $monitor?->native($scan, $files, $processor),
+            onPoll: $monitor?->native($first->operator, $files, $processor),
         );
 
         return $monitor?->outOf($processor, $run->batches($output)) ?? $run->batches($output);

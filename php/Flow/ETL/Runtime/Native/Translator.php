@@ -19,58 +19,73 @@ use Flow\ETL\Operators\Processor\RepartitionProcessor;
 use Flow\ETL\Operators\Processor\SortProcessor;
 use Flow\ETL\Operators\Processor\TopNProcessor;
 use Flow\ETL\Operators\Processor\WindowProcessor;
-use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\DropDuplicatesTransformer;
 use Flow\ETL\Operators\Transformer\ExpandTransformer;
 use Flow\ETL\Operators\Transformer\LimitTransformer;
 use Flow\ETL\Operators\Transformer\OffsetTransformer;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\FlowContext;
 
 /**
- * Finds the native counterpart of each part of a physical plan, or the reason why there is none.
+ * Finds the native counterpart of each node of a physical plan, or the reason why there is none.
  *
  * @internal
  */
 final class Translator
 {
-    public static function scan(Scan $scan): FileScan|string
+    /** Null for a union that passes the batches of its inputs on as they are. */
+    public static function source(PhysicalPlan $node): FileScan|string|null
     {
-        return $scan->extractor instanceof NativeSource
-            ? $scan->extractor->nativeScan($scan->criteria)
-            : Expressions::shortName($scan->extractor) . ' reads in PHP';
-    }
+        $source = $node->operator;
 
-    /** @return list<Part|string> */
-    public static function steps(PhysicalPlan $plan, ?FlowContext $context = null): array
-    {
-        $parts = [];
+        if ($source instanceof Scan) {
+            return $source->extractor instanceof NativeSource
+                ? $source->extractor->nativeScan($source->criteria)
+                : Expressions::shortName($source->extractor) . ' reads in PHP';
+        }
 
-        foreach ($plan->steps as $position => $step) {
-            try {
-                $parts[] = self::step(
-                    $step,
-                    $context,
-                    isWanted: $plan->handsOutRows || isset($plan->steps[$position + 1]),
-                );
-            } catch (NoKernel $missing) {
-                $parts[] = $missing->getMessage();
+        foreach ($node->inputs as $position => $input) {
+            $column = $source instanceof Concat ? $source->firstCast($input->output()) : null;
+
+            if ($column !== null) {
+                return sprintf('column "%s" of source %d is cast', $column, $position + 1);
             }
         }
 
-        return $parts;
+        return null;
     }
 
-    /** @param bool $isWanted whether anything looks at the step's output */
-    private static function step(Step $step, ?FlowContext $context, bool $isWanted): Part|string
+    /**
+     * @param ?FlowContext $context null if the plan is only explained
+     * @param bool $isWanted whether anything looks at the node's output
+     * @return Part|string|null null if the engine has nothing to do, as for a rename
+     */
+    public static function node(
+        PhysicalPlan $node,
+        ?FlowContext $context = null,
+        bool $isWanted = true,
+    ): Part|string|null {
+        try {
+            return self::step($node, $context, $isWanted);
+        } catch (NoKernel $missing) {
+            return $missing->getMessage();
+        }
+    }
+
+    private static function step(PhysicalPlan $node, ?FlowContext $context, bool $isWanted): Part|string|null
     {
+        $step = $node->step();
+
         return match (true) {
             $step instanceof ExpressionStep => new ExpressionPart($step),
-            $step instanceof Projection => new PlainStep(['rows' => ['select' => $step->indexes]]),
+            $step instanceof Projection => $step->onlyRenames
+                ? null
+                : new PlainStep(['rows' => ['select' => $step->indexes]]),
             $step instanceof LimitTransformer => PlainStep::slice(0, $step->limit, $step->drains),
             $step instanceof OffsetTransformer => PlainStep::slice($step->offset),
             $step instanceof GroupByAggregationProcessor => new AggregatePart($step),
@@ -81,7 +96,7 @@ final class Translator
             $step instanceof RepartitionProcessor => new PlainStep(['repartition' => self::byKey($step)]),
             $step instanceof ExpandTransformer => new PlainStep(['expand' => $step->lists]),
             $step instanceof WindowProcessor => new WindowPart($step),
-            $step instanceof JoinStep => new JoinPart($step, $context),
+            $step instanceof JoinStep => new JoinPart($step, $node->inputs[1], $context),
             $step instanceof WriteStep => self::write($step, $isWanted),
             default => 'it runs PHP code',
         };

@@ -9,6 +9,7 @@ use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
 use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\Node;
@@ -23,7 +24,7 @@ final class Aggregate implements Node
      * @param list<AggregatingFunction> $aggregations
      */
     public function __construct(
-        private readonly array $keys,
+        public readonly array $keys,
         private readonly array $aggregations,
         private readonly Budget $budget = new Budget(),
     ) {}
@@ -36,6 +37,7 @@ final class Aggregate implements Node
         ];
     }
 
+    /** @return non-empty-list<Step> */
     public function steps(Schema $input, bool $afterWrite): array
     {
         $needed = $this->needs([], $input);

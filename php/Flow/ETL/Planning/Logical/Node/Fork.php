@@ -4,48 +4,24 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Node;
 
-use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node;
-use Flow\ETL\Planning\Logical\Read;
-use Flow\ETL\Planning\Logical\Trigger;
-use Flow\ETL\Planning\Physical\BranchInlet;
+use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Physical\BranchStep;
-use Flow\ETL\Planning\Planner;
-use Flow\ETL\Values\Schema;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
 
 /**
- * A side chain that ends in a write. The frame's own rows go on unchanged.
+ * Shows the rows of its first input to its second, a side chain that ends in a write. The rows go on unchanged.
  *
  * @internal
  */
-final class Fork implements Node
+final class Fork implements Source
 {
-    /** @param list<Node> $nodes */
-    public function __construct(
-        public readonly array $nodes,
-        private readonly Planner $planner,
-    ) {}
-
-    /** @param list<Node> $nodes */
-    public function with(array $nodes): self
-    {
-        return new self($nodes, $this->planner);
-    }
-
     public function details(): array
     {
         return [];
     }
 
-    public function steps(Schema $input, bool $afterWrite): array
+    public function bind(array $inputs): PhysicalPlan
     {
-        $side = new LogicalPlan(new Read(new BranchInlet($input)), $this->nodes);
-
-        return [new BranchStep($input, $this->planner->plan($side, Trigger::run))];
-    }
-
-    public function needs(array $wanted, Schema $input): array
-    {
-        return $input->names();
+        return new PhysicalPlan(new BranchStep($inputs[0]->output(), $inputs[1]->operator->label()), $inputs);
     }
 }

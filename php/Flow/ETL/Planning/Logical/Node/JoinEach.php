@@ -31,16 +31,15 @@ final class JoinEach implements Node
     /**
      * Cuts a plan where planning has to stop.
      *
-     * @return array{LogicalPlan, list<Node>} the part before its first joinEach(), and the other nodes
+     * @return array{LogicalPlan, list<LogicalPlan>} the input of its first joinEach(), and the nodes from there up
      */
     public static function split(LogicalPlan $plan): array
     {
-        foreach ($plan->nodes as $index => $node) {
-            if ($node instanceof self) {
-                return [
-                    new LogicalPlan($plan->read, array_slice($plan->nodes, 0, $index)),
-                    array_slice($plan->nodes, $index),
-                ];
+        $spine = $plan->spine();
+
+        foreach ($spine as $index => $part) {
+            if ($part->node instanceof self) {
+                return [$part->inputs[0], array_slice($spine, $index)];
             }
         }
 

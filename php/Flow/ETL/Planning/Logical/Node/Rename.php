@@ -5,16 +5,21 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical\Node;
 
 use Flow\ETL\Operators\Transformer\Projection;
-use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\ColumnEdit;
 use Flow\ETL\Values\Schema;
 
 /** @internal */
-final class Rename implements Node
+final class Rename implements ColumnEdit
 {
     public function __construct(
         public readonly string $from,
         public readonly string $to,
     ) {}
+
+    public function adds(Schema $input): ?string
+    {
+        return $this->to;
+    }
 
     public function details(): array
     {

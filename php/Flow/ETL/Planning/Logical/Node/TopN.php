@@ -13,7 +13,7 @@ final class TopN implements Node
 {
     public function __construct(
         private readonly Sort $sort,
-        private readonly int $limit,
+        public readonly int $limit,
     ) {}
 
     public function details(): array

@@ -7,12 +7,12 @@ namespace Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
-use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\ColumnEdit;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 
 /** @internal */
-final class WithColumn implements Node
+final class WithColumn implements ColumnEdit
 {
     public readonly string $name;
 
@@ -21,6 +21,11 @@ final class WithColumn implements Node
         public readonly ScalarFunction $function,
     ) {
         $this->name = is_string($column) ? $column : $column->name();
+    }
+
+    public function adds(Schema $input): ?string
+    {
+        return $input->has($this->name) ? null : $this->name;
     }
 
     public function details(): array
@@ -37,7 +42,7 @@ final class WithColumn implements Node
     public function needs(array $wanted, Schema $input): array
     {
         return [
-            ...array_intersect($wanted, $input->names()),
+            ...array_filter($wanted, $input->has(...)),
             ...(Expressions::columns($this->function) ?? $input->names()),
         ];
     }

@@ -17,17 +17,17 @@ final class CombineLimits implements Rule
         /** @var list<Node> $nodes */
         $nodes = [];
 
-        foreach ($plan->nodes as $node) {
+        foreach ($plan->chain() as $node) {
             $before = $nodes[count($nodes) - 1] ?? null;
 
             if ($node instanceof Limit && $before instanceof Limit) {
-                $nodes = array_slice($nodes, 0, -1);
+                array_pop($nodes);
                 $node = new Limit(min($node->limit, $before->limit));
             }
 
             $nodes[] = $node;
         }
 
-        return new LogicalPlan($plan->read, $nodes);
+        return $plan->withChain($nodes);
     }
 }

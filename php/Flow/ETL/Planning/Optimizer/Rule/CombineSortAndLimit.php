@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer\Rule;
 
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Sort;
@@ -16,28 +17,24 @@ final class CombineSortAndLimit implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
+        /** @var list<Node> $nodes */
         $nodes = [];
 
-        foreach ($plan->nodes as $node) {
+        foreach ($plan->chain() as $node) {
             $last = $nodes[count($nodes) - 1] ?? null;
             $secondLast = $nodes[count($nodes) - 2] ?? null;
+            // A limit of 0 reads nothing, while a top-N would read, and could fail on, every row.
+            $limit = $node instanceof Limit ? $node->limit : 0;
 
-            $nodes = match (true) {
-                // A limit of 0 reads nothing, while a top-N would read, and could fail on, every row.
-                $node instanceof Limit && $node->limit === 0 => [...$nodes, $node],
-                $node instanceof Limit && $last instanceof Sort => [
-                    ...array_slice($nodes, 0, -1),
-                    new TopN($last, $node->limit),
-                ],
-                $node instanceof Limit && $last instanceof Offset && $secondLast instanceof Sort => [
-                    ...array_slice($nodes, 0, -2),
-                    new TopN($secondLast, Limit::including($node->limit, $last->offset)),
-                    $last,
-                ],
-                default => [...$nodes, $node],
-            };
+            if ($limit > 0 && $last instanceof Sort) {
+                array_splice($nodes, -1, 1, [new TopN($last, $limit)]);
+            } elseif ($limit > 0 && $last instanceof Offset && $secondLast instanceof Sort) {
+                array_splice($nodes, -2, 1, [new TopN($secondLast, Limit::including($limit, $last->offset))]);
+            } else {
+                $nodes[] = $node;
+            }
         }
 
-        return new LogicalPlan($plan->read, $nodes);
+        return $plan->withChain($nodes);
     }
 }

@@ -5,8 +5,10 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer\Rule;
 
 use Flow\ETL\IO\Extractor\RowsExtractor;
+use Flow\ETL\Planning\Logical\Estimates;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Count;
+use Flow\ETL\Planning\Logical\Node\Union;
 use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Optimizer\Rule;
 use Flow\ETL\Values\Column\PhpColumn;
@@ -18,18 +20,28 @@ final class CountFromStatistics implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
-        $read = $plan->read;
-        $untouched = $read->conditions === [] && $read->limit === null && $read->offset === 0;
-        $rows = $untouched && ($plan->nodes[0] ?? null) instanceof Count
-            ? $read->extractor->statistics()->rows->exactly()
+        $rows = $plan->node instanceof Count && self::onlyReads($plan->inputs[0])
+            ? (new Estimates())->of($plan->inputs[0])->rows->exactly()
             : null;
 
-        if ($rows === null) {
-            return $plan;
-        }
+        return (
+            $rows === null
+                ? $plan
+                : LogicalPlan::read(new RowsExtractor(Rows::of(
+                    $plan->schema(),
+                    [new PhpColumn(new IntegerType(), [$rows])],
+                    1,
+                )))
+        );
+    }
 
-        $count = Rows::of($plan->schema(), [new PhpColumn(new IntegerType(), [$rows])], 1);
+    /** Any other node may fail on a row, or write it. */
+    private static function onlyReads(LogicalPlan $plan): bool
+    {
+        $node = $plan->node;
 
-        return new LogicalPlan(new Read(new RowsExtractor($count)));
+        return $node instanceof Read
+            ? $node->conditions === [] && $node->limit === null && $node->offset === 0
+            : $node instanceof Union && array_filter($plan->inputs, self::onlyReads(...)) === $plan->inputs;
     }
 }

@@ -9,97 +9,72 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor\FileSource;
 use Flow\ETL\Planning\Logical\ConditionPlacement;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\PushedCondition;
-use Flow\ETL\Planning\Optimizer\Origins;
+use Flow\ETL\Planning\Logical\Read;
+use Flow\ETL\Planning\Optimizer\Conjuncts;
 use Flow\ETL\Planning\Optimizer\Rule;
 use Flow\ETL\Values\Schema;
 
 /**
  * Moves conjuncts on partition columns into a file source, which then skips directories, and conjuncts on
  * body columns into a source that skips by statistics.
- *
- * It walks up from the source, tracking which columns are still the source's own under some name, and stops
- * at the first node whose result depends on which rows it is given.
  */
 final class PushFilterIntoSource implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
-        $read = $plan->read;
-        $source = $read->extractor;
+        $read = $plan->source()->node;
+        $source = $read instanceof Read ? $read->extractor : null;
 
         // A filter must not get ahead of a limit or an offset that another rule has already moved in.
-        if (!$source instanceof FileSource || $read->limit !== null || $read->offset > 0 || $source->skipsFirstRows()) {
+        if (
+            !$read instanceof Read
+            || !$source instanceof FileSource
+            || $read->limit !== null
+            || $read->offset > 0
+            || $source->skipsFirstRows()
+            || !Conjuncts::standIn($plan)
+        ) {
             return $plan;
         }
 
         $schema = $read->schema();
-        $origins = array_combine($schema->names(), $schema->names());
         $pushed = $read->conditions;
-        $guarded = false;
-        $nodes = [];
+        $nodes = Conjuncts::offer($plan, static function (ScalarFunction $conjunct, bool $isGuarded) use (
+            $source,
+            $schema,
+            &$pushed,
+        ): bool {
+            $placement = self::placement($conjunct, $source, $schema, $isGuarded);
 
-        foreach ($plan->nodes as $node) {
-            if (!$node instanceof Filter || $origins === []) {
-                $origins = Origins::after($node, $origins);
-                $nodes[] = $node;
-                continue;
+            if ($placement !== null) {
+                $pushed[] = new PushedCondition($conjunct, $placement);
             }
 
-            $kept = [];
+            return $placement !== null && $placement !== ConditionPlacement::pathsOnly;
+        });
 
-            foreach ($node->conjuncts() as $conjunct) {
-                $condition = self::push($conjunct, $origins, $source, $schema, $guarded);
-
-                if ($condition !== null) {
-                    $pushed[] = $condition;
-                }
-
-                if ($condition === null || $condition->placement === ConditionPlacement::pathsOnly) {
-                    $kept[] = $conjunct;
-                    $guarded = true;
-                }
-            }
-
-            if ($kept !== []) {
-                $nodes[] = Filter::of($kept);
-            }
-        }
-
-        return new LogicalPlan($read->with(conditions: $pushed), $nodes);
+        return $pushed === $read->conditions
+            ? $plan
+            : (new LogicalPlan($read->with(conditions: $pushed)))->then(...$nodes);
     }
 
-    /**
-     * @param array<array-key, string> $origins
-     * @param bool $guarded whether a condition that stays in the plan comes before this one
-     */
-    private static function push(
+    private static function placement(
         ScalarFunction $conjunct,
-        array $origins,
         FileSource $source,
         Schema $schema,
-        bool $guarded,
-    ): ?PushedCondition {
+        bool $isGuarded,
+    ): ?ConditionPlacement {
         $columns = Expressions::columns($conjunct) ?? [];
+        $partitions = array_intersect($columns, $source->partitionColumns());
+        $canFail = Expressions::canFail(Expressions::bind($conjunct, $schema));
 
-        if ($columns === [] || !$conjunct->deterministic() || array_diff($columns, array_keys($origins)) !== []) {
-            return null;
-        }
-
-        $function = Expressions::renamed($conjunct, $origins);
-        $sourceColumns = Expressions::columns($function) ?? [];
-        $partitions = array_intersect($sourceColumns, $source->partitionColumns());
-        $canFail = Expressions::canFail(Expressions::bind($function, $schema));
-
-        $placement = match (true) {
+        return match (true) {
             $partitions === [] => $source->skipsByStatistics() && !$canFail ? ConditionPlacement::rows : null,
-            count($partitions) < count($sourceColumns) => null,
+            count($partitions) < count($columns) => null,
             !$canFail => ConditionPlacement::paths,
-            $guarded => ConditionPlacement::pathsOnly,
+            $isGuarded => ConditionPlacement::pathsOnly,
             default => ConditionPlacement::pathsThenRows,
         };
-
-        return $placement === null ? null : new PushedCondition($function, $placement);
     }
 }

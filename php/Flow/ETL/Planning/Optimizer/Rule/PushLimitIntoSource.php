@@ -13,22 +13,21 @@ use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Rename;
 use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Select;
+use Flow\ETL\Planning\Logical\Node\Union;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
+use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Optimizer\Rule;
 
-/** Tells the source how many rows are enough. It is a hint, so the limit stays in the plan. */
+/** Tells the source, or each input of a union, how many rows are enough. It is a hint, so the limit stays in the plan. */
 final class PushLimitIntoSource implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
         $skipped = 0;
 
-        foreach ($plan->nodes as $node) {
+        foreach ($plan->chain() as $node) {
             if ($node instanceof Limit) {
-                return new LogicalPlan(
-                    $plan->read->with(limit: Limit::including($node->limit, $skipped)),
-                    $plan->nodes,
-                );
+                return self::limited($plan, Limit::including($node->limit, $skipped));
             }
 
             if ($node instanceof Offset) {
@@ -47,5 +46,18 @@ final class PushLimitIntoSource implements Rule
         }
 
         return $plan;
+    }
+
+    private static function limited(LogicalPlan $plan, int $limit): LogicalPlan
+    {
+        $source = $plan->source()->node;
+
+        return match (true) {
+            $source instanceof Read => $plan->withSource(new LogicalPlan($source->with(limit: $limit))),
+            $source instanceof Union => $plan->mapInputs(static fn(LogicalPlan $input): LogicalPlan => $input->then(
+                new Limit($limit),
+            )),
+            default => $plan,
+        };
     }
 }

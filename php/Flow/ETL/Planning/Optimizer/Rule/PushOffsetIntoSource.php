@@ -14,6 +14,7 @@ use Flow\ETL\Planning\Logical\Node\Rename;
 use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
+use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Optimizer\Rule;
 
 /** Lets a file source skip rows without converting them. The offset then leaves the plan. */
@@ -21,15 +22,20 @@ final class PushOffsetIntoSource implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
-        $read = $plan->read;
+        $read = $plan->source()->node;
 
-        if (!$read->extractor instanceof FileSource || $read->rowConditions() !== [] || $read->limit !== null) {
+        if (
+            !$read instanceof Read
+            || !$read->extractor instanceof FileSource
+            || $read->rowConditions() !== []
+            || $read->limit !== null
+        ) {
             return $plan;
         }
 
-        $nodes = $plan->nodes;
+        $nodes = $plan->chain();
 
-        foreach ($plan->nodes as $index => $node) {
+        foreach ($plan->chain() as $index => $node) {
             if ($node instanceof Offset) {
                 $read = $read->with(offset: Limit::including($read->offset, $node->offset));
                 unset($nodes[$index]);
@@ -38,7 +44,7 @@ final class PushOffsetIntoSource implements Rule
             }
         }
 
-        return new LogicalPlan($read, array_values($nodes));
+        return $read === $plan->source()->node ? $plan : (new LogicalPlan($read))->then(...$nodes);
     }
 
     private static function ignoresOtherRows(Node $node): bool

@@ -4,39 +4,38 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Optimizer\Rule;
 
-use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Join;
-use Flow\ETL\Planning\Logical\Node\Select;
+use Flow\ETL\Planning\Logical\Node\Prune;
 use Flow\ETL\Planning\Optimizer\ColumnUse;
 use Flow\ETL\Planning\Optimizer\Rule;
-use Flow\ETL\Values\Schema;
 
-/** Has a join hold and give only the columns that something uses. The right side then asks its source for no others. */
+/** Has a join hold and give only the columns that something uses. Each side then asks its source for no others. */
 final class PushProjectionThroughJoin implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
-        return ColumnUse::narrow($plan, Join::class, self::narrowed(...));
-    }
+        $source = $plan->source();
+        $join = $source->node;
 
-    /** @param list<string> $wanted */
-    private static function narrowed(Join $join, array $wanted, Schema $input, Schema $_output): Join
-    {
-        $needed = array_column($join->on->equalities(), 'right');
+        if (!$join instanceof Join) {
+            return $plan;
+        }
 
-        foreach ($join->outputColumns($input) as $column) {
-            if ($column->right !== null && in_array($column->name, $wanted, true)) {
-                $needed[] = $column->right;
+        [$left, $right] = $source->inputs;
+        $used = ColumnUse::ofSource($plan);
+        $isUsed = array_flip($used);
+        $ofRight = array_column($join->on->equalities(), 'right');
+
+        foreach ($join->outputColumns($left->schema(), $right->schema()) as $column) {
+            if ($column->right !== null && isset($isUsed[$column->name])) {
+                $ofRight[] = $column->right;
             }
         }
 
-        $all = $join->rightSchema()->names();
-        $kept = array_values(array_intersect($all, $needed));
-
-        return $join->with(
-            $kept === $all ? $join->right : $join->right->then(new Select(array_map(ColumnReference::of(...), $kept))),
-            $wanted,
-        );
+        return $plan->withSource(new LogicalPlan($join->keeping($used), [
+            Prune::to([...$used, ...array_column($join->on->equalities(), 'left')], $left),
+            Prune::to($ofRight, $right),
+        ]));
     }
 }

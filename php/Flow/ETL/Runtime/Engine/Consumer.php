@@ -1,0 +1,22 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Engine;
+
+/**
+ * Who gets the rows that leave a plan.
+ *
+ * @internal
+ */
+enum Consumer
+{
+    /** It runs for its writes. */
+    case nobody;
+
+    /** The native engine, which takes batches of any size. */
+    case engine;
+
+    /** PHP code, which gets the same batches from every engine. */
+    case php;
+}

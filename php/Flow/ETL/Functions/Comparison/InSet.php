@@ -21,8 +21,8 @@ use Flow\Types\Types;
  */
 final class InSet extends BuiltinFunction
 {
-    /** @var array<array-key, true> */
-    private readonly array $lookup;
+    /** @var ?array<array-key, true> made on first use, which a native run may never come to */
+    private ?array $lookup = null;
 
     /**
      * @param list<mixed> $members physical values of the operand's type, none of them null
@@ -33,7 +33,6 @@ final class InSet extends BuiltinFunction
         public readonly array $members,
         public readonly bool $hasNull,
     ) {
-        $this->lookup = array_fill_keys(array_map(strval(...), Keys::of(Expressions::type($operand), $members)), true);
         $this->nest();
     }
 
@@ -60,6 +59,10 @@ final class InSet extends BuiltinFunction
 
     public function evaluate(Batch $batch): array
     {
+        $this->lookup ??= array_fill_keys(
+            array_map(strval(...), Keys::of(Expressions::type($this->operand), $this->members)),
+            true,
+        );
         $lookup = $this->lookup;
         $miss = $this->hasNull ? null : false;
         $results = [];

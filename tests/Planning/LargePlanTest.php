@@ -4,11 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Planning;
 
-use Fiber;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
 use Flow\Tests\Support\FlowTestCase;
+use Flow\Tests\Support\Php;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\DSL\from_array;
@@ -44,24 +44,32 @@ final class LargePlanTest extends FlowTestCase
 
     public function test_a_long_chain_runs_and_is_freed_on_the_small_stack_of_a_fiber(): void
     {
-        $stack = ini_set('fiber.stack_size', '512K');
-        $fiber = new Fiber(static function (): array {
-            $frame = self::flow()->read(from_array([['n' => 0]]));
+        $script = $this->file('chain.php', <<<'PHP'
+            <?php
 
-            for ($step = 0; $step < 6000; $step++) {
-                $frame = $frame->withColumn('n', ref('n')->plus(1));
-            }
+            use function Flow\ETL\DSL\{data_frame, from_array, ref};
 
-            return $frame->fetch()->toArray();
-        });
+            require $argv[1];
 
-        try {
-            $fiber->start();
-        } finally {
-            $stack ? ini_set('fiber.stack_size', $stack) : ini_restore('fiber.stack_size');
-        }
+            (new Fiber(static function (): void {
+                $frame = data_frame()->read(from_array([['n' => 0]]));
 
-        self::assertSame([['n' => 6000]], $fiber->getReturn());
+                for ($step = 0; $step < 6000; $step++) {
+                    $frame = $frame->withColumn('n', ref('n')->plus(1));
+                }
+
+                echo $frame->fetch()->values(0)['n'];
+            }))->start();
+            PHP);
+        $php = Php::command(self::backend()->isNative(), ['fiber.stack_size' => '512K']);
+
+        exec(
+            implode(' ', array_map(escapeshellarg(...), [...$php, $script, __DIR__ . '/../../vendor/autoload.php'])),
+            $output,
+            $status,
+        );
+
+        self::assertSame([0, ['6000']], [$status, $output]);
     }
 
     public function test_the_schema_after_column_steps_equals_one_that_is_written_out(): void

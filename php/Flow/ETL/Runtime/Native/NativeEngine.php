@@ -91,6 +91,7 @@ final class NativeEngine implements Engine
             [...($files?->steps() ?? []), ...$segment->parts],
             $context->config->resources(),
             onPoll: $monitor?->native($first->operator, $files, $processor),
+            declines: $context->log->declines,
         );
 
         return $monitor?->outOf($processor, $run->batches($output)) ?? $run->batches($output);

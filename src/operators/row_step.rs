@@ -17,12 +17,15 @@ pub enum RowStep {
 }
 
 impl RowStep {
-    /// `None` leaves the batch to PHP.
-    pub fn apply(&self, batch: &Batch) -> Option<Batch> {
+    /// The error is the batch, which is left to PHP.
+    pub fn apply(&self, batch: Batch) -> Result<Batch, Batch> {
         match self {
-            Self::Filter(condition) => batch.filter(&condition.test(batch)?).ok(),
-            Self::WithColumn { position, value } => Some(batch.clone().with_column(*position, value.evaluate(batch)?)),
-            Self::Select(positions) => Some(batch.select(positions)),
+            Self::Filter(condition) => condition.test(&batch).and_then(|mask| batch.filter(&mask).ok()).ok_or(batch),
+            Self::WithColumn { position, value } => match value.evaluate(&batch) {
+                Some(column) => Ok(batch.with_column(*position, column)),
+                None => Err(batch),
+            },
+            Self::Select(positions) => Ok(batch.select(positions)),
         }
     }
 }

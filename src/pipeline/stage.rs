@@ -186,9 +186,9 @@ impl<T, End: Fn(Batch, Position) -> Result<T>> Chain<End> {
             batch = match self.steps.get(passed.len()) {
                 None => break State::Done((self.end)(input, position)?),
                 Some(Link::Other(apply)) => Some(apply(input)?),
-                Some(Link::Rows(number, step)) => match step.apply(&input) {
-                    None => break State::Declined(*number, input),
-                    output => output,
+                Some(Link::Rows(number, step)) => match step.apply(input) {
+                    Ok(output) => Some(output),
+                    Err(input) => break State::Declined(*number, input),
                 },
             };
             passed.push(rows);

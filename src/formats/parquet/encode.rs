@@ -14,7 +14,7 @@ use arrow_data::ByteView;
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
 use arrow_schema::{DataType, Field as ArrowField, FieldRef, TimeUnit};
 
-use super::file_types::{JSON_EXTENSION, UUID_EXTENSION};
+use super::hints::{JSON_EXTENSION, UUID_EXTENSION};
 use crate::values::calendar::MICROS_PER_DAY;
 use crate::values::{Field, Type};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrow_schema::Field as ArrowField;
 use foldhash::{HashMap, HashSet};
-use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, RowSelection, RowSelector};
+use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions, RowSelection};
 use parquet::basic::Type as PhysicalType;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{PageIndexPolicy, ParquetMetaDataReader};
@@ -15,17 +15,11 @@ use serde::{Deserialize, Serialize};
 use super::claims::{Limits, excess};
 use super::file_types::{field_of, preferred, widens};
 use super::pruning::Pruner;
-use super::slice::Slice;
 use super::source_file::SourceFile;
 use crate::formats::Origin;
 use crate::formats::file_version::{FileVersion, PinnedFile};
 use crate::functions::Expr;
 use crate::values::{ByteString, Error, Field, Result, catch_panic};
-
-/// A large row group is read in slices of at most this many morsels, which bounds memory and gives every worker a share.
-const SLICE_MORSELS: usize = 16;
-/// Only a footer that lies would ask for more slices of one row group.
-const MOST_SLICES: usize = 1 << 16;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct ReadOptions {
@@ -116,7 +110,7 @@ pub struct ParquetExtractor {
     /// For each of the file's columns, the first leaf below it.
     pub(super) first_leaves: Vec<Option<usize>>,
     /// For each row group, the rows that may match.
-    candidates: Vec<RowSelection>,
+    pub(super) candidates: Vec<RowSelection>,
 }
 
 impl ParquetExtractor {
@@ -144,46 +138,6 @@ impl ParquetExtractor {
         let candidates =
             guard(path, || Ok::<_, String>((0..metadata.metadata().num_row_groups()).map(prune).collect()))?;
         Ok(Opened::Readable(Box::new(Self { file, options, source, metadata, roots, first_leaves, candidates })))
-    }
-
-    /// Passes over `skip` rows and covers at most `take`, and takes what it used off both. A slice decodes to about `bytes`.
-    pub fn slices(self, skip: &mut usize, take: &mut usize, morsel_rows: usize, bytes: usize) -> Vec<Slice> {
-        let extractor = Arc::new(self);
-        let (mut slices, leaves) = (Vec::new(), extractor.wanted_leaves());
-        for (group, candidates) in extractor.candidates.iter().enumerate() {
-            let row_bytes = extractor.row_bytes(group, &leaves);
-            let most = (bytes / row_bytes).clamp(1, morsel_rows * SLICE_MORSELS);
-            let total = candidates.row_count();
-            let start = total.min(*skip);
-            let count = (total - start).min(*take);
-            (*skip, *take) = (*skip - start, *take - count);
-
-            let even = count.div_ceil(count.div_ceil(most).clamp(1, MOST_SLICES)).max(1);
-            let shared = leaves.iter().filter(|_| even < count).map(|&leaf| (leaf, Arc::default()));
-            let shared = Arc::new(shared.collect::<HashMap<_, _>>());
-            for (number, from) in (start..start + count).step_by(even).enumerate() {
-                let rows = even.min(start + count - from);
-                let window =
-                    [RowSelector::skip(from), RowSelector::select(rows), RowSelector::skip(total - from - rows)];
-                let selection = candidates.and_then(&window.to_vec().into());
-                let (extractor, shared) = (extractor.clone(), shared.clone());
-                slices.push(Slice { extractor, group, selection, shared, number, bytes: rows * row_bytes });
-            }
-        }
-        slices
-    }
-
-    fn wanted_leaves(&self) -> Vec<usize> {
-        let (schema, roots) = (self.metadata.parquet_schema(), HashSet::from_iter(self.roots.iter().flatten()));
-        (0..schema.num_columns()).filter(|&leaf| roots.contains(&schema.get_column_root_idx(leaf))).collect()
-    }
-
-    /// An estimate of a decoded row: encodings hide the true size.
-    fn row_bytes(&self, group: usize, leaves: &[usize]) -> usize {
-        let (schema, group) = (self.metadata.parquet_schema(), self.metadata.metadata().row_group(group));
-        let per_row =
-            |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(12, 1 << 30) as usize;
-        leaves.iter().map(|&leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
     }
 }
 
@@ -239,7 +193,7 @@ fn read_footer(
     Ok((source, metadata))
 }
 
-fn fixed_width(column: &ColumnDescriptor) -> usize {
+pub(super) fn fixed_width(column: &ColumnDescriptor) -> usize {
     if column.physical_type() == PhysicalType::FIXED_LEN_BYTE_ARRAY { column.type_length().max(0) as usize } else { 0 }
 }
 

@@ -8,14 +8,11 @@ use parquet::basic::{ConvertedType, Type as PhysicalType};
 use parquet::file::metadata::FileMetaData;
 use parquet::schema::types::ColumnDescPtr;
 
-use super::hints::{Hint, Meaning};
+use super::hints::{Hint, JSON_EXTENSION, Meaning, UUID_EXTENSION};
 use super::legacy_calendar::LegacyCalendar;
 use super::zone_names;
 use crate::values::decimal::MAX_DIGITS;
 use crate::values::{Field, Type};
-
-pub const JSON_EXTENSION: &str = "arrow.json";
-pub const UUID_EXTENSION: &str = "arrow.uuid";
 
 /// Field metadata: what a column is, whose stored integers or bytes would mean nothing to a user.
 const UNREADABLE_KEY: &str = "flow.unreadable";

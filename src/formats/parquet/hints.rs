@@ -8,7 +8,8 @@ use parquet::arrow::ARROW_SCHEMA_META_KEY;
 use parquet::file::metadata::FileMetaData;
 use serde_json::Value;
 
-use super::file_types::{JSON_EXTENSION, UUID_EXTENSION};
+pub const JSON_EXTENSION: &str = "arrow.json";
+pub const UUID_EXTENSION: &str = "arrow.uuid";
 
 const SPARK_SCHEMA_KEY: &str = "org.apache.spark.sql.parquet.row.metadata";
 

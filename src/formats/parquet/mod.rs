@@ -10,6 +10,7 @@ mod file_types;
 mod flat;
 mod flat_writer;
 mod hints;
+mod layout;
 mod legacy_calendar;
 mod loader;
 mod narrow_floats;

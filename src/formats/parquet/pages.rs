@@ -121,7 +121,8 @@ impl Pages {
             CompressionCodec::LZO => return Err("it is compressed with LZO, which is not supported".into()),
             codec if codec == CompressionCodec::UNCOMPRESSED || !is_packed => packed,
             codec => {
-                let mut bytes = to_overwrite(unpacked);
+                // SAFETY: the levels and `unpack` fill all the bytes, or they are dropped unread.
+                let mut bytes = unsafe { to_overwrite(unpacked) };
                 bytes[..levels].copy_from_slice(&packed[..levels]);
                 unpack(codec, &packed[levels..], &mut bytes[levels..])
                     .ok_or("a page does not unpack to the size that its header gives")?;

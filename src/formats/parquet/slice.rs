@@ -4,14 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch, new_null_array};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, RowSelection, RowSelector};
 use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels};
 use parquet::errors::ParquetError;
 
 use super::checked_group::CheckedGroup;
 use super::decode::{Misfit, decode};
-use super::extractor::{ParquetExtractor, damaged, guard};
+use super::extractor::{ParquetExtractor, damaged, fixed_width, guard};
 use super::flat::FlatColumn;
 use super::legacy_calendar::is_legacy;
 use super::shared_pages::SharedPages;
@@ -19,6 +19,11 @@ use super::sieve::Test;
 use super::stretch::Stretch;
 use crate::formats::Origin;
 use crate::values::{Batch, Error, Result, catch_panic};
+
+/// A large row group is read in slices of at most this many morsels, which bounds memory and gives every worker a share.
+const SLICE_MORSELS: usize = 16;
+/// Only a footer that lies would ask for more slices of one row group.
+const MOST_SLICES: usize = 1 << 16;
 
 /// A batch of wide rows is cut to about this size, so that it stays in the cache on its way through the steps.
 const BATCH_BYTES: usize = 1 << 20;
@@ -34,6 +39,48 @@ pub struct Slice {
     /// Among the slices of its row group.
     pub(super) number: usize,
     pub bytes: usize,
+}
+
+impl ParquetExtractor {
+    /// Passes over `skip` rows and covers at most `take`, and takes what it used off both. A slice decodes to about `bytes`.
+    pub fn slices(self, skip: &mut usize, take: &mut usize, morsel_rows: usize, bytes: usize) -> Vec<Slice> {
+        let extractor = Arc::new(self);
+        let (mut slices, leaves) = (Vec::new(), extractor.wanted_leaves());
+        for (group, candidates) in extractor.candidates.iter().enumerate() {
+            let row_bytes = extractor.row_bytes(group, &leaves);
+            let most = (bytes / row_bytes).clamp(1, morsel_rows * SLICE_MORSELS);
+            let total = candidates.row_count();
+            let start = total.min(*skip);
+            let count = (total - start).min(*take);
+            (*skip, *take) = (*skip - start, *take - count);
+
+            let even = count.div_ceil(count.div_ceil(most).clamp(1, MOST_SLICES)).max(1);
+            let shared = leaves.iter().filter(|_| even < count).map(|&leaf| (leaf, Arc::default()));
+            let shared = Arc::new(shared.collect::<HashMap<_, _>>());
+            for (number, from) in (start..start + count).step_by(even).enumerate() {
+                let rows = even.min(start + count - from);
+                let window =
+                    [RowSelector::skip(from), RowSelector::select(rows), RowSelector::skip(total - from - rows)];
+                let selection = candidates.and_then(&window.to_vec().into());
+                let (extractor, shared) = (extractor.clone(), shared.clone());
+                slices.push(Slice { extractor, group, selection, shared, number, bytes: rows * row_bytes });
+            }
+        }
+        slices
+    }
+
+    fn wanted_leaves(&self) -> Vec<usize> {
+        let (schema, roots) = (self.metadata.parquet_schema(), HashSet::from_iter(self.roots.iter().flatten()));
+        (0..schema.num_columns()).filter(|&leaf| roots.contains(&schema.get_column_root_idx(leaf))).collect()
+    }
+
+    /// An estimate of a decoded row: encodings hide the true size.
+    fn row_bytes(&self, group: usize, leaves: &[usize]) -> usize {
+        let (schema, group) = (self.metadata.parquet_schema(), self.metadata.metadata().row_group(group));
+        let per_row =
+            |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(12, 1 << 30) as usize;
+        leaves.iter().map(|&leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
+    }
 }
 
 impl Slice {

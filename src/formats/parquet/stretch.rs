@@ -8,7 +8,7 @@ use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
 use arrow_data::ArrayData;
 use arrow_select::take::take;
 
-use super::flat::Layout;
+use super::layout::Layout;
 use crate::values::Type;
 
 /// The code of a null.

@@ -1,0 +1,293 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Native;
+
+use DateTimeImmutable;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Planning\Logical\Stage;
+use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Schema;
+use Flow\Tests\Support\Formats;
+use PHPUnit\Framework\Attributes\DataProvider;
+
+use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\Adapter\JSON\from_json_lines;
+use function Flow\ETL\Adapter\JSON\to_json_lines;
+use function Flow\ETL\DSL\coalesce;
+use function Flow\ETL\DSL\concat;
+use function Flow\ETL\DSL\concat_ws;
+use function Flow\ETL\DSL\config_builder;
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\definition_from_type;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\lit;
+use function Flow\ETL\DSL\not;
+use function Flow\ETL\DSL\optional;
+use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\when;
+use function Flow\Types\DSL\type_binary;
+use function Flow\Types\DSL\type_boolean;
+use function Flow\Types\DSL\type_date;
+use function Flow\Types\DSL\type_datetime;
+use function Flow\Types\DSL\type_decimal;
+use function Flow\Types\DSL\type_float;
+use function Flow\Types\DSL\type_integer;
+use function Flow\Types\DSL\type_json;
+use function Flow\Types\DSL\type_list;
+use function Flow\Types\DSL\type_map;
+use function Flow\Types\DSL\type_string;
+use function Flow\Types\DSL\type_structure;
+use function Flow\Types\DSL\type_time;
+use function Flow\Types\DSL\type_uuid;
+
+/** PHP gives the same results as a kernel that declines, so only these counts show that a kernel works. */
+final class DeclinesTest extends NativeTestCase
+{
+    private const NESTED = ['list', 'map', 'structure'];
+
+    public static function formats(): iterable
+    {
+        yield 'CSV' => ['csv', self::NESTED];
+        yield 'JSON lines' => ['jsonl', []];
+        yield 'Parquet' => ['parquet', []];
+    }
+
+    public static function kernels(): iterable
+    {
+        $text = ref('string');
+
+        foreach (['integer', 'float', 'decimal'] as $column) {
+            foreach (['plus', 'minus', 'multiply', 'divide', 'round'] as $method) {
+                yield "{$method} {$column}" => [ref($column)->{$method}(2)];
+            }
+
+            foreach (['abs', 'floor', 'ceil'] as $method) {
+                yield "{$method} {$column}" => [ref($column)->{$method}()];
+            }
+
+            yield "rounded division {$column}" => [ref($column)->divide(3, 2, PHP_ROUND_HALF_UP)];
+        }
+
+        foreach (['integer', 'float', 'decimal', 'string', 'date', 'datetime'] as $column) {
+            foreach ([
+                'equals',
+                'notEquals',
+                'same',
+                'notSame',
+                'lessThan',
+                'lessThanEqual',
+                'greaterThan',
+                'greaterThanEqual',
+            ] as $method) {
+                yield "{$method} {$column}" => [ref($column)->{$method}(ref($column))];
+            }
+
+            yield "isIn {$column}" => [ref($column)->isIn(array_slice(self::columns()[$column], 1))];
+        }
+
+        foreach (['isNull', 'isNotNull', 'isTrue', 'isFalse'] as $method) {
+            yield $method => [ref('boolean')->{$method}()];
+        }
+
+        foreach (['lower', 'upper', 'trim', 'size', 'binaryLength', 'codePointLength'] as $method) {
+            yield $method => [$text->{$method}()];
+        }
+
+        foreach (['append', 'prepend', 'contains', 'startsWith', 'endsWith', 'split'] as $method) {
+            yield $method => [$text->{$method}('n')];
+        }
+
+        foreach (['regex', 'regexMatch', 'regexMatchAll', 'stringMatch'] as $method) {
+            yield $method => [$text->{$method}('/(n+)/')];
+        }
+
+        foreach (['crc32b', 'md5', 'sha1', 'sha256', 'sha512', 'xxh3', 'xxh64', 'xxh128'] as $algorithm) {
+            yield $algorithm => [$text->hash($algorithm)];
+        }
+
+        foreach ([
+            'year',
+            'quarter',
+            'month',
+            'week',
+            'day',
+            'dayOfWeek',
+            'dayOfYear',
+            'hour',
+            'minute',
+            'second',
+        ] as $part) {
+            yield $part => [ref('local')->{$part}()];
+
+            if (!str_starts_with($part, 'dayOf')) {
+                yield "dateTrunc {$part}" => [ref('local')->dateTrunc($part)];
+            }
+        }
+
+        $casts = [
+            'integer' => ['float', 'boolean', 'whole', 'datetime', 'decimal'],
+            'float' => ['integer', 'boolean', 'fraction', 'decimal'],
+            'boolean' => ['integer', 'float', 'flag'],
+            'decimal' => ['integer', 'float', 'fraction'],
+            'string' => ['json', 'boolean', 'integer', 'float', 'decimal', 'date', 'datetime', 'local'],
+            'date' => ['day', 'datetime'],
+            'datetime' => ['moment', 'date'],
+        ];
+
+        foreach ($casts as $target => $sources) {
+            foreach ($sources as $source) {
+                yield "{$source} as {$target}" => [ref($source)->cast(self::columns()[$target][0])];
+            }
+        }
+
+        foreach ([
+            'wider decimal' => ref('decimal')->cast(type_decimal(14, 4)),
+            'binary' => $text->cast(type_binary())->cast(type_string()),
+            'literal' => lit('a'),
+            'mod' => ref('integer')->mod(3),
+            'between' => ref('integer')->between(1, 9),
+            'and' => ref('boolean')->and(ref('integer')->greaterThan(0)),
+            'or' => not(ref('boolean'))->or(ref('integer')->greaterThan(0)),
+            'when' => when(ref('boolean'), $text, 'none'),
+            'coalesce' => coalesce($text, lit('none')),
+            'optional' => optional(ref('integer')->plus(1)),
+            'concat' => concat($text, ref('integer')),
+            'concat_ws' => concat_ws('-', $text, ref('integer')),
+            'strReplace' => $text->strReplace('n', 'm'),
+            'substring' => $text->substring(1, 2),
+            'strPad' => ref('whole')->strPadLeft(6, '0'),
+            'regexReplace' => $text->regexReplace('/(n+)/', '<$1>'),
+            'hash of a number' => ref('integer')->hash(),
+            'size of a list' => ref('list')->size(),
+            'size of a map' => ref('map')->size(),
+            'item' => ref('list')->arrayGet('0'),
+            'field' => ref('structure')->arrayGet('sku'),
+            'dateFormat' => ref('date')->dateFormat('d/m/Y'),
+            'dateTimeFormat' => ref('local')->dateTimeFormat('Y-m-d\TH:i:s.uP'),
+            'toDate' => ref('day')->toDate(),
+            'toDate by format' => ref('date')->dateFormat('d.m.Y')->toDate('d.m.Y'),
+            'toDateTime' => ref('moment')->toDateTime(),
+            'toDateTime by format' => ref('local')->dateTimeFormat('d.m.Y H:i')->toDateTime('d.m.Y H:i', 'Asia/Tokyo'),
+        ] as $name => $function) {
+            yield $name => [$function];
+        }
+    }
+
+    /** @dataProvider kernels */
+    #[DataProvider('kernels')]
+    public function test_kernel_takes_ordinary_values(ScalarFunction $function): void
+    {
+        $frame = self::ordinary()->withColumn('result', $function);
+
+        self::assertRunsNatively($frame, stepsInPhp: 1);
+    }
+
+    /** @dataProvider formats */
+    #[DataProvider('formats')]
+    public function test_format_writes_and_reads_ordinary_values(string $extension, array $without): void
+    {
+        [$format, $path] = [Formats::all()[$extension], $this->path("rows.{$extension}")];
+        $inferred = self::native()->read($format->from($path));
+        $declared = self::native()->read($format->from($path)->withSchema(self::schema($without)));
+
+        self::assertRunsNatively(self::ordinary($without)->write($format->to($path)), stepsInPhp: 1);
+        self::assertRunsNatively($inferred->write($format->to($this->path("inferred.{$extension}"))));
+        self::assertRunsNatively($declared->write($format->to($this->path("declared.{$extension}"))));
+    }
+
+    public function test_report_counts_the_declines_of_each_step(): void
+    {
+        $file = $this->file('in.jsonl', "{\"parts\": 0}\n{\"parts\": 2}\n");
+        $frame = static fn($flow): DataFrame => $flow
+            ->read(from_json_lines($file))
+            ->withColumn('share', optional(lit(10)->divide(ref('parts'))))
+            ->withColumn('next', ref('parts')->plus(1))
+            ->filter(optional(lit(10)->mod(ref('parts')))->isNull());
+        $report = $frame(self::native())->run(analyze: true);
+
+        self::assertSame(['column: share' => 1, 'filter: parts' => 1], $report->declines());
+        self::assertSame($report->declines(), $report->normalize()['declines']);
+        self::assertSame(
+            [],
+            $frame(data_frame(config_builder()->backend(new PhpBackend())))->run(analyze: true)->declines(),
+        );
+    }
+
+    public function test_report_counts_the_declines_of_readers_and_writers(): void
+    {
+        $report = self::native()
+            ->read(
+                from_csv(
+                    $this->file('in.csv', "id,note\n1,\"{\n}\"\n2\n"),
+                    schema: schema(
+                        definition_from_type('id', type_integer()),
+                        definition_from_type('note', type_json(), true),
+                    ),
+                )->withMissingColumnsAsNull(),
+            )
+            ->write(to_json_lines($this->path('out.jsonl')))
+            ->run(analyze: true);
+
+        self::assertSame(['read: CSVExtractor' => 1, 'write: JsonLinesLoader' => 1], $report->declines());
+    }
+
+    private static function assertRunsNatively(DataFrame $frame, int $stepsInPhp = 0): void
+    {
+        $plan = $frame->explain()->toString(Stage::execution);
+        $report = $frame->run(analyze: true);
+
+        self::assertSame($stepsInPhp, substr_count($plan, 'Runs: in PHP'), $plan);
+        self::assertSame([3, []], [$report->statistics()->totalRows(), $report->declines()]);
+    }
+
+    /** Two rows of values and one of nulls. */
+    private static function ordinary(array $without = []): DataFrame
+    {
+        $columns = array_diff_key(self::columns(), array_flip($without));
+        $row = static fn(int $place): array => array_map(static fn(array $column) => $column[$place] ?? null, $columns);
+
+        return self::native()->read(from_array(array_map($row, [1, 2, 3]))->withSchema(self::schema($without)));
+    }
+
+    private static function schema(array $without): Schema
+    {
+        $columns = array_diff_key(self::columns(), array_flip($without));
+
+        return schema(...array_map(static fn(string $name) => definition_from_type(
+            $name,
+            $columns[$name][0],
+            true,
+        ), array_keys($columns)));
+    }
+
+    private static function columns(): array
+    {
+        $at = static fn(string $text) => new DateTimeImmutable("{$text} UTC");
+
+        return [
+            'integer' => [type_integer(), 42, -7],
+            'float' => [type_float(), 12.75, -0.5],
+            'decimal' => [type_decimal(10, 2), '19.99', '-3.50'],
+            'boolean' => [type_boolean(), true, false],
+            'string' => [type_string(), 'Ann, "the first"', 'Kraków'],
+            'date' => [type_date(), $at('2024-02-29'), $at('1999-12-31')],
+            'datetime' => [type_datetime(), $at('2024-02-29 12:30:05'), $at('1999-12-31 23:59:59.25')],
+            'local' => [type_datetime('Europe/Warsaw'), $at('2024-07-01 08:00'), $at('2024-01-15 17:45:10')],
+            'time' => [type_time(), '08:30:00', '23:59:59'],
+            'uuid' => [type_uuid(), '0191f6a2-7b1c-7d3e-9f40-5a6b7c8d9e0f', '6ba7b810-9dad-41d1-80b4-00c04fd430c8'],
+            'json' => [type_json(), '{"a":1}', '{"a":2}'],
+            'list' => [type_list(type_integer()), [1, 2], [3]],
+            'map' => [type_map(type_string(), type_float()), ['a' => 1.5], ['a' => 2.5]],
+            'structure' => [type_structure(['sku' => type_string()]), ['sku' => 'a'], ['sku' => 'b']],
+            'whole' => [type_string(), '12', '-7'],
+            'fraction' => [type_string(), '12.50', '-0.25'],
+            'flag' => [type_string(), 'true', 'false'],
+            'day' => [type_string(), '2024-02-29', '1999-12-31'],
+            'moment' => [type_string(), '2024-02-29T12:30:05Z', '1999-12-31T23:59:59+01:00'],
+        ];
+    }
+}

@@ -8,8 +8,8 @@ use arrow_schema::DataType;
 use foldhash::HashSet;
 use serde::Deserialize;
 
-use super::{Comparison, Expr, canonical_float};
-use crate::values::{Scalar, Type, decimal};
+use super::compare::canonical_float;
+use crate::values::{ByteString, Scalar, Type, decimal};
 
 /// Beyond this, checking each member against statistics costs more than it is likely to save.
 const MOST_COMPARISONS: usize = 32;
@@ -18,10 +18,10 @@ const MOST_COMPARISONS: usize = 32;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Description")]
 pub struct InSet {
-    pub value: Expr,
-    members: Vec<Scalar>,
+    /// Unless there are many.
+    pub few_members: Option<Vec<Scalar>>,
     has_null: bool,
-    ty: Type,
+    pub ty: Type,
     numbers: HashSet<i128>,
     strings: HashSet<Vec<u8>>,
     sorted_numbers: Vec<i128>,
@@ -30,17 +30,33 @@ pub struct InSet {
 
 #[derive(Deserialize)]
 struct Description {
-    value: Expr,
-    members: Vec<Scalar>,
+    members: Members,
     has_null: bool,
     #[serde(rename = "type")]
     ty: Type,
 }
 
+/// One flat list, since a PHP array for each member would take several times the memory.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Members {
+    Booleans(Vec<bool>),
+    Integers(Vec<i64>),
+    /// Their bits.
+    Floats(Vec<i64>),
+    Bytes(Vec<ByteString>),
+}
+
 impl TryFrom<Description> for InSet {
     type Error = &'static str;
 
-    fn try_from(Description { value, members, has_null, ty }: Description) -> Result<Self, Self::Error> {
+    fn try_from(Description { members, has_null, ty }: Description) -> Result<Self, Self::Error> {
+        let members: Vec<_> = match members {
+            Members::Booleans(all) => all.into_iter().map(Scalar::Boolean).collect(),
+            Members::Integers(all) => all.into_iter().map(Scalar::Integer).collect(),
+            Members::Floats(all) => all.into_iter().map(Scalar::Float).collect(),
+            Members::Bytes(all) => all.into_iter().map(Scalar::Bytes).collect(),
+        };
         let (mut numbers, mut strings) = (HashSet::default(), HashSet::default());
         for member in &members {
             match (member, &ty) {
@@ -58,7 +74,8 @@ impl TryFrom<Description> for InSet {
             (Vec::from_iter(numbers.clone()), Vec::from_iter(strings.clone()));
         sorted_numbers.sort_unstable();
         sorted_strings.sort_unstable();
-        Ok(Self { value, members, has_null, ty, numbers, strings, sorted_numbers, sorted_strings })
+        let few_members = (members.len() <= MOST_COMPARISONS).then_some(members);
+        Ok(Self { few_members, has_null, ty, numbers, strings, sorted_numbers, sorted_strings })
     }
 }
 
@@ -107,15 +124,6 @@ impl InSet {
         }
         let (min, max) = (whole_numbers(min)?, whole_numbers(max)?);
         Some(test(&|row| any_between(&self.sorted_numbers, &min[row], &max[row])))
-    }
-
-    /// A condition that is true for the same rows, and false for at least the same.
-    pub fn as_comparisons(&self) -> Option<Expr> {
-        let equals = |member: &Scalar| {
-            let member = Expr::Literal { value: member.clone(), ty: self.ty.clone() };
-            Expr::Compare(Comparison::Equal, Box::new(self.value.clone()), Box::new(member))
-        };
-        (self.members.len() <= MOST_COMPARISONS).then(|| Expr::Any(self.members.iter().map(equals).collect()))
     }
 }
 

@@ -48,7 +48,7 @@ pub enum Expr {
     /// Equality in which null is an ordinary value.
     Same(Box<Expr>, Box<Expr>),
     StartsWith(Box<Expr>, Box<Expr>),
-    InSet(Box<InSet>),
+    InSet(Box<InSet>, Box<Expr>),
     IsNull(Box<Expr>),
     /// A value for a column that is declared not nullable.
     NotNull(Box<Expr>),
@@ -92,7 +92,7 @@ impl Expr {
                 truth(compare::starts_with(&text.operand(batch)?, &prefix.operand(batch)?, rows)?)
             }
             Self::IsNull(value) => truth(logic::is_null(&value.evaluate(batch)?)),
-            Self::InSet(set) => truth(set.test(&set.value.evaluate(batch)?)?),
+            Self::InSet(set, value) => truth(set.test(&value.evaluate(batch)?)?),
             Self::NotNull(value) => value.evaluate(batch).filter(|values| values.logical_null_count() == 0),
             Self::Not(value) => truth(logic::not(&value.test(batch)?)),
             Self::All(terms) => truth(logic::fold(terms, false, batch)?),
@@ -128,8 +128,8 @@ impl Expr {
             match expression {
                 Self::Column(position) => positions.push(*position),
                 Self::Literal { .. } => {}
-                Self::InSet(set) => open.push(&set.value),
-                Self::IsNull(value)
+                Self::InSet(_, value)
+                | Self::IsNull(value)
                 | Self::NotNull(value)
                 | Self::Not(value)
                 | Self::Cast { value, .. }

@@ -6,12 +6,9 @@ use crate::formats::{csv, json, parquet};
 pub struct Write {
     pub format: Format,
     /// Whether the text goes to PHP, and not to files.
-    #[serde(default)]
     pub stream: bool,
     /// Whether the run has ended without rows, and PHP wants a file that holds only the schema.
-    #[serde(default)]
     pub has_no_rows: bool,
-    #[serde(flatten)]
     pub layout: Layout,
 }
 

@@ -63,9 +63,9 @@ impl Pruner<'_> {
                 self.compare(if wanted { *comparison } else { comparison.negated() }, left, right)
             }
             Expr::Same(left, right) if wanted => self.compare(Comparison::Equal, left, right),
-            Expr::InSet(set) => {
-                let by_search = wanted.then(|| self.test(&set.value, &Leaf::InSet(set))).flatten();
-                by_search.or_else(|| self.narrow(&set.as_comparisons()?, wanted))
+            Expr::InSet(set, value) => {
+                let by_search = wanted.then(|| self.test(value, &Leaf::InSet(set))).flatten();
+                by_search.or_else(|| self.narrow(&as_comparisons(set, value)?, wanted))
             }
             Expr::IsNull(value) => self.test(value, &Leaf::IsNull(wanted)),
             Expr::StartsWith(text, prefix) if wanted => match &**prefix {
@@ -214,4 +214,13 @@ impl Zones {
         let bounds = Batch { columns: vec![self.min.clone(), self.max.clone(), has_nans], rows: self.rows.len() };
         Some(condition.test(&bounds)?.iter().map(|answer| answer != Some(false)).collect())
     }
+}
+
+/// A condition that is true for the same rows, and false for at least the same.
+fn as_comparisons(set: &InSet, value: &Expr) -> Option<Expr> {
+    let literals =
+        set.few_members.as_ref()?.iter().map(|member| Expr::Literal { value: member.clone(), ty: set.ty.clone() });
+    Some(Expr::Any(
+        literals.map(|member| Expr::Compare(Comparison::Equal, value.clone().into(), member.into())).collect(),
+    ))
 }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native;
 
+use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\Values\Rows;
 use Generator;
 
@@ -25,9 +26,9 @@ final class Feed implements Part
         private readonly bool $isParallel = false,
     ) {}
 
-    public function description(): array
+    public function description(): string
     {
-        return ['fed' => ['parallel' => $this->isParallel]];
+        return Plan::source(['fed' => ['parallel' => $this->isParallel]]);
     }
 
     public function answer(Request $request): Answer

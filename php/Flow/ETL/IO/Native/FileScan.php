@@ -9,12 +9,14 @@ use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\SourceSchema;
+use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\IO\Stream\Input;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Column\RustBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\Native\Shape;
 use Generator;
 
 /**
@@ -51,6 +53,11 @@ abstract class FileScan implements DecliningPart
 
     /** @return list<Part> what of the criteria the format's reader leaves to steps */
     abstract public function steps(): array;
+
+    final public function description(): string
+    {
+        return Plan::source($this->options());
+    }
 
     final public function name(): string
     {
@@ -97,7 +104,10 @@ abstract class FileScan implements DecliningPart
         return $this->streamed->bytes ?? 0;
     }
 
-    /** @return string|array<string, mixed> */
+    /** @return !Shape::Source */
+    abstract protected function options(): array;
+
+    /** @return !Shape::Listed|!Shape::ParquetFile */
     abstract protected function describe(SourceFile $file): string|array;
 
     /**
@@ -107,9 +117,10 @@ abstract class FileScan implements DecliningPart
      */
     abstract protected function read(SourceFile $file, ?array $range, Backend $backend): Generator;
 
-    /** @return array<string, mixed> where a text file's records are. Without a path, they come through stream() */
+    /** @return !Shape::Location where a text file's records are. Without a path, they come through stream() */
     final protected static function location(string $path, Input $input, int $start, int $end): array
     {
+        /** @var !Shape::Location */
         return (
             $input->isPlainFile()
                 ? [
@@ -129,7 +140,7 @@ abstract class FileScan implements DecliningPart
         }
     }
 
-    /** @return list<array<string, mixed>> the origins of the columns after the body */
+    /** @return list<array{constant: !Shape::Constant}> the origins of the columns after the body */
     final protected function constants(SourceFile $file): array
     {
         return array_map(

@@ -9,8 +9,10 @@ use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\StagedFile;
 use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\IO\Native\Description\Plan;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Native\Column as NativeColumn;
+use Flow\Native\Shape;
 
 /**
  * Gives a native write its staging directory, and takes over the files that it leaves there.
@@ -20,7 +22,7 @@ use Flow\Native\Column as NativeColumn;
 final class FileWrite implements DecliningPart
 {
     /**
-     * @param array<string, mixed> $format
+     * @param !Shape::Format $format
      * @param bool $passesOn whether anything after the write wants its rows
      */
     public function __construct(
@@ -30,18 +32,22 @@ final class FileWrite implements DecliningPart
         private readonly bool $passesOn,
     ) {}
 
-    public function description(): array
+    public function description(): string
     {
-        return ['write' => [
-            'format' => $this->format,
-            'destination' => $this->loader->uri(),
-            'keys' => $this->layout->partitionIndexes,
-            'body' => $this->layout->bodyIndexes,
-            'max_rows_per_file' => $this->layout->maxRowsPerFile,
-            'pass_on' => $this->passesOn,
-            'has_no_rows' => $this->loader->hasNoRows(),
-            'stream' => $this->loader->streamsText(),
-        ]];
+        return Plan::step([
+            'write' => [
+                'format' => $this->format,
+                'stream' => $this->loader->streamsText(),
+                'has_no_rows' => $this->loader->hasNoRows(),
+                'layout' => [
+                    'destination' => $this->loader->uri(),
+                    'keys' => $this->layout->partitionIndexes,
+                    'body' => $this->layout->bodyIndexes,
+                    'max_rows_per_file' => $this->layout->maxRowsPerFile,
+                    'pass_on' => $this->passesOn,
+                ],
+            ],
+        ]);
     }
 
     public function name(): string
@@ -77,7 +83,7 @@ final class FileWrite implements DecliningPart
             static fn(NativeColumn $column): array => $column->physicals(),
             $request->rows?->columns() ?? [],
         );
-        /** @var list<array{name: string, partition: int, part: int}> $files */
+        /** @var list<!Shape::Staged> $files */
         $files = $request->details['files'];
 
         foreach ($files as ['name' => $name, 'partition' => $partition, 'part' => $part]) {

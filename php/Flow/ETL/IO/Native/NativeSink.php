@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\Native\Shape;
 
 /**
  * A file loader whose files the engine can write by itself.
@@ -13,6 +14,6 @@ use Flow\ETL\IO\Loader\WriteLayout;
  */
 interface NativeSink
 {
-    /** @return array<string, mixed>|string the format and its options, or why PHP has to write */
+    /** @return !Shape::Format|string the format and its options, or why PHP has to write */
     public function nativeFormat(WriteLayout $layout): array|string;
 }

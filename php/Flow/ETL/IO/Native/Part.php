@@ -11,8 +11,8 @@ namespace Flow\ETL\IO\Native;
  */
 interface Part
 {
-    /** @return array<string, mixed> its entry in the plan */
-    public function description(): array;
+    /** Its entry in the plan, from Plan::source() or Plan::step(). */
+    public function description(): string;
 
     /** What it throws fails the run, after the rows that come before this point. */
     public function answer(Request $request): Answer;

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\IO\Native\Description\Plan;
+use Flow\Native\Shape;
 
 /**
  * A step that the engine runs without help.
@@ -13,17 +15,20 @@ use Flow\ETL\Foundation\Exception\InvalidLogicException;
  */
 final class PlainStep implements Part
 {
-    /** @param array<string, mixed> $description */
-    public function __construct(
-        private readonly array $description,
-    ) {}
+    private readonly string $description;
+
+    /** @param !Shape::Step $step */
+    public function __construct(array $step)
+    {
+        $this->description = Plan::step($step);
+    }
 
     public static function slice(int $offset, ?int $limit = null, bool $drain = false): self
     {
         return new self(['slice' => ['offset' => $offset, 'limit' => $limit, 'drain' => $drain]]);
     }
 
-    public function description(): array
+    public function description(): string
     {
         return $this->description;
     }

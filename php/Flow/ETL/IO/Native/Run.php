@@ -7,9 +7,8 @@ namespace Flow\ETL\IO\Native;
 use Closure;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\Values\Column\Column;
-use Flow\ETL\Values\Column\Extension;
-use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Column\RustColumn;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -55,22 +54,11 @@ final class Run
         private readonly ?Declines $declines = null,
     ) {
         $this->spillRefusal = OpenBasedir::refusal(sys_get_temp_dir());
-        $this->pipeline = Pipeline::start(json_encode(
-            [
-                'version' => Extension::PLAN_VERSION,
-                'settings' => [
-                    'threads' => $resources->threads,
-                    'memory_bytes' => $resources->memoryBytes,
-                    'morsel_rows' => $resources->morselRows,
-                    'spill_directory' => base64_encode(
-                        $this->spillRefusal === null ? sys_get_temp_dir() : self::NOWHERE,
-                    ),
-                ],
-                'source' => $source?->description() ?? ['fed' => ['parallel' => $pushesAhead]],
-                'steps' => array_map(static fn(Part $step): array => $step->description(), $steps),
-            ],
-            JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE,
-            NativeType::JSON_DEPTH,
+        $this->pipeline = Pipeline::start(Plan::of(
+            $resources,
+            $this->spillRefusal === null ? sys_get_temp_dir() : self::NOWHERE,
+            $source?->description() ?? Plan::source(['fed' => ['parallel' => $pushesAhead]]),
+            array_map(static fn(Part $step): string => $step->description(), $steps),
         ));
     }
 

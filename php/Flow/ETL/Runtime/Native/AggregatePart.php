@@ -4,31 +4,35 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Functions\Aggregate\NumberAggregate;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\IO\Native\Answer;
-use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Description\AggregateEncoder;
+use Flow\ETL\IO\Native\Description\NoKernel;
+use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\Types\Type;
 
 /** @internal */
 final class AggregatePart implements Part
 {
-    /** @var array<string, mixed> */
-    private readonly array $description;
+    private readonly string $description;
 
     /** @throws NoKernel */
     public function __construct(
         private readonly GroupByAggregationProcessor $step,
     ) {
-        $this->description = [
+        $this->description = Plan::step([
             'aggregate' => [
                 [
-                    'input' => array_column(NativeType::fields($step->input()), 'type'),
+                    'input' => NativeType::types($step->input()),
                     'keys' => Settings::keys($step->input(), $step->keys),
                     'aggregations' => array_map(
-                        static fn(AggregatingFunction $function, ?int $column): array => Aggregations::encode(
+                        static fn(AggregatingFunction $function, ?int $column): array => AggregateEncoder::encode(
                             $function,
                             $step->input(),
                             $column,
@@ -39,10 +43,10 @@ final class AggregatePart implements Part
                 ],
                 Settings::spilling($step->budget),
             ],
-        ];
+        ]);
     }
 
-    public function description(): array
+    public function description(): string
     {
         return $this->description;
     }
@@ -51,9 +55,19 @@ final class AggregatePart implements Part
     {
         $position = $request->number('aggregation');
 
-        return Aggregations::overflow(
+        return self::overflow(
             $this->step->aggregations[$position],
             $this->step->output()->all()[count($this->step->keys) + $position]->type(),
+        );
+    }
+
+    /** The answer to the engine, which asks only when a result does not fit its type. */
+    public static function overflow(?AggregatingFunction $function, Type $type): Answer
+    {
+        return new Answer(
+            failure: $function instanceof NumberAggregate
+                ? $function->overflow($type)
+                : throw new InvalidLogicException('Only an aggregate of numbers can overflow.'),
         );
     }
 }

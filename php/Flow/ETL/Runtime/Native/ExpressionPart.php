@@ -8,8 +8,9 @@ use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Native\Answer;
 use Flow\ETL\IO\Native\DecliningPart;
-use Flow\ETL\IO\Native\ExpressionEncoder;
-use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Description\ExpressionEncoder;
+use Flow\ETL\IO\Native\Description\NoKernel;
+use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Operators\ExpressionStep;
@@ -23,8 +24,7 @@ use Flow\ETL\Values\Column\RustBackend;
  */
 final class ExpressionPart implements DecliningPart
 {
-    /** @var array<string, mixed> */
-    private readonly array $expression;
+    private readonly string $description;
 
     /** @throws NoKernel */
     public function __construct(
@@ -32,16 +32,17 @@ final class ExpressionPart implements DecliningPart
     ) {
         $expression = ExpressionEncoder::encode($step->function);
         $refusesNull = $step instanceof ScalarFunctionTransformer && $step->refusesNull;
-        $this->expression = $refusesNull ? ['not_null' => $expression] : $expression;
+        $expression = $refusesNull ? ['not_null' => $expression] : $expression;
+        $this->description = Plan::step([
+            'rows' => $step instanceof ScalarFunctionTransformer
+                ? ['with_column' => ['position' => $step->index, 'value' => $expression]]
+                : ['filter' => $expression],
+        ]);
     }
 
-    public function description(): array
+    public function description(): string
     {
-        return [
-            'rows' => $this->step instanceof ScalarFunctionTransformer
-                ? ['with_column' => ['position' => $this->step->index, 'value' => $this->expression]]
-                : ['filter' => $this->expression],
-        ];
+        return $this->description;
     }
 
     public function name(): string

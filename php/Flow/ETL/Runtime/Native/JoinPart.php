@@ -6,8 +6,9 @@ namespace Flow\ETL\Runtime\Native;
 
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\IO\Native\Answer;
+use Flow\ETL\IO\Native\Description\NoKernel;
+use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\IO\Native\Feed;
-use Flow\ETL\IO\Native\NoKernel;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\Planning\Physical\JoinStep;
@@ -24,8 +25,7 @@ use Flow\ETL\Values\Column\NativeType;
  */
 final class JoinPart implements Part
 {
-    /** @var array<string, mixed> */
-    private readonly array $description;
+    private readonly string $description;
 
     private ?Feed $right = null;
 
@@ -45,22 +45,22 @@ final class JoinPart implements Part
             throw new NoKernel('a join on any of several conditions has no native kernel');
         }
 
-        $this->description = [
+        $this->description = Plan::step([
             'join' => [
                 [
                     'kind' => $layout->type->value,
-                    'left' => array_column(NativeType::fields($layout->left), 'type'),
-                    'right' => array_column(NativeType::fields($layout->right), 'type'),
+                    'left' => NativeType::types($layout->left),
+                    'right' => NativeType::types($layout->right),
                     'left_keys' => Settings::keys($layout->left, $layout->leftKeys),
                     'right_keys' => $layout->rightKeys,
                     'columns' => $layout->columns,
                 ],
                 Settings::spilling($step->budget),
             ],
-        ];
+        ]);
     }
 
-    public function description(): array
+    public function description(): string
     {
         return $this->description;
     }

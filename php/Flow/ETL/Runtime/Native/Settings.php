@@ -4,13 +4,14 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Sort\SortColumn;
 use Flow\ETL\Values\SortOrder;
+use Flow\Native\Shape;
 
 /**
  * Settings that several native steps have.
@@ -40,7 +41,7 @@ final class Settings
     /**
      * @param list<SortColumn> $columns
      *
-     * @return list<array<string, mixed>>
+     * @return list<!Shape::SortKey>
      */
     public static function order(Schema $schema, array $columns): array
     {
@@ -52,7 +53,7 @@ final class Settings
     }
 
     /**
-     * @return array<string, mixed>
+     * @return !Shape::Spilling
      *
      * @throws NoKernel
      */

@@ -6,11 +6,11 @@ namespace Flow\ETL\Runtime\Native;
 
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\IO\Native\FileWrite;
 use Flow\ETL\IO\Native\NativeSink;
 use Flow\ETL\IO\Native\NativeSource;
-use Flow\ETL\IO\Native\NoKernel;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\PlainStep;
 use Flow\ETL\Operators\ExpressionStep;
@@ -30,6 +30,7 @@ use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\FlowContext;
+use Flow\Native\Shape;
 
 /**
  * Finds the native counterpart of each node of a physical plan, or the reason why there is none.
@@ -102,7 +103,7 @@ final class Translator
         };
     }
 
-    /** @return array<string, mixed> */
+    /** @return array{by: list<!Shape::SortKey>, limit: ?int, spilling: !Shape::Spilling} */
     private static function sort(SortProcessor|TopNProcessor $step): array
     {
         return [
@@ -112,7 +113,7 @@ final class Translator
         ];
     }
 
-    /** @return list<mixed> */
+    /** @return array{list<int>, !Shape::Spilling} */
     private static function byKey(DropDuplicatesTransformer|RepartitionProcessor $step): array
     {
         return [Settings::keys($step->input(), $step->keys), Settings::spilling($step->budget)];

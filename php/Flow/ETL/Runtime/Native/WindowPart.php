@@ -7,24 +7,26 @@ namespace Flow\ETL\Runtime\Native;
 use Flow\ETL\Functions\Aggregate\Average;
 use Flow\ETL\Functions\Window\WindowKind;
 use Flow\ETL\IO\Native\Answer;
-use Flow\ETL\IO\Native\NoKernel;
+use Flow\ETL\IO\Native\Description\AggregateEncoder;
+use Flow\ETL\IO\Native\Description\NoKernel;
+use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\Operators\Processor\WindowProcessor;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\Native\Shape;
 use Flow\Types\Type;
 
 /** @internal */
 final class WindowPart implements Part
 {
-    /** @var array<string, mixed> */
-    private readonly array $description;
+    private readonly string $description;
 
     /** @throws NoKernel */
     public function __construct(
         private readonly WindowProcessor $step,
     ) {
-        $this->description = [
+        $this->description = Plan::step([
             'window' => [
                 [
                     'partition' => Settings::keys($step->input(), $step->keys),
@@ -38,20 +40,20 @@ final class WindowPart implements Part
                 ],
                 Settings::spilling($step->budget),
             ],
-        ];
+        ]);
     }
 
-    public function description(): array
+    public function description(): string
     {
         return $this->description;
     }
 
     public function answer(Request $request): Answer
     {
-        return Aggregations::overflow($this->step->call->aggregate, $this->type());
+        return AggregatePart::overflow($this->step->call->aggregate, $this->type());
     }
 
-    /** @return string|array<string, mixed> */
+    /** @return !Shape::Function */
     private function function(): string|array
     {
         [$step, $aggregate] = [$this->step, $this->step->call->aggregate];
@@ -67,11 +69,14 @@ final class WindowPart implements Part
         }
 
         // A window has a kernel for whatever a group has one for.
+        /** @var !Shape::Function $kernel */
         $kernel = $aggregate === null
             ? $step->kind->value
-            : (string) array_key_first(Aggregations::encode($aggregate, $step->input(), $step->argument));
+            : array_key_first(AggregateEncoder::encode($aggregate, $step->input(), $step->argument));
 
-        return $aggregate instanceof Average ? [$kernel => Aggregations::mean($aggregate, $step->input())] : $kernel;
+        return (
+            $aggregate instanceof Average ? ['average' => AggregateEncoder::mean($aggregate, $step->input())] : $kernel
+        );
     }
 
     private function type(): Type

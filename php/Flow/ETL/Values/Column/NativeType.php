@@ -6,6 +6,7 @@ namespace Flow\ETL\Values\Column;
 
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Native\Shape;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
@@ -25,7 +26,7 @@ final class NativeType
     /** For json_encode() and json_decode(): each level of a type takes several of JSON. */
     public const JSON_DEPTH = 1 << 16;
 
-    /** @return array<string, mixed> */
+    /** @return !Shape::Type */
     public static function describe(Type $type): array
     {
         $type = Types::bare($type);
@@ -47,7 +48,7 @@ final class NativeType
         ];
     }
 
-    /** @return list<array<string, mixed>> */
+    /** @return list<!Shape::Field> */
     public static function fields(Schema $schema): array
     {
         return array_map(static fn(Definition $column): array => [
@@ -56,10 +57,16 @@ final class NativeType
         ], $schema->all());
     }
 
+    /** @return list<!Shape::Type> */
+    public static function types(Schema $schema): array
+    {
+        return array_map(static fn(Definition $column): array => self::describe($column->type()), $schema->all());
+    }
+
     /**
      * @param mixed $physical null, or a value that is not nested
      *
-     * @return string|array<string, mixed>
+     * @return !Shape::Constant
      */
     public static function constant(mixed $physical): string|array
     {
@@ -67,13 +74,35 @@ final class NativeType
             $physical === null => 'null',
             is_bool($physical) => ['boolean' => $physical],
             is_int($physical) => ['integer' => $physical],
-            // JSON has no NaN, so a float travels as its bits.
-            is_float($physical) => ['float' => unpack('q', pack('d', $physical))[1]],
+            is_float($physical) => ['float' => self::bits($physical)],
             default => ['bytes' => base64_encode((string) $physical)],
         };
     }
 
-    /** @return array<string, mixed> */
+    /**
+     * @param list<mixed> $physicals of one type that is not nested, and none of them null
+     *
+     * @return !Shape::Members
+     */
+    public static function constants(array $physicals): array
+    {
+        return match (get_debug_type($physicals[0] ?? '')) {
+            'bool' => ['booleans' => array_map(boolval(...), $physicals)],
+            'int' => ['integers' => array_map(intval(...), $physicals)],
+            'float' => ['floats' => array_map(self::bits(...), $physicals)],
+            default => ['bytes' => array_map(static fn(mixed $text): string => base64_encode(
+                (string) $text,
+            ), $physicals)],
+        };
+    }
+
+    /** JSON has no NaN. */
+    private static function bits(mixed $float): int
+    {
+        return (int) unpack('q', pack('d', $float))[1];
+    }
+
+    /** @return !Shape::Field */
     private static function field(string|int $name, Type $type): array
     {
         $bare = Types::bare($type);

@@ -31,11 +31,7 @@ final class CopyText
             return null;
         }
 
-        $types = json_encode(
-            array_column(NativeType::fields($rows->schema()), 'type'),
-            JSON_THROW_ON_ERROR,
-            NativeType::JSON_DEPTH,
-        );
+        $types = json_encode(NativeType::types($rows->schema()), JSON_THROW_ON_ERROR, NativeType::JSON_DEPTH);
 
         return Run::unwrap($rows->columnList(), $rows->count())->copyText($types);
     }

@@ -10,13 +10,14 @@ use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Native\Description\Zones;
 use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\IO\Native\PlainStep;
-use Flow\ETL\IO\Native\Zones;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Native\Shape;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\NumericStringType;
 use Generator;
@@ -48,7 +49,7 @@ final class CSVScan extends FileScan
         parent::__construct($extractor, $criteria);
     }
 
-    /** @return ?array<string, mixed> where the file's records are and how they look, or null if only PHP can read it */
+    /** @return array{table: !Shape::CsvTable, ...}|null where the file's records are and how they look, or null if only PHP can read it */
     public static function layout(CSVFile $file): ?array
     {
         if ($file->header === [] || $file->dialect->escape !== null) {
@@ -100,7 +101,7 @@ final class CSVScan extends FileScan
         };
     }
 
-    public function description(): array
+    protected function options(): array
     {
         $options = $this->extractor->options();
         $untyped = $this->extractor->untypedColumns();

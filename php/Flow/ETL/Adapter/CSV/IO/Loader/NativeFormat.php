@@ -5,16 +5,17 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use DateTimeInterface;
-use Flow\ETL\IO\Native\NoKernel;
-use Flow\ETL\IO\Native\Zones;
+use Flow\ETL\IO\Native\Description\NoKernel;
+use Flow\ETL\IO\Native\Description\Zones;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
+use Flow\Native\Shape;
 
 /** @internal The writer's settings for the native engine. */
 final class NativeFormat
 {
-    /** @return array<string, mixed>|string the format, or why PHP has to write */
+    /** @return !Shape::Format|string the format, or why PHP has to write */
     public static function of(Schema $body, WriteOptions $options): array|string
     {
         $dialect = $options->dialect();

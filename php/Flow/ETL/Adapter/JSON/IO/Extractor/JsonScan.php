@@ -7,13 +7,14 @@ namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Native\Description\Zones;
 use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\IO\Native\PlainStep;
-use Flow\ETL\IO\Native\Zones;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Native\Shape;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
@@ -53,7 +54,7 @@ final class JsonScan extends FileScan
         };
     }
 
-    public function description(): array
+    protected function options(): array
     {
         $known = $this->extractor->knownKeys();
 
@@ -98,7 +99,7 @@ final class JsonScan extends FileScan
         return $this->extractor->readRange($file, $range[0] ?? 0, $range[1] ?? PHP_INT_MAX, $this->body, $backend);
     }
 
-    /** @return array<string, mixed> what a type's description leaves out */
+    /** @return !Shape::JsonReading what a type's description leaves out */
     private static function reading(Type $type, bool $isInferred): array
     {
         $type = Types::bare($type);

@@ -5,11 +5,12 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use DateTimeInterface;
-use Flow\ETL\IO\Native\NoKernel;
-use Flow\ETL\IO\Native\Zones;
+use Flow\ETL\IO\Native\Description\NoKernel;
+use Flow\ETL\IO\Native\Description\Zones;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Native\Shape;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DateType;
@@ -33,7 +34,7 @@ final readonly class NativeFormat
         private WriteOptions $options,
     ) {}
 
-    /** @return array<string, mixed>|string the format, or why PHP has to write */
+    /** @return !Shape::Format|string the format, or why PHP has to write */
     public function of(Schema $body): array|string
     {
         if (($this->options->flags & ~self::KNOWN_FLAGS) !== 0) {
@@ -57,7 +58,7 @@ final readonly class NativeFormat
         ]];
     }
 
-    /** @return array<string, mixed> */
+    /** @return !Shape::JsonMember */
     private function member(int|string $name, Type $type): array
     {
         $type = Types::bare($type);

@@ -7,11 +7,12 @@ namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
-use Flow\ETL\IO\Native\ExpressionEncoder;
+use Flow\ETL\IO\Native\Description\ExpressionEncoder;
+use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\IO\Native\FileScan;
-use Flow\ETL\IO\Native\NoKernel;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\Native\Shape;
 use Generator;
 
 /**
@@ -29,7 +30,7 @@ final class ParquetScan extends FileScan
         parent::__construct($extractor, $criteria);
     }
 
-    public function description(): array
+    protected function options(): array
     {
         $conjuncts = [];
 
@@ -42,12 +43,15 @@ final class ParquetScan extends FileScan
             }
         }
 
+        /** @var !Shape::ParquetLimits $limits */
+        $limits = $this->limits->values;
+
         return ['parquet' => [
             'fields' => NativeType::fields($this->output),
             'conjuncts' => $conjuncts,
             'offset' => $this->criteria->offset,
             'limit' => $this->criteria->limit,
-            'limits' => $this->limits->values,
+            'limits' => $limits,
             'known_names' => $this->extractor->knownNames(),
             'is_inferred' => $this->extractor->isInferred(),
         ]];

@@ -21,6 +21,7 @@ use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Native\Shape;
 use Flow\Parquet\Option;
 use Flow\Parquet\Options;
 use Flow\Parquet\ParquetFile\Compressions;
@@ -122,22 +123,24 @@ final class ParquetLoader extends FileLoader implements NativeSink
         return $this->schema?->gracefulRemove(...$this->columnsInPathOnly()) ?? $layout->body;
     }
 
-    /** @return array<string, mixed> */
+    /** @return !Shape::Format */
     private function format(Schema $stored): array
     {
         return ['parquet' => [
             'fields' => NativeType::fields($stored),
             'codec' => match ($this->compressions) {
-                Compressions::GZIP => ['gzip' => $this->options->get(Option::GZIP_COMPRESSION_LEVEL)],
-                Compressions::ZSTD => ['zstd' => $this->options->get(Option::ZSTD_COMPRESSION_LEVEL)],
-                Compressions::LZ4_RAW => 'lz4',
-                default => strtolower($this->compressions->name),
+                Compressions::GZIP => ['gzip' => (int) $this->options->get(Option::GZIP_COMPRESSION_LEVEL)],
+                Compressions::ZSTD => ['zstd' => (int) $this->options->get(Option::ZSTD_COMPRESSION_LEVEL)],
+                Compressions::LZ4_RAW, Compressions::LZ4 => 'lz4',
+                Compressions::SNAPPY => 'snappy',
+                Compressions::BROTLI => 'brotli',
+                Compressions::UNCOMPRESSED => 'uncompressed',
             },
-            'row_group_bytes' => $this->options->get(Option::ROW_GROUP_SIZE_BYTES),
-            'page_bytes' => $this->options->get(Option::PAGE_SIZE_BYTES),
-            'page_rows' => $this->options->get(Option::PAGE_MAXIMUM_ROWS_COUNT),
-            'dictionary' => $this->options->get(Option::DICTIONARY_ENABLED),
-            'version' => $this->options->get(Option::WRITER_VERSION),
+            'row_group_bytes' => (int) $this->options->get(Option::ROW_GROUP_SIZE_BYTES),
+            'page_bytes' => (int) $this->options->get(Option::PAGE_SIZE_BYTES),
+            'page_rows' => (int) $this->options->get(Option::PAGE_MAXIMUM_ROWS_COUNT),
+            'dictionary' => (bool) $this->options->get(Option::DICTIONARY_ENABLED),
+            'version' => (int) $this->options->get(Option::WRITER_VERSION),
         ]];
     }
 

@@ -2,10 +2,11 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Native;
+namespace Flow\ETL\IO\Native\Description;
 
 use DateTimeImmutable;
 use DateTimeZone;
+use Flow\Native\Shape;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Types;
@@ -23,10 +24,10 @@ final class Zones
     /** Fields of fixed width, escaped bytes and punctuation. */
     private const NATIVE_FORMAT = '/^(?:[YmdHisvuPO]|\\\\.|[^a-zA-Z\\\\])*+$/Ds';
 
-    /** @var array<string, array<string, mixed>> */
+    /** @var array<string, !Shape::Zone> */
     private static array $tables = [];
 
-    /** @return array<string, mixed> the zone of a datetime type, or UTC for any other */
+    /** @return !Shape::Zone the zone of a datetime type, or UTC for any other */
     public static function of(Type $type): array
     {
         $type = Types::bare($type);
@@ -36,7 +37,7 @@ final class Zones
     }
 
     /**
-     * @return array{string, array<string, mixed>}
+     * @return !Shape::DateFormat
      *
      * @throws NoKernel
      */
@@ -49,7 +50,7 @@ final class Zones
         );
     }
 
-    /** @return array<string, mixed> */
+    /** @return !Shape::Zone */
     private static function table(DateTimeZone $zone): array
     {
         $transitions = $zone->getTransitions(PHP_INT_MIN, self::TABLE_END);

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Native;
+namespace Flow\ETL\IO\Native\Description;
 
 use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Functions\Expressions;
@@ -12,6 +12,7 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Time\DateFormats;
 use Flow\ETL\Functions\Time\DateParsing;
 use Flow\ETL\Values\Column\ColumnKind;
+use Flow\Native\Shape;
 use Flow\Types\Type\Logical\DateTimeType;
 
 /**
@@ -22,9 +23,9 @@ use Flow\Types\Type\Logical\DateTimeType;
 final class TimeEncoder
 {
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Expr $operand
      *
-     * @return ?array<string, mixed>
+     * @return !Shape::Expr|null
      *
      * @throws NoKernel
      */
@@ -50,7 +51,7 @@ final class TimeEncoder
         };
     }
 
-    /** @return array<string, mixed> */
+    /** @return !Shape::Expr */
     private static function casts(RowFunction $function, ?string $zone): array
     {
         $value = $function->operands[0];
@@ -65,9 +66,9 @@ final class TimeEncoder
     }
 
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Expr $operand
      *
-     * @return ?array<string, mixed>
+     * @return !Shape::Expr|null
      */
     private static function parse(RowFunction $function, string $format, ?string $zone, array $operand): ?array
     {

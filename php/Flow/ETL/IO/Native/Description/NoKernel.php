@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Native;
+namespace Flow\ETL\IO\Native\Description;
 
 use Flow\ETL\Foundation\Exception\RuntimeException;
 

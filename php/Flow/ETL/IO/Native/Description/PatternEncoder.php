@@ -2,7 +2,9 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Native;
+namespace Flow\ETL\IO\Native\Description;
+
+use Flow\Native\Shape;
 
 /**
  * Describes a regular expression to the engine, which compiles it with PHP's own PCRE library.
@@ -24,9 +26,9 @@ final class PatternEncoder
 
     /**
      * @param list<int|string|null> $constants the function's operands, with null for those that vary
-     * @param array<array<string, mixed>> $operands
+     * @param list<!Shape::Expr> $operands
      *
-     * @return ?array<string, mixed>
+     * @return !Shape::Expr|null
      */
     public static function encode(string $function, array $constants, mixed $flags, array $operands): ?array
     {
@@ -46,7 +48,7 @@ final class PatternEncoder
         );
     }
 
-    /** @return ?array<string, mixed> */
+    /** @return ?array{source: string, modifiers: string, most_steps: int} */
     private static function pattern(string $pattern): ?array
     {
         $parts = [];
@@ -79,7 +81,7 @@ final class PatternEncoder
         }
     }
 
-    /** @return ?array<string, mixed> */
+    /** @return ?array{replace: array{pieces: list<!Shape::Piece>, most: int}} */
     private static function replacement(int|string|null $text, int|string|null $limit): ?array
     {
         if (!is_string($text) || !is_int($limit) || $limit < -1 || $limit === 0) {

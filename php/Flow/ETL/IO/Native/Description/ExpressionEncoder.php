@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Native;
+namespace Flow\ETL\IO\Native\Description;
 
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Functions\Arrays\Elements;
@@ -33,6 +33,7 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\String\StartsWith;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\Native\Shape;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\NumericStringType;
@@ -63,7 +64,7 @@ final class ExpressionEncoder
     ];
 
     /**
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      *
      * @throws NoKernel
      */
@@ -85,10 +86,10 @@ final class ExpressionEncoder
         $operands = array_map(static fn(ScalarFunction $child): array => self::encode(
             $child,
             $depth + 1,
-        ), $function->children());
+        ), array_values($function->children()));
 
         return match (true) {
-            $function instanceof ColumnReference => ['column' => $function->index],
+            $function instanceof ColumnReference && $function->index !== null => ['column' => $function->index],
             $function instanceof Literal => self::literal($function->returns(), $function->physical),
             $function instanceof Comparison => self::comparison($function, $operands),
             $function instanceof Predicate => self::predicate($function, $operands[0]),
@@ -96,13 +97,13 @@ final class ExpressionEncoder
             $function instanceof All => ['all' => $operands],
             $function instanceof Any => ['any' => $operands],
             $function instanceof Not => ['not' => $operands[0]],
-            $function instanceof StartsWith => ['starts_with' => $operands],
+            $function instanceof StartsWith => ['starts_with' => [$operands[0], $operands[1]]],
             $function instanceof Arithmetic => self::arithmetic($function, $operands),
             $function instanceof RoundedDivision => self::quotient($function, $operands),
             $function instanceof NumberInText => self::cast(new Cast($function->text, new FloatType()), $operands[0]),
             $function instanceof Cast => self::cast($function, $operands[0]),
             $function instanceof RowFunction => KernelEncoder::encode($function, $operands),
-            $function instanceof When => self::when(array_values($operands)),
+            $function instanceof When => self::when($operands),
             $function instanceof Field => ['nested' => [['field' => $function->position], $operands[0]]],
             $function instanceof Coalesce => ['coalesce' => $operands],
             // A kernel gives a value only where nothing fails, and there these two change nothing.
@@ -112,7 +113,7 @@ final class ExpressionEncoder
         };
     }
 
-    /** @return array<string, mixed> */
+    /** @return !Shape::Expr */
     private static function literal(Type $type, mixed $physical): array
     {
         if (is_array($physical)) {
@@ -123,30 +124,31 @@ final class ExpressionEncoder
     }
 
     /**
-     * @param array<array<string, mixed>> $operands
+     * @param list<!Shape::Expr> $operands
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      */
     private static function comparison(Comparison $comparison, array $operands): array
     {
         self::requireFlat($comparison->left);
+        [$left, $right] = $operands;
 
         return match ($comparison->operator) {
-            ComparisonOperator::same => ['same' => $operands],
-            ComparisonOperator::notSame => ['not' => ['same' => $operands]],
-            ComparisonOperator::equals => ['compare' => ['equal', ...$operands]],
-            ComparisonOperator::notEquals => ['compare' => ['not_equal', ...$operands]],
-            ComparisonOperator::lessThan => ['compare' => ['less', ...$operands]],
-            ComparisonOperator::lessThanEqual => ['compare' => ['less_or_equal', ...$operands]],
-            ComparisonOperator::greaterThan => ['compare' => ['greater', ...$operands]],
-            ComparisonOperator::greaterThanEqual => ['compare' => ['greater_or_equal', ...$operands]],
+            ComparisonOperator::same => ['same' => [$left, $right]],
+            ComparisonOperator::notSame => ['not' => ['same' => [$left, $right]]],
+            ComparisonOperator::equals => ['compare' => ['equal', $left, $right]],
+            ComparisonOperator::notEquals => ['compare' => ['not_equal', $left, $right]],
+            ComparisonOperator::lessThan => ['compare' => ['less', $left, $right]],
+            ComparisonOperator::lessThanEqual => ['compare' => ['less_or_equal', $left, $right]],
+            ComparisonOperator::greaterThan => ['compare' => ['greater', $left, $right]],
+            ComparisonOperator::greaterThanEqual => ['compare' => ['greater_or_equal', $left, $right]],
         };
     }
 
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Expr $operand
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      */
     private static function predicate(Predicate $predicate, array $operand): array
     {
@@ -166,26 +168,27 @@ final class ExpressionEncoder
     }
 
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Expr $operand
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      */
     private static function inSet(InSet $set, array $operand): array
     {
         self::requireFlat($set->operand);
+        $type = NativeType::describe($set->operand->returns());
 
-        return ['in_set' => [
-            'value' => $operand,
-            'members' => array_map(NativeType::constant(...), $set->members),
-            'has_null' => $set->hasNull,
-            'type' => NativeType::describe($set->operand->returns()),
-        ]];
+        return [
+            'in_set' => [
+                ['members' => NativeType::constants($set->members), 'has_null' => $set->hasNull, 'type' => $type],
+                $operand,
+            ],
+        ];
     }
 
     /**
-     * @param array<array<string, mixed>> $operands
+     * @param list<!Shape::Expr> $operands
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      */
     private static function arithmetic(Arithmetic $arithmetic, array $operands): array
     {
@@ -204,9 +207,9 @@ final class ExpressionEncoder
     }
 
     /**
-     * @param array<array<string, mixed>> $operands
+     * @param list<!Shape::Expr> $operands
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      */
     private static function quotient(RoundedDivision $division, array $operands): array
     {
@@ -230,9 +233,9 @@ final class ExpressionEncoder
     }
 
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Expr $operand
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      */
     private static function cast(Cast $cast, array $operand): array
     {
@@ -263,19 +266,20 @@ final class ExpressionEncoder
     }
 
     /**
-     * @param list<array<string, mixed>> $operands the conditions, their results, and the result otherwise
+     * @param list<!Shape::Expr> $operands the conditions, their results, and the result otherwise
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      */
     private static function when(array $operands): array
     {
-        $otherwise = array_pop($operands);
-        $cases = intdiv(count($operands), 2);
+        $count = intdiv(count($operands), 2);
+        $cases = [];
 
-        return ['when' => [
-            array_map(null, array_slice($operands, 0, $cases), array_slice($operands, $cases)),
-            $otherwise,
-        ]];
+        for ($case = 0; $case < $count; $case++) {
+            $cases[] = [$operands[$case], $operands[$count + $case]];
+        }
+
+        return ['when' => [$cases, $operands[2 * $count]]];
     }
 
     private static function requireFlat(ScalarFunction $operand): void

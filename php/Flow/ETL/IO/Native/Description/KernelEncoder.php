@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Native;
+namespace Flow\ETL\IO\Native\Description;
 
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\Arrays\Containers;
@@ -15,6 +15,7 @@ use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\Native\Shape;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\StringType;
@@ -47,9 +48,10 @@ final class KernelEncoder
 
     private const HASHES = ['crc32b', 'md5', 'sha1', 'sha256', 'sha512', 'xxh3', 'xxh64', 'xxh128'];
 
-    /** The engine's name for a rounding. Null for one that refuses to round. */
+    /** @return !Shape::Rounding|null null for one that refuses to round */
     public static function rounding(RoundingRule $rule): ?string
     {
+        /** @var !Shape::Rounding|null */
         return match (true) {
             $rule instanceof RoundMode => 'half_' . strtolower(substr($rule->name, strlen('half'))),
             $rule instanceof Rounding && $rule !== Rounding::UNNECESSARY => strtolower($rule->name),
@@ -58,15 +60,16 @@ final class KernelEncoder
     }
 
     /**
-     * @param array<array<string, mixed>> $operands
+     * @param list<!Shape::Expr> $operands
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      *
      * @throws NoKernel
      */
     public static function encode(RowFunction $function, array $operands): array
     {
         $kind = $function->operands === [] ? null : Expressions::kind($function->operands[0]);
+        /** @var array{side: !Shape::Side, characters: string, length: int, padding: string, format: string, part: !Shape::Part, unit: !Shape::Part} $options */
         $options = $function->options;
 
         $kernel = match ($function->name) {
@@ -75,13 +78,13 @@ final class KernelEncoder
             'ceil' => self::round($function, 0, 'ceiling', $operands[0]),
             'round' => self::roundAsTold($function, $operands[0]),
             'prepend' => ['text' => ['append', array_reverse($operands)]],
-            'trim' => self::trim((string) $options['side'], (string) $options['characters'], $operands),
+            'trim' => self::trim($options['side'], $options['characters'], $operands),
             'strPad' => [
                 'text' => [
                     ['pad' => [
-                        ...$options,
-                        'length' => max(0, (int) $options['length']),
-                        'padding' => base64_encode((string) $options['padding']),
+                        'side' => $options['side'],
+                        'length' => max(0, $options['length']),
+                        'padding' => base64_encode($options['padding']),
                     ]],
                     $operands,
                 ],
@@ -89,7 +92,7 @@ final class KernelEncoder
             'toTimezone' => $kind === ColumnKind::DateTime ? $operands[0] : null,
             'dateTimeFormat' => [
                 'time' => [
-                    ['format' => Zones::format((string) $options['format'], $function->operands[0]->returns())],
+                    ['format' => Zones::format($options['format'], $function->operands[0]->returns())],
                     $operands[0],
                 ],
             ],
@@ -115,9 +118,9 @@ final class KernelEncoder
     }
 
     /**
-     * @param array<array<string, mixed>> $operands
+     * @param list<!Shape::Expr> $operands
      *
-     * @return ?array<string, mixed>
+     * @return !Shape::Expr|null
      */
     private static function text(RowFunction $function, array $operands): ?array
     {
@@ -136,9 +139,10 @@ final class KernelEncoder
     }
 
     /**
-     * @param array<array<string, mixed>> $operands
+     * @param !Shape::Side $side
+     * @param list<!Shape::Expr> $operands
      *
-     * @return ?array<string, mixed> null for ranges and for characters of several bytes
+     * @return !Shape::Expr|null null for ranges and for characters of several bytes
      */
     private static function trim(string $side, string $characters, array $operands): ?array
     {
@@ -150,9 +154,9 @@ final class KernelEncoder
     }
 
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Expr $operand
      *
-     * @return ?array<string, mixed>
+     * @return !Shape::Expr|null
      */
     private static function roundAsTold(RowFunction $function, array $operand): ?array
     {
@@ -168,9 +172,10 @@ final class KernelEncoder
     }
 
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Rounding $rounding
+     * @param !Shape::Expr $operand
      *
-     * @return array<string, mixed>
+     * @return !Shape::Expr
      */
     private static function round(RowFunction $function, int $places, string $rounding, array $operand): array
     {
@@ -182,9 +187,9 @@ final class KernelEncoder
     }
 
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Expr $operand
      *
-     * @return ?array<string, mixed> null unless the path leads through structures and lists alone
+     * @return !Shape::Expr|null null unless the path leads through structures and lists alone
      */
     private static function field(RowFunction $function, array $operand): ?array
     {
@@ -210,9 +215,9 @@ final class KernelEncoder
     }
 
     /**
-     * @param array<string, mixed> $operand
+     * @param !Shape::Expr $operand
      *
-     * @return ?array<string, mixed>
+     * @return !Shape::Expr|null
      */
     private static function hash(RowFunction $function, array $operand): ?array
     {
@@ -233,9 +238,9 @@ final class KernelEncoder
     }
 
     /**
-     * @param array<array<string, mixed>> $operands
+     * @param list<!Shape::Expr> $operands
      *
-     * @return ?array<string, mixed> null if groups have names
+     * @return !Shape::Expr|null null if groups have names
      */
     private static function pattern(RowFunction $function, array $operands): ?array
     {

@@ -2,9 +2,8 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Runtime\Native;
+namespace Flow\ETL\IO\Native\Description;
 
-use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Aggregate\Average;
 use Flow\ETL\Functions\Aggregate\Collect;
 use Flow\ETL\Functions\Aggregate\CollectUnique;
@@ -16,19 +15,15 @@ use Flow\ETL\Functions\Aggregate\Last;
 use Flow\ETL\Functions\Aggregate\Max;
 use Flow\ETL\Functions\Aggregate\Median;
 use Flow\ETL\Functions\Aggregate\Min;
-use Flow\ETL\Functions\Aggregate\NumberAggregate;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
-use Flow\ETL\IO\Native\Answer;
-use Flow\ETL\IO\Native\KernelEncoder;
-use Flow\ETL\IO\Native\NoKernel;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\SortOrder;
-use Flow\Types\Type;
+use Flow\Native\Shape;
 use Flow\Types\Type\Logical\DecimalType;
 
 /**
@@ -36,12 +31,12 @@ use Flow\Types\Type\Logical\DecimalType;
  *
  * @internal
  */
-final class Aggregations
+final class AggregateEncoder
 {
     /**
      * @param ?int $column null for a count of rows
      *
-     * @return array<string, mixed> one entry, under the kernel's name
+     * @return !Shape::Aggregation one entry, under the kernel's name
      *
      * @throws NoKernel
      */
@@ -53,7 +48,7 @@ final class Aggregations
         $isRanked = $kind !== ColumnKind::Boolean && $kind !== ColumnKind::Null;
 
         return match (true) {
-            $function instanceof Count => ['count' => $column],
+            $function instanceof Count, $column === null => ['count' => $column],
             $function instanceof First => ['first' => $column],
             $function instanceof Last => ['last' => $column],
             $function instanceof FirstNotNull => ['first_not_null' => $column],
@@ -85,7 +80,7 @@ final class Aggregations
     }
 
     /**
-     * @return string|array<string, mixed>
+     * @return !Shape::Mean
      *
      * @throws NoKernel
      */
@@ -98,22 +93,15 @@ final class Aggregations
         }
 
         $rounding = KernelEncoder::rounding($average->rounding);
-        $result = $average->definition($input)->type() instanceof DecimalType ? 'decimal' : 'rounded';
+
+        if ($rounding === null || $scale < 0 || $scale > 0xffff) {
+            throw new NoKernel('average() has no native kernel for this scale and rounding');
+        }
+
+        $mean = ['scale' => $scale, 'rounding' => $rounding];
 
         return (
-            $rounding !== null && $scale >= 0 && $scale <= 0xffff
-                ? [$result => ['scale' => $scale, 'rounding' => $rounding]]
-                : throw new NoKernel('average() has no native kernel for this scale and rounding')
-        );
-    }
-
-    /** The answer to the engine, which asks only when a result does not fit its type. */
-    public static function overflow(?AggregatingFunction $function, Type $type): Answer
-    {
-        return new Answer(
-            failure: $function instanceof NumberAggregate
-                ? $function->overflow($type)
-                : throw new InvalidLogicException('Only an aggregate of numbers can overflow.'),
+            $average->definition($input)->type() instanceof DecimalType ? ['decimal' => $mean] : ['rounded' => $mean]
         );
     }
 }

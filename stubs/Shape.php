@@ -1,0 +1,151 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Native;
+
+/**
+ * The JSON that the library and the engine exchange, in plan version 3. Only the analyzer reads this file.
+ * tools/plan-shape.php writes it from the Rust types, which have the comments.
+ *
+ * @internal
+ *
+ * @type Action = ('test' | array{replace?: array{pieces: list<Piece>, most: int}, groups?:
+ *     array{unmatched_as_null: bool}})
+ * @type Aggregation = (array{count?: int|null, sum?: int, average?: array{int, Mean}, min?: int, max?: int,
+ *     first?: int, last?: int, first_not_null?: int, deviation?: int, count_distinct?: int,
+ *     median?: int, gather?: array{int, Finisher}})
+ * @type ByteString = string
+ * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
+ * @type Constant = ('null' | array{boolean?: bool, integer?: int, float?: int, bytes?: ByteString})
+ * @type Conversion = array{from: Type, to: Type, zone: Zone}
+ * @type CsvDialect = array{separator: int, enclosure: int}
+ * @type CsvExtractor = array{fields: list<Field>, rules: CsvRules, readings: list<array{int, CsvReading}>}
+ * @type CsvFile = array{table: CsvTable, columns: list<(array{body?: int, constant?: Constant})>}
+ * @type CsvQuotedEmpty = ('null' | 'text' | 'text_unless_alone')
+ * @type CsvReading = ('without_offset' | 'with_offset' | array{zone?: Zone, untyped?: array{is_text_left_out:
+ *     bool}})
+ * @type CsvRules = array{empty_to_null: bool, null_values: list<ByteString>, verbatim: bool, markers?:
+ *     list<string>|null}
+ * @type CsvSampleRequest = array{path: ByteString, table: CsvTable, version: FileVersion, body: array{start: int,
+ *     end: int}, skipped: int, rows: int, bytes: int, null_values: list<ByteString>}
+ * @type CsvTable = array{dialect: CsvDialect, width: int, header_line?: ByteString|null, is_padded: bool,
+ *     blank_is_null: bool, quoted_empty: CsvQuotedEmpty}
+ * @type CsvTextColumn = array{type: Type, format: DateFormat, precise_format?: DateFormat|null}
+ * @type CsvWriteOptions = array{dialect: CsvDialect, line_ending: ByteString, header: ByteString, names: ByteString,
+ *     quotes_any_separator: bool, verbatim: bool, columns: list<CsvTextColumn>}
+ * @type DateFormat = array{ByteString, Zone}
+ * @type Error = (array{kind: 'io', message: string} | array{kind: 'bad_file', message: string} |
+ *     array{kind: 'inferred_schema', message: string} | array{kind: 'write', destination:
+ *     string, message: string} | array{kind: 'memory', what: string, limit: int} | array{kind:
+ *     'overflow', step: int, aggregation: int} | array{kind: 'host', failure: int} | array{kind:
+ *     'internal', message: string})
+ * @type Event = (array{event: 'rows'} | array{event: 'waiting'} | array{event: 'request', ...} |
+ *     array{event: 'failed', ...} | array{event: 'done'})
+ * @type Expr = (array{column?: int, literal?: array{value: Constant, type: Type}, compare?:
+ *     array{Comparison, array<string, mixed>, array<string, mixed>}, same?: array{array<string,
+ *     mixed>, array<string, mixed>}, starts_with?: array{array<string, mixed>, array<string,
+ *     mixed>}, in_set?: array{InSet, array<string, mixed>}, is_null?: array<string, mixed>,
+ *     not_null?: array<string, mixed>, not?: array<string, mixed>, all?: list<array<string,
+ *     mixed>>, any?: list<array<string, mixed>>, arithmetic?: array{operator: Operator, left:
+ *     array<string, mixed>, right: array<string, mixed>, result: Type}, quotient?:
+ *     array{Quotient, array<string, mixed>, array<string, mixed>}, cast?: array{value:
+ *     array<string, mixed>, conversion: Conversion}, when?: array{list<array{array<string,
+ *     mixed>, array<string, mixed>}>, array<string, mixed>}, coalesce?: list<array<string,
+ *     mixed>>, text?: array{Text, list<array<string, mixed>>}, number?: array{Number,
+ *     array<string, mixed>}, time?: array{Time, array<string, mixed>}, nested?: array{Nested,
+ *     array<string, mixed>}, pattern?: array{Pattern, array<string, mixed>}, hash?: array{Hash,
+ *     array<string, mixed>}})
+ * @type Field = array{name: string, type: array<string, mixed>, nullable: bool, zone?: string|null,
+ *     is_local?: bool, is_duration?: bool}
+ * @type FileVersion = array{device: int, inode: int, size: int, modified: int, ends?: list<array{int, int,
+ *     int}>}
+ * @type Finisher = ('collect' | 'collect_unique' | array{join?: array{separator: ByteString, descending?:
+ *     bool|null}})
+ * @type Format = (array{csv?: CsvWriteOptions, json?: JsonLoader, parquet?: ParquetWriteOptions})
+ * @type Frame = ('running' | array{rows?: array{int|null, int|null}})
+ * @type Function = ('row_number' | 'rank' | 'dense_rank' | 'count' | 'sum' | 'min' | 'max' | array{average?:
+ *     Mean, shift?: array{offset: int, default: Constant, type: Type}})
+ * @type GroupBy = array{input: list<Type>, keys: list<int>, aggregations: list<Aggregation>}
+ * @type Hash = ('crc32b' | 'md5' | 'sha1' | 'sha256' | 'sha512' | 'xxh3' | 'xxh64' | 'xxh128')
+ * @type InSet = MembershipDescription
+ * @type Join = array{kind: Kind, left: list<Type>, right: list<Type>, left_keys: list<int>, right_keys:
+ *     list<int>, columns: list<array{int|null, int|null}>}
+ * @type JsonExtractor = array{fields: list<Field>, readings: list<JsonReading>, skipped: list<string>,
+ *     allows_other_names: bool, max_depth: int, longest_record: int}
+ * @type JsonFile = array{columns: list<(array{body?: null, constant?: Constant})>}
+ * @type JsonLoader = array{members: list<JsonMember>, escapes_slashes: bool, escapes_unicode: bool,
+ *     keeps_zero_fraction: bool}
+ * @type JsonMember = array{label: ByteString, type: Type, format: DateFormat, precise_format?: DateFormat|null,
+ *     children: list<array<string, mixed>>}
+ * @type JsonReading = array{zone: Zone, only_strings: bool, inner: list<array<string, mixed>>}
+ * @type Kind = ('inner' | 'left' | 'right' | 'full' | 'left_semi' | 'left_anti')
+ * @type Layout = array{destination: string, keys: list<int>, body: list<int>, max_rows_per_file?: int|null,
+ *     pass_on: bool}
+ * @type Listed = ('php' | array{native?: array{...}})
+ * @type Location = array{path?: ByteString|null, version?: FileVersion|null, body: array{start: int, end:
+ *     int}}
+ * @type Mean = ('float' | array{rounded?: array{scale: int, rounding: Rounding}, decimal?: array{scale:
+ *     int, rounding: Rounding}})
+ * @type Members = (array{booleans?: list<bool>, integers?: list<int>, floats?: list<int>, bytes?:
+ *     list<ByteString>})
+ * @type MembershipDescription = array{members: Members, has_null: bool, type: Type}
+ * @type Nested = ('size' | array{field?: int, item?: array{position: int, optional: bool}})
+ * @type Number = ('abs' | array{round?: array{places: int, rounding: Rounding, result: Type}})
+ * @type Operator = ('plus' | 'minus' | 'multiply' | 'divide' | 'mod')
+ * @type Origin = (array{body?: mixed, constant?: Constant})
+ * @type ParquetCodec = ('uncompressed' | 'snappy' | 'brotli' | 'lz4' | array{gzip?: int, zstd?: int})
+ * @type ParquetDescription = array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty:
+ *     list<string>}
+ * @type ParquetFile = array{path: ByteString, version: FileVersion, columns: list<(array{body?: null, constant?:
+ *     Constant})>}
+ * @type ParquetLimits = array{page_bytes: int, footer_bytes: int, columns: int, depth: int}
+ * @type ParquetReadOptions = array{fields: list<Field>, conjuncts: list<Expr>, offset: int, limit?: int|null,
+ *     known_names?: list<string>|null, is_inferred: bool, limits?: ParquetLimits}
+ * @type ParquetWriteOptions = array{fields: list<Field>, codec: ParquetCodec, row_group_bytes: int, page_bytes: int,
+ *     page_rows: int, dictionary: bool, version: int}
+ * @type Part = ('year' | 'quarter' | 'month' | 'week' | 'day' | 'day_of_week' | 'day_of_year' | 'hour' |
+ *     'minute' | 'second')
+ * @type Pattern = PatternDescription
+ * @type PatternDescription = array{source: ByteString, modifiers: string, most_steps: int, action: Action}
+ * @type Piece = (array{text?: ByteString, group?: int})
+ * @type Plan = array{version: int, settings: Settings, source: Source, steps: list<Step>}
+ * @type Quotient = array{scale: int, rounding?: Rounding|null, result: Type}
+ * @type Request = (array{request: 'input'} | array{request: 'file'} | array{request: 'read', file: int,
+ *     range?: array{int, int}|null} | array{request: 'more'} | array{request: 'bytes', file:
+ *     int, length: int, keep_from: int, oldest_file: int} | array{request: 'encode', step: int,
+ *     first_row: int} | array{request: 'output', step: int} | array{request: 'right', step: int}
+ *     | array{request: 'step', step: int, first_row: int} | array{request: 'directory', step:
+ *     int} | array{request: 'staged', step: int, files: list<Staged>})
+ * @type Rounding = ('up' | 'down' | 'ceiling' | 'floor' | 'half_up' | 'half_down' | 'half_ceiling' |
+ *     'half_floor' | 'half_even' | 'half_odd')
+ * @type RowStep = (array{filter?: Expr, with_column?: array{position: int, value: Expr}, select?:
+ *     list<int>})
+ * @type Settings = array{threads: int, memory_bytes: int, morsel_rows: int, spill_directory: ByteString}
+ * @type Side = ('left' | 'right' | 'both')
+ * @type Slice = array{offset: int, limit?: int|null, drain: bool}
+ * @type SortKey = array{column: int, descending: bool, nulls_first: bool}
+ * @type Source = (array{fed?: array{parallel: bool}, csv?: CsvExtractor, json?: JsonExtractor, parquet?:
+ *     ParquetReadOptions})
+ * @type Spilling = array{enabled: bool, memory_bytes?: int|null, buckets: int}
+ * @type Staged = array{name: string, partition: int, part: int}
+ * @type Step = (array{rows?: RowStep, slice?: Slice, expand?: list<int>, aggregate?: array{GroupBy,
+ *     Spilling}, sort?: array{by: list<SortKey>, limit?: int|null, spilling: Spilling},
+ *     distinct?: array{list<int>, Spilling}, repartition?: array{list<int>, Spilling}, join?:
+ *     array{Join, Spilling}, window?: array{Window, Spilling}, write?: Write})
+ * @type Text = ('lower' | 'upper' | 'concat' | 'join' | 'append' | 'contains' | 'ends_with' | 'replace' |
+ *     'split' | 'substring' | 'bytes' | 'characters' | array{trim?: array{side: Side,
+ *     characters: ByteString}, pad?: array{side: Side, length: int, padding: ByteString}})
+ * @type Time = (array{format?: DateFormat, parse_date?: array{format: DateFormat, in_zone: bool},
+ *     parse_datetime?: DateFormat, same_clock_in?: Zone, part?: array{Part, Zone}, truncate?:
+ *     array{Part, Zone}})
+ * @type Type = array{kind: 'null' | 'boolean' | 'integer' | 'float' | 'decimal' | 'string' | 'binary' |
+ *     'json' | 'enum' | 'zone' | 'uuid' | 'date' | 'datetime' | 'time' | 'list' | 'map' |
+ *     'structure', precision?: int, scale?: int, element?: Field, key?: Field, value?: Field,
+ *     fields?: list<Field>}
+ * @type Window = array{partition: list<int>, order: list<SortKey>, argument?: int|null, position: int,
+ *     function: Function, frame: Frame}
+ * @type Write = array{format: Format, stream: bool, has_no_rows: bool, layout: Layout}
+ * @type Zone = array{first: int, changes: list<array{int, int}>}
+ */
+interface Shape {}

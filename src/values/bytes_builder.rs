@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BinaryViewArray};
-use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, MutableBuffer, NullBuffer, bit_util};
+use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer, bit_util};
 
 /// The longest string that a view holds in itself.
 const INLINE: usize = 12;
@@ -43,6 +43,10 @@ pub struct BytesBuilder {
 impl BytesBuilder {
     pub fn with_capacity(rows: usize) -> Self {
         Self { views: Vec::with_capacity(rows), null_rows: vec![], full: vec![], open: vec![] }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.views.len()
     }
 
     pub fn push_null(&mut self) {
@@ -87,7 +91,9 @@ impl BytesBuilder {
 
     /// Empty values are null, except in the rows of `kept`.
     pub fn finish_with_empty_as_null(self, kept: &[usize]) -> ArrayRef {
-        let mut present = MutableBuffer::collect_bool(self.views.len(), |row| self.views[row] as u32 != 0);
+        let bits = |views: &[u128]| views.iter().rev().fold(0, |bits, &view| bits << 1 | u8::from(view as u32 != 0));
+        let (eights, rest) = self.views.as_chunks::<8>();
+        let mut present: Vec<u8> = eights.iter().map(|views| bits(views)).chain([bits(rest)]).collect();
         kept.iter().for_each(|&row| bit_util::set_bit(&mut present, row));
         let present = BooleanBuffer::new(present.into(), 0, self.views.len());
         self.build(present)

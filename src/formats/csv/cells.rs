@@ -1,6 +1,7 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
+use super::ByteSet;
 use super::index::{Index, QuotedEmpty, Table};
 
 /// Well-formed records, ready to be read by column.
@@ -9,6 +10,8 @@ pub struct Records<'a> {
     starts: &'a [u32],
     first_fields: Vec<u32>,
     table: &'a Table,
+    /// A cell that starts with any other byte is taken as it is.
+    unusual_starts: ByteSet,
 }
 
 /// A cell without its quotes: the first `length` bytes of `source`.
@@ -23,7 +26,9 @@ pub struct Cell<'a> {
 impl<'a> Records<'a> {
     /// `None` if a record is corrupt.
     pub fn new(bytes: &'a [u8], index: &'a Index, table: &'a Table) -> Option<Self> {
-        Some(Self { bytes, starts: &index.starts, first_fields: index.rows(bytes, table)?, table })
+        let unusual_starts =
+            if table.is_padded { ByteSet::ALL } else { ByteSet::of(&[table.dialect.enclosure, b' ', b'\'']) };
+        Some(Self { bytes, starts: &index.starts, first_fields: index.rows(bytes, table)?, table, unusual_starts })
     }
 
     pub fn count(&self) -> usize {
@@ -60,8 +65,8 @@ impl<'a> Records<'a> {
             bytes: self.bytes,
             starts: &self.starts[position.min(self.starts.len())..],
             records: self.first_fields.iter(),
-            enclosure: self.table.dialect.enclosure,
-            is_padded: self.table.is_padded,
+            unusual_starts: &self.unusual_starts,
+            table: self.table,
             scratch,
         }
     }
@@ -72,8 +77,8 @@ pub struct Cells<'a> {
     bytes: &'a [u8],
     starts: &'a [u32],
     records: std::slice::Iter<'a, u32>,
-    enclosure: u8,
-    is_padded: bool,
+    unusual_starts: &'a ByteSet,
+    table: &'a Table,
     scratch: &'a Bump,
 }
 
@@ -84,20 +89,18 @@ impl<'a> Iterator for Cells<'a> {
     fn next(&mut self) -> Option<Cell<'a>> {
         let field = *self.records.next()? as usize;
         let (next, start) = (self.starts[field + 1] as usize, self.starts[field] as usize);
-        let (mut source, mut length) = (&self.bytes[start..], next - start - 1);
-        let mut is_marked = source[0] == b'\'';
+        let (source, length) = (&self.bytes[start..], next - start - 1);
         // An empty cell's source starts with its terminator.
-        if (source[0] == self.enclosure) | (source[0] == b' ') | self.is_padded {
-            if is_simply_quoted(source, length, self.enclosure) {
-                (source, length) = (&source[1..], length - 2);
-            } else {
-                let cell = if self.is_padded { trim_spaces(&source[..length]) } else { &source[..length] };
-                source = unquote(cell, self.enclosure, self.scratch);
-                length = source.len();
-            }
-            is_marked = length == 0 || source[0] == b'\'';
+        if !self.unusual_starts.contains(self.bytes[start]) {
+            return Some(Cell { source, length, is_marked: false });
         }
-        Some(Cell { source, length, is_marked })
+        let (source, length) = if is_simply_quoted(source, length, self.table.dialect.enclosure) {
+            (&source[1..], length - 2)
+        } else {
+            let text = unquote(&source[..length], self.table, self.scratch);
+            (text, text.len())
+        };
+        Some(Cell { source, length, is_marked: length == 0 || source[0] == b'\'' })
     }
 }
 
@@ -112,10 +115,11 @@ fn is_simply_quoted(source: &[u8], length: usize, enclosure: u8) -> bool {
 }
 
 #[inline(never)]
-fn unquote<'a>(cell: &'a [u8], enclosure: u8, scratch: &'a Bump) -> &'a [u8] {
+fn unquote<'a>(cell: &'a [u8], table: &Table, scratch: &'a Bump) -> &'a [u8] {
+    let enclosure = table.dialect.enclosure;
     let inner = match trim_spaces(cell) {
         [first, inner @ .., _] if *first == enclosure => inner,
-        _ => return cell,
+        trimmed => return if table.is_padded { trimmed } else { cell },
     };
     if memchr::memchr(enclosure, inner).is_none() {
         return inner;

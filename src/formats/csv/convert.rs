@@ -114,23 +114,29 @@ impl Column<'_> {
     #[inline(never)]
     fn strings(&self, empty_is_null: bool) -> ArrayRef {
         let (mut values, mut empty_texts, mut first_row) = (BytesBuilder::with_capacity(self.rows), Vec::new(), 0);
+        let has_null_values = !self.rules.null_values.is_empty();
         for piece in self.pieces {
-            for (record, cell) in piece.column(self.position, self.scratch).enumerate() {
-                if self.is_null_value(cell.bytes()) {
+            for cell in piece.column(self.position, self.scratch) {
+                if has_null_values && self.is_null_value(cell.bytes()) {
                     values.push_null();
                 } else if !cell.is_marked {
                     values.push_prefix(cell.source, cell.length);
                 } else if cell.length == 0 {
-                    empty_texts.extend(piece.is_empty_text(record, self.position).then_some(first_row + record));
+                    let row = values.rows();
+                    empty_texts.extend(piece.is_empty_text(row - first_row, self.position).then_some(row));
                     values.push(b"");
                 } else {
-                    values
-                        .push(&cell.bytes()[usize::from(!self.rules.verbatim && formula::is_formula(cell.bytes()))..]);
+                    values.push(self.without_apostrophe(cell.bytes()));
                 }
             }
             first_row += piece.count();
         }
         if empty_is_null { values.finish_with_empty_as_null(&empty_texts) } else { values.finish() }
+    }
+
+    #[cold]
+    fn without_apostrophe<'t>(&self, text: &'t [u8]) -> &'t [u8] {
+        &text[usize::from(!self.rules.verbatim && formula::is_formula(text))..]
     }
 
     fn checked_bytes(&self, push: impl Fn(&[u8], &mut BytesBuilder) -> Option<()>) -> Option<ArrayRef> {

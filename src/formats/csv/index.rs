@@ -1,6 +1,6 @@
 use serde::Deserialize;
 
-use super::{Dialect, VectorLevel, is_line_break, scalar_scan, vector_scan};
+use super::{ByteSet, Dialect, VectorLevel, is_line_break, scalar_scan, vector_scan};
 use crate::values::ByteString;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -60,25 +60,21 @@ impl Index {
 
     /// The first field of each record that is a row. `None` if one has too few cells, or a filled surplus one.
     pub fn rows(&self, bytes: &[u8], table: &Table) -> Option<Vec<u32>> {
-        let text = |from: usize, to: usize| &bytes[self.starts[from] as usize..self.starts[to] as usize];
-        let is_filler = |&byte: &u8| byte == b' ' || byte == table.dialect.separator || is_line_break(byte);
-        let all_empty = |from: usize, to: usize| {
-            text(from, to).len() == to - from || table.is_padded && text(from, to).iter().all(is_filler)
-        };
         let header = table.header_line.as_ref().map_or(&[][..], |line| &line.0);
+        // How a blank record or a repeated header can start.
+        let (separator, initial) = (table.dialect.separator, header.first().copied().unwrap_or(b' '));
+        let doubtful = ByteSet::of(&[b' ', b'\t', b'\n', b'\r', separator, initial, BYTE_ORDER_MARK[0]]);
 
         let mut rows = Vec::with_capacity(self.breaks.len());
         let mut first = 0;
         for &end in &self.breaks {
-            let end = end as usize;
-            let line = text(first, end);
-            let is_row = if all_empty(first, end) {
-                table.blank_is_null && !(first > 0 && line == b"\n" && text(first - 1, first).ends_with(b"\r"))
-            } else if end - first == table.width || end - first > table.width && all_empty(first + table.width, end) {
-                let line = &line[..line.len() - 1];
-                !(is_header(line, header) || end - first == 1 && line.iter().all(|byte| b" \t".contains(byte)))
+            let (end, start) = (end as usize, self.starts[first] as usize);
+            let is_row = if end - first == table.width && !doubtful.contains(bytes[start]) {
+                true
+            } else if is_line_break(bytes[start]) && !table.blank_is_null {
+                false
             } else {
-                return None;
+                self.is_row(bytes, first, end, table, header)?
             };
             if is_row {
                 rows.push(first as u32);
@@ -86,6 +82,23 @@ impl Index {
             first = end;
         }
         (!self.malformed).then_some(rows)
+    }
+
+    /// For the record of the fields from `first` to `end`.
+    #[inline(always)]
+    fn is_row(&self, bytes: &[u8], first: usize, end: usize, table: &Table, header: &[u8]) -> Option<bool> {
+        let text = |from: usize, to: usize| &bytes[self.starts[from] as usize..self.starts[to] as usize];
+        let is_filler = |&byte: &u8| byte == b' ' || byte == table.dialect.separator || is_line_break(byte);
+        let is_empty = |text: &[u8], cells: usize| text.len() == cells || table.is_padded && text.iter().all(is_filler);
+        let (line, cells, width) = (text(first, end), end - first, table.width);
+        if is_empty(line, cells) {
+            Some(table.blank_is_null && !(first > 0 && line == b"\n" && text(first - 1, first).ends_with(b"\r")))
+        } else if cells == width || cells > width && is_empty(text(first + width, end), cells - width) {
+            let line = &line[..line.len() - 1];
+            Some(!(is_header(line, header) || cells == 1 && line.iter().all(|byte| b" \t".contains(byte))))
+        } else {
+            None
+        }
     }
 }
 

@@ -79,16 +79,7 @@ impl CsvLoader {
         block.text.extend([0; SHORT_CELL]);
         for row in 0..rows {
             let row_start = out.len();
-            for ends in block.offsets[row..].windows(2).step_by(rows) {
-                let (cell, length) = (&block.text[ends[0]..], ends[1] - ends[0]);
-                if length <= SHORT_CELL {
-                    let end = out.len() + length;
-                    out.extend_from_slice(&cell[..SHORT_CELL]);
-                    out.truncate(end);
-                } else {
-                    out.extend_from_slice(&cell[..length]);
-                }
-            }
+            copy_row(&block.text, &block.offsets[row..], rows, out);
             if out.len() - row_start <= columns + 2 || out[row_start..] == self.options.names.0 {
                 self.set_apart(out, row_start, columns, block.offsets[row + 1] - block.offsets[row] - 1);
             }
@@ -173,21 +164,46 @@ impl TextEncoder for CsvLoader {
     }
 }
 
+/// Appends the cell that `offsets` starts with, and every one that is a multiple of `step` after it.
+#[inline(never)]
+fn copy_row(text: &[u8], offsets: &[usize], step: usize, out: &mut Vec<u8>) {
+    let mut next = 1;
+    while let Some(&[start, end]) = offsets.get(next - 1..next + 1) {
+        let (cell, length) = (&text[start..], end - start);
+        match cell.first_chunk::<SHORT_CELL>() {
+            Some(padded) if length <= SHORT_CELL => {
+                let end = out.len() + length;
+                out.extend_from_slice(padded);
+                out.truncate(end);
+            }
+            _ => out.extend_from_slice(&cell[..length]),
+        }
+        next += step;
+    }
+}
+
 /// An offset with seconds cannot be written.
 fn has_odd_offset(micros: i64, zone: &Zone) -> bool {
     micros < WHOLE_OFFSETS_SINCE && zone.to_local(micros).1 % 60 != 0
 }
 
+#[cold]
+fn write_doubtful(cell: &[u8], quoting: &Quoting, disarms: bool, out: &mut Vec<u8>) {
+    if disarms && formula::is_formula(cell) {
+        quoting.write(&[b"'", cell].concat(), out);
+    } else {
+        quoting.write(cell, out);
+    }
+}
+
 impl Filler<'_> {
     fn fill_strings(self, strings: &BinaryViewArray, quoting: &Quoting, disarms: bool) {
+        let views = &strings.views()[..];
         self.fill(|row, out| {
-            let view = strings.views()[row];
+            let view = views[row];
             // The first byte of an empty value is zero, so that goes the long way too.
             if formula::may_start((view >> 32) as u8) {
-                match strings.value(row) {
-                    cell if disarms && formula::is_formula(cell) => quoting.write(&[b"'", cell].concat(), out),
-                    cell => quoting.write(cell, out),
-                }
+                write_doubtful(strings.value(row), quoting, disarms, out);
             } else if view as u32 <= 12 && !quoting.has_special(&(view >> 32).to_le_bytes()) {
                 write_string(strings, row, out);
             } else {

@@ -28,6 +28,24 @@ pub struct Dialect {
     pub enclosure: u8,
 }
 
+/// Tests a byte against several with one load.
+struct ByteSet([bool; 256]);
+
+impl ByteSet {
+    const ALL: Self = Self([true; 256]);
+
+    fn of(bytes: &[u8]) -> Self {
+        let mut set = [false; 256];
+        bytes.iter().for_each(|&byte| set[usize::from(byte)] = true);
+        Self(set)
+    }
+
+    #[inline(always)]
+    fn contains(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
+}
+
 #[inline]
 fn is_line_break(byte: u8) -> bool {
     byte == b'\n' || byte == b'\r'

@@ -6,7 +6,7 @@ use bumpalo::Bump;
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::cells::{Records, trim_spaces};
+use super::cells::{Cell, Records, trim_spaces};
 use super::index::{Index, Table};
 use super::shape::Shape;
 use crate::formats::file_version::{FileVersion, PinnedFile};
@@ -41,25 +41,36 @@ pub struct Witnesses {
     pub cells: Vec<Vec<u8>>,
     /// How many cells each stands for.
     pub counts: Vec<u64>,
-    by_shape: HashMap<Shape, usize>,
+    /// Most columns have a handful, which are found sooner in a list than by a hash.
+    by_shape: Vec<(Shape, usize)>,
     by_text: HashMap<Vec<u8>, usize>,
 }
 
 impl Witnesses {
-    fn add(&mut self, cell: &[u8], null_values: &[ByteString]) {
-        if cell.is_empty() || null_values.iter().any(|null| null.0 == trim_spaces(cell)) {
+    #[inline(always)]
+    fn add(&mut self, cell: Cell, null_values: &[ByteString]) {
+        if cell.length == 0 || null_values.iter().any(|null| null.0 == trim_spaces(cell.bytes())) {
             return;
         }
-        let next = self.cells.len();
-        let place = match Shape::of(cell) {
-            Some(shape) => *self.by_shape.entry(shape).or_insert(next),
-            None => self.by_text.get(cell).copied().unwrap_or_else(|| *self.by_text.entry(cell.into()).or_insert(next)),
+        let shape = Shape::of(cell);
+        let known = match shape {
+            Some(shape) => self.by_shape.iter().find(|(known, _)| *known == shape).map(|(_, place)| place),
+            None => self.by_text.get(cell.bytes()),
         };
-        if place == next {
-            self.cells.push(cell.to_vec());
-            self.counts.push(0);
+        match known {
+            Some(&place) => self.counts[place] += 1,
+            None => self.add_first(cell.bytes(), shape),
         }
-        self.counts[place] += 1;
+    }
+
+    #[cold]
+    fn add_first(&mut self, cell: &[u8], shape: Option<Shape>) {
+        match shape {
+            Some(shape) => self.by_shape.push((shape, self.cells.len())),
+            None => _ = self.by_text.insert(cell.into(), self.cells.len()),
+        }
+        self.cells.push(cell.to_vec());
+        self.counts.push(1);
     }
 }
 
@@ -96,10 +107,7 @@ pub fn sample(request: &SampleRequest) -> Option<Sample> {
 
         let scratch = Bump::new();
         for (position, witnesses) in sample.columns.iter_mut().enumerate() {
-            records
-                .column(position, &scratch)
-                .take(taken)
-                .for_each(|cell| witnesses.add(cell.bytes(), &request.null_values));
+            records.column(position, &scratch).take(taken).for_each(|cell| witnesses.add(cell, &request.null_values));
         }
         if last.is_some() {
             break;

@@ -1,5 +1,7 @@
 //! What can be said of a cell without PHP's inference, which stays the judge of all the others.
 
+use super::cells::Cell;
+use super::short_number;
 use crate::values::{decimal, parse};
 
 /// Cells of one shape tell inference the same.
@@ -18,7 +20,12 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub fn of(cell: &[u8]) -> Option<Self> {
+    #[inline(always)]
+    pub fn of(cell: Cell) -> Option<Self> {
+        if let Some((whole, scale)) = short_number::digits(cell) {
+            return Some(Self::number(usize::from(cell.source[0] == b'0') << 1, whole, scale));
+        }
+        let cell = cell.bytes();
         if !matches!(cell, [b'0'..=b'9' | b'-', ..]) {
             Self::of_text(cell).or_else(|| parse::uuid(cell).map(|_| Self::Uuid))
         } else if let Some((_, has_offset)) = parse::local_datetime(cell) {
@@ -45,27 +52,33 @@ impl Shape {
         };
         // The point in 1.234 might group thousands, and that in 0.234 cannot.
         let flags = || exponent << 2 | usize::from(unsigned[0] == b'0') << 1 | (cell.len() - unsigned.len());
-        is_usual.then(|| Self::Number((flags() << 16 | whole << 8 | scale) as u32))
+        is_usual.then(|| Self::number(flags(), whole, scale))
+    }
+
+    fn number(flags: usize, whole: usize, scale: usize) -> Self {
+        Self::Number((flags << 16 | whole << 8 | scale) as u32)
     }
 
     /// For a cell that starts with a letter, and not as a boolean, a float, a UUID, a date, a null marker or an
     /// amount of money can.
     pub fn of_text(cell: &[u8]) -> Option<Self> {
-        const STARTS: [&[u8; 3]; 16] = [
-            b"tru", b"fal", b"nan", b"inf", b"jan", b"feb", b"mar", b"apr", b"may", b"jun", b"jul", b"aug", b"sep",
-            b"oct", b"nov", b"dec",
-        ];
+        #[rustfmt::skip]
+        let is_reserved = |start: &[u8; 3]| matches!(
+            &start.map(|byte| byte | 0x20),
+            b"tru" | b"fal" | b"nan" | b"inf" | b"jan" | b"feb" | b"mar" | b"apr" | b"may" | b"jun" | b"jul" | b"aug"
+                | b"sep" | b"oct" | b"nov" | b"dec"
+        );
         // Of the other characters, some spaces, signs and digits occur in numbers.
         let is_letter = matches!(cell, [b'a'..=b'z' | b'A'..=b'Z' | 0xc3..=0xe1 | 0xe3..=0xee | 0xf0.., ..]);
         let is_text = is_letter
-            && cell.first_chunk().is_none_or(|start: &[u8; 3]| !STARTS.contains(&&start.map(|byte| byte | 0x20)))
+            && !cell.first_chunk().is_some_and(is_reserved)
             && cell.first_chunk::<8>().is_none_or(|start| !start.iter().all(u8::is_ascii_hexdigit))
             && (cell[0] | 0x20 != b'n' || cell.trim_ascii_end().len() > 4);
         if !is_text {
             return None;
         }
         match cell {
-            _ if !cell.iter().fold(false, |found, byte| found | byte.is_ascii_digit()) => Some(Self::Word),
+            _ if !cell.iter().any(u8::is_ascii_digit) => Some(Self::Word),
             [_, b'$', ..] | [_, _, b'$', ..] | [_, b'A'..=b'Z', b'A'..=b'Z', b' ', ..] => None,
             _ => Some(Self::Code),
         }

@@ -46,6 +46,21 @@ pub fn float(cell: Cell) -> Option<f64> {
     is_plain.then(|| value as i64 as f64 / POWERS[decimals])
 }
 
+/// The digits before and after the point, in a cell that [`float`] reads.
+#[inline(always)]
+pub fn digits(cell: Cell) -> Option<(usize, usize)> {
+    let word = word(cell)?;
+    let others = (word.wrapping_add(ONES * (128 - 10)) | word) & HIGH_BITS;
+    let (whole, scale) = if others == 0 {
+        (cell.length, 0)
+    } else {
+        let point = others.trailing_zeros() as usize / 8;
+        let is_point = others.is_power_of_two() && (word >> (8 * point)) as u8 == b'.' ^ b'0';
+        (is_point && point < 7).then(|| (cell.length + point - 8, 7 - point))?
+    };
+    ((whole == 1) | (whole > 1) & (cell.source[0] != b'0')).then_some((whole, scale))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -60,6 +75,9 @@ mod tests {
             assert_eq!(integer(cell), parse::integer(cell.bytes()), "{}", cell.bytes().escape_ascii());
             let general = parse::float(cell.bytes()).filter(|_| !cell.bytes().contains(&b'e'));
             assert_eq!(float(cell), general, "{}", cell.bytes().escape_ascii());
+            let mut parts = cell.bytes().split(|&byte| byte == b'.').map(<[u8]>::len);
+            let lengths = general.and(parts.next()).map(|whole| (whole, parts.next().unwrap_or(0)));
+            assert_eq!(digits(cell), lengths, "{}", cell.bytes().escape_ascii());
         }
     }
 }

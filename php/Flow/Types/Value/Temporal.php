@@ -34,9 +34,10 @@ final class Temporal
     /** @var array<string, ?DateTimeZone> */
     private static array $zones = [];
 
+    /** Always the same object, which every datetime type in UTC has too. */
     public static function utc(): DateTimeZone
     {
-        return self::$utc ??= new DateTimeZone('UTC');
+        return self::$utc ??= (new DateTimeType())->zone();
     }
 
     /** Null unless the name is UTC, an IANA name or an offset: an abbreviation such as IST has no one meaning. */

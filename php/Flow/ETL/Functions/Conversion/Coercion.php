@@ -94,9 +94,9 @@ final class Coercion
     /** @return ?array{ScalarFunction, ScalarFunction} null if it is not the first operand that gives way */
     private static function toward(ScalarFunction $first, ScalarFunction $second, bool $ordering): ?array
     {
-        $first = DecimalLiterals::beside($first, $second);
-        $from = Expressions::kind($first);
         $to = Expressions::kind($second);
+        $first = $to === ColumnKind::Decimal ? DecimalLiterals::read($first) ?? $first : $first;
+        $from = Expressions::kind($first);
         $type = Expressions::type($second);
 
         return match (true) {

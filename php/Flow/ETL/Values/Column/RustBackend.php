@@ -21,13 +21,13 @@ final class RustBackend implements Backend
     }
 
     /** @internal */
-    public function column(Type $type, array $physicals): RustColumn
+    public function column(Type $type, array $physicals): Column
     {
         return RustColumn::of($type, $physicals);
     }
 
     /** @internal */
-    public function adopt(Column $column): RustColumn
+    public function adopt(Column $column): Column
     {
         return RustColumn::from($column);
     }

@@ -15,6 +15,8 @@ use Flow\Types\Value\Temporal;
 /** An instant, to the microsecond. The zone decides how it is shown and how text without an offset is read. */
 final class DateTimeType extends BaseType
 {
+    private static ?DateTimeZone $utc = null;
+
     private static ?self $assumedUtc = null;
 
     private static ?self $partlyAssumedUtc = null;
@@ -25,7 +27,10 @@ final class DateTimeType extends BaseType
     {
         $name = is_string($zone) ? $zone : $zone->getName();
 
-        $this->zone = Temporal::zone($name) ?? throw new InvalidArgumentException(sprintf(
+        // Most pipelines need no other zone, nor the rest of Temporal compiled.
+        $known = $name === 'UTC' ? (self::$utc ??= new DateTimeZone('UTC')) : Temporal::zone($name);
+
+        $this->zone = $known ?? throw new InvalidArgumentException(sprintf(
             'Time zone "%s" is not supported. Use UTC, an IANA name such as Europe/Warsaw, or an offset such as +02:00.',
             $name,
         ));

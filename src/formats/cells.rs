@@ -114,15 +114,15 @@ impl CellLoop for OneCell<'_> {
 #[inline(always)]
 pub fn write_string(values: &BinaryViewArray, row: usize, out: &mut Vec<u8>) {
     let view = values.views()[row];
-    let length = view as u32 as usize;
-    if length <= 12 {
-        // A copy of fixed size is two instructions; one of unknown size is a call.
-        let end = out.len() + length;
-        out.extend_from_slice(&(view >> 32).to_le_bytes());
-        out.truncate(end);
-    } else {
-        out.extend_from_slice(values.value(row));
-    }
+    if view as u32 <= 12 { write_short_string(view, out) } else { out.extend_from_slice(values.value(row)) }
+}
+
+/// For a view that holds its string. A copy of fixed size is two instructions; one of unknown size is a call.
+#[inline(always)]
+pub fn write_short_string(view: u128, out: &mut Vec<u8>) {
+    let end = out.len() + view as u32 as usize;
+    out.extend_from_slice(&(view >> 32).to_le_bytes());
+    out.truncate(end);
 }
 
 pub fn hex(byte: u8) -> [u8; 2] {

@@ -1,7 +1,7 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
-use super::ByteSet;
+use super::byte_set::ByteSet;
 use super::index::{Index, QuotedEmpty, Table};
 
 /// Well-formed records, ready to be read by column.
@@ -89,9 +89,9 @@ impl<'a> Iterator for Cells<'a> {
     fn next(&mut self) -> Option<Cell<'a>> {
         let field = *self.records.next()? as usize;
         let (next, start) = (self.starts[field + 1] as usize, self.starts[field] as usize);
-        let (source, length) = (&self.bytes[start..], next - start - 1);
         // An empty cell's source starts with its terminator.
-        if !self.unusual_starts.contains(self.bytes[start]) {
+        let (initial, source, length) = (self.bytes[start], &self.bytes[start..], next - start - 1);
+        if !self.unusual_starts.contains(initial) {
             return Some(Cell { source, length, is_marked: false });
         }
         let (source, length) = if is_simply_quoted(source, length, self.table.dialect.enclosure) {

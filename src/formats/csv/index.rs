@@ -1,6 +1,7 @@
 use serde::Deserialize;
 
-use super::{ByteSet, Dialect, VectorLevel, is_line_break, scalar_scan, vector_scan};
+use super::byte_set::ByteSet;
+use super::dialect::{Dialect, is_line_break};
 use crate::values::ByteString;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -37,16 +38,6 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn scan(bytes: &[u8], dialect: Dialect) -> Self {
-        assert!(u32::try_from(bytes.len()).is_ok(), "a CSV block is too large to index");
-        vector_scan::scan(bytes, dialect, VectorLevel::best()).unwrap_or_else(|| scalar_scan::scan(bytes, dialect))
-    }
-
-    /// For bytes that others follow: a CR at the very end may be half of a CRLF, so it ends no record yet.
-    pub fn scan_part(bytes: &[u8], dialect: Dialect) -> Self {
-        Self::scan(bytes.strip_suffix(b"\r").unwrap_or(bytes), dialect)
-    }
-
     pub fn for_bytes(length: usize) -> Self {
         let mut starts = Vec::with_capacity(length / 6 + 65);
         starts.push(0);
@@ -61,15 +52,18 @@ impl Index {
     /// The first field of each record that is a row. `None` if one has too few cells, or a filled surplus one.
     pub fn rows(&self, bytes: &[u8], table: &Table) -> Option<Vec<u32>> {
         let header = table.header_line.as_ref().map_or(&[][..], |line| &line.0);
-        // How a blank record or a repeated header can start.
-        let (separator, initial) = (table.dialect.separator, header.first().copied().unwrap_or(b' '));
-        let doubtful = ByteSet::of(&[b' ', b'\t', b'\n', b'\r', separator, initial, BYTE_ORDER_MARK[0]]);
+        // How a blank record or a repeated header can start. Four bytes of a header tell it from most rows.
+        let opening = header.first_chunk::<4>();
+        let initial = if let (None, [initial, ..]) = (opening, header) { *initial } else { b' ' };
+        let doubtful = ByteSet::of(&[b' ', b'\t', b'\n', b'\r', table.dialect.separator, initial, BYTE_ORDER_MARK[0]]);
+        let opening = opening.copied().unwrap_or([b' '; 4]);
+        let is_plain = |start: &[u8; 4]| !doubtful.contains(start[0]) && *start != opening;
 
         let mut rows = Vec::with_capacity(self.breaks.len());
         let mut first = 0;
         for &end in &self.breaks {
             let (end, start) = (end as usize, self.starts[first] as usize);
-            let is_row = if end - first == table.width && !doubtful.contains(bytes[start]) {
+            let is_row = if end - first == table.width && bytes[start..].first_chunk().is_some_and(is_plain) {
                 true
             } else if is_line_break(bytes[start]) && !table.blank_is_null {
                 false
@@ -85,7 +79,7 @@ impl Index {
     }
 
     /// For the record of the fields from `first` to `end`.
-    #[inline(always)]
+    #[inline(never)]
     fn is_row(&self, bytes: &[u8], first: usize, end: usize, table: &Table, header: &[u8]) -> Option<bool> {
         let text = |from: usize, to: usize| &bytes[self.starts[from] as usize..self.starts[to] as usize];
         let is_filler = |&byte: &u8| byte == b' ' || byte == table.dialect.separator || is_line_break(byte);

@@ -6,9 +6,10 @@ use arrow_array::BinaryViewArray;
 use arrow_buffer::NullBuffer;
 use serde::Deserialize;
 
+use super::dialect::Dialect;
+use super::formula;
 use super::quoting::Quoting;
-use super::{Dialect, formula};
-use crate::formats::cells::{CellLoop, Cells, write_string};
+use crate::formats::cells::{CellLoop, Cells, write_short_string};
 use crate::formats::{Text, TextEncoder};
 use crate::functions::Zone;
 use crate::functions::date_format::DateFormat;
@@ -205,7 +206,7 @@ impl Filler<'_> {
             if formula::may_start((view >> 32) as u8) {
                 write_doubtful(strings.value(row), quoting, disarms, out);
             } else if view as u32 <= 12 && !quoting.has_special(&(view >> 32).to_le_bytes()) {
-                write_string(strings, row, out);
+                write_short_string(view, out);
             } else {
                 quoting.write(strings.value(row), out);
             }

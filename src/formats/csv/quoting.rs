@@ -1,6 +1,6 @@
 //! Encloses the cells that `fputcsv()` would, and empty text.
 
-use super::Dialect;
+use super::dialect::Dialect;
 
 pub struct Quoting {
     enclosure: u8,

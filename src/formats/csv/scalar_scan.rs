@@ -1,7 +1,7 @@
 //! The whole grammar, a byte at a time, for blocks whose quotes do not pair up simply.
 
+use super::dialect::{Dialect, is_line_break};
 use super::index::Index;
-use super::{Dialect, is_line_break};
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {

@@ -3,6 +3,7 @@ use std::io::Write;
 use arrow_array::cast::AsArray;
 use fastrand::Rng;
 
+use super::dialect::Dialect;
 use super::*;
 use crate::formats::Origin;
 use crate::formats::blocks::{Blocks, Decoded, Location, TextFormat};

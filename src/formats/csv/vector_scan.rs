@@ -2,8 +2,8 @@
 //! marks what is inside quotes. That is right only while quotes stand at the edges of fields, so the same masks
 //! check it, and the scan declines otherwise.
 
+use super::dialect::{Dialect, is_line_break};
 use super::index::Index;
-use super::{Dialect, is_line_break};
 
 /// A set of vector instructions. Only [`VectorLevel::supported`] makes one, so the CPU has it.
 #[derive(Clone, Copy, Debug)]

@@ -95,6 +95,12 @@ impl Index {
         self.locate(id).0.rows.as_ref().map_or(place as u32, |rows| rows[place])
     }
 
+    /// The row of an id, if keys are unique.
+    #[inline]
+    pub fn only_row(&self, id: u32) -> u32 {
+        self.row_at(id, self.locate(id).1)
+    }
+
     /// Asks the cache for an id's rows.
     #[inline]
     pub fn prefetch(&self, id: u32, place: usize) {

@@ -206,9 +206,8 @@ impl Matches {
         let right_row = |id, place| if id == ALONE { ALONE } else { index.row_at(id, place) };
         if rows == self.rows && index.keys_are_unique() {
             let left = rows_where(self.ids.iter().enumerate().map(|(row, &id)| (row as u32, id != SKIP)));
-            let right =
-                left.iter().map(|&row| self.ids[row as usize]).map(|id| right_row(id, self.table.span(id).start));
-            let right = right.collect();
+            let ids = left.iter().map(|&row| self.ids[row as usize]);
+            let right = ids.map(|id| if id == ALONE { ALONE } else { index.only_row(id) }).collect();
             return (left, right);
         }
         let (mut left, mut right) = (Vec::with_capacity(rows), Vec::with_capacity(rows));

@@ -19,19 +19,21 @@ final class PhpColumn implements Column
     /** Is there only for `==`, which would take '007' for '7', and null for 0 inside a list. */
     public readonly string $digest;
 
-    /** @param list<mixed> $physicals trusted to fit the type */
+    /**
+     * @param list<mixed> $physicals trusted to fit the type
+     * @param bool $mayNeedDigest false for text from columns that needed none, which spares a look at each value
+     */
     public function __construct(
         Type $type,
         private readonly array $physicals,
+        bool $mayNeedDigest = true,
     ) {
         $this->type = Types::bare($type);
         $this->nulls = array_keys($physicals, null, true);
         $this->digest = match (ColumnKind::of($this->type)) {
-            ColumnKind::String,
-            ColumnKind::Binary,
-            ColumnKind::Decimal,
-            ColumnKind::Json,
-                => hash('xxh3', implode(' ', array_filter($physicals, is_numeric(...)))),
+            ColumnKind::String, ColumnKind::Binary, ColumnKind::Decimal, ColumnKind::Json => $mayNeedDigest
+                ? self::digestOfNumbers($physicals)
+                : '',
             ColumnKind::List, ColumnKind::Map, ColumnKind::Structure => hash('xxh3', serialize($physicals)),
             default => '',
         };
@@ -88,7 +90,7 @@ final class PhpColumn implements Column
     {
         Bounds::range($offset, $length, count($this->physicals));
 
-        return new self($this->type, array_slice($this->physicals, $offset, $length));
+        return new self($this->type, array_slice($this->physicals, $offset, $length), $this->digest !== '');
     }
 
     public function take(array $indices): self
@@ -100,7 +102,7 @@ final class PhpColumn implements Column
             $taken[] = $physicals[$index] ?? $this->at($index);
         }
 
-        return new self($this->type, $taken);
+        return new self($this->type, $taken, $this->digest !== '');
     }
 
     public function withType(Type $type): self
@@ -113,17 +115,39 @@ final class PhpColumn implements Column
     public function concat(Column ...$others): self
     {
         $parts = [];
+        $mayNeedDigest = $this->digest !== '';
 
         foreach ($others as $other) {
             Physical::requireSameLayout($other->type(), $this->type);
             $parts[] = $other->physicals();
+            $isAlike = $other instanceof self && $other->type::class === $this->type::class;
+            $mayNeedDigest = $mayNeedDigest || !$isAlike || $other->digest !== '';
         }
 
-        return new self($this->type, array_values(array_merge($this->physicals, ...$parts)));
+        return new self($this->type, array_values(array_merge($this->physicals, ...$parts)), $mayNeedDigest);
     }
 
     public function encode(): array
     {
         return (new EncodedColumn($this->type, $this->physicals()))->buffers;
+    }
+
+    /**
+     * Empty if no text is a number.
+     *
+     * @param list<mixed> $texts
+     */
+    private static function digestOfNumbers(array $texts): string
+    {
+        $numbers = '';
+
+        /** @var null|string $text */
+        foreach ($texts as $text) {
+            if (\is_numeric($text)) {
+                $numbers .= "{$text};";
+            }
+        }
+
+        return $numbers === '' ? '' : hash('xxh3', $numbers);
     }
 }

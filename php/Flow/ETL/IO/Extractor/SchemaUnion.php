@@ -132,6 +132,10 @@ final class SchemaUnion
             return $known;
         }
 
+        if (Types::equal($known, $own)) {
+            return Types::bare(Types::merge($known, $own));
+        }
+
         $common = TypeMerger::common($known, $own);
         $isLossless = $common === null
             ? self::fitsText($own, $known) || self::fitsText($known, $own)

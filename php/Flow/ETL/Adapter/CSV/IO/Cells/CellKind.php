@@ -100,7 +100,7 @@ enum CellKind: string
 
             $examples[$kind->value] = $cell;
 
-            if ($kind === self::Text) {
+            if ($kind === self::Text || $cells === []) {
                 break;
             }
 
@@ -108,6 +108,15 @@ enum CellKind: string
         }
 
         return $examples;
+    }
+
+    /**
+     * @param array<int, string> $cells
+     * @return list<self>
+     */
+    public static function among(array $cells): array
+    {
+        return array_map(self::from(...), array_keys(self::examples($cells)));
     }
 
     private static function ofFloat(string $text): self

@@ -30,6 +30,9 @@ final class Evidence
     /** Worked out when first needed, and again after more cells are added. */
     private ?bool $isPlain = null;
 
+    /** @var array<int, list<CellKind>> those of the cells as they stand, by the count of cells, which only grows */
+    private array $plainKinds = [];
+
     private bool $hasNotANumber = false;
 
     private readonly Figures $figures;
@@ -173,7 +176,9 @@ final class Evidence
     /** @return list<CellKind> for the cells read in this spelling, or else as they stand */
     public function kinds(?Spelling $spelling = null): array
     {
-        $kinds = array_map(CellKind::from(...), array_keys(CellKind::examples(self::plain($this->cells(), $spelling))));
+        $kinds = $spelling === null
+            ? ($this->plainKinds[count($this->cells)] ??= CellKind::among($this->cells()))
+            : CellKind::among(self::plain($this->cells(), $spelling));
 
         return (
             $this->hasNotANumber && ($kinds === [] || $kinds[0]->isNumber()) ? [...$kinds, CellKind::WeakFloat] : $kinds

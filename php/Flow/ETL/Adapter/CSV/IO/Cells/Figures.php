@@ -114,20 +114,24 @@ final class Figures
     /** Why the column is text and what to do, if it is mainly numbers or dates that text order would jumble. */
     public function misordering(): ?string
     {
-        $cell = $this->offenders === [] ? null : Fault::show($this->offenders[min(array_keys($this->offenders))]);
-        $cause = $cell === null
-            ? 'No type holds all its cells exactly.'
-            : "It is text because of cells such as {$cell}.";
-
-        return match (true) {
-            $this->prevail($this->numbers) && count($this->widths) > 1 => "{$cause} "
-                . 'Name cells that mean nothing with withNullValues(), set bad cells aside with withCorruptedRecords(), '
+        $waysOut = match (true) {
+            $this->prevail($this->numbers) && count($this->widths) > 1
+                => 'Name cells that mean nothing with withNullValues(), set bad cells aside with withCorruptedRecords(), '
                 . 'say how numbers are written with withDecimalSeparator(), or clean the text and cast() it.',
-            $this->prevail($this->dates) => "{$cause} "
-                . 'Say how dates are written with withDateFormat() or withDateTimeFormat(), '
+            $this->prevail($this->dates) => 'Say how dates are written with withDateFormat() or withDateTimeFormat(), '
                 . 'and name cells that mean nothing with withNullValues().',
             default => null,
         };
+
+        if ($waysOut === null) {
+            return null;
+        }
+
+        $cell = $this->offenders === [] ? null : Fault::show($this->offenders[min(array_keys($this->offenders))]);
+
+        return $cell === null
+            ? "No type holds all its cells exactly. {$waysOut}"
+            : "It is text because of cells such as {$cell}. {$waysOut}";
     }
 
     /** A few numbers among codes or titles are codes or titles too. */

@@ -44,6 +44,10 @@ final class Formula
      */
     public static function restoreAll(array $cells): array
     {
+        if (!str_contains(implode('', $cells), "'")) {
+            return $cells;
+        }
+
         foreach (self::among($cells, "'++") as $row => $cell) {
             $cells[$row] = substr($cell, 1);
         }

@@ -95,8 +95,9 @@ final class Totals
 
         for (; count($rests) >= $needed && $rows->valid(); $rows->next()) {
             foreach (array_intersect_key($rows->current()->filled ?? [], $rests) as $position => $cell) {
-                $rests[$position] -= self::number($cell);
-                $addends[$position] = ($addends[$position] ?? 0) + (int) (self::number($cell) > 0);
+                $number = self::number($cell);
+                $rests[$position] -= $number;
+                $addends[$position] = ($addends[$position] ?? 0) + (int) ($number > 0);
             }
 
             $rests = array_filter($rests, static fn(float $rest): bool => $rest > -0.005);

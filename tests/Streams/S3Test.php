@@ -76,7 +76,7 @@ final class S3Test extends DatasetTestCase
         $loader = to_csv('s3://lake/out/f.csv')->partitionBy('k');
 
         foreach ([
-            [overwrite(), '~^PutObject .*delivered-1~'],
+            [overwrite(), '~^PutObject .*upload-1~'],
             [append(),    '~^CopyObject|^PutObject out/k=b~'],
         ] as [$mode, $denies]) {
             S3Wrapper::$denies = $denies;

@@ -8,7 +8,7 @@ use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\IO\Filesystem\SaveMode;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemFailure;
-use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Store\LocalDisk;
 use Flow\Tests\Support\ChildProcess;
 use Flow\Tests\Support\DatasetTestCase;
 use Flow\Tests\Support\Format;
@@ -34,7 +34,7 @@ final class CommitTest extends DatasetTestCase
     public function test_one_file_among_many_that_cannot_be_synced_is_named(): void
     {
         $paths = array_map(fn(int $number): string => $this->file("{$number}.csv", 'a'), range(0, 299));
-        $filesystem = new NativeLocalFilesystem();
+        $filesystem = new LocalDisk();
         $filesystem->sync([...$paths, dirname($paths[0])]);
         unlink($paths[277]);
 

@@ -4,12 +4,16 @@ declare(strict_types=1);
 
 namespace Flow\Filesystem;
 
-/** An entry of a listing, as a filter sees it. */
+use DateTimeImmutable;
+
+/** A file or a directory. */
 final class FileStatus
 {
     public function __construct(
         public readonly Path $path,
         private readonly bool $isFile,
+        public readonly ?int $size = null,
+        public readonly ?DateTimeImmutable $lastModifiedAt = null,
     ) {}
 
     public function isDirectory(): bool

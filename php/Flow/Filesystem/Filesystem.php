@@ -4,52 +4,45 @@ declare(strict_types=1);
 
 namespace Flow\Filesystem;
 
-/**
- * The steps that listings and commits are made of. Paths are in the form of Path::path().
- * A step that fails throws Exception\RuntimeException, naming the path.
- */
+use Flow\Filesystem\Path\Filter;
+use Flow\Filesystem\Path\Filter\KeepAll;
+use Generator;
+
+/** A place that holds files. Readers and writers take one as `filesystem:`. */
 interface Filesystem
 {
-    /** Adds bytes to the end of a file, which is created if need be. */
-    public function append(string $path, string $bytes): void;
+    /** @param array<array-key, mixed> $configuration from normalize() */
+    public static function fromArray(array $configuration): static;
 
-    /** Creates one level. False if the directory was there already. */
-    public function createDirectory(string $path): bool;
+    /** Adds to the end of a file, which is created if need be. */
+    public function appendTo(Path $path): DestinationStream;
 
-    public function exists(string $path): bool;
+    /** The file appears whole at close(), which throws Exception\FileExistsException if the name is taken. */
+    public function create(Path $path): DestinationStream;
 
-    /** Follows symbolic links. */
-    public function isDirectory(string $path): bool;
+    public function getSystemTmpDir(): Path;
 
-    public function isLink(string $path): bool;
+    /** @return Generator<int, FileStatus> all that a pattern matches, or the one entry of a plain path */
+    public function list(Path $path, Filter $pathFilter = new KeepAll()): Generator;
 
-    /**
-     * Locks a directory without waiting.
-     *
-     * @return Lock|false|null false if it is locked already or gone, null if it cannot be locked at all
-     */
-    public function lock(string $directory): Lock|false|null;
+    public function mount(): Mount;
 
-    /** Renames a file in one step, replacing any file of that name. */
-    public function move(string $from, string $to): void;
+    /** Replaces any file of the new name. False if nothing was moved. */
+    public function mv(Path $from, Path $to): bool;
 
-    /** Renames a file unless the name is taken. Of several processes that race for a name, one gets true. */
-    public function moveIfAbsent(string $from, string $to): bool;
+    /** @return ?array<array-key, mixed> null if the filesystem has live state, which no array can rebuild */
+    public function normalize(): ?array;
 
-    /** @return list<string> the names in a directory, in any order; none if it does not exist */
-    public function names(string $directory): array;
+    public function readFrom(Path $path): SourceStream;
 
-    public function read(string $path): string;
+    /** Removes a file, a directory or all that a pattern matches. False if nothing was removed. */
+    public function rm(Path $path, bool $recursive = true): bool;
 
-    /** The path with its symbolic links resolved, or null if it leads nowhere. */
-    public function realPath(string $path): ?string;
+    /** Of a pattern, that of its first match. */
+    public function status(Path $path): ?FileStatus;
 
-    /** Removes a file. One that is already gone is no failure. */
-    public function remove(string $path): void;
+    public function supports(Path $path): bool;
 
-    /** Removes a directory if it is empty, and tells whether it did. */
-    public function removeDirectory(string $path): bool;
-
-    /** @param list<string> $paths files or directories, which are on stable storage when this returns */
-    public function sync(array $paths): void;
+    /** Replaces the file. */
+    public function writeTo(Path $path): DestinationStream;
 }

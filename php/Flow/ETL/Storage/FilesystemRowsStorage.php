@@ -12,6 +12,10 @@ use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\LocalDisk;
+use Flow\Filesystem\Store\NewDirectories;
+use Flow\Filesystem\Store\Stores;
 use Generator;
 
 /** Keeps batches in private temporary files, which last no longer than this object. */
@@ -20,7 +24,10 @@ final class FilesystemRowsStorage implements RowsStorage
     /** @var array<array-key, array{Schema, TemporaryFile}> */
     private array $entries = [];
 
-    /** @param string|Path|null $directory a local one, created if missing; null for the system's temporary directory */
+    /**
+     * @param string|Path|null $directory created if missing. The files must be private and local, so for null, or one
+     *     that is not on the disk, they go to the system's temporary directory
+     */
     public function __construct(
         private readonly string|Path|null $directory = null,
         private readonly Filesystem $filesystem = new NativeLocalFilesystem(),
@@ -70,18 +77,17 @@ final class FilesystemRowsStorage implements RowsStorage
      */
     public function directory(): string
     {
-        $directory = Path::from($this->directory ?? sys_get_temp_dir())->path();
+        [$store, $path] = $this->directory === null
+            ? [null, null]
+            : Stores::locate($this->filesystem, Path::from($this->directory));
+        $disk = new LocalDisk();
+        $directory = Path::from($store instanceof Disk && $path !== null ? $path : sys_get_temp_dir())->path();
         OpenBasedir::check($directory);
-        $this->ensureDirectory($directory);
+
+        if (!$disk->isDirectory($directory)) {
+            (new NewDirectories($disk))->create($directory);
+        }
 
         return $directory;
-    }
-
-    private function ensureDirectory(string $directory): void
-    {
-        if (!$this->filesystem->isDirectory($directory) && dirname($directory) !== $directory) {
-            $this->ensureDirectory(dirname($directory));
-            $this->filesystem->createDirectory($directory);
-        }
     }
 }

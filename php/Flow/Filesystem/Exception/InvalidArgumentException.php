@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Filesystem\Exception;
 
-final class InvalidArgumentException extends Exception
+class InvalidArgumentException extends Exception
 {
     /** @internal */
     public static function notAPath(string $text): self

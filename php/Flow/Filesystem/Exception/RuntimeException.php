@@ -6,7 +6,7 @@ namespace Flow\Filesystem\Exception;
 
 use Throwable;
 
-final class RuntimeException extends Exception
+class RuntimeException extends Exception
 {
     /** @internal */
     public static function cannot(string $action, string $path, string $reason, ?Throwable $cause = null): self

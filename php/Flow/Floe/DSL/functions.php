@@ -65,5 +65,5 @@ function merge_floe(
     ?Metadata $metadata = null,
     Filesystem $filesystem = new NativeLocalFilesystem(),
 ): void {
-    (new Merger($sources, Path::from($dest)))->write($backend, $compact, $metadata, $filesystem);
+    (new Merger($sources, Path::from($dest), $filesystem))->write($backend, $compact, $metadata);
 }

@@ -27,6 +27,9 @@ final class Merger
     /** @var list<SourceFile> */
     private readonly array $files;
 
+    /** @var array<string, Endpoint> the source of each file, by its path */
+    private array $origins = [];
+
     private Schema $schema;
     private Metadata $metadata;
 
@@ -34,13 +37,14 @@ final class Merger
     public function __construct(
         array $sources,
         private readonly Path $destination,
+        private readonly Filesystem $filesystem,
     ) {
-        $this->files = self::files($sources);
+        $this->files = $this->files($sources);
         $schema = null;
         $this->metadata = Metadata::empty();
 
         foreach ($this->files as $source) {
-            $footer = self::open($source)->footer;
+            $footer = $this->open($source)->footer;
             $schema = $this->union($schema ?? $footer->schema, $footer->schema);
             $this->metadata = $this->metadata->merge($footer->metadata);
         }
@@ -48,12 +52,12 @@ final class Merger
         $this->schema = $schema ?? throw new InvalidArgumentException('merge_floe() needs at least one source.');
     }
 
-    public function write(Backend $backend, bool $compact, ?Metadata $metadata, Filesystem $filesystem): void
+    public function write(Backend $backend, bool $compact, ?Metadata $metadata): void
     {
         $loader = new FloeLoader(
             $this->destination,
             $this->metadata->merge($metadata ?? Metadata::empty()),
-            filesystem: $filesystem,
+            filesystem: $this->filesystem,
         );
         $loader->begin($this->schema);
 
@@ -62,7 +66,7 @@ final class Merger
             $draft = $writer->onlyFile();
 
             foreach ($this->files as $source) {
-                $file = self::open($source);
+                $file = $this->open($source);
 
                 // Without checksums, only decoding shows that a frame is whole.
                 if (!$compact && $file->hasChecksums && $file->footer->schema->names() === $this->schema->names()) {
@@ -92,14 +96,15 @@ final class Merger
      *
      * @return list<SourceFile>
      */
-    private static function files(array $sources): array
+    private function files(array $sources): array
     {
-        $named = array_map(static fn(string|Path $source): string => Path::from($source)->path(), $sources);
+        $origins = array_map(fn(string|Path $source): Endpoint => new Endpoint($source, $this->filesystem), $sources);
+        $named = array_map(static fn(Endpoint $origin): string => $origin->path->location(), $origins);
         $isNamed = array_flip($named);
         $files = [];
 
         foreach ($sources as $key => $source) {
-            $extractor = (new FloeExtractor($source))->open(new PhpBackend());
+            $extractor = (new FloeExtractor($source, filesystem: $this->filesystem))->open(new PhpBackend());
 
             if ($extractor->partitionColumns() !== []) {
                 throw new InvalidArgumentException(
@@ -110,6 +115,7 @@ final class Merger
             foreach ($extractor->files(new Criteria(columns: [])) as $file) {
                 if ($file->path === $named[$key] || !isset($isNamed[$file->path])) {
                     $files[] = $file;
+                    $this->origins[$file->path] = $origins[$key];
                 }
             }
         }
@@ -117,9 +123,9 @@ final class Merger
         return $files;
     }
 
-    private static function open(SourceFile $file): FloeFile
+    private function open(SourceFile $file): FloeFile
     {
-        $input = (new Endpoint($file->path))->input(null, $file->version);
+        $input = $this->origins[$file->path]->at($file->path)->input(null, $file->version);
 
         return new FloeFile($file->path, $input, new NoopCodec(), new Limits());
     }

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Foundation\Exception;
 
-use Flow\ETL\Foundation\Address;
+use Flow\Filesystem\Path\Address;
 
 /** A record of a source that cannot become a row. */
 final class CorruptedRecordException extends RuntimeException

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Foundation\Exception;
 
-use Flow\ETL\Foundation\Address;
+use Flow\Filesystem\Path\Address;
 
 /** A stream, an archive or an encoded text cannot be read or written. */
 final class StreamException extends RuntimeException

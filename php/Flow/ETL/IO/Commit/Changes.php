@@ -4,15 +4,17 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Commit;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Filesystem\SaveMode;
 use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
-use Flow\Filesystem\Local\Attributes;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\Attributes;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Store;
 use Throwable;
 
 /**
@@ -26,7 +28,9 @@ use Throwable;
  */
 final class Changes
 {
-    private readonly Filesystem $filesystem;
+    private readonly ?Disk $disk;
+
+    private readonly Store $store;
 
     /** @var list<string> published files that a failure takes back */
     private array $placed = [];
@@ -43,17 +47,22 @@ final class Changes
         private readonly SaveMode $mode,
         private readonly Progress $progress,
     ) {
-        $this->filesystem = $write->filesystem;
+        $this->store = $write->store;
+        $this->disk = $write->disk;
     }
 
-    public function make(Plan $plan, ?Journal $journal): void
+    /** @param ?Closure(): Journal $openJournal null where there is no commit lock */
+    public function make(Plan $plan, ?Closure $openJournal): void
     {
         $this->stale = $plan->stale;
         $moves = array_map($this->prepare(...), $plan->placements);
         $all = array_merge(...$moves);
 
         // One step cannot be cut in two.
-        $journal = (count($all) + count($this->replacements) + count($this->stale)) > 1 ? $journal : null;
+        $journal =
+            (count($all) + count($this->replacements) + count($this->stale)) > 1 && $openJournal !== null
+                ? $openJournal()
+                : null;
 
         try {
             $journal?->begin($this->write->area(), $all);
@@ -108,7 +117,8 @@ final class Changes
             $isPlaced = $this->publisher->place($file, $path);
         } catch (RuntimeException $failure) {
             // A run that failed may just have removed the directory, which it had created and found empty.
-            $isPlaced = $this->publisher->hasDirectories && $this->write->newDirectories->create(dirname($path))
+            $isPlaced = $this->publisher->hasDirectories
+            && $this->write->newDirectories?->create(dirname($path)) === true
                 ? $this->publisher->place($file, $path)
                 : throw $failure;
         }
@@ -131,16 +141,17 @@ final class Changes
         $directories = array_values(array_unique(array_column(array_column($placements, 'target'), 'directory')));
 
         $missing = $this->publisher->hasDirectories
-            ? array_flip(array_filter($directories, fn(string $path): bool => !$this->filesystem->exists("{$path}/")))
+            ? array_flip(array_filter($directories, fn(string $path): bool => !$this->store->exists("{$path}/")))
             : [];
 
-        if ($missing !== [] && !$this->write->isRemote()) {
+        if ($missing !== [] && $this->disk !== null) {
             $this->write->area()->journal(array_keys($missing));
         }
 
         foreach ($placements as $index => $placement) {
             $directory = $placement->target->directory;
-            $isCreated = array_key_exists($directory, $missing) && $this->write->newDirectories->create($directory);
+            $isCreated =
+                array_key_exists($directory, $missing) && $this->write->newDirectories?->create($directory) === true;
             unset($missing[$directory]);
             $mustBeNew = $this->mode === SaveMode::ExceptionIfExists || $this->mode === SaveMode::Ignore;
 
@@ -155,9 +166,12 @@ final class Changes
         }
 
         return (
-            $placements === [] || $this->write->isRemote()
+            $placements === [] || $this->disk === null
                 ? []
-                : [...$directories, ...$this->write->newDirectories->parents(except: $this->write->directory())]
+                : [
+                    ...$directories,
+                    ...($this->write->newDirectories?->parents(except: $this->write->directory()) ?? []),
+                ]
         );
     }
 
@@ -195,7 +209,7 @@ final class Changes
             $isTaken = $this->mode->replacesFiles() && $this->takesOver($path);
             $predecessor = $isTaken ? $path : $placement->old[0] ?? null;
 
-            if ($predecessor !== null) {
+            if ($predecessor !== null && $this->disk !== null) {
                 Attributes::inherit($file, from: $predecessor);
             }
 
@@ -205,7 +219,10 @@ final class Changes
                 continue;
             }
 
-            if ($this->write->destination->isPartitioned() || $this->write->destination->hasParts()) {
+            if (
+                $this->disk !== null
+                && ($this->write->destination->isPartitioned() || $this->write->destination->hasParts())
+            ) {
                 Attributes::postdate($file, $path);
             }
 
@@ -214,12 +231,17 @@ final class Changes
             $waits = count($placement->files) > 1 && $this->publisher->canRename;
             $waiting = $waits ? $placement->target->path($part, $placement->run) : $file;
 
-            if (!$this->write->isRemote() && $this->filesystem->isLink($path)) {
+            // An upload can fail half way, so all are done before the first old file goes.
+            if (!$waits && $this->publisher->upload !== null && $this->publisher->canRename) {
+                $waiting = "{$placement->target->directory}/.{$placement->run}-" . basename($path);
+            }
+
+            if ($this->disk !== null && $this->disk->isLink($path)) {
                 // is_file() goes through the system, which refuses links that other users have planted in /tmp.
                 OpenBasedir::check($path);
-                $path = (
-                    is_file($path) ? $this->filesystem->realPath($path) : null
-                ) ?? throw WriteException::brokenLink($path);
+                $path = (is_file($path) ? $this->disk->realPath($path) : null) ?? throw WriteException::brokenLink(
+                    $path,
+                );
 
                 // The link may lead to another file system, where only a file that is there already can be renamed.
                 $waiting = dirname($path) . '/.' . basename($path) . "-{$placement->run}.tmp";
@@ -249,11 +271,11 @@ final class Changes
     private function removeAll(array $emptied): void
     {
         foreach (array_keys($this->stale) as $path) {
-            $this->publisher->remove($path);
+            $this->store->remove($path);
             $this->progress->tick();
         }
 
-        $removed = array_filter($emptied, $this->filesystem->removeDirectory(...));
+        $removed = array_filter($emptied, $this->store->removeDirectory(...));
 
         // Otherwise a power cut could bring old rows back beside the new ones.
         $this->sync(array_values(array_diff(array_map(dirname(...), [
@@ -291,7 +313,7 @@ final class Changes
         $paths = array_map(static fn(string $path): string => $path === '' ? '/' : $path, $paths);
 
         if ($paths !== []) {
-            $this->filesystem->sync(array_values(array_unique($paths)));
+            $this->disk?->sync(array_values(array_unique($paths)));
         }
     }
 
@@ -302,7 +324,7 @@ final class Changes
 
         while (count($this->placed) > $count) {
             try {
-                $this->publisher->remove((string) array_pop($this->placed));
+                $this->store->remove((string) array_pop($this->placed));
             } catch (RuntimeException) {
                 $isClean = false;
             }
@@ -317,7 +339,7 @@ final class Changes
         $isListed = array_key_exists($path, $this->stale);
         unset($this->stale[$path]);
 
-        if ($isListed || !$this->publisher->exists($path)) {
+        if ($isListed || !$this->store->exists($path)) {
             return $isListed;
         }
 

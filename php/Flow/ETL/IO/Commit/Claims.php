@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Commit;
 
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\IO\Filesystem\SaveMode;
+use Flow\Filesystem\Store\Store;
 
 /**
  * Where the loaders of one run are about to publish. Each commits alone, so a later one would take the files of an
@@ -15,22 +16,28 @@ use Flow\ETL\IO\Filesystem\SaveMode;
  */
 final class Claims
 {
-    /** @var array<string, array<string, Target>> by directory, then by key */
+    /** @var array<array-key, array<string, array<string, Target>>> by store, by directory, then by key */
     private array $taken = [];
 
     /** @param list<Target> $targets all those of one loader */
-    public function add(Destination $destination, array $targets, SaveMode $mode, OtherFiles $otherFiles): void
-    {
+    public function add(
+        Store $store,
+        Destination $destination,
+        array $targets,
+        SaveMode $mode,
+        OtherFiles $otherFiles,
+    ): void {
+        $id = $store->identity();
         $sharesDirectories = $mode->replacesFiles() && $otherFiles === OtherFiles::Keep;
 
-        foreach ($mode === SaveMode::Replace ? array_merge(...array_values($this->taken)) : [] as $earlier) {
+        foreach ($mode === SaveMode::Replace ? array_merge(...array_values($this->taken[$id] ?? [])) : [] as $earlier) {
             if ($destination->covers($earlier, withOtherFiles: !$sharesDirectories)) {
                 throw WriteException::twoLoaders($earlier->key());
             }
         }
 
         foreach ($mode === SaveMode::Append ? [] : $targets as $target) {
-            $taken = $this->taken[$target->directory] ?? [];
+            $taken = $this->taken[$id][$target->directory] ?? [];
 
             if (isset($taken[$target->key()])) {
                 throw WriteException::twoLoaders($target->key());
@@ -42,7 +49,7 @@ final class Claims
         }
 
         foreach ($targets as $target) {
-            $this->taken[$target->directory][$target->key()] = $target;
+            $this->taken[$id][$target->directory][$target->key()] = $target;
         }
     }
 }

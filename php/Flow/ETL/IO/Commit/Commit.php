@@ -24,38 +24,40 @@ final class Commit
     /** Throws what the save mode would, as things stand. */
     public function check(): void
     {
-        $survey = new Survey($this->write->destination, new Publisher($this->write->filesystem));
+        $survey = new Survey($this->write->destination, $this->write->store);
 
         new Plan($this->write, $survey, $this->mode, $this->otherFiles);
     }
 
     public function run(Publisher $publisher, Progress $progress): void
     {
-        [$destination, $filesystem] = [$this->write->destination, $this->write->filesystem];
+        [$destination, $store, $disk] = [$this->write->destination, $this->write->store, $this->write->disk];
         $files = array_column($this->write->files(), 'path');
 
-        if ($files === [] && ($this->mode !== SaveMode::Replace || !$filesystem->exists("{$destination->root}/"))) {
+        if ($files === [] && ($this->mode !== SaveMode::Replace || !$store->exists("{$destination->root}/"))) {
             return;
         }
 
-        if (!$this->write->isRemote()) {
-            $filesystem->sync($files);
-        }
+        $disk?->sync($files);
 
         // A heartbeat may write a file of its own in the middle of a commit, and cannot wait for that to end.
-        $isAside = Turn::isHeldHere() && !$destination->isPartitioned() && !$destination->hasParts();
-        $turn = $isAside ? null : Turn::take($destination->root, $filesystem, $progress);
+        $isAside = $disk !== null && Turn::isHeldHere() && !$destination->isPartitioned() && !$destination->hasParts();
+        $turn = $isAside || $disk === null ? null : Turn::take($destination->root, $disk, $progress);
+        [$journal, $awaitInner] = [null, null];
 
         try {
-            // A run that has died since this one began may have left an empty directory, which is no partition.
-            if ($turn !== null && $destination->isPartitioned()) {
-                StagingArea::clearDead($destination->root, $filesystem);
+            if ($turn !== null && $disk !== null) {
+                $journal = static fn(): Journal => new Journal($destination->root, $disk);
+                $awaitInner = static fn(string $directory): bool => Turn::await($directory, $disk, $progress);
+
+                // A run that has died since this one began may have left an empty directory, which is no partition.
+                if ($destination->isPartitioned()) {
+                    StagingArea::clearDead($destination->root, $disk);
+                }
             }
 
-            $awaitInner = static fn(string $directory): bool => Turn::await($directory, $filesystem, $progress);
-            $survey = new Survey($destination, $publisher, $turn === null ? null : $awaitInner);
+            $survey = new Survey($destination, $store, $awaitInner, isBlind: !$publisher->canRename);
             $plan = new Plan($this->write, $survey, $this->mode, $this->otherFiles);
-            $journal = $turn === null ? null : new Journal($destination->root, $filesystem);
 
             (new Changes($this->write, $publisher, $this->mode, $progress))->make($plan, $journal);
         } finally {

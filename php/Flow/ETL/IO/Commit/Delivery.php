@@ -4,15 +4,17 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Commit;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Loader\StagedFile;
 use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Stream\Compression;
 use Flow\ETL\IO\Stream\Endpoint;
-use Flow\ETL\IO\Stream\Output;
+use Flow\Filesystem\DestinationStream;
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\WrapperStore;
 
 /**
  * Takes finished files to a destination that wants them compressed, or that is not a local directory. Each goes in one
@@ -35,7 +37,7 @@ final class Delivery
 
         if ($stream !== null) {
             foreach ($this->write->files() as $file) {
-                $this->copy($file->path, $stream);
+                $this->copy($file->path, $stream->write(...));
             }
 
             $stream->finish();
@@ -43,15 +45,18 @@ final class Delivery
             return null;
         }
 
-        $publisher = $this->write->isRemote() && $this->write->files() !== []
-            ? $this->probe()
-            : new Publisher($this->write->filesystem);
+        $store = $this->write->store;
+        $publisher = match (true) {
+            $store instanceof Disk || $this->write->files() === [] => new Publisher($store),
+            $store instanceof WrapperStore => $this->probe($store),
+            default => new Publisher($store, hasDirectories: false, upload: $this->send(...)),
+        };
 
-        if ($publisher->canRename && ($this->compression !== null || $this->write->isRemote())) {
+        if ($publisher->upload === null && ($this->compression !== null || !$store instanceof Disk)) {
             foreach ($this->write->takeFiles() as $number => $file) {
                 // An object store takes the Content-Type from the extension, and keeps it through a rename.
-                $path = "{$this->write->area()->directory}/delivered-{$number}{$this->write->destination->extension}";
-                $this->move($file->path, $path);
+                $path = "{$this->write->area()->directory}/upload-{$number}{$this->write->destination->extension}";
+                $this->send($file->path, $store->write($path));
                 $this->write->add(new StagedFile($path, $file->partition, $file->part));
             }
         }
@@ -59,54 +64,51 @@ final class Delivery
         return $publisher;
     }
 
-    private function copy(string $path, Output $output): void
+    /** @param Closure(string): mixed $write */
+    private function copy(string $path, Closure $write): void
     {
         $blocks = (new Endpoint($path))->blocks();
 
         foreach ($this->compression?->pack($blocks) ?? $blocks as $block) {
-            $output->write($block);
+            $write($block);
             $this->progress->tick();
         }
     }
 
-    private function move(string $from, string $to): void
+    private function send(string $file, DestinationStream $destination): void
     {
-        $output = new Output(null, $to);
-        $this->copy($from, $output);
-        $output->finish();
-        $this->write->filesystem->remove($from);
+        $this->copy($file, $destination->append(...));
+        $destination->close();
+        $this->write->local->remove($file);
     }
 
     /**
      * Finds out how a stream wrapper can publish. An object store is never asked for a directory: the AWS SDK would
      * make a public object of it, which most buckets refuse.
      */
-    private function probe(): Publisher
+    private function probe(WrapperStore $store): Publisher
     {
-        $filesystem = $this->write->filesystem;
-        $prefix = StagingArea::prefix($this->write->destination, $filesystem);
-        $inPlace = new Publisher($filesystem, hasDirectories: false, upload: $this->move(...));
+        $prefix = StagingArea::prefix($this->write->destination, $store);
+        $inPlace = new Publisher($store, hasDirectories: false, upload: $this->send(...), canRename: false);
 
         // Only an object store lists a directory that is not there.
-        if (!(new NativeLocalFilesystem())->canList($prefix->directory)) {
+        if (!$store->canList($prefix->directory)) {
             try {
                 $this->write->area();
 
-                return new Publisher($filesystem);
+                return new Publisher($store);
             } catch (WriteException) {
                 return $inPlace;
             }
         }
 
         $this->write->stageIn($prefix);
-        $output = new Output(null, "{$prefix->directory}/probe");
-        $output->write("\n");
-        $output->finish();
+        $store->write("{$prefix->directory}/probe")->append("\n")->close();
 
         try {
-            $filesystem->move("{$prefix->directory}/probe", "{$prefix->directory}/renamed");
+            $store->move("{$prefix->directory}/probe", "{$prefix->directory}/renamed");
 
-            return new Publisher($filesystem, hasDirectories: false);
+            return new Publisher($store, hasDirectories: false);
         } catch (RuntimeException) {
             return $inPlace;
         }

@@ -5,13 +5,13 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Commit;
 
 use Flow\ETL\Foundation\Exception\DestinationPathException;
-use Flow\ETL\IO\Partition\PartitionPath;
 use Flow\ETL\IO\Partition\PartitionValue;
 use Flow\ETL\IO\Partition\RunId;
 use Flow\ETL\IO\Stream\Compression;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Path\PartitionPath;
+use Flow\Filesystem\Store\Store;
 
 /**
  * A loader's path, checked against its partition columns. It tells where each partition goes.
@@ -43,14 +43,14 @@ final class Destination
     public function __construct(
         Path $path,
         private readonly array $columns,
-        Filesystem $filesystem,
+        Store $store,
     ) {
         $this->uri = $path->uri();
-        $directories = explode('/', PartitionPath::withSingleSlashes($path->path()));
+        $directories = explode('/', PartitionPath::withSingleSlashes($path->location()));
         $name = array_pop($directories);
         $root = (string) array_shift($directories);
 
-        while ($directories !== [] && $this->isLiteral($root, $directories[0], $filesystem)) {
+        while ($directories !== [] && $this->isLiteral($root, $directories[0], $store)) {
             $root .= '/' . array_shift($directories);
         }
 
@@ -81,9 +81,9 @@ final class Destination
     }
 
     /** Stands in for a destination that has no directory to stage in. */
-    public static function temporary(Filesystem $filesystem): self
+    public static function temporary(Store $store): self
     {
-        return new self(Path::from(sys_get_temp_dir() . '/stream.tmp'), [], $filesystem);
+        return new self(Path::from(sys_get_temp_dir() . '/stream.tmp'), [], $store);
     }
 
     /** Stands for whichever partitions a directory of the last level holds. */
@@ -196,7 +196,7 @@ final class Destination
     }
 
     /** A directory that exists as written is taken as written, unless it names a partition column. */
-    private function isLiteral(string $parent, string $name, Filesystem $filesystem): bool
+    private function isLiteral(string $parent, string $name, Store $store): bool
     {
         $placeholders = self::placeholdersIn($name);
 
@@ -204,7 +204,7 @@ final class Destination
             return true;
         }
 
-        return array_intersect($placeholders, $this->names()) === [] && $filesystem->isDirectory("{$parent}/{$name}");
+        return array_intersect($placeholders, $this->names()) === [] && $store->isDirectory("{$parent}/{$name}");
     }
 
     /** @return list<string> */

@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Commit;
 
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
-use Flow\Filesystem\Local\Attributes;
+use Flow\Filesystem\Store\Attributes;
+use Flow\Filesystem\Store\Disk;
 
 /**
  * What a commit of several steps is about to do. If it is cut short, whoever next waits for a turn takes it back or,
@@ -18,17 +18,13 @@ use Flow\Filesystem\Local\Attributes;
  */
 final class Journal
 {
-    private const UNDO = 'undo';
-
-    private const REDO = 'redo';
-
     private const END = '.';
 
     private readonly string $directory;
 
     public function __construct(
         private readonly string $root,
-        private readonly Filesystem $filesystem,
+        private readonly Disk $disk,
     ) {
         $this->directory = "{$root}/" . Marker::NAME;
     }
@@ -37,29 +33,24 @@ final class Journal
     public function begin(StagingArea $area, array $placements): void
     {
         // A failed run removes the directories that it made and finds empty, and this one must outlive it.
-        $this->filesystem->append("{$area->directory}/.committing", '');
-        $this->write(self::UNDO, $area, $placements);
-        $this->filesystem->sync([$this->file(self::UNDO), $this->directory, "{$this->root}/"]);
+        $this->disk->append("{$area->directory}/.committing", '');
+        $this->write(Marker::UNDO, $area, $placements);
+        $this->disk->sync([$this->file(Marker::UNDO), $this->directory, "{$this->root}/"]);
     }
 
     /** In this order, since an undo record that stood alone would be acted on. */
     public function close(): void
     {
-        $this->filesystem->remove($this->file(self::UNDO));
-        $this->filesystem->sync([$this->directory]);
-        $this->filesystem->remove($this->file(self::REDO));
-    }
-
-    public function isOpen(): bool
-    {
-        return $this->filesystem->exists($this->file(self::UNDO)) || $this->filesystem->exists($this->file(self::REDO));
+        $this->disk->remove($this->file(Marker::UNDO));
+        $this->disk->sync([$this->directory]);
+        $this->disk->remove($this->file(Marker::REDO));
     }
 
     /** Whether the commit from this staging directory is still to be finished or taken back. */
     public function needs(string $staging): bool
     {
         try {
-            $record = $this->read(self::REDO) ?? $this->read(self::UNDO);
+            $record = $this->read(Marker::REDO) ?? $this->read(Marker::UNDO);
 
             return $record !== null && $record[0] === $staging;
         } catch (RuntimeException) {
@@ -76,27 +67,27 @@ final class Journal
      */
     public function proceed(StagingArea $area, array $replacements, array $removals): void
     {
-        $this->write(self::REDO, $area, $replacements + array_fill_keys($removals, ''));
-        $this->filesystem->sync([$this->file(self::REDO), $this->directory]);
+        $this->write(Marker::REDO, $area, $replacements + array_fill_keys($removals, ''));
+        $this->disk->sync([$this->file(Marker::REDO), $this->directory]);
     }
 
     /** @return bool whether there was anything to do. The caller holds the turn's lock */
     public function recover(): bool
     {
-        if (!$this->isOpen()) {
+        if (!Marker::hasJournal($this->root, $this->disk)) {
             return false;
         }
 
         try {
-            $redo = $this->read(self::REDO);
-            [$staging, $steps] = $redo ?? $this->read(self::UNDO) ?? ['', []];
+            $redo = $this->read(Marker::REDO);
+            [$staging, $steps] = $redo ?? $this->read(Marker::UNDO) ?? ['', []];
 
             // Without its staged files a commit can be neither finished nor told from what was written later.
-            if ($steps !== [] && $this->filesystem->isDirectory($staging)) {
+            if ($steps !== [] && $this->disk->isDirectory($staging)) {
                 $this->assertTrusted($staging, $steps);
                 $redo === null ? $this->undo($steps) : $this->redo($steps);
                 $directories = array_unique(array_map(dirname(...), array_keys($steps)));
-                $this->filesystem->sync(array_values(array_filter($directories, $this->filesystem->isDirectory(...))));
+                $this->disk->sync(array_values(array_filter($directories, $this->disk->isDirectory(...))));
             }
 
             $this->close();
@@ -116,7 +107,7 @@ final class Journal
     /** Goes back on proceed(), as long as no old file has been touched. */
     public function retreat(): void
     {
-        $this->filesystem->remove($this->file(self::REDO));
+        $this->disk->remove($this->file(Marker::REDO));
     }
 
     /**
@@ -126,9 +117,9 @@ final class Journal
      */
     private function assertTrusted(string $staging, array $steps): void
     {
-        $root = rtrim((string) $this->filesystem->realPath("{$this->root}/"), '/');
+        $root = rtrim((string) $this->disk->realPath("{$this->root}/"), '/');
         $isInside = fn(string $path): bool => str_starts_with(
-            ($this->filesystem->realPath(dirname($path)) ?? $root) . '/',
+            ($this->disk->realPath(dirname($path)) ?? $root) . '/',
             "{$root}/",
         );
         $paths = array_filter([...array_keys($steps), ...array_values($steps)]);
@@ -150,7 +141,7 @@ final class Journal
     private function read(string $record): ?array
     {
         $file = $this->file($record);
-        $fields = explode("\0", $this->filesystem->exists($file) ? $this->filesystem->read($file) : '', -1);
+        $fields = explode("\0", $this->disk->exists($file) ? $this->disk->open($file)->content() : '', -1);
 
         if (array_pop($fields) !== self::END || (count($fields) % 2) !== 1) {
             return null;
@@ -174,11 +165,9 @@ final class Journal
     {
         foreach ($steps as $path => $successor) {
             if ($successor === '') {
-                str_ends_with($path, '/')
-                    ? $this->filesystem->removeDirectory($path)
-                    : $this->filesystem->remove($path);
-            } elseif ($this->filesystem->exists($successor)) {
-                $this->filesystem->move($successor, $path);
+                str_ends_with($path, '/') ? $this->disk->removeDirectory($path) : $this->disk->remove($path);
+            } elseif ($this->disk->exists($successor)) {
+                $this->disk->move($successor, $path);
             }
         }
     }
@@ -188,8 +177,8 @@ final class Journal
     {
         foreach ($placements as $path => $staged) {
             // A file is placed by a link and an unlink, so for a moment it has both names.
-            if (!$this->filesystem->exists($staged) || Attributes::isSameFile($staged, $path)) {
-                $this->filesystem->remove($path);
+            if (!$this->disk->exists($staged) || Attributes::isSameFile($staged, $path)) {
+                $this->disk->remove($path);
             }
         }
     }
@@ -207,6 +196,6 @@ final class Journal
             $text .= $relative($path) . "\0" . $relative($other) . "\0";
         }
 
-        $this->filesystem->append($this->file($record), $text . self::END . "\0");
+        $this->disk->append($this->file($record), $text . self::END . "\0");
     }
 }

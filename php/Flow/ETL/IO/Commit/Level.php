@@ -5,10 +5,10 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Commit;
 
 use Flow\ETL\Foundation\Exception\SourcePathException;
-use Flow\ETL\IO\Partition\PartitionPath;
 use Flow\ETL\IO\Partition\PartitionValue;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Filesystem\Path\PartitionPath;
 
 /**
  * One level of the directories below a destination's root.

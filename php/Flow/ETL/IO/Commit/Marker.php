@@ -4,9 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Commit;
 
-use Flow\Filesystem\Filesystem;
-use Flow\Filesystem\Local\Warnings;
-use Flow\Filesystem\Lock;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Lock;
+use Flow\Filesystem\Store\Warnings;
 
 /**
  * The hidden directory that stands in a root during a commit, locked. A file in it is locked as well, since NFS shows
@@ -18,36 +18,46 @@ final class Marker
 {
     public const NAME = '.flow-commit';
 
+    /** The journal's two records. */
+    public const UNDO = 'undo';
+
+    public const REDO = 'redo';
+
     /** @param list<Lock> $locks on the directory, then on the file */
     private function __construct(
         private readonly string $directory,
-        private readonly Filesystem $filesystem,
+        private readonly Disk $disk,
         private array $locks,
     ) {}
 
-    public static function isIn(string $root, Filesystem $filesystem): bool
+    public static function hasJournal(string $root, Disk $disk): bool
     {
-        return $filesystem->isDirectory("{$root}/" . self::NAME) && !$filesystem->isLink("{$root}/" . self::NAME);
+        $directory = "{$root}/" . self::NAME;
+
+        return $disk->exists("{$directory}/" . self::UNDO) || $disk->exists("{$directory}/" . self::REDO);
+    }
+
+    public static function isIn(string $root, Disk $disk): bool
+    {
+        return $disk->isDirectory("{$root}/" . self::NAME) && !$disk->isLink("{$root}/" . self::NAME);
     }
 
     /** @return self|false|null false if it is locked already or gone, null if it cannot be locked at all */
-    public static function lock(string $root, Filesystem $filesystem): self|false|null
+    public static function lock(string $root, Disk $disk): self|false|null
     {
         $directory = "{$root}/" . self::NAME;
-        $lock = $filesystem->lock($directory);
+        $lock = $disk->lock($directory);
 
         if (!$lock instanceof Lock) {
             return $lock;
         }
 
         $file = "{$directory}/lock";
-        $second = $filesystem->isLink($file)
+        $second = $disk->isLink($file)
             ? null
             : (new Warnings())->during(static fn(): Lock|false|null => self::lockFile($file));
 
-        return $second === false
-            ? false
-            : new self($directory, $filesystem, $second === null ? [$lock] : [$lock, $second]);
+        return $second === false ? false : new self($directory, $disk, $second === null ? [$lock] : [$lock, $second]);
     }
 
     /** Gives up the locks. A journal keeps the directory, for whoever comes next. */
@@ -57,7 +67,7 @@ final class Marker
 
         // NFS keeps a removed file under another name while it is open.
         $this->locks = array_slice($this->locks, 0, 1);
-        $this->filesystem->removeDirectory($this->directory);
+        $this->disk->removeDirectory($this->directory);
         $this->locks = [];
     }
 

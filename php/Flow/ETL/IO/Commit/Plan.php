@@ -31,6 +31,8 @@ final class Plan
     /** @var array<string, list<Target>> the partitions that lose their old files, by directory */
     private array $cleared = [];
 
+    private ?Conflicts $conflicts = null;
+
     public function __construct(
         private readonly StagedWrite $write,
         private readonly Survey $survey,
@@ -48,7 +50,7 @@ final class Plan
         }
 
         if ($this->cleared !== []) {
-            $write->reads->assertUnchanged($write->destination->root, $this->isRewritten(...));
+            $this->conflicts()->assertUnchanged($this->isRewritten(...));
             $this->findEmptied();
         }
     }
@@ -97,6 +99,11 @@ final class Plan
             value: true,
         );
         $this->doAwayWithOthers($this->survey->others($target));
+    }
+
+    private function conflicts(): Conflicts
+    {
+        return $this->conflicts ??= $this->write->reads->against($this->write->store, $this->write->destination->root);
     }
 
     /** @param list<string> $paths */
@@ -160,11 +167,7 @@ final class Plan
      */
     private function unlessLate(array $paths, bool $isInPartition): array
     {
-        $late = array_filter($paths, fn(string $path): bool => $this->write->reads->isLate(
-            $this->write->destination->root,
-            $path,
-            $isInPartition,
-        ));
+        $late = array_filter($paths, fn(string $path): bool => $this->conflicts()->isLate($path, $isInPartition));
         $this->late += array_fill_keys($late, value: true);
 
         return array_values(array_diff_key($paths, $late));

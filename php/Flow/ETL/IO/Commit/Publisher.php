@@ -5,74 +5,52 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Commit;
 
 use Closure;
-use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\DestinationStream;
+use Flow\Filesystem\Exception\FileExistsException;
+use Flow\Filesystem\Store\DirectoryStore;
+use Flow\Filesystem\Store\Store;
 
 /**
- * How finished files get their names: by a rename or, behind a stream wrapper that cannot rename, by an upload.
+ * How finished files get their names: by a rename from the staging directory, or by an upload from a local one.
  *
  * @internal
  */
 final class Publisher
 {
-    public readonly bool $canRename;
+    /** @var array<string, true> */
+    private array $uploaded = [];
 
     /**
-     * @param bool $hasDirectories false for an object store, where a directory is only what its keys start with
-     * @param ?Closure(string, string): void $upload takes a local file to its name
+     * @param bool $hasDirectories false where a directory is only what the paths of its files start with
+     * @param ?Closure(string, DestinationStream): void $upload sends a local file, and closes the stream
      */
     public function __construct(
-        public readonly Filesystem $filesystem,
+        public readonly Store $store,
         public readonly bool $hasDirectories = true,
-        private readonly ?Closure $upload = null,
-    ) {
-        $this->canRename = $upload === null;
-    }
-
-    public function exists(string $path): bool
-    {
-        return $this->filesystem->exists(self::stored($path));
-    }
-
-    /** @return list<string> none where a wrapper has no way to list */
-    public function names(string $directory): array
-    {
-        try {
-            return array_values(array_diff($this->filesystem->names(self::stored($directory)), ['']));
-        } catch (RuntimeException $failure) {
-            return str_contains($failure->getMessage(), 'call failed') ? [] : throw $failure;
-        }
-    }
+        public readonly ?Closure $upload = null,
+        public readonly bool $canRename = true,
+    ) {}
 
     /** Gives a file a name, unless that name is taken. */
     public function place(string $file, string $path): bool
     {
         if ($this->upload === null) {
-            return $this->filesystem->moveIfAbsent($file, $path);
+            return $this->store instanceof DirectoryStore && $this->store->moveIfAbsent($file, $path);
         }
 
-        $isFree = !$this->exists($path);
-
-        if ($isFree) {
-            $this->replace($file, $path);
+        try {
+            ($this->upload)($file, $this->store->create($path));
+        } catch (FileExistsException) {
+            return false;
         }
 
-        return $isFree;
-    }
-
-    public function remove(string $path): void
-    {
-        $this->filesystem->remove(self::stored($path));
+        return $this->uploaded[$path] = true;
     }
 
     public function replace(string $file, string $path): void
     {
-        $this->upload === null ? $this->filesystem->move($file, $path) : ($this->upload)($file, $path);
-    }
-
-    /** PHP's compressing wrappers know nothing of the files beneath them. */
-    private static function stored(string $path): string
-    {
-        return (string) preg_replace('~^compress\.\w+://~', '', $path);
+        $this->upload === null || isset($this->uploaded[$file])
+            ? $this->store->move($file, $path)
+            : ($this->upload)($file, $this->store->write($path));
     }
 }

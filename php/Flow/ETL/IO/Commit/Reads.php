@@ -4,14 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Commit;
 
-use Closure;
-use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\IO\Listing\Listing;
-use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Store\Store;
 
 /**
- * What the sources of one run have listed. A run that rewrites the data that it reads must not do away with rows that
- * another has written meanwhile.
+ * What the sources of one run have listed.
  *
  * @internal
  */
@@ -20,130 +17,27 @@ final class Reads
     /** @var array<int, Listing> */
     private array $listings = [];
 
-    /** @var array<int, array<string, true>> for each listing, the directories that it has files in */
-    private array $occupied = [];
-
-    /** @var array<string, string> */
-    private array $realPaths = [];
-
-    /** @var list<string> */
+    /** @var list<array{Store, string}> */
     private array $replacedRoots = [];
 
     public function add(Listing $listing): void
     {
         $this->listings[spl_object_id($listing)] = $listing;
-        array_map(fn(string $root) => $this->cover($listing, $root), $this->replacedRoots);
+
+        foreach ($this->replacedRoots as [$store, $root]) {
+            (new Conflicts([$listing], $store, $root))->coverAll();
+        }
     }
 
-    /**
-     * Refuses the commit if a file whose rows it rewrites is no longer the one that was read.
-     *
-     * @param Closure(string): bool $isRewritten is given paths below the root
-     */
-    public function assertUnchanged(string $root, Closure $isRewritten): void
+    public function against(Store $store, string $root): Conflicts
     {
-        foreach ($this->listings as $listing) {
-            foreach ($this->overlaps($listing, $root) ? $listing->snapshot->paths() : [] as $listed) {
-                $names = $this->namesBelow($root, $listed, $listing->pattern->root);
-
-                if (
-                    $names !== null
-                    && $listing->snapshot->hasChanged($listed)
-                    && $isRewritten(implode('/', [$root, ...$names]))
-                ) {
-                    throw WriteException::changedSinceRead($listed);
-                }
-            }
-        }
+        return new Conflicts($this->listings, $store, $root);
     }
 
     /** replace() removes the partitions that a filter prunes too, so it must know what they held when the run began. */
-    public function expectReplace(string $root): void
+    public function expectReplace(Store $store, string $root): void
     {
-        $this->replacedRoots[] = $root;
-        array_map(fn(Listing $listing) => $this->cover($listing, $root), $this->listings);
-    }
-
-    /**
-     * Whether a file has appeared since the run listed its place for reading.
-     *
-     * @param string $path below the root
-     * @param bool $isInPartition whether all files in its directory are of one partition
-     */
-    public function isLate(string $root, string $path, bool $isInPartition): bool
-    {
-        $verdicts = [];
-
-        foreach ($this->listings as $id => $listing) {
-            $pattern = $listing->pattern;
-            $names = $this->namesBelow($pattern->root, $path, $root);
-
-            if ($names === null) {
-                continue;
-            }
-
-            // The listing of a single file has not looked at the others.
-            if (
-                $pattern->matches($names)
-                || $isInPartition && $pattern->fileName === null && $this->occupies($id, $names)
-            ) {
-                $verdicts[] = $listing->snapshot->has($names);
-            }
-        }
-
-        // One source has its rows and another has not, so neither keeping nor removing it is right.
-        if (in_array(true, $verdicts, strict: true) && in_array(false, $verdicts, strict: true)) {
-            throw WriteException::changedSinceRead($path);
-        }
-
-        return in_array(false, $verdicts, strict: true);
-    }
-
-    private function cover(Listing $listing, string $root): void
-    {
-        if ($this->overlaps($listing, $root)) {
-            $listing->coverAll();
-        }
-    }
-
-    /**
-     * @param string $path starts with $start, whose links may lead elsewhere
-     *
-     * @return ?list<string> its names from the directory down, if it is below that
-     */
-    private function namesBelow(string $directory, string $path, string $start): ?array
-    {
-        if (!str_starts_with($path, "{$directory}/")) {
-            [$directory, $path] = [$this->real($directory), $this->real($start) . substr($path, strlen($start))];
-        }
-
-        return str_starts_with($path, "{$directory}/") ? explode('/', substr($path, strlen($directory) + 1)) : null;
-    }
-
-    /** @param list<string> $names */
-    private function occupies(int $id, array $names): bool
-    {
-        $listing = $this->listings[$id];
-        $this->occupied[$id] ??= array_fill_keys(array_map(dirname(...), $listing->snapshot->paths()), value: true);
-
-        return isset($this->occupied[$id][dirname(implode('/', [$listing->pattern->root, ...$names]))]);
-    }
-
-    private function overlaps(Listing $listing, string $root): bool
-    {
-        $read = $listing->pattern->root;
-
-        return (
-            $this->namesBelow($root, "{$read}/", $read) !== null
-            || $this->namesBelow($read, "{$root}/", $root) !== null
-        );
-    }
-
-    private function real(string $directory): string
-    {
-        return $this->realPaths[$directory] ??= rtrim(
-            (new NativeLocalFilesystem())->realPath("{$directory}/") ?? $directory,
-            '/',
-        );
+        $this->replacedRoots[] = [$store, $root];
+        $this->against($store, $root)->coverAll();
     }
 }

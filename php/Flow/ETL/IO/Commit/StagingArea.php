@@ -7,9 +7,12 @@ namespace Flow\ETL\IO\Commit;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\IO\Partition\RunId;
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
-use Flow\Filesystem\Local\Attributes;
-use Flow\Filesystem\Lock;
+use Flow\Filesystem\Store\Attributes;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Lock;
+use Flow\Filesystem\Store\NewDirectories;
+use Flow\Filesystem\Store\Store;
+use Flow\Filesystem\Store\Stores;
 
 /**
  * A run's hidden directory in the root of its destination.
@@ -30,46 +33,52 @@ final class StagingArea
     private const NAME = '~^\.flow-tmp-[0-9a-f]{16}-[0-9a-f]{8}$~D';
 
     private function __construct(
-        private readonly Filesystem $filesystem,
+        private readonly Store $store,
         public readonly string $directory,
         public readonly ?Lock $lock,
     ) {}
 
     /** Clears what dead runs left. Whatever cannot be cleared is no reason to fail this run. */
-    public static function clearDead(string $root, Filesystem $filesystem): void
+    public static function clearDead(string $root, Disk $store): void
     {
         try {
-            $names = (array) preg_grep(self::NAME, $filesystem->names($root));
+            $names = (array) preg_grep(self::NAME, $store->names($root));
         } catch (RuntimeException) {
             return;
         }
 
         foreach ($names as $name) {
             $directory = "{$root}/{$name}";
-            $lock = $filesystem->isLink($directory) ? false : $filesystem->lock($directory);
+            $lock = $store->isLink($directory) ? false : $store->lock($directory);
+            $dead = $lock instanceof Lock ? new self($store, $directory, $lock) : null;
 
-            if ($lock instanceof Lock && !(new Journal($root, $filesystem))->needs($directory)) {
-                $dead = new self($filesystem, $directory, $lock);
+            if ($dead !== null && !$dead->isNeeded()) {
                 $dead->removeJournaled();
                 $dead->remove();
             }
         }
     }
 
-    public static function create(Destination $destination, Filesystem $filesystem, NewDirectories $directories): self
+    public static function create(Destination $destination, Store $store, NewDirectories $directories): self
     {
         OpenBasedir::check($destination->root);
 
         for ($attempt = 0; $attempt < self::ATTEMPTS; $attempt++) {
             $directory = self::newPath($destination);
-            $lock = $directories->create($directory) ? $filesystem->lock($directory) : false;
+            $isNew = $directories->create($directory);
+
+            if ($isNew && !$store instanceof Disk) {
+                return new self($store, $directory, null);
+            }
+
+            $lock = $isNew && $store instanceof Disk ? $store->lock($directory) : false;
 
             // Until it is locked, the directory looks dead, and another run may be clearing it.
             if ($lock !== false) {
                 // Files get the permissions of those that they replace only in the commit.
                 Attributes::closeToReaders($directory);
 
-                return new self($filesystem, $directory, $lock);
+                return new self($store, $directory, $lock);
             }
         }
 
@@ -77,15 +86,15 @@ final class StagingArea
     }
 
     /** In an object store, where keys need no directory. */
-    public static function prefix(Destination $destination, Filesystem $filesystem): self
+    public static function prefix(Destination $destination, Store $store): self
     {
-        return new self($filesystem, self::newPath($destination), null);
+        return new self($store, self::newPath($destination), null);
     }
 
     /** A private directory among the system's temporary files. */
-    public static function scratch(Filesystem $filesystem, NewDirectories $directories): self
+    public static function scratch(Disk $disk): self
     {
-        $area = self::create(Destination::temporary($filesystem), $filesystem, $directories);
+        $area = self::create(Destination::temporary($disk), $disk, new NewDirectories($disk));
         chmod($area->directory, 0o700);
 
         return $area;
@@ -94,7 +103,7 @@ final class StagingArea
     /** Whether names that differ only in case are one name here, as on macOS by default. */
     public function ignoresCase(): bool
     {
-        return $this->filesystem->exists($this->root() . '/' . strtoupper(basename($this->directory)));
+        return $this->store->exists($this->root() . '/' . strtoupper(basename($this->directory)));
     }
 
     /**
@@ -108,8 +117,8 @@ final class StagingArea
         $start = strlen($this->root()) + 1;
         $lines = array_map(static fn(string $directory): string => substr($directory, $start) . "\0", $directories);
 
-        if ($lines !== []) {
-            $this->filesystem->append("{$this->directory}/" . self::JOURNAL, implode('', $lines));
+        if ($lines !== [] && $this->store instanceof Disk) {
+            $this->store->append("{$this->directory}/" . self::JOURNAL, implode('', $lines));
         }
     }
 
@@ -117,8 +126,8 @@ final class StagingArea
     public function remove(): void
     {
         try {
-            if ($this->lock === null || !(new Journal($this->root(), $this->filesystem))->needs($this->directory)) {
-                $this->removeTree($this->directory);
+            if (!$this->isNeeded()) {
+                Stores::removeTree($this->store, $this->directory);
             }
         } catch (RuntimeException) {
             return;
@@ -130,10 +139,21 @@ final class StagingArea
         return "{$destination->root}/.flow-tmp-" . RunId::next() . '-' . hash('xxh32', $destination->uri);
     }
 
+    /** Whether its commit is still to be finished or taken back. */
+    private function isNeeded(): bool
+    {
+        return (
+            $this->lock !== null
+            && $this->store instanceof Disk
+            && Marker::hasJournal($this->root(), $this->store)
+            && (new Journal($this->root(), $this->store))->needs($this->directory)
+        );
+    }
+
     private function removeJournaled(): void
     {
         try {
-            $lines = explode("\0", $this->filesystem->read("{$this->directory}/" . self::JOURNAL), -1);
+            $lines = explode("\0", $this->store->open("{$this->directory}/" . self::JOURNAL)->content(), -1);
         } catch (RuntimeException) {
             return;
         }
@@ -145,26 +165,11 @@ final class StagingArea
             while (
                 $isBelowRoot
                 && $segments !== []
-                && $this->filesystem->removeDirectory(implode('/', [$this->root(), ...$segments]))
+                && $this->store->removeDirectory(implode('/', [$this->root(), ...$segments]))
             ) {
                 array_pop($segments);
             }
         }
-    }
-
-    private function removeTree(string $directory): void
-    {
-        foreach ($this->filesystem->names($directory) as $name) {
-            $path = "{$directory}/{$name}";
-
-            if ($this->filesystem->isDirectory($path) && !$this->filesystem->isLink($path)) {
-                $this->removeTree($path);
-            } else {
-                $this->filesystem->remove($path);
-            }
-        }
-
-        $this->filesystem->removeDirectory($directory);
     }
 
     private function root(): string

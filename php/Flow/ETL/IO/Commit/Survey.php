@@ -5,8 +5,12 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Commit;
 
 use Closure;
-use Flow\ETL\IO\Partition\PartitionPath;
 use Flow\ETL\IO\Partition\RunId;
+use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Path\PartitionPath;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Store;
+use Flow\Filesystem\Store\WrapperStore;
 
 /**
  * What a destination holds before a commit. Each directory is listed once, however many partitions share it.
@@ -18,17 +22,21 @@ final class Survey
     /** @var array<string, array{list<string>, list<string>}> by directory: normalized names in byte order, and the names */
     private array $sorted = [];
 
-    /** @var array<string, list<string>> by directory */
+    /** @var array<string, list<string>> by directory, with a final slash if its subdirectories were asked for */
     private array $names = [];
 
     /** @var array<string, array<string, list<string>>> the spellings of each value, by directory */
     private array $spellings = [];
 
-    /** @param ?Closure(string): mixed $beforeListing is told of each directory below the root */
+    /**
+     * @param ?Closure(string): mixed $beforeListing is told of each directory below the root
+     * @param bool $isBlind whether the store may have no way to list
+     */
     public function __construct(
         private readonly Destination $destination,
-        private readonly Publisher $publisher,
+        private readonly Store $store,
         private readonly ?Closure $beforeListing = null,
+        private readonly bool $isBlind = false,
     ) {}
 
     /**
@@ -62,11 +70,11 @@ final class Survey
     /** The path that shows that the partition exists, if it does. */
     public function existing(Target $target): ?string
     {
-        if ($target->ownsDirectory && $this->publisher->filesystem->exists($target->directory)) {
+        if ($target->ownsDirectory && $this->store->exists($target->directory)) {
             return $target->directory;
         }
 
-        if (!$this->publisher->canRename && $this->publisher->exists($target->path(0))) {
+        if ($this->isBlind && $this->store->exists($target->path(0))) {
             return $target->path(0);
         }
 
@@ -132,7 +140,7 @@ final class Survey
         [$keys, $names] = $this->sorted($target);
         $prefix = $target->prefix();
 
-        // Thousands of partitions can share a directory, so each finds its stretch of the names by bisection.
+        // Thousands of partitions can share a directory, so each finds its range of the names by bisection.
         for ($start = 0, $end = count($keys); $start < $end;) {
             $middle = ($start + $end) >> 1;
             [$start, $end] = strcmp($keys[$middle], $prefix) < 0 ? [$middle + 1, $end] : [$start, $middle];
@@ -156,7 +164,7 @@ final class Survey
     {
         return array_values(array_filter(
             array_map(static fn(string $name): string => "{$target->directory}/{$name}", $names),
-            fn(string $path): bool => !$this->publisher->filesystem->isDirectory($path),
+            fn(string $path): bool => !$this->store->isDirectory($path),
         ));
     }
 
@@ -172,7 +180,7 @@ final class Survey
         foreach ($directories as $directory) {
             if (
                 PartitionPath::parse(basename($directory)) !== []
-                && !$this->publisher->filesystem->isLink($directory)
+                && !($this->store instanceof Disk && $this->store->isLink($directory))
             ) {
                 $own = $this->own($this->destination->anyTarget($directory));
                 $files = [...$files, ...$own, ...$this->filesInPartitions($this->subdirectories($directory))];
@@ -182,18 +190,28 @@ final class Survey
         return $files;
     }
 
-    /** @return list<string> */
-    private function names(string $directory): array
+    /** @return list<string> none where a stream wrapper has no way to list */
+    private function names(string $directory, bool $withDirectories = false): array
     {
-        if (!array_key_exists($directory, $this->names)) {
+        $key = $withDirectories ? "{$directory}/" : $directory;
+
+        if (!array_key_exists($key, $this->names)) {
             if ($this->beforeListing !== null && $directory !== $this->destination->root) {
                 ($this->beforeListing)($directory);
             }
 
-            $this->names[$directory] = $this->publisher->names($directory);
+            try {
+                $names = $withDirectories ? $this->store->names($directory) : $this->store->fileNames($directory);
+            } catch (RuntimeException $failure) {
+                $names = $this->store instanceof WrapperStore && str_contains($failure->getMessage(), 'call failed')
+                    ? []
+                    : throw $failure;
+            }
+
+            $this->names[$key] = array_values(array_diff($names, ['']));
         }
 
-        return $this->names[$directory];
+        return $this->names[$key];
     }
 
     /** @return array{list<string>, list<string>} */
@@ -218,7 +236,7 @@ final class Survey
         if (!array_key_exists($directory, $this->spellings)) {
             $this->spellings[$directory] = [];
 
-            foreach ($this->names($directory) as $name) {
+            foreach ($this->names($directory, withDirectories: true) as $name) {
                 $this->spellings[$directory][$level->key($name)][] = $name;
             }
         }
@@ -230,8 +248,11 @@ final class Survey
     private function subdirectories(string $directory): array
     {
         return array_values(array_filter(
-            array_map(static fn(string $name): string => "{$directory}/{$name}", $this->names($directory)),
-            $this->publisher->filesystem->isDirectory(...),
+            array_map(
+                static fn(string $name): string => "{$directory}/{$name}",
+                $this->names($directory, withDirectories: true),
+            ),
+            $this->store->isDirectory(...),
         ));
     }
 }

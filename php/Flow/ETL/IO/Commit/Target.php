@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Commit;
 
-use Flow\ETL\IO\Partition\PartitionPath;
 use Flow\ETL\IO\Partition\RunId;
+use Flow\Filesystem\Path\PartitionPath;
 
 /**
  * Where one partition lives: a directory of its own, or a file name with its parts and appended siblings.

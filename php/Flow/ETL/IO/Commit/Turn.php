@@ -6,7 +6,7 @@ namespace Flow\ETL\IO\Commit;
 
 use Flow\ETL\Foundation\Progress;
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Store\Disk;
 
 /**
  * The sole right to commit in a directory and below it.
@@ -40,31 +40,31 @@ final class Turn
      *
      * @return bool whether there was a commit
      */
-    public static function await(string $root, Filesystem $filesystem, Progress $progress = new Progress()): bool
+    public static function await(string $root, Disk $disk, Progress $progress = new Progress()): bool
     {
-        for ($hasWaited = false; Marker::isIn($root, $filesystem); $hasWaited = true) {
-            $marker = Marker::lock($root, $filesystem);
+        for ($hasWaited = false; Marker::isIn($root, $disk); $hasWaited = true) {
+            $marker = Marker::lock($root, $disk);
 
             if ($marker !== false) {
-                $wasCutShort = $marker !== null && (new Journal($root, $filesystem))->recover();
+                $wasCutShort = $marker !== null && (new Journal($root, $disk))->recover();
                 $marker?->remove();
 
                 return $hasWaited || $wasCutShort;
             }
 
-            self::pause($root, $filesystem, $progress);
+            self::pause($root, $disk, $progress);
         }
 
         return $hasWaited;
     }
 
     /** As await(), for the directory and all above it. */
-    public static function awaitAround(string $directory, Filesystem $filesystem): bool
+    public static function awaitAround(string $directory, Disk $disk): bool
     {
         $hasWaited = false;
 
-        foreach (self::lineage($directory, $filesystem) as $root) {
-            $hasWaited = self::await($root, $filesystem) || $hasWaited;
+        foreach (self::lineage($directory, $disk) as $root) {
+            $hasWaited = self::await($root, $disk) || $hasWaited;
         }
 
         return $hasWaited;
@@ -77,29 +77,31 @@ final class Turn
     }
 
     /** @return ?self null where directories cannot be locked */
-    public static function take(string $root, Filesystem $filesystem, Progress $progress = new Progress()): ?self
+    public static function take(string $root, Disk $disk, Progress $progress = new Progress()): ?self
     {
-        $above = self::lineage($root, $filesystem);
+        $above = self::lineage($root, $disk);
         $realRoot = array_shift($above);
 
         while ($realRoot !== null) {
-            $marker = self::mark($root, $filesystem, $progress);
+            $marker = self::mark($root, $disk, $progress);
 
             if ($marker === null) {
                 return null;
             }
 
             $turn = new self($realRoot, $marker);
-            $outer = array_filter($above, static fn(string $outer): bool => self::isTaken($outer, $filesystem));
+            $outer = array_filter($above, static fn(string $outer): bool => self::isTaken($outer, $disk));
 
             if ($outer === []) {
-                (new Journal($root, $filesystem))->recover();
+                if (Marker::hasJournal($root, $disk)) {
+                    (new Journal($root, $disk))->recover();
+                }
 
                 return $turn;
             }
 
             $turn->release();
-            array_map(static fn(string $outer): bool => self::await($outer, $filesystem, $progress), $outer);
+            array_map(static fn(string $outer): bool => self::await($outer, $disk, $progress), $outer);
         }
 
         return null;
@@ -115,12 +117,12 @@ final class Turn
         $this->marker = null;
     }
 
-    private static function isTaken(string $root, Filesystem $filesystem): bool
+    private static function isTaken(string $root, Disk $disk): bool
     {
-        $marker = Marker::isIn($root, $filesystem) ? Marker::lock($root, $filesystem) : null;
+        $marker = Marker::isIn($root, $disk) ? Marker::lock($root, $disk) : null;
 
         if ($marker instanceof Marker) {
-            $isCutShort = (new Journal($root, $filesystem))->isOpen();
+            $isCutShort = Marker::hasJournal($root, $disk);
             $marker->remove();
 
             return $isCutShort;
@@ -129,10 +131,10 @@ final class Turn
         return $marker === false;
     }
 
-    /** @return list<string> the real paths of a local directory and those above it; the top is the empty string */
-    private static function lineage(string $directory, Filesystem $filesystem): array
+    /** @return list<string> the real paths of a directory and those above it; the top is the empty string */
+    private static function lineage(string $directory, Disk $disk): array
     {
-        $real = str_starts_with("{$directory}/", '/') ? $filesystem->realPath("{$directory}/") : null;
+        $real = $disk->realPath("{$directory}/");
         $lineage = [];
 
         for ($names = $real === null ? [] : explode('/', rtrim($real, '/')); $names !== []; array_pop($names)) {
@@ -142,35 +144,35 @@ final class Turn
         return $lineage;
     }
 
-    private static function mark(string $root, Filesystem $filesystem, Progress $progress): ?Marker
+    private static function mark(string $root, Disk $disk, Progress $progress): ?Marker
     {
         $directory = "{$root}/" . Marker::NAME;
 
         while (true) {
-            $isNew = $filesystem->createDirectory($directory);
+            $isNew = $disk->createDirectory($directory);
 
-            if (!$isNew && $filesystem->isLink($directory)) {
+            if (!$isNew && $disk->isLink($directory)) {
                 throw RuntimeException::cannot('commit in', $root, 'its ' . Marker::NAME . ' is a link. Remove that');
             }
 
-            $marker = Marker::lock($root, $filesystem);
+            $marker = Marker::lock($root, $disk);
 
             if ($marker === null && $isNew) {
-                $filesystem->removeDirectory($directory);
+                $disk->removeDirectory($directory);
             }
 
             if ($marker !== false) {
                 return $marker;
             }
 
-            self::pause($root, $filesystem, $progress);
+            self::pause($root, $disk, $progress);
         }
     }
 
     /** Waiting in short sleeps leaves room for signals, time limits and heartbeats. */
-    private static function pause(string $root, Filesystem $filesystem, Progress $progress): void
+    private static function pause(string $root, Disk $disk, Progress $progress): void
     {
-        if ((self::$held[rtrim((string) $filesystem->realPath("{$root}/"), '/')] ?? null) === getmypid()) {
+        if ((self::$held[rtrim((string) $disk->realPath("{$root}/"), '/')] ?? null) === getmypid()) {
             throw RuntimeException::cannot('use', $root, 'this process is in the middle of a commit there');
         }
 

@@ -25,7 +25,11 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Local\StdOutFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\LocalDisk;
+use Flow\Filesystem\Store\Store;
 use Flow\Types\Type\Native\StringType;
 use Generator;
 
@@ -39,6 +43,8 @@ use Generator;
 abstract class FileExtractor implements FileSource
 {
     protected readonly Path $path;
+
+    protected readonly Store $store;
 
     private ?Backend $backend = null;
 
@@ -62,10 +68,17 @@ abstract class FileExtractor implements FileSource
     /** @param string|Path|resource $path */
     public function __construct(
         mixed $path,
-        protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
+        private readonly Filesystem $filesystem = new NativeLocalFilesystem(),
     ) {
-        $this->inputs = new Inputs(new Endpoint($path));
+        if ($filesystem instanceof StdOutFilesystem) {
+            throw new InvalidArgumentException(
+                'Standard output cannot be read. Read "php://stdin", with no filesystem.',
+            );
+        }
+
+        $this->inputs = new Inputs(new Endpoint($path, $filesystem));
         $this->path = $this->inputs->source->path;
+        $this->store = $this->inputs->source->store;
         $this->partitionTypes = new PartitionTypes();
     }
 
@@ -185,7 +198,7 @@ abstract class FileExtractor implements FileSource
     }
 
     /**
-     * The size of local files on disk. Streams and stream wrappers are not asked.
+     * The size of local files on disk. Streams and other stores are not asked.
      *
      * @internal
      *
@@ -193,12 +206,8 @@ abstract class FileExtractor implements FileSource
      */
     public function storedBytes(array $files): ?int
     {
-        clearstatcache();
-
-        return $this->path->isLocal() && $this->isRepeatable()
-            ? array_sum(array_map(static fn(SourceFile $file): int => is_file($file->path)
-                ? (int) filesize($file->path)
-                : 0, $files))
+        return $this->store instanceof Disk && $this->isRepeatable()
+            ? array_sum(array_map(fn(SourceFile $file): int => (int) $this->store->size($file->path), $files))
             : null;
     }
 
@@ -239,7 +248,7 @@ abstract class FileExtractor implements FileSource
     protected function only(SourceFile $file): static
     {
         $copy = clone $this;
-        $copy->listing = Listing::ofFile(Path::from($file->path), $file->version, $this->filesystem);
+        $copy->listing = Listing::ofFile(Path::from($file->path), $file->version, $this->store);
 
         return $copy;
     }
@@ -372,16 +381,12 @@ abstract class FileExtractor implements FileSource
             return $this->listing;
         }
 
-        $reader = new PhpDirectoryReader($this->filesystem);
-        $isNative =
-            $this->backend()->isNative()
-            && $this->filesystem instanceof NativeLocalFilesystem
-            && $this->path->isLocal()
-            && !OpenBasedir::isSet();
+        $reader = new PhpDirectoryReader($this->store);
+        $isNative = $this->backend()->isNative() && $this->store instanceof LocalDisk && !OpenBasedir::isSet();
 
         return $this->listing = new Listing(
-            PathPattern::parse($this->path, $this->filesystem, $this->extensions(), $this->signature()),
-            $this->filesystem,
+            PathPattern::parse($this->path, $this->store, $this->extensions(), $this->signature()),
+            $this->store,
             $isNative ? new NativeDirectoryReader($reader, $this->resources()->threads) : $reader,
         );
     }

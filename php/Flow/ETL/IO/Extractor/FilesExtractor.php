@@ -19,7 +19,7 @@ final class FilesExtractor extends ListingExtractor
         $extension = $path->extension();
 
         return [
-            'path' => $path->path(),
+            'path' => $path->location(),
             'protocol' => $path->protocol(),
             'file_name' => $path->filename(),
             'base_name' => $path->basename(),

@@ -17,6 +17,7 @@ use Flow\Filesystem\FileStatus;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Filter;
+use Flow\Filesystem\Store\Stores;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
 
@@ -94,8 +95,8 @@ final class PartitionColumns
      */
     public function names(Path $path, Filter $filter): array
     {
-        $pattern = PathPattern::parse($path, $this->filesystem, []);
-        $listing = new Listing($pattern, $this->filesystem, new PhpDirectoryReader($this->filesystem));
+        [$store, $located] = Stores::locate($this->filesystem, $path);
+        $listing = new Listing(PathPattern::parse($located, $store, []), $store, new PhpDirectoryReader($store));
 
         return Listing::columnsOf(array_values(array_filter($listing->all(), static fn(Entry $file): bool => $filter->accept(
             new FileStatus(Path::from($file->path), isFile: true),

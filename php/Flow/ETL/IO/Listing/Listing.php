@@ -7,8 +7,8 @@ namespace Flow\ETL\IO\Listing;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\ETL\IO\Partition\NumericValues;
 use Flow\ETL\IO\Stream\FileVersion;
-use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\Store;
 use Generator;
 
 /**
@@ -37,19 +37,19 @@ final class Listing
 
     public function __construct(
         public readonly PathPattern $pattern,
-        Filesystem $filesystem,
+        public readonly Store $store,
         DirectoryReader $reader,
     ) {
-        $reader = $pattern->fileName === null ? $reader : new SiblingReader($filesystem, $pattern->fileName);
-        $this->tree = new Tree($pattern, $filesystem, $reader);
-        $this->walk = new Walk($pattern, $filesystem, $this->tree);
-        $this->snapshot = new Snapshot($pattern, $filesystem, $this->tree);
+        $reader = $pattern->fileName === null ? $reader : new SiblingReader($store, $pattern->fileName);
+        $this->tree = new Tree($pattern, $store, $reader);
+        $this->walk = new Walk($pattern, $store, $this->tree);
+        $this->snapshot = new Snapshot($pattern, $store, $this->tree);
     }
 
     /** Of a file that another listing has found, and of none beside it. */
-    public static function ofFile(Path $path, ?FileVersion $version, Filesystem $filesystem): self
+    public static function ofFile(Path $path, ?FileVersion $version, Store $store): self
     {
-        $listing = new self(PathPattern::exactly($path), $filesystem, new PhpDirectoryReader($filesystem));
+        $listing = new self(PathPattern::exactly($path), $store, new PhpDirectoryReader($store));
         $listing->given = [$version];
 
         return $listing;

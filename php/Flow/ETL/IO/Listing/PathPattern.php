@@ -5,10 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Listing;
 
 use Flow\ETL\Foundation\Exception\SourcePathException;
-use Flow\ETL\IO\Partition\PartitionPath;
 use Flow\ETL\IO\Stream\Endpoint;
-use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Path\PartitionPath;
+use Flow\Filesystem\Path\Wildcards;
+use Flow\Filesystem\Store\Store;
 
 /**
  * A source path, split into a literal root and the segments that are matched below it.
@@ -37,24 +38,24 @@ final class PathPattern
     /** Matches this path and nothing else, and does not ask whether it exists. */
     public static function exactly(Path $path): self
     {
-        return new self($path, $path->path(), []);
+        return new self($path, $path->location(), []);
     }
 
     /** @param list<string> $extensions the files that a directory stands for; none for all, as a listing has it */
-    public static function parse(Path $path, Filesystem $filesystem, array $extensions, ?string $signature = null): self
+    public static function parse(Path $path, Store $store, array $extensions, ?string $signature = null): self
     {
         if (Endpoint::isOpaque($path) || Endpoint::isWeb($path)) {
             return self::exactly($path);
         }
 
-        $tidy = PartitionPath::withSingleSlashes($path->path());
+        $tidy = PartitionPath::withSingleSlashes($path->location());
 
         // A key with "//" can be opened, but not listed.
         if (
-            $tidy !== $path->path()
-            && !$filesystem->exists($tidy)
-            && $filesystem->exists($path->path())
-            && !$filesystem->isDirectory($path->path())
+            $tidy !== $path->location()
+            && !$store->exists($tidy)
+            && $store->exists($path->location())
+            && !$store->isDirectory($path->location())
         ) {
             return self::exactly($path);
         }
@@ -62,19 +63,21 @@ final class PathPattern
         $texts = explode('/', rtrim($tidy, '/'));
         $root = array_shift($texts);
 
+        // The top of a store lacks its final slash, as that of a disk does.
+        $root .= $texts === [] && str_ends_with($root, ':') ? '/' : '';
+
         // A path that exists as written is not a pattern, whatever characters it holds.
-        while (
-            $texts !== []
-            && (Segment::parse($texts[0])->isLiteral() || $filesystem->exists("{$root}/{$texts[0]}"))
-        ) {
+        while ($texts !== [] && (Segment::parse($texts[0])->isLiteral() || $store->exists("{$root}/{$texts[0]}"))) {
             $root .= '/' . array_shift($texts);
         }
 
         if ($texts !== []) {
-            return new self($path, $root, self::segments($texts), refusesTables: $extensions !== []);
+            $segments = array_map(Segment::parse(...), Wildcards::split(implode('/', $texts)));
+
+            return new self($path, $root, $segments, refusesTables: $extensions !== []);
         }
 
-        if ($filesystem->isDirectory($tidy)) {
+        if ($store->isDirectory($tidy)) {
             $segments = [Segment::parse('**'), Segment::withExtension($extensions, orNone: $signature !== null)];
 
             return new self($path, $root, $segments, null, $extensions, $signature, refusesTables: $extensions !== []);
@@ -171,22 +174,5 @@ final class PathPattern
     public function uri(): string
     {
         return $this->path->uri();
-    }
-
-    /**
-     * @param list<string> $texts
-     *
-     * @return list<Segment>
-     */
-    private static function segments(array $texts): array
-    {
-        // "**.csv" is short for "**/*.csv", and a final "**" for "**/*".
-        $pattern = (string) preg_replace(
-            ['~(?<![^/])\*{2,}+(?!/)~', '~(?<![^/])(?:\*{2,}/)+~'],
-            ['**/*', '**/'],
-            implode('/', $texts),
-        );
-
-        return array_map(Segment::parse(...), explode('/', $pattern));
     }
 }

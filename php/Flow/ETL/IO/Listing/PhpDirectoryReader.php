@@ -4,13 +4,16 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Listing;
 
-use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Store\Store;
 
 /** @internal */
 final class PhpDirectoryReader implements DirectoryReader
 {
+    /** @var array<string, array{list<string>, list<string>}> levels that came with one above them, until they are wanted */
+    private array $ahead = [];
+
     public function __construct(
-        private readonly Filesystem $filesystem,
+        private readonly Store $store,
     ) {}
 
     public function read(array $directories): array
@@ -18,18 +21,12 @@ final class PhpDirectoryReader implements DirectoryReader
         $contents = [];
 
         foreach ($directories as $directory) {
-            $files = [];
-            $children = [];
-
-            foreach ($this->filesystem->names($directory) as $name) {
-                if ($this->filesystem->isDirectory("{$directory}/{$name}")) {
-                    $children[] = $name;
-                } else {
-                    $files[] = $name;
-                }
+            foreach (isset($this->ahead[$directory]) ? [] : $this->store->levels($directory) as $path => $level) {
+                $this->ahead[$path] = $level;
             }
 
-            $contents[] = [$files, $children];
+            $contents[] = $this->ahead[$directory];
+            unset($this->ahead[$directory]);
         }
 
         return $contents;

@@ -4,8 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Listing;
 
-use Flow\ETL\IO\Partition\PartitionPath;
 use Flow\ETL\IO\Partition\RunId;
+use Flow\Filesystem\Path\PartitionPath;
+use Flow\Filesystem\Path\Wildcards;
 
 /**
  * The part of a path pattern between two slashes.
@@ -14,8 +15,6 @@ use Flow\ETL\IO\Partition\RunId;
  */
 final class Segment
 {
-    private const WILDCARD = '~\*+|\?|\[[!^]?+\]?+[^\]]*\]|\{[^{}]+\}~';
-
     /** The same few names recur in every partition, so this many verdicts are kept. */
     private const REMEMBERED = 1024;
 
@@ -39,27 +38,7 @@ final class Segment
 
     public static function parse(string $text): self
     {
-        $wildcards = [];
-
-        if (preg_match_all(self::WILDCARD, $text, $wildcards) === 0) {
-            return new self($text, null);
-        }
-
-        $literals = (array) preg_split(self::WILDCARD, $text);
-        $regex = preg_quote((string) $literals[0], '~');
-        $placeholders = [];
-
-        foreach ($wildcards[0] as $index => $wildcard) {
-            $inner = substr($wildcard, 1, -1);
-
-            if ($wildcard[0] === '{' && $inner !== PartitionPath::PART && !str_contains($inner, ',')) {
-                $placeholders[] = $inner;
-            }
-
-            $regex .= self::translate($wildcard) . preg_quote((string) $literals[(int) $index + 1], '~');
-        }
-
-        return new self($text, "~^{$regex}$~sD", $placeholders);
+        return new self($text, ...Wildcards::compile($text));
     }
 
     /** @param list<string> $extensions none for any file */
@@ -119,43 +98,6 @@ final class Segment
     private static function anyOf(array $texts): string
     {
         return '(?:' . implode('|', array_map(static fn(string $text): string => preg_quote($text, '~'), $texts)) . ')';
-    }
-
-    private static function characterClass(string $members): string
-    {
-        $isNegated = $members[0] === '!' || $members[0] === '^';
-
-        // A range that runs backwards matches nothing in a shell, but is an error in a regex.
-        $class = (string) preg_replace_callback(
-            '~(.)(?:-(.))?~s',
-            static fn(array $range): string => ord($range[1]) > ord($range[2] ?? $range[1])
-                ? ''
-                : sprintf('\x%02x-\x%02x', ord($range[1]), ord($range[2] ?? $range[1])),
-            $isNegated ? substr($members, 1) : $members,
-        );
-
-        // No name holds a slash, and it keeps the class from being empty.
-        return $isNegated ? "[^/{$class}][\\x80-\\xbf]*+" : "[/{$class}]";
-    }
-
-    private static function translate(string $wildcard): string
-    {
-        $inner = substr($wildcard, 1, -1);
-
-        return match (true) {
-            $wildcard[0] === '*' => '.*',
-            // One character, however many bytes UTF-8 gives it.
-            $wildcard === '?' => '.[\x80-\xbf]*+',
-            $wildcard[0] === '[' => self::characterClass($inner),
-            $inner === PartitionPath::PART => '\d{5,9}',
-            str_contains($inner, ',') => '(?:'
-                . implode('|', array_map(static fn(string $choice): string => strtr(preg_quote($choice, '~'), [
-                    '\*' => '.*',
-                    '\?' => '.',
-                ]), explode(',', $inner)))
-                . ')',
-            default => '(.*)',
-        };
     }
 
     private function directoryColumn(): ?string

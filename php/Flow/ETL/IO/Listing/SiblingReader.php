@@ -6,8 +6,10 @@ namespace Flow\ETL\IO\Listing;
 
 use Flow\ETL\IO\Partition\RunId;
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
-use Flow\Filesystem\Local\Attributes;
+use Flow\Filesystem\Store\Attributes;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Store;
+use Flow\Filesystem\Store\WrapperStore;
 
 /**
  * Sees of a directory only one file and those that were appended beside it.
@@ -23,7 +25,7 @@ final class SiblingReader implements DirectoryReader
     private static array $remembered = ['', []];
 
     public function __construct(
-        private readonly Filesystem $filesystem,
+        private readonly Store $store,
         private readonly string $name,
     ) {}
 
@@ -35,7 +37,7 @@ final class SiblingReader implements DirectoryReader
     /** @return list<string> */
     private function appended(string $directory): array
     {
-        $stamp = Attributes::stamps([$directory])[0];
+        $stamp = $this->store instanceof Disk ? Attributes::stamps([$directory])[0] : null;
         $state = $stamp === null ? null : "{$stamp} {$directory}";
 
         if ($state === self::$remembered[0]) {
@@ -43,7 +45,7 @@ final class SiblingReader implements DirectoryReader
         }
 
         try {
-            $names = $this->filesystem->names($directory);
+            $names = $this->store->fileNames($directory);
         } catch (RuntimeException $failure) {
             // One may be allowed to read a file but not to list its directory, and many wrappers cannot list at all.
             return (
@@ -66,17 +68,15 @@ final class SiblingReader implements DirectoryReader
     /** @return list<string> */
     private function files(string $directory): array
     {
-        // PHP's compressing wrappers know nothing of the files beneath them.
-        $stored = (string) preg_replace('~^compress\.\w+://~', '', $directory);
         $siblings = array_filter(
-            $this->appended($stored),
+            $this->appended($directory),
             fn(string $name): bool => (RunId::split($name)[0] ?? null) === $this->name,
         );
 
         // Many stream wrappers can open a file but not tell whether it exists.
         $isThere =
-            $siblings === [] && str_contains($directory, ':/') && !str_starts_with($directory, '/')
-            || $this->filesystem->exists("{$stored}/{$this->name}");
+            $siblings === [] && $this->store instanceof WrapperStore
+            || $this->store->exists("{$directory}/{$this->name}");
 
         return $isThere ? [$this->name, ...$siblings] : array_values($siblings);
     }

@@ -7,7 +7,8 @@ namespace Flow\ETL\IO\Listing;
 use Closure;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\ETL\IO\Stream\FileVersion;
-use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Store;
 
 /**
  * The files that a plan reads, as they were at one moment between commits.
@@ -30,12 +31,12 @@ final class Snapshot
     /** @var array<string, true> */
     private array $settled = [];
 
-    /** @var array<string, FileVersion|int|null> by path; behind a stream wrapper there is only the size */
+    /** @var array<string, FileVersion|int|null> by path; off the disk there is only the size */
     private array $versions = [];
 
     public function __construct(
         private readonly PathPattern $pattern,
-        private readonly Filesystem $filesystem,
+        private readonly Store $store,
         private readonly Tree $tree,
     ) {}
 
@@ -93,8 +94,8 @@ final class Snapshot
 
         $this->note($files ?? []);
 
-        // Stream wrappers have no turns, and there a second listing would only cost requests.
-        if (!$this->tree->isOneFile() && str_starts_with("{$this->pattern->root}/", '/')) {
+        // Only a disk has commit locks, and elsewhere a second listing would only cost requests.
+        if (!$this->tree->isOneFile() && $this->store instanceof Disk) {
             $files = $this->confirm($files, $walk);
         }
 
@@ -156,11 +157,11 @@ final class Snapshot
 
     private function look(string $path, bool $mayGrow): FileVersion|int|null
     {
-        if (str_starts_with($path, '/')) {
+        if ($this->store instanceof Disk) {
             return FileVersion::of($path, $mayGrow);
         }
 
-        return $this->pattern->segments !== [] && $this->filesystem->exists($path) ? (int) filesize($path) : null;
+        return $this->pattern->segments !== [] ? $this->store->size($path) : null;
     }
 
     /** @param list<Entry> $files */
@@ -200,8 +201,8 @@ final class Snapshot
     {
         return (
             $this->versions[$file->path] === null
-            && str_starts_with($file->path, '/')
-            && (!$this->filesystem->exists($file->path) || FileVersion::of($file->path) !== null)
+            && $this->store instanceof Disk
+            && (!$this->store->exists($file->path) || FileVersion::of($file->path) !== null)
         );
     }
 }

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Listing;
 
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Store\Store;
 
 /**
  * Tables whose log says which of their files count. Their directories also hold deleted and uncommitted rows.
@@ -19,11 +19,11 @@ enum TableFormat: string
     case Iceberg = 'metadata';
 
     /** @return ?array{self, string} the table that this directory is a partition or the data of, and its root */
-    public static function above(string $directory, Filesystem $filesystem): ?array
+    public static function above(string $directory, Store $store): ?array
     {
         while (preg_match('~/(?:data|[^/=]+=[^/]*)$~D', $directory) === 1) {
             $directory = substr($directory, 0, (int) strrpos($directory, '/'));
-            $format = self::at($directory, $filesystem);
+            $format = self::at($directory, $store);
 
             if ($format !== null) {
                 return [$format, $directory];
@@ -34,16 +34,16 @@ enum TableFormat: string
     }
 
     /** @param ?list<string> $subdirectories their names, if they are known */
-    public static function at(string $directory, Filesystem $filesystem, ?array $subdirectories = null): ?self
+    public static function at(string $directory, Store $store, ?array $subdirectories = null): ?self
     {
         foreach (self::cases() as $format) {
             $log = "{$directory}/{$format->value}";
             $hasLog = $subdirectories === null
-                ? $filesystem->isDirectory($log)
+                ? $store->isDirectory($log)
                 : in_array($format->value, $subdirectories, strict: true);
 
             // Iceberg's log has a name that any directory may have.
-            if ($hasLog && ($format !== self::Iceberg || self::holdsIcebergLog($log, $filesystem))) {
+            if ($hasLog && ($format !== self::Iceberg || self::holdsIcebergLog($log, $store))) {
                 return $format;
             }
         }
@@ -51,10 +51,10 @@ enum TableFormat: string
         return null;
     }
 
-    private static function holdsIcebergLog(string $directory, Filesystem $filesystem): bool
+    private static function holdsIcebergLog(string $directory, Store $store): bool
     {
         try {
-            $names = $filesystem->names($directory);
+            $names = $store->fileNames($directory);
         } catch (RuntimeException) {
             return false;
         }

@@ -8,8 +8,9 @@ use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\IO\Commit\Marker;
 use Flow\ETL\IO\Commit\Turn;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
-use Flow\Filesystem\Filesystem;
-use Flow\Filesystem\Local\Attributes;
+use Flow\Filesystem\Store\Attributes;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Store;
 
 /**
  * The directories below a pattern's root, as far as they have been read. It waits for the commits that it comes upon.
@@ -37,7 +38,7 @@ final class Tree
 
     public function __construct(
         private readonly PathPattern $pattern,
-        private readonly Filesystem $filesystem,
+        private readonly Store $store,
         private readonly DirectoryReader $reader,
     ) {}
 
@@ -77,7 +78,7 @@ final class Tree
     public function holdCommits(): void
     {
         try {
-            $this->turn ??= Turn::take($this->pattern->root, $this->filesystem);
+            $this->turn ??= $this->store instanceof Disk ? Turn::take($this->pattern->root, $this->store) : null;
         } catch (FilesystemException) {
             return;
         }
@@ -180,7 +181,7 @@ final class Tree
     private function awaitAbove(): bool
     {
         try {
-            return Turn::awaitAround($this->pattern->root, $this->filesystem);
+            return $this->store instanceof Disk && Turn::awaitAround($this->pattern->root, $this->store);
         } catch (FilesystemException $failure) {
             throw new RuntimeException($failure->getMessage(), previous: $failure);
         }
@@ -194,7 +195,7 @@ final class Tree
     private function stampsOf(array $directories): array
     {
         // One file's directory is looked at by its own reader.
-        return $this->pattern->fileName === null
+        return $this->pattern->fileName === null && $this->store instanceof Disk
             ? Attributes::stamps($directories)
             : array_fill(0, count($directories), null);
     }
@@ -204,7 +205,8 @@ final class Tree
         $hasWaited = $directory === $this->pattern->root
             ? $this->turn === null && !$this->isOneFile() && $this->awaitAbove()
             : in_array(Marker::NAME, $this->contents[$directory][1], strict: true)
-            && Turn::await($directory, $this->filesystem);
+            && $this->store instanceof Disk
+            && Turn::await($directory, $this->store);
         $this->waits += (int) $hasWaited;
 
         return $hasWaited;

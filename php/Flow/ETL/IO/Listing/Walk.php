@@ -8,9 +8,9 @@ use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\IO\Partition\RunId;
-use Flow\ETL\IO\Stream\Handle;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
-use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Store;
 use Generator;
 
 /**
@@ -36,10 +36,10 @@ final class Walk
 
     public function __construct(
         private readonly PathPattern $pattern,
-        private readonly Filesystem $filesystem,
+        private readonly Store $store,
         private readonly Tree $tree,
     ) {
-        $this->isConfined = OpenBasedir::isSet();
+        $this->isConfined = $store instanceof Disk && OpenBasedir::isSet();
     }
 
     /** @return ?list<Entry> those in the directories that the pruner lets through; null if the pattern matches nothing */
@@ -182,7 +182,7 @@ final class Walk
 
         foreach ($this->pattern->refusesTables ? $paths : [] as $path) {
             $subdirectories = $this->tree->contents($path)[1];
-            $format = $subdirectories === [] ? null : TableFormat::at($path, $this->filesystem, $subdirectories);
+            $format = $subdirectories === [] ? null : TableFormat::at($path, $this->store, $subdirectories);
 
             if ($format !== null) {
                 $this->tables[$path] = $format;
@@ -202,7 +202,9 @@ final class Walk
 
         try {
             return $this->isOfFormat[$path] ??=
-                is_file($path) && Handle::open($path, 'rb')->read(strlen($signature)) === $signature;
+                $signature !== ''
+                && $this->store->size($path) !== null
+                && $this->store->open($path)->read(strlen($signature), 0) === $signature;
         } catch (FilesystemException) {
             return true;
         }
@@ -211,12 +213,16 @@ final class Walk
     /** Whether this is a link to a directory that the walk came through, or to one that holds it. */
     private function leadsBack(string $directory): bool
     {
-        $target = $this->filesystem->isLink($directory) ? $this->filesystem->realPath($directory) : null;
+        if (!$this->store instanceof Disk || !$this->store->isLink($directory)) {
+            return false;
+        }
+
+        $target = $this->store->realPath($directory);
 
         while ($target !== null && strlen($directory) > max(1, strlen($this->pattern->root))) {
             $directory = dirname($directory);
 
-            if (str_starts_with((string) $this->filesystem->realPath($directory) . '/', rtrim($target, '/') . '/')) {
+            if (str_starts_with((string) $this->store->realPath($directory) . '/', rtrim($target, '/') . '/')) {
                 return true;
             }
         }
@@ -252,8 +258,12 @@ final class Walk
     {
         $root = $this->pattern->root;
         $named = $this->pattern->fileName === null ? $root : "{$root}/{$this->pattern->fileName}";
-        OpenBasedir::check($named === '' ? '/' : $named);
-        $table = $this->pattern->refusesTables ? TableFormat::above($root, $this->filesystem) : null;
+
+        if ($this->isConfined) {
+            OpenBasedir::check($named === '' ? '/' : $named);
+        }
+
+        $table = $this->pattern->refusesTables ? TableFormat::above($root, $this->store) : null;
 
         if ($table !== null) {
             $this->tables[$table[1]] = $table[0];

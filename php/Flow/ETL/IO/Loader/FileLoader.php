@@ -17,7 +17,6 @@ use Flow\ETL\IO\Commit\Commit;
 use Flow\ETL\IO\Commit\Delivery;
 use Flow\ETL\IO\Commit\Destination;
 use Flow\ETL\IO\Commit\OtherFiles;
-use Flow\ETL\IO\Commit\Publisher;
 use Flow\ETL\IO\Commit\Reads;
 use Flow\ETL\IO\Commit\StagedPartition;
 use Flow\ETL\IO\Commit\StagingArea;
@@ -36,6 +35,7 @@ use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\Disk;
 
 /**
  * What all file formats share: partitions, save modes, staging and the commit.
@@ -69,11 +69,9 @@ abstract class FileLoader implements StagingLoader
     private ?FileWriter $writer = null;
 
     /** @param string|Path|resource $path a stream takes the rows as they come, whatever the save mode */
-    public function __construct(
-        mixed $path,
-        protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
-    ) {
-        $this->endpoint = new Endpoint($path);
+    public function __construct(mixed $path, Filesystem $filesystem = new NativeLocalFilesystem())
+    {
+        $this->endpoint = new Endpoint($path, $filesystem);
         $this->path = $this->endpoint->path;
         $this->partitioning = Partitioning::by();
     }
@@ -104,7 +102,7 @@ abstract class FileLoader implements StagingLoader
 
         $this->isSkipping = $existing !== null;
         $this->layout = $layout;
-        $this->staging = new StagedWrite($destination, $this->filesystem, $resources, $stream);
+        $this->staging = new StagedWrite($destination, $this->endpoint->store, $resources, $stream);
     }
 
     /**
@@ -151,7 +149,7 @@ abstract class FileLoader implements StagingLoader
         try {
             $this->finishFiles($staging);
             $targets = array_column(StagedPartition::allOf($staging), 'target');
-            $claims->add($staging->destination, $targets, $this->mode, $this->otherFiles);
+            $claims->add($staging->store, $staging->destination, $targets, $this->mode, $this->otherFiles);
             $this->commit($staging)->check();
         } catch (FilesystemException $failure) {
             throw WriteException::failed($this->uri(), $failure);
@@ -262,7 +260,7 @@ abstract class FileLoader implements StagingLoader
         $staging->reads = $reads;
 
         if ($this->mode === SaveMode::Replace && $staging->destination->isPartitioned()) {
-            $reads->expectReplace($staging->destination->root);
+            $reads->expectReplace($staging->store, $staging->destination->root);
         }
     }
 
@@ -337,7 +335,7 @@ abstract class FileLoader implements StagingLoader
     {
         if ($this->endpoint->isNameless()) {
             return $this->partitioning->columns === [] && $this->maxRowsPerFile === null
-                ? Destination::temporary($this->filesystem)
+                ? Destination::temporary($this->endpoint->store)
                 : throw StreamException::oneFileOnly($this->uri());
         }
 
@@ -347,7 +345,7 @@ abstract class FileLoader implements StagingLoader
             PartitionValue::assertFits($column);
         }
 
-        return new Destination($this->path, $columns, $this->filesystem);
+        return new Destination($this->path, $columns, $this->endpoint->store);
     }
 
     /** A result with no rows still has its columns, which an unpartitioned destination gets as a header or a schema. */
@@ -372,19 +370,17 @@ abstract class FileLoader implements StagingLoader
      */
     private function inspect(Destination $destination): ?string
     {
-        $root = $destination->root;
+        [$root, $store] = [$destination->root, $this->endpoint->store];
         $mustBeNew = $this->mode === SaveMode::ExceptionIfExists || $this->mode === SaveMode::Ignore;
 
         try {
-            if ($this->path->isLocal() && !Turn::isHeldHere()) {
-                Turn::await($root, $this->filesystem);
-                StagingArea::clearDead($root, $this->filesystem);
+            if ($store instanceof Disk && !Turn::isHeldHere()) {
+                Turn::await($root, $store);
+                StagingArea::clearDead($root, $store);
             }
 
             // Its log would not know of new files, and would still name those that were removed.
-            $table = $destination->isPartitioned() || !$this->writesText()
-                ? TableFormat::at($root, $this->filesystem)
-                : null;
+            $table = $destination->isPartitioned() || !$this->writesText() ? TableFormat::at($root, $store) : null;
 
             if ($table !== null) {
                 throw WriteException::table($root, $table->name);
@@ -392,7 +388,7 @@ abstract class FileLoader implements StagingLoader
 
             return (
                 $mustBeNew && !$destination->isPartitioned()
-                    ? (new Survey($destination, new Publisher($this->filesystem)))->existing($destination->target([]))
+                    ? (new Survey($destination, $store))->existing($destination->target([]))
                     : null
             );
         } catch (FilesystemException $failure) {

@@ -43,7 +43,7 @@ final class NameGuard
     /** @param string ...$own the extensions of the format that is written, the usual one first */
     public static function check(Path $path, string $format, string ...$own): void
     {
-        $name = (string) preg_replace('/\.(?:gz|zst)$/Di', '', $path->path());
+        $name = (string) preg_replace('/\.(?:gz|zst)$/Di', '', $path->location());
         $extension = strtolower(pathinfo($name, PATHINFO_EXTENSION));
 
         if (!array_key_exists($extension, self::WRITERS) || in_array($extension, $own, true)) {

@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Loader;
 
-use Flow\ETL\IO\Commit\NewDirectories;
 use Flow\ETL\IO\Commit\StagingArea;
+use Flow\Filesystem\Store\NewDirectories;
 use WeakMap;
 
 /**
@@ -21,7 +21,7 @@ final class OpenWrites
     /** @var ?WeakMap<StagedWrite, true> */
     private static ?WeakMap $writes = null;
 
-    /** @var array<string, array{StagingArea, NewDirectories, int|false}> by directory, with the owning process */
+    /** @var array<string, array{StagingArea, ?NewDirectories, int|false}> by directory, with the owning process */
     private static array $areas = [];
 
     public static function add(StagedWrite $write): void
@@ -49,7 +49,7 @@ final class OpenWrites
     }
 
     /** Out of memory, some versions of PHP free a write before shutdown, and without its destructor. */
-    public static function watch(StagingArea $area, NewDirectories $directories): StagingArea
+    public static function watch(StagingArea $area, ?NewDirectories $directories): StagingArea
     {
         self::$areas[$area->directory] = [$area, $directories, getmypid()];
 
@@ -70,7 +70,7 @@ final class OpenWrites
         }
 
         foreach (array_reverse($orphans) as [, $directories]) {
-            $directories->removeEmpty();
+            $directories?->removeEmpty();
         }
     }
 

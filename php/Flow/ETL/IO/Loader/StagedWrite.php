@@ -7,13 +7,15 @@ namespace Flow\ETL\IO\Loader;
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Commit\Destination;
-use Flow\ETL\IO\Commit\NewDirectories;
 use Flow\ETL\IO\Commit\Reads;
 use Flow\ETL\IO\Commit\StagingArea;
 use Flow\ETL\IO\Stream\Output;
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
-use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\DirectoryStore;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\LocalDisk;
+use Flow\Filesystem\Store\NewDirectories;
+use Flow\Filesystem\Store\Store;
 
 /**
  * The files of one run, out of readers' sight until the commit.
@@ -25,7 +27,14 @@ final class StagedWrite
     /** The path of text that has gone straight to the stream. */
     private const STREAMED = '';
 
-    public readonly NewDirectories $newDirectories;
+    /** The destination's store, if that is a disk. */
+    public readonly ?Disk $disk;
+
+    /** Where writers put their files. */
+    public readonly Disk $local;
+
+    /** Null for a store in which nothing is staged. */
+    public readonly ?NewDirectories $newDirectories;
 
     /** Set when the one file is written only so that there is one. */
     public bool $hasNoRows = false;
@@ -46,11 +55,13 @@ final class StagedWrite
     /** @param ?Output $stream where the one file goes, if the destination is a stream */
     public function __construct(
         public readonly Destination $destination,
-        public readonly Filesystem $filesystem,
+        public readonly Store $store,
         public readonly Resources $resources,
         public readonly ?Output $stream = null,
     ) {
-        $this->newDirectories = new NewDirectories($filesystem);
+        $this->disk = $store instanceof Disk ? $store : null;
+        $this->local = $this->disk ?? new LocalDisk();
+        $this->newDirectories = $store instanceof DirectoryStore ? new NewDirectories($store) : null;
         $this->reads = new Reads();
         $this->process = getmypid();
         OpenWrites::add($this);
@@ -73,7 +84,7 @@ final class StagedWrite
     public function appendText(string $path, string $text): void
     {
         if ($this->stream === null) {
-            $this->filesystem->append($path, $text);
+            $this->local->append($path, $text);
         } else {
             $this->stream($text);
         }
@@ -83,7 +94,9 @@ final class StagedWrite
     {
         try {
             return $this->area ??= OpenWrites::watch(
-                StagingArea::create($this->destination, $this->filesystem, $this->newDirectories),
+                $this->newDirectories === null
+                    ? StagingArea::prefix($this->destination, $this->store)
+                    : StagingArea::create($this->destination, $this->store, $this->newDirectories),
                 $this->newDirectories,
             );
         } catch (RuntimeException $failure) {
@@ -94,7 +107,7 @@ final class StagedWrite
     /** Where writers put their files, under any name that does not start with a dot. Created on first use. */
     public function directory(): string
     {
-        return $this->isRemote() || $this->stream !== null ? $this->scratch() : $this->area()->directory;
+        return $this->disk === null || $this->stream !== null ? $this->scratch() : $this->area()->directory;
     }
 
     /** @return list<StagedFile> */
@@ -106,7 +119,7 @@ final class StagedWrite
     /** Whether names that differ only in case are one name in the destination. */
     public function ignoresCase(): bool
     {
-        return !$this->isRemote() && $this->area()->ignoresCase();
+        return $this->disk !== null && $this->area()->ignoresCase();
     }
 
     /** Whether nothing has been staged or streamed. */
@@ -121,12 +134,6 @@ final class StagedWrite
         return getmypid() !== $this->process;
     }
 
-    /** Whether the destination is behind a stream wrapper, so that files are written locally first. */
-    public function isRemote(): bool
-    {
-        return !Path::from($this->destination->uri)->isLocal();
-    }
-
     /** Removes the staging directory, and every directory that this run created and published nothing in. */
     public function release(): void
     {
@@ -135,12 +142,12 @@ final class StagedWrite
             $this->scratch?->remove();
 
             foreach (OpenWrites::all() as $other) {
-                if ($other !== $this && $other->area !== null) {
-                    $this->newDirectories->shareParents($other->area->directory, $other->newDirectories);
+                if ($other !== $this && $other->area !== null && $other->newDirectories !== null) {
+                    $this->newDirectories?->shareParents($other->area->directory, $other->newDirectories);
                 }
             }
 
-            $this->newDirectories->removeEmpty();
+            $this->newDirectories?->removeEmpty();
         }
 
         OpenWrites::unwatch($this->area);
@@ -178,10 +185,7 @@ final class StagedWrite
     private function scratch(): string
     {
         try {
-            $this->scratch ??= OpenWrites::watch(
-                StagingArea::scratch($this->filesystem, $this->newDirectories),
-                $this->newDirectories,
-            );
+            $this->scratch ??= OpenWrites::watch(StagingArea::scratch($this->local), null);
         } catch (RuntimeException $failure) {
             throw WriteException::failed($this->destination->uri, $failure);
         }

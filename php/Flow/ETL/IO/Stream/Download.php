@@ -4,7 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\FilesystemStore;
+use Flow\Filesystem\Store\Handle;
 use Generator;
 
 /**
@@ -16,6 +20,40 @@ final class Download
 {
     /** A chunk's size may be followed by extensions, but not without end. */
     private const LONGEST_SIZE_LINE = 4096;
+
+    /** A filesystem may make a request for each piece, so the pieces are large. */
+    private const PIECE_BYTES = 1 << 20;
+
+    /** @return Generator<int, string> a file of a filesystem, as Endpoint::blocks() gives it */
+    public static function from(FilesystemStore $store, Path $path): Generator
+    {
+        $source = $store->open($path->location());
+        $attempt = static fn(Closure $step): mixed => FilesystemStore::attempt('read', $path->location(), $step);
+        [$read, $block] = [0, ''];
+
+        try {
+            /** @var array{?int, Generator<mixed, string>} $opened */
+            $opened = $attempt(static fn(): array => [$source->size(), $source->iterate(self::PIECE_BYTES)]);
+            [$stated, $pieces] = $opened;
+
+            // A block waits for the next, so that the last is not handed on if the file was cut off.
+            for (; $attempt($pieces->valid(...)) === true; $attempt($pieces->next(...))) {
+                if (strlen($block) >= Endpoint::FIRST_BLOCK_BYTES) {
+                    yield $read => $block;
+                    $block = '';
+                }
+
+                $block .= (string) $pieces->current();
+                $read += strlen((string) $pieces->current());
+            }
+
+            yield $read => $read < (int) $stated
+                ? throw StreamException::cutOff($path->uri(), "it ends after {$read} of its {$stated} bytes")
+                : $block;
+        } finally {
+            $attempt($source->close(...));
+        }
+    }
 
     /**
      * @param Generator<int, string> $blocks read from the handle, and keyed by how many bytes have been read

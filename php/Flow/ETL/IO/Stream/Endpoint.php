@@ -4,13 +4,22 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\Filesystem\Exception\InvalidSchemeException;
+use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\FilesystemStore;
+use Flow\Filesystem\Store\Handle;
+use Flow\Filesystem\Store\Store;
+use Flow\Filesystem\Store\Stores;
+use Flow\Filesystem\Store\WrapperStore;
 use Generator;
 
 /**
- * What a reader or a writer was pointed at: a path, the URL of a stream wrapper, or an open stream.
+ * What a reader or a writer was pointed at: a path in a store, or an open stream.
  *
  * @internal
  */
@@ -19,12 +28,14 @@ final class Endpoint
     public const BLOCK_BYTES = 256 << 10;
 
     /** Small, so that looking at a header does not wait for much of a slow pipe. */
-    private const FIRST_BLOCK_BYTES = 16 << 10;
+    public const FIRST_BLOCK_BYTES = 16 << 10;
 
     /** Stands in the path of an open stream. No wrapper is ever asked for it. */
     private const RESOURCE = 'resource';
 
     public readonly Path $path;
+
+    public readonly Store $store;
 
     /** An open stream that the caller owns. */
     private readonly ?Handle $given;
@@ -38,10 +49,18 @@ final class Endpoint
     private ?int $start = null;
 
     /** @param string|Path|resource $target */
-    public function __construct(mixed $target)
+    public function __construct(mixed $target, Filesystem|Store $place = new NativeLocalFilesystem())
     {
         if (is_string($target) || $target instanceof Path) {
-            [$this->path, $this->given, $this->isSeekable] = [Path::from($target), null, false];
+            try {
+                [$this->store, $this->path] = $place instanceof Store
+                    ? [$place, Path::from($target)]
+                    : Stores::locate($place, Path::from($target));
+            } catch (InvalidSchemeException $cause) {
+                throw new InvalidArgumentException($cause->getMessage(), previous: $cause);
+            }
+
+            [$this->given, $this->isSeekable] = [null, false];
 
             return;
         }
@@ -50,6 +69,7 @@ final class Endpoint
             throw StreamException::notAStream($target);
         }
 
+        $this->store = new WrapperStore();
         $facts = stream_get_meta_data($target);
         $this->path = Path::from(self::RESOURCE . '://' . get_resource_id($target));
         $this->given = new Handle($target, $this->path->uri());
@@ -69,9 +89,19 @@ final class Endpoint
         return in_array(strtolower($path->protocol()), ['http', 'https'], true);
     }
 
+    /** One of the files that the path stands for. */
+    public function at(string $path): self
+    {
+        return $path === $this->path->location() ? $this : new self($path, $this->store);
+    }
+
     /** @return Generator<int, string> the stored bytes, keyed by how many have been read; a block may be empty */
     public function blocks(): Generator
     {
+        if ($this->store instanceof FilesystemStore) {
+            return Download::from($this->store, $this->path);
+        }
+
         $handle = $this->given ?? Handle::open($this->storedPath(), 'rb');
 
         // A filter changes the number of bytes, and a stream in memory cannot break off.
@@ -92,7 +122,7 @@ final class Endpoint
         return self::isOpaque($this->path) || str_starts_with($this->path->protocol(), 'compress.')
             ? null
             : Compression::ofName(
-                self::isWeb($this->path) ? explode('?', $this->path->path())[0] : $this->path->path(),
+                self::isWeb($this->path) ? explode('?', $this->path->location())[0] : $this->path->location(),
             );
     }
 
@@ -110,7 +140,10 @@ final class Endpoint
         $path = $this->storedPath();
 
         // The kernel's own files have text but no size.
-        $isStored = !str_contains($path, '://') && !str_starts_with($path, '/proc/');
+        $isStored =
+            !$this->store instanceof FilesystemStore
+            && !str_contains($path, '://')
+            && !str_starts_with($path, '/proc/');
 
         if (!$isStored || !$this->path->isLocal() && (new self($path))->isNameless()) {
             return new StreamInput($this, $encoding);
@@ -127,16 +160,16 @@ final class Endpoint
     /** Whether this is one stream with no file name to it: an open one, one of PHP's own, a pipe or a device. */
     public function isNameless(): bool
     {
-        if (!$this->path->isLocal()) {
+        if (!$this->store instanceof Disk) {
             return self::isOpaque($this->path);
         }
 
-        $path = $this->path->path();
+        $path = $this->path->location();
 
-        // The filesystem is asked first because, unlike is_file(), it raises no warning outside open_basedir.
+        // The store is asked first because, unlike is_file(), it raises no warning outside open_basedir.
         return (
             preg_match('~^/dev/(?:stdin|stdout|stderr|fd/\d+)$~D', $path) === 1
-            || (new NativeLocalFilesystem())->exists($path)
+            || $this->store->exists($path)
             && !is_file($path)
             && file_exists($path)
             && !is_dir($path)
@@ -147,14 +180,14 @@ final class Endpoint
     {
         return match (true) {
             $this->given !== null => $this->isSeekable,
-            $this->path->isLocal() => !$this->isNameless(),
-            default => preg_match('~php://(?:stdin|fd/)~i', $this->path->path()) !== 1,
+            $this->store instanceof Disk => !$this->isNameless(),
+            default => preg_match('~php://(?:stdin|fd/)~i', $this->path->location()) !== 1,
         };
     }
 
     public function output(): Output
     {
-        return new Output($this->given, $this->path->path());
+        return new Output($this->given, $this->path->location());
     }
 
     /** @return Generator<int, string> */
@@ -192,7 +225,7 @@ final class Endpoint
     private function storedPath(): string
     {
         return $this->path->protocol() === 'compress.zlib'
-            ? explode('://', $this->path->path(), 2)[1]
-            : $this->path->path();
+            ? explode('://', $this->path->location(), 2)[1]
+            : $this->path->location();
     }
 }

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
+use Flow\Filesystem\Store\Handle;
+
 /**
  * One state of a local file, by which a reader notices that the file is no longer the one that it planned for.
  *

@@ -39,10 +39,7 @@ final class Inputs
     /** @param ?FileVersion $listed what a local file must still be when it is first opened */
     public function of(string $path, ?FileVersion $listed = null): Input
     {
-        $this->all[$path] ??= ($path === $this->source->path->path() ? $this->source : new Endpoint($path))->input(
-            $this->encoding,
-            $listed,
-        );
+        $this->all[$path] ??= $this->source->at($path)->input($this->encoding, $listed);
         $input = $this->all[$path];
         unset($this->open[$path]);
         $this->open[$path] = $input;

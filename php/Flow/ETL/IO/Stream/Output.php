@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
+use Flow\Filesystem\Store\Handle;
+
 /**
  * A destination that takes bytes as they come, and cannot take them back.
  *

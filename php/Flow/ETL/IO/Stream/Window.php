@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
+use Flow\Filesystem\Store\Handle;
+
 /**
  * The stretch of a stream that may still be asked for. Its older part waits in a temporary file when it grows long,
  * as it does under a large inference sample.

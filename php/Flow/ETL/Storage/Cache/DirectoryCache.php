@@ -59,7 +59,7 @@ final class DirectoryCache implements Cache
     /** The id is hashed, so that any text is a safe file name. */
     private function path(string $id): string
     {
-        $directory = $this->directory === null ? self::ownDirectory() : Path::from($this->directory)->path();
+        $directory = $this->directory === null ? self::ownDirectory() : Path::from($this->directory)->location();
 
         return "{$directory}/" . hash('sha256', $id) . '.flowcache';
     }

@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\Stores;
 use JsonException;
 
 /**
@@ -64,7 +65,7 @@ final class Documents
         $beside = Uri::split(Uri::resolve($from->document, $reference))[0];
 
         // Copies of published schemas keep their `$id`, and still mean the files beside them.
-        if (!Uri::isWeb($beside) && Uri::scheme($beside) === $scheme && $this->filesystem->exists(Uri::path($beside))) {
+        if (!Uri::isWeb($beside) && Uri::scheme($beside) === $scheme && $this->exists(Uri::path($beside))) {
             $address = $beside;
         }
 
@@ -85,10 +86,24 @@ final class Documents
         }
     }
 
+    private function exists(Path $path): bool
+    {
+        [$store, $located] = Stores::locate($this->filesystem, $path);
+
+        return $store->exists($located->location());
+    }
+
+    private function read(Path $path): string
+    {
+        [$store, $located] = Stores::locate($this->filesystem, $path);
+
+        return $store->open($located->location())->content();
+    }
+
     private function load(string $address): Node
     {
         return $this->add(
-            Uri::isWeb($address) ? $this->web->get($address) : $this->filesystem->read(Uri::path($address)),
+            Uri::isWeb($address) ? $this->web->get($address) : $this->read(Uri::path($address)),
             $address,
         );
     }

@@ -20,10 +20,9 @@ final class Uri
         return $path->isLocal() ? 'file://' . str_replace('%2F', '/', rawurlencode($path->path())) : $path->uri();
     }
 
-    /** The form that a Filesystem takes. */
-    public static function path(string $uri): string
+    public static function path(string $uri): Path
     {
-        return Path::from(self::scheme($uri) === 'file' ? rawurldecode($uri) : $uri)->path();
+        return Path::from(self::scheme($uri) === 'file' ? rawurldecode($uri) : $uri);
     }
 
     public static function scheme(string $uri): string

@@ -88,9 +88,7 @@ final class CSVLoader extends FileLoader implements NativeSink
     /** @internal */
     public function nativeFormat(WriteLayout $layout): array|string
     {
-        return $this->filesystem instanceof NativeLocalFilesystem
-            ? NativeFormat::of($layout->body, $this->options)
-            : 'the files are on a filesystem that PHP code provides';
+        return NativeFormat::of($layout->body, $this->options);
     }
 
     protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter

@@ -41,9 +41,7 @@ final class JsonLinesLoader extends RecordLoader implements DecliningSink
     /** @internal */
     public function nativeFormat(WriteLayout $layout): array|string
     {
-        return $this->filesystem instanceof NativeLocalFilesystem
-            ? (new NativeFormat($this->options()))->of($layout->body)
-            : 'the files are on a filesystem that PHP code provides';
+        return (new NativeFormat($this->options()))->of($layout->body);
     }
 
     /** @internal */

@@ -11,6 +11,7 @@ use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Filesystem\Path\Address;
 use Flow\Native\ParquetExtractor as NativeParquetExtractor;
 use Flow\Types\Exception\InvalidArgumentException as TypeException;
 use Flow\Types\Type;
@@ -79,6 +80,12 @@ final class Footer
                 );
             }
         }
+    }
+
+    /** Under the name of the file that this one is a copy of. */
+    public function named(string $path): self
+    {
+        return new self(Address::shown($path), $this->rows, $this->fields, $this->unreadable, $this->empty);
     }
 
     /** @return list<string> */

@@ -6,6 +6,7 @@ namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\Foundation\Resources;
@@ -20,6 +21,7 @@ use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\IO\RowCaster;
 use Flow\ETL\IO\Stream\FileVersion;
+use Flow\ETL\IO\Stream\LocalCopy;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
@@ -29,6 +31,7 @@ use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Store\Disk;
 use Flow\Parquet\ByteOrder;
 use Flow\Parquet\Options;
 use Generator;
@@ -48,6 +51,9 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
 
     private bool $samplesEveryFile = false;
 
+    /** The latest file of a store that the engine cannot open. A single one is then fetched once for a plan. */
+    private ?LocalCopy $fetched = null;
+
     private Limits $limits;
 
     /** Of the files that gave the schema, unless it is declared. */
@@ -62,18 +68,13 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
         Extension::require('Reading Parquet');
         parent::__construct($path, $filesystem);
         $this->limits = new Limits();
-
-        if (!$this->path->isLocal()) {
-            throw new InvalidArgumentException(
-                "Parquet is read from local files only. Copy \"{$this->uri()}\" to disk first.",
-            );
-        }
     }
 
     public function open(Backend $backend, Resources $resources = new Resources()): static
     {
         $copy = parent::open($backend, $resources);
         $copy->versions = [];
+        $copy->fetched = null;
 
         return $copy;
     }
@@ -173,7 +174,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
     /** @internal */
     public function skipsByStatistics(): bool
     {
-        return true;
+        return $this->store instanceof Disk;
     }
 
     /** @internal */
@@ -184,27 +185,27 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
 
     public function statistics(): Statistics
     {
+        if (!$this->store instanceof Disk) {
+            return new Statistics();
+        }
+
         $paths = array_column($this->files(new Criteria(columns: [])), 'path');
         [$rows, $bytes] = [0, 0];
 
         foreach (Footer::read($paths, $this->resources()->threads, $this->limits) as $footer) {
             $rows += $footer->rows;
-            $bytes += (int) filesize($footer->path);
+            $bytes += (int) $this->store->size($footer->path);
         }
 
         return new Statistics(Cardinality::exact(max(0, $rows - $this->offset)), Cardinality::exact($bytes));
     }
 
     /** @internal */
-    public function nativeScan(Criteria $criteria): ParquetScan
+    public function nativeScan(Criteria $criteria): ParquetScan|string
     {
-        $offset = $this->offset + min($criteria->offset, PHP_INT_MAX - $this->offset);
-
-        return new ParquetScan(
-            $this,
-            new Criteria($criteria->limit, $offset, $criteria->columns, $criteria->conjuncts, $criteria->pathFilter),
-            $this->limits,
-        );
+        return $this->store instanceof Disk
+            ? new ParquetScan($this, $this->withOwnOffset($criteria), $this->limits)
+            : 'the files are not local, so each is fetched and then decoded';
     }
 
     /** @internal */
@@ -231,7 +232,8 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
     }
 
     /**
-     * Reads a file whose columns the engine cannot widen to the schema: in their own types, and then casts them.
+     * Reads a file whose columns the engine cannot widen to the schema, or that it cannot open: in its own types, and
+     * then casts them.
      *
      * @internal
      *
@@ -239,14 +241,13 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
      */
     public function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
     {
-        $footer = Footer::read(
-            [$file->path],
-            1,
-            $this->limits,
-        )->current() ?? throw SourcePathException::missingFile($file->path);
+        $footer = $this->footers([$file->path])->current() ?? throw SourcePathException::missingFile($file->path);
+        $copy = $this->fetched;
         $stored = $footer->schema($wanted->names(), withZones: $this->isInferred());
         $union = $this->isInferred() ? $this->union : null;
-        $pinned = new SourceFile($file->path, $file->constants, $file->partitions, $this->version($file));
+        $pinned = $copy === null
+            ? new SourceFile($file->path, version: $this->version($file))
+            : new SourceFile($copy->path);
 
         if ($union === null) {
             $stored->requireColumnsOf($wanted);
@@ -254,15 +255,19 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
             $union->check($stored, $wanted, $this->knownNames());
         }
 
-        $alone = (new self($file->path, $this->filesystem))->only($pinned);
+        $alone = (new self($pinned->path))->only($pinned);
         $alone->limits = $this->limits;
         $alone = $alone->withSchema($stored->filled())->open($backend, $this->resources());
         $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".");
 
-        foreach ($alone->rows(new Criteria(columns: $stored->filled()->names()), $backend) as $rows) {
-            foreach ($union === null ? $caster->cast($rows) : SchemaUnion::watch($caster->cast($rows)) as $cast) {
-                yield $cast;
+        try {
+            foreach ($alone->rows(new Criteria(columns: $stored->filled()->names()), $backend) as $rows) {
+                foreach ($union === null ? $caster->cast($rows) : SchemaUnion::watch($caster->cast($rows)) as $cast) {
+                    yield $cast;
+                }
             }
+        } catch (InvalidFileFormatException $failure) {
+            throw $copy?->renamed($failure) ?? $failure;
         }
     }
 
@@ -286,7 +291,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
         $available = null;
 
         foreach ($this->sampleAndRest($files) as $paths) {
-            foreach (Footer::read($paths, $this->resources()->threads, $this->limits) as $footer) {
+            foreach ($this->footers($paths) as $footer) {
                 $union->add($footer->schema($wanted));
                 $available = array_values(array_unique([...($available ?? []), ...$footer->names()]));
             }
@@ -310,6 +315,12 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
     {
         $scan = $this->nativeScan($criteria);
 
+        if (is_string($scan)) {
+            yield from parent::rows($this->withOwnOffset($criteria), $backend);
+
+            return;
+        }
+
         foreach ((new Run($scan, [], $this->resources()))->batches($scan->output) as $rows) {
             yield $rows->adoptedBy($backend);
         }
@@ -326,6 +337,45 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
     }
 
     /**
+     * @param list<string> $paths
+     *
+     * @return Generator<int, Footer>
+     */
+    private function footers(array $paths): Generator
+    {
+        if ($this->store instanceof Disk) {
+            yield from Footer::read($paths, $this->resources()->threads, $this->limits);
+
+            return;
+        }
+
+        foreach ($paths as $path) {
+            if ($this->fetched?->name !== $path) {
+                // The last copy goes before the next is made.
+                $this->fetched = null;
+                $this->fetched = new LocalCopy($path, $this->inputs()->of($path));
+            }
+
+            $copy = $this->fetched;
+
+            try {
+                foreach (Footer::read([$copy->path], 1, $this->limits) as $footer) {
+                    yield $footer->named($path);
+                }
+            } catch (InvalidFileFormatException $failure) {
+                throw $copy->renamed($failure);
+            }
+        }
+    }
+
+    private function withOwnOffset(Criteria $criteria): Criteria
+    {
+        $offset = $this->offset + min($criteria->offset, PHP_INT_MAX - $this->offset);
+
+        return new Criteria($criteria->limit, $offset, $criteria->columns, $criteria->conjuncts, $criteria->pathFilter);
+    }
+
+    /**
      * @param iterable<SourceFile> $files
      *
      * @return Generator<int, list<string>> the paths of the files that give the schema, and then those of any others
@@ -336,7 +386,10 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
         $left = $this->unionByName || $this->samplesEveryFile ? PHP_INT_MAX : SchemaInference::SAMPLE_FILES;
 
         foreach ($files as $file) {
-            $this->version($file);
+            if ($this->store instanceof Disk) {
+                $this->version($file);
+            }
+
             $paths[] = $file->path;
 
             if (--$left === 0) {

@@ -2,12 +2,12 @@
 
 declare(strict_types=1);
 
-namespace Flow\Filesystem\Local;
+namespace Flow\Filesystem\Store;
 
 use Flow\Filesystem\Exception\RuntimeException;
 
 /**
- * The owners, permissions and times of local files.
+ * The owners, permissions and times of the files on a Disk.
  *
  * @internal
  */
@@ -114,7 +114,7 @@ final class Attributes
             [$stamps, $recent] = [[], time() - 2];
 
             foreach ($directories as $directory) {
-                $time = str_starts_with($directory, '/') ? filectime($directory) : false;
+                $time = filectime($directory);
                 $stamps[] = $time === false || $time >= $recent ? null : $time . ' ' . (int) fileinode($directory);
             }
 
@@ -126,9 +126,7 @@ final class Attributes
     private static function of(string $path): ?array
     {
         clearstatcache();
-        $status = str_starts_with($path, '/')
-            ? (new Warnings())->during(static fn(): array|false => stat($path))
-            : false;
+        $status = (new Warnings())->during(static fn(): array|false => stat($path));
 
         return $status === false ? null : $status;
     }

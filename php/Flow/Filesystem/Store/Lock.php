@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\Filesystem;
+namespace Flow\Filesystem\Store;
 
 /** An exclusive lock. It ends when the last reference to it goes, or with its process. */
 final class Lock

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Partition;
+namespace Flow\Filesystem\Path;
 
 /**
  * How partition values are spelled in paths. Readers and writers share it, so every value comes back unchanged.

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Foundation;
+namespace Flow\Filesystem\Path;
 
 /** @internal */
 final class Address

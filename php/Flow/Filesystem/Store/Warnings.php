@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\Filesystem\Local;
+namespace Flow\Filesystem\Store;
 
 use Closure;
 

@@ -2,10 +2,9 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Commit;
+namespace Flow\Filesystem\Store;
 
 use Flow\Filesystem\Exception\RuntimeException;
-use Flow\Filesystem\Filesystem;
 
 /**
  * Creates directories and remembers which ones were new, so that a failed run can take them away again.
@@ -18,14 +17,14 @@ final class NewDirectories
     private array $created = [];
 
     public function __construct(
-        private readonly Filesystem $filesystem,
+        private readonly DirectoryStore $store,
     ) {}
 
     /** Creates a directory with its missing parents. False if it was there already. */
     public function create(string $directory): bool
     {
         try {
-            $isNew = $this->filesystem->createDirectory($directory);
+            $isNew = $this->store->createDirectory($directory);
         } catch (RuntimeException $failure) {
             $parent = dirname($directory);
 
@@ -35,11 +34,11 @@ final class NewDirectories
             }
 
             // Even a parent that exists by now may have been missing a moment ago, so try once more in any case.
-            if (!$this->filesystem->exists($parent)) {
+            if (!$this->store->exists($parent)) {
                 $this->create($parent);
             }
 
-            $isNew = $this->filesystem->createDirectory($directory);
+            $isNew = $this->store->createDirectory($directory);
         }
 
         if ($isNew) {
@@ -66,7 +65,7 @@ final class NewDirectories
     public function removeEmpty(): void
     {
         while ($this->created !== []) {
-            $this->filesystem->removeDirectory(array_pop($this->created));
+            $this->store->removeDirectory(array_pop($this->created));
         }
     }
 }

@@ -2,11 +2,11 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Stream;
+namespace Flow\Filesystem\Store;
 
 use Closure;
-use Flow\ETL\Foundation\Address;
 use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Path\Address;
 
 /**
  * An open PHP stream whose failures are exceptions.
@@ -21,12 +21,15 @@ final class Handle
         private readonly string $name,
     ) {}
 
-    /** @param 'rb'|'wb' $mode */
-    public static function open(string $path, string $mode): self
+    /**
+     * @param 'rb'|'wb'|'ab' $mode
+     * @param bool $decodesChunks false leaves a chunked HTTP response as it comes, for the caller to check
+     */
+    public static function open(string $path, string $mode, bool $decodesChunks = false): self
     {
         // PHP resolves these links by itself, and then cannot open what a pipe's link points to.
         $url = (string) preg_replace('~^/dev/(stdin|stdout|stderr|fd/\d+)$~D', 'php://$1', $path);
-        $context = preg_match('~^https?://~i', $url) === 1 ? self::keepingChunks() : null;
+        $context = !$decodesChunks && preg_match('~^https?://~i', $url) === 1 ? self::keepingChunks() : null;
         $resource = self::attempt($mode === 'rb' ? 'read' : 'write', $path, static fn(): mixed => fopen(
             $url,
             $mode,
@@ -73,6 +76,12 @@ final class Handle
     public function hasEnded(): bool
     {
         return feof($this->stream('read'));
+    }
+
+    /** Of a temporary file. */
+    public function path(): string
+    {
+        return stream_get_meta_data($this->stream('read'))['uri'] ?? '';
     }
 
     public function position(): int
@@ -205,7 +214,7 @@ final class Handle
             : $result;
     }
 
-    /** @return resource the application's default context, but leaving a chunked response for Download to check */
+    /** @return resource the application's default context, but leaving a chunked response as it comes */
     private static function keepingChunks(): mixed
     {
         $default = stream_context_get_default([]);

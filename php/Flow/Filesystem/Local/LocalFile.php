@@ -1,0 +1,141 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Filesystem\Local;
+
+use DateTimeImmutable;
+use Flow\Filesystem\DestinationStream;
+use Flow\Filesystem\FileStatus;
+use Flow\Filesystem\Path;
+use Flow\Filesystem\Path\Filter;
+use Flow\Filesystem\Path\Glob;
+use Flow\Filesystem\SourceStream;
+use Flow\Filesystem\Store\DirectoryStore;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Handle;
+use Flow\Filesystem\Store\NewDirectories;
+use Flow\Filesystem\Store\Store;
+use Flow\Filesystem\Store\Stores;
+use Flow\Filesystem\Store\Warnings;
+use Flow\Filesystem\Store\WrapperStore;
+use Flow\Filesystem\Stream\HandleSource;
+use Flow\Filesystem\Stream\Sink;
+use Generator;
+
+/**
+ * The local filesystem's public methods for one path. Readers and writers go to the store, and never load this.
+ *
+ * @internal
+ */
+final readonly class LocalFile
+{
+    private string $location;
+
+    private Store $store;
+
+    public function __construct(
+        NativeLocalFilesystem $filesystem,
+        private Path $path,
+    ) {
+        [$this->store, $located] = Stores::locate($filesystem, $path);
+        $this->location = $located->location();
+    }
+
+    public function create(): DestinationStream
+    {
+        $this->createParents();
+        $stream = $this->store->create($this->location);
+
+        return new Sink($this->path, $stream->append(...), $stream->close(...));
+    }
+
+    /** @return Generator<int, FileStatus> */
+    public function list(Filter $filter): Generator
+    {
+        foreach ($this->matches() as $location) {
+            $isFile = !$this->store->isDirectory($location);
+            $time = (new Warnings())->during(static fn(): int|false => filemtime($location));
+            $status = new FileStatus(
+                $this->path->at(Path::from($location)->path()),
+                $isFile,
+                $this->store->size($location),
+                $time === false || $time === 0 ? null : new DateTimeImmutable("@{$time}"),
+            );
+
+            if ($filter->accept($status)) {
+                yield $status;
+            }
+        }
+    }
+
+    public function moveTo(self $to): bool
+    {
+        if (!$this->store->exists($this->location)) {
+            return false;
+        }
+
+        $to->createParents();
+        $this->store->move($this->location, $to->location);
+
+        return true;
+    }
+
+    public function read(): SourceStream
+    {
+        return new HandleSource($this->path, $this->location);
+    }
+
+    public function remove(bool $recursive): bool
+    {
+        $hasRemoved = false;
+
+        // Children before their parents.
+        foreach (array_reverse($this->matches()) as $location) {
+            $hasRemoved = Stores::removeTree($this->store, $location, $recursive) || $hasRemoved;
+        }
+
+        return $hasRemoved;
+    }
+
+    /** @param 'wb'|'ab' $mode */
+    public function write(string $mode): DestinationStream
+    {
+        $this->createParents();
+
+        return Sink::of($this->path, Handle::open($this->location, $mode));
+    }
+
+    /** An object store lists a directory that is not there, and needs none. */
+    private function createParents(): void
+    {
+        [$store, $parent] = [$this->store, dirname($this->location)];
+        $above = $parent;
+
+        while ($store instanceof WrapperStore && !$store->isDirectory($above) && str_contains($above, '://')) {
+            $above = dirname($above);
+        }
+
+        $hasDirectories =
+            $store instanceof Disk
+            || $store instanceof WrapperStore && str_contains($above, '://') && !$store->canList($parent);
+
+        if ($hasDirectories && $store instanceof DirectoryStore && !$store->isDirectory($parent)) {
+            (new NewDirectories($store))->create($parent);
+        }
+    }
+
+    /** @return list<string> a path that exists as written is no pattern */
+    private function matches(): array
+    {
+        if ($this->store->exists($this->location)) {
+            return [$this->location];
+        }
+
+        $root = Glob::root($this->location);
+
+        return (
+            $root === $this->location ? [] : Glob::expand($this->store, $root, substr($this->location, strlen($root)))
+        );
+    }
+}

@@ -1,0 +1,115 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Filesystem\Store;
+
+use Flow\Filesystem\DestinationStream;
+use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Path;
+use Flow\Filesystem\Stream\Sink;
+use Flow\Native\Disk as NativeDisk;
+
+/** @internal */
+final class LocalDisk extends PhpFiles implements Disk
+{
+    public function append(string $path, string $bytes): void
+    {
+        if (
+            $this->warnings->during(static fn(): int|false => file_put_contents($path, $bytes, FILE_APPEND)) !== strlen(
+                $bytes,
+            )
+        ) {
+            throw $this->failure('write to', $path);
+        }
+    }
+
+    public function create(string $path): DestinationStream
+    {
+        return Sink::staged(Path::from($path), $this);
+    }
+
+    public function isLink(string $path): bool
+    {
+        clearstatcache();
+
+        return $this->warnings->during(static fn(): bool => is_link($path));
+    }
+
+    public function lock(string $directory): Lock|false|null
+    {
+        // Mode "e" keeps programs that this process starts from inheriting the lock.
+        $handle = $this->warnings->during(static fn(): mixed => fopen($directory, 're'));
+
+        if (!is_resource($handle)) {
+            return $this->warnings->reason() !== 'No such file or directory' && $this->exists($directory)
+                ? null
+                : false;
+        }
+
+        $isHeld = 0;
+
+        if (!flock($handle, LOCK_EX | LOCK_NB, $isHeld)) {
+            return $isHeld === 1 ? false : null;
+        }
+
+        // Whoever held the lock until now may have removed the directory, and another may have made it anew.
+        clearstatcache();
+        $current = $this->warnings->during(static fn(): int|false => fileinode($directory));
+
+        return $current === (fstat($handle)['ino'] ?? null) ? new Lock($handle) : false;
+    }
+
+    public function moveIfAbsent(string $from, string $to): bool
+    {
+        // Unlike rename(), link() refuses a name that is taken. Shared hosts often disable it.
+        if (function_exists('link') && $this->warnings->during(static fn(): bool => link($from, $to))) {
+            // The file has its new name whether or not the old one can be dropped.
+            $this->warnings->during(static fn(): bool => unlink($from));
+
+            return true;
+        }
+
+        return parent::moveIfAbsent($from, $to);
+    }
+
+    public function realPath(string $path): ?string
+    {
+        // PHP remembers where links led, also after another process has changed them.
+        clearstatcache(clear_realpath_cache: true, filename: rtrim($path, '/'));
+        $resolved = $this->warnings->during(static fn(): string|false => realpath($path));
+
+        return $resolved === false ? null : $resolved;
+    }
+
+    public function sync(array $paths): void
+    {
+        // In portions, between which signal handlers and the time limit get their turn.
+        foreach (array_chunk($paths, 128) as $portion) {
+            // The extension would not keep to open_basedir.
+            $reasons = class_exists(NativeDisk::class, false) && (string) ini_get('open_basedir') === ''
+                ? NativeDisk::sync($portion)
+                : array_map($this->syncOne(...), $portion);
+
+            foreach (array_combine($portion, $reasons) as $path => $reason) {
+                // Some network filesystems cannot sync a directory, and a drop box cannot be opened to try.
+                if ($reason !== null && !$this->isDirectory($path)) {
+                    throw RuntimeException::cannot('sync', $path, $reason);
+                }
+            }
+        }
+    }
+
+    protected function scan(string $directory): array|false
+    {
+        return $this->warnings->during(static fn(): array|false => scandir("{$directory}/", SCANDIR_SORT_NONE));
+    }
+
+    /** @return ?string why it failed */
+    private function syncOne(string $path): ?string
+    {
+        return $this->warnings->during(static fn(): bool => ($handle = fopen($path, 'r')) !== false && fsync($handle))
+            ? null
+            : $this->warnings->reason();
+    }
+}

@@ -6,12 +6,12 @@ namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Progress;
-use Flow\ETL\IO\Commit\Reads;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
+use Flow\ETL\IO\Layout\Commit\ReadSet;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\StagingLoader;
@@ -75,7 +75,7 @@ final class Executor
     }
 
     /** @param list<Scan|Concat|Step> $operators */
-    private static function begin(array $operators, Config $config, OpenLoaders $open, Reads $reads): void
+    private static function begin(array $operators, Config $config, OpenLoaders $open, ReadSet $reads): void
     {
         foreach (self::sources($operators) as $source) {
             if ($source instanceof FileExtractor) {
@@ -100,7 +100,7 @@ final class Executor
             $open->add($write->loader);
 
             if ($write->loader instanceof FileLoader) {
-                $write->loader->respect($reads);
+                $write->loader->protect($reads);
             }
         }
     }

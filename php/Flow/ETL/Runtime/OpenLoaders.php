@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Foundation\Progress;
-use Flow\ETL\IO\Commit\Claims;
 use Flow\ETL\IO\Database\DatabaseLoader;
+use Flow\ETL\IO\Layout\Commit\WriteSet;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\Closure;
 use Flow\ETL\IO\Loader\Discardable;
@@ -54,10 +54,10 @@ final class OpenLoaders
         $files = array_filter($this->loaders, static fn(Loader $loader): bool => $loader instanceof FileLoader);
 
         if (count($files) > 1) {
-            $claims = new Claims();
+            $writes = new WriteSet();
 
             foreach ($files as $loader) {
-                $loader->claim($claims);
+                $loader->prepare($writes);
             }
         }
 

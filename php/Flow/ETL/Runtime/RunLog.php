@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime;
 
-use Flow\ETL\IO\Commit\Reads;
+use Flow\ETL\IO\Layout\Commit\ReadSet;
 use Flow\ETL\IO\Native\Declines;
 
 /**
@@ -21,7 +21,7 @@ final class RunLog
     public bool $hasRowLeft = false;
 
     public function __construct(
-        public readonly Reads $reads = new Reads(),
+        public readonly ReadSet $reads = new ReadSet(),
         public readonly Declines $declines = new Declines(),
     ) {}
 }

@@ -7,18 +7,19 @@ namespace Flow\Filesystem\Local;
 use DateTimeImmutable;
 use Flow\Filesystem\DestinationStream;
 use Flow\Filesystem\FileStatus;
+use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Filter;
 use Flow\Filesystem\Path\Glob;
 use Flow\Filesystem\SourceStream;
 use Flow\Filesystem\Store\DirectoryStore;
 use Flow\Filesystem\Store\Disk;
-use Flow\Filesystem\Store\Handle;
 use Flow\Filesystem\Store\NewDirectories;
 use Flow\Filesystem\Store\Store;
 use Flow\Filesystem\Store\Stores;
 use Flow\Filesystem\Store\Warnings;
 use Flow\Filesystem\Store\WrapperStore;
+use Flow\Filesystem\Stream\Handle;
 use Flow\Filesystem\Stream\HandleSource;
 use Flow\Filesystem\Stream\Sink;
 use Generator;
@@ -35,7 +36,7 @@ final readonly class LocalFile
     private Store $store;
 
     public function __construct(
-        NativeLocalFilesystem $filesystem,
+        Filesystem $filesystem,
         private Path $path,
     ) {
         [$this->store, $located] = Stores::locate($filesystem, $path);
@@ -134,8 +135,41 @@ final readonly class LocalFile
 
         $root = Glob::root($this->location);
 
-        return (
-            $root === $this->location ? [] : Glob::expand($this->store, $root, substr($this->location, strlen($root)))
-        );
+        $rest = Glob::segments(substr($this->location, strlen($root)));
+        $found = $root === $this->location ? [] : array_unique(iterator_to_array($this->walk($root, $rest), false));
+        sort($found, SORT_STRING);
+
+        return $found;
+    }
+
+    /**
+     * @param list<string> $segments
+     *
+     * @return Generator<int, string>
+     */
+    private function walk(string $directory, array $segments): Generator
+    {
+        [$store, $segment, $rest] = [$this->store, $segments[0], array_slice($segments, 1)];
+
+        if ($segment === '**') {
+            yield from $this->walk($directory, $rest);
+        }
+
+        foreach (array_diff($store->names($directory), ['']) as $name) {
+            $path = "{$directory}/{$name}";
+
+            if (!Glob::fitsName($segment, $name)) {
+                continue;
+            }
+
+            // A link may lead back to where the walk came from.
+            if ($rest === []) {
+                yield $path;
+            } elseif (
+                $store->isDirectory($path) && !($segment === '**' && $store instanceof Disk && $store->isLink($path))
+            ) {
+                yield from $this->walk($path, $segment === '**' ? $segments : $rest);
+            }
+        }
     }
 }

@@ -14,10 +14,10 @@ use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Filter;
 use Flow\Filesystem\Path\Filter\KeepAll;
 use Flow\Filesystem\SourceStream;
-use Flow\Filesystem\Store\Handle;
 use Flow\Filesystem\Store\StoreProvider;
 use Flow\Filesystem\Store\Stores;
 use Flow\Filesystem\Store\WrapperStore;
+use Flow\Filesystem\Stream\Handle;
 use Flow\Filesystem\Stream\Sink;
 use Generator;
 

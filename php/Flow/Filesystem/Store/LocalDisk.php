@@ -5,8 +5,10 @@ declare(strict_types=1);
 namespace Flow\Filesystem\Store;
 
 use Flow\Filesystem\DestinationStream;
+use Flow\Filesystem\Exception\FileExistsException;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Stream\Handle;
 use Flow\Filesystem\Stream\Sink;
 use Flow\Native\Disk as NativeDisk;
 
@@ -24,9 +26,25 @@ final class LocalDisk extends PhpFiles implements Disk
         }
     }
 
+    /** The file is written under a hidden name, and gets its own if that is free. */
     public function create(string $path): DestinationStream
     {
-        return Sink::staged(Path::from($path), $this);
+        $hidden = dirname($path) . '/.flow-new-' . bin2hex(random_bytes(8));
+        $handle = Handle::open($hidden, 'wb');
+
+        return new Sink(
+            Path::from($path),
+            $handle->write(...),
+            function () use ($path, $hidden, $handle): void {
+                $handle->close();
+                $this->sync([$hidden]);
+
+                if (!$this->moveIfAbsent($hidden, $path)) {
+                    throw new FileExistsException(Path::from($path));
+                }
+            },
+            fn(): mixed => $this->remove($hidden),
+        );
     }
 
     public function isLink(string $path): bool

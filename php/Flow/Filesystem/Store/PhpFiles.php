@@ -8,6 +8,7 @@ use Flow\Filesystem\DestinationStream;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\SourceStream;
+use Flow\Filesystem\Stream\Handle;
 use Flow\Filesystem\Stream\HandleSource;
 use Flow\Filesystem\Stream\Sink;
 

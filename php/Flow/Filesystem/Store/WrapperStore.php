@@ -6,8 +6,10 @@ namespace Flow\Filesystem\Store;
 
 use Exception;
 use Flow\Filesystem\DestinationStream;
+use Flow\Filesystem\Exception\FileExistsException;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Path;
+use Flow\Filesystem\Stream\Handle;
 use Flow\Filesystem\Stream\Sink;
 
 /**
@@ -23,9 +25,19 @@ final class WrapperStore extends PhpFiles
         return $this->scan($directory) !== false;
     }
 
+    /** The file is gathered locally, and sent in one pass if its name is free. */
     public function create(string $path): DestinationStream
     {
-        return Sink::spooled(Path::from($path), $this);
+        $spool = Handle::temporary();
+
+        return new Sink(Path::from($path), $spool->write(...), function () use ($path, $spool): void {
+            if ($this->exists($path)) {
+                throw new FileExistsException(Path::from($path));
+            }
+
+            $spool->flush();
+            $this->write($path)->fromResource(fopen($spool->path(), 'rb'))->close();
+        });
     }
 
     public function exists(string $path): bool

@@ -6,7 +6,6 @@ namespace Flow\Filesystem\Stream;
 
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Path;
-use Flow\Filesystem\Store\Handle;
 
 /**
  * A file that PHP opens. Where a stream wrapper cannot seek, it reads up to the place.

@@ -6,14 +6,10 @@ namespace Flow\Filesystem\Stream;
 
 use Closure;
 use Flow\Filesystem\DestinationStream;
-use Flow\Filesystem\Exception\FileExistsException;
 use Flow\Filesystem\Exception\InvalidArgumentException;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Address;
-use Flow\Filesystem\Store\Disk;
-use Flow\Filesystem\Store\Handle;
-use Flow\Filesystem\Store\Store;
 
 /** @internal */
 final class Sink implements DestinationStream
@@ -46,44 +42,6 @@ final class Sink implements DestinationStream
     public static function of(Path $path, Handle $handle): self
     {
         return new self($path, $handle->write(...), $handle->close(...));
-    }
-
-    /** Gathers a new file locally, and sends it in one pass if its name is free. */
-    public static function spooled(Path $path, Store $store): self
-    {
-        $spool = Handle::temporary();
-
-        return new self($path, $spool->write(...), static function () use ($path, $store, $spool): void {
-            if ($store->exists($path->location())) {
-                throw new FileExistsException($path);
-            }
-
-            $stream = $store->write($path->location());
-            $spool->seek(0);
-            self::copy($spool, $stream);
-            $stream->close();
-        });
-    }
-
-    /** Writes a new file under a hidden name, and gives it its own if that is free. */
-    public static function staged(Path $path, Disk $disk): self
-    {
-        $hidden = dirname($path->location()) . '/.flow-new-' . bin2hex(random_bytes(8));
-        $handle = Handle::open($hidden, 'wb');
-
-        return new self(
-            $path,
-            $handle->write(...),
-            static function () use ($path, $disk, $hidden, $handle): void {
-                $handle->close();
-                $disk->sync([$hidden]);
-
-                if (!$disk->moveIfAbsent($hidden, $path->location())) {
-                    throw new FileExistsException($path);
-                }
-            },
-            static fn(): mixed => $disk->remove($hidden),
-        );
     }
 
     public function append(string $data): self
@@ -123,7 +81,9 @@ final class Sink implements DestinationStream
             $source->seek(0);
         }
 
-        self::copy($source, $this);
+        while (($bytes = $source->read(self::BLOCK_BYTES)) !== '') {
+            $this->append($bytes);
+        }
 
         return $this;
     }
@@ -136,13 +96,6 @@ final class Sink implements DestinationStream
     public function path(): Path
     {
         return $this->path;
-    }
-
-    private static function copy(Handle $source, DestinationStream $destination): void
-    {
-        while (($bytes = $source->read(self::BLOCK_BYTES)) !== '') {
-            $destination->append($bytes);
-        }
     }
 
     /** A forked child leaves its parent's file alone, and a hidden file that stays is no reason to fail. */

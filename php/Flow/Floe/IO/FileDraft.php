@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\Floe\IO;
 
-use Flow\ETL\IO\Loader\StagedFile;
-use Flow\ETL\IO\Loader\StagedWrite;
+use Flow\ETL\IO\Layout\Commit\StagedFile;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Floe\Options;

@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\Floe\IO;
 
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
-use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;

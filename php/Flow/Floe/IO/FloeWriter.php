@@ -4,9 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\Floe\IO;
 
+use Flow\ETL\IO\Layout\Commit\StagedFile;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileWriter;
-use Flow\ETL\IO\Loader\StagedFile;
-use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Column\ColumnKind;

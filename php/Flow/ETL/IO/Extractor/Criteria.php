@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\IO\Listing\PathFilter;
+use Flow\ETL\IO\Layout\Listing\PathFilter;
 
 /** The work that the optimizer pushed into a source. Only a file reader is given more than the limit. */
 final class Criteria

@@ -8,13 +8,13 @@ use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Foundation\Resources;
-use Flow\ETL\IO\Commit\Reads;
-use Flow\ETL\IO\Listing\Entry;
-use Flow\ETL\IO\Listing\Listing;
-use Flow\ETL\IO\Listing\NativeDirectoryReader;
-use Flow\ETL\IO\Listing\PathPattern;
-use Flow\ETL\IO\Listing\PhpDirectoryReader;
-use Flow\ETL\IO\Listing\Pruner;
+use Flow\ETL\IO\Layout\Commit\ReadSet;
+use Flow\ETL\IO\Layout\Listing\Entry;
+use Flow\ETL\IO\Layout\Listing\Listing;
+use Flow\ETL\IO\Layout\Listing\NativeDirectoryReader;
+use Flow\ETL\IO\Layout\Listing\PathPattern;
+use Flow\ETL\IO\Layout\Listing\PhpDirectoryReader;
+use Flow\ETL\IO\Layout\Listing\Pruner;
 use Flow\ETL\IO\Stream\Encoding;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\IO\Stream\Inputs;
@@ -177,7 +177,7 @@ abstract class FileExtractor implements FileSource
     }
 
     /** @internal Lets the run's commits know which files it has read. */
-    public function reportTo(Reads $reads): void
+    public function reportTo(ReadSet $reads): void
     {
         $reads->add($this->listing());
     }

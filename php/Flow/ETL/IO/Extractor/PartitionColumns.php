@@ -4,11 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
-use Flow\ETL\IO\Listing\Entry;
-use Flow\ETL\IO\Listing\Listing;
-use Flow\ETL\IO\Listing\PathPattern;
-use Flow\ETL\IO\Listing\PhpDirectoryReader;
-use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\IO\Layout\Listing\Entry;
+use Flow\ETL\IO\Layout\Listing\Listing;
+use Flow\ETL\IO\Layout\Listing\PathPattern;
+use Flow\ETL\IO\Layout\Listing\PhpDirectoryReader;
+use Flow\ETL\IO\Layout\Partition\PartitionValue;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;

@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
-use Flow\ETL\IO\Listing\Entry;
-use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\IO\Layout\Listing\Entry;
+use Flow\ETL\IO\Layout\Partition\PartitionValue;
 use Flow\ETL\IO\Stream\FileVersion;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;

@@ -12,19 +12,20 @@ use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Functions\Reference\Reference;
-use Flow\ETL\IO\Commit\Claims;
-use Flow\ETL\IO\Commit\Commit;
-use Flow\ETL\IO\Commit\Delivery;
-use Flow\ETL\IO\Commit\Destination;
-use Flow\ETL\IO\Commit\OtherFiles;
-use Flow\ETL\IO\Commit\Reads;
-use Flow\ETL\IO\Commit\StagedPartition;
-use Flow\ETL\IO\Commit\StagingArea;
-use Flow\ETL\IO\Commit\Survey;
-use Flow\ETL\IO\Commit\Turn;
 use Flow\ETL\IO\Filesystem\SaveMode;
-use Flow\ETL\IO\Listing\TableFormat;
-use Flow\ETL\IO\Partition\PartitionValue;
+use Flow\ETL\IO\Layout\Commit\Commit;
+use Flow\ETL\IO\Layout\Commit\Destination;
+use Flow\ETL\IO\Layout\Commit\ExistingFiles;
+use Flow\ETL\IO\Layout\Commit\OtherFiles;
+use Flow\ETL\IO\Layout\Commit\ReadSet;
+use Flow\ETL\IO\Layout\Commit\StagedPartition;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
+use Flow\ETL\IO\Layout\Commit\StagingArea;
+use Flow\ETL\IO\Layout\Commit\Upload;
+use Flow\ETL\IO\Layout\Commit\WriteSet;
+use Flow\ETL\IO\Layout\Listing\TableFormat;
+use Flow\ETL\IO\Layout\Lock\CommitLock;
+use Flow\ETL\IO\Layout\Partition\PartitionValue;
 use Flow\ETL\IO\Stream\Compression;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\Values\Column\Backend;
@@ -138,7 +139,7 @@ abstract class FileLoader implements StagingLoader
      *
      * @internal
      */
-    public function claim(Claims $claims): void
+    public function prepare(WriteSet $writes): void
     {
         $staging = $this->staging;
 
@@ -149,7 +150,7 @@ abstract class FileLoader implements StagingLoader
         try {
             $this->finishFiles($staging);
             $targets = array_column(StagedPartition::allOf($staging), 'target');
-            $claims->add($staging->store, $staging->destination, $targets, $this->mode, $this->otherFiles);
+            $writes->add($staging->store, $staging->destination, $targets, $this->mode, $this->otherFiles);
             $this->commit($staging)->check();
         } catch (FilesystemException $failure) {
             throw WriteException::failed($this->uri(), $failure);
@@ -166,7 +167,7 @@ abstract class FileLoader implements StagingLoader
 
         try {
             $this->finishFiles($staging);
-            $publisher = (new Delivery($staging, $this->compression(), $progress))->run();
+            $publisher = (new Upload($staging, $this->compression(), $progress))->run();
 
             if ($publisher !== null) {
                 $this->commit($staging)->run($publisher, $progress);
@@ -254,7 +255,7 @@ abstract class FileLoader implements StagingLoader
     }
 
     /** @internal Keeps the run in progress from removing files that its sources have not seen. */
-    public function respect(Reads $reads): void
+    public function protect(ReadSet $reads): void
     {
         $staging = $this->staging();
         $staging->reads = $reads;
@@ -374,8 +375,8 @@ abstract class FileLoader implements StagingLoader
         $mustBeNew = $this->mode === SaveMode::ExceptionIfExists || $this->mode === SaveMode::Ignore;
 
         try {
-            if ($store instanceof Disk && !Turn::isHeldHere()) {
-                Turn::await($root, $store);
+            if ($store instanceof Disk && !CommitLock::isHeldHere()) {
+                CommitLock::await($root, $store);
                 StagingArea::clearDead($root, $store);
             }
 
@@ -388,7 +389,7 @@ abstract class FileLoader implements StagingLoader
 
             return (
                 $mustBeNew && !$destination->isPartitioned()
-                    ? (new Survey($destination, $store))->existing($destination->target([]))
+                    ? (new ExistingFiles($destination, $store))->existing($destination->target([]))
                     : null
             );
         } catch (FilesystemException $failure) {

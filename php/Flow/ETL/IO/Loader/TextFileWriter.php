@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Loader;
 
+use Flow\ETL\IO\Layout\Commit\StagedFile;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\Values\Rows;
 
 /**

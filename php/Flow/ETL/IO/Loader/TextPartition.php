@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Loader;
 
+use Flow\ETL\IO\Layout\Commit\StagedFile;
+
 /**
  * The file that a partition's rows go to at the moment, and the text that waits to be added to it.
  *

@@ -6,8 +6,8 @@ namespace Flow\ETL\IO\Native;
 
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\IO\Layout\Commit\StagedFile;
 use Flow\ETL\IO\Loader\FileLoader;
-use Flow\ETL\IO\Loader\StagedFile;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\Description\Plan;
 use Flow\Filesystem\Exception\RuntimeException;

@@ -8,7 +8,7 @@ use Closure;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\FilesystemStore;
-use Flow\Filesystem\Store\Handle;
+use Flow\Filesystem\Stream\Handle;
 use Generator;
 
 /**

@@ -12,10 +12,10 @@ use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\FilesystemStore;
-use Flow\Filesystem\Store\Handle;
 use Flow\Filesystem\Store\Store;
 use Flow\Filesystem\Store\Stores;
 use Flow\Filesystem\Store\WrapperStore;
+use Flow\Filesystem\Stream\Handle;
 use Generator;
 
 /**

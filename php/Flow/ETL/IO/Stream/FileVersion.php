@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
-use Flow\Filesystem\Store\Handle;
+use Flow\Filesystem\Stream\Handle;
 
 /**
  * One state of a local file, by which a reader notices that the file is no longer the one that it planned for.

@@ -6,7 +6,7 @@ namespace Flow\ETL\IO\Stream;
 
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\Filesystem\Path\Address;
-use Flow\Filesystem\Store\Handle;
+use Flow\Filesystem\Stream\Handle;
 
 /**
  * A file of another store in a private temporary one, for a reader that must seek. It goes away with this object.

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
-use Flow\Filesystem\Store\Handle;
+use Flow\Filesystem\Stream\Handle;
 
 /**
  * A destination that takes bytes as they come, and cannot take them back.

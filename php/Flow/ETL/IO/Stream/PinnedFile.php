@@ -6,7 +6,7 @@ namespace Flow\ETL\IO\Stream;
 
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
-use Flow\Filesystem\Store\Handle;
+use Flow\Filesystem\Stream\Handle;
 use Generator;
 
 /**

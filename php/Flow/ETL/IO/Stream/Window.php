@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
-use Flow\Filesystem\Store\Handle;
+use Flow\Filesystem\Stream\Handle;
 
 /**
  * The stretch of a stream that may still be asked for. Its older part waits in a temporary file when it grows long,

@@ -7,7 +7,7 @@ namespace Flow\ETL\Planning\Physical;
 use Flow\ETL\Functions\Batch;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\IO\Listing\PathFilter;
+use Flow\ETL\IO\Layout\Listing\PathFilter;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;

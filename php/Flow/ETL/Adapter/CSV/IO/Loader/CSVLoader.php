@@ -6,10 +6,10 @@ namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\NameGuard;
-use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\TextFileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\NativeSink;

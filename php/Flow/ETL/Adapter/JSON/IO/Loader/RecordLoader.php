@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
-use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\TextEncoder;
 use Flow\ETL\IO\Loader\TextFileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;

@@ -6,9 +6,9 @@ namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
 use Flow\ETL\Adapter\Parquet\IO\Schema\ToParquet;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
-use Flow\ETL\IO\Loader\StagedWrite;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\FileWrite;
 use Flow\ETL\IO\Native\NativeSink;

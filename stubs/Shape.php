@@ -115,8 +115,8 @@ namespace Flow\Native;
  *     range?: array{int, int}|null} | array{request: 'more'} | array{request: 'bytes', file:
  *     int, length: int, keep_from: int, oldest_file: int} | array{request: 'encode', step: int,
  *     first_row: int} | array{request: 'output', step: int} | array{request: 'right', step: int}
- *     | array{request: 'step', step: int, first_row: int} | array{request: 'directory', step:
- *     int} | array{request: 'staged', step: int, files: list<Staged>})
+ *     | array{request: 'step', step: int, first_row: int, rejects: list<int>} | array{request:
+ *     'directory', step: int} | array{request: 'staged', step: int, files: list<Staged>})
  * @type Rounding = ('up' | 'down' | 'ceiling' | 'floor' | 'half_up' | 'half_down' | 'half_ceiling' |
  *     'half_floor' | 'half_even' | 'half_odd')
  * @type RowStep = (array{filter?: Expr, with_column?: array{position: int, value: Expr}, select?:
@@ -129,10 +129,10 @@ namespace Flow\Native;
  *     ParquetReadOptions})
  * @type Spilling = array{enabled: bool, memory_bytes?: int|null, buckets: int}
  * @type Staged = array{name: string, partition: int, part: int}
- * @type Step = (array{rows?: RowStep, slice?: Slice, expand?: list<int>, aggregate?: array{GroupBy,
- *     Spilling}, sort?: array{by: list<SortKey>, limit?: int|null, spilling: Spilling},
- *     distinct?: array{list<int>, Spilling}, repartition?: array{list<int>, Spilling}, join?:
- *     array{Join, Spilling}, window?: array{Window, Spilling}, write?: Write})
+ * @type Step = (array{rows?: RowStep, rejecting?: RowStep, slice?: Slice, expand?: list<int>, aggregate?:
+ *     array{GroupBy, Spilling}, sort?: array{by: list<SortKey>, limit?: int|null, spilling:
+ *     Spilling}, distinct?: array{list<int>, Spilling}, repartition?: array{list<int>,
+ *     Spilling}, join?: array{Join, Spilling}, window?: array{Window, Spilling}, write?: Write})
  * @type Text = ('lower' | 'upper' | 'concat' | 'join' | 'append' | 'contains' | 'ends_with' | 'replace' |
  *     'split' | 'substring' | 'bytes' | 'characters' | array{trim?: array{side: Side,
  *     characters: ByteString}, pad?: array{side: Side, length: int, padding: ByteString}})

@@ -13,7 +13,7 @@ pub mod seen_keys;
 pub mod sort;
 pub mod window;
 
-pub use row_step::RowStep;
+pub use row_step::{Rejected, RowStep};
 
 /// A row's place in its stage's input: it orders rows whichever worker saw them.
 pub type Position = u64;

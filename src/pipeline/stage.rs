@@ -9,7 +9,7 @@ use futures::future::{self, LocalBoxFuture};
 use futures::{FutureExt, StreamExt, TryStreamExt};
 
 use super::context::{Context, Flow, Job};
-use crate::operators::{Position, RowStep};
+use crate::operators::{Position, Rejected, RowStep};
 use crate::plan::Request;
 use crate::values::{Batch, Result};
 
@@ -61,6 +61,8 @@ type Start = (Flow<Morsel>, Vec<Link>);
 pub enum Link {
     /// With its number in the plan.
     Rows(usize, RowStep),
+    /// The same, but it leaves only the rows at fault to PHP.
+    Rejecting(usize, RowStep),
     /// One that never declines.
     Other(Box<dyn Fn(Batch) -> Result<Batch> + Send + Sync>),
 }
@@ -82,7 +84,7 @@ enum State<T> {
     Done(T),
     NoRows,
     /// The next step, which has this number in the plan, declined this batch.
-    Declined(usize, Batch),
+    Declined(usize, Batch, Option<Rejected>),
     Unread(Request),
 }
 
@@ -133,13 +135,16 @@ impl Stage {
                     loop {
                         let Progress { mut passed, position, state } = progress;
                         match state {
-                            State::Declined(step, batch) => {
+                            State::Declined(step, batch, rejected) => {
                                 let first_row = rows_before[passed.len()];
                                 passed.push(batch.rows);
-                                let answer = context.host.ask(Request::Step { step, first_row }, Some(batch)).await;
+                                let (rejects, others) = rejected.map(|found| (found.rows, found.output)).unzip();
+                                let request = Request::Step { step, first_row, rejects: rejects.unwrap_or_default() };
+                                let answer = context.host.ask(request, Some(batch)).await;
+                                let others = others.filter(|_| answer.failure.is_none());
                                 // The rows before an earlier step's failure may fail here, which then comes first.
                                 failure = answer.check().and(failure);
-                                progress = chain.resume(answer.batch, passed, position)?;
+                                progress = chain.resume(answer.batch.or(others), passed, position)?;
                                 continue;
                             }
                             State::Unread(request) => unread = Some((request, position)),
@@ -186,9 +191,12 @@ impl<T, End: Fn(Batch, Position) -> Result<T>> Chain<End> {
             batch = match self.steps.get(passed.len()) {
                 None => break State::Done((self.end)(input, position)?),
                 Some(Link::Other(apply)) => Some(apply(input)?),
-                Some(Link::Rows(number, step)) => match step.apply(input) {
+                Some(link @ (Link::Rows(number, step) | Link::Rejecting(number, step))) => match step.apply(input) {
                     Ok(output) => Some(output),
-                    Err(input) => break State::Declined(*number, input),
+                    Err(input) => {
+                        let rejected = matches!(link, Link::Rejecting(..)).then(|| step.reject(&input)).flatten();
+                        break State::Declined(*number, input, rejected);
+                    }
                 },
             };
             passed.push(rows);

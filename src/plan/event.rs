@@ -41,8 +41,9 @@ pub enum Request {
     },
     /// The next batch of a join's right side. No batch ends it.
     Right { step: usize },
-    /// Run a step on the attached batch, which a kernel declined.
-    Step { step: usize, first_row: usize },
+    /// Run a step on the attached batch, which a kernel declined. If it names the rows that the kernel `rejects`, an
+    /// answer with no batch lets just those go.
+    Step { step: usize, first_row: usize, rejects: Vec<u32> },
     /// The staging directory of a write, as a value.
     Directory { step: usize },
     /// A write is complete. The attached batch holds the values of its partitions.

@@ -13,6 +13,8 @@ use crate::operators::window::Window;
 #[serde(rename_all = "snake_case")]
 pub enum Step {
     Rows(RowStep),
+    /// Under an error handler, which may let the rows go that it fails on.
+    Rejecting(RowStep),
     Slice(Slice),
     /// The columns whose lists become rows.
     Expand(Vec<usize>),

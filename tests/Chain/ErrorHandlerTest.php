@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Chain;
 
+use Flow\Tests\Parity\User\Listener;
 use DomainException;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\ConstraintViolationException;
@@ -268,15 +269,48 @@ final class ErrorHandlerTest extends ChainTestCase
         self::assertSame([[4, [4]]], $handler->heard);
     }
 
-    public function test_the_execution_plan_says_why_nothing_is_native(): void
+    public function test_no_handler_changes_where_a_step_runs(): void
     {
-        $plan = self::numbers(1)
-            ->filter(lit(true))
-            ->onError(skip_rows_handler())
-            ->explain()
-            ->toString(Stage::execution);
+        $frame = self::flow()
+            ->read(from_csv($this->file('n.csv', "n\n1\n")))
+            ->withColumn('x', lit(1)->divide(ref('n')))
+            ->write(to_csv($this->path('out.csv')));
+        $plan = $frame->explain()->toString(Stage::execution);
 
-        self::assertSame(2, substr_count($plan, 'Runs: in PHP (the error handler works a batch at a time)'));
+        foreach ([skip_rows_handler(), ignore_error_handler(), new Listener(1)] as $handler) {
+            self::assertSame($plan, $frame->onError($handler)->explain()->toString(Stage::execution));
+        }
+    }
+
+    public function test_rows_that_a_kernel_sets_aside_are_no_declines(): void
+    {
+        $frame = self::flow()
+            ->read(from_csv($this->file('n.csv', "n\n" . implode("\n", range(0, 4999)))))
+            ->withColumn('x', lit(1)->divide(ref('n')->mod(100)))
+            ->filter(lit(1)->divide(ref('n')->mod(499))->greaterThan(0));
+
+        foreach ([skip_rows_handler(), ignore_error_handler(), new Listener(60)] as $handler) {
+            $report = $frame->onError($handler)->run(analyze: true);
+
+            self::assertSame([4940, 60, []], [
+                $report->statistics()->totalRows(),
+                $report->statistics()->skippedRows(),
+                $report->declines(),
+            ]);
+        }
+    }
+
+    public function test_a_users_handler_hears_of_the_rows_batch_by_batch_until_it_gives_up(): void
+    {
+        $handler = new Listener(4);
+        $frame = self::flow()
+            ->read(from_csv($this->file('n.csv', "n\n" . implode("\n", range(1, 99))))->withBatchSize(10))
+            ->withColumn('x', lit(1)->divide(ref('n')->mod(9)))
+            ->withColumn('y', lit(1)->divide(ref('n')->mod(7)))
+            ->onError($handler);
+
+        self::assertFails(EvaluationException::class, 'Row 18', $frame->run(...));
+        self::assertSame([9, 7, 18, 14, 27, 21], array_map(static fn($call) => $call[1][0]['n'], $handler->take()));
     }
 
     private static function breakingOff(): DataFrame

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
+use Flow\Tests\Parity\User\Listener;
 use Closure;
 use FilesystemIterator;
 use Flow\ETL\IO\Extractor;
@@ -75,6 +76,21 @@ final class Outputs
         };
 
         return [Part::constant('rows'), Part::constant($this->dice->pick([null, 4])), new Part($storage, 'storage')];
+    }
+
+    public function handler(): Part
+    {
+        $patience = $this->dice->pick([3, 1000, 1000]);
+        $listener = new Listener($patience);
+        $this->takers[] = $listener->take(...);
+
+        return new Part($listener, "new Listener({$patience})");
+    }
+
+    /** For `withCorruptedRecords()`, whose batches are each engine's own. */
+    public function rejects(): Part
+    {
+        return $this->dice->chance(70) ? $this->array() : $this->file([]);
     }
 
     /** References only ever gain columns, so a later run shows just the ones that it adds. */

@@ -29,31 +29,27 @@ final class ParityTest extends FlowTestCase
         }
     }
 
+    public static function halfOfTheSeeds(): array
+    {
+        $seeds = iterator_to_array(self::seeds());
+
+        return array_slice($seeds, 0, intdiv(count($seeds) + 1, 2));
+    }
+
     /** @dataProvider seeds */
     #[DataProvider('seeds')]
     public function test_both_backends_give_the_same_rows_schemas_and_errors(int $seed): void
     {
         self::requireExtension();
-        $scenario = new Scenario($seed, $this->path());
-        $expected = $scenario->outcome(config_builder()->backend(new PhpBackend()));
+        self::assertBackendsAgree(new Scenario($seed, $this->path()), $seed);
+    }
 
-        $comparable = static fn(array $outcome) => (
-            self::failsByBatch($scenario, $expected)
-                ? [array_key_exists('error', $outcome), $outcome['files']]
-                : $outcome
-        );
-
-        foreach ([[1, 7], [4, 1 + ($seed % 5)], [4, 16_384]] as [$threads, $morselRows]) {
-            $actual = $scenario->outcome(
-                config_builder()->backend(new RustBackend())->threads($threads)->morselRows($morselRows),
-            );
-
-            self::assertSame(
-                $comparable($expected),
-                $comparable($actual),
-                "With {$threads} threads and morsels of {$morselRows} rows. {$scenario->toString()}",
-            );
-        }
+    /** @dataProvider halfOfTheSeeds */
+    #[DataProvider('halfOfTheSeeds')]
+    public function test_both_backends_reject_the_same_rows_and_tell_the_handler_the_same(int $seed): void
+    {
+        self::requireExtension();
+        self::assertBackendsAgree(new Scenario($seed, $this->path(), hasBadRows: true), $seed);
     }
 
     /** @dataProvider seeds */
@@ -74,7 +70,7 @@ final class ParityTest extends FlowTestCase
         // The optimizer may skip the very cell or row that a run as written fails on, but the plan must bind alike.
         // Under a handler, that failure costs rows instead.
         $mayHaveFailed =
-            array_key_exists('error', $plain) || $scenario->pipeline->uses('skip_rows_handler', 'ignore_error_handler');
+            array_key_exists('error', $plain) || $scenario->pipeline->uses('skip_rows_handler', 'ignore_error_handler', 'Listener');
 
         if ($mayHaveFailed && array_key_exists('schema', $plain)) {
             self::assertSame($plain['schema'], $optimized['schema'] ?? null, $scenario->toString());
@@ -97,6 +93,29 @@ final class ParityTest extends FlowTestCase
                 $case->outcome($call, config_builder()->backend(new PhpBackend())),
                 $case->outcome($call, config_builder()->backend(new RustBackend())->threads(1)->morselRows(5)),
                 "Repeat with FLOW_PARITY_SEED={$seed} FLOW_PARITY_CASES=1\n{$call->text}",
+            );
+        }
+    }
+
+    private static function assertBackendsAgree(Scenario $scenario, int $seed): void
+    {
+        $expected = $scenario->outcome(config_builder()->backend(new PhpBackend()));
+
+        $comparable = static fn(array $outcome) => (
+            self::failsByBatch($scenario, $expected)
+                ? [array_key_exists('error', $outcome), $outcome['files']]
+                : $outcome
+        );
+
+        foreach ([[1, 7], [4, 1 + ($seed % 5)], [4, 16_384]] as [$threads, $morselRows]) {
+            $actual = $scenario->outcome(
+                config_builder()->backend(new RustBackend())->threads($threads)->morselRows($morselRows),
+            );
+
+            self::assertSame(
+                $comparable($expected),
+                $comparable($actual),
+                "With {$threads} threads and morsels of {$morselRows} rows. {$scenario->toString()}",
             );
         }
     }

@@ -52,15 +52,26 @@ final class RandomEffects
     }
 
     /** Often with a step that fails on some rows, so that the handler has work. */
-    private function onError(): array
+    public function onError(): array
     {
-        $handler = $this->dice->pick(['throw_error_handler', 'skip_rows_handler', 'ignore_error_handler']);
-        $quotient = Part::dsl('lit', Part::constant(1))->then('divide', $this->expressions->number(0));
+        $name = $this->dice->pick(['throw_error_handler', 'skip_rows_handler', 'skip_rows_handler', 'ignore_error_handler', null, null]);
 
         return [
-            ['onError', [Part::dsl($handler)]],
-            ...($this->dice->chance(60) ? [['withColumn', [Part::constant('quotient'), $quotient]]] : []),
+            ['onError', [$name === null ? $this->outputs->handler() : Part::dsl($name)]],
+            ...($this->dice->chance(60) ? $this->failing() : []),
         ];
+    }
+
+    /** A step that fails on zero, or on every third number or so. */
+    public function failing(): array
+    {
+        $divisor = $this->expressions->number(0);
+        $divisor = $this->dice->chance(70) ? $divisor->then('mod', Part::constant(3)) : $divisor;
+        $quotient = Part::dsl('lit', Part::constant(1))->then('divide', $divisor);
+
+        return $this->dice->chance(70)
+            ? [['withColumn', [Part::constant('quotient'), $quotient]]]
+            : [['filter', [$quotient->then('greaterThan', Part::constant(0))]]];
     }
 
     private function loader(Schema $schema): Part

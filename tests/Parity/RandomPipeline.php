@@ -31,6 +31,7 @@ final class RandomPipeline implements Transformation
     /**
      * @param ?Outputs $outputs null for a chain that only changes rows, and so can stand in a branch
      * @param bool $spills whether to start with a verb that can spill, and to hide the order that a spill gives
+     * @param bool $hasBadRows whether to favour error handlers, steps that fail and steps that end the read early
      */
     public function __construct(
         private readonly Dice $dice,
@@ -38,6 +39,7 @@ final class RandomPipeline implements Transformation
         DataFrame $frame,
         private readonly ?Outputs $outputs = null,
         private readonly bool $spills = false,
+        private readonly bool $hasBadRows = false,
     ) {
         try {
             $this->schema = $frame->schema();
@@ -126,18 +128,18 @@ final class RandomPipeline implements Transformation
             ...array_fill(0, 2, $joins->verb(...)),
             ...array_fill(0, 7, $reshaping->verb(...)),
         ];
-        $effects = $this->outputs === null
-            ? []
-            : [
-                ...array_fill(
-                    0,
-                    4,
-                    (new RandomEffects($dice, $expressions, $schema, $this->outputs, fn() => $this->sideChain(
-                        $frame,
-                    )))->verb(...),
-                ),
-                $joins->each(...),
-            ];
+        $effect = $this->outputs === null
+            ? null
+            : new RandomEffects($dice, $expressions, $schema, $this->outputs, fn() => $this->sideChain($frame));
+        $effects = $effect === null ? [] : [...array_fill(0, 4, $effect->verb(...)), $joins->each(...)];
+
+        if ($this->hasBadRows && $dice->chance($this->calls === [] ? 70 : 35)) {
+            return match (true) {
+                $this->calls === [] => $effect->onError(),
+                $this->uses('onError') && $dice->chance(60) => $effect->failing(),
+                default => [['limit', [Part::constant($dice->between(1, 20))]]],
+            };
+        }
 
         return $dice->pick(
             $this->spills && $this->calls === []

@@ -19,10 +19,12 @@ use function Flow\ETL\DSL\schema;
 /** Random rows behind a random kind of source. A new format is one more entry in `make()`. */
 final class RandomSource
 {
+    /** @param ?Outputs $rejects given if files are to have corrupted records, which are sent there */
     public function __construct(
         private readonly Dice $dice,
         private readonly RandomValues $values,
         private readonly string $directory,
+        private readonly ?Outputs $rejects = null,
     ) {}
 
     /** @return Part holds an extractor that can be read any number of times */
@@ -41,6 +43,13 @@ final class RandomSource
             fn(): Schema => $this->schema(RandomValues::allTypes()),
             fn(Schema $schema): array => $this->rows($schema, fewest: 1),
         );
+
+        if ($this->rejects !== null && $this->dice->chance(70)) {
+            $source = $this->dice->pick([$stored->jsonLines(...), $this->csvFile(...), $this->csvDataset(...)])();
+            $this->damage();
+
+            return $source->then('withCorruptedRecords', $this->rejects->rejects());
+        }
 
         return $this->dice->pick([
             ...[$stored->jsonLines(...), $stored->jsonLines(...), $stored->json(...), $stored->floe(...)],
@@ -62,11 +71,30 @@ final class RandomSource
 
         foreach (range(1, $this->dice->pick([1, 2, 2, 3])) as $number) {
             mkdir("{$this->directory}/source-{$number}");
-            $source = new self($this->dice, $this->values, "{$this->directory}/source-{$number}");
+            $source = new self($this->dice, $this->values, "{$this->directory}/source-{$number}", $this->rejects);
             $sources[] = $this->dice->pick([$source->csvDataset(...), $source->csvFile(...), $source->make(...)])();
         }
 
         return Part::dsl('from_all', ...$sources);
+    }
+
+    /** Cuts, doubles or changes a few lines of each plain text file. */
+    private function damage(): void
+    {
+        foreach (glob("{$this->directory}/{input.csv,input.jsonl,set/*/*/part.csv}", GLOB_BRACE) as $path) {
+            $lines = explode("\n", file_get_contents($path));
+
+            foreach (array_slice($lines, 1, preserve_keys: true) as $number => $line) {
+                $at = $this->dice->between(0, strlen($line));
+                $lines[$number] = $this->dice->chance(85) ? $line : $this->dice->pick([
+                    substr($line, 0, $at),
+                    "{$line},{$line}",
+                    substr_replace($line, $this->dice->pick(['x', ' ', ',', '""', "\r", "\xFF", '0']), $at, 0),
+                ]);
+            }
+
+            file_put_contents($path, implode("\n", $lines));
+        }
     }
 
     private function core(): RandomCoreSource

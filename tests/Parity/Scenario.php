@@ -23,19 +23,23 @@ final class Scenario
 
     private readonly RandomEnding $ending;
 
-    /** @param bool $spills whether to make a case for a tiny budget */
+    /**
+     * @param bool $spills whether to make a case for a tiny budget
+     * @param bool $hasBadRows whether to make one for error handlers and corrupted records
+     */
     public function __construct(
         private readonly int $seed,
         string $directory,
         bool $spills = false,
+        bool $hasBadRows = false,
     ) {
         // The two kinds of case would otherwise start from the same rows.
         $dice = new Dice($spills ? ~$seed : $seed);
         $values = new RandomValues($dice, extreme: $dice->chance(70));
-        $this->source = (new RandomSource($dice, $values, $directory))->make();
         $this->outputs = new Outputs($dice, "{$directory}/out");
+        $this->source = (new RandomSource($dice, $values, $directory, $hasBadRows ? $this->outputs : null))->make();
         $frame = data_frame(config_builder()->backend(new PhpBackend()))->read($this->source->value);
-        $this->pipeline = new RandomPipeline($dice, $values, $frame, $this->outputs, $spills);
+        $this->pipeline = new RandomPipeline($dice, $values, $frame, $this->outputs, $spills, $hasBadRows);
         $this->ending = new RandomEnding($dice, $this->pipeline, $this->outputs);
     }
 

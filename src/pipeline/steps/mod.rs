@@ -25,10 +25,20 @@ use crate::values::Batch;
 /// Nothing runs until the result is polled.
 pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<Batch> {
     let mut stage = Stage::new(context, scan::morsels(context, source));
+    let mut has_rejects = false;
     for (number, step) in steps.into_iter().enumerate() {
+        // Once PHP has judged a morsel's rejects, the rest of its stage runs on this thread. So that stage ends early.
+        if !matches!(step, Step::Rows(_) | Step::Rejecting(_)) && std::mem::take(&mut has_rejects) {
+            stage = Stage::new(context, stage.batches().map_ok(Morsel::ready).boxed_local());
+        }
         let morsels = match step {
             Step::Rows(step) => {
                 stage.push(Link::Rows(number, step));
+                continue;
+            }
+            Step::Rejecting(step) => {
+                stage.push(Link::Rejecting(number, step));
+                has_rejects = true;
                 continue;
             }
             Step::Slice(slice) => slice::run(stage, slice),

@@ -144,7 +144,6 @@ final class Run
             }
 
             $request = new Request($event['request'], $event, $rows, $this->pipeline->takeBytes());
-            $this->declines?->note($part, $request);
 
             try {
                 $answer = $part->answer($request);
@@ -152,6 +151,7 @@ final class Run
                 $answer = new Answer(failure: $failure);
             }
 
+            $this->declines?->note($part, $request, $answer);
             $this->send($answer);
         }
     }

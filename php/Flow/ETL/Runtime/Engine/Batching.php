@@ -4,6 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Engine;
 
+use Flow\ETL\IO\Extractor\DivertingSource;
+use Flow\ETL\IO\Extractor\Sources;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\Operators\Processor;
@@ -11,7 +15,6 @@ use Flow\ETL\Operators\SeesBatches;
 use Flow\ETL\Operators\SetsBatches;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
-use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -29,11 +32,20 @@ final class Batching
     /** @var ?positive-int null if the batches do not depend on the engine */
     private ?int $size;
 
-    /** Follows one stream of rows from its source. The inputs of a union cut their own batches. */
-    public function __construct(
-        Scan|Concat|Step $source,
-        private readonly Backend $backend,
-    ) {
+    private readonly Backend $backend;
+
+    /** Whether an error handler or a loader of rejects learns which rows were worked on, and not only the result. */
+    public readonly bool $hasRejects;
+
+    /** Whether the next step must get a processor's rows in the same batches on every engine. */
+    private bool $isCutDue = false;
+
+    /** Follows the plan's spine from its source. The inputs of a union cut their own batches. */
+    public function __construct(PhysicalPlan $plan, FlowContext $context)
+    {
+        $source = $plan->spine()[0]->operator;
+        $this->backend = $context->backend();
+        $this->hasRejects = $context->config->errorHandler() !== null || self::readsRejects($plan);
         $this->size =
             $source instanceof Scan && $source->extractor instanceof FileExtractor
                 ? $source->extractor->batchSize()
@@ -47,6 +59,7 @@ final class Batching
 
     public function pass(Step $step): void
     {
+        $this->isCutDue = $this->hasRejects && $step instanceof Processor;
         $this->size = match (true) {
             $step instanceof SetsBatches => null,
             $step instanceof Processor => Processor::BATCH_SIZE,
@@ -60,6 +73,21 @@ final class Batching
      */
     public function cut(Generator $batches, bool $isSeen): Generator
     {
-        return $isSeen && $this->size !== null ? Batches::ofSize($batches, $this->size, $this->backend) : $batches;
+        return ($isSeen || $this->isCutDue) && $this->size !== null
+            ? Batches::ofSize($batches, $this->size, $this->backend)
+            : $batches;
+    }
+
+    private static function readsRejects(PhysicalPlan $plan): bool
+    {
+        foreach ($plan->operators(withBuildSides: false) as $operator) {
+            foreach ($operator instanceof Scan ? Sources::within($operator->extractor) : [] as $source) {
+                if ($source instanceof DivertingSource && $source->rejectLoader() !== null) {
+                    return true;
+                }
+            }
+        }
+
+        return false;
     }
 }

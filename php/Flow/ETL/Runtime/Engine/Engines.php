@@ -18,10 +18,6 @@ final class Engines
 {
     public static function for(Config $config): Engine
     {
-        if ($config->errorHandler() !== null) {
-            return new PhpEngine('the error handler works a batch at a time');
-        }
-
         if ($config->backend()->isNative()) {
             return new NativeEngine();
         }

@@ -46,11 +46,26 @@ final class ErrorGuard
         private readonly RunLog $log,
     ) {}
 
-    /** @return Generator<int, Rows> */
-    public function scan(Scan $scan): Generator
+    /** Whether the handler is the user's code, which would notice when it is asked and in what order. */
+    public function isUsersOwn(): bool
+    {
+        return !$this->handler instanceof SkipRows && !$this->handler instanceof IgnoreError;
+    }
+
+    /** Whether the run may go on after a source or a loader has failed, so that their errors must be told apart. */
+    public function coversIo(): bool
+    {
+        return !$this->handler instanceof SkipRows;
+    }
+
+    /**
+     * @param Generator<int, Rows> $batches what the scan gives
+     * @return Generator<int, Rows>
+     */
+    public function scan(Scan $scan, Generator $batches): Generator
     {
         try {
-            foreach ($scan->run($this->backend) as $rows) {
+            foreach ($batches as $rows) {
                 $this->hasSourceGivenRows = true;
 
                 yield $rows;
@@ -78,20 +93,16 @@ final class ErrorGuard
         return $step instanceof WriteStep ? $this->write($step->loader, $batches) : null;
     }
 
-    /**
-     * @param Closure(Rows, int): Outcome $apply a row step
-     * @return Closure(Rows, int): Outcome
-     */
-    public function skipping(Closure $apply): Closure
+    /** @param Closure(Rows, int): Outcome $apply a row step */
+    public function skipping(Closure $apply): SkippingStep
     {
-        return (new SkippingStep($apply, $this->skips(...), $this->backend))->apply(...);
+        return new SkippingStep($apply, $this->skips(...), $this->backend);
     }
 
     private function skips(Throwable $failure, Rows $row): bool
     {
-        // A handler of the user's own would hear of the row twice if the run started over.
-        $isBuiltIn = $this->handler instanceof SkipRows || $this->handler instanceof IgnoreError;
-        $this->log->hasRowLeft = $this->log->hasRowLeft || !$isBuiltIn;
+        // It would hear of the row twice if the run started over.
+        $this->log->hasRowLeft = $this->log->hasRowLeft || $this->isUsersOwn();
         $action = $this->handler->onTransformation(new TransformationError($failure, $row));
         $this->log->skippedRows += (int) ($action === TransformationAction::skipBatch);
 

@@ -24,14 +24,7 @@ final class PhpEngine implements Engine
 
     public function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer): Generator
     {
-        $handler = $context->config->errorHandler();
-
-        return self::lower(
-            $plan,
-            $context,
-            $consumer,
-            $handler === null ? null : new ErrorGuard($handler, $context->backend(), $context->log),
-        );
+        return self::lower($plan, $context, $consumer, PhpSteps::guard($context));
     }
 
     public function placement(PhysicalPlan $node): Placement
@@ -48,7 +41,7 @@ final class PhpEngine implements Engine
     ): Generator {
         $nodes = $plan->spine();
         $first = array_shift($nodes);
-        $batching = new Batching($first->operator, $context->backend());
+        $batching = new Batching($plan, $context);
         $batches = PhpSteps::source(
             $first,
             $context,

@@ -27,6 +27,13 @@ use Generator;
  */
 final class PhpSteps
 {
+    public static function guard(FlowContext $context): ?ErrorGuard
+    {
+        $handler = $context->config->errorHandler();
+
+        return $handler === null ? null : new ErrorGuard($handler, $context->backend(), $context->log);
+    }
+
     /**
      * @param PhysicalPlan $node the first of a spine
      * @param Closure(PhysicalPlan): Generator<int, Rows> $run runs an input of a union
@@ -45,7 +52,8 @@ final class PhpSteps
         }
 
         assert($source instanceof Scan, 'A spine starts with a scan or a union.');
-        $batches = $guard?->scan($source) ?? $source->run($context->backend());
+        $batches = $source->run($context->backend());
+        $batches = $guard?->scan($source, $batches) ?? $batches;
 
         return $context->monitor?->source($source, $batches) ?? $batches;
     }
@@ -107,7 +115,7 @@ final class PhpSteps
     private static function started(BatchStep $step, FlowContext $context, ?ErrorGuard $guard): Closure
     {
         $apply = $step->start($context->backend());
-        $apply = $guard?->skipping($apply) ?? $apply;
+        $apply = $guard === null ? $apply : $guard->skipping($apply)->apply(...);
 
         return (
             Repeatability::showsRows($step)

@@ -63,6 +63,38 @@ final class SkippingStep
         return new Outcome($this->joined($parts, $rows));
     }
 
+    /**
+     * Judges only the rows that a kernel has set aside.
+     *
+     * @param list<int> $rejects ascending
+     * @return ?Outcome null if all of those are left out, so that the kernel's result for the others stands
+     */
+    public function judge(Rows $rows, int $firstRowIndex, array $rejects): ?Outcome
+    {
+        $failures = [];
+
+        foreach ($rejects as $position) {
+            $row = $rows->slice($position, 1);
+            $failure = $this->attempt($row, $firstRowIndex + $position)->failure;
+
+            if ($failure === null) {
+                return $this->apply($rows, $firstRowIndex);
+            }
+
+            $failures[$position] = [$failure, $row];
+        }
+
+        foreach ($failures as $position => [$failure, $row]) {
+            if (!($this->skips)($failure, $row)) {
+                $before = $rows->gather(array_values(array_diff(range(0, $position), $rejects)));
+
+                return new Outcome($this->attempt($before, $firstRowIndex)->rows, $failure);
+            }
+        }
+
+        return null;
+    }
+
     private function attempt(Rows $rows, int $firstRowIndex): Outcome
     {
         try {

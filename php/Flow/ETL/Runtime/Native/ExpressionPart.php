@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
+use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Native\Answer;
@@ -18,7 +19,7 @@ use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Values\Column\RustBackend;
 
 /**
- * A filter or a new column. PHP evaluates the batches that a kernel declines.
+ * A filter or a new column. PHP evaluates the batches that a kernel declines or, under an error handler, the rows.
  *
  * @internal
  */
@@ -29,15 +30,15 @@ final class ExpressionPart implements DecliningPart
     /** @throws NoKernel */
     public function __construct(
         private readonly ExpressionStep $step,
+        private readonly ?ErrorGuard $guard,
     ) {
         $expression = ExpressionEncoder::encode($step->function);
         $refusesNull = $step instanceof ScalarFunctionTransformer && $step->refusesNull;
         $expression = $refusesNull ? ['not_null' => $expression] : $expression;
-        $this->description = Plan::step([
-            'rows' => $step instanceof ScalarFunctionTransformer
-                ? ['with_column' => ['position' => $step->index, 'value' => $expression]]
-                : ['filter' => $expression],
-        ]);
+        $rowStep = $step instanceof ScalarFunctionTransformer
+            ? ['with_column' => ['position' => $step->index, 'value' => $expression]]
+            : ['filter' => $expression];
+        $this->description = Plan::step($guard === null ? ['rows' => $rowStep] : ['rejecting' => $rowStep]);
     }
 
     public function description(): string
@@ -59,8 +60,16 @@ final class ExpressionPart implements DecliningPart
             $request->rows ?? throw new InvalidLogicException('The engine declined no rows.'),
             $this->step->input(),
         );
-        $outcome = $this->step->apply($rows, new RustBackend(), $request->number('first_row'));
+        $apply = $this->step->start(new RustBackend());
+        $firstRow = $request->number('first_row');
+        /** @var list<int> $rejects */
+        $rejects = $request->details['rejects'];
+        $outcome = match (true) {
+            $this->guard === null => $apply($rows, $firstRow),
+            $rejects === [] => $this->guard->skipping($apply)->apply($rows, $firstRow),
+            default => $this->guard->skipping($apply)->judge($rows, $firstRow, $rejects),
+        };
 
-        return new Answer($outcome->rows, failure: $outcome->failure);
+        return new Answer($outcome?->rows, failure: $outcome?->failure);
     }
 }

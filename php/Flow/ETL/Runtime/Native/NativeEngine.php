@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
+use Flow\ETL\Runtime\Engine\ErrorGuard;
+use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\IO\Native\Feed;
 use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\IO\Native\Run;
@@ -29,33 +31,7 @@ final class NativeEngine implements Engine
 {
     public function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer): Generator
     {
-        $nodes = $plan->spine();
-        $first = array_shift($nodes);
-        $segments = Segment::split($nodes, $context, $consumer);
-        $batching = new Batching($first->operator, $context->backend());
-        $files = Translator::source($first);
-        // The inputs of a union need not cut their batches if no PHP code can tell.
-        $isUnseen = $segments[0]->isParallel || $segments[0]->inPhp === [] && $consumer !== Consumer::php;
-        $source = $files instanceof FileScan
-            ? $files
-            : PhpSteps::source($first, $context, fn(PhysicalPlan $input): Generator => $this->run(
-                $input,
-                $context,
-                $isUnseen ? Consumer::engine : Consumer::php,
-            ));
-        $output = $first->output();
-
-        foreach ($segments as $segment) {
-            foreach ($segment->native as $step) {
-                $batching->pass($step);
-                $output = $step->output();
-            }
-
-            $batches = self::start($source, $segment, $output, $first, $context);
-            $source = PhpSteps::run($segment->inPhp, $batches, $batching, $context);
-        }
-
-        return $batching->cut($source, $consumer === Consumer::php);
+        return self::lower($plan, $context, $consumer, PhpSteps::guard($context), false);
     }
 
     public function placement(PhysicalPlan $node): Placement
@@ -63,6 +39,61 @@ final class NativeEngine implements Engine
         $part = $node->operator instanceof Step ? Translator::node($node) : Translator::source($node);
 
         return is_string($part) ? new Placement(false, $part) : new Placement(true);
+    }
+
+    /**
+     * @param bool $isLockstep whether the plan is an input of a union that runs in lockstep
+     *
+     * @return Generator<int, Rows>
+     */
+    private static function lower(
+        PhysicalPlan $plan,
+        FlowContext $context,
+        Consumer $consumer,
+        ?ErrorGuard $guard,
+        bool $isLockstep,
+    ): Generator {
+        $nodes = $plan->spine();
+        $first = array_shift($nodes);
+        $batching = new Batching($plan, $context);
+        [$isLockstep, $lockstep] = $batching->hasRejects ? Lockstep::of($nodes, $guard, $isLockstep) : [false, []];
+        $segments = Segment::split($nodes, $context, $consumer, $guard, $lockstep);
+        $source = Translator::source($first);
+
+        if (!$source instanceof FileScan) {
+            // The inputs of a union need not cut their batches if no PHP code can tell.
+            $isUnseen = $segments[0]->isParallel || $segments[0]->inPhp === [] && $consumer !== Consumer::php;
+            $inputs = $isUnseen && !$isLockstep ? Consumer::engine : Consumer::php;
+            $source = PhpSteps::source(
+                $first,
+                $context,
+                static fn(PhysicalPlan $input): Generator => self::lower($input, $context, $inputs, $guard, $isLockstep),
+                $guard,
+            );
+        } elseif ($first->operator instanceof Scan && ($isLockstep || $guard?->coversIo() === true)) {
+            // The scan is a pipeline of its own, whose workers read ahead all the same.
+            $source = self::start($source, new Segment(), $first->output(), $first, $context);
+            $source = $batching->cut($source, $isLockstep);
+            $source = $guard?->scan($first->operator, $source) ?? $source;
+        }
+
+        $output = $first->output();
+
+        foreach ($segments as $segment) {
+            if ($segment->isLockstep && $source instanceof Generator) {
+                $source = $batching->cut($source, false);
+            }
+
+            foreach ($segment->native as $step) {
+                $batching->pass($step);
+                $output = $step->output();
+            }
+
+            $batches = self::start($source, $segment, $output, $first, $context);
+            $source = PhpSteps::run($segment->inPhp, $batches, $batching, $context, $guard);
+        }
+
+        return $batching->cut($source, $consumer === Consumer::php);
     }
 
     /**

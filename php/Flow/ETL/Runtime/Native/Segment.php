@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
+use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Step;
@@ -34,28 +35,46 @@ final class Segment
     /** Past a processor, or a write that ends the run, no PHP code can tell how the input was read. */
     public bool $isParallel = false;
 
+    /** @param bool $isLockstep whether it takes the PHP engine's batches, each only once the one before is through */
+    public function __construct(
+        public readonly bool $isLockstep = false,
+    ) {}
+
     /**
      * @param list<PhysicalPlan> $nodes a spine without its first node
+     * @param list<bool> $lockstep for each of them, unless it is false for all
      * @return non-empty-list<self>
      */
-    public static function split(array $nodes, FlowContext $context, Consumer $consumer): array
-    {
-        $segment = new self();
+    public static function split(
+        array $nodes,
+        FlowContext $context,
+        Consumer $consumer,
+        ?ErrorGuard $guard,
+        array $lockstep,
+    ): array {
+        $segment = new self($lockstep[0] ?? false);
         $segments = [$segment];
 
         foreach ($nodes as $position => $node) {
             $isWanted = $consumer !== Consumer::nobody || isset($nodes[$position + 1]);
-            $part = Translator::node($node, $context, $isWanted);
+            $isLockstep = $lockstep[$position] ?? false;
+            $part = Translator::node($node, $context, $isWanted, $guard);
+            // The handler is asked about a loader's batches, so the loader starts the engine itself.
+            $isGuarded = $node->operator instanceof WriteStep && $guard?->coversIo() === true;
 
             // A step that leaves the values alone is not worth a pipeline of its own.
-            if (is_string($part) || $part === null && $segment->inPhp !== []) {
+            if (is_string($part) || $isGuarded || $part === null && $segment->inPhp !== []) {
                 $segment->inPhp[] = $node;
 
                 continue;
             }
 
-            if ($segment->inPhp !== []) {
-                $segment = new self();
+            if (
+                $segment->inPhp !== []
+                || $isLockstep !== $segment->isLockstep
+                || $isLockstep && $segment->processor !== null
+            ) {
+                $segment = new self($isLockstep);
                 $segments[] = $segment;
             }
 
@@ -69,7 +88,8 @@ final class Segment
     {
         $this->native[] = $step;
         $this->processor = $step instanceof Processor ? $step : $this->processor;
-        $this->isParallel = $this->isParallel || $step instanceof Processor || $step instanceof WriteStep && !$isWanted;
+        $hidesReading = $step instanceof Processor || $step instanceof WriteStep && !$isWanted;
+        $this->isParallel = $this->isParallel || $hidesReading && !$this->isLockstep;
 
         if ($part !== null) {
             $this->parts[] = $part;

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
+use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Native\Description\NoKernel;
@@ -70,20 +71,21 @@ final class Translator
         PhysicalPlan $node,
         ?FlowContext $context = null,
         bool $isWanted = true,
+        ?ErrorGuard $guard = null,
     ): Part|string|null {
         try {
-            return self::step($node, $context, $isWanted);
+            return self::step($node, $context, $isWanted, $guard);
         } catch (NoKernel $missing) {
             return $missing->getMessage();
         }
     }
 
-    private static function step(PhysicalPlan $node, ?FlowContext $context, bool $isWanted): Part|string|null
+    private static function step(PhysicalPlan $node, ?FlowContext $context, bool $isWanted, ?ErrorGuard $guard): Part|string|null
     {
         $step = $node->step();
 
         return match (true) {
-            $step instanceof ExpressionStep => new ExpressionPart($step),
+            $step instanceof ExpressionStep => new ExpressionPart($step, $guard),
             $step instanceof Projection => $step->onlyRenames
                 ? null
                 : new PlainStep(['rows' => ['select' => $step->indexes]]),

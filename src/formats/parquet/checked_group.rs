@@ -10,7 +10,7 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
 use parquet::schema::types::ColumnDescPtr;
 
-use super::claims::{delta_run, excess, level_count};
+use super::limits::{delta_run, excess, level_count};
 use super::pages::Pages;
 use super::shared_pages::SharedPages;
 use super::source_file::SourceFile;

@@ -12,8 +12,8 @@ use parquet::file::metadata::{PageIndexPolicy, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescriptor;
 use serde::{Deserialize, Serialize};
 
-use super::claims::{Limits, excess};
 use super::file_types::{field_of, preferred, widens};
+use super::limits::{Limits, excess};
 use super::pruning::Pruner;
 use super::source_file::SourceFile;
 use crate::formats::Origin;

@@ -10,7 +10,7 @@ use parquet::file::metadata::ColumnChunkMetaData;
 use parquet::file::page_index::offset_index::PageLocation;
 use parquet::file::reader::ChunkReader;
 
-use super::claims::excess;
+use super::limits::excess;
 use super::page_header::{self, PageHeader};
 use super::shared_pages::SharedPages;
 use super::source_file::SourceFile;

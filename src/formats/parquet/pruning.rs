@@ -24,7 +24,7 @@ pub struct Pruner<'a> {
     pub use_pages: bool,
 }
 
-/// What is known of one column over consecutive stretches of rows. Null stands for unknown.
+/// What is known of one column over consecutive ranges of rows. Null stands for unknown.
 struct Zones {
     rows: Vec<Range<usize>>,
     min: ArrayRef,

@@ -14,9 +14,9 @@ use super::decode::{Misfit, decode};
 use super::extractor::{ParquetExtractor, damaged, fixed_width, guard};
 use super::flat::FlatColumn;
 use super::legacy_calendar::is_legacy;
+use super::row_filter::Predicate;
 use super::shared_pages::SharedPages;
-use super::sieve::Test;
-use super::stretch::Stretch;
+use super::vector::Vector;
 use crate::formats::Origin;
 use crate::values::{Batch, Error, Result, catch_panic};
 
@@ -127,7 +127,7 @@ struct Reader<'a> {
     flat: Vec<Option<FlatColumn<'a>>>,
     /// The crate's reader, and the file's columns that it gives.
     general: Option<(ParquetRecordBatchReader, Vec<usize>)>,
-    tests: Vec<Test>,
+    predicates: Vec<Predicate>,
     /// Slices start at different columns, or they would wait for each other to unpack the pages that they share.
     first_column: usize,
 }
@@ -170,16 +170,16 @@ impl<'a> Reader<'a> {
             };
             let mut spans: Vec<_> = selection.clone().into();
             spans.reverse();
-            let tests = if may_decline { Test::all(&options.conjuncts) } else { vec![] };
+            let predicates = if may_decline { Predicate::all(&options.conjuncts) } else { vec![] };
             let first_column = (usize::from((slice.number as u8).reverse_bits()) * flat.len()) >> 8;
-            Ok::<_, ParquetError>(Self { extractor, spans, flat, general, tests, first_column })
+            Ok::<_, ParquetError>(Self { extractor, spans, flat, general, predicates, first_column })
         })
     }
 
     /// `None` if a flat column declines these rows.
     fn next(&mut self, rows: usize) -> Result<Option<Batch>> {
         let (spans, others) = (self.take_spans(rows), self.other_columns(rows)?);
-        Ok(catch_panic(|| self.sift(others, &spans, rows)).ok().flatten())
+        Ok(catch_panic(|| self.read_filtered(others, &spans, rows)).ok().flatten())
     }
 
     fn finish(mut self) -> Result<()> {
@@ -205,26 +205,31 @@ impl<'a> Reader<'a> {
         taken
     }
 
-    /// Reads the columns that tests need first, and the rest only for rows that pass.
-    fn sift(&mut self, mut stretches: Vec<Option<Stretch<'a>>>, spans: &[RowSelector], rows: usize) -> Option<Batch> {
+    /// Reads the columns that predicates need first, and the rest only for rows that pass.
+    fn read_filtered(
+        &mut self,
+        mut vectors: Vec<Option<Vector<'a>>>,
+        spans: &[RowSelector],
+        rows: usize,
+    ) -> Option<Batch> {
         let mut kept: Option<Vec<u32>> = None;
-        for test in &mut self.tests {
-            for &column in &test.columns {
-                if stretches[column].is_none() {
-                    stretches[column] = Some(self.flat[column].as_mut()?.read(spans, rows)?);
+        for predicate in &mut self.predicates {
+            for &column in &predicate.columns {
+                if vectors[column].is_none() {
+                    vectors[column] = Some(self.flat[column].as_mut()?.read(spans, rows)?);
                 }
             }
-            let tested: Vec<_> = test.columns.iter().filter_map(|&column| stretches[column].as_ref()).collect();
-            kept = test.narrow(&tested, kept.as_deref(), rows).filter(|passed| passed.len() < rows).or(kept);
+            let tested: Vec<_> = predicate.columns.iter().filter_map(|&column| vectors[column].as_ref()).collect();
+            kept = predicate.select(&tested, kept.as_deref(), rows).filter(|passed| passed.len() < rows).or(kept);
             if kept.as_ref().is_some_and(Vec::is_empty) {
-                let unread = self.flat.iter_mut().zip(&stretches).filter(|(_, stretch)| stretch.is_none());
+                let unread = self.flat.iter_mut().zip(&vectors).filter(|(_, vector)| vector.is_none());
                 unread.flat_map(|(flat, _)| flat).for_each(|flat| flat.skip(spans));
                 return Some(Batch { columns: vec![], rows: 0 });
             }
         }
-        let order = (self.first_column..stretches.len()).chain(0..self.first_column);
+        let order = (self.first_column..vectors.len()).chain(0..self.first_column);
         let column = |position: usize| {
-            stretches[position]
+            vectors[position]
                 .take()
                 .or_else(|| self.flat[position].as_mut()?.read(spans, rows))?
                 .column(kept.as_deref())
@@ -240,7 +245,7 @@ impl<'a> Reader<'a> {
     }
 
     /// By output column, all but the flat ones.
-    fn other_columns(&mut self, rows: usize) -> Result<Vec<Option<Stretch<'a>>>> {
+    fn other_columns(&mut self, rows: usize) -> Result<Vec<Option<Vector<'a>>>> {
         let ParquetExtractor { file, options, roots, metadata, .. } = self.extractor;
         let decoded = self.next_decoded()?.filter(|decoded| decoded.num_rows() == rows);
         let column = |position: usize| -> Result<ArrayRef> {
@@ -257,10 +262,10 @@ impl<'a> Reader<'a> {
             decode(values, metadata.schema().field(root), field, None)
                 .map_err(|misfit| misfit_error(misfit, &field.name, path, options.is_inferred))
         };
-        let stretch = |(position, flat): (usize, &Option<_>)| {
-            flat.is_none().then(|| column(position).map(Stretch::whole)).transpose()
+        let vector = |(position, flat): (usize, &Option<_>)| {
+            flat.is_none().then(|| column(position).map(Vector::whole)).transpose()
         };
-        self.flat.iter().enumerate().map(stretch).collect()
+        self.flat.iter().enumerate().map(vector).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use parquet::errors::{ParquetError, Result};
 use parquet::file::reader::{ChunkReader, Length};
 
-use super::claims::{Limits, check_footer, excess};
+use super::limits::{Limits, check_footer, excess};
 use crate::formats::file_version::PinnedFile;
 use crate::values::Error;
 

@@ -19,7 +19,7 @@ pub use plain::Layout;
 use runs::Runs;
 
 use super::pages::Pages;
-use super::stretch::{NO_VALUE, Stretch, Values, gather};
+use super::vector::{NO_VALUE, Values, Vector, gather};
 use crate::values::{Field, concat};
 
 /// A larger dictionary is converted only as its entries are used, since a filter may leave few of them.
@@ -75,7 +75,7 @@ impl<'a> FlatColumn<'a> {
     }
 
     /// `spans` select `rows` rows.
-    pub fn read(&mut self, spans: &[RowSelector], rows: usize) -> Option<Stretch<'a>> {
+    pub fn read(&mut self, spans: &[RowSelector], rows: usize) -> Option<Vector<'a>> {
         let layout = self.layout.clone();
         let (mut codes, mut values) = (Vec::new(), Collector::new(&layout, rows));
         let mut present = BooleanBufferBuilder::new(if self.is_optional { rows } else { 0 });
@@ -108,7 +108,7 @@ impl<'a> FlatColumn<'a> {
         let values = Values::Stored(values.finish()?, layout, &self.field.ty);
         let in_order = |values, nulls: Option<NullBuffer>| {
             let codes = nulls.as_ref().map(|nulls| spread(nulls, |place| place as u32));
-            Some(Stretch { values, is_shared: false, codes, nulls })
+            Some(Vector { values, is_shared: false, codes, nulls })
         };
         if codes.is_empty() {
             return in_order(values, nulls);
@@ -126,7 +126,7 @@ impl<'a> FlatColumn<'a> {
         if let Some(nulls) = &nulls {
             codes = spread(nulls, |place| codes[place.min(count - 1)]);
         }
-        Some(Stretch { values: dictionary, is_shared: true, codes: Some(codes), nulls })
+        Some(Vector { values: dictionary, is_shared: true, codes: Some(codes), nulls })
     }
 
     fn catch_up(&mut self) -> Option<()> {

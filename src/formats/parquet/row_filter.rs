@@ -1,15 +1,15 @@
-//! Finds the rows that pass a filter before the other columns are decoded. A test of one dictionary-encoded column
-//! runs once for each entry. The filter still follows the scan, so any test may be left out.
+//! The row filter: finds the rows that pass before the other columns are decoded. A predicate on one
+//! dictionary-encoded column runs once for each entry. The filter still follows the scan, so any may be left out.
 
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef, BooleanArray, NullArray, new_null_array};
 
-use super::stretch::Stretch;
+use super::vector::Vector;
 use crate::functions::Expr;
 use crate::values::{Batch, rows_where};
 
-pub struct Test {
+pub struct Predicate {
     pub columns: Vec<usize>,
     condition: Expr,
     /// For each entry of the dictionary, and last for null.
@@ -18,25 +18,26 @@ pub struct Test {
     is_selective: bool,
 }
 
-impl Test {
+impl Predicate {
     /// One for each set of columns, the cheapest first.
     pub fn all(conjuncts: &[Expr]) -> Vec<Self> {
-        let mut tests: Vec<(Vec<usize>, Vec<Expr>)> = Vec::new();
+        let mut predicates: Vec<(Vec<usize>, Vec<Expr>)> = Vec::new();
         for conjunct in conjuncts {
             let columns = conjunct.columns();
-            match tests.iter_mut().find(|(others, _)| *others == columns) {
+            match predicates.iter_mut().find(|(others, _)| *others == columns) {
                 Some((_, terms)) => terms.push(conjunct.clone()),
-                None => tests.push((columns, vec![conjunct.clone()])),
+                None => predicates.push((columns, vec![conjunct.clone()])),
             }
         }
-        tests.sort_by_key(|(columns, _)| columns.len());
-        let test = |(columns, terms)| Self { columns, condition: Expr::All(terms), verdicts: None, is_selective: true };
-        tests.into_iter().map(test).collect()
+        predicates.sort_by_key(|(columns, _)| columns.len());
+        let predicate =
+            |(columns, terms)| Self { columns, condition: Expr::All(terms), verdicts: None, is_selective: true };
+        predicates.into_iter().map(predicate).collect()
     }
 
     /// Those of the `kept` rows, or of all, that pass. `None` if it has not been tested.
-    pub fn narrow(&mut self, stretches: &[&Stretch], kept: Option<&[u32]>, rows: usize) -> Option<Vec<u32>> {
-        if let [Stretch { values, is_shared: true, codes: Some(codes), .. }] = stretches {
+    pub fn select(&mut self, vectors: &[&Vector], kept: Option<&[u32]>, rows: usize) -> Option<Vec<u32>> {
+        if let [Vector { values, is_shared: true, codes: Some(codes), .. }] = vectors {
             if self.verdicts.is_none() && values.array().len() <= 4 * rows {
                 let dictionary = &values.convert(|entries| Some(entries.clone()))?;
                 let null = new_null_array(dictionary.data_type(), 1);
@@ -55,8 +56,7 @@ impl Test {
 
         self.is_selective.then_some(())?;
         let count = kept.map_or(rows, <[u32]>::len);
-        let mask =
-            self.evaluate(stretches.iter().map(|stretch| stretch.column(kept)).collect::<Option<_>>()?, count)?;
+        let mask = self.evaluate(vectors.iter().map(|vector| vector.column(kept)).collect::<Option<_>>()?, count)?;
         let passes = mask.nulls().map_or(mask.values().clone(), |nulls| mask.values() & nulls.inner());
         let passed: Vec<_> = passes.set_indices().map(|place| kept.map_or(place as u32, |kept| kept[place])).collect();
         self.is_selective = passed.len() <= rows / 2;

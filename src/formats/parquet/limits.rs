@@ -1,5 +1,5 @@
-//! Checks what a file claims before the crate acts on it. The crate allocates the sizes and recurses to the depths
-//! that it reads, and neither a failed allocation nor a full stack can be caught.
+//! Checks the sizes that a file declares before the crate acts on them. The crate allocates the sizes and recurses to
+//! the depths that it reads, and neither a failed allocation nor a full stack can be caught.
 
 use serde::Deserialize;
 
@@ -23,10 +23,10 @@ impl Default for Limits {
 /// What is beyond a limit, and the method that raises it.
 pub type Excess = String;
 
-pub fn excess(what: &str, claimed: usize, limit: usize, method: &str) -> Result<(), Excess> {
-    match claimed > limit {
+pub fn excess(what: &str, declared: usize, limit: usize, method: &str) -> Result<(), Excess> {
+    match declared > limit {
         true => Err(format!(
-            "{what} is {claimed}, and the limit is {limit}; if the file is sound, raise it with {method}()"
+            "{what} is {declared}, and the limit is {limit}; if the file is sound, raise it with {method}()"
         )),
         false => Ok(()),
     }
@@ -59,7 +59,7 @@ pub fn check_footer(footer: &[u8], limits: &Limits) -> Result<(), Excess> {
     walked.ok_or_else(|| "its footer is malformed".into())
 }
 
-/// How many integers a delta-encoded run claims, and the bytes after it if it is whole.
+/// How many integers a delta-encoded run declares, and the bytes after it if it is whole.
 pub fn delta_run(bytes: &[u8]) -> Option<(usize, Option<&[u8]>)> {
     let mut input = Thrift(bytes);
     let (block, parts, count, _first) = (input.unsigned()?, input.unsigned()?, input.unsigned()?, input.unsigned()?);

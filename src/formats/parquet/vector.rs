@@ -14,7 +14,7 @@ use crate::values::Type;
 /// The code of a null.
 pub const NO_VALUE: u32 = u32::MAX;
 
-pub struct Stretch<'a> {
+pub struct Vector<'a> {
     pub values: Values<'a>,
     /// Whether the values are a dictionary, and the same for all rows of the column chunk.
     pub is_shared: bool,
@@ -45,7 +45,7 @@ impl Values<'_> {
     }
 }
 
-impl Stretch<'_> {
+impl Vector<'_> {
     pub fn whole(values: ArrayRef) -> Self {
         Self { values: Values::Converted(values), is_shared: false, codes: None, nulls: None }
     }

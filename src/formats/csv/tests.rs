@@ -28,7 +28,7 @@ fn well_formed(rng: &mut Rng) -> Vec<u8> {
 }
 
 #[test]
-fn every_vector_level_agrees_with_the_scalar_scan_or_declines() {
+fn every_vector_level_agrees_with_the_fallback_scan_or_declines() {
     let mut rng = Rng::with_seed(1);
     let mut declined = 0;
     for round in 0..6000 {
@@ -37,13 +37,33 @@ fn every_vector_level_agrees_with_the_scalar_scan_or_declines() {
         bytes.truncate(rng.usize(..=bytes.len()));
         for level in VectorLevel::supported() {
             match vector_scan::scan(&bytes, DIALECT, level) {
-                Some(index) => assert_eq!(index, scalar_scan::scan(&bytes, DIALECT), "{}", bytes.escape_ascii()),
+                Some(index) => assert_eq!(index, fallback_scan::scan(&bytes, DIALECT), "{}", bytes.escape_ascii()),
                 None if is_regular => panic!("{level:?} declined {}", bytes.escape_ascii()),
                 None => declined += 1,
             }
         }
     }
     assert!(declined > 0);
+}
+
+#[test]
+fn the_fallback_keeps_our_grammar_where_the_crate_has_another() {
+    let long = format!("{},b\n", "5\"".repeat(2000));
+    let cases: [(&str, &[u32], bool); 9] = [
+        ("5\" disk,b\n", &[0, 8, 10], false),
+        ("\r\n\n  \na,\n", &[0, 1, 2, 3, 6, 8, 9], false),
+        (" \"a,\"\"\" ,b\n", &[0, 9, 11], false),
+        ("\u{feff}\"a,b\"\n", &[0, 6, 9], false),
+        ("\"a\"b,c\n", &[0, 5, 7], true),
+        ("\"a\" \"b,c\"\n", &[0, 7, 10], true),
+        ("\"a\"b\"\"\n", &[0, 7], true),
+        ("a\n\"b\"c,\"d\n", &[0, 2, 7], false),
+        (&long, &[0, 4001, 4003], false),
+    ];
+    for (text, starts, malformed) in cases {
+        let index = fallback_scan::scan(text.as_bytes(), DIALECT);
+        assert_eq!((&index.starts[..], index.malformed), (starts, malformed), "{text:?}");
+    }
 }
 
 #[test]

@@ -62,7 +62,7 @@ namespace Flow\Native;
  *     int}>}
  * @type Finisher = ('collect' | 'collect_unique' | array{join?: array{separator: ByteString, descending?:
  *     bool|null}})
- * @type Format = (array{csv?: CsvWriteOptions, json?: JsonLoader, parquet?: ParquetWriteOptions})
+ * @type FormatOptions = array<string, mixed>
  * @type Frame = ('running' | array{rows?: array{int|null, int|null}})
  * @type Function = ('row_number' | 'rank' | 'dense_rank' | 'count' | 'sum' | 'min' | 'max' | array{average?:
  *     Mean, shift?: array{offset: int, default: Constant, type: Type}})
@@ -125,8 +125,7 @@ namespace Flow\Native;
  * @type Side = ('left' | 'right' | 'both')
  * @type Slice = array{offset: int, limit?: int|null, drain: bool}
  * @type SortKey = array{column: int, descending: bool, nulls_first: bool}
- * @type Source = (array{fed?: array{parallel: bool}, csv?: CsvExtractor, json?: JsonExtractor, parquet?:
- *     ParquetReadOptions})
+ * @type Source = (array{fed?: array{parallel: bool}, files?: FormatOptions})
  * @type Spilling = array{enabled: bool, memory_bytes?: int|null, buckets: int}
  * @type Staged = array{name: string, partition: int, part: int}
  * @type Step = (array{rows?: RowStep, rejecting?: RowStep, slice?: Slice, expand?: list<int>, aggregate?:
@@ -145,7 +144,7 @@ namespace Flow\Native;
  *     fields?: list<Field>}
  * @type Window = array{partition: list<int>, order: list<SortKey>, argument?: int|null, position: int,
  *     function: Function, frame: Frame}
- * @type Write = array{format: Format, stream: bool, has_no_rows: bool, layout: Layout}
+ * @type Write = array{format: FormatOptions, stream: bool, has_no_rows: bool, layout: Layout}
  * @type Zone = array{first: int, changes: list<array{int, int}>}
  */
 interface Shape {}

@@ -141,6 +141,22 @@ impl Block {
         Some(head)
     }
 
+    /// For a format in which every line feed ends a record. `convert` gets pieces of whole lines.
+    pub fn lines(mut self, convert: impl FnOnce(&[&[u8]]) -> Result<Option<Batch>>) -> Result<Decoded> {
+        let mut bytes = self.read()?;
+        let Some(mut head) = self.receive() else { return Ok(Decoded::Nothing) };
+        if self.is_last && (bytes.ends_with(b"\n\n") || bytes.len() == 1 && head.is_empty()) {
+            // The last line had a break of its own.
+            bytes.pop();
+        }
+        let (Some(first), Some(last)) = (memchr::memchr(b'\n', &bytes), memchr::memrchr(b'\n', &bytes)) else {
+            head.extend(bytes);
+            return self.finish(&head, || convert(&[]));
+        };
+        head.extend_from_slice(&bytes[..=first]);
+        self.finish(&bytes[last + 1..], || convert(&[&head, &bytes[first + 1..=last]]))
+    }
+
     /// Hands on the unfinished record, and then converts the whole ones. `None` from `convert` leaves them to PHP.
     pub fn finish(self, unfinished: &[u8], convert: impl FnOnce() -> Result<Option<Batch>>) -> Result<Decoded> {
         if self.is_unfinished || unfinished.len() > if self.is_last { 0 } else { LONGEST_RECORD } {

@@ -1,48 +1,50 @@
 //! Readers and writers of files. They know nothing of threads: the pipeline runs their pieces of work.
 
+pub mod csv;
+pub mod json;
+pub mod parquet;
+
+/// All that the plan and the pipeline know of those folders.
+const FORMATS: &[Format] = &[csv::FORMAT, json::FORMAT, parquet::FORMAT];
+
 pub mod blocks;
 mod cells;
 pub mod codec;
 pub mod copy_text;
-pub mod csv;
 pub mod file_version;
-pub mod json;
-pub mod parquet;
+mod format;
+mod origin;
+pub mod reader;
 mod staged_file;
+pub mod writer;
+
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::Value;
 
+use format::Format;
+pub use origin::Origin;
 pub use staged_file::StagedFile;
 
-use crate::values::{Batch, Scalar};
+use crate::values::{Error, Result};
 
-/// Formats batches as lines. Any number of workers can share one.
-pub trait TextEncoder: Send + Sync {
-    /// What every file starts with.
-    fn header(&self) -> &[u8];
+/// One entry: a format's name, and options of a type that only its folder knows.
+#[derive(Deserialize)]
+pub struct FormatOptions(BTreeMap<String, Value>);
 
-    /// `None` leaves the batch to PHP. That needs a format in which a row is exactly one line.
-    fn encode(&self, batch: &Batch) -> Option<Text>;
-}
-
-/// Formatted rows.
-pub struct Text {
-    pub bytes: Vec<u8>,
-    /// Where each row starts, and the last one ends.
-    pub offsets: Vec<usize>,
-}
-
-impl Text {
-    pub fn of_lines(bytes: Vec<u8>) -> Self {
-        Self { offsets: [0].into_iter().chain(memchr::memchr_iter(b'\n', &bytes).map(|at| at + 1)).collect(), bytes }
+impl FormatOptions {
+    pub fn into_reader(self) -> Result<reader::Reader> {
+        self.find().and_then(|(format, options)| (format.reader)(options))
     }
-}
 
-/// Where one file gets a column of the output from.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Origin<Locator> {
-    Body(Locator),
-    /// A partition value, the file's address, or null for a column that the file lacks.
-    Constant(Scalar),
+    pub fn into_writer(self) -> Result<writer::Writer> {
+        self.find().and_then(|(format, options)| (format.writer)(options))
+    }
+
+    fn find(mut self) -> Result<(&'static Format, Value)> {
+        let (name, options) = self.0.pop_first().unwrap_or_default();
+        let format = FORMATS.iter().find(|format| format.name == name);
+        Ok((format.ok_or_else(|| Error::internal(format!("there is no format \"{name}\"")))?, options))
+    }
 }

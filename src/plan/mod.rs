@@ -1,5 +1,5 @@
-//! The plan as PHP describes it, in JSON, and the events that PHP gets back. An operator, a format or a function
-//! declares its own options, and they are put together here.
+//! The plan as PHP describes it, in JSON, and the events that PHP gets back. An operator or a function declares
+//! its own options, and they are put together here. Those of a format stay in its folder.
 
 mod event;
 mod source;
@@ -11,7 +11,7 @@ use serde::Deserialize;
 pub use event::{Event, Request, Staged};
 pub use source::{Listed, Source};
 pub use step::{Slice, Spilling, Step};
-pub use write::{Format, Layout, Write};
+pub use write::{Layout, Write};
 
 use crate::values::{ByteString, Error, Result, from_json};
 

@@ -1,7 +1,8 @@
 use serde::Deserialize;
+use serde_json::Value;
 
+use crate::formats::FormatOptions;
 use crate::formats::blocks::Location;
-use crate::formats::{csv, json, parquet};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -10,20 +11,19 @@ pub enum Source {
     Fed {
         parallel: bool,
     },
-    Csv(csv::CsvExtractor),
-    Json(json::JsonExtractor),
-    Parquet(parquet::ReadOptions),
+    Files(FormatOptions),
 }
 
 /// The next file of a text source.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Listed<Layout> {
+pub enum Listed {
     Native {
         #[serde(flatten)]
         location: Location,
+        /// The format's own.
         #[serde(flatten)]
-        layout: Layout,
+        layout: Value,
     },
     /// A file that PHP reads whole.
     Php,

@@ -1,23 +1,15 @@
 use serde::Deserialize;
 
-use crate::formats::{csv, json, parquet};
+use crate::formats::FormatOptions;
 
 #[derive(Deserialize)]
 pub struct Write {
-    pub format: Format,
+    pub format: FormatOptions,
     /// Whether the text goes to PHP, and not to files.
     pub stream: bool,
     /// Whether the run has ended without rows, and PHP wants a file that holds only the schema.
     pub has_no_rows: bool,
     pub layout: Layout,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Format {
-    Csv(csv::WriteOptions),
-    Json(json::JsonLoader),
-    Parquet(parquet::WriteOptions),
 }
 
 #[derive(Clone, Deserialize)]

@@ -17,7 +17,7 @@ mod types;
 pub use batch::{Batch, compact, concat, rows_where};
 pub use bytes_builder::{BytesBuilder, short_view};
 pub use error::{Error, Result};
-pub use from_json::from_json;
+pub use from_json::{from_json, from_value};
 pub use panic::{catch_panic, record_panics};
 pub use parallel::map_in_parallel;
 pub use scalar::{ByteString, Scalar};

@@ -29,7 +29,7 @@ final class PlanShape
             foreach ($items as [, $serde, $kind, $name, $parameter, $body]) {
                 // Each format has names such as WriteOptions, and several kernels have a Description.
                 $isShared =
-                    preg_match('/^crate::formats::(csv|json|parquet)\b/', $module, $owner) === 1
+                    preg_match('/^crate::formats::(\w+)::/', $module, $owner) === 1
                     || $name === 'Description' && preg_match('/(\w+)$/', $module, $owner) === 1;
                 $alias = $isShared && stripos($name, $owner[1]) !== 0 ? ucfirst($owner[1]) . $name : $name;
                 // The analyzer would read this one as its own `scalar`.
@@ -160,6 +160,8 @@ final class PlanShape
             in_array($name, ['', 'Vec', 'HashSet'], true) => "list<{$inner[0]}>",
             $name === 'Box', $name === 'Arc' => $inner[0],
             $name === 'Option' => "{$inner[0]}|null",
+            $name === 'BTreeMap' => "array<{$inner[0]}, {$inner[1]}>",
+            $name === 'Value' => 'mixed',
             $name === 'Range' => 'array{start: int, end: int}',
             $name === 'bool' => 'bool',
             $name === 'String', $name === "&'static str" => 'string',

@@ -10,7 +10,7 @@ use super::dialect::Dialect;
 use super::formula;
 use super::quoting::Quoting;
 use crate::formats::cells::{CellLoop, Cells, write_short_string};
-use crate::formats::{Text, TextEncoder};
+use crate::formats::writer::{Text, TextEncoder};
 use crate::functions::Zone;
 use crate::functions::date_format::DateFormat;
 use crate::values::calendar::MICROS_PER_SECOND;

@@ -18,7 +18,18 @@ mod short_number;
 mod tests;
 mod vector_scan;
 
-pub use extractor::CsvExtractor;
-pub use loader::{CsvLoader, WriteOptions};
+use std::sync::Arc;
+
 pub use sample::sample;
 pub use vector_scan::VectorLevel;
+
+use super::format::Format;
+use super::reader::Reader;
+use super::writer::Writer;
+use crate::values::from_value;
+
+pub const FORMAT: Format = Format {
+    name: "csv",
+    reader: Reader::text::<extractor::CsvExtractor>,
+    writer: |options| Ok(Writer::Text(Arc::new(loader::CsvLoader::new(from_value(options)?)))),
+};

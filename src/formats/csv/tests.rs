@@ -4,6 +4,7 @@ use arrow_array::cast::AsArray;
 use fastrand::Rng;
 
 use super::dialect::Dialect;
+use super::extractor::CsvExtractor;
 use super::*;
 use crate::formats::Origin;
 use crate::formats::blocks::{Blocks, Decoded, Location, TextFormat};

@@ -29,31 +29,19 @@ pub struct JsonFile {
 impl TextFormat for JsonExtractor {
     type Layout = JsonFile;
 
-    fn decode(&self, file: &JsonFile, mut block: Block) -> Result<Decoded> {
-        let bytes = block.read()?;
-        let Some(mut head) = block.receive() else { return Ok(Decoded::Nothing) };
-        let (Some(first), Some(last)) = (memchr::memchr(b'\n', &bytes), memchr::memrchr(b'\n', &bytes)) else {
-            head.extend(bytes);
-            return block.finish(&head, || self.convert(file, &[]));
-        };
-        head.extend_from_slice(&bytes[..=first]);
-        block.finish(&bytes[last + 1..], || self.convert(file, &[&head, &bytes[first + 1..=last]]))
+    fn decode(&self, file: &JsonFile, block: Block) -> Result<Decoded> {
+        block.lines(|pieces| self.convert(file, pieces))
     }
 }
 
 impl JsonExtractor {
     fn convert(&self, file: &JsonFile, pieces: &[&[u8]]) -> Result<Option<Batch>> {
-        let origins = || file.columns.iter().zip(&self.fields);
-        let body = origins().filter(|(origin, _)| matches!(origin, Origin::Body(()))).map(|(_, field)| field);
+        let origins = file.columns.iter().zip(&self.fields);
+        let body = origins.filter(|(origin, _)| matches!(origin, Origin::Body(()))).map(|(_, field)| field);
         let mut records = Object::new(body.zip(&self.readings), &self.skipped, self.allows_other_names);
         let read = pieces.iter().try_for_each(|lines| self.read_lines(lines, &mut records));
-        let Some((mut columns, rows)) = read.and_then(|()| records.finish()) else { return Ok(None) };
-        for (position, (origin, field)) in origins().enumerate() {
-            if let Origin::Constant(value) = origin {
-                columns.insert(position, value.repeat(&field.ty, rows)?);
-            }
-        }
-        Ok(Some(Batch { columns, rows }))
+        let read = read.and_then(|()| records.finish());
+        read.map(|(columns, rows)| Origin::complete(&file.columns, &self.fields, columns, rows)).transpose()
     }
 
     fn read_lines(&self, lines: &[u8], records: &mut Object) -> Option<()> {

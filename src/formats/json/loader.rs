@@ -8,7 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 use crate::formats::cells::Cells;
-use crate::formats::{Text, TextEncoder};
+use crate::formats::writer::{Text, TextEncoder};
 use crate::functions::date_format::DateFormat;
 use crate::values::calendar::MICROS_PER_SECOND;
 use crate::values::{Batch, ByteString, Type};
@@ -63,10 +63,6 @@ impl<'a> Column<'a> {
 }
 
 impl TextEncoder for JsonLoader {
-    fn header(&self) -> &[u8] {
-        b""
-    }
-
     fn encode(&self, batch: &Batch) -> Option<Text> {
         let mut columns: Vec<_> =
             batch.columns.iter().zip(&self.members).map(|(array, member)| Column::new(array, member)).collect();

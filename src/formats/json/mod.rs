@@ -5,5 +5,15 @@ mod cursor;
 mod extractor;
 mod loader;
 
-pub use extractor::JsonExtractor;
-pub use loader::JsonLoader;
+use std::sync::Arc;
+
+use super::format::Format;
+use super::reader::Reader;
+use super::writer::Writer;
+use crate::values::from_value;
+
+pub const FORMAT: Format = Format {
+    name: "json",
+    reader: Reader::text::<extractor::JsonExtractor>,
+    writer: |options| Ok(Writer::Text(Arc::new(from_value::<loader::JsonLoader>(options)?))),
+};

@@ -1,7 +1,7 @@
 use std::fs::OpenOptions;
 use std::io;
 use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef};
@@ -16,10 +16,11 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::SchemaDescriptor;
 
 use super::chunk::Chunk;
-use super::encode::{Refusal, encode, file_field, needs_arrow_schema, published};
+use super::encode::{encode, file_field, needs_arrow_schema, published};
 use super::flat_writer;
 use super::write_options::WriteOptions;
 use crate::formats::StagedFile;
+use crate::formats::writer::{BadValue, BinaryEncoder, Encoded, FileWriter};
 use crate::values::{Batch, Error, Result, map_in_parallel};
 
 /// Encodes row groups; any number of workers can share one.
@@ -34,17 +35,8 @@ pub struct ParquetLoader {
     first_leaves: Vec<usize>,
 }
 
-/// A value that Parquet cannot hold.
-pub struct BadValue {
-    column: String,
-    row: usize,
-    refusal: Refusal,
-}
-
-pub struct RowGroup(Vec<Chunk>);
-
 /// One file. It is open only while a row group or the footer is being written.
-pub struct Writer(SerializedFileWriter<StagedFile>);
+struct Writer(SerializedFileWriter<StagedFile>);
 
 impl ParquetLoader {
     pub fn new(options: &WriteOptions) -> Result<Self> {
@@ -80,9 +72,14 @@ impl ParquetLoader {
             (0..=schema.fields().len()).map(|root| roots.partition_point(|&other| other < root)).collect();
         Ok(Self { schema, layout, properties, options: options.clone(), general, first_leaves })
     }
+}
 
-    /// The first value, by row and then by column, that Parquet cannot hold.
-    pub fn check(&self, batch: &Batch) -> Option<BadValue> {
+impl BinaryEncoder for ParquetLoader {
+    fn group_bytes(&self) -> usize {
+        self.options.row_group_bytes
+    }
+
+    fn check(&self, batch: &Batch) -> Option<BadValue> {
         let refusal = |array: &ArrayRef, field: &ArrowField| match encode(array, field) {
             Ok(_) if array.null_count() > 0 && !field.is_nullable() => {
                 Some("is null, but the column is not nullable. Make it nullable in the schema")
@@ -97,8 +94,8 @@ impl ParquetLoader {
         bad_values.min_by_key(|bad| bad.row)
     }
 
-    /// Encodes checked batches as one row group, its columns in parallel when on a pool.
-    pub fn encode(&self, batches: &[Batch]) -> Result<RowGroup> {
+    /// One row group, its columns in parallel when on a pool.
+    fn encode(&self, batches: &[Batch]) -> Result<Encoded> {
         let leaf = |root: usize| &self.layout.columns()[self.first_leaves[root]];
         let arrays = |root: usize| batches.iter().map(move |batch| &batch.columns[root]);
         let is_flat = |root| arrays(root).all(|array| flat_writer::can_write(leaf(root), array, &self.options));
@@ -117,13 +114,13 @@ impl ParquetLoader {
             let encoded = encode_with(writers, self.schema.field(root), arrays(root)).map_err(Error::internal)?;
             Chunk::rewrite(&self.layout.root_schema().get_fields()[root], encoded)
         })?;
-        Ok(RowGroup(chunks.into_iter().flatten().collect()))
+        Ok(Box::new(chunks.into_iter().flatten().collect::<Vec<Chunk>>()))
     }
 
-    pub fn create(&self, path: PathBuf) -> Result<Writer> {
-        SerializedFileWriter::new(StagedFile::new(path.clone()), self.layout.root_schema_ptr(), self.properties.clone())
-            .map(Writer)
-            .map_err(|cause| write_failure(&path, cause))
+    fn create(&self, file: StagedFile) -> Result<Box<dyn FileWriter>> {
+        let path = file.path().to_owned();
+        let writer = SerializedFileWriter::new(file, self.layout.root_schema_ptr(), self.properties.clone());
+        Ok(Box::new(Writer(writer.map_err(|cause| write_failure(&path, cause))?)))
     }
 }
 
@@ -141,28 +138,18 @@ fn encode_with<'a>(
     writers.into_iter().map(ArrowColumnWriter::close).collect()
 }
 
-impl BadValue {
-    pub fn into_error(self, rows_before: usize, destination: &str) -> Error {
-        let Self { column, row, refusal } = self;
-        let row = rows_before + row;
-        Error::Write {
-            destination: destination.into(),
-            message: format!("Column \"{column}\" in row {row} {refusal}."),
-        }
-    }
-}
-
-impl Writer {
-    pub fn append(&mut self, group: RowGroup) -> Result<()> {
+impl FileWriter for Writer {
+    fn append(&mut self, group: Encoded) -> Result<()> {
+        let chunks = group.downcast::<Vec<Chunk>>().map_err(|_| Error::internal("a group is of another format"))?;
         let written = self.0.next_row_group().and_then(|mut writer| {
-            group.0.into_iter().try_for_each(|Chunk { bytes, summary }| writer.append_column(&bytes, summary))?;
+            chunks.into_iter().try_for_each(|Chunk { bytes, summary }| writer.append_column(&bytes, summary))?;
             writer.close()
         });
         let file = self.0.inner_mut();
         written.and_then(|_| Ok(file.release()?)).map_err(|cause| write_failure(file.path(), cause))
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    fn finish(mut self: Box<Self>) -> Result<()> {
         let path = self.0.inner().path().to_owned();
         self.0.finish().map_err(|cause| write_failure(&path, cause))?;
         let columns = self.0.schema_descr().columns();

@@ -18,6 +18,7 @@ mod page_header;
 mod pages;
 mod pruning;
 mod row_filter;
+mod scan;
 mod shared_pages;
 mod slice;
 mod source_file;
@@ -27,7 +28,18 @@ mod vector;
 mod write_options;
 mod zone_names;
 
-pub use extractor::{Opened, ParquetExtractor, ParquetFile, ReadOptions, describe};
+use std::sync::Arc;
+
+pub use extractor::describe;
 pub use limits::Limits;
-pub use loader::{ParquetLoader, RowGroup, Writer};
-pub use write_options::WriteOptions;
+
+use super::format::Format;
+use super::reader::Reader;
+use super::writer::Writer;
+use crate::values::from_value;
+
+pub const FORMAT: Format = Format {
+    name: "parquet",
+    reader: |options| Ok(Reader::Binary(Arc::new(from_value::<extractor::ReadOptions>(options)?))),
+    writer: |options| Ok(Writer::Binary(Arc::new(loader::ParquetLoader::new(&from_value(options)?)?))),
+};

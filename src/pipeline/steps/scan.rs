@@ -1,16 +1,18 @@
 //! The morsels of each source.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use async_stream::try_stream;
-use futures::{StreamExt, TryStreamExt};
+use futures::{StreamExt, TryStreamExt, stream};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
-use crate::formats::blocks::{Blocks, Decoded, LONGEST_RECORD, TextFormat};
-use crate::formats::parquet::{self, Opened, ParquetExtractor, ParquetFile};
+use crate::formats::blocks::{Blocks, Decoded, LONGEST_RECORD};
+use crate::formats::reader::{BinaryReader, OpenText, Reader, Slice};
 use crate::pipeline::context::{Context, Flow, Job};
 use crate::pipeline::stage::{Morsel, Piece};
 use crate::plan::{Listed, Request, Source};
@@ -18,15 +20,17 @@ use crate::plan::{Listed, Request, Source};
 /// With the default morsel, a block of text of 512 KiB: it stays in a core's cache while its columns are converted.
 const TEXT_BYTES_PER_MORSEL_ROW: usize = 32;
 
-/// What reading a footer counts as.
-const FOOTER_BYTES: usize = 64 << 10;
+/// What opening a binary file counts as.
+const OPEN_BYTES: usize = 64 << 10;
 
 pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
     match source {
         Source::Fed { .. } => fed(context.clone()),
-        Source::Csv(format) => text_blocks(context.clone(), Arc::new(format)),
-        Source::Json(format) => text_blocks(context.clone(), Arc::new(format)),
-        Source::Parquet(options) => parquet_slices(context.clone(), Arc::new(options)),
+        Source::Files(format) => match format.into_reader() {
+            Ok(Reader::Text(open)) => text_blocks(context.clone(), open),
+            Ok(Reader::Binary(reader)) => binary_slices(context.clone(), reader),
+            Err(error) => stream::iter([Err(error)]).boxed_local(),
+        },
     }
 }
 
@@ -57,25 +61,26 @@ fn files<File: DeserializeOwned + 'static>(context: Rc<Context>) -> Flow<(usize,
     })
 }
 
-fn declined(file: usize, range: Option<(u64, u64)>) -> Morsel {
+fn declined(file: usize, range: Option<Range<u64>>) -> Morsel {
+    let range = range.map(|range| (range.start, range.end));
     Morsel::new(0, move |emit| {
         emit(Piece::Declined(Request::Read { file, range }));
         Ok(())
     })
 }
 
-fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) -> Flow<Morsel> {
+fn text_blocks(context: Rc<Context>, open: Box<OpenText>) -> Flow<Morsel> {
     let length = context.morsel_rows * TEXT_BYTES_PER_MORSEL_ROW;
-    let mut files = files::<Listed<Format::Layout>>(context.clone());
+    let mut files = files::<Listed>(context.clone());
     Box::pin(try_stream! {
         // Where the blocks start that may still be at work. PHP must be able to read a stream again from there.
         let mut unsettled = VecDeque::new();
         while let Some((file, listed)) = files.try_next().await? {
             let opened = match listed {
-                Listed::Native { location, layout } => Blocks::open(location).zip(Some(Arc::new(layout))),
+                Listed::Native { location, layout } => Blocks::open(location).zip(Some(open(layout)?)),
                 Listed::Php => None,
             };
-            let Some((mut blocks, layout)) = opened else {
+            let Some((mut blocks, decode)) = opened else {
                 yield declined(file, None);
                 continue;
             };
@@ -91,10 +96,10 @@ fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) ->
                 } else {
                     blocks.next_on_disk(length)
                 };
-                let (format, layout, progress) = (format.clone(), layout.clone(), context.progress.clone());
+                let (decode, progress) = (decode.clone(), context.progress.clone());
                 yield Morsel::new(2 * block.bytes(), move |emit| {
                     progress.bytes.fetch_add(block.bytes(), Relaxed);
-                    match format.decode(&layout, block)? {
+                    match decode(block)? {
                         Decoded::Rows(batch) => {
                             progress.rows.fetch_add(batch.rows, Relaxed);
                             emit(Piece::Rows(batch));
@@ -111,38 +116,40 @@ fn text_blocks<Format: TextFormat>(context: Rc<Context>, format: Arc<Format>) ->
     })
 }
 
-fn parquet_slices(context: Rc<Context>, options: Arc<parquet::ReadOptions>) -> Flow<Morsel> {
-    let (mut skip, mut take) = (options.offset, options.limit.unwrap_or(usize::MAX));
-    // Every slice sets up each column and its dictionary anew, so very wide files take larger slices.
-    let wanted_bytes = (options.fields.len() << 16).max(16 << 20);
-    let footers = files::<ParquetFile>(context.clone()).map_ok(move |(number, file)| {
-        let options = options.clone();
-        Job::new(FOOTER_BYTES, move || Ok((number, ParquetExtractor::open(file, options)?)))
+fn binary_slices(context: Rc<Context>, reader: Arc<dyn BinaryReader>) -> Flow<Morsel> {
+    let mut wanted = reader.wanted();
+    let openings = files::<Value>(context.clone()).map_ok(move |(number, file)| {
+        let reader = reader.clone();
+        Job::new(OPEN_BYTES, move || Ok((number, reader.open(file)?)))
     });
-    let mut opened = context.in_order(footers.boxed_local());
-    let (morsel_rows, slice_bytes) = (context.morsel_rows, (context.budget.limit() / 16).clamp(1 << 20, wanted_bytes));
+    let mut opened = context.in_order(openings.boxed_local());
+    let most_bytes = (context.budget.limit() / 16).max(1 << 20);
     Box::pin(try_stream! {
-        while take > 0 {
-            let Some((file, opened)) = opened.try_next().await? else { break };
-            let extractor = match opened {
-                Opened::Readable(extractor) => extractor,
-                Opened::Declined { rows } => {
-                    let (from, to) = (rows.min(skip), rows.min(skip.saturating_add(take)));
-                    (skip, take) = (skip - from, take - (to - from));
-                    yield declined(file, Some((from as u64, to as u64)));
-                    continue;
+        while wanted.take > 0 {
+            let Some((number, mut file)) = opened.try_next().await? else { break };
+            loop {
+                let slices = file.next_slices(&mut wanted, context.morsel_rows, most_bytes)?;
+                if slices.is_empty() {
+                    break;
                 }
-            };
-            for slice in extractor.slices(&mut skip, &mut take, morsel_rows, slice_bytes) {
-                let progress = context.progress.clone();
-                yield Morsel::new(slice.bytes, move |emit| {
-                    progress.bytes.fetch_add(slice.share_of_file(), Relaxed);
-                    slice.read(morsel_rows, |batch, rows_read| {
-                        progress.rows.fetch_add(rows_read, Relaxed);
-                        emit(Piece::Rows(batch));
-                    })
-                });
+                for slice in slices {
+                    yield slice_morsel(&context, number, slice);
+                }
             }
         }
     })
+}
+
+fn slice_morsel(context: &Context, file: usize, slice: Slice) -> Morsel {
+    let progress = context.progress.clone();
+    match slice {
+        Slice::Declined(rows) => declined(file, rows),
+        Slice::Native { bytes, stored_bytes, read } => Morsel::new(bytes, move |emit| {
+            progress.bytes.fetch_add(stored_bytes, Relaxed);
+            read(&mut |batch, rows_read| {
+                progress.rows.fetch_add(rows_read, Relaxed);
+                emit(Piece::Rows(batch));
+            })
+        }),
+    }
 }

@@ -1,4 +1,4 @@
-//! Collects the rows of each Parquet file into row groups, within a bound on memory.
+//! Collects the rows of each binary file into row groups, within a bound on memory.
 //!
 //! A batch stays whole, and files note their ranges of it: a slice for each would outweigh the data when there are
 //! thousands of files. When the batches exceed the bound, all of them go. A file with enough rows gets a row group;

@@ -8,7 +8,8 @@ use async_stream::try_stream;
 use futures::TryStreamExt;
 
 use super::files::Files;
-use crate::formats::{StagedFile, Text, TextEncoder};
+use crate::formats::StagedFile;
+use crate::formats::writer::{Text, TextEncoder};
 use crate::operators::partition::split;
 use crate::pipeline::context::{Context, Flow};
 use crate::pipeline::stage::{Morsel, Stage};

@@ -56,7 +56,7 @@ abstract class FileScan implements DecliningPart
 
     final public function description(): string
     {
-        return Plan::source($this->options());
+        return Plan::source(['files' => $this->options()]);
     }
 
     final public function name(): string
@@ -104,10 +104,10 @@ abstract class FileScan implements DecliningPart
         return $this->streamed->bytes ?? 0;
     }
 
-    /** @return !Shape::Source */
+    /** @return !Shape::FormatOptions */
     abstract protected function options(): array;
 
-    /** @return !Shape::Listed|!Shape::ParquetFile */
+    /** @return 'php'|array<string, mixed> a Listed for a text format, or whatever a binary one's reader takes */
     abstract protected function describe(SourceFile $file): string|array;
 
     /**

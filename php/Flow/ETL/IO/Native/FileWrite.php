@@ -22,7 +22,7 @@ use Flow\Native\Shape;
 final class FileWrite implements DecliningPart
 {
     /**
-     * @param !Shape::Format $format
+     * @param !Shape::FormatOptions $format
      * @param bool $passesOn whether anything after the write wants its rows
      */
     public function __construct(

@@ -14,6 +14,6 @@ use Flow\Native\Shape;
  */
 interface NativeSink
 {
-    /** @return !Shape::Format|string the format and its options, or why PHP has to write */
+    /** @return !Shape::FormatOptions|string the format and its options, or why PHP has to write */
     public function nativeFormat(WriteLayout $layout): array|string;
 }

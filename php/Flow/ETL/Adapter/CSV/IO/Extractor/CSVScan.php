@@ -101,6 +101,7 @@ final class CSVScan extends FileScan
         };
     }
 
+    /** @return array{csv: !Shape::CsvExtractor} */
     protected function options(): array
     {
         $options = $this->extractor->options();

@@ -15,7 +15,7 @@ use Flow\Native\Shape;
 /** @internal The writer's settings for the native engine. */
 final class NativeFormat
 {
-    /** @return !Shape::Format|string the format, or why PHP has to write */
+    /** @return array{csv: !Shape::CsvWriteOptions}|string the format, or why PHP has to write */
     public static function of(Schema $body, WriteOptions $options): array|string
     {
         $dialect = $options->dialect();

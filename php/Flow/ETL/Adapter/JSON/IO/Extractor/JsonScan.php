@@ -54,6 +54,7 @@ final class JsonScan extends FileScan
         };
     }
 
+    /** @return array{json: !Shape::JsonExtractor} */
     protected function options(): array
     {
         $known = $this->extractor->knownKeys();

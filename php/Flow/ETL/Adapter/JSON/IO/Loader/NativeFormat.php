@@ -34,7 +34,7 @@ final readonly class NativeFormat
         private WriteOptions $options,
     ) {}
 
-    /** @return !Shape::Format|string the format, or why PHP has to write */
+    /** @return array{json: !Shape::JsonLoader}|string the format, or why PHP has to write */
     public function of(Schema $body): array|string
     {
         if (($this->options->flags & ~self::KNOWN_FLAGS) !== 0) {

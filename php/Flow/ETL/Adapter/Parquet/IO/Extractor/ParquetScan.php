@@ -30,6 +30,7 @@ final class ParquetScan extends FileScan
         parent::__construct($extractor, $criteria);
     }
 
+    /** @return array{parquet: !Shape::ParquetReadOptions} */
     protected function options(): array
     {
         $conjuncts = [];
@@ -62,6 +63,7 @@ final class ParquetScan extends FileScan
         return [];
     }
 
+    /** @return !Shape::ParquetFile */
     protected function describe(SourceFile $file): array
     {
         return [

@@ -123,7 +123,7 @@ final class ParquetLoader extends FileLoader implements NativeSink
         return $this->schema?->gracefulRemove(...$this->columnsInPathOnly()) ?? $layout->body;
     }
 
-    /** @return !Shape::Format */
+    /** @return !Shape::FormatOptions */
     private function format(Schema $stored): array
     {
         return ['parquet' => [

@@ -12,7 +12,8 @@ use futures::TryStreamExt;
 
 use super::files::Files;
 use super::row_groups::{Ready, RowGroups};
-use crate::formats::parquet::{ParquetLoader, RowGroup, WriteOptions, Writer};
+use crate::formats::StagedFile;
+use crate::formats::writer::{BinaryEncoder, Encoded, FileWriter};
 use crate::operators::partition::split;
 use crate::pipeline::context::{Flow, Job};
 use crate::pipeline::stage::{Morsel, Stage};
@@ -20,24 +21,23 @@ use crate::plan::Layout;
 use crate::values::{Batch, Result};
 
 enum Output {
-    Encoded { path: PathBuf, group: Option<RowGroup>, ends_file: bool },
+    Encoded { path: PathBuf, group: Option<Encoded>, ends_file: bool },
     PassedOn(Batch),
 }
 
-pub fn run(stage: Stage, options: WriteOptions, layout: Layout, files: Files) -> Flow<Morsel> {
+pub fn run(stage: Stage, encoder: Arc<dyn BinaryEncoder>, layout: Layout, files: Files) -> Flow<Morsel> {
     Box::pin(try_stream! {
         let context = stage.context.clone();
-        let loader = Arc::new(ParquetLoader::new(&options)?);
         let destination = layout.destination.clone();
         let complete = Rc::new(Cell::new(None));
-        let mut outputs = context.in_order(jobs(stage, loader.clone(), options.row_group_bytes, layout, files, complete.clone()));
+        let mut outputs = context.in_order(jobs(stage, encoder.clone(), layout, files, complete.clone()));
 
-        let mut writers: HashMap<PathBuf, Writer> = HashMap::new();
+        let mut writers: HashMap<PathBuf, Box<dyn FileWriter>> = HashMap::new();
         while let Some(output) = outputs.try_next().await? {
             match output {
                 Output::PassedOn(batch) => yield Morsel::ready(batch),
                 Output::Encoded { path, group, ends_file } => {
-                    append(&mut writers, &loader, path, group, ends_file).map_err(|error| error.in_write_to(&destination))?;
+                    append(&mut writers, &*encoder, path, group, ends_file).map_err(|error| error.in_write_to(&destination))?;
                 }
             }
         }
@@ -47,14 +47,27 @@ pub fn run(stage: Stage, options: WriteOptions, layout: Layout, files: Files) ->
     })
 }
 
+/// The file of a result with no rows. PHP writes those of the text formats itself.
+pub fn empty(stage: Stage, encoder: Arc<dyn BinaryEncoder>, layout: Layout, mut files: Files) -> Flow<Morsel> {
+    let mut input = stage.run(|batch, _| Ok(batch));
+    Box::pin(try_stream! {
+        while let Some(batch) = input.try_next().await? {
+            yield Morsel::ready(batch);
+        }
+        let file = StagedFile::new(files.start_empty().await?);
+        encoder.create(file).and_then(|writer| writer.finish()).map_err(|error| error.in_write_to(&layout.destination))?;
+        files.hand_over().await?;
+    })
+}
+
 fn append(
-    writers: &mut HashMap<PathBuf, Writer>,
-    loader: &ParquetLoader,
+    writers: &mut HashMap<PathBuf, Box<dyn FileWriter>>,
+    encoder: &dyn BinaryEncoder,
     path: PathBuf,
-    group: Option<RowGroup>,
+    group: Option<Encoded>,
     ends_file: bool,
 ) -> Result<()> {
-    let mut writer = writers.remove(&path).map_or_else(|| loader.create(path.clone()), Ok)?;
+    let mut writer = writers.remove(&path).map_or_else(|| encoder.create(StagedFile::new(path.clone())), Ok)?;
     group.map_or(Ok(()), |group| writer.append(group))?;
     if ends_file {
         return writer.finish();
@@ -66,14 +79,13 @@ fn append(
 /// Leaves `files` in `complete` after its last job.
 fn jobs(
     stage: Stage,
-    loader: Arc<ParquetLoader>,
-    group_bytes: usize,
+    encoder: Arc<dyn BinaryEncoder>,
     layout: Layout,
     mut files: Files,
     complete: Rc<Cell<Option<Files>>>,
 ) -> Flow<Job<Output>> {
-    let mut groups = RowGroups::new(group_bytes, &stage.context.budget);
-    let (checker, destination) = (loader.clone(), layout.destination.clone());
+    let mut groups = RowGroups::new(encoder.group_bytes(), &stage.context.budget);
+    let (checker, destination) = (encoder.clone(), layout.destination.clone());
     let mut checked = stage.run(move |batch, _| {
         let bad_value = checker.check(&batch.select(&layout.body));
         let (body, split) = split(&batch, &layout.keys, &layout.body)?;
@@ -87,7 +99,7 @@ fn jobs(
             rows_before += body.rows;
             let runs = files.assign(split).await?;
             for ready in groups.add(body, runs, files.directory()?).map_err(|error| error.in_write_to(&destination))? {
-                yield encode(ready, &loader, &files)?;
+                yield encode(ready, &encoder, &files)?;
             }
             if let Some(batch) = batch {
                 yield Job::new(0, || Ok(Output::PassedOn(batch)));
@@ -95,18 +107,18 @@ fn jobs(
         }
         for file in 0..files.count() {
             if let Some(ready) = groups.take(file, true) {
-                yield encode(ready, &loader, &files)?;
+                yield encode(ready, &encoder, &files)?;
             }
         }
         complete.set(Some(files));
     })
 }
 
-fn encode(ready: Ready, loader: &Arc<ParquetLoader>, files: &Files) -> Result<Job<Output>> {
-    let (Ready { file, group, ends_file }, loader) = (ready, loader.clone());
+fn encode(ready: Ready, encoder: &Arc<dyn BinaryEncoder>, files: &Files) -> Result<Job<Output>> {
+    let (Ready { file, group, ends_file }, encoder) = (ready, encoder.clone());
     let path = files.path(file)?;
     Ok(Job::new(group.as_ref().map_or(0, |group| group.bytes), move || {
-        let group = group.map(|group| loader.encode(&group.batches()?)).transpose()?;
+        let group = group.map(|group| encoder.encode(&group.batches()?)).transpose()?;
         Ok(Output::Encoded { path, group, ends_file })
     }))
 }

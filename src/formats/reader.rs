@@ -1,0 +1,67 @@
+//! What the pipeline asks of a format to read it. A `Value` is what PHP has found out about one file.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::blocks::{Block, Decoded, TextFormat};
+use crate::values::{Batch, Result, from_value};
+
+pub enum Reader {
+    /// The pipeline cuts the file into blocks, which may come from an archive or a stream.
+    Text(Box<OpenText>),
+    /// The format cuts the file into slices.
+    Binary(Arc<dyn BinaryReader>),
+}
+
+pub type OpenText = dyn Fn(Value) -> Result<Arc<DecodeBlock>>;
+type DecodeBlock = dyn Fn(Block) -> Result<Decoded> + Send + Sync;
+
+impl Reader {
+    pub fn text<Format: TextFormat + DeserializeOwned>(options: Value) -> Result<Self> {
+        let format = Arc::new(from_value::<Format>(options)?);
+        Ok(Self::Text(Box::new(move |layout| {
+            let (format, layout) = (format.clone(), from_value::<Format::Layout>(layout)?);
+            Ok(Arc::new(move |block| format.decode(&layout, block)))
+        })))
+    }
+}
+
+pub trait BinaryReader: Send + Sync {
+    /// The offset and the limit, if the format applies them itself.
+    fn wanted(&self) -> Wanted {
+        Wanted { skip: 0, take: usize::MAX }
+    }
+
+    /// Runs on a worker, for several files at once.
+    fn open(self: Arc<Self>, file: Value) -> Result<Box<dyn OpenFile>>;
+}
+
+/// The rows that a scan has yet to pass over, and the most that it wants after them.
+pub struct Wanted {
+    pub skip: usize,
+    pub take: usize,
+}
+
+pub trait OpenFile: Send {
+    /// The next slices, and none at the end. Takes what they cover off `wanted`. A format that can only be read from
+    /// front to back does that much here, a little at a time, and leaves the rest of the work to its slices.
+    fn next_slices(&mut self, wanted: &mut Wanted, morsel_rows: usize, most_bytes: usize) -> Result<Vec<Slice>>;
+}
+
+pub enum Slice {
+    Native {
+        /// About what it decodes to.
+        bytes: usize,
+        /// Its share of the file, for progress.
+        stored_bytes: usize,
+        read: Box<ReadSlice>,
+    },
+    /// Rows that PHP must read, or `None` for all of the file.
+    Declined(Option<Range<u64>>),
+}
+
+/// Gives each batch, with how many rows were looked at for it.
+type ReadSlice = dyn FnOnce(&mut dyn FnMut(Batch, usize)) -> Result<()> + Send;

@@ -4,10 +4,15 @@ declare(strict_types=1);
 
 namespace Flow\Filesystem\Operations;
 
+use Closure;
+use Flow\Filesystem\DestinationStream;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\FilesystemTable;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Address;
+use Flow\Filesystem\Store\Attributes;
+use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Stores;
 
 /** Copies a file, within a filesystem or between two. */
 final readonly class Copy
@@ -23,17 +28,33 @@ final readonly class Copy
         $filesystem = $this->table->for($to);
 
         if ($filesystem->status($to) === null) {
-            $this->copy($from, $to);
+            $this->copy($from, static fn(): DestinationStream => $filesystem->create($to));
 
             return true;
         }
 
         // This also keeps a file that is copied onto itself, under whatever name.
         $hidden = $to->parentDirectory()->suffix(".{$to->basename()}")->randomize();
-        $this->copy($from, $hidden);
+        [$store, $old] = Stores::locate($filesystem, $to);
+        $new = Stores::locate($filesystem, $hidden)[1]->location();
         $isMoved = false;
 
         try {
+            $this->copy($from, static function () use ($filesystem, $hidden, $store, $old, $new): DestinationStream {
+                $stream = $filesystem->writeTo($hidden);
+
+                // Before the first byte, so that a private file is never open to others.
+                if ($store instanceof Disk) {
+                    Attributes::inherit($new, from: $old->location());
+                }
+
+                return $stream;
+            });
+
+            if ($store instanceof Disk) {
+                $store->sync([$new]);
+            }
+
             return $isMoved = $filesystem->mv($hidden, $to);
         } finally {
             if (!$isMoved) {
@@ -42,12 +63,13 @@ final readonly class Copy
         }
     }
 
-    private function copy(Path $from, Path $to): void
+    /** @param Closure(): DestinationStream $open */
+    private function copy(Path $from, Closure $open): void
     {
         $source = $this->table->for($from)->readFrom($from);
 
         try {
-            [$size, $copied, $destination] = [$source->size(), 0, $this->table->for($to)->create($to)];
+            [$size, $copied, $destination] = [$source->size(), 0, $open()];
 
             foreach ($source->iterate($this->options->chunkSize) as $chunk) {
                 $destination->append($chunk);

@@ -49,6 +49,11 @@ final class WatchedDisk implements Disk
         return $this->step('lock', $directory)->lock($directory);
     }
 
+    public function lockFile(string $path): Lock|false|null
+    {
+        return $this->local->lockFile($path);
+    }
+
     public function move(string $from, string $to): void
     {
         $this->step('move', $to)->move($from, $to);
@@ -71,7 +76,8 @@ final class WatchedDisk implements Disk
 
     public function remove(string $path): void
     {
-        $this->step('remove', $path)->remove($path);
+        // Giving up a lock changes no data.
+        (basename($path) === 'lock' ? $this->local : $this->step('remove', $path))->remove($path);
     }
 
     public function removeDirectory(string $path): bool

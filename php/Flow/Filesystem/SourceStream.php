@@ -18,7 +18,7 @@ interface SourceStream extends Stream
     public function iterate(int $length = 1): Generator;
 
     /**
-     * @param positive-int $length
+     * @param int $length at least 1
      * @param int $offset a negative one counts from the end
      */
     public function read(int $length, int $offset): string;

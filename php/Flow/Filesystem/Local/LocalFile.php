@@ -56,12 +56,12 @@ final readonly class LocalFile
     {
         foreach ($this->matches() as $location) {
             $isFile = !$this->store->isDirectory($location);
-            $time = (new Warnings())->during(static fn(): int|false => filemtime($location));
+            $time = (new Warnings())->during(static fn(): int => (int) filemtime($location));
             $status = new FileStatus(
                 $this->path->at(Path::from($location)->path()),
                 $isFile,
                 $this->store->size($location),
-                $time === false || $time === 0 ? null : new DateTimeImmutable("@{$time}"),
+                $time === 0 ? null : new DateTimeImmutable("@{$time}"),
             );
 
             if ($filter->accept($status)) {
@@ -107,23 +107,31 @@ final readonly class LocalFile
         return Sink::of($this->path, Handle::open($this->location, $mode));
     }
 
-    /** An object store lists a directory that is not there, and needs none. */
     private function createParents(): void
     {
         [$store, $parent] = [$this->store, dirname($this->location)];
-        $above = $parent;
 
-        while ($store instanceof WrapperStore && !$store->isDirectory($above) && str_contains($above, '://')) {
-            $above = dirname($above);
-        }
-
-        $hasDirectories =
-            $store instanceof Disk
-            || $store instanceof WrapperStore && str_contains($above, '://') && !$store->canList($parent);
-
-        if ($hasDirectories && $store instanceof DirectoryStore && !$store->isDirectory($parent)) {
+        if ($store instanceof DirectoryStore && !$store->isDirectory($parent) && $this->hasDirectoriesAbove($parent)) {
             (new NewDirectories($store))->create($parent);
         }
+    }
+
+    /** An object store lists a directory that is not there, and a wrapper that only opens files knows of none. */
+    private function hasDirectoriesAbove(string $missing): bool
+    {
+        $store = $this->store;
+
+        if (!$store instanceof WrapperStore) {
+            return true;
+        }
+
+        for ($above = dirname($missing); str_contains($above, '://'); $above = dirname($above)) {
+            if ($store->isDirectory($above)) {
+                return !$store->canList($missing);
+            }
+        }
+
+        return false;
     }
 
     /** @return list<string> a path that exists as written is no pattern */

@@ -67,6 +67,7 @@ final class MemoryFilesystem implements Filesystem
         return Path::from("{$this->mount->protocol}://.flow-tmp");
     }
 
+    /** @return Generator<int, FileStatus> */
     public function list(Path $path, Filter $pathFilter = new KeepAll()): Generator
     {
         foreach ($this->matches($path) as $key) {

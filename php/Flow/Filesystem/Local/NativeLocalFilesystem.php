@@ -44,6 +44,7 @@ final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
         return Path::from("{$this->mount->protocol}://" . sys_get_temp_dir());
     }
 
+    /** @return Generator<int, FileStatus> */
     public function list(Path $path, Filter $pathFilter = new KeepAll()): Generator
     {
         return (new LocalFile($this, $path))->list($pathFilter);

@@ -23,6 +23,9 @@ interface Disk extends DirectoryStore
      */
     public function lock(string $directory): Lock|false|null;
 
+    /** As lock(), for a file that is created if need be. */
+    public function lockFile(string $path): Lock|false|null;
+
     /** The path with its symbolic links resolved, or null if it leads nowhere. */
     public function realPath(string $path): ?string;
 

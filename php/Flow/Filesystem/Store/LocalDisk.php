@@ -65,17 +65,25 @@ final class LocalDisk extends PhpFiles implements Disk
                 : false;
         }
 
-        $isHeld = 0;
+        return $this->acquire($directory, $handle, LOCK_EX);
+    }
 
-        if (!flock($handle, LOCK_EX | LOCK_NB, $isHeld)) {
-            return $isHeld === 1 ? false : null;
+    public function lockFile(string $path): Lock|false|null
+    {
+        $writable = $this->warnings->during(static fn(): mixed => fopen($path, 'ce'));
+
+        if (is_resource($writable)) {
+            return $this->acquire($path, $writable, LOCK_EX);
         }
 
-        // Whoever held the lock until now may have removed the directory, and another may have made it anew.
-        clearstatcache();
-        $current = $this->warnings->during(static fn(): int|false => fileinode($directory));
+        // A shared lock is all that NFS gives to those who cannot write, and they only need to wait.
+        $readable = $this->warnings->during(static fn(): mixed => fopen($path, 're'));
 
-        return $current === (fstat($handle)['ino'] ?? null) ? new Lock($handle) : false;
+        if (is_resource($readable)) {
+            return $this->acquire($path, $readable, LOCK_SH);
+        }
+
+        return $this->isDirectory(dirname($path)) ? null : false;
     }
 
     public function moveIfAbsent(string $from, string $to): bool
@@ -121,6 +129,22 @@ final class LocalDisk extends PhpFiles implements Disk
     protected function scan(string $directory): array|false
     {
         return $this->warnings->during(static fn(): array|false => scandir("{$directory}/", SCANDIR_SORT_NONE));
+    }
+
+    /** @param resource $handle */
+    private function acquire(string $path, mixed $handle, int $kind): Lock|false|null
+    {
+        $isHeld = 0;
+
+        if (!flock($handle, $kind | LOCK_NB, $isHeld)) {
+            return $isHeld === 1 ? false : null;
+        }
+
+        // Whoever held the lock until now may have removed the path, and another may have made it anew.
+        clearstatcache();
+        $current = $this->warnings->during(static fn(): int|false => fileinode($path));
+
+        return $current === (fstat($handle)['ino'] ?? null) ? new Lock($handle) : false;
     }
 
     /** @return ?string why it failed */

@@ -81,7 +81,7 @@ final class Handle
     /** Of a temporary file. */
     public function path(): string
     {
-        return stream_get_meta_data($this->stream('read'))['uri'] ?? '';
+        return stream_get_meta_data($this->stream('read'))['uri'];
     }
 
     public function position(): int

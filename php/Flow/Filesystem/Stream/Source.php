@@ -41,6 +41,7 @@ abstract class Source implements SourceStream
         return $this->isOpen;
     }
 
+    /** @return Generator<int, string> */
     public function iterate(int $length = 1): Generator
     {
         for ($offset = 0; ($bytes = $this->read($length, $offset)) !== ''; $offset += strlen($bytes)) {
@@ -53,7 +54,6 @@ abstract class Source implements SourceStream
         return $this->path;
     }
 
-    /** @param int $length at least 1 */
     public function read(int $length, int $offset): string
     {
         if ($length < 1) {

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Stream;
 
-use Closure;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\FilesystemStore;
@@ -28,16 +27,18 @@ final class Download
     public static function from(FilesystemStore $store, Path $path): Generator
     {
         $source = $store->open($path->location());
-        $attempt = static fn(Closure $step): mixed => FilesystemStore::attempt('read', $path->location(), $step);
-        [$read, $block] = [0, ''];
+        [$name, $read, $block] = [$path->location(), 0, ''];
 
         try {
-            /** @var array{?int, Generator<mixed, string>} $opened */
-            $opened = $attempt(static fn(): array => [$source->size(), $source->iterate(self::PIECE_BYTES)]);
-            [$stated, $pieces] = $opened;
+            $stated = FilesystemStore::attempt('read', $name, $source->size(...));
+            $pieces = FilesystemStore::attempt(
+                'read',
+                $name,
+                static fn(): Generator => $source->iterate(self::PIECE_BYTES),
+            );
 
             // A block waits for the next, so that the last is not handed on if the file was cut off.
-            for (; $attempt($pieces->valid(...)) === true; $attempt($pieces->next(...))) {
+            while (FilesystemStore::attempt('read', $name, $pieces->valid(...))) {
                 if (strlen($block) >= Endpoint::FIRST_BLOCK_BYTES) {
                     yield $read => $block;
                     $block = '';
@@ -45,13 +46,14 @@ final class Download
 
                 $block .= (string) $pieces->current();
                 $read += strlen((string) $pieces->current());
+                FilesystemStore::attempt('read', $name, $pieces->next(...));
             }
 
             yield $read => $read < (int) $stated
                 ? throw StreamException::cutOff($path->uri(), "it ends after {$read} of its {$stated} bytes")
                 : $block;
         } finally {
-            $attempt($source->close(...));
+            FilesystemStore::attempt('read', $name, $source->close(...));
         }
     }
 

@@ -42,7 +42,8 @@ final class Commit
         $disk?->sync($files);
 
         // A heartbeat may write a file of its own in the middle of a commit, and cannot wait for that to end.
-        $isAside = $disk !== null && CommitLock::isHeldHere() && !$destination->isPartitioned() && !$destination->hasParts();
+        $isAside =
+            $disk !== null && CommitLock::isHeldHere() && !$destination->isPartitioned() && !$destination->hasParts();
         $lock = $isAside || $disk === null ? null : CommitLock::take($destination->root, $disk, $progress);
         [$journal, $awaitInner] = [null, null];
 

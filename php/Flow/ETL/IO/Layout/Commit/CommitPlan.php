@@ -62,7 +62,8 @@ final class CommitPlan
         if ($this->mode->replacesFiles()) {
             array_map($this->clear(...), $spellings);
         } elseif ($this->mode !== SaveMode::Append || $this->write->hasNoRows) {
-            $existing = array_values(array_filter(array_map($this->existingFiles->existing(...), $spellings)))[0] ?? null;
+            $existing =
+                array_values(array_filter(array_map($this->existingFiles->existing(...), $spellings)))[0] ?? null;
 
             if ($existing !== null && $this->mode === SaveMode::ExceptionIfExists) {
                 throw WriteException::alreadyExists(Path::from($existing)->uri());

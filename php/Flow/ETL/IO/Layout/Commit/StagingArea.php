@@ -67,13 +67,16 @@ final class StagingArea
 
         for ($attempt = 0; $attempt < self::ATTEMPTS; $attempt++) {
             $directory = self::newPath($destination);
-            $isNew = $directories->create($directory);
 
-            if ($isNew && !$store instanceof Disk) {
+            if (!$directories->create($directory)) {
+                continue;
+            }
+
+            if (!$store instanceof Disk) {
                 return new self($store, $directory, null);
             }
 
-            $lock = $isNew && $store instanceof Disk ? $store->lock($directory) : false;
+            $lock = $store->lock($directory);
 
             // Until it is locked, the directory looks dead, and another run may be clearing it.
             if ($lock !== false) {
@@ -144,11 +147,13 @@ final class StagingArea
     /** Whether its commit is still to be finished or taken back. */
     private function isNeeded(): bool
     {
+        [$store, $root] = [$this->store, $this->root()];
+
         return (
             $this->lock !== null
-            && $this->store instanceof Disk
-            && LockDirectory::hasJournal($this->root(), $this->store)
-            && (new Journal($this->root(), $this->store))->needs($this->directory)
+            && $store instanceof Disk
+            && LockDirectory::hasJournal($root, $store)
+            && (new Journal($root, $store))->needs($this->directory)
         );
     }
 

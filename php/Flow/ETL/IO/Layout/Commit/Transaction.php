@@ -237,11 +237,11 @@ final class Transaction
             }
 
             if ($this->disk !== null && $this->disk->isLink($path)) {
-                // is_file() goes through the system, which refuses links that other users have planted in /tmp.
+                // size() goes through the system, which refuses links that other users have planted in /tmp.
                 OpenBasedir::check($path);
-                $path = (is_file($path) ? $this->disk->realPath($path) : null) ?? throw WriteException::brokenLink(
-                    $path,
-                );
+                $path = (
+                    $this->disk->size($path) === null ? null : $this->disk->realPath($path)
+                ) ?? throw WriteException::brokenLink($path);
 
                 // The link may lead to another file system, where only a file that is there already can be renamed.
                 $waiting = dirname($path) . '/.' . basename($path) . "-{$placement->run}.tmp";

@@ -38,7 +38,9 @@ final class Segment
 
     public static function parse(string $text): self
     {
-        return new self($text, ...Wildcards::compile($text));
+        [$regex, $placeholders] = Wildcards::compile($text);
+
+        return new self($text, $regex, $placeholders);
     }
 
     /** @param list<string> $extensions none for any file */

@@ -152,7 +152,11 @@ final class CommitLock
             $isNew = $disk->createDirectory($directory);
 
             if (!$isNew && $disk->isLink($directory)) {
-                throw RuntimeException::cannot('commit in', $root, 'its ' . LockDirectory::NAME . ' is a link. Remove that');
+                throw RuntimeException::cannot(
+                    'commit in',
+                    $root,
+                    'its ' . LockDirectory::NAME . ' is a link. Remove that',
+                );
             }
 
             $lockDirectory = LockDirectory::lock($root, $disk);

@@ -4,9 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Layout\Lock;
 
+use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\Lock;
-use Flow\Filesystem\Store\Warnings;
 
 /**
  * The hidden directory that stands in a root during a commit, locked. A file in it is locked as well, since NFS shows
@@ -53,9 +53,7 @@ final class LockDirectory
         }
 
         $file = "{$directory}/lock";
-        $second = $disk->isLink($file)
-            ? null
-            : (new Warnings())->during(static fn(): Lock|false|null => self::lockFile($file));
+        $second = $disk->isLink($file) ? null : $disk->lockFile($file);
 
         return $second === false ? false : new self($directory, $disk, $second === null ? [$lock] : [$lock, $second]);
     }
@@ -63,30 +61,18 @@ final class LockDirectory
     /** Gives up the locks. A journal keeps the directory, for whoever comes next. */
     public function remove(): void
     {
-        (new Warnings())->during(fn(): bool => unlink("{$this->directory}/lock"));
+        try {
+            $this->disk->remove("{$this->directory}/lock");
+        } catch (RuntimeException) {
+            // A reader may have no right to.
+            $this->locks = [];
+
+            return;
+        }
 
         // NFS keeps a removed file under another name while it is open.
         $this->locks = array_slice($this->locks, 0, 1);
         $this->disk->removeDirectory($this->directory);
         $this->locks = [];
-    }
-
-    private static function lockFile(string $path): Lock|false|null
-    {
-        // A shared lock is all that NFS gives to those who cannot write, and they only need to wait.
-        $writable = fopen($path, 'ce');
-        $handle = $writable === false ? fopen($path, 're') : $writable;
-        $isHeld = 0;
-        clearstatcache();
-
-        if ($handle === false) {
-            return is_dir(dirname($path)) ? null : false;
-        }
-
-        if (!flock($handle, ($writable === false ? LOCK_SH : LOCK_EX) | LOCK_NB, $isHeld)) {
-            return $isHeld === 1 ? false : null;
-        }
-
-        return fileinode($path) === (fstat($handle)['ino'] ?? null) ? new Lock($handle) : false;
     }
 }

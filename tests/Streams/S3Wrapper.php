@@ -150,9 +150,11 @@ final class S3Wrapper
     private function open(string $url, string $mode): bool
     {
         $this->url = $url;
-        $this->bytes = $mode[0] === 'r'
-            ? self::$objects[self::request('GetObject', $url)] ?? throw new RuntimeException('NoSuchKey')
-            : '';
+        $this->bytes = match ($mode[0]) {
+            'r' => self::$objects[self::request('GetObject', $url)] ?? throw new RuntimeException('NoSuchKey'),
+            'a' => self::$objects[self::request('GetObject', $url)] ?? '',
+            default => '',
+        };
 
         return true;
     }

@@ -9,6 +9,7 @@ use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
 
 /** A file format's reader and writer. In the paths given to it, `.ext` stands for its extension. */
 final class Format
@@ -30,8 +31,8 @@ final class Format
         return str_replace('.ext', ".{$this->extension}", $path);
     }
 
-    public function to(string $path, Filesystem $filesystem = new NativeLocalFilesystem()): FileLoader
+    public function to(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem()): FileLoader
     {
-        return ($this->writer)($this->name($path), filesystem: $filesystem);
+        return ($this->writer)(is_string($path) ? $this->name($path) : $path, filesystem: $filesystem);
     }
 }

@@ -153,8 +153,8 @@ final class CacheTest extends ChainTestCase
             }
         }
 
-        file_put_contents($this->entry(), substr_replace($good, "\2", 8, 1));
-        self::assertFails(CacheException::class, 'format version 2', $read);
+        file_put_contents($this->entry(), substr_replace($good, "\3", 8, 1));
+        self::assertFails(CacheException::class, 'format version 3', $read);
     }
 
     public function test_every_type_comes_back_also_from_a_file_of_version_1(): void

@@ -6,9 +6,9 @@ namespace Flow\ETL\Storage;
 
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Foundation\OpenBasedir;
+use Flow\ETL\Storage\Encoding\BatchCodec;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
@@ -21,7 +21,7 @@ use Generator;
 /** Keeps batches in private temporary files, which last no longer than this object. */
 final class FilesystemRowsStorage implements RowsStorage
 {
-    /** @var array<array-key, array{Schema, TemporaryFile}> */
+    /** @var array<array-key, array{BatchCodec, TemporaryFile}> */
     private array $entries = [];
 
     /**
@@ -35,14 +35,14 @@ final class FilesystemRowsStorage implements RowsStorage
 
     public function append(string $id, Rows $rows): void
     {
-        $this->entries[$id] ??= [$rows->schema(), new TemporaryFile($this->directory())];
-        [$schema, $file] = $this->entries[$id];
+        $this->entries[$id] ??= [new BatchCodec($rows->schema()), new TemporaryFile($this->directory())];
+        [$codec, $file] = $this->entries[$id];
 
-        if (!$schema->isSame($rows->schema())) {
-            throw SchemaMismatchException::differentSchemas($schema->toString(), $rows->schema()->toString());
+        if (!$codec->schema->isSame($rows->schema())) {
+            throw SchemaMismatchException::differentSchemas($codec->schema->toString(), $rows->schema()->toString());
         }
 
-        $file->append(SerializedRows::encode($rows));
+        $file->append($codec->encode($rows));
     }
 
     public function has(string $id): bool
@@ -58,10 +58,10 @@ final class FilesystemRowsStorage implements RowsStorage
             return;
         }
 
-        [$schema, $file] = $entry;
+        [$codec, $file] = $entry;
 
         foreach ($file->frames() as $frame) {
-            yield SerializedRows::decode($frame, $schema, $backend);
+            yield $codec->decode($frame, $backend);
         }
     }
 

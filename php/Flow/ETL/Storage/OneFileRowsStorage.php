@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Storage;
 
+use Flow\ETL\Storage\Encoding\BatchCodec;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -18,8 +19,8 @@ final class OneFileRowsStorage implements RowsStorage
 {
     private ?TemporaryFile $file = null;
 
-    /** @var array<array-key, Schema> */
-    private array $schemas = [];
+    /** @var array<array-key, BatchCodec> */
+    private array $codecs = [];
 
     /** @var array<array-key, list<int>> the offset and the length of each batch, in turn */
     private array $frames = [];
@@ -31,8 +32,7 @@ final class OneFileRowsStorage implements RowsStorage
     public function append(string $id, Rows $rows): void
     {
         $this->file ??= new TemporaryFile($this->directory);
-        $this->schemas[$id] ??= $rows->schema();
-        $frame = SerializedRows::encode($rows);
+        $frame = ($this->codecs[$id] ??= $this->codec($rows->schema()))->encode($rows);
         $this->frames[$id][] = $this->file->size();
         $this->frames[$id][] = strlen($frame);
         $this->file->append($frame);
@@ -40,15 +40,14 @@ final class OneFileRowsStorage implements RowsStorage
 
     public function has(string $id): bool
     {
-        return array_key_exists($id, $this->schemas);
+        return array_key_exists($id, $this->codecs);
     }
 
     public function read(string $id, Backend $backend): Generator
     {
         for ($index = 0; isset($this->frames[$id][$index]); $index += 2) {
-            yield SerializedRows::decode(
+            yield $this->codecs[$id]->decode(
                 (string) $this->file?->read($this->frames[$id][$index], $this->frames[$id][$index + 1]),
-                $this->schemas[$id],
                 $backend,
             );
         }
@@ -56,10 +55,18 @@ final class OneFileRowsStorage implements RowsStorage
 
     public function delete(string $id): void
     {
-        unset($this->schemas[$id], $this->frames[$id]);
+        unset($this->codecs[$id], $this->frames[$id]);
 
-        if ($this->schemas === []) {
+        if ($this->codecs === []) {
             $this->file = null;
         }
+    }
+
+    /** The ids of one step mostly have one schema. */
+    private function codec(Schema $schema): BatchCodec
+    {
+        $last = end($this->codecs);
+
+        return $last !== false && $last->schema === $schema ? $last : new BatchCodec($schema);
     }
 }

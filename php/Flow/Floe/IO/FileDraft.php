@@ -6,10 +6,10 @@ namespace Flow\Floe\IO;
 
 use Flow\ETL\IO\Layout\Commit\StagedFile;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
+use Flow\ETL\Storage\Encoding\BatchCodec;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Floe\Options;
-use Flow\Floe\Storage\BatchEncoder;
 use Flow\Floe\Storage\Footer;
 use Flow\Floe\Storage\Layout;
 
@@ -30,6 +30,7 @@ final class FileDraft
     /** @var array<int, string> by position: the columns that have had only nulls */
     private array $nullColumns;
 
+    private readonly BatchCodec $codec;
     private string $buffer;
     private int $size = Layout::HEADER_BYTES;
 
@@ -42,6 +43,8 @@ final class FileDraft
         private readonly Options $options,
         private readonly StagedWrite $staging,
     ) {
+        $compress = $options->codec->id() === 0 ? null : $options->codec->encode(...);
+        $this->codec = new BatchCodec($schema, isPrivate: false, compress: $compress);
         $this->nullColumns = $schema->names();
         $this->buffer = Layout::header($options->codec->id());
     }
@@ -61,10 +64,8 @@ final class FileDraft
     public function endFrame(): void
     {
         if ($this->pending !== []) {
-            $this->addFrame(
-                BatchEncoder::encode($this->schema, $this->pending, $this->options->codec),
-                count($this->pending),
-            );
+            $column = fn(int $index): array => array_values(array_column($this->pending, $index));
+            $this->addFrame($this->codec->encodeColumns(count($this->pending), $column), count($this->pending));
         }
 
         foreach (array_keys($this->nullColumns) as $position) {

@@ -7,18 +7,16 @@ namespace Flow\Floe\IO;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Extractor\StoredSchema;
 use Flow\ETL\IO\Stream\Input;
-use Flow\ETL\Values\Arrow\Nodes;
+use Flow\ETL\Storage\Encoding\BatchCodec;
+use Flow\ETL\Storage\Encoding\BatchReader;
+use Flow\ETL\Storage\Encoding\Fault;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Floe\Codec;
-use Flow\Floe\Storage\Batch;
-use Flow\Floe\Storage\ColumnDecoder;
-use Flow\Floe\Storage\Fault;
 use Flow\Floe\Storage\Footer;
 use Flow\Floe\Storage\Layout;
 use Flow\Floe\Storage\Limits;
-use Flow\Types\Types;
 use Generator;
 
 /** @internal One file being read. No length in it is believed before it has been held against the file's own. */
@@ -64,32 +62,21 @@ final readonly class FloeFile
      */
     public function batches(Schema $wanted, int $skipped, Backend $backend): Generator
     {
-        $starts = [[0, 0]];
-
-        foreach ($this->footer->schema->all() as $index => $column) {
-            [$nodes, $buffers] = Nodes::size($column->type());
-            $starts[] = [$starts[$index][0] + $nodes, $starts[$index][1] + $buffers];
-        }
+        $codec = new BatchCodec(
+            $this->footer->schema,
+            isPrivate: false,
+            decompress: $this->codec->id() === 0 ? null : $this->codec->decode(...),
+            maxBytes: $this->limits->frameBytes,
+        );
 
         foreach ($this->frames($skipped) as $offset => [$body, , $surplus]) {
-            $place = '';
-            $columns = [];
-
             try {
-                $batch = new Batch($body, $starts[count($starts) - 1], $this->codec, $this->limits);
-
-                foreach ($wanted->all() as $column) {
-                    $place = ", column \"{$column->name()}\"";
-                    $type = $column->isNullable() ? Types::optional($column->type()) : $column->type();
-                    $batch->seek(...$starts[$this->footer->schema->indexOf($column->name())]);
-                    $physicals = (new ColumnDecoder($batch))->node($type, $batch->rows);
-                    $columns[] = $backend->column($column->type(), array_values(array_slice($physicals, $surplus)));
-                }
+                $rows = $codec->decode($body, $backend, $wanted, $surplus);
             } catch (Fault $fault) {
-                throw $fault->in($this->path, ", frame at byte {$offset}{$place}");
+                throw $fault->in($this->path, ", frame at byte {$offset}");
             }
 
-            yield Rows::of($wanted, $columns, max($batch->rows - $surplus, 0));
+            yield $rows;
         }
     }
 
@@ -113,7 +100,7 @@ final readonly class FloeFile
         try {
             while ($offset < $end) {
                 $head = $this->read(self::PEEK_BYTES, $offset);
-                [$length, $rows] = Layout::unsigned(substr($head, 1));
+                [$length, $rows] = BatchReader::unsigned(substr($head, 1));
                 $next = $offset + Layout::FRAME_HEAD_BYTES + $length;
                 $rowsLeft -= $rows;
 
@@ -171,7 +158,7 @@ final readonly class FloeFile
         $size = $this->size();
         $trailer = $this->input->read(Layout::TRAILER_BYTES, max($size - Layout::TRAILER_BYTES, 0));
         $length = substr($trailer, 4) === Layout::MAGIC
-            ? Layout::unsigned($trailer)[0]
+            ? BatchReader::unsigned($trailer)[0]
             : throw Fault::damaged('it ends without a footer, as if cut off');
         $start = $size - Layout::TRAILER_BYTES - $length - Layout::FRAME_HEAD_BYTES;
         $head = $start < Layout::HEADER_BYTES ? '' : $this->read(Layout::FRAME_HEAD_BYTES, $start);

@@ -7,6 +7,7 @@ namespace Flow\Floe\Storage;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Memory\Headroom;
+use Flow\ETL\Storage\Encoding\Fault;
 use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Metadata;

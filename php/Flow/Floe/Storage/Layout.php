@@ -4,14 +4,14 @@ declare(strict_types=1);
 
 namespace Flow\Floe\Storage;
 
+use Flow\ETL\Storage\Encoding\Fault;
+
 /**
  * The fixed parts of a Floe file. Every integer is little-endian.
  *
  *     header   "FLOE", u8 version, u8 codec
  *     frames   u8 type, u32 length, body: any number of batches, then the footer
- *     batch    u32 rows, nodes and buffers; u32 length and nulls for each node, in pre-order;
- *              u32 offset and length for each buffer; padding; the buffers; u32 checksum
- *     buffer   i64 length before compression or -1, the bytes in Arrow's layout, padding
+ *     batch    as BatchCodec writes it, u32 checksum
  *     footer   JSON, u32 checksum, u32 length of both, "FLOE"
  *
  * Version 2 lacks the two checksums. Files of earlier releases must stay readable, so a change needs a new version.
@@ -30,9 +30,6 @@ final class Layout
     public const FRAME_HEAD_BYTES = 5;
     public const TRAILER_BYTES = 8;
     public const CHECKSUM_BYTES = 4;
-
-    /** Arrow's offsets are signed 32-bit integers. */
-    public const MAX_LENGTH = 0x7FFF_FFFF;
 
     public static function header(int $codec): string
     {
@@ -58,18 +55,5 @@ final class Layout
     public static function frame(string $type, string $body): string
     {
         return $type . pack('V', strlen($body)) . $body;
-    }
-
-    /** How many zero bytes bring a length to a multiple of 8. */
-    public static function padding(int $length): int
-    {
-        return -$length & 7;
-    }
-
-    /** @return list<int> */
-    public static function unsigned(string $bytes): array
-    {
-        /** @var list<int> */
-        return array_values((array) unpack('V*', $bytes));
     }
 }

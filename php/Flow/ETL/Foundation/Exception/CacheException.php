@@ -29,7 +29,7 @@ final class CacheException extends RuntimeException
     public static function unknownVersion(string $path, int $version, int $known): self
     {
         return new self(
-            "The cache file \"{$path}\" has format version {$version}, but this release reads version {$known}. Upgrade the library, or cache the rows again.",
+            "The cache file \"{$path}\" has format version {$version}, but this release reads versions up to {$known}. Upgrade the library, or cache the rows again.",
         );
     }
 

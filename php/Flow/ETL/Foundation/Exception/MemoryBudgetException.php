@@ -20,4 +20,11 @@ final class MemoryBudgetException extends RuntimeException
             round($bytes / 1_000_000, 3),
         ));
     }
+
+    /** @internal */
+    public static function pastMemoryLimit(int $bytes): self
+    {
+        return new self(sprintf("Values of %s MB, in one row or one batch, need more memory than PHP's memory_limit leaves. "
+        . 'Raise it, drop the large column, or ask for fewer rows at once.', round($bytes / 1_000_000, 1)));
+    }
 }

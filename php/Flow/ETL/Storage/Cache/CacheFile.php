@@ -7,24 +7,24 @@ namespace Flow\ETL\Storage\Cache;
 use Closure;
 use Flow\ETL\Foundation\Exception\CacheException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Foundation\Warnings;
+use Flow\ETL\Storage\Encoding\BatchCodec;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\Definition;
 use Generator;
 
 /**
  * Reads a cache file. It stays open, so a run keeps its rows even if another one replaces the file meanwhile.
  *
- * Later releases must open these files: any change to the layout, here or in ColumnCodec, needs a new VERSION.
+ * Later releases must open these files: any change to the layout, here or in BatchCodec, needs a new VERSION.
  * Numbers are little-endian.
  *
  *     file    = "FLOWROWS", version (u32), frame(schema), frame(batch)..., frame(totals)
  *     frame   = length (u64), XXH64 of the payload (8 bytes, as `hash()` gives them), payload
  *     schema  = `MarkedSchema::normalize()` as JSON, with each byte of its strings taken as one Latin-1 character
- *     batch   = row count (u64), then each column as ColumnCodec writes it
+ *     batch   = as BatchCodec writes it, or in version 1 as Version1Batch reads it
  *     totals  = row count (u64), position of this frame (u64)
  *
  * @internal
@@ -32,7 +32,7 @@ use Generator;
 final class CacheFile implements CacheEntry
 {
     public const MAGIC = 'FLOWROWS';
-    public const VERSION = 1;
+    public const VERSION = 2;
     public const CHECKSUM = 'xxh64';
 
     private const HEADER_BYTES = 12;
@@ -43,6 +43,7 @@ final class CacheFile implements CacheEntry
     private readonly mixed $handle;
 
     private readonly Schema $schema;
+    private readonly int $version;
     private readonly int $rowCount;
     private readonly int $batchesStart;
     private readonly int $batchesEnd;
@@ -55,23 +56,21 @@ final class CacheFile implements CacheEntry
             'rb',
         ));
         $size = (int) (fstat($this->handle)['size'] ?? 0);
-        $this->checkHeader($size);
+        $this->version = $this->readVersion($size);
         $this->batchesEnd = $size - self::TOTALS_BYTES;
 
-        [$this->rowCount, $position] = $this->decode(
-            $this->frame($this->batchesEnd, $size),
-            static fn(Bytes $totals): array => [$totals->integer(), $totals->integer()],
-        );
+        $totals = $this->frame($this->batchesEnd, $size);
 
-        if ($position !== $this->batchesEnd) {
+        if (substr($totals, 8) !== pack('P', $this->batchesEnd)) {
             throw CacheException::damaged($path, 'its length has changed');
         }
 
+        $this->rowCount = (int) unpack('P', $totals)[1];
         $schema = $this->frame(self::HEADER_BYTES, $this->batchesEnd);
         $this->batchesStart = self::HEADER_BYTES + self::FRAME_HEAD_BYTES + strlen($schema);
-        $this->schema = $this->decode($schema, static function (Bytes $bytes) use ($schema): Schema {
+        $this->schema = $this->decode(static function () use ($schema): Schema {
             /** @var mixed $columns */
-            $columns = json_decode($bytes->take(strlen($schema)), true, flags: JSON_THROW_ON_ERROR);
+            $columns = json_decode($schema, true, flags: JSON_THROW_ON_ERROR);
 
             return is_array($columns)
                 ? MarkedSchema::fromArray(self::recoded($columns, 'UTF-8', 'ISO-8859-1'))
@@ -103,32 +102,20 @@ final class CacheFile implements CacheEntry
 
     public function batches(Backend $backend): Generator
     {
+        $codec = new BatchCodec($this->schema);
         $position = $this->batchesStart;
 
         while ($position < $this->batchesEnd) {
             $payload = $this->frame($position, $this->batchesEnd);
             $position += self::FRAME_HEAD_BYTES + strlen($payload);
 
-            yield $this->decode($payload, function (Bytes $bytes) use ($backend): Rows {
-                $count = $bytes->integer();
-
-                return Rows::of(
-                    $this->schema,
-                    array_map(
-                        static fn(Definition $column): Column => $backend->column($column->type(), ColumnCodec::decode(
-                            $column->type(),
-                            $bytes,
-                            $count,
-                        )),
-                        $this->schema->all(),
-                    ),
-                    $count,
-                );
-            });
+            yield $this->decode(fn(): Rows => $this->version === 1
+                ? (new Version1Batch($payload))->rows($this->schema, $backend)
+                : $codec->decode($payload, $backend));
         }
     }
 
-    private function checkHeader(int $size): void
+    private function readVersion(int $size): int
     {
         $header = $this->read(0, self::HEADER_BYTES);
 
@@ -138,25 +125,26 @@ final class CacheFile implements CacheEntry
 
         $version = (int) unpack('V', $header, strlen(self::MAGIC))[1];
 
-        if ($version !== self::VERSION) {
+        if ($version < 1 || $version > self::VERSION) {
             throw CacheException::unknownVersion($this->path, $version, self::VERSION);
         }
 
-        if ($size < (self::HEADER_BYTES + self::TOTALS_BYTES)) {
-            throw CacheException::damaged($this->path, 'it is cut short');
-        }
+        return $size >= (self::HEADER_BYTES + self::TOTALS_BYTES)
+            ? $version
+            : throw CacheException::damaged($this->path, 'it is cut short');
     }
 
     private function frame(int $position, int $end): string
     {
         $head = str_pad($this->read($position, self::FRAME_HEAD_BYTES), self::FRAME_HEAD_BYTES, "\0");
-        $length = (new Bytes($head))->integer();
+        $length = (int) unpack('P', $head)[1];
         $start = $position + self::FRAME_HEAD_BYTES;
 
         if ($length < 0 || $length > ($end - $start)) {
             throw CacheException::damaged($this->path, "it is cut short, or the length at byte {$position} is wrong");
         }
 
+        Headroom::require($length, copies: 2);
         $payload = $this->read($start, $length);
 
         return hash(self::CHECKSUM, $payload, true) === substr($head, 8)
@@ -166,13 +154,13 @@ final class CacheFile implements CacheEntry
 
     /**
      * @template T
-     * @param Closure(Bytes): T $decoder
+     * @param Closure(): T $decoder
      * @return T
      */
-    private function decode(string $payload, Closure $decoder): mixed
+    private function decode(Closure $decoder): mixed
     {
         try {
-            return $decoder(new Bytes($payload));
+            return $decoder();
         } catch (\Exception $failure) {
             throw CacheException::damaged($this->path, rtrim($failure->getMessage(), '.'), $failure);
         }

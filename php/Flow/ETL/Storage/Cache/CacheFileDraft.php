@@ -7,7 +7,7 @@ namespace Flow\ETL\Storage\Cache;
 use Closure;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Foundation\Warnings;
-use Flow\ETL\Values\Column\Column;
+use Flow\ETL\Storage\Encoding\BatchCodec;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Value\Floats;
@@ -27,6 +27,7 @@ final class CacheFileDraft implements CacheDraft
     /** @var resource */
     private readonly mixed $handle;
 
+    private readonly BatchCodec $codec;
     private readonly string $draft;
     private readonly int|false $process;
     private bool $isPublished = false;
@@ -37,6 +38,7 @@ final class CacheFileDraft implements CacheDraft
         private readonly string $path,
         Schema $schema,
     ) {
+        $this->codec = new BatchCodec($schema);
         $directory = dirname($path);
         self::clearDead($directory);
         $this->process = getmypid();
@@ -70,11 +72,7 @@ final class CacheFileDraft implements CacheDraft
 
     public function add(Rows $rows): void
     {
-        $columns = array_map(static fn(Column $column): string => ColumnCodec::encode(
-            $column->type(),
-            $column->physicals(),
-        ), $rows->columnList());
-        $this->writeFrame(pack('P', $rows->count()) . implode('', $columns));
+        $this->writeFrame($this->codec->encode($rows));
         $this->rowCount += $rows->count();
     }
 

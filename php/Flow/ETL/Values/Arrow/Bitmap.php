@@ -4,35 +4,36 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Values\Arrow;
 
-/** @internal Converts between Arrow's bitmaps, lowest bit first, and text with a "0" or a "1" for each bit. */
+/** @internal Converts between Arrow's bitmaps, lowest bit first, and the positions of their zeros. */
 final class Bitmap
 {
-    /** @var array<string, string> */
-    private static array $bitsByByte = [];
-
-    /** @var array<string, string> */
-    private static array $bytesByBits = [];
-
-    public static function pack(string $bits): string
+    /** @param list<int> $zeros */
+    public static function pack(array $zeros, int $count): string
     {
-        self::prepare();
+        $words = array_fill(0, max($count >> 5, 0), 0xFFFF_FFFF);
+        $words[] = (1 << ($count & 31)) - 1;
 
-        return strtr($bits . str_repeat('0', -strlen($bits) & 7), self::$bytesByBits);
-    }
-
-    public static function unpack(string $bytes, int $count): string
-    {
-        self::prepare();
-
-        return substr(strtr($bytes, self::$bitsByByte), 0, $count);
-    }
-
-    private static function prepare(): void
-    {
-        for ($byte = count(self::$bitsByByte); $byte < 256; $byte++) {
-            $bits = strrev(sprintf('%08b', $byte));
-            self::$bitsByByte[chr($byte)] = $bits;
-            self::$bytesByBits[$bits] = chr($byte);
+        foreach ($zeros as $position) {
+            $words[$position >> 5] ^= 1 << ($position & 31);
         }
+
+        return substr(pack('V*', ...$words), 0, ($count + 7) >> 3);
+    }
+
+    /** @return list<int> */
+    public static function zeros(string $bytes, int $count): array
+    {
+        $zeros = [];
+
+        /** @var int $word */
+        foreach ((array) unpack('V*', ~$bytes . "\0\0\0") as $number => $word) {
+            for ($position = ((int) $number - 1) << 5; $word !== 0 && $position < $count; $word >>= 1, $position++) {
+                if (($word & 1) === 1) {
+                    $zeros[] = $position;
+                }
+            }
+        }
+
+        return $zeros;
     }
 }

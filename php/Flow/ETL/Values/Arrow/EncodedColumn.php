@@ -9,7 +9,7 @@ use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 
 /**
- * A column in Arrow's layout. Floe files store these bytes, so they may never change.
+ * A column in Arrow's layout. Floe and cache files store these bytes, so they may never change.
  *
  * @internal
  */
@@ -17,7 +17,7 @@ final class EncodedColumn
 {
     private const MAX_I32 = 0x7FFF_FFFF;
 
-    /** @var list<array{int, int}> the length and the null count of each node, in pre-order */
+    /** @var list<int> the length and then the null count of each node, in pre-order */
     public array $nodes = [];
 
     /** @var list<string> */
@@ -33,22 +33,20 @@ final class EncodedColumn
     private function node(Type $type, array $values): void
     {
         $kind = ColumnKind::of($type);
-        $nulls = array_keys($values, null, true);
-        $this->nodes[] = [count($values), count($nulls)];
+        $nulls = \array_keys($values, null, true);
+        \array_push($this->nodes, \count($values), \count($nulls));
 
         if ($kind === ColumnKind::Null) {
             return;
         }
 
-        $validity = $nulls === [] ? '' : str_repeat('1', count($values));
-        $blank = self::blank($kind, $type);
+        $blank = $nulls === [] ? 0 : self::blank($kind, $type);
 
         foreach ($nulls as $position) {
-            $validity[$position] = '0';
             $values[$position] = $blank;
         }
 
-        $this->buffers[] = Bitmap::pack($validity);
+        $this->buffers[] = $nulls === [] ? '' : Bitmap::pack($nulls, count($values));
 
         if ($kind->isNested()) {
             /** @var list<array<array-key, mixed>> $values */
@@ -59,14 +57,15 @@ final class EncodedColumn
         }
     }
 
-    /** @return list<null>|string|int what a null is stored as */
-    private static function blank(ColumnKind $kind, Type $type): array|string|int
+    /** @return list<null>|string|int|false what a null is stored as */
+    private static function blank(ColumnKind $kind, Type $type): array|string|int|false
     {
         return match ($kind) {
             ColumnKind::Structure => array_map(static fn(): null => null, Nodes::children($type)),
             ColumnKind::List, ColumnKind::Map => [],
             ColumnKind::Uuid => str_repeat("\0", 16),
             ColumnKind::Decimal => '0',
+            ColumnKind::Boolean => false,
             default => Nodes::isText($kind) ? '' : 0,
         };
     }
@@ -76,17 +75,22 @@ final class EncodedColumn
     {
         /** @var list<string> $strings */
         $strings = $values;
+        /** @var list<float> $floats */
+        $floats = $values;
 
         if (Nodes::isText($kind)) {
-            $this->offsets(array_map(strlen(...), $strings));
+            $this->offsets($values);
         }
 
         $this->buffers[] = match ($kind) {
             ColumnKind::Integer, ColumnKind::DateTime, ColumnKind::Time => pack('P*', ...$values),
             // Processors disagree on the bits of a NaN, and equal rows must give equal files.
-            ColumnKind::Float => pack('e*', ...array_map(self::oneNan(...), $values)),
+            ColumnKind::Float => pack(
+                'e*',
+                ...is_nan((float) array_sum($floats)) ? array_map(self::oneNan(...), $values) : $values,
+            ),
             ColumnKind::Date => pack('V*', ...array_map(self::days(...), $values)),
-            ColumnKind::Boolean => Bitmap::pack(implode('', array_map(intval(...), $values))),
+            ColumnKind::Boolean => Bitmap::pack(array_keys($values, false, true), count($values)),
             ColumnKind::Decimal => implode('', array_map(Decimal128::pack(...), $strings)),
             default => implode('', $strings),
         };
@@ -106,32 +110,40 @@ final class EncodedColumn
             return;
         }
 
-        $this->offsets(array_map(count(...), $values));
-        $members = array_merge(...array_map(array_values(...), $values));
+        $this->offsets($values);
 
         if ($kind === ColumnKind::List) {
-            $this->node($children[0], $members);
+            $this->node($children[0], array_values(array_merge(...$values)));
 
             return;
         }
 
         [$key, $value] = Nodes::children($children[0]);
-        $keys = array_merge(...array_map(array_keys(...), $values));
-        $this->nodes[] = [count($keys), 0];
+        [$keys, $members] = [[], []];
+
+        foreach ($values as $map) {
+            /** @var mixed $member */
+            foreach ($map as $name => $member) {
+                $keys[] = $name;
+                $members[] = $member;
+            }
+        }
+
+        array_push($this->nodes, count($keys), 0);
         $this->buffers[] = '';
-        // PHP has turned a key such as "7" into an integer.
-        $this->node($key, ColumnKind::of($key) === ColumnKind::String ? array_map(strval(...), $keys) : $keys);
+        $this->node($key, $keys);
         $this->node($value, $members);
     }
 
-    /** @param list<int> $lengths */
-    private function offsets(array $lengths): void
+    /** @param list<scalar|array<array-key, mixed>> $values */
+    private function offsets(array $values): void
     {
         $offsets = [0];
         $end = 0;
 
-        foreach ($lengths as $length) {
-            $end += $length;
+        // PHP has turned a map's key such as "7" into an integer.
+        foreach ($values as $value) {
+            $end += \is_array($value) ? \count($value) : \strlen((string) $value);
             $offsets[] = $end;
         }
 

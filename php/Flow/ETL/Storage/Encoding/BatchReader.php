@@ -2,19 +2,24 @@
 
 declare(strict_types=1);
 
-namespace Flow\Floe\Storage;
+namespace Flow\ETL\Storage\Encoding;
 
+use Closure;
 use Flow\ETL\Foundation\Memory\Headroom;
-use Flow\Floe\Codec;
 use Throwable;
 
-/** @internal The nodes and buffers of one batch frame, handed out in order once its directory has been checked. */
-final class Batch
+/** @internal The nodes and buffers of one batch, handed out in order. */
+final class BatchReader
 {
-    private const COUNTS_BYTES = 12;
-    private const PREFIX_BYTES = 8;
+    public const PREFIX_BYTES = 8;
 
-    /** What a value counts for against the frame limit. Nulls take no bytes, so the length alone would not bound them. */
+    /** Arrow's offsets are signed 32-bit integers. */
+    public const MAX_LENGTH = 0x7FFF_FFFF;
+
+    private const COUNTS_BYTES = 12;
+    private const PADDING_BYTES = 4;
+
+    /** What a value counts for against the limit. Nulls take no bytes, so the length alone would not bound them. */
     private const VALUE_BYTES = 16;
 
     public readonly int $rows;
@@ -28,24 +33,33 @@ final class Batch
     private int $nextBuffer = 0;
     private int $unpackedBytes = 0;
 
-    /** @param array{int, int} $size the nodes and the buffers that the schema asks for */
+    /**
+     * @param array{int, int} $size the nodes and the buffers that the schema asks for
+     * @param ?Closure(string): string $decompress
+     */
     public function __construct(
         private readonly string $body,
         array $size,
-        private readonly Codec $codec,
-        private readonly Limits $limits,
+        private readonly ?Closure $decompress,
+        private readonly int $maxBytes,
     ) {
         $length = 8 * ($size[0] + $size[1]);
         $this->nodeCount = $size[0];
-        $this->areaStart = self::COUNTS_BYTES + $length + Layout::padding(self::COUNTS_BYTES + $length);
+        $this->areaStart = self::COUNTS_BYTES + $length + self::PADDING_BYTES;
 
-        if (strlen($body) < $this->areaStart || Layout::unsigned(substr($body, 4, 8)) !== $size) {
+        if (strlen($body) < $this->areaStart || self::unsigned(substr($body, 4, 8)) !== $size) {
             throw Fault::damaged('its directory does not go with the schema');
         }
 
-        $this->rows = Layout::unsigned(substr($body, 0, 4))[0];
-        $this->directory = Layout::unsigned(substr($body, self::COUNTS_BYTES, $length));
-        $this->checkDirectory();
+        $this->rows = self::unsigned(substr($body, 0, 4))[0];
+        $this->directory = self::unsigned(substr($body, self::COUNTS_BYTES, $length));
+    }
+
+    /** @return list<int> */
+    public static function unsigned(string $bytes): array
+    {
+        /** @var list<int> */
+        return array_values((array) unpack('V*', $bytes));
     }
 
     /** Goes to a column, given how many nodes and buffers come before it. */
@@ -68,16 +82,23 @@ final class Batch
     /** @param ?int $length the bytes that it must have, if that is known */
     public function buffer(?int $length = null): string
     {
-        $index = 2 * ($this->nodeCount + $this->nextBuffer++);
-        $stored = $this->directory[$index + 1];
-        $bytes = $stored === 0 ? '' : $this->unpack($this->areaStart + $this->directory[$index], $stored);
-
-        return $length === null || strlen($bytes) === $length
-            ? $bytes
-            : throw Fault::damaged('a buffer has ' . strlen($bytes) . " bytes in place of {$length}");
+        return \substr(...$this->locate($length));
     }
 
-    private function checkDirectory(): void
+    /** @return array{string, int, int} the next buffer without a copy: a string, and its offset and length in that */
+    public function locate(?int $length): array
+    {
+        $index = 2 * ($this->nodeCount + $this->nextBuffer++);
+        $stored = $this->directory[$index + 1];
+        $place = $stored === 0 ? ['', 0, 0] : $this->unpack($this->areaStart + $this->directory[$index], $stored);
+
+        return $length === null || $place[2] === $length
+            ? $place
+            : throw Fault::damaged("a buffer has {$place[2]} bytes in place of {$length}");
+    }
+
+    /** Until this has passed, the directory is trusted. */
+    public function checkDirectory(): void
     {
         $values = 0;
         $end = 0;
@@ -99,17 +120,19 @@ final class Batch
         $this->assertWithinLimit(max($values, $this->rows) * self::VALUE_BYTES);
     }
 
-    private function unpack(int $start, int $stored): string
+    /** @return array{string, int, int} */
+    private function unpack(int $start, int $stored): array
     {
-        [$low, $high] = Layout::unsigned(substr($this->body, $start, self::PREFIX_BYTES));
-        $claimed = ($high << 32) | $low;
-        $bytes = substr($this->body, $start + self::PREFIX_BYTES, $stored - self::PREFIX_BYTES);
+        $claimed = (int) \unpack('P', $this->body, $start)[1];
+        $place = [$this->body, $start + self::PREFIX_BYTES, $stored - self::PREFIX_BYTES];
 
         if ($claimed === -1) {
-            return $bytes;
+            return $place;
         }
 
-        if ($claimed < 0 || $claimed > Layout::MAX_LENGTH || $this->codec->id() === 0) {
+        $decompress = $this->decompress;
+
+        if ($claimed < 0 || $claimed > self::MAX_LENGTH || $decompress === null) {
             throw Fault::damaged("a buffer claims to unpack to {$claimed} bytes");
         }
 
@@ -121,24 +144,22 @@ final class Batch
         }
 
         try {
-            $bytes = $this->codec->decode($bytes);
+            $bytes = $decompress(substr(...$place));
         } catch (Throwable $cause) {
             throw Fault::damaged('the codec refused a buffer (' . rtrim($cause->getMessage(), '.') . ')');
         }
 
-        return strlen($bytes) === $claimed
-            ? $bytes
-            : throw Fault::damaged('a buffer unpacks to another length than it claims');
+        return (
+            strlen($bytes) === $claimed
+                ? [$bytes, 0, $claimed]
+                : throw Fault::damaged('a buffer unpacks to another length than it claims')
+        );
     }
 
     private function assertWithinLimit(int $bytes): void
     {
-        if ($bytes > $this->limits->frameBytes) {
-            throw Fault::pastLimit(
-                "its values would take {$bytes} bytes",
-                $this->limits->frameBytes,
-                'withMaxFrameBytes',
-            );
+        if ($bytes > $this->maxBytes) {
+            throw Fault::pastLimit("its values would take {$bytes} bytes", $this->maxBytes, 'withMaxFrameBytes');
         }
     }
 }

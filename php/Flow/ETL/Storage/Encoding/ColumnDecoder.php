@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\Floe\Storage;
+namespace Flow\ETL\Storage\Encoding;
 
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Arrow\Bitmap;
@@ -20,7 +20,7 @@ use Flow\Types\Types;
 use Flow\Types\Value\Json;
 use Flow\Types\Value\Preview;
 
-/** @internal Reads columns of a batch. A backend trusts the physicals that it is given, so every one is checked here. */
+/** @internal Reads columns of a batch. A backend trusts the physicals that it is given, so a foreign one is checked here. */
 final readonly class ColumnDecoder
 {
     /** At most what PHP allocates for each value on the way, besides the bytes of strings. */
@@ -30,19 +30,23 @@ final readonly class ColumnDecoder
     private const LARGE_JSON_BYTES = 4096;
 
     public function __construct(
-        private Batch $batch,
+        private BatchReader $batch,
+        private bool $isTrusted,
     ) {}
 
     /**
      * @param array<int, mixed> $absent keyed by the positions at which the parent is null
-     * @return array<int, mixed> physicals by position
+     * @return list<mixed> physicals
      */
     public function node(Type $type, int $count, array $absent = []): array
     {
         $bare = Types::bare($type);
         $kind = ColumnKind::of($bare);
         $nullCount = $this->batch->node($count);
-        self::reserve($count * ($kind->isNested() ? self::CONTAINER_BYTES : self::SCALAR_BYTES));
+
+        if (!$this->isTrusted) {
+            self::reserve($count * ($kind->isNested() ? self::CONTAINER_BYTES : self::SCALAR_BYTES));
+        }
 
         if ($kind === ColumnKind::Null) {
             return array_fill(0, max($count, 0), null);
@@ -50,19 +54,30 @@ final readonly class ColumnDecoder
 
         $nulls = $this->nulls($count, $nullCount);
 
-        if ($type === $bare && array_diff_key($nulls, $absent) !== []) {
+        if ($nulls !== [] && $type === $bare && array_diff_key($nulls, $absent) !== []) {
             throw Fault::damaged('it has a null where its type allows none');
         }
 
         $nulls += $absent;
-        $values = match (true) {
-            $kind === ColumnKind::Structure => $this->structures(Nodes::children($bare), $count, $nulls),
-            $kind->isNested() => $this->containers($kind, Nodes::children($bare)[0], $count),
-            Nodes::isText($kind) => self::checked($bare, $this->strings($count), $nulls),
-            $bare instanceof DecimalType => self::checked($bare, $this->decimals($count, $bare->scale), $nulls),
-            default => $this->fixed($kind, $count),
+        $values = match ($kind) {
+            ColumnKind::Integer, ColumnKind::DateTime, ColumnKind::Time => $this->numbers('P*', $count),
+            ColumnKind::Float => $this->numbers('e*', $count),
+            ColumnKind::Boolean => $this->booleans($count),
+            ColumnKind::Date => array_map(
+                static fn(int $days): int => ($days << 32) >> 32,
+                BatchReader::unsigned($this->batch->buffer(4 * $count)),
+            ),
+            ColumnKind::Uuid => str_split($this->batch->buffer(16 * $count), 16),
+            ColumnKind::Structure => $this->structures(Nodes::children($bare), $count, $nulls),
+            ColumnKind::List, ColumnKind::Map => $this->containers($kind, Nodes::children($bare)[0], $count),
+            default => $this->checked(
+                $bare,
+                $bare instanceof DecimalType ? $this->decimals($count, $bare->scale) : $this->strings($count),
+                $nulls,
+            ),
         };
 
+        /** @var list<mixed> */
         return $nulls === [] ? $values : array_replace($values, $nulls);
     }
 
@@ -70,47 +85,40 @@ final readonly class ColumnDecoder
     private function nulls(int $count, int $claimed): array
     {
         $bytes = $this->batch->buffer();
-        $bits = $bytes === '' ? '' : self::bits($bytes, $count);
-        $nulls = [];
+        $nulls = $bytes === '' ? [] : array_fill_keys(self::zeros($bytes, $count), null);
 
-        for ($position = \strpos($bits, '0'); $position !== false; $position = \strpos($bits, '0', $position + 1)) {
-            $nulls[$position] = null;
-        }
-
-        return count($nulls) === $claimed
+        return \count($nulls) === $claimed
             ? $nulls
             : throw Fault::damaged("it does not have the {$claimed} nulls that it claims");
     }
 
-    private static function bits(string $bytes, int $count): string
+    /** @return list<int> */
+    private static function zeros(string $bytes, int $count): array
     {
         return strlen($bytes) === intdiv($count + 7, 8)
-            ? Bitmap::unpack($bytes, $count)
+            ? Bitmap::zeros($bytes, $count)
             : throw Fault::damaged('a bitmap of ' . strlen($bytes) . " bytes stands for {$count} values");
     }
 
     /** @return list<mixed> */
-    private function fixed(ColumnKind $kind, int $count): array
+    private function numbers(string $format, int $count): array
     {
-        return match ($kind) {
-            ColumnKind::Boolean => array_map(boolval(...), str_split(self::bits($this->batch->buffer(), $count))),
-            ColumnKind::Uuid => str_split($this->batch->buffer(16 * $count), 16),
-            ColumnKind::Date => array_map(
-                static fn(int $days): int => ($days << 32) >> 32,
-                Layout::unsigned($this->batch->buffer(4 * $count)),
-            ),
-            default => array_values((array) unpack(
-                $kind === ColumnKind::Float ? 'e*' : 'P*',
-                $this->batch->buffer(8 * $count),
-            )),
-        };
+        return \array_values((array) \unpack($format, $this->batch->buffer(8 * $count)));
+    }
+
+    /** @return list<bool> */
+    private function booleans(int $count): array
+    {
+        $falses = array_fill_keys(self::zeros($this->batch->buffer(), $count), false);
+
+        return array_values(array_replace(array_fill(0, max($count, 0), true), $falses));
     }
 
     /** @return list<string> */
     private function decimals(int $count, int $scale): array
     {
         /** @var list<int> $halves */
-        $halves = $this->fixed(ColumnKind::Integer, 2 * $count);
+        $halves = $this->numbers('P*', 2 * $count);
         $decimals = [];
 
         for ($index = 0; $index < (2 * $count); $index += 2) {
@@ -123,13 +131,15 @@ final readonly class ColumnDecoder
     /** @return list<string> */
     private function strings(int $count): array
     {
-        $offsets = $this->offsets($count);
-        $bytes = $this->batch->buffer($offsets[$count]);
-        self::reserve(2 * strlen($bytes));
+        $ends = $this->ends($count);
+        [$bytes, $offset, $length] = $this->batch->locate($ends[$count] ?? 0);
+        $this->reserveValues(2 * $length);
         $strings = [];
+        $start = 0;
 
-        for ($index = 0; $index < $count; $index++) {
-            $strings[] = \substr($bytes, $offsets[$index], $offsets[$index + 1] - $offsets[$index]);
+        foreach ($ends as $end) {
+            $strings[] = \substr($bytes, $offset + $start, $end - $start);
+            $start = $end;
         }
 
         return $strings;
@@ -138,52 +148,53 @@ final readonly class ColumnDecoder
     /**
      * @param list<Type> $fields
      * @param array<int, mixed> $absent
-     * @return array<int, list<mixed>>
+     * @return list<list<mixed>>
      */
     private function structures(array $fields, int $count, array $absent): array
     {
         $columns = array_map(fn(Type $field): array => $this->node($field, $count, $absent), $fields);
-        self::reserve($count * (self::CONTAINER_BYTES + (32 * count($fields))));
-        $structures = [];
+        $this->reserveValues($count * (self::CONTAINER_BYTES + (32 * count($fields))));
 
-        for ($position = 0; $position < $count; $position++) {
-            $structures[] = \array_values(\array_column($columns, $position));
-        }
-
-        return $structures;
+        return Nodes::zip($columns, $count);
     }
 
     /** @return list<array<array-key, mixed>> */
     private function containers(ColumnKind $kind, Type $child, int $count): array
     {
-        $offsets = $this->offsets($count);
-        $members = $this->node($child, $offsets[$count]);
-        self::reserve(($count * self::CONTAINER_BYTES) + (count($members) * self::SCALAR_BYTES));
-        $containers = [];
+        $ends = $this->ends($count);
+        $total = $ends[$count] ?? 0;
 
-        for ($index = 0; $index < $count; $index++) {
-            /** @var list<array{array-key, mixed}> $slice as it is for a map */
-            $slice = \array_slice($members, $offsets[$index], $offsets[$index + 1] - $offsets[$index]);
-            $container = $kind === ColumnKind::Map ? \array_column($slice, 1, 0) : $slice;
-            $containers[] = \count($container) === \count($slice)
-                ? $container
-                : throw Fault::damaged('a map has a key twice');
+        if ($kind === ColumnKind::Map && $this->nulls($total, $this->batch->node($total)) !== []) {
+            throw Fault::damaged('a map has an entry that is null');
         }
 
-        return $containers;
+        $members = array_map(
+            fn(Type $type): array => $this->node($type, $total),
+            $kind === ColumnKind::Map ? Nodes::children($child) : [$child],
+        );
+        $this->reserveValues(($count * self::CONTAINER_BYTES) + ($total * self::SCALAR_BYTES));
+        $containers = Nodes::split($ends, ...array_reverse($members));
+
+        return $this->isTrusted
+        || $kind === ColumnKind::List
+        || array_sum(array_map(count(...), $containers)) === $total
+            ? $containers
+            : throw Fault::damaged('a map has a key twice');
     }
 
-    /** @return list<int> one more than the count, ascending from 0 */
-    private function offsets(int $count): array
+    /** @return array<int, int> where each value ends, keyed from 1 */
+    private function ends(int $count): array
     {
-        $offsets = Layout::unsigned($this->batch->buffer(4 * ($count + 1)));
-        $previous = $offsets[0] === 0 ? 0 : PHP_INT_MAX;
+        $offsets = $this->batch->buffer(4 * ($count + 1));
+        /** @var array<int, int> $ends */
+        $ends = (array) unpack('V*', $offsets, 4);
+        $previous = str_starts_with($offsets, "\0\0\0\0") ? 0 : PHP_INT_MAX;
 
-        foreach ($offsets as $offset) {
-            $previous = $offset >= $previous ? $offset : throw Fault::damaged('its offsets are out of order');
+        foreach ($this->isTrusted ? [] : $ends as $end) {
+            $previous = $end >= $previous ? $end : throw Fault::damaged('its offsets are out of order');
         }
 
-        return $offsets;
+        return $ends;
     }
 
     /**
@@ -191,9 +202,10 @@ final readonly class ColumnDecoder
      * @param array<int, mixed> $nulls
      * @return list<string>
      */
-    private static function checked(Type $type, array $values, array $nulls): array
+    private function checked(Type $type, array $values, array $nulls): array
     {
         $isValid = match (true) {
+            $this->isTrusted => null,
             $type instanceof DecimalType => $type->holds(...),
             $type instanceof NumericStringType => $type->isValid(...),
             $type instanceof JsonType => self::isJson(...),
@@ -232,6 +244,14 @@ final readonly class ColumnDecoder
             return ($type instanceof EnumType ? $type->named($name)->name : $type->cast($name)->getName()) === $name;
         } catch (CastingException) {
             return false;
+        }
+    }
+
+    /** These bounds are generous, and a trusted batch has been in memory before. */
+    private function reserveValues(int $bytes): void
+    {
+        if (!$this->isTrusted) {
+            self::reserve($bytes);
         }
     }
 

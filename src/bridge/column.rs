@@ -1,6 +1,9 @@
+use std::ops::Range;
+
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{Array, ArrayRef};
+use arrow_schema::DataType;
 use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, ZendObject, Zval};
@@ -48,6 +51,10 @@ impl Column {
         self.0.logical_null_count()
     }
 
+    pub fn content_bytes(&self, offset: usize, length: usize, array: usize, member: usize) -> usize {
+        guarded(|| Costs { array, member }.of(&self.0, offset..offset + length))
+    }
+
     pub fn at(&self, row: usize) -> Zval {
         guarded(|| to_php::Reader::new(&self.0.slice(row, 1)).value(0))
     }
@@ -76,5 +83,38 @@ impl Column {
             let batch = Batch { columns: vec![self.0.clone()], rows: self.0.len() };
             Ok(Self(batch.take(rows).map_err(exception)?.columns.remove(0)))
         })
+    }
+}
+
+/// What PHP takes for an array and for each of its members, in bytes.
+struct Costs {
+    array: usize,
+    member: usize,
+}
+
+impl Costs {
+    /// The twin of `Column\Contents` in PHP. Whatever lies behind a null does not count.
+    fn of(&self, array: &ArrayRef, rows: Range<usize>) -> usize {
+        let Some(nulls) = array.nulls() else { return self.of_valid(array, rows) };
+        let nulls = nulls.slice(rows.start, rows.len());
+        nulls.valid_slices().map(|(start, end)| self.of_valid(array, rows.start + start..rows.start + end)).sum()
+    }
+
+    fn of_valid(&self, array: &ArrayRef, rows: Range<usize>) -> usize {
+        let members = |offsets: &[i32]| offsets[rows.start] as usize..offsets[rows.end] as usize;
+        let (children, members) = match array.data_type() {
+            DataType::BinaryView => {
+                return array.as_binary_view().views()[rows].iter().map(|&view| view as u32 as usize).sum();
+            }
+            DataType::List(_) => {
+                let lists = array.as_list::<i32>();
+                (std::slice::from_ref(lists.values()), members(lists.value_offsets()))
+            }
+            DataType::Map(..) => (array.as_map().entries().columns(), members(array.as_map().value_offsets())),
+            DataType::Struct(_) => (array.as_struct().columns(), rows.clone()),
+            _ => return 0,
+        };
+        let inside = children.iter().map(|child| self.member * members.len() + self.of(child, members.clone()));
+        self.array * rows.len() + inside.sum::<usize>()
     }
 }

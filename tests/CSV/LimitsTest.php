@@ -78,11 +78,11 @@ final class LimitsTest extends CSVTestCase
     public static function oversizedFiles(): array
     {
         return [
-            'a header without end' => ['', 'x', 80, '', 'line 1: the record is longer than the limit of 64 MiB'],
+            'a header without end' => ['', 'x', 80, '', 'line 1: the record is longer'],
             'a quote that is never closed' => ["a,b\n1,2\n3,\"", "x,y\n", 80, '', 'line 3: the record is longer'],
             'millions of columns' => ['', 'a,', 20, "\n", 'more columns than the limit of 32768'],
             'millions of quoted columns' => ['', '"abcdef",', 10, "\n", 'more columns than the limit of 32768'],
-            'millions of cells' => ["a,b\n1,2\n", '1,', 20, "\n", 'line 3: expected 2 cells'],
+            'millions of cells' => ["a,b\n1,2\n", '1,', 15, "\n", 'line 3: expected 2 cells'],
             'millions of surplus separators' => ["a,b\n1,2", ',', 20, "\n", '1 rows'],
         ];
     }

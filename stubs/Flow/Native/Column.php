@@ -28,6 +28,9 @@ class Column
     /** @return non-negative-int */
     public function nullCount(): int {}
 
+    /** The bytes of the texts in some rows, plus so many for each list, map or structure and for each of their members. */
+    public function contentBytes(int $offset, int $length, int $array, int $member): int {}
+
     public function at(int $row): mixed {}
 
     /** @return list<mixed> */

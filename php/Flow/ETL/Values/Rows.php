@@ -12,6 +12,7 @@ use Flow\ETL\Values\Column\Bounds;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\PhpColumn;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Rows\Conformance;
 use Flow\ETL\Values\Rows\JsonRows;
 use Flow\ETL\Values\Rows\RowArrays;
@@ -198,7 +199,7 @@ final class Rows implements Countable, IteratorAggregate, JsonSerializable
     /** @return Generator<int, array<array-key, mixed>> the rows of `toArray()` */
     public function getIterator(): Generator
     {
-        foreach ($this->chunks(self::ITERATED_ROWS) as $chunk) {
+        foreach (BatchSize::pieces($this, self::ITERATED_ROWS) as $chunk) {
             foreach ($chunk->toArray() as $row) {
                 yield $row;
             }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Floe\IO;
 
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Layout\Commit\StagedFile;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileWriter;
@@ -11,6 +12,7 @@ use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Floe\Options;
 
@@ -22,6 +24,10 @@ use Flow\Floe\Options;
  */
 final class FloeWriter implements FileWriter
 {
+    /** Values are copied so many times on their way into a file, and therefore go a piece at a time. */
+    private const COPIES = 4;
+    private const PIECE_BYTES = 1 << 20;
+
     private const FRAME_ROWS = 4096;
     private const FRAME_WEIGHT = 4 << 20;
 
@@ -71,6 +77,14 @@ final class FloeWriter implements FileWriter
     }
 
     public function write(Rows $rows): void
+    {
+        foreach (BatchSize::pieces($rows, bytes: self::PIECE_BYTES) as $bytes => $piece) {
+            Headroom::require($bytes, self::COPIES);
+            $this->writePiece($piece);
+        }
+    }
+
+    private function writePiece(Rows $rows): void
     {
         $columns = $this->fit->columns($rows, $this->rows);
         $this->rows += $rows->count();

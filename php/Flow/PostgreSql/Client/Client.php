@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\PostgreSql\Client;
 
+use Closure;
 use Flow\PostgreSql\Exception\ClientException;
 use Generator;
 use PgSql\Result;
@@ -134,10 +135,12 @@ final class Client
      * @internal
      *
      * @param list<mixed> $parameters
+     * @param Closure(Closure(string): list<array<array-key, mixed>>): Generator<int, non-empty-list<array<array-key, mixed>>> $pages
+     *     gets a function that fetches a count of records
      *
-     * @return Generator<int, non-empty-list<array<array-key, ?string>>>
+     * @return Generator<int, non-empty-list<array<array-key, mixed>>>
      */
-    public function cursor(string $query, array $parameters, int $size): Generator
+    public function cursor(string $query, array $parameters, Closure $pages): Generator
     {
         $name = 'flow_cursor_' . ++$this->cursors;
         $this->free()->endCopy();
@@ -150,15 +153,9 @@ final class Client
         try {
             $this->wire->run("DECLARE {$name} NO SCROLL CURSOR WITH HOLD FOR {$query}", $parameters);
 
-            do {
-                $records = self::records($this->wire->run(
-                    'FETCH ' . ($size < (1 << 31) ? $size : 'ALL') . " FROM {$name}",
-                ));
-
-                if ($records !== []) {
-                    yield $records;
-                }
-            } while (count($records) === $size);
+            yield from $pages(fn(string $count): array => self::records($this->wire->run(
+                "FETCH {$count} FROM {$name}",
+            )));
         } finally {
             $this->close($name);
         }

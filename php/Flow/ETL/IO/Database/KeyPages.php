@@ -24,11 +24,11 @@ final class KeyPages
      *
      * @return Generator<int, non-empty-list<array<array-key, mixed>>>
      */
-    public static function of(array $keys, int $size, Closure $fetch): Generator
+    public static function of(array $keys, PageSize $sizes, Closure $fetch): Generator
     {
-        $limit = min($size, PHP_INT_MAX - 1) + 1;
         $from = null;
-        $records = $fetch($from, $limit);
+        $size = min($sizes->next(), PHP_INT_MAX - 1);
+        $records = $sizes->measure(static fn(): array => $fetch(null, $size + 1));
 
         while (($page = array_slice($records, 0, $size)) !== []) {
             yield $page;
@@ -38,7 +38,8 @@ final class KeyPages
             }
 
             $next = $records[$size];
-            $records = $fetch($next, $limit);
+            $size = $sizes->next();
+            $records = $sizes->measure(static fn(): array => $fetch($next, $size + 1));
             [$expected] = self::texts($keys, [$next]);
             $found = self::texts($keys, $records);
 
@@ -49,7 +50,7 @@ final class KeyPages
             // All is well if that row has been deleted meanwhile.
             if (
                 ($found[0] ?? null) !== $expected
-                && in_array($expected, self::texts($keys, $fetch($from, $limit)), true)
+                && in_array($expected, self::texts($keys, $fetch($from, count($page) + 1)), true)
             ) {
                 throw in_array($expected, $found, true)
                     ? DatabaseException::repeatedKey()

@@ -9,12 +9,14 @@ use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\ChangingSource;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\Signal;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
@@ -23,17 +25,19 @@ use Flow\Types\Type\Logical\ListType;
 use Generator;
 
 /**
- * What all database sources share. Each fetched page of records becomes one batch.
+ * What all database sources share.
  *
  * @internal
  */
 abstract class QueryExtractor implements ChangingSource
 {
+    private const BATCH_ROWS = 1000;
+
     /** Whether the driver gives bytes in PostgreSQL's `\x` form. */
     protected bool $givesHex = false;
 
-    /** @var positive-int */
-    protected int $pageSize = 1000;
+    /** @var ?positive-int */
+    private ?int $pageSize = null;
 
     private ?Schema $declared = null;
 
@@ -56,7 +60,6 @@ abstract class QueryExtractor implements ChangingSource
     {
         $schema = $this->schema();
         $wanted = min($this->maximum ?? PHP_INT_MAX, $criteria->limit ?? PHP_INT_MAX);
-        $seen = 0;
 
         if ($wanted < 1) {
             return;
@@ -68,17 +71,13 @@ abstract class QueryExtractor implements ChangingSource
         );
         $this->delimiters = $lists === [] ? [] : $this->delimiters();
 
-        foreach ($this->pages(min($this->pageSize, $wanted), $wanted) as $page) {
-            $records = array_slice($page, 0, $wanted - $seen);
-            [$rows, $failure] = $this->convert($schema, $records, $seen, $backend);
+        $size = new BatchSize(min($this->pageSize ?? self::BATCH_ROWS, $wanted), isExact: $this->pageSize !== null);
+        $batches = $this->converted($this->pages(new PageSize($size), $wanted), $schema, $wanted, $backend);
+
+        foreach ($size->isExact ? $batches : Batches::ofSize($batches, $size, $backend) as $rows) {
             $signal = yield $rows;
-            $seen += count($records);
 
-            if ($signal !== Signal::STOP && $failure !== null) {
-                throw $failure;
-            }
-
-            if ($signal === Signal::STOP || $seen === $wanted) {
+            if ($signal === Signal::STOP) {
                 return;
             }
         }
@@ -107,7 +106,7 @@ abstract class QueryExtractor implements ChangingSource
         return $this;
     }
 
-    /** How many rows are fetched at once. */
+    /** How many rows are fetched at once, and make a batch. By default 1,000, or fewer if they are large. */
     public function withPageSize(int $pageSize): static
     {
         if ($pageSize < 1) {
@@ -135,15 +134,39 @@ abstract class QueryExtractor implements ChangingSource
     abstract protected function describe(): Schema;
 
     /**
-     * @param positive-int $size
      * @param int $wanted how many rows will be used at most
      *
      * @return iterable<non-empty-list<array<array-key, mixed>>> records by column name
      */
-    abstract protected function pages(int $size, int $wanted): iterable;
+    abstract protected function pages(PageSize $size, int $wanted): iterable;
 
     /** @return array<array-key, string> what separates the items in each of PostgreSQL's array columns */
     abstract protected function delimiters(): array;
+
+    /**
+     * @param iterable<non-empty-list<array<array-key, mixed>>> $pages
+     *
+     * @return Generator<int, Rows>
+     */
+    private function converted(iterable $pages, Schema $schema, int $wanted, Backend $backend): Generator
+    {
+        $seen = 0;
+
+        foreach ($pages as $page) {
+            [$rows, $failure] = $this->convert($schema, array_slice($page, 0, $wanted - $seen), $seen, $backend);
+            $seen += $rows->count();
+
+            yield $rows;
+
+            if ($failure !== null) {
+                throw $failure;
+            }
+
+            if ($seen === $wanted) {
+                return;
+            }
+        }
+    }
 
     /**
      * @param list<array<array-key, mixed>> $records

@@ -15,6 +15,8 @@ use Flow\ETL\Storage\FilesystemRowsStorage;
 use Flow\ETL\Storage\RowsStorage;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema;
 use Generator;
@@ -27,7 +29,7 @@ use Generator;
 final class ArrayExtractor implements SampledSource
 {
     private readonly ArrayRecords $records;
-    private int $batchSize = 1000;
+    private BatchSize $batchSize;
     private ?Schema $declared = null;
     private ?Schema $inferred = null;
     private ?SchemaInference $inference = null;
@@ -38,39 +40,18 @@ final class ArrayExtractor implements SampledSource
     public function __construct(iterable $dataset, RowsStorage $spill = new FilesystemRowsStorage())
     {
         $this->records = new ArrayRecords($dataset, $spill);
+        $this->batchSize = new BatchSize(1000);
     }
 
     public function extract(Backend $backend, Criteria $criteria): Generator
     {
-        $schema = $this->schema();
+        $batches = $this->converted($backend, $criteria->limit ?? PHP_INT_MAX);
 
-        foreach ($this->records->batches($this->batchSize, $criteria->limit ?? PHP_INT_MAX) as $first => $batch) {
-            $unsampled = $this->declared === null && ($first + count($batch)) > $this->sampledRows;
-            [$good, $failure] = ($unsampled ? $this->sample?->firstMisfit($schema, $batch, $first) : null) ?? [
-                count($batch),
-                null,
-            ];
-
-            try {
-                $rows = RowArrays::toRows(array_slice($batch, 0, $good), $schema, $backend, $first);
-            } catch (ColumnMismatchException $mismatch) {
-                $failure = $mismatch;
-                $rows = RowArrays::toRows(
-                    array_slice($batch, 0, (int) $mismatch->rowIndex - $first),
-                    $schema,
-                    $backend,
-                    $first,
-                );
-            }
-
-            $signal = $rows->isEmpty() ? null : yield $rows;
+        foreach (Batches::ofSize($batches, $this->batchSize, $backend) as $rows) {
+            $signal = yield $rows;
 
             if ($signal === Signal::STOP) {
-                break;
-            }
-
-            if ($failure !== null) {
-                throw $failure;
+                return;
             }
         }
     }
@@ -139,9 +120,41 @@ final class ArrayExtractor implements SampledSource
             throw new InvalidArgumentException("A batch needs at least 1 row, but got {$batchSize}.");
         }
 
-        $this->batchSize = $batchSize;
+        $this->batchSize = new BatchSize($batchSize, isExact: true);
 
         return $this;
+    }
+
+    /** @return Generator<int, Rows> */
+    private function converted(Backend $backend, int $limit): Generator
+    {
+        $schema = $this->schema();
+
+        foreach ($this->records->batches($this->batchSize, $limit) as $first => $batch) {
+            $unsampled = $this->declared === null && ($first + count($batch)) > $this->sampledRows;
+            [$good, $failure] = ($unsampled ? $this->sample?->firstMisfit($schema, $batch, $first) : null) ?? [
+                count($batch),
+                null,
+            ];
+
+            try {
+                $rows = RowArrays::toRows(array_slice($batch, 0, $good), $schema, $backend, $first);
+            } catch (ColumnMismatchException $mismatch) {
+                $failure = $mismatch;
+                $rows = RowArrays::toRows(
+                    array_slice($batch, 0, (int) $mismatch->rowIndex - $first),
+                    $schema,
+                    $backend,
+                    $first,
+                );
+            }
+
+            yield $rows;
+
+            if ($failure !== null) {
+                throw $failure;
+            }
+        }
     }
 
     private function infer(): Schema

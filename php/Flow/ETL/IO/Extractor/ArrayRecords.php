@@ -7,10 +7,12 @@ namespace Flow\ETL\IO\Extractor;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Storage\RowsStorage;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Column\PhpColumn;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\BinaryType;
@@ -27,6 +29,9 @@ use Throwable;
 final class ArrayRecords
 {
     private const SPILL_ID = 'from_array';
+
+    /** The most that become columns at once. */
+    private const CELLS = 1 << 18;
 
     private bool $started = false;
     private ?int $spilledRows = null;
@@ -49,7 +54,7 @@ final class ArrayRecords
     }
 
     /** Reads an iterator to its end and stores it, so that it can be read again. */
-    public function spill(int $batchSize): void
+    public function spill(BatchSize $batchSize): void
     {
         if ($this->count() !== null) {
             return;
@@ -60,8 +65,10 @@ final class ArrayRecords
         $schema = new Schema(new Definition('record', $type));
         $count = 0;
         $this->storage->delete(self::SPILL_ID);
+        $before = memory_get_usage();
 
         foreach ($this->batches($batchSize) as $first => $batch) {
+            Headroom::require(memory_get_usage() - $before, copies: 3);
             $records = new PhpColumn($type, array_map(
                 self::serialize(...),
                 $batch,
@@ -69,6 +76,8 @@ final class ArrayRecords
             ));
             $this->storage->append(self::SPILL_ID, Rows::of($schema, [$records], count($batch)));
             $count += count($batch);
+            unset($records);
+            $before = memory_get_usage();
         }
 
         $this->spilledRows = $count;
@@ -79,16 +88,17 @@ final class ArrayRecords
      *
      * @return Generator<int, list<array<array-key, mixed>>> keyed by the number of each batch's first row
      */
-    public function batches(int $size, int $limit = PHP_INT_MAX): Generator
+    public function batches(BatchSize $size, int $limit = PHP_INT_MAX): Generator
     {
         $first = 0;
         $batch = [];
         $failure = null;
+        [$cells, $full] = [0, memory_get_usage() + BatchSize::BYTES];
 
         try {
             /** @var mixed $record */
             foreach ($limit > 0 ? $this->records() : [] as $record) {
-                $batch[] = is_array($record)
+                $batch[] = \is_array($record)
                     ? $record
                     : throw new InvalidArgumentException(sprintf(
                         'from_array() needs an array for each row, but row %d is %s.',
@@ -96,15 +106,19 @@ final class ArrayRecords
                         Preview::of($record),
                     ));
 
-                if (($first + count($batch)) === $limit) {
+                if (($first + \count($batch)) === $limit) {
                     break;
                 }
 
-                if (count($batch) === $size) {
+                // Rows that an iterator makes are held by this batch alone, so the memory tells how large they are.
+                $isLarge = ($cells += \count((array) $record)) >= self::CELLS || \memory_get_usage() > $full;
+
+                if (\count($batch) === $size->rows || $isLarge && !$size->isExact) {
                     yield $first => $batch;
 
-                    $first += $size;
+                    $first += count($batch);
                     $batch = [];
+                    [$cells, $full] = [0, memory_get_usage() + BatchSize::BYTES];
                 }
             }
         } catch (Throwable $thrown) {

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Generator;
 use Throwable;
 
@@ -16,32 +17,43 @@ use Throwable;
  */
 final class Batches
 {
+    /** A column costs the same however short it is, so short parts of wide rows are joined when they have this many. */
+    private const HELD_COLUMNS = 16_384;
+
     /**
-     * Gives batches of exactly $size rows, and a shorter one at the end or before a failure.
+     * Gives full batches, and a shorter one at the end or before a failure.
      *
      * @param iterable<Rows> $batches
-     * @param positive-int $size
+     * @param positive-int|BatchSize $size a number of rows is exact
      *
      * @return Generator<int, Rows>
      */
-    public static function ofSize(iterable $batches, int $size, Backend $backend): Generator
+    public static function ofSize(iterable $batches, int|BatchSize $size, Backend $backend): Generator
     {
-        $parts = [];
-        $missing = $size;
+        $size = is_int($size) ? new BatchSize($size, isExact: true) : $size;
+        [$parts, $most, $taken, $room] = [[], null, 0, BatchSize::BYTES];
         $failure = null;
 
         try {
             foreach ($batches as $rows) {
-                for ($start = 0, $count = $rows->count(); $start < $count; $start += $length) {
-                    $length = min($missing, $count - $start);
-                    $parts[] = $length === $count ? $rows : $rows->slice($start, $length);
-                    $missing -= $length;
+                $most ??= $size->rowsOf($rows->schema());
 
-                    if ($missing === 0) {
+                for ($start = 0, $count = $rows->count(); $start < $count; $start += $length) {
+                    $length = min($most - $taken, $count - $start);
+                    [$length, $room] = $size->isExact
+                        ? [$length, $room]
+                        : BatchSize::fit($rows, $start, $length, $room);
+                    $parts[] = $rows->slice($start, $length);
+                    $taken += $length;
+
+                    if ($taken === $most || $room <= 0) {
                         $full = self::join($parts, $backend);
-                        [$parts, $missing] = [[], $size];
+                        [$parts, $taken, $room] = [[], 0, BatchSize::BYTES];
 
                         yield $full;
+                        unset($full);
+                    } elseif (!$size->isExact && (count($parts) * $rows->schema()->count()) > self::HELD_COLUMNS) {
+                        $parts = [self::join($parts, $backend)];
                     }
                 }
             }

@@ -21,6 +21,7 @@ use Flow\ETL\IO\Stream\Inputs;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
@@ -48,8 +49,7 @@ abstract class FileExtractor implements FileSource
 
     private ?Backend $backend = null;
 
-    /** @var positive-int */
-    private int $batchSize = 2048;
+    private BatchSize $batchSize;
 
     private ?SourceSchema $columns = null;
 
@@ -80,14 +80,11 @@ abstract class FileExtractor implements FileSource
         $this->path = $this->inputs->source->path;
         $this->store = $this->inputs->source->store;
         $this->partitionTypes = new PartitionTypes();
+        $this->batchSize = new BatchSize(2048);
     }
 
-    /**
-     * @internal
-     *
-     * @return positive-int
-     */
-    public function batchSize(): int
+    /** @internal */
+    public function batchSize(): BatchSize
     {
         return $this->batchSize;
     }
@@ -222,7 +219,7 @@ abstract class FileExtractor implements FileSource
             throw new InvalidArgumentException("The batch size must be at least 1, but is {$batchSize}.");
         }
 
-        $this->batchSize = $batchSize;
+        $this->batchSize = new BatchSize($batchSize, isExact: true);
 
         return $this;
     }

@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Loader;
 
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Layout\Commit\StagedFile;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 
 /**
  * Writes a format whose files can simply be added to. It buffers text for each partition and keeps no file open, so
@@ -16,6 +18,10 @@ use Flow\ETL\Values\Rows;
  */
 final class TextFileWriter implements FileWriter
 {
+    /** Values are copied so many times on their way into a file, and therefore go a piece at a time. */
+    private const COPIES = 4;
+    private const PIECE_BYTES = 1 << 20;
+
     /** Past this size, opening the file costs little beside writing to it. */
     private const FILE_BUFFER_BYTES = 256 * 1024;
 
@@ -59,6 +65,41 @@ final class TextFileWriter implements FileWriter
     }
 
     public function write(Rows $rows): void
+    {
+        foreach (BatchSize::pieces($rows, bytes: self::PIECE_BYTES) as $bytes => $piece) {
+            Headroom::require($bytes, self::COPIES);
+
+            if ($bytes > (2 * self::PIECE_BYTES)) {
+                Headroom::require(self::escapedBytes($piece), self::COPIES);
+            }
+
+            $this->writePiece($piece);
+        }
+    }
+
+    /** At most what the values take as text. No format escapes more than JSON does. */
+    private static function escapedBytes(Rows $rows): int
+    {
+        $bytes = 0;
+
+        foreach ($rows->columnList() as $column) {
+            /** @var array<int, int> $counts */
+            $counts = count_chars(serialize($column->physicals()), 1);
+
+            foreach ($counts as $byte => $count) {
+                $bytes += $count
+                * match (true) {
+                    str_contains("\"\\/\n\r\t", chr($byte)) => 2,
+                    $byte < 32 => 6,
+                    default => $byte < 128 ? 1 : 3,
+                };
+            }
+        }
+
+        return $bytes;
+    }
+
+    private function writePiece(Rows $rows): void
     {
         $body = Rows::of(
             $this->layout->body,

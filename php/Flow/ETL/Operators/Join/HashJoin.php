@@ -14,6 +14,7 @@ use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Generator;
 
 /**
@@ -43,7 +44,7 @@ final class HashJoin
 
         foreach (Batches::ofSize(
             $this->join($left, $right, $canSplit, 0),
-            Processor::BATCH_SIZE,
+            new BatchSize(Processor::BATCH_SIZE),
             new PhpBackend(),
         ) as $rows) {
             yield $rows->adoptedBy($backend);

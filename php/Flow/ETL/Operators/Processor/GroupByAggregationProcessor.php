@@ -14,6 +14,7 @@ use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Generator;
@@ -77,7 +78,7 @@ final class GroupByAggregationProcessor implements Processor
     {
         foreach (Batches::ofSize(
             (new HashAggregate($this))->run($batches),
-            self::BATCH_SIZE,
+            new BatchSize(self::BATCH_SIZE),
             new PhpBackend(),
         ) as $rows) {
             yield $rows->adoptedBy($backend);

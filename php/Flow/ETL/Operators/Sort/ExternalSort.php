@@ -13,6 +13,7 @@ use Flow\ETL\Operators\Spill\Piles;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Sort\SortColumn;
 use Generator;
@@ -44,7 +45,7 @@ final class ExternalSort
         $intake = new Intake($batches, $this->schema, $this->budget, self::BYTES_PER_ROW);
         $sorted = $intake->fits() ? $this->sorted($intake->load(), Processor::BATCH_SIZE) : $this->spilled($intake);
 
-        foreach (Batches::ofSize($sorted, Processor::BATCH_SIZE, new PhpBackend()) as $rows) {
+        foreach (Batches::ofSize($sorted, new BatchSize(Processor::BATCH_SIZE), new PhpBackend()) as $rows) {
             yield $rows->adoptedBy($backend);
         }
     }

@@ -4,20 +4,21 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Engine;
 
-use Flow\ETL\IO\Extractor\DivertingSource;
-use Flow\ETL\IO\Extractor\Sources;
-use Flow\ETL\Planning\Physical\PhysicalPlan;
-use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\IO\Extractor\Batches;
+use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SeesBatches;
 use Flow\ETL\Operators\SetsBatches;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Generator;
 
 /**
@@ -29,8 +30,8 @@ use Generator;
  */
 final class Batching
 {
-    /** @var ?positive-int null if the batches do not depend on the engine */
-    private ?int $size;
+    /** Null if the batches do not depend on the engine */
+    private ?BatchSize $size;
 
     private readonly Backend $backend;
 
@@ -62,7 +63,7 @@ final class Batching
         $this->isCutDue = $this->hasRejects && $step instanceof Processor;
         $this->size = match (true) {
             $step instanceof SetsBatches => null,
-            $step instanceof Processor => Processor::BATCH_SIZE,
+            $step instanceof Processor => new BatchSize(Processor::BATCH_SIZE),
             default => $this->size,
         };
     }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Column;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Arrow\EncodedColumn;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\Column as NativeColumn;
@@ -131,7 +132,7 @@ final class RustColumn implements Column
             $values = $this->native->datetimes($epoch, $epoch->getOffset());
         }
 
-        return $values ?? Physical::toValues($this->type, $this->native->physicals());
+        return $values ?? Physical::toValues($this->type, $this->physicals());
     }
 
     public function at(int $i): mixed
@@ -143,7 +144,15 @@ final class RustColumn implements Column
 
     public function physicals(): array
     {
+        Headroom::require($this->leastBytes());
+
         return $this->native->physicals();
+    }
+
+    /** The least that the texts and arrays of these values take in PHP. */
+    public function leastBytes(): int
+    {
+        return $this->native->contentBytes(0, $this->native->count(), 0, 16);
     }
 
     public function slice(int $offset, int $length): self

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Rows;
 
 use Flow\ETL\Foundation\Exception\ColumnMismatchException;
+use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Column\ColumnBuilder;
@@ -75,6 +76,14 @@ final class RowArrays
         $keys = array_keys($columns);
 
         if (current($columns) instanceof RustColumn) {
+            $bytes = 0;
+
+            foreach ($columns as $column) {
+                $bytes += $column instanceof RustColumn ? $column->leastBytes() : 0;
+            }
+
+            Headroom::require($bytes);
+
             return NativeRows::toArrays(
                 array_fill_keys($keys, null),
                 array_map(static fn(Column $column): NativeColumn|array => $column instanceof RustColumn

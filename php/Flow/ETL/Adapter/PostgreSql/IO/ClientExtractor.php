@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\PostgreSql\IO;
 
+use Flow\ETL\IO\Database\PageSize;
 use Flow\ETL\IO\Database\PostgresColumns;
 use Flow\ETL\IO\Database\QueryExtractor;
 use Flow\ETL\IO\Database\Spool;
@@ -50,9 +51,12 @@ abstract class ClientExtractor extends QueryExtractor
     }
 
     /** @return Generator<int, non-empty-list<array<array-key, mixed>>> */
-    protected function spooled(int $size, int $wanted): Generator
+    protected function spooled(PageSize $size, int $wanted): Generator
     {
-        return (new Spool($this->client->cursor($this->query, $this->parameters, $size), $wanted))->pages();
+        return (new Spool(
+            $this->client->cursor($this->query, $this->parameters, $size->ofCursor(...)),
+            $wanted,
+        ))->pages();
     }
 
     private function columns(): PostgresColumns

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\PostgreSql\IO;
 
+use Flow\ETL\IO\Database\PageSize;
+
 /** Reads a query through a cursor on the server, one page at a time. */
 final class PostgreSqlCursorExtractor extends ClientExtractor
 {
@@ -12,11 +14,13 @@ final class PostgreSqlCursorExtractor extends ClientExtractor
         return $this->withPageSize($fetchSize);
     }
 
-    protected function pages(int $size, int $wanted): iterable
+    protected function pages(PageSize $size, int $wanted): iterable
     {
         // Any other use of the client ends the cursor's transaction, and a pooler then gives the server away.
-        return $this->client->isPooled()
-            ? $this->spooled($size, $wanted)
-            : $this->client->cursor($this->query, $this->parameters, $size);
+        return (
+            $this->client->isPooled()
+                ? $this->spooled($size, $wanted)
+                : $this->client->cursor($this->query, $this->parameters, $size->ofCursor(...))
+        );
     }
 }

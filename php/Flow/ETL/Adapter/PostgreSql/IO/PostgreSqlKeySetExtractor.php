@@ -6,6 +6,7 @@ namespace Flow\ETL\Adapter\PostgreSql\IO;
 
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\KeyPages;
+use Flow\ETL\IO\Database\PageSize;
 use Flow\ETL\IO\Database\Subquery;
 use Flow\PostgreSql\Client\Client;
 
@@ -26,7 +27,7 @@ final class PostgreSqlKeySetExtractor extends ClientExtractor
         parent::__construct($client, $query, $parameters);
     }
 
-    protected function pages(int $size, int $wanted): iterable
+    protected function pages(PageSize $size, int $wanted): iterable
     {
         $all = 'SELECT * FROM ' . Subquery::of($this->query);
         $nulls = implode(' OR ', array_map(

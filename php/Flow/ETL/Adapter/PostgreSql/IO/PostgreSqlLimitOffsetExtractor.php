@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\PostgreSql\IO;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Database\PageSize;
 use Flow\PostgreSql\Client\Client;
 
 /** Reads an ordered query in pages. It runs once: a statement for each page would miss rows that tie or move. */
@@ -26,7 +27,7 @@ final class PostgreSqlLimitOffsetExtractor extends ClientExtractor
         parent::__construct($client, $query, $parameters);
     }
 
-    protected function pages(int $size, int $wanted): iterable
+    protected function pages(PageSize $size, int $wanted): iterable
     {
         return $this->spooled($size, $wanted);
     }

@@ -79,9 +79,8 @@ final readonly class FileDescriber
             $head = $head->afterSeparatorLine()->afterLines($options->skipRows ?? 0);
             $preview = DialectDetector::detect($head, $options);
             // An unfinished first record is followed up to its limit, with an allowance for the lines above it.
-            $room =
-                self::PREVIEW_BYTES - $bytes
-                + ($preview->lines === [] ? min($options->maxRecordBytes, PHP_INT_MAX >> 1) : 0);
+            $limit = $preview->lines === [] ? BlockReader::recordLimit($options, $bytes) : 0;
+            $room = self::PREVIEW_BYTES - $bytes + min($limit, PHP_INT_MAX >> 1);
             $bytes += min($bytes * 3, $room);
         } while (!$head->isWholeFile && count($preview->lines) < self::PREVIEW_RECORDS && $room > 0);
 
@@ -96,7 +95,7 @@ final readonly class FileDescriber
         $this->refuse($head, $preview->start, match (true) {
             $first === null && !$head->isWholeFile,
             (($first->end ?? strlen($head->text)) - $preview->start) > $limit,
-                => Fault::tooLong($limit),
+                => Fault::tooLong(strlen($head->text), $limit),
             $first === null => $preview->start < strlen($head->text) ? Fault::unclosedQuote() : null,
             $preview->width() > $this->options->maxColumns => Fault::tooWide($this->options->maxColumns),
             $first->malformedCell !== null && $this->options->header => Fault::malformedHeader($first->malformedCell),

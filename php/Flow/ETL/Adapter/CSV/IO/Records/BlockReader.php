@@ -6,6 +6,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Records;
 
 use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
+use Flow\ETL\Foundation\Memory\Headroom;
 use Generator;
 
 /** @internal Splits a byte range of a file into blocks of records, and counts the cells of each record. */
@@ -13,6 +14,13 @@ final readonly class BlockReader
 {
     /** Small enough that a block's cells stay in the processor's cache while they are converted. */
     private const BLOCK_BYTES = 64 << 10;
+
+    /** Each column of a block has its cost, so a wide table gets blocks of some dozen rows. */
+    private const COLUMN_BYTES = 128;
+    private const WIDE_BLOCK_BYTES = 512 << 10;
+
+    /** How many copies of a record are made on its way to values. */
+    private const COPIES = 4;
 
     private RecordParser $parser;
     private ?RecordPattern $pattern;
@@ -34,7 +42,8 @@ final readonly class BlockReader
     public function read(int $start, int $end, bool $releases = false): Generator
     {
         $input = $this->file->input;
-        $blockBytes = min(self::BLOCK_BYTES, $this->options->readBytes);
+        $wideBytes = min(self::COLUMN_BYTES * count($this->positions), self::WIDE_BLOCK_BYTES);
+        $blockBytes = min(max(self::BLOCK_BYTES, $wideBytes), $this->options->readBytes);
         $text = '';
 
         while ($start < $end) {
@@ -44,7 +53,8 @@ final readonly class BlockReader
 
             // An unfinished record is read again with as much more. Appending to it could take twice the memory.
             $next = $start + strlen($text);
-            $more = max($blockBytes, min(strlen($text), $this->options->maxRecordBytes - strlen($text) + 1));
+            $limit = self::recordLimit($this->options, strlen($text));
+            $more = max($blockBytes, min(strlen($text), $limit - strlen($text) + 1));
             unset($text);
             $text = $input->read(max(min($end, $next + $more) - $start, 1), $start);
             $reached = $start + strlen($text);
@@ -56,7 +66,7 @@ final readonly class BlockReader
             $start += $taken;
 
             $fault = match (true) {
-                strlen($text) > $this->options->maxRecordBytes => Fault::tooLong($this->options->maxRecordBytes),
+                strlen($text) > $limit => Fault::tooLong($limit, $this->options->maxRecordBytes),
                 $final && $text !== '' => Fault::unclosedQuote(),
                 default => null,
             };
@@ -78,6 +88,14 @@ final readonly class BlockReader
         }
 
         return $start;
+    }
+
+    /** How long a record may get of which this much has been read: the option, or less if memory is short. */
+    public static function recordLimit(ReadOptions $options, int $held): int
+    {
+        return $held <= self::BLOCK_BYTES || Headroom::allows(2 * self::COPIES * $held)
+            ? $options->maxRecordBytes
+            : min($options->maxRecordBytes, max(intdiv(Headroom::left() + $held, self::COPIES), 0));
     }
 
     /** @return int the bytes taken: all before a record that is unfinished or too long */
@@ -159,6 +177,10 @@ final readonly class BlockReader
     {
         $header = $this->file->headerLine;
 
-        return $header !== null && in_array(rtrim($text, "\r\n"), [$header, "\u{FEFF}{$header}"], true);
+        return (
+            $header !== null
+            && strlen($text) < (strlen($header) + 8)
+            && in_array(rtrim($text, "\r\n"), [$header, "\u{FEFF}{$header}"], true)
+        );
     }
 }

@@ -144,13 +144,18 @@ final readonly class Fault
         );
     }
 
-    public static function tooLong(int $limit): self
+    /** @param int $reached less than the limit if memory ran short first */
+    public static function tooLong(int $reached, int $limit): self
     {
+        $stated = 'the limit of ' . (($limit % (1 << 20)) === 0 ? ($limit >> 20) . ' MiB' : "{$limit} bytes");
+
         return new self(
-            'the record is longer than the limit of '
-            . (($limit % (1 << 20)) === 0 ? ($limit >> 20) . ' MiB' : "{$limit} bytes"),
-            'Look for a quote that is never closed, name another quote with withEnclosure(), '
-            . 'or raise the limit with withMaxRecordBytes().',
+            $reached < $limit
+                ? 'the record is longer than the ' . ($reached >> 20) . " MiB that PHP's memory_limit leaves room for"
+                : "the record is longer than {$stated}",
+            'Look for a quote that is never closed, name another quote with withEnclosure(), or raise '
+            . ($reached < $limit ? "memory_limit, and past {$stated} also " : 'the limit with ')
+            . 'withMaxRecordBytes().',
         );
     }
 

@@ -12,6 +12,7 @@ use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlDates;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlKeys;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\KeyPages;
+use Flow\ETL\IO\Database\PageSize;
 use Flow\ETL\IO\Database\Subquery;
 use Flow\ETL\Values\Text\CellText;
 
@@ -43,7 +44,7 @@ final class DbalKeySetExtractor extends DbalExtractor
         $this->keyed = $keyed;
     }
 
-    protected function pages(int $size, int $wanted): iterable
+    protected function pages(PageSize $size, int $wanted): iterable
     {
         $connection = $this->queries[0]->connection;
         $names = array_keys($this->keys);

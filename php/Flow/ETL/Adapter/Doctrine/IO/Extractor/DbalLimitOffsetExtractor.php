@@ -7,6 +7,7 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\Query\QueryBuilder;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Database\PageSize;
 
 /** Reads an ordered query in pages. It runs once: a statement for each page would miss rows that tie or move. */
 final class DbalLimitOffsetExtractor extends DbalExtractor
@@ -40,7 +41,7 @@ final class DbalLimitOffsetExtractor extends DbalExtractor
         return $this;
     }
 
-    protected function pages(int $size, int $wanted): iterable
+    protected function pages(PageSize $size, int $wanted): iterable
     {
         $limit = min($this->limit, $wanted);
         $query = $this->queries[0]->limited($limit === PHP_INT_MAX ? null : $limit, $this->offset);

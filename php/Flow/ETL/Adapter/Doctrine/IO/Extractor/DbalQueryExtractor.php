@@ -6,11 +6,12 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
 use Flow\ETL\Adapter\Doctrine\IO\Session\PostgresSession;
+use Flow\ETL\IO\Database\PageSize;
 
 /** Reads the results of queries that have the same columns, one after the other. */
 final class DbalQueryExtractor extends DbalExtractor
 {
-    protected function pages(int $size, int $wanted): iterable
+    protected function pages(PageSize $size, int $wanted): iterable
     {
         $connection = $this->queries[0]->connection;
         $exact = ExactCells::in($this->queries[0]);

@@ -10,6 +10,7 @@ use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\DriverQuery;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlDates;
 use Flow\ETL\Adapter\Doctrine\IO\Session\MySqlSession;
 use Flow\ETL\Adapter\Doctrine\IO\Session\PostgresSession;
+use Flow\ETL\IO\Database\PageSize;
 use Flow\ETL\IO\Database\Spool;
 use Flow\ETL\Values\Schema;
 use Generator;
@@ -26,7 +27,7 @@ final class Pages
     private const USE_BUFFERED_QUERY = 1000;
 
     /** @return Generator<int, non-empty-list<array<array-key, mixed>>> */
-    public static function spooled(Query $query, Schema $schema, int $size, int $wanted): Generator
+    public static function spooled(Query $query, Schema $schema, PageSize $size, int $wanted): Generator
     {
         $connection = $query->connection;
         $native = $connection->getNativeConnection();
@@ -59,26 +60,24 @@ final class Pages
      *
      * @return Generator<int, non-empty-list<array<array-key, mixed>>>
      */
-    public static function throughHeldCursor(Query $query, int $size): Generator
+    public static function throughHeldCursor(Query $query, PageSize $size): Generator
     {
         return self::throughCursor($query, $size, ' WITH HOLD');
     }
 
     /** @return Generator<int, non-empty-list<array<array-key, mixed>>> */
-    private static function throughCursor(Query $query, int $size, string $hold): Generator
+    private static function throughCursor(Query $query, PageSize $size, string $hold): Generator
     {
         $name = 'flow_cursor_' . bin2hex(random_bytes(8));
         $query->with("DECLARE {$name} NO SCROLL CURSOR{$hold} FOR {$query->sql}")->records();
-        $fetch = new Query($query->connection, 'FETCH ' . ($size < (1 << 31) ? $size : 'ALL') . " FROM {$name}");
 
         try {
-            do {
-                $records = $fetch->records();
-
-                if ($records !== []) {
-                    yield $records;
-                }
-            } while (count($records) === $size);
+            yield from $size->ofCursor(
+                static fn(string $count): array => (new Query(
+                    $query->connection,
+                    "FETCH {$count} FROM {$name}",
+                ))->records(),
+            );
         } finally {
             self::close(new Query($query->connection, "CLOSE {$name}"));
         }

@@ -14,6 +14,8 @@ use Doctrine\DBAL\Types\Type;
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
 use Flow\ETL\Adapter\Doctrine\IO\Session\Session;
 use Flow\ETL\Foundation\Exception\DatabaseException;
+use Flow\ETL\IO\Database\PageSize;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\Types\Value\Floats;
 use Generator;
 
@@ -60,7 +62,9 @@ final class Query
     /** @return list<array<array-key, mixed>> */
     public function records(): array
     {
-        return Session::around($this->connection, fn(): array => $this->pages(PHP_INT_MAX)->current() ?? []);
+        $all = new PageSize(new BatchSize(PHP_INT_MAX, isExact: true));
+
+        return Session::around($this->connection, fn(): array => $this->pages($all)->current() ?? []);
     }
 
     /**
@@ -68,7 +72,7 @@ final class Query
      *
      * @return Generator<int, non-empty-list<array<array-key, mixed>>>
      */
-    public function pages(int $size): Generator
+    public function pages(PageSize $size): Generator
     {
         $result = $this->run();
         $mayStream = in_array(Engine::of($this->connection), [Engine::PostgreSql, Engine::Other], true);
@@ -87,19 +91,13 @@ final class Query
      *
      * @return Generator<int, non-empty-list<array<array-key, mixed>>>
      */
-    public static function paged(Closure $fetch, int $width, int $size): Generator
+    public static function paged(Closure $fetch, int $width, PageSize $size): Generator
     {
-        do {
-            $records = [];
+        return $size->ofRecords(static function () use ($fetch, $width): array|false {
+            $record = $fetch();
 
-            while (count($records) < $size && ($record = $fetch()) !== false) {
-                $records[] = count($record) < $width ? throw DatabaseException::repeatedColumn() : $record;
-            }
-
-            if ($records !== []) {
-                yield $records;
-            }
-        } while (count($records) === $size);
+            return $record !== false && \count($record) < $width ? throw DatabaseException::repeatedColumn() : $record;
+        });
     }
 
     /**

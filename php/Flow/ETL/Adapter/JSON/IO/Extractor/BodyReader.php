@@ -17,6 +17,7 @@ use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Types;
@@ -40,7 +41,7 @@ final readonly class BodyReader
         private ReadOptions $options,
         private Schema $checked,
         private ?array $knownKeys,
-        private int $batchSize,
+        private BatchSize $batchSize,
     ) {
         $this->decoded = new DecodedReader();
         $this->exact = new TextReader(isDeclared: $knownKeys === null);
@@ -57,10 +58,11 @@ final readonly class BodyReader
     public function read(iterable $blocks, Closure $linesBefore, Schema $wanted, Backend $backend): Generator
     {
         $seen = 0;
+        $batchRows = $this->batchSize->rowsOf($wanted);
 
         foreach ($blocks as $block) {
             $seen += count($block->texts);
-            $held = max(count($block->texts), $backend->isNative() ? 0 : min($seen, $this->batchSize));
+            $held = max(count($block->texts), $backend->isNative() ? 0 : min($seen, $batchRows));
 
             try {
                 $fits = $block->texts === [] || Headroom::allows($held * $this->checked->count() * self::VALUE_BYTES);

@@ -26,6 +26,7 @@ use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
@@ -322,7 +323,9 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
         }
 
         foreach ((new Run($scan, [], $this->resources()))->batches($scan->output) as $rows) {
-            yield $rows->adoptedBy($backend);
+            foreach ($backend->isNative() ? [$rows] : BatchSize::pieces($rows) as $piece) {
+                yield $piece->adoptedBy($backend);
+            }
         }
     }
 

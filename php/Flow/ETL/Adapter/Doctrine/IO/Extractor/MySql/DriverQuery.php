@@ -9,6 +9,7 @@ use Doctrine\DBAL\ExpandArrayParameters;
 use Doctrine\DBAL\ParameterType;
 use Doctrine\DBAL\Types\Type;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\Query;
+use Flow\ETL\IO\Database\PageSize;
 use Generator;
 use mysqli;
 use mysqli_driver;
@@ -85,7 +86,7 @@ final class DriverQuery
      *
      * @return Generator<int, non-empty-list<array<array-key, mixed>>>
      */
-    public static function unbuffered(mysqli $native, Query $query, int $size): Generator
+    public static function unbuffered(mysqli $native, Query $query, PageSize $size): Generator
     {
         // Otherwise a broken result could end like a whole one.
         $reporting = (new mysqli_driver())->report_mode;

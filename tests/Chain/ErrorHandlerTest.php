@@ -4,17 +4,16 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Chain;
 
-use Flow\Tests\Parity\User\Listener;
 use DomainException;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\ConstraintViolationException;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\IO\Format\TextEncoder;
+use Flow\ETL\IO\Format\TextFileWriter;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
-use Flow\ETL\IO\Loader\TextEncoder;
-use Flow\ETL\IO\Loader\TextFileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Planning\Logical\Stage;
 use Flow\ETL\Runtime\ErrorHandler;
@@ -28,6 +27,7 @@ use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\Tests\Chain\Fixtures\Mapper;
 use Flow\Tests\Frame\Fixtures\RecordingLoader;
+use Flow\Tests\Parity\User\Listener;
 use Generator;
 
 use function Flow\ETL\Adapter\CSV\from_csv;

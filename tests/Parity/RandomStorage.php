@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
-use Flow\ETL\IO\Stream\Compression;
+use Flow\ETL\IO\Text\Compression;
 
 /** Stores text files in another way, so that they reach the reader as streams. */
 final class RandomStorage

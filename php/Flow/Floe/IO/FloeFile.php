@@ -6,7 +6,7 @@ namespace Flow\Floe\IO;
 
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Extractor\StoredSchema;
-use Flow\ETL\IO\Stream\Input;
+use Flow\ETL\IO\Text\Input;
 use Flow\ETL\Storage\Encoding\BatchCodec;
 use Flow\ETL\Storage\Encoding\BatchReader;
 use Flow\ETL\Storage\Encoding\Fault;

@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Stream\Endpoint;
+use Flow\ETL\IO\Text\Inputs;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Schema;
@@ -125,7 +126,7 @@ final class Merger
 
     private function open(SourceFile $file): FloeFile
     {
-        $input = $this->origins[$file->path]->at($file->path)->input(null, $file->version);
+        $input = Inputs::open($this->origins[$file->path]->at($file->path), listed: $file->version);
 
         return new FloeFile($file->path, $input, new NoopCodec(), new Limits());
     }

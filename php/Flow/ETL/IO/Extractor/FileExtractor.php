@@ -15,9 +15,9 @@ use Flow\ETL\IO\Layout\Listing\NativeDirectoryReader;
 use Flow\ETL\IO\Layout\Listing\PathPattern;
 use Flow\ETL\IO\Layout\Listing\PhpDirectoryReader;
 use Flow\ETL\IO\Layout\Listing\Pruner;
-use Flow\ETL\IO\Stream\Encoding;
 use Flow\ETL\IO\Stream\Endpoint;
-use Flow\ETL\IO\Stream\Inputs;
+use Flow\ETL\IO\Text\Encoding;
+use Flow\ETL\IO\Text\Inputs;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
@@ -43,8 +43,6 @@ use Generator;
  */
 abstract class FileExtractor implements FileSource
 {
-    protected readonly Path $path;
-
     protected readonly Store $store;
 
     private ?Backend $backend = null;
@@ -77,7 +75,6 @@ abstract class FileExtractor implements FileSource
         }
 
         $this->inputs = new Inputs(new Endpoint($path, $filesystem));
-        $this->path = $this->inputs->source->path;
         $this->store = $this->inputs->source->store;
         $this->partitionTypes = new PartitionTypes();
         $this->batchSize = new BatchSize(2048);
@@ -210,7 +207,7 @@ abstract class FileExtractor implements FileSource
 
     public function uri(): string
     {
-        return $this->path->uri();
+        return $this->inputs->source->path->uri();
     }
 
     public function withBatchSize(int $batchSize): static
@@ -382,7 +379,7 @@ abstract class FileExtractor implements FileSource
         $isNative = $this->backend()->isNative() && $this->store instanceof LocalDisk && !OpenBasedir::isSet();
 
         return $this->listing = new Listing(
-            PathPattern::parse($this->path, $this->store, $this->extensions(), $this->signature()),
+            PathPattern::parse($this->inputs->source->path, $this->store, $this->extensions(), $this->signature()),
             $this->store,
             $isNative ? new NativeDirectoryReader($reader, $this->resources()->threads) : $reader,
         );

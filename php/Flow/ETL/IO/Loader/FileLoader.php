@@ -26,8 +26,8 @@ use Flow\ETL\IO\Layout\Commit\WriteSet;
 use Flow\ETL\IO\Layout\Listing\TableFormat;
 use Flow\ETL\IO\Layout\Lock\CommitLock;
 use Flow\ETL\IO\Layout\Partition\PartitionValue;
-use Flow\ETL\IO\Stream\Compression;
 use Flow\ETL\IO\Stream\Endpoint;
+use Flow\ETL\IO\Text\Compression;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
@@ -329,7 +329,7 @@ abstract class FileLoader implements StagingLoader
 
     private function compression(): ?Compression
     {
-        return $this->writesText() && !$this->endpoint->isNameless() ? $this->endpoint->compression() : null;
+        return $this->writesText() && !$this->endpoint->isNameless() ? Compression::of($this->path) : null;
     }
 
     private function destination(Schema $schema): Destination

@@ -42,9 +42,6 @@ final class Endpoint
 
     private readonly bool $isSeekable;
 
-    /** The one pass over a stream that cannot start again. It outlives a plan, so schema() costs the run nothing. */
-    private ?StreamInput $onlyPass = null;
-
     /** Where the open stream stood when it was first read. */
     private ?int $start = null;
 
@@ -110,33 +107,9 @@ final class Endpoint
             : Download::whole($this->blocksOf($handle), $handle, $this->path->uri());
     }
 
-    /** @param string $start the first stored bytes. The name counts too, so that an empty archive is an error */
-    public function compressionOf(string $start): ?Compression
+    /** The path of the regular file that holds the stored bytes, if one does. */
+    public function regularFile(): ?string
     {
-        return Compression::startingWith($start) ?? $this->compression();
-    }
-
-    /** The compression that the name asks for. A `compress.zlib://` URL does its own. */
-    public function compression(): ?Compression
-    {
-        return self::isOpaque($this->path) || str_starts_with($this->path->protocol(), 'compress.')
-            ? null
-            : Compression::ofName(
-                self::isWeb($this->path) ? explode('?', $this->path->location())[0] : $this->path->location(),
-            );
-    }
-
-    /** @param ?FileVersion $listed what a local file must still be */
-    public function input(?Encoding $encoding, ?FileVersion $listed = null): Input
-    {
-        if (!$this->isRepeatable()) {
-            $this->onlyPass ??= new StreamInput(clone $this, $encoding);
-
-            return $this->onlyPass->isSpent || $this->onlyPass->encoding?->name !== $encoding?->name
-                ? throw StreamException::alreadyRead($this->path->uri())
-                : $this->onlyPass;
-        }
-
         $path = $this->storedPath();
 
         // The kernel's own files have text but no size.
@@ -145,16 +118,7 @@ final class Endpoint
             && !str_contains($path, '://')
             && !str_starts_with($path, '/proc/');
 
-        if (!$isStored || !$this->path->isLocal() && (new self($path))->isNameless()) {
-            return new StreamInput($this, $encoding);
-        }
-
-        $file = new PinnedFile($path, $listed);
-        $start = $file->read(4, 0);
-
-        return $encoding === null && $this->compressionOf($start) === null && !Encoding::hasWideMark($start)
-            ? new FileInput($file)
-            : new StreamInput($this, $encoding, $file);
+        return $isStored && ($this->path->isLocal() || !(new self($path))->isNameless()) ? $path : null;
     }
 
     /** Whether this is one stream with no file name to it: an open one, one of PHP's own, a pipe or a device. */

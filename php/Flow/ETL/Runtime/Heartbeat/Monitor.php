@@ -6,7 +6,7 @@ namespace Flow\ETL\Runtime\Heartbeat;
 
 use Closure;
 use Flow\ETL\Foundation\Progress;
-use Flow\ETL\IO\Native\FileScan;
+use Flow\ETL\IO\Format\FileScan;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Step;

@@ -4,17 +4,17 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\Runtime\Engine\ErrorGuard;
-use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\IO\Format\FileScan;
 use Flow\ETL\IO\Native\Feed;
-use Flow\ETL\IO\Native\FileScan;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
+use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\Engine\Batching;
 use Flow\ETL\Runtime\Engine\Consumer;
 use Flow\ETL\Runtime\Engine\Engine;
+use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Runtime\Engine\PhpSteps;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Values\Rows;
@@ -67,7 +67,13 @@ final class NativeEngine implements Engine
             $source = PhpSteps::source(
                 $first,
                 $context,
-                static fn(PhysicalPlan $input): Generator => self::lower($input, $context, $inputs, $guard, $isLockstep),
+                static fn(PhysicalPlan $input): Generator => self::lower(
+                    $input,
+                    $context,
+                    $inputs,
+                    $guard,
+                    $isLockstep,
+                ),
                 $guard,
             );
         } elseif ($first->operator instanceof Scan && ($isLockstep || $guard?->coversIo() === true)) {
@@ -119,7 +125,10 @@ final class NativeEngine implements Engine
             $source instanceof FileScan
                 ? $source
                 : new Feed($monitor?->into($processor, $source) ?? $source, $segment->isParallel),
-            [...($files?->steps() ?? []), ...$segment->parts],
+            [
+                ...($files === null || $files->offset() === 0 ? [] : [PlainStep::slice($files->offset())]),
+                ...$segment->parts,
+            ],
             $context->config->resources(),
             onPoll: $monitor?->native($first->operator, $files, $processor),
             declines: $context->log->declines,

@@ -4,16 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\IO\Format\FileScan;
+use Flow\ETL\IO\Format\FileWrite;
+use Flow\ETL\IO\Format\NativeSink;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Native\Description\NoKernel;
-use Flow\ETL\IO\Native\FileScan;
-use Flow\ETL\IO\Native\FileWrite;
-use Flow\ETL\IO\Native\NativeSink;
-use Flow\ETL\IO\Native\NativeSource;
 use Flow\ETL\IO\Native\Part;
-use Flow\ETL\IO\Native\PlainStep;
 use Flow\ETL\Operators\ExpressionStep;
 use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
 use Flow\ETL\Operators\Processor\RepartitionProcessor;
@@ -30,6 +27,7 @@ use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\Native\Shape;
 
@@ -46,9 +44,7 @@ final class Translator
         $source = $node->operator;
 
         if ($source instanceof Scan) {
-            return $source->extractor instanceof NativeSource
-                ? $source->extractor->nativeScan($source->criteria)
-                : Expressions::shortName($source->extractor) . ' reads in PHP';
+            return FileScan::of($source->extractor, $source->criteria);
         }
 
         foreach ($node->inputs as $position => $input) {
@@ -80,8 +76,12 @@ final class Translator
         }
     }
 
-    private static function step(PhysicalPlan $node, ?FlowContext $context, bool $isWanted, ?ErrorGuard $guard): Part|string|null
-    {
+    private static function step(
+        PhysicalPlan $node,
+        ?FlowContext $context,
+        bool $isWanted,
+        ?ErrorGuard $guard,
+    ): Part|string|null {
         $step = $node->step();
 
         return match (true) {

@@ -7,7 +7,7 @@ namespace Flow\ETL\IO\Layout\Commit;
 use Flow\ETL\Foundation\Exception\DestinationPathException;
 use Flow\ETL\IO\Layout\Partition\PartitionValue;
 use Flow\ETL\IO\Layout\Partition\RunId;
-use Flow\ETL\IO\Stream\Compression;
+use Flow\ETL\IO\Text\Compression;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\PartitionPath;

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
+use Flow\ETL\Adapter\CSV\IO\Spelling\NumberMark;
+
 /** @internal What a cell looks like. A column's type follows from the set of its cells' kinds alone. */
 enum CellKind: string
 {

@@ -4,7 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
-use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
+use Flow\ETL\Adapter\CSV\IO\Spelling\NumberMark;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\Values\Column\ColumnKind;

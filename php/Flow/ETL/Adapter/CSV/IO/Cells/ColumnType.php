@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
 use Flow\ETL\Adapter\CSV\IO\Spelling\Formats;
+use Flow\ETL\Adapter\CSV\IO\Spelling\NumberMark;
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SchemaInference;

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
+use Flow\ETL\Adapter\CSV\IO\Spelling\NumberMark;
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalDate;
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
@@ -55,6 +57,12 @@ final class Evidence
         $this->figures = new Figures();
         $this->majority = $allowsRejects ? new Majority() : null;
         $this->unseenMarks = NumberMark::cases();
+    }
+
+    /** For a column of which no cell has been seen. */
+    public static function of(ReadOptions $options, string $column, bool $allowsRejects = false): self
+    {
+        return new self($options->nullValues, $options->formats->date($column), $allowsRejects);
     }
 
     /**

@@ -6,7 +6,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\Formula;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 
 /**
  * Reads a file's first records in each likely dialect, and keeps the one that makes the most regular table.

@@ -5,12 +5,12 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\Formula;
-use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
-use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Records\Fault;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Foundation\Exception\RuntimeException;
-use Flow\ETL\IO\Stream\Input;
+use Flow\ETL\IO\Text\Input;
 
 /** @internal Finds a file's dialect, its column names and where its rows start and end. */
 final readonly class FileDescriber

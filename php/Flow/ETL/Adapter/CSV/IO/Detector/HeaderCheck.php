@@ -37,7 +37,7 @@ final readonly class HeaderCheck
 
         $isOverValues = static fn(int $position): bool => $rows === []
             ? $header->holdsValues()
-            : Look::ofColumn($rows, $position) !== Look::Word;
+            : Line::lookOfColumn($rows, $position) !== Look::Word;
 
         return array_filter($values, $isOverValues) !== []
         && $header->namesOver($rows) === []

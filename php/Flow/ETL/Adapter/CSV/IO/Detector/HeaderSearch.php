@@ -21,13 +21,16 @@ final readonly class HeaderSearch
         public bool $isSure,
     ) {}
 
-    /** @param list<Line> $lines */
-    public static function in(array $lines): self
+    /**
+     * @param list<Line> $lines
+     * @param int $depth how many lines under each are looked at
+     */
+    public static function in(array $lines, int $depth): self
     {
         $rival = null;
 
         foreach (array_slice($lines, 1, preserve_keys: true) as $index => $line) {
-            $rows = array_slice($lines, $index + 1, Preview::RECORDS);
+            $rows = array_slice($lines, $index + 1, $depth);
             $isCandidate = $line->isSetApart || count($line->filled) > count($lines[0]->filled);
 
             if (!$isCandidate || $line->filled === $lines[0]->filled || !self::couldHead($line, $rows)) {
@@ -113,7 +116,7 @@ final readonly class HeaderSearch
     {
         $isTyped =
             array_filter($rows, static fn(Line $row): bool => !$row->holdsValues()) === []
-            && (count($rows) > 2 || Look::ofColumn($rows, 1) !== Look::Date)
+            && (count($rows) > 2 || Line::lookOfColumn($rows, 1) !== Look::Date)
             && preg_match('/:|\d{5}/', $names->text()) !== 1;
 
         return (

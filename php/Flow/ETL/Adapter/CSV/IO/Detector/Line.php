@@ -28,6 +28,15 @@ final class Line
         $this->filled = array_diff(array_map(trim(...), $record->cells), ['']);
     }
 
+    /** @param list<self> $lines */
+    public static function lookOfColumn(array $lines, int $position): Look
+    {
+        return Look::ofMost(array_filter(array_map(
+            static fn(self $line): ?Look => $line->looks()[$position] ?? null,
+            $lines,
+        )));
+    }
+
     /** The cells up to the last that is filled. */
     public function extent(): int
     {
@@ -81,7 +90,7 @@ final class Line
         $names = [];
 
         foreach ($this->looks() as $position => $look) {
-            $column = Look::ofColumn($rows, $position);
+            $column = self::lookOfColumn($rows, $position);
 
             if (
                 $column !== Look::Word

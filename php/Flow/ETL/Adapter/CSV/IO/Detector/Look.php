@@ -48,12 +48,10 @@ enum Look
     /**
      * The look of most of a column's values, or else Word. It is Year only if they are all years.
      *
-     * @param list<Line> $lines
+     * @param array<int, self> $looks
      */
-    public static function ofColumn(array $lines, int $position): self
+    public static function ofMost(array $looks): self
     {
-        $looks = array_filter(array_map(static fn(Line $line): ?self => $line->looks()[$position] ?? null, $lines));
-
         foreach ($looks as $look) {
             if ((2 * count(array_filter($looks, $look->isLike(...)))) > count($looks)) {
                 return $look === self::Year && in_array(self::Number, $looks, true) ? self::Number : $look;

@@ -67,7 +67,7 @@ final readonly class Notes
         }
 
         $notes = array_slice($lines, count($rows), preserve_keys: true);
-        $isMisplaced = $notes !== [] && Look::ofColumn($rows, 0) !== Look::Word;
+        $isMisplaced = $notes !== [] && Line::lookOfColumn($rows, 0) !== Look::Word;
 
         foreach ($notes as $index => $note) {
             $cell = $note->filled[0];

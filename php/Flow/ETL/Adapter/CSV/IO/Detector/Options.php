@@ -5,8 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\IO\Stream\Endpoint;
+use Flow\ETL\IO\Text\Inputs;
 use Flow\Filesystem\Path;
 
 /** The dialects that csv_detect_separator() chooses from. */
@@ -55,9 +56,7 @@ final readonly class Options
     private static function firstBytes(mixed $stream, int $bytes): string
     {
         if (is_string($stream) || $stream instanceof Path) {
-            return (new Endpoint($stream))
-                ->input(null)
-                ->read($bytes, 0);
+            return Inputs::open(new Endpoint($stream))->read($bytes, 0);
         }
 
         $position = (int) ftell($stream);

@@ -6,7 +6,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
 
 /** @internal The first records of a file's table, as one dialect reads them. */
@@ -83,7 +83,7 @@ final readonly class Preview
             || $top->lines[0]->extent() < max($top->width(), 2) && str_contains($head->text, $dialect->separator)
             || $dialect->hasBlankLine($head->text);
         $lines = $mayStartLater ? self::plain($head, $dialect, $options, self::MOST_LINES)->lines : $top->lines;
-        $header = HeaderSearch::in($lines);
+        $header = HeaderSearch::in($lines, self::RECORDS);
 
         return $header->index === 0
             ? $top

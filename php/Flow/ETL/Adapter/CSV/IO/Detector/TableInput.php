@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
-use Flow\ETL\IO\Stream\Input;
+use Flow\ETL\IO\Text\Input;
 
 /**
  * A file's text up to the end of its table. Of a stream, it gives out only what lies far enough before the end to be

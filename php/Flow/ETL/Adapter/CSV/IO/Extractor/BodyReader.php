@@ -9,11 +9,14 @@ use Flow\ETL\Adapter\CSV\IO\Cells\ColumnConverter;
 use Flow\ETL\Adapter\CSV\IO\Records\BadRecord;
 use Flow\ETL\Adapter\CSV\IO\Records\Block;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Records\Fault;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\IO\Format\DecodedBlock;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -25,9 +28,6 @@ final readonly class BodyReader
 {
     /** @var array<int, ColumnConverter> by position in the header, ascending */
     private array $converters;
-
-    /** @var array<array-key, int> */
-    private array $positions;
 
     /**
      * @param Schema $checked the columns whose cells must fit their types
@@ -41,11 +41,11 @@ final readonly class BodyReader
         private ?UntypedColumns $untyped,
         private array $spellings,
     ) {
-        $this->positions = array_flip($file->header);
+        $positions = array_flip($file->header);
         $converters = [];
 
         foreach ($checked->all() as $definition) {
-            $position = $this->positions[$definition->name()] ?? null;
+            $position = $positions[$definition->name()] ?? null;
 
             if ($position !== null) {
                 $converters[$position] = new ColumnConverter(
@@ -73,25 +73,20 @@ final readonly class BodyReader
 
         foreach ($blocks->read($start, $end, releases: true) as $block) {
             [$values, $misfits] = $this->convert($block);
-            $next = 0;
+            $rows = new DecodedBlock($values, $wanted, $backend);
 
-            foreach (self::badRecords($block, $misfits) as [$bad, $rowAfter]) {
-                if ($bad->row > $next) {
-                    yield $this->rows($values, $next, $bad->row, $wanted, $backend);
-                }
+            foreach (self::badRecords($block, $misfits) as [$bad, $skipped]) {
+                yield from $rows->before($bad->row, $skipped);
 
                 $corrupted = $this->corrupted($bad, $this->file->input->lineAt($bad->offset));
                 yield $bad->isFatal ? throw $corrupted : $corrupted;
-                $next = $rowAfter;
             }
 
-            if (count($block->texts) > $next) {
-                yield $this->rows($values, $next, count($block->texts), $wanted, $backend);
-            }
+            yield from $rows->before(count($block->texts));
         }
     }
 
-    /** @return array{array<int, list<mixed>>, array<int, Fault>} values by position, and each misfit row's first fault */
+    /** @return array{array<array-key, list<mixed>>, array<int, Fault>} values by name, and each misfit row's first fault */
     private function convert(Block $block): array
     {
         $values = [];
@@ -100,7 +95,11 @@ final readonly class BodyReader
         foreach ($this->converters as $position => $converter) {
             $cells = $block->columns[$position];
             $absent = array_keys(array_filter($block->shortRows, static fn(int $found): bool => $found <= $position));
-            [$values[$position], $misfits] = $converter->convert($cells, $absent, $block->emptyTexts[$position] ?? []);
+            [$values[$converter->definition->name()], $misfits] = $converter->convert(
+                $cells,
+                $absent,
+                $block->emptyTexts[$position] ?? [],
+            );
             $first = $this->untyped?->firstValue($converter->definition->name(), $cells);
 
             if ($first !== null) {
@@ -134,18 +133,18 @@ final readonly class BodyReader
 
     /**
      * @param array<int, Fault> $misfits
-     * @return array<int, array{BadRecord, int}> in file order, each with the row that follows it
+     * @return array<int, array{BadRecord, int}> in file order, each with how many rows of the block it takes up
      */
     private static function badRecords(Block $block, array $misfits): array
     {
         $records = [];
 
         foreach ($block->badRecords as $bad) {
-            $records[$bad->offset] = [$bad, $bad->row];
+            $records[$bad->offset] = [$bad, 0];
         }
 
         foreach ($misfits === [] ? [] : array_intersect_key($block->offsets(), $misfits) as $row => $offset) {
-            $records[$offset] = [new BadRecord($row, $offset, $block->texts[$row], $misfits[$row]), $row + 1];
+            $records[$offset] = [new BadRecord($row, $offset, $block->texts[$row], $misfits[$row]), 1];
         }
 
         ksort($records);
@@ -168,22 +167,5 @@ final readonly class BodyReader
             )?->cells,
             $bad->fault->waysOut,
         );
-    }
-
-    /** @param array<int, list<mixed>> $values */
-    private function rows(array $values, int $first, int $end, Schema $wanted, Backend $backend): Rows
-    {
-        $count = max($end - $first, 0);
-        $columns = [];
-
-        foreach ($wanted->all() as $definition) {
-            $position = $this->positions[$definition->name()] ?? null;
-            $physicals = $position === null
-                ? array_fill(0, $count, null)
-                : array_slice($values[$position], $first, $count);
-            $columns[] = $backend->column($definition->type(), $physicals);
-        }
-
-        return Rows::of($wanted, $columns, $count);
     }
 }

@@ -6,35 +6,35 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Flow\ETL\Adapter\CSV\IO\Detector\FileDescriber;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\DivertsRecords;
-use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
-use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Format\NativeFile;
+use Flow\ETL\IO\Format\NativeSource;
+use Flow\ETL\IO\Format\TextFileExtractor;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
-use Flow\ETL\IO\Native\NativeSource;
-use Flow\ETL\IO\Stream\ReadsText;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Native\Shape;
 use Generator;
 
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
-final class CSVExtractor extends FileExtractor implements DivertingSource, NativeSource, SampledSource
+final class CSVExtractor extends TextFileExtractor implements DivertingSource, NativeSource, SampledSource
 {
     use CellSettings;
     use DivertsRecords;
-    use ReadsText;
 
     /** How far the sample goes on when it leaves a spelling open, as the first twelve days of a month do. */
     private const SETTLING_BYTES = 64 << 20;
@@ -47,7 +47,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
     /** @var array<string, CSVFile> by path; filled only in an opened copy, as are the fields below */
     private array $described = [];
-    private ?Survey $survey = null;
+    private ?Sniffer $sniffer = null;
     private ?UntypedColumns $untyped = null;
     private ?DeclaredDates $declaredDates = null;
     private ?DeclaredNumbers $declaredNumbers = null;
@@ -149,7 +149,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     {
         $copy = parent::open($backend, $resources);
         $copy->described = [];
-        $copy->survey = null;
+        $copy->sniffer = null;
         $copy->untyped = null;
         $copy->declaredDates = null;
         $copy->declaredNumbers = null;
@@ -171,57 +171,96 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         return $copy;
     }
 
-    public function statistics(): Statistics
-    {
-        $source = $this->opened();
-        $files = $source->files(new Criteria());
-        $bytes = $source->storedBytes($files);
-        $rows = $source->survey?->rows(count($files), $source->arePlain($files) ? $bytes : null);
-        $exact = $rows?->exactly();
-
-        return new Statistics(
-            // An exact count would let count() skip the read, and with it the loader's run.
-            $exact !== null && $this->divertsCorruptedRecords() ? Cardinality::atMost($exact) : $rows,
-            $bytes === null ? null : Cardinality::exact($bytes),
-        );
-    }
-
-    /** @internal */
-    public function nativeScan(Criteria $criteria): CSVScan|string
-    {
-        $scan = new CSVScan($this, $criteria);
-
-        return $scan->refusal() ?? $scan;
-    }
-
-    /** @internal */
-    public function options(): ReadOptions
+    protected function options(): ReadOptions
     {
         return $this->options;
     }
 
-    /**
-     * @internal
-     * @return array<array-key, Spelling> for the columns whose numbers or dates are not plain
-     */
-    public function spellings(): array
+    public function nativeFile(SourceFile $file, Schema $body): ?NativeFile
+    {
+        $described = $this->describe($file);
+
+        return CSVScan::oddlySpelled($body, $this->spellingsIn($described)) === null
+            ? CSVScan::file($described, $body->names())
+            : null;
+    }
+
+    /** @return array{csv: !Shape::CsvExtractor} */
+    public function nativeOptions(Schema $body, Schema $output, Criteria $criteria): array
+    {
+        return ['csv' => CSVScan::options($body, $output, $this->options, $this->untypedColumns())];
+    }
+
+    public function nativeRefusal(Schema $body): ?string
+    {
+        return (
+            CSVScan::refusal($body, $this->options, $this->spellings())
+            ?? ($this->divertsCorruptedRecords() ? 'withCorruptedRecords() needs the PHP parser' : null)
+        );
+    }
+
+    public function readRange(SourceFile $file, ?array $range, Schema $wanted, Backend $backend): Generator
+    {
+        $described = $this->describe($file);
+        [$start, $end] = $range ?? [$described->dataOffset, $described->size];
+        $reader = new BodyReader(
+            $described,
+            $this->options,
+            $this->checkedColumns($wanted),
+            $this->untypedColumns(),
+            $this->spellingsIn($described),
+        );
+
+        yield from $this->goodRows($reader->read($start, $end, $wanted, $backend));
+    }
+
+    protected function estimateRows(int $files, ?int $bytes): ?Cardinality
+    {
+        $rows = $this->sniffer?->rows($files, $bytes);
+        $exact = $rows?->exactly();
+
+        // An exact count would let count() skip the read, and with it the loader's run.
+        return $exact !== null && $this->divertsCorruptedRecords() ? Cardinality::atMost($exact) : $rows;
+    }
+
+    protected function plainExtensions(): array
+    {
+        return ['csv', 'tsv'];
+    }
+
+    protected function inferBody(iterable $files): Schema
+    {
+        $sniffer = $this->sniff($this->wider ?? $this->inference, $files);
+        $wider = $this->wider === null && $this->isRepeatable() ? $this->secondSample($sniffer) : null;
+
+        if ($wider !== null) {
+            $copy = $this->open($this->backend(), $this->resources());
+            $copy->wider = $wider;
+            $copy->bodySchema();
+            $sniffer = $copy->sniffer ?? $sniffer;
+        }
+
+        $this->sniffer = $sniffer;
+
+        return $sniffer->schema();
+    }
+
+    /** @return array<array-key, Spelling> for the columns whose numbers or dates are not plain */
+    private function spellings(): array
     {
         $source = $this->opened();
 
         if ($source->spellings === null) {
             $body = $source->bodySchema();
             $this->options->formats->checkNames($body);
-            $source->spellings = $source->survey?->spellings() ?? $this->options->formats->forDeclared($body);
+            $source->spellings = $source->sniffer?->spellings() ?? $this->options->formats->forDeclared($body);
         }
 
         return $source->spellings;
     }
 
-    /**
-     * @internal
-     * @return array<array-key, Spelling> those of the source, and those that this file shows for declared numbers and dates
-     */
-    public function spellingsIn(CSVFile $file): array
+    /** @return array<array-key, Spelling> those of the source, and those that this file shows for declared numbers and dates */
+    private function spellingsIn(CSVFile $file): array
     {
         $source = $this->opened();
 
@@ -242,27 +281,27 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         return $source->spellings() + $numbers->spellings($file) + $dates->spellings($file);
     }
 
-    /** @internal Null if the types are declared. */
-    public function untypedColumns(): ?UntypedColumns
+    /** Null if the types are declared. */
+    private function untypedColumns(): ?UntypedColumns
     {
         $source = $this->opened();
         $source->bodySchema();
 
-        if ($source->survey === null || $source->untyped !== null) {
+        if ($source->sniffer === null || $source->untyped !== null) {
             return $source->untyped;
         }
 
         $whole = $source->widened()?->open($source->backend(), $source->resources());
 
         return $source->untyped = new UntypedColumns(
-            $whole === null ? [] : $source->survey->untyped(),
+            $whole === null ? [] : $source->sniffer->untyped(),
             $this->options,
             $whole !== null && $this->isRepeatable() ? $whole->bodySchema(...) : null,
         );
     }
 
-    /** @internal Throws if the file's columns do not go with the schema. A column that it still lacks is null. */
-    public function describe(SourceFile $file): CSVFile
+    /** Throws if the file's columns do not go with the schema. A column that it still lacks is null. */
+    private function describe(SourceFile $file): CSVFile
     {
         $source = $this->opened();
         $body = $source->bodySchema();
@@ -273,7 +312,7 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         }
 
         if ($this->declaredSchema() === null) {
-            $source->survey?->check($described, $source->partitionColumns());
+            $source->sniffer?->check($described, $source->partitionColumns());
 
             return $described;
         }
@@ -284,67 +323,13 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
         return $described;
     }
 
-    /**
-     * The body columns of the whole records in a byte range. Yields the rows before a bad record, then throws.
-     *
-     * @internal
-     * @return Generator<int, Rows>
-     */
-    public function readRange(SourceFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
-    {
-        return $this->readRecords($this->describe($file), $start, $end, $wanted, $backend);
-    }
-
-    protected function extensions(): array
-    {
-        return self::alsoCompressed('csv', 'tsv');
-    }
-
-    protected function inferBody(iterable $files): Schema
-    {
-        $survey = $this->survey($this->wider ?? $this->inference, $files);
-        $wider = $this->wider === null && $this->isRepeatable() ? $this->secondSample($survey) : null;
-
-        if ($wider !== null) {
-            $copy = $this->open($this->backend(), $this->resources());
-            $copy->wider = $wider;
-            $copy->bodySchema();
-            $survey = $copy->survey ?? $survey;
-        }
-
-        $this->survey = $survey;
-
-        return $survey->schema();
-    }
-
-    protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
-    {
-        $described = $this->describe($file);
-
-        return $this->readRecords($described, $described->dataOffset, $described->size, $wanted, $backend);
-    }
-
-    /** @return Generator<int, Rows> */
-    private function readRecords(CSVFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
-    {
-        $reader = new BodyReader(
-            $file,
-            $this->options,
-            $this->checkedColumns($wanted),
-            $this->untypedColumns(),
-            $this->spellingsIn($file),
-        );
-
-        yield from $this->goodRows($reader->read($start, $end, $wanted, $backend));
-    }
-
     /** For what no later row would report, so that the run would not start over for it. */
-    private function secondSample(Survey $first): ?SchemaInference
+    private function secondSample(Sniffer $first): ?SchemaInference
     {
         $asked = $this->inference;
 
         return match (true) {
-            $first->isComplete() && $first->wantsMore() => null,
+            $first->isComplete() && $first->budget->wantsAnotherFile() => null,
             $this->divertsCorruptedRecords() && $first->untyped() !== [] => $asked->widened(),
             $asked->sampleSize !== PHP_INT_MAX && $first->hasOpenSpelling() => new SchemaInference(
                 $asked->sampleSize,
@@ -358,12 +343,12 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
     }
 
     /** @param iterable<SourceFile> $files */
-    private function survey(SchemaInference $inference, iterable $files): Survey
+    private function sniff(SchemaInference $inference, iterable $files): Sniffer
     {
         // All the text of an archive may not fit in memory, so a copy reads it and lets it go.
         $releases = ($this->wider !== null || $inference->sampleSize === PHP_INT_MAX) && $this->isRepeatable();
         $copy = $releases ? $this->open($this->backend(), $this->resources()) : $this;
-        $survey = new Survey(
+        $sniffer = new Sniffer(
             $inference,
             $this->sampler($releases),
             $this->options,
@@ -373,14 +358,14 @@ final class CSVExtractor extends FileExtractor implements DivertingSource, Nativ
 
         foreach ($files as $file) {
             $described = $this->layout($file);
-            $survey->add($described->input->isPlainFile() ? $described : $copy->layout($file));
+            $sniffer->add($described->input->isPlainFile() ? $described : $copy->layout($file));
 
-            if (!$survey->wantsMore()) {
+            if (!$sniffer->budget->wantsAnotherFile()) {
                 break;
             }
         }
 
-        return $survey;
+        return $sniffer;
     }
 
     private function sampler(bool $releases = false): Sampler

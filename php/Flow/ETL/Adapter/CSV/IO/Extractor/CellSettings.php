@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Values\Column\ColumnKind;
 
 /** @internal The settings of the CSV reader that say what the text of a cell means. */
@@ -65,7 +66,7 @@ trait CellSettings
         return $this->set(nullValues: $values);
     }
 
-    abstract public function options(): ReadOptions;
+    abstract protected function options(): ReadOptions;
 
     abstract private function set(mixed ...$changes): self;
 }

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalDate;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SchemaInference;
@@ -52,11 +54,11 @@ final class DeclaredDates
         }
 
         // A bad cell is to be reported, and not to hide the order of the others.
-        $survey = new Survey(new SchemaInference(), $this->sampler, $this->options, allowsRejects: true);
-        $survey->add($file);
+        $sniffer = new Sniffer(new SchemaInference(), $this->sampler, $this->options, allowsRejects: true);
+        $sniffer->add($file);
 
         return array_filter(
-            array_intersect_key($survey->spellings(), array_flip($this->columns)),
+            array_intersect_key($sniffer->spellings(), array_flip($this->columns)),
             static fn(Spelling $spelling): bool => $spelling instanceof RegionalDate,
         );
     }

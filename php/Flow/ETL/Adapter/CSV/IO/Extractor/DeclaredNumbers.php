@@ -5,7 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
-use Flow\ETL\Adapter\CSV\IO\Cells\NumberMark;
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
+use Flow\ETL\Adapter\CSV\IO\Spelling\NumberMark;
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
@@ -78,21 +80,21 @@ final class DeclaredNumbers
             return array_filter($spellings);
         }
 
-        $survey = $this->survey($file, $open);
+        $sniffer = $this->sniff($file, $open);
 
-        if ($survey === null) {
+        if ($sniffer === null) {
             return array_filter($spellings);
         }
 
-        $mayGroup = self::pointMayGroup($survey, $open) || self::haveDecimalComma($spellings);
+        $mayGroup = self::pointMayGroup($sniffer, $open) || self::haveDecimalComma($spellings);
 
         foreach ($open as $name) {
-            $evidence = $survey->evidence($name);
+            $evidence = $sniffer->evidence($name);
             $spelling = self::spelling($evidence, $file, $mayGroup);
             $isUnsettled = $spelling instanceof UnsettledNumber && $this->kinds[$name] !== ColumnKind::Integer;
 
             // Without a cell to refuse, the native reader can have the file.
-            if (!$isUnsettled || !$survey->isComplete() || $evidence->shows(NumberMark::OpenPoint)) {
+            if (!$isUnsettled || !$sniffer->isComplete() || $evidence->shows(NumberMark::OpenPoint)) {
                 $spellings[$name] = $spelling;
             }
 
@@ -106,12 +108,12 @@ final class DeclaredNumbers
 
     /**
      * @param list<string> $columns
-     * @return null|Survey null if the whole file has no number whose spelling matters
+     * @return null|Sniffer null if the whole file has no number whose spelling matters
      */
-    private function survey(CSVFile $file, array $columns): ?Survey
+    private function sniff(CSVFile $file, array $columns): ?Sniffer
     {
         $options = $this->options->with(readBytes: min($this->options->readBytes, self::GLANCE_BYTES));
-        $glance = new Survey(new SchemaInference(1, self::GLANCE_BYTES), new PhpSampler($options), $options);
+        $glance = new Sniffer(new SchemaInference(1, self::GLANCE_BYTES), new PhpSampler($options), $options);
         $glance->add($file);
 
         if ($glance->isComplete()) {
@@ -128,14 +130,14 @@ final class DeclaredNumbers
             }
         }
 
-        $survey = new Survey(new SchemaInference(), $this->sampler, $this->options);
-        $survey->add($file);
+        $sniffer = new Sniffer(new SchemaInference(), $this->sampler, $this->options);
+        $sniffer->add($file);
 
-        return $survey;
+        return $sniffer;
     }
 
     /** @param list<string> $columns */
-    private function castsDoubt(Survey $glance, CSVFile $file, array $columns): bool
+    private function castsDoubt(Sniffer $glance, CSVFile $file, array $columns): bool
     {
         $isOpen = false;
 
@@ -160,12 +162,12 @@ final class DeclaredNumbers
     }
 
     /** @param list<string> $columns */
-    private static function showsRegionalNumbers(Survey $survey, array $columns): bool
+    private static function showsRegionalNumbers(Sniffer $sniffer, array $columns): bool
     {
         return (
             array_filter(
                 $columns,
-                static fn(string $name): bool => $survey->evidence($name)->regionalSpellings() !== [],
+                static fn(string $name): bool => $sniffer->evidence($name)->regionalSpellings() !== [],
             ) !== []
         );
     }
@@ -175,12 +177,12 @@ final class DeclaredNumbers
      *
      * @param list<string> $columns
      */
-    private static function pointMayGroup(Survey $survey, array $columns): bool
+    private static function pointMayGroup(Sniffer $sniffer, array $columns): bool
     {
         $showsPoint = false;
 
         foreach ($columns as $name) {
-            $evidence = $survey->evidence($name);
+            $evidence = $sniffer->evidence($name);
 
             if ($evidence->shows(NumberMark::DecimalPoint)) {
                 $showsPoint = true;
@@ -189,7 +191,7 @@ final class DeclaredNumbers
             }
         }
 
-        return $showsPoint ? $survey->showsSeparator(',') : $survey->pointMayGroup();
+        return $showsPoint ? $sniffer->showsSeparator(',') : $sniffer->pointMayGroup();
     }
 
     /** @param array<array-key, ?Spelling> $spellings */

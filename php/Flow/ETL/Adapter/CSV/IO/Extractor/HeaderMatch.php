@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Values\Schema;
 

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\Native\CsvExtractor as NativeCsvExtractor;
 
 /** @internal */
@@ -26,7 +28,7 @@ final readonly class NativeSampler implements Sampler
 
     public function sample(CSVFile $file, array $columns, int $rows, int $bytes): Sample
     {
-        $layout = $file->input->isPlainFile() ? CSVScan::layout($file) : null;
+        $layout = $file->input->isPlainFile() ? CSVScan::file($file)?->details : null;
         $rowsTaken = 0;
         $bytesTaken = 0;
 

@@ -6,6 +6,8 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Flow\ETL\Adapter\CSV\IO\Records\Block;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 
 /** @internal Reads a block at a time, so a sample of any length takes little memory. */
 final readonly class PhpSampler implements Sampler

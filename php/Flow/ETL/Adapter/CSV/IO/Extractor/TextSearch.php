@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
+
 /** @internal Searches a file's raw text for spellings of numbers. It is far quicker than parsing, but only a no is sure. */
 final class TextSearch
 {

@@ -6,8 +6,10 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Closure;
 use Flow\ETL\Adapter\CSV\IO\Cells\CellKind;
+use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
 use Flow\ETL\Adapter\CSV\IO\Cells\Figures;
 use Flow\ETL\Adapter\CSV\IO\Cells\Markers;
+use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type\Native\StringType;
 
@@ -64,7 +66,7 @@ final class UntypedColumns
             }
 
             if ($this->inferFromAll === null) {
-                $isText = !$this->options->evidence($column)->add([$cell])->isTyped();
+                $isText = !Evidence::of($this->options, $column)->add([$cell])->isTyped();
             } elseif (
                 CellKind::of($cell) !== CellKind::Text
                 || Figures::isOne($cell)

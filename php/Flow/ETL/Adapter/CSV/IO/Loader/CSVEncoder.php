@@ -6,7 +6,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\Formula;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\IO\Loader\TextEncoder;
+use Flow\ETL\IO\Format\TextEncoder;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;

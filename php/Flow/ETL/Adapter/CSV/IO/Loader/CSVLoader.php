@@ -6,20 +6,17 @@ namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\IO\Layout\Commit\StagedWrite;
-use Flow\ETL\IO\Loader\FileLoader;
-use Flow\ETL\IO\Loader\FileWriter;
-use Flow\ETL\IO\Loader\NameGuard;
-use Flow\ETL\IO\Loader\TextFileWriter;
+use Flow\ETL\IO\Format\NameGuard;
+use Flow\ETL\IO\Format\NativeSink;
+use Flow\ETL\IO\Format\TextFileLoader;
 use Flow\ETL\IO\Loader\WriteLayout;
-use Flow\ETL\IO\Native\NativeSink;
-use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
 
 /** Writes CSV files. */
-final class CSVLoader extends FileLoader implements NativeSink
+final class CSVLoader extends TextFileLoader implements NativeSink
 {
     private WriteOptions $options;
 
@@ -91,14 +88,9 @@ final class CSVLoader extends FileLoader implements NativeSink
         return NativeFormat::of($layout->body, $this->options);
     }
 
-    protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
+    protected function encoder(Schema $body): CSVEncoder
     {
-        return new TextFileWriter(new CSVEncoder($layout->body, $this->options), $layout, $staging);
-    }
-
-    protected function writesText(): bool
-    {
-        return true;
+        return new CSVEncoder($body, $this->options);
     }
 
     private function set(bool|string|null ...$changes): self

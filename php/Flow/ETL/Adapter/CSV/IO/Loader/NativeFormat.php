@@ -4,11 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
-use DateTimeInterface;
+use Flow\ETL\IO\Format\CellFormat;
 use Flow\ETL\IO\Native\Description\NoKernel;
-use Flow\ETL\IO\Native\Description\Zones;
 use Flow\ETL\Values\Column\ColumnKind;
-use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\Native\Shape;
 
@@ -27,26 +25,14 @@ final class NativeFormat
         $columns = [];
 
         foreach ($body->all() as $column) {
-            [$type, $kind] = [$column->type(), ColumnKind::of($column->type())];
-            $format = match ($kind) {
-                ColumnKind::Date => $options->dateFormat,
-                ColumnKind::DateTime => $options->dateTimeFormat,
-                default => '',
-            };
+            $type = $column->type();
 
-            if ($kind->isNested()) {
+            if (ColumnKind::of($type)->isNested()) {
                 return "values of type {$type->toString()} have no native formatter";
             }
 
             try {
-                $columns[] = [
-                    'type' => NativeType::describe($type),
-                    'format' => Zones::format($format, $type),
-                    'precise_format' =>
-                        $kind === ColumnKind::DateTime && $format === DateTimeInterface::ATOM
-                            ? Zones::format('Y-m-d\TH:i:s.uP', $type)
-                            : null,
-                ];
+                $columns[] = CellFormat::of($type, $options->dateFormat, $options->dateTimeFormat);
             } catch (NoKernel $missing) {
                 return $missing->getMessage();
             }

@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
-use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
-use Flow\ETL\Adapter\CSV\IO\Extractor\ReadOptions;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Generator;
 

@@ -6,7 +6,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Records;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
-use Flow\ETL\IO\Stream\Input;
+use Flow\ETL\IO\Text\Input;
 
 /** @internal What is wrong with a record, and what the user can do about it. */
 final readonly class Fault

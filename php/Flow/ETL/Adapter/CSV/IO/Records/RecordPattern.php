@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
-use Flow\ETL\Adapter\CSV\IO\Extractor\CSVFile;
-
 /**
  * The fast path: one regular expression for a whole well-formed record, with a group per wanted cell,
  * so that a single call turns a run of records into columns. It stops at the first record that is in

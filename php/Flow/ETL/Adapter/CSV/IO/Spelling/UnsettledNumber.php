@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Spelling;
 
-use Flow\ETL\Adapter\CSV\IO\Cells\NumberMark;
-
 /** @internal Plain numbers, but for those like 1.200, in a file that leaves open what their point stands for. */
 final readonly class UnsettledNumber implements Spelling
 {

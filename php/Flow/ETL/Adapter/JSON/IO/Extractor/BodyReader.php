@@ -6,15 +6,17 @@ namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 
 use Closure;
 use Flow\ETL\Adapter\JSON\IO\Records\Block;
+use Flow\ETL\Adapter\JSON\IO\Records\Cursor;
 use Flow\ETL\Adapter\JSON\IO\Records\Decoder;
 use Flow\ETL\Adapter\JSON\IO\Records\Fault;
-use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
+use Flow\ETL\Adapter\JSON\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\JSON\IO\Records\RepeatedName;
 use Flow\ETL\Adapter\JSON\IO\Values\DecodedReader;
 use Flow\ETL\Adapter\JSON\IO\Values\Numbers;
 use Flow\ETL\Adapter\JSON\IO\Values\TextReader;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Memory\Headroom;
+use Flow\ETL\IO\Format\DecodedBlock;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
@@ -71,22 +73,17 @@ final readonly class BodyReader
                 throw $block->corrupted($this->path, 0, $fault, $linesBefore());
             }
 
-            $next = 0;
+            $rows = new DecodedBlock($columns, $wanted, $backend);
             ksort($block->faults);
 
             foreach ($block->faults as $row => $fault) {
-                if ($row > $next) {
-                    yield self::rows($columns, $next, $row, $wanted, $backend);
-                }
+                yield from $rows->before($row, skipped: 1);
 
                 $corrupted = $block->corrupted($this->path, $row, $fault, $linesBefore());
                 yield $block->isFatal ? throw $corrupted : $corrupted;
-                $next = $row + 1;
             }
 
-            if (count($block->texts) > $next) {
-                yield self::rows($columns, $next, count($block->texts), $wanted, $backend);
-            }
+            yield from $rows->before(count($block->texts));
         }
     }
 
@@ -144,13 +141,13 @@ final readonly class BodyReader
                 $record = [];
             } elseif ($record === null) {
                 $undecoded[$row] = true;
-                $record = JsonText::members($text);
+                $record = Cursor::members($text);
             }
 
             $unseen = $this->knownKeys === null ? null : \array_key_first(\array_diff_key($record, $this->knownKeys));
 
             if ($unseen !== null) {
-                $block->faults[$row] = Fault::unseenKey((string) $unseen, JsonText::members($text)[$unseen]);
+                $block->faults[$row] = Fault::unseenKey((string) $unseen, Cursor::members($text)[$unseen]);
             }
 
             $records[] = $record;
@@ -164,28 +161,12 @@ final readonly class BodyReader
     /** @return array<array-key, string> the texts of a record's members; a repeated column is added to the faults */
     private function members(Block $block, int $row): array
     {
-        return JsonText::members($block->texts[$row], function (string $name) use ($block, $row): void {
+        return Cursor::members($block->texts[$row], function (string $name) use ($block, $row): void {
             $column = $this->checked->findDefinition($name);
 
             if ($column !== null) {
                 $block->faults[$row] ??= Fault::repeated($column, $name);
             }
         });
-    }
-
-    /** @param array<array-key, array<int, mixed>> $physicals */
-    private static function rows(array $physicals, int $first, int $end, Schema $wanted, Backend $backend): Rows
-    {
-        $count = max($end - $first, 0);
-        $columns = [];
-
-        foreach ($wanted->all() as $column) {
-            $columns[] = $backend->column(
-                $column->type(),
-                array_values(array_slice($physicals[$column->name()], $first, $count)),
-            );
-        }
-
-        return Rows::of($wanted, $columns, $count);
     }
 }

@@ -7,39 +7,61 @@ namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
-use Flow\ETL\IO\Native\NativeSource;
-use Flow\ETL\IO\Stream\Input;
-use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
+use Flow\ETL\IO\Format\NativeFile;
+use Flow\ETL\IO\Format\NativeSource;
+use Flow\ETL\IO\Text\Input;
+use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
-use Generator;
+use Flow\ETL\Values\Schema\Definition;
+use Flow\Native\Shape;
 
 /** Reads files with a JSON value on each line. */
 final class JsonLinesExtractor extends RecordExtractor implements NativeSource
 {
     private const START_BYTES = 256;
 
-    /** @internal */
-    public function nativeScan(Criteria $criteria): JsonScan|string
+    public function nativeFile(SourceFile $file, Schema $body): ?NativeFile
     {
-        $scan = new JsonScan($this, $criteria);
+        $input = $this->input($file);
 
-        return $scan->refusal() ?? $scan;
+        return $this->isDocument($input) ? null : NativeFile::text($file->path, $input, [0, $input->size()]);
     }
 
-    /**
-     * The body columns of the whole lines in a byte range. Yields the rows before a bad record, then throws.
-     *
-     * @internal
-     * @return Generator<int, Rows>
-     */
-    public function readRange(SourceFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
+    /** @return array{json: !Shape::JsonExtractor} */
+    public function nativeOptions(Schema $body, Schema $output, Criteria $criteria): array
     {
-        return $this->opened()->readRecords($file, $start, $end, $wanted, $backend);
+        $known = $this->knownKeys();
+
+        return ['json' => [
+            'fields' => NativeType::fields($output),
+            'readings' => array_map(static fn(Definition $column): array => JsonScan::reading(
+                $column->type(),
+                isInferred: $known !== null,
+            ), $body->all()),
+            'skipped' => array_values(array_diff($known ?? $this->schema()->names(), $body->names())),
+            'allows_other_names' => $known === null,
+            'max_depth' => $this->options()->maxDepth,
+            'longest_record' => $this->options()->maxRecordBytes,
+        ]];
     }
 
-    /** @internal */
-    public function isDocument(Input $input): bool
+    public function nativeRefusal(Schema $body): ?string
+    {
+        foreach ($body->all() as $column) {
+            if (!JsonScan::hasParser($column->type())) {
+                return "values of type {$column->type()->toString()} have no native parser";
+            }
+        }
+
+        return match (true) {
+            $this->options()->pointer !== null => 'a pointer needs the PHP parser',
+            $this->divertsCorruptedRecords() => 'withCorruptedRecords() needs the PHP parser',
+            !mb_check_encoding($this->schema()->names(), 'UTF-8') => 'a column name is not UTF-8',
+            default => null,
+        };
+    }
+
+    protected function isDocument(Input $input): bool
     {
         // With a pointer, an array on each line is what the user may have meant.
         return $this->options()->pointer === null && Splitter::isDocument($input->read(self::START_BYTES, 0));

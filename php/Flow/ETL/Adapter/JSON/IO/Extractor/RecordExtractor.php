@@ -6,24 +6,21 @@ namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 
 use Flow\ETL\Adapter\JSON\IO\Records\Block;
 use Flow\ETL\Adapter\JSON\IO\Records\Pointer;
+use Flow\ETL\Adapter\JSON\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
 use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
-use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\DivertsRecords;
-use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
-use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Format\TextFileExtractor;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
-use Flow\ETL\IO\Stream\Input;
-use Flow\ETL\IO\Stream\ReadsText;
+use Flow\ETL\IO\Text\Input;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;
 
@@ -32,10 +29,9 @@ use Generator;
  *
  * @internal
  */
-abstract class RecordExtractor extends FileExtractor implements DivertingSource, SampledSource
+abstract class RecordExtractor extends TextFileExtractor implements DivertingSource, SampledSource
 {
     use DivertsRecords;
-    use ReadsText;
 
     /** PHP's parser has a fixed stack, and reports anything deeper as a syntax error. */
     private const DEEPEST = 2048;
@@ -45,7 +41,7 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource,
     private bool $isWidened = false;
 
     /** Set only in an opened copy. */
-    private ?Survey $survey = null;
+    private ?Sniffer $sniffer = null;
 
     public function inferSchema(SchemaInferenceBuilder $builder): static
     {
@@ -85,21 +81,9 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource,
     public function open(Backend $backend, Resources $resources = new Resources()): static
     {
         $copy = parent::open($backend, $resources);
-        $copy->survey = null;
+        $copy->sniffer = null;
 
         return $copy;
-    }
-
-    public function statistics(): Statistics
-    {
-        $source = $this->opened();
-        $files = $source->files(new Criteria());
-        $bytes = $source->storedBytes($files);
-
-        return new Statistics(
-            $source->survey?->rows($source->arePlain($files) ? $bytes : null),
-            $bytes === null ? null : Cardinality::exact($bytes),
-        );
     }
 
     /** @internal */
@@ -117,56 +101,9 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource,
         return $this->opened() === $this ? $copy->open($this->backend(), $this->resources()) : $copy;
     }
 
-    /**
-     * @internal
-     * @return ?list<string> the only keys that a record may have; null if a declared schema drops the others
-     */
-    public function knownKeys(): ?array
+    public function readRange(SourceFile $file, ?array $range, Schema $wanted, Backend $backend): Generator
     {
-        return $this->declaredSchema() === null ? $this->schema()->names() : null;
-    }
-
-    /** @internal */
-    public function options(): ReadOptions
-    {
-        return $this->options ?? new ReadOptions();
-    }
-
-    /** @internal Whether the text is cut into records by its brackets, and not by its lines. */
-    abstract public function isDocument(Input $input): bool;
-
-    /** @return list<string> */
-    abstract protected function plainExtensions(): array;
-
-    protected function extensions(): array
-    {
-        return self::alsoCompressed(...$this->plainExtensions());
-    }
-
-    protected function inferBody(iterable $files): Schema
-    {
-        $inference = $this->inference ?? new SchemaInference();
-        $survey = new Survey($inference, $this->options());
-        $sampled = $this->sample($survey, $files);
-
-        if ($survey->needsDigits()) {
-            $survey = new Survey($inference, $this->options(), readsDigits: true);
-            $this->sample($survey, $sampled);
-        }
-
-        $this->survey = $survey;
-
-        return $survey->schema(new Typing($inference, dropsStrays: $this->divertsCorruptedRecords()));
-    }
-
-    protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
-    {
-        return $this->readRecords($file, 0, PHP_INT_MAX, $wanted, $backend);
-    }
-
-    /** @return Generator<int, Rows> */
-    protected function readRecords(SourceFile $file, int $start, int $end, Schema $wanted, Backend $backend): Generator
-    {
+        [$start, $end] = $range ?? [0, PHP_INT_MAX];
         $keys = $this->knownKeys();
         $reader = new BodyReader(
             $file->path,
@@ -185,43 +122,64 @@ abstract class RecordExtractor extends FileExtractor implements DivertingSource,
         yield from $this->goodRows($reader->read($blocks, $linesBefore, $wanted, $backend));
     }
 
+    /** @return ?list<string> the only keys that a record may have; null if a declared schema drops the others */
+    protected function knownKeys(): ?array
+    {
+        return $this->declaredSchema() === null ? $this->schema()->names() : null;
+    }
+
+    protected function options(): ReadOptions
+    {
+        return $this->options ?? new ReadOptions();
+    }
+
+    /** Whether the text is cut into records by its brackets, and not by its lines. */
+    abstract protected function isDocument(Input $input): bool;
+
+    protected function estimateRows(int $files, ?int $bytes): ?Cardinality
+    {
+        return $this->sniffer?->budget->estimateRows($bytes);
+    }
+
+    protected function inferBody(iterable $files): Schema
+    {
+        $inference = $this->inference ?? new SchemaInference();
+        $sniffer = new Sniffer($inference, $this->options());
+        $sampled = $this->sample($sniffer, $files);
+
+        if ($sniffer->needsDigits()) {
+            $sniffer = new Sniffer($inference, $this->options(), readsDigits: true);
+            $this->sample($sniffer, $sampled);
+        }
+
+        $this->sniffer = $sniffer;
+
+        return $sniffer->schema(new Typing($inference, dropsStrays: $this->divertsCorruptedRecords()));
+    }
+
     /** @return Generator<int, Block> */
     private function blocks(Input $input, int $start, int $end, bool $releases): Generator
     {
-        $chunks = self::chunks($input, $start, $end, $releases);
+        $chunks = self::chunks($input, $start, $end, Block::BYTES, $releases);
 
         return $start === 0 && $this->isDocument($input)
             ? Splitter::document($chunks, $this->options())
             : Splitter::lines($chunks, $start, $this->options());
     }
 
-    /** @return Generator<int, string> */
-    private static function chunks(Input $input, int $offset, int $end, bool $releases): Generator
-    {
-        while ($offset < $end && ($chunk = $input->read(min(Block::BYTES, $end - $offset), $offset)) !== '') {
-            $offset += strlen($chunk);
-
-            if ($releases) {
-                $input->release($offset);
-            }
-
-            yield $chunk;
-        }
-    }
-
     /**
      * @param iterable<SourceFile> $files
-     * @return list<SourceFile> those that the survey took
+     * @return list<SourceFile> those that the sniffer took
      */
-    private function sample(Survey $survey, iterable $files): array
+    private function sample(Sniffer $sniffer, iterable $files): array
     {
         $taken = [];
 
         foreach ($files as $file) {
             $taken[] = $file;
-            $survey->add($file->path, $this->blocks($this->input($file), 0, PHP_INT_MAX, releases: false));
+            $sniffer->add($file->path, $this->blocks($this->input($file), 0, PHP_INT_MAX, releases: false));
 
-            if (!$survey->wantsMore()) {
+            if (!$sniffer->budget->wantsAnotherFile()) {
                 break;
             }
         }

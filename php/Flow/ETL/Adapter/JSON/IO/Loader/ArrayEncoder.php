@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
-use Flow\ETL\IO\Loader\FramedEncoder;
+use Flow\ETL\IO\Format\FramedEncoder;
 use Flow\ETL\Values\Rows;
 
 /** @internal */

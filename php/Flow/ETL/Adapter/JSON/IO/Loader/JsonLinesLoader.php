@@ -5,11 +5,12 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\IO\Loader\NameGuard;
-use Flow\ETL\IO\Loader\TextEncoder;
+use Flow\ETL\IO\Format\DecliningSink;
+use Flow\ETL\IO\Format\NameGuard;
+use Flow\ETL\IO\Format\TextEncoder;
 use Flow\ETL\IO\Loader\WriteLayout;
-use Flow\ETL\IO\Native\DecliningSink;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
@@ -48,14 +49,14 @@ final class JsonLinesLoader extends RecordLoader implements DecliningSink
     public function encodeDeclined(Rows $body, int $firstRow): string
     {
         try {
-            return $this->encoder()->encode($body);
+            return $this->encoder($body->schema())->encode($body);
         } catch (JsonException $cause) {
             throw (new RecordEncoder($this->options()))->refusal($body, $body->schema(), $firstRow, $this->uri())
             ?? $cause;
         }
     }
 
-    protected function encoder(): TextEncoder
+    protected function encoder(Schema $body): TextEncoder
     {
         return new LinesEncoder(new RecordEncoder($this->options()));
     }

@@ -4,7 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
-use Flow\ETL\IO\Loader\NameGuard;
+use Flow\ETL\IO\Format\NameGuard;
+use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
@@ -28,7 +29,7 @@ final class JsonLoader extends RecordLoader
         return $this;
     }
 
-    protected function encoder(): ArrayEncoder
+    protected function encoder(Schema $body): ArrayEncoder
     {
         return new ArrayEncoder(new RecordEncoder($this->options()), $this->putRowsInNewLines ? "\n" : '');
     }

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
-use Flow\ETL\IO\Loader\TextEncoder;
+use Flow\ETL\IO\Format\TextEncoder;
 use Flow\ETL\Values\Rows;
 
 /** @internal */

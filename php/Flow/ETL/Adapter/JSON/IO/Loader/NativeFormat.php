@@ -4,16 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
-use DateTimeInterface;
+use Flow\ETL\IO\Format\CellFormat;
 use Flow\ETL\IO\Native\Description\NoKernel;
-use Flow\ETL\IO\Native\Description\Zones;
-use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\Shape;
 use Flow\Types\Type;
-use Flow\Types\Type\Logical\DateTimeType;
-use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
@@ -62,12 +58,6 @@ final readonly class NativeFormat
     private function member(int|string $name, Type $type): array
     {
         $type = Types::bare($type);
-        $isDateTime = $type instanceof DateTimeType;
-        $format = match (true) {
-            $isDateTime => $this->options->dateTimeFormat,
-            $type instanceof DateType => $this->options->dateFormat,
-            default => '',
-        };
         $children = match (true) {
             $type instanceof ListType => [$type->element()],
             $type instanceof MapType => [$type->value()],
@@ -77,11 +67,7 @@ final readonly class NativeFormat
 
         return [
             'label' => base64_encode((new ValueWriter($this->options))->name($name)),
-            'type' => NativeType::describe($type),
-            'format' => Zones::format($format, $type),
-            'precise_format' => $isDateTime && $format === DateTimeInterface::ATOM
-                ? Zones::format('Y-m-d\TH:i:s.uP', $type)
-                : null,
+            ...CellFormat::of($type, $this->options->dateFormat, $this->options->dateTimeFormat),
             'children' => array_map($this->member(...), array_keys($children), $children),
         ];
     }

@@ -5,19 +5,14 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use Flow\ETL\Foundation\Resources;
-use Flow\ETL\IO\Layout\Commit\StagedWrite;
-use Flow\ETL\IO\Loader\FileLoader;
-use Flow\ETL\IO\Loader\FileWriter;
-use Flow\ETL\IO\Loader\TextEncoder;
-use Flow\ETL\IO\Loader\TextFileWriter;
-use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\IO\Format\TextFileLoader;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use JsonException;
 
 /** @internal What the writers of JSON documents and of JSON lines share. Each row becomes an object. */
-abstract class RecordLoader extends FileLoader
+abstract class RecordLoader extends TextFileLoader
 {
     /** Null between runs. */
     private ?int $rowsLoaded = null;
@@ -80,17 +75,5 @@ abstract class RecordLoader extends FileLoader
     public function options(): WriteOptions
     {
         return $this->options ?? new WriteOptions();
-    }
-
-    abstract protected function encoder(): TextEncoder;
-
-    protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
-    {
-        return new TextFileWriter($this->encoder(), $layout, $staging);
-    }
-
-    protected function writesText(): bool
-    {
-        return true;
     }
 }

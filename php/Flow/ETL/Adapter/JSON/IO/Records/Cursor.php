@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Records;
 
+use Closure;
 use Iterator;
 
 /**
@@ -14,8 +15,6 @@ use Iterator;
  */
 final class Cursor
 {
-    public const SPACE = " \t\r\n";
-
     private int $position = 0;
 
     /** Where the value being taken starts in the buffer; the bytes before it may be dropped. */
@@ -32,11 +31,35 @@ final class Cursor
         private readonly int $maxValueBytes = PHP_INT_MAX,
     ) {}
 
+    /**
+     * @param ?Closure(string): void $onRepeat is told of a name that gets a second, different value, which then wins
+     * @return array<array-key, string> the text of each member of an array or object
+     */
+    public static function members(string $text, ?Closure $onRepeat = null): array
+    {
+        $cursor = new self($text);
+        $closing = $cursor->accept('{') || !$cursor->accept('[') ? '}' : ']';
+        $members = [];
+
+        for ($more = !$cursor->accept($closing); $more; $more = $cursor->continues($closing)) {
+            $key = $closing === '}' ? $cursor->name() : \count($members);
+            $member = $cursor->take();
+
+            if ($onRepeat !== null && ($members[$key] ?? $member) !== $member) {
+                $onRepeat((string) $key);
+            }
+
+            $members[$key] = $member;
+        }
+
+        return $members;
+    }
+
     /** The next byte that is not white space, or '' at the end. */
     public function peek(): string
     {
         do {
-            $this->position += \strspn($this->buffer, self::SPACE, $this->position);
+            $this->position += \strspn($this->buffer, JsonText::SPACE, $this->position);
         } while ($this->position >= \strlen($this->buffer) && $this->refill());
 
         return $this->buffer[$this->position] ?? '';
@@ -95,7 +118,7 @@ final class Cursor
             '"' => $this->skipString(),
             '{', '[' => $this->skipContainer(),
             '', ',', ']', '}' => throw Fault::unexpected($first, 'a value'),
-            default => $this->skipUntil(self::SPACE . ',]}'),
+            default => $this->skipUntil(JsonText::SPACE . ',]}'),
         };
     }
 

@@ -32,7 +32,8 @@ final class Decoder
 
         // A name may start with a zero byte in JSON, but not in a PHP object.
         return (
-            self::check($text, $maxDepth) ?? (ltrim($text, Cursor::SPACE)[0] === '{' ? null : Fault::notAnObject($text))
+            self::check($text, $maxDepth)
+            ?? (ltrim($text, JsonText::SPACE)[0] === '{' ? null : Fault::notAnObject($text))
         );
     }
 

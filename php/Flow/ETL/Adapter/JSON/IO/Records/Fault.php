@@ -175,6 +175,6 @@ final class Fault extends RuntimeException
     /** JSON text brings its own quotes. */
     private static function show(string $text): string
     {
-        return substr(Preview::of(trim($text, Cursor::SPACE)), 1, -1);
+        return substr(Preview::of(trim($text, JsonText::SPACE)), 1, -1);
     }
 }

@@ -9,36 +9,12 @@ use Closure;
 /** @internal Works on valid JSON as text, so that every number keeps its digits. */
 final class JsonText
 {
-    /**
-     * @param ?Closure(string): void $onRepeat is told of a name that gets a second, different value, which then wins
-     * @return array<array-key, string> the text of each member of an array or object
-     */
-    public static function members(string $text, ?Closure $onRepeat = null): array
-    {
-        $cursor = new Cursor($text);
-        $closing = $cursor->accept('{') || !$cursor->accept('[') ? '}' : ']';
-        $members = [];
-
-        for ($more = !$cursor->accept($closing); $more; $more = $cursor->continues($closing)) {
-            $key = $closing === '}' ? $cursor->name() : \count($members);
-            $member = $cursor->take();
-
-            if ($onRepeat !== null && ($members[$key] ?? $member) !== $member) {
-                $onRepeat((string) $key);
-            }
-
-            $members[$key] = $member;
-        }
-
-        return $members;
-    }
+    public const SPACE = " \t\r\n";
 
     /** Text on one line stays as it is. Other text loses its white space. */
     public static function onOneLine(string $text): string
     {
-        return (
-            strpbrk($text, "\r\n") === false ? trim($text, Cursor::SPACE) : self::rewrite($text, self::unspaced(...))
-        );
+        return strpbrk($text, "\r\n") === false ? trim($text, self::SPACE) : self::rewrite($text, self::unspaced(...));
     }
 
     /** The layout of JSON_PRETTY_PRINT. */

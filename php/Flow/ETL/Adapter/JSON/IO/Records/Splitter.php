@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Records;
 
-use Flow\ETL\Adapter\JSON\IO\Extractor\ReadOptions;
 use Generator;
 
 /** @internal Cuts the bytes of a file into records. */
@@ -72,7 +71,7 @@ final class Splitter
                     $text = \str_starts_with($text, self::BOM) ? substr($text, strlen(self::BOM)) : $text;
                     $isFull = match (true) {
                         $length > $options->maxRecordBytes => throw Fault::tooLong($options->maxRecordBytes),
-                        \strspn($text, Cursor::SPACE) === \strlen($text) => false,
+                        \strspn($text, JsonText::SPACE) === \strlen($text) => false,
                         $options->pointer === null => $block->add($text, $offset, $line),
                         default => self::addSubtree($block, $text, $offset, $line, $options),
                     };

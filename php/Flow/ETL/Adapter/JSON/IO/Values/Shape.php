@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Values;
 
-use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
+use Flow\ETL\Adapter\JSON\IO\Records\Cursor;
 use stdClass;
 
 /** @internal The values seen at one place in the sampled records, and at the places inside them. */
@@ -89,7 +89,7 @@ final class Shape
         if ($kind < Tally::ARRAY) {
             ($this->digits ??= new Digits())->add($text);
         } elseif ($this->depth < self::MAX_DEPTH) {
-            foreach (JsonText::members($text) as $name => $member) {
+            foreach (Cursor::members($text) as $name => $member) {
                 ($kind === Tally::ARRAY ? $this->element() : $this->field($name))->addText($member);
             }
         }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Values;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\DeclaredCell;
+use Flow\ETL\Adapter\JSON\IO\Records\Cursor;
 use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
 use Flow\ETL\Adapter\JSON\IO\Records\RepeatedName;
@@ -93,7 +94,7 @@ final readonly class TextReader
     /** @return ?array<array-key, mixed> */
     private function container(Type $type, string $text): ?array
     {
-        $members = JsonText::members($text, static fn(string $name): never => throw new RepeatedName($name));
+        $members = Cursor::members($text, static fn(string $name): never => throw new RepeatedName($name));
 
         if ($type instanceof ListType) {
             return $text[0] === '[' ? $this->each($type->element(), $members) : null;

@@ -9,22 +9,22 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
-use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
-use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SchemaUnion;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Format\BinaryFileExtractor;
+use Flow\ETL\IO\Format\FileScan;
 use Flow\ETL\IO\Inference\SchemaInference;
-use Flow\ETL\IO\Native\NativeSource;
+use Flow\ETL\IO\Native\Description\ExpressionEncoder;
+use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\IO\RowCaster;
-use Flow\ETL\IO\Stream\FileVersion;
-use Flow\ETL\IO\Stream\LocalCopy;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
+use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
@@ -32,13 +32,13 @@ use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
-use Flow\Filesystem\Store\Disk;
+use Flow\Native\Shape;
 use Flow\Parquet\ByteOrder;
 use Flow\Parquet\Options;
 use Generator;
 
 /** Reads Parquet files, matching their columns by name. The extension decodes them on every backend. */
-final class ParquetExtractor extends FileExtractor implements NativeSource, SampledSource
+final class ParquetExtractor extends BinaryFileExtractor implements SampledSource
 {
     /** The decoder recurses for each level, on a stack of fixed size. */
     private const DEEPEST = 256;
@@ -52,16 +52,10 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
 
     private bool $samplesEveryFile = false;
 
-    /** The latest file of a store that the engine cannot open. A single one is then fetched once for a plan. */
-    private ?LocalCopy $fetched = null;
-
     private Limits $limits;
 
     /** Of the files that gave the schema, unless it is declared. */
     private ?SchemaUnion $union = null;
-
-    /** @var array<string, FileVersion> by path: the files as this plan first saw them */
-    private array $versions = [];
 
     /** @internal */
     public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
@@ -69,15 +63,6 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
         Extension::require('Reading Parquet');
         parent::__construct($path, $filesystem);
         $this->limits = new Limits();
-    }
-
-    public function open(Backend $backend, Resources $resources = new Resources()): static
-    {
-        $copy = parent::open($backend, $resources);
-        $copy->versions = [];
-        $copy->fetched = null;
-
-        return $copy;
     }
 
     /** @internal */
@@ -175,7 +160,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
     /** @internal */
     public function skipsByStatistics(): bool
     {
-        return $this->store instanceof Disk;
+        return $this->isLocal();
     }
 
     /** @internal */
@@ -186,7 +171,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
 
     public function statistics(): Statistics
     {
-        if (!$this->store instanceof Disk) {
+        if (!$this->isLocal()) {
             return new Statistics();
         }
 
@@ -201,49 +186,49 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
         return new Statistics(Cardinality::exact(max(0, $rows - $this->offset)), Cardinality::exact($bytes));
     }
 
-    /** @internal */
-    public function nativeScan(Criteria $criteria): ParquetScan|string
+    public function appliesOffset(): bool
     {
-        return $this->store instanceof Disk
-            ? new ParquetScan($this, $this->withOwnOffset($criteria), $this->limits)
-            : 'the files are not local, so each is fetched and then decoded';
+        return true;
     }
 
-    /** @internal */
-    public function isInferred(): bool
+    /** @return array{parquet: !Shape::ParquetReadOptions} */
+    public function nativeOptions(Schema $body, Schema $output, Criteria $criteria): array
     {
-        return parent::declaredSchema() === null;
-    }
+        $conjuncts = [];
 
-    /**
-     * @internal
-     *
-     * @return ?list<string> the only columns that a file may have; null if the user said which to take
-     */
-    public function knownNames(): ?array
-    {
-        return $this->isInferred() && $this->columns === [] ? $this->schema()->names() : null;
-    }
+        foreach ($criteria->conjuncts as $conjunct) {
+            try {
+                $conjuncts[] = ExpressionEncoder::encode($conjunct);
+            } catch (NoKernel) {
+                // It skips nothing then, and the filter after the source still applies it.
+                continue;
+            }
+        }
 
-    /** @internal */
-    public function version(SourceFile $file): FileVersion
-    {
-        return $this->versions[$file->path] ??=
-            $file->version ?? FileVersion::of($file->path) ?? throw SourcePathException::missingFile($file->path);
+        /** @var !Shape::ParquetLimits $limits */
+        $limits = $this->limits->values;
+
+        return ['parquet' => [
+            'fields' => NativeType::fields($output),
+            'conjuncts' => $conjuncts,
+            'offset' => $this->withOwnOffset($criteria)->offset,
+            'limit' => $criteria->limit,
+            'limits' => $limits,
+            'known_names' => $this->knownNames(),
+            'is_inferred' => $this->isInferred(),
+        ]];
     }
 
     /**
      * Reads a file whose columns the engine cannot widen to the schema, or that it cannot open: in its own types, and
      * then casts them.
      *
-     * @internal
-     *
      * @return Generator<int, Rows>
      */
-    public function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
+    protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
     {
         $footer = $this->footers([$file->path])->current() ?? throw SourcePathException::missingFile($file->path);
-        $copy = $this->fetched;
+        $copy = $this->localCopy($file->path);
         $stored = $footer->schema($wanted->names(), withZones: $this->isInferred());
         $union = $this->isInferred() ? $this->union : null;
         $pinned = $copy === null
@@ -314,7 +299,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
     /** @return Generator<int, Rows> */
     protected function rows(Criteria $criteria, Backend $backend): Generator
     {
-        $scan = $this->nativeScan($criteria);
+        $scan = FileScan::of($this, $criteria);
 
         if (is_string($scan)) {
             yield from parent::rows($this->withOwnOffset($criteria), $backend);
@@ -346,29 +331,34 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
      */
     private function footers(array $paths): Generator
     {
-        if ($this->store instanceof Disk) {
+        if ($this->isLocal()) {
             yield from Footer::read($paths, $this->resources()->threads, $this->limits);
 
             return;
         }
 
         foreach ($paths as $path) {
-            if ($this->fetched?->name !== $path) {
-                // The last copy goes before the next is made.
-                $this->fetched = null;
-                $this->fetched = new LocalCopy($path, $this->inputs()->of($path));
-            }
-
-            $copy = $this->fetched;
+            $copy = $this->localCopy($path);
 
             try {
-                foreach (Footer::read([$copy->path], 1, $this->limits) as $footer) {
+                foreach (Footer::read([$copy->path ?? $path], 1, $this->limits) as $footer) {
                     yield $footer->named($path);
                 }
             } catch (InvalidFileFormatException $failure) {
-                throw $copy->renamed($failure);
+                throw $copy?->renamed($failure) ?? $failure;
             }
         }
+    }
+
+    private function isInferred(): bool
+    {
+        return parent::declaredSchema() === null;
+    }
+
+    /** @return ?list<string> the only columns that a file may have; null if the user said which to take */
+    private function knownNames(): ?array
+    {
+        return $this->isInferred() && $this->columns === [] ? $this->schema()->names() : null;
     }
 
     private function withOwnOffset(Criteria $criteria): Criteria
@@ -389,7 +379,7 @@ final class ParquetExtractor extends FileExtractor implements NativeSource, Samp
         $left = $this->unionByName || $this->samplesEveryFile ? PHP_INT_MAX : SchemaInference::SAMPLE_FILES;
 
         foreach ($files as $file) {
-            if ($this->store instanceof Disk) {
+            if ($this->isLocal()) {
                 $this->version($file);
             }
 

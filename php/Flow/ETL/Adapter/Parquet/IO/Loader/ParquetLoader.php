@@ -6,12 +6,12 @@ namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
 use Flow\ETL\Adapter\Parquet\IO\Schema\ToParquet;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Format\FileWrite;
+use Flow\ETL\IO\Format\NativeSink;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
-use Flow\ETL\IO\Native\FileWrite;
-use Flow\ETL\IO\Native\NativeSink;
 use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
@@ -123,7 +123,7 @@ final class ParquetLoader extends FileLoader implements NativeSink
         return $this->schema?->gracefulRemove(...$this->columnsInPathOnly()) ?? $layout->body;
     }
 
-    /** @return !Shape::FormatOptions */
+    /** @return array{parquet: !Shape::ParquetWriteOptions} */
     private function format(Schema $stored): array
     {
         return ['parquet' => [

@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Format\FileWrite;
 use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
-use Flow\ETL\IO\Native\FileWrite;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Values\Rows;

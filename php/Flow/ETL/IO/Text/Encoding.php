@@ -1,0 +1,140 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\IO\Text;
+
+use Flow\ETL\Foundation\Exception\StreamException;
+use Generator;
+
+/**
+ * A character encoding that mbstring knows, and the way from it to UTF-8.
+ *
+ * @internal
+ */
+final class Encoding
+{
+    /** The longer first, as UTF-32LE's starts with that of UTF-16LE. */
+    private const MARKS = [
+        'UTF-32LE' => "\xFF\xFE\0\0",
+        'UTF-32BE' => "\0\0\xFE\xFF",
+        'UTF-16LE' => "\xFF\xFE",
+        'UTF-16BE' => "\xFE\xFF",
+        'UTF-8' => "\xEF\xBB\xBF",
+    ];
+
+    /** Entries in mbstring's list that are not character encodings. */
+    private const NOT_TEXT = ['BASE64', 'UUENCODE', 'HTML-ENTITIES', 'Quoted-Printable', '7bit', '8bit'];
+
+    private const LONGEST_CHARACTER = 4;
+
+    private function __construct(
+        public readonly string $name,
+    ) {}
+
+    /**
+     * A byte order mark wins over the named encoding, and comes out as UTF-8's. With neither, bytes pass as they are.
+     *
+     * @param Generator<int, string> $blocks
+     * @return Generator<int, string> with the keys of the blocks
+     */
+    public static function decode(Generator $blocks, ?self $named, string $uri): Generator
+    {
+        [$pending, $read, $lines] = ['', 0, new Lines()];
+
+        for (; $blocks->valid() && strlen($pending . $blocks->current()) < self::LONGEST_CHARACTER; $blocks->next()) {
+            [$pending, $read] = [$pending . $blocks->current(), $blocks->key()];
+        }
+
+        $encoding = self::choose($pending . $blocks->current(), $named, $uri);
+
+        for (; $blocks->valid(); $blocks->next()) {
+            [$bytes, $read] = [$pending . $blocks->current(), $blocks->key()];
+            $length = $encoding?->wholeLength($bytes) ?? strlen($bytes);
+            $pending = substr($bytes, $length);
+
+            yield $read => $encoding?->convert(substr($bytes, 0, $length), $lines, $uri) ?? $bytes;
+        }
+
+        yield $read => $encoding?->convert($pending, $lines, $uri) ?? $pending;
+    }
+
+    /** Whether a text starts with the byte order mark of UTF-16 or UTF-32. */
+    public static function hasWideMark(string $start): bool
+    {
+        return (self::marked($start) ?? 'UTF-8') !== 'UTF-8';
+    }
+
+    public static function named(string $name): self
+    {
+        foreach (array_diff(mb_list_encodings(), self::NOT_TEXT) as $known) {
+            if (in_array(strtolower($name), array_map(strtolower(...), [
+                $known,
+                ...mb_encoding_aliases($known),
+            ]), true)) {
+                return new self($known);
+            }
+        }
+
+        throw StreamException::unknownEncoding($name);
+    }
+
+    private static function choose(string $start, ?self $named, string $uri): ?self
+    {
+        $marked = self::marked($start);
+
+        if ($marked !== null) {
+            return $marked === 'UTF-8' && $named === null ? null : new self($marked);
+        }
+
+        return $named !== null && in_array($named->name, ['UTF-16', 'UTF-32', 'UCS-2', 'UCS-4'], true)
+            ? throw StreamException::unknownByteOrder($uri, $named->name)
+            : $named;
+    }
+
+    private static function marked(string $start): ?string
+    {
+        foreach (self::MARKS as $name => $mark) {
+            if (str_starts_with($start, $mark)) {
+                return $name;
+            }
+        }
+
+        return null;
+    }
+
+    /** mbstring would put a question mark for invalid bytes, and only counts them. */
+    private function convert(string $bytes, Lines $lines, string $uri): string
+    {
+        $invalid = mb_get_info('illegal_chars');
+        $text = (string) mb_convert_encoding($bytes, 'UTF-8', $this->name);
+
+        if (mb_get_info('illegal_chars') === $invalid) {
+            $lines->add($text);
+
+            return $text;
+        }
+
+        $valid = strspn($bytes ^ mb_scrub($bytes, $this->name), "\0");
+        $lines->add((string) mb_convert_encoding(substr($bytes, 0, $valid), 'UTF-8', $this->name));
+
+        throw StreamException::invalidText($uri, $this->name, $lines->line, substr($bytes, $valid, 4));
+    }
+
+    /** The length of a block without what must wait for the next: a character that it cuts in two. */
+    private function wholeLength(string $bytes): int
+    {
+        // These switch between character sets, and are sure to be back in the first only after a line.
+        if (preg_match('/^(?:ISO-2022|JIS|CP5022|HZ|UTF-?7)/', $this->name) === 1) {
+            return strlen($bytes) - strcspn(strrev($bytes), "\r\n");
+        }
+
+        for ($cut = 0; $cut < self::LONGEST_CHARACTER; $cut++) {
+            if (mb_check_encoding(substr($bytes, 0, max(0, strlen($bytes) - $cut)), $this->name)) {
+                return strlen($bytes) - $cut;
+            }
+        }
+
+        return strlen($bytes);
+    }
+}

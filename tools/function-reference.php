@@ -20,17 +20,15 @@ use Flow\Tests\Api\Visibility;
 
 require __DIR__ . '/../vendor/autoload.php';
 
-/** Every file of functions, below php/Flow, in the order of the page. */
+/** Every file of functions, below php/Flow, in the order of the page. Formats take their titles from their folders. */
 const FUNCTION_FILES = [
     'ETL/DSL/frames.php' => 'Frames',
     'ETL/DSL/config.php' => 'Configuration',
     'ETL/DSL/algorithms.php' => 'Algorithms',
     'ETL/DSL/progress.php' => 'Progress',
-    'ETL/Adapter/CSV/functions.php' => 'CSV',
-    'ETL/Adapter/JSON/functions.php' => 'JSON',
-    'ETL/Adapter/JSON/JsonSchema/functions.php' => 'JSON Schema',
-    'ETL/Adapter/Parquet/functions.php' => 'Parquet',
+    'ETL/Adapter/*/functions.php' => null,
     'Floe/DSL/functions.php' => 'Floe',
+    'ETL/Adapter/JSON/JsonSchema/functions.php' => 'JSON Schema',
     'ETL/Adapter/Doctrine/functions.php' => 'Doctrine DBAL',
     'ETL/Adapter/PostgreSql/functions.php' => 'PostgreSQL',
     'PostgreSql/DSL/functions.php' => 'PostgreSQL client',
@@ -114,13 +112,25 @@ function methods(ReflectionClass $class): array
 function function_sections(): array
 {
     $root = dirname(__DIR__) . '/php/Flow/';
-    $families = array_fill_keys(FUNCTION_FILES, []);
+    $titles = [];
+
+    foreach (FUNCTION_FILES as $pattern => $title) {
+        foreach (glob($root . $pattern) as $path) {
+            $file = substr($path, strlen($root));
+
+            if ($title !== null || !isset(FUNCTION_FILES[$file])) {
+                $titles[$file] = $title ?? basename(dirname($file));
+            }
+        }
+    }
+
+    $families = array_fill_keys($titles, []);
 
     foreach (get_defined_functions()['user'] as $name) {
         if (str_starts_with($name, 'flow\\')) {
             $function = new ReflectionFunction($name);
             $file = substr($function->getFileName(), strlen($root));
-            $title = FUNCTION_FILES[$file] ?? throw new LogicException("Add {$file} to FUNCTION_FILES.");
+            $title = $titles[$file] ?? throw new LogicException("Add {$file} to FUNCTION_FILES.");
             $families[$title][] = $function;
         }
     }

@@ -14,11 +14,20 @@ use Flow\Filesystem\Path;
 /** A file format's reader and writer. In the paths given to it, `.ext` stands for its extension. */
 final class Format
 {
+    /**
+     * @param bool $isTable false if a file holds one column of strings, called `text`
+     * @param bool $marksItsEnd whether a file that breaks off inside a record can be told from a whole one
+     * @param list<string> $leavesToPhp the ordinary columns whose types the engine neither reads nor writes
+     */
     public function __construct(
         public readonly string $extension,
         private readonly Closure $reader,
         private readonly Closure $writer,
         public readonly bool $storesTypes = false,
+        public readonly bool $isTable = true,
+        public readonly bool $isNative = true,
+        public readonly bool $marksItsEnd = false,
+        public readonly array $leavesToPhp = [],
     ) {}
 
     public function from(string $path, Filesystem $filesystem = new NativeLocalFilesystem()): FileExtractor

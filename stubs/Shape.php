@@ -28,7 +28,8 @@ namespace Flow\Native;
  * @type CsvRules = array{empty_to_null: bool, null_values: list<ByteString>, verbatim: bool, markers?:
  *     list<string>|null}
  * @type CsvSampleRequest = array{path: ByteString, table: CsvTable, version: FileVersion, body: array{start: int,
- *     end: int}, skipped: int, rows: int, bytes: int, null_values: list<ByteString>}
+ *     end: int}, skipped: int, rows: int, bytes: int, null_values: list<ByteString>,
+ *     pads_short_records: bool}
  * @type CsvTable = array{dialect: CsvDialect, width: int, header_line?: ByteString|null, is_padded: bool,
  *     blank_is_null: bool, quoted_empty: CsvQuotedEmpty}
  * @type CsvTextColumn = array{type: Type, format: DateFormat, precise_format?: DateFormat|null}
@@ -111,12 +112,14 @@ namespace Flow\Native;
  * @type Piece = (array{text?: ByteString, group?: int})
  * @type Plan = array{version: int, settings: Settings, source: Source, steps: list<Step>}
  * @type Quotient = array{scale: int, rounding?: Rounding|null, result: Type}
+ * @type Rejecting = array{lockstep: bool}
  * @type Request = (array{request: 'input'} | array{request: 'file'} | array{request: 'read', file: int,
- *     range?: array{int, int}|null} | array{request: 'more'} | array{request: 'bytes', file:
- *     int, length: int, keep_from: int, oldest_file: int} | array{request: 'encode', step: int,
- *     first_row: int} | array{request: 'output', step: int} | array{request: 'right', step: int}
- *     | array{request: 'step', step: int, first_row: int, rejects: list<int>} | array{request:
- *     'directory', step: int} | array{request: 'staged', step: int, files: list<Staged>})
+ *     range?: array{int, int}|null} | array{request: 'more'} | array{request: 'judge', file:
+ *     int, lines_above: int} | array{request: 'bytes', file: int, length: int, keep_from: int,
+ *     oldest_file: int} | array{request: 'encode', step: int, first_row: int} | array{request:
+ *     'output', step: int} | array{request: 'right', step: int} | array{request: 'step', step:
+ *     int, first_row: int, rejects: list<int>} | array{request: 'directory', step: int} |
+ *     array{request: 'staged', step: int, files: list<Staged>})
  * @type Rounding = ('up' | 'down' | 'ceiling' | 'floor' | 'half_up' | 'half_down' | 'half_ceiling' |
  *     'half_floor' | 'half_even' | 'half_odd')
  * @type RowStep = (array{filter?: Expr, with_column?: array{position: int, value: Expr}, select?:
@@ -125,7 +128,8 @@ namespace Flow\Native;
  * @type Side = ('left' | 'right' | 'both')
  * @type Slice = array{offset: int, limit?: int|null, drain: bool}
  * @type SortKey = array{column: int, descending: bool, nulls_first: bool}
- * @type Source = (array{fed?: array{parallel: bool}, files?: FormatOptions})
+ * @type Source = (array{fed?: array{parallel: bool}, files?: FormatOptions, files_with_rejects?:
+ *     array{FormatOptions, Rejecting}})
  * @type Spilling = array{enabled: bool, memory_bytes?: int|null, buckets: int}
  * @type Staged = array{name: string, partition: int, part: int}
  * @type Step = (array{rows?: RowStep, rejecting?: RowStep, slice?: Slice, expand?: list<int>, aggregate?:

@@ -70,7 +70,8 @@ impl CsvExtractor {
                 });
                 let counts = to_php::array(to_php::list(counts));
                 let (rows, bytes) = (to_php::integer(sample.rows as i64), to_php::integer(sample.bytes as i64));
-                to_php::list([cells, counts, rows, bytes, to_php::boolean(sample.complete)].into_iter())
+                let (complete, clean) = (to_php::boolean(sample.complete), to_php::boolean(sample.clean));
+                to_php::list([cells, counts, rows, bytes, complete, clean].into_iter())
             }))
         })
     }

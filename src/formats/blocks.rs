@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::file_version::{FileVersion, PinnedFile};
+use super::rejects::{Checked, LineBreaks, Rejects};
 use crate::values::{Batch, ByteString, Error, Result};
 
 /// Each block looks at an unfinished record again. Past this length PHP takes over, and applies the record limit.
@@ -27,6 +28,8 @@ pub enum Decoded {
     Rows(Batch),
     /// Whole records that PHP must read.
     Declined(Range<u64>),
+    /// In place of those two, if the source has rejects.
+    Checked(Checked),
     /// An earlier block has dealt with these bytes, or failed.
     Nothing,
 }
@@ -44,6 +47,7 @@ pub struct Location {
 pub struct Blocks {
     shared: Arc<Shared>,
     pub position: u64,
+    pub has_rejects: bool,
     unfinished: Option<Receiver<Vec<u8>>>,
 }
 
@@ -58,6 +62,7 @@ pub struct Block {
     shared: Arc<Shared>,
     range: Range<u64>,
     supplied: Vec<u8>,
+    has_rejects: bool,
     is_last: bool,
     /// Whether it ends in a line that somebody may still have been writing.
     is_unfinished: bool,
@@ -73,7 +78,7 @@ impl Blocks {
             None => None,
         };
         let shared = Shared { file, end: body.end, abandoned: AtomicBool::new(false) };
-        Some(Self { shared: Arc::new(shared), position: body.start, unfinished: None })
+        Some(Self { shared: Arc::new(shared), position: body.start, has_rejects: false, unfinished: None })
     }
 
     pub fn is_stream(&self) -> bool {
@@ -102,6 +107,7 @@ impl Blocks {
             shared: self.shared.clone(),
             range,
             supplied,
+            has_rejects: self.has_rejects,
             is_last,
             is_unfinished: false,
             from_previous: self.unfinished.replace(receiver),
@@ -142,7 +148,7 @@ impl Block {
     }
 
     /// For a format in which every line feed ends a record. `convert` gets pieces of whole lines.
-    pub fn lines(mut self, convert: impl FnOnce(&[&[u8]]) -> Result<Option<Batch>>) -> Result<Decoded> {
+    pub fn lines(mut self, convert: impl FnOnce(&[&[u8]], &mut Rejects) -> Result<Option<Batch>>) -> Result<Decoded> {
         let mut bytes = self.read()?;
         let Some(mut head) = self.receive() else { return Ok(Decoded::Nothing) };
         if self.is_last && (bytes.ends_with(b"\n\n") || bytes.len() == 1 && head.is_empty()) {
@@ -151,14 +157,21 @@ impl Block {
         }
         let (Some(first), Some(last)) = (memchr::memchr(b'\n', &bytes), memchr::memrchr(b'\n', &bytes)) else {
             head.extend(bytes);
-            return self.finish(&head, || convert(&[]));
+            return self.finish(&[], &head, LineBreaks::LineFeed, |rejects| convert(&[], rejects));
         };
         head.extend_from_slice(&bytes[..=first]);
-        self.finish(&bytes[last + 1..], || convert(&[&head, &bytes[first + 1..=last]]))
+        let pieces = [&head, &bytes[first + 1..=last]];
+        self.finish(&pieces, &bytes[last + 1..], LineBreaks::LineFeed, |rejects| convert(&pieces, rejects))
     }
 
-    /// Hands on the unfinished record, and then converts the whole ones. `None` from `convert` leaves them to PHP.
-    pub fn finish(self, unfinished: &[u8], convert: impl FnOnce() -> Result<Option<Batch>>) -> Result<Decoded> {
+    /// Hands on the unfinished record, and then converts the whole ones in `pieces`. `None` from `convert` leaves them to PHP.
+    pub fn finish(
+        self,
+        pieces: &[&[u8]],
+        unfinished: &[u8],
+        breaks: LineBreaks,
+        convert: impl FnOnce(&mut Rejects) -> Result<Option<Batch>>,
+    ) -> Result<Decoded> {
         if self.is_unfinished || unfinished.len() > if self.is_last { 0 } else { LONGEST_RECORD } {
             self.shared.abandoned.store(true, Relaxed);
             return Ok(Decoded::Declined(self.range.start..self.shared.end));
@@ -166,6 +179,11 @@ impl Block {
         // Nobody listens after the last block, or once the run is cancelled.
         _ = self.to_next.send(unfinished.to_vec());
         let whole = self.range.start..self.range.end - unfinished.len() as u64;
-        Ok(convert()?.map_or(Decoded::Declined(whole), Decoded::Rows))
+        let mut rejects = Rejects::new(self.has_rejects);
+        let batch = convert(&mut rejects)?;
+        if self.has_rejects {
+            return rejects.check(batch, pieces, whole, breaks).map(Decoded::Checked);
+        }
+        Ok(batch.map_or(Decoded::Declined(whole), Decoded::Rows))
     }
 }

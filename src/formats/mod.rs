@@ -15,6 +15,7 @@ pub mod file_version;
 mod format;
 mod origin;
 pub mod reader;
+pub mod rejects;
 mod staged_file;
 pub mod writer;
 

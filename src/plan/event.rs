@@ -28,6 +28,9 @@ pub enum Request {
     Read { file: usize, range: Option<(u64, u64)> },
     /// The next batch of that read. No batch ends it.
     More,
+    /// Judge the attached records, which a reader has set aside: their offsets, the lines of their block above them,
+    /// and their texts. Gives the rows of those that are sound after all, and as a value which ones they are.
+    Judge { file: usize, lines_above: usize },
     /// About `length` more bytes of a streamed file; none at its end. No earlier file than `oldest_file`, and
     /// nothing of this one before `keep_from`, will be asked for again.
     Bytes { file: usize, length: usize, keep_from: u64, oldest_file: usize },

@@ -9,7 +9,7 @@ mod write;
 use serde::Deserialize;
 
 pub use event::{Event, Request, Staged};
-pub use source::{Listed, Source};
+pub use source::{Listed, Rejecting, Source};
 pub use step::{Slice, Spilling, Step};
 pub use write::{Layout, Write};
 

@@ -12,6 +12,14 @@ pub enum Source {
         parallel: bool,
     },
     Files(FormatOptions),
+    /// Text files whose bad records are set aside.
+    FilesWithRejects(FormatOptions, Rejecting),
+}
+
+#[derive(Deserialize)]
+pub struct Rejecting {
+    /// Whether a record is judged only once the rows before it have been taken, since the read may end there.
+    pub lockstep: bool,
 }
 
 /// The next file of a text source.

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
@@ -24,21 +26,31 @@ pub struct Cell<'a> {
 }
 
 impl<'a> Records<'a> {
-    /// `None` if a record is corrupt.
-    pub fn new(bytes: &'a [u8], index: &'a Index, table: &'a Table) -> Option<Self> {
+    /// `corrupt` gets the fields of each record that is no row for its form, and the rows before it. `None` if it gives
+    /// `None`.
+    pub fn new(
+        bytes: &'a [u8],
+        index: &'a Index,
+        table: &'a Table,
+        corrupt: impl FnMut(Range<usize>, usize) -> Option<()>,
+    ) -> Option<Self> {
+        let is_malformed =
+            |record: &[u8]| record.contains(&table.dialect.enclosure) && Index::scan(record, table.dialect).malformed;
+        let first_fields = index.rows_or(bytes, table, is_malformed, corrupt)?;
         let unusual_starts =
             if table.is_padded { ByteSet::ALL } else { ByteSet::of(&[table.dialect.enclosure, b' ', b'\'']) };
-        Some(Self { bytes, starts: &index.starts, first_fields: index.rows(bytes, table)?, table, unusual_starts })
+        Some(Self { bytes, starts: &index.starts, first_fields, table, unusual_starts })
     }
 
     pub fn count(&self) -> usize {
         self.first_fields.len()
     }
 
-    /// The position after the line break of a record.
-    pub fn end_of(&self, record: usize, index: &Index) -> usize {
-        let own_break = index.breaks.partition_point(|&place| place <= self.first_fields[record]);
-        self.starts[index.breaks[own_break] as usize] as usize
+    /// Where a record stands, with its line break.
+    pub fn bytes_of(&self, record: usize, index: &Index) -> Range<usize> {
+        let first = self.first_fields[record];
+        let own_break = index.breaks.partition_point(|&place| place <= first);
+        index.bytes_of(self.bytes, first as usize..index.breaks[own_break] as usize)
     }
 
     /// Whether a cell that is known to be empty stands for empty text, and not for null.

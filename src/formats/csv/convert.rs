@@ -1,5 +1,6 @@
 //! Turns the cells of one column into an array. `None` leaves the block to PHP.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
@@ -43,6 +44,8 @@ pub struct Column<'a> {
     pub rows: usize,
     pub scratch: &'a Bump,
     pub rules: &'a Rules,
+    /// Takes the rows whose cells cannot be converted, if the column is to go on without them.
+    pub misfits: Option<&'a RefCell<Vec<usize>>>,
 }
 
 impl Column<'_> {
@@ -92,7 +95,15 @@ impl Column<'_> {
             Type::Json => self.checked_bytes(|text, values| parse::is_json(text).then(|| values.push(text)))?,
             _ => return None,
         };
-        (field.nullable || array.null_count() == 0).then_some(array)
+        if let Some(nulls) = array.nulls().filter(|nulls| !field.nullable && nulls.null_count() > 0) {
+            (!nulls.inner()).set_indices().try_for_each(|row| self.misfit(row))?;
+        }
+        Some(array)
+    }
+
+    #[cold]
+    fn misfit(&self, row: usize) -> Option<()> {
+        self.misfits.map(|misfits| misfits.borrow_mut().push(row))
     }
 
     #[inline(always)]
@@ -144,7 +155,13 @@ impl Column<'_> {
         for cell in self.pieces.iter().flat_map(|piece| piece.column(self.position, self.scratch)) {
             match trim_spaces(cell.bytes()) {
                 text if text.is_empty() || self.is_null_value(text) => values.push_null(),
-                text => push(text, &mut values).or_else(|| self.is_marker(text).then(|| values.push_null()))?,
+                text if push(text, &mut values).is_some() => {}
+                text => {
+                    if !self.is_marker(text) {
+                        self.misfit(values.rows())?;
+                    }
+                    values.push_null();
+                }
             }
         }
         Some(values.finish())
@@ -179,7 +196,10 @@ impl Column<'_> {
                                 null_rows.push(values.len());
                                 T::Native::default()
                             }
-                            None => return None,
+                            None => {
+                                self.misfit(values.len())?;
+                                T::Native::default()
+                            }
                         }
                     }
                 };

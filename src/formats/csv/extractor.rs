@@ -2,6 +2,9 @@
 //! scans from there. Only then does it wait for the unfinished record of the block before, which proves the guess
 //! or has the block scanned again.
 
+use std::cell::RefCell;
+use std::ops::Range;
+
 use bumpalo::Bump;
 use serde::Deserialize;
 
@@ -10,6 +13,7 @@ use super::convert::{Column, Reading, Rules};
 use super::index::{Index, Table};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
+use crate::formats::rejects::{LineBreaks, Rejects};
 use crate::values::{Batch, Field, Result};
 
 /// How many line breaks are tried as the start of a record, and how far each try looks until it has seen one end.
@@ -49,14 +53,28 @@ impl TextFormat for CsvExtractor {
             (body, body_index) = (&joined, Index::scan_part(&joined, dialect));
             head_index = Index::for_bytes(0);
         }
-        block.finish(&body[body_index.consumed()..], || self.convert(file, [(&head, &head_index), (body, &body_index)]))
+        let (pieces, unfinished) =
+            ([&head[..head_index.consumed()], &body[..body_index.consumed()]], &body[body_index.consumed()..]);
+        block.finish(&pieces, unfinished, LineBreaks::Any, |rejects| {
+            self.convert(file, [(&head, &head_index), (body, &body_index)], rejects)
+        })
     }
 }
 
 impl CsvExtractor {
-    fn convert(&self, file: &CsvFile, pieces: [(&[u8], &Index); 2]) -> Result<Option<Batch>> {
-        let pieces = pieces.map(|(bytes, index)| Records::new(bytes, index, &file.table));
-        let [Some(head), Some(body)] = pieces else { return Ok(None) };
+    fn convert(&self, file: &CsvFile, pieces: [(&[u8], &Index); 2], rejects: &mut Rejects) -> Result<Option<Batch>> {
+        let [(head_bytes, head_index), (body_bytes, body_index)] = pieces;
+        let in_block = |bytes: Range<usize>| bytes.start + head_index.consumed()..bytes.end + head_index.consumed();
+        let head = Records::new(head_bytes, head_index, &file.table, |fields, row| {
+            rejects.add(head_index.bytes_of(head_bytes, fields), row, false)
+        });
+        let Some(head) = head else { return Ok(None) };
+        let body = Records::new(body_bytes, body_index, &file.table, |fields, row| {
+            rejects.add(in_block(body_index.bytes_of(body_bytes, fields)), head.count() + row, false)
+        });
+        let Some(body) = body else { return Ok(None) };
+        let misfits = rejects.are_wanted().then(RefCell::default);
+        let misfits = misfits.as_ref();
         let (rows, pieces, scratch) = (head.count() + body.count(), [head, body], Bump::new());
 
         let mut columns = Vec::with_capacity(file.columns.len());
@@ -64,13 +82,22 @@ impl CsvExtractor {
             columns.push(match origin {
                 Origin::Constant(value) => value.repeat(&field.ty, rows)?,
                 &Origin::Body(position) => {
-                    let cells = Column { pieces: &pieces, position, rows, scratch: &scratch, rules: &self.rules };
+                    let cells =
+                        Column { pieces: &pieces, position, rows, scratch: &scratch, rules: &self.rules, misfits };
                     let reading = self.readings.binary_search_by_key(&place, |(place, _)| *place).ok();
                     let reading = reading.map(|found| &self.readings[found].1);
                     let Some(array) = cells.convert(field, reading) else { return Ok(None) };
                     array
                 }
             });
+        }
+        let [head, body] = &pieces;
+        for row in misfits.map(RefCell::take).unwrap_or_default() {
+            let bytes = match row.checked_sub(head.count()) {
+                None => head.bytes_of(row, head_index),
+                Some(row) => in_block(body.bytes_of(row, body_index)),
+            };
+            rejects.add(bytes, row, true);
         }
         Ok(Some(Batch { columns, rows }))
     }

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use serde::Deserialize;
 
 use super::byte_set::ByteSet;
@@ -49,8 +51,26 @@ impl Index {
         self.breaks.last().map_or(0, |&last| self.starts[last as usize] as usize)
     }
 
-    /// The first field of each record that is a row. `None` if one has too few cells, or a filled surplus one.
+    /// The bytes of the record with these fields, with all of its line break.
+    pub fn bytes_of(&self, bytes: &[u8], fields: Range<usize>) -> Range<usize> {
+        let (start, end) = (self.starts[fields.start] as usize, self.starts[fields.end] as usize);
+        start..end + usize::from(bytes[end - 1..].starts_with(b"\r\n"))
+    }
+
+    /// The first field of each record that is a row. `None` if one is corrupt.
     pub fn rows(&self, bytes: &[u8], table: &Table) -> Option<Vec<u32>> {
+        self.rows_or(bytes, table, |_| true, |_, _| None)
+    }
+
+    /// Passes over the records with too few cells, a filled surplus one or text after a closing quote, as long as
+    /// `corrupt` agrees. That gets the record's fields and the rows before it.
+    pub fn rows_or(
+        &self,
+        bytes: &[u8],
+        table: &Table,
+        is_malformed: impl Fn(&[u8]) -> bool,
+        mut corrupt: impl FnMut(Range<usize>, usize) -> Option<()>,
+    ) -> Option<Vec<u32>> {
         let header = table.header_line.as_ref().map_or(&[][..], |line| &line.0);
         // How a blank record or a repeated header can start. Four bytes of a header tell it from most rows.
         let opening = header.first_chunk::<4>();
@@ -63,19 +83,23 @@ impl Index {
         let mut first = 0;
         for &end in &self.breaks {
             let (end, start) = (end as usize, self.starts[first] as usize);
-            let is_row = if end - first == table.width && bytes[start..].first_chunk().is_some_and(is_plain) {
-                true
+            let is_row = if self.malformed && is_malformed(&bytes[start..self.starts[end] as usize]) {
+                None
+            } else if end - first == table.width && bytes[start..].first_chunk().is_some_and(is_plain) {
+                Some(true)
             } else if is_line_break(bytes[start]) && !table.blank_is_null {
-                false
+                Some(false)
             } else {
-                self.is_row(bytes, first, end, table, header)?
+                self.is_row(bytes, first, end, table, header)
             };
-            if is_row {
-                rows.push(first as u32);
+            match is_row {
+                Some(true) => rows.push(first as u32),
+                Some(false) => {}
+                None => corrupt(first..end, rows.len())?,
             }
             first = end;
         }
-        (!self.malformed).then_some(rows)
+        Some(rows)
     }
 
     /// For the record of the fields from `first` to `end`.

@@ -1,5 +1,6 @@
 //! The cells that inference looks at. PHP chooses the types; this only spares it the cells that add nothing.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use bumpalo::Bump;
@@ -7,6 +8,7 @@ use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::cells::{Cell, Records, trim_spaces};
+use super::dialect::Dialect;
 use super::index::{Index, Table};
 use super::shape::Shape;
 use crate::formats::file_version::{FileVersion, PinnedFile};
@@ -26,6 +28,8 @@ pub struct SampleRequest {
     pub rows: u64,
     pub bytes: u64,
     pub null_values: Vec<ByteString>,
+    /// Whether a record with too few cells is a row.
+    pub pads_short_records: bool,
 }
 
 pub struct Sample {
@@ -33,6 +37,8 @@ pub struct Sample {
     pub rows: u64,
     pub bytes: u64,
     pub complete: bool,
+    /// Whether no corrupt record was passed over.
+    pub clean: bool,
 }
 
 /// A column's distinct cells in the order of their first appearance, where the first of a shape stands for all.
@@ -74,11 +80,28 @@ impl Witnesses {
     }
 }
 
-/// `None` leaves the file to PHP's sampler: it cannot be read, or has a corrupt or very long record.
+impl SampleRequest {
+    /// PHP may still find a row in a short record or one whose surplus cells are empty, and nothing in a blank one.
+    fn is_surely_corrupt(&self, bytes: &[u8], index: &Index, fields: Range<usize>) -> bool {
+        let Dialect { separator, enclosure } = self.table.dialect;
+        let has_text = |fields| {
+            bytes[index.bytes_of(bytes, fields)]
+                .iter()
+                .any(|byte| ![separator, enclosure, b' ', b'\t', b'\r', b'\n'].contains(byte))
+        };
+        match fields.len().cmp(&self.table.width) {
+            Ordering::Less => !self.pads_short_records && has_text(fields),
+            Ordering::Equal => true,
+            Ordering::Greater => has_text(fields.start + self.table.width..fields.end),
+        }
+    }
+}
+
+/// `None` leaves the file to PHP's sampler: it cannot be read, or has a doubtful or very long record.
 pub fn sample(request: &SampleRequest) -> Option<Sample> {
     let handle = PinnedFile::open(request.path.as_path(), request.version.clone()).ok()?;
     let columns = (0..request.table.width).map(|_| Witnesses::default()).collect();
-    let mut sample = Sample { columns, rows: 0, bytes: 0, complete: false };
+    let mut sample = Sample { columns, rows: 0, bytes: 0, complete: false, clean: true };
     let first = request.body.start + request.skipped;
     let size = request.body.end.saturating_sub(first);
     let is_enough = |rows, bytes| rows >= request.rows && bytes >= request.bytes;
@@ -91,19 +114,21 @@ pub fn sample(request: &SampleRequest) -> Option<Sample> {
             bytes.push(b'\n');
         }
         let index = Index::scan_part(&bytes, request.table.dialect);
-        let records = Records::new(&bytes, &index, &request.table).filter(|_| index.consumed() > 0)?;
+        let mut rows_before_corrupt = None;
+        let records = Records::new(&bytes, &index, &request.table, |fields, row| {
+            rows_before_corrupt.get_or_insert(row);
+            request.is_surely_corrupt(&bytes, &index, fields).then_some(())
+        });
+        let records = records.filter(|_| index.consumed() > 0)?;
 
-        let bytes_through = |record: usize| {
-            let end = records.end_of(record, &index);
-            let end = end + usize::from(bytes[end - 1..].starts_with(b"\r\n"));
-            size.min(sample.bytes + end as u64)
-        };
+        let bytes_through = |record: usize| size.min(sample.bytes + records.bytes_of(record, &index).end as u64);
         let could_end = is_enough(sample.rows + records.count() as u64, sample.bytes + bytes.len() as u64);
         let last = (0..if could_end { records.count() } else { 0 })
             .find(|&record| is_enough(sample.rows + record as u64 + 1, bytes_through(record)));
         let taken = last.map_or(records.count(), |last| last + 1);
         sample.bytes = last.map_or(size.min(sample.bytes + index.consumed() as u64), bytes_through);
         sample.rows += taken as u64;
+        sample.clean &= rows_before_corrupt.is_none_or(|rows| last.is_some_and(|last| last < rows));
 
         let scratch = Bump::new();
         for (position, witnesses) in sample.columns.iter_mut().enumerate() {

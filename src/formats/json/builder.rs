@@ -1,4 +1,6 @@
-//! Parses values straight into columns. `None` leaves the block to PHP.
+//! Parses values straight into columns. `None` leaves the record to PHP.
+//!
+//! An object or a list that breaks off still gets its entry, so that the columns stay in line and can go on.
 
 use std::sync::Arc;
 
@@ -52,7 +54,7 @@ pub struct Object<'a> {
     allows_others: bool,
     /// The member that came first last time. Records mostly repeat one order, which spares looking names up.
     first: usize,
-    rows: usize,
+    pub rows: usize,
 }
 
 struct Member<'a> {
@@ -82,7 +84,7 @@ impl<'a> Object<'a> {
 
     pub fn read(&mut self, cursor: &mut Cursor) -> Option<()> {
         let (mut previous, mut expected) = (None, self.first);
-        cursor.members(*b"{}", |cursor| {
+        let mut read = cursor.members(*b"{}", |cursor| {
             cursor.peek()?;
             if !self.members.get(expected).is_some_and(|member| cursor.accept_word(&member.label)) {
                 let found = self.by_name.get(cursor.text()?).copied();
@@ -99,10 +101,14 @@ impl<'a> Object<'a> {
                 Some(builder) if builder.nulls.len() > self.rows => None,
                 Some(builder) => builder.read(cursor),
             }
-        })?;
+        });
         self.rows += 1;
         let rows = self.rows;
-        self.builders().filter(|builder| builder.nulls.len() < rows).try_for_each(Builder::push_null)
+        for missing in self.builders().filter(|builder| builder.nulls.len() < rows) {
+            missing.push_hidden();
+            read = read.filter(|()| missing.field.nullable);
+        }
+        read
     }
 
     fn builders(&mut self) -> impl Iterator<Item = &mut Builder<'a>> {
@@ -155,6 +161,7 @@ impl<'a> Builder<'a> {
         if first == b'n' {
             return cursor.accept_word(b"null").then(|| self.push_null())?;
         }
+        let mut read = Some(());
         match (&mut self.values, &self.field.ty) {
             (Values::Integers(values), ty) => values.push(match ty {
                 Type::Integer | Type::Time => parse::integer(cursor.number())?,
@@ -180,23 +187,26 @@ impl<'a> Builder<'a> {
             (Values::Bytes(values), Type::Uuid) => values.push(&parse::uuid(cursor.text()?)?),
             (Values::List(lengths, elements), _) => {
                 let before = elements.nulls.len();
-                cursor.members(*b"[]", |cursor| elements.read(cursor))?;
+                read = cursor.members(*b"[]", |cursor| elements.read(cursor));
                 lengths.push(elements.nulls.len() - before);
             }
             (Values::Map(lengths, keys, values), Type::Map { key, .. }) if key.ty == Type::String => {
-                let mut seen = HashSet::default();
-                cursor.members(*b"{}", |cursor| {
+                let (mut seen, before) = (HashSet::default(), keys.rows());
+                read = cursor.members(*b"{}", |cursor| {
                     let key = cursor.text()?;
                     keys.push(key);
                     (seen.insert(key.to_vec()) && cursor.accept(b':')).then(|| values.read(cursor))?
-                })?;
-                lengths.push(seen.len());
+                });
+                if values.nulls.len() < keys.rows() {
+                    values.push_hidden();
+                }
+                lengths.push(keys.rows() - before);
             }
-            (Values::Structure(object), _) => object.read(cursor)?,
+            (Values::Structure(object), _) => read = object.read(cursor),
             _ => return None,
         }
         self.nulls.append_non_null();
-        Some(())
+        read
     }
 
     fn finish(mut self) -> Option<ArrayRef> {

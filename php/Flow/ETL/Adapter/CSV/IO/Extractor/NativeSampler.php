@@ -14,7 +14,7 @@ final readonly class NativeSampler implements Sampler
     /** The engine returns every unusual cell, so a large sample is taken in pieces. */
     private const PIECE_BYTES = 4 << 20;
 
-    /** @param Sampler $fallback for files that are not plain and well formed */
+    /** @param Sampler $fallback for files that are not plain, or have a record that only PHP can judge */
     public function __construct(
         private Sampler $fallback,
         private ReadOptions $options,
@@ -31,6 +31,7 @@ final readonly class NativeSampler implements Sampler
         $layout = $file->input->isPlainFile() ? CSVScan::file($file)?->details : null;
         $rowsTaken = 0;
         $bytesTaken = 0;
+        $isClean = true;
 
         do {
             $isPiece = $rows === PHP_INT_MAX || ($bytes - $bytesTaken) > self::PIECE_BYTES;
@@ -42,13 +43,15 @@ final readonly class NativeSampler implements Sampler
                     'rows' => $isPiece ? 1 : max($rows - $rowsTaken, 0),
                     'bytes' => $isPiece ? self::PIECE_BYTES : max($bytes - $bytesTaken, 0),
                     'null_values' => array_map(base64_encode(...), $this->options->nullValues),
+                    'pads_short_records' => $this->options->missingColumnsAsNull,
                 ], JSON_THROW_ON_ERROR));
 
             if ($found === null) {
                 return $this->fallback->sample($file, $columns, $rows, $bytes);
             }
 
-            [$cells, $counts, $pieceRows, $pieceBytes, $isComplete] = $found;
+            [$cells, $counts, $pieceRows, $pieceBytes, $isComplete, $isPieceClean] = $found;
+            $isClean = $isClean && $isPieceClean;
             $rowsTaken += $pieceRows;
             $bytesTaken += $pieceBytes;
 
@@ -57,6 +60,6 @@ final readonly class NativeSampler implements Sampler
             }
         } while (!$isComplete && ($rowsTaken < $rows || $bytesTaken < $bytes));
 
-        return new Sample($rowsTaken, $bytesTaken, $isComplete, clean: true);
+        return new Sample($rowsTaken, $bytesTaken, $isComplete, $isClean);
     }
 }

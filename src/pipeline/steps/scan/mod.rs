@@ -1,5 +1,7 @@
 //! The morsels of each source.
 
+mod rejects;
+
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::rc::Rc;
@@ -24,13 +26,21 @@ const TEXT_BYTES_PER_MORSEL_ROW: usize = 32;
 const OPEN_BYTES: usize = 64 << 10;
 
 pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
-    match source {
-        Source::Fed { .. } => fed(context.clone()),
-        Source::Files(format) => match format.into_reader() {
-            Ok(Reader::Text(open)) => text_blocks(context.clone(), open),
-            Ok(Reader::Binary(reader)) => binary_slices(context.clone(), reader),
-            Err(error) => stream::iter([Err(error)]).boxed_local(),
-        },
+    let (format, rejecting) = match source {
+        Source::Fed { .. } => return fed(context.clone()),
+        Source::Files(format) => (format, None),
+        Source::FilesWithRejects(format, rejecting) => (format, Some(rejecting)),
+    };
+    match (format.into_reader(), rejecting) {
+        (Ok(Reader::Text(open)), None) => {
+            let (context, blocks) = (context.clone(), text_blocks(context.clone(), open, false));
+            blocks.map_ok(move |block| block_morsel(&context, block)).boxed_local()
+        }
+        (Ok(Reader::Text(open)), Some(rejecting)) => {
+            rejects::run(context.clone(), text_blocks(context.clone(), open, true), rejecting)
+        }
+        (Ok(Reader::Binary(reader)), _) => binary_slices(context.clone(), reader),
+        (Err(error), _) => stream::iter([Err(error)]).boxed_local(),
     }
 }
 
@@ -61,15 +71,28 @@ fn files<File: DeserializeOwned + 'static>(context: Rc<Context>) -> Flow<(usize,
     })
 }
 
-fn declined(file: usize, range: Option<Range<u64>>) -> Morsel {
-    let range = range.map(|range| (range.start, range.end));
-    Morsel::new(0, move |emit| {
-        emit(Piece::Declined(Request::Read { file, range }));
+fn declined(file: usize, range: Option<Range<u64>>) -> Piece {
+    Piece::Declined(Request::Read { file, range: range.map(|range| (range.start, range.end)) })
+}
+
+fn block_morsel(context: &Context, block: Job<(usize, Option<Decoded>)>) -> Morsel {
+    let progress = context.progress.clone();
+    Morsel::new(block.bytes, move |emit| {
+        match (block.work)()? {
+            (file, None) => emit(declined(file, None)),
+            (file, Some(Decoded::Declined(bytes))) => emit(declined(file, Some(bytes))),
+            (_, Some(Decoded::Rows(batch))) => {
+                progress.rows.fetch_add(batch.rows, Relaxed);
+                emit(Piece::Rows(batch));
+            }
+            (_, Some(Decoded::Checked(_))) => unreachable!("the source has no rejects"),
+            (_, Some(Decoded::Nothing)) => {}
+        }
         Ok(())
     })
 }
 
-fn text_blocks(context: Rc<Context>, open: Box<OpenText>) -> Flow<Morsel> {
+fn text_blocks(context: Rc<Context>, open: Box<OpenText>, has_rejects: bool) -> rejects::Blocks {
     let length = context.morsel_rows * TEXT_BYTES_PER_MORSEL_ROW;
     let mut files = files::<Listed>(context.clone());
     Box::pin(try_stream! {
@@ -81,9 +104,10 @@ fn text_blocks(context: Rc<Context>, open: Box<OpenText>) -> Flow<Morsel> {
                 Listed::Php => None,
             };
             let Some((mut blocks, decode)) = opened else {
-                yield declined(file, None);
+                yield Job::new(0, move || Ok((file, None)));
                 continue;
             };
+            blocks.has_rejects = has_rejects;
             while !blocks.is_done() {
                 unsettled.push_back((file, blocks.position));
                 unsettled.drain(..unsettled.len().saturating_sub(context.read_ahead() + 1));
@@ -97,19 +121,9 @@ fn text_blocks(context: Rc<Context>, open: Box<OpenText>) -> Flow<Morsel> {
                     blocks.next_on_disk(length)
                 };
                 let (decode, progress) = (decode.clone(), context.progress.clone());
-                yield Morsel::new(2 * block.bytes(), move |emit| {
+                yield Job::new(2 * block.bytes(), move || {
                     progress.bytes.fetch_add(block.bytes(), Relaxed);
-                    match decode(block)? {
-                        Decoded::Rows(batch) => {
-                            progress.rows.fetch_add(batch.rows, Relaxed);
-                            emit(Piece::Rows(batch));
-                        }
-                        Decoded::Declined(bytes) => {
-                            emit(Piece::Declined(Request::Read { file, range: Some((bytes.start, bytes.end)) }));
-                        }
-                        Decoded::Nothing => {}
-                    }
-                    Ok(())
+                    Ok((file, Some(decode(block)?)))
                 });
             }
         }
@@ -143,7 +157,10 @@ fn binary_slices(context: Rc<Context>, reader: Arc<dyn BinaryReader>) -> Flow<Mo
 fn slice_morsel(context: &Context, file: usize, slice: Slice) -> Morsel {
     let progress = context.progress.clone();
     match slice {
-        Slice::Declined(rows) => declined(file, rows),
+        Slice::Declined(rows) => Morsel::new(0, move |emit| {
+            emit(declined(file, rows));
+            Ok(())
+        }),
         Slice::Native { bytes, stored_bytes, read } => Morsel::new(bytes, move |emit| {
             progress.bytes.fetch_add(stored_bytes, Relaxed);
             read(&mut |batch, rows_read| {

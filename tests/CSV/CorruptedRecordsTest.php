@@ -20,7 +20,7 @@ final class CorruptedRecordsTest extends CSVTestCase
 {
     private const CONTENT = "id,n\n1,10\n2,x\n3,30,0\n\n4,40\n5,\"5\"0\n6,\n7,70\n";
 
-    public function test_diverts_bad_records_whichever_columns_are_wanted(): void
+    public function test_rejects_bad_records_whichever_columns_are_wanted(): void
     {
         $bad = [];
         $source = $this->csv(self::CONTENT)->withSchema(schema(int_schema('id'), int_schema('n')));

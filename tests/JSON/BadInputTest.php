@@ -90,7 +90,7 @@ final class BadInputTest extends JsonTestCase
         self::assertSame(320_000, self::assertUnreadable('line 40001', $source)->offset);
     }
 
-    public function test_corrupted_records_are_diverted_whichever_columns_are_wanted(): void
+    public function test_corrupted_records_are_rejected_whichever_columns_are_wanted(): void
     {
         $records = ['{"a":1,"b":1}', '{"a":2,"b":"x"}', '{a}', '{"a":4,"b":4}'];
 
@@ -109,7 +109,7 @@ final class BadInputTest extends JsonTestCase
         }
     }
 
-    public function test_a_cut_off_document_fails_even_when_records_are_diverted(): void
+    public function test_a_cut_off_document_fails_even_when_records_are_rejected(): void
     {
         $bad = [];
 

@@ -4,16 +4,17 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
-use Flow\Tests\Parity\User\Listener;
 use Closure;
 use FilesystemIterator;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\Storage\Memory\ArrayMemory;
+use Flow\Tests\Parity\User\Listener;
 use Flow\Tests\Parity\User\Recorder;
 use Flow\Tests\Spill\CountingStorage;
 use RecursiveDirectoryIterator;
 use RecursiveIteratorIterator;
 
+use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\from_cache;
@@ -87,10 +88,12 @@ final class Outputs
         return new Part($listener, "new Listener({$patience})");
     }
 
-    /** For `withCorruptedRecords()`, whose batches are each engine's own. */
+    /** For `withCorruptedRecords()`, whose batches are each engine's own. These two take any bytes. */
     public function rejects(): Part
     {
-        return $this->dice->chance(70) ? $this->array() : $this->file([]);
+        return $this->dice->chance(70)
+            ? $this->array()
+            : new Part(to_csv("{$this->directory}/rejects-" . $this->files++ . '/part.csv'), 'to_csv()');
     }
 
     /** References only ever gain columns, so a later run shows just the ones that it adds. */

@@ -70,7 +70,8 @@ final class ParityTest extends FlowTestCase
         // The optimizer may skip the very cell or row that a run as written fails on, but the plan must bind alike.
         // Under a handler, that failure costs rows instead.
         $mayHaveFailed =
-            array_key_exists('error', $plain) || $scenario->pipeline->uses('skip_rows_handler', 'ignore_error_handler', 'Listener');
+            array_key_exists('error', $plain)
+            || $scenario->pipeline->uses('skip_rows_handler', 'ignore_error_handler', 'Listener');
 
         if ($mayHaveFailed && array_key_exists('schema', $plain)) {
             self::assertSame($plain['schema'], $optimized['schema'] ?? null, $scenario->toString());

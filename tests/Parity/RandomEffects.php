@@ -54,7 +54,14 @@ final class RandomEffects
     /** Often with a step that fails on some rows, so that the handler has work. */
     public function onError(): array
     {
-        $name = $this->dice->pick(['throw_error_handler', 'skip_rows_handler', 'skip_rows_handler', 'ignore_error_handler', null, null]);
+        $name = $this->dice->pick([
+            'throw_error_handler',
+            'skip_rows_handler',
+            'skip_rows_handler',
+            'ignore_error_handler',
+            null,
+            null,
+        ]);
 
         return [
             ['onError', [$name === null ? $this->outputs->handler() : Part::dsl($name)]],
@@ -69,9 +76,11 @@ final class RandomEffects
         $divisor = $this->dice->chance(70) ? $divisor->then('mod', Part::constant(3)) : $divisor;
         $quotient = Part::dsl('lit', Part::constant(1))->then('divide', $divisor);
 
-        return $this->dice->chance(70)
-            ? [['withColumn', [Part::constant('quotient'), $quotient]]]
-            : [['filter', [$quotient->then('greaterThan', Part::constant(0))]]];
+        return (
+            $this->dice->chance(70)
+                ? [['withColumn', [Part::constant('quotient'), $quotient]]]
+                : [['filter', [$quotient->then('greaterThan', Part::constant(0))]]]
+        );
     }
 
     private function loader(Schema $schema): Part

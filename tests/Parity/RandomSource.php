@@ -86,11 +86,13 @@ final class RandomSource
 
             foreach (array_slice($lines, 1, preserve_keys: true) as $number => $line) {
                 $at = $this->dice->between(0, strlen($line));
-                $lines[$number] = $this->dice->chance(85) ? $line : $this->dice->pick([
-                    substr($line, 0, $at),
-                    "{$line},{$line}",
-                    substr_replace($line, $this->dice->pick(['x', ' ', ',', '""', "\r", "\xFF", '0']), $at, 0),
-                ]);
+                $lines[$number] = $this->dice->chance(85)
+                    ? $line
+                    : $this->dice->pick([
+                        substr($line, 0, $at),
+                        "{$line},{$line}",
+                        substr_replace($line, $this->dice->pick(['x', ' ', ',', '""', "\r", "\xFF", '0']), $at, 0),
+                    ]);
             }
 
             file_put_contents($path, implode("\n", $lines));

@@ -30,7 +30,7 @@ final class OpenStreamTest extends StreamTestCase
         self::assertSame(self::ROWS, self::rows(from_csv($this->pipe(gzencode(self::CSV)))));
     }
 
-    public function test_bad_records_of_a_pipe_are_diverted_with_their_lines(): void
+    public function test_bad_records_of_a_pipe_are_rejected_with_their_lines(): void
     {
         $bad = [];
         $source = from_csv($this->pipe(self::longCsv(20_000) . "1,2,3\r\n4,b\r\n5\n"))

@@ -11,6 +11,7 @@ use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\Kernels\Ordering;
@@ -85,15 +86,12 @@ final class PivotDiscovery
     /** The source, passing over the corrupted records that it would send to a loader. */
     private static function withoutRejects(Extractor $source): Extractor
     {
-        $diverting = array_filter(
+        $rejecting = array_filter(
             Sources::within($source),
-            static fn(Extractor $part): bool => (
-                method_exists($part, 'divertsCorruptedRecords')
-                && $part->divertsCorruptedRecords() === true
-            ),
+            static fn(Extractor $part): bool => $part instanceof RejectingSource && $part->rejectLoader() !== null,
         );
 
-        if ($diverting === []) {
+        if ($rejecting === []) {
             return $source;
         }
 

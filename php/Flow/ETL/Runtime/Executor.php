@@ -7,8 +7,8 @@ namespace Flow\ETL\Runtime;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Extractor;
-use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\IO\Layout\Commit\ReadSet;
@@ -82,10 +82,10 @@ final class Executor
                 $source->reportTo($reads);
             }
 
-            $diverted = $source instanceof DivertingSource ? $source->beginDiversion() : null;
+            $rejects = $source instanceof RejectingSource ? $source->beginRejects() : null;
 
-            if ($diverted !== null) {
-                $open->add($diverted);
+            if ($rejects !== null) {
+                $open->add($rejects);
             }
         }
 

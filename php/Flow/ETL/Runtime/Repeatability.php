@@ -8,7 +8,7 @@ use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Call;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor;
-use Flow\ETL\IO\Extractor\DivertingSource;
+use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\CacheLoader;
@@ -63,7 +63,7 @@ final class Repeatability
     private static function canReadAgain(Extractor $extractor): bool
     {
         foreach (Sources::within($extractor) as $source) {
-            $rejects = $source instanceof DivertingSource ? $source->rejectLoader() : null;
+            $rejects = $source instanceof RejectingSource ? $source->rejectLoader() : null;
 
             if (!$source->isRepeatable() || $rejects !== null && !self::takesRowsBack($rejects)) {
                 return false;

@@ -4,10 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Format;
 
+use Closure;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\SourceSchema;
 use Flow\ETL\IO\Native\Answer;
@@ -28,7 +31,10 @@ use Generator;
  */
 final class FileScan implements DecliningPart
 {
-    /** The columns that the scan gives. */
+    /** Null unless the source has rejects. */
+    public readonly ?RejectJudge $judge;
+
+    /** The columns that the reader gives. */
     public readonly Schema $output;
 
     /** Those of them that are in the files. They come first. */
@@ -49,8 +55,15 @@ final class FileScan implements DecliningPart
         private readonly FileExtractor&NativeSource $source,
         private readonly Criteria $criteria,
     ) {
-        $this->output = SourceSchema::only($source->schema(), $criteria->columns);
-        $this->body = SourceSchema::only($source->bodySchema(), $criteria->columns);
+        $this->judge =
+            $source instanceof RejectingSource && $source->rejects() !== null ? new RejectJudge($source) : null;
+        // Which records are rejected must not depend on which columns the optimizer asks for.
+        $columns =
+            $this->judge === null || $criteria->columns === null
+                ? $criteria->columns
+                : [...$source->bodySchema()->names(), ...$criteria->columns];
+        $this->output = SourceSchema::only($source->schema(), $columns);
+        $this->body = SourceSchema::only($source->bodySchema(), $columns);
     }
 
     /** @return self|string the scan, or why PHP has to read */
@@ -60,20 +73,58 @@ final class FileScan implements DecliningPart
             return Expressions::shortName($source) . ' reads in PHP';
         }
 
+        $source = $source instanceof RejectingSource ? $source->reading(new RustBackend()) : $source;
         $scan = new self($source, $criteria);
 
         return $source->nativeRefusal($scan->body) ?? $scan;
     }
 
+    /** @return ?list<int> the columns that a step has to keep, if the reader may give more than are wanted */
+    public function selection(): ?array
+    {
+        return (
+            $this->judge === null
+                ? null
+                : array_map(
+                    $this->output->indexOf(...),
+                    SourceSchema::only($this->output, $this->criteria->columns)->names(),
+                )
+        );
+    }
+
     /** How many rows of the scan a step has to pass over. */
     public function offset(): int
     {
-        return $this->source->appliesOffset() ? 0 : $this->criteria->offset;
+        return $this->source->appliesOffset() || $this->judge?->isLockstep === true ? 0 : $this->criteria->offset;
+    }
+
+    /**
+     * Runs the scan so that it rejects no record beyond the rows that are taken. A step would read ahead, so the
+     * offset and the limit are applied here.
+     *
+     * @param Closure(): Generator<int, Rows> $run starts a pipeline of this scan alone
+     * @return Generator<int, Rows>
+     */
+    public function inLockstep(Closure $run): Generator
+    {
+        if ($this->judge === null) {
+            return $run();
+        }
+
+        $this->judge->isLockstep = true;
+
+        return Batches::window($run(), $this->criteria->offset, $this->criteria->limit);
     }
 
     public function description(): string
     {
-        return Plan::source(['files' => $this->source->nativeOptions($this->body, $this->output, $this->criteria)]);
+        $options = $this->source->nativeOptions($this->body, $this->output, $this->criteria);
+
+        return Plan::source(
+            $this->judge === null
+                ? ['files' => $options]
+                : ['files_with_rejects' => [$options, ['lockstep' => $this->judge->isLockstep]]],
+        );
     }
 
     public function name(): string
@@ -93,6 +144,13 @@ final class FileScan implements DecliningPart
 
         if ($request->kind === 'bytes' && $this->streamed !== null) {
             return $this->streamed->answer($request);
+        }
+
+        if ($request->kind === 'judge' && $this->judge !== null) {
+            $file = $this->files[$request->number('file')];
+            [$rows, $sound] = $this->judge->judge($file, $request);
+
+            return new Answer($rows === null ? null : $this->complete($rows, $file), $sound);
         }
 
         if ($request->kind === 'read' || $this->declined === null) {
@@ -130,8 +188,14 @@ final class FileScan implements DecliningPart
             return 'php';
         }
 
-        if ($native->text !== null && !$native->text->isPlainFile()) {
-            ($this->streamed ??= new StreamedFiles())->add($this->filesGiven - 1, $native->text, $native->start);
+        $text = $native->text;
+
+        if ($text !== null) {
+            $this->judge?->noteStart($this->filesGiven - 1, $text, $native->start);
+
+            if (!$text->isPlainFile()) {
+                ($this->streamed ??= new StreamedFiles())->add($this->filesGiven - 1, $text, $native->start);
+            }
         }
 
         return $native->description(
@@ -150,12 +214,19 @@ final class FileScan implements DecliningPart
      */
     private function completed(SourceFile $file, ?array $range): Generator
     {
-        $backend = new RustBackend();
+        foreach ($this->source->readRange($file, $range, $this->body, new RustBackend()) as $rows) {
+            $this->judge?->flush();
 
-        foreach ($this->source->readRange($file, $range, $this->body, $backend) as $rows) {
-            $this->rowsReadInPhp += $rows->count();
-
-            yield SourceSchema::complete($rows, $file, $this->output, $backend);
+            yield $this->complete($rows, $file);
         }
+
+        $this->judge?->flush();
+    }
+
+    private function complete(Rows $body, SourceFile $file): Rows
+    {
+        $this->rowsReadInPhp += $body->count();
+
+        return SourceSchema::complete($body, $file, $this->output, new RustBackend());
     }
 }

@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Engine;
 
 use Flow\ETL\IO\Extractor\Batches;
-use Flow\ETL\IO\Extractor\DivertingSource;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SeesBatches;
@@ -83,7 +83,7 @@ final class Batching
     {
         foreach ($plan->operators(withBuildSides: false) as $operator) {
             foreach ($operator instanceof Scan ? Sources::within($operator->extractor) : [] as $source) {
-                if ($source instanceof DivertingSource && $source->rejectLoader() !== null) {
+                if ($source instanceof RejectingSource && $source->rejectLoader() !== null) {
                     return true;
                 }
             }

@@ -19,4 +19,12 @@ enum Consumer
 
     /** PHP code, which gets the same batches from every engine. */
     case php;
+
+    /** The same as the source of another plan, which can stop taking rows and still succeed. */
+    case plan;
+
+    public function isPhp(): bool
+    {
+        return $this === self::php || $this === self::plan;
+    }
 }

@@ -49,9 +49,6 @@ final class PhpEngine implements Engine
             $guard,
         );
 
-        return $batching->cut(
-            PhpSteps::run($nodes, $batches, $batching, $context, $guard),
-            $consumer === Consumer::php,
-        );
+        return $batching->cut(PhpSteps::run($nodes, $batches, $batching, $context, $guard), $consumer->isPhp());
     }
 }

@@ -19,6 +19,7 @@ use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
+use Flow\ETL\Runtime\Engine\Consumer;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Values\Column\Backend;
@@ -60,7 +61,7 @@ final class JoinEachExtractor implements WritingSource
         $this->leftSchema = $plan->output();
         $this->writes = $left->writes;
         $this->waiting = new Piles(new Budget());
-        $this->left = Executor::run($plan, $context);
+        $this->left = Executor::run($plan, $context, Consumer::plan);
 
         foreach ($node->on->equalities() as $equality) {
             $this->leftSchema->indexOf($equality->left);

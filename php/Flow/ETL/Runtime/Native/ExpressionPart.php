@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Native\Answer;
@@ -16,6 +15,7 @@ use Flow\ETL\IO\Native\Request;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Operators\ExpressionStep;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
+use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Values\Column\RustBackend;
 
 /**

@@ -31,7 +31,7 @@ final class NativeEngine implements Engine
 {
     public function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer): Generator
     {
-        return self::lower($plan, $context, $consumer, PhpSteps::guard($context), false);
+        return self::lower($plan, $context, $consumer, PhpSteps::guard($context), $consumer === Consumer::plan);
     }
 
     public function placement(PhysicalPlan $node): Placement
@@ -42,7 +42,7 @@ final class NativeEngine implements Engine
     }
 
     /**
-     * @param bool $isLockstep whether the plan is an input of a union that runs in lockstep
+     * @param bool $isLockstep whether what takes the plan's rows may stop early
      *
      * @return Generator<int, Rows>
      */
@@ -58,11 +58,11 @@ final class NativeEngine implements Engine
         $batching = new Batching($plan, $context);
         [$isLockstep, $lockstep] = $batching->hasRejects ? Lockstep::of($nodes, $guard, $isLockstep) : [false, []];
         $segments = Segment::split($nodes, $context, $consumer, $guard, $lockstep);
-        $source = Translator::source($first);
+        [$operator, $source] = [$first->operator, Translator::source($first)];
 
         if (!$source instanceof FileScan) {
             // The inputs of a union need not cut their batches if no PHP code can tell.
-            $isUnseen = $segments[0]->isParallel || $segments[0]->inPhp === [] && $consumer !== Consumer::php;
+            $isUnseen = $segments[0]->isParallel || $segments[0]->inPhp === [] && !$consumer->isPhp();
             $inputs = $isUnseen && !$isLockstep ? Consumer::engine : Consumer::php;
             $source = PhpSteps::source(
                 $first,
@@ -76,11 +76,13 @@ final class NativeEngine implements Engine
                 ),
                 $guard,
             );
-        } elseif ($first->operator instanceof Scan && ($isLockstep || $guard?->coversIo() === true)) {
+        } elseif ($operator instanceof Scan && ($isLockstep || $guard?->coversIo() === true)) {
             // The scan is a pipeline of its own, whose workers read ahead all the same.
-            $source = self::start($source, new Segment(), $first->output(), $first, $context);
+            $scan = $source;
+            $run = static fn(): Generator => self::start($scan, new Segment(), $first->output(), $first, $context);
+            $source = $isLockstep ? $scan->inLockstep($run) : $run();
             $source = $batching->cut($source, $isLockstep);
-            $source = $guard?->scan($first->operator, $source) ?? $source;
+            $source = $guard?->scan($operator, $source) ?? $source;
         }
 
         $output = $first->output();
@@ -99,7 +101,7 @@ final class NativeEngine implements Engine
             $source = PhpSteps::run($segment->inPhp, $batches, $batching, $context, $guard);
         }
 
-        return $batching->cut($source, $consumer === Consumer::php);
+        return $batching->cut($source, $consumer->isPhp());
     }
 
     /**
@@ -121,11 +123,13 @@ final class NativeEngine implements Engine
 
         [$monitor, $processor] = [$context->monitor, $segment->processor];
         $files = $source instanceof FileScan ? $source : null;
+        $selection = $files?->selection();
         $run = new Run(
             $source instanceof FileScan
                 ? $source
                 : new Feed($monitor?->into($processor, $source) ?? $source, $segment->isParallel),
             [
+                ...($selection === null ? [] : [new PlainStep(['rows' => ['select' => $selection]])]),
                 ...($files === null || $files->offset() === 0 ? [] : [PlainStep::slice($files->offset())]),
                 ...$segment->parts,
             ],

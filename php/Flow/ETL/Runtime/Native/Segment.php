@@ -4,13 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Native;
 
-use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Engine\Consumer;
+use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Runtime\FlowContext;
 
 /**

@@ -15,7 +15,7 @@ final class CellFault
     private const SAMPLED =
         'The type comes from the first rows. Declare it with withSchema(), infer it from all rows with '
             . 'inferSchema(infer_schema()->everyRow()->everySource()), '
-            . Fault::DIVERT;
+            . Fault::SET_ASIDE;
 
     public static function missingValue(Definition $column, string $cell): Fault
     {
@@ -25,7 +25,7 @@ final class CellFault
                 Fault::show($column->name()),
                 trim($cell, ' ') === '' ? 'is empty' : 'holds the null value ' . Fault::show($cell),
             ),
-            'Make the column nullable, ' . Fault::DIVERT,
+            'Make the column nullable, ' . Fault::SET_ASIDE,
         );
     }
 
@@ -33,7 +33,7 @@ final class CellFault
     {
         return new Fault(
             self::holds($column, $cell) . ", which does not fit its declared type, {$column->type()->toString()}",
-            self::hint($column, $cell) . 'Declare another type in withSchema(), ' . Fault::DIVERT,
+            self::hint($column, $cell) . 'Declare another type in withSchema(), ' . Fault::SET_ASIDE,
         );
     }
 

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Closure;
 use Flow\ETL\Adapter\CSV\IO\Cells\CellFault;
 use Flow\ETL\Adapter\CSV\IO\Cells\ColumnConverter;
 use Flow\ETL\Adapter\CSV\IO\Records\BadRecord;
@@ -69,21 +70,49 @@ final readonly class BodyReader
      */
     public function read(int $start, int $end, Schema $wanted, Backend $backend): Generator
     {
-        $blocks = new BlockReader($this->file, array_keys($this->converters), $this->options);
-
-        foreach ($blocks->read($start, $end, releases: true) as $block) {
-            [$values, $misfits] = $this->convert($block);
-            $rows = new DecodedBlock($values, $wanted, $backend);
-
-            foreach (self::badRecords($block, $misfits) as [$bad, $skipped]) {
-                yield from $rows->before($bad->row, $skipped);
-
-                $corrupted = $this->corrupted($bad, $this->file->input->lineAt($bad->offset));
-                yield $bad->isFatal ? throw $corrupted : $corrupted;
-            }
-
-            yield from $rows->before(count($block->texts));
+        foreach ($this->blocks()->read($start, $end, releases: true) as $block) {
+            yield from $this->items($block, $this->file->input->lineAt(...), $wanted, $backend);
         }
+    }
+
+    /**
+     * The same for records from here and there.
+     *
+     * @param array<int, string> $texts by their offsets, ascending
+     * @param array<int, int> $lines by the same
+     * @return Generator<int, Rows|CorruptedRecordException, mixed, list<int>> and then where the well-formed ones start
+     */
+    public function readRecords(array $texts, array $lines, Schema $wanted, Backend $backend): Generator
+    {
+        $block = $this->blocks()->of($texts);
+
+        yield from $this->items($block, static fn(int $offset): int => $lines[$offset], $wanted, $backend);
+
+        return $block->offsets();
+    }
+
+    private function blocks(): BlockReader
+    {
+        return new BlockReader($this->file, array_keys($this->converters), $this->options);
+    }
+
+    /**
+     * @param Closure(int): int $lineAt
+     * @return Generator<int, Rows|CorruptedRecordException>
+     */
+    private function items(Block $block, Closure $lineAt, Schema $wanted, Backend $backend): Generator
+    {
+        [$values, $misfits] = $this->convert($block);
+        $rows = new DecodedBlock($values, $wanted, $backend);
+
+        foreach (self::badRecords($block, $misfits) as [$bad, $skipped]) {
+            yield from $rows->before($bad->row, $skipped);
+
+            $corrupted = $this->corrupted($bad, $lineAt($bad->offset));
+            yield $bad->isFatal ? throw $corrupted : $corrupted;
+        }
+
+        yield from $rows->before(count($block->texts));
     }
 
     /** @return array{array<array-key, list<mixed>>, array<int, Fault>} values by name, and each misfit row's first fault */

@@ -12,8 +12,8 @@ use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
-use Flow\ETL\IO\Extractor\DivertingSource;
-use Flow\ETL\IO\Extractor\DivertsRecords;
+use Flow\ETL\IO\Extractor\RejectingSource;
+use Flow\ETL\IO\Extractor\RejectsRecords;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Format\NativeFile;
@@ -31,10 +31,10 @@ use Flow\Native\Shape;
 use Generator;
 
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
-final class CSVExtractor extends TextFileExtractor implements DivertingSource, NativeSource, SampledSource
+final class CSVExtractor extends TextFileExtractor implements RejectingSource, NativeSource, SampledSource
 {
     use CellSettings;
-    use DivertsRecords;
+    use RejectsRecords;
 
     /** How far the sample goes on when it leaves a spelling open, as the first twelve days of a month do. */
     private const SETTLING_BYTES = 64 << 20;
@@ -161,7 +161,7 @@ final class CSVExtractor extends TextFileExtractor implements DivertingSource, N
     /** @internal */
     public function widened(): ?static
     {
-        if ($this->wider !== null || $this->declaredSchema() !== null || $this->divertsCorruptedRecords()) {
+        if ($this->wider !== null || $this->declaredSchema() !== null || $this->hasRejects()) {
             return null;
         }
 
@@ -193,25 +193,22 @@ final class CSVExtractor extends TextFileExtractor implements DivertingSource, N
 
     public function nativeRefusal(Schema $body): ?string
     {
-        return (
-            CSVScan::refusal($body, $this->options, $this->spellings())
-            ?? ($this->divertsCorruptedRecords() ? 'withCorruptedRecords() needs the PHP parser' : null)
-        );
+        return CSVScan::refusal($body, $this->options, $this->spellings());
     }
 
     public function readRange(SourceFile $file, ?array $range, Schema $wanted, Backend $backend): Generator
     {
         $described = $this->describe($file);
         [$start, $end] = $range ?? [$described->dataOffset, $described->size];
-        $reader = new BodyReader(
-            $described,
-            $this->options,
-            $this->checkedColumns($wanted),
-            $this->untypedColumns(),
-            $this->spellingsIn($described),
-        );
 
-        yield from $this->goodRows($reader->read($start, $end, $wanted, $backend));
+        yield from $this->goodRows($this->reader($described, $wanted)->read($start, $end, $wanted, $backend));
+    }
+
+    protected function readSetAside(SourceFile $file, array $texts, array $lines, Backend $backend): Generator
+    {
+        $body = $this->bodySchema();
+
+        return $this->reader($this->describe($file), $body)->readRecords($texts, $lines, $body, $backend);
     }
 
     protected function estimateRows(int $files, ?int $bytes): ?Cardinality
@@ -220,7 +217,7 @@ final class CSVExtractor extends TextFileExtractor implements DivertingSource, N
         $exact = $rows?->exactly();
 
         // An exact count would let count() skip the read, and with it the loader's run.
-        return $exact !== null && $this->divertsCorruptedRecords() ? Cardinality::atMost($exact) : $rows;
+        return $exact !== null && $this->hasRejects() ? Cardinality::atMost($exact) : $rows;
     }
 
     protected function plainExtensions(): array
@@ -272,7 +269,7 @@ final class CSVExtractor extends TextFileExtractor implements DivertingSource, N
             $source->bodySchema(),
             $this->options,
             $source->sampler(),
-            $this->divertsCorruptedRecords(),
+            $this->hasRejects(),
         );
 
         $dates = $source->declaredDates ?? new DeclaredDates($source->bodySchema(), $this->options, $source->sampler());
@@ -330,7 +327,7 @@ final class CSVExtractor extends TextFileExtractor implements DivertingSource, N
 
         return match (true) {
             $first->isComplete() && $first->budget->wantsAnotherFile() => null,
-            $this->divertsCorruptedRecords() && $first->untyped() !== [] => $asked->widened(),
+            $this->hasRejects() && $first->untyped() !== [] => $asked->widened(),
             $asked->sampleSize !== PHP_INT_MAX && $first->hasOpenSpelling() => new SchemaInference(
                 $asked->sampleSize,
                 self::SETTLING_BYTES,
@@ -353,7 +350,7 @@ final class CSVExtractor extends TextFileExtractor implements DivertingSource, N
             $this->sampler($releases),
             $this->options,
             $this->inference->unionByName,
-            $this->divertsCorruptedRecords(),
+            $this->hasRejects(),
         );
 
         foreach ($files as $file) {
@@ -366,6 +363,17 @@ final class CSVExtractor extends TextFileExtractor implements DivertingSource, N
         }
 
         return $sniffer;
+    }
+
+    private function reader(CSVFile $file, Schema $wanted): BodyReader
+    {
+        return new BodyReader(
+            $file,
+            $this->options,
+            $this->checkedColumns($wanted),
+            $this->untypedColumns(),
+            $this->spellingsIn($file),
+        );
     }
 
     private function sampler(bool $releases = false): Sampler

@@ -41,12 +41,12 @@ final class DeclaredNumbers
      */
     private array $settled = [];
 
-    /** @param bool $diverts whether a late decimal comma would be set aside, rather than end the read */
+    /** @param bool $hasRejects whether a late decimal comma would be set aside, rather than end the read */
     public function __construct(
         Schema $declared,
         private readonly ReadOptions $options,
         private readonly Sampler $sampler,
-        private readonly bool $diverts,
+        private readonly bool $hasRejects,
     ) {
         foreach ($declared->all() as $column) {
             $kind = ColumnKind::of($column->type());
@@ -156,7 +156,7 @@ final class DeclaredNumbers
             && (
                 self::pointMayGroup($glance, $columns)
                 || !$glance->showsSeparator('.')
-                && ($this->diverts || TextSearch::mayStartWithDecimalCommas($file))
+                && ($this->hasRejects || TextSearch::mayStartWithDecimalCommas($file))
             )
         );
     }

@@ -96,6 +96,25 @@ final readonly class BlockReader
             : min($options->maxRecordBytes, max(intdiv(Headroom::left() + $held, self::COPIES), 0));
     }
 
+    /** @param array<int, string> $records whole ones by their offsets, ascending */
+    public function of(array $records): Block
+    {
+        $block = new Block($this->positions);
+        $run = '';
+
+        foreach ($records as $offset => $record) {
+            $run .= $record;
+            $end = $offset + strlen($record);
+
+            if (!isset($records[$end])) {
+                $this->split($run, $end - strlen($run), true, $block);
+                $run = '';
+            }
+        }
+
+        return $block;
+    }
+
     /** @return int the bytes taken: all before a record that is unfinished or too long */
     private function split(string $text, int $fileOffset, bool $final, Block $block): int
     {

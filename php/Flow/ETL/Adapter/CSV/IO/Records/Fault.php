@@ -11,7 +11,7 @@ use Flow\ETL\IO\Text\Input;
 /** @internal What is wrong with a record, and what the user can do about it. */
 final readonly class Fault
 {
-    public const DIVERT = 'or set such records aside with withCorruptedRecords().';
+    public const SET_ASIDE = 'or set such records aside with withCorruptedRecords().';
     private const SHOWN_BYTES = 80;
 
     public function __construct(
@@ -41,7 +41,7 @@ final readonly class Fault
             )
             . ', name another separator with withSeparator(), skip lines above the header with withSkipRows() '
             . 'or under the table with withSkipFooter(), '
-            . self::DIVERT,
+            . self::SET_ASIDE,
         );
     }
 
@@ -52,7 +52,7 @@ final readonly class Fault
         return new self(
             'there is a value after the last named column, where the first rows have none',
             "Quote cells that hold the separator, declare the next column as \"{$name}\" in withSchema(), "
-            . self::DIVERT,
+            . self::SET_ASIDE,
         );
     }
 
@@ -64,7 +64,7 @@ final readonly class Fault
                 $column === null ? 'cell ' . ($position + 1) : 'column ' . self::show($column),
             ),
             "Double the quotes inside a quoted cell, use withEscape('\\\\') if the file escapes them with a backslash, "
-            . self::DIVERT,
+            . self::SET_ASIDE,
         );
     }
 

@@ -55,7 +55,6 @@ final class JsonLinesExtractor extends RecordExtractor implements NativeSource
 
         return match (true) {
             $this->options()->pointer !== null => 'a pointer needs the PHP parser',
-            $this->divertsCorruptedRecords() => 'withCorruptedRecords() needs the PHP parser',
             !mb_check_encoding($this->schema()->names(), 'UTF-8') => 'a column name is not UTF-8',
             default => null,
         };

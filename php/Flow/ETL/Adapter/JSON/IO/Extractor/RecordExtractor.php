@@ -11,8 +11,8 @@ use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
 use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
-use Flow\ETL\IO\Extractor\DivertingSource;
-use Flow\ETL\IO\Extractor\DivertsRecords;
+use Flow\ETL\IO\Extractor\RejectingSource;
+use Flow\ETL\IO\Extractor\RejectsRecords;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Format\TextFileExtractor;
@@ -29,9 +29,9 @@ use Generator;
  *
  * @internal
  */
-abstract class RecordExtractor extends TextFileExtractor implements DivertingSource, SampledSource
+abstract class RecordExtractor extends TextFileExtractor implements RejectingSource, SampledSource
 {
-    use DivertsRecords;
+    use RejectsRecords;
 
     /** PHP's parser has a fixed stack, and reports anything deeper as a syntax error. */
     private const DEEPEST = 2048;
@@ -89,7 +89,7 @@ abstract class RecordExtractor extends TextFileExtractor implements DivertingSou
     /** @internal */
     public function widened(): ?static
     {
-        if ($this->isWidened || $this->declaredSchema() !== null || $this->divertsCorruptedRecords()) {
+        if ($this->isWidened || $this->declaredSchema() !== null || $this->hasRejects()) {
             return null;
         }
 
@@ -104,14 +104,7 @@ abstract class RecordExtractor extends TextFileExtractor implements DivertingSou
     public function readRange(SourceFile $file, ?array $range, Schema $wanted, Backend $backend): Generator
     {
         [$start, $end] = $range ?? [0, PHP_INT_MAX];
-        $keys = $this->knownKeys();
-        $reader = new BodyReader(
-            $file->path,
-            $this->options(),
-            $this->checkedColumns($wanted),
-            $keys === null ? null : array_flip($keys),
-            $this->batchSize(),
-        );
+        $reader = $this->reader($file, $wanted);
         $input = $this->input($file);
 
         // A stream forgets what it has released. A file is counted only for an error.
@@ -154,7 +147,36 @@ abstract class RecordExtractor extends TextFileExtractor implements DivertingSou
 
         $this->sniffer = $sniffer;
 
-        return $sniffer->schema(new Typing($inference, dropsStrays: $this->divertsCorruptedRecords()));
+        return $sniffer->schema(new Typing($inference, dropsStrays: $this->hasRejects()));
+    }
+
+    protected function readSetAside(SourceFile $file, array $texts, array $lines, Backend $backend): Generator
+    {
+        [$body, $offsets] = [$this->bodySchema(), array_keys($texts)];
+        $chunks = (static fn(): Generator => yield implode('', $texts))();
+        $blocks = iterator_to_array(Splitter::lines($chunks, 0, $this->options()), false);
+
+        foreach ($blocks as $block) {
+            $block->offsets = array_map(static fn(int $line): int => $offsets[$line - 1], $block->lines);
+            $block->lines = array_map(static fn(int $offset): int => $lines[$offset], $block->offsets);
+        }
+
+        yield from $this->reader($file, $body)->read($blocks, static fn(): int => 0, $body, $backend);
+
+        return array_merge(...array_map(static fn(Block $block): array => $block->offsets, $blocks));
+    }
+
+    private function reader(SourceFile $file, Schema $wanted): BodyReader
+    {
+        $keys = $this->knownKeys();
+
+        return new BodyReader(
+            $file->path,
+            $this->options(),
+            $this->checkedColumns($wanted),
+            $keys === null ? null : array_flip($keys),
+            $this->batchSize(),
+        );
     }
 
     /** @return Generator<int, Block> */

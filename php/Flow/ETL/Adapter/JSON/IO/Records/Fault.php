@@ -11,7 +11,7 @@ use Flow\Types\Value\Preview;
 /** @internal What is wrong with a record, and what the user can do about it. Whoever catches it adds the place. */
 final class Fault extends RuntimeException
 {
-    private const DIVERT = 'or set such records aside with withCorruptedRecords().';
+    private const SET_ASIDE = 'or set such records aside with withCorruptedRecords().';
     private const SAMPLE_MORE = 'infer it from all rows with inferSchema(infer_schema()->everyRow()->everySource()), ';
 
     private function __construct(
@@ -31,7 +31,7 @@ final class Fault extends RuntimeException
                 $isText
                     ? 'Mend the record, '
                     : "Name the file's encoding, as in withEncoding('Windows-1252') or withEncoding('UTF-16LE'), "
-            ) . self::DIVERT,
+            ) . self::SET_ASIDE,
         );
     }
 
@@ -60,7 +60,7 @@ final class Fault extends RuntimeException
         return new self(
             'expected an object, but found ' . self::show($text),
             'Point at the objects with withPointer(), read other values as one column with withPointer($pointer, true), '
-            . self::DIVERT,
+            . self::SET_ASIDE,
         );
     }
 
@@ -82,7 +82,7 @@ final class Fault extends RuntimeException
     {
         return new self(
             "the record nests deeper than the limit of {$limit} levels",
-            'Raise the limit with withMaxDepth(), ' . self::DIVERT,
+            'Raise the limit with withMaxDepth(), ' . self::SET_ASIDE,
         );
     }
 
@@ -115,7 +115,9 @@ final class Fault extends RuntimeException
     {
         return new self(
             'column ' . Preview::of($key) . ' holds ' . self::show($text) . ', but no sampled row has this column',
-            'The schema comes from the first rows. Declare it with withSchema(), ' . self::SAMPLE_MORE . self::DIVERT,
+            'The schema comes from the first rows. Declare it with withSchema(), '
+            . self::SAMPLE_MORE
+            . self::SET_ASIDE,
         );
     }
 
@@ -123,7 +125,7 @@ final class Fault extends RuntimeException
     {
         return new self(
             "column \"{$column->name()}\" cannot be read, as one object has two values for " . Preview::of($name),
-            'Mend the record, leave the column out of the schema given to withSchema(), ' . self::DIVERT,
+            'Mend the record, leave the column out of the schema given to withSchema(), ' . self::SET_ASIDE,
         );
     }
 
@@ -131,7 +133,7 @@ final class Fault extends RuntimeException
     {
         return new self(
             "column \"{$column->name()}\" is null or missing, but the schema does not allow null there",
-            'Make the column nullable, ' . self::DIVERT,
+            'Make the column nullable, ' . self::SET_ASIDE,
         );
     }
 
@@ -149,7 +151,7 @@ final class Fault extends RuntimeException
                 $isDeclared
                     ? 'Declare another type in withSchema(), '
                     : 'The type comes from the first rows. Declare it with withSchema(), ' . self::SAMPLE_MORE
-            ) . self::DIVERT,
+            ) . self::SET_ASIDE,
         );
     }
 

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\IO\Loader;
+use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -16,7 +17,7 @@ use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 
 /** @internal Hands the corrupted records of one read to the user's loader, in batches. */
-final class Diversion
+final class RejectWriter
 {
     private const BATCH_ROWS = 1000;
     private const BATCH_BYTES = 1 << 20;
@@ -24,6 +25,9 @@ final class Diversion
     /** @var list<list<mixed>> */
     private array $pending = [];
     private int $pendingBytes = 0;
+
+    /** @var array<string, string> that of the latest file, by its path */
+    private array $uri = [];
 
     public function __construct(
         private readonly Loader $loader,
@@ -44,13 +48,14 @@ final class Diversion
 
     public function add(CorruptedRecordException $bad): void
     {
+        $this->uri = [$bad->uri => $this->uri[$bad->uri] ?? Path::from($bad->uri)->uri()];
         $this->pending[] = [
-            Path::from($bad->uri)->uri(),
+            $this->uri[$bad->uri],
             $bad->offset,
             $bad->recordLine,
-            $bad->reason,
-            $bad->record,
-            $bad->fields,
+            $this->text($bad->reason),
+            $this->text($bad->record),
+            $bad->fields === null ? null : array_map($this->text(...), $bad->fields),
         ];
         $this->pendingBytes += strlen($bad->record);
 
@@ -69,14 +74,22 @@ final class Diversion
         $columns = [];
 
         foreach ($schema->all() as $index => $definition) {
-            $columns[] = $this->backend->column($definition->type(), array_map(
-                static fn(array $row): mixed => $row[$index],
-                $this->pending,
-            ));
+            $columns[] = $this->backend->column(
+                $definition->type(),
+                array_values(array_column($this->pending, $index)),
+            );
         }
 
         $this->loader->load(Rows::of($schema, $columns, count($this->pending)), $this->backend);
         $this->pending = [];
         $this->pendingBytes = 0;
+    }
+
+    /** Garbled bytes are a common fault of a record, and most formats cannot store them as text. */
+    private function text(string $bytes): string
+    {
+        return $this->loader instanceof FileLoader && !mb_check_encoding($bytes, 'UTF-8')
+            ? mb_scrub($bytes, 'UTF-8')
+            : $bytes;
     }
 }

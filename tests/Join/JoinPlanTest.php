@@ -18,6 +18,7 @@ use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\sum;
 
 final class JoinPlanTest extends FlowTestCase
 {
@@ -61,6 +62,46 @@ final class JoinPlanTest extends FlowTestCase
             ['id = 1', 'id = 1'],
             self::lines($this->joined('left')->filter(ref('id')->equals(1)), 'Condition'),
         );
+    }
+
+    public function test_each_side_gets_what_an_or_implies_for_it(): void
+    {
+        $either = ref('year')
+            ->equals('2024')
+            ->and(ref('name')->equals('Ala'))
+            ->or(ref('year')->equals('2025')->and(ref('country')->equals('DE')));
+
+        self::assertSame(
+            ["year = '2024' OR year = '2025'"],
+            self::lines($this->joined('inner')->filter($either), 'Files'),
+        );
+        self::assertContains("name = 'Ala' OR country = 'DE'", self::lines(
+            $this->joined('inner')->filter($either),
+            'Condition',
+        ));
+        self::assertSame([10], $this->joined('inner')->filter($either)->fetch()->reduceToArray('total'));
+    }
+
+    public function test_an_or_over_partitions_and_cells_skips_files(): void
+    {
+        $either = ref('year')->equals('2024')->and(ref('total')->equals(20))->or(ref('year')->equals('2023'));
+        $frame = $this->joined('left')->filter($either);
+
+        self::assertSame(["year = '2024' OR year = '2023'"], self::lines($frame, 'Files'));
+        self::assertSame([20], $frame->fetch()->reduceToArray('total'));
+    }
+
+    public function test_a_filter_on_the_keys_of_a_group_moves_ahead_of_it(): void
+    {
+        $frame = $this
+            ->joined('inner')
+            ->groupBy([ref('country')->as('land'), 'id'])
+            ->aggregate(sum('total'))
+            ->filter(ref('land')->equals('PL')->and(ref('total_sum')->greaterThan(5)));
+
+        self::assertSame(["country = 'PL'"], self::lines($frame, 'Files'));
+        self::assertSame(['total_sum > 5'], self::lines($frame, 'Condition'));
+        self::assertSame([['land' => 'PL', 'id' => 1, 'total_sum' => 10]], $frame->fetch()->toArray());
     }
 
     public function test_a_filter_that_can_fail_never_meets_a_row_that_the_join_drops(): void

@@ -93,7 +93,12 @@ final class Arithmetic extends BuiltinFunction implements Infix
             );
         }
 
-        return Expressions::kind($this->left) !== ColumnKind::Float;
+        $type = $this->resultType();
+
+        // A decimal's type has room for every result until it reaches the most digits.
+        return $type instanceof DecimalType
+            ? $type->precision === DecimalType::MAX_PRECISION
+            : ColumnKind::of($type) !== ColumnKind::Float;
     }
 
     public function returns(): Type

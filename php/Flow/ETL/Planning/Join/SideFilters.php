@@ -5,7 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Join;
 
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Logic\Any;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Planning\Logical\Implication;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Join;
@@ -62,8 +64,14 @@ final class SideFilters
     {
         $left = self::translated($conjunct, $this->leftNames, $this->leftInput->schema());
         $right = self::translated($conjunct, $this->rightNames, $this->rightInput->schema());
-        array_push($this->left, ...$left);
-        array_push($this->right, ...$right);
+        array_push(
+            $this->left,
+            ...$left !== [] ? $left : self::implied($conjunct, $this->leftNames, $this->leftInput->schema()),
+        );
+        array_push(
+            $this->right,
+            ...$right !== [] ? $right : self::implied($conjunct, $this->rightNames, $this->rightInput->schema()),
+        );
 
         // An outer join has only the columns of its kept side mapped, so whatever fits a twin fits that side too.
         return $left !== [] || $right !== [];
@@ -85,13 +93,10 @@ final class SideFilters
 
         foreach (count($this->join->on->alternatives()) === 1 ? $this->join->on->equalities() : [] as $equality) {
             $type = $this->leftInput->schema()->get($equality->left)->type();
-            $kind = ColumnKind::of($type);
             $other = $this->rightInput->schema()->get($equality->right)->type();
 
-            // -0.0 matches 0.0, also inside a container.
             if (
-                $kind !== ColumnKind::Float
-                && !$kind->isNested()
+                ColumnKind::of($type)->hasOneFormOfEachValue()
                 && Types::equal($type, $other)
                 && !self::isMarked($type)
                 && !self::isMarked($other)
@@ -101,6 +106,22 @@ final class SideFilters
         }
 
         return $twins;
+    }
+
+    /**
+     * @param array<array-key, string> $names
+     * @return list<ScalarFunction> what an OR over both sides says of one, in its names
+     */
+    private static function implied(ScalarFunction $conjunct, array $names, Schema $side): array
+    {
+        $implied = $conjunct instanceof Any
+            ? Implication::of(
+                $conjunct,
+                static fn(ScalarFunction $part): bool => self::translated($part, $names, $side) !== [],
+            )
+            : null;
+
+        return $implied === null ? [] : [Expressions::renamed($implied, $names)];
     }
 
     /** The planner may refuse for such text what it allows for its twin. */

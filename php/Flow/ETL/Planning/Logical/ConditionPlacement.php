@@ -23,4 +23,12 @@ enum ConditionPlacement
 
     /** It reads body columns. */
     case rows;
+
+    /** It reads a body column, and follows from a condition that the rows are tested for. */
+    case implied;
+
+    public function readsBody(): bool
+    {
+        return $this === self::rows || $this === self::implied;
+    }
 }

@@ -97,9 +97,7 @@ final class Read implements Source
     /** @return list<ScalarFunction> the conditions that go to the listing */
     private function pathConditions(): array
     {
-        return $this->functions(
-            static fn(PushedCondition $condition): bool => $condition->placement !== ConditionPlacement::rows,
-        );
+        return $this->functions(static fn(PushedCondition $condition): bool => !$condition->placement->readsBody());
     }
 
     /** @return list<ScalarFunction> the conditions that each row has to be tested for right after the source */
@@ -115,9 +113,7 @@ final class Read implements Source
     /** @return list<ScalarFunction> the conditions on body columns, by which the source may skip data */
     private function bodyConditions(): array
     {
-        return $this->functions(
-            static fn(PushedCondition $condition): bool => $condition->placement === ConditionPlacement::rows,
-        );
+        return $this->functions(static fn(PushedCondition $condition): bool => $condition->placement->readsBody());
     }
 
     public function details(): array

@@ -25,11 +25,24 @@ final class Conjuncts
      */
     public static function offer(LogicalPlan $plan, Closure $take): array
     {
-        $origins = new Origins($plan->source()->schema());
+        $names = $plan->source()->schema()->names();
+
+        return self::among($plan->chain(), new Origins(array_combine($names, $names)), $take);
+    }
+
+    /**
+     * As `offer()`, for a part of a chain.
+     *
+     * @param list<Node> $chain
+     * @param Closure(ScalarFunction, bool): bool $take
+     * @return list<Node>
+     */
+    public static function among(array $chain, Origins $origins, Closure $take): array
+    {
         $isGuarded = false;
         $nodes = [];
 
-        foreach ($plan->chain() as $node) {
+        foreach ($chain as $node) {
             if (!$node instanceof Filter) {
                 $origins->pass($node);
                 $nodes[] = $node;

@@ -9,6 +9,7 @@ use Flow\ETL\Planning\Optimizer\Rule\CombineLimits;
 use Flow\ETL\Planning\Optimizer\Rule\CombineSortAndLimit;
 use Flow\ETL\Planning\Optimizer\Rule\CountFromStatistics;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterIntoSource;
+use Flow\ETL\Planning\Optimizer\Rule\PushFilterThroughGroup;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterThroughJoin;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterThroughUnion;
 use Flow\ETL\Planning\Optimizer\Rule\PushLimitIntoSource;
@@ -33,6 +34,7 @@ final class Optimizer
         return new self(
             new CombineLimits(),
             new CombineSortAndLimit(),
+            new PushFilterThroughGroup(),
             new PushFilterThroughJoin(),
             new PushFilterThroughUnion(),
             new PushFilterIntoSource(),

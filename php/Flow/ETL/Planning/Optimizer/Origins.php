@@ -16,7 +16,6 @@ use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\UnpackColumn;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
-use Flow\ETL\Values\Schema;
 
 /**
  * Follows the columns of a source through the nodes that a filter may be moved ahead of.
@@ -25,13 +24,10 @@ use Flow\ETL\Values\Schema;
  */
 final class Origins
 {
-    /** @var array<array-key, string> the source column behind each name; empty once no filter can move past */
-    private array $origins;
-
-    public function __construct(Schema $source)
-    {
-        $this->origins = array_combine($source->names(), $source->names());
-    }
+    /** @param array<array-key, string> $origins the source column behind each name; empty once no filter can move past */
+    public function __construct(
+        private array $origins,
+    ) {}
 
     /** @return ?ScalarFunction the conjunct in the names of the source, or null if it cannot be tested there */
     public function trace(ScalarFunction $conjunct): ?ScalarFunction

@@ -99,6 +99,12 @@ enum ColumnKind: string
         };
     }
 
+    /** Whether no expression can tell equal values apart. -0.0 equals 0.0, also inside a container. */
+    public function hasOneFormOfEachValue(): bool
+    {
+        return $this !== self::Float && !$this->isNested();
+    }
+
     public function isNested(): bool
     {
         return $this === self::List || $this === self::Map || $this === self::Structure;

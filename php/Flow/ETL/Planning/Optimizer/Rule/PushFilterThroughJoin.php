@@ -13,6 +13,7 @@ use Flow\ETL\Planning\Optimizer\Rule;
 
 /**
  * Moves a conjunct on the columns of one side of a join into that side, and copies one on keys to the other side.
+ * Each side also gets what an OR over both implies for it.
  *
  * A conjunct stays if the join pads its side with nulls, since a row filtered out early would come back as padding.
  * It also stays if it can fail, since it would meet rows that the join drops.

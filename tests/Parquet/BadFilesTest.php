@@ -108,6 +108,14 @@ final class BadFilesTest extends ParquetTestCase
             'little-endian',
             static fn() => from_parquet('f.parquet', byte_order: ByteOrder::BIG_ENDIAN),
         );
-        self::assertFails(InvalidArgumentException::class, 'local files', static fn() => from_parquet('php://memory'));
+    }
+
+    public function test_a_bad_file_behind_a_wrapper_is_named_by_its_url(): void
+    {
+        self::assertFails(
+            InvalidFileFormatException::class,
+            '"php://memory" is not a whole, valid Parquet file',
+            static fn() => self::flow()->read(from_parquet('php://memory'))->fetch(),
+        );
     }
 }

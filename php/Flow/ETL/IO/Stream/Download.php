@@ -20,8 +20,8 @@ final class Download
     /** A chunk's size may be followed by extensions, but not without end. */
     private const LONGEST_SIZE_LINE = 4096;
 
-    /** A filesystem may make a request for each piece, so the pieces are large. */
-    private const PIECE_BYTES = 1 << 20;
+    /** A filesystem may make a request for each piece. PHP keeps strings in chunks of 2 MiB, and two of these fill one. */
+    private const PIECE_BYTES = 1000 << 10;
 
     /** @return Generator<int, string> a file of a filesystem, as Endpoint::blocks() gives it */
     public static function from(FilesystemStore $store, Path $path): Generator

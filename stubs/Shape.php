@@ -137,7 +137,7 @@ namespace Flow\Native;
  *     Spilling}, distinct?: array{list<int>, Spilling}, repartition?: array{list<int>,
  *     Spilling}, join?: array{Join, Spilling}, window?: array{Window, Spilling}, write?: Write})
  * @type Text = ('lower' | 'upper' | 'concat' | 'join' | 'append' | 'contains' | 'ends_with' | 'replace' |
- *     'split' | 'substring' | 'bytes' | 'characters' | array{trim?: array{side: Side,
+ *     'repeat' | 'split' | 'substring' | 'bytes' | 'characters' | array{trim?: array{side: Side,
  *     characters: ByteString}, pad?: array{side: Side, length: int, padding: ByteString}})
  * @type Time = (array{format?: DateFormat, parse_date?: array{format: DateFormat, in_zone: bool},
  *     parse_datetime?: DateFormat, same_clock_in?: Zone, part?: array{Part, Zone}, truncate?:

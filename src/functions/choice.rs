@@ -3,11 +3,12 @@
 
 use arrow_array::{Array, ArrayRef, BooleanArray};
 use arrow_buffer::BooleanBuffer;
+use arrow_select::filter::filter;
 use arrow_select::interleave::interleave;
 
 use super::logic;
-use super::operand::Lazy;
-use crate::values::Batch;
+use super::operand::{FEW_OPERANDS, Lazy};
+use crate::values::{Batch, compact};
 
 /// For each row, the branch that gives its value and the row there.
 struct Choices<'a> {
@@ -23,14 +24,21 @@ impl<'a> Choices<'a> {
 
     fn choose(&mut self, branch: &impl Lazy, rows: &BooleanBuffer) -> Option<&ArrayRef> {
         let number = self.branches.len();
-        if let Some(values) = branch.evaluate(self.batch) {
-            rows.set_indices().for_each(|row| self.picks[row] = (number, row));
-            self.branches.push(values);
-        } else if rows.count_set_bits() < self.batch.rows {
-            rows.set_indices().enumerate().for_each(|(own_row, row)| self.picks[row] = (number, own_row));
-            self.branches.push(branch.evaluate(&self.batch.filter(&BooleanArray::new(rows.clone(), None)).ok()?)?);
-        }
-        self.branches.get(number)
+        let mask = || BooleanArray::new(rows.clone(), None);
+        let own = match branch.evaluate(self.batch) {
+            Some(values) if number < FEW_OPERANDS => {
+                rows.set_indices().for_each(|row| self.picks[row] = (number, row));
+                self.branches.push(values);
+                return self.branches.last();
+            }
+            // Many branches together hold no more than one value for each row.
+            Some(values) => compact(&filter(&values, &mask()).ok()?).ok()?,
+            None if rows.count_set_bits() < self.batch.rows => branch.evaluate(&self.batch.filter(&mask()).ok()?)?,
+            None => return None,
+        };
+        rows.set_indices().enumerate().for_each(|(own_row, row)| self.picks[row] = (number, own_row));
+        self.branches.push(own);
+        self.branches.last()
     }
 
     fn finish(self) -> Option<ArrayRef> {

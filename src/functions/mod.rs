@@ -12,6 +12,7 @@ mod membership;
 mod nested;
 mod number;
 mod operand;
+mod output_limit;
 mod pattern;
 mod pcre;
 mod quotient;
@@ -29,7 +30,8 @@ use serde::Deserialize;
 
 pub use compare::{Comparison, canonical_float, float_order};
 pub use membership::InSet;
-use operand::{Lazy, Operand};
+use operand::{FEW_OPERANDS, Lazy, Operand};
+use output_limit::OutputLimit;
 pub use zone::Zone;
 
 use crate::values::{Batch, Scalar, Type};
@@ -106,8 +108,7 @@ impl Expr {
             Self::Cast { value, conversion } => conversion.apply(&value.evaluate(batch)?),
             Self::When(cases, otherwise) => choice::when(cases, &**otherwise, batch),
             Self::Coalesce(operands) => choice::coalesce(operands, batch),
-            Self::Text(function, operands) => function
-                .apply(&operands.iter().map(|operand| operand.operand(batch)).collect::<Option<Vec<_>>>()?, rows),
+            Self::Text(function, operands) => function.apply(&Self::operands(operands, batch)?, rows),
             Self::Number(function, value) => function.apply(&value.evaluate(batch)?),
             Self::Time(function, value) => function.apply(&value.evaluate(batch)?),
             Self::Nested(function, value) => function.apply(&value.evaluate(batch)?),
@@ -154,6 +155,20 @@ impl Expr {
         positions.sort_unstable();
         positions.dedup();
         positions
+    }
+
+    /// They are all held at once, so many of them count against the output limit together.
+    fn operands(expressions: &[Self], batch: &Batch) -> Option<Vec<Operand>> {
+        let (mut operands, mut bytes) = (Vec::with_capacity(expressions.len()), 0);
+        for expression in expressions {
+            let operand = expression.operand(batch)?;
+            if operands.len() >= FEW_OPERANDS && !matches!(expression, Self::Column(_) | Self::Literal { .. }) {
+                bytes += Batch { columns: vec![operand.array.clone()], rows: batch.rows }.bytes();
+                OutputLimit::current().check(bytes)?;
+            }
+            operands.push(operand);
+        }
+        Some(operands)
     }
 
     fn operand(&self, batch: &Batch) -> Option<Operand> {

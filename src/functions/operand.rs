@@ -3,6 +3,9 @@ use arrow_buffer::NullBuffer;
 
 use crate::values::Batch;
 
+/// The values of this many operands are held without a thought for their size.
+pub const FEW_OPERANDS: usize = 8;
+
 /// One side of a binary kernel: a column, or a constant that stands for every row.
 pub struct Operand {
     pub array: ArrayRef,

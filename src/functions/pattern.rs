@@ -7,6 +7,7 @@ use arrow_array::{Array, ArrayRef, BooleanArray};
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use serde::Deserialize;
 
+use super::output_limit::OutputLimit;
 use super::pcre::Regex;
 use super::rowwise::try_print;
 use crate::values::{ByteString, BytesBuilder, list_of};
@@ -57,6 +58,7 @@ impl From<Description> for Pattern {
 impl Pattern {
     pub fn apply(&self, values: &ArrayRef) -> Option<ArrayRef> {
         let (texts, mut searcher) = (values.as_binary_view_opt()?, self.regex.as_ref()?.searcher()?);
+        let limit = OutputLimit::current();
         match &self.action {
             Action::Test => {
                 let test = |text: Option<_>| text.map_or(Some(0), |text| searcher.for_each(text, 1, |_| {}));
@@ -71,6 +73,9 @@ impl Pattern {
                     out.extend_from_slice(&text[done..whole.start]);
                     done = whole.end;
                     for piece in pieces {
+                        if limit.check(out.len()).is_none() {
+                            return;
+                        }
                         out.extend_from_slice(match piece {
                             Piece::Text(fixed) => &fixed.0,
                             Piece::Group(number) => &text[found.group(*number).unwrap_or_default()],

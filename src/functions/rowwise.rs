@@ -8,6 +8,7 @@ use arrow_array::{Array, ArrayRef, ArrowPrimitiveType};
 use arrow_buffer::NullBuffer;
 
 use super::operand::try_map;
+use super::output_limit::OutputLimit;
 use crate::values::{BytesBuilder, decimal};
 
 pub fn map<From: ArrowPrimitiveType, To: ArrowPrimitiveType>(
@@ -33,7 +34,7 @@ pub fn with_scale(units: &ArrayRef, scale: i8) -> ArrayRef {
 
 pub fn print_each<T: ArrowPrimitiveType>(array: &ArrayRef, mut write: impl FnMut(T::Native, &mut Vec<u8>)) -> ArrayRef {
     let values = array.as_primitive::<T>();
-    let printed = try_print(values.len(), values.nulls(), |row, out| {
+    let printed = print_within(OutputLimit::NONE, values.len(), values.nulls(), |row, out| {
         write(values.value(row), out);
         Some(())
     });
@@ -43,15 +44,26 @@ pub fn print_each<T: ArrowPrimitiveType>(array: &ArrayRef, mut write: impl FnMut
 pub fn try_print(
     rows: usize,
     nulls: Option<&NullBuffer>,
+    write: impl FnMut(usize, &mut Vec<u8>) -> Option<()>,
+) -> Option<ArrayRef> {
+    print_within(OutputLimit::current(), rows, nulls, write)
+}
+
+fn print_within(
+    limit: OutputLimit,
+    rows: usize,
+    nulls: Option<&NullBuffer>,
     mut write: impl FnMut(usize, &mut Vec<u8>) -> Option<()>,
 ) -> Option<ArrayRef> {
-    let (mut texts, mut text) = (BytesBuilder::with_capacity(rows), Vec::new());
+    let (mut texts, mut text, mut bytes) = (BytesBuilder::with_capacity(rows), Vec::new(), 0);
     for row in 0..rows {
         if nulls.is_some_and(|nulls| nulls.is_null(row)) {
             texts.push_null();
         } else {
             text.clear();
             write(row, &mut text)?;
+            bytes += text.len();
+            limit.check(bytes)?;
             texts.push(&text);
         }
     }

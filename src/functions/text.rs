@@ -10,8 +10,12 @@ use memchr::memmem::Finder;
 use serde::Deserialize;
 
 use super::operand::{Operand, try_map};
+use super::output_limit::OutputLimit;
 use super::rowwise::try_print;
 use crate::values::{ByteString, BytesBuilder, list_of};
+
+/// PHP refuses to repeat a text beyond this length.
+const MOST_REPEATED_BYTES: usize = 1 << 30;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -36,6 +40,7 @@ pub enum Text {
     Contains,
     EndsWith,
     Replace,
+    Repeat,
     Split,
     Substring,
     Bytes,
@@ -75,7 +80,7 @@ impl Text {
                 as ArrayRef)
         };
         let print = |write: &mut dyn FnMut(usize, &mut Vec<u8>) -> Option<()>| try_print(rows, nulls.as_ref(), write);
-        let mut needle = Needle(Finder::new(b""));
+        let (mut needle, limit) = (Needle(Finder::new(b"")), OutputLimit::current());
 
         match self {
             Self::Lower | Self::Upper => {
@@ -85,6 +90,7 @@ impl Text {
                 print(&mut |row, out| append(out, [trim(text(0, row), *side, &characters.0)]))
             }
             Self::Pad { side, length, padding } => print(&mut |row, out| {
+                limit.check(*length)?;
                 let missing = length.saturating_sub(text(0, row).len());
                 let before = [(Side::Left, missing), (Side::Both, missing / 2)]
                     .iter()
@@ -109,10 +115,21 @@ impl Text {
             Self::EndsWith => test(&|row| text(0, row).ends_with(text(1, row))),
             Self::Replace => print(&mut |row, out| {
                 let most = if text(1, row).is_empty() { 1 } else { usize::MAX };
-                append(
-                    out,
-                    needle.split(text(0, row), text(1, row), most).flat_map(|piece| [text(2, row), piece]).skip(1),
-                )
+                let pieces = needle.split(text(0, row), text(1, row), most);
+                pieces.flat_map(|piece| [text(2, row), piece]).skip(1).try_for_each(|part| {
+                    out.extend_from_slice(part);
+                    limit.check(out.len())
+                })
+            }),
+            Self::Repeat => print(&mut |row, out| {
+                let length = text(0, row).len().checked_mul(usize::try_from(integer(1, row)?).unwrap_or(0));
+                let length = length.filter(|&length| length <= MOST_REPEATED_BYTES)?;
+                limit.check(length)?;
+                out.extend_from_slice(if length > 0 { text(0, row) } else { &[] });
+                while out.len() < length {
+                    out.extend_from_within(..out.len().min(length - out.len()));
+                }
+                Some(())
             }),
             Self::Substring => {
                 print(&mut |row, out| append(out, [substring(text(0, row), integer(1, row)?, integer(2, row))]))

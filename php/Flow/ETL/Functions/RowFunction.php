@@ -7,6 +7,7 @@ namespace Flow\ETL\Functions;
 use Closure;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Foundation\Exception\MemoryBudgetException;
 use Flow\ETL\Functions\Conversion\Conversions;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\StringType;
@@ -139,8 +140,8 @@ final class RowFunction extends BuiltinFunction
 
         try {
             $this->computeRows($columns, $batch->count, $results);
-        } catch (InvalidLogicException $unsupported) {
-            $batch->fail(count($results), $unsupported);
+        } catch (InvalidLogicException|MemoryBudgetException $unrelated) {
+            $batch->fail(count($results), $unrelated);
         } catch (Throwable $refusal) {
             $batch->fail(count($results), "{$this->toString()}: {$refusal->getMessage()}", $refusal);
         } finally {

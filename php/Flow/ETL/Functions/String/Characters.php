@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Functions\String;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\MemoryBudgetException;
+use Flow\ETL\Foundation\Memory\Headroom;
 
 /**
  * Text as characters: the code points of valid UTF-8, and the bytes of anything else, so that no byte is lost.
@@ -13,6 +15,9 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
  */
 final class Characters
 {
+    /** A batch of shorter texts is small beside any memory_limit. */
+    public const LONG_BYTES = 4096;
+
     /** A result this long is a mistake in an argument, and would end the process instead of raising an error. */
     private const MOST_BYTES = 1 << 30;
 
@@ -98,6 +103,17 @@ final class Characters
     {
         if ($bytes > self::MOST_BYTES) {
             throw new InvalidArgumentException('The result would be longer than 1 GiB.');
+        }
+    }
+
+    /** For a text that is about to be made. */
+    public static function requireRoom(int $bytes): void
+    {
+        if ($bytes > self::LONG_BYTES && !Headroom::allows($bytes)) {
+            throw new MemoryBudgetException(
+                "A text of {$bytes} bytes does not fit in what is left of memory_limit. "
+                . 'Raise memory_limit, or make batches shorter with batchSize().',
+            );
         }
     }
 

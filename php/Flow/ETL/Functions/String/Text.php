@@ -87,6 +87,7 @@ final class Text
             [$value, $times],
             static function (string $text, int $times): string {
                 Characters::checkSize(strlen($text) * $times);
+                Characters::requireRoom(strlen($text) * max(0, $times));
 
                 return str_repeat($text, max(0, $times));
             },
@@ -194,7 +195,13 @@ final class Text
                 : RowFunction::of(
                     'strPad',
                     [$value],
-                    static fn(string $text): string => str_pad($text, $length, $padding, $type),
+                    static function (string $text) use ($length, $padding, $type): string {
+                        if ($length > Characters::LONG_BYTES) {
+                            Characters::requireRoom($length);
+                        }
+
+                        return str_pad($text, $length, $padding, $type);
+                    },
                     options: ['length' => $length, 'padding' => $padding, 'side' => $side],
                 )
         );

@@ -39,6 +39,7 @@ final class KernelEncoder
         'contains' => 'contains',
         'endsWith' => 'ends_with',
         'strReplace' => 'replace',
+        'repeat' => 'repeat',
         'split' => 'split',
         'substring' => 'substring',
         'binaryLength' => 'bytes',

@@ -1,5 +1,6 @@
 //! All code that touches Zend: the classes in `Flow\Native`, which are thin handles on the engine.
 
+mod budget;
 mod codec;
 mod column;
 mod convert;
@@ -59,6 +60,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
     module
         .info_function(info)
         .class::<Engine>()
+        .class::<budget::Budget>()
         .class::<codec::Codec>()
         .class::<column::Column>()
         .class::<disk::Disk>()

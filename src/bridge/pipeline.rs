@@ -2,6 +2,7 @@ use ext_php_rs::binary::Binary;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 
+use super::budget::Budget;
 use super::convert::{exception, guarded};
 use super::rows::Rows;
 use crate::pipeline::{self, Answer};
@@ -19,10 +20,11 @@ pub struct Pipeline {
 
 #[php_impl]
 impl Pipeline {
-    pub fn start(plan: &str) -> PhpResult<Pipeline> {
+    pub fn start(plan: &str, budget: Option<&Budget>) -> PhpResult<Pipeline> {
         guarded(|| {
             Ok(Self {
-                run: pipeline::Pipeline::new(plan.as_bytes()).map_err(exception)?,
+                run: pipeline::Pipeline::new(plan.as_bytes(), budget.map(|budget| budget.shared.clone()))
+                    .map_err(exception)?,
                 attached: None,
                 output: vec![],
             })

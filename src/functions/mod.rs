@@ -32,6 +32,7 @@ pub use compare::{Comparison, canonical_float, float_order};
 pub use membership::InSet;
 use operand::{FEW_OPERANDS, Lazy, Operand};
 use output_limit::OutputLimit;
+pub use output_limit::with_output_limit;
 pub use zone::Zone;
 
 use crate::values::{Batch, Scalar, Type};

@@ -13,7 +13,7 @@ const SMALL_BUDGET: usize = 256 << 20;
 /// What a run frees is worth giving back to the system from here on.
 const MUCH: usize = 4 << 20;
 
-/// The bytes that one run may hold. `memory_limit` cannot see them, so everything large is counted here.
+/// The bytes that one query may hold, in all its pipelines. `memory_limit` cannot see them, so everything large is counted here.
 pub struct Budget {
     limit: usize,
     /// Held by operators, which cannot go on without it.
@@ -40,6 +40,10 @@ impl Budget {
 
     pub fn used(&self) -> usize {
         self.kept.load(Relaxed) + self.in_flight.load(Relaxed)
+    }
+
+    pub fn kept(&self) -> usize {
+        self.kept.load(Relaxed)
     }
 
     pub fn has_lent_much(&self) -> bool {
@@ -85,7 +89,7 @@ impl Reservation {
         self.bytes = bytes;
     }
 
-    /// Whether an operator that may hold `allowance` should spill: it holds more, or the run is short of memory and
+    /// Whether an operator that may hold `allowance` should spill: it holds more, or the query is short of memory and
     /// this is a part worth freeing.
     pub fn is_over(&self, allowance: usize) -> bool {
         let Budget { limit, kept, .. } = &*self.budget;

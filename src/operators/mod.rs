@@ -7,6 +7,7 @@ pub mod join;
 pub mod keys;
 pub mod partition;
 mod radix;
+mod row_sizes;
 mod row_step;
 pub mod scatter;
 pub mod seen_keys;

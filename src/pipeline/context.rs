@@ -10,6 +10,7 @@ use futures::StreamExt;
 use futures::channel::oneshot;
 use futures::stream::LocalBoxStream;
 
+use super::batch_size::BatchSize;
 use super::host::Host;
 use super::pool;
 use crate::memory::{Budget, Reservation};
@@ -87,12 +88,12 @@ impl Jobs {
 }
 
 impl Context {
-    pub fn new(settings: &Settings, lockstep: bool) -> Rc<Self> {
+    pub fn new(settings: &Settings, budget: Arc<Budget>, lockstep: bool) -> Rc<Self> {
         Rc::new(Self {
             threads: pool::resolve_threads(settings.threads),
             morsel_rows: settings.morsel_rows.max(1),
             lockstep,
-            budget: Budget::new(settings.memory_bytes),
+            budget,
             spill_directory: settings.spill_directory.clone(),
             host: Host::default(),
             jobs: Arc::default(),
@@ -108,6 +109,10 @@ impl Context {
     /// Enough jobs that a worker finds its next one queued while the coordinating thread is busy with a result.
     pub fn read_ahead(&self) -> usize {
         2 * self.threads + 2
+    }
+
+    pub fn batch_size(&self) -> BatchSize {
+        BatchSize::new(self.morsel_rows, self.budget.limit(), self.read_ahead())
     }
 
     pub async fn run<T: Send + 'static>(&self, job: Job<T>) -> Result<T> {

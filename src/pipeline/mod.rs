@@ -2,9 +2,12 @@
 //! the results in order. Nothing here calls PHP. When the run needs PHP, polling returns a request, and PHP
 //! answers before it polls again. So no Rust frame is ever below PHP code that could bail out.
 
+mod batch_size;
+mod chain;
 mod context;
 mod host;
 pub mod idle;
+mod morsel;
 pub mod pool;
 mod stage;
 mod steps;
@@ -24,7 +27,7 @@ use futures::StreamExt;
 use context::{Context, Flow};
 pub use host::Answer;
 
-use crate::memory::share_empty_pages;
+use crate::memory::{Budget, share_empty_pages};
 use crate::plan::{Event, Plan, Source};
 use crate::values::{Batch, Error, Result, catch_panic};
 
@@ -38,9 +41,11 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn new(description: &[u8]) -> Result<Self> {
+    /// Without the `budget` of a query, it has one of its own.
+    pub fn new(description: &[u8], budget: Option<Arc<Budget>>) -> Result<Self> {
         let plan = Plan::parse(description)?;
-        let context = Context::new(&plan.settings, matches!(plan.source, Source::Fed { parallel: false }));
+        let budget = budget.unwrap_or_else(|| Budget::new(plan.settings.memory_bytes));
+        let context = Context::new(&plan.settings, budget, matches!(plan.source, Source::Fed { parallel: false }));
         let output = steps::connect(&context, plan.source, plan.steps);
         Ok(Self { output: Some(output), context, process: std::process::id() })
     }
@@ -64,10 +69,10 @@ impl Pipeline {
         self.context.host.answer(answer);
     }
 
-    /// The source's rows and bytes read so far, and the bytes that the run holds.
-    pub fn progress(&self) -> [usize; 3] {
-        let Context { progress, budget, .. } = &*self.context;
-        [progress.rows.load(Relaxed), progress.bytes.load(Relaxed), budget.used()]
+    /// The source's rows and bytes read so far.
+    pub fn progress(&self) -> [usize; 2] {
+        let progress = &self.context.progress;
+        [progress.rows.load(Relaxed), progress.bytes.load(Relaxed)]
     }
 
     /// Stops the run. When this returns, no worker touches its files any more.

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray, UInt32Array, new_empty_array};
+use arrow_buffer::OffsetBuffer;
 use arrow_schema::DataType;
 use arrow_select::filter::FilterBuilder;
 use arrow_select::interleave::interleave;
@@ -137,15 +138,24 @@ pub fn compact(array: &ArrayRef) -> Result<ArrayRef> {
         }
         DataType::List(_) => {
             let lists = array.as_list::<i32>();
-            list_of(lists.offsets().clone(), compact(lists.values())?, nulls())
+            let (offsets, items) = own_items(lists.offsets());
+            list_of(offsets, compact(&items(lists.values()))?, nulls())
         }
         DataType::Map(..) => {
             let maps = array.as_map();
-            map_of(maps.offsets().clone(), compact(maps.keys())?, compact(maps.values())?, nulls())
+            let (offsets, items) = own_items(maps.offsets());
+            map_of(offsets, compact(&items(maps.keys()))?, compact(&items(maps.values()))?, nulls())
         }
         DataType::Struct(_) => {
             structure_of(array.as_struct().columns().iter().map(compact).collect::<Result<_>>()?, nulls(), array.len())
         }
         _ => Ok(array.clone()),
     }
+}
+
+/// A slice of lists still has the items of all the rows. Gives offsets from zero, and what cuts the items to them.
+fn own_items(offsets: &OffsetBuffer<i32>) -> (OffsetBuffer<i32>, impl Fn(&ArrayRef) -> ArrayRef + use<>) {
+    let (first, last) = (offsets[0] as usize, offsets[offsets.len() - 1] as usize);
+    let own = if first == 0 { offsets.clone() } else { OffsetBuffer::from_lengths(offsets.lengths()) };
+    (own, move |items: &ArrayRef| items.slice(first, last - first))
 }

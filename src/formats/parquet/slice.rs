@@ -7,6 +7,7 @@ use arrow_array::{ArrayRef, RecordBatch, new_null_array};
 use foldhash::{HashMap, HashSet};
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, RowSelection, RowSelector};
 use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels};
+use parquet::basic::Encoding;
 use parquet::errors::ParquetError;
 
 use super::checked_group::CheckedGroup;
@@ -77,8 +78,14 @@ impl ParquetExtractor {
     /// An estimate of a decoded row: encodings hide the true size.
     fn row_bytes(&self, group: usize, leaves: &[usize]) -> usize {
         let (schema, group) = (self.metadata.parquet_schema(), self.metadata.metadata().row_group(group));
-        let per_row =
-            |leaf| (group.column(leaf).uncompressed_size() / group.num_rows().max(1)).clamp(12, 1 << 30) as usize;
+        let per_row = |leaf| {
+            let column = group.column(leaf);
+            // A run makes any number of list items of a few bytes, and a shared prefix is copied into every text.
+            let has_prefixes = column.encodings().any(|encoding| encoding == Encoding::DELTA_BYTE_ARRAY);
+            let texts = column.unencoded_byte_array_data_bytes().filter(|_| has_prefixes).unwrap_or(0);
+            let bytes = column.uncompressed_size().max(column.num_values().saturating_mul(12)).max(texts);
+            (bytes / group.num_rows().max(1)).clamp(12, 1 << 30) as usize
+        };
         leaves.iter().map(|&leaf| per_row(leaf).max(fixed_width(&schema.columns()[leaf]))).sum::<usize>().max(1)
     }
 }

@@ -18,6 +18,7 @@ use index::Index;
 use presence::Presence;
 
 use super::keys::comparable_columns;
+use super::row_sizes::RowSizes;
 use crate::hashing::{AHEAD, NO_GROUP};
 use crate::values::{Batch, Result, Type, concat, map_in_parallel, rows_where};
 
@@ -52,6 +53,8 @@ enum Kind {
 pub struct Table {
     join: Arc<Join>,
     right: Batch,
+    /// Of the right columns in the output.
+    sizes: RowSizes,
     index: Index,
     presence: Option<Presence>,
     /// By id, for joins that keep the right rows without a match.
@@ -97,7 +100,9 @@ impl Table {
         let (index, presence) = (Index::build(&keys, shard_bits, finds_rows)?, Presence::of(&keys.columns));
         let tracked = if matches!(join.kind, Kind::Right | Kind::Full) { index.id_limit() } else { 0 };
         let matched = (0..tracked).map(|_| AtomicBool::new(false)).collect();
-        Ok(Arc::new(Self { join, right, index, presence, matched }))
+        let given = join.columns.iter().filter_map(|&(left, own)| own.filter(|_| left.is_none()));
+        let sizes = RowSizes::new(given.map(|position| &right.columns[position]));
+        Ok(Arc::new(Self { join, right, sizes, index, presence, matched }))
     }
 
     pub fn bytes(&self) -> usize {
@@ -111,6 +116,11 @@ impl Table {
             Kind::Inner | Kind::Left => self.index.keys_are_unique(),
             Kind::Right | Kind::Full => false,
         }
+    }
+
+    /// Whether it makes no row wider by more than `bytes`.
+    pub fn adds_at_most(&self, bytes: usize) -> bool {
+        self.sizes.are_alike() && self.sizes.flat <= bytes
     }
 
     /// When the right side comes in several tables, `found` carries over which left rows have had a match, and only
@@ -185,15 +195,41 @@ impl Matches {
         Portion { left_row: 0, skipped: 0, rows: self.rows }
     }
 
-    pub fn portions(&self, most_rows: usize) -> impl Iterator<Item = Portion> + use<'_> {
-        let (mut left_row, mut rows_before) = (0, 0);
-        (0..self.rows).step_by(most_rows).map(move |from| {
-            while rows_before + self.table.span(self.ids[left_row]).len() <= from {
-                rows_before += self.table.span(self.ids[left_row]).len();
-                left_row += 1;
+    /// Each has at least one pair.
+    pub fn portions(&self, most_rows: usize, most_bytes: usize) -> impl Iterator<Item = Portion> + use<'_> {
+        let (table, sizes) = (&self.table, self.left_sizes());
+        let are_alike = sizes.are_alike() && table.sizes.are_alike();
+        let most_rows = (most_bytes / (sizes.flat + table.sizes.flat).max(1)).clamp(1, most_rows.max(1));
+        let (mut left_row, mut skipped, mut remaining) = (0, 0, self.rows);
+        std::iter::from_fn(move || {
+            let (mut portion, mut bytes) = (Portion { left_row, skipped, rows: 0 }, 0);
+            while portion.rows < most_rows.min(remaining) && bytes < most_bytes {
+                let (id, span) = (self.ids[left_row], table.span(self.ids[left_row]));
+                let count = (span.len() - skipped).min(if are_alike { most_rows - portion.rows } else { 1 });
+                if !are_alike && count > 0 {
+                    let right_row = (id != ALONE).then(|| table.index.row_at(id, span.start + skipped));
+                    bytes += sizes.of(left_row) + right_row.map_or(0, |row| table.sizes.of(row as usize));
+                }
+                portion.rows += count;
+                (left_row, skipped) =
+                    if skipped + count == span.len() { (left_row + 1, 0) } else { (left_row, skipped + count) };
             }
-            Portion { left_row, skipped: from - rows_before, rows: most_rows.min(self.rows - from) }
+            remaining -= portion.rows;
+            (portion.rows > 0).then_some(portion)
         })
+    }
+
+    /// Whether all pairs together take no more than about `bytes`.
+    pub fn fit_in(&self, bytes: usize) -> bool {
+        let (left, right) = (self.left_sizes(), &self.table.sizes);
+        match left.are_alike() && right.are_alike() {
+            true => self.rows * (left.flat + right.flat) <= bytes,
+            false => self.portions(usize::MAX, bytes).nth(1).is_none(),
+        }
+    }
+
+    fn left_sizes(&self) -> RowSizes {
+        RowSizes::new(self.table.join.columns.iter().filter_map(|&(left, _)| Some(&self.left.columns[left?])))
     }
 
     pub fn left_rows(&self) -> usize {

@@ -21,7 +21,7 @@ pub fn run(stage: Stage, plan: GroupBy, allowance: usize, step: usize) -> Flow<M
     let tables =
         Arc::new(Tables::new(plan, context.budget.clone(), allowance, context.threads, 2 * context.morsel_rows));
     let shared = tables.clone();
-    let mut added = stage.run(move |batch, position| shared.add(&batch, position));
+    let mut added = stage.reduce(move |batch, position| shared.add(&batch, position));
 
     Box::pin(try_stream! {
         let by = (0..tables.plan.keys.len()).map(SortKey::any_order).collect();

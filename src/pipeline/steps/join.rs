@@ -23,13 +23,18 @@ pub async fn run(mut stage: Stage, join: Join, spilling: Spilling, step: usize) 
     let mut right = right_side(context.clone(), step);
 
     let (mut parts, mut share) = (Vec::new(), context.budget.reservation());
-    while share.bytes() <= table_bytes {
+    // A step with a limit of its own does not give way to the rest of the query.
+    let gives_way = spilling.enabled && spilling.memory_bytes.is_none();
+    let mut is_over = false;
+    while !is_over {
         let Some(batch) = right.try_next().await? else { break };
         share.set(share.bytes() + batch.bytes() + batch.rows * Table::BYTES_PER_ROW);
         parts.push(batch.compact()?);
+        is_over = if gives_way { share.is_over(table_bytes) } else { share.bytes() > table_bytes };
     }
 
-    if share.bytes() > table_bytes {
+    if is_over {
+        let table_bytes = table_bytes.min(share.bytes().max(context.budget.limit() / 8));
         let right = stream::iter(parts.into_iter().map(Ok)).chain(right).map_ok(Morsel::ready);
         let right =
             to_buckets(Stage::new(&context, right.boxed_local()), join.right_keys.clone(), spilling.buckets.get())
@@ -50,11 +55,12 @@ pub async fn run(mut stage: Stage, join: Join, spilling: Spilling, step: usize) 
         let _kept = &share;
         probed.probe(batch, &mut vec![], true)
     };
-    if table.adds_no_rows() {
+    let most_bytes = context.batch_size().most_bytes;
+    if table.adds_no_rows() && table.adds_at_most(most_bytes / context.morsel_rows) {
         stage.push(Link::Other(Box::new(move |batch| probe(batch).and_then(|matches| matches.gather(matches.all())))));
         return Ok(stage);
     }
-    Ok(Stage::new(&context, emit(&context, table, stage.run(move |batch, _| Probed::of(probe(batch)?)))))
+    Ok(Stage::new(&context, emit(&context, table, stage.run(move |batch, _| Probed::of(probe(batch)?, most_bytes)))))
 }
 
 /// Shards cost every probe a little, which workers win back by building them at once. A lone integer key builds so
@@ -101,7 +107,9 @@ fn bucket(
     let mut tables = group(right, table_bytes, |piece| piece.bytes() + piece.rows * Table::BYTES_PER_ROW);
     // Left rows come out of an outer join even when there are no right ones.
     tables.resize(tables.len().max(1), vec![]);
-    let left: Vec<_> = group(left, context.morsel_rows, |piece| piece.rows)
+    let most_bytes = context.batch_size().most_bytes;
+    let row_bytes = most_bytes / context.morsel_rows;
+    let left: Vec<_> = group(left, most_bytes, |piece| piece.bytes().max(piece.rows * row_bytes))
         .into_iter()
         .map(|pieces| Arc::new((pieces, Mutex::new(vec![]))))
         .collect();
@@ -122,7 +130,7 @@ fn bucket(
                     if number + 1 == count {
                         *found = vec![];
                     }
-                    Probed::of(matches?)
+                    Probed::of(matches?, most_bytes)
                 }))
             });
             let mut output = emit(&context, table, context.in_order(probes.boxed_local()));
@@ -135,21 +143,25 @@ fn bucket(
 
 enum Probed {
     Joined(Batch),
-    /// More pairs than left rows, which are gathered a portion at a time.
+    /// More pairs than left rows, or wide ones, which are gathered a portion at a time.
     Many(Matches),
 }
 
 impl Probed {
     /// Gathers at once if it can, while the left rows are in the cache, and so lets go of those without a match.
-    fn of(matches: Matches) -> Result<Self> {
+    fn of(matches: Matches, most_bytes: usize) -> Result<Self> {
         let all = matches.all();
-        if all.rows <= matches.left_rows() { matches.gather(all).map(Self::Joined) } else { Ok(Self::Many(matches)) }
+        if all.rows <= matches.left_rows() && matches.fit_in(most_bytes) {
+            matches.gather(all).map(Self::Joined)
+        } else {
+            Ok(Self::Many(matches))
+        }
     }
 }
 
 /// The pairs of each probed batch, then the table's rows that matched none.
 fn emit(context: &Context, table: Arc<Table>, mut probed: Flow<Probed>) -> Flow<Morsel> {
-    let morsel_rows = context.morsel_rows;
+    let (morsel_rows, most_bytes) = (context.morsel_rows, context.batch_size().most_bytes);
     Box::pin(try_stream! {
         while let Some(outcome) = probed.try_next().await? {
             let matches = match outcome {
@@ -160,7 +172,7 @@ fn emit(context: &Context, table: Arc<Table>, mut probed: Flow<Probed>) -> Flow<
                 Probed::Many(matches) => matches,
             };
             let matches = Arc::new(matches);
-            for portion in matches.portions(morsel_rows.max(matches.left_rows())) {
+            for portion in matches.portions(morsel_rows.max(matches.left_rows()), most_bytes) {
                 let matches = matches.clone();
                 yield Morsel::of_rows(portion.rows, move || matches.gather(portion));
             }

@@ -2,6 +2,7 @@
 
 mod aggregate;
 mod by_key;
+mod expand;
 mod join;
 mod scan;
 mod sink;
@@ -18,7 +19,6 @@ use sorter::Sorter;
 
 use super::context::{Context, Flow};
 use super::stage::{Link, Morsel, Stage};
-use crate::operators::expand::expand;
 use crate::plan::{Slice, Source, Step};
 use crate::values::Batch;
 
@@ -26,11 +26,14 @@ use crate::values::Batch;
 pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<Batch> {
     let mut stage = Stage::new(context, scan::morsels(context, source));
     let mut has_rejects = false;
+    let (kept_from, count) = (batches_kept_from(context, &steps), steps.len());
     for (number, step) in steps.into_iter().enumerate() {
+        stage.keeps_batches = number >= kept_from;
         // Once PHP has judged a morsel's rejects, the rest of its stage runs on this thread. So that stage ends early.
         if !matches!(step, Step::Rows(_) | Step::Rejecting(_)) && std::mem::take(&mut has_rejects) {
             stage = Stage::new(context, stage.batches().map_ok(Morsel::ready).boxed_local());
         }
+        stage.keeps_batches = number >= kept_from;
         let morsels = match step {
             Step::Rows(step) => {
                 stage.push(Link::Rows(number, step));
@@ -42,9 +45,7 @@ pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<
                 continue;
             }
             Step::Slice(slice) => slice::run(stage, slice),
-            Step::Expand(lists) => {
-                stage.run(move |batch, _| expand(&batch, &lists)).map_ok(Morsel::ready).boxed_local()
-            }
+            Step::Expand(lists) => expand::run(stage, lists),
             Step::Aggregate(group_by, spilling) => {
                 aggregate::run(stage, group_by, context.allowance(&spilling), number)
             }
@@ -73,5 +74,17 @@ pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<
         };
         stage = Stage::new(context, morsels);
     }
+    stage.keeps_batches = count >= kept_from;
     stage.batches()
+}
+
+/// The first step whose batches reach PHP as they are: those of `repartition()`, or those that PHP has fed.
+fn batches_kept_from(context: &Context, steps: &[Step]) -> usize {
+    let setting = steps.iter().enumerate().rev().find_map(|(number, step)| match step {
+        Step::Repartition(..) => Some(number + 1),
+        Step::Aggregate(..) | Step::Sort { .. } | Step::Join(..) | Step::Window(..) => Some(usize::MAX),
+        Step::Write(write) if !write.layout.pass_on => Some(usize::MAX),
+        _ => None,
+    });
+    setting.unwrap_or(if context.lockstep { 0 } else { usize::MAX })
 }

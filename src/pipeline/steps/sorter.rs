@@ -19,7 +19,9 @@ const FAN_IN: usize = 64;
 /// The most chunks that a merge holds. Together they take a quarter of the allowance.
 const LOADED_CHUNKS: usize = 2 * FAN_IN;
 const MOST_SHORT_PARTS: usize = 64;
+/// A chunk is not worth a read with fewer rows, unless they are wide enough to have these bytes.
 const FEWEST_CHUNK_ROWS: usize = 128;
+const FEWEST_CHUNK_BYTES: usize = 32 << 10;
 /// Looking into a part costs about as much as gathering a tenth of this.
 const ROWS_FROM_EACH_PART: usize = 128;
 
@@ -111,12 +113,12 @@ impl Sorter {
                 self.add(part).await?;
             }
             if self.runs.is_empty() {
-                let rows = self.section_rows(self.context.morsel_rows);
-                let (sorted, row_bytes) = (self.cut_parts(|_| rows).await?, self.row_bytes);
+                let sorted = self.cut_parts(|sorter| sorter.section_rows(sorter.batch_rows())).await?;
+                let (rows, row_bytes) = (sorted.section_rows, self.row_bytes);
                 for section in sorted.sections() {
-                    let (sorted, morsel_rows) = (sorted.clone(), self.context.morsel_rows);
+                    let (sorted, batch_rows) = (sorted.clone(), self.batch_rows());
                     yield Morsel::new(rows.min(self.rows) * row_bytes, move |emit| {
-                        sorted.gather_in_pieces(section, morsel_rows)?.into_iter().map(Piece::Rows).for_each(emit);
+                        sorted.gather_in_pieces(section, batch_rows)?.into_iter().map(Piece::Rows).for_each(emit);
                         Ok(())
                     });
                 }
@@ -131,7 +133,7 @@ impl Sorter {
             while self.runs.len() > FAN_IN {
                 self.merge_runs().await?;
             }
-            let (runs, rows) = (std::mem::take(&mut self.runs), self.context.morsel_rows.min(self.chunk_rows() * 16));
+            let (runs, rows) = (std::mem::take(&mut self.runs), self.batch_rows().min(self.chunk_rows() * 16));
             let mut sections = self.merge(runs, rows);
             while let Some((sorted, section)) = sections.try_next().await? {
                 yield Morsel::lazy(rows * self.row_bytes, move || sorted.gather(section));
@@ -166,7 +168,12 @@ impl Sorter {
     }
 
     fn chunk_rows(&self) -> usize {
-        (self.allowance / 4 / LOADED_CHUNKS / self.row_bytes).max(FEWEST_CHUNK_ROWS).min(self.context.morsel_rows)
+        let fewest = (FEWEST_CHUNK_BYTES / self.row_bytes).clamp(1, FEWEST_CHUNK_ROWS);
+        (self.allowance / 4 / LOADED_CHUNKS / self.row_bytes).max(fewest).min(self.batch_rows())
+    }
+
+    fn batch_rows(&self) -> usize {
+        (self.context.batch_size().most_bytes / 2 / self.row_bytes).clamp(1, self.context.morsel_rows)
     }
 
     async fn spill(&mut self) -> Result<()> {

@@ -11,8 +11,11 @@ namespace Flow\Native;
  */
 class Pipeline
 {
-    /** @param string $plan JSON */
-    public static function start(string $plan): Pipeline {}
+    /**
+     * @param string $plan JSON
+     * @param ?Budget $budget that of the query; without it the run has one of its own
+     */
+    public static function start(string $plan, ?Budget $budget = null): Pipeline {}
 
     /** Works for about 10 ms at most, and returns an event in JSON. A request must be answered before the next poll. */
     public function poll(): string {}
@@ -23,7 +26,7 @@ class Pipeline
     /** The text that came with the last `output` request. */
     public function takeBytes(): string {}
 
-    /** @return array{int, int, int} the source's rows and bytes that native readers took, and the bytes held */
+    /** @return array{int, int} the source's rows and bytes that native readers took */
     public function progress(): array {}
 
     /** @param ?string $value JSON */

@@ -364,7 +364,7 @@ final class DataFrame implements IteratorAggregate
     {
         $place = fn(PhysicalPlan $node): Placement => Engines::for($this->config)->placement($node);
 
-        return new Plan($this->logical($trigger), $trigger, $this->planner(), $place);
+        return new Plan($this->logical($trigger), $trigger, self::planner($this->config), $place);
     }
 
     private function then(Node $node): self
@@ -403,13 +403,15 @@ final class DataFrame implements IteratorAggregate
         return $trigger === Trigger::count ? $this->plan->then(new Count()) : $this->plan;
     }
 
-    private function planner(): Planner
+    private static function planner(Config $config): Planner
     {
-        return new Planner($this->config->optimizer(), $this->config->backend(), $this->config->resources());
+        return new Planner($config->optimizer(), $config->backend(), $config->resources());
     }
 
     private function query(Trigger $trigger = Trigger::rows): Query
     {
-        return new Query($this->logical($trigger), $this->planner(), $this->config);
+        $config = $this->config->forOneQuery();
+
+        return new Query($this->logical($trigger), self::planner($config), $config);
     }
 }

@@ -6,6 +6,7 @@ namespace Flow\ETL\Foundation;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Memory\ContainerLimit;
+use Flow\ETL\Foundation\Memory\MemoryPool;
 
 /**
  * How much of the machine a run may use: what was asked for, else the environment, else the defaults.
@@ -31,8 +32,13 @@ final class Resources
     public readonly int $memoryBytes;
     public readonly int $morselRows;
 
-    public function __construct(?int $threads = null, ?int $memoryBytes = null, ?int $morselRows = null)
-    {
+    /** @param ?MemoryPool $pool that of the query, once there is one */
+    public function __construct(
+        ?int $threads = null,
+        ?int $memoryBytes = null,
+        ?int $morselRows = null,
+        public readonly ?MemoryPool $pool = null,
+    ) {
         $this->threads = $threads ?? self::defaultThreads();
         $this->memoryBytes = $memoryBytes ?? self::defaultMemory();
         $this->morselRows = $morselRows ?? self::MORSEL_ROWS;
@@ -40,7 +46,12 @@ final class Resources
 
     public function withOneThread(): self
     {
-        return new self(1, $this->memoryBytes, $this->morselRows);
+        return new self(1, $this->memoryBytes, $this->morselRows, $this->pool);
+    }
+
+    public function withNewPool(): self
+    {
+        return new self($this->threads, $this->memoryBytes, $this->morselRows, new MemoryPool($this->memoryBytes));
     }
 
     /** K, M, G and T count in thousands, with or without a B; KiB, MiB, GiB and TiB count in 1024s. */

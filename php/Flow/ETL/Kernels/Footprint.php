@@ -7,6 +7,7 @@ namespace Flow\ETL\Kernels;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
+use Flow\Types\Type;
 
 /**
  * Estimates the bytes that rows take as PHP arrays.
@@ -31,15 +32,25 @@ final class Footprint
         $bytes = self::ARRAY;
 
         foreach ($rows->columnList() as $column) {
-            $bytes += self::ARRAY + (self::SLOT * $rows->count()) + self::behindSlots($column);
+            $bytes += self::ARRAY + (self::SLOT * $rows->count());
+            $bytes += self::isFixed($column->type()) ? 0 : self::contents($column->physicals());
         }
 
         return $bytes;
     }
 
-    private static function behindSlots(Column $column): int
+    /** Goes by the first, the middle and the last value, of which there must be one. */
+    public static function ofTypicalValue(Column $column): int
     {
-        return match (ColumnKind::of($column->type())) {
+        $last = $column->count() - 1;
+
+        return self::SLOT + intdiv(self::contents([$column->at(0), $column->at($last >> 1), $column->at($last)]), 3);
+    }
+
+    /** Whether a value takes nothing but its slot. */
+    public static function isFixed(Type $type): bool
+    {
+        return match (ColumnKind::of($type)) {
             ColumnKind::Integer,
             ColumnKind::Float,
             ColumnKind::Boolean,
@@ -47,8 +58,8 @@ final class Footprint
             ColumnKind::DateTime,
             ColumnKind::Time,
             ColumnKind::Null,
-                => 0,
-            default => self::contents($column->physicals()),
+                => true,
+            default => false,
         };
     }
 

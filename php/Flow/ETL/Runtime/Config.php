@@ -26,7 +26,7 @@ final class Config
         private readonly string $name,
         private readonly Backend $backend,
         private readonly Optimizer $optimizer,
-        private readonly Resources $resources,
+        private Resources $resources,
         private readonly array $budgets,
         private readonly RunOptions $runOptions,
     ) {}
@@ -85,6 +85,15 @@ final class Config
     {
         $copy = clone $this;
         $copy->errorHandler = $handler instanceof ThrowError ? null : $handler;
+
+        return $copy;
+    }
+
+    /** @internal Everything that runs with the copy shares one budget. */
+    public function forOneQuery(): self
+    {
+        $copy = clone $this;
+        $copy->resources = $this->resources->withNewPool();
 
         return $copy;
     }

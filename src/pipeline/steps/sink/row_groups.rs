@@ -74,7 +74,7 @@ impl RowGroups {
                 }
             }
         }
-        if self.held.bytes() > self.most_held {
+        if self.held.is_over(self.most_held) {
             for file in 0..self.open.len() {
                 match &self.open[file] {
                     Some(group) if group.bytes >= FEWEST_BYTES => ready.extend(self.take(file, false)),

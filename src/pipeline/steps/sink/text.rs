@@ -86,7 +86,7 @@ pub fn to_files(
                 }
                 share.set(others + output.waiting.len());
             }
-            if share.bytes() > WAITING_BYTES.min(budget.limit() / 8) {
+            if share.is_over(WAITING_BYTES.min(budget.limit() / 8)) {
                 outputs.iter_mut().try_for_each(|output| output.flush(&[]))?;
                 share.set(0);
             }

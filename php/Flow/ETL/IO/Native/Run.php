@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use Closure;
+use Flow\ETL\Foundation\Memory\MemoryPool;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Native\Description\Plan;
@@ -13,6 +14,7 @@ use Flow\ETL\Values\Column\RustColumn;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Native\Budget;
 use Flow\Native\Column as NativeColumn;
 use Flow\Native\Pipeline;
 use Flow\Native\Rows as NativeRows;
@@ -35,6 +37,8 @@ final class Run
 
     private bool $awaitsPush = false;
 
+    private readonly Budget $budget;
+
     private readonly Pipeline $pipeline;
 
     private readonly ?Throwable $spillRefusal;
@@ -43,7 +47,7 @@ final class Run
      * @param ?Part $source null if the rows are pushed in
      * @param list<Part> $steps
      * @param bool $pushesAhead whether push() may return before its rows are through, and so throw their error late
-     * @param null|Closure(int, int, int): void $onPoll gets the rows read, the bytes read and the bytes held
+     * @param null|Closure(int, int, int): void $onPoll gets the rows read, the bytes read and the bytes that the query holds natively
      */
     public function __construct(
         private readonly ?Part $source,
@@ -54,12 +58,14 @@ final class Run
         private readonly ?Declines $declines = null,
     ) {
         $this->spillRefusal = OpenBasedir::refusal(sys_get_temp_dir());
-        $this->pipeline = Pipeline::start(Plan::of(
+        $this->budget = ($resources->pool ?? new MemoryPool($resources->memoryBytes))->native();
+        $plan = Plan::of(
             $resources,
             $this->spillRefusal === null ? sys_get_temp_dir() : self::NOWHERE,
             $source?->description() ?? Plan::source(['fed' => ['parallel' => $pushesAhead]]),
             array_map(static fn(Part $step): string => $step->description(), $steps),
-        ));
+        );
+        $this->pipeline = Pipeline::start($plan, $this->budget);
     }
 
     public static function wrap(NativeRows $rows, Schema $schema): Rows
@@ -125,7 +131,8 @@ final class Run
             $event = json_decode($json, true, flags: JSON_THROW_ON_ERROR);
 
             if ($this->onPoll !== null) {
-                ($this->onPoll)(...$this->pipeline->progress());
+                [$rowsRead, $bytesRead] = $this->pipeline->progress();
+                ($this->onPoll)($rowsRead, $bytesRead, $this->budget->used());
             }
 
             if ($event['event'] === 'waiting') {

@@ -5,13 +5,17 @@ declare(strict_types=1);
 namespace Flow\ETL\Operators\Spill;
 
 use Flow\ETL\Foundation\Exception\MemoryBudgetException;
+use Flow\ETL\Foundation\Memory\MemoryPool;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Step;
 use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Values\Rows;
+use Generator;
 
 /**
- * How much memory a step may hold, and how it spills the rest.
+ * How much memory a step may hold, and how it spills the rest. Each step of a query has a copy of its own.
  *
  * @internal
  */
@@ -23,6 +27,11 @@ final class Budget
 
     /** A step holds a third of the budget at rest. The others are for its copies and for the step that feeds it. */
     private const SHARES = 3;
+
+    /** Once the steps of a query hold this share of its budget together, any that holds the second share spills. */
+    private const CROWDED = 3 / 4;
+
+    private const WORTH_FREEING = 1 / 16;
 
     /** Holding this much harms no process, so it is never refused, and never spilled for other code's sake. */
     private const HARMLESS_BYTES = 1_000_000;
@@ -36,6 +45,11 @@ final class Budget
     public readonly int $buckets;
 
     private ?Progress $progress = null;
+
+    private ?MemoryPool $pool = null;
+
+    /** The most that the step has held. It goes on to hold about as much of what it has spilled. */
+    private int $reserved = 0;
 
     /**
      * @param ?int $limit the algorithm's own, which wins over the run's
@@ -53,12 +67,47 @@ final class Budget
         $this->buckets = $buckets < 2 ? 2 : $buckets;
     }
 
+    /** Null for a step that never spills. */
+    public static function of(Step $step): ?self
+    {
+        /** @var mixed $budget */
+        $budget = get_object_vars($step)['budget'] ?? null;
+
+        return $budget instanceof self ? $budget : null;
+    }
+
+    /**
+     * @param Generator<int, Rows> $batches what the step gives
+     * @return Generator<int, Rows> the same; until they end, what the step holds counts in the pool
+     */
+    public function sharing(?MemoryPool $pool, Generator $batches): Generator
+    {
+        try {
+            $this->pool = $pool;
+
+            yield from $batches;
+        } finally {
+            $pool?->reserve(-$this->reserved);
+            [$this->pool, $this->reserved] = [null, 0];
+        }
+    }
+
     /** Whether a step that holds this much should spill before it takes more. */
     public function isFilledBy(int $held): bool
     {
+        if ($this->bytes === self::UNLIMITED) {
+            return false;
+        }
+
+        if ($this->pool !== null && $held > $this->reserved) {
+            $this->pool->reserve($held - $this->reserved);
+            $this->reserved = $held;
+        }
+
         return (
-            $this->bytes !== self::UNLIMITED
-            && ($held > intdiv($this->bytes, self::SHARES) || $held > self::HARMLESS_BYTES && self::nearsLimit($held))
+            $held > intdiv($this->bytes, self::SHARES)
+            || $held > self::HARMLESS_BYTES
+            && (self::nearsLimit($held) || $this->mustGiveWay($held))
         );
     }
 
@@ -98,6 +147,17 @@ final class Budget
                     . ($this->storage === null ? 'FilesystemRowsStorage' : Expressions::shortName($this->storage)),
                     "Batch: {$this->batchSize}",
                 ]
+        );
+    }
+
+    /** A step with a limit of its own never does. */
+    private function mustGiveWay(int $held): bool
+    {
+        return (
+            $this->limit === null
+            && $this->pool !== null
+            && $held > ($this->pool->bytes * self::WORTH_FREEING)
+            && ($this->pool->kept() - $this->reserved + $held) > ($this->pool->bytes * self::CROWDED)
         );
     }
 

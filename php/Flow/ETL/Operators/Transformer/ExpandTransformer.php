@@ -15,12 +15,15 @@ use Generator;
 
 /**
  * Replaces list columns by their elements, a row for each. Several lists are zipped and padded with null.
- * A row whose lists are all empty or null gives no row. The rows of one batch stay in one batch.
+ * A row whose lists are all empty or null gives no row.
  *
  * @internal
  */
 final class ExpandTransformer implements Step
 {
+    /** In one batch, unless the batches are fixed. */
+    private const MOST_CELLS = 250_000;
+
     private readonly Schema $output;
 
     /** @param list<int> $lists their positions, in the input and the output alike */
@@ -51,8 +54,11 @@ final class ExpandTransformer implements Step
         return $this->output;
     }
 
-    public function run(iterable $batches, Backend $backend): Generator
+    /** @param bool $keepsBatches whether the rows of one batch must stay in one batch */
+    public function run(iterable $batches, Backend $backend, bool $keepsBatches = true): Generator
     {
+        $mostRows = $keepsBatches ? PHP_INT_MAX : max(1, intdiv(self::MOST_CELLS, $this->output->count()));
+
         foreach ($batches as $rows) {
             /** @var non-empty-list<list<?list<mixed>>> $lists */
             $lists = array_map(static fn(int $index): array => $rows->columnAt($index)->physicals(), $this->lists);
@@ -67,6 +73,11 @@ final class ExpandTransformer implements Step
 
                     foreach ($lists as $number => $list) {
                         $elements[$this->lists[$number]][] = $list[$row][$place] ?? null;
+                    }
+
+                    if (count($parents) === $mostRows) {
+                        yield $this->batch($rows, $parents, $elements, $backend);
+                        [$parents, $elements] = [[], []];
                     }
                 }
             }

@@ -33,6 +33,8 @@ final class Batching
     /** Null if the batches do not depend on the engine */
     private ?BatchSize $size;
 
+    private bool $isFixed = false;
+
     private readonly Backend $backend;
 
     /** Whether an error handler or a loader of rejects learns which rows were worked on, and not only the result. */
@@ -53,6 +55,12 @@ final class Batching
                 : null;
     }
 
+    /** Whether a step has set the batches, so that even wide ones stay whole. */
+    public function isFixed(): bool
+    {
+        return $this->isFixed;
+    }
+
     public static function sees(Step $step): bool
     {
         return $step instanceof SeesBatches || $step instanceof WriteStep && $step->layout === null;
@@ -61,6 +69,7 @@ final class Batching
     public function pass(Step $step): void
     {
         $this->isCutDue = $this->hasRejects && $step instanceof Processor;
+        $this->isFixed = $step instanceof SetsBatches || $this->isFixed && !$step instanceof Processor;
         $this->size = match (true) {
             $step instanceof SetsBatches => null,
             $step instanceof Processor => new BatchSize(Processor::BATCH_SIZE),

@@ -5,9 +5,13 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Engine;
 
 use Closure;
+use Flow\ETL\Kernels\Footprint;
 use Flow\ETL\Operators\BatchStep;
 use Flow\ETL\Operators\Outcome;
+use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\Transformer\ExpandTransformer;
+use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\JoinStep;
@@ -70,13 +74,14 @@ final class PhpSteps
         FlowContext $context,
         ?ErrorGuard $guard = null,
     ): Generator {
-        $fused = [];
+        [$fused, $started] = [[], []];
 
         foreach ($nodes as $position => $node) {
             $step = $node->step();
             $next = ($nodes[$position + 1] ?? null)?->step();
             $batches = $batching->cut($batches, Batching::sees($step));
             $batching->pass($step);
+            $isFixed = $batching->isFixed();
 
             if (!$step instanceof BatchStep) {
                 $input = Repeatability::showsRows($step) ? self::leaving($batches, $context->log) : $batches;
@@ -86,7 +91,7 @@ final class PhpSteps
                     $context,
                     /** @param Generator<int, Rows> $rows */
                     static fn(Generator $rows): Generator => (
-                        $guard?->step($step, $rows) ?? self::start($node, $rows, $context)
+                        $guard?->step($step, $rows) ?? self::start($node, $rows, $context, $isFixed)
                     ),
                 );
 
@@ -94,7 +99,8 @@ final class PhpSteps
             }
 
             // One loop takes a batch through all the row steps in a row. Thousands of nested generators would overflow the stack.
-            $fused[] = self::started($step, $context, $guard);
+            $fused[] = $step;
+            $started[] = self::started($step, $context, $guard);
 
             if (!$next instanceof BatchStep || Batching::sees($next)) {
                 $batches = self::feed(
@@ -102,13 +108,22 @@ final class PhpSteps
                     $batches,
                     $context,
                     /** @param Generator<int, Rows> $rows */
-                    static fn(Generator $rows): Generator => BatchStep::drive($fused, $rows),
+                    static fn(Generator $rows): Generator => $isFixed
+                        || Batching::sees($fused[0])
+                        || !array_filter($fused, self::widensRows(...))
+                            ? BatchStep::drive($started, $rows)
+                            : RowGrowth::drive($fused, $started, $rows, $context->backend()),
                 );
-                $fused = [];
+                [$fused, $started] = [[], []];
             }
         }
 
         return $batches;
+    }
+
+    private static function widensRows(BatchStep $step): bool
+    {
+        return $step instanceof ScalarFunctionTransformer && !Footprint::isFixed($step->definition->type());
     }
 
     /** @return Closure(Rows, int): Outcome */
@@ -165,11 +180,16 @@ final class PhpSteps
      * @param Generator<int, Rows> $batches
      * @return Generator<int, Rows>
      */
-    private static function start(PhysicalPlan $node, Generator $batches, FlowContext $context): Generator
-    {
+    private static function start(
+        PhysicalPlan $node,
+        Generator $batches,
+        FlowContext $context,
+        bool $isFixed,
+    ): Generator {
         $step = $node->step();
 
-        return match (true) {
+        /** @var Generator<int, Rows> $output */
+        $output = match (true) {
             // The executor of the main plan opens and closes the branch's loaders along with its own.
             $step instanceof BranchStep
                 => $step->fork($batches, static fn(): int => iterator_count(Engines::for($context->config)->run(
@@ -182,7 +202,10 @@ final class PhpSteps
                 Executor::run($node->inputs[1], $context),
                 $context->backend(),
             ),
+            $step instanceof ExpandTransformer => $step->run($batches, $context->backend(), $isFixed),
             default => $step->run($batches, $context->backend()),
         };
+
+        return Budget::of($step)?->sharing($context->config->resources()->pool, $output) ?? $output;
     }
 }

@@ -31,8 +31,8 @@ final class Monitor
 
     private float $lastBeat = 0.0;
 
-    /** @var list<int> the bytes that each native pipeline holds */
-    private array $nativeMemory = [];
+    /** The bytes that the native pipelines hold together. */
+    private int $nativeMemory = 0;
 
     private int $peakMemory = 0;
     private SourceGauge|Step|null $stage;
@@ -94,10 +94,9 @@ final class Monitor
     public function native(Scan|Concat|Step $scan, ?FileScan $files, ?Step $processor): Closure
     {
         $gauge = $this->gauges[spl_object_id($scan)] ?? null;
-        $slot = array_push($this->nativeMemory, 0) - 1;
 
-        return function (int $rows, int $bytes, int $held) use ($gauge, $files, $processor, $slot): void {
-            $this->nativeMemory[$slot] = $held;
+        return function (int $rows, int $bytes, int $held) use ($gauge, $files, $processor): void {
+            $this->nativeMemory = $held;
 
             if ($gauge !== null && $files !== null) {
                 $rows += $files->rowsReadInPhp();
@@ -120,9 +119,7 @@ final class Monitor
      */
     public function outOf(?Step $step, Generator $batches): Generator
     {
-        /** @var mixed $budget */
-        $budget = $step === null ? null : get_object_vars($step)['budget'] ?? null;
-        $budget = $budget instanceof Budget ? $budget : null;
+        $budget = $step === null ? null : Budget::of($step);
 
         try {
             $budget?->reportTo(new Progress($this->tick(...)));
@@ -172,7 +169,7 @@ final class Monitor
 
     private function memory(): int
     {
-        $memory = memory_get_usage(true) + array_sum($this->nativeMemory);
+        $memory = memory_get_usage(true) + $this->nativeMemory;
         $this->peakMemory = max($this->peakMemory, $memory, memory_get_peak_usage(true));
 
         return $memory;

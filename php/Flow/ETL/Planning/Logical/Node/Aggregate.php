@@ -61,7 +61,7 @@ final class Aggregate implements Node
             $aggregations[] = $aggregation;
         }
 
-        return [...$steps, new GroupByAggregationProcessor($schema, $this->keys, $aggregations, $this->budget)];
+        return [...$steps, new GroupByAggregationProcessor($schema, $this->keys, $aggregations, clone $this->budget)];
     }
 
     public function needs(array $wanted, Schema $input): array

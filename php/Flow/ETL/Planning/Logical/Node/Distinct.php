@@ -25,7 +25,7 @@ final class Distinct implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        return [new DropDuplicatesTransformer($input, $this->columns, $this->budget)];
+        return [new DropDuplicatesTransformer($input, $this->columns, clone $this->budget)];
     }
 
     public function needs(array $wanted, Schema $input): array

@@ -56,7 +56,7 @@ final class Join implements Source
         [$left, $right] = $inputs;
         $bound = new JoinBinder($left->output(), $right->output(), $this->on, $this->type, $this->columns);
 
-        return new PhysicalPlan(new JoinStep($bound->layout, $this->budget, $this->details()), [
+        return new PhysicalPlan(new JoinStep($bound->layout, clone $this->budget, $this->details()), [
             $left->then(...$bound->left->steps),
             $right->then(...$bound->right->steps),
         ]);

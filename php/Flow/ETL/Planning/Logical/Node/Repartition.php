@@ -25,7 +25,7 @@ final class Repartition implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        return [new RepartitionProcessor($input, $this->columns, $this->budget)];
+        return [new RepartitionProcessor($input, $this->columns, clone $this->budget)];
     }
 
     public function needs(array $wanted, Schema $input): array

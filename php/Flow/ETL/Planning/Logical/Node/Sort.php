@@ -27,7 +27,7 @@ final class Sort implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        return [new SortProcessor($input, $this->columns, $this->budget)];
+        return [new SortProcessor($input, $this->columns, clone $this->budget)];
     }
 
     public function needs(array $wanted, Schema $input): array

@@ -23,7 +23,7 @@ final class TopN implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        return [new TopNProcessor($input, $this->sort->columns, $this->limit, $this->sort->budget)];
+        return [new TopNProcessor($input, $this->sort->columns, $this->limit, clone $this->sort->budget)];
     }
 
     public function needs(array $wanted, Schema $input): array

@@ -46,7 +46,7 @@ final class WindowColumn implements Node
         $argument = $conversion ?? $this->call->argument;
 
         if ($argument === null || $argument instanceof Reference) {
-            $window = new WindowProcessor($input, $this->name, $this->call, $argument?->to(), $this->budget);
+            $window = new WindowProcessor($input, $this->name, $this->call, $argument?->to(), clone $this->budget);
             $steps = [$window];
             $output = $window->output();
         } else {
@@ -61,7 +61,7 @@ final class WindowColumn implements Node
                     window: $this->call->window(),
                 )
                 : $this->call;
-            $window = new WindowProcessor($compute->output(), $this->name, $call, $temporary, $this->budget);
+            $window = new WindowProcessor($compute->output(), $this->name, $call, $temporary, clone $this->budget);
             $drop = Projection::drop($window->output(), [$temporary]);
             $steps = [$compute, $window, $drop];
             $output = $drop->output();

@@ -31,8 +31,8 @@ final class OneFileRowsStorage implements RowsStorage
 
     public function append(string $id, Rows $rows): void
     {
-        $this->file ??= new TemporaryFile($this->directory);
         $frame = ($this->codecs[$id] ??= $this->codec($rows->schema()))->encode($rows);
+        $this->file ??= new TemporaryFile($this->directory);
         $this->frames[$id][] = $this->file->size();
         $this->frames[$id][] = strlen($frame);
         $this->file->append($frame);

@@ -98,20 +98,22 @@ final class ArrayRecords
         try {
             /** @var mixed $record */
             foreach ($limit > 0 ? $this->records() : [] as $record) {
-                $batch[] = \is_array($record)
-                    ? $record
-                    : throw new InvalidArgumentException(sprintf(
+                if (!\is_array($record)) {
+                    throw new InvalidArgumentException(sprintf(
                         'from_array() needs an array for each row, but row %d is %s.',
                         $first + count($batch),
                         Preview::of($record),
                     ));
+                }
+
+                $batch[] = $record;
 
                 if (($first + \count($batch)) === $limit) {
                     break;
                 }
 
                 // Rows that an iterator makes are held by this batch alone, so the memory tells how large they are.
-                $isLarge = ($cells += \count((array) $record)) >= self::CELLS || \memory_get_usage() > $full;
+                $isLarge = ($cells += \count($record)) >= self::CELLS || \memory_get_usage() > $full;
 
                 if (\count($batch) === $size->rows || $isLarge && !$size->isExact) {
                     yield $first => $batch;

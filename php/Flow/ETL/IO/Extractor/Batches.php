@@ -30,7 +30,7 @@ final class Batches
      */
     public static function ofSize(iterable $batches, int|BatchSize $size, Backend $backend): Generator
     {
-        $size = is_int($size) ? new BatchSize($size, isExact: true) : $size;
+        $size = is_int($size) ? new BatchSize(max($size, 1), isExact: true) : $size;
         [$parts, $most, $taken, $room] = [[], null, 0, BatchSize::BYTES];
         $failure = null;
 
@@ -40,9 +40,11 @@ final class Batches
 
                 for ($start = 0, $count = $rows->count(); $start < $count; $start += $length) {
                     $length = min($most - $taken, $count - $start);
-                    [$length, $room] = $size->isExact
-                        ? [$length, $room]
-                        : BatchSize::fit($rows, $start, $length, $room);
+
+                    if (!$size->isExact) {
+                        [$length, $room] = BatchSize::fit($rows, $start, $length, $room);
+                    }
+
                     $parts[] = $rows->slice($start, $length);
                     $taken += $length;
 

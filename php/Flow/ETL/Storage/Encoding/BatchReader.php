@@ -79,6 +79,15 @@ final class BatchReader
             : throw Fault::damaged("it has {$this->directory[$index]} values in place of {$length}");
     }
 
+    /** Passes the next buffer if it is empty, as most validity bitmaps are. */
+    public function skipEmpty(): bool
+    {
+        $isEmpty = $this->directory[(2 * ($this->nodeCount + $this->nextBuffer)) + 1] === 0;
+        $this->nextBuffer += (int) $isEmpty;
+
+        return $isEmpty;
+    }
+
     /** @param ?int $length the bytes that it must have, if that is known */
     public function buffer(?int $length = null): string
     {

@@ -52,7 +52,7 @@ final readonly class ColumnDecoder
             return array_fill(0, max($count, 0), null);
         }
 
-        $nulls = $this->nulls($count, $nullCount);
+        $nulls = $nullCount === 0 && $this->batch->skipEmpty() ? [] : $this->nulls($count, $nullCount);
 
         if ($nulls !== [] && $type === $bare && array_diff_key($nulls, $absent) !== []) {
             throw Fault::damaged('it has a null where its type allows none');
@@ -70,6 +70,7 @@ final readonly class ColumnDecoder
             ColumnKind::Uuid => str_split($this->batch->buffer(16 * $count), 16),
             ColumnKind::Structure => $this->structures(Nodes::children($bare), $count, $nulls),
             ColumnKind::List, ColumnKind::Map => $this->containers($kind, Nodes::children($bare)[0], $count),
+            ColumnKind::Binary => $this->strings($count),
             default => $this->checked(
                 $bare,
                 $bare instanceof DecimalType ? $this->decimals($count, $bare->scale) : $this->strings($count),
@@ -205,7 +206,6 @@ final readonly class ColumnDecoder
     private function checked(Type $type, array $values, array $nulls): array
     {
         $isValid = match (true) {
-            $this->isTrusted => null,
             $type instanceof DecimalType => $type->holds(...),
             $type instanceof NumericStringType => $type->isValid(...),
             $type instanceof JsonType => self::isJson(...),

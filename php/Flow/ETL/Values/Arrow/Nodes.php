@@ -51,7 +51,7 @@ final class Nodes
             $bare instanceof ListType => new ListType(self::physicalType($bare->element())),
             $bare instanceof MapType => new MapType($bare->key(), self::physicalType($bare->value())),
             $bare instanceof StructureType => new StructureType(array_map(self::physicalType(...), $bare->elements())),
-            ColumnKind::of($bare) === ColumnKind::Decimal => new BinaryType(),
+            ColumnKind::of($bare) === ColumnKind::Decimal || self::isText(ColumnKind::of($bare)) => new BinaryType(),
             ColumnKind::of($bare) === ColumnKind::Date => new IntegerType(),
             default => $bare,
         });

@@ -19,7 +19,7 @@ use Generator;
  */
 final readonly class BatchSize
 {
-    /** A batch ends with the row that brings its texts, lists, maps and structures to this. */
+    /** @var int a batch ends with the row that brings its texts, lists, maps and structures to this */
     public const BYTES = 8 << 20;
 
     /** What its cells may take besides, as columns and once more as an array for each row. */

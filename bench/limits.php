@@ -83,6 +83,9 @@ $jobs = [
     'isIn() of 200,000 texts' => [1.0, static fn(): bool => $isIn(static fn(int $number): string => "key-{$number}")],
 ];
 
+// In a scope of its own, which keeps the variables of that file apart from these.
+$jobs += (static fn(): array => require __DIR__ . '/limits_streaming.php')();
+
 if ($argc < 2) {
     exit(json_encode(array_map(static fn(array $job): float => $job[0], $jobs)));
 }

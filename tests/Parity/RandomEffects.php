@@ -52,16 +52,21 @@ final class RandomEffects
     }
 
     /** Often with a step that fails on some rows, so that the handler has work. */
-    public function onError(): array
+    private function onError(): array
     {
-        $name = $this->dice->pick([
-            'throw_error_handler',
-            'skip_rows_handler',
-            'skip_rows_handler',
-            'ignore_error_handler',
-            null,
-            null,
-        ]);
+        $handler = $this->dice->pick(['throw_error_handler', 'skip_rows_handler', 'ignore_error_handler']);
+        $quotient = Part::dsl('lit', Part::constant(1))->then('divide', $this->expressions->number(0));
+
+        return [
+            ['onError', [Part::dsl($handler)]],
+            ...($this->dice->chance(60) ? [['withColumn', [Part::constant('quotient'), $quotient]]] : []),
+        ];
+    }
+
+    /** A handler that lets rows go, which may be the user's own. */
+    public function skipping(): array
+    {
+        $name = $this->dice->pick(['skip_rows_handler', 'skip_rows_handler', 'ignore_error_handler', null, null]);
 
         return [
             ['onError', [$name === null ? $this->outputs->handler() : Part::dsl($name)]],

@@ -135,7 +135,7 @@ final class RandomPipeline implements Transformation
 
         if ($this->hasBadRows && $dice->chance($this->calls === [] ? 70 : 35)) {
             return match (true) {
-                $this->calls === [] => $effect->onError(),
+                $this->calls === [] => $effect->skipping(),
                 $this->uses('onError') && $dice->chance(60) => $effect->failing(),
                 default => [['limit', [Part::constant($dice->between(1, 20))]]],
             };

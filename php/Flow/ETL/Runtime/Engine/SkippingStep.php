@@ -5,8 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Engine;
 
 use Closure;
+use Flow\ETL\Functions\Batch;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
 use Throwable;
 
@@ -64,29 +67,36 @@ final class SkippingStep
     }
 
     /**
-     * Judges only the rows that a kernel has set aside.
+     * Judges only the rows that the kernel of this function has set aside.
      *
      * @param list<int> $rejects ascending
      * @return ?Outcome null if all of those are left out, so that the kernel's result for the others stands
      */
-    public function judge(Rows $rows, int $firstRowIndex, array $rejects): ?Outcome
+    public function judge(ScalarFunction $function, Rows $rows, int $firstRowIndex, array $rejects): ?Outcome
     {
+        // Plain arrays are far cheaper to take single rows from.
+        $suspects = $rows->gather($rejects)->adoptedBy(new PhpBackend());
+        $batch = new Batch($suspects, $this->backend);
         $failures = [];
 
-        foreach ($rejects as $position) {
-            $row = $rows->slice($position, 1);
-            $failure = $this->attempt($row, $firstRowIndex + $position)->failure;
+        foreach ($rejects as $number => $position) {
+            $one = $batch->part([$number]);
+            $one->evaluate($function);
+            // The step may still refuse the function's value, such as a null.
+            $failure =
+                $one->failure($firstRowIndex + $position)
+                ?? $this->attempt($rows->slice($position, 1), $firstRowIndex + $position)->failure;
 
             if ($failure === null) {
                 return $this->apply($rows, $firstRowIndex);
             }
 
-            $failures[$position] = [$failure, $row];
+            $failures[] = $failure;
         }
 
-        foreach ($failures as $position => [$failure, $row]) {
-            if (!($this->skips)($failure, $row)) {
-                $before = $rows->gather(array_values(array_diff(range(0, $position), $rejects)));
+        foreach ($failures as $number => $failure) {
+            if (!($this->skips)($failure, $suspects->slice($number, 1))) {
+                $before = $rows->gather(array_values(array_diff(range(0, $rejects[$number]), $rejects)));
 
                 return new Outcome($this->attempt($before, $firstRowIndex)->rows, $failure);
             }

@@ -67,7 +67,7 @@ final class ExpressionPart implements DecliningPart
         $outcome = match (true) {
             $this->guard === null => $apply($rows, $firstRow),
             $rejects === [] => $this->guard->skipping($apply)->apply($rows, $firstRow),
-            default => $this->guard->skipping($apply)->judge($rows, $firstRow, $rejects),
+            default => $this->guard->skipping($apply)->judge($this->step->function, $rows, $firstRow, $rejects),
         };
 
         return new Answer($outcome?->rows, failure: $outcome?->failure);

@@ -38,7 +38,7 @@ final class RandomPipeline implements Transformation
         private readonly RandomValues $values,
         DataFrame $frame,
         private readonly ?Outputs $outputs = null,
-        private readonly bool $spills = false,
+        public readonly bool $spills = false,
         private readonly bool $hasBadRows = false,
     ) {
         try {

@@ -42,7 +42,11 @@ final class RandomReshaping
             $this->aggregate(...),
             $this->pivot(...),
             $this->expand(...),
-            fn() => [['dropDuplicates', $this->keys()]],
+            // In PHP it spills only from its second batch on.
+            fn() => [
+                ...($this->pipeline->spills ? [['batchSize', [Part::constant(4)]]] : []),
+                ['dropDuplicates', $this->keys()],
+            ],
             fn() => [['repartition', $this->keys()]],
         ])();
     }

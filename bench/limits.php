@@ -3,7 +3,8 @@
 declare(strict_types=1);
 
 // limits.php JOB: does one job at the edge of what a frame is expected to hold, and prints its CPU seconds and peak
-// memory as JSON. With no argument it prints each job's name and the seconds that it may take.
+// memory as JSON. With no argument it prints each job's name and the seconds that it may take, or null if it is
+// held to a peak of memory.
 
 use Flow\ETL\API\DataFrame;
 
@@ -85,9 +86,13 @@ $jobs = [
 
 // In a scope of its own, which keeps the variables of that file apart from these.
 $jobs += (static fn(): array => require __DIR__ . '/limits_streaming.php')();
+$jobs += array_map(static fn(Closure $job): array => [
+    null,
+    $job,
+], (static fn(): array => require __DIR__ . '/limits_memory.php')());
 
 if ($argc < 2) {
-    exit(json_encode(array_map(static fn(array $job): float => $job[0], $jobs)));
+    exit(json_encode(array_map(static fn(array $job): ?float => $job[0], $jobs)));
 }
 
 $cpu = static function (): float {

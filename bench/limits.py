@@ -2,7 +2,7 @@
 """Runs each job of limits.php at memory_limit=128M, with and without the extension.
 
 Times are the median CPU seconds of all threads, so a busy machine changes them little. It fails if a job gives a wrong
-result, dies or takes longer than it may.
+result, dies, or takes more time or memory than it may.
 """
 
 import argparse
@@ -13,6 +13,9 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+
+# For the jobs that are allowed any time.
+MOST_MEGABYTES = 150
 
 
 def php(extension, *arguments):
@@ -25,11 +28,14 @@ def php(extension, *arguments):
 def measure(extension, job, allowed, runs):
     """Returns the table's cell, and whether the job passed."""
     outcomes = [php(extension, job) for _ in range(runs)]
+    if outcomes[0]["right"] is None:
+        return "", True
     if not all(outcome["right"] for outcome in outcomes):
         return "failed", False
 
     seconds = statistics.median(outcome["seconds"] for outcome in outcomes)
-    return f"{seconds:.2f} s, {max(outcome['peak'] for outcome in outcomes) >> 20} MB", seconds < allowed
+    megabytes = max(outcome["peak"] for outcome in outcomes) / 1e6
+    return f"{seconds:.2f} s, {megabytes:.0f} MB", megabytes < MOST_MEGABYTES if allowed is None else seconds < allowed
 
 
 def main():
@@ -44,7 +50,8 @@ def main():
     for job, allowed in php(None).items():
         cells = [measure(extension, job, allowed, arguments.runs) for extension in (arguments.extension.resolve(), None)]
         passed &= all(is_within for _, is_within in cells)
-        print(f"| {job} | {allowed:g} s | {' | '.join(cell for cell, _ in cells)} |")
+        limit = f"{MOST_MEGABYTES} MB" if allowed is None else f"{allowed:g} s"
+        print(f"| {job} | {limit} | {' | '.join(cell for cell, _ in cells)} |")
 
     sys.exit(0 if passed else 1)
 

@@ -18,6 +18,7 @@ use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\DSL\concat;
 use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\from_all;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\lit;
@@ -138,6 +139,10 @@ final class WideRowsTest extends FlowTestCase
 
         self::assertSame([1500, 1500], $wide($this->letters()->batchSize(1500)));
         self::assertSame([1000, 1000, 1000], $wide($this->letters()->repartition('letter')));
+
+        $array = from_array(array_fill(0, 1200, ['letter' => 'a']))->withBatchSize(600);
+        self::assertSame([600, 600], $wide(self::flow()->read($array)));
+        self::assertSame([600, 600, 600, 600], $wide(self::flow()->read(from_all($array, $array))));
     }
 
     public function test_value_that_cannot_fit_is_refused_unless_no_row_takes_its_branch(): void

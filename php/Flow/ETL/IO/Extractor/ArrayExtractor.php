@@ -43,6 +43,12 @@ final class ArrayExtractor implements SampledSource
         $this->batchSize = new BatchSize(1000);
     }
 
+    /** @internal */
+    public function batchSize(): BatchSize
+    {
+        return $this->batchSize;
+    }
+
     public function extract(Backend $backend, Criteria $criteria): Generator
     {
         $batches = $this->converted($backend, $criteria->limit ?? PHP_INT_MAX);

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Engine;
 
+use Flow\ETL\IO\Extractor\ArrayExtractor;
 use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\RejectingSource;
@@ -33,7 +34,7 @@ final class Batching
     /** Null if the batches do not depend on the engine */
     private ?BatchSize $size;
 
-    private bool $isFixed = false;
+    private bool $isFixed;
 
     private readonly Backend $backend;
 
@@ -49,13 +50,13 @@ final class Batching
         $source = $plan->spine()[0]->operator;
         $this->backend = $context->backend();
         $this->hasRejects = $context->config->errorHandler() !== null || self::readsRejects($plan);
-        $this->size =
-            $source instanceof Scan && $source->extractor instanceof FileExtractor
-                ? $source->extractor->batchSize()
-                : null;
+        $extractor = $source instanceof Scan ? $source->extractor : null;
+        $this->size = $extractor instanceof FileExtractor ? $extractor->batchSize() : null;
+        // The batches of any other source, such as a union or a branch, may have been set before it.
+        $this->isFixed = $extractor instanceof ArrayExtractor ? $extractor->batchSize()->isExact : $this->size === null;
     }
 
-    /** Whether a step has set the batches, so that even wide ones stay whole. */
+    /** Whether the user may have set the batches, so that even wide ones stay whole. */
     public function isFixed(): bool
     {
         return $this->isFixed;

@@ -12,6 +12,8 @@ mod formats;
 
 mod listing;
 
+mod store;
+
 mod hashing;
 
 mod functions;

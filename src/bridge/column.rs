@@ -8,6 +8,7 @@ use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, ZendObject, Zval};
 
+use super::arguments::{refusal, type_named};
 use super::convert::{exception, guarded, parse};
 use super::datetime::Template;
 use super::{from_php, to_php};
@@ -32,6 +33,16 @@ impl Drop for Column {
 
 #[php_impl]
 impl Column {
+    pub fn of(kind: &str, physicals: &ZendHashTable) -> PhpResult<Column> {
+        guarded(|| {
+            let (ty, values) = (type_named(kind)?, from_php::values(physicals).map(Some).collect::<Vec<_>>());
+            from_php::array(&ty, &values).map(Self).ok_or_else(|| {
+                let row = values.chunks(1).position(|one| from_php::array(&ty, one).is_none()).unwrap_or(0);
+                refusal(format!("Value {row} is not the physical form of {}.", ty.name()))
+            })
+        })
+    }
+
     pub fn from_physicals(description: &str, physicals: &ZendHashTable) -> PhpResult<Option<Column>> {
         guarded(|| {
             let values: Vec<_> = from_php::values(physicals).map(Some).collect();
@@ -40,6 +51,9 @@ impl Column {
     }
 
     pub fn concat(columns: Vec<&Column>) -> PhpResult<Column> {
+        if columns.is_empty() || columns.iter().any(|column| column.0.data_type() != columns[0].0.data_type()) {
+            return Err(refusal("concat() takes one or more columns of one type.".into()));
+        }
         guarded(|| concat(columns.iter().map(|column| &column.0)).map(Self).map_err(exception))
     }
 
@@ -55,8 +69,9 @@ impl Column {
         guarded(|| Costs { array, member }.of(&self.0, offset..offset + length))
     }
 
-    pub fn at(&self, row: usize) -> Zval {
-        guarded(|| to_php::Reader::new(&self.0.slice(row, 1)).value(0))
+    pub fn at(&self, row: usize) -> PhpResult<Zval> {
+        self.require_rows(row + 1)?;
+        Ok(guarded(|| to_php::Reader::new(&self.0.slice(row, 1)).value(0)))
     }
 
     pub fn physicals(&self) -> ZBox<ZendHashTable> {
@@ -74,11 +89,13 @@ impl Column {
         })
     }
 
-    pub fn slice(&self, offset: usize, length: usize) -> Column {
-        guarded(|| Self(self.0.slice(offset, length)))
+    pub fn slice(&self, offset: usize, length: usize) -> PhpResult<Column> {
+        self.require_rows(offset + length)?;
+        Ok(guarded(|| Self(self.0.slice(offset, length))))
     }
 
     pub fn take(&self, rows: Vec<u32>) -> PhpResult<Column> {
+        self.require_rows(rows.iter().max().map_or(0, |&last| last as usize + 1))?;
         guarded(|| {
             let batch = Batch { columns: vec![self.0.clone()], rows: self.0.len() };
             Ok(Self(batch.take(rows).map_err(exception)?.columns.remove(0)))
@@ -116,5 +133,14 @@ impl Costs {
         };
         let inside = children.iter().map(|child| self.member * members.len() + self.of(child, members.clone()));
         self.array * rows.len() + inside.sum::<usize>()
+    }
+}
+
+impl Column {
+    fn require_rows(&self, rows: usize) -> PhpResult<()> {
+        match rows <= self.0.len() {
+            true => Ok(()),
+            false => Err(refusal(format!("There is no row {} in a column of {}.", rows - 1, self.0.len()))),
+        }
     }
 }

@@ -7,11 +7,28 @@ use std::path::Path;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
 
-use crate::values::{Error, catch_panic, from_json};
+use crate::pipeline::pool;
+use crate::values::{Error, Result, catch_panic, from_json};
 
-/// For failures that the library's own checks rule out.
+/// Fewer paths than this are not worth starting the workers for.
+const PARALLEL_FROM: usize = 16;
+
+/// For failures outside a run.
 pub fn exception(error: Error) -> PhpException {
-    PhpException::from_message(format!("flow_php: {error:?}"))
+    PhpException::from_message(match error {
+        Error::Io { message } | Error::BadFile { message } | Error::InferredSchema { message } => message,
+        Error::Write { destination, message } => format!("Cannot write \"{destination}\". {message}"),
+        other => format!("flow_php: {other:?}"),
+    })
+}
+
+/// Runs `work` where `map_in_parallel` has the workers, if there are enough `paths` for them.
+pub fn on_workers<T: Send>(paths: usize, threads: usize, work: impl FnOnce() -> Result<T> + Send) -> PhpResult<T> {
+    match paths < PARALLEL_FROM {
+        true => work(),
+        false => pool::with_threads(pool::resolve_threads(threads)).and_then(|pool| pool.install(work)),
+    }
+    .map_err(exception)
 }
 
 pub fn as_paths<'a>(paths: &'a [BinarySlice<u8>]) -> Vec<&'a Path> {

@@ -14,7 +14,7 @@ use crate::values::{BytesBuilder, Type, decimal, list_of, map_of, structure_of};
 pub const PACKED: u32 = 1 << 2;
 
 /// The crate's own iterators panic on a key that is not UTF-8.
-fn entries(table: &ZendHashTable) -> impl Iterator<Item = (Zval, &Zval)> {
+pub fn entries(table: &ZendHashTable) -> impl Iterator<Item = (Zval, &Zval)> {
     let mut entries = table.iter();
     std::iter::from_fn(move || entries.next_zval())
 }

@@ -1,5 +1,6 @@
 //! All code that touches Zend: the classes in `Flow\Native`, which are thin handles on the engine.
 
+mod arguments;
 mod budget;
 mod codec;
 mod column;
@@ -7,6 +8,7 @@ mod convert;
 mod datetime;
 mod disk;
 mod from_php;
+mod listing;
 mod pipeline;
 mod row_arrays;
 mod rows;
@@ -66,7 +68,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
         .class::<disk::Disk>()
         .class::<rows::Rows>()
         .class::<pipeline::Pipeline>()
-        .class::<sources::Listing>()
+        .class::<listing::Listing>()
         .class::<sources::CsvExtractor>()
         .class::<sources::ParquetExtractor>()
 }

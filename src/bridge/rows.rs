@@ -3,6 +3,7 @@ use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::ZendHashTable;
 
+use super::arguments::refusal;
 use super::column::Column;
 use super::convert::{exception, guarded, parse};
 use super::from_php;
@@ -19,8 +20,8 @@ pub struct Rows(pub Batch);
 impl Rows {
     pub fn of(columns: Vec<&Column>, count: usize) -> PhpResult<Rows> {
         guarded(|| {
-            if columns.iter().any(|column| column.0.len() != count) {
-                return Err(exception(Error::internal("the columns of a batch differ in length")));
+            if let Some(other) = columns.iter().position(|column| column.0.len() != count) {
+                return Err(refusal(format!("Column {other} has {} rows, not {count}.", columns[other].0.len())));
             }
             Ok(Self(Batch { columns: columns.iter().map(|column| column.0.clone()).collect(), rows: count }))
         })

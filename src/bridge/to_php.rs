@@ -52,11 +52,29 @@ pub fn object(object: ZBox<ZendObject>) -> Zval {
 pub fn list(values: impl ExactSizeIterator<Item = Zval>) -> ZBox<ZendHashTable> {
     let mut table = ZendHashTable::with_capacity(values.len() as u32);
     for (count, value) in values.enumerate() {
-        // Some builds of PHP put off their fatal error until we return, and kill the process if we allocate on.
-        assert!(count % 256 < 255 || !flow_is_over_memory_limit(), "PHP's memory_limit is exhausted");
+        watch_memory(count);
         table.push(value).expect(FULL);
     }
     table
+}
+
+pub fn map<'a>(entries: impl Iterator<Item = (&'a [u8], Zval)>) -> ZBox<ZendHashTable> {
+    let mut table = ZendHashTable::new();
+    for (count, (key, value)) in entries.enumerate() {
+        watch_memory(count);
+        insert_named(&mut table, key, value);
+    }
+    table
+}
+
+pub fn strings(strings: &[Vec<u8>]) -> Zval {
+    array(list(strings.iter().map(|bytes| string(bytes))))
+}
+
+/// Some builds of PHP put off their fatal error until we return, and kill the process if we allocate on.
+#[inline(always)]
+fn watch_memory(count: usize) {
+    assert!(count % 256 < 255 || !flow_is_over_memory_limit(), "PHP's memory_limit is exhausted");
 }
 
 /// The crate's setters call into Zend to free the old value, which a new zval does not have.
@@ -142,13 +160,17 @@ impl<'a> Reader<'a> {
 }
 
 fn insert(table: &mut ZendHashTable, keys: &ArrayRef, entry: usize, value: Zval) {
-    let inserted = match keys.as_binary_view_opt().map(|strings| strings.value(entry)) {
-        None => table.insert_at_index(keys.as_primitive::<Int64Type>().value(entry), value),
-        // PHP keeps a key such as "1" as an integer, and would never find it otherwise.
-        Some(key) => match parse::integer(key).filter(|&number| number != i64::MIN) {
-            Some(number) => table.insert_at_index(number, value),
-            None => table.insert(ArrayKey::ZendString(&ZendStr::new(key, false)), value),
-        },
+    match keys.as_binary_view_opt() {
+        Some(strings) => insert_named(table, strings.value(entry), value),
+        None => table.insert_at_index(keys.as_primitive::<Int64Type>().value(entry), value).expect(FULL),
+    }
+}
+
+fn insert_named(table: &mut ZendHashTable, key: &[u8], value: Zval) {
+    // PHP keeps a key such as "1" as an integer, and would never find it otherwise.
+    let inserted = match parse::integer(key).filter(|&number| number != i64::MIN) {
+        Some(number) => table.insert_at_index(number, value),
+        None => table.insert(ArrayKey::ZendString(&ZendStr::new(key, false)), value),
     };
     inserted.expect(FULL);
 }

@@ -12,6 +12,7 @@ mod panic;
 mod parallel;
 pub mod parse;
 mod scalar;
+mod type_name;
 mod types;
 
 pub use batch::{Batch, compact, concat, rows_where};

@@ -34,7 +34,15 @@ abstract class NativeTestCase extends FlowTestCase
             Jobs::class,
             $job,
         );
-        $settings = ['-d', 'extension=' . Php::extension(), '-d', 'display_errors=1', '-d', 'log_errors=0'];
+
+        return $this->alone($code, environment: $environment);
+    }
+
+    /** What some code prints in a new PHP process that has nothing but the extension. */
+    protected function alone(string $code, array $settings = [], array $environment = []): string
+    {
+        $settings = ['extension=' . Php::extension(), 'display_errors=1', 'log_errors=0', ...$settings];
+        $settings = array_map(static fn(string $setting): string => "-d{$setting}", $settings);
         $pipes = [];
         $process = proc_open(
             [PHP_BINARY, ...$settings, '-r', $code, $this->path()],

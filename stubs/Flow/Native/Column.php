@@ -4,14 +4,18 @@ declare(strict_types=1);
 
 namespace Flow\Native;
 
-/**
- * An Arrow array. It holds physical values and does not know their logical type.
- *
- * @internal
- */
+/** An Arrow array. It holds physical values and does not know their logical type. */
 class Column
 {
     /**
+     * @param string $kind a type, such as 'integer' or 'list<string>'
+     * @param list<mixed> $physicals
+     */
+    public static function of(string $kind, array $physicals): Column {}
+
+    /**
+     * @internal
+     *
      * @param string $description a type, in JSON
      * @param list<mixed> $physicals
      *
@@ -37,6 +41,8 @@ class Column
     public function physicals(): array {}
 
     /**
+     * @internal
+     *
      * @param object $template a DateTimeImmutable in a zone that always has this offset, in seconds
      *
      * @return ?list<?\DateTimeImmutable>

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Native;
 
-/** @internal */
+/** A batch: columns of equal length, in the order of their schema. */
 class Rows
 {
     /** @param list<Column> $columns */
@@ -22,7 +22,7 @@ class Rows
     public static function toArrays(array $template, array $columns, int $count): array {}
 
     /**
-     * The rows in the text format of PostgreSQL's COPY, or null if PHP must render them.
+     * @internal The rows in the text format of PostgreSQL's COPY, or null if PHP must render them.
      *
      * @param string $types JSON
      */

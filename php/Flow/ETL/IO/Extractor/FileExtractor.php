@@ -11,9 +11,7 @@ use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Layout\Commit\ReadSet;
 use Flow\ETL\IO\Layout\Listing\Entry;
 use Flow\ETL\IO\Layout\Listing\Listing;
-use Flow\ETL\IO\Layout\Listing\NativeDirectoryReader;
 use Flow\ETL\IO\Layout\Listing\PathPattern;
-use Flow\ETL\IO\Layout\Listing\PhpDirectoryReader;
 use Flow\ETL\IO\Layout\Listing\Pruner;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\IO\Text\Encoding;
@@ -375,13 +373,12 @@ abstract class FileExtractor implements FileSource
             return $this->listing;
         }
 
-        $reader = new PhpDirectoryReader($this->store);
         $isNative = $this->backend()->isNative() && $this->store instanceof LocalDisk && !OpenBasedir::isSet();
 
         return $this->listing = new Listing(
             PathPattern::parse($this->inputs->source->path, $this->store, $this->extensions(), $this->signature()),
             $this->store,
-            $isNative ? new NativeDirectoryReader($reader, $this->resources()->threads) : $reader,
+            $isNative ? $this->resources()->threads : null,
         );
     }
 

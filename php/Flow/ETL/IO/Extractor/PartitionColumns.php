@@ -7,7 +7,6 @@ namespace Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Layout\Listing\Entry;
 use Flow\ETL\IO\Layout\Listing\Listing;
 use Flow\ETL\IO\Layout\Listing\PathPattern;
-use Flow\ETL\IO\Layout\Listing\PhpDirectoryReader;
 use Flow\ETL\IO\Layout\Partition\PartitionValue;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
@@ -96,7 +95,7 @@ final class PartitionColumns
     public function names(Path $path, Filter $filter): array
     {
         [$store, $located] = Stores::locate($this->filesystem, $path);
-        $listing = new Listing(PathPattern::parse($located, $store, []), $store, new PhpDirectoryReader($store));
+        $listing = new Listing(PathPattern::parse($located, $store, []), $store);
 
         return Listing::columnsOf(array_values(array_filter($listing->all(), static fn(Entry $file): bool => $filter->accept(
             new FileStatus(Path::from($file->path), isFile: true),

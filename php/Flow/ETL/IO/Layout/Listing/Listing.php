@@ -35,21 +35,26 @@ final class Listing
 
     private readonly Walk $walk;
 
+    /** @param ?int $nativeThreads set if the extension is to walk the store, which must be the local disk */
     public function __construct(
         public readonly PathPattern $pattern,
         public readonly Store $store,
-        DirectoryReader $reader,
+        ?int $nativeThreads = null,
     ) {
-        $reader = $pattern->fileName === null ? $reader : new SiblingReader($store, $pattern->fileName);
+        $isWalked = $pattern->fileName === null && $pattern->segments !== [];
+        $native = $nativeThreads !== null && $isWalked ? new NativeWalk($pattern, $nativeThreads) : null;
+        $reader = $pattern->fileName === null
+            ? $native ?? new PhpDirectoryReader($store)
+            : new SiblingReader($store, $pattern->fileName);
         $this->tree = new Tree($pattern, $store, $reader);
-        $this->walk = new Walk($pattern, $store, $this->tree);
+        $this->walk = new Walk($pattern, $store, $this->tree, $native);
         $this->snapshot = new Snapshot($pattern, $store, $this->tree);
     }
 
     /** Of a file that another listing has found, and of none beside it. */
     public static function ofFile(Path $path, ?FileVersion $version, Store $store): self
     {
-        $listing = new self(PathPattern::exactly($path), $store, new PhpDirectoryReader($store));
+        $listing = new self(PathPattern::exactly($path), $store);
         $listing->given = [$version];
 
         return $listing;

@@ -30,7 +30,7 @@ final class PathPattern
         public readonly string $root,
         public readonly array $segments,
         public readonly ?string $fileName = null,
-        private readonly ?array $extensions = null,
+        public readonly ?array $extensions = null,
         public readonly ?string $signature = null,
         public readonly bool $refusesTables = false,
     ) {}
@@ -122,6 +122,11 @@ final class PathPattern
             $this->segments !== []
             && $this->segments[count($this->segments) - 1]->columns(isDirectory: false) !== []
         );
+    }
+
+    public function location(): string
+    {
+        return PartitionPath::withSingleSlashes($this->path->location());
     }
 
     /** @param list<string> $names the path of a file, from the root down */

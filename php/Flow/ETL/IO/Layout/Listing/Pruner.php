@@ -28,6 +28,18 @@ final class Pruner
     ) {}
 
     /**
+     * @param array<array-key, int> $depths the depth at which each column's value is known
+     *
+     * @return ?list<string> the columns that directories() reads at this depth; null if it keeps all
+     */
+    public function columnsAt(int $depth, array $depths): ?array
+    {
+        $due = $this->conjunctsAt($depth, $depths);
+
+        return $due === [] ? null : array_merge(...$due);
+    }
+
+    /**
      * @param list<Entry> $directories one level of a walk
      * @param array<array-key, int> $depths the depth at which each column's value is known
      *
@@ -35,13 +47,9 @@ final class Pruner
      */
     public function directories(array $directories, array $depths): array
     {
-        foreach ($this->filter->columns() as $conjunct => $columns) {
-            $needed = max([0, ...array_map(static fn(string $column): int => $depths[$column], $columns)]);
-
-            if ($directories === [] || $directories[0]->depth !== $needed) {
-                continue;
-            }
-
+        foreach ($directories === []
+            ? []
+            : $this->conjunctsAt($directories[0]->depth, $depths) as $conjunct => $columns) {
             try {
                 $directories = $this->keep($directories, $conjunct, $columns);
             } catch (Exception) {
@@ -70,6 +78,21 @@ final class Pruner
         }
 
         return $files;
+    }
+
+    /**
+     * @param array<array-key, int> $depths
+     *
+     * @return array<int, list<string>> the columns of those whose last value becomes known at this depth
+     */
+    private function conjunctsAt(int $depth, array $depths): array
+    {
+        $depthOf = static fn(string $column): int => $depths[$column];
+
+        return array_filter(
+            $this->filter->columns(),
+            static fn(array $columns): bool => max([0, ...array_map($depthOf, $columns)]) === $depth,
+        );
     }
 
     /**

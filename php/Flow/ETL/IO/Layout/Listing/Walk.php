@@ -17,7 +17,7 @@ use Generator;
  * Finds the files of a pattern in a tree, in reading order.
  *
  * It goes level by level: the tree reads all directories of a level at once, and the pruner thins out what they hold
- * before the next level is read.
+ * before the next level is read. With the extension, a NativeWalk does that, and this is its reference.
  *
  * @internal
  */
@@ -38,6 +38,7 @@ final class Walk
         private readonly PathPattern $pattern,
         private readonly Store $store,
         private readonly Tree $tree,
+        private readonly ?NativeWalk $native,
     ) {
         $this->isConfined = $store instanceof Disk && OpenBasedir::isSet();
     }
@@ -45,33 +46,13 @@ final class Walk
     /** @return ?list<Entry> those in the directories that the pruner lets through; null if the pattern matches nothing */
     public function files(?Pruner $pruner = null): ?array
     {
-        $depths = $this->pattern->columnDepths() ?? [];
-        $last = count($this->pattern->segments);
-        $level = [$this->start()];
-        $files = [];
-        $hasPruned = false;
+        $root = $this->start();
+        $files = $this->native === null
+            ? $this->below($root, $pruner)
+            : $this->native->files($pruner, $this->enter(...));
+        $this->refuseTables(array_column($files ?? [], 'path'));
 
-        while ($level !== []) {
-            $directories = [];
-
-            foreach ($level as $entry) {
-                if ($entry->depth === $last) {
-                    $files[$entry->path] ??= $entry;
-                } else {
-                    // Two "**" can reach one directory in several ways.
-                    $directories["{$entry->depth}:{$entry->path}"] ??= $entry;
-                }
-            }
-
-            $kept = $pruner?->directories(array_values($directories), $depths) ?? array_values($directories);
-            $hasPruned = $hasPruned || count($kept) < count($directories);
-            $this->enter($kept);
-            $level = array_merge(...array_map($this->children(...), $kept));
-        }
-
-        $this->refuseTables(array_keys($files));
-
-        return $files === [] && !$hasPruned ? null : RunId::inReadingOrder($files);
+        return $files;
     }
 
     /** @return list<Entry> all that the directories on the way to the first file hold, down to this depth */
@@ -109,6 +90,36 @@ final class Walk
         foreach ($this->sortedChildren($entry) as $child) {
             yield from $this->lazily($child);
         }
+    }
+
+    /** @return ?list<Entry> */
+    private function below(Entry $root, ?Pruner $pruner): ?array
+    {
+        $depths = $this->pattern->columnDepths() ?? [];
+        $last = count($this->pattern->segments);
+        $level = [$root];
+        $files = [];
+        $hasPruned = false;
+
+        while ($level !== []) {
+            $directories = [];
+
+            foreach ($level as $entry) {
+                if ($entry->depth === $last) {
+                    $files[$entry->path] ??= $entry;
+                } else {
+                    // Two "**" can reach one directory in several ways.
+                    $directories["{$entry->depth}:{$entry->path}"] ??= $entry;
+                }
+            }
+
+            $kept = $pruner?->directories(array_values($directories), $depths) ?? array_values($directories);
+            $hasPruned = $hasPruned || count($kept) < count($directories);
+            $this->enter(array_column($kept, 'path'));
+            $level = array_merge(...array_map($this->children(...), $kept));
+        }
+
+        return $files === [] && !$hasPruned ? null : RunId::inReadingOrder($files);
     }
 
     /** @return list<Entry> */
@@ -174,10 +185,9 @@ final class Walk
         return $children;
     }
 
-    /** @param list<Entry> $directories */
-    private function enter(array $directories): void
+    /** @param list<string> $paths */
+    private function enter(array $paths): void
     {
-        $paths = array_column($directories, 'path');
         $this->tree->read($paths);
 
         foreach ($this->pattern->refusesTables ? $paths : [] as $path) {
@@ -243,7 +253,7 @@ final class Walk
     /** @return list<Entry> */
     private function sortedChildren(Entry $directory): array
     {
-        $this->enter([$directory]);
+        $this->enter([$directory->path]);
         $children = [];
 
         foreach ($this->children($directory) as $child) {

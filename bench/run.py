@@ -5,7 +5,8 @@ Every run is a fresh process, the engines take turns, and the median time counts
 process; memory is the highest peak of the whole process. The run stops if two engines write different rows.
 
 Each suite prints a Markdown table and saves build/bench/SUITE.json. Inputs are kept in the system's temp directory.
-The suites tpch, sources, postgres and limits are scripts with their own methods; their JSON holds what they printed.
+The suites tpch, sources, postgres, limits and libraries are scripts with their own methods; their JSON holds what they
+printed.
 """
 
 import argparse
@@ -18,7 +19,7 @@ import report
 from measure import HERE
 from suites import SUITES, Options
 
-SCRIPTS = {"tpch": "tpch/run.py", "sources": "sources.py", "postgres": "postgres.py", "limits": "limits.py"}
+SCRIPTS = {"tpch": "tpch/run.py"} | {name: f"{name}.py" for name in ("sources", "postgres", "limits", "libraries")}
 LINE_ITEMS_AT_SCALE_1 = 6_000_000
 
 

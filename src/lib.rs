@@ -1,6 +1,11 @@
 //! The native engine of Flow Native. Each module uses only those declared after it.
 
+#[cfg(test)]
+mod benchmarks;
+
 mod bridge;
+
+mod standalone;
 
 mod pipeline;
 

@@ -9,7 +9,7 @@ use ext_php_rs::types::{ZendHashTable, Zval};
 use ext_php_rs::zend::ce;
 
 use super::from_php;
-use crate::values::Type;
+use crate::values::{Field, Type};
 
 unsafe extern "C" {
     fn php_check_open_basedir_ex(path: *const c_char, warn: c_int) -> c_int;
@@ -69,6 +69,15 @@ pub fn type_named(name: &str) -> PhpResult<Type> {
     })
 }
 
+/// From the names of columns to those of their types.
+pub fn schema(table: &ZendHashTable) -> PhpResult<Vec<Field>> {
+    let field = |(name, ty): (Vec<u8>, &Zval)| match (String::from_utf8(name), ty.str()) {
+        (Ok(name), Some(ty)) => Ok(Field::nullable(name, type_named(ty)?)),
+        _ => Err(refusal("A schema maps names in UTF-8 to types, as in ['id' => 'integer'].".into())),
+    };
+    by_name(table).map(field).collect()
+}
+
 pub struct Options<'a>(Vec<(Vec<u8>, &'a Zval)>);
 
 impl<'a> Options<'a> {
@@ -87,6 +96,10 @@ impl<'a> Options<'a> {
         let value = self.0.iter().find(|(given, value)| given == name.as_bytes() && !value.is_null());
         let misfit = || refusal(format!("The option \"{name}\" must be {expected}."));
         value.map(|(_, value)| read(value).ok_or_else(misfit)).transpose()
+    }
+
+    pub fn flag(&self, name: &str, default: bool) -> PhpResult<bool> {
+        Ok(self.get(name, "true or false", Zval::bool)?.unwrap_or(default))
     }
 
     pub fn strings(&self, name: &str) -> PhpResult<Option<Vec<Vec<u8>>>> {

@@ -7,12 +7,14 @@ mod column;
 mod convert;
 mod datetime;
 mod disk;
+mod extractors;
 mod from_php;
+mod handle;
 mod listing;
+mod loaders;
 mod pipeline;
 mod row_arrays;
 mod rows;
-mod sources;
 mod to_php;
 
 use ext_php_rs::prelude::*;
@@ -67,8 +69,10 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
         .class::<column::Column>()
         .class::<disk::Disk>()
         .class::<rows::Rows>()
+        .class::<loaders::CsvLoader>()
+        .class::<loaders::ParquetLoader>()
         .class::<pipeline::Pipeline>()
         .class::<listing::Listing>()
-        .class::<sources::CsvExtractor>()
-        .class::<sources::ParquetExtractor>()
+        .class::<extractors::CsvExtractor>()
+        .class::<extractors::ParquetExtractor>()
 }

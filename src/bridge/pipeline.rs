@@ -1,10 +1,15 @@
 use ext_php_rs::binary::Binary;
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::prelude::*;
+use ext_php_rs::types::{ZendHashTable, Zval};
 
 use super::budget::Budget;
 use super::convert::{exception, guarded};
+use super::extractors::{CsvExtractor, ParquetExtractor};
+use super::from_php;
+use super::loaders::{CsvLoader, ParquetLoader};
 use super::rows::Rows;
+use crate::formats::FormatOptions;
 use crate::pipeline::{self, Answer};
 use crate::plan::{Event, Request};
 use crate::values::{Batch, Error};
@@ -20,10 +25,11 @@ pub struct Pipeline {
 
 #[php_impl]
 impl Pipeline {
-    pub fn start(plan: &str, budget: Option<&Budget>) -> PhpResult<Pipeline> {
+    pub fn start(plan: &str, budget: Option<&Budget>, handles: Option<&ZendHashTable>) -> PhpResult<Pipeline> {
         guarded(|| {
+            let formats = handles.into_iter().flat_map(from_php::values).map(format_of).collect();
             Ok(Self {
-                run: pipeline::Pipeline::new(plan.as_bytes(), budget.map(|budget| budget.shared.clone()))
+                run: pipeline::Pipeline::new(plan.as_bytes(), budget.map(|budget| budget.shared.clone()), formats)
                     .map_err(exception)?,
                 attached: None,
                 output: vec![],
@@ -68,4 +74,11 @@ impl Pipeline {
             self.run.close();
         })
     }
+}
+
+fn format_of(handle: &Zval) -> Option<FormatOptions> {
+    (handle.extract::<&CsvExtractor>().and_then(|handle| handle.0.options()))
+        .or_else(|| handle.extract::<&ParquetExtractor>()?.0.options())
+        .or_else(|| handle.extract::<&CsvLoader>()?.0.options())
+        .or_else(|| handle.extract::<&ParquetLoader>()?.0.options())
 }

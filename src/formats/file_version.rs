@@ -6,11 +6,11 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::memory::read_at;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct FileVersion {
     device: i64,
     inode: i64,
@@ -24,12 +24,7 @@ pub struct FileVersion {
 }
 
 impl FileVersion {
-    #[cfg(test)]
-    pub fn of(path: &Path) -> Option<Self> {
-        path.metadata().ok().as_ref().map(Self::of_state)
-    }
-
-    fn of_state(state: &Metadata) -> Self {
+    pub fn of_state(state: &Metadata) -> Self {
         let (device, inode) = (state.dev().cast_signed(), state.ino().cast_signed());
         Self { device, inode, size: state.len(), modified: state.mtime(), ends: vec![] }
     }

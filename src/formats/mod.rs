@@ -31,7 +31,7 @@ pub use staged_file::StagedFile;
 use crate::values::{Error, Result};
 
 /// One entry: a format's name, and options of a type that only its folder knows.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct FormatOptions(BTreeMap<String, Value>);
 
 impl FormatOptions {

@@ -233,7 +233,7 @@ impl Grouper {
         assigned
     }
 
-    /// Stretches the array over `keys`, or gives it up for a hash table.
+    /// Extends the array over `keys`, or gives it up for a hash table.
     fn make_room(&mut self, keys: &Int64Array) {
         let Integers::Direct { lowest, slots } = &mut self.integers else { return };
         let widen = |(min, max): (i64, i64), key: i64| (min.min(key), max.max(key));

@@ -27,6 +27,7 @@ use futures::StreamExt;
 use context::{Context, Flow};
 pub use host::Answer;
 
+use crate::formats::FormatOptions;
 use crate::memory::{Budget, share_empty_pages};
 use crate::plan::{Event, Plan, Source};
 use crate::values::{Batch, Error, Result, catch_panic};
@@ -42,8 +43,8 @@ pub struct Pipeline {
 
 impl Pipeline {
     /// Without the `budget` of a query, it has one of its own.
-    pub fn new(description: &[u8], budget: Option<Arc<Budget>>) -> Result<Self> {
-        let plan = Plan::parse(description)?;
+    pub fn new(description: &[u8], budget: Option<Arc<Budget>>, formats: Vec<Option<FormatOptions>>) -> Result<Self> {
+        let plan = Plan::parse(description)?.with_formats(formats);
         let budget = budget.unwrap_or_else(|| Budget::new(plan.settings.memory_bytes));
         let context = Context::new(&plan.settings, budget, matches!(plan.source, Source::Fed { parallel: false }));
         let output = steps::connect(&context, plan.source, plan.steps);

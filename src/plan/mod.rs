@@ -13,6 +13,7 @@ pub use source::{Listed, Rejecting, Source};
 pub use step::{Slice, Spilling, Step};
 pub use write::{Layout, Write};
 
+use crate::formats::FormatOptions;
 use crate::values::{ByteString, Error, Result, from_json};
 
 /// Raised whenever the library and the extension of two builds could misunderstand each other.
@@ -42,5 +43,23 @@ impl Plan {
             return Err(Error::internal(format!("the plan has version {}, not {VERSION}", plan.version)));
         }
         Ok(plan)
+    }
+
+    /// Gives the source, and then each step, the options that a handle has brought for it.
+    pub fn with_formats(mut self, formats: Vec<Option<FormatOptions>>) -> Self {
+        let source = match &mut self.source {
+            Source::Files(format) | Source::FilesWithRejects(format, _) => Some(format),
+            Source::Fed { .. } => None,
+        };
+        let steps = self
+            .steps
+            .iter_mut()
+            .map(|step| if let Step::Write(write) = step { Some(&mut write.format) } else { None });
+        for (place, format) in
+            [source].into_iter().chain(steps).zip(formats).filter_map(|(place, format)| place.zip(format))
+        {
+            *place = format;
+        }
+        self
     }
 }

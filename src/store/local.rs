@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Read};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 
-use super::{Entries, Kind, Store};
+use super::interface::{Entries, Kind, Store};
 
 pub struct LocalDisk;
 

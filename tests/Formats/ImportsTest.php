@@ -30,7 +30,7 @@ final class ImportsTest extends TestCase
         self::assertSame(['CSV\IO\Cells'], array_values(array_unique($imports)));
     }
 
-    public function test_only_the_registration_and_the_bridge_name_a_folder_of_a_format(): void
+    public function test_only_the_registration_and_the_classes_of_a_format_name_its_folder(): void
     {
         $sources = RustSources::all();
         preg_match_all('/(\w+)::FORMAT\b/', $sources['crate::formats'], $registered);
@@ -40,7 +40,14 @@ final class ImportsTest extends TestCase
         foreach ($registered[1] as $name) {
             $users = array_keys(preg_grep("/\\bformats::(?:\\{[^}]*\\b)?{$name}\\b/", $sources));
 
-            self::assertSame([], preg_grep("/^crate::(?:bridge|formats::{$name})\\b/", $users, PREG_GREP_INVERT));
+            self::assertSame(
+                [],
+                preg_grep(
+                    "/^crate::(?:bridge|(?:formats|standalone|benchmarks)::{$name})\\b/",
+                    $users,
+                    PREG_GREP_INVERT,
+                ),
+            );
         }
     }
 }

@@ -34,12 +34,12 @@ final class PanicTest extends NativeTestCase
 
     public function test_panic_in_a_method_keeps_its_message_and_place(): void
     {
-        $column = Column::fromPhysicals('{"kind": "integer"}', [1, 2]);
+        $column = Column::fromPhysicals('{"kind": "integer"}', [1, null]);
 
         $this->expectException(Error::class);
         $this->expectExceptionMessageMatches('~^Rust panic: .*length.* \(at arrow-[\w.-]+/src/[\w/]+\.rs:\d+\)$~s');
 
-        $column->slice(1, 5);
+        $column->contentBytes(1, 5, 0, 0);
     }
 
     /** @dataProvider places */

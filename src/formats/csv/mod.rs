@@ -10,6 +10,7 @@ mod formula;
 mod index;
 mod loader;
 mod quoting;
+mod records;
 mod sample;
 mod scan;
 mod shape;
@@ -20,6 +21,10 @@ mod vector_scan;
 
 use std::sync::Arc;
 
+pub use dialect::Dialect;
+#[cfg(test)]
+pub use index::Index;
+pub use records::{Record, records};
 pub use sample::sample;
 pub use vector_scan::VectorLevel;
 

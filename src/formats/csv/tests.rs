@@ -75,7 +75,7 @@ fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
         let mut saved = tempfile::NamedTempFile::new().unwrap();
         saved.write_all(&bytes).unwrap();
         let path = Some(ByteString(saved.path().as_os_str().as_encoded_bytes().to_vec()));
-        let version = FileVersion::of(saved.path());
+        let version = Some(FileVersion::of_state(&saved.path().metadata().unwrap()));
         let mut blocks = Blocks::open(Location { path, version, body: 0..bytes.len() as u64 }).unwrap();
         let table = index::Table {
             dialect: DIALECT,

@@ -47,9 +47,9 @@ pub struct ParquetFile {
 #[derive(Serialize)]
 pub struct Description {
     rows: usize,
-    fields: Vec<Field>,
+    pub fields: Vec<Field>,
     /// The columns that no type of ours can hold, and their types in the file.
-    unreadable: Vec<(String, String)>,
+    pub unreadable: Vec<(String, String)>,
     /// The columns without a single value.
     empty: Vec<String>,
 }

@@ -4,10 +4,32 @@ declare(strict_types=1);
 
 namespace Flow\Native;
 
-/** @internal */
+/** Reads one local Parquet file. */
 class ParquetExtractor
 {
     /**
+     * @param ?array{columns?: list<string>} $options
+     */
+    public function __construct(string $path, ?array $options = null) {}
+
+    /**
+     * @internal One for a Pipeline, which gives it its files.
+     *
+     * @param string $options JSON
+     */
+    public static function planned(string $options): ParquetExtractor {}
+
+    /** @return array<array-key, string> the type of each column, by name */
+    public function schema(): array {}
+
+    /** The next batch, which is never empty, or null at the end. A failure closes the file. */
+    public function read(): ?Rows {}
+
+    public function close(): void {}
+
+    /**
+     * @internal
+     *
      * @param list<string> $paths
      * @param ?string $limits JSON
      *

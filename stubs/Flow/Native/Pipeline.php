@@ -14,8 +14,9 @@ class Pipeline
     /**
      * @param string $plan JSON
      * @param ?Budget $budget that of the query; without it the run has one of its own
+     * @param ?list<?object> $handles for the source and then each step, its planned extractor or loader if it has one
      */
-    public static function start(string $plan, ?Budget $budget = null): Pipeline {}
+    public static function start(string $plan, ?Budget $budget = null, ?array $handles = null): Pipeline {}
 
     /** Works for about 10 ms at most, and returns an event in JSON. A request must be answered before the next poll. */
     public function poll(): string {}

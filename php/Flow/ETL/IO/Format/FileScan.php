@@ -17,11 +17,13 @@ use Flow\ETL\IO\Native\Answer;
 use Flow\ETL\IO\Native\DecliningPart;
 use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\IO\Native\Feed;
+use Flow\ETL\IO\Native\HandlePart;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Column\RustBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\Native\Shape;
 use Generator;
 
 /**
@@ -29,7 +31,7 @@ use Generator;
  *
  * @internal
  */
-final class FileScan implements DecliningPart
+final class FileScan implements DecliningPart, HandlePart
 {
     /** Null unless the source has rejects. */
     public readonly ?RejectJudge $judge;
@@ -118,13 +120,20 @@ final class FileScan implements DecliningPart
 
     public function description(): string
     {
-        $options = $this->source->nativeOptions($this->body, $this->output, $this->criteria);
+        $options = $this->source instanceof HasNativeHandle ? Plan::IN_HANDLE : $this->options();
 
         return Plan::source(
             $this->judge === null
                 ? ['files' => $options]
                 : ['files_with_rejects' => [$options, ['lockstep' => $this->judge->isLockstep]]],
         );
+    }
+
+    public function handle(): ?object
+    {
+        return $this->source instanceof HasNativeHandle
+            ? $this->source->nativeHandle(Plan::format($this->options()))
+            : null;
     }
 
     public function name(): string
@@ -177,6 +186,12 @@ final class FileScan implements DecliningPart
     public function streamedBytes(): int
     {
         return $this->streamed->bytes ?? 0;
+    }
+
+    /** @return !Shape::FormatOptions */
+    private function options(): array
+    {
+        return $this->source->nativeOptions($this->body, $this->output, $this->criteria);
     }
 
     /** @return 'php'|array<string, mixed> */

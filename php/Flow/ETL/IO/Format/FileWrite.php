@@ -12,6 +12,7 @@ use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\Answer;
 use Flow\ETL\IO\Native\DecliningPart;
 use Flow\ETL\IO\Native\Description\Plan;
+use Flow\ETL\IO\Native\HandlePart;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\IO\Native\Run;
 use Flow\Filesystem\Exception\RuntimeException;
@@ -23,7 +24,7 @@ use Flow\Native\Shape;
  *
  * @internal
  */
-final class FileWrite implements DecliningPart
+final class FileWrite implements DecliningPart, HandlePart
 {
     /**
      * @param !Shape::FormatOptions $format
@@ -40,7 +41,7 @@ final class FileWrite implements DecliningPart
     {
         return Plan::step([
             'write' => [
-                'format' => $this->format,
+                'format' => $this->loader instanceof HasNativeHandle ? Plan::IN_HANDLE : $this->format,
                 'stream' => $this->loader->streamsText(),
                 'has_no_rows' => $this->loader->hasNoRows(),
                 'layout' => [
@@ -52,6 +53,13 @@ final class FileWrite implements DecliningPart
                 ],
             ],
         ]);
+    }
+
+    public function handle(): ?object
+    {
+        return $this->loader instanceof HasNativeHandle
+            ? $this->loader->nativeHandle(Plan::format($this->format))
+            : null;
     }
 
     public function name(): string

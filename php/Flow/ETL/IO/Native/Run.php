@@ -65,7 +65,8 @@ final class Run
             $source?->description() ?? Plan::source(['fed' => ['parallel' => $pushesAhead]]),
             array_map(static fn(Part $step): string => $step->description(), $steps),
         );
-        $this->pipeline = Pipeline::start($plan, $this->budget);
+        $handleOf = static fn(?Part $part): ?object => $part instanceof HandlePart ? $part->handle() : null;
+        $this->pipeline = Pipeline::start($plan, $this->budget, array_map($handleOf, [$source, ...$steps]));
     }
 
     public static function wrap(NativeRows $rows, Schema $schema): Rows

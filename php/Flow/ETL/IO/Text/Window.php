@@ -7,7 +7,7 @@ namespace Flow\ETL\IO\Text;
 use Flow\Filesystem\Stream\Handle;
 
 /**
- * The stretch of a stream that may still be asked for. Its older part waits in a temporary file when it grows long,
+ * The range of a stream that may still be asked for. Its older part waits in a temporary file when it grows long,
  * as it does under a large inference sample.
  *
  * @internal

@@ -16,6 +16,9 @@ use Flow\Native\Shape;
  */
 final class Plan
 {
+    /** In place of a format's options that come with a handle. */
+    public const IN_HANDLE = ['handle' => null];
+
     /** @param list<string> $steps */
     public static function of(Resources $resources, string $spillDirectory, string $source, array $steps): string
     {
@@ -26,6 +29,12 @@ final class Plan
             $source,
             implode(',', $steps),
         );
+    }
+
+    /** @param !Shape::FormatOptions $options */
+    public static function format(array $options): string
+    {
+        return self::json($options);
     }
 
     /** @param !Shape::Source $source */

@@ -16,6 +16,7 @@ use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\RejectsRecords;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\NativeFile;
 use Flow\ETL\IO\Format\NativeSource;
 use Flow\ETL\IO\Format\TextFileExtractor;
@@ -27,11 +28,16 @@ use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Native\CsvExtractor as NativeCsvExtractor;
 use Flow\Native\Shape;
 use Generator;
 
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
-final class CSVExtractor extends TextFileExtractor implements RejectingSource, NativeSource, SampledSource
+final class CSVExtractor extends TextFileExtractor implements
+    HasNativeHandle,
+    RejectingSource,
+    NativeSource,
+    SampledSource
 {
     use CellSettings;
     use RejectsRecords;
@@ -183,6 +189,12 @@ final class CSVExtractor extends TextFileExtractor implements RejectingSource, N
         return CSVScan::oddlySpelled($body, $this->spellingsIn($described)) === null
             ? CSVScan::file($described, $body->names())
             : null;
+    }
+
+    /** @internal */
+    public function nativeHandle(string $options): object
+    {
+        return NativeCsvExtractor::planned($options);
     }
 
     /** @return array{csv: !Shape::CsvExtractor} */

@@ -6,6 +6,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\NameGuard;
 use Flow\ETL\IO\Format\NativeSink;
 use Flow\ETL\IO\Format\TextFileLoader;
@@ -14,9 +15,10 @@ use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Native\CsvLoader as NativeCsvLoader;
 
 /** Writes CSV files. */
-final class CSVLoader extends TextFileLoader implements NativeSink
+final class CSVLoader extends TextFileLoader implements HasNativeHandle, NativeSink
 {
     private WriteOptions $options;
 
@@ -80,6 +82,12 @@ final class CSVLoader extends TextFileLoader implements NativeSink
     public function withSeparator(string $separator): self
     {
         return $this->set(separator: Dialect::byte('separator', $separator));
+    }
+
+    /** @internal */
+    public function nativeHandle(string $options): object
+    {
+        return NativeCsvLoader::planned($options);
     }
 
     /** @internal */

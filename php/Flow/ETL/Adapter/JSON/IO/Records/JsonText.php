@@ -55,7 +55,7 @@ final class JsonText
         return str_replace([' ', "\t", "\r", "\n"], '', $part);
     }
 
-    /** @param Closure(string): string $change given each stretch between strings, in order */
+    /** @param Closure(string): string $change given each piece between strings, in order */
     private static function rewrite(string $text, Closure $change, bool $keepStrings = true): string
     {
         // With its escapes masked, every quote left in the text opens or closes a string.

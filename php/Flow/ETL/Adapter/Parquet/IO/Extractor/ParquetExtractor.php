@@ -16,6 +16,7 @@ use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Format\BinaryFileExtractor;
 use Flow\ETL\IO\Format\FileScan;
+use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Native\Description\ExpressionEncoder;
 use Flow\ETL\IO\Native\Description\NoKernel;
@@ -32,13 +33,14 @@ use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Native\ParquetExtractor as NativeParquetExtractor;
 use Flow\Native\Shape;
 use Flow\Parquet\ByteOrder;
 use Flow\Parquet\Options;
 use Generator;
 
 /** Reads Parquet files, matching their columns by name. The extension decodes them on every backend. */
-final class ParquetExtractor extends BinaryFileExtractor implements SampledSource
+final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHandle, SampledSource
 {
     /** The decoder recurses for each level, on a stack of fixed size. */
     private const DEEPEST = 256;
@@ -189,6 +191,12 @@ final class ParquetExtractor extends BinaryFileExtractor implements SampledSourc
     public function appliesOffset(): bool
     {
         return true;
+    }
+
+    /** @internal */
+    public function nativeHandle(string $options): object
+    {
+        return NativeParquetExtractor::planned($options);
     }
 
     /** @return array{parquet: !Shape::ParquetReadOptions} */

@@ -7,6 +7,7 @@ namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 use Flow\ETL\Adapter\Parquet\IO\Schema\ToParquet;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Format\FileWrite;
+use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\NativeSink;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
@@ -21,13 +22,14 @@ use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
+use Flow\Native\ParquetLoader as NativeParquetLoader;
 use Flow\Native\Shape;
 use Flow\Parquet\Option;
 use Flow\Parquet\Options;
 use Flow\Parquet\ParquetFile\Compressions;
 
 /** Writes Parquet files, with statistics and a page index. The extension encodes them on every backend. */
-final class ParquetLoader extends FileLoader implements NativeSink
+final class ParquetLoader extends FileLoader implements HasNativeHandle, NativeSink
 {
     private Compressions $compressions = Compressions::SNAPPY;
 
@@ -88,6 +90,12 @@ final class ParquetLoader extends FileLoader implements NativeSink
         $problem = ToParquet::problem($stored);
 
         return $problem === null ? $layout : throw $this->unwritable($problem);
+    }
+
+    /** @internal */
+    public function nativeHandle(string $options): object
+    {
+        return NativeParquetLoader::planned($options);
     }
 
     /** @internal */

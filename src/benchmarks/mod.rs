@@ -1,0 +1,16 @@
+//! What is written by hand in place of a library, beside that library. `make bench BENCH=libraries` runs these. They
+//! are tests only so that they can reach into the crate without a way in that users would see.
+
+mod csv;
+mod hashing;
+mod measure;
+mod parquet;
+
+#[test]
+#[ignore = "a benchmark"]
+fn beside_libraries() {
+    println!("\n| Part | Job | Ours | Library | Time ratio |\n| - | - | - | - | - |");
+    csv::run();
+    hashing::run();
+    parquet::run();
+}

@@ -1,0 +1,99 @@
+//! Their static methods answer what the planner asks about files before a run.
+
+use ext_php_rs::binary_slice::BinarySlice;
+use ext_php_rs::boxed::ZBox;
+use ext_php_rs::prelude::*;
+use ext_php_rs::types::{ZendHashTable, Zval};
+
+use super::arguments::{self, Options};
+use super::convert::{as_paths, guarded, on_workers, parse};
+use super::handle::{Handle, columns, csv_settings};
+use super::rows::Rows;
+use super::to_php;
+use crate::formats::{csv, parquet};
+use crate::standalone::{self, Extractor};
+use crate::values::{Error, map_in_parallel};
+
+#[php_class]
+#[php(name = "Flow\\Native\\CsvExtractor")]
+pub struct CsvExtractor(pub Handle<Extractor>);
+
+#[php_impl]
+impl CsvExtractor {
+    pub fn __construct(path: BinarySlice<u8>, options: Option<&ZendHashTable>) -> PhpResult<Self> {
+        let options = Options::new(options, &["columns", "types", "separator", "enclosure", "header", "verbatim"])?;
+        let types = options.get("types", "an array of types by column", Zval::array)?;
+        let types = types.map_or(Ok(vec![]), arguments::schema)?;
+        let (settings, columns) = (csv_settings(&options, &types)?, columns(&options)?);
+        Handle::open(&path, |path| standalone::csv::extractor(&path, settings, columns.as_deref(), &types)).map(Self)
+    }
+
+    pub fn planned(options: &str) -> PhpResult<CsvExtractor> {
+        Handle::planned(options).map(Self)
+    }
+
+    pub fn schema(&mut self) -> PhpResult<ZBox<ZendHashTable>> {
+        self.0.schema()
+    }
+
+    pub fn read(&mut self) -> PhpResult<Option<Rows>> {
+        self.0.read()
+    }
+
+    pub fn close(&mut self) {
+        self.0 = Handle::Closed;
+    }
+
+    pub fn sample(request: &str) -> PhpResult<Option<ZBox<ZendHashTable>>> {
+        guarded(|| {
+            Ok(csv::sample(&parse(request)?).map(|sample| {
+                let cells =
+                    to_php::array(to_php::list(sample.columns.iter().map(|column| to_php::strings(&column.cells))));
+                let counts = sample.columns.iter().map(|column| {
+                    to_php::array(to_php::list(column.counts.iter().map(|&count| to_php::integer(count as i64))))
+                });
+                let counts = to_php::array(to_php::list(counts));
+                let (rows, bytes) = (to_php::integer(sample.rows as i64), to_php::integer(sample.bytes as i64));
+                let (complete, clean) = (to_php::boolean(sample.complete), to_php::boolean(sample.clean));
+                to_php::list([cells, counts, rows, bytes, complete, clean].into_iter())
+            }))
+        })
+    }
+}
+
+#[php_class]
+#[php(name = "Flow\\Native\\ParquetExtractor")]
+pub struct ParquetExtractor(pub Handle<Extractor>);
+
+#[php_impl]
+impl ParquetExtractor {
+    pub fn __construct(path: BinarySlice<u8>, options: Option<&ZendHashTable>) -> PhpResult<Self> {
+        let columns = columns(&Options::new(options, &["columns"])?)?;
+        Handle::open(&path, |path| standalone::parquet::extractor(&path, columns.as_deref())).map(Self)
+    }
+
+    pub fn planned(options: &str) -> PhpResult<ParquetExtractor> {
+        Handle::planned(options).map(Self)
+    }
+
+    pub fn schema(&mut self) -> PhpResult<ZBox<ZendHashTable>> {
+        self.0.schema()
+    }
+
+    pub fn read(&mut self) -> PhpResult<Option<Rows>> {
+        self.0.read()
+    }
+
+    pub fn close(&mut self) {
+        self.0 = Handle::Closed;
+    }
+
+    pub fn describe(paths: Vec<BinarySlice<u8>>, threads: usize, limits: Option<String>) -> PhpResult<Vec<String>> {
+        guarded(|| {
+            let limits = limits.map_or(Ok(parquet::Limits::default()), |json| parse(&json))?;
+            let describe = |path| serde_json::to_string(&parquet::describe(path, &limits)).map_err(Error::internal);
+            let paths = as_paths(&paths);
+            on_workers(paths.len(), threads, || map_in_parallel(paths, describe))
+        })
+    }
+}

@@ -129,7 +129,8 @@ final class RejectsTest extends ChainTestCase
 
         $reject = json_decode(file_get_contents($this->path('rejects.jsonl')), true);
 
-        self::assertSame([3, '?ż', ['?ż']], [$reject['line'], $reject['record'], $reject['fields']]);
+        self::assertSame([3, '\377\305\274'], [$reject['line'], $reject['record']]);
+        self::assertSame(["\xFFż"], array_map(stripcslashes(...), $reject['fields']));
     }
 
     /** @return array{CSVExtractor|JsonLinesExtractor, list<array{int, int, string}>} with its rejects */

@@ -85,11 +85,11 @@ final class RejectWriter
         $this->pendingBytes = 0;
     }
 
-    /** Garbled bytes are a common fault of a record, and most formats cannot store them as text. */
+    /** Garbled bytes are a common fault of a record, and most formats cannot store them as text unescaped. */
     private function text(string $bytes): string
     {
         return $this->loader instanceof FileLoader && !mb_check_encoding($bytes, 'UTF-8')
-            ? mb_scrub($bytes, 'UTF-8')
+            ? addcslashes($bytes, "\\\200..\377")
             : $bytes;
     }
 }

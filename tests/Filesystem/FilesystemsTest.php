@@ -26,6 +26,8 @@ use function Flow\Filesystem\DSL\native_local_filesystem;
 use function Flow\Filesystem\DSL\partition;
 use function Flow\Filesystem\DSL\path;
 use function Flow\Filesystem\DSL\stdout_filesystem;
+use function Flow\Floe\DSL\from_floe;
+use function Flow\Floe\DSL\to_floe;
 
 /** What is particular to one filesystem, and the table of them. */
 final class FilesystemsTest extends DatasetTestCase
@@ -113,6 +115,19 @@ final class FilesystemsTest extends DatasetTestCase
 
         self::assertSame(24_000, $count);
         self::assertLessThan(fstat(reset($store->objects))['size'], memory_get_peak_usage() - $before);
+    }
+
+    public function test_several_files_that_are_read_to_their_footers_share_one_buffer(): void
+    {
+        $store = new KeyValueFilesystem();
+        $rows = array_map(static fn(int $id): array => ['text' => bin2hex(random_bytes(1000))], range(1, 10_000));
+        self::write($rows, to_floe('kv://0.floe', filesystem: $store));
+        $store->objects += array_fill_keys(['/1.floe', '/2.floe', '/3.floe'], $store->objects['/0.floe']);
+        memory_reset_peak_usage();
+        $before = memory_get_usage();
+
+        self::assertSame(40_000, self::flow()->read(from_floe('kv://*.floe', filesystem: $store))->count());
+        self::assertLessThan(60 << 20, memory_get_peak_usage() - $before);
     }
 
     public function test_a_copy_keeps_the_permissions_of_the_file_that_it_replaces(): void

@@ -17,7 +17,13 @@ final class Window
     /** Then the next file starts, so that the space of dropped blocks is given back. */
     private const FILE_BYTES = 32 << 20;
 
+    /** For all windows together, since a dataset has several files open. */
     private const MEMORY_BYTES = 24 << 20;
+
+    /** What each may hold, however much the others do. */
+    private const OWN_BYTES = 4 << 20;
+
+    private static int $allInMemory = 0;
 
     /** The offset after the last byte. */
     public int $end = 0;
@@ -40,6 +46,11 @@ final class Window
         $this->dropped = new Lines();
     }
 
+    public function __destruct()
+    {
+        $this->hold(-$this->inMemory);
+    }
+
     public function add(string $bytes): void
     {
         if ($bytes === '') {
@@ -49,9 +60,9 @@ final class Window
         $this->blocks[$this->end] = $bytes;
         $this->recent[$this->end] = true;
         $this->end += strlen($bytes);
-        $this->inMemory += strlen($bytes);
+        $this->hold(strlen($bytes));
 
-        while ($this->inMemory > self::MEMORY_BYTES) {
+        while ($this->inMemory > self::OWN_BYTES && self::$allInMemory > self::MEMORY_BYTES) {
             $this->spill((int) array_key_first($this->recent));
         }
     }
@@ -65,7 +76,7 @@ final class Window
             }
 
             $this->dropped->add($this->bytes($block, 0, PHP_INT_MAX));
-            $this->inMemory -= is_string($block) ? strlen($block) : 0;
+            $this->hold(is_string($block) ? -strlen($block) : 0);
             unset($this->blocks[$start], $this->recent[$start]);
         }
     }
@@ -99,6 +110,12 @@ final class Window
         return $block[2]->read(min($length, $block[1] - $skipped));
     }
 
+    private function hold(int $bytes): void
+    {
+        $this->inMemory += $bytes;
+        self::$allInMemory += $bytes;
+    }
+
     private function spill(int $start): void
     {
         if ($this->file === null || $this->fileEnd >= self::FILE_BYTES) {
@@ -113,7 +130,7 @@ final class Window
 
         $this->blocks[$start] = [$this->fileEnd, strlen($bytes), $file];
         $this->fileEnd += strlen($bytes);
-        $this->inMemory -= strlen($bytes);
+        $this->hold(-strlen($bytes));
         unset($this->recent[$start]);
     }
 }

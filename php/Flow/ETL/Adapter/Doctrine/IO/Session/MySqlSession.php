@@ -119,10 +119,7 @@ final class MySqlSession
 
         self::set($connection, $changed);
 
-        return Session::finishing($work, static fn(): mixed => self::set($connection, array_intersect_key(
-            $own,
-            $changed,
-        )));
+        return CleanUp::after($work, static fn(): mixed => self::set($connection, array_intersect_key($own, $changed)));
     }
 
     /** @param array<string, ?string> $settings */

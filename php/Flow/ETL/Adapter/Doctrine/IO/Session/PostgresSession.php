@@ -48,7 +48,7 @@ final class PostgresSession
         if (self::isInTransaction($connection)) {
             self::set($connection, $changed);
 
-            return Session::finishing($work, static fn(): mixed => self::set($connection, array_intersect_key(
+            return CleanUp::after($work, static fn(): mixed => self::set($connection, array_intersect_key(
                 $own,
                 $changed,
             )));
@@ -61,7 +61,7 @@ final class PostgresSession
 
         $connection->executeQuery('BEGIN');
 
-        return Session::finishing(
+        return CleanUp::after(
             static function () use ($connection, $changed, $work): mixed {
                 self::set($connection, $changed);
 
@@ -83,7 +83,7 @@ final class PostgresSession
         $isNested = self::isInTransaction($connection);
         $connection->executeQuery($isNested ? 'SAVEPOINT flow_trial' : 'BEGIN');
 
-        return Session::finishing($work, static fn(): array => array_map(
+        return CleanUp::after($work, static fn(): array => array_map(
             $connection->executeQuery(...),
             $isNested ? ['ROLLBACK TO flow_trial', 'RELEASE flow_trial'] : ['ROLLBACK'],
         ));

@@ -6,9 +6,7 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Session;
 
 use Closure;
 use Doctrine\DBAL\Connection;
-use Doctrine\DBAL\Exception;
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
-use Throwable;
 
 /**
  * The connection is the application's, so a setting is changed only while a statement of ours runs.
@@ -32,34 +30,5 @@ final class Session
             Engine::PostgreSql => PostgresSession::around($connection, $work),
             default => $work(),
         };
-    }
-
-    /**
-     * Like `finally`, except that the work's failure is not hidden by one that it causes in the clean-up.
-     *
-     * @template T
-     *
-     * @param Closure(): T $work
-     * @param Closure(bool): mixed $finish learns whether the work succeeded
-     *
-     * @return T
-     */
-    public static function finishing(Closure $work, Closure $finish): mixed
-    {
-        try {
-            $result = $work();
-        } catch (Throwable $failure) {
-            try {
-                $finish(false);
-            } catch (Exception) {
-                throw $failure;
-            }
-
-            throw $failure;
-        }
-
-        $finish(true);
-
-        return $result;
     }
 }

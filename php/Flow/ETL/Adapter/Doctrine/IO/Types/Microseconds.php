@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Doctrine\IO\Types;
 
-use Doctrine\DBAL\Platforms\AbstractMySQLPlatform;
-use Doctrine\DBAL\Platforms\AbstractPlatform;
 use Doctrine\DBAL\Types\Type;
 
 /**
@@ -27,12 +25,5 @@ final class Microseconds
         }
 
         return $name;
-    }
-
-    public static function declaration(string $wholeSeconds, AbstractPlatform $platform): string
-    {
-        return $platform instanceof AbstractMySQLPlatform
-            ? "{$wholeSeconds}(6)"
-            : str_replace('(0)', '(6)', $wholeSeconds);
     }
 }

@@ -10,15 +10,14 @@ namespace Flow\Native;
  *
  * @internal
  *
- * @type Action = ('test' | array{replace?: array{pieces: list<Piece>, most: int}, groups?:
- *     array{unmatched_as_null: bool}})
+ * @type Action = ('test' | array{replace?: array{pieces: list<Piece>, most: int}, groups?: Groups})
  * @type Aggregation = (array{count?: int|null, sum?: int, average?: array{int, Mean}, min?: int, max?: int,
  *     first?: int, last?: int, first_not_null?: int, deviation?: int, count_distinct?: int,
  *     median?: int, gather?: array{int, Finisher}})
  * @type ByteString = string
  * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
  * @type Constant = ('null' | array{boolean?: bool, integer?: int, float?: int, bytes?: ByteString})
- * @type Conversion = array{from: Type, to: Type, zone: Zone}
+ * @type Conversion = array{from: Type, to: Type, zone: Zone, invalid_as_null: bool}
  * @type CsvDialect = array{separator: int, enclosure: int}
  * @type CsvExtractor = array{fields: list<Field>, rules: CsvRules, readings: list<array{int, CsvReading}>}
  * @type CsvFile = array{table: CsvTable, columns: list<(array{body?: int, constant?: Constant})>}
@@ -36,11 +35,14 @@ namespace Flow\Native;
  * @type CsvWriteOptions = array{dialect: CsvDialect, line_ending: ByteString, header: ByteString, names: ByteString,
  *     quotes_any_separator: bool, verbatim: bool, columns: list<CsvTextColumn>}
  * @type DateFormat = array{ByteString, Zone}
+ * @type DateParser = Date_parserDescription
+ * @type Date_parserDescription = array{format?: ByteString|null, reads_iso: bool, zone: Zone}
  * @type Error = (array{kind: 'io', message: string} | array{kind: 'bad_file', message: string} |
  *     array{kind: 'inferred_schema', message: string} | array{kind: 'write', destination:
  *     string, message: string} | array{kind: 'memory', what: string, limit: int} | array{kind:
  *     'overflow', step: int, aggregation: int} | array{kind: 'host', failure: int} | array{kind:
  *     'internal', message: string})
+ * @type Escapes = array{slashes: bool, unicode: bool}
  * @type Event = (array{event: 'rows'} | array{event: 'waiting'} | array{event: 'request', ...} |
  *     array{event: 'failed', ...} | array{event: 'done'})
  * @type Expr = (array{column?: int, literal?: array{value: Constant, type: Type}, compare?:
@@ -56,7 +58,15 @@ namespace Flow\Native;
  *     mixed>>, text?: array{Text, list<array<string, mixed>>}, number?: array{Number,
  *     array<string, mixed>}, time?: array{Time, array<string, mixed>}, nested?: array{Nested,
  *     array<string, mixed>}, pattern?: array{Pattern, array<string, mixed>}, hash?: array{Hash,
- *     array<string, mixed>}})
+ *     array<string, mixed>}, serialize?: list<array<string, mixed>>, extreme?: array{Comparison,
+ *     list<array<string, mixed>>}, search?: array{Search, list<array<string, mixed>>}, sprintf?:
+ *     array{Sprintf, list<array<string, mixed>>}, letter_case?: array{LetterCase, array<string,
+ *     mixed>}, graphemes?: array{Graphemes, array<string, mixed>}, shift?: array{Zone,
+ *     array<string, mixed>, array<string, mixed>}, structure?: list<array<string, mixed>>,
+ *     lists?: array{Lists, list<array<string, mixed>>}, each?: array{array<string, mixed>,
+ *     array<string, mixed>}, project?: array{list<array{array<string, mixed>, bool}>,
+ *     array<string, mixed>}, json?: array{Json, array<string, mixed>}, json_encode?:
+ *     array{JsonEncode, array<string, mixed>}, generated?: Generated})
  * @type Field = array{name: string, type: array<string, mixed>, nullable: bool, zone?: string|null,
  *     is_local?: bool, is_duration?: bool}
  * @type FileVersion = array{device: int, inode: int, size: int, modified: int, ends?: list<array{int, int,
@@ -67,11 +77,19 @@ namespace Flow\Native;
  * @type Frame = ('running' | array{rows?: array{int|null, int|null}})
  * @type Function = ('row_number' | 'rank' | 'dense_rank' | 'count' | 'sum' | 'min' | 'max' | array{average?:
  *     Mean, shift?: array{offset: int, default: Constant, type: Type}})
+ * @type Generated = ('now' | 'random_uuid')
+ * @type Graphemes = ('count' | 'reverse' | array{truncate?: array{length: int, kept: int, ellipsis:
+ *     ByteString}})
  * @type GroupBy = array{input: list<Type>, keys: list<int>, aggregations: list<Aggregation>}
+ * @type GroupLayout = ('first' | 'by_match' | 'by_group')
+ * @type Groups = array{layout: GroupLayout, keys?: list<array{ByteString, int}>|null, unmatched_as_null:
+ *     bool, none_as_null: bool}
  * @type Hash = ('crc32b' | 'md5' | 'sha1' | 'sha256' | 'sha512' | 'xxh3' | 'xxh64' | 'xxh128')
  * @type InSet = MembershipDescription
  * @type Join = array{kind: Kind, left: list<Type>, right: list<Type>, left_keys: list<int>, right_keys:
  *     list<int>, columns: list<array{int|null, int|null}>}
+ * @type Json = ('check' | array{get?: list<array{ByteString, bool}>, read?: Type})
+ * @type JsonEncode = array{type: Type, escapes: Escapes, keeps_zero_fraction: bool}
  * @type JsonExtractor = array{fields: list<Field>, readings: list<JsonReading>, skipped: list<string>,
  *     allows_other_names: bool, max_depth: int, longest_record: int}
  * @type JsonFile = array{columns: list<(array{body?: null, constant?: Constant})>}
@@ -83,7 +101,10 @@ namespace Flow\Native;
  * @type Kind = ('inner' | 'left' | 'right' | 'full' | 'left_semi' | 'left_anti')
  * @type Layout = array{destination: string, keys: list<int>, body: list<int>, max_rows_per_file?: int|null,
  *     pass_on: bool}
+ * @type LetterCase = ('lower' | 'upper' | 'fold' | 'capitalize' | array{title?: int})
  * @type Listed = ('php' | array{native?: array{...}})
+ * @type Lists = ('reverse' | 'merge' | array{contains?: array{null_is_unknown: bool}, sift?:
+ *     array{keeps_same: bool}, sort?: array{descending: bool}})
  * @type Location = array{path?: ByteString|null, version?: FileVersion|null, body: array{start: int, end:
  *     int}}
  * @type Mean = ('float' | array{rounded?: array{scale: int, rounding: Rounding}, decimal?: array{scale:
@@ -91,9 +112,12 @@ namespace Flow\Native;
  * @type Members = (array{booleans?: list<bool>, integers?: list<int>, floats?: list<int>, bytes?:
  *     list<ByteString>})
  * @type MembershipDescription = array{members: Members, has_null: bool, type: Type}
- * @type Nested = ('size' | array{field?: int, item?: array{position: int, optional: bool}})
- * @type Number = ('abs' | array{round?: array{places: int, rounding: Rounding, result: Type}})
- * @type Operator = ('plus' | 'minus' | 'multiply' | 'divide' | 'mod')
+ * @type Nested = ('size' | 'keys' | 'values' | array{field?: int, item?: array{position: int, optional:
+ *     bool}, entry?: array{key: ByteString, optional: bool}})
+ * @type Notation = ('integer' | 'hex' | 'upper_hex' | array{text?: int, fixed?: int})
+ * @type Number = ('abs' | array{round?: array{places: int, rounding: Rounding, result: Type}, format?:
+ *     array{places: int, point: ByteString, thousands: ByteString}})
+ * @type Operator = ('plus' | 'minus' | 'multiply' | 'divide' | 'mod' | 'power')
  * @type Origin = (array{body?: mixed, constant?: Constant})
  * @type ParquetCodec = ('uncompressed' | 'snappy' | 'brotli' | 'lz4' | array{gzip?: int, zstd?: int})
  * @type ParquetDescription = array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty:
@@ -105,6 +129,7 @@ namespace Flow\Native;
  *     known_names?: list<string>|null, is_inferred: bool, limits?: ParquetLimits}
  * @type ParquetWriteOptions = array{fields: list<Field>, codec: ParquetCodec, row_group_bytes: int, page_bytes: int,
  *     page_rows: int, dictionary: bool, version: int}
+ * @type Parsed = ('datetime' | 'day' | 'day_in_zone')
  * @type Part = ('year' | 'quarter' | 'month' | 'week' | 'day' | 'day_of_week' | 'day_of_year' | 'hour' |
  *     'minute' | 'second')
  * @type Pattern = PatternDescription
@@ -124,23 +149,29 @@ namespace Flow\Native;
  *     'half_floor' | 'half_even' | 'half_odd')
  * @type RowStep = (array{filter?: Expr, with_column?: array{position: int, value: Expr}, select?:
  *     list<int>})
+ * @type Search = ('contains' | 'ends_with' | 'replace' | 'split' | array{index_of?: array{last: bool},
+ *     cut?: array{last: bool, after: bool, with_needle: bool}})
  * @type Settings = array{threads: int, memory_bytes: int, morsel_rows: int, spill_directory: ByteString}
  * @type Side = ('left' | 'right' | 'both')
  * @type Slice = array{offset: int, limit?: int|null, drain: bool}
  * @type SortKey = array{column: int, descending: bool, nulls_first: bool}
  * @type Source = (array{fed?: array{parallel: bool}, files?: FormatOptions, files_with_rejects?:
  *     array{FormatOptions, Rejecting}})
+ * @type Specifier = array{before: ByteString, notation: Notation, width: int, padding: int, pads_right: bool,
+ *     shows_plus: bool}
  * @type Spilling = array{enabled: bool, memory_bytes?: int|null, buckets: int}
+ * @type Sprintf = array{specifiers: list<Specifier>, end: ByteString}
  * @type Staged = array{name: string, partition: int, part: int}
  * @type Step = (array{rows?: RowStep, rejecting?: RowStep, slice?: Slice, expand?: list<int>, aggregate?:
  *     array{GroupBy, Spilling}, sort?: array{by: list<SortKey>, limit?: int|null, spilling:
  *     Spilling}, distinct?: array{list<int>, Spilling}, repartition?: array{list<int>,
  *     Spilling}, join?: array{Join, Spilling}, window?: array{Window, Spilling}, write?: Write})
- * @type Text = ('lower' | 'upper' | 'concat' | 'join' | 'append' | 'contains' | 'ends_with' | 'replace' |
- *     'repeat' | 'split' | 'substring' | 'bytes' | 'characters' | array{trim?: array{side: Side,
- *     characters: ByteString}, pad?: array{side: Side, length: int, padding: ByteString}})
- * @type Time = (array{format?: DateFormat, parse_date?: array{format: DateFormat, in_zone: bool},
- *     parse_datetime?: DateFormat, same_clock_in?: Zone, part?: array{Part, Zone}, truncate?:
+ * @type Text = ('substring' | 'collapse_whitespace' | 'concat' | 'join' | 'append' | 'repeat' |
+ *     'ensure_start' | 'ensure_end' | 'mask' | 'join_words' | 'bytes' | 'characters' | 'is_utf8'
+ *     | 'is_numeric' | array{trim?: array{side: Side, characters: ByteString}, pad?: array{side:
+ *     Side, length: int, padding: ByteString}, respell?: list<array{string, string}>})
+ * @type Time = (array{format?: DateFormat, parse?: array{parser: DateParser, result: Parsed,
+ *     invalid_as_null: bool}, same_clock_in?: Zone, part?: array{Part, Zone}, truncate?:
  *     array{Part, Zone}})
  * @type Type = array{kind: 'null' | 'boolean' | 'integer' | 'float' | 'decimal' | 'string' | 'binary' |
  *     'json' | 'enum' | 'zone' | 'uuid' | 'date' | 'datetime' | 'time' | 'list' | 'map' |
@@ -149,6 +180,6 @@ namespace Flow\Native;
  * @type Window = array{partition: list<int>, order: list<SortKey>, argument?: int|null, position: int,
  *     function: Function, frame: Frame}
  * @type Write = array{format: FormatOptions, stream: bool, has_no_rows: bool, layout: Layout}
- * @type Zone = array{first: int, changes: list<array{int, int}>}
+ * @type Zone = array{first: int, changes: list<array{int, int}>, names?: list<string>}
  */
 interface Shape {}

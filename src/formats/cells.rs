@@ -41,7 +41,7 @@ impl<'a> Cells<'a> {
         let plain = b"0123456789+-.abcdeflrstuAFIN";
         match self {
             Self::Strings(_) => None,
-            Self::Dates(_, format) | Self::Datetimes(_, format) => Some([plain, format.template()].concat()),
+            Self::Dates(_, format) | Self::Datetimes(_, format) => Some([&plain[..], &format.alphabet()].concat()),
             _ => Some(plain.to_vec()),
         }
     }
@@ -82,12 +82,7 @@ impl<'a> Cells<'a> {
             ),
             Self::Uuids(values) => cells.run(
                 #[inline(always)]
-                |row, out| {
-                    for (place, byte) in values.value(row).iter().enumerate() {
-                        out.extend(matches!(place, 4 | 6 | 8 | 10).then_some(b'-'));
-                        out.extend(hex(*byte));
-                    }
-                },
+                |row, out| digits::write_uuid(values.value(row), out),
             ),
             Self::Strings(values) => cells.run(
                 #[inline(always)]
@@ -123,8 +118,4 @@ pub fn write_short_string(view: u128, out: &mut Vec<u8>) {
     let end = out.len() + view as u32 as usize;
     out.extend_from_slice(&(view >> 32).to_le_bytes());
     out.truncate(end);
-}
-
-pub fn hex(byte: u8) -> [u8; 2] {
-    [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
 }

@@ -34,7 +34,7 @@ pub fn render(batch: &Batch, types: &[Type]) -> Option<Vec<u8>> {
                 }
                 Cells::Strings(values) if *is_binary => {
                     out.extend_from_slice(b"\\\\x");
-                    out.extend(values.value(row).iter().flat_map(|&byte| super::cells::hex(byte)));
+                    out.extend(values.value(row).iter().flat_map(|&byte| crate::values::digits::hex(byte)));
                 }
                 Cells::Strings(values) => escape(values.value(row), &mut out),
                 _ => cells.write(row, &mut out),

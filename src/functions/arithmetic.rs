@@ -17,6 +17,7 @@ pub enum Operator {
     Multiply,
     Divide,
     Mod,
+    Power,
 }
 
 pub fn apply(operator: Operator, left: &Operand, right: &Operand, result: &Type, rows: usize) -> Option<ArrayRef> {
@@ -27,6 +28,7 @@ pub fn apply(operator: Operator, left: &Operand, right: &Operand, result: &Type,
             Operator::Minus => sides.zip(i64::checked_sub)?,
             Operator::Multiply => sides.zip(i64::checked_mul)?,
             Operator::Mod => sides.zip(|value: i64, modulus| (modulus > 0).then(|| value.rem_euclid(modulus)))?,
+            Operator::Power => sides.zip(|base: i64, exponent: i64| base.checked_pow(exponent.try_into().ok()?))?,
             Operator::Divide => return None,
         }),
         Type::Float => Arc::new(match operator {
@@ -34,6 +36,7 @@ pub fn apply(operator: Operator, left: &Operand, right: &Operand, result: &Type,
             Operator::Minus => sides.zip(|a, b| Some(a - b))?,
             Operator::Multiply => sides.zip(|a, b| Some(a * b))?,
             Operator::Divide => sides.zip(|a, b| (b != 0.0).then(|| a / b))?,
+            Operator::Power => sides.zip(|base: f64, exponent| Some(base.powf(exponent)))?,
             Operator::Mod => return None,
         }),
         Type::Decimal { precision, scale } => {
@@ -47,7 +50,7 @@ pub fn apply(operator: Operator, left: &Operand, right: &Operand, result: &Type,
                 Operator::Plus => sides.zip::<Decimal128Type>(|a, b| decimal::within(add(a, b)?, precision)),
                 Operator::Minus => sides.zip(|a, b: i128| decimal::within(add(a, b.checked_neg()?)?, precision)),
                 Operator::Multiply => sides.zip(|a: i128, b| decimal::within(decimal::multiply(a, b)?, precision)),
-                Operator::Divide | Operator::Mod => None,
+                Operator::Divide | Operator::Mod | Operator::Power => None,
             };
             let units = sides.narrow_decimals(operator, [a_factor, b_factor], precision).or_else(exact)?;
             Arc::new(units.with_data_type(result.storage()))
@@ -110,7 +113,7 @@ impl Sides<'_> {
                 let (a, b) = narrow(a, b);
                 a.wrapping_mul(a_factor).wrapping_add(b.wrapping_mul(b_factor)).into()
             }),
-            Operator::Divide | Operator::Mod => return None,
+            Operator::Divide | Operator::Mod | Operator::Power => return None,
         };
         let most = |bits: i128| i64::try_from(bits).ok().map(|bits| i128::from(bits) + 1);
         let (a_most, b_most) = (most(a_bits)?, most(b_bits)?);

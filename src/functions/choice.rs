@@ -1,13 +1,15 @@
-//! `when` and `coalesce`. A branch is evaluated for all rows, which is fastest, and only if that fails for its own
+//! Choosing among operands. A branch is evaluated for all rows, which is fastest, and only if that fails for its own
 //! rows alone, since the condition may guard it.
 
 use arrow_array::{Array, ArrayRef, BooleanArray};
 use arrow_buffer::BooleanBuffer;
 use arrow_select::filter::filter;
 use arrow_select::interleave::interleave;
+use arrow_select::zip::zip;
 
+use super::compare::{Comparison, compare};
 use super::logic;
-use super::operand::{FEW_OPERANDS, Lazy};
+use super::operand::{FEW_OPERANDS, Lazy, Operand};
 use crate::values::{Batch, compact};
 
 /// For each row, the branch that gives its value and the row there.
@@ -65,4 +67,15 @@ pub fn coalesce(operands: &[impl Lazy], batch: &Batch) -> Option<ArrayRef> {
         open = BooleanBuffer::collect_bool(batch.rows, |row| open.value(row) && nulls.is_null(choices.picks[row].1));
     }
     choices.finish()
+}
+
+/// The first operand that no later one beats. Nulls are passed over.
+pub fn extreme(beats: Comparison, operands: &[impl Lazy], batch: &Batch) -> Option<ArrayRef> {
+    let (first, others) = operands.split_first()?;
+    others.iter().try_fold(first.evaluate(batch)?, |best, next| {
+        let (best, next) = (Operand::column(best), Operand::column(next.evaluate(batch)?));
+        let wins = compare(beats, &next, &best, batch.rows)?;
+        let wins = wins.nulls().map_or(wins.values().clone(), |nulls| wins.values() & nulls.inner());
+        zip(&BooleanArray::new(&wins | logic::is_null(&best.array).values(), None), &next.array, &best.array).ok()
+    })
 }

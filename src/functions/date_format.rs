@@ -1,12 +1,15 @@
-//! PHP's `date()` formats, for the letters of fixed width.
+//! Writes dates in the formats of PHP's `date()`.
 
 use serde::Deserialize;
 
 use super::Zone;
-use crate::values::ByteString;
-use crate::values::calendar::{Date, MICROS_PER_DAY, MICROS_PER_SECOND};
+use crate::values::calendar::{self, Date, MICROS_PER_DAY, MICROS_PER_SECOND, MONTHS, SECONDS_PER_DAY, WEEKDAYS};
+use crate::values::{ByteString, digits};
 
-/// The text is kept as a template, and only its digits change from one value to the next.
+/// The letters that have no place in a template. `c` is the year of ISO 8601 and RFC 2822, whose sign counts as a digit.
+const INSERTED: &[u8] = b"YcyoLnMFtjSzWDlNwGghAaUZT";
+
+/// The text is kept as a template, in which only digits change from one value to the next.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "(ByteString, Zone)")]
 pub struct DateFormat {
@@ -14,25 +17,11 @@ pub struct DateFormat {
     /// Each letter, and where its text starts in the template. These change with the day or the offset.
     day_slots: Vec<(u8, usize)>,
     clock_slots: Vec<(u8, usize)>,
+    /// The other letters, and where their text goes in between.
+    inserts: Vec<(u8, usize)>,
     pub zone: Zone,
-    /// The day and offset that the template shows, and that day's year.
-    shown: Option<((i64, i32), i64)>,
-}
-
-/// What a text spells out.
-pub struct Spelled {
-    pub local_micros: i64,
-    offset: Option<i32>,
-}
-
-impl Spelled {
-    /// The zone applies where the text has no offset.
-    pub fn instant(&self, zone: &Zone) -> Option<i64> {
-        match self.offset {
-            Some(offset) => Some(self.local_micros - i64::from(offset) * MICROS_PER_SECOND),
-            None => zone.to_instant(self.local_micros),
-        }
-    }
+    /// The day and offset that the template shows, and that day's date.
+    shown: Option<((i64, i32), Date)>,
 }
 
 impl TryFrom<(ByteString, Zone)> for DateFormat {
@@ -57,23 +46,31 @@ fn placeholder(letter: u8) -> Option<&'static [u8]> {
 
 impl DateFormat {
     pub fn new(format: &[u8], zone: Zone) -> Option<Self> {
-        let (mut template, mut day_slots, mut clock_slots) = (Vec::new(), Vec::new(), Vec::new());
-        let mut letters = format.iter().copied();
-        while let Some(letter) = letters.next() {
-            if letter.is_ascii_alphabetic() {
-                if b"YmdPO".contains(&letter) { &mut day_slots } else { &mut clock_slots }
-                    .push((letter, template.len()));
-                template.extend_from_slice(placeholder(letter)?);
+        let (mut template, mut day_slots, mut clock_slots, mut inserts) = (vec![], vec![], vec![], vec![]);
+        let mut bytes = format.iter().copied();
+        let parts: Vec<_> = std::iter::from_fn(|| match bytes.next()? {
+            b'\\' => Some((bytes.next()?, false)),
+            byte => Some((byte, byte.is_ascii_alphabetic())),
+        })
+        .collect();
+        let has_inserts = parts.iter().any(|&(byte, is_letter)| is_letter && placeholder(byte).is_none());
+        for (byte, is_letter) in parts {
+            if !is_letter {
+                template.push(byte);
+            } else if has_inserts && INSERTED.contains(&byte) {
+                inserts.push((byte, template.len()));
             } else {
-                template.push(if letter == b'\\' { letters.next()? } else { letter });
+                if b"YmdPO".contains(&byte) { &mut day_slots } else { &mut clock_slots }.push((byte, template.len()));
+                template.extend_from_slice(placeholder(byte)?);
             }
         }
-        Some(Self { template, day_slots, clock_slots, zone, shown: None })
+        Some(Self { template, day_slots, clock_slots, inserts, zone, shown: None })
     }
 
-    /// The bytes that every value has, apart from digits and signs.
-    pub fn template(&self) -> &[u8] {
-        &self.template
+    /// The bytes that a value can have, apart from digits and signs.
+    pub fn alphabet(&self) -> Vec<u8> {
+        let letters = (b'A'..=b'Z').chain(b'a'..=b'z').filter(|_| !self.inserts.is_empty());
+        self.template.iter().copied().chain(letters).collect()
     }
 
     pub fn write_date(&mut self, days: i32, out: &mut Vec<u8>) {
@@ -88,25 +85,24 @@ impl DateFormat {
 
     #[inline]
     fn write(&mut self, days: i64, micros: i64, offset: i32, out: &mut Vec<u8>) {
-        let year = match self.shown {
-            Some((shown, year)) if shown == (days, offset) => year,
+        let date = match self.shown {
+            Some((shown, date)) if shown == (days, offset) => date,
             _ => self.show(days, offset),
         };
-        let start = out.len();
-        out.extend_from_slice(&self.template);
-
         let (second, fraction) = ((micros / MICROS_PER_SECOND) as u32, (micros % MICROS_PER_SECOND) as u32);
-        for &(letter, at) in &self.clock_slots {
-            let text = &mut out[start + at..];
-            match letter {
-                b'H' => put::<2>(second / 3600, text),
-                b'i' => put::<2>(second / 60 % 60, text),
-                b's' => put::<2>(second % 60, text),
-                b'v' => put::<3>(fraction / 1000, text),
-                _ => put::<6>(fraction, text),
+        if !self.inserts.is_empty() {
+            put_clock(&self.clock_slots, second, fraction, &mut self.template);
+            let mut done = 0;
+            for &(letter, at) in &self.inserts {
+                out.extend_from_slice(&self.template[std::mem::replace(&mut done, at)..at]);
+                self.insert(letter, (days, date), second.into(), offset.into(), out);
             }
+            return out.extend_from_slice(&self.template[done..]);
         }
 
+        let (start, year) = (out.len(), date.year);
+        out.extend_from_slice(&self.template);
+        put_clock(&self.clock_slots, second, fraction, &mut out[start..]);
         if !(0..10_000).contains(&year) {
             let year = format!("{}{:04}", if year < 0 { "-" } else { "" }, year.abs());
             for &(_, at) in self.day_slots.iter().rev().filter(|(letter, _)| *letter == b'Y') {
@@ -115,7 +111,52 @@ impl DateFormat {
         }
     }
 
-    fn show(&mut self, days: i64, offset: i32) -> i64 {
+    fn insert(&self, letter: u8, (days, date): (i64, Date), second: i64, offset: i64, out: &mut Vec<u8>) {
+        let (month, weekday) = (MONTHS[date.month as usize - 1], || calendar::days_since_monday(days));
+        let (hour, timestamp) = (second / 3600, days * SECONDS_PER_DAY + second - offset);
+        let month_length = |month| calendar::days_in_month(date.year, month).map_or(0, i64::from);
+        let mut word = |word: &str| out.extend_from_slice(word.as_bytes());
+        let number = match letter {
+            b'Y' if date.year < 0 => return word(&format!("{:05}", date.year)),
+            b'Y' | b'c' if date.year < 1000 => return word(&format!("{:04}", date.year)),
+            b'Y' | b'c' => date.year,
+            b'y' => date.year.rem_euclid(100),
+            b'o' => calendar::iso_week(days).0,
+            b'L' => month_length(2) - 28,
+            b'n' => date.month.into(),
+            b'M' => return word(&month[..3]),
+            b'F' => return word(month),
+            b't' => month_length(date.month),
+            b'j' => date.day.into(),
+            b'S' => {
+                return word(match date.day {
+                    1 | 21 | 31 => "st",
+                    2 | 22 => "nd",
+                    3 | 23 => "rd",
+                    _ => "th",
+                });
+            }
+            b'z' => calendar::days_into_year(days).1,
+            b'W' => calendar::iso_week(days).1,
+            b'D' => return word(&WEEKDAYS[weekday() as usize][..3]),
+            b'l' => return word(WEEKDAYS[weekday() as usize]),
+            b'N' => weekday() + 1,
+            b'w' => (weekday() + 1) % 7,
+            b'G' => hour,
+            b'g' | b'h' => (hour + 11) % 12 + 1,
+            b'A' => return word(if hour < 12 { "AM" } else { "PM" }),
+            b'a' => return word(if hour < 12 { "am" } else { "pm" }),
+            b'U' => timestamp,
+            b'Z' => offset,
+            _ => return word(self.zone.name_at(timestamp)),
+        };
+        if number < 10 && matches!(letter, b'y' | b'W' | b'h') {
+            out.push(b'0');
+        }
+        digits::write_integer(number, out);
+    }
+
+    fn show(&mut self, days: i64, offset: i32) -> Date {
         let date = Date::from_days(days);
         for &(letter, at) in &self.day_slots {
             let text = &mut self.template[at..];
@@ -130,41 +171,22 @@ impl DateFormat {
                 }
             }
         }
-        self.shown = Some(((days, offset), date.year));
-        date.year
+        self.shown = Some(((days, offset), date));
+        date
     }
+}
 
-    /// Reads a valid moment that is written exactly as this format would write it.
-    pub fn read(&self, text: &[u8]) -> Option<Spelled> {
-        let fits = |(&byte, &expected): (&u8, &u8)| match expected {
-            b'0' => byte.is_ascii_digit(),
-            b'+' => byte == b'+' || byte == b'-',
-            _ => byte == expected,
-        };
-        if text.len() != self.template.len() || !text.iter().zip(&self.template).all(fits) {
-            return None;
+#[inline(always)]
+fn put_clock(slots: &[(u8, usize)], second: u32, fraction: u32, text: &mut [u8]) {
+    for &(letter, at) in slots {
+        let text = &mut text[at..];
+        match letter {
+            b'H' => put::<2>(second / 3600, text),
+            b'i' => put::<2>(second / 60 % 60, text),
+            b's' => put::<2>(second % 60, text),
+            b'v' => put::<3>(fraction / 1000, text),
+            _ => put::<6>(fraction, text),
         }
-        let number =
-            |at: usize, width| text[at..][..width].iter().fold(0, |value, digit| value * 10 + u32::from(digit - b'0'));
-        let below = |at, limit| Some(i64::from(number(at, 2))).filter(|&value| value < limit);
-        let (mut date, mut micros, mut offset) = (Date { year: 0, month: 0, day: 0 }, 0, None);
-        for &(letter, at) in self.day_slots.iter().chain(&self.clock_slots) {
-            match letter {
-                b'Y' => date.year = number(at, 4).into(),
-                b'm' => date.month = number(at, 2),
-                b'd' => date.day = number(at, 2),
-                b'H' => micros += below(at, 24)? * 3600 * MICROS_PER_SECOND,
-                b'i' => micros += below(at, 60)? * 60 * MICROS_PER_SECOND,
-                b's' => micros += below(at, 60)? * MICROS_PER_SECOND,
-                b'v' => micros += i64::from(number(at, 3)) * 1000,
-                b'u' => micros += i64::from(number(at, 6)),
-                _ => {
-                    let seconds = below(at + 1, 15)? * 3600 + below(at + 3 + usize::from(letter == b'P'), 60)? * 60;
-                    offset = Some(if text[at] == b'-' { -seconds } else { seconds } as i32);
-                }
-            }
-        }
-        Some(Spelled { local_micros: date.to_days()? * MICROS_PER_DAY + micros, offset })
     }
 }
 

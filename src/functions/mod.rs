@@ -1,23 +1,39 @@
 //! Expressions and their kernels. A kernel handles ordinary values only. On anything else, such as an overflow or
 //! an odd spelling, it gives `None`, and PHP evaluates that batch: so each error is worded once.
 
+mod arguments;
 mod arithmetic;
 mod cast;
 mod choice;
 mod compare;
 pub mod date_format;
+pub mod date_parser;
+mod date_shift;
+mod generated;
+mod graphemes;
+mod groups;
 mod hash;
+mod json;
+mod json_encode;
+pub mod json_text;
+mod letter_case;
+mod lists;
 mod logic;
 mod membership;
 mod nested;
 mod number;
+mod numeral;
 mod operand;
 mod output_limit;
 mod pattern;
 mod pcre;
 mod quotient;
+mod reading;
 pub mod rounding;
 mod rowwise;
+mod search;
+mod slices;
+mod sprintf;
 mod text;
 mod time;
 mod zone;
@@ -35,7 +51,7 @@ use output_limit::OutputLimit;
 pub use output_limit::with_output_limit;
 pub use zone::Zone;
 
-use crate::values::{Batch, Scalar, Type};
+use crate::values::{Batch, Scalar, Type, structure_of};
 
 /// A bound expression: columns are positions, and the planner has inserted every cast.
 #[derive(Clone, Debug, Deserialize)]
@@ -78,6 +94,25 @@ pub enum Expr {
     Nested(nested::Nested, Box<Expr>),
     Pattern(pattern::Pattern, Box<Expr>),
     Hash(hash::Hash, Box<Expr>),
+    /// The text of PHP's `serialize()` for a list of the operands.
+    Serialize(Vec<Expr>),
+    /// The greatest or the least.
+    Extreme(Comparison, Vec<Expr>),
+    Search(search::Search, Vec<Expr>),
+    Sprintf(Box<sprintf::Sprintf>, Vec<Expr>),
+    LetterCase(letter_case::LetterCase, Box<Expr>),
+    Graphemes(graphemes::Graphemes, Box<Expr>),
+    /// A datetime and its modifier.
+    Shift(Zone, Box<Expr>, Box<Expr>),
+    Structure(Vec<Expr>),
+    Lists(lists::Lists, Vec<Expr>),
+    /// The function has the container's items for its one column.
+    Each(Box<Expr>, Box<Expr>),
+    /// The functions have the structure's fields for their columns.
+    Project(Vec<(Expr, bool)>, Box<Expr>),
+    Json(json::Json, Box<Expr>),
+    JsonEncode(json_encode::JsonEncode, Box<Expr>),
+    Generated(generated::Generated),
 }
 
 impl Expr {
@@ -115,6 +150,20 @@ impl Expr {
             Self::Nested(function, value) => function.apply(&value.evaluate(batch)?),
             Self::Pattern(function, value) => function.apply(&value.evaluate(batch)?),
             Self::Hash(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::Serialize(values) => hash::serialize(&Self::arrays(values, batch)?, rows),
+            Self::Extreme(beats, operands) => choice::extreme(*beats, operands, batch),
+            Self::Search(function, operands) => function.apply(&Self::operands(operands, batch)?, rows),
+            Self::Sprintf(function, operands) => function.apply(&Self::operands(operands, batch)?, rows),
+            Self::LetterCase(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::Graphemes(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::Shift(zone, value, by) => date_shift::apply(zone, &value.operand(batch)?, &by.operand(batch)?, rows),
+            Self::Structure(fields) => structure_of(Self::arrays(fields, batch)?, None, rows).ok(),
+            Self::Lists(function, operands) => function.apply(&Self::operands(operands, batch)?, rows),
+            Self::Each(function, value) => nested::each(&**function, &value.evaluate(batch)?),
+            Self::Project(functions, value) => nested::project(functions, &value.evaluate(batch)?),
+            Self::Json(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::JsonEncode(function, value) => function.apply(&value.evaluate(batch)?),
+            Self::Generated(function) => function.apply(rows),
         }
     }
 
@@ -129,7 +178,7 @@ impl Expr {
         while let Some(expression) = open.pop() {
             match expression {
                 Self::Column(position) => positions.push(*position),
-                Self::Literal { .. } => {}
+                Self::Literal { .. } | Self::Generated(_) => {}
                 Self::InSet(_, value)
                 | Self::IsNull(value)
                 | Self::NotNull(value)
@@ -139,15 +188,29 @@ impl Expr {
                 | Self::Time(_, value)
                 | Self::Pattern(_, value)
                 | Self::Hash(_, value)
+                | Self::LetterCase(_, value)
+                | Self::Graphemes(_, value)
+                | Self::Each(_, value)
+                | Self::Project(_, value)
+                | Self::Json(_, value)
+                | Self::JsonEncode(_, value)
                 | Self::Nested(_, value) => open.push(value),
                 Self::Compare(_, left, right)
                 | Self::Same(left, right)
                 | Self::StartsWith(left, right)
                 | Self::Quotient(_, left, right)
+                | Self::Shift(_, left, right)
                 | Self::Arithmetic { left, right, .. } => open.extend([&**left, right]),
-                Self::All(terms) | Self::Any(terms) | Self::Coalesce(terms) | Self::Text(_, terms) => {
-                    open.extend(terms)
-                }
+                Self::All(terms)
+                | Self::Any(terms)
+                | Self::Coalesce(terms)
+                | Self::Serialize(terms)
+                | Self::Structure(terms)
+                | Self::Extreme(_, terms)
+                | Self::Search(_, terms)
+                | Self::Sprintf(_, terms)
+                | Self::Lists(_, terms)
+                | Self::Text(_, terms) => open.extend(terms),
                 Self::When(cases, otherwise) => {
                     open.extend(cases.iter().flat_map(|(condition, result)| [condition, result]).chain([&**otherwise]));
                 }
@@ -170,6 +233,10 @@ impl Expr {
             operands.push(operand);
         }
         Some(operands)
+    }
+
+    fn arrays(expressions: &[Self], batch: &Batch) -> Option<Vec<ArrayRef>> {
+        expressions.iter().map(|expression| expression.evaluate(batch)).collect()
     }
 
     fn operand(&self, batch: &Batch) -> Option<Operand> {

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, BooleanArray};
-use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
+use arrow_buffer::BooleanBuffer;
 use serde::Deserialize;
 
+use super::groups::Groups;
 use super::output_limit::OutputLimit;
 use super::pcre::Regex;
 use super::rowwise::try_print;
-use crate::values::{ByteString, BytesBuilder, list_of};
+use crate::values::ByteString;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(from = "Description")]
@@ -32,14 +33,8 @@ struct Description {
 #[serde(rename_all = "snake_case")]
 enum Action {
     Test,
-    Replace {
-        pieces: Vec<Piece>,
-        most: usize,
-    },
-    /// Those of the first match. One that took no part is null, or else empty and at the end left out.
-    Groups {
-        unmatched_as_null: bool,
-    },
+    Replace { pieces: Vec<Piece>, most: usize },
+    Groups(Groups),
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -85,22 +80,7 @@ impl Pattern {
                 out.extend_from_slice(&text[done..]);
                 Some(())
             }),
-            &Action::Groups { unmatched_as_null } => {
-                let (mut items, mut lengths) = (BytesBuilder::with_capacity(texts.len()), vec![0; texts.len()]);
-                let all_groups = searcher.groups;
-                for (text, length) in texts.iter().zip(&mut lengths) {
-                    let Some(text) = text else { continue };
-                    searcher.for_each(text, 1, |found| {
-                        *length = if unmatched_as_null { all_groups } else { found.groups() };
-                        (0..*length).for_each(|number| match found.group(number) {
-                            None if unmatched_as_null => items.push_null(),
-                            range => items.push(&text[range.unwrap_or_default()]),
-                        });
-                    })?;
-                }
-                let matched: NullBuffer = lengths.iter().map(|&length| length > 0).collect();
-                list_of(OffsetBuffer::from_lengths(lengths), items.finish(), Some(matched)).ok()
-            }
+            Action::Groups(groups) => groups.apply(texts, &mut searcher),
         }
     }
 }

@@ -60,6 +60,14 @@ unsafe fn function<Pointer>(name: String) -> Option<Pointer> {
 pub struct Regex {
     code: NonNull<c_void>,
     is_utf8: bool,
+    class: Option<Box<ByteClass>>,
+}
+
+/// A pattern of one class, such as `[^0-9]` or `\s+`. A table finds its many short matches sooner than the library.
+#[derive(Debug)]
+struct ByteClass {
+    members: [bool; 256],
+    repeats: bool,
 }
 
 // SAFETY: matching only reads a compiled pattern, and any thread may free it.
@@ -76,12 +84,20 @@ impl Regex {
             return None;
         }
         let options = modifiers.chars().try_fold(0, |options, modifier| Some(options | option(modifier)?))?;
+        let repeats = class_repeats(source).filter(|_| !modifiers.contains(['x', 'U']));
         let source = [format!("(*LIMIT_MATCH={most_steps})").as_bytes(), source].concat();
         // SAFETY: the source has that length, and the compiled pattern keeps no pointer to it.
         let code = unsafe { (library.compile)(source.as_ptr(), source.len(), options, &mut 0, &mut 0, null_mut()) };
-        let regex = Self { code: NonNull::new(code)?, is_utf8: options & UTF != 0 };
+        let mut regex = Self { code: NonNull::new(code)?, is_utf8: options & UTF != 0, class: None };
         // SAFETY: no other thread has the pattern yet.
-        (unsafe { (library.jit_compile)(code, JIT_COMPLETE) } == 0).then_some(regex)
+        (unsafe { (library.jit_compile)(code, JIT_COMPLETE) } == 0).then_some(())?;
+        if let Some(repeats) = repeats {
+            let mut searcher = regex.searcher()?;
+            let members = std::array::from_fn(|byte| searcher.for_each(&[byte as u8], 1, |_| {}) == Some(1));
+            drop(searcher);
+            regex.class = Some(Box::new(ByteClass { members, repeats }));
+        }
+        Some(regex)
     }
 
     pub fn searcher(&self) -> Option<Searcher<'_>> {
@@ -102,6 +118,17 @@ impl Drop for Regex {
             unsafe { (library.code_free)(self.code.as_ptr()) }
         }
     }
+}
+
+/// `None` unless the pattern is one class, perhaps with a plus sign.
+fn class_repeats(source: &[u8]) -> Option<bool> {
+    let class = source.strip_suffix(b"+").unwrap_or(source);
+    let is_class = match class {
+        [b'\\', letter] => b"dDsSwW".contains(letter),
+        [b'[', members @ .., b']'] => !members.contains(&b']'),
+        _ => false,
+    };
+    is_class.then_some(class.len() < source.len())
 }
 
 fn option(modifier: char) -> Option<u32> {
@@ -131,10 +158,6 @@ pub struct Searcher<'a> {
 pub struct Found<'a>(&'a [[usize; 2]]);
 
 impl Found<'_> {
-    pub fn groups(&self) -> usize {
-        self.0.len()
-    }
-
     pub fn group(&self, number: usize) -> Option<Range<usize>> {
         self.0.get(number).filter(|[start, _]| *start != UNSET).map(|&[start, end]| start..end)
     }
@@ -142,9 +165,21 @@ impl Found<'_> {
 
 impl Searcher<'_> {
     /// Visits the first `most` matches and counts them. `None` for bad UTF-8, and at any of the matcher's limits.
+    #[inline]
     pub fn for_each(&mut self, text: &[u8], most: usize, mut visit: impl FnMut(Found)) -> Option<usize> {
         if self.regex.is_utf8 && !text.is_ascii() {
             simdutf8::basic::from_utf8(text).ok()?;
+        } else if let Some(class) = &self.regex.class {
+            let (is_member, mut end) = (|byte: &u8| class.members[usize::from(*byte)], 0);
+            for count in 0..most {
+                let Some(start) = text[end..].iter().position(is_member).map(|skipped| end + skipped) else {
+                    return Some(count);
+                };
+                end = start
+                    + if class.repeats { text[start..].iter().take_while(|byte| is_member(byte)).count() } else { 1 };
+                visit(Found(&[[start, end]]));
+            }
+            return Some(most);
         }
         // An empty slice may dangle.
         let start = if text.is_empty() { c"".as_ptr().cast() } else { text.as_ptr() };

@@ -80,7 +80,8 @@ fn as_printed(value: f64) -> (i128, i32) {
     if millionths.abs() < 1e15 && millionths / 1e6 == value {
         return ((millionths as i64).into(), 6);
     }
-    let Digits { digits, exponent } = Digits::shortest(value);
+    let shortest = Digits::shortest(value);
+    let (digits, exponent) = (shortest.digits(), shortest.exponent);
     let units = digits.iter().fold(0, |units, digit| units * 10 + i128::from(digit - b'0'));
     (if value < 0.0 { -units } else { units }, digits.len() as i32 - 1 - exponent)
 }

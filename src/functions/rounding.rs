@@ -30,8 +30,8 @@ impl Rounding {
         if !value.is_finite() {
             return value;
         }
-        let Digits { digits, exponent } = Digits::shortest(value);
-        let kept = exponent + 1 + i32::from(scale);
+        let shortest = Digits::shortest(value);
+        let (digits, kept) = (shortest.digits(), shortest.exponent + 1 + i32::from(scale));
         if value == 0.0 || kept >= digits.len() as i32 {
             return value + 0.0;
         }
@@ -39,9 +39,19 @@ impl Rounding {
         let units = head.iter().fold(0_i64, |units, digit| units * 10 + i64::from(digit - b'0'));
         let to_half = if kept < 0 { Ordering::Less } else { dropped.cmp(b"5") };
         let units = units + i64::from(self.goes_away_from_zero(value > 0.0, to_half, units % 2 == 1));
-        format!("{}e-{scale}", if value > 0.0 { units } else { -units })
-            .parse()
-            .expect("digits and an exponent are a float")
+        let units = if value > 0.0 { units } else { -units };
+        match i8::try_from(scale) {
+            Ok(scale) => decimal::to_float(units.into(), scale),
+            Err(_) => format!("{units}e-{scale}").parse().expect("digits and an exponent are a float"),
+        }
+    }
+
+    /// The units of the last of `scale` decimals that a float has once it is rounded. `None` past 15 digits.
+    #[inline]
+    pub fn to_units(self, value: f64, scale: i8) -> Option<i128> {
+        // Up to 15 digits survive a float, so the product is within rounding of the units.
+        let units = self.round(value, scale as u16) * 10_i64.checked_pow(scale as u32).filter(|_| scale <= 15)? as f64;
+        (units.abs() < 1e15).then(|| ((units + 0.5_f64.copysign(units)) as i64).into())
     }
 
     /// Where the product is small and far from a tie, its error cannot change the outcome.

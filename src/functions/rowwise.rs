@@ -19,14 +19,6 @@ pub fn map<From: ArrowPrimitiveType, To: ArrowPrimitiveType>(
     Some(Arc::new(try_map::<To>(values.len(), array.nulls().cloned(), |row| convert(values[row]))?))
 }
 
-pub fn from_text<T: ArrowPrimitiveType>(
-    array: &ArrayRef,
-    read: impl Fn(&[u8]) -> Option<T::Native>,
-) -> Option<ArrayRef> {
-    let texts = array.as_binary_view();
-    Some(Arc::new(try_map::<T>(texts.len(), array.nulls().cloned(), |row| read(texts.value(row)))?))
-}
-
 /// Says what the units of a mapped decimal column count.
 pub fn with_scale(units: &ArrayRef, scale: i8) -> ArrayRef {
     decimal::array(units.as_primitive::<Decimal128Type>().values().clone(), units.nulls().cloned(), scale)
@@ -64,7 +56,10 @@ fn print_within(
             write(row, &mut text)?;
             bytes += text.len();
             limit.check(bytes)?;
-            texts.push(&text);
+            // Bytes after a short text let the builder copy it in one piece.
+            let length = text.len();
+            text.extend_from_slice(&[0; 16]);
+            texts.push_prefix(&text, length);
         }
     }
     Some(texts.finish())

@@ -7,23 +7,34 @@ use serde::Deserialize;
 
 use super::Zone;
 use super::date_format::DateFormat;
-use super::rowwise::{from_text, map, print_each};
-use crate::values::calendar::{Date, MICROS_PER_DAY, MICROS_PER_SECOND};
+use super::date_parser::{DateParser, has_digit};
+use super::reading::{Unread, read_each};
+use super::rowwise::{map, print_each};
+use crate::values::calendar::{Date, MICROS_PER_DAY, MICROS_PER_SECOND, days_into_year, days_since_monday, iso_week};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Time {
     Format(DateFormat),
-    /// Text with an offset gives the day that it spells, or with `in_zone` the day in the format's zone.
-    ParseDate {
-        format: DateFormat,
-        in_zone: bool,
+    /// Text without a digit gives null.
+    Parse {
+        parser: DateParser,
+        result: Parsed,
+        invalid_as_null: bool,
     },
-    ParseDatetime(DateFormat),
     /// When the zone's clocks show what those of UTC do at the value.
     SameClockIn(Zone),
     Part(Part, Zone),
     Truncate(Part, Zone),
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Parsed {
+    Datetime,
+    /// The day that the text spells, whatever its offset.
+    Day,
+    DayInZone,
 }
 
 /// Weeks and weekdays are ISO 8601's: they start on Monday, which is 1.
@@ -55,13 +66,22 @@ impl Time {
                     false => print_each::<Int64Type>(values, |micros, out| format.write_datetime(micros, out)),
                 })
             }
-            Self::ParseDate { format, in_zone } => from_text::<Int32Type>(values, |text| {
-                let spelled = format.read(text)?;
-                let instant = spelled.instant(&format.zone)?;
-                Some(day_of(if *in_zone { format.zone.to_local(instant).0 } else { spelled.local_micros }))
-            }),
-            Self::ParseDatetime(format) => {
-                from_text::<Int64Type>(values, |text| format.read(text)?.instant(&format.zone))
+            &Self::Parse { ref parser, result, invalid_as_null } => {
+                let zone = &parser.zone;
+                let read = |text: &[u8]| {
+                    parser.read(text).map_err(|unread| if has_digit(text) { unread } else { Unread::Blank })
+                };
+                match result {
+                    Parsed::Datetime => {
+                        read_each::<Int64Type>(values, invalid_as_null, |text| read(text)?.instant(zone))
+                    }
+                    Parsed::Day => {
+                        read_each::<Int32Type>(values, invalid_as_null, |text| Ok(day_of(read(text)?.local_micros)))
+                    }
+                    Parsed::DayInZone => read_each::<Int32Type>(values, invalid_as_null, |text| {
+                        Ok(day_of(zone.to_local(read(text)?.instant(zone)?).0))
+                    }),
+                }
             }
             Self::SameClockIn(zone) => map::<Int64Type, Int64Type>(values, |micros| zone.to_instant(micros)),
             Self::Part(part, _) if is_date => map::<Int32Type, Int64Type>(values, |days| part.of(midnight(days)?)),
@@ -74,7 +94,7 @@ impl Time {
                 match unit {
                     // Going back by the surplus tells the two passes of a repeated hour apart.
                     Part::Hour | Part::Minute | Part::Second => micros.checked_sub(local - unit.start(local)?),
-                    _ => zone.to_instant(unit.start(local)?),
+                    _ => zone.only_instant(unit.start(local)?),
                 }
             }),
         }
@@ -84,16 +104,14 @@ impl Time {
 impl Part {
     fn of(self, local: i64) -> Option<i64> {
         let (days, second) = (local.div_euclid(MICROS_PER_DAY), local.rem_euclid(MICROS_PER_DAY) / MICROS_PER_SECOND);
-        let days_into_year = |days| Some(days - Date { month: 1, day: 1, ..Date::from_days(days) }.to_days()?);
         Some(match self {
             Self::Year => Date::from_days(days).year,
             Self::Quarter => Date::from_days(days).month.div_ceil(3).into(),
             Self::Month => Date::from_days(days).month.into(),
-            // A week belongs to the year of its Thursday.
-            Self::Week => days_into_year(days - days_since_monday(days) + 3)? / 7 + 1,
+            Self::Week => iso_week(days).1,
             Self::Day => Date::from_days(days).day.into(),
             Self::DayOfWeek => days_since_monday(days) + 1,
-            Self::DayOfYear => days_into_year(days)? + 1,
+            Self::DayOfYear => days_into_year(days).1 + 1,
             Self::Hour => second / 3600,
             Self::Minute => second / 60 % 60,
             Self::Second => second % 60,
@@ -120,9 +138,4 @@ impl Part {
         };
         first_day.checked_mul(MICROS_PER_DAY)
     }
-}
-
-/// 1970-01-01 was a Thursday.
-fn days_since_monday(days: i64) -> i64 {
-    (days + 3).rem_euclid(7)
 }

@@ -16,19 +16,34 @@ pub struct Zone {
     first: i32,
     /// When the offset changes and to what, through one whole cycle.
     changes: Arc<[(i64, i32)]>,
+    /// The abbreviation before any change and after each, if a format shows them.
+    #[serde(default)]
+    names: Arc<[String]>,
 }
 
 impl Zone {
     #[inline]
     pub fn offset_at(&self, seconds: i64) -> i32 {
+        self.offset_after(self.changes_until(seconds))
+    }
+
+    pub fn name_at(&self, seconds: i64) -> &str {
+        self.names.get(self.changes_until(seconds)).map_or("", String::as_str)
+    }
+
+    #[inline]
+    fn changes_until(&self, seconds: i64) -> usize {
         if self.changes.is_empty() {
-            return self.first;
+            return 0;
         }
         let seconds =
             if seconds < CYCLE_START { seconds } else { CYCLE_START + (seconds - CYCLE_START) % CYCLE_SECONDS };
-        self.changes[..self.changes.partition_point(|&(when, _)| when <= seconds)]
-            .last()
-            .map_or(self.first, |change| change.1)
+        self.changes.partition_point(|&(when, _)| when <= seconds)
+    }
+
+    #[inline]
+    fn offset_after(&self, changes: usize) -> i32 {
+        self.changes[..changes].last().map_or(self.first, |change| change.1)
     }
 
     /// What the zone's clocks show at an instant, and their offset.
@@ -38,11 +53,24 @@ impl Zone {
         (micros.saturating_add(i64::from(offset) * MICROS_PER_SECOND), offset)
     }
 
-    /// `None` if the clocks skip this time or show it twice.
+    /// When the clocks show this time, as PHP settles it: a time that they skip counts on from before the change, and one
+    /// that they show twice has the offset of the instant at which UTC shows it.
+    #[inline]
     pub fn to_instant(&self, local_micros: i64) -> Option<i64> {
-        if self.changes.is_empty() {
-            return local_micros.checked_sub(i64::from(self.first) * MICROS_PER_SECOND);
+        let mut offset = self.first;
+        if !self.changes.is_empty() {
+            let seconds = local_micros.div_euclid(MICROS_PER_SECOND);
+            let guess = self.offset_at(seconds);
+            offset = self.offset_at(seconds - i64::from(guess));
+            if offset > guess && self.offset_at(seconds - i64::from(offset)) != offset {
+                offset = guess;
+            }
         }
+        local_micros.checked_sub(i64::from(offset) * MICROS_PER_SECOND)
+    }
+
+    /// `None` if the clocks skip this time or show it twice. PHP's arithmetic on dates has rules of its own for those.
+    pub fn only_instant(&self, local_micros: i64) -> Option<i64> {
         let seconds = local_micros.div_euclid(MICROS_PER_SECOND);
         let [before, after] = [-2, 2].map(|days| self.offset_at(seconds + days * SECONDS_PER_DAY));
         let holds = |offset: i32| self.offset_at(seconds - i64::from(offset)) == offset;

@@ -5,6 +5,22 @@ pub const MICROS_PER_SECOND: i64 = 1_000_000;
 pub const SECONDS_PER_DAY: i64 = 86_400;
 pub const MICROS_PER_DAY: i64 = SECONDS_PER_DAY * MICROS_PER_SECOND;
 
+pub const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
+pub const WEEKDAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
 const DAYS_PER_400_YEARS: i64 = 146_097;
 /// From 0000-03-01 to 1970-01-01.
 const DAYS_TO_EPOCH: i64 = 719_468;
@@ -35,19 +51,41 @@ impl Date {
     /// Days since 1970-01-01, or `None` if there is no such date.
     #[inline]
     pub fn to_days(self) -> Option<i64> {
-        let length = match self.month {
-            1 | 3 | 5 | 7 | 8 | 10 | 12 => 31,
-            4 | 6 | 9 | 11 => 30,
-            2 => 28 + u32::from(self.year % 4 == 0 && (self.year % 100 != 0 || self.year % 400 == 0)),
-            _ => return None,
-        };
-        if self.day == 0 || self.day > length {
+        if self.day == 0 || self.day > days_in_month(self.year, self.month)? {
             return None;
         }
         let year = self.year - i64::from(self.month < 3);
         let in_year = i64::from((153 * ((self.month + 9) % 12) + 2) / 5 + self.day - 1);
         Some(year * 365 + year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400) + in_year - DAYS_TO_EPOCH)
     }
+}
+
+/// `None` if there is no such month.
+#[inline]
+pub fn days_in_month(year: i64, month: u32) -> Option<u32> {
+    match month {
+        1 | 3 | 5 | 7 | 8 | 10 | 12 => Some(31),
+        4 | 6 | 9 | 11 => Some(30),
+        2 => Some(28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0))),
+        _ => None,
+    }
+}
+
+/// 1970-01-01 was a Thursday.
+pub fn days_since_monday(days: i64) -> i64 {
+    (days + 3).rem_euclid(7)
+}
+
+/// The year of a day, and how many of its days lie before that one.
+pub fn days_into_year(days: i64) -> (i64, i64) {
+    let year = Date::from_days(days).year;
+    (year, days - Date { year, month: 1, day: 1 }.to_days().expect("every year has that day"))
+}
+
+/// ISO 8601's year and week. A week belongs to the year of its Thursday.
+pub fn iso_week(days: i64) -> (i64, i64) {
+    let (year, before) = days_into_year(days - days_since_monday(days) + 3);
+    (year, before / 7 + 1)
 }
 
 #[cfg(test)]

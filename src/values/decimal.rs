@@ -89,6 +89,7 @@ pub fn write(units: i128, scale: i8, out: &mut Vec<u8>) {
 }
 
 /// The nearest float.
+#[inline]
 pub fn to_float(units: i128, scale: i8) -> f64 {
     // Both operands are exact here, so their quotient is correctly rounded.
     if let (..=0x1f_ffff_ffff_ffff, Some(divisor @ ..=1_000_000_000_000_000)) = (units.unsigned_abs(), factor(scale)) {

@@ -27,6 +27,18 @@ pub fn write_fraction(millionths: u64, out: &mut Vec<u8>) {
     append((digits | ZEROS) & !0xff | u64::from(b'.'), (8 - digits.leading_zeros() / 8).max(2), out);
 }
 
+pub fn hex(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
+}
+
+#[inline]
+pub fn write_uuid(bytes: &[u8], out: &mut Vec<u8>) {
+    for (place, byte) in bytes.iter().enumerate() {
+        out.extend(matches!(place, 4 | 6 | 8 | 10).then_some(b'-'));
+        out.extend(hex(*byte));
+    }
+}
+
 /// One digit in each byte, the first in the lowest. Each step divides all lanes by multiplying.
 #[inline]
 fn eight_digits(value: u64) -> u64 {

@@ -4,7 +4,8 @@ use super::digits;
 
 /// The significant digits of a finite float, and the power of ten of the first.
 pub struct Digits {
-    pub digits: Vec<u8>,
+    buffer: [u8; 24],
+    length: usize,
     pub exponent: i32,
 }
 
@@ -18,18 +19,28 @@ impl Digits {
     fn of(text: &str) -> Self {
         let (mantissa, exponent) = text.split_once('e').unwrap_or((text, "0"));
         let point = mantissa.find('.').unwrap_or(mantissa.len()) as i32;
-        let all = mantissa.replace('.', "");
-        let significant = all.trim_start_matches('0');
-        if significant.is_empty() {
-            return Self { digits: vec![b'0'], exponent: 0 };
+        let exponent = exponent.parse::<i32>().expect("a printed exponent") + point - 1;
+        let mut found = Self { buffer: [b'0'; 24], length: 0, exponent };
+        for digit in mantissa.bytes().filter(|&byte| byte != b'.') {
+            if found.length == 0 && digit == b'0' {
+                found.exponent -= 1;
+            } else {
+                found.buffer[found.length] = digit;
+                found.length += 1;
+            }
         }
-        let leading_zeros = (all.len() - significant.len()) as i32;
-        let exponent = exponent.parse::<i32>().expect("a printed exponent") + point - 1 - leading_zeros;
-        Self { digits: significant.trim_end_matches('0').into(), exponent }
+        match found.digits().iter().rposition(|&digit| digit != b'0') {
+            Some(last) => Self { length: last + 1, ..found },
+            None => Self { length: 1, exponent: 0, ..found },
+        }
+    }
+
+    pub fn digits(&self) -> &[u8] {
+        &self.buffer[..self.length]
     }
 
     fn write(&self, letter: char, whole_suffix: &[u8], out: &mut Vec<u8>) {
-        let digits = &self.digits[..];
+        let digits = self.digits();
         if self.exponent < -4 || self.exponent >= 17 {
             out.extend_from_slice(&[digits[0], b'.']);
             out.extend_from_slice(if digits.len() > 1 { &digits[1..] } else { b"0" });

@@ -23,11 +23,19 @@ use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\definition_from_type;
 use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\greatest;
+use function Flow\ETL\DSL\least;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\not;
+use function Flow\ETL\DSL\now;
 use function Flow\ETL\DSL\optional;
 use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\row_hash;
 use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\sprintf;
+use function Flow\ETL\DSL\structure;
+use function Flow\ETL\DSL\to_timezone;
+use function Flow\ETL\DSL\uuid_v4;
 use function Flow\ETL\DSL\when;
 use function Flow\Types\DSL\type_binary;
 use function Flow\Types\DSL\type_boolean;
@@ -61,7 +69,7 @@ final class DeclinesTest extends NativeTestCase
         $text = ref('string');
 
         foreach (['integer', 'float', 'decimal'] as $column) {
-            foreach (['plus', 'minus', 'multiply', 'divide', 'round'] as $method) {
+            foreach (['plus', 'minus', 'multiply', 'divide', 'round', 'power', 'numberFormat'] as $method) {
                 yield "{$method} {$column}" => [ref($column)->{$method}(2)];
             }
 
@@ -70,6 +78,9 @@ final class DeclinesTest extends NativeTestCase
             }
 
             yield "rounded division {$column}" => [ref($column)->divide(3, 2, PHP_ROUND_HALF_UP)];
+            yield "sprintf {$column}" => [sprintf('%05d %1$.2f %1$s %s', ref($column), $text)];
+            yield "greatest {$column}" => [greatest(ref($column), 1)];
+            yield "least {$column}" => [least(ref($column), 1)];
         }
 
         foreach (['integer', 'float', 'decimal', 'string', 'date', 'datetime'] as $column) {
@@ -93,15 +104,52 @@ final class DeclinesTest extends NativeTestCase
             yield $method => [ref('boolean')->{$method}()];
         }
 
-        foreach (['lower', 'upper', 'trim', 'size', 'binaryLength', 'codePointLength'] as $method) {
+        foreach ([
+            'lower',
+            'upper',
+            'capitalize',
+            'stringFold',
+            'stringTitle',
+            'ascii',
+            'slug',
+            'trim',
+            'collapseWhitespace',
+            'reverse',
+            'sanitize',
+            'size',
+            'binaryLength',
+            'codePointLength',
+            'unicodeLength',
+            'isEmpty',
+            'isNumeric',
+            'isUtf8',
+            'jsonEncode',
+        ] as $method) {
             yield $method => [$text->{$method}()];
         }
 
-        foreach (['append', 'prepend', 'contains', 'startsWith', 'endsWith', 'split'] as $method) {
+        foreach ([
+            'append',
+            'prepend',
+            'contains',
+            'startsWith',
+            'endsWith',
+            'split',
+            'ensureStart',
+            'ensureEnd',
+            'stringEqualsTo',
+            'indexOf',
+            'indexOfLast',
+            'stringAfter',
+            'stringAfterLast',
+            'stringBefore',
+            'stringBeforeLast',
+        ] as $method) {
             yield $method => [$text->{$method}('n')];
         }
 
-        foreach (['regex', 'regexMatch', 'regexMatchAll', 'stringMatch'] as $method) {
+        foreach (['regex', 'regexAll', 'regexMatch', 'regexMatchAll', 'stringMatch', 'stringMatchAll'] as $method) {
+            yield "{$method} with names" => [$text->{$method}('/(?<first>\pL)(?<rest>\pL+)/u')];
             yield $method => [$text->{$method}('/(n+)/')];
         }
 
@@ -129,13 +177,29 @@ final class DeclinesTest extends NativeTestCase
         }
 
         $casts = [
-            'integer' => ['float', 'boolean', 'whole', 'datetime', 'decimal'],
+            'integer' => ['float', 'boolean', 'whole', 'date', 'datetime', 'time', 'decimal'],
             'float' => ['integer', 'boolean', 'fraction', 'decimal'],
             'boolean' => ['integer', 'float', 'flag'],
             'decimal' => ['integer', 'float', 'fraction'],
-            'string' => ['json', 'boolean', 'integer', 'float', 'decimal', 'date', 'datetime', 'local'],
-            'date' => ['day', 'datetime'],
-            'datetime' => ['moment', 'date'],
+            'string' => [
+                'json',
+                'boolean',
+                'integer',
+                'float',
+                'decimal',
+                'date',
+                'datetime',
+                'local',
+                'time',
+                'uuid',
+                'list',
+                'map',
+                'structure',
+            ],
+            'date' => ['day', 'datetime', 'integer'],
+            'datetime' => ['moment', 'date', 'integer'],
+            'time' => ['local'],
+            'json' => ['structure'],
         ];
 
         foreach ($casts as $target => $sources) {
@@ -172,6 +236,53 @@ final class DeclinesTest extends NativeTestCase
             'toDate by format' => ref('date')->dateFormat('d.m.Y')->toDate('d.m.Y'),
             'toDateTime' => ref('moment')->toDateTime(),
             'toDateTime by format' => ref('local')->dateTimeFormat('d.m.Y H:i')->toDateTime('d.m.Y H:i', 'Asia/Tokyo'),
+            'names of days and months' => ref('local')->dateTimeFormat('D, j F Y g:i A')->toDateTime('D, j F Y g:i A'),
+            'weeks and zones' => ref('local')->dateTimeFormat('o-\WW-N l jS M y z t T e U c r'),
+            'a time that the clocks show twice' => ref('local')
+                ->dateFormat('2024-10-27 02:i')
+                ->toDateTime(null, 'Europe/Warsaw'),
+            'toDate of a number' => ref('date')->dateFormat('Ymd')->cast(type_integer())->toDate('Ymd'),
+            'toDate of words' => $text->toDate('d.m.Y'),
+            'toDate by one of several formats' => coalesce(
+                ref('day')->toDate('d.m.Y'),
+                ref('day')->toDate('m/d/Y'),
+                ref('day')->toDate(),
+            ),
+            'modifyDateTime' => ref('local')->modifyDateTime('+1 month -2 days'),
+            'modifyDateTime by a column' => ref('date')->modifyDateTime(concat(ref('integer'), ' days')),
+            'toTimezone of a date' => to_timezone(ref('date'), 'Asia/Tokyo'),
+            'now' => now(),
+            'uuid_v4' => uuid_v4(),
+            'row_hash' => row_hash($text, ref('date'), ref('decimal'), ref('uuid')),
+            'isEven' => ref('integer')->isEven(),
+            'text that is no number' => optional($text->cast(type_float())),
+            'a number with spaces and zeros' => concat(' +00', ref('integer')->abs())->cast(type_integer()),
+            'text as uuid' => ref('uuid')->cast(type_string())->cast(type_uuid()),
+            'text as time' => ref('time')->cast(type_string())->cast(type_time()),
+            'Greek' => $text->append(' ΟΔΟΣ')->capitalize()->upper()->lower(),
+            'trim of wide characters' => $text->trim(characters: "\u{a0}ów"),
+            'truncate' => $text->truncate(5),
+            'stringStyle' => $text->stringStyle('ucwords'),
+            'stringContainsAny' => $text->stringContainsAny(['ó', 'n']),
+            'strReplace of several' => $text->strReplace(['ó', 'n'], ['o', 'm']),
+            'entry' => ref('map')->arrayGet('a'),
+            'keys' => ref('map')->arrayKeys(),
+            'values' => ref('map')->arrayValues(),
+            'member of json' => ref('json')->arrayGet('a'),
+            'jsonDecode' => ref('json')->cast(type_string())->jsonDecode(),
+            'jsonEncode of a structure' => structure(['items' => ref('list'), 'prices' => ref('map')])->jsonEncode(),
+            'unpack json' => ref('json')->unpack(schema(definition_from_type('a', type_integer()))),
+            'unpack a structure' => ref('structure')->unpack(schema(definition_from_type('sku', type_string()))),
+            'select' => ref('structure')->structure()->select('sku'),
+            'onEach' => ref('list')->onEach(ref('element')->plus(1)),
+            'onEach of a map' => ref('map')->onEach(ref('element')->round()),
+            'contains in a list' => ref('list')->contains(2),
+            'isIn a list' => ref('integer')->isIn(ref('list')),
+            'arrayFilter' => ref('list')->arrayFilter(2),
+            'arrayMerge, arrayReverse and arraySort' => ref('list')
+                ->arrayMerge(ref('list'))
+                ->arrayReverse()
+                ->arraySort(),
         ] as $name => $function) {
             yield $name => [$function];
         }

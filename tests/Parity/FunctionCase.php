@@ -28,7 +28,8 @@ final class FunctionCase
         $dice = new Dice($seed);
         $values = new RandomValues($dice, extreme: $dice->chance(70));
         $schema = RandomValues::nullableSchema(RandomValues::allTypes());
-        $this->source = from_rows(array_to_rows($values->rows($schema, 12), $schema, new PhpBackend()));
+        // In short batches, since PHP answers for all the rows beside one that a kernel declines.
+        $this->source = from_rows(...array_to_rows($values->rows($schema, 12), $schema, new PhpBackend())->chunks(3));
         $functions = new RandomFunctions($dice, new RandomExpressions($dice, $values, $schema));
         $names = $functions->names();
 

@@ -20,7 +20,11 @@ use function Flow\Types\DSL\type_datetime;
 use function Flow\Types\DSL\type_decimal;
 use function Flow\Types\DSL\type_float;
 use function Flow\Types\DSL\type_integer;
+use function Flow\Types\DSL\type_json;
+use function Flow\Types\DSL\type_list;
 use function Flow\Types\DSL\type_string;
+use function Flow\Types\DSL\type_structure;
+use function Flow\Types\DSL\type_time;
 
 /**
  * Calls of the deterministic scalar functions. A new one is one more row in its family's table.
@@ -38,7 +42,7 @@ final class RandomFunctions
 
     private const FLAG = [true, false];
 
-    private const PATTERNS = ['/^a/', '/(b)$/i', '/\pL/u'];
+    private const PATTERNS = ['/^a/', '/(b)$/i', '/\pL/u', '/(?<first>\w)(?<next>b)?/', '/[^a]+/'];
 
     private const ZONES = ['UTC', 'Europe/Warsaw', 'America/St_Johns', '+05:30', 'CET'];
 
@@ -94,7 +98,8 @@ final class RandomFunctions
 
         return [
             ...self::each(RandomExpressions::COMPARISONS, [$value, $other]),
-            ...self::each(['isNull', 'isNotNull', 'isTrue', 'isFalse', 'exists'], [$any]),
+            ...self::each(['isNull', 'isNotNull', 'exists'], [$any]),
+            ...self::each(['isTrue', 'isFalse'], [$this->dice->pick([$any, $condition])]),
             ...self::each(['and', 'or', 'andNot', 'orNot'], [$condition, $condition]),
             ...self::each(['isEmpty', 'isUtf8', 'isNumeric', 'isNotNumeric'], [$text]),
             ...self::each(['isEven', 'isOdd'], [$integer]),
@@ -175,7 +180,7 @@ final class RandomFunctions
             ...self::each(['strPadLeft', 'strPadRight', 'strPadBoth'], [$text, self::WIDTHS, [' ', 'xy']]),
             '->strPad' => [$text, self::WIDTHS, [' ', 'xy'], [STR_PAD_LEFT, STR_PAD_RIGHT, STR_PAD_BOTH]],
             '->trim' => [$text, TrimType::cases(), [" \t\n\r\0\x0B", 'ab', 'a..c', 'żć', '']],
-            '->strReplace' => [$text, [...self::NEEDLES, ['a', 'b']], ['', 'ba']],
+            '->strReplace' => [$text, [...self::NEEDLES, ['a', 'b']], ['', 'ba', ['b']]],
             '->truncate' => [$text, self::COUNTS],
             '->repeat' => [$text, [0, 1, 3]],
             '->wordwrap' => [$text, [1, 6], ['|'], self::FLAG],
@@ -184,7 +189,11 @@ final class RandomFunctions
             '->regexReplace' => [$text, ['/a+/', '/./u'], ['', '<$0>']],
             'regex_replace' => [['/a+/', '/./u'], ['', '<$0>'], $text],
             '->sprintf' => [static fn() => Part::dsl('lit', Part::constant('%5s|')), $text],
-            'sprintf' => [['%s: %d'], $text, $this->ref(ColumnKind::Integer)],
+            'sprintf' => [
+                ['%s: %d', '%2$s', '%-4.2s%+07.1f', '%2$04x'],
+                $text,
+                $this->ref(ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal, ColumnKind::Date),
+            ],
         ];
     }
 
@@ -195,7 +204,11 @@ final class RandomFunctions
         return [
             ...array_fill_keys(['size', '->size'], [fn() => $this->dice->chance(50) ? $text() : $this->container()]),
             ...self::each(['binaryLength', 'codePointLength', 'unicodeLength', 'stringWidth'], [$text]),
-            ...self::each(['indexOf', 'indexOfLast'], [$text, self::NEEDLES, self::FLAG, self::COUNTS]),
+            ...self::each(['indexOf', 'indexOfLast'], [
+                $text,
+                self::NEEDLES,
+                ...$this->dice->pick([[], [self::FLAG, self::COUNTS]]),
+            ]),
             ...array_fill_keys(['split', '->split'], [$text, self::NEEDLES, self::COUNTS]),
             ...self::each(['regex', 'regexAll', 'stringMatch', 'stringMatchAll'], [$text, self::PATTERNS]),
             ...array_fill_keys(['regex', 'regex_all'], [self::PATTERNS, $text]),
@@ -228,7 +241,7 @@ final class RandomFunctions
             ]),
             ...array_fill_keys(['date_time_format', '->dateTimeFormat', '->dateFormat'], [
                 $moment,
-                [...self::FORMATS, 'o-W N z t L e T v'],
+                [...self::FORMATS, 'o-W N z t L e T v', 'l jS F g a c'],
             ]),
             ...array_fill_keys(['date_trunc', '->dateTrunc', 'date_part'], [$moment, self::UNITS]),
             ...self::each([...self::UNITS, 'dayOfWeek', 'dayOfYear'], [$moment]),
@@ -244,6 +257,7 @@ final class RandomFunctions
             $this->ref(ColumnKind::List),
             $this->ref(ColumnKind::Structure),
         ];
+        $tags = static fn() => Part::ref('record')->then('arrayGet', Part::constant('tags'));
         $records = static fn() => Part::ref('records');
         $pair = fn() => Part::dsl('structure', Part::list([$this->ref()(), $this->ref()()]));
         $places = ['?0', '?1', '?x', '?y', '0', 'x'];
@@ -267,8 +281,11 @@ final class RandomFunctions
             ...array_fill_keys(['->arrayKeys', '->arrayValues', '->arrayReverse', 'array_reverse', '->jsonEncode'], [
                 $container,
             ]),
-            ...self::each(['arrayFilter', 'arrayKeep'], [$container, [null, 1]]),
-            ...array_fill_keys(['array_merge', '->arrayMerge'], [$record, $record]),
+            ...self::each(['arrayFilter', 'arrayKeep'], [$this->dice->pick([$container, $tags]), [null, 1, 'a']]),
+            ...array_fill_keys(['array_merge', '->arrayMerge'], $this->dice->pick([
+                [$record, $record],
+                [$list, $list],
+            ])),
             ...array_fill_keys(['array_sort', '->arraySort'], [$list]),
             ...array_fill_keys(['array_expand', '->expand'], [$container, ArrayExpand::cases()]),
             ...array_fill_keys(['array_unpack', '->unpack'], [$record, $unpacked]),
@@ -305,6 +322,10 @@ final class RandomFunctions
             type_date(),
             type_datetime('Asia/Tokyo'),
             type_decimal(12, 1),
+            type_time(),
+            type_json(),
+            type_list(type_string()),
+            type_structure(['id' => type_string()]),
         ];
         $scalar = $this->ref(
             ColumnKind::Integer,

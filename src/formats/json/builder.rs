@@ -9,8 +9,8 @@ use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
 use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
-use super::cursor::Cursor;
 use crate::functions::Zone;
+use crate::functions::json_text::Cursor;
 use crate::values::{BytesBuilder, Field, Type, decimal, list_of, map_of, parse, structure_of};
 
 /// With more significant digits, a number may not survive as a float.

@@ -1,10 +1,10 @@
 use serde::Deserialize;
 
 use super::builder::{Object, Reading};
-use super::cursor::Cursor;
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
 use crate::formats::rejects::Rejects;
+use crate::functions::json_text::Cursor;
 use crate::values::{Batch, Field, Result};
 
 /// The parser recurses, so deeper records go to PHP whatever the user's limit.

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::formats::cells::Cells;
 use crate::formats::writer::{Text, TextEncoder};
 use crate::functions::date_format::DateFormat;
+use crate::functions::json_text::{Escapes, is_plain, separated};
 use crate::values::calendar::MICROS_PER_SECOND;
 use crate::values::{Batch, ByteString, Type};
 
@@ -101,8 +102,8 @@ impl JsonLoader {
             (Type::Map { .. }, _) => separated(*b"{}", entries(array.as_map().offsets()), out, |entry, out| {
                 let keys = array.as_map().keys();
                 match keys.as_binary_view_opt() {
-                    Some(names) => self.string(names.value(entry), out)?,
-                    None => self.string(
+                    Some(names) => self.escapes().write(names.value(entry), out)?,
+                    None => self.escapes().write(
                         itoa::Buffer::new().format(keys.as_primitive::<Int64Type>().value(entry)).as_bytes(),
                         out,
                     )?,
@@ -116,9 +117,9 @@ impl JsonLoader {
                     .then(|| out.extend_from_slice(text))?;
             }
             (Type::Binary, Some(Cells::Strings(values))) => {
-                self.string(BASE64_STANDARD.encode(values.value(row)).as_bytes(), out)?
+                self.escapes().write(BASE64_STANDARD.encode(values.value(row)).as_bytes(), out)?
             }
-            (_, Some(Cells::Strings(values))) => self.string(values.value(row), out)?,
+            (_, Some(Cells::Strings(values))) => self.escapes().write(values.value(row), out)?,
             (_, Some(Cells::Floats(values))) if !values[row].is_finite() => return None,
             (Type::Boolean | Type::Integer | Type::Time | Type::Float, Some(cells)) => {
                 cells.write(row, out);
@@ -139,61 +140,14 @@ impl JsonLoader {
                     out.push(b'"');
                 } else {
                     let text = out.split_off(start);
-                    self.string(&text[1..], out)?;
+                    self.escapes().write(&text[1..], out)?;
                 }
             }
         }
         Some(())
     }
 
-    fn string(&self, text: &[u8], out: &mut Vec<u8>) -> Option<()> {
-        out.push(b'"');
-        if text.iter().fold(true, |plain, &byte| plain & is_plain(byte)) {
-            out.extend_from_slice(text);
-        } else {
-            for letter in simdutf8::basic::from_utf8(text).ok()?.chars() {
-                match letter {
-                    '"' | '\\' => out.extend([b'\\', letter as u8]),
-                    '/' if self.escapes_slashes => out.extend(b"\\/"),
-                    '\u{8}' | '\t' | '\n' | '\u{c}' | '\r' => out.extend([b'\\', b"btn_fr"[letter as usize - 8]]),
-                    ' '..='\u{7f}' => out.push(letter as u8),
-                    '\u{80}'.. if !self.escapes_unicode && !matches!(letter, '\u{2028}' | '\u{2029}') => {
-                        out.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
-                    }
-                    _ => {
-                        for unit in letter.encode_utf16(&mut [0; 2]) {
-                            out.extend(b"\\u");
-                            out.extend(
-                                [12, 8, 4, 0].map(|shift| b"0123456789abcdef"[usize::from(*unit >> shift & 15)]),
-                            );
-                        }
-                    }
-                }
-            }
-        }
-        out.push(b'"');
-        Some(())
+    fn escapes(&self) -> Escapes {
+        Escapes { slashes: self.escapes_slashes, unicode: self.escapes_unicode }
     }
-}
-
-#[inline]
-fn is_plain(byte: u8) -> bool {
-    (b' '..0x80).contains(&byte) & (byte != b'"') & (byte != b'\\') & (byte != b'/')
-}
-
-fn separated<T>(
-    [open, close]: [u8; 2],
-    items: impl IntoIterator<Item = T>,
-    out: &mut Vec<u8>,
-    mut write: impl FnMut(T, &mut Vec<u8>) -> Option<()>,
-) -> Option<()> {
-    out.push(open);
-    for (number, item) in items.into_iter().enumerate() {
-        if number > 0 {
-            out.push(b',');
-        }
-        write(item, out)?;
-    }
-    out.push(close);
-    Some(())
 }

@@ -1,7 +1,6 @@
 //! JSON lines. PHP chooses the types, and reads or writes whatever is out of the ordinary.
 
 mod builder;
-mod cursor;
 mod extractor;
 mod loader;
 

@@ -19,12 +19,14 @@ final class Body
      * @param Type $returns optional only if the closure itself can give null
      * @param Closure $compute gives a physical value
      * @param ?list<ScalarFunction> $operands replacements, where the operands need further casts
+     * @param bool $isTentative whether text that it cannot read gives null
      */
     public function __construct(
         public readonly Type $returns,
         public readonly Closure $compute,
         public readonly bool $canFail = false,
         public readonly ?array $operands = null,
+        public readonly bool $isTentative = false,
     ) {}
 
     /** For a closure that gives a PHP value. */

@@ -156,6 +156,12 @@ final class RowFunction extends BuiltinFunction
         return $this->body()->canFail;
     }
 
+    /** @internal */
+    public function isTentative(): bool
+    {
+        return $this->body()->isTentative;
+    }
+
     public function deterministic(): bool
     {
         return $this->repeatable && parent::deterministic();

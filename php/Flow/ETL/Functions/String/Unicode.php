@@ -22,6 +22,8 @@ final class Unicode
     /** The value of `Normalizer::NFC`, which does not exist without intl. */
     public const NFC = 16;
 
+    private const LATIN = 'NFKC; Latin-ASCII';
+
     /** @var array<string, ?Transliterator> */
     private static array $transliterators = [];
 
@@ -51,6 +53,31 @@ final class Unicode
         return is_string($latin)
             ? (string) preg_replace('/[^\x00-\x7F]/u', '?', $latin)
             : throw new EvaluationException(Preview::of($text) . ' cannot be transliterated.');
+    }
+
+    /** @return list<array{string, string}> Latin letters and punctuation in order, each with what `ascii()` makes of it */
+    public static function latinSpellings(): array
+    {
+        $characters = array_map(static fn(int $code): string => (string) mb_chr($code, 'UTF-8'), [
+            ...range(0xa0, 0x24f),
+            ...range(0x1e00, 0x1eff),
+            ...range(0x2010, 0x2026),
+        ]);
+        // The rules for other scripts take long to load, and change none of these.
+        $latin = extension_loaded('intl')
+            ? (self::$transliterators[self::LATIN] ??= Transliterator::create(self::LATIN))
+            : null;
+        $spellings = $latin?->transliterate(implode("\n", $characters));
+
+        /** @var list<array{string, string}> */
+        return (
+            is_string($spellings)
+                ? array_values(array_filter(
+                    array_map(null, $characters, explode("\n", $spellings)),
+                    static fn(array $pair): bool => mb_check_encoding((string) $pair[1], 'ASCII'),
+                ))
+                : []
+        );
     }
 
     /** @param ?array<array-key, mixed> $symbols for each locale, the words that stand for symbols */

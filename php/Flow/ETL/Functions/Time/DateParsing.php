@@ -121,7 +121,12 @@ final class DateParsing
         };
         $isText = in_array(ColumnKind::of($from), [ColumnKind::String, ColumnKind::Binary], true);
 
-        return new Body($isText || $tentative ? Types::optional($type) : $type, $compute, canFail: true);
+        return new Body(
+            $isText || $tentative ? Types::optional($type) : $type,
+            $compute,
+            canFail: true,
+            isTentative: $tentative,
+        );
     }
 
     /** @return ?Closure(mixed, ?string, DateTimeZone): ?DateTimeImmutable */

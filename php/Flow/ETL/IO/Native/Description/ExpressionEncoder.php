@@ -4,9 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native\Description;
 
-use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Functions\Arrays\Elements;
 use Flow\ETL\Functions\Arrays\Field;
+use Flow\ETL\Functions\Arrays\OnEach;
 use Flow\ETL\Functions\Arrays\Unpack;
 use Flow\ETL\Functions\Call;
 use Flow\ETL\Functions\Choice\Coalesce;
@@ -14,6 +14,7 @@ use Flow\ETL\Functions\Choice\Optional;
 use Flow\ETL\Functions\Choice\When;
 use Flow\ETL\Functions\Comparison\Comparison;
 use Flow\ETL\Functions\Comparison\ComparisonOperator;
+use Flow\ETL\Functions\Comparison\InList;
 use Flow\ETL\Functions\Comparison\InSet;
 use Flow\ETL\Functions\Comparison\Predicate;
 use Flow\ETL\Functions\Comparison\PredicateKind;
@@ -24,7 +25,6 @@ use Flow\ETL\Functions\Logic\All;
 use Flow\ETL\Functions\Logic\Any;
 use Flow\ETL\Functions\Logic\Not;
 use Flow\ETL\Functions\Number\Arithmetic;
-use Flow\ETL\Functions\Number\ArithmeticOperator;
 use Flow\ETL\Functions\Number\NumberInText;
 use Flow\ETL\Functions\Number\RoundedDivision;
 use Flow\ETL\Functions\Reference\ColumnReference;
@@ -34,12 +34,9 @@ use Flow\ETL\Functions\String\StartsWith;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\Native\Shape;
-use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
-use Flow\Types\Type\Logical\NumericStringType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\FloatType;
-use Flow\Types\Types;
 
 /**
  * Describes a bound expression to the engine.
@@ -50,18 +47,6 @@ final class ExpressionEncoder
 {
     /** The engine recurses over an expression, also on the small stack of a fiber. */
     private const DEEPEST = 100;
-
-    /** For each target, the kinds that a kernel casts to it. */
-    private const CASTS = [
-        'integer' => ['float', 'boolean', 'string', 'datetime', 'decimal'],
-        'float' => ['integer', 'boolean', 'string', 'decimal'],
-        'boolean' => ['integer', 'float', 'string'],
-        'decimal' => ['integer', 'float', 'decimal', 'string'],
-        'string' => ['binary', 'json', 'zone', 'boolean', 'integer', 'float', 'decimal', 'date', 'datetime'],
-        'binary' => ['string'],
-        'date' => ['string', 'datetime'],
-        'datetime' => ['string', 'date'],
-    ];
 
     /**
      * @return !Shape::Expr
@@ -74,53 +59,64 @@ final class ExpressionEncoder
             throw new NoKernel('the expression is nested more than ' . self::DEEPEST . ' deep');
         }
 
-        // The elements of a list, for an expansion, are that list.
-        if (
-            $function instanceof Elements
-            && $function->expand->mode === ArrayExpand::VALUES
-            && Expressions::kind($function->expand->operand) === ColumnKind::List
-        ) {
-            return self::encode($function->expand->operand, $depth);
+        $encode =
+            /** @return !Shape::Expr */
+            static fn(ScalarFunction $child): array => self::encode($child, $depth + 1);
+        // Under optional(), a kernel that knows that its text is invalid can give the null itself.
+        $invalidAsNull = $function instanceof Optional;
+        $function = $function instanceof Optional ? $function->operand : $function;
+
+        if ($function instanceof RowFunction) {
+            return KernelEncoder::encode($function, new Operands($function, $encode), $invalidAsNull);
         }
 
-        $operands = array_map(static fn(ScalarFunction $child): array => self::encode(
-            $child,
-            $depth + 1,
-        ), array_values($function->children()));
+        $operands = array_map($encode, array_values($function->children()));
 
-        return match (true) {
-            $function instanceof ColumnReference && $function->index !== null => ['column' => $function->index],
-            $function instanceof Literal => self::literal($function->returns(), $function->physical),
-            $function instanceof Comparison => self::comparison($function, $operands),
-            $function instanceof Predicate => self::predicate($function, $operands[0]),
-            $function instanceof InSet => self::inSet($function, $operands[0]),
-            $function instanceof All => ['all' => $operands],
-            $function instanceof Any => ['any' => $operands],
-            $function instanceof Not => ['not' => $operands[0]],
-            $function instanceof StartsWith => ['starts_with' => [$operands[0], $operands[1]]],
-            $function instanceof Arithmetic => self::arithmetic($function, $operands),
-            $function instanceof RoundedDivision => self::quotient($function, $operands),
-            $function instanceof NumberInText => self::cast(new Cast($function->text, new FloatType()), $operands[0]),
-            $function instanceof Cast => self::cast($function, $operands[0]),
-            $function instanceof RowFunction => KernelEncoder::encode($function, $operands),
-            $function instanceof When => self::when($operands),
-            $function instanceof Field => ['nested' => [['field' => $function->position], $operands[0]]],
-            $function instanceof Coalesce => ['coalesce' => $operands],
-            // A kernel gives a value only where nothing fails, and there these two change nothing.
-            $function instanceof Optional, $function instanceof Unpack => $operands[0],
-            $function instanceof Call => throw new NoKernel('call() runs PHP code'),
-            default => throw new NoKernel(Expressions::shortName($function) . ' has no native kernel'),
-        };
-    }
-
-    /** @return !Shape::Expr */
-    private static function literal(Type $type, mixed $physical): array
-    {
-        if (is_array($physical)) {
-            throw new NoKernel("a literal of type {$type->toString()} has no native form");
-        }
-
-        return ['literal' => ['value' => NativeType::constant($physical), 'type' => NativeType::describe($type)]];
+        return (
+            match (true) {
+                $function instanceof ColumnReference && $function->index !== null => ['column' => $function->index],
+                $function instanceof Literal => LiteralEncoder::encode($function->returns(), $function->physical),
+                $function instanceof Comparison => self::comparison($function, $operands),
+                $function instanceof Predicate => self::predicate($function, $operands[0]),
+                $function instanceof InSet => self::inSet($function, $operands[0]),
+                $function instanceof All => ['all' => $operands],
+                $function instanceof Any => ['any' => $operands],
+                $function instanceof Not => ['not' => $operands[0]],
+                $function instanceof StartsWith => ['starts_with' => [$operands[0], $operands[1]]],
+                $function instanceof Arithmetic => self::arithmetic($function, $operands),
+                $function instanceof RoundedDivision => self::quotient($function, $operands),
+                $function instanceof NumberInText => CastEncoder::encode(
+                    $function->text->returns(),
+                    new FloatType(),
+                    $operands[0],
+                ),
+                $function instanceof Cast => CastEncoder::encode(
+                    $function->operand->returns(),
+                    $function->type,
+                    $operands[0],
+                    $invalidAsNull,
+                ),
+                $function instanceof When => self::when($operands),
+                $function instanceof Field => ['nested' => [['field' => $function->position], $operands[0]]],
+                $function instanceof Coalesce => ['coalesce' => $operands],
+                // A kernel gives a value only where nothing fails, and there these two change nothing.
+                $function instanceof Optional, $function instanceof Unpack => $operands[0],
+                $function instanceof Call => throw new NoKernel('call() runs PHP code'),
+                $function instanceof Elements => ContainerEncoder::elements($function->expand, $operands[0]),
+                $function instanceof OnEach => ContainerEncoder::each(
+                    $function,
+                    $encode($function->function),
+                    $operands[0],
+                ),
+                $function instanceof InList => ContainerEncoder::search(
+                    ['contains' => ['null_is_unknown' => true]],
+                    Expressions::type($function->list),
+                    Expressions::type($function->value),
+                    array_reverse($operands),
+                ),
+                default => null,
+            } ?? throw new NoKernel(Expressions::shortName($function) . ' has no native kernel')
+        );
     }
 
     /**
@@ -164,7 +160,10 @@ final class ExpressionEncoder
             throw new NoKernel("{$predicate->kind->name}() has a kernel for booleans only");
         }
 
-        return ['same' => [$operand, self::literal(new BooleanType(), $predicate->kind === PredicateKind::isTrue)]];
+        return ['same' => [
+            $operand,
+            LiteralEncoder::encode(new BooleanType(), $predicate->kind === PredicateKind::isTrue),
+        ]];
     }
 
     /**
@@ -192,10 +191,8 @@ final class ExpressionEncoder
      */
     private static function arithmetic(Arithmetic $arithmetic, array $operands): array
     {
-        if ($arithmetic->exact || $arithmetic->operator === ArithmeticOperator::power) {
-            throw new NoKernel(
-                ($arithmetic->exact ? 'exact arithmetic on floats' : 'power()') . ' has no native kernel',
-            );
+        if ($arithmetic->exact) {
+            throw new NoKernel('exact arithmetic on floats has no native kernel');
         }
 
         return ['arithmetic' => [
@@ -228,39 +225,6 @@ final class ExpressionEncoder
                 ],
                 $operands[0],
                 $operands[1],
-            ],
-        ];
-    }
-
-    /**
-     * @param !Shape::Expr $operand
-     *
-     * @return !Shape::Expr
-     */
-    private static function cast(Cast $cast, array $operand): array
-    {
-        [$from, $to] = [Expressions::type($cast->operand), Types::bare($cast->type)];
-        [$source, $target] = [ColumnKind::of($from), ColumnKind::of($to)];
-
-        if (Types::equal($from, $to) || $source === ColumnKind::DateTime && $target === ColumnKind::DateTime) {
-            return $operand;
-        }
-
-        $hasKernel =
-            in_array($source->value, self::CASTS[$target->value] ?? [], true) && !$to instanceof NumericStringType;
-
-        if (!$hasKernel && $source !== ColumnKind::Null) {
-            throw new NoKernel("the cast from {$from->toString()} to {$to->toString()} has no native kernel");
-        }
-
-        return [
-            'cast' => [
-                'value' => $operand,
-                'conversion' => [
-                    'from' => NativeType::describe($from),
-                    'to' => NativeType::describe($to),
-                    'zone' => Zones::of($source === ColumnKind::DateTime ? $from : $to),
-                ],
             ],
         ];
     }

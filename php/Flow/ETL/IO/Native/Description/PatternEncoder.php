@@ -4,6 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native\Description;
 
+use Flow\ETL\Functions\Arrays\Containers;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\RowFunction;
+use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Native\Shape;
 
 /**
@@ -15,8 +19,8 @@ final class PatternEncoder
 {
     private const PLAIN = '{^([/#~!@%|])(.*)\1([imsxuDU]*)$}sD';
 
-    /** The engine refuses verbs, and escapes that move the start of a match. */
-    private const UNUSUAL = '/\(\*|\\\\[CGK]/';
+    /** The engine refuses verbs, escapes that move the start of a match, and groups that share a name. */
+    private const UNUSUAL = '/\(\*|\(\?[a-zA-Z^]*J|\\\\[CGK]/';
 
     /** In a replacement: an escaped backslash or dollar sign, or the number of a group. */
     private const REFERENCE = '/(\\\\[\\\\$]|[\\\\$]\d\d?|\$\{\d\d?\})/';
@@ -24,27 +28,65 @@ final class PatternEncoder
     /** PCRE's own limit. A match that reaches it is left to PHP. */
     private const MOST_STEPS = 10_000_000;
 
-    /**
-     * @param list<int|string|null> $constants the function's operands, with null for those that vary
-     * @param list<!Shape::Expr> $operands
-     *
-     * @return !Shape::Expr|null
-     */
-    public static function encode(string $function, array $constants, mixed $flags, array $operands): ?array
+    /** @return !Shape::Expr|null */
+    public static function encode(RowFunction $function, Operands $operands): ?array
     {
-        $action = match ($function) {
-            'regexReplace' => self::replacement($constants[1], $constants[3]),
-            'regexMatch', 'regexMatchAll' => $constants[2] !== null && $constants[3] === 0 ? 'test' : null,
-            default => $constants[2] === 0 && ($flags === 0 || $flags === PREG_UNMATCHED_AS_NULL)
-                ? ['groups' => ['unmatched_as_null' => $flags !== 0]]
-                : null,
+        $source = $operands->text(0);
+        $pattern = $source !== null ? self::pattern($source) : null;
+        $action = match (true) {
+            $pattern === null => null,
+            $function->name === 'regexReplace' => self::replacement($operands->constant(1), $operands->constant(3)),
+            $function->name === 'regexMatch', $function->name === 'regexMatchAll' => $operands->constant(2) !== null
+                && $operands->constant(3) === 0
+                    ? 'test'
+                    : null,
+            default => $operands->constant(2) === 0 ? self::groups($function, (string) $source) : null,
         };
-        $pattern = is_string($constants[0]) ? self::pattern($constants[0]) : null;
 
         return (
             $action === null || $pattern === null
                 ? null
-                : ['pattern' => [[...$pattern, 'action' => $action], $operands[$function === 'regexReplace' ? 2 : 1]]]
+                : [
+                    'pattern' => [
+                        [...$pattern, 'action' => $action],
+                        $operands->at($function->name === 'regexReplace' ? 2 : 1),
+                    ],
+                ]
+        );
+    }
+
+    /** @return ?array{groups: !Shape::Groups} */
+    private static function groups(RowFunction $function, string $pattern): ?array
+    {
+        $flags = (int) $function->options['flags'];
+        $order = $flags & ~PREG_UNMATCHED_AS_NULL;
+        $layout = match (true) {
+            !str_ends_with($function->name, 'All') => $order === 0 ? 'first' : null,
+            $order === PREG_SET_ORDER => 'by_match',
+            default => $order === 0 || $order === PREG_PATTERN_ORDER ? 'by_group' : null,
+        };
+        $type = Expressions::type($function);
+        $isNamed = ColumnKind::of($layout === 'by_match' ? Containers::item($type) : $type) === ColumnKind::Map;
+        // Even without a match, this has every key: each name, and after it the group's number.
+        [$found, $keys, $group] = [[], [], 0];
+        preg_match_all($pattern, '', $found);
+
+        /** @var list<int|string> $names */
+        $names = array_keys($found);
+
+        foreach ($names as $key) {
+            $keys[] = [base64_encode((string) $key), is_int($key) ? $group++ : $group];
+        }
+
+        return (
+            $layout === null
+                ? null
+                : ['groups' => [
+                    'layout' => $layout,
+                    'keys' => $isNamed ? $keys : null,
+                    'unmatched_as_null' => $flags !== $order,
+                    'none_as_null' => $function->name !== 'stringMatchAll',
+                ]]
         );
     }
 
@@ -82,7 +124,7 @@ final class PatternEncoder
     }
 
     /** @return ?array{replace: array{pieces: list<!Shape::Piece>, most: int}} */
-    private static function replacement(int|string|null $text, int|string|null $limit): ?array
+    private static function replacement(mixed $text, mixed $limit): ?array
     {
         if (!is_string($text) || !is_int($limit) || $limit < -1 || $limit === 0) {
             return null;

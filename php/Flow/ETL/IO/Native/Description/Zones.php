@@ -10,6 +10,7 @@ use Flow\Native\Shape;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Types;
+use Flow\Types\Value\Temporal;
 
 /**
  * Time zones and date formats for the engine. It gets each zone's table from PHP, so the two cannot disagree.
@@ -21,8 +22,8 @@ final class Zones
     /** 2500-01-01: the engine takes later years from the 400 before it, since the calendar repeats. */
     private const TABLE_END = 16_725_225_600;
 
-    /** Fields of fixed width, escaped bytes and punctuation. */
-    private const NATIVE_FORMAT = '/^(?:[YmdHisvuPO]|\\\\.|[^a-zA-Z\\\\])*+$/Ds';
+    /** The engine's `c` is the year of these two. */
+    private const COMPOUND = ['c' => 'c-m-d\TH:i:sP', 'r' => 'D, d M c H:i:s O'];
 
     /** @var array<string, !Shape::Zone> */
     private static array $tables = [];
@@ -43,19 +44,52 @@ final class Zones
      */
     public static function format(string $format, Type $type): array
     {
-        return (
-            preg_match(self::NATIVE_FORMAT, $format) === 1
-                ? [base64_encode($format), self::of($type)]
-                : throw new NoKernel("the date format \"{$format}\" has a letter that only PHP knows")
+        $table = self::of($type);
+        $type = Types::bare($type);
+        $zone = $type instanceof DateTimeType ? $type->zone() : Temporal::utc();
+        $isFixed = $table['changes'] === [];
+        $letters = (string) preg_replace_callback(
+            '/\\\\.(*SKIP)(*FAIL)|[^YmdHisvuPOyoLnMFtjSzWDlNwGghAaUZ\W\d]|\\\\/s',
+            static fn(array $found): string => match ($found[0]) {
+                'c', 'r' => self::COMPOUND[$found[0]],
+                'T' => $isFixed ? self::constant('T', $zone) : 'T',
+                'p' => $isFixed ? self::constant('p', $zone) : 'P',
+                'B', 'I', 'X', 'x', '\\' => throw new NoKernel(
+                    "the date format \"{$format}\" has a letter that only PHP knows",
+                ),
+                default => self::constant($found[0], $zone),
+            },
+            $format,
         );
+
+        if (!$isFixed && preg_match('/(?<!\\\\)(?:\\\\\\\\)*T/', $letters) === 1) {
+            $table['names'] = array_column(self::transitions($zone), 'abbr');
+        }
+
+        return [base64_encode($letters), $table];
+    }
+
+    /** The text of a letter that is the same at any moment, escaped. */
+    private static function constant(string $letter, DateTimeZone $zone): string
+    {
+        return (string) preg_replace('/./s', '\\\\$0', Temporal::dateTime(0, $zone)->format($letter));
+    }
+
+    /** @return list<array{ts: int, offset: int, abbr: string}> */
+    private static function transitions(DateTimeZone $zone): array
+    {
+        $transitions = $zone->getTransitions(PHP_INT_MIN, self::TABLE_END);
+
+        /** @var list<array{ts: int, offset: int, abbr: string}> */
+        return $transitions === false ? [] : $transitions;
     }
 
     /** @return !Shape::Zone */
     private static function table(DateTimeZone $zone): array
     {
-        $transitions = $zone->getTransitions(PHP_INT_MIN, self::TABLE_END);
+        $transitions = self::transitions($zone);
 
-        if ($transitions === false || $transitions === []) {
+        if ($transitions === []) {
             return ['first' => $zone->getOffset(new DateTimeImmutable('@0')), 'changes' => []];
         }
 

@@ -39,6 +39,7 @@ final class SharedBudgetTest extends FlowTestCase
             $frame = $frame->write(to_transformation(sort_by('text'), to_csv($this->path("{$branch}.csv"))));
         }
 
+        gc_collect_cycles();
         $before = memory_get_usage();
         $frame->run();
 

@@ -4,9 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Spill;
 
+use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\Kernels\Footprint;
+use Flow\ETL\Operators\Processor;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Generator;
 
@@ -84,7 +87,8 @@ final class KeyedLoads
         $held = [];
         $bytes = 0;
 
-        foreach ($batches as $rows) {
+        // Each batch has a cost of its own, which the short ones of a spill would multiply.
+        foreach (Batches::ofSize($batches, new BatchSize(Processor::BATCH_SIZE), new PhpBackend()) as $rows) {
             $held[] = $rows;
             $bytes += Footprint::of($rows) + ($this->bytesPerRow * $rows->count());
             $this->budget->requireRoom($bytes, $what);

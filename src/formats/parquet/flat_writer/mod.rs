@@ -1,5 +1,5 @@
 //! A writer for what most columns are: numbers or strings that are not nested, in version 1 pages. The crate's goes
-//! through every value several times, and takes about twice as long.
+//! through every value several times.
 
 mod bounds;
 mod cells;

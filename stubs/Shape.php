@@ -170,6 +170,9 @@ namespace Flow\Native;
  *     'ensure_start' | 'ensure_end' | 'mask' | 'join_words' | 'bytes' | 'characters' | 'is_utf8'
  *     | 'is_numeric' | array{trim?: array{side: Side, characters: ByteString}, pad?: array{side:
  *     Side, length: int, padding: ByteString}, respell?: list<array{string, string}>})
+ * @type TextExtractor = array{fields: list<Field>}
+ * @type TextFile = array{columns: list<(array{body?: null, constant?: Constant})>}
+ * @type TextLoader = array{type: Type, date_format: DateFormat, line_ending: ByteString}
  * @type Time = (array{format?: DateFormat, parse?: array{parser: DateParser, result: Parsed,
  *     invalid_as_null: bool}, same_clock_in?: Zone, part?: array{Part, Zone}, truncate?:
  *     array{Part, Zone}})

@@ -3,9 +3,10 @@
 pub mod csv;
 pub mod json;
 pub mod parquet;
+mod text;
 
 /// All that the plan and the pipeline know of those folders.
-const FORMATS: &[Format] = &[csv::FORMAT, json::FORMAT, parquet::FORMAT];
+const FORMATS: &[Format] = &[csv::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT];
 
 pub mod blocks;
 mod cells;

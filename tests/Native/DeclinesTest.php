@@ -4,13 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Native;
 
-use DateTimeImmutable;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Planning\Logical\Stage;
 use Flow\ETL\Values\Column\PhpBackend;
-use Flow\ETL\Values\Schema;
-use Flow\Tests\Support\Formats;
+use Flow\Tests\Support\OrdinaryValues;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -22,7 +20,6 @@ use function Flow\ETL\DSL\concat_ws;
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\definition_from_type;
-use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\greatest;
 use function Flow\ETL\DSL\least;
 use function Flow\ETL\DSL\lit;
@@ -38,32 +35,17 @@ use function Flow\ETL\DSL\to_timezone;
 use function Flow\ETL\DSL\uuid_v4;
 use function Flow\ETL\DSL\when;
 use function Flow\Types\DSL\type_binary;
-use function Flow\Types\DSL\type_boolean;
-use function Flow\Types\DSL\type_date;
-use function Flow\Types\DSL\type_datetime;
 use function Flow\Types\DSL\type_decimal;
 use function Flow\Types\DSL\type_float;
 use function Flow\Types\DSL\type_integer;
 use function Flow\Types\DSL\type_json;
-use function Flow\Types\DSL\type_list;
-use function Flow\Types\DSL\type_map;
 use function Flow\Types\DSL\type_string;
-use function Flow\Types\DSL\type_structure;
 use function Flow\Types\DSL\type_time;
 use function Flow\Types\DSL\type_uuid;
 
 /** PHP gives the same results as a kernel that declines, so only these counts show that a kernel works. */
 final class DeclinesTest extends NativeTestCase
 {
-    private const NESTED = ['list', 'map', 'structure'];
-
-    public static function formats(): iterable
-    {
-        yield 'CSV' => ['csv', self::NESTED];
-        yield 'JSON lines' => ['jsonl', []];
-        yield 'Parquet' => ['parquet', []];
-    }
-
     public static function kernels(): iterable
     {
         $text = ref('string');
@@ -97,7 +79,7 @@ final class DeclinesTest extends NativeTestCase
                 yield "{$method} {$column}" => [ref($column)->{$method}(ref($column))];
             }
 
-            yield "isIn {$column}" => [ref($column)->isIn(array_slice(self::columns()[$column], 1))];
+            yield "isIn {$column}" => [ref($column)->isIn(array_slice(OrdinaryValues::columns()[$column], 1))];
         }
 
         foreach (['isNull', 'isNotNull', 'isTrue', 'isFalse'] as $method) {
@@ -204,7 +186,7 @@ final class DeclinesTest extends NativeTestCase
 
         foreach ($casts as $target => $sources) {
             foreach ($sources as $source) {
-                yield "{$source} as {$target}" => [ref($source)->cast(self::columns()[$target][0])];
+                yield "{$source} as {$target}" => [ref($source)->cast(OrdinaryValues::columns()[$target][0])];
             }
         }
 
@@ -292,22 +274,9 @@ final class DeclinesTest extends NativeTestCase
     #[DataProvider('kernels')]
     public function test_kernel_takes_ordinary_values(ScalarFunction $function): void
     {
-        $frame = self::ordinary()->withColumn('result', $function);
+        $frame = self::native()->read(OrdinaryValues::source())->withColumn('result', $function);
 
         self::assertRunsNatively($frame, stepsInPhp: 1);
-    }
-
-    /** @dataProvider formats */
-    #[DataProvider('formats')]
-    public function test_format_writes_and_reads_ordinary_values(string $extension, array $without): void
-    {
-        [$format, $path] = [Formats::all()[$extension], $this->path("rows.{$extension}")];
-        $inferred = self::native()->read($format->from($path));
-        $declared = self::native()->read($format->from($path)->withSchema(self::schema($without)));
-
-        self::assertRunsNatively(self::ordinary($without)->write($format->to($path)), stepsInPhp: 1);
-        self::assertRunsNatively($inferred->write($format->to($this->path("inferred.{$extension}"))));
-        self::assertRunsNatively($declared->write($format->to($this->path("declared.{$extension}"))));
     }
 
     public function test_report_counts_the_declines_of_each_step(): void
@@ -353,52 +322,5 @@ final class DeclinesTest extends NativeTestCase
 
         self::assertSame($stepsInPhp, substr_count($plan, 'Runs: in PHP'), $plan);
         self::assertSame([3, []], [$report->statistics()->totalRows(), $report->declines()]);
-    }
-
-    /** Two rows of values and one of nulls. */
-    private static function ordinary(array $without = []): DataFrame
-    {
-        $columns = array_diff_key(self::columns(), array_flip($without));
-        $row = static fn(int $place): array => array_map(static fn(array $column) => $column[$place] ?? null, $columns);
-
-        return self::native()->read(from_array(array_map($row, [1, 2, 3]))->withSchema(self::schema($without)));
-    }
-
-    private static function schema(array $without): Schema
-    {
-        $columns = array_diff_key(self::columns(), array_flip($without));
-
-        return schema(...array_map(static fn(string $name) => definition_from_type(
-            $name,
-            $columns[$name][0],
-            true,
-        ), array_keys($columns)));
-    }
-
-    private static function columns(): array
-    {
-        $at = static fn(string $text) => new DateTimeImmutable("{$text} UTC");
-
-        return [
-            'integer' => [type_integer(), 42, -7],
-            'float' => [type_float(), 12.75, -0.5],
-            'decimal' => [type_decimal(10, 2), '19.99', '-3.50'],
-            'boolean' => [type_boolean(), true, false],
-            'string' => [type_string(), 'Ann, "the first"', 'Kraków'],
-            'date' => [type_date(), $at('2024-02-29'), $at('1999-12-31')],
-            'datetime' => [type_datetime(), $at('2024-02-29 12:30:05'), $at('1999-12-31 23:59:59.25')],
-            'local' => [type_datetime('Europe/Warsaw'), $at('2024-07-01 08:00'), $at('2024-01-15 17:45:10')],
-            'time' => [type_time(), '08:30:00', '23:59:59'],
-            'uuid' => [type_uuid(), '0191f6a2-7b1c-7d3e-9f40-5a6b7c8d9e0f', '6ba7b810-9dad-41d1-80b4-00c04fd430c8'],
-            'json' => [type_json(), '{"a":1}', '{"a":2}'],
-            'list' => [type_list(type_integer()), [1, 2], [3]],
-            'map' => [type_map(type_string(), type_float()), ['a' => 1.5], ['a' => 2.5]],
-            'structure' => [type_structure(['sku' => type_string()]), ['sku' => 'a'], ['sku' => 'b']],
-            'whole' => [type_string(), '12', '-7'],
-            'fraction' => [type_string(), '12.50', '-0.25'],
-            'flag' => [type_string(), 'true', 'false'],
-            'day' => [type_string(), '2024-02-29', '1999-12-31'],
-            'moment' => [type_string(), '2024-02-29T12:30:05Z', '1999-12-31T23:59:59+01:00'],
-        ];
     }
 }

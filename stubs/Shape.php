@@ -165,7 +165,8 @@ namespace Flow\Native;
  * @type Step = (array{rows?: RowStep, rejecting?: RowStep, slice?: Slice, expand?: list<int>, aggregate?:
  *     array{GroupBy, Spilling}, sort?: array{by: list<SortKey>, limit?: int|null, spilling:
  *     Spilling}, distinct?: array{list<int>, Spilling}, repartition?: array{list<int>,
- *     Spilling}, join?: array{Join, Spilling}, window?: array{Window, Spilling}, write?: Write})
+ *     Spilling}, join?: array{Join, Spilling}, row_number?: array{first: int, position?:
+ *     int|null}, window?: array{Window, Spilling}, write?: Write})
  * @type Text = ('substring' | 'collapse_whitespace' | 'concat' | 'join' | 'append' | 'repeat' |
  *     'ensure_start' | 'ensure_end' | 'mask' | 'join_words' | 'bytes' | 'characters' | 'is_utf8'
  *     | 'is_numeric' | array{trim?: array{side: Side, characters: ByteString}, pad?: array{side:

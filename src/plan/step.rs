@@ -27,6 +27,11 @@ pub enum Step {
     Distinct(Vec<usize>, Spilling),
     Repartition(Vec<usize>, Spilling),
     Join(Join, Spilling),
+    /// Numbers the rows in the column at `position`, or else in a new one.
+    RowNumber {
+        first: i64,
+        position: Option<usize>,
+    },
     Window(Window, Spilling),
     Write(Write),
 }

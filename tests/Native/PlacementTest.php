@@ -5,12 +5,18 @@ declare(strict_types=1);
 namespace Flow\Tests\Native;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Foundation\Exception\SchemaValidationException;
 use Flow\ETL\Planning\Logical\Stage;
+use Flow\ETL\Values\Column\RustBackend;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
+use function Flow\ETL\DSL\add_row_index;
+use function Flow\ETL\DSL\config_builder;
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\str_schema;
@@ -56,6 +62,28 @@ final class PlacementTest extends NativeTestCase
             ->withColumn('code', ref('id')->hash('sha256'));
 
         self::assertSame(['natively'], array_unique(self::placements($frame)));
+    }
+
+    public function test_row_index_and_match_are_native_and_count_rows_across_morsels(): void
+    {
+        $frame = data_frame(config_builder()->backend(new RustBackend())->threads(4)->morselRows(3))
+            ->read(from_csv($this->file('in.csv', "a,b\n" . str_repeat("x,y\n", 500) . ",y\nx,y\n")))
+            ->with(add_row_index('b'))
+            ->match(schema(str_schema('a'), int_schema('b')));
+        $numbers = [];
+
+        self::assertSame(['natively'], array_unique(self::placements($frame)));
+
+        try {
+            foreach ($frame->getEachAsArray() as $row) {
+                $numbers[] = $row['b'];
+            }
+
+            self::fail('The null went through.');
+        } catch (SchemaValidationException $failure) {
+            self::assertSame(SchemaValidationException::unexpectedNull('a', 500)->getMessage(), $failure->getMessage());
+            self::assertSame(range(0, 499), $numbers);
+        }
     }
 
     public function test_each_php_step_has_its_reason(): void

@@ -20,7 +20,6 @@ use Flow\Tests\Parity\RandomExpressions;
 use Flow\Tests\Parity\RandomFunctions;
 use Flow\Tests\Parity\RandomValues;
 
-use function Flow\ETL\DSL\add_row_index;
 use function Flow\ETL\DSL\array_to_rows;
 use function Flow\ETL\DSL\average;
 use function Flow\ETL\DSL\collect_unique;
@@ -160,13 +159,11 @@ final class RunsInPhpTest extends NativeTestCase
             static fn(DataFrame $frame) => $frame,
             [
                 'Your own' => [self::frame()->with($own)],
-                '`add_row_index()`' => [self::frame()->with(add_row_index())],
                 '`batchBy()`' => [self::frame()->batchBy('int')],
                 '`batchSize()`' => [self::frame()->batchSize(2)],
                 '`collect()`' => [self::frame()->collect()],
                 '`constrain()`' => [self::frame()->constrain(constraint_unique('int'))],
                 '`duplicateRow()`' => [self::frame()->duplicateRow(ref('bool'))],
-                '`match()`' => [self::frame()->match(self::frame()->schema())],
                 '`until()`' => [self::frame()->until(ref('bool'))],
                 '`compare_any()` joins' => [self::frame()->join(self::frame(), $anyKey)],
                 'pivots on more than 64 values' => [self::frame()

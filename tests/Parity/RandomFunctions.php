@@ -322,11 +322,8 @@ final class RandomFunctions
             type_date(),
             type_datetime('Asia/Tokyo'),
             type_decimal(12, 1),
-            type_time(),
-            type_json(),
-            type_list(type_string()),
-            type_structure(['id' => type_string()]),
         ];
+        $others = [type_time(), type_json(), type_list(type_string()), type_structure(['id' => type_string()])];
         $scalar = $this->ref(
             ColumnKind::Integer,
             ColumnKind::Float,
@@ -336,7 +333,7 @@ final class RandomFunctions
         );
 
         return [
-            '->cast' => [$any, $targets],
+            '->cast' => [$any, [...$targets, ...$others]],
             'cast' => [$scalar, $targets],
             '->call' => [$scalar, $identity, [type_string()]],
             'call' => [$identity, [type_string()], static fn() => Part::list([$scalar()])],

@@ -12,7 +12,9 @@ mod sorter;
 mod window;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
+use arrow_array::Int64Array;
 use futures::{StreamExt, TryStreamExt};
 
 use sorter::Sorter;
@@ -68,6 +70,14 @@ pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<
             Step::Join(join, spilling) => {
                 stage = Stage::later(context, join::run(stage, join, spilling, number));
                 continue;
+            }
+            Step::RowNumber { first: mut next, position } => {
+                let numbered = stage.batches().map_ok(move |batch| {
+                    let (numbers, position) = (next..next + batch.rows as i64, position.unwrap_or(batch.columns.len()));
+                    next = numbers.end;
+                    Morsel::ready(batch.with_column(position, Arc::new(Int64Array::from_iter_values(numbers))))
+                });
+                numbered.boxed_local()
             }
             Step::Window(window, spilling) => window::run(stage, window, context.allowance(&spilling), number),
             Step::Write(write) => sink::run(stage, write, number),

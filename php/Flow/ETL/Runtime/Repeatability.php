@@ -54,7 +54,7 @@ final class Repeatability
     {
         return match (true) {
             $step instanceof WriteStep => !self::takesRowsBack($step->loader),
-            $step instanceof UserTransformer => !$step->isBuiltIn(),
+            $step instanceof UserTransformer => true,
             $step instanceof BatchStep => array_filter($step->functions(), self::callsUserCode(...)) !== [],
             default => false,
         };

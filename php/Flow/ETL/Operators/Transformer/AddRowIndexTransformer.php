@@ -18,8 +18,10 @@ final class AddRowIndexTransformer implements Stateful
     private int $next;
 
     public function __construct(
-        private readonly string $column = 'index',
-        private readonly StartFrom $startFrom = StartFrom::ZERO,
+        /** @internal */
+        public readonly string $column = 'index',
+        /** @internal */
+        public readonly StartFrom $startFrom = StartFrom::ZERO,
     ) {
         $this->next = $startFrom->value;
     }

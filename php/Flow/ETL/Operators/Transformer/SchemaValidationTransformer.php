@@ -6,8 +6,10 @@ namespace Flow\ETL\Operators\Transformer;
 
 use Flow\ETL\Foundation\Exception\SchemaValidationException;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Operators\SchemaKeepingStep;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Validator\Differences;
 use Flow\ETL\Values\SchemaValidator;
@@ -21,8 +23,8 @@ use Generator;
  */
 final class SchemaValidationTransformer extends SchemaKeepingStep
 {
-    /** @var list<string> */
-    private readonly array $required;
+    /** @var list<string> the columns whose rows decide */
+    public readonly array $required;
 
     public function __construct(Schema $schema, Schema $expected, SchemaValidator $validator)
     {
@@ -56,15 +58,8 @@ final class SchemaValidationTransformer extends SchemaKeepingStep
         $seen = 0;
 
         foreach ($batches as $rows) {
-            $failure = null;
-
-            foreach ($this->required as $name) {
-                if ($rows->column($name)->nullCount() > 0) {
-                    $rows = $rows->take((int) array_search(null, $rows->column($name)->physicals(), true));
-                    $failure = SchemaValidationException::unexpectedNull($name, $seen + $rows->count());
-                }
-            }
-
+            $outcome = $this->check($rows, $seen);
+            [$rows, $failure] = [$outcome->rows, $outcome->failure];
             $seen += $rows->count();
 
             if (!$rows->isEmpty()) {
@@ -75,6 +70,21 @@ final class SchemaValidationTransformer extends SchemaKeepingStep
                 throw $failure;
             }
         }
+    }
+
+    /** The rows before the first null that is not expected. */
+    public function check(Rows $rows, int $firstRowIndex): Outcome
+    {
+        $failure = null;
+
+        foreach ($this->required as $name) {
+            if ($rows->column($name)->nullCount() > 0) {
+                $rows = $rows->take((int) array_search(null, $rows->column($name)->physicals(), true));
+                $failure = SchemaValidationException::unexpectedNull($name, $firstRowIndex + $rows->count());
+            }
+        }
+
+        return new Outcome($rows, failure: $failure);
     }
 
     public function label(): string

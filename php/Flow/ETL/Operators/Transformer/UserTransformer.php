@@ -46,11 +46,6 @@ final class UserTransformer extends BatchStep implements SeesBatches, SetsBatche
         return [];
     }
 
-    public function isBuiltIn(): bool
-    {
-        return $this->transformer instanceof AddRowIndexTransformer;
-    }
-
     public function label(): string
     {
         return 'Transformer: ' . Expressions::shortName($this->transformer);

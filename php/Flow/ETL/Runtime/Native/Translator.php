@@ -22,6 +22,8 @@ use Flow\ETL\Operators\Transformer\ExpandTransformer;
 use Flow\ETL\Operators\Transformer\LimitTransformer;
 use Flow\ETL\Operators\Transformer\OffsetTransformer;
 use Flow\ETL\Operators\Transformer\Projection;
+use Flow\ETL\Operators\Transformer\RowIndexStep;
+use Flow\ETL\Operators\Transformer\SchemaValidationTransformer;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\JoinStep;
@@ -98,6 +100,11 @@ final class Translator
             $step instanceof DropDuplicatesTransformer => new PlainStep(['distinct' => self::byKey($step)]),
             $step instanceof RepartitionProcessor => new PlainStep(['repartition' => self::byKey($step)]),
             $step instanceof ExpandTransformer => new PlainStep(['expand' => $step->lists]),
+            $step instanceof RowIndexStep => new PlainStep(['row_number' => [
+                'first' => $step->transformer->startFrom->value,
+                'position' => $step->output()->indexOf($step->transformer->column),
+            ]]),
+            $step instanceof SchemaValidationTransformer => $step->required === [] ? null : new ValidationPart($step),
             $step instanceof WindowProcessor => new WindowPart($step),
             $step instanceof JoinStep => new JoinPart($step, $node->inputs[1], $context),
             $step instanceof WriteStep => self::write($step, $isWanted),

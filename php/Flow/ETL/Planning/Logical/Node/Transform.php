@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical\Node;
 
 use Flow\ETL\Operators\Transformer;
+use Flow\ETL\Operators\Transformer\AddRowIndexTransformer;
+use Flow\ETL\Operators\Transformer\RowIndexStep;
 use Flow\ETL\Operators\Transformer\UserTransformer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Values\Schema;
@@ -23,7 +25,11 @@ final class Transform implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        return [new UserTransformer($input, $this->transformer)];
+        return [
+            $this->transformer instanceof AddRowIndexTransformer
+                ? new RowIndexStep($input, $this->transformer)
+                : new UserTransformer($input, $this->transformer),
+        ];
     }
 
     public function needs(array $wanted, Schema $input): array

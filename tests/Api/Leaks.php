@@ -55,7 +55,20 @@ final class Leaks
 
     public static function ofLibrary(): self
     {
-        return new self(Library::functions(), Library::classes());
+        $leaks = new self(Library::functions(), Library::classes());
+
+        // The extension may be absent, so its public methods are taken from the stubs.
+        foreach (array_map(file_get_contents(...), glob(__DIR__ . '/../../stubs/Flow/Native/*.php')) as $stub) {
+            $parts = preg_split('/ function (\w+)/', $stub, flags: PREG_SPLIT_DELIM_CAPTURE);
+
+            for ($at = 1; !str_contains($parts[0], '@internal') && isset($parts[$at]); $at += 2) {
+                if (!str_contains($parts[$at - 1], '@internal')) {
+                    $leaks->members["{$parts[$at]}()"] = false;
+                }
+            }
+        }
+
+        return $leaks;
     }
 
     /** @return list<string> the internal classes and members that a text names in full */

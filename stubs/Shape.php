@@ -12,8 +12,8 @@ namespace Flow\Native;
  *
  * @type Action = ('test' | array{replace?: array{pieces: list<Piece>, most: int}, groups?: Groups})
  * @type Aggregation = (array{count?: int|null, sum?: int, average?: array{int, Mean}, min?: int, max?: int,
- *     first?: int, last?: int, first_not_null?: int, deviation?: int, count_distinct?: int,
- *     median?: int, gather?: array{int, Finisher}})
+ *     first?: int, last?: int, first_not_null?: int, first_place?: int, deviation?: int,
+ *     count_distinct?: int, median?: int, gather?: array{int, Finisher}})
  * @type ByteString = string
  * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
  * @type Constant = ('null' | array{boolean?: bool, integer?: int, float?: int, bytes?: ByteString})
@@ -98,6 +98,7 @@ namespace Flow\Native;
  * @type JsonMember = array{label: ByteString, type: Type, format: DateFormat, precise_format?: DateFormat|null,
  *     children: list<array<string, mixed>>}
  * @type JsonReading = array{zone: Zone, only_strings: bool, inner: list<array<string, mixed>>}
+ * @type KeyFilters = array{columns: list<int>, reach_scan: bool}
  * @type Kind = ('inner' | 'left' | 'right' | 'full' | 'left_semi' | 'left_anti')
  * @type Layout = array{destination: string, keys: list<int>, body: list<int>, max_rows_per_file?: int|null,
  *     pass_on: bool}
@@ -142,9 +143,10 @@ namespace Flow\Native;
  *     range?: array{int, int}|null} | array{request: 'more'} | array{request: 'judge', file:
  *     int, lines_above: int} | array{request: 'bytes', file: int, length: int, keep_from: int,
  *     oldest_file: int} | array{request: 'encode', step: int, first_row: int} | array{request:
- *     'output', step: int} | array{request: 'right', step: int} | array{request: 'step', step:
- *     int, first_row: int, rejects: list<int>} | array{request: 'directory', step: int} |
- *     array{request: 'staged', step: int, files: list<Staged>})
+ *     'output', step: int} | array{request: 'right', step: int} | array{request: 'key_filter',
+ *     step: int, number: int} | array{request: 'step', step: int, first_row: int, rejects:
+ *     list<int>} | array{request: 'directory', step: int} | array{request: 'staged', step: int,
+ *     files: list<Staged>})
  * @type Rounding = ('up' | 'down' | 'ceiling' | 'floor' | 'half_up' | 'half_down' | 'half_ceiling' |
  *     'half_floor' | 'half_even' | 'half_odd')
  * @type RowStep = (array{filter?: Expr, with_column?: array{position: int, value: Expr}, select?:
@@ -165,8 +167,8 @@ namespace Flow\Native;
  * @type Step = (array{rows?: RowStep, rejecting?: RowStep, slice?: Slice, expand?: list<int>, aggregate?:
  *     array{GroupBy, Spilling}, sort?: array{by: list<SortKey>, limit?: int|null, spilling:
  *     Spilling}, distinct?: array{list<int>, Spilling}, repartition?: array{list<int>,
- *     Spilling}, join?: array{Join, Spilling}, row_number?: array{first: int, position?:
- *     int|null}, window?: array{Window, Spilling}, write?: Write})
+ *     Spilling}, join?: array{Join, Spilling}, key_filters?: KeyFilters, row_number?:
+ *     array{first: int, position?: int|null}, window?: array{Window, Spilling}, write?: Write})
  * @type Text = ('substring' | 'collapse_whitespace' | 'concat' | 'join' | 'append' | 'repeat' |
  *     'ensure_start' | 'ensure_end' | 'mask' | 'join_words' | 'bytes' | 'characters' | 'is_utf8'
  *     | 'is_numeric' | array{trim?: array{side: Side, characters: ByteString}, pad?: array{side:

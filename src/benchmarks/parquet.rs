@@ -127,7 +127,7 @@ fn read(path: &Path, country: Option<&str>) -> usize {
         "columns": vec![json!({"body": null}); COLUMNS.len()],
     });
     let (mut wanted, mut rows) = (reader.wanted(), 0);
-    for slice in reader.open(file).unwrap().next_slices(&mut wanted, BATCH_ROWS, usize::MAX).unwrap() {
+    for slice in reader.open(file, vec![]).unwrap().next_slices(&mut wanted, BATCH_ROWS, usize::MAX).unwrap() {
         let Slice::Native { read, .. } = slice else { panic!("declined") };
         read(&mut |batch, _| rows += batch.rows).unwrap();
     }

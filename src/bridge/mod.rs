@@ -10,6 +10,7 @@ mod disk;
 mod extractors;
 mod from_php;
 mod handle;
+mod key_filter;
 mod listing;
 mod loaders;
 mod pipeline;
@@ -71,6 +72,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
         .class::<rows::Rows>()
         .class::<loaders::CsvLoader>()
         .class::<loaders::ParquetLoader>()
+        .class::<key_filter::KeyFilter>()
         .class::<pipeline::Pipeline>()
         .class::<listing::Listing>()
         .class::<extractors::CsvExtractor>()

@@ -7,6 +7,7 @@ use super::budget::Budget;
 use super::convert::{exception, guarded};
 use super::extractors::{CsvExtractor, ParquetExtractor};
 use super::from_php;
+use super::key_filter::KeyFilter;
 use super::loaders::{CsvLoader, ParquetLoader};
 use super::rows::Rows;
 use crate::formats::FormatOptions;
@@ -60,9 +61,11 @@ impl Pipeline {
         value: Option<String>,
         failure: Option<usize>,
         bytes: Option<BinarySlice<u8>>,
+        key_filter: Option<&KeyFilter>,
     ) {
         let (batch, bytes) = (rows.map(|rows| rows.0.clone()), bytes.map_or(vec![], |bytes| bytes.to_vec()));
-        self.run.answer(Answer { batch, bytes, value: value.map(String::into_bytes), failure });
+        let key_filter = key_filter.map(|filter| filter.0.clone());
+        self.run.answer(Answer { batch, bytes, key_filter, value: value.map(String::into_bytes), failure });
     }
 
     pub fn progress(&self) -> Vec<usize> {

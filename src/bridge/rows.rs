@@ -48,6 +48,14 @@ impl Rows {
         guarded(|| Ok(copy_text::render(&self.0, &parse::<Vec<Type>>(types)?).map(Binary::new)))
     }
 
+    pub fn compact(&self) -> PhpResult<Rows> {
+        guarded(|| self.0.compact().map(Self).map_err(exception))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
     pub fn count(&self) -> usize {
         self.0.rows
     }

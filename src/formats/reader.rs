@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::blocks::{Block, Decoded, TextFormat};
+use crate::hashing::KeyTest;
 use crate::values::{Batch, Result, from_value};
 
 pub enum Reader {
@@ -35,8 +36,8 @@ pub trait BinaryReader: Send + Sync {
         Wanted { skip: 0, take: usize::MAX }
     }
 
-    /// Runs on a worker, for several files at once.
-    fn open(self: Arc<Self>, file: Value) -> Result<Box<dyn OpenFile>>;
+    /// Runs on a worker, for several files at once. Rows that fail one of the tests may be left out.
+    fn open(self: Arc<Self>, file: Value, key_tests: Vec<KeyTest>) -> Result<Box<dyn OpenFile>>;
 }
 
 /// The rows that a scan has yet to pass over, and the most that it wants after them.

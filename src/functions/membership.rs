@@ -1,5 +1,3 @@
-use std::borrow::Borrow;
-
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
 use arrow_array::{Array, ArrayRef, BooleanArray};
@@ -9,6 +7,7 @@ use foldhash::HashSet;
 use serde::Deserialize;
 
 use super::compare::canonical_float;
+use super::sorted_set::SortedSet;
 use crate::values::{ByteString, Scalar, Type, decimal};
 
 /// Beyond this, checking each member against statistics costs more than it is likely to save.
@@ -24,8 +23,7 @@ pub struct InSet {
     pub ty: Type,
     numbers: HashSet<i128>,
     strings: HashSet<Vec<u8>>,
-    sorted_numbers: Vec<i128>,
-    sorted_strings: Vec<Vec<u8>>,
+    pub sorted: SortedSet,
 }
 
 #[derive(Deserialize)]
@@ -70,12 +68,9 @@ impl TryFrom<Description> for InSet {
                 (Scalar::Bytes(bytes), _) => strings.insert(bytes.0.clone()),
             };
         }
-        let (mut sorted_numbers, mut sorted_strings) =
-            (Vec::from_iter(numbers.clone()), Vec::from_iter(strings.clone()));
-        sorted_numbers.sort_unstable();
-        sorted_strings.sort_unstable();
+        let sorted = SortedSet::new(Vec::from_iter(numbers.clone()), Vec::from_iter(strings.clone()));
         let few_members = (members.len() <= MOST_COMPARISONS).then_some(members);
-        Ok(Self { few_members, has_null, ty, numbers, strings, sorted_numbers, sorted_strings })
+        Ok(Self { few_members, has_null, ty, numbers, strings, sorted })
     }
 }
 
@@ -108,31 +103,6 @@ impl InSet {
         let misses = self.has_null.then(|| NullBuffer::new(found.clone()));
         Some(BooleanArray::new(found, NullBuffer::union(values.logical_nulls().as_ref(), misses.as_ref())))
     }
-
-    /// For each pair of bounds, whether a member may lie within them. `None` for floats and booleans.
-    pub fn has_members_between(&self, min: &ArrayRef, max: &ArrayRef) -> Option<BooleanBuffer> {
-        fn any_between<T: Borrow<Key>, Key: Ord + ?Sized>(sorted: &[T], min: &Key, max: &Key) -> bool {
-            sorted
-                .get(sorted.partition_point(|member| member.borrow() < min))
-                .is_some_and(|member| member.borrow() <= max)
-        }
-        let test = |any: &dyn Fn(usize) -> bool| {
-            BooleanBuffer::collect_bool(min.len(), |row| min.is_null(row) || max.is_null(row) || any(row))
-        };
-        if let (Some(min), Some(max)) = (min.as_binary_view_opt(), max.as_binary_view_opt()) {
-            return Some(test(&|row| any_between(&self.sorted_strings, min.value(row), max.value(row))));
-        }
-        let (min, max) = (whole_numbers(min)?, whole_numbers(max)?);
-        Some(test(&|row| any_between(&self.sorted_numbers, &min[row], &max[row])))
-    }
-}
-
-fn whole_numbers(array: &ArrayRef) -> Option<Vec<i128>> {
-    Some(match array.data_type() {
-        DataType::Int32 => array.as_primitive::<Int32Type>().values().iter().map(|&value| value.into()).collect(),
-        DataType::Int64 => array.as_primitive::<Int64Type>().values().iter().map(|&value| value.into()).collect(),
-        _ => array.as_primitive_opt::<Decimal128Type>()?.values().to_vec(),
-    })
 }
 
 fn float_key(value: f64) -> i128 {

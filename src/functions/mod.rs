@@ -33,6 +33,7 @@ pub mod rounding;
 mod rowwise;
 mod search;
 mod slices;
+mod sorted_set;
 mod sprintf;
 mod text;
 mod time;
@@ -49,6 +50,7 @@ pub use membership::InSet;
 use operand::{FEW_OPERANDS, Lazy, Operand};
 use output_limit::OutputLimit;
 pub use output_limit::with_output_limit;
+pub use sorted_set::{SortedSet, whole_numbers};
 pub use zone::Zone;
 
 use crate::values::{Batch, Scalar, Type, structure_of};

@@ -1,21 +1,17 @@
 //! Spreads rows over shards so that equal keys meet in one. The hash has no seed: the same rows go the same way in
 //! every run, and so come out in the same order.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
+use arrow_array::types::Int64Type;
 use arrow_array::{Array, ArrayRef};
 use arrow_schema::DataType;
-use foldhash::fast::FixedState;
 
 use super::partition::rows_by_id;
+use crate::hashing::{MIXER, hash_rows};
 use crate::values::{Batch, Result};
-
-/// The golden ratio, which carries every bit of a factor into the high bits of the product.
-const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The keys of one batch, by shard.
 pub struct Sharded {
@@ -45,11 +41,7 @@ pub fn by_shard(keys: &[ArrayRef], rows: usize, shards: usize) -> (Vec<u32>, Vec
             key.nulls().iter().for_each(|nulls| (!nulls.inner()).set_indices().for_each(|row| ids[row] = 0));
             ids
         }
-        _ => {
-            let mut hashes = vec![0; rows];
-            keys.iter().for_each(|key| mix_column(key, &mut hashes));
-            hashes.into_iter().map(shard_of).collect()
-        }
+        _ => hash_rows(keys, rows).into_iter().map(shard_of).collect(),
     };
     rows_by_id(&ids, shards)
 }
@@ -62,38 +54,5 @@ pub fn within_shard(keys: &[ArrayRef], shard_bits: u32) -> Vec<ArrayRef> {
             vec![Arc::new(key.as_primitive::<Int64Type>().unary::<_, Int64Type>(|key| key >> shard_bits))]
         }
         _ => keys.to_vec(),
-    }
-}
-
-/// A type that is not listed adds nothing, which only makes the shards less even.
-fn mix_column(key: &ArrayRef, hashes: &mut [u64]) {
-    let halves = |wide: u128| (wide as u64).wrapping_mul(MIXER).rotate_left(29) ^ (wide >> 64) as u64;
-    match key.data_type() {
-        DataType::Int64 => mix(key, hashes, key.as_primitive::<Int64Type>().values().iter().map(|&value| value as u64)),
-        DataType::Int32 => mix(key, hashes, key.as_primitive::<Int32Type>().values().iter().map(|&value| value as u64)),
-        DataType::Float64 => {
-            mix(key, hashes, key.as_primitive::<Float64Type>().values().iter().map(|value| value.to_bits()))
-        }
-        DataType::Decimal128(..) => {
-            mix(key, hashes, key.as_primitive::<Decimal128Type>().values().iter().map(|&units| halves(units as u128)));
-        }
-        DataType::BinaryView => {
-            let strings = key.as_binary_view();
-            let hash = |(row, &view)| {
-                if view as u32 <= 12 { halves(view) } else { FixedState::default().hash_one(strings.value(row)) }
-            };
-            mix(key, hashes, strings.views().iter().enumerate().map(hash));
-        }
-        _ => {}
-    }
-}
-
-#[inline]
-fn mix(key: &ArrayRef, hashes: &mut [u64], values: impl Iterator<Item = u64>) {
-    let nulls = key.nulls();
-    for (row, (hash, value)) in hashes.iter_mut().zip(values).enumerate() {
-        let value = if nulls.is_some_and(|nulls| nulls.is_null(row)) { 0 } else { value };
-        let product = (*hash ^ value).wrapping_mul(MIXER);
-        *hash = product ^ (product >> 32);
     }
 }

@@ -1,3 +1,4 @@
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::rc::Rc;
@@ -13,6 +14,7 @@ use futures::stream::LocalBoxStream;
 use super::batch_size::BatchSize;
 use super::host::Host;
 use super::pool;
+use crate::hashing::KeyTest;
 use crate::memory::{Budget, Reservation};
 use crate::plan::{Settings, Spilling};
 use crate::values::{ByteString, Error, Result, catch_panic};
@@ -31,6 +33,8 @@ pub struct Context {
     pub budget: Arc<Budget>,
     pub spill_directory: ByteString,
     pub host: Host,
+    /// For the source, which starts after they have been fetched.
+    pub key_tests: RefCell<Vec<KeyTest>>,
     pub jobs: Arc<Jobs>,
     pub progress: Arc<Progress>,
 }
@@ -96,6 +100,7 @@ impl Context {
             budget,
             spill_directory: settings.spill_directory.clone(),
             host: Host::default(),
+            key_tests: RefCell::default(),
             jobs: Arc::default(),
             progress: Arc::default(),
         })

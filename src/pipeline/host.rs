@@ -1,9 +1,11 @@
 use std::cell::RefCell;
 use std::future::poll_fn;
+use std::sync::Arc;
 use std::task::Poll;
 
 use serde::de::DeserializeOwned;
 
+use crate::hashing::KeyFilter;
 use crate::plan::Request;
 use crate::values::{Batch, Error, Result};
 
@@ -11,6 +13,7 @@ use crate::values::{Batch, Error, Result};
 pub struct Answer {
     pub batch: Option<Batch>,
     pub bytes: Vec<u8>,
+    pub key_filter: Option<Arc<KeyFilter>>,
     /// JSON.
     pub value: Option<Vec<u8>>,
     /// The number of the exception that follows the batch.

@@ -44,6 +44,8 @@ pub enum Request {
     },
     /// The next batch of a join's right side. No batch ends it.
     Right { step: usize },
+    /// One of a step's key filters, if there is one to be had.
+    KeyFilter { step: usize, number: usize },
     /// Run a step on the attached batch, which a kernel declined. If it names the rows that the kernel `rejects`, an
     /// answer with no batch lets just those go.
     Step { step: usize, first_row: usize, rejects: Vec<u32> },

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 pub use event::{Event, Request, Staged};
 pub use source::{Listed, Rejecting, Source};
-pub use step::{Slice, Spilling, Step};
+pub use step::{KeyFilters, Slice, Spilling, Step};
 pub use write::{Layout, Write};
 
 use crate::formats::FormatOptions;

@@ -27,6 +27,7 @@ pub enum Step {
     Distinct(Vec<usize>, Spilling),
     Repartition(Vec<usize>, Spilling),
     Join(Join, Spilling),
+    KeyFilters(KeyFilters),
     /// Numbers the rows in the column at `position`, or else in a new one.
     RowNumber {
         first: i64,
@@ -42,6 +43,14 @@ pub struct Spilling {
     /// In place of the run's budget.
     pub memory_bytes: Option<usize>,
     pub buckets: NonZeroUsize,
+}
+
+/// Rows whose value in one of the columns is not in its key filter may be left out.
+#[derive(Deserialize)]
+pub struct KeyFilters {
+    pub columns: Vec<usize>,
+    /// Whether they are columns of the source, which may leave those rows out already.
+    pub reach_scan: bool,
 }
 
 /// An offset, a limit or both.

@@ -28,7 +28,7 @@ pub fn extractor(path: &Path, columns: Option<&[String]>) -> Result<Extractor> {
         return Err(Error::internal("Parquet is read as text"));
     };
     let (mut wanted, origins) = (reader.wanted(), vec![json!({"body": null}); fields.len()]);
-    let mut file = reader.open(json!({"path": in_plan(path), "version": version, "columns": origins}))?;
+    let mut file = reader.open(json!({"path": in_plan(path), "version": version, "columns": origins}), vec![])?;
     let path = path.to_owned();
     let batches = file.next_slices(&mut wanted, BATCH_ROWS, SLICE_BYTES)?.into_iter().flat_map(move |slice| {
         let mut batches = vec![];

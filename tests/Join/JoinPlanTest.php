@@ -25,14 +25,14 @@ final class JoinPlanTest extends FlowTestCase
     public static function pushes(): iterable
     {
         yield 'inner' => ['inner', ["year = '2024'"], ["country = 'PL'"]];
-        yield 'left' => ['left', ["year = '2024'"], []];
-        yield 'right' => ['right', [], ["country = 'PL'"]];
+        yield 'left' => ['left', ["year = '2024'"], ["country = 'PL'"]];
+        yield 'right' => ['right', ["year = '2024'"], ["country = 'PL'"]];
         yield 'full' => ['full', [], []];
     }
 
     /** @dataProvider pushes */
     #[DataProvider('pushes')]
-    public function test_a_filter_moves_only_into_a_side_that_is_not_padded(
+    public function test_a_filter_moves_into_a_padded_side_only_if_it_drops_the_padding(
         string $type,
         array $left,
         array $right,

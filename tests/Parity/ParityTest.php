@@ -9,6 +9,7 @@ use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Column\RustBackend;
 use Flow\Tests\Support\FlowTestCase;
+use Flow\Tests\Support\JoinRules;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\DSL\config_builder;
@@ -58,7 +59,7 @@ final class ParityTest extends FlowTestCase
     {
         $scenario = new Scenario($seed, $this->path());
         $plain = $scenario->outcome(self::config()->morselRows(7)->optimizer(new Optimizer()));
-        $optimized = $scenario->outcome(self::config()->morselRows(7));
+        $optimized = $scenario->outcome(self::config()->morselRows(7)->optimizer(JoinRules::from(0)));
 
         // A pivot reads its values before there is a schema, and the optimizer may skip the bad cell there too.
         if (!array_key_exists('schema', $plain) && ($plain['error'][0] ?? null) === CorruptedRecordException::class) {

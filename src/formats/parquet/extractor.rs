@@ -19,6 +19,7 @@ use super::source_file::SourceFile;
 use crate::formats::Origin;
 use crate::formats::file_version::{FileVersion, PinnedFile};
 use crate::functions::Expr;
+use crate::hashing::KeyTest;
 use crate::values::{ByteString, Error, Field, Result, catch_panic};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -103,6 +104,7 @@ pub enum Opened {
 pub struct ParquetExtractor {
     pub(super) file: ParquetFile,
     pub(super) options: Arc<ReadOptions>,
+    pub(super) key_tests: Vec<KeyTest>,
     pub(super) source: SourceFile,
     pub(super) metadata: ArrowReaderMetadata,
     /// For each field of the output, its place among the file's columns.
@@ -114,8 +116,8 @@ pub struct ParquetExtractor {
 }
 
 impl ParquetExtractor {
-    pub fn open(file: ParquetFile, options: Arc<ReadOptions>) -> Result<Opened> {
-        let skips_pages = !options.conjuncts.is_empty() || options.offset > 0;
+    pub fn open(file: ParquetFile, options: Arc<ReadOptions>, key_tests: Vec<KeyTest>) -> Result<Opened> {
+        let skips_pages = !options.conjuncts.is_empty() || !key_tests.is_empty() || options.offset > 0;
         let path = file.path.as_path();
         let (source, metadata) = read_footer(
             path,
@@ -132,12 +134,21 @@ impl ParquetExtractor {
         let prune = |group| {
             let pruner =
                 |use_pages| Pruner { metadata: &metadata, fields: &options.fields, roots: &roots, group, use_pages };
-            let rows = pruner(false).candidates(&condition, true);
-            if rows.selects_any() { pruner(true).candidates(&condition, true) } else { rows }
+            let rows = pruner(false).passing(&condition, &key_tests);
+            if rows.selects_any() { pruner(true).passing(&condition, &key_tests) } else { rows }
         };
         let candidates =
             guard(path, || Ok::<_, String>((0..metadata.metadata().num_row_groups()).map(prune).collect()))?;
-        Ok(Opened::Readable(Box::new(Self { file, options, source, metadata, roots, first_leaves, candidates })))
+        Ok(Opened::Readable(Box::new(Self {
+            file,
+            options,
+            key_tests,
+            source,
+            metadata,
+            roots,
+            first_leaves,
+            candidates,
+        })))
     }
 }
 

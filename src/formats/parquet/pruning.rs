@@ -13,6 +13,7 @@ use parquet::errors::ParquetError;
 use super::decode::plain;
 use super::legacy_calendar::{is_legacy, rebase};
 use crate::functions::{Comparison, Expr, InSet};
+use crate::hashing::{KeyFilter, KeyTest};
 use crate::values::{Batch, ByteString, Field, Scalar, Type};
 
 pub struct Pruner<'a> {
@@ -39,6 +40,7 @@ enum Leaf<'a> {
     StartsWith(&'a [u8]),
     IsNull(bool),
     InSet(&'a InSet),
+    Keys(&'a KeyFilter),
 }
 
 impl Pruner<'_> {
@@ -46,8 +48,15 @@ impl Pruner<'_> {
         self.metadata.metadata().row_group(self.group).num_rows() as usize
     }
 
+    /// The rows that may meet the condition and pass the tests.
+    pub fn passing(&self, condition: &Expr, key_tests: &[KeyTest]) -> RowSelection {
+        let by_keys =
+            key_tests.iter().filter_map(|test| self.test(&Expr::Column(test.column), &Leaf::Keys(&test.filter)));
+        by_keys.fold(self.candidates(condition, true), |rows, others| rows.intersection(&others))
+    }
+
     /// The rows where `condition` may be `wanted`.
-    pub fn candidates(&self, condition: &Expr, wanted: bool) -> RowSelection {
+    fn candidates(&self, condition: &Expr, wanted: bool) -> RowSelection {
         self.narrow(condition, wanted).unwrap_or_else(|| self.select(std::iter::once(0..self.rows())))
     }
 
@@ -180,7 +189,8 @@ impl Zones {
         };
         let mut condition = match *leaf {
             Leaf::IsNull(_) => Expr::All(vec![]),
-            Leaf::InSet(set) => return set.has_members_between(&self.min, &self.max),
+            Leaf::InSet(set) => return set.sorted.has_members_between(&self.min, &self.max),
+            Leaf::Keys(filter) => return filter.has_keys_between(&self.min, &self.max),
             Leaf::Compare(Comparison::Equal, value) => Expr::All(vec![
                 compare(&min, Comparison::LessOrEqual, value),
                 compare(&max, Comparison::GreaterOrEqual, value),

@@ -3,47 +3,57 @@
 
 use std::sync::Arc;
 
-use arrow_array::{Array, ArrayRef, BooleanArray, NullArray, new_null_array};
+use arrow_array::{Array, ArrayRef, NullArray, new_null_array};
 
 use super::vector::Vector;
 use crate::functions::Expr;
+use crate::hashing::{KeyFilter, KeyTest};
 use crate::values::{Batch, rows_where};
 
 pub struct Predicate {
     pub columns: Vec<usize>,
-    condition: Expr,
+    test: Test,
     /// For each entry of the dictionary, and last for null.
     verdicts: Option<Vec<bool>>,
     /// False once it has kept so many rows that running it twice does not pay.
     is_selective: bool,
 }
 
+enum Test {
+    Condition(Expr),
+    Keys(Arc<KeyFilter>),
+}
+
 impl Predicate {
-    /// One for each set of columns, the cheapest first.
-    pub fn all(conjuncts: &[Expr]) -> Vec<Self> {
-        let mut predicates: Vec<(Vec<usize>, Vec<Expr>)> = Vec::new();
+    /// One for each set of columns and each key filter, the cheapest first.
+    pub fn all(conjuncts: &[Expr], key_tests: &[KeyTest]) -> Vec<Self> {
+        let mut conditions: Vec<(Vec<usize>, Vec<Expr>)> = Vec::new();
         for conjunct in conjuncts {
             let columns = conjunct.columns();
-            match predicates.iter_mut().find(|(others, _)| *others == columns) {
+            match conditions.iter_mut().find(|(others, _)| *others == columns) {
                 Some((_, terms)) => terms.push(conjunct.clone()),
-                None => predicates.push((columns, vec![conjunct.clone()])),
+                None => conditions.push((columns, vec![conjunct.clone()])),
             }
         }
-        predicates.sort_by_key(|(columns, _)| columns.len());
-        let predicate =
-            |(columns, terms)| Self { columns, condition: Expr::All(terms), verdicts: None, is_selective: true };
-        predicates.into_iter().map(predicate).collect()
+        let conditions = conditions.into_iter().map(|(columns, terms)| (columns, Test::Condition(Expr::All(terms))));
+        let keys = key_tests.iter().map(|test| (vec![test.column], Test::Keys(test.filter.clone())));
+        let predicate = |(columns, test)| Self { columns, test, verdicts: None, is_selective: true };
+        let mut predicates: Vec<_> = keys.chain(conditions).map(predicate).collect();
+        predicates.sort_by_key(|predicate| predicate.columns.len());
+        predicates
     }
 
     /// Those of the `kept` rows, or of all, that pass. `None` if it has not been tested.
     pub fn select(&mut self, vectors: &[&Vector], kept: Option<&[u32]>, rows: usize) -> Option<Vec<u32>> {
+        let count = kept.map_or(rows, <[u32]>::len);
         if let [Vector { values, is_shared: true, codes: Some(codes), .. }] = vectors {
-            if self.verdicts.is_none() && values.array().len() <= 4 * rows {
-                let dictionary = &values.convert(|entries| Some(entries.clone()))?;
-                let null = new_null_array(dictionary.data_type(), 1);
-                let passes = |values: &ArrayRef| self.evaluate(vec![values.clone()], values.len());
-                let (entries, null) = (passes(dictionary)?, passes(&null)?);
-                self.verdicts = Some(entries.iter().chain(&null).map(|answer| answer == Some(true)).collect());
+            if self.verdicts.is_none() && values.array().len() <= 4 * count.max(rows / 16) {
+                let dictionary = values.convert(|entries| Some(entries.clone()))?;
+                let (entries, null) = (dictionary.len(), new_null_array(dictionary.data_type(), 1));
+                let mut verdicts = vec![false; entries + 1];
+                self.passing(vec![dictionary], entries)?.into_iter().for_each(|entry| verdicts[entry as usize] = true);
+                verdicts[entries] = !self.passing(vec![null], 1)?.is_empty();
+                self.verdicts = Some(verdicts);
             }
             if let Some(verdicts) = &self.verdicts {
                 let verdict = |code: u32| verdicts[(code as usize).min(verdicts.len() - 1)];
@@ -55,18 +65,26 @@ impl Predicate {
         }
 
         self.is_selective.then_some(())?;
-        let count = kept.map_or(rows, <[u32]>::len);
-        let mask = self.evaluate(vectors.iter().map(|vector| vector.column(kept)).collect::<Option<_>>()?, count)?;
-        let passes = mask.nulls().map_or(mask.values().clone(), |nulls| mask.values() & nulls.inner());
-        let passed: Vec<_> = passes.set_indices().map(|place| kept.map_or(place as u32, |kept| kept[place])).collect();
-        self.is_selective = passed.len() <= rows / 2;
+        let mut passed =
+            self.passing(vectors.iter().map(|vector| vector.column(kept)).collect::<Option<_>>()?, count)?;
+        kept.iter().for_each(|kept| passed.iter_mut().for_each(|place| *place = kept[*place as usize]));
+        self.is_selective = match self.test {
+            Test::Condition(_) => passed.len() <= rows / 2,
+            Test::Keys(_) => KeyTest::pays(passed.len(), count),
+        };
         Some(passed)
     }
 
-    fn evaluate(&self, values: Vec<ArrayRef>, rows: usize) -> Option<BooleanArray> {
+    fn passing(&self, values: Vec<ArrayRef>, rows: usize) -> Option<Vec<u32>> {
+        let condition = match &self.test {
+            Test::Condition(condition) => condition,
+            Test::Keys(filter) => return Some(filter.select(&values[0])),
+        };
         let unread: ArrayRef = Arc::new(NullArray::new(rows));
         let mut columns = vec![unread; self.columns.last()? + 1];
         self.columns.iter().zip(values).for_each(|(&position, values)| columns[position] = values);
-        self.condition.test(&Batch { columns, rows })
+        let mask = condition.test(&Batch { columns, rows })?;
+        let passes = mask.nulls().map_or(mask.values().clone(), |nulls| mask.values() & nulls.inner());
+        Some(passes.set_indices_u32().collect())
     }
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::extractor::{Opened, ParquetExtractor, ReadOptions};
 use crate::formats::reader::{BinaryReader, OpenFile, Slice, Wanted};
+use crate::hashing::KeyTest;
 use crate::values::{Result, from_value};
 
 struct Scan {
@@ -19,10 +20,10 @@ impl BinaryReader for ReadOptions {
         Wanted { skip: self.offset, take: self.limit.unwrap_or(usize::MAX) }
     }
 
-    fn open(self: Arc<Self>, file: Value) -> Result<Box<dyn OpenFile>> {
+    fn open(self: Arc<Self>, file: Value, key_tests: Vec<KeyTest>) -> Result<Box<dyn OpenFile>> {
         // Every slice sets up each column and its dictionary anew, so very wide files take larger slices.
         let slice_bytes = (self.fields.len() << 16).max(16 << 20);
-        Ok(Box::new(Scan { file: Some(ParquetExtractor::open(from_value(file)?, self)?), slice_bytes }))
+        Ok(Box::new(Scan { file: Some(ParquetExtractor::open(from_value(file)?, self, key_tests)?), slice_bytes }))
     }
 }
 

@@ -9,6 +9,7 @@ use super::count::Count;
 use super::count_distinct::CountDistinct;
 use super::deviation::Deviation;
 use super::extreme::{Bytes, Exact, Extreme, Floats};
+use super::first_place::FirstPlace;
 use super::gather::{Finisher, Gather};
 use super::median::Median;
 use super::pick::Pick;
@@ -27,6 +28,7 @@ pub enum Aggregation {
     First(usize),
     Last(usize),
     FirstNotNull(usize),
+    FirstPlace(usize),
     Deviation(usize),
     CountDistinct(usize),
     Median(usize),
@@ -45,6 +47,7 @@ impl Aggregation {
             | Self::First(column)
             | Self::Last(column)
             | Self::FirstNotNull(column)
+            | Self::FirstPlace(column)
             | Self::Deviation(column)
             | Self::CountDistinct(column)
             | Self::Median(column)
@@ -64,6 +67,7 @@ impl Aggregation {
             (Self::Count(_), _) => Box::new(Count::default()),
             (Self::First(_) | Self::Last(_), _) => Box::new(Pick::new(wanted, false, storage)),
             (Self::FirstNotNull(_), _) => Box::new(Pick::new(wanted, true, storage)),
+            (Self::FirstPlace(_), _) => Box::new(FirstPlace::default()),
             (Self::Deviation(_), _) => Box::new(Deviation::default()),
             (Self::Median(_), &DataType::Decimal128(_, scale)) => Box::new(Median::<Decimal128Type>::new(scale)),
             (Self::Median(_), _) => Box::new(Median::<Float64Type>::new(0)),

@@ -8,6 +8,7 @@ mod count_distinct;
 mod deviation;
 mod extreme;
 mod few_groups;
+mod first_place;
 mod gather;
 mod median;
 mod order;

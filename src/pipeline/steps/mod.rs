@@ -4,6 +4,7 @@ mod aggregate;
 mod by_key;
 mod expand;
 mod join;
+mod key_filter;
 mod scan;
 mod sink;
 mod slice;
@@ -69,6 +70,10 @@ pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<
             Step::Repartition(keys, spilling) => by_key::repartition(stage, keys, context.allowance(&spilling)),
             Step::Join(join, spilling) => {
                 stage = Stage::later(context, join::run(stage, join, spilling, number));
+                continue;
+            }
+            Step::KeyFilters(filters) => {
+                stage = Stage::later(context, key_filter::run(stage, filters, number));
                 continue;
             }
             Step::RowNumber { first: mut next, position } => {

@@ -36,6 +36,7 @@ class Pipeline
         ?string $value = null,
         ?int $failure = null,
         ?string $bytes = null,
+        ?KeyFilter $key_filter = null,
     ): void {}
 
     /** Stops the run and waits for its workers. */

@@ -10,6 +10,12 @@ class Rows
     /** @param list<Column> $columns */
     public static function of(array $columns, int $count): Rows {}
 
+    /** @internal The same rows, holding on to no text but their own. */
+    public function compact(): Rows {}
+
+    /** @internal */
+    public function bytes(): int {}
+
     /** @return non-negative-int */
     public function count(): int {}
 

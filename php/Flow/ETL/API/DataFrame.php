@@ -405,7 +405,9 @@ final class DataFrame implements IteratorAggregate
 
     private static function planner(Config $config): Planner
     {
-        return new Planner($config->optimizer(), $config->backend(), $config->resources());
+        $optimizer = $config->errorHandler() === null ? $config->optimizer() : $config->optimizer()->inWrittenOrder();
+
+        return new Planner($optimizer, $config->backend(), $config->resources());
     }
 
     private function query(Trigger $trigger = Trigger::rows): Query

@@ -23,6 +23,11 @@ final class Planner
         private readonly Resources $resources,
     ) {}
 
+    public function inWrittenOrder(): self
+    {
+        return new self($this->optimizer->inWrittenOrder(), $this->backend, $this->resources);
+    }
+
     public function optimize(LogicalPlan $plan): LogicalPlan
     {
         $opened = $plan->open($this->backend, $this->resources);

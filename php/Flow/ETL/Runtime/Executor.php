@@ -70,6 +70,11 @@ final class Executor
         } finally {
             $open->add(...self::takeLoaders($operators));
             $open->discard();
+
+            if ($context->outerLoaders === null) {
+                $context->log->releaseHeld();
+            }
+
             $monitor?->finish($isComplete);
         }
     }

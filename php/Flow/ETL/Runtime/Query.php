@@ -6,12 +6,14 @@ namespace Flow\ETL\Runtime;
 
 use Closure;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\JoinEach\JoinEachPlans;
@@ -20,7 +22,8 @@ use Generator;
 
 /**
  * One call of a trigger: plans the frame and runs it. If a source outgrows the schema of its sample before any row
- * has left the run, it plans again with schemas from all rows and starts over, once.
+ * has left the run, it plans again with schemas from all rows and starts over, once. It also starts over
+ * if a step fails after a join that has changed the order of the rows, so that the error names the first bad row.
  *
  * @internal
  */
@@ -33,10 +36,15 @@ final class Query
 
     private PhysicalPlan $physical;
 
+    /** What the physical plan was made from. */
+    private LogicalPlan $planned;
+
+    private bool $isWidened = false;
+
     public function __construct(
         private readonly LogicalPlan $logical,
 
-        private readonly Planner $planner,
+        private Planner $planner,
         private readonly Config $config,
     ) {
         try {
@@ -56,45 +64,59 @@ final class Query
      */
     public function complete(Closure $run): mixed
     {
-        try {
-            return $run($this->physical, $this->context);
-        } catch (CorruptedRecordException|InferredSchemaException $misfit) {
-            $this->restart($misfit);
+        while (true) {
+            try {
+                return $run($this->physical, $this->context);
+            } catch (CorruptedRecordException|InferredSchemaException|EvaluationException $failure) {
+                $this->restart($failure);
+            }
         }
-
-        return $run($this->physical, $this->context);
     }
 
     /** @return Generator<int, Rows> */
     public function batches(): Generator
     {
-        try {
-            foreach (Executor::run($this->physical, $this->context) as $rows) {
-                $this->context->log->hasRowLeft = true;
+        while (true) {
+            try {
+                foreach (Executor::run($this->physical, $this->context) as $rows) {
+                    $this->context->log->hasRowLeft = true;
 
-                yield $rows;
+                    yield $rows;
+                }
+
+                return;
+            } catch (CorruptedRecordException|InferredSchemaException|EvaluationException $failure) {
+                $this->restart($failure);
             }
-
-            return;
-        } catch (CorruptedRecordException|InferredSchemaException $misfit) {
-            $this->restart($misfit);
-        }
-
-        foreach (Executor::run($this->physical, $this->context) as $rows) {
-            yield $rows;
         }
     }
 
     private function plan(LogicalPlan $logical): void
     {
         $this->context = new FlowContext($this->config);
+        $this->planned = $logical;
         $this->physical = $this->planner->plan(JoinEachPlans::started($logical, $this->planner, $this->context));
     }
 
-    /** @throws Exception the misfit, unless the run can start over */
-    private function restart(Exception $misfit): void
+    /** @throws Exception the failure, unless the run can start over */
+    private function restart(Exception $failure): void
     {
-        Repeatability::allowsRestart($this->physical) ? $this->widen($misfit) : throw $misfit;
+        if ($this->context->log->hasRowLeft || !Repeatability::allowsRestart($this->physical)) {
+            throw $failure;
+        }
+
+        if (!$failure instanceof EvaluationException) {
+            $this->isWidened ? throw $failure : $this->widen($failure);
+            $this->isWidened = true;
+
+            return;
+        }
+
+        $isMirrored = static fn(object $step): bool => $step instanceof JoinStep && $step->isMirrored;
+        $this->planner = array_filter($this->physical->operators(), $isMirrored) === []
+            ? throw $failure
+            : $this->planner->inWrittenOrder();
+        $this->plan($this->planned);
     }
 
     /**

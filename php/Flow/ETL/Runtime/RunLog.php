@@ -6,6 +6,7 @@ namespace Flow\ETL\Runtime;
 
 use Flow\ETL\IO\Layout\Commit\ReadSet;
 use Flow\ETL\IO\Native\Declines;
+use WeakMap;
 
 /**
  * What a run, with all the runs within it, has read and what has become of its rows so far.
@@ -20,8 +21,24 @@ final class RunLog
     /** Whether a row has reached code that would notice if it came again. */
     public bool $hasRowLeft = false;
 
+    /** @var ?WeakMap<object, object> */
+    private ?WeakMap $held = null;
+
     public function __construct(
         public readonly ReadSet $reads = new ReadSet(),
         public readonly Declines $declines = new Declines(),
     ) {}
+
+    /** @return WeakMap<object, object> what the native engine keeps of the inputs that it holds */
+    public function held(): WeakMap
+    {
+        /** @var WeakMap<object, object> */
+        return $this->held ??= new WeakMap();
+    }
+
+    /** An input that has stopped halfway refers to this log, so neither would be freed. */
+    public function releaseHeld(): void
+    {
+        $this->held = null;
+    }
 }

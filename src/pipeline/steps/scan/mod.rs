@@ -132,9 +132,10 @@ fn text_blocks(context: Rc<Context>, open: Box<OpenText>, has_rejects: bool) -> 
 
 fn binary_slices(context: Rc<Context>, reader: Arc<dyn BinaryReader>) -> Flow<Morsel> {
     let mut wanted = reader.wanted();
+    let shared = context.clone();
     let openings = files::<Value>(context.clone()).map_ok(move |(number, file)| {
-        let reader = reader.clone();
-        Job::new(OPEN_BYTES, move || Ok((number, reader.open(file)?)))
+        let (reader, key_tests) = (reader.clone(), shared.key_tests.borrow().clone());
+        Job::new(OPEN_BYTES, move || Ok((number, reader.open(file, key_tests)?)))
     });
     let mut opened = context.in_order(openings.boxed_local());
     let most_bytes = (context.budget.limit() / 16).max(1 << 20);

@@ -39,6 +39,9 @@ final class FileScan implements DecliningPart, HandlePart
     /** The columns that the reader gives. */
     public readonly Schema $output;
 
+    /** @var ?Closure(list<SourceFile>): list<SourceFile> leaves out files, by what is known once the scan starts */
+    public ?Closure $prune = null;
+
     /** Those of them that are in the files. They come first. */
     private readonly Schema $body;
 
@@ -143,7 +146,10 @@ final class FileScan implements DecliningPart, HandlePart
 
     public function answer(Request $request): Answer
     {
-        $this->files ??= $this->source->files($this->criteria);
+        if ($this->files === null) {
+            $files = $this->source->files($this->criteria);
+            $this->files = $this->prune === null ? $files : ($this->prune)($files);
+        }
 
         if ($request->kind === 'file') {
             $file = $this->files[$this->filesGiven++] ?? null;

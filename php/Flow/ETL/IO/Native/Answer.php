@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native;
 
 use Flow\ETL\Values\Rows;
+use Flow\Native\KeyFilter;
 use Throwable;
 
 /** @internal */
@@ -16,5 +17,6 @@ final class Answer
         public readonly mixed $value = null,
         public readonly ?Throwable $failure = null,
         public readonly string $bytes = '',
+        public readonly ?KeyFilter $keyFilter = null,
     ) {}
 }

@@ -171,6 +171,7 @@ final class Run
             json_encode($answer->value, JSON_THROW_ON_ERROR),
             $answer->failure === null ? null : array_push($this->failures, $answer->failure) - 1,
             $answer->bytes,
+            $answer->keyFilter,
         );
     }
 

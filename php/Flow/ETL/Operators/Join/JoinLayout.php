@@ -35,6 +35,40 @@ final class JoinLayout
         public readonly ?array $alternatives,
     ) {}
 
+    /** @param JoinType $type one that gives some of the rows, with the same columns */
+    public function narrowedTo(JoinType $type): self
+    {
+        return new self(
+            $type,
+            $this->left,
+            $this->right,
+            $this->output,
+            $this->leftKeys,
+            $this->rightKeys,
+            $this->columns,
+            $this->alternatives,
+        );
+    }
+
+    /** The same pairs from the sides the other way round, which is not for a semi or an anti join. */
+    public function mirrored(): self
+    {
+        return new self(
+            match ($this->type) {
+                JoinType::left => JoinType::right,
+                JoinType::right => JoinType::left,
+                default => $this->type,
+            },
+            $this->right,
+            $this->left,
+            $this->output,
+            $this->rightKeys,
+            $this->leftKeys,
+            array_map(static fn(array $sides): array => [$sides[1], $sides[0]], $this->columns),
+            $this->alternatives,
+        );
+    }
+
     /**
      * @param list<int> $keys those of one side
      * @return list<list<int>> the key columns of each alternative

@@ -9,6 +9,7 @@ use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\Concat;
+use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
 use Flow\ETL\Planning\Physical\Scan;
@@ -63,6 +64,7 @@ final class PhysicalOutline
             $role = match (true) {
                 $step instanceof Concat => 'Input',
                 $step instanceof BranchStep => 'Side',
+                $step instanceof JoinStep && $step->isMirrored => 'Left side',
                 default => 'Right side',
             };
 

@@ -11,11 +11,9 @@ use Flow\ETL\Planning\Logical\Implication;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Join;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\StringType;
-use Flow\Types\Types;
 
 /**
  * Collects the conjuncts that can be tested before a join, for each of its sides.
@@ -77,6 +75,12 @@ final class SideFilters
         return $left !== [] || $right !== [];
     }
 
+    /** @return array{?string, ?string} the columns of the left and of the right side that can be tested in its place */
+    public function namesOf(string $column): array
+    {
+        return [$this->leftNames[$column] ?? null, $this->rightNames[$column] ?? null];
+    }
+
     /** The join, with a filter on each side that has taken a conjunct. */
     public function plan(): LogicalPlan
     {
@@ -91,15 +95,12 @@ final class SideFilters
     {
         $twins = [];
 
-        foreach (count($this->join->on->alternatives()) === 1 ? $this->join->on->equalities() : [] as $equality) {
-            $type = $this->leftInput->schema()->get($equality->left)->type();
-            $other = $this->rightInput->schema()->get($equality->right)->type();
+        [$left, $right] = [$this->leftInput->schema(), $this->rightInput->schema()];
 
+        foreach ($this->join->plainKeys($left, $right) as $equality) {
             if (
-                ColumnKind::of($type)->hasOneFormOfEachValue()
-                && Types::equal($type, $other)
-                && !self::isMarked($type)
-                && !self::isMarked($other)
+                !self::isMarked($left->get($equality->left)->type())
+                && !self::isMarked($right->get($equality->right)->type())
             ) {
                 $twins[$equality->left] = $equality->right;
             }

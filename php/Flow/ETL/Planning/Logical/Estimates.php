@@ -33,14 +33,18 @@ use WeakMap;
  */
 final class Estimates
 {
-    /** The share of rows that a condition is taken to keep, since no source knows how its values are spread. */
-    private const SELECTIVITY = 0.2;
-
     /** @var WeakMap<LogicalPlan, Statistics> */
     private WeakMap $known;
 
-    public function __construct()
-    {
+    /** @var WeakMap<LogicalPlan, float> */
+    private WeakMap $shares;
+
+    /** @param bool $isRough whether to guess the rows of each source cheaply, and leave the bytes out */
+    public function __construct(
+        private readonly bool $isRough = false,
+    ) {
+        /** @var WeakMap<LogicalPlan, float> */
+        $this->shares = new WeakMap();
         /** @var WeakMap<LogicalPlan, Statistics> */
         $this->known = new WeakMap();
     }
@@ -50,14 +54,47 @@ final class Estimates
         return $this->known[$plan] ??= $this->estimate($plan);
     }
 
+    public function count(LogicalPlan $plan): int
+    {
+        return $this->of($plan)->rows->estimate() ?? SourceRows::UNKNOWN;
+    }
+
+    /** The share of its rows that filters and limits leave, and so of the rows that refer to them by a key. */
+    public function share(LogicalPlan $plan): float
+    {
+        return $this->shares[$plan] ??= $this->shareLeft($plan);
+    }
+
+    private function shareLeft(LogicalPlan $plan): float
+    {
+        $node = $plan->node;
+        $inputs = array_map($this->share(...), $plan->inputs);
+        $first = $inputs[0] ?? 1.0;
+
+        return match (true) {
+            $node instanceof Read => Selectivity::of(...$node->exactConditions()),
+            $node instanceof Filter && !$node->isHint => $first * Selectivity::of($node->condition),
+            $node instanceof Union => max([0.0, ...$inputs]),
+            $node instanceof Join && $node->type->dropsUnmatched() => (float) array_product($inputs),
+            $node instanceof Limit, $node instanceof TopN => $first
+                * min(1.0, $node->limit / max(1, $this->count($plan->inputs[0]))),
+            default => $first,
+        };
+    }
+
     private function estimate(LogicalPlan $plan): Statistics
     {
         [$node, $inputs, $cellBytes] = [$plan->node, [], []];
 
         if ($node instanceof Read) {
-            $whole = $node->extractor->statistics();
+            [$whole, $share] = $this->isRough
+                ? [
+                    new Statistics(Cardinality::approximately(SourceRows::of($node))),
+                    Selectivity::of(...$node->rowConditions()),
+                ]
+                : [$node->extractor->statistics(), $this->share($plan)];
             $rows = self::slice(
-                $node->conditions === [] ? $whole->rows : self::scaled($whole->rows, self::SELECTIVITY),
+                $node->conditions === [] ? $whole->rows : self::scaled($whole->rows, $share),
                 $node->offset,
                 $node->limit,
             );
@@ -80,7 +117,11 @@ final class Estimates
         return match (true) {
             $node instanceof Union => Statistics::total($inputs),
             $node instanceof Fork => $first,
-            $node instanceof Join => self::sized(self::joined($node, $first->rows, $second->rows), $plan, $cellBytes),
+            $node instanceof Join => self::sized(
+                $this->joined($plan, $node, $first->rows, $second->rows),
+                $plan,
+                $cellBytes,
+            ),
             default => self::sized(self::rows($node, $first->rows), $plan, $cellBytes),
         };
     }
@@ -92,7 +133,7 @@ final class Estimates
             $node instanceof Discard => Cardinality::exact(0),
             $node instanceof Limit, $node instanceof TopN => self::slice($input, 0, $node->limit),
             $node instanceof Offset => self::slice($input, $node->offset, null),
-            $node instanceof Filter && !$node->isHint => self::scaled($input, self::SELECTIVITY),
+            $node instanceof Filter && !$node->isHint => self::scaled($input, Selectivity::of($node->condition)),
             $node instanceof Aggregate,
             $node instanceof Pivot,
             $node instanceof Distinct,
@@ -105,15 +146,20 @@ final class Estimates
     }
 
     /** A join on keys is taken to follow a foreign key, so each row of the larger side finds one match. */
-    private static function joined(Join $join, Cardinality $left, Cardinality $right): Cardinality
+    private function joined(LogicalPlan $plan, Join $join, Cardinality $left, Cardinality $right): Cardinality
     {
         $others = $right->estimate();
+        $ofLeft = $join->type->keepsUnmatchedLeft() ? 1.0 : $this->share($plan->inputs[1]);
+        $ofRight = $join->type->keepsUnmatchedRight() ? 1.0 : $this->share($plan->inputs[0]);
 
         return match (true) {
-            !$join->type->hasRightColumns() => self::scaled($left, 1.0),
+            !$join->type->hasRightColumns() => self::scaled($left, $ofLeft),
             $others === null || $left->estimate() === null => Cardinality::unknown(),
             $join->isCross() => self::scaled($left, $others),
-            default => Cardinality::approximately(max((int) $left->estimate(), $others)),
+            default => Cardinality::approximately((int) ceil(max(
+                (int) $left->estimate() * $ofLeft,
+                $others * $ofRight,
+            ))),
         };
     }
 

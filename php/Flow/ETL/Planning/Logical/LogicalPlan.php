@@ -12,6 +12,7 @@ use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Fork;
+use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Union;
 use Flow\ETL\Planning\Logical\Node\Write;
@@ -35,6 +36,9 @@ final class LogicalPlan extends Tree
     /** The same, without the right sides of joins, which are read whole before the first row. */
     private readonly bool $streamsToWrite;
 
+    /** Whether there is a join in it. */
+    public readonly bool $joins;
+
     private ?PhysicalPlan $physical = null;
 
     /** @param list<self> $inputs */
@@ -47,14 +51,17 @@ final class LogicalPlan extends Tree
             ? $node->extractor instanceof WritingSource && $node->extractor->writes()
             : $node instanceof Write || $node instanceof Fork || $node instanceof Cache;
         $streams = $writes;
+        $joins = $node instanceof Join;
 
         foreach ($inputs as $position => $input) {
             $writes = $writes || $input->writes;
+            $joins = $joins || $input->joins;
             $streams =
                 $streams || ($position === 0 ? $input->streamsToWrite : $node instanceof Union && $input->writes);
         }
 
         $this->writes = $writes;
+        $this->joins = $joins;
         $this->streamsToWrite = $streams;
     }
 

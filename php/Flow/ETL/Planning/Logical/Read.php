@@ -42,7 +42,7 @@ final class Read implements Source
     public function bind(array $inputs): PhysicalPlan
     {
         $schema = $this->schema();
-        [$paths, $conditions] = [$this->pathConditions(), $this->rowConditions()];
+        $conditions = $this->rowConditions();
         $criteria = new Criteria(
             // The source cannot tell how many rows it takes to fill a limit that comes after a filter.
             $conditions === [] ? $this->limit : null,
@@ -52,7 +52,7 @@ final class Read implements Source
                 $condition,
                 $schema,
             ), $this->bodyConditions()),
-            $paths === [] ? null : new PartitionFilter($paths, $this->sourceSchema()),
+            $this->pathFilter(),
         );
         $scan = new PhysicalPlan(new Scan($this->extractor, $criteria, $schema, $this->pushedDetails()));
 
@@ -92,6 +92,24 @@ final class Read implements Source
         $columns = $this->columns;
 
         return $columns === null ? $this->sourceSchema() : Projection::prune($this->sourceSchema(), $columns)->output();
+    }
+
+    /** @return list<ScalarFunction> the conditions that no filter further on stands for */
+    public function exactConditions(): array
+    {
+        return [
+            ...$this->rowConditions(),
+            ...$this->functions(
+                static fn(PushedCondition $condition): bool => $condition->placement === ConditionPlacement::paths,
+            ),
+        ];
+    }
+
+    public function pathFilter(): ?PartitionFilter
+    {
+        $paths = $this->pathConditions();
+
+        return $paths === [] ? null : new PartitionFilter($paths, $this->sourceSchema());
     }
 
     /** @return list<ScalarFunction> the conditions that go to the listing */

@@ -8,6 +8,9 @@ use Closure;
 use Flow\ETL\Planning\Logical\ColumnEdit;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Logical\Node\Prune;
+use Flow\ETL\Planning\Logical\Node\Union;
 
 /**
  * Works out, from the top of a chain down to its source, which columns something further on uses.
@@ -51,5 +54,35 @@ final class ColumnUse
         }
 
         return array_map(strval(...), array_keys($used));
+    }
+
+    /**
+     * @param list<string> $used of the source
+     * @return list<LogicalPlan> its inputs; those of a join or a union with only the columns that it needs
+     */
+    public static function inputs(LogicalPlan $source, array $used): array
+    {
+        $node = $source->node;
+
+        if (!$node instanceof Join) {
+            return $node instanceof Union
+                ? array_map(static fn(LogicalPlan $input): LogicalPlan => Prune::to($used, $input), $source->inputs)
+                : $source->inputs;
+        }
+
+        [$left, $right] = $source->inputs;
+        $isUsed = array_flip($used);
+        $ofRight = array_column($node->on->equalities(), 'right');
+
+        foreach ($node->outputColumns($left->schema(), $right->schema()) as $column) {
+            if ($column->right !== null && isset($isUsed[$column->name])) {
+                $ofRight[] = $column->right;
+            }
+        }
+
+        return [
+            Prune::to([...$used, ...array_column($node->on->equalities(), 'left')], $left),
+            Prune::to($ofRight, $right),
+        ];
     }
 }

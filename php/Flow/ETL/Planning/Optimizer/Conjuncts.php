@@ -69,8 +69,16 @@ final class Conjuncts
         return $nodes;
     }
 
+    /** @param list<Node> $chain */
+    public static function count(array $chain): int
+    {
+        return array_sum(array_map(static fn(Node $node): int => $node instanceof Filter
+            ? count($node->conjuncts())
+            : 0, $chain));
+    }
+
     public static function standIn(LogicalPlan $plan): bool
     {
-        return array_filter($plan->chain(), static fn(Node $node): bool => $node instanceof Filter) !== [];
+        return self::count($plan->chain()) > 0;
     }
 }

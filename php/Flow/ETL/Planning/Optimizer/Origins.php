@@ -10,12 +10,17 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\ExpandColumn;
+use Flow\ETL\Planning\Logical\Node\Filter;
+use Flow\ETL\Planning\Logical\Node\FilterByKeys;
+use Flow\ETL\Planning\Logical\Node\NumberRows;
+use Flow\ETL\Planning\Logical\Node\Prune;
 use Flow\ETL\Planning\Logical\Node\Rename;
 use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\UnpackColumn;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
+use Flow\ETL\Values\Schema;
 
 /**
  * Follows the columns of a source through the nodes that a filter may be moved ahead of.
@@ -36,6 +41,25 @@ final class Origins
         $isTraced = $columns !== [] && array_diff_key(array_flip($columns), $this->origins) === [];
 
         return $isTraced && $conjunct->deterministic() ? Expressions::renamed($conjunct, $this->origins) : null;
+    }
+
+    /** The column that a node's output column is a copy of, if the node treats each row by itself. */
+    public static function behind(Node $node, string $column, Schema $input): ?string
+    {
+        if (
+            $node instanceof Filter
+            || $node instanceof Prune
+            || $node instanceof FilterByKeys
+            || $node instanceof NumberRows
+        ) {
+            return $input->has($column) ? $column : null;
+        }
+
+        $read = $node->needs([$column], $input);
+        $origins = new self(array_combine($read, $read));
+        $origins->pass($node);
+
+        return $origins->origins[$column] ?? null;
     }
 
     public function pass(Node $node): void

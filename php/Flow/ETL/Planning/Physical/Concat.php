@@ -55,6 +55,18 @@ final class Concat
         }
     }
 
+    /** Whether no row of that input is cast or can be refused. */
+    public function takesAsItIs(Schema $input): bool
+    {
+        foreach ($this->schema->all() as $column) {
+            if (!$column->isNullable() && $input->findDefinition($column->name())?->isNullable() !== false) {
+                return false;
+            }
+        }
+
+        return $this->firstCast($input) === null;
+    }
+
     /** The first column whose values change their type on the way from that input. */
     public function firstCast(Schema $input): ?string
     {

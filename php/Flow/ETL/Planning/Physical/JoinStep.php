@@ -21,11 +21,15 @@ use Generator;
  */
 final class JoinStep implements Processor
 {
-    /** @param list<string> $lines the join as it was written, for `explain()` */
+    /**
+     * @param list<string> $lines the join as it was written, for `explain()`
+     * @param bool $isMirrored whether its right side is the one that was written on the left
+     */
     public function __construct(
         public readonly JoinLayout $layout,
         public readonly Budget $budget,
         private readonly array $lines,
+        public readonly bool $isMirrored = false,
     ) {}
 
     public function input(): Schema

@@ -8,6 +8,8 @@ use Flow\ETL\IO\Format\FileScan;
 use Flow\ETL\IO\Native\Feed;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Planning\Physical\HoldStep;
+use Flow\ETL\Planning\Physical\KeyFilterStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
 use Flow\ETL\Planning\Physical\Scan;
@@ -56,11 +58,16 @@ final class NativeEngine implements Engine
         $nodes = $plan->spine();
         $first = array_shift($nodes);
         $batching = new Batching($plan, $context);
+        $held = self::takeHeld($nodes, $batching, $context);
         [$isLockstep, $lockstep] = $batching->hasRejects ? Lockstep::of($nodes, $guard, $isLockstep) : [false, []];
         $segments = Segment::split($nodes, $context, $consumer, $guard, $lockstep);
-        [$operator, $source] = [$first->operator, Translator::source($first)];
+        [$operator, $source] = [$first->operator, $held ?? Translator::source($first)];
 
-        if (!$source instanceof FileScan) {
+        if ($source instanceof FileScan) {
+            self::pruneByKeys($source, $nodes, $context);
+        }
+
+        if (!$source instanceof FileScan && !$source instanceof Generator) {
             // The inputs of a union need not cut their batches if no PHP code can tell.
             $isUnseen = $segments[0]->isParallel || $segments[0]->inPhp === [] && !$consumer->isPhp();
             $inputs = $isUnseen && !$isLockstep ? Consumer::engine : Consumer::php;
@@ -76,7 +83,11 @@ final class NativeEngine implements Engine
                 ),
                 $guard,
             );
-        } elseif ($operator instanceof Scan && ($isLockstep || $guard?->coversIo() === true)) {
+        } elseif (
+            $source instanceof FileScan
+            && $operator instanceof Scan
+            && ($isLockstep || $guard?->coversIo() === true)
+        ) {
             // The scan is a pipeline of its own, whose workers read ahead all the same.
             $scan = $source;
             $run = static fn(): Generator => self::start($scan, new Segment(), $first->output(), $first, $context);
@@ -85,7 +96,7 @@ final class NativeEngine implements Engine
             $source = $guard?->scan($operator, $source) ?? $source;
         }
 
-        $output = $first->output();
+        $output = ($nodes[0]->inputs[0] ?? $plan)->output();
 
         foreach ($segments as $segment) {
             if ($segment->isLockstep && $source instanceof Generator) {
@@ -102,6 +113,39 @@ final class NativeEngine implements Engine
         }
 
         return $batching->cut($source, $consumer->isPhp());
+    }
+
+    /**
+     * @param list<PhysicalPlan> $nodes loses those up to the last hold
+     * @return ?Generator<int, Rows> the rows of that hold
+     */
+    private static function takeHeld(array &$nodes, Batching $batching, FlowContext $context): ?Generator
+    {
+        for ($position = count($nodes) - 1; $position >= 0; $position--) {
+            [$node, $step] = [$nodes[$position], $nodes[$position]->operator];
+
+            if ($step instanceof HoldStep && HeldInput::isUsedIn($context)) {
+                foreach (array_slice($nodes, 0, $position) as $passed) {
+                    $batching->pass($passed->step());
+                }
+
+                $nodes = array_slice($nodes, $position + 1);
+
+                return HeldInput::batches($node, $step, $context);
+            }
+        }
+
+        return null;
+    }
+
+    /** @param list<PhysicalPlan> $nodes those after the scan, of which the first may be its own filter */
+    private static function pruneByKeys(FileScan $scan, array $nodes, FlowContext $context): void
+    {
+        foreach (array_slice($nodes, 0, 2) as $node) {
+            if ($node->operator instanceof KeyFilterStep && $node->operator->reachesScan) {
+                $scan->prune = (new KeyFilterPart($node->operator, $context))->prune(...);
+            }
+        }
     }
 
     /**

@@ -26,7 +26,9 @@ use Flow\ETL\Operators\Transformer\RowIndexStep;
 use Flow\ETL\Operators\Transformer\SchemaValidationTransformer;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\Concat;
+use Flow\ETL\Planning\Physical\HoldStep;
 use Flow\ETL\Planning\Physical\JoinStep;
+use Flow\ETL\Planning\Physical\KeyFilterStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\Engine\ErrorGuard;
@@ -107,6 +109,8 @@ final class Translator
             $step instanceof SchemaValidationTransformer => $step->required === [] ? null : new ValidationPart($step),
             $step instanceof WindowProcessor => new WindowPart($step),
             $step instanceof JoinStep => new JoinPart($step, $node->inputs[1], $context),
+            $step instanceof KeyFilterStep => new KeyFilterPart($step, $context),
+            $step instanceof HoldStep => null,
             $step instanceof WriteStep => self::write($step, $isWanted),
             default => 'it runs PHP code',
         };

@@ -43,6 +43,12 @@ enum JoinType: string
         return $this === self::right || $this === self::full;
     }
 
+    /** @internal Whether a row of either side counts only if it has a match. */
+    public function dropsUnmatched(): bool
+    {
+        return $this === self::inner || $this === self::left_semi;
+    }
+
     /** @internal */
     public function hasRightColumns(): bool
     {

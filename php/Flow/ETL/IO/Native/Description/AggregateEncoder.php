@@ -11,6 +11,7 @@ use Flow\ETL\Functions\Aggregate\Count;
 use Flow\ETL\Functions\Aggregate\CountDistinct;
 use Flow\ETL\Functions\Aggregate\First;
 use Flow\ETL\Functions\Aggregate\FirstNotNull;
+use Flow\ETL\Functions\Aggregate\FirstPlace;
 use Flow\ETL\Functions\Aggregate\Last;
 use Flow\ETL\Functions\Aggregate\Max;
 use Flow\ETL\Functions\Aggregate\Median;
@@ -52,6 +53,7 @@ final class AggregateEncoder
             $function instanceof First => ['first' => $column],
             $function instanceof Last => ['last' => $column],
             $function instanceof FirstNotNull => ['first_not_null' => $column],
+            $function instanceof FirstPlace => ['first_place' => $column],
             $function instanceof Min && $isRanked => ['min' => $column],
             $function instanceof Max && $isRanked => ['max' => $column],
             $function instanceof Sum && ($function->exact ? $isExact : $isNumber) => ['sum' => $column],

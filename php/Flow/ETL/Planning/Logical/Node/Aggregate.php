@@ -4,7 +4,14 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Node;
 
+use Flow\ETL\Functions\Aggregate\Average;
+use Flow\ETL\Functions\Aggregate\Count as CountFunction;
+use Flow\ETL\Functions\Aggregate\CountDistinct;
+use Flow\ETL\Functions\Aggregate\Max;
+use Flow\ETL\Functions\Aggregate\Median;
+use Flow\ETL\Functions\Aggregate\Min;
 use Flow\ETL\Functions\Aggregate\NumberAggregate;
+use Flow\ETL\Functions\Aggregate\Sum;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
@@ -14,6 +21,7 @@ use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Temporary;
+use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
 
 /** @internal */
@@ -26,8 +34,55 @@ final class Aggregate implements Node
     public function __construct(
         public readonly array $keys,
         private readonly array $aggregations,
-        private readonly Budget $budget = new Budget(),
+        public readonly Budget $budget = new Budget(),
     ) {}
+
+    public function with(AggregatingFunction $aggregation): self
+    {
+        return new self($this->keys, [...$this->aggregations, $aggregation], $this->budget);
+    }
+
+    /** @return list<string> */
+    public function keyNames(): array
+    {
+        return array_map(static fn(Reference $key): string => $key->name(), $this->keys);
+    }
+
+    /** The input column behind an output column, if that is a key. */
+    public function keyBehind(string $column): ?string
+    {
+        $position = array_search($column, $this->keyNames(), true);
+
+        return $position === false ? null : $this->keys[$position]->to();
+    }
+
+    /** Whether the order of the input's rows decides nothing but that of the groups. */
+    public function ignoresOrder(Schema $input): bool
+    {
+        // Of values that are equal, these show the first.
+        $shown = $this->keys;
+
+        foreach ($this->aggregations as $function) {
+            if ($function instanceof Min || $function instanceof Max || $function instanceof Median) {
+                $shown[] = $function->reference();
+            } elseif (!in_array(
+                $function::class,
+                [Sum::class, Average::class, CountFunction::class, CountDistinct::class],
+                true,
+            )) {
+                return false;
+            }
+        }
+
+        return (
+            array_filter(
+                $shown,
+                static fn(Reference $column): bool => !ColumnKind::of(
+                    $input->get($column->to())->type(),
+                )->hasOneFormOfEachValue(),
+            ) === []
+        );
+    }
 
     public function details(): array
     {

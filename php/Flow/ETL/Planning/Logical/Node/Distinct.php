@@ -14,7 +14,7 @@ final class Distinct implements Node
 {
     /** @param non-empty-list<string> $columns */
     public function __construct(
-        private readonly array $columns,
+        public readonly array $columns,
         private readonly Budget $budget,
     ) {}
 

@@ -31,6 +31,11 @@ final class Prune implements Node
         return count($kept) === count($all) ? $plan : $plan->then(new self(array_map(strval(...), $kept)));
     }
 
+    public function alsoKeeping(string $column): self
+    {
+        return new self([...$this->columns, $column]);
+    }
+
     public function details(): array
     {
         return ['Keeps only: ' . implode(', ', $this->columns)];

@@ -20,6 +20,11 @@ final class Sort implements Node
         public readonly Budget $budget,
     ) {}
 
+    public function thenBy(SortColumn $column): self
+    {
+        return new self([...$this->columns, $column], $this->budget);
+    }
+
     public function details(): array
     {
         return [SortKeys::line($this->columns)];

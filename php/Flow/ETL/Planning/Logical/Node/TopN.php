@@ -12,7 +12,7 @@ use Flow\ETL\Values\Schema;
 final class TopN implements Node
 {
     public function __construct(
-        private readonly Sort $sort,
+        public readonly Sort $sort,
         public readonly int $limit,
     ) {}
 

@@ -7,7 +7,6 @@ namespace Flow\ETL\Planning\Optimizer\Rule;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\FileSource;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node\Prune;
 use Flow\ETL\Planning\Logical\Node\Union;
 use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Optimizer\ColumnUse;
@@ -36,12 +35,7 @@ final class PushProjectionIntoSource implements Rule
         return match (true) {
             $kept->count() === $source->schema()->count() => $plan,
             $node instanceof Read => $plan->withSource(new LogicalPlan($node->with(columns: $kept->names()))),
-            default => $plan->withSource(
-                new LogicalPlan(
-                    $node->keeping($kept),
-                    array_map(static fn(LogicalPlan $input): LogicalPlan => Prune::to($used, $input), $source->inputs),
-                ),
-            ),
+            default => $plan->withSource(new LogicalPlan($node->keeping($kept), ColumnUse::inputs($source, $used))),
         };
     }
 }

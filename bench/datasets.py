@@ -3,6 +3,7 @@
 ROWS is the number of orders. The other data sets grow in step with it, and take about 100 MB at 3,000,000.
 """
 
+import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -133,9 +134,68 @@ def small_files(rows: int, directory: Path) -> None:
         write_parquet(part, directory / f"{number:04}.parquet")
 
 
+def tpch(rows: int, directory: Path) -> None:
+    """ROWS is the number of line items. The generator is installed beside the interpreter."""
+    options = [f"--scale-factor={rows / 6_000_000}", f"--output-dir={directory}"]
+    subprocess.run([Path(sys.executable).parent / "tpchgen-cli", "parquet", "--quiet", *options], check=True)
+
+
+def star(rows: int, directory: Path) -> None:
+    """ROWS is the number of sales. They are in order of their days."""
+
+    def named(word: str, numbers: np.ndarray) -> pl.Series:
+        return word + pl.Series(numbers).cast(pl.String)
+
+    def some(most: int, count: int) -> np.ndarray:
+        return RANDOM.integers(0, most, count)
+
+    products, customers, returns = rows // 50 + 1, customer_count(rows), rows // 30 + 1
+    calendar = pl.Series(np.arange("2024-01-01", "2025-01-01", dtype="datetime64[D]"))
+    sold = some(products, rows)
+    tables = {
+        "sales": {
+            "sale_id": np.arange(rows),
+            "day": calendar.gather(np.sort(some(366, rows))),
+            "store_id": some(1_000, rows),
+            "product_id": sold,
+            "sku": named("SKU-EUROPE-", sold + 100_000),
+            "customer_id": some(customers, rows),
+            "amount": RANDOM.integers(100, 100_000, rows),
+        },
+        "products": {
+            "product_id": np.arange(products),
+            "sku": named("SKU-EUROPE-", np.arange(products) + 100_000),
+            "brand": named("brand ", some(100, products)),
+            "category_id": some(200, products),
+        },
+        "customers": {
+            "customer_id": np.arange(customers),
+            "name": phrases(customers, 2, " "),
+            "email": phrases(customers, 2, ".") + "@example.com",
+            "segment": draw(SEGMENTS, customers),
+            "born": some(60, customers) + 1945,
+        },
+        "categories": {
+            "category_id": np.arange(200),
+            "category": named("category ", np.arange(200)),
+            "department": named("department ", np.arange(200) % 12),
+        },
+        "stores": {"store_id": np.arange(1_000), "city": named("city ", some(120, 1_000))},
+        "cities": {"city": named("city ", np.arange(120)), "country": draw(COUNTRIES, 120)},
+        "days": {"day": calendar, "month": calendar.dt.month(), "is_holiday": np.arange(366) % 30 == 7},
+        "returns": {"sale_id": some(rows, returns), "reason": draw(["late", "broken", "unwanted"], returns)},
+    }
+    for name, columns in tables.items():
+        write_parquet(pl.DataFrame(columns), directory / f"{name}.parquet")
+    for name in ("sales", "products", "stores"):
+        pl.DataFrame(tables[name]).write_csv(directory / f"{name}.csv")
+    for (day,), part in pl.DataFrame(tables["sales"]).partition_by("day", as_dict=True, include_key=False).items():
+        write_parquet(part, directory / "sales" / f"day={day}" / "part.parquet")
+
+
 WRITERS: dict[str, Callable[[int, Path], None]] = {
     writer.__name__: writer
-    for writer in (orders, lake, wide_text, all_quoted, columns_200, keys, long_strings, small_files)
+    for writer in (orders, lake, wide_text, all_quoted, columns_200, keys, long_strings, small_files, tpch, star)
 }
 
 if __name__ == "__main__":

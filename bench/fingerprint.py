@@ -13,7 +13,7 @@ def comparable(column: str, kind: str) -> str:
     """Engines differ in the width of numbers, the unit of times and the last digits of a sum."""
     if kind == "VARCHAR":
         return f'"{column}"'
-    return f'epoch_us("{column}")' if kind.startswith("TIMESTAMP") else f'round("{column}"::DOUBLE, 2)'
+    return f'epoch_us("{column}")' if kind.startswith(("TIMESTAMP", "DATE")) else f'round("{column}"::DOUBLE, 2)'
 
 
 def fingerprint(workload: str, out: Path) -> str:

@@ -5,33 +5,27 @@ Every run is a fresh process, the engines take turns, and the median time counts
 process; memory is the highest peak of the whole process. The run stops if two engines write different rows.
 
 Each suite prints a Markdown table and saves build/bench/SUITE.json. Inputs are kept in the system's temp directory.
-The suites tpch, sources, postgres, limits and libraries are scripts with their own methods; their JSON holds what they
-printed.
+The suites sources, postgres, limits and libraries are scripts with their own methods; their JSON holds what they printed.
 """
 
 import argparse
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import report
 from measure import HERE
 from suites import SUITES, Options
 
-SCRIPTS = {"tpch": "tpch/run.py"} | {name: f"{name}.py" for name in ("sources", "postgres", "limits", "libraries")}
-LINE_ITEMS_AT_SCALE_1 = 6_000_000
+SCRIPTS = {name: f"{name}.py" for name in ("sources", "postgres", "limits", "libraries")}
 
 
 def run_script(suite: str, rows: int | None, runs: int) -> bool:
     """Returns whether the script's own checks passed."""
     command = [sys.executable, "-u", str(HERE / SCRIPTS[suite]), f"--runs={runs}"]
     if rows is not None:
-        command.append(str(rows / LINE_ITEMS_AT_SCALE_1) if suite == "tpch" else f"--rows={rows}")
+        command.append(f"--rows={rows}")
 
-    # tpchgen-cli is installed beside the interpreter.
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    process = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
+    process = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     print(f"\n## {suite}\n\n{process.stdout}", end="", flush=True)
     report.save(suite, {"runs": runs, "passed": process.returncode == 0, "output": process.stdout})
     return process.returncode == 0
@@ -47,7 +41,7 @@ def main() -> None:
     names = [*SUITES, *SCRIPTS]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("suites", nargs="*", default=["core"], help=f"{', '.join(names)} or all (default core)")
-    parser.add_argument("--rows", type=positive, help="default 3,000,000; N in scaling and budget, default 1,000,000")
+    parser.add_argument("--rows", type=positive, help="default 3,000,000, in tpch and star 6,000,000; N in scaling and budget, default 1,000,000")
     parser.add_argument("--runs", type=positive, default=3, help="on each engine (default 3)")
     parser.add_argument("--only", action="append", default=[], metavar="WORKLOAD", help="repeatable; saves no JSON")
     arguments = parser.parse_intermixed_args()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from joins.peers import queries
 from measure import Engine, Result, dataset, measure, php, python
 
 FLOW = Engine("Flow Native", php("flow.php", extension=True))
@@ -80,6 +81,12 @@ def shapes(options: Options) -> Iterator[Result]:
         yield race(workload, SHAPES[workload], [FLOW, POLARS, DUCKDB], options)
 
 
+def joins(suite: str, peers: list[str]) -> Callable[[Options], Iterator[Result]]:
+    engines = [Engine(FLOW.name, php("../joins/flow.php", extension=True))]
+    engines += [Engine(peer, python("joins/peers.py", peer.lower())) for peer in peers]
+    return lambda options: (race(query, suite, engines, options) for query in options.chosen(*queries(suite)))
+
+
 def scaling(options: Options) -> Iterator[Result]:
     """Both ratios are the slower over the faster: the gain from a second thread, and the cost of ten times the rows."""
     one = Engine("1 thread, 10 N", FLOW.command, {"FLOW_THREADS": "1"})
@@ -112,6 +119,8 @@ SUITES: dict[str, tuple[Callable[[Options], Iterator[Result]], int]] = {
     "core": (core, 3_000_000),
     "php": (against_php, 3_000_000),
     "shapes": (shapes, 3_000_000),
+    "tpch": (joins("tpch", [DUCKDB.name]), 6_000_000),
+    "star": (joins("star", [POLARS.name, DUCKDB.name]), 6_000_000),
     "scaling": (scaling, 1_000_000),
     "budget": (budget, 1_000_000),
 }

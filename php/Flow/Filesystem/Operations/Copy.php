@@ -10,8 +10,8 @@ use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\FilesystemTable;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Address;
-use Flow\Filesystem\Store\Attributes;
 use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Ownership;
 use Flow\Filesystem\Store\Stores;
 
 /** Copies a file, within a filesystem or between two. */
@@ -45,7 +45,7 @@ final readonly class Copy
 
                 // Before the first byte, so that a private file is never open to others.
                 if ($store instanceof Disk) {
-                    Attributes::inherit($new, from: $old->location());
+                    Ownership::inherit($new, from: $old->location());
                 }
 
                 return $stream;

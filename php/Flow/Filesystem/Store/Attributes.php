@@ -4,10 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\Filesystem\Store;
 
-use Flow\Filesystem\Exception\RuntimeException;
-
 /**
- * The owners, permissions and times of the files on a Disk.
+ * The identities, modes and times of the files on a Disk.
  *
  * @internal
  */
@@ -26,48 +24,6 @@ final class Attributes
         }
     }
 
-    /** Gives a file the permissions of another, and its owner and group as far as this process may. */
-    public static function inherit(string $file, string $from): void
-    {
-        [$old, $new, $warnings] = [self::of($from), self::of($file), new Warnings()];
-
-        if ($old === null || $new === null) {
-            return;
-        }
-
-        $mode = $old['mode'] & 0o777;
-
-        // Another group must not get what was meant for the old one.
-        if (
-            $old['gid'] !== $new['gid']
-            && !$warnings->during(static fn(): bool => function_exists('chgrp') && chgrp($file, $old['gid']))
-        ) {
-            $mode &= 0o707 | (($mode & 0o007) << 3);
-        }
-
-        if ($mode !== ($new['mode'] & 0o777) && !$warnings->during(static fn(): bool => chmod($file, $mode))) {
-            throw RuntimeException::cannot('keep the permissions of', $from, $warnings->reason());
-        }
-
-        if ($old['uid'] !== $new['uid'] && function_exists('chown')) {
-            $warnings->during(static fn(): bool => chown($file, $old['uid']));
-        }
-    }
-
-    /** Whether it belongs to the user of this process. */
-    public static function isOwn(string $path): bool
-    {
-        $owner = self::of($path)['uid'] ?? null;
-
-        if (function_exists('posix_geteuid')) {
-            return $owner === posix_geteuid();
-        }
-
-        $file = (new Warnings())->during(tmpfile(...));
-
-        return $file !== false && $owner === (fstat($file)['uid'] ?? false);
-    }
-
     public static function isSameFile(string $one, string $other): bool
     {
         [$first, $second] = [self::of($one), self::of($other)];
@@ -77,12 +33,6 @@ final class Attributes
             && $second !== null
             && [$first['dev'], $first['ino']] === [$second['dev'], $second['ino']]
         );
-    }
-
-    /** Whether users of this directory are kept from removing each other's files, as in /tmp. */
-    public static function isSticky(string $directory): bool
-    {
-        return ((self::of($directory)['mode'] ?? 0) & 0o1000) !== 0;
     }
 
     /**
@@ -123,7 +73,7 @@ final class Attributes
     }
 
     /** @return ?array<array-key, int> */
-    private static function of(string $path): ?array
+    public static function of(string $path): ?array
     {
         clearstatcache();
         $status = (new Warnings())->during(static fn(): array|false => stat($path));

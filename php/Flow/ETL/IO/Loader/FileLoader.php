@@ -17,6 +17,7 @@ use Flow\ETL\IO\Layout\Commit\Commit;
 use Flow\ETL\IO\Layout\Commit\Destination;
 use Flow\ETL\IO\Layout\Commit\ExistingFiles;
 use Flow\ETL\IO\Layout\Commit\OtherFiles;
+use Flow\ETL\IO\Layout\Commit\Publisher;
 use Flow\ETL\IO\Layout\Commit\ReadSet;
 use Flow\ETL\IO\Layout\Commit\StagedPartition;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
@@ -167,7 +168,8 @@ abstract class FileLoader implements StagingLoader
 
         try {
             $this->finishFiles($staging);
-            $publisher = (new Upload($staging, $this->compression(), $progress))->run();
+            $compression = $this->compression();
+$publisher = $staging->disk !== null && $staging->stream === null && $compression === null ? new Publisher($staging->disk) : (new Upload($staging, $compression, $progress))->run();
 
             if ($publisher !== null) {
                 $this->commit($staging)->run($publisher, $progress);

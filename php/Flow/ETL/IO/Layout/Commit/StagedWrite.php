@@ -161,6 +161,16 @@ final class StagedWrite
         $this->stream?->write($text);
     }
 
+    /** @param list<string> $paths the top of the filesystem may be spelled as the empty string */
+    public function sync(array $paths): void
+    {
+        $paths = array_map(static fn(string $path): string => $path === '' ? '/' : $path, $paths);
+
+        if ($paths !== []) {
+            $this->disk?->sync(array_values(array_unique($paths)));
+        }
+    }
+
     /** @return list<StagedFile> which are then no longer part of this write */
     public function takeFiles(): array
     {

@@ -6,14 +6,13 @@ namespace Flow\ETL\IO\Layout\Commit;
 
 use Closure;
 use Flow\ETL\Foundation\Exception\WriteException;
-use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Filesystem\SaveMode;
 use Flow\ETL\IO\Layout\Lock\Journal;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Path;
-use Flow\Filesystem\Store\Attributes;
 use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Ownership;
 use Flow\Filesystem\Store\Store;
 use Throwable;
 
@@ -23,6 +22,8 @@ use Throwable;
  * 1. Move the new files to names that are free. A failure up to the end of this step is undone.
  * 2. Rename new files over the old ones of the same name.
  * 3. Remove the other old files.
+ *
+ * A Replacement takes the last two steps.
  *
  * @internal
  */
@@ -35,11 +36,8 @@ final class Transaction
     /** @var list<string> published files that a failure takes back */
     private array $placed = [];
 
-    /** @var array<string, string> for each old file to replace, where its successor waits */
-    private array $replacements = [];
-
-    /** @var array<string, true> old files to remove at the end */
-    private array $stale = [];
+    /** Null if the save mode leaves old files alone. */
+    private ?Replacement $replacement = null;
 
     public function __construct(
         private readonly StagedWrite $write,
@@ -54,34 +52,25 @@ final class Transaction
     /** @param ?Closure(): Journal $openJournal null where there is no commit lock */
     public function make(CommitPlan $plan, ?Closure $openJournal): void
     {
-        $this->stale = $plan->stale;
+        $replacement = $plan->clearance === null ? null : new Replacement($this->write, $this->publisher, $plan->clearance, $this->progress);
+$this->replacement = $replacement;
         $moves = array_map($this->prepare(...), $plan->placements);
         $all = array_merge(...$moves);
 
         // One step cannot be cut in two.
         $journal =
-            (count($all) + count($this->replacements) + count($this->stale)) > 1 && $openJournal !== null
+            (count($all) + ($replacement?->steps() ?? 0)) > 1 && $openJournal !== null
                 ? $openJournal()
                 : null;
 
         try {
             $journal?->begin($this->write->area()->directory, $all);
             $directories = $this->placeAll($plan->placements, $moves);
-            $removals = [
-                ...array_keys($this->stale),
-                ...array_map(static fn(string $path): string => "{$path}/", $plan->emptied),
-            ];
 
-            if ($this->replacements !== [] || $this->stale !== []) {
-                // A file that went to the target of a link may have been copied there.
-                $this->sync(array_values(array_filter($this->placed, static fn(string $path): bool => str_ends_with(
-                    $path,
-                    '.tmp',
-                ))));
-                $this->sync($this->placed === [] ? [] : $directories);
-                $journal?->proceed($this->write->area()->directory, $this->replacements, $removals);
+if ($replacement !== null && $replacement->steps() > 0) {
+$replacement->proceed($journal, $this->placed, $directories);
             } else {
-                $this->sync($directories);
+                $this->write->sync($directories);
                 $journal?->close();
                 $journal = null;
             }
@@ -91,8 +80,8 @@ final class Transaction
             throw $failure;
         }
 
-        $this->replaceAll($journal);
-        $this->removeAll($plan->emptied);
+        $replacement?->replaceAll(fn() => $this->abandon($journal));
+$replacement?->removeAll();
         $journal?->close();
     }
 
@@ -186,8 +175,7 @@ final class Transaction
             }
 
             // A writer that takes no lock has just taken the name.
-            if ($this->mode->replacesFiles() && !in_array($path, $this->replacements, strict: true)) {
-                $this->replacements[$path] = $file;
+            if ($this->replacement?->addLate($file, $path) === true) {
 
                 continue;
             }
@@ -202,58 +190,18 @@ final class Transaction
     /** @return array<string, string> the staged file of each name that is free; the others wait as replacements */
     private function prepare(Placement $placement): array
     {
-        $moves = [];
+        [$moves, $replacement] = [[], $this->replacement];
 
-        foreach ($placement->files as $part => $file) {
+foreach ($placement->files as $part => $file) {
             $path = $placement->target->path($part, $this->mode === SaveMode::Append ? $placement->run : null);
-            $isTaken = $this->mode->replacesFiles() && $this->takesOver($path);
+            $isTaken = $replacement !== null && $replacement->takesOver($path);
             $predecessor = $isTaken ? $path : $placement->old[0] ?? null;
 
             if ($predecessor !== null && $this->disk !== null) {
-                Attributes::inherit($file, from: $predecessor);
+                Ownership::inherit($file, from: $predecessor);
             }
 
-            if (!$isTaken) {
-                $moves[$path] = $file;
-
-                continue;
-            }
-
-            if (
-                $this->disk !== null
-                && ($this->write->destination->isPartitioned() || $this->write->destination->hasParts())
-            ) {
-                Attributes::postdate($file, $path);
-            }
-
-            // Replacing parts one by one would pass through a state with neither set whole. So all new parts become
-            // visible first, under the names that append() would give them.
-            $waits = count($placement->files) > 1 && $this->publisher->canRename;
-            $waiting = $waits ? $placement->target->path($part, $placement->run) : $file;
-
-            // An upload can fail half way, so all are done before the first old file goes.
-            if (!$waits && $this->publisher->upload !== null && $this->publisher->canRename) {
-                $waiting = "{$placement->target->directory}/.{$placement->run}-" . basename($path);
-            }
-
-            if ($this->disk !== null && $this->disk->isLink($path)) {
-                // size() goes through the system, which refuses links that other users have planted in /tmp.
-                OpenBasedir::check($path);
-                $path = (
-                    $this->disk->size($path) === null ? null : $this->disk->realPath($path)
-                ) ?? throw WriteException::brokenLink($path);
-
-                // The link may lead to another file system, where only a file that is there already can be renamed.
-                $waiting = dirname($path) . '/.' . basename($path) . "-{$placement->run}.tmp";
-                unset($this->stale[$path]);
-            }
-
-            if (array_key_exists($path, $this->replacements)) {
-                throw WriteException::sharedPath($path);
-            }
-
-            $moves += $waiting === $file ? [] : [$waiting => $file];
-            $this->replacements[$path] = $waiting;
+            $moves += $isTaken ? $replacement->add($placement, $part, $path) : [$path => $file];
         }
 
         return $moves;
@@ -264,56 +212,6 @@ final class Transaction
     {
         if ($this->mode !== SaveMode::Ignore) {
             throw WriteException::alreadyExists(Path::from($path)->uri());
-        }
-    }
-
-    /** @param list<string> $emptied */
-    private function removeAll(array $emptied): void
-    {
-        foreach (array_keys($this->stale) as $path) {
-            $this->store->remove($path);
-            $this->progress->tick();
-        }
-
-        $removed = array_filter($emptied, $this->store->removeDirectory(...));
-
-        // Otherwise a power cut could bring old rows back beside the new ones.
-        $this->sync(array_values(array_diff(array_map(dirname(...), [
-            ...array_keys($this->stale),
-            ...$removed,
-        ]), $removed)));
-    }
-
-    private function replaceAll(?Journal $journal): void
-    {
-        $isFirst = true;
-
-        foreach ($this->replacements as $path => $file) {
-            try {
-                $this->publisher->replace($file, $path);
-            } catch (RuntimeException $failure) {
-                // Once old rows are gone the new ones must stay, and the journal lets the next run finish.
-                if ($isFirst) {
-                    $this->abandon($journal);
-                }
-
-                throw $failure;
-            }
-
-            $isFirst = false;
-            $this->progress->tick();
-        }
-
-        $this->sync(array_map(dirname(...), array_keys($this->replacements)));
-    }
-
-    /** @param list<string> $paths the top of the filesystem may be spelled as the empty string */
-    private function sync(array $paths): void
-    {
-        $paths = array_map(static fn(string $path): string => $path === '' ? '/' : $path, $paths);
-
-        if ($paths !== []) {
-            $this->disk?->sync(array_values(array_unique($paths)));
         }
     }
 
@@ -331,24 +229,5 @@ final class Transaction
         }
 
         return $isClean;
-    }
-
-    /** Whether a file has this name, which the new one then takes over. */
-    private function takesOver(string $path): bool
-    {
-        $isListed = array_key_exists($path, $this->stale);
-        unset($this->stale[$path]);
-
-        if ($isListed || !$this->store->exists($path)) {
-            return $isListed;
-        }
-
-        // Where case is ignored, the old file was listed under another spelling, which now means the new file.
-        if ($this->write->ignoresCase()) {
-            $isOther = static fn(string $old): bool => strcasecmp($old, $path) !== 0;
-            $this->stale = array_filter($this->stale, $isOther, ARRAY_FILTER_USE_KEY);
-        }
-
-        return true;
     }
 }

@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Layout\Lock;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Store\Attributes;
 use Flow\Filesystem\Store\Disk;
+use Flow\Filesystem\Store\Ownership;
 
 /**
  * What a commit of several steps is about to do. If it is cut short, whoever next waits for the lock takes it back or,
@@ -124,8 +125,8 @@ final class Journal
         );
         $paths = array_filter([...array_keys($steps), ...array_values($steps)]);
         $isTrusted =
-            Attributes::isOwn($this->directory)
-            || !Attributes::isSticky("{$root}/") && array_filter($paths, $isInside) === $paths;
+            Ownership::isOwn($this->directory)
+            || !Ownership::isSticky("{$root}/") && array_filter($paths, $isInside) === $paths;
 
         if (!$isTrusted || !is_writable($staging) || !is_writable($this->directory)) {
             throw RuntimeException::cannot('act on', $this->directory, 'it belongs to another user, or is read-only');

@@ -64,10 +64,13 @@ final class Literal extends BuiltinFunction
         // A definition maps the type to one that a column can have, or refuses it.
         $type = (new Definition('literal', TypeDetector::detect($this->value)))->type();
 
+        /** @var mixed $value */
+        $value = $this->value === null ? null : $type->cast($this->value);
+
         return new self(
             $this->value,
             $type,
-            $this->value === null ? null : Physical::fromValue($type, $type->cast($this->value)),
+            $value === null || is_scalar($value) ? $value : Physical::fromValue($type, $value),
         );
     }
 

@@ -12,9 +12,9 @@ use Flow\ETL\Values\Column\Bounds;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\PhpColumn;
-use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Rows\Conformance;
 use Flow\ETL\Values\Rows\JsonRows;
+use Flow\ETL\Values\Rows\Pieces;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Types;
@@ -199,7 +199,7 @@ final class Rows implements Countable, IteratorAggregate, JsonSerializable
     /** @return Generator<int, array<array-key, mixed>> the rows of `toArray()` */
     public function getIterator(): Generator
     {
-        foreach (BatchSize::pieces($this, self::ITERATED_ROWS) as $chunk) {
+        foreach (Pieces::of($this, self::ITERATED_ROWS) as $chunk) {
             foreach ($chunk->toArray() as $row) {
                 yield $row;
             }

@@ -12,7 +12,7 @@ use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Rows\BatchSize;
+use Flow\ETL\Values\Rows\Pieces;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Floe\Options;
 
@@ -78,7 +78,7 @@ final class FloeWriter implements FileWriter
 
     public function write(Rows $rows): void
     {
-        foreach (BatchSize::pieces($rows, bytes: self::PIECE_BYTES) as $bytes => $piece) {
+        foreach (Pieces::of($rows, bytes: self::PIECE_BYTES) as $bytes => $piece) {
             Headroom::require($bytes, self::COPIES);
             $this->writePiece($piece);
         }

@@ -11,14 +11,11 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\ColumnKind;
-use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\TypeMerger;
 use Flow\Types\Types;
-use Flow\Types\Value\Moments;
-use Flow\Types\Value\Temporal;
 
 /**
  * Brings two bound operands to one physical type. Decimals may still differ in scale, and datetimes in zone.
@@ -28,9 +25,6 @@ use Flow\Types\Value\Temporal;
 final class Coercion
 {
     public const INTEGER_DIGITS = 19;
-
-    /** Leaves room for any 64-bit integer, unsigned ones too. */
-    private const TEXT_DECIMALS = 18;
 
     /** @return array{ScalarFunction, ScalarFunction} */
     public static function forComparison(ScalarFunction $left, ScalarFunction $right, bool $ordering): array
@@ -46,6 +40,15 @@ final class Coercion
     /** @return array{ScalarFunction, ScalarFunction} */
     public static function forArithmetic(string $user, ScalarFunction $left, ScalarFunction $right): array
     {
+        $type = Expressions::type($left);
+
+        if (
+            ($type instanceof IntegerType || $type instanceof FloatType)
+            && Types::equal($type, Expressions::type($right))
+        ) {
+            return [$left, $right];
+        }
+
         $left = DecimalLiterals::beside($left, $right);
         $right = DecimalLiterals::beside($right, $left);
         $kinds = [self::numberKind($user, $left), self::numberKind($user, $right)];
@@ -109,71 +112,14 @@ final class Coercion
                 $second,
             ],
             $from !== ColumnKind::String || $to === ColumnKind::Null || !Ordering::exists($type) => null,
-            $ordering && self::isNumber($to) && !self::isBeyondFloats($second) => self::textAmongNumbers(
+            $ordering && self::isNumber($to) && !self::isBeyondFloats($second) => TextOperand::amongNumbers(
                 $first,
                 $second,
             ),
-            $to === ColumnKind::Integer, $to === ColumnKind::Decimal => self::textAmongExactNumbers($first, $second),
-            $to === ColumnKind::Date => self::textAmongDates($first, $second),
+            $to === ColumnKind::Integer, $to === ColumnKind::Decimal => TextOperand::amongExactNumbers($first, $second),
+            $to === ColumnKind::Date => TextOperand::amongDates($first, $second),
             default => [Cast::implicit($first, $type), $second],
         };
-    }
-
-    /** @return array{ScalarFunction, ScalarFunction} */
-    private static function textAmongNumbers(ScalarFunction $text, ScalarFunction $number): array
-    {
-        $whole = $text instanceof Literal && (string) (int) $text->physical === $text->physical;
-
-        return self::forArithmetic(
-            'A comparison',
-            Cast::implicit($text, $whole ? new IntegerType() : new FloatType()),
-            $number,
-        );
-    }
-
-    /**
-     * The text keeps its decimals: rounded to the number's, "1.5" would equal 2.
-     *
-     * @return array{ScalarFunction, ScalarFunction}
-     */
-    private static function textAmongExactNumbers(ScalarFunction $text, ScalarFunction $number): array
-    {
-        $type = Expressions::type($number);
-        $scale = max(self::TEXT_DECIMALS, $type instanceof DecimalType ? $type->scale : 0);
-        $read = match (true) {
-            !$text instanceof Literal => Cast::implicit($text, new DecimalType(DecimalType::MAX_PRECISION, $scale)),
-            (string) (int) $text->physical === $text->physical => Cast::implicit($text, $type),
-            default => DecimalLiterals::read($text) ?? Cast::implicit($text, $type),
-        };
-
-        return self::forArithmetic('A comparison', $read, $number);
-    }
-
-    /**
-     * The text keeps its time of day, and the date is its midnight.
-     *
-     * @return array{ScalarFunction, ScalarFunction}
-     */
-    private static function textAmongDates(ScalarFunction $text, ScalarFunction $date): array
-    {
-        $type = new DateTimeType();
-
-        if (!$text instanceof Literal) {
-            return [Cast::implicit($text, $type), Cast::implicit($date, $type)];
-        }
-
-        $day = Cast::implicit($text, Expressions::type($date));
-        // With an offset, midnight is that of the text's own clock.
-        $clock = $text->physical === null ? null : Moments::read($text->physical, Temporal::utc(), $type);
-
-        return (
-            $clock === null || $clock->format('His.u') === '000000.000000'
-                ? [$day, $date]
-                : [
-                    Cast::implicit((new Literal($clock->format('Y-m-d H:i:s.u')))->settle(), $type),
-                    Cast::implicit($date, $type),
-                ]
-        );
     }
 
     /** @return ?array{ScalarFunction, ScalarFunction} */

@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Extractor;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
+use Flow\ETL\Values\Rows\Pieces;
 use Generator;
 use Throwable;
 
@@ -42,7 +43,7 @@ final class Batches
                     $length = min($most - $taken, $count - $start);
 
                     if (!$size->isExact) {
-                        [$length, $room] = BatchSize::fit($rows, $start, $length, $room);
+                        [$length, $room] = Pieces::fit($rows, $start, $length, $room);
                     }
 
                     $parts[] = $rows->slice($start, $length);

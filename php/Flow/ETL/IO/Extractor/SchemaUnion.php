@@ -53,11 +53,9 @@ final class SchemaUnion
             $name = $column->name();
             $known = $this->columns[$name] ?? ($this->hasRows ? $column->makeNullable() : $column);
             $isFilled = $filled->has($name);
-            $this->columns[$name] = new Definition(
-                $name,
+            $this->columns[$name] = $known->withType(
                 ($isFilled ? $this->typeWith($column) : null) ?? $known->type(),
                 $known->isNullable() || $column->isNullable(),
-                $known->metadata(),
             );
             $this->filled += $isFilled ? [$name => true] : [];
         }

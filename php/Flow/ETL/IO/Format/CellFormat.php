@@ -18,6 +18,8 @@ use Flow\Types\Type;
  */
 final class CellFormat
 {
+    private const NO_DATE_FORMAT = ['', ['first' => 0, 'changes' => []]];
+
     /**
      * @return array{type: !Shape::Type, format: !Shape::DateFormat, precise_format: !Shape::DateFormat|null}
      * @throws NoKernel
@@ -28,11 +30,11 @@ final class CellFormat
 
         return [
             'type' => NativeType::describe($type),
-            'format' => Zones::format(match ($kind) {
-                ColumnKind::Date => $dateFormat,
-                ColumnKind::DateTime => $dateTimeFormat,
-                default => '',
-            }, $type),
+            'format' => match ($kind) {
+                ColumnKind::Date => Zones::format($dateFormat, $type),
+                ColumnKind::DateTime => Zones::format($dateTimeFormat, $type),
+                default => self::NO_DATE_FORMAT,
+            },
             'precise_format' =>
                 $kind === ColumnKind::DateTime && $dateTimeFormat === DATE_ATOM
                     ? Zones::format('Y-m-d\TH:i:s.uP', $type)

@@ -10,7 +10,7 @@ use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Rows\BatchSize;
+use Flow\ETL\Values\Rows\Pieces;
 
 /**
  * Writes a format whose files can simply be added to. It buffers text for each partition and keeps no file open, so
@@ -68,7 +68,7 @@ final class TextFileWriter implements FileWriter
 
     public function write(Rows $rows): void
     {
-        foreach (BatchSize::pieces($rows, bytes: self::PIECE_BYTES) as $bytes => $piece) {
+        foreach (Pieces::of($rows, bytes: self::PIECE_BYTES) as $bytes => $piece) {
             Headroom::require($bytes, self::COPIES);
 
             if ($bytes > (2 * self::PIECE_BYTES)) {

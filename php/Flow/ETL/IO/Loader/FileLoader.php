@@ -169,7 +169,10 @@ abstract class FileLoader implements StagingLoader
         try {
             $this->finishFiles($staging);
             $compression = $this->compression();
-$publisher = $staging->disk !== null && $staging->stream === null && $compression === null ? new Publisher($staging->disk) : (new Upload($staging, $compression, $progress))->run();
+            $publisher =
+                $staging->disk !== null && $staging->stream === null && $compression === null
+                    ? new Publisher($staging->disk)
+                    : (new Upload($staging, $compression, $progress))->run();
 
             if ($publisher !== null) {
                 $this->commit($staging)->run($publisher, $progress);

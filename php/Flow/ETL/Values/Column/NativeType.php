@@ -114,7 +114,7 @@ final class NativeType
             'type' => self::describe($type),
             'nullable' => Types::isNullable($type),
             ...($zone === 'UTC' ? [] : ['zone' => $zone]),
-            ...($bare === TimeType::duration() ? ['is_duration' => true] : []),
+            ...($bare instanceof TimeType && $bare === TimeType::duration() ? ['is_duration' => true] : []),
         ];
     }
 }

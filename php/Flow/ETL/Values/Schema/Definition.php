@@ -86,6 +86,12 @@ final class Definition
         return new self($this->name, $this->type, $nullable, $this->metadata);
     }
 
+    /** @internal */
+    public function withType(Type $type, bool $nullable): self
+    {
+        return new self($this->name, $type, $nullable, $this->metadata);
+    }
+
     public function rename(string $newName): self
     {
         return new self($newName, $this->type, $this->nullable, $this->metadata);

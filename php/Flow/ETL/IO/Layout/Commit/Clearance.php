@@ -94,10 +94,7 @@ final class Clearance
      */
     private function findEmptied(array $placements): void
     {
-        $filled = array_map(
-            static fn(Placement $placement): string => $placement->target->directory,
-            $placements,
-        );
+        $filled = array_map(static fn(Placement $placement): string => $placement->target->directory, $placements);
         $directories = [...array_keys($this->cleared), ...array_map(dirname(...), array_keys($this->stale))];
         $emptied = [];
 

@@ -27,19 +27,21 @@ final class CommitPlan
         private readonly SaveMode $mode,
         OtherFiles $otherFiles,
     ) {
-$partitions = $write->destination->isPartitioned() ? new ExistingPartitions($write->destination, $write->store, $existingFiles) : null;
-$this->clearance = $mode->replacesFiles() ? new Clearance($write, $existingFiles, $otherFiles) : null;
+        $partitions = $write->destination->isPartitioned()
+            ? new ExistingPartitions($write->destination, $write->store, $existingFiles)
+            : null;
+        $this->clearance = $mode->replacesFiles() ? new Clearance($write, $existingFiles, $otherFiles) : null;
 
-foreach (StagedPartition::allOf($write) as $partition) {
-$this->admit($partition, $partitions?->locate($partition->target) ?? [$partition->target]);
-}
+        foreach (StagedPartition::allOf($write) as $partition) {
+            $this->admit($partition, $partitions?->locate($partition->target) ?? [$partition->target]);
+        }
 
-if ($mode === SaveMode::Replace && $partitions !== null) {
-$this->clearance?->clearAll($partitions);
-}
+        if ($mode === SaveMode::Replace && $partitions !== null) {
+            $this->clearance?->clearAll($partitions);
+        }
 
-$this->clearance?->settle($this->placements);
-}
+        $this->clearance?->settle($this->placements);
+    }
 
     /** @param non-empty-list<Target> $spellings */
     private function admit(StagedPartition $partition, array $spellings): void
@@ -47,7 +49,7 @@ $this->clearance?->settle($this->placements);
         $target = $spellings[0];
 
         if ($this->clearance !== null) {
-array_map($this->clearance->clear(...), $spellings);
+            array_map($this->clearance->clear(...), $spellings);
         } elseif ($this->mode !== SaveMode::Append || $this->write->hasNoRows) {
             $existing =
                 array_values(array_filter(array_map($this->existingFiles->existing(...), $spellings)))[0] ?? null;
@@ -69,7 +71,7 @@ array_map($this->clearance->clear(...), $spellings);
             $this->existingFiles->own($target),
         );
 
-$this->clearance?->requireNotLate($placement);
+        $this->clearance?->requireNotLate($placement);
         $this->placements[] = $placement;
     }
 }

@@ -46,7 +46,10 @@ final class ExistingPartitions
         return [
             array_values(array_filter(
                 $targets,
-                fn(Target $target): bool => $this->destination->endsInColumnDirectory() || $this->files->own($target) !== [],
+                fn(Target $target): bool => (
+                    $this->destination->endsInColumnDirectory()
+                    || $this->files->own($target) !== []
+                ),
             )),
             $strays,
         ];

@@ -51,41 +51,40 @@ final class Replacement
     {
         $file = $placement->files[$part];
 
-            if (
-                $this->disk !== null
-                && ($this->write->destination->isPartitioned() || $this->write->destination->hasParts())
-            ) {
-                Attributes::postdate($file, $path);
-            }
+        if (
+            $this->disk !== null
+            && ($this->write->destination->isPartitioned() || $this->write->destination->hasParts())
+        ) {
+            Attributes::postdate($file, $path);
+        }
 
-            // Replacing parts one by one would pass through a state with neither set whole. So all new parts become
-            // visible first, under the names that append() would give them.
-            $waits = count($placement->files) > 1 && $this->publisher->canRename;
-            $waiting = $waits ? $placement->target->path($part, $placement->run) : $file;
+        // Replacing parts one by one would pass through a state with neither set whole. So all new parts become
+        // visible first, under the names that append() would give them.
+        $waits = count($placement->files) > 1 && $this->publisher->canRename;
+        $waiting = $waits ? $placement->target->path($part, $placement->run) : $file;
 
-            // An upload can fail half way, so all are done before the first old file goes.
-            if (!$waits && $this->publisher->upload !== null && $this->publisher->canRename) {
-                $waiting = "{$placement->target->directory}/.{$placement->run}-" . basename($path);
-            }
+        // An upload can fail half way, so all are done before the first old file goes.
+        if (!$waits && $this->publisher->upload !== null && $this->publisher->canRename) {
+            $waiting = "{$placement->target->directory}/.{$placement->run}-" . basename($path);
+        }
 
-            if ($this->disk !== null && $this->disk->isLink($path)) {
-                // size() goes through the system, which refuses links that other users have planted in /tmp.
-                OpenBasedir::check($path);
-                $path = (
-                    $this->disk->size($path) === null ? null : $this->disk->realPath($path)
-                ) ?? throw WriteException::brokenLink($path);
+        if ($this->disk !== null && $this->disk->isLink($path)) {
+            // size() goes through the system, which refuses links that other users have planted in /tmp.
+            OpenBasedir::check($path);
+            $path = (
+                $this->disk->size($path) === null ? null : $this->disk->realPath($path)
+            ) ?? throw WriteException::brokenLink($path);
 
-                // The link may lead to another file system, where only a file that is there already can be renamed.
-                $waiting = dirname($path) . '/.' . basename($path) . "-{$placement->run}.tmp";
-                unset($this->stale[$path]);
-            }
+            // The link may lead to another file system, where only a file that is there already can be renamed.
+            $waiting = dirname($path) . '/.' . basename($path) . "-{$placement->run}.tmp";
+            unset($this->stale[$path]);
+        }
 
-            if (array_key_exists($path, $this->replacements)) {
-                throw WriteException::sharedPath($path);
-            }
+        if (array_key_exists($path, $this->replacements)) {
+            throw WriteException::sharedPath($path);
+        }
 
-            
-            $this->replacements[$path] = $waiting;
+        $this->replacements[$path] = $waiting;
 
         return $waiting === $file ? [] : [$waiting => $file];
     }
@@ -116,7 +115,10 @@ final class Replacement
     public function proceed(?Journal $journal, array $placed, array $directories): void
     {
         // A file that went to the target of a link may have been copied there.
-        $this->write->sync(array_values(array_filter($placed, static fn(string $path): bool => str_ends_with($path, '.tmp'))));
+        $this->write->sync(array_values(array_filter($placed, static fn(string $path): bool => str_ends_with(
+            $path,
+            '.tmp',
+        ))));
         $this->write->sync($placed === [] ? [] : $directories);
         $journal?->proceed($this->write->area()->directory, $this->replacements, [
             ...array_keys($this->stale),

@@ -52,23 +52,22 @@ final class Transaction
     /** @param ?Closure(): Journal $openJournal null where there is no commit lock */
     public function make(CommitPlan $plan, ?Closure $openJournal): void
     {
-        $replacement = $plan->clearance === null ? null : new Replacement($this->write, $this->publisher, $plan->clearance, $this->progress);
-$this->replacement = $replacement;
+        $replacement = $plan->clearance === null
+            ? null
+            : new Replacement($this->write, $this->publisher, $plan->clearance, $this->progress);
+        $this->replacement = $replacement;
         $moves = array_map($this->prepare(...), $plan->placements);
         $all = array_merge(...$moves);
 
         // One step cannot be cut in two.
-        $journal =
-            (count($all) + ($replacement?->steps() ?? 0)) > 1 && $openJournal !== null
-                ? $openJournal()
-                : null;
+        $journal = (count($all) + ($replacement?->steps() ?? 0)) > 1 && $openJournal !== null ? $openJournal() : null;
 
         try {
             $journal?->begin($this->write->area()->directory, $all);
             $directories = $this->placeAll($plan->placements, $moves);
 
-if ($replacement !== null && $replacement->steps() > 0) {
-$replacement->proceed($journal, $this->placed, $directories);
+            if ($replacement !== null && $replacement->steps() > 0) {
+                $replacement->proceed($journal, $this->placed, $directories);
             } else {
                 $this->write->sync($directories);
                 $journal?->close();
@@ -81,7 +80,7 @@ $replacement->proceed($journal, $this->placed, $directories);
         }
 
         $replacement?->replaceAll(fn() => $this->abandon($journal));
-$replacement?->removeAll();
+        $replacement?->removeAll();
         $journal?->close();
     }
 
@@ -176,7 +175,6 @@ $replacement?->removeAll();
 
             // A writer that takes no lock has just taken the name.
             if ($this->replacement?->addLate($file, $path) === true) {
-
                 continue;
             }
 
@@ -192,7 +190,7 @@ $replacement?->removeAll();
     {
         [$moves, $replacement] = [[], $this->replacement];
 
-foreach ($placement->files as $part => $file) {
+        foreach ($placement->files as $part => $file) {
             $path = $placement->target->path($part, $this->mode === SaveMode::Append ? $placement->run : null);
             $isTaken = $replacement !== null && $replacement->takesOver($path);
             $predecessor = $isTaken ? $path : $placement->old[0] ?? null;

@@ -33,7 +33,7 @@ final class Listing
 
     private readonly Tree $tree;
 
-    private readonly Walk $walk;
+    private readonly Walk|FileWalk $walk;
 
     /** @param ?int $nativeThreads set if the extension is to walk the store, which must be the local disk */
     public function __construct(
@@ -47,7 +47,9 @@ final class Listing
             ? $native ?? new PhpDirectoryReader($store)
             : new SiblingReader($store, $pattern->fileName);
         $this->tree = new Tree($pattern, $store, $reader);
-        $this->walk = new Walk($pattern, $store, $this->tree, $native);
+        $this->walk = $isWalked
+            ? new Walk($pattern, $store, $this->tree, $native)
+            : new FileWalk($pattern, $store, $this->tree);
         $this->snapshot = new Snapshot($pattern, $store, $this->tree);
     }
 
@@ -115,7 +117,13 @@ final class Listing
     {
         $isEmpty = true;
 
-        foreach ($this->pattern->columnDepths() === null ? $this->all() : $this->walk->lazily() as $file) {
+        $files = match (true) {
+            $this->walk instanceof FileWalk => $this->walk->files() ?? [],
+            $this->pattern->columnDepths() === null => $this->all(),
+            default => $this->walk->lazily(),
+        };
+
+        foreach ($files as $file) {
             $isEmpty = false;
             $this->first ??= $file;
             $this->snapshot->pin($file);
@@ -145,7 +153,7 @@ final class Listing
             return null;
         }
 
-        $entries = $depth === null ? $this->all() : $this->walk->firstBranch($depth);
+        $entries = $depth === null || $this->walk instanceof FileWalk ? $this->all() : $this->walk->firstBranch($depth);
 
         // The first branch shows all values unless it passed other directories on its way down to them.
         $above = array_filter($entries, static fn(Entry $entry): bool => $entry->depth < (int) $depth);
@@ -182,7 +190,11 @@ final class Listing
                 $this->relist();
             }
 
-            $files = $this->pattern->columnDepths() === null ? $this->all() : $this->walk->files($pruner);
+            $files = match (true) {
+                $this->walk instanceof FileWalk => $this->walk->files(),
+                $this->pattern->columnDepths() === null => $this->all(),
+                default => $this->walk->files($pruner),
+            };
 
             if ($files === null || $pruner === null) {
                 return $files;

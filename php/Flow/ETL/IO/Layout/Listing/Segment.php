@@ -38,7 +38,7 @@ final class Segment
 
     public static function parse(string $text): self
     {
-        [$regex, $placeholders] = Wildcards::compile($text);
+        [$regex, $placeholders] = strpbrk($text, '*?[{') === false ? [null, []] : Wildcards::compile($text);
 
         return new self($text, $regex, $placeholders);
     }

@@ -267,10 +267,9 @@ final class Walk
     private function start(): Entry
     {
         $root = $this->pattern->root;
-        $named = $this->pattern->fileName === null ? $root : "{$root}/{$this->pattern->fileName}";
 
         if ($this->isConfined) {
-            OpenBasedir::check($named === '' ? '/' : $named);
+            OpenBasedir::check($root === '' ? '/' : $root);
         }
 
         $table = $this->pattern->refusesTables ? TableFormat::above($root, $this->store) : null;

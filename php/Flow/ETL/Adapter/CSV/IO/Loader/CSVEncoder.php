@@ -4,44 +4,27 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
-use Flow\ETL\Adapter\CSV\IO\Cells\Formula;
-use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\IO\Format\TextEncoder;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Text\CellText;
 
-/** @internal Turns rows into CSV lines, a column at a time. It quotes the cells that fputcsv() would, and empty text. */
+/** @internal Turns rows into CSV lines, a column at a time. */
 final readonly class CSVEncoder implements TextEncoder
 {
-    /** Without quotes, such a name could be taken for a value, or for two names. Years are usual names. */
-    private const MISLEADING = '/^(?!(?:19|20)\d\d$)(?:[-+\d]|(?:true|false)$|.*[@,;|])/Di';
-
-    /** The header line without its line break, if there is one. */
-    public ?string $names;
-
-    private Dialect $dialect;
-
-    /** @var non-empty-string */
-    private string $needsQuotes;
+    private Quoting $quoting;
 
     public function __construct(
         Schema $schema,
         private WriteOptions $options,
     ) {
-        $this->dialect = $options->dialect();
-        $special = $this->dialect->separator . $this->dialect->enclosure . ($this->dialect->escape ?? '');
-        $special .= $options->quotesAnySeparator($schema->count()) ? ',;|' : '';
-        $this->needsQuotes = '/[' . preg_quote($special, '/') . '\n\r\t ]/';
-        $this->names = $options->header ? $this->names($schema) : null;
+        $this->quoting = new Quoting($schema, $options);
     }
 
     public function header(): string
     {
-        $mark = $this->options->forSpreadsheets ? "\u{FEFF}" : '';
-
-        return $mark . ($this->names === null ? '' : $this->names . $this->options->newLine);
+        return $this->quoting->header();
     }
 
     public function encode(Rows $body): string
@@ -59,7 +42,7 @@ final readonly class CSVEncoder implements TextEncoder
             $kind = ColumnKind::of($column->type());
             $isText = $kind === ColumnKind::String || $kind === ColumnKind::Binary;
 
-            foreach ($this->quote($isText ? $this->disarmed($cells) : $cells) as $row => $cell) {
+            foreach ($this->quoting->quote($isText ? $this->quoting->disarmed($cells) : $cells) as $row => $cell) {
                 $rows[$row][] = $cell;
             }
         }
@@ -70,14 +53,14 @@ final readonly class CSVEncoder implements TextEncoder
     /** @param array<int, array<int, null|string>> $rows */
     private function lines(array $rows): string
     {
-        $separator = $this->dialect->separator;
+        $separator = $this->quoting->dialect->separator;
         $newLine = $this->options->newLine;
         $text = '';
 
         foreach ($rows as $cells) {
             $line = \implode($separator, $cells);
 
-            if (\strlen($line) <= (\count($cells) + 1) || $line === $this->names) {
+            if (\strlen($line) <= (\count($cells) + 1) || $line === $this->quoting->names) {
                 $line = $this->setApart($line, $cells);
             }
 
@@ -97,69 +80,19 @@ final readonly class CSVEncoder implements TextEncoder
      */
     private function setApart(string $line, array $cells): string
     {
-        $enclosure = $this->dialect->enclosure;
+        $enclosure = $this->quoting->dialect->enclosure;
         $first = $cells[0] ?? '';
         $rest = substr($line, strlen($first));
         $isAlone = strlen($rest) < max(count($cells), 1);
 
-        if ($line !== $this->names && !($isAlone && ($first === '' || $first === $enclosure . $enclosure))) {
+        if ($line !== $this->quoting->names && !($isAlone && ($first === '' || $first === $enclosure . $enclosure))) {
             return $line;
         }
 
         return match (true) {
             !str_starts_with($first, $enclosure) => $enclosure . $first . $enclosure . $rest,
-            $this->dialect->allowsPadding() => "{$first} {$rest}",
-            default => $line . $this->dialect->separator,
+            $this->quoting->dialect->allowsPadding() => "{$first} {$rest}",
+            default => $line . $this->quoting->dialect->separator,
         };
-    }
-
-    private function names(Schema $schema): string
-    {
-        $enclosure = $this->dialect->enclosure;
-        $names = array_map(static fn(?string $name): string => $name !== null
-            && !str_starts_with($name, $enclosure)
-            && preg_match(self::MISLEADING, $name) === 1
-                ? $enclosure . $name . $enclosure
-                : (string) $name, $this->quote($this->disarmed($schema->names())));
-
-        return implode($this->dialect->separator, $names);
-    }
-
-    /**
-     * @param list<null|string> $cells
-     * @return list<null|string>
-     */
-    private function disarmed(array $cells): array
-    {
-        return $this->options->verbatim ? $cells : Formula::disarmAll($cells);
-    }
-
-    /**
-     * @param list<null|string> $cells
-     * @return array<int, null|string>
-     */
-    private function quote(array $cells): array
-    {
-        $enclosure = $this->dialect->enclosure;
-        $escape = $this->dialect->escape;
-        $needsQuotes = $this->needsQuotes;
-
-        if (preg_match($needsQuotes, implode('', $cells)) === 0 && !in_array('', $cells, true)) {
-            return $cells;
-        }
-
-        $doubling = [$enclosure => $enclosure . $enclosure];
-
-        if ($escape !== null) {
-            $doubling[$escape . $enclosure] = $escape . $enclosure;
-        }
-
-        foreach ($cells as $row => $cell) {
-            if ($cell === '' || $cell !== null && \preg_match($needsQuotes, $cell) === 1) {
-                $cells[$row] = $enclosure . \strtr($cell, $doubling) . $enclosure;
-            }
-        }
-
-        return $cells;
     }
 }

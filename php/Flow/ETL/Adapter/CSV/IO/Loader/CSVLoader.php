@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\NameGuard;
 use Flow\ETL\IO\Format\NativeSink;
+use Flow\ETL\IO\Format\TextEncoder;
 use Flow\ETL\IO\Format\TextFileLoader;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Schema;
@@ -96,7 +97,7 @@ final class CSVLoader extends TextFileLoader implements HasNativeHandle, NativeS
         return NativeFormat::of($layout->body, $this->options);
     }
 
-    protected function encoder(Schema $body): CSVEncoder
+    protected function encoder(Schema $body): TextEncoder
     {
         return new CSVEncoder($body, $this->options);
     }

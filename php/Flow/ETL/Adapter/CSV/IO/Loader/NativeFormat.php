@@ -38,14 +38,14 @@ final class NativeFormat
             }
         }
 
-        $encoder = new CSVEncoder($body, $options);
+        $quoting = new Quoting($body, $options);
 
         return [
             'csv' => [
                 'dialect' => ['separator' => ord($dialect->separator), 'enclosure' => ord($dialect->enclosure)],
                 'line_ending' => base64_encode($options->newLine),
-                'header' => base64_encode($encoder->header()),
-                'names' => base64_encode($encoder->names === null ? '' : $encoder->names . $dialect->separator),
+                'header' => base64_encode($quoting->header()),
+                'names' => base64_encode($quoting->names === null ? '' : $quoting->names . $dialect->separator),
                 'quotes_any_separator' => $options->quotesAnySeparator($body->count()),
                 'verbatim' => $options->verbatim,
                 'columns' => $columns,

@@ -27,7 +27,7 @@ use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Rows\BatchSize;
+use Flow\ETL\Values\Rows\Pieces;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
@@ -316,7 +316,7 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
         }
 
         foreach ((new Run($scan, [], $this->resources()))->batches($scan->output) as $rows) {
-            foreach ($backend->isNative() ? [$rows] : BatchSize::pieces($rows) as $piece) {
+            foreach ($backend->isNative() ? [$rows] : Pieces::of($rows) as $piece) {
                 yield $piece->adoptedBy($backend);
             }
         }

@@ -91,13 +91,7 @@ impl DateFormat {
         };
         let (second, fraction) = ((micros / MICROS_PER_SECOND) as u32, (micros % MICROS_PER_SECOND) as u32);
         if !self.inserts.is_empty() {
-            put_clock(&self.clock_slots, second, fraction, &mut self.template);
-            let mut done = 0;
-            for &(letter, at) in &self.inserts {
-                out.extend_from_slice(&self.template[std::mem::replace(&mut done, at)..at]);
-                self.insert(letter, (days, date), second.into(), offset.into(), out);
-            }
-            return out.extend_from_slice(&self.template[done..]);
+            return self.write_with_inserts((days, date), second, fraction, offset, out);
         }
 
         let (start, year) = (out.len(), date.year);
@@ -111,6 +105,26 @@ impl DateFormat {
         }
     }
 
+    #[inline(never)]
+    fn write_with_inserts(
+        &mut self,
+        (days, date): (i64, Date),
+        second: u32,
+        fraction: u32,
+        offset: i32,
+        out: &mut Vec<u8>,
+    ) {
+        put_clock(&self.clock_slots, second, fraction, &mut self.template);
+        let mut done = 0;
+        for &(letter, at) in &self.inserts {
+            // These are a byte or two, too few for a call that copies.
+            self.template[std::mem::replace(&mut done, at)..at].iter().for_each(|&byte| out.push(byte));
+            self.insert(letter, (days, date), second.into(), offset.into(), out);
+        }
+        out.extend_from_slice(&self.template[done..]);
+    }
+
+    #[inline(always)]
     fn insert(&self, letter: u8, (days, date): (i64, Date), second: i64, offset: i64, out: &mut Vec<u8>) {
         let (month, weekday) = (MONTHS[date.month as usize - 1], || calendar::days_since_monday(days));
         let (hour, timestamp) = (second / 3600, days * SECONDS_PER_DAY + second - offset);
@@ -120,7 +134,7 @@ impl DateFormat {
             b'Y' if date.year < 0 => return word(&format!("{:05}", date.year)),
             b'Y' | b'c' if date.year < 1000 => return word(&format!("{:04}", date.year)),
             b'Y' | b'c' => date.year,
-            b'y' => date.year.rem_euclid(100),
+            b'y' => date.year % 100,
             b'o' => calendar::iso_week(days).0,
             b'L' => month_length(2) - 28,
             b'n' => date.month.into(),
@@ -150,7 +164,7 @@ impl DateFormat {
             b'Z' => offset,
             _ => return word(self.zone.name_at(timestamp)),
         };
-        if number < 10 && matches!(letter, b'y' | b'W' | b'h') {
+        if (0..10).contains(&number) && matches!(letter, b'y' | b'W' | b'h') {
             out.push(b'0');
         }
         digits::write_integer(number, out);

@@ -177,15 +177,18 @@ impl<'a> Fields<'a> {
     fn read_word(&mut self, letter: u8) -> Reading<()> {
         let (word, rest) = split_while(self.rest, u8::is_ascii_alphabetic);
         let is = |name: &str| word.eq_ignore_ascii_case(name.as_bytes());
-        let among = |names: &[&str]| {
-            let found = names.iter().position(|name| is(name) || is(&name[..3]));
+        let among = |names: &[&str], starts: &[u32]| {
+            let found = (word.len() >= 3)
+                .then(|| start(word))
+                .and_then(|start| starts.iter().position(|&known| known == start));
+            let found = found.filter(|&place| word.len() == 3 || is(names[place]));
             found.ok_or(if self.rest[0].is_ascii_digit() { Invalid } else { Unusual })
         };
         match letter {
-            b'M' | b'F' if is("sept") => self.date.month = 9,
-            b'M' | b'F' => self.date.month = among(&MONTHS)? as u32 + 1,
+            b'M' | b'F' if word.len() == 4 && is("sept") => self.date.month = 9,
+            b'M' | b'F' => self.date.month = among(&MONTHS, &const { starts(MONTHS) })? as u32 + 1,
             b'D' | b'l' => {
-                self.weekday = Some(among(&WEEKDAYS)?);
+                self.weekday = Some(among(&WEEKDAYS, &const { starts(WEEKDAYS) })?);
                 rest.first().is_none_or(|byte| b" ,;:/.-()".contains(byte)).then_some(()).ok_or(Unusual)?;
             }
             b'S' if ["st", "nd", "rd", "th"].into_iter().any(is) => {}
@@ -287,4 +290,18 @@ impl<'a> Fields<'a> {
     fn accept(&mut self, byte: u8) -> bool {
         self.rest.strip_prefix(&[byte]).map(|rest| self.rest = rest).is_some()
     }
+}
+
+/// The first three letters in lower case, which tell the names of months and days apart.
+const fn start(name: &[u8]) -> u32 {
+    u32::from_le_bytes([name[0], name[1], name[2], 0]) | 0x20_2020
+}
+
+const fn starts<const COUNT: usize>(names: [&str; COUNT]) -> [u32; COUNT] {
+    let (mut starts, mut place) = ([0; COUNT], 0);
+    while place < COUNT {
+        starts[place] = start(names[place].as_bytes());
+        place += 1;
+    }
+    starts
 }

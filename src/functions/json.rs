@@ -54,8 +54,12 @@ impl Documents {
         let mut starts = Vec::with_capacity(texts.len());
         for text in texts {
             starts.push(text.map(|_| lines.len()));
+            let from = lines.len();
+            lines.extend_from_slice(text.unwrap_or_default());
             // Both are white space between tokens, and neither may stand in a string.
-            lines.extend(text.unwrap_or_default().iter().map(|&byte| if byte == b'\n' { b'\r' } else { byte }));
+            if memchr::memchr(b'\n', &lines[from..]).is_some() {
+                lines[from..].iter_mut().filter(|byte| **byte == b'\n').for_each(|byte| *byte = b'\r');
+            }
             lines.push(b'\n');
             limit.check(lines.len())?;
         }
@@ -193,7 +197,11 @@ impl Documents {
                 continue;
             }
             let (rest, token) = (cursor.rest(), cursor.value()?);
-            if *ty == Type::Float || matches!(token, b"true" | b"false") || parse::integer(token).is_some() {
+            // To PHP, `-0` is an integer and so has no sign.
+            if *ty == Type::Float && token != b"-0"
+                || matches!(token, b"true" | b"false")
+                || parse::integer(token).is_some()
+            {
                 texts.push_prefix(rest, token.len());
             } else {
                 text.clear();

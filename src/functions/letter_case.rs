@@ -108,18 +108,36 @@ fn title(letter: char, out: &mut Vec<u8>) -> Option<()> {
 
 fn capitalize_ascii(text: &[u8], out: &mut Vec<u8>) {
     let mut in_word = false;
-    out.extend(text.iter().map(|&byte| {
-        let changed = if in_word { byte.to_ascii_lowercase() } else { byte.to_ascii_uppercase() };
-        in_word = byte.is_ascii_alphabetic() | in_word & is_ignored(byte.into());
-        changed
-    }));
+    out.extend_from_slice(text);
+    out.iter_mut().for_each(|byte| *byte = capitalize_byte(*byte, &mut in_word));
+}
+
+/// Where words start cannot be predicted, so nothing here branches on it.
+#[inline(always)]
+fn capitalize_byte(byte: u8, in_word: &mut bool) -> u8 {
+    const IGNORED: [bool; 128] = {
+        let (mut ignored, mut byte) = ([false; 128], 0_u8);
+        while byte < 128 {
+            ignored[byte as usize] = is_ignored(byte as char);
+            byte += 1;
+        }
+        ignored
+    };
+    let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
+    let changed = byte & !(u8::from(is_letter) << 5) | u8::from(is_letter & *in_word) << 5;
+    *in_word = is_letter | *in_word & IGNORED[usize::from(byte & 127)];
+    changed
 }
 
 fn capitalize(text: &str, out: &mut Vec<u8>) -> Option<()> {
     // `None` after a character that may or may not end a word, which matters only if a cased letter comes next.
     let mut in_word = Some(false);
     for (at, letter) in text.char_indices() {
-        if has_case(letter) {
+        if letter.is_ascii() && in_word.is_some() {
+            let mut is_inside = in_word?;
+            out.push(capitalize_byte(letter as u8, &mut is_inside));
+            in_word = Some(is_inside);
+        } else if has_case(letter) {
             // Whether a sigma before an apostrophe or a mark is final depends on PHP's version.
             let is_settled = || {
                 text[at..].chars().nth(1).is_some_and(has_case)
@@ -146,7 +164,7 @@ fn capitalize(text: &str, out: &mut Vec<u8>) -> Option<()> {
 
 /// The common ones of the characters that neither start a word nor end it.
 #[inline]
-fn is_ignored(letter: char) -> bool {
+const fn is_ignored(letter: char) -> bool {
     matches!(
         letter,
         '\'' | '.' | ':' | '^' | '`' | '¨' | '\u{ad}' | '¯' | '´' | '·' | '¸' | '\u{2b9}'
@@ -156,9 +174,10 @@ fn is_ignored(letter: char) -> bool {
 
 #[inline]
 fn has_case(letter: char) -> bool {
-    match letter.is_ascii() {
-        true => letter.is_ascii_alphabetic(),
-        false => letter.to_uppercase().ne([letter]) || letter.to_lowercase().ne([letter]),
+    match letter {
+        '\0'..='\u{7f}' => letter.is_ascii_alphabetic(),
+        'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ķ' | 'Ĺ'..='ſ' | 'Ѐ'..='ҁ' => true,
+        _ => letter.to_uppercase().ne([letter]) || letter.to_lowercase().ne([letter]),
     }
 }
 

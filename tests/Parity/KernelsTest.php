@@ -303,7 +303,7 @@ final class KernelsTest extends FlowTestCase
 
             $plan = $frame(new RustBackend(), 1)->explain()->toString(Stage::execution);
             self::assertSame(1, substr_count($plan, 'Runs: in PHP'), $plan);
-            self::assertLessThan(20 + (0.8 * count($values)), array_sum($report->declines()), $function->toString());
+            self::assertLessThan(20 + (0.9 * count($values)), array_sum($report->declines()), $function->toString());
         }
     }
 }

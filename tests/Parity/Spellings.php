@@ -116,7 +116,7 @@ final class Spellings
         $seconds = match (true) {
             $changes !== false && $this->dice->chance(50) => $this->dice->pick($changes)['ts']
                 + (900 * $this->dice->between(-12, 12)),
-            $this->dice->chance(5) => $this->dice->between(-70_000_000_000, 300_000_000_000),
+            $this->dice->chance(5) => $this->dice->between(-150_000_000_000, 300_000_000_000),
             default => $this->dice->between(-1_000_000_000, 4_000_000_000),
         };
 

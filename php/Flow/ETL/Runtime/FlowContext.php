@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime;
 
+use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Runtime\Heartbeat\Monitor;
 use Flow\ETL\Runtime\Metrics\SourceLog;
 use Flow\ETL\Values\Column\Backend;
@@ -32,5 +33,13 @@ final class FlowContext
     public function backend(): Backend
     {
         return $this->config->backend();
+    }
+
+    /** @internal Null without an error handler. */
+    public function guard(): ?ErrorGuard
+    {
+        $handler = $this->config->errorHandler();
+
+        return $handler === null ? null : new ErrorGuard($handler, $this->backend(), $this->log);
     }
 }

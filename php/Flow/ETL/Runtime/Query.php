@@ -13,6 +13,7 @@ use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\JoinEach;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
@@ -95,7 +96,11 @@ final class Query
     {
         $this->context = new FlowContext($this->config);
         $this->planned = $logical;
-        $this->physical = $this->planner->plan(JoinEachPlans::started($logical, $this->planner, $this->context));
+        $this->physical = $this->planner->plan(
+            in_array(JoinEach::class, array_map(get_class(...), $logical->nodes()), true)
+                ? JoinEachPlans::started($logical, $this->planner, $this->context)
+                : $logical,
+        );
     }
 
     /** @throws Exception the failure, unless the run can start over */

@@ -15,9 +15,9 @@ use Flow\ETL\Values\Column\PhpColumn;
 use Flow\ETL\Values\Rows\Conformance;
 use Flow\ETL\Values\Rows\JsonRows;
 use Flow\ETL\Values\Rows\Pieces;
+use Flow\ETL\Values\Rows\Reshaping;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\Types\Types;
 use Flow\Types\Value\Json;
 use Generator;
 use IteratorAggregate;
@@ -110,28 +110,7 @@ final class Rows implements Countable, IteratorAggregate, JsonSerializable
 
     public static function concat(Schema $schema, Backend $backend, self ...$parts): self
     {
-        $byColumn = [];
-        $count = 0;
-
-        foreach ($parts as $part) {
-            $count += $part->count;
-
-            foreach (($part->schema->isSame($schema)
-                ? $part
-                : $part->matchTo($schema, $backend))->columns as $index => $column) {
-                $byColumn[$index][] = $column;
-            }
-        }
-
-        $columns = [];
-
-        foreach ($schema->all() as $index => $definition) {
-            $pieces = $byColumn[$index] ?? [];
-            $first = $backend->adopt(array_shift($pieces) ?? $backend->column($definition->type(), []));
-            $columns[] = $pieces === [] ? $first : $first->concat(...$pieces);
-        }
-
-        return new self($schema, $columns, $count);
+        return Reshaping::concat($schema, $backend, $parts);
     }
 
     public function count(): int
@@ -285,16 +264,7 @@ final class Rows implements Countable, IteratorAggregate, JsonSerializable
     /** Casts by name. Columns that the schema does not name are dropped, and missing nullable ones are null. */
     public function castTo(Schema $schema, Backend $backend): self
     {
-        $columns = [];
-
-        foreach ($schema->all() as $definition) {
-            $column = $this->columnFor($definition, $backend);
-            $columns[] = Types::equal($column->type(), $definition->type())
-                ? $backend->adopt($column)
-                : $backend->builder($definition)->appendColumn($column)->finish();
-        }
-
-        return new self($schema, Conformance::inOrder($schema, $columns, $this->count), $this->count);
+        return Reshaping::cast($this, $schema, $backend);
     }
 
     /** Matches by name and never casts. Missing nullable columns are null, and an extra column throws. */
@@ -310,12 +280,7 @@ final class Rows implements Countable, IteratorAggregate, JsonSerializable
     /** As `matchTo()`, but extra columns are dropped. */
     public function project(Schema $schema, Backend $backend): self
     {
-        $columns = array_map(fn(Definition $definition): Column => $backend->adopt($this->columnFor(
-            $definition,
-            $backend,
-        )), $schema->all());
-
-        return new self($schema, Conformance::inOrder($schema, $columns, $this->count), $this->count);
+        return Reshaping::project($this, $schema, $backend);
     }
 
     /** The same columns under other definitions, by position. */
@@ -339,19 +304,6 @@ final class Rows implements Countable, IteratorAggregate, JsonSerializable
     public function adoptedBy(Backend $backend): self
     {
         return new self($this->schema, array_map($backend->adopt(...), $this->columns), $this->count);
-    }
-
-    private function columnFor(Definition $definition, Backend $backend): Column
-    {
-        return match (true) {
-            $this->schema->has($definition->name()) => $this->column($definition->name()),
-            $definition->isNullable(), $this->count === 0 => $backend->column($definition->type(), array_fill(
-                0,
-                max(0, $this->count),
-                null,
-            )),
-            default => throw SchemaMismatchException::missingColumn($definition->name()),
-        };
     }
 
     private function clamp(int $size): int

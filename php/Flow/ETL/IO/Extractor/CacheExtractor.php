@@ -45,7 +45,7 @@ final class CacheExtractor implements CompositeSource
         $batches = $source instanceof Extractor
             ? $source->extract($backend, new Criteria($criteria->limit))
             : $source->batches($backend);
-        $relay = Sources::relay($batches, $this->declared ?? $source->schema(), $backend);
+        $relay = Relay::batches($batches, $this->declared ?? $source->schema(), $backend);
 
         yield from $relay;
 

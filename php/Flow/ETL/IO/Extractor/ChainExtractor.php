@@ -31,8 +31,8 @@ final class ChainExtractor implements CompositeSource
         $schema = $this->schema();
 
         foreach ($this->extractors as $index => $extractor) {
-            $caster = $this->declared === null ? Sources::uniting($index, $schema, $backend) : null;
-            $relay = Sources::relay(
+            $caster = $this->declared === null ? Relay::caster($index, $schema, $backend) : null;
+            $relay = Relay::batches(
                 $extractor->extract($backend, new Criteria($criteria->limit)),
                 $schema,
                 $backend,
@@ -59,7 +59,7 @@ final class ChainExtractor implements CompositeSource
         }
 
         return (
-            $this->declared ?? Sources::merged(array_map(
+            $this->declared ?? Relay::schema(array_map(
                 static fn(Extractor $source): Schema => $source->schema(),
                 $this->extractors,
             ))

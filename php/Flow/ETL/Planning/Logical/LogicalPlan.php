@@ -115,6 +115,20 @@ final class LogicalPlan extends Tree
         return array_reverse($nodes);
     }
 
+    /** @return list<Node|Source> those of the whole plan, each as often as it is used */
+    public function nodes(): array
+    {
+        for (
+            $nodes = [], $plans = [$this];
+            ($plan = array_pop($plans)) !== null;
+            array_push($plans, ...$plan->inputs)
+        ) {
+            $nodes[] = $plan->node;
+        }
+
+        return $nodes;
+    }
+
     /** The same chain above another source. */
     public function withSource(self $source): self
     {

@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Physical;
 
 use Closure;
+use Flow\ETL\IO\Extractor\Relay;
 use Flow\ETL\IO\Extractor\Signal;
-use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -44,12 +44,12 @@ final class Concat
     public function run(array $inputs, Closure $run, Backend $backend): Generator
     {
         foreach ($inputs as $position => $input) {
-            $caster = $this->isMerged ? Sources::uniting($position, $this->schema, $backend) : null;
+            $caster = $this->isMerged ? Relay::caster($position, $this->schema, $backend) : null;
 
             /** @var Generator<int, Rows, ?Signal, void> $batches */
             $batches = $run($input);
 
-            foreach (Sources::relay($batches, $this->schema, $backend, $caster) as $rows) {
+            foreach (Relay::batches($batches, $this->schema, $backend, $caster) as $rows) {
                 yield $rows;
             }
         }

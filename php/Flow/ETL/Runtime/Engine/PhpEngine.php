@@ -24,7 +24,7 @@ final class PhpEngine implements Engine
 
     public function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer): Generator
     {
-        return self::lower($plan, $context, $consumer, PhpSteps::guard($context));
+        return self::lower($plan, $context, $consumer, $context->guard());
     }
 
     public function placement(PhysicalPlan $node): Placement

@@ -31,13 +31,6 @@ use Generator;
  */
 final class PhpSteps
 {
-    public static function guard(FlowContext $context): ?ErrorGuard
-    {
-        $handler = $context->config->errorHandler();
-
-        return $handler === null ? null : new ErrorGuard($handler, $context->backend(), $context->log);
-    }
-
     /**
      * @param PhysicalPlan $node the first of a spine
      * @param Closure(PhysicalPlan): Generator<int, Rows> $run runs an input of a union

@@ -33,7 +33,7 @@ final class NativeEngine implements Engine
 {
     public function run(PhysicalPlan $plan, FlowContext $context, Consumer $consumer): Generator
     {
-        return self::lower($plan, $context, $consumer, PhpSteps::guard($context), $consumer === Consumer::plan);
+        return self::lower($plan, $context, $consumer, $context->guard(), $consumer === Consumer::plan);
     }
 
     public function placement(PhysicalPlan $node): Placement
@@ -109,7 +109,9 @@ final class NativeEngine implements Engine
             }
 
             $batches = self::start($source, $segment, $output, $first, $context);
-            $source = PhpSteps::run($segment->inPhp, $batches, $batching, $context, $guard);
+            $source = $segment->inPhp === []
+                ? $batches
+                : PhpSteps::run($segment->inPhp, $batches, $batching, $context, $guard);
         }
 
         return $batching->cut($source, $consumer->isPhp());

@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Layout\Commit;
 
 use Flow\ETL\Foundation\OpenBasedir;
-use Flow\ETL\IO\Layout\Lock\Journal;
 use Flow\ETL\IO\Layout\Lock\LockDirectory;
+use Flow\ETL\IO\Layout\Lock\Recovery;
 use Flow\ETL\IO\Layout\Partition\RunId;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\Store\Attributes;
@@ -153,7 +153,7 @@ final class StagingArea
             $this->lock !== null
             && $store instanceof Disk
             && LockDirectory::hasJournal($root, $store)
-            && (new Journal($root, $store))->needs($this->directory)
+            && (new Recovery($root, $store))->needs($this->directory)
         );
     }
 

@@ -46,7 +46,7 @@ final class CommitLock
             $lockDirectory = LockDirectory::lock($root, $disk);
 
             if ($lockDirectory !== false) {
-                $wasCutShort = $lockDirectory !== null && (new Journal($root, $disk))->recover();
+                $wasCutShort = $lockDirectory !== null && (new Recovery($root, $disk))->run();
                 $lockDirectory?->remove();
 
                 return $hasWaited || $wasCutShort;
@@ -94,7 +94,7 @@ final class CommitLock
 
             if ($outer === []) {
                 if (LockDirectory::hasJournal($root, $disk)) {
-                    (new Journal($root, $disk))->recover();
+                    (new Recovery($root, $disk))->run();
                 }
 
                 return $lock;

@@ -65,6 +65,10 @@ final class PartitionValue
 
     public static function toText(Definition $column, mixed $physical): ?string
     {
+        if (is_string($physical) && ColumnKind::of($column->type()) === ColumnKind::String) {
+            return $physical;
+        }
+
         $hasFraction = is_int($physical) && ($physical % 1_000_000) !== 0;
         $dateTimeFormat = $hasFraction ? 'Y-m-d\TH:i:s.uP' : DateTimeInterface::ATOM;
 

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Node;
 
-use Flow\ETL\IO\Extractor\Sources;
+use Flow\ETL\IO\Extractor\Relay;
 use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
@@ -39,7 +39,7 @@ final class Union implements Source
 
     public function bind(array $inputs): PhysicalPlan
     {
-        $schema = $this->schema ?? Sources::merged(array_map(
+        $schema = $this->schema ?? Relay::schema(array_map(
             static fn(PhysicalPlan $input): Schema => $input->output(),
             $inputs,
         ));

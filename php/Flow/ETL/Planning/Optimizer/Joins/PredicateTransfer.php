@@ -57,18 +57,22 @@ final class PredicateTransfer
         }
 
         foreach ($order->filters as $input => $filters) {
-            $plan = $this->rewrite(KeyRoutes::push(
-                $graph->inputs[$input],
-                array_map(
-                    static fn(array $filter): KeyTransfer => new KeyTransfer(
-                        $filter[0],
-                        $inputs[$filter[1]]->physical(),
-                        $filter[2],
-                        $graph->castsKeys,
+            $plan = $this->rewrite(
+                $filters === []
+                    ? $graph->inputs[$input]
+                    : KeyRoutes::push(
+                        $graph->inputs[$input],
+                        array_map(
+                            static fn(array $filter): KeyTransfer => new KeyTransfer(
+                                $filter[0],
+                                $inputs[$filter[1]]->physical(),
+                                $filter[2],
+                                $graph->castsKeys,
+                            ),
+                            $filters,
+                        ),
                     ),
-                    $filters,
-                ),
-            ));
+            );
             $inputs[$input] = isset($keys[$input], $mostRows[$input])
                 ? $plan->then(new Hold(++$this->held, array_values($keys[$input]), $mostRows[$input]))
                 : $plan;

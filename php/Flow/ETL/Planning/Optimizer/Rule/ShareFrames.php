@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer\Rule;
 
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Logical\SourceRows;
 use Flow\ETL\Planning\Optimizer\Joins\SharedFrames;
 use Flow\ETL\Planning\Optimizer\WholePlanRule;
@@ -19,8 +20,18 @@ final class ShareFrames implements WholePlanRule
 
     public function apply(LogicalPlan $plan): LogicalPlan
     {
-        return $plan->joins && SourceRows::reach($plan, $this->fewestRows)
+        return $plan->joins && self::repeatsNode($plan) && SourceRows::reach($plan, $this->fewestRows)
             ? (new SharedFrames($this->fewestRows))->rewrite($plan)
             : $plan;
+    }
+
+    private static function repeatsNode(LogicalPlan $plan): bool
+    {
+        $ids = array_map(
+            spl_object_id(...),
+            array_filter($plan->nodes(), static fn(object $node): bool => !$node instanceof Read),
+        );
+
+        return count(array_unique($ids)) < count($ids);
     }
 }

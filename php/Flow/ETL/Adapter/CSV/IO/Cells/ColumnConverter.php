@@ -22,7 +22,7 @@ use Flow\Types\Type\Logical\DateTimeType;
 final readonly class ColumnConverter
 {
     private ColumnKind $kind;
-    private IsoTime $times;
+    private IsoTimeReader $times;
 
     /** @var array<array-key, mixed> the cells that mean null, as keys */
     private array $nullValues;
@@ -36,7 +36,7 @@ final readonly class ColumnConverter
     ) {
         $type = $definition->type();
         $this->kind = ColumnKind::of($type);
-        $this->times = new IsoTime($type instanceof DateTimeType ? $type->zone() : null);
+        $this->times = new IsoTimeReader($type instanceof DateTimeType ? $type->zone() : null);
         $this->nullValues = array_flip($options->nullValues);
     }
 

@@ -8,8 +8,7 @@ use DateTimeZone;
 use Flow\Types\Value\Temporal;
 
 /**
- * Reads ISO 8601 dates and datetimes. Parts of a datetime repeat far more often than whole ones,
- * so the day, the minute of the day and the rest are each parsed once and remembered.
+ * Reads ISO 8601 dates and datetimes.
  *
  * @internal
  */
@@ -21,25 +20,6 @@ final class IsoTime
     public const USUAL_DAY = '\d{4}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31)';
     public const USUAL_CLOCK = '[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,6})?';
     public const USUAL_OFFSET = '(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)';
-
-    private const MAX_REMEMBERED = 8192;
-
-    /** @var array<string, int> */
-    private array $days = [];
-
-    /** @var array<string, int> */
-    private array $minutes = [];
-
-    /** @var array<string, int> */
-    private array $tails = [];
-
-    private readonly ?DateTimeZone $zone;
-
-    /** @param null|DateTimeZone $zone that of datetimes without an offset, if not UTC */
-    public function __construct(?DateTimeZone $zone = null)
-    {
-        $this->zone = $zone?->getName() === 'UTC' ? null : $zone;
-    }
 
     /**
      * The instant of a text, given what it is when read as UTC. A text with an offset stays as it is.
@@ -95,70 +75,6 @@ final class IsoTime
         return $days === null || $time === null ? null : ($days * self::MICROS_PER_DAY) + $time;
     }
 
-    /**
-     * @param list<string> $cells
-     * @return list<null|int> null where a cell is no date
-     */
-    public function dates(array $cells): array
-    {
-        $this->forgetIfFull();
-        $values = [];
-
-        foreach ($cells as $cell) {
-            $values[] = $this->days[$cell] ?? self::remember($this->days, $cell, self::date($cell));
-        }
-
-        return $values;
-    }
-
-    /**
-     * @param list<string> $cells
-     * @return list<null|int> null where a cell is not a date with a time
-     */
-    public function dateTimes(array $cells): array
-    {
-        $this->forgetIfFull();
-        $values = [];
-
-        foreach ($cells as $cell) {
-            $day = \substr($cell, 0, 10);
-            $minute = \substr($cell, 10, 6);
-            $tail = \substr($cell, 16);
-            $days = $this->days[$day] ?? self::remember($this->days, $day, self::date($day));
-            $minutes = $this->minutes[$minute] ?? self::remember($this->minutes, $minute, self::minute($minute));
-            $rest = $this->tails[$tail] ?? self::remember($this->tails, $tail, self::tail($tail));
-
-            $values[] =
-                $days === null || $minutes === null || $rest === null
-                    ? null
-                    : ($days * self::MICROS_PER_DAY) + $minutes + $rest;
-        }
-
-        if ($this->zone !== null) {
-            foreach ($values as $row => $micros) {
-                $values[$row] = self::inZone($this->zone, $cells[$row], $micros);
-            }
-        }
-
-        return $values;
-    }
-
-    private function forgetIfFull(): void
-    {
-        $this->days = count($this->days) > self::MAX_REMEMBERED ? [] : $this->days;
-        $this->tails = count($this->tails) > self::MAX_REMEMBERED ? [] : $this->tails;
-    }
-
-    /** @param array<string, int> $known */
-    private static function remember(array &$known, string $text, ?int $value): ?int
-    {
-        if ($value !== null) {
-            $known[$text] = $value;
-        }
-
-        return $value;
-    }
-
     private static function time(string $text): ?int
     {
         if ($text === '') {
@@ -172,7 +88,7 @@ final class IsoTime
     }
 
     /** Microseconds for `THH:MM`. */
-    private static function minute(string $text): ?int
+    public static function minute(string $text): ?int
     {
         $parts = [];
 
@@ -184,7 +100,7 @@ final class IsoTime
     }
 
     /** Microseconds for what follows the minute: seconds, fraction and offset, all optional. */
-    private static function tail(string $text): ?int
+    public static function tail(string $text): ?int
     {
         $pattern = '/^(?::([0-5]\d)(?:\.(\d{1,6})0{0,3})?)?(?:Z|([+-])([01]\d|2[0-3])(?::?([0-5]\d))?)?$/D';
         $parts = [];

@@ -88,7 +88,7 @@ final readonly class Footer
 
         if (
             $last === null
-            || !Notes::mayHold($last, $this->width) && !$this->dialect->hasBlankLine(substr($tail, -1024))
+            || !NoteLook::fits($last, $this->width) && !$this->dialect->hasBlankLine(substr($tail, -1024))
         ) {
             return strlen($tail);
         }

@@ -12,14 +12,6 @@ final readonly class Notes
     /** A comment, or the count of rows that database shells print. */
     private const MARKED = '/^(?:#+ |\(\d+ rows?(?: affected)?\)$)/D';
 
-    /** It closes a Markdown block. */
-    private const FENCE = '```';
-
-    private const LABELLED = '/:(?: |$)/D';
-
-    /** A label, a footnote or a sentence. */
-    private const PROSE = '/:(?: |$)|^(?:[*#(\[]|©)|^(?:\S+ +){3}/D';
-
     /** What a program prints where its export breaks off. */
     private const FAILURE = '/error|exception|warning|truncated|timed? ?out/i';
 
@@ -28,17 +20,6 @@ final readonly class Notes
         public Line $first,
         public bool $isSure,
     ) {}
-
-    /** Whether it starts with a word and does not fill the table, or starts with a label. */
-    public static function mayHold(Line $line, int $width): bool
-    {
-        $cell = $line->filled[0] ?? '';
-
-        return $width === 1
-            ? preg_match(self::PROSE, $cell) === 1 || $cell === self::FENCE
-            : ($line->extent() === 1 || !$line->record->fits($width) || preg_match(self::LABELLED, $cell) === 1)
-            && ($line->looks()[0] ?? null) === Look::Word;
-    }
 
     /**
      * A short line right under the rows is left to fail as a record, since the file may have been cut off there.
@@ -51,7 +32,7 @@ final readonly class Notes
     {
         $rows = $lines;
 
-        while ($rows !== [] && self::mayHold($rows[count($rows) - 1], $width)) {
+        while ($rows !== [] && NoteLook::fits($rows[count($rows) - 1], $width)) {
             array_pop($rows);
         }
 
@@ -74,11 +55,11 @@ final readonly class Notes
             $isBare = $note->record->quoted === [];
             $isShort = count($note->record->cells) < $width;
             $isRow = $isShort ? $allowsShortRows : $width > 1 && $note->record->fits($width);
-            $isProse = preg_match(self::PROSE, $cell) === 1 || $isShort && !$isRow && str_contains($cell, ' ');
+            $isProse = preg_match(NoteLook::PROSE, $cell) === 1 || $isShort && !$isRow && str_contains($cell, ' ');
 
             if (
                 $isBare && preg_match(self::MARKED, $cell) === 1 && ($isShort || $isMisplaced)
-                || $cell === self::FENCE && ($isShort || $isFenced)
+                || $cell === NoteLook::FENCE && ($isShort || $isFenced)
                 || isset($apart[$index]) && ($isMisplaced || $isProse && $width > 1) && !($isRow && $note->extent() > 1)
             ) {
                 $texts = array_map(static fn(Line $line): string => $line->text(), array_slice($lines, $index));

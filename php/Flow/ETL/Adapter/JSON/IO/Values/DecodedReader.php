@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Values;
 
 use DateTimeZone;
-use Flow\ETL\Adapter\CSV\IO\Cells\IsoTime;
+use Flow\ETL\Adapter\CSV\IO\Cells\IsoTimeReader;
 use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -28,7 +28,7 @@ use stdClass;
  */
 final class DecodedReader
 {
-    /** @var array<string, IsoTime> by zone; each remembers what it has parsed */
+    /** @var array<string, IsoTimeReader> by zone; each remembers what it has parsed */
     private array $times = [];
 
     /**
@@ -62,9 +62,9 @@ final class DecodedReader
         return [$physicals, $left];
     }
 
-    private function timesIn(DateTimeZone $zone): IsoTime
+    private function timesIn(DateTimeZone $zone): IsoTimeReader
     {
-        return $this->times[$zone->getName()] ??= new IsoTime($zone);
+        return $this->times[$zone->getName()] ??= new IsoTimeReader($zone);
     }
 
     /**

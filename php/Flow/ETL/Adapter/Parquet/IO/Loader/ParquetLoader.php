@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
-use Flow\ETL\Adapter\Parquet\IO\Schema\ToParquet;
+use Flow\ETL\Adapter\Parquet\IO\Schema\Unwritable;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Format\FileWrite;
 use Flow\ETL\IO\Format\HasNativeHandle;
@@ -87,7 +87,7 @@ final class ParquetLoader extends FileLoader implements HasNativeHandle, NativeS
             }
         }
 
-        $problem = ToParquet::problem($stored);
+        $problem = Unwritable::reason($stored);
 
         return $problem === null ? $layout : throw $this->unwritable($problem);
     }

@@ -20,7 +20,6 @@ use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Types;
-use Flow\Types\Value\Preview;
 
 /**
  * What the engine writes for a schema. Its twin is src/formats/parquet/encode.rs.
@@ -31,7 +30,7 @@ final class ToParquet
 {
     public static function schema(Schema $schema): ParquetSchema
     {
-        $problem = self::problem($schema);
+        $problem = Unwritable::reason($schema);
 
         if ($problem !== null) {
             throw new InvalidArgumentException("Parquet cannot hold this schema: {$problem}.");
@@ -41,26 +40,6 @@ final class ToParquet
             $column->name(),
             $column->isNullable() ? Types::optional($column->type()) : $column->type(),
         ), $schema->all()));
-    }
-
-    /** Why no Parquet file can have these columns, and the way out. */
-    public static function problem(Schema $schema): ?string
-    {
-        foreach ($schema->all() as $column) {
-            if (!mb_check_encoding($column->name() . $column->type()->toString(), 'UTF-8')) {
-                return (
-                    'the name of column '
-                    . Preview::of($column->name())
-                    . ', or of a field in it, is not UTF-8. Rename it'
-                );
-            }
-
-            if (self::hasEmptyStructure($column->type())) {
-                return "column \"{$column->name()}\" has a structure without fields. Cast it to json, or drop it";
-            }
-        }
-
-        return $schema->count() === 0 ? 'there are no columns. Select some' : null;
     }
 
     private static function column(int|string $name, Type $type): Column
@@ -104,18 +83,5 @@ final class ToParquet
         };
 
         return Column::flat($name, $physical, $logical, $repetition);
-    }
-
-    private static function hasEmptyStructure(Type $type): bool
-    {
-        $type = Types::bare($type);
-
-        return match (true) {
-            $type instanceof ListType => self::hasEmptyStructure($type->element()),
-            $type instanceof MapType => self::hasEmptyStructure($type->value()),
-            $type instanceof StructureType => $type->elements() === []
-                || array_filter($type->elements(), self::hasEmptyStructure(...)) !== [],
-            default => false,
-        };
     }
 }

@@ -26,6 +26,7 @@ use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer;
+use Flow\ETL\Planning\Explain\Explainer;
 use Flow\ETL\Planning\Logical\BranchInput;
 use Flow\ETL\Planning\Logical\ColumnNodes;
 use Flow\ETL\Planning\Logical\LogicalPlan;
@@ -364,7 +365,7 @@ final class DataFrame implements IteratorAggregate
     {
         $place = fn(PhysicalPlan $node): Placement => Engines::for($this->config)->placement($node);
 
-        return new Plan($this->logical($trigger), $trigger, self::planner($this->config), $place);
+        return (new Explainer($this->logical($trigger), $trigger, self::planner($this->config), $place))->plan();
     }
 
     private function then(Node $node): self

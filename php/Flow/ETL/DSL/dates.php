@@ -10,7 +10,7 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Time\DateParsing;
 use Flow\ETL\Functions\Time\Dates;
 
-/** The clock's time at each row, in that zone. */
+/** The clock's time while the row is processed, in that zone. Rows of one batch may share it. */
 function now(ScalarFunction|DateTimeZone|string $time_zone = new DateTimeZone('UTC')): BuiltinFunction
 {
     return Dates::now($time_zone);

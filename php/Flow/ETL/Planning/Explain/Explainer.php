@@ -1,0 +1,86 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Explain;
+
+use Closure;
+use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\Planning\Logical\Estimates;
+use Flow\ETL\Planning\Logical\Format;
+use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\JoinEach;
+use Flow\ETL\Planning\Logical\Plan;
+use Flow\ETL\Planning\Logical\Stage;
+use Flow\ETL\Planning\Logical\Trigger;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Planning\Physical\Placement;
+use Flow\ETL\Planning\Planner;
+
+/**
+ * Takes a plan to the stage that is asked for.
+ *
+ * @internal
+ */
+final class Explainer
+{
+    /** @param Closure(PhysicalPlan): Placement $placements of one node */
+    public function __construct(
+        private readonly LogicalPlan $plan,
+        private readonly Trigger $trigger,
+        private readonly Planner $planner,
+        private readonly Closure $placements,
+    ) {}
+
+    public function plan(): Plan
+    {
+        return new Plan($this->print(...), $this->estimate(...));
+    }
+
+    private function print(Stage $stage, Format $format): string
+    {
+        $root = match ($stage) {
+            Stage::unoptimized => LogicalOutline::of($this->plan, $this->trigger),
+            Stage::optimized => LogicalOutline::of($this->optimized(), $this->trigger),
+            Stage::physical, Stage::execution => $this->physical($stage),
+        };
+
+        return Printer::print($root, $format);
+    }
+
+    private function estimate(): Statistics
+    {
+        return (new Estimates())->of($this->planner->optimize($this->plan));
+    }
+
+    private function optimized(): LogicalPlan
+    {
+        [$known, $later] = JoinEach::split($this->plan);
+        $plan = $this->planner->optimize($known);
+
+        foreach ($later as $part) {
+            $plan = $part->over($plan);
+        }
+
+        return $plan;
+    }
+
+    private function physical(Stage $stage): Item
+    {
+        [$known, $later] = JoinEach::split($this->plan);
+        $plan = $this->planner->plan($known);
+        $root = $stage === Stage::physical
+            ? PhysicalOutline::of($plan)
+            : PhysicalOutline::placed($plan, $this->placements);
+
+        return (
+            $later === []
+                ? $root
+                : new Item(
+                    $root->title,
+                    ['Then: JoinEach, in PHP; it and all after it are planned while the frame runs'],
+                    $root->inputs,
+                )
+        );
+    }
+}

@@ -11,7 +11,6 @@ use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\IO\Extractor;
-use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
 use Flow\ETL\Planning\Physical\JoinStep;
@@ -30,9 +29,6 @@ use Generator;
  */
 final class Query
 {
-    /** An unknown column is mostly a typo, which is not worth reading more than this to confirm. */
-    private const SEARCHED_BYTES = 64 * 1024 * 1024;
-
     private FlowContext $context;
 
     private PhysicalPlan $physical;
@@ -52,7 +48,7 @@ final class Query
             $this->plan($logical);
         } catch (SchemaDefinitionNotFoundException $unknown) {
             // The column may first appear after the sample.
-            $this->widen($unknown, self::isSmall(...));
+            $this->widen($unknown, Widening::isSmall(...));
         }
     }
 
@@ -131,30 +127,12 @@ final class Query
      */
     private function widen(Exception $cause, ?Closure $isWanted = null): void
     {
-        $isWider = false;
-        $widen = static function (Extractor $source) use ($isWanted, &$isWider): Extractor {
-            $widened = $source instanceof SampledSource && $source->isRepeatable() ? $source->widened() : null;
-
-            if ($widened === null || $isWanted !== null && !$isWanted($source)) {
-                return $source;
-            }
-
-            $isWider = true;
-
-            return $widened;
-        };
-
         try {
-            $logical = $this->context->log->hasRowLeft ? throw $cause : $this->logical->mapExtractors($widen);
-            $isWider ? $this->plan($logical) : throw $cause;
+            $logical = $this->context->log->hasRowLeft ? null : Widening::of($this->logical, $isWanted);
+            $this->plan($logical ?? throw $cause);
         } catch (Exception) {
             // Where the frame cannot take the wider types, the record that called for them is what to name.
             throw $cause;
         }
-    }
-
-    private static function isSmall(Extractor $source): bool
-    {
-        return ($source->statistics()->size->estimate() ?? PHP_INT_MAX) <= self::SEARCHED_BYTES;
     }
 }

@@ -9,9 +9,6 @@ use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Conversion\Coercion;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Infix;
-use Flow\ETL\Functions\Logic\All;
-use Flow\ETL\Functions\Logic\Not;
-use Flow\ETL\Functions\Number\DecimalLiterals;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Kernels\Keys;
@@ -19,7 +16,6 @@ use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
-use Flow\Types\Types;
 
 /** @internal */
 final class Comparison extends BuiltinFunction implements Infix
@@ -35,7 +31,7 @@ final class Comparison extends BuiltinFunction implements Infix
     public function settle(): ScalarFunction
     {
         if ($this->operator->isStrict()) {
-            return $this->settleStrict();
+            return StrictComparison::settle($this);
         }
 
         if (Coercion::wouldRound($this->left, $this->right)) {
@@ -99,31 +95,5 @@ final class Comparison extends BuiltinFunction implements Infix
             . " {$this->operator->value} "
             . Expressions::printOperand($this->right)
         );
-    }
-
-    private function settleStrict(): ScalarFunction
-    {
-        $left = DecimalLiterals::beside($this->left, $this->right);
-        $right = DecimalLiterals::beside($this->right, $left);
-        $kind = Expressions::kind($left);
-        $alike =
-            $kind === ColumnKind::Decimal || $kind === ColumnKind::DateTime
-                ? $kind === Expressions::kind($right)
-                : Types::equal(Expressions::type($left), Expressions::type($right));
-
-        if ($alike) {
-            return new self($this->operator, $left, $right);
-        }
-
-        if ($kind === Expressions::kind($right) && !Ordering::exists(Expressions::type($right))) {
-            [$left, $right] = Coercion::forComparison($left, $right, ordering: false);
-
-            return new self($this->operator, $left, $right);
-        }
-
-        // Values of different types are the same only when both are null.
-        $bothNull = new All(new Predicate(PredicateKind::isNull, $left), new Predicate(PredicateKind::isNull, $right));
-
-        return $this->operator === ComparisonOperator::same ? $bothNull : new Not($bothNull);
     }
 }

@@ -42,8 +42,7 @@ final class Endpoint
 
     private readonly bool $isSeekable;
 
-    /** Where the open stream stood when it was first read. */
-    private ?int $start = null;
+    private ?Blocks $blocks = null;
 
     /** @param string|Path|resource $target */
     public function __construct(mixed $target, Filesystem|Store $place = new NativeLocalFilesystem())
@@ -100,11 +99,12 @@ final class Endpoint
         }
 
         $handle = $this->given ?? Handle::open($this->storedPath(), 'rb');
+        $blocks = ($this->blocks ??= new Blocks($this->path->uri(), $this->isSeekable))->of($handle);
 
         // A filter changes the number of bytes, and a stream in memory cannot break off.
         return self::isOpaque($this->path) && ($this->given === null || $this->isSeekable)
-            ? $this->blocksOf($handle)
-            : Download::whole($this->blocksOf($handle), $handle, $this->path->uri());
+            ? $blocks
+            : Download::whole($blocks, $handle, $this->path->uri());
     }
 
     /** The path of the regular file that holds the stored bytes, if one does. */
@@ -152,37 +152,6 @@ final class Endpoint
     public function output(): Output
     {
         return new Output($this->given, $this->path->location());
-    }
-
-    /** @return Generator<int, string> */
-    private function blocksOf(Handle $handle): Generator
-    {
-        $position = $this->isSeekable ? ($this->start ??= $handle->position()) : null;
-        $version = $this->isSeekable ? FileVersion::ofStatus($handle->status()) : null;
-        [$read, $wanted] = [0, self::FIRST_BLOCK_BYTES];
-
-        while (true) {
-            // An earlier run has moved the stream on, or the other side of a join is reading it too.
-            if ($position !== null && $position !== $handle->position()) {
-                $handle->seek($position);
-            }
-
-            $block = $handle->read($wanted);
-            $position = $position === null ? null : $handle->position();
-            $read += strlen($block);
-
-            if ($version !== null && $version->statusOf($handle) === null) {
-                throw StreamException::changed($this->path->uri());
-            }
-
-            yield $read => $block;
-
-            if (strlen($block) < $wanted) {
-                return;
-            }
-
-            $wanted = self::BLOCK_BYTES;
-        }
     }
 
     /** PHP's zlib wrapper takes a cut-off archive for a short file, so what it wraps is read directly. */

@@ -9,11 +9,11 @@ use Flow\ETL\Functions\Logic\Any;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor\FileSource;
 use Flow\ETL\Planning\Logical\ConditionPlacement;
-use Flow\ETL\Planning\Logical\Implication;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\PushedCondition;
 use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Optimizer\Conjuncts;
+use Flow\ETL\Planning\Optimizer\ImpliedConditions;
 use Flow\ETL\Planning\Optimizer\Rule;
 use Flow\ETL\Values\Schema;
 
@@ -53,7 +53,7 @@ final class PushFilterIntoSource implements Rule
                 $pushed[] = new PushedCondition($conjunct, $placement);
             }
 
-            array_push($pushed, ...$conjunct instanceof Any ? self::implied($conjunct, $source, $schema) : []);
+            array_push($pushed, ...$conjunct instanceof Any ? ImpliedConditions::of($conjunct, $source, $schema) : []);
 
             return $placement !== null && $placement !== ConditionPlacement::pathsOnly;
         });
@@ -61,35 +61,6 @@ final class PushFilterIntoSource implements Rule
         return $pushed === $read->conditions
             ? $plan
             : (new LogicalPlan($read->with(conditions: $pushed)))->then(...$nodes);
-    }
-
-    /** @return list<PushedCondition> what an OR over several columns says of each, which is the form that sources skip by */
-    private static function implied(Any $conjunct, FileSource $source, Schema $schema): array
-    {
-        $conditions = [];
-        $columns = count(Expressions::columns($conjunct) ?? []) > 1 ? Expressions::columns($conjunct->operands[0]) : [];
-
-        foreach ($columns ?? [] as $column) {
-            $isPartition = in_array($column, $source->partitionColumns(), true);
-            $implied = $isPartition || $source->skipsByStatistics()
-                ? Implication::of(
-                    $conjunct,
-                    static fn(ScalarFunction $part): bool => (
-                        Expressions::columns($part) === [$column]
-                        && !Expressions::canFail(Expressions::bind($part, $schema))
-                    ),
-                )
-                : null;
-
-            if ($implied !== null) {
-                $conditions[] = new PushedCondition(
-                    $implied,
-                    $isPartition ? ConditionPlacement::pathsOnly : ConditionPlacement::implied,
-                );
-            }
-        }
-
-        return $conditions;
     }
 
     private static function placement(

@@ -8,10 +8,10 @@ use DateTimeInterface;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Values\Column\Physical;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type;
 use Flow\Types\TypeDetector;
 use Flow\Types\Types;
+use Flow\Types\Value\Floats;
 use Stringable;
 use UnitEnum;
 
@@ -114,7 +114,7 @@ final class Literal extends BuiltinFunction
             $value === null => 'NULL',
             is_bool($value) => $value ? 'true' : 'false',
             is_int($value) => (string) $value,
-            is_float($value) => CellText::float($value),
+            is_float($value) => Floats::literal($value),
             is_string($value) => "'" . strtr($value, ["'" => "''", "\n" => '\n', "\r" => '\r']) . "'",
             is_array($value) => '[' . implode(', ', array_map(self::print(...), $value)) . ']',
             $value instanceof DateTimeInterface => self::print(str_replace(

@@ -12,9 +12,6 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Time\Dates;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Values\Column\ColumnKind;
-use Flow\ETL\Values\Column\PhpBackend;
-use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Exception\InvalidArgumentException as TypesArgumentException;
@@ -112,10 +109,17 @@ final class Cast extends BuiltinFunction
             return $cast;
         }
 
-        $batch = new Batch(Rows::of(new Schema(), [], 1), new PhpBackend());
-        $values = $cast->evaluate($batch);
+        $convert = $this->operand->physical === null ? null : Conversions::converter($from, $to);
 
-        return $batch->count === 1 ? Literal::ofPhysical($to, $values[0]) : $cast;
+        try {
+            /** @var mixed $physical */
+            $physical = $convert === null ? $this->operand->physical : $convert($this->operand->physical);
+        } catch (CastingException|InvalidTypeException|TypesArgumentException) {
+            // It fails at the first row that reaches it.
+            return $cast;
+        }
+
+        return Literal::ofPhysical($to, $physical);
     }
 
     public function evaluate(Batch $batch): array

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical;
 
+use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Arrays\Unpack;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Planning\Logical\Node\ExpandColumn;
@@ -21,10 +22,20 @@ final class ColumnNodes
     public static function of(string|Definition $column, ScalarFunction $function): Node
     {
         return match (true) {
-            ExpandColumn::expandsIn($function) !== [] => new ExpandColumn($column, $function),
+            self::expandsIn($function) !== [] => new ExpandColumn($column, $function),
             $function instanceof Unpack => new UnpackColumn(self::name($column), $function),
             default => new WithColumn($column, $function),
         };
+    }
+
+    /** @return array<int, Expand> the outermost ones, by object id */
+    public static function expandsIn(ScalarFunction $function): array
+    {
+        return (
+            $function instanceof Expand
+                ? [spl_object_id($function) => $function]
+                : array_replace([], ...array_map(self::expandsIn(...), $function->children()))
+        );
     }
 
     /** @return list<string> the columns that the function's result goes to */

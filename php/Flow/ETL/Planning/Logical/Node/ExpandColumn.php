@@ -33,16 +33,6 @@ final class ExpandColumn implements Node
         private readonly ?array $wanted = null,
     ) {}
 
-    /** @return array<int, Expand> the outermost ones, by object id */
-    public static function expandsIn(ScalarFunction $function): array
-    {
-        return (
-            $function instanceof Expand
-                ? [spl_object_id($function) => $function]
-                : array_replace([], ...array_map(self::expandsIn(...), $function->children()))
-        );
-    }
-
     /** @param list<string> $wanted */
     public function keeping(array $wanted): self
     {
@@ -70,7 +60,7 @@ final class ExpandColumn implements Node
         $schema = $input;
         $lists = [];
 
-        foreach (self::expandsIn($this->function) as $id => $expand) {
+        foreach (ColumnNodes::expandsIn($this->function) as $id => $expand) {
             Expand::refuseIn('another expand()', $expand->operand);
             $lists[$id] = Temporary::name(Expressions::print($expand), [...$schema->names(), ...$this->changes()]);
             $step = new ScalarFunctionTransformer($schema, $lists[$id], new Elements($expand));

@@ -127,6 +127,34 @@ def long_strings(rows: int, directory: Path) -> None:
     write_parquet(pl.DataFrame({"id": np.arange(count), "url": urls}), directory / "input.parquet")
 
 
+def db_benchmark(rows: int, directory: Path) -> None:
+    """The shapes of H2O's db-benchmark: keys with 100 values or 100 rows each, and joins where nine keys in ten match."""
+
+    def label(numbers: np.ndarray, digits: int = 0) -> pl.Series:
+        return "id" + pl.Series(numbers).cast(pl.String).str.zfill(digits)
+
+    def some(most: int) -> np.ndarray:
+        return RANDOM.integers(1, most + 1, rows)
+
+    def side(count: int, sizes: list[int], value: str, shift: float) -> pl.DataFrame:
+        numbers = [RANDOM.permutation(np.resize(np.arange(size) + int(size * shift), count)) for size in sizes]
+        columns = {f"id{place + 1}": keys for place, keys in enumerate(numbers)}
+        columns |= {f"id{place + 4}": label(keys) for place, keys in enumerate(numbers)}
+        return pl.DataFrame(columns | {value: RANDOM.uniform(0, 100, count)})
+
+    many = rows // 100 + 1
+    # Fewer in a small table, so that a pair of keys still has rows enough for a correlation.
+    few = min(100, int(many**0.5))
+    texts = {"id1": label(some(few), 3), "id2": label(some(few), 3), "id3": label(some(many), 10)}
+    numbers = {"id4": some(few), "id5": some(few), "id6": some(many), "v1": some(5), "v2": some(15)}
+    write_parquet(pl.DataFrame(texts | numbers | {"v3": RANDOM.uniform(0, 100, rows)}), directory / "groups.parquet")
+
+    sizes = [10, rows // 1_000 + 1, rows]
+    write_parquet(side(rows, sizes, "v1", 0), directory / "left.parquet")
+    for place, name in enumerate(["small", "medium", "big"]):
+        write_parquet(side(sizes[place], sizes[: place + 1], "v2", 0.1), directory / f"{name}.parquet")
+
+
 def small_files(rows: int, directory: Path) -> None:
     each = rows * 2 // 5 // SMALL_FILES + 1
     for number, part in enumerate(order_table(each * SMALL_FILES).iter_slices(each)):
@@ -195,7 +223,10 @@ def star(rows: int, directory: Path) -> None:
 
 WRITERS: dict[str, Callable[[int, Path], None]] = {
     writer.__name__: writer
-    for writer in (orders, lake, wide_text, all_quoted, columns_200, keys, long_strings, small_files, tpch, star)
+    for writer in (
+        orders, lake, wide_text, all_quoted, columns_200, keys, long_strings, db_benchmark,
+        small_files, tpch, star,
+    )
 }
 
 if __name__ == "__main__":

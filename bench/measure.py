@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,6 +33,8 @@ class Measurement:
     engine: str
     times: list[float]
     mib: float
+    # The share of the time in which one thread worked alone, if in the rest all did. None with one thread.
+    serial_share: float | None
 
     @property
     def seconds(self) -> float:
@@ -81,11 +84,12 @@ def dataset(name: str, rows: int) -> Path:
     return directory
 
 
-def run_once(engine: Engine, workload: str, data: Path, out: Path) -> tuple[float, float]:
-    """Returns seconds and peak MiB."""
+def run_once(engine: Engine, workload: str, data: Path, out: Path) -> tuple[float, float, float]:
+    """Returns seconds, peak MiB, and how many threads were busy on average."""
     shutil.rmtree(out, ignore_errors=True)
     out.mkdir()
     command = [*engine.command, workload, str(data), str(out)]
+    start = time.perf_counter()
     with subprocess.Popen(command, env=os.environ | engine.environment, stdout=subprocess.PIPE, text=True) as child:
         assert child.stdout is not None
         printed = child.stdout.read()
@@ -94,11 +98,28 @@ def run_once(engine: Engine, workload: str, data: Path, out: Path) -> tuple[floa
 
     try:
         if child.returncode == 0:
-            return float(printed), usage.ru_maxrss / MAXRSS_PER_MIB
+            seconds = float(printed)
+            # Starting and ending the process keep one thread busy.
+            working = usage.ru_utime + usage.ru_stime - (time.perf_counter() - start - seconds)
+            return seconds, usage.ru_maxrss / MAXRSS_PER_MIB, working / seconds
     except ValueError:
         # A warning, such as that the extension did not load, makes the time worthless.
         pass
     sys.exit(f"{workload} failed on {engine.name} with status {child.returncode}:\n{printed}")
+
+
+def succeeds(engine: Engine, workload: str, data: Path) -> bool:
+    with tempfile.TemporaryDirectory(prefix="flow-native-bench-") as out:
+        command = [*engine.command, workload, str(data), out]
+        return subprocess.run(command, env=os.environ | engine.environment, capture_output=True).returncode == 0
+
+
+def summary(engine: Engine, samples: tuple[tuple[float, float, float], ...]) -> Measurement:
+    times, peaks, busy = zip(*samples)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = min(int((os.environ | engine.environment).get("FLOW_THREADS", 0)) or cores, cores)
+    share = min(max((threads - statistics.median(busy)) / (threads - 1), 0), 1) if threads > 1 else None
+    return Measurement(engine.name, list(times), max(peaks), share)
 
 
 def measure(workload: str, entrants: list[tuple[Engine, Path]], runs: int) -> list[Measurement]:
@@ -116,7 +137,4 @@ def measure(workload: str, entrants: list[tuple[Engine, Path]], runs: int) -> li
         if fingerprint != expected:
             sys.exit(f"{workload}: the results differ.\n{other}: {expected}\n{engine.name}: {fingerprint}")
 
-    return [
-        Measurement(engine.name, [seconds for seconds, _ in samples], max(mib for _, mib in samples))
-        for (engine, _), samples in zip(entrants, zip(*rounds))
-    ]
+    return [summary(engine, samples) for (engine, _), samples in zip(entrants, zip(*rounds))]

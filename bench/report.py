@@ -22,11 +22,12 @@ def table(results: list[Result]) -> str:
     """The header names the engines if every row has the same ones. Otherwise each cell names its own."""
     lineups = {tuple(one.engine for one in (result.subject, *result.peers)) for result in results}
     mixed = len(lineups) > 1
-    rows = [["Workload", *(["Measured", "Against"] if mixed else lineups.pop()), "Time ratio", "Memory ratio"]]
+    rows = [["Workload", *(["Measured", "Against"] if mixed else lineups.pop()), "Time ratio", "Memory ratio", "Serial share"]]
     rows.append(["-"] * len(rows[0]))
     for result in results:
         cells = [cell(one, named=mixed) for one in (result.subject, *result.peers)]
-        rows.append([result.workload, *cells, f"{result.time_ratio:.2f}", f"{result.memory_ratio:.2f}"])
+        serial = "" if result.subject.serial_share is None else f"{result.subject.serial_share:.0%}"
+        rows.append([result.workload, *cells, f"{result.time_ratio:.2f}", f"{result.memory_ratio:.2f}", serial])
 
     lines = [f"| {' | '.join(row)} |" for row in rows]
     if not mixed:
@@ -45,6 +46,7 @@ def figures(result: Result) -> dict[str, object]:
         "fastest_peer": result.fastest_peer.engine,
         "time_ratio": result.time_ratio,
         "memory_ratio": result.memory_ratio,
+        "serial_share": result.subject.serial_share,
     }
 
 

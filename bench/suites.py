@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from joins.peers import queries
-from measure import Engine, Result, dataset, measure, php, python
+from measure import Engine, Result, dataset, measure, php, python, succeeds
 
 FLOW = Engine("Flow Native", php("flow.php", extension=True))
 FLOW_IN_PHP = Engine("Flow Native, no extension", php("flow.php", extension=False))
@@ -37,6 +37,24 @@ SHAPES = {
     "small_csv_files": "small_files",
     "small_parquet_files": "small_files",
 }
+
+DB_BENCHMARK = [
+    "sum_by_text",
+    "sum_by_two_texts",
+    "sum_mean_by_many_texts",
+    "means_by_number",
+    "sums_by_many_numbers",
+    "median_deviation",
+    "range_by_many_texts",
+    "largest_two",
+    "regression",
+    "six_keys",
+    "join_small",
+    "join_medium",
+    "join_medium_left",
+    "join_medium_text",
+    "join_big",
+]
 
 
 @dataclass(frozen=True)
@@ -102,16 +120,27 @@ def scaling(options: Options) -> Iterator[Result]:
         yield Result(f"{workload}, rows", on_large, [on_small])
 
 
+def db_benchmark(options: Options) -> Iterator[Result]:
+    engines = [Engine(FLOW.name, php("../db_benchmark/flow.php", extension=True))]
+    engines += [Engine(peer.name, python(f"db_benchmark/on_{peer.name.lower()}.py")) for peer in (POLARS, DUCKDB)]
+    for question in options.chosen(*DB_BENCHMARK):
+        yield race(question, "db_benchmark", engines, options)
+
+
 def budget(options: Options) -> Iterator[Result]:
     tight = Engine("64M budget", FLOW.command, {"FLOW_MAX_MEMORY": "64M"})
     # Even the default budget makes a large sort spill.
     ample = Engine("ample budget", FLOW.command, {"FLOW_MAX_MEMORY": "1000000M"})
+    duckdb = Engine("DuckDB, 64M limit", DUCKDB.command, {"BENCH_MEMORY_LIMIT": "64MB"})
 
     for workload in options.chosen("sort", "join", "group_many"):
         for label, rows in (("N", options.rows), ("10 N", 10 * options.rows)):
             data = dataset("orders", rows)
-            subject, peer = measure(workload, [(tight, data), (ample, data)], options.runs)
-            yield Result(f"{workload}, {label}", subject, [peer])
+            engines = [tight, ample, *([duckdb] if succeeds(duckdb, workload, data) else [])]
+            subject, on_ample, *on_duckdb = measure(workload, [(engine, data) for engine in engines], options.runs)
+            yield Result(f"{workload}, {label}{'' if on_duckdb else ' (DuckDB fails)'}", subject, [on_ample])
+            if on_duckdb:
+                yield Result(f"{workload}, {label}, beside DuckDB", subject, on_duckdb)
 
 
 # Each suite with its default row count.
@@ -122,5 +151,6 @@ SUITES: dict[str, tuple[Callable[[Options], Iterator[Result]], int]] = {
     "tpch": (joins("tpch", [DUCKDB.name]), 6_000_000),
     "star": (joins("star", [POLARS.name, DUCKDB.name]), 6_000_000),
     "scaling": (scaling, 1_000_000),
+    "db_benchmark": (db_benchmark, 5_000_000),
     "budget": (budget, 1_000_000),
 }

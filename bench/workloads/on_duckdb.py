@@ -1,5 +1,6 @@
 """on_duckdb.py WORKLOAD DATA OUT: runs one workload and prints its seconds."""
 
+import os
 import sys
 import time
 
@@ -59,6 +60,8 @@ query, target = WORKLOADS[workload]
 database = duckdb.connect()
 # The progress bar goes to standard output.
 database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+if limit := os.environ.get("BENCH_MEMORY_LIMIT"):
+    database.execute(f"SET memory_limit = '{limit}'; SET temp_directory = '{out}/spill'")
 
 start = time.perf_counter()
 database.execute(f"COPY ({query}) TO {target}")

@@ -18,17 +18,24 @@ namespace Flow\Native;
  * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
  * @type Constant = ('null' | array{boolean?: bool, integer?: int, float?: int, bytes?: ByteString})
  * @type Conversion = array{from: Type, to: Type, zone: Zone, invalid_as_null: bool}
+ * @type CsvDateFormats = array{date?: DateParser|null, datetime?: DateParser|null, has_offset: bool, takes_iso:
+ *     bool}
+ * @type CsvDateOrder = array{separator: int, is_day_first: bool}
  * @type CsvDialect = array{separator: int, enclosure: int}
  * @type CsvExtractor = array{fields: list<Field>, rules: CsvRules, readings: list<array{int, CsvReading}>}
- * @type CsvFile = array{table: CsvTable, columns: list<(array{body?: int, constant?: Constant})>}
+ * @type CsvFile = array{table: CsvTable, columns: list<(array{body?: int, constant?: Constant})>,
+ *     spellings?: list<array{int, CsvSpelling}>}
  * @type CsvQuotedEmpty = ('null' | 'text' | 'text_unless_alone')
  * @type CsvReading = ('without_offset' | 'with_offset' | array{zone?: Zone, untyped?: array{is_text_left_out:
  *     bool}})
  * @type CsvRules = array{empty_to_null: bool, null_values: list<ByteString>, verbatim: bool, markers?:
  *     list<string>|null}
- * @type CsvSampleRequest = array{path: ByteString, table: CsvTable, version: FileVersion, body: array{start: int,
- *     end: int}, skipped: int, rows: int, bytes: int, null_values: list<ByteString>,
- *     pads_short_records: bool}
+ * @type CsvSampleRequest = array{path?: ByteString|null, table: CsvTable, version?: FileVersion|null, body:
+ *     array{start: int, end: int}, skipped: int, rows: int, bytes: int, null_values:
+ *     list<ByteString>, pads_short_records: bool, date_formats: list<array{int,
+ *     CsvDateFormats}>}
+ * @type CsvSpelling = ('unsettled_number' | array{regional_number?: int|null, regional_date?: CsvDateOrder|null,
+ *     formatted_date?: CsvDateFormats})
  * @type CsvTable = array{dialect: CsvDialect, width: int, header_line?: ByteString|null, is_padded: bool,
  *     blank_is_null: bool, quoted_empty: CsvQuotedEmpty}
  * @type CsvTextColumn = array{type: Type, format: DateFormat, precise_format?: DateFormat|null}

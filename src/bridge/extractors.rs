@@ -44,9 +44,9 @@ impl CsvExtractor {
         self.0 = Handle::Closed;
     }
 
-    pub fn sample(request: &str) -> PhpResult<Option<ZBox<ZendHashTable>>> {
+    pub fn sample(request: &str, text: BinarySlice<u8>) -> PhpResult<Option<ZBox<ZendHashTable>>> {
         guarded(|| {
-            Ok(csv::sample(&parse(request)?).map(|sample| {
+            Ok(csv::sample(&parse(request)?, &text).map(|sample| {
                 let cells =
                     to_php::array(to_php::list(sample.columns.iter().map(|column| to_php::strings(&column.cells))));
                 let counts = sample.columns.iter().map(|column| {

@@ -1,5 +1,6 @@
 //! All code that touches Zend: the classes in `Flow\Native`, which are thin handles on the engine.
 
+mod archive;
 mod arguments;
 mod budget;
 mod codec;
@@ -67,6 +68,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
         .class::<Engine>()
         .class::<budget::Budget>()
         .class::<codec::Codec>()
+        .class::<archive::Archive>()
         .class::<column::Column>()
         .class::<disk::Disk>()
         .class::<rows::Rows>()

@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 
-use flate2::write::GzEncoder;
-use flate2::{Compression, Decompress, FlushDecompress, Status};
+use flate2::{Decompress, FlushDecompress, Status};
 use zstd::stream::raw::{Decoder as ZstdDecoder, Operation};
 
+use super::gzip::GzipEncoder;
+
 /// A few bytes can stand for gigabytes, so decoding stops here and keeps the rest of its input.
-const MOST_DECODED: usize = 4 << 20;
+const MOST_DECODED: usize = 512 << 10;
 const GZIP_WINDOW_BITS: u8 = 15;
 
 pub enum Codec {
-    Gzip(GzEncoder<Vec<u8>>),
+    Gzip(GzipEncoder),
     Zstd(zstd::Encoder<'static, Vec<u8>>),
     Decoder { inflater: Inflater, input: Vec<u8>, is_inside_member: bool },
 }
@@ -25,7 +26,7 @@ impl Codec {
     pub fn new(format: &str, compress: bool) -> io::Result<Self> {
         let decoder = |inflater| Self::Decoder { inflater, input: vec![], is_inside_member: false };
         Ok(match (format, compress) {
-            ("gzip", true) => Self::Gzip(GzEncoder::new(vec![], Compression::default())),
+            ("gzip", true) => Self::Gzip(GzipEncoder::default()),
             ("gzip", false) => decoder(Inflater::Gzip(Decompress::new_gzip(GZIP_WINDOW_BITS))),
             ("zstd", true) => {
                 let mut encoder = zstd::Encoder::new(vec![], zstd::DEFAULT_COMPRESSION_LEVEL)?;
@@ -39,7 +40,10 @@ impl Codec {
 
     pub fn update(&mut self, bytes: &[u8]) -> io::Result<Vec<u8>> {
         match self {
-            Self::Gzip(encoder) => encoder.write_all(bytes).map(|()| std::mem::take(encoder.get_mut())),
+            Self::Gzip(encoder) => {
+                encoder.push(bytes);
+                encoder.flush(false)
+            }
             Self::Zstd(encoder) => encoder.write_all(bytes).map(|()| std::mem::take(encoder.get_mut())),
             Self::Decoder { inflater, input, is_inside_member } => {
                 input.extend_from_slice(bytes);
@@ -60,7 +64,7 @@ impl Codec {
 
     pub fn finish(&mut self) -> io::Result<Vec<u8>> {
         match self {
-            Self::Gzip(encoder) => encoder.try_finish()?,
+            Self::Gzip(encoder) => return encoder.flush(true),
             Self::Zstd(encoder) => encoder.do_finish()?,
             Self::Decoder { .. } => {}
         }

@@ -8,12 +8,15 @@ mod text;
 /// All that the plan and the pipeline know of those folders.
 const FORMATS: &[Format] = &[csv::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT];
 
+pub mod archive;
 pub mod blocks;
 mod cells;
 pub mod codec;
 pub mod copy_text;
+pub mod encoding;
 pub mod file_version;
 mod format;
+mod gzip;
 mod origin;
 pub mod reader;
 pub mod rejects;

@@ -50,6 +50,7 @@ pub use membership::InSet;
 use operand::{FEW_OPERANDS, Lazy, Operand};
 use output_limit::OutputLimit;
 pub use output_limit::with_output_limit;
+pub use reading::Unread;
 pub use sorted_set::{SortedSet, whole_numbers};
 pub use zone::Zone;
 

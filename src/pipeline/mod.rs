@@ -9,6 +9,7 @@ mod host;
 pub mod idle;
 mod morsel;
 pub mod pool;
+pub mod read_ahead;
 mod stage;
 mod steps;
 pub mod sync;

@@ -74,12 +74,7 @@ pub fn date(text: &[u8]) -> Option<i32> {
 }
 
 /// A date, then perhaps `THH:MM:SS` (or with a space), up to six decimals and `Z` or `±HH:MM`; as microseconds.
-#[inline(always)]
-pub fn datetime(text: &[u8]) -> Option<i64> {
-    local_datetime(text).map(|(micros, _)| micros)
-}
-
-/// As [`datetime`], and whether the text has an offset. Without one, the microseconds are those of its clock.
+/// Also whether the text has an offset. Without one, the microseconds are those of its clock.
 #[inline(always)]
 pub fn local_datetime(text: &[u8]) -> Option<(i64, bool)> {
     let (day, clock) = text.split_at_checked(10)?;

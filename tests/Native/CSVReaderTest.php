@@ -20,6 +20,7 @@ use function Flow\ETL\DSL\infer_schema;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\str_schema;
+use function Flow\ETL\DSL\to_array;
 use function Flow\Types\DSL\type_boolean;
 use function Flow\Types\DSL\type_date;
 use function Flow\Types\DSL\type_datetime;
@@ -202,6 +203,66 @@ final class CSVReaderTest extends NativeTestCase
         }
     }
 
+    public function test_random_regional_columns_are_inferred_and_read_alike(): void
+    {
+        foreach (self::seeds() as $seed) {
+            $rejects = [];
+            $dice = new Dice($seed);
+            $cells = new SpelledCells($dice);
+            [$point, $day, $time] = [$dice->pick(['.', ',']), $cells->dateFormat(false), $cells->dateFormat(true)];
+            $columns = [
+                'a' => $cells->numbers($point),
+                'b' => $cells->numbers($point),
+                'day' => $cells->dates($day),
+                'time' => $cells->dates($time),
+            ];
+            $text = $cells->csv($columns, $dice->between(2, 60), $dice->pick([0, 1, 4]));
+            $source = from_csv($this->file("{$seed}.csv", $dice->chance(20) ? gzencode($text) : $text));
+            $source = $dice->chance(30) ? $source->withDecimalSeparator($point) : $source;
+            $source = $dice->chance(30) ? $source->withDateFormat($day) : $source;
+            $source = $dice->chance(30) ? $source->withDateTimeFormat($time, 'time') : $source;
+            $source = $dice->chance(20) ? $source->inferSchema(infer_schema()->sampleSize(20)) : $source;
+
+            self::assertReadAlike(
+                $dice->chance(40) ? $source->withCorruptedRecords(to_array($rejects)) : $source,
+                [16_384],
+            );
+        }
+    }
+
+    /** With rejects, a cell that the engine declines does not take the others to PHP. */
+    public function test_random_regional_cells_of_declared_types_read_alike(): void
+    {
+        foreach (self::seeds() as $seed) {
+            $rejects = [];
+            $dice = new Dice($seed);
+            $cells = new SpelledCells($dice);
+            $isNumber = $dice->chance(40);
+            $format = $isNumber ? $dice->pick(['.', ',']) : $cells->dateFormat($hasTime = $dice->chance(60));
+            $type = $dice->pick(
+                $isNumber
+                    ? [type_integer(), type_float(), type_decimal(20, 3)]
+                    : [type_date(), type_datetime(), type_datetime('Europe/Warsaw')],
+            );
+            $columns = [
+                'id' => static fn() => '1',
+                'a' => $isNumber ? $cells->numbers($format) : $cells->dates($format),
+            ];
+            $isGiven = $dice->chance(60);
+            $source = from_csv(
+                $this->file("{$seed}.csv", $cells->csv($columns, 100, $isGiven ? 50 : 6)),
+                schema: schema(int_schema('id'), definition_from_type('a', $type, true)),
+            )->withCorruptedRecords(to_array($rejects));
+
+            self::assertReadAlike(match (true) {
+                !$isGiven => $source,
+                $isNumber => $source->withDecimalSeparator($format),
+                $hasTime => $source->withDateTimeFormat($format),
+                default => $source->withDateFormat($format),
+            }, [16_384]);
+        }
+    }
+
     public function test_sample_ends_at_the_same_row(): void
     {
         foreach (["\n", "\r\n", "\r"] as $break) {
@@ -220,10 +281,20 @@ final class CSVReaderTest extends NativeTestCase
             'large.csv',
             "id,text\r\n" . str_repeat('1,' . str_repeat('x', 150) . "\r\n2,\"a\nb\"\r\n", 30_000),
         );
-        self::assertEquals(
-            from_csv($path)->open(new PhpBackend())->statistics(),
-            from_csv($path)->open(new RustBackend())->statistics(),
-        );
+
+        foreach ([from_csv($path), from_csv($path)->withEncoding('ISO-8859-2')] as $source) {
+            self::assertEquals(
+                $source->open(new PhpBackend())->statistics(),
+                $source->open(new RustBackend())->statistics(),
+            );
+        }
+    }
+
+    private static function seeds(): array
+    {
+        $seeds = getenv('FLOW_CSV_SEEDS');
+
+        return range(...array_map(intval(...), explode('-', $seeds === false ? '1-80' : $seeds)));
     }
 
     private static function assertReadAlike(CSVExtractor $source, array $morsels = [1, 2, 5, 16_384]): array
@@ -247,7 +318,7 @@ final class CSVReaderTest extends NativeTestCase
 
         try {
             $frame = data_frame($config)->read($source);
-            $outcome['schema'] = $frame->schema()->toString();
+            $outcome['schema'] = print_r($frame->schema(), true);
             $outcome['statistics'] = serialize($source->open($config->build()->backend())->statistics());
 
             foreach ($frame->getEachAsArray() as $row) {

@@ -9,6 +9,7 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Planning\Logical\Stage;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\Tests\Support\OrdinaryValues;
+use Flow\Types\Type;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -26,6 +27,7 @@ use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\not;
 use function Flow\ETL\DSL\now;
 use function Flow\ETL\DSL\optional;
+use function Flow\ETL\DSL\overwrite;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\row_hash;
 use function Flow\ETL\DSL\schema;
@@ -35,6 +37,8 @@ use function Flow\ETL\DSL\to_timezone;
 use function Flow\ETL\DSL\uuid_v4;
 use function Flow\ETL\DSL\when;
 use function Flow\Types\DSL\type_binary;
+use function Flow\Types\DSL\type_date;
+use function Flow\Types\DSL\type_datetime;
 use function Flow\Types\DSL\type_decimal;
 use function Flow\Types\DSL\type_float;
 use function Flow\Types\DSL\type_integer;
@@ -46,6 +50,30 @@ use function Flow\Types\DSL\type_uuid;
 /** PHP gives the same results as a kernel that declines, so only these counts show that a kernel works. */
 final class DeclinesTest extends NativeTestCase
 {
+    /** A cell, its type, and any setting that it needs. */
+    public static function regionalCells(): iterable
+    {
+        foreach (['-1.234,5', '12,5', '1 234,56', '(1,234.50)', '1.234,50-', "1'234.5", '12,34,567.8'] as $cell) {
+            yield $cell => [$cell, type_float()];
+        }
+
+        foreach (['31.01.2024', '1/31/2024', '2024/01/31', '31 Jan 2024', 'January 31st, 2024'] as $cell) {
+            yield $cell => [$cell, type_date()];
+        }
+
+        foreach (['31.01.2024 10:30', '1/31/2024 1:30:15 PM', '2024-01-31 10:30', '2024-01-31 10:30:15+01'] as $cell) {
+            yield $cell => [$cell, type_datetime()];
+        }
+
+        yield 'whole' => ["1\u{A0}234\u{A0}567", type_integer()];
+        yield 'decimal' => ['1.234.567.890.123.456,78', type_decimal(38, 2)];
+        yield 'decimal separator' => ['1.234', type_integer(), ['withDecimalSeparator', ',']];
+        yield 'date format' => ['01/02/24', type_date(), ['withDateFormat', 'd/m/y']];
+        yield 'datetime format' => ['20240131 103015', type_datetime(), ['withDateTimeFormat', 'Ymd His']];
+        yield 'null value' => ['2,5', type_float(), ['withNullValues', '-999,0']];
+        yield 'encoding' => ["1\xA0234,5", type_float(), ['withEncoding', 'Windows-1252']];
+    }
+
     public static function kernels(): iterable
     {
         $text = ref('string');
@@ -313,6 +341,28 @@ final class DeclinesTest extends NativeTestCase
             ->run(analyze: true);
 
         self::assertSame(['read: CSVExtractor' => 1, 'write: JsonLinesLoader' => 1], $report->declines());
+    }
+
+    /** @dataProvider regionalCells */
+    #[DataProvider('regionalCells')]
+    public function test_regional_cells_are_read_natively(
+        string $cell,
+        Type $type,
+        array $setting = ['withHeader', true],
+    ): void {
+        $schema = schema(definition_from_type('id', type_integer()), definition_from_type('a', $type, true));
+
+        foreach (['n/a' => null, '' => $schema] as $missing => $declared) {
+            $text = "id;a\n1;{$cell}\n2;{$missing}\n3;{$cell}\n";
+
+            foreach ([$text, gzencode($text)] as $stored) {
+                $source = from_csv($this->file('in.csv', $stored), schema: $declared)->{$setting[0]}($setting[1]);
+                $frame = self::native()->read($source);
+
+                self::assertInstanceOf($type::class, $frame->schema()->get('a')->type());
+                self::assertRunsNatively($frame->write(to_json_lines($this->path('out.jsonl'))->saveMode(overwrite())));
+            }
+        }
     }
 
     private static function assertRunsNatively(DataFrame $frame, int $stepsInPhp = 0): void

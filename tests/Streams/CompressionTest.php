@@ -12,6 +12,7 @@ use PHPUnit\Framework\Attributes\DataProvider;
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\DSL\append;
+use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\overwrite;
 use function Flow\ETL\DSL\ref;
@@ -90,13 +91,64 @@ final class CompressionTest extends StreamTestCase
 
     public function test_a_long_gzip_file_is_one_member(): void
     {
-        $text = self::longCsv(30_000);
-        self::flow()
-            ->read(from_csv($this->file('in.csv', $text)))
-            ->write(to_csv($this->path('out.csv.gz')))
-            ->run();
+        $line = str_repeat('x', 63) . "\n";
 
-        self::assertSame(md5($text), md5(gzdecode(file_get_contents($this->path('out.csv.gz')))));
+        // Workers pack chunks of 128 KiB, and the last may be empty.
+        foreach ([self::longCsv(120_000), "{$line}" . str_repeat(strtr($line, 'x', 'y'), 4095)] as $number => $text) {
+            $path = $this->path("{$number}.csv.gz");
+            self::flow()
+                ->read(from_csv($this->file('in.csv', $text)))
+                ->write(to_csv($path))
+                ->run();
+
+            self::assertSame(md5($text), md5(gzdecode(file_get_contents($path))));
+        }
+    }
+
+    /** @dataProvider extensions */
+    #[DataProvider('extensions')]
+    public function test_archives_that_are_unpacked_at_once_give_their_rows_and_errors_in_order(string $extension): void
+    {
+        $path = $this->path("whole.csv.{$extension}");
+        self::flow()
+            ->read(from_csv($this->file('in.csv', self::longCsv(20_000))))
+            ->write(to_csv($path))
+            ->run();
+        $whole = file_get_contents($path);
+
+        foreach ([$whole, $whole, $whole, substr($whole, 0, -1), $whole] as $number => $bytes) {
+            $this->file("set/{$number}.csv.{$extension}", $bytes);
+        }
+
+        $ids = [];
+        $frame = data_frame(self::config()->threads(4))
+            ->read(from_csv($this->path('set'), schema: schema(int_schema('id'))));
+
+        self::assertFails(
+            InvalidFileFormatException::class,
+            ['Cannot unpack', '3.csv'],
+            static function () use ($frame, &$ids): void {
+                foreach ($frame->get() as $rows) {
+                    array_push($ids, ...$rows->reduceToArray('id'));
+                }
+            },
+        );
+        self::assertTrue(array_merge(...array_fill(0, 3, range(1, 20_000))) === array_slice($ids, 0, 60_000));
+    }
+
+    public function test_an_archive_that_is_replaced_meanwhile_is_read_as_it_was(): void
+    {
+        $path = $this->file('in.csv.gz', gzencode(self::longCsv(50_000), 1));
+        $count = 0;
+
+        foreach (self::flow()
+            ->read(from_csv($path, schema: schema(int_schema('id'))))
+            ->get() as $rows) {
+            rename($this->file('new.gz', gzencode(self::CSV)), $path);
+            $count += $rows->count();
+        }
+
+        self::assertSame(50_000, $count);
     }
 
     public function test_every_member_is_read_wherever_it_ends(): void

@@ -7,6 +7,9 @@ namespace Flow\Tests\Streams;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\ETL\IO\Stream\Endpoint;
+use Flow\ETL\IO\Text\Encoding;
+use Flow\ETL\IO\Text\Inputs;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -37,6 +40,29 @@ final class EncodingTest extends StreamTestCase
         $found = array_column(self::rows($isMarked ? $source : $source->withEncoding($encoding)), 'name');
 
         self::assertSame(md5(implode("\n", $names)), md5(implode("\n", $found)));
+    }
+
+    public function test_every_byte_means_what_it_does_to_mbstring(): void
+    {
+        foreach (preg_grep('/^(?:Windows|ISO-8859|KOI8|CP866)/', mb_list_encodings()) as $encoding) {
+            foreach (array_map(chr(...), range(0x80, 0xFF)) as $byte) {
+                $stream = fopen('php://memory', 'w+');
+                fwrite($stream, "a{$byte}z");
+                rewind($stream);
+
+                try {
+                    $found = Inputs::open(new Endpoint($stream), Encoding::named($encoding))->read(9, 0);
+                } catch (StreamException) {
+                    $found = null;
+                }
+
+                self::assertSame(
+                    mb_check_encoding($byte, $encoding) ? mb_convert_encoding("a{$byte}z", 'UTF-8', $encoding) : null,
+                    $found,
+                    "{$encoding} " . bin2hex($byte),
+                );
+            }
+        }
     }
 
     public function test_a_mark_wins_over_the_named_encoding(): void

@@ -10,9 +10,13 @@ use bumpalo::Bump;
 use serde::Deserialize;
 
 use super::cells::{Cell, Records, trim_spaces};
+use super::regional_date::Moment;
+use super::regional_number::{self, has_open_point};
 use super::shape::{Shape, exact_float};
+use super::spelling::{self, Spelling};
 use super::{formula, short_number};
 use crate::functions::Zone;
+use crate::values::calendar::MICROS_PER_DAY;
 use crate::values::{ByteString, BytesBuilder, Field, Type, decimal, parse};
 
 /// What the text of cells means, in all columns.
@@ -44,6 +48,7 @@ pub struct Column<'a> {
     pub rows: usize,
     pub scratch: &'a Bump,
     pub rules: &'a Rules,
+    pub spelling: Option<&'a Spelling>,
     /// Takes the rows whose cells cannot be converted, if the column is to go on without them.
     pub misfits: Option<&'a RefCell<Vec<usize>>>,
 }
@@ -62,30 +67,32 @@ impl Column<'_> {
         }
         let array: ArrayRef = match field.ty {
             Type::String | Type::Binary => self.strings(self.rules.empty_to_null && field.nullable),
-            Type::Integer => Arc::new(self.numbers::<Int64Type>(short_number::integer, |text| {
+            Type::Integer => Arc::new(self.spelled_numbers::<Int64Type>(short_number::integer, |text| {
                 parse::integer(text).or_else(|| parse::integer(without_plus(text)?))
             })?),
             Type::Time => Arc::new(self.primitives::<Int64Type>(parse::integer)?),
-            Type::Float => Arc::new(self.numbers::<Float64Type>(short_number::float, |text| {
-                self.float(text).or_else(|| non_finite(text)).or_else(|| self.float(without_plus(text)?))
-            })?),
-            Type::Date => Arc::new(self.primitives::<Int32Type>(parse::date)?),
-            Type::Datetime => Arc::new(match reading {
-                Some(Reading::Zone(zone)) => self.primitives::<Int64Type>(|text| match parse::local_datetime(text)? {
-                    (micros, true) => Some(micros),
-                    (micros, false) => zone.to_instant(micros),
-                }),
-                Some(Reading::WithoutOffset) => self.primitives::<Int64Type>(|text| {
-                    parse::local_datetime(text).and_then(|(micros, has_offset)| (!has_offset).then_some(micros))
-                }),
-                Some(Reading::WithOffset) => self.primitives::<Int64Type>(|text| {
-                    parse::local_datetime(text).and_then(|(micros, has_offset)| has_offset.then_some(micros))
-                }),
-                _ => self.primitives::<Int64Type>(parse::datetime),
+            Type::Float => {
+                let read = |text: &[u8]| {
+                    self.float(text).or_else(|| non_finite(text)).or_else(|| self.float(without_plus(text)?))
+                };
+                Arc::new(match self.spelling {
+                    Some(&Spelling::RegionalNumber(point)) => {
+                        self.spelled_numbers::<Float64Type>(|cell| short_number::float(cell, point?), read)
+                    }
+                    _ => self.spelled_numbers::<Float64Type>(|cell| short_number::float(cell, b'.'), read),
+                }?)
+            }
+            Type::Date => Arc::new(match self.spelling {
+                None => self.primitives::<Int32Type>(|text| parse::date(text).or_else(|| self.day(text))),
+                Some(_) => self.primitives::<Int32Type>(|text| self.day(text)),
             }?),
+            Type::Datetime => Arc::new(self.primitives::<Int64Type>(|text| self.instant(text, reading))?),
             Type::Decimal { precision, scale } => Arc::new(
-                self.primitives::<Decimal128Type>(|text| decimal::within(decimal::parse(text, scale)?, precision))?
-                    .with_data_type(field.ty.storage()),
+                self.spelled_numbers::<Decimal128Type>(
+                    |_| None,
+                    |text| decimal::within(decimal::parse(text, scale)?, precision),
+                )?
+                .with_data_type(field.ty.storage()),
             ),
             Type::Boolean => {
                 let truths = self.primitives::<Int32Type>(|text| parse::boolean(text).map(i32::from))?;
@@ -116,10 +123,15 @@ impl Column<'_> {
         self.rules.markers.iter().flatten().any(|marker| marker.as_bytes() == text)
     }
 
+    #[inline(always)]
+    fn is_declared(&self) -> bool {
+        self.rules.markers.is_none()
+    }
+
     /// A declared float may round, and an inferred one may not.
     #[inline(always)]
     fn float(&self, text: &[u8]) -> Option<f64> {
-        if self.rules.markers.is_some() { exact_float(text) } else { parse::float(text) }
+        if self.is_declared() { parse::float(text) } else { exact_float(text) }
     }
 
     #[inline(never)]
@@ -167,6 +179,51 @@ impl Column<'_> {
         Some(values.finish())
     }
 
+    #[inline(always)]
+    fn moment(&self, text: &[u8]) -> Option<Moment> {
+        match self.spelling {
+            Some(spelling) => spelling.moment(text),
+            None => spelling::iso(text).or_else(|| self.is_declared().then(|| spelling::regional(text, None))?),
+        }
+    }
+
+    /// A declared date may come with the time of midnight.
+    #[inline(never)]
+    fn day(&self, text: &[u8]) -> Option<i32> {
+        let Moment { micros, has_time, .. } = self.moment(text)?;
+        (!has_time || self.is_declared() && micros % MICROS_PER_DAY == 0).then_some((micros / MICROS_PER_DAY) as i32)
+    }
+
+    #[inline(always)]
+    fn instant(&self, text: &[u8], reading: Option<&Reading>) -> Option<i64> {
+        let Moment { micros, has_offset, .. } = self.moment(text)?;
+        match reading {
+            Some(Reading::Zone(zone)) if !has_offset => zone.to_instant(micros),
+            Some(Reading::WithoutOffset) if has_offset => None,
+            Some(Reading::WithOffset) if !has_offset => None,
+            _ => Some(micros),
+        }
+    }
+
+    /// `read` gets each number in the plain spelling.
+    fn spelled_numbers<T: ArrowPrimitiveType>(
+        &self,
+        quick: impl Fn(Cell) -> Option<T::Native>,
+        read: impl Fn(&[u8]) -> Option<T::Native>,
+    ) -> Option<PrimitiveArray<T>> {
+        match self.spelling {
+            Some(&Spelling::RegionalNumber(point)) => self.numbers(quick, |text| {
+                let mut buffer = [0; regional_number::LONGEST];
+                read(regional_number::plain(text, point, &mut buffer).or_else(|| non_finite(text).map(|_| text))?)
+            }),
+            Some(Spelling::UnsettledNumber) => self.numbers(
+                |cell| quick(cell).filter(|_| !has_open_point(cell.bytes())),
+                |text| read(text).filter(|_| !has_open_point(text)),
+            ),
+            _ => self.numbers(quick, read),
+        }
+    }
+
     fn primitives<T: ArrowPrimitiveType>(
         &self,
         read: impl Fn(&[u8]) -> Option<T::Native>,
@@ -181,7 +238,7 @@ impl Column<'_> {
         quick: impl Fn(Cell) -> Option<T::Native>,
         read: impl Fn(&[u8]) -> Option<T::Native>,
     ) -> Option<PrimitiveArray<T>> {
-        let is_quick = self.rules.null_values.iter().all(|null| parse::float(&null.0).is_none());
+        let is_quick = self.rules.null_values.iter().all(|null| !null.0.first().is_some_and(u8::is_ascii_digit));
         let (mut values, mut null_rows) = (Vec::with_capacity(self.rows), Vec::new());
         for piece in self.pieces {
             for cell in piece.column(self.position, self.scratch) {

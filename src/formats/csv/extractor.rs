@@ -11,6 +11,7 @@ use serde::Deserialize;
 use super::cells::Records;
 use super::convert::{Column, Reading, Rules};
 use super::index::{Index, Table};
+use super::spelling::{Spelling, of_column};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
 use crate::formats::rejects::{LineBreaks, Rejects};
@@ -33,6 +34,9 @@ pub struct CsvFile {
     pub table: Table,
     /// For each field of the output, its cell.
     pub columns: Vec<Origin<usize>>,
+    /// By the place of a field, for those that are not plain.
+    #[serde(default)]
+    pub spellings: Vec<(usize, Spelling)>,
 }
 
 impl TextFormat for CsvExtractor {
@@ -82,10 +86,9 @@ impl CsvExtractor {
             columns.push(match origin {
                 Origin::Constant(value) => value.repeat(&field.ty, rows)?,
                 &Origin::Body(position) => {
-                    let cells =
-                        Column { pieces: &pieces, position, rows, scratch: &scratch, rules: &self.rules, misfits };
-                    let reading = self.readings.binary_search_by_key(&place, |(place, _)| *place).ok();
-                    let reading = reading.map(|found| &self.readings[found].1);
+                    let (rules, spelling) = (&self.rules, of_column(&file.spellings, place));
+                    let cells = Column { pieces: &pieces, position, rows, scratch: &scratch, rules, spelling, misfits };
+                    let reading = of_column(&self.readings, place);
                     let Some(array) = cells.convert(field, reading) else { return Ok(None) };
                     array
                 }

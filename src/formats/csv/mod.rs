@@ -9,12 +9,16 @@ mod fallback_scan;
 mod formula;
 mod index;
 mod loader;
+mod outline;
 mod quoting;
 mod records;
+mod regional_date;
+mod regional_number;
 mod sample;
 mod scan;
 mod shape;
 mod short_number;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod vector_scan;

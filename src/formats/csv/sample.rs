@@ -1,5 +1,6 @@
 //! The cells that inference looks at. PHP chooses the types; this only spares it the cells that add nothing.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -10,17 +11,21 @@ use serde::Deserialize;
 use super::cells::{Cell, Records, trim_spaces};
 use super::dialect::Dialect;
 use super::index::{Index, Table};
+use super::outline;
 use super::shape::Shape;
+use super::spelling::{DateFormats, of_column};
 use crate::formats::file_version::{FileVersion, PinnedFile};
+use crate::functions::Unread;
 use crate::values::ByteString;
 
 const BLOCK_BYTES: u64 = 256 << 10;
 
 #[derive(Deserialize)]
 pub struct SampleRequest {
-    pub path: ByteString,
+    /// `None` if PHP supplies the text that follows what was sampled before.
+    pub path: Option<ByteString>,
     pub table: Table,
-    pub version: FileVersion,
+    pub version: Option<FileVersion>,
     pub body: Range<u64>,
     /// The bytes of the body that were sampled before.
     pub skipped: u64,
@@ -30,6 +35,8 @@ pub struct SampleRequest {
     pub null_values: Vec<ByteString>,
     /// Whether a record with too few cells is a row.
     pub pads_short_records: bool,
+    /// By the place of a cell.
+    pub date_formats: Vec<(usize, DateFormats)>,
 }
 
 pub struct Sample {
@@ -49,19 +56,37 @@ pub struct Witnesses {
     pub counts: Vec<u64>,
     /// Most columns have a handful, which are found sooner in a list than by a hash.
     by_shape: Vec<(Shape, usize)>,
-    by_text: HashMap<Vec<u8>, usize>,
+    /// By the outline of a cell, or else by its text.
+    by_key: HashMap<Vec<u8>, usize>,
+    key: Vec<u8>,
 }
 
 impl Witnesses {
     #[inline(always)]
-    fn add(&mut self, cell: Cell, null_values: &[ByteString]) {
-        if cell.length == 0 || null_values.iter().any(|null| null.0 == trim_spaces(cell.bytes())) {
+    fn add(&mut self, cell: Cell, null_values: &[ByteString], formats: Option<&DateFormats>) {
+        let text = trim_spaces(cell.bytes());
+        if cell.length == 0 || null_values.iter().any(|null| null.0 == text) {
             return;
         }
-        let shape = Shape::of(cell);
+        let formatted = formats.map_or(Err(Unread::Invalid), |formats| formats.read(text));
+        let shape = match formatted {
+            Err(Unread::Invalid) => Shape::of(cell).or_else(|| Shape::of_text(text)),
+            _ => None,
+        };
         let known = match shape {
             Some(shape) => self.by_shape.iter().find(|(known, _)| *known == shape).map(|(_, place)| place),
-            None => self.by_text.get(cell.bytes()),
+            None => {
+                self.key.clear();
+                self.key.push(b'#');
+                if matches!(formatted, Err(Unread::Unusual))
+                    || outline::write(cell.bytes(), formatted.ok(), &mut self.key).is_none()
+                {
+                    self.key.clear();
+                    self.key.push(b'=');
+                    self.key.extend_from_slice(cell.bytes());
+                }
+                self.by_key.get(&self.key)
+            }
         };
         match known {
             Some(&place) => self.counts[place] += 1,
@@ -73,7 +98,7 @@ impl Witnesses {
     fn add_first(&mut self, cell: &[u8], shape: Option<Shape>) {
         match shape {
             Some(shape) => self.by_shape.push((shape, self.cells.len())),
-            None => _ = self.by_text.insert(cell.into(), self.cells.len()),
+            None => _ = self.by_key.insert(self.key.clone(), self.cells.len()),
         }
         self.cells.push(cell.to_vec());
         self.counts.push(1);
@@ -98,8 +123,11 @@ impl SampleRequest {
 }
 
 /// `None` leaves the file to PHP's sampler: it cannot be read, or has a doubtful or very long record.
-pub fn sample(request: &SampleRequest) -> Option<Sample> {
-    let handle = PinnedFile::open(request.path.as_path(), request.version.clone()).ok()?;
+pub fn sample(request: &SampleRequest, supplied: &[u8]) -> Option<Sample> {
+    let handle = match &request.path {
+        Some(path) => Some(PinnedFile::open(path.as_path(), request.version.clone()?).ok()?),
+        None => None,
+    };
     let columns = (0..request.table.width).map(|_| Witnesses::default()).collect();
     let mut sample = Sample { columns, rows: 0, bytes: 0, complete: false, clean: true };
     let first = request.body.start + request.skipped;
@@ -109,9 +137,13 @@ pub fn sample(request: &SampleRequest) -> Option<Sample> {
     while sample.bytes < size {
         let start = first + sample.bytes;
         let range = start..request.body.end.min(start + BLOCK_BYTES);
-        let mut bytes = handle.read_at(start, (range.end - start) as usize).ok()?;
+        let length = (range.end - start) as usize;
+        let mut bytes = match &handle {
+            Some(handle) => Cow::Owned(handle.read_at(start, length).ok()?),
+            None => Cow::Borrowed(supplied.get(sample.bytes as usize..)?.get(..length)?),
+        };
         if range.end == request.body.end {
-            bytes.push(b'\n');
+            bytes.to_mut().push(b'\n');
         }
         let index = Index::scan_part(&bytes, request.table.dialect);
         let mut rows_before_corrupt = None;
@@ -132,9 +164,11 @@ pub fn sample(request: &SampleRequest) -> Option<Sample> {
 
         let scratch = Bump::new();
         for (position, witnesses) in sample.columns.iter_mut().enumerate() {
-            records.column(position, &scratch).take(taken).for_each(|cell| witnesses.add(cell, &request.null_values));
+            let (cells, formats) = (records.column(position, &scratch), of_column(&request.date_formats, position));
+            cells.take(taken).for_each(|cell| witnesses.add(cell, &request.null_values, formats));
         }
-        if last.is_some() {
+        let has_next_block = size.min(sample.bytes + BLOCK_BYTES) <= supplied.len() as u64;
+        if last.is_some() || handle.is_none() && !has_next_block {
             break;
         }
     }

@@ -28,11 +28,11 @@ pub fn integer(cell: Cell) -> Option<i64> {
 }
 
 #[inline(always)]
-pub fn float(cell: Cell) -> Option<f64> {
+pub fn float(cell: Cell, point: u8) -> Option<f64> {
     const POWERS: [f64; 8] = [1., 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
 
     let word = word(cell)?;
-    let others = word ^ (ONES * u64::from(b'.' ^ b'0'));
+    let others = word ^ (ONES * u64::from(point ^ b'0'));
     let points = others.wrapping_sub(ONES) & !others & HIGH_BITS;
     if points == 0 {
         return integer(cell).map(|value| value as f64);
@@ -74,7 +74,7 @@ mod tests {
             let cell = Cell { source: &source, length: rng.usize(1..=8), is_marked: false };
             assert_eq!(integer(cell), parse::integer(cell.bytes()), "{}", cell.bytes().escape_ascii());
             let general = parse::float(cell.bytes()).filter(|_| !cell.bytes().contains(&b'e'));
-            assert_eq!(float(cell), general, "{}", cell.bytes().escape_ascii());
+            assert_eq!(float(cell, b'.'), general, "{}", cell.bytes().escape_ascii());
             let mut parts = cell.bytes().split(|&byte| byte == b'.').map(<[u8]>::len);
             let lengths = general.and(parts.next()).map(|whole| (whole, parts.next().unwrap_or(0)));
             assert_eq!(digits(cell), lengths, "{}", cell.bytes().escape_ascii());

@@ -85,7 +85,7 @@ fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
             blank_is_null: false,
             quoted_empty: index::QuotedEmpty::Null,
         };
-        let file = extractor::CsvFile { table, columns: (0..3).map(Origin::Body).collect() };
+        let file = extractor::CsvFile { table, columns: (0..3).map(Origin::Body).collect(), spellings: vec![] };
         let field: Field =
             serde_json::from_str(r#"{"name": "", "type": {"kind": "string"}, "nullable": false}"#).unwrap();
         let reader = CsvExtractor { fields: vec![field; 3], ..Default::default() };

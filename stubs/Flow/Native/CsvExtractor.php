@@ -34,10 +34,11 @@ class CsvExtractor
      * @internal
      *
      * @param string $request JSON
+     * @param string $text the next bytes, if the request has no path
      *
      * @return ?array{list<list<string>>, list<list<int>>, int, int, bool, bool} each column's telling cells, how many
      *     each stands for, rows, bytes, whether that is the whole file and whether it had no corrupted record;
      *     null if PHP must take the sample
      */
-    public static function sample(string $request): ?array {}
+    public static function sample(string $request, string $text): ?array {}
 }

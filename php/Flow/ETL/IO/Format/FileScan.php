@@ -33,6 +33,9 @@ use Generator;
  */
 final class FileScan implements DecliningPart, HandlePart
 {
+    /** How many are unpacked at once. PHP could not hand on the text of more. */
+    private const MOST_ARCHIVES = 4;
+
     /** Null unless the source has rejects. */
     public readonly ?RejectJudge $judge;
 
@@ -216,6 +219,7 @@ final class FileScan implements DecliningPart, HandlePart
 
             if (!$text->isPlainFile()) {
                 ($this->streamed ??= new StreamedFiles())->add($this->filesGiven - 1, $text, $native->start);
+                $this->readAhead($this->source);
             }
         }
 
@@ -226,6 +230,14 @@ final class FileScan implements DecliningPart, HandlePart
                 array_slice($this->output->names(), $this->body->count()),
             ),
         );
+    }
+
+    private function readAhead(FileExtractor $source): void
+    {
+        if ($source instanceof TextFileExtractor) {
+            $count = $this->criteria->limit === null ? self::MOST_ARCHIVES : 1;
+            $source->readAhead(array_slice($this->files ?? [], $this->filesGiven - 1, $count));
+        }
     }
 
     /**

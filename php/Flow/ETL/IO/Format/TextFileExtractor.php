@@ -40,6 +40,17 @@ abstract class TextFileExtractor extends FileExtractor
      */
     abstract public function readRange(SourceFile $file, ?array $range, Schema $wanted, Backend $backend): Generator;
 
+    /**
+     * @internal
+     *
+     * @param list<SourceFile> $files the one that the engine is about to read, and those that it is sure to read next
+     */
+    public function readAhead(array $files): void
+    {
+        $paths = array_map(static fn(SourceFile $file): array => [$file->path, $file->version], $files);
+        $this->inputs()->readAhead($paths, $this->resources());
+    }
+
     public function statistics(): Statistics
     {
         $source = $this->opened();

@@ -22,6 +22,9 @@ enum Compression: string
     case Gzip = 'gz';
     case Zstd = 'zst';
 
+    /** Enough for the workers to share. */
+    private const PACKED_AT_ONCE = 4 << 20;
+
     /** @return list<string> an extension as it is, and with that of each archive after it */
     public static function extensionsOf(string $plain): array
     {
@@ -62,7 +65,7 @@ enum Compression: string
      * @param iterable<string> $blocks
      * @return Generator<int, string>
      */
-    public function pack(iterable $blocks): Generator
+    public function pack(iterable $blocks, int $threads = 1): Generator
     {
         if (!self::hasCodec()) {
             yield from Zlib::pack($blocks);
@@ -71,11 +74,18 @@ enum Compression: string
         }
 
         $codec = Codec::start($this->format(), compress: true);
+        $text = '';
 
         foreach ($blocks as $block) {
-            yield $codec->update($block);
+            $text .= $block;
+
+            if (strlen($text) >= self::PACKED_AT_ONCE) {
+                yield $codec->update($text, $threads);
+                $text = '';
+            }
         }
 
+        yield $codec->update($text, $threads);
         yield $codec->finish();
     }
 
@@ -91,12 +101,12 @@ enum Compression: string
     }
 
     /** @return 'gzip'|'zstd' */
-    private function format(): string
+    public function format(): string
     {
         return $this === self::Gzip ? 'gzip' : 'zstd';
     }
 
-    private static function hasCodec(): bool
+    public static function hasCodec(): bool
     {
         return Extension::problem() === null;
     }
@@ -126,7 +136,7 @@ enum Compression: string
     private function feed(Codec $codec, ?string $block, string $uri): string
     {
         try {
-            return $block === null ? $codec->finish() : $codec->update($block);
+            return $block === null ? $codec->finish() : $codec->update($block, 1);
         } catch (Exception $failure) {
             // Any other class comes from the application, through a signal handler.
             throw $failure::class === Exception::class

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Text;
 
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\ETL\Values\Column\Extension;
+use Flow\Native\Codec;
 use Generator;
 
 /**
@@ -25,6 +27,9 @@ final class Encoding
 
     /** Entries in mbstring's list that are not character encodings. */
     private const NOT_TEXT = ['BASE64', 'UUENCODE', 'HTML-ENTITIES', 'Quoted-Printable', '7bit', '8bit'];
+
+    /** Those that the extension decodes as mbstring does. */
+    private const NATIVE = '/^(?:UTF-8|UTF-16[LB]E|Windows-125[124]|ISO-8859-\d+|KOI8-R|CP866)$/D';
 
     private const LONGEST_CHARACTER = 4;
 
@@ -50,10 +55,10 @@ final class Encoding
 
         for (; $blocks->valid(); $blocks->next()) {
             [$bytes, $read] = [$pending . $blocks->current(), $blocks->key()];
-            $length = $encoding?->wholeLength($bytes) ?? strlen($bytes);
+            [$text, $length] = $encoding?->convertWhole($bytes, $lines, $uri) ?? [$bytes, strlen($bytes)];
             $pending = substr($bytes, $length);
 
-            yield $read => $encoding?->convert(substr($bytes, 0, $length), $lines, $uri) ?? $bytes;
+            yield $read => $text;
         }
 
         yield $read => $encoding?->convert($pending, $lines, $uri) ?? $pending;
@@ -101,6 +106,26 @@ final class Encoding
         }
 
         return null;
+    }
+
+    /** @return array{string, int} the text of the whole characters, and how many bytes they took */
+    private function convertWhole(string $bytes, Lines $lines, string $uri): array
+    {
+        $isNative = preg_match(self::NATIVE, $this->name) === 1 && Extension::problem() === null;
+
+        for ($cut = 0; $isNative && $cut < min(self::LONGEST_CHARACTER, strlen($bytes)); $cut++) {
+            $text = Codec::decode($this->name, substr($bytes, 0, strlen($bytes) - $cut));
+
+            if ($text !== null) {
+                $lines->add($text);
+
+                return [$text, strlen($bytes) - $cut];
+            }
+        }
+
+        $length = $this->wholeLength($bytes);
+
+        return [$this->convert(substr($bytes, 0, $length), $lines, $uri), $length];
     }
 
     /** mbstring would put a question mark for invalid bytes, and only counts them. */

@@ -5,9 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Text;
 
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\IO\Stream\FileVersion;
 use Flow\ETL\IO\Stream\PinnedFile;
+use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
 use WeakMap;
 
 /**
@@ -82,8 +84,7 @@ final class Inputs
     /** @param ?FileVersion $listed what a local file must still be when it is first opened */
     public function of(string $path, ?FileVersion $listed = null): Input
     {
-        $this->all[$path] ??= self::open($this->source->at($path), $this->encoding, $listed);
-        $input = $this->all[$path];
+        $input = $this->known($path, $listed);
         unset($this->open[$path]);
         $this->open[$path] = $input;
 
@@ -92,5 +93,31 @@ final class Inputs
         }
 
         return $input;
+    }
+
+    /**
+     * Has workers unpack the first of these files, for as long as they are local archives.
+     *
+     * @param list<array{string, ?FileVersion}> $files as of() takes them, in the order of reading
+     */
+    public function readAhead(array $files, Resources $resources): void
+    {
+        try {
+            foreach ($files as $place => [$path, $listed]) {
+                $input = $this->known($path, $listed);
+
+                if (!$input instanceof StreamInput || !$input->readAhead($resources, $place)) {
+                    return;
+                }
+            }
+        } catch (StreamException|FilesystemException) {
+            // The file fails again in its turn, after the rows before it.
+            return;
+        }
+    }
+
+    private function known(string $path, ?FileVersion $listed): Input
+    {
+        return $this->all[$path] ??= self::open($this->source->at($path), $this->encoding, $listed);
     }
 }

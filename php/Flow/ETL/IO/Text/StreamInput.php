@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Text;
 
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\IO\Stream\PinnedFile;
 use Generator;
@@ -19,6 +20,8 @@ final class StreamInput implements Input
 {
     /** Whether a run has begun to make rows of it. */
     public bool $isSpent = false;
+
+    private ?NativeArchive $archive = null;
 
     /** @var ?Generator<int, string> keyed by the stored bytes read so far */
     private ?Generator $blocks = null;
@@ -54,6 +57,7 @@ final class StreamInput implements Input
     {
         if ($this->endpoint->isRepeatable()) {
             $this->file?->close();
+            $this->archive = null;
             $this->blocks = null;
             $this->failure = null;
             $this->window = new Window();
@@ -81,6 +85,17 @@ final class StreamInput implements Input
         $this->reach($offset, $offset + min($length, PHP_INT_MAX - $offset));
 
         return $this->window->read($length, $offset);
+    }
+
+    /**
+     * Has workers unpack a local archive.
+     *
+     * @param int $place how many archives are read before this one
+     * @return bool whether there is a worker for one more
+     */
+    public function readAhead(Resources $resources, int $place): bool
+    {
+        return $this->archive()?->readAhead($resources, $place) ?? false;
     }
 
     public function release(int $offset): void
@@ -141,8 +156,19 @@ final class StreamInput implements Input
         $blocks = $this->file?->blocks() ?? $this->endpoint->blocks();
         $blocks = $this->file === null && $this->endpoint->isRepeatable() ? $this->sameAsBefore($blocks) : $blocks;
         $compression = Compression::of($this->endpoint->path, (string) $blocks->current());
+        $blocks = $compression?->unpack($blocks, $uri) ?? $blocks;
 
-        return Encoding::decode($compression?->unpack($blocks, $uri) ?? $blocks, $this->encoding, $uri);
+        return Encoding::decode($this->archive()?->blocks($blocks) ?? $blocks, $this->encoding, $uri);
+    }
+
+    private function archive(): ?NativeArchive
+    {
+        if ($this->archive === null && $this->file !== null) {
+            $compression = Compression::of($this->endpoint->path, $this->file->read(4, 0));
+            $this->archive = $compression === null ? null : NativeArchive::open($this->file, $compression);
+        }
+
+        return $this->archive;
     }
 
     /**

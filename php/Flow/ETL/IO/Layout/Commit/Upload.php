@@ -67,7 +67,7 @@ final class Upload
     {
         $blocks = (new Endpoint($path))->blocks();
 
-        foreach ($this->compression?->pack($blocks) ?? $blocks as $block) {
+        foreach ($this->compression?->pack($blocks, $this->write->resources->threads) ?? $blocks as $block) {
             $write($block);
             $this->progress->tick();
         }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
 use Flow\ETL\Adapter\CSV\IO\Spelling\Formats;
+use Flow\ETL\Adapter\CSV\IO\Spelling\FormattedDate;
 use Flow\ETL\Adapter\CSV\IO\Spelling\NumberMark;
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
@@ -190,6 +191,11 @@ final readonly class ColumnType
     private static function dateTime(Evidence $evidence, ?Spelling $spelling): DateTimeType
     {
         $kinds = $evidence->kinds($spelling);
+
+        // The kinds end at the first cell that does not fit, so they do not tell what the others are.
+        if ($spelling instanceof FormattedDate && in_array(CellKind::Text, $kinds, true)) {
+            return $spelling->hasOffset ? new DateTimeType() : DateTimeType::assumedUtc();
+        }
 
         $clocks = array_filter(
             $kinds,

@@ -186,9 +186,7 @@ final class CSVExtractor extends TextFileExtractor implements
     {
         $described = $this->describe($file);
 
-        return CSVScan::oddlySpelled($body, $this->spellingsIn($described)) === null
-            ? CSVScan::file($described, $body->names())
-            : null;
+        return CSVScan::file($described, $body->names(), $this->spellingsIn($described));
     }
 
     /** @internal */
@@ -393,7 +391,7 @@ final class CSVExtractor extends TextFileExtractor implements
         $sampler = new PhpSampler($this->options, $releases);
 
         return $this->backend()->isNative() && NativeSampler::suits($this->options)
-            ? new NativeSampler($sampler, $this->options)
+            ? new NativeSampler($sampler, $this->options, $releases)
             : $sampler;
     }
 

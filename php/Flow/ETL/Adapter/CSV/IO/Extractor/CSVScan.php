@@ -7,15 +7,12 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 use Flow\ETL\Adapter\CSV\IO\Cells\Markers;
 use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
-use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
-use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\IO\Format\NativeFile;
 use Flow\ETL\IO\Native\Description\Zones;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\Shape;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\NumericStringType;
@@ -44,8 +41,9 @@ final class CSVScan
      * Null if only PHP can read it.
      *
      * @param list<string> $wanted
+     * @param array<array-key, Spelling> $spellings by column
      */
-    public static function file(CSVFile $file, array $wanted = []): ?NativeFile
+    public static function file(CSVFile $file, array $wanted = [], array $spellings = []): ?NativeFile
     {
         if ($file->header === [] || $file->dialect->escape !== null) {
             return null;
@@ -55,30 +53,21 @@ final class CSVScan
         $origins = array_map(static fn(string $name): array => (
             isset($cells[$name]) ? ['body' => $cells[$name]] : ['constant' => NativeType::constant(null)]
         ), $wanted);
+        $described = [];
+
+        foreach ($spellings === [] ? [] : $wanted as $place => $name) {
+            if (isset($spellings[$name])) {
+                $described[] = [$place, $spellings[$name]->description()];
+            }
+        }
 
         return NativeFile::text(
             $file->path,
             $file->input,
             [$file->dataOffset, $file->size],
-            ['table' => self::table($file)],
+            ['table' => self::table($file), 'spellings' => $described],
             $origins,
         );
-    }
-
-    /**
-     * The first column whose spelling the engine would misread.
-     *
-     * @param array<array-key, Spelling> $spellings
-     */
-    public static function oddlySpelled(Schema $body, array $spellings): ?string
-    {
-        foreach ($spellings === [] ? [] : $body->all() as $column) {
-            if (!self::readsAlike($column, $spellings[$column->name()] ?? null)) {
-                return $column->name();
-            }
-        }
-
-        return null;
     }
 
     /** @return !Shape::CsvExtractor */
@@ -130,12 +119,13 @@ final class CSVScan
             ) {
                 return "cells of type {$type->toString()} have no native parser";
             }
+
+            if (isset($spellings[$column->name()]) && $spellings[$column->name()]->description() === null) {
+                return "the date format of column \"{$column->name()}\" has a letter that only PHP knows";
+            }
         }
 
-        $odd = self::oddlySpelled($body, $spellings);
-
         return match (true) {
-            $odd !== null => "the spelling of column \"{$odd}\" needs the PHP parser",
             $options->escape !== null => 'an escape character needs the PHP parser',
             $options->maxRecordBytes < self::LOWEST_RECORD_LIMIT => 'a record limit under 16 MiB needs the PHP parser',
             default => null,
@@ -153,17 +143,5 @@ final class CSVScan
             'blank_is_null' => $file->blankIsNull,
             'quoted_empty' => $file->quotedEmpty->value,
         ];
-    }
-
-    /** Whether the plain values that the engine takes mean the same in this spelling. It declines all the others. */
-    private static function readsAlike(Definition $column, ?Spelling $spelling): bool
-    {
-        return match (true) {
-            $spelling instanceof RegionalNumber && $spelling->decimalSeparator !== null => $spelling->decimalSeparator
-                === '.',
-            $spelling instanceof RegionalNumber, $spelling instanceof UnsettledNumber => ColumnKind::of($column->type())
-                === ColumnKind::Integer,
-            default => $spelling === null,
-        };
     }
 }

@@ -93,7 +93,6 @@ final class DeclaredNumbers
             $spelling = self::spelling($evidence, $file, $mayGroup);
             $isUnsettled = $spelling instanceof UnsettledNumber && $this->kinds[$name] !== ColumnKind::Integer;
 
-            // Without a cell to refuse, the native reader can have the file.
             if (!$isUnsettled || !$sniffer->isComplete() || $evidence->shows(NumberMark::OpenPoint)) {
                 $spellings[$name] = $spelling;
             }

@@ -44,11 +44,6 @@ final readonly class Formats
         return $this->with($kind, $format, $columns);
     }
 
-    public function hasDateFormats(): bool
-    {
-        return isset($this->settings[ColumnKind::Date->value]) || isset($this->settings[ColumnKind::DateTime->value]);
-    }
-
     public function number(string $column): ?RegionalNumber
     {
         $separator = $this->setting(ColumnKind::Float, $column);

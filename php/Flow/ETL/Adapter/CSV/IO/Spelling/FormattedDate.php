@@ -6,16 +6,20 @@ namespace Flow\ETL\Adapter\CSV\IO\Spelling;
 
 use DateTimeImmutable;
 use DateTimeZone;
+use Flow\ETL\IO\Native\Description\TimeEncoder;
+use Flow\ETL\IO\Native\Description\Zones;
+use Flow\Native\Shape;
+use Flow\Types\Type\Logical\DateTimeType;
 
 /** @internal Dates in the formats that the user gave, or else in ISO 8601. */
 final readonly class FormattedDate implements Spelling
 {
+    /** Whether the format gives the instant rather than a time on the clock. */
+    public bool $hasOffset;
+
     private DateTimeZone $utc;
 
     private bool $takesIso;
-
-    /** ISO 8601, with a Z if the format gives the instant rather than a time on the clock. */
-    private string $plainFormat;
 
     public function __construct(
         private ?string $dateFormat,
@@ -23,9 +27,26 @@ final readonly class FormattedDate implements Spelling
     ) {
         $this->utc = new DateTimeZone('UTC');
         $letters = (string) preg_replace('/\\\\[^Z]/s', '', $dateTimeFormat ?? '');
-        $this->plainFormat = 'Y-m-d\TH:i:s.u' . (strpbrk($letters, 'eTOPpUZ') === false ? '' : '\Z');
+        $this->hasOffset = strpbrk($letters, 'eTOPpUZ') !== false;
         // Beside year-day-month, a cell that looks like ISO 8601 is a mistake.
         $this->takesIso = preg_match('/Y-[dj]/', "{$dateFormat} {$dateTimeFormat}") !== 1;
+    }
+
+    /** @return array{formatted_date: !Shape::CsvDateFormats}|null */
+    public function description(): ?array
+    {
+        [$date, $dateTime] = [self::parser($this->dateFormat), self::parser($this->dateTimeFormat)];
+
+        return (
+            [$date === null, $dateTime === null] === [$this->dateFormat === null, $this->dateTimeFormat === null]
+                ? ['formatted_date' => [
+                    'date' => $date,
+                    'datetime' => $dateTime,
+                    'has_offset' => $this->hasOffset,
+                    'takes_iso' => $this->takesIso,
+                ]]
+                : null
+        );
     }
 
     public function plain(string $text): ?string
@@ -34,8 +55,20 @@ final readonly class FormattedDate implements Spelling
             $this->parse($this->dateFormat, $text)?->format('Y-m-d') ?? $this
                 ->parse($this->dateTimeFormat, $text)
                 ?->setTimezone($this->utc)
-                ->format($this->plainFormat)
+                ->format($this->hasOffset ? 'Y-m-d\TH:i:s.u\Z' : 'Y-m-d\TH:i:s.u')
             ?? ($this->takesIso && preg_match('/^\d{4}-\d\d-\d\d/', $text) === 1 ? $text : null)
+        );
+    }
+
+    /** @return !Shape::DateParser|null */
+    private static function parser(?string $format): ?array
+    {
+        $letters = $format === null ? null : TimeEncoder::letters($format);
+
+        return (
+            $letters === null
+                ? null
+                : ['format' => base64_encode($letters), 'reads_iso' => false, 'zone' => Zones::of(new DateTimeType())]
         );
     }
 

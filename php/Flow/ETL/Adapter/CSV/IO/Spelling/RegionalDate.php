@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Spelling;
 
+use Flow\Native\Shape;
+
 /**
  * Dates with a four-digit year and perhaps a time. Those that start with the year or name their month in English
  * are always read. Those like 01/02/2024 are read only with one separator, in one order.
@@ -40,9 +42,13 @@ final readonly class RegionalDate implements Spelling
         "~^(?:T|,? )(\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?)(?:(?: |\u{202F})?([AaPp])[Mm])?"
             . '(?: ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?$~D';
 
-    /** @param list<non-empty-string> $patterns */
+    /**
+     * @param list<non-empty-string> $patterns
+     * @param !Shape::CsvDateOrder|null $order
+     */
     private function __construct(
         private array $patterns,
+        private ?array $order = null,
     ) {}
 
     public static function selfEvident(): self
@@ -59,16 +65,22 @@ final readonly class RegionalDate implements Spelling
     {
         $orders = [];
 
-        foreach (['/', '-', '\. ?'] as $separator) {
+        foreach (['/' => '/', '-' => '-', '.' => '\. ?'] as $mark => $separator) {
             foreach ([['d', 'm'], ['m', 'd']] as [$first, $second]) {
                 $orders[] = new self([
                     "~^(?<{$first}>\\d\\d?){$separator}(?<{$second}>\\d\\d?){$separator}(?<y>\\d{4})(?<time>\\D.*)?$~D",
                     ...self::SELF_EVIDENT,
-                ]);
+                ], ['separator' => ord($mark), 'is_day_first' => $first === 'd']);
             }
         }
 
         return $orders;
+    }
+
+    /** @return array{regional_date: !Shape::CsvDateOrder|null} */
+    public function description(): array
+    {
+        return ['regional_date' => $this->order];
     }
 
     public function plain(string $text): ?string

@@ -26,6 +26,12 @@ final readonly class RegionalNumber implements Spelling
         $this->pattern = "/^([+-]|\u{2212}|)({$grouped}{$lakhs}|\\d*+){$fraction}$/D";
     }
 
+    /** @return array{regional_number: ?int} */
+    public function description(): array
+    {
+        return ['regional_number' => $this->decimalSeparator === null ? null : ord($this->decimalSeparator)];
+    }
+
     public function plain(string $text): ?string
     {
         $parts = [];

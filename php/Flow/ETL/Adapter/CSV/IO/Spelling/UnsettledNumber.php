@@ -15,6 +15,12 @@ final readonly class UnsettledNumber implements Spelling
         $this->open = NumberMark::pattern(NumberMark::OpenPoint);
     }
 
+    /** @return 'unsettled_number' */
+    public function description(): string
+    {
+        return 'unsettled_number';
+    }
+
     public function plain(string $text): ?string
     {
         return preg_match($this->open, $text) === 1 ? null : $text;

@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from everyday.data import everyday
+
 RANDOM = np.random.default_rng(7)
 COUNTRIES = "PL DE FR US GB ES IT NL SE NO FI DK CZ AT CH PT IE BE CA JP".split()
 SEGMENTS = ["retail", "wholesale", "staff", "partner", "public"]
@@ -225,7 +227,7 @@ WRITERS: dict[str, Callable[[int, Path], None]] = {
     writer.__name__: writer
     for writer in (
         orders, lake, wide_text, all_quoted, columns_200, keys, long_strings, db_benchmark,
-        small_files, tpch, star,
+        small_files, tpch, star, everyday,
     )
 }
 

@@ -41,7 +41,7 @@ def main() -> None:
     names = [*SUITES, *SCRIPTS]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("suites", nargs="*", default=["core"], help=f"{', '.join(names)} or all (default core)")
-    parser.add_argument("--rows", type=positive, help="default 3,000,000, in tpch and star 6,000,000; N in scaling and budget, default 1,000,000")
+    parser.add_argument("--rows", type=positive, help="default 3,000,000, in tpch and star 6,000,000, in everyday 1,000,000, as N is in scaling and budget")
     parser.add_argument("--runs", type=positive, default=3, help="on each engine (default 3)")
     parser.add_argument("--only", action="append", default=[], metavar="WORKLOAD", help="repeatable; saves no JSON")
     arguments = parser.parse_intermixed_args()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from everyday.peers import SQL as EVERYDAY
 from joins.peers import queries
 from measure import Engine, Result, dataset, measure, php, python, succeeds
 
@@ -105,6 +106,13 @@ def joins(suite: str, peers: list[str]) -> Callable[[Options], Iterator[Result]]
     return lambda options: (race(query, suite, engines, options) for query in options.chosen(*queries(suite)))
 
 
+def everyday(options: Options) -> Iterator[Result]:
+    engines = [Engine(FLOW.name, php("../everyday/flow.php", extension=True))]
+    engines += [Engine(peer.name, python("everyday/peers.py", peer.name.lower())) for peer in (POLARS, DUCKDB)]
+    for job in options.chosen(*EVERYDAY):
+        yield race(job, "everyday", engines, options)
+
+
 def scaling(options: Options) -> Iterator[Result]:
     """Both ratios are the slower over the faster: the gain from a second thread, and the cost of ten times the rows."""
     one = Engine("1 thread, 10 N", FLOW.command, {"FLOW_THREADS": "1"})
@@ -150,6 +158,7 @@ SUITES: dict[str, tuple[Callable[[Options], Iterator[Result]], int]] = {
     "shapes": (shapes, 3_000_000),
     "tpch": (joins("tpch", [DUCKDB.name]), 6_000_000),
     "star": (joins("star", [POLARS.name, DUCKDB.name]), 6_000_000),
+    "everyday": (everyday, 1_000_000),
     "scaling": (scaling, 1_000_000),
     "db_benchmark": (db_benchmark, 5_000_000),
     "budget": (budget, 1_000_000),

@@ -15,6 +15,13 @@ pub fn share_empty_pages() {
     mi_collect(false);
 }
 
+/// The bytes of the process that are in memory, where the system tells.
+pub fn resident() -> Option<usize> {
+    let pages: usize = std::fs::read_to_string("/proc/self/statm").ok()?.split(' ').nth(1)?.parse().ok()?;
+    // SAFETY: it only reads a setting.
+    Some(pages * unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize)
+}
+
 /// Returns all free pages to the system.
 pub fn release() {
     // Collecting does nothing on a thread that has never allocated.

@@ -22,11 +22,13 @@ pub struct Budget {
     in_flight: AtomicUsize,
     /// All that was ever reserved, whether or not it has come back.
     lent: AtomicUsize,
+    /// The size of the process past which freed pages go back to the system.
+    most_resident: AtomicUsize,
 }
 
 impl Budget {
     pub fn new(limit: usize) -> Arc<Self> {
-        Arc::new(Self { limit, kept: AtomicUsize::new(0), in_flight: AtomicUsize::new(0), lent: AtomicUsize::new(0) })
+        Arc::new(Self { limit, kept: 0.into(), in_flight: 0.into(), lent: 0.into(), most_resident: 0.into() })
     }
 
     pub fn limit(&self) -> usize {
@@ -50,11 +52,17 @@ impl Budget {
         self.lent.load(Relaxed) >= MUCH
     }
 
-    /// Freed pages count towards the size of the process, so a small budget lets only a part of itself gather.
+    /// Freed pages count towards the size of the process, so a small budget lets only a part of itself gather. Touching
+    /// them anew is slow, so they stay while the process is little larger than it has had to be.
     fn lend(&self, bytes: usize) {
         let (before, period) = (self.lent.fetch_add(bytes, Relaxed), (self.limit / 8).max(MUCH));
-        if self.limit < SMALL_BUDGET && before % period + bytes >= period {
+        if self.limit < SMALL_BUDGET
+            && before % period + bytes >= period
+            && allocator::resident().is_none_or(|size| size > self.most_resident.load(Relaxed))
+        {
             allocator::release();
+            let room = (self.limit / 8 * 5).saturating_sub(self.used()).max(self.limit / 8);
+            self.most_resident.fetch_max(allocator::resident().unwrap_or(0) + room, Relaxed);
         }
     }
 

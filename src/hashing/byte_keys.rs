@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 
 use super::prefetch::{AHEAD, prefetch};
-use super::slots::{NO_GROUP, doubled};
+use super::slots::{NO_GROUP, capacity, doubled};
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -54,7 +54,7 @@ impl ByteKeys {
 
     #[inline]
     pub fn id(&mut self, key: &[u8], hashes: &[u32], start_group: impl FnOnce() -> u32) -> u32 {
-        if self.count >= self.slots.len() / 8 * 5 {
+        if self.count >= capacity(self.slots.len()) {
             self.grow();
         }
         let place = self.place(key, hashes);

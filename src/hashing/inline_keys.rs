@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 
 use super::prefetch::{CACHED_BYTES, prefetch};
-use super::slots::{NO_GROUP, doubled, folded_product};
+use super::slots::{NO_GROUP, capacity, doubled, folded_product};
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
@@ -102,14 +102,4 @@ impl<const WORDS: usize> InlineKeys<WORDS> {
         self.slots = doubled(&self.slots, Self::FREE, |slot| slot.id == NO_GROUP, |slot| self.hash(slot.key));
         self.room = capacity(self.slots.len()) - count;
     }
-}
-
-/// A key that is not in its first slot costs a wrongly predicted branch, so small tables stay sparse.
-fn capacity(slots: usize) -> usize {
-    let eighths = match slots {
-        ..=2048 => 1,
-        2049..=65_536 => 3,
-        _ => 5,
-    };
-    slots / 8 * eighths
 }

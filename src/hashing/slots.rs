@@ -35,3 +35,14 @@ pub fn doubled<Slot: Copy>(
     }
     slots
 }
+
+/// A key that is not in its first slot costs a wrongly predicted branch, so small tables stay sparse.
+#[inline]
+pub fn capacity(slots: usize) -> usize {
+    let eighths = match slots {
+        ..=2048 => 1,
+        2049..=65_536 => 3,
+        _ => 5,
+    };
+    slots / 8 * eighths
+}

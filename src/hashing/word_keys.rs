@@ -12,12 +12,15 @@ use foldhash::fast::RandomState;
 
 use super::byte_keys::ByteKeys;
 use super::prefetch::{AHEAD, CACHED_BYTES, prefetch};
-use super::slots::{NO_GROUP, doubled, folded_product};
-use crate::values::Result;
+use super::slots::{NO_GROUP, capacity, doubled, folded_product};
+use crate::values::{Result, rows_where};
 
 /// No short string has a view that starts with either.
 const NULL: u64 = u64::MAX;
 const LONG: u64 = u64::MAX - 1;
+
+/// In a table of at most this many keys, most rows are likely to find theirs.
+const FEW_KEYS: usize = 1 << 15;
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -75,6 +78,7 @@ impl WordKeys {
             2 => self.assign_words(&words, 2, start_group),
             3 => self.assign_words(&words, 3, start_group),
             4 => self.assign_words(&words, 4, start_group),
+            5 => self.assign_words(&words, 5, start_group),
             width => self.assign_words(&words, width, start_group),
         })
     }
@@ -95,19 +99,39 @@ impl WordKeys {
     #[inline(always)]
     fn assign_words(&mut self, words: &[u64], width: usize, mut start_group: impl FnMut(usize) -> u32) -> Vec<u32> {
         let (hashes, mut ids) = (self.hashes(words, width), vec![0; words.len() / width]);
-        for (row, (key, id)) in words.chunks_exact(width).zip(&mut ids).enumerate() {
+        let others = if (width..=FEW_KEYS * width).contains(&self.words.len()) {
+            self.in_first_slots(words, width, &hashes, &mut ids)
+        } else {
+            (0..ids.len() as u32).collect()
+        };
+        for row in others.into_iter().map(|row| row as usize) {
+            let (key, id) = (&words[row * width..][..width], &mut ids[row]);
             let place = self.place(key, &hashes[row..]);
             *id = self.slots[place].id;
             if *id == NO_GROUP {
                 *id = start_group(row);
                 self.slots[place] = Slot { hash: hashes[row], id: *id };
                 self.words.extend_from_slice(key);
-                if *id as usize >= self.slots.len() / 2 {
+                if *id as usize >= capacity(self.slots.len()).min(self.slots.len() / 2) {
                     self.grow();
                 }
             }
         }
         ids
+    }
+
+    /// Sets the ids of the keys that are in their first slot, with no branch to mispredict. Gives the other rows.
+    #[inline(always)]
+    fn in_first_slots(&self, words: &[u64], width: usize, hashes: &[u32], ids: &mut [u32]) -> Vec<u32> {
+        let (mask, last) = (self.slots.len() - 1, (self.words.len() / width - 1) as u32);
+        ids.iter_mut().zip(hashes).for_each(|(id, &hash)| *id = self.slots[hash as usize & mask].id.min(last));
+        rows_where(
+            words
+                .chunks_exact(width)
+                .zip(&*ids)
+                .enumerate()
+                .map(|(row, (key, &id))| (row as u32, differ(&self.words[id as usize * width..][..width], key))),
+        )
     }
 
     /// With room at the end for looking ahead.
@@ -132,10 +156,7 @@ impl WordKeys {
         let mut place = hash as usize & mask;
         loop {
             let slot = self.slots[place];
-            let holds_key = || {
-                let held = &self.words[slot.id as usize * key.len()..][..key.len()];
-                held.iter().zip(key).fold(0, |differences, (a, b)| differences | a ^ b) == 0
-            };
+            let holds_key = || !differ(&self.words[slot.id as usize * key.len()..][..key.len()], key);
             if slot.id == NO_GROUP || slot.hash == hash && holds_key() {
                 return place;
             }
@@ -147,6 +168,11 @@ impl WordKeys {
     fn grow(&mut self) {
         self.slots = doubled(&self.slots, EMPTY, |slot| slot.id == NO_GROUP, |slot| slot.hash);
     }
+}
+
+#[inline(always)]
+fn differ(held: &[u64], key: &[u64]) -> bool {
+    held.iter().zip(key).fold(0, |differences, (a, b)| differences | a ^ b) != 0
 }
 
 fn words_of(key: &ArrayRef) -> usize {

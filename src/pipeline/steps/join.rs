@@ -87,7 +87,27 @@ fn right_side(context: Rc<Context>, step: usize) -> Flow<Batch> {
 
 async fn to_buckets(stage: Stage, keys: Vec<usize>, count: usize) -> Result<Vec<Vec<Spilled>>> {
     let file = SpillFile::create(stage.context.spill_directory.as_path())?;
-    let mut scattered = stage.run(move |batch, _| scatter(&batch, &keys, count, &file));
+    let (context, keys) = (stage.context.clone(), Arc::new(keys));
+    // A bucket's share of one morsel is too little for a write of its own.
+    let least_bytes = context.morsel_rows * 2 * count.min(64);
+    let mut batches = stage.run(|batch, _| Ok((batch.bytes(), batch)));
+    let jobs = try_stream! {
+        let mut has_ended = false;
+        while !has_ended {
+            let (mut parts, mut bytes) = (Vec::new(), 0);
+            while bytes < least_bytes && !has_ended {
+                let next = batches.try_next().await?;
+                has_ended = next.is_none();
+                bytes += next.as_ref().map_or(0, |(bytes, _)| *bytes);
+                parts.extend(next.map(|(_, batch)| batch));
+            }
+            let (keys, file) = (keys.clone(), file.clone());
+            if !parts.is_empty() {
+                yield Job::new(2 * bytes, move || scatter(&Batch::concat(&parts)?, &keys, count, &file));
+            }
+        }
+    };
+    let mut scattered = context.in_order(jobs.boxed_local());
     let mut buckets = vec![Vec::new(); count];
     while let Some(pieces) = scattered.try_next().await? {
         pieces.into_iter().for_each(|(bucket, piece)| buckets[bucket].push(piece));

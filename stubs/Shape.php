@@ -191,7 +191,7 @@ namespace Flow\Native;
  *     'structure', precision?: int, scale?: int, element?: Field, key?: Field, value?: Field,
  *     fields?: list<Field>}
  * @type Window = array{partition: list<int>, order: list<SortKey>, argument?: int|null, position: int,
- *     function: Function, frame: Frame}
+ *     function: Function, frame: Frame, places?: int|null}
  * @type Write = array{format: FormatOptions, stream: bool, has_no_rows: bool, layout: Layout}
  * @type Zone = array{first: int, changes: list<array{int, int}>, names?: list<string>}
  */

@@ -35,7 +35,8 @@ final class RandomReshaping
         return $this->dice->pick([
             $this->windowColumn(...),
             $this->windowColumn(...),
-            $this->windowColumn(...),
+            $this->firstPlaces(...),
+            $this->twoWindows(...),
             $this->aggregate(...),
             $this->aggregate(...),
             $this->aggregate(...),
@@ -49,6 +50,38 @@ final class RandomReshaping
             ],
             fn() => [['repartition', $this->keys()]],
         ])();
+    }
+
+    private function firstPlaces(): array
+    {
+        $dice = $this->dice;
+        $ranking = Part::dsl($dice->pick(['row_number', 'rank', 'dense_rank']))->then('over', $this->window());
+        $test = Part::ref($this->fresh)->then($dice->pick([
+            'lessThanEqual',
+            'lessThanEqual',
+            'lessThan',
+            'equals',
+            'greaterThan',
+        ]), Part::constant($dice->between(1, 3)));
+
+        return [['withColumn', [Part::constant($this->fresh), $ranking]], ['filter', [$test]]];
+    }
+
+    /** The first may replace a column that the second is partitioned or ordered by. */
+    private function twoWindows(): array
+    {
+        $window = $this->window();
+
+        return [
+            ['withColumn', [$this->target(), Part::dsl('count')->then('over', $window)]],
+            [
+                'withColumn',
+                [
+                    Part::constant($this->fresh),
+                    Part::dsl('lag', Part::ref($this->column()->name()))->then('over', $window),
+                ],
+            ],
+        ];
     }
 
     private function windowColumn(): array

@@ -87,6 +87,7 @@ impl<T: Ranked> Median<T> {
         Self { open: vec![], parts: HashMap::default(), value_bytes: 0, scale }
     }
 
+    #[inline(always)]
     fn append(&mut self, group: usize, values: &[T::Native]) {
         let open = &mut self.open[group];
         let before = open.capacity();

@@ -3,6 +3,7 @@
 
 mod accumulator;
 mod aggregation;
+pub mod buckets;
 mod count;
 mod count_distinct;
 mod deviation;
@@ -10,6 +11,7 @@ mod extreme;
 mod few_groups;
 mod first_place;
 mod gather;
+mod lock;
 mod median;
 mod order;
 mod pick;
@@ -43,8 +45,9 @@ pub struct GroupBy {
 
 pub struct Table {
     grouper: Grouper,
-    /// How many have been added.
+    /// How many have been added, and how many of those started a group.
     rows: usize,
+    first_rows: usize,
     /// The keys of the groups, in order of their ids.
     keys: Vec<Batch>,
     key_bytes: usize,
@@ -75,6 +78,7 @@ impl Table {
         Ok(Self {
             grouper: Grouper::default(),
             rows: 0,
+            first_rows: 0,
             keys: vec![],
             key_bytes: 0,
             first_seen: vec![],
@@ -98,9 +102,22 @@ impl Table {
         let later = self.arrivals.partition_point(|&(other, _)| other <= start);
         let first_later_group = self.arrivals.get(later).map(|&(_, groups)| groups);
         self.note_arrival(start);
-        self.rows += batch.rows;
+        let groups = self.groups();
+        self.accumulate(plan, batch, first_later_group, positions)?;
+        (self.rows, self.first_rows) = (self.rows + batch.rows, self.first_rows + self.groups() - groups);
+        Ok(())
+    }
+
+    /// `doubtful` is as for [`Self::assign`].
+    fn accumulate(
+        &mut self,
+        plan: &GroupBy,
+        batch: &Batch,
+        doubtful: Option<usize>,
+        positions: Positions,
+    ) -> Result<()> {
         let keys = Batch { columns: comparable_columns(batch, &plan.keys), rows: batch.rows };
-        let ids = self.assign(&keys, first_later_group, positions)?;
+        let ids = self.assign(&keys, doubtful, positions)?;
         let few = FewGroups::new(&ids, self.groups());
         for (column, accumulator) in &mut self.accumulators {
             let values = column.map(|column| &batch.columns[column]);

@@ -4,9 +4,10 @@
 
 mod by_key;
 mod cutoff;
+pub mod leading;
 mod merge;
 mod sorted;
 
 pub use cutoff::Cutoff;
 pub use merge::{Chunk, Merge, Run};
-pub use sorted::{Keyed, SortKey, Sorted};
+pub use sorted::{Keyed, SortKey, Sorted, encode_by, in_order};

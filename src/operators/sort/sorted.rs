@@ -11,7 +11,7 @@ use super::by_key::by_key;
 use crate::operators::keys::encode;
 use crate::values::{Batch, Result, compact, concat};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq)]
 pub struct SortKey {
     pub(super) column: usize,
     pub(super) descending: bool,
@@ -24,14 +24,30 @@ impl SortKey {
         Self { column, descending: false, nulls_first: true }
     }
 
-    /// The same key, after a column has been put in front of the others.
-    pub fn shifted(self) -> Self {
-        Self { column: self.column + 1, ..self }
+    /// The same key, after its column has moved.
+    pub fn at(&self, column: usize) -> Self {
+        Self { column, ..*self }
     }
 
     pub fn column(&self) -> usize {
         self.column
     }
+}
+
+/// Each row's keys as bytes that compare in the wanted order.
+pub fn encode_by(batch: &Batch, by: &[SortKey]) -> Result<Rows> {
+    encode(by.iter().map(|&SortKey { column, descending, nulls_first }| {
+        (&batch.columns[column], SortOptions { descending, nulls_first })
+    }))
+}
+
+/// Sorts rows that will not be merged with others.
+pub fn in_order(batch: Batch, by: &[SortKey]) -> Result<Batch> {
+    let keys = encode_by(&batch, by)?;
+    if keys.iter().is_sorted() {
+        return Ok(batch);
+    }
+    batch.take(by_key(&keys.iter().map(|key| key.data()).collect::<Vec<_>>(), usize::MAX))
 }
 
 /// Sorted rows with their keys.
@@ -57,10 +73,7 @@ impl Keyed {
     }
 
     pub fn presorted(batch: Batch, by: &[SortKey]) -> Result<Self> {
-        let keys = by.iter().map(|&SortKey { column, descending, nulls_first }| {
-            (&batch.columns[column], SortOptions { descending, nulls_first })
-        });
-        Ok(Self { keys: encode(keys)?, batch })
+        Ok(Self { keys: encode_by(&batch, by)?, batch })
     }
 
     /// Where the leading rows of `range` end for which `is_before` holds.

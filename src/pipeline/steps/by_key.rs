@@ -6,15 +6,17 @@ use std::sync::Arc;
 use arrow_array::{BooleanArray, UInt64Array};
 use arrow_buffer::BooleanBuffer;
 use async_stream::try_stream;
-use futures::{StreamExt, TryStreamExt};
+use futures::channel::oneshot;
+use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 
+use super::by_leading;
 use super::sorted_keys::{mark_changes, whole_keys};
 use super::sorter::Sorter;
 use crate::hashing::Grouper;
 use crate::operators::keys::comparable_columns;
 use crate::operators::scatter::Sharded;
 use crate::operators::seen_keys::{Firsts, SeenKeys, UNSEEN};
-use crate::operators::sort::{Keyed, SortKey};
+use crate::operators::sort::{Keyed, SortKey, leading};
 use crate::pipeline::context::{Context, Flow, Job};
 use crate::pipeline::stage::{Link, Morsel, Piece, Stage};
 use crate::values::{Batch, Result};
@@ -87,34 +89,47 @@ pub fn repartition(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Mor
 /// as many as fit in memory; the rest follow in sorted order.
 pub fn together(stage: Stage, keys: Vec<usize>, order: Vec<SortKey>, allowance: usize) -> Stage {
     let context = stage.context.clone();
+    if keys.is_empty() {
+        if order.is_empty() {
+            return stage;
+        }
+        let sorter = Sorter::new(&context, order, allowance / 8 * 7);
+        let keyer = sorter.keyer();
+        return Stage::new(&context, sorter.sort(stage.run(move |batch, _| keyer(batch))));
+    }
     // The position of the first row with the same key goes in front, which moves the other columns by one.
-    let sorter = |keys: &[usize], allowance| {
-        let by = keys.iter().copied().map(SortKey::any_order).chain(order.iter().cloned()).map(SortKey::shifted);
-        Sorter::new(&context, [SortKey::any_order(0)].into_iter().chain(by).collect(), allowance)
+    let by = |keys: &[usize]| -> Vec<_> {
+        let by = keys.iter().copied().map(SortKey::any_order).chain(order.iter().cloned());
+        [SortKey::any_order(0)].into_iter().chain(by.map(|key| key.at(key.column() + 1))).collect()
     };
-    let (mut seen, mut unseen) = (sorter(&[], allowance / 8 * 5), sorter(&keys, allowance / 4));
-    let keyers = (seen.keyer(), unseen.keyer());
+    let (by_position, mut unseen) = (by(&[]), Sorter::new(&context, by(&keys), allowance / 4));
+    let keyer = unseen.keyer();
 
     let sharded = stage.run(move |batch, _| Ok((SeenKeys::shard(&batch, &keys)?, batch)));
     let jobs = with_first_positions(context.clone(), sharded, allowance / 8).map_ok(move |(mut batch, firsts)| {
-        let (seen, unseen) = keyers.clone();
+        let keyer = keyer.clone();
         Job::new(batch.bytes(), move || {
             let firsts = firsts.positions();
             let is_seen = BooleanBuffer::collect_bool(batch.rows, |row| firsts[row] != UNSEEN);
             batch.columns.insert(0, Arc::new(UInt64Array::from(firsts)));
             let rows = |mask| batch.filter(&BooleanArray::new(mask, None));
-            Ok((unseen(rows(!&is_seen)?)?, seen(rows(is_seen)?)?))
+            Ok((keyer(rows(!&is_seen)?)?, leading::sort(rows(is_seen)?)?))
         })
     });
     let mut parts = context.in_order(jobs.boxed_local());
-    let shared = context.clone();
-    let mut sorted = Stage::later(&context, async move {
-        while let Some((unseen_part, seen_part)) = parts.try_next().await? {
-            seen.add(seen_part).await?;
+    let (hand_over, later) = oneshot::channel();
+    let seen = try_stream! {
+        while let Some((unseen_part, seen)) = parts.try_next().await? {
             unseen.add(unseen_part).await?;
+            if seen.rows > 0 {
+                yield seen;
+            }
         }
-        Ok(Stage::new(&shared, seen.finish().chain(unseen.finish()).boxed_local()))
-    });
+        _ = hand_over.send(unseen.finish());
+    };
+    let later = later.map(|unseen| stream::iter(unseen).flatten()).flatten_stream();
+    let seen = by_leading::sort(context.clone(), seen.boxed_local(), by_position, allowance / 8 * 5);
+    let mut sorted = Stage::new(&context, seen.chain(later).boxed_local());
     sorted.push(Link::Other(Box::new(|batch| Ok(Batch { columns: batch.columns[1..].to_vec(), rows: batch.rows }))));
     sorted
 }

@@ -2,14 +2,17 @@
 
 mod aggregate;
 mod by_key;
+mod by_leading;
 mod expand;
 mod join;
 mod key_filter;
+mod row_order;
 mod scan;
 mod sink;
 mod slice;
 mod sorted_keys;
 mod sorter;
+mod top_rows;
 mod window;
 
 use std::rc::Rc;
@@ -18,6 +21,7 @@ use std::sync::Arc;
 use arrow_array::Int64Array;
 use futures::{StreamExt, TryStreamExt};
 
+use row_order::RowOrder;
 use sorter::Sorter;
 
 use super::context::{Context, Flow};
@@ -30,7 +34,9 @@ pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<
     let mut stage = Stage::new(context, scan::morsels(context, source));
     let mut has_rejects = false;
     let (kept_from, count) = (batches_kept_from(context, &steps), steps.len());
+    let mut order = RowOrder::default();
     for (number, step) in steps.into_iter().enumerate() {
+        let is_sorted = order.pass(&step);
         stage.keeps_batches = number >= kept_from;
         // Once PHP has judged a morsel's rejects, the rest of its stage runs on this thread. So that stage ends early.
         if !matches!(step, Step::Rows(_) | Step::Rejecting(_)) && std::mem::take(&mut has_rejects) {
@@ -84,7 +90,9 @@ pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<
                 });
                 numbered.boxed_local()
             }
-            Step::Window(window, spilling) => window::run(stage, window, context.allowance(&spilling), number),
+            Step::Window(window, spilling) => {
+                window::run(stage, window, is_sorted, context.allowance(&spilling), number)
+            }
             Step::Write(write) => sink::run(stage, write, number),
         };
         stage = Stage::new(context, morsels);

@@ -1,5 +1,5 @@
-//! Sorts any number of rows: in memory while they fit, and else as sorted runs on disk that are merged. Every
-//! operator that brings equal keys together spills through this.
+//! Sorts any number of rows: in memory while they fit, and else as sorted runs on disk that are merged. Steps
+//! that bring equal keys together spill through this.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use crate::memory::{Reservation, SpillFile};
 use crate::operators::sort::{Chunk, Cutoff, Keyed, Merge, Run, SortKey, Sorted};
 use crate::pipeline::context::{Context, Flow, Job};
-use crate::pipeline::stage::{Morsel, Piece};
+use crate::pipeline::stage::{Morsel, Piece, Stage};
 use crate::values::{Batch, Result};
 
 /// The most runs that are merged at once.
@@ -23,7 +23,7 @@ const MOST_SHORT_PARTS: usize = 64;
 const FEWEST_CHUNK_ROWS: usize = 128;
 const FEWEST_CHUNK_BYTES: usize = 32 << 10;
 /// Looking into a part costs about as much as gathering a tenth of this.
-const ROWS_FROM_EACH_PART: usize = 128;
+pub const ROWS_FROM_EACH_PART: usize = 128;
 
 /// Rows that one worker can gather.
 type Section = (Arc<Sorted>, usize);
@@ -102,8 +102,12 @@ impl Sorter {
         Ok(())
     }
 
-    pub async fn add_batch(&mut self, batch: Batch) -> Result<()> {
-        self.add(self.keyer()(batch)?).await
+    /// As [`Self::sort`], with the workers keying the batches.
+    pub fn sort_batches(self, batches: Flow<Batch>) -> Flow<Morsel> {
+        let keyer = self.keyer();
+        let parts =
+            Stage::new(&self.context, batches.map_ok(Morsel::ready).boxed_local()).run(move |batch, _| keyer(batch));
+        self.sort(parts)
     }
 
     /// Adds all of `input`, and then gives the sorted rows.

@@ -13,51 +13,72 @@ use futures::{StreamExt, TryStreamExt};
 
 use super::by_key::together;
 use super::sorted_keys::{mark_changes, whole_keys};
+use super::top_rows;
 use crate::memory::{Reservation, SpillFile, Spilled};
 use crate::operators::sort::SortKey;
 use crate::operators::window::{Partitions, Window};
 use crate::pipeline::context::{Context, Flow, Job};
 use crate::pipeline::stage::{Morsel, Stage};
-use crate::values::{Batch, Error, Result};
+use crate::values::{Batch, Error, Result, concat};
 
-pub fn run(stage: Stage, window: Window, allowance: usize, step: usize) -> Flow<Morsel> {
+/// With `is_sorted`, the rows already come partition by partition, in the window's order.
+pub fn run(mut stage: Stage, window: Window, is_sorted: bool, allowance: usize, step: usize) -> Flow<Morsel> {
     let (context, window) = (stage.context.clone(), Arc::new(window));
+    if !is_sorted {
+        if let Some(top) = window.top_rows() {
+            stage = Stage::new(&context, top_rows::run(stage, top, window.clone(), allowance));
+        }
+        stage = together(stage, window.partition.clone(), window.order.clone(), allowance);
+    }
     let queue = Rc::new(RefCell::new(Queue::new(&context, allowance / 8)));
     let keys = [window.partition.clone(), window.order.iter().map(SortKey::column).collect()];
-    let sorted = together(stage, window.partition.clone(), window.order.clone(), allowance);
-    let (waiting, argument) = (queue.clone(), window.argument);
+    let (storing, waiting, argument) = (queue.clone(), queue.clone(), window.argument);
 
-    let narrow = mark_changes(sorted, keys).map(move |marked| {
+    let stores = mark_changes(stage, keys).map(move |marked| {
         let (batch, [starts, changes]) = marked?;
         let mut columns: Vec<ArrayRef> = vec![Arc::new(BooleanArray::new(&starts | &changes, None))];
         columns.extend(argument.map(|argument| batch.columns[argument].clone()));
-        let rows = batch.rows;
-        waiting.borrow_mut().push(batch)?;
-        Ok((Batch { columns, rows }, [starts]))
+        let (narrow, bytes) = ((Batch { columns, rows: batch.rows }, [starts]), batch.bytes());
+        let file = storing.borrow_mut().make_room(bytes)?;
+        Ok(Job::new(if file.is_some() { bytes } else { 0 }, move || match file {
+            Some(file) => Ok((Stored::Spilled(file.write(&batch)?), narrow)),
+            None => Ok((Stored::Held(batch, bytes), narrow)),
+        }))
+    });
+    let narrow = context.in_order(stores.boxed_local()).map_ok(move |(stored, narrow)| {
+        waiting.borrow_mut().batches.push_back(stored);
+        narrow
     });
 
     let what = "The values that a window function reads in one partition";
-    let position = window.position;
+    let (position, portion_rows) = (window.position, 4 * context.morsel_rows);
     let jobs = whole_keys(&context, narrow.boxed_local(), allowance, what).map_ok(move |wholes| {
         let window = window.clone();
         Job::new(wholes.bytes, move || {
             let (narrow, starts) = wholes.join()?;
             let new_peers = narrow.columns[0].as_boolean().values();
-            let results =
-                window.compute(&Partitions { starts: &starts, new_peers, argument: narrow.columns.get(1) })?;
-            results.ok_or(Error::Overflow { step, aggregation: 0 })
+            let input = Partitions { starts: &starts, new_peers, argument: narrow.columns.get(1) };
+            window.compute(&input, portion_rows)?.ok_or(Error::Overflow { step, aggregation: 0 })
         })
     });
     let mut computed = context.in_order(jobs.boxed_local());
     Box::pin(try_stream! {
-        while let Some(results) = computed.try_next().await? {
-            let mut done = 0;
-            while done < results.len() {
-                let popped = queue.borrow_mut().pop(results.len() - done);
-                let batch = popped?;
-                let results = results.slice(done, batch.rows);
-                done += batch.rows;
-                yield Morsel::ready(batch.with_column(position, results));
+        // Results for the first batch of the queue.
+        let (mut pieces, mut piece_rows) = (Vec::new(), 0);
+        while let Some(portions) = computed.try_next().await? {
+            for mut results in portions {
+                while !results.is_empty() {
+                    let rows = queue.borrow().first_rows();
+                    let missing = rows? - piece_rows;
+                    let taken = missing.min(results.len());
+                    pieces.push(results.slice(0, taken));
+                    (results, piece_rows) = (results.slice(taken, results.len() - taken), piece_rows + taken);
+                    if taken == missing {
+                        let morsel = queue.borrow_mut().pop(position, std::mem::take(&mut pieces));
+                        piece_rows = 0;
+                        yield morsel;
+                    }
+                }
             }
         }
     })
@@ -65,15 +86,15 @@ pub fn run(stage: Stage, window: Window, allowance: usize, step: usize) -> Flow<
 
 struct Queue {
     context: Rc<Context>,
-    /// Each with the bytes that it adds to the share.
-    batches: VecDeque<(Stored, usize)>,
+    batches: VecDeque<Stored>,
     share: Reservation,
     allowance: usize,
     file: Option<Arc<SpillFile>>,
 }
 
 enum Stored {
-    Held(Batch),
+    /// With the bytes that it adds to the share.
+    Held(Batch, usize),
     Spilled(Spilled),
 }
 
@@ -88,34 +109,34 @@ impl Queue {
         }
     }
 
-    fn push(&mut self, batch: Batch) -> Result<()> {
+    /// Gives the file for a batch of this size, unless it can stay in memory.
+    fn make_room(&mut self, bytes: usize) -> Result<Option<Arc<SpillFile>>> {
         if self.share.bytes() <= self.allowance {
-            let bytes = batch.bytes();
             self.share.set(self.share.bytes() + bytes);
-            self.batches.push_back((Stored::Held(batch), bytes));
-            return Ok(());
+            return Ok(None);
         }
-        let file = match &mut self.file {
-            Some(file) => file,
-            none => none.insert(SpillFile::create(self.context.spill_directory.as_path())?),
-        };
-        self.batches.push_back((Stored::Spilled(file.write(&batch)?), 0));
-        Ok(())
+        if self.file.is_none() {
+            self.file = Some(SpillFile::create(self.context.spill_directory.as_path())?);
+        }
+        Ok(self.file.clone())
     }
 
-    /// The first batch, or its first `most_rows`.
-    fn pop(&mut self, most_rows: usize) -> Result<Batch> {
-        let (stored, bytes) =
-            self.batches.pop_front().ok_or_else(|| Error::internal("a window has results to spare"))?;
-        let batch = match stored {
-            Stored::Held(batch) => batch,
-            Stored::Spilled(spilled) => spilled.read()?,
-        };
-        if batch.rows > most_rows {
-            self.batches.push_front((Stored::Held(batch.slice(most_rows, batch.rows - most_rows)), bytes));
-            return Ok(batch.slice(0, most_rows));
+    fn first_rows(&self) -> Result<usize> {
+        match self.batches.front() {
+            Some(Stored::Held(Batch { rows, .. }, _) | Stored::Spilled(Spilled { rows, .. })) => Ok(*rows),
+            None => Err(Error::internal("a window has results to spare")),
         }
-        self.share.set(self.share.bytes() - bytes);
-        Ok(batch)
+    }
+
+    /// The first batch, with these results at `position`.
+    fn pop(&mut self, position: usize, results: Vec<ArrayRef>) -> Morsel {
+        let complete = move |batch: Batch| Ok(batch.with_column(position, concat(&results)?));
+        match self.batches.pop_front().expect("it had a first batch") {
+            Stored::Held(batch, bytes) => {
+                self.share.set(self.share.bytes() - bytes);
+                Morsel::lazy(bytes, move || complete(batch))
+            }
+            Stored::Spilled(spilled) => Morsel::lazy(spilled.bytes(), move || complete(spilled.read()?)),
+        }
     }
 }

@@ -55,13 +55,17 @@ final class WindowProcessor implements Processor
 
     private readonly Schema $output;
 
-    /** @param ?string $argument the column that holds the values of the call's argument */
+    /**
+     * @param ?string $argument the column that holds the values of the call's argument
+     * @param ?int $places a filter follows that drops all rows after this place, so an engine may drop them sooner
+     */
     public function __construct(
         private readonly Schema $input,
         string $name,
         public readonly WindowCall $call,
         ?string $argument,
         public readonly Budget $budget,
+        public readonly ?int $places = null,
     ) {
         $window = $call->window();
         SortKeys::check($input, $window->order, 'orderBy()');
@@ -116,6 +120,7 @@ final class WindowProcessor implements Processor
             "Column: {$this->output->names()[$this->index]} = {$this->kind->value}({$argument})",
             ...($this->keys === [] ? [] : [RepartitionProcessor::line($this->call->window()->partitions)]),
             ...($this->order === [] ? [] : [SortKeys::line($this->order)]),
+            ...($this->places === null ? [] : ["Top: {$this->places} of each partition"]),
             ...$this->budget->details(),
         ];
     }

@@ -14,9 +14,11 @@ use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\Union;
+use Flow\ETL\Planning\Logical\Node\WindowColumn;
 use Flow\ETL\Planning\Optimizer\Rule\BuildOnSmallerSide;
 use Flow\ETL\Planning\Optimizer\Rule\CombineLimits;
 use Flow\ETL\Planning\Optimizer\Rule\CombineSortAndLimit;
+use Flow\ETL\Planning\Optimizer\Rule\CombineWindowAndFilter;
 use Flow\ETL\Planning\Optimizer\Rule\CountFromStatistics;
 use Flow\ETL\Planning\Optimizer\Rule\PassKeyFilters;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterIntoSource;
@@ -43,6 +45,7 @@ final class Optimizer
         ShareFrames::class => [Join::class],
         CombineLimits::class => [Limit::class],
         CombineSortAndLimit::class => [Sort::class, Limit::class],
+        CombineWindowAndFilter::class => [WindowColumn::class, Filter::class],
         PushFilterThroughGroup::class => [Filter::class, Aggregate::class],
         PushFilterThroughJoin::class => [Filter::class, Join::class],
         PushFilterThroughUnion::class => [Filter::class, Union::class],

@@ -37,6 +37,7 @@ final class WindowPart implements Part
                     'frame' => $step->frame->throughTies
                         ? 'running'
                         : ['rows' => [$step->frame->start, $step->frame->end]],
+                    'places' => $step->places,
                 ],
                 Settings::spilling($step->budget),
             ],

@@ -30,13 +30,31 @@ final class WindowColumn implements Node
         private readonly string|Definition $column,
         private readonly WindowCall $call,
         private readonly Budget $budget,
+        private readonly ?int $places = null,
     ) {
         $this->name = ColumnNodes::name($column);
     }
 
+    /** The name of the column, if it holds each row's place in its partition. */
+    public function ranking(): ?string
+    {
+        $ranks = $this->call->aggregate === null && $this->call->argument === null;
+
+        return $ranks && is_string($this->column) ? $this->column : null;
+    }
+
+    /** For a ranking of which a filter keeps only the first places. */
+    public function limited(int $places): self
+    {
+        return new self($this->column, $this->call, $this->budget, $places);
+    }
+
     public function details(): array
     {
-        return ["Changes columns: {$this->name}"];
+        return [
+            "Changes columns: {$this->name}",
+            ...($this->places === null ? [] : ["Top: {$this->places} of each partition"]),
+        ];
     }
 
     public function steps(Schema $input, bool $afterWrite): array
@@ -46,7 +64,14 @@ final class WindowColumn implements Node
         $argument = $conversion ?? $this->call->argument;
 
         if ($argument === null || $argument instanceof Reference) {
-            $window = new WindowProcessor($input, $this->name, $this->call, $argument?->to(), clone $this->budget);
+            $window = new WindowProcessor(
+                $input,
+                $this->name,
+                $this->call,
+                $argument?->to(),
+                clone $this->budget,
+                $this->places,
+            );
             $steps = [$window];
             $output = $window->output();
         } else {

@@ -4,12 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Text;
 
-use Exception;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\Values\Column\Extension;
 use Flow\Filesystem\Path;
-use Flow\Native\Codec;
 use Generator;
 
 /**
@@ -21,9 +19,6 @@ enum Compression: string
 {
     case Gzip = 'gz';
     case Zstd = 'zst';
-
-    /** Enough for the workers to share. */
-    private const PACKED_AT_ONCE = 4 << 20;
 
     /** @return list<string> an extension as it is, and with that of each archive after it */
     public static function extensionsOf(string $plain): array
@@ -67,26 +62,7 @@ enum Compression: string
      */
     public function pack(iterable $blocks, int $threads = 1): Generator
     {
-        if (!self::hasCodec()) {
-            yield from Zlib::pack($blocks);
-
-            return;
-        }
-
-        $codec = Codec::start($this->format(), compress: true);
-        $text = '';
-
-        foreach ($blocks as $block) {
-            $text .= $block;
-
-            if (strlen($text) >= self::PACKED_AT_ONCE) {
-                yield $codec->update($text, $threads);
-                $text = '';
-            }
-        }
-
-        yield $codec->update($text, $threads);
-        yield $codec->finish();
+        yield from self::hasCodec() ? (new NativeCodec($this))->pack($blocks, $threads) : Zlib::pack($blocks);
     }
 
     /**
@@ -97,7 +73,7 @@ enum Compression: string
     {
         $this->assertAvailable($uri);
 
-        return self::hasCodec() ? $this->unpackNatively($blocks, $uri) : Zlib::unpack($blocks, $uri);
+        return self::hasCodec() ? (new NativeCodec($this))->unpack($blocks, $uri) : Zlib::unpack($blocks, $uri);
     }
 
     /** @return 'gzip'|'zstd' */
@@ -109,39 +85,5 @@ enum Compression: string
     public static function hasCodec(): bool
     {
         return Extension::problem() === null;
-    }
-
-    /**
-     * @param Generator<int, string> $blocks
-     * @return Generator<int, string>
-     */
-    private function unpackNatively(Generator $blocks, string $uri): Generator
-    {
-        $codec = Codec::start($this->format(), compress: false);
-        $read = 0;
-
-        foreach ($blocks as $read => $block) {
-            while (($text = $this->feed($codec, $block, $uri)) !== '') {
-                yield $read => $text;
-                $block = '';
-            }
-        }
-
-        yield $read => $read === 0
-            ? throw StreamException::damagedArchive($uri, $this->format(), 'it is empty')
-            : $this->feed($codec, null, $uri);
-    }
-
-    /** @param ?string $block null at the end */
-    private function feed(Codec $codec, ?string $block, string $uri): string
-    {
-        try {
-            return $block === null ? $codec->finish() : $codec->update($block, 1);
-        } catch (Exception $failure) {
-            // Any other class comes from the application, through a signal handler.
-            throw $failure::class === Exception::class
-                ? StreamException::damagedArchive($uri, $this->format(), $failure->getMessage())
-                : $failure;
-        }
     }
 }

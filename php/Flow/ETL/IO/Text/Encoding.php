@@ -16,15 +16,6 @@ use Generator;
  */
 final class Encoding
 {
-    /** The longer first, as UTF-32LE's starts with that of UTF-16LE. */
-    private const MARKS = [
-        'UTF-32LE' => "\xFF\xFE\0\0",
-        'UTF-32BE' => "\0\0\xFE\xFF",
-        'UTF-16LE' => "\xFF\xFE",
-        'UTF-16BE' => "\xFE\xFF",
-        'UTF-8' => "\xEF\xBB\xBF",
-    ];
-
     /** Entries in mbstring's list that are not character encodings. */
     private const NOT_TEXT = ['BASE64', 'UUENCODE', 'HTML-ENTITIES', 'Quoted-Printable', '7bit', '8bit'];
 
@@ -64,12 +55,6 @@ final class Encoding
         yield $read => $encoding?->convert($pending, $lines, $uri) ?? $pending;
     }
 
-    /** Whether a text starts with the byte order mark of UTF-16 or UTF-32. */
-    public static function hasWideMark(string $start): bool
-    {
-        return (self::marked($start) ?? 'UTF-8') !== 'UTF-8';
-    }
-
     public static function named(string $name): self
     {
         foreach (array_diff(mb_list_encodings(), self::NOT_TEXT) as $known) {
@@ -86,7 +71,7 @@ final class Encoding
 
     private static function choose(string $start, ?self $named, string $uri): ?self
     {
-        $marked = self::marked($start);
+        $marked = ByteOrderMark::encoding($start);
 
         if ($marked !== null) {
             return $marked === 'UTF-8' && $named === null ? null : new self($marked);
@@ -95,17 +80,6 @@ final class Encoding
         return $named !== null && in_array($named->name, ['UTF-16', 'UTF-32', 'UCS-2', 'UCS-4'], true)
             ? throw StreamException::unknownByteOrder($uri, $named->name)
             : $named;
-    }
-
-    private static function marked(string $start): ?string
-    {
-        foreach (self::MARKS as $name => $mark) {
-            if (str_starts_with($start, $mark)) {
-                return $name;
-            }
-        }
-
-        return null;
     }
 
     /** @return array{string, int} the text of the whole characters, and how many bytes they took */

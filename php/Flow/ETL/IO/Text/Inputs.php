@@ -64,7 +64,7 @@ final class Inputs
         $file = new PinnedFile($path, $listed);
         $start = $file->read(4, 0);
 
-        return $encoding === null && Compression::of($endpoint->path, $start) === null && !Encoding::hasWideMark($start)
+        return $encoding === null && Compression::of($endpoint->path, $start) === null && !ByteOrderMark::isWide($start)
             ? new FileInput($file)
             : new StreamInput($endpoint, $encoding, $file);
     }

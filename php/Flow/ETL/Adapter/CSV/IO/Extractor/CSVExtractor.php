@@ -388,11 +388,9 @@ final class CSVExtractor extends TextFileExtractor implements
 
     private function sampler(bool $releases = false): Sampler
     {
-        $sampler = new PhpSampler($this->options, $releases);
-
         return $this->backend()->isNative() && NativeSampler::suits($this->options)
-            ? new NativeSampler($sampler, $this->options, $releases)
-            : $sampler;
+            ? new NativeSampler($this->options, $releases)
+            : new PhpSampler($this->options, $releases);
     }
 
     private function layout(SourceFile $file): CSVFile

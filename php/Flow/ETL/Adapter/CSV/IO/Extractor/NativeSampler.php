@@ -18,12 +18,8 @@ final readonly class NativeSampler implements Sampler
     /** Of a stream, as much more as the engine looks at in one go. */
     private const BLOCK_BYTES = 256 << 10;
 
-    /**
-     * @param Sampler $fallback for files that have a record that only PHP can judge
-     * @param bool $releases whether nothing reads the sampled bytes again
-     */
+    /** @param bool $releases whether nothing reads the sampled bytes again */
     public function __construct(
-        private Sampler $fallback,
         private ReadOptions $options,
         private bool $releases,
     ) {}
@@ -53,7 +49,8 @@ final readonly class NativeSampler implements Sampler
                 );
 
             if ($found === null) {
-                return $this->fallback->sample($file, $columns, $rows, $bytes);
+                // Only PHP can judge some record of this file.
+                return (new PhpSampler($this->options, $this->releases))->sample($file, $columns, $rows, $bytes);
             }
 
             [$cells, $counts, $pieceRows, $pieceBytes, $isComplete, $isPieceClean] = $found;

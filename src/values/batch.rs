@@ -96,12 +96,14 @@ impl Batch {
 /// The rows that are marked. That cannot be predicted, so nothing here branches on it.
 #[inline]
 pub fn rows_where(rows: impl ExactSizeIterator<Item = (u32, bool)>) -> Vec<u32> {
-    let (mut marked, mut count) = (vec![0; rows.len()], 0);
+    let (mut marked, mut count) = (Vec::with_capacity(rows.len()), 0);
+    let places = marked.spare_capacity_mut();
     for (row, is_marked) in rows {
-        marked[count] = row;
+        places[count].write(row);
         count += usize::from(is_marked);
     }
-    marked.truncate(count);
+    // SAFETY: the count only ever moves past a place that has just been written.
+    unsafe { marked.set_len(count) };
     marked
 }
 

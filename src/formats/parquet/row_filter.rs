@@ -17,6 +17,8 @@ pub struct Predicate {
     verdicts: Option<Vec<bool>>,
     /// False once it has kept so many rows that running it twice does not pay.
     is_selective: bool,
+    /// Those of the slice, which share a dictionary.
+    all_rows: usize,
 }
 
 enum Test {
@@ -26,7 +28,7 @@ enum Test {
 
 impl Predicate {
     /// One for each set of columns and each key filter, the cheapest first.
-    pub fn all(conjuncts: &[Expr], key_tests: &[KeyTest]) -> Vec<Self> {
+    pub fn all(conjuncts: &[Expr], key_tests: &[KeyTest], all_rows: usize) -> Vec<Self> {
         let mut conditions: Vec<(Vec<usize>, Vec<Expr>)> = Vec::new();
         for conjunct in conjuncts {
             let columns = conjunct.columns();
@@ -37,7 +39,7 @@ impl Predicate {
         }
         let conditions = conditions.into_iter().map(|(columns, terms)| (columns, Test::Condition(Expr::All(terms))));
         let keys = key_tests.iter().map(|test| (vec![test.column], Test::Keys(test.filter.clone())));
-        let predicate = |(columns, test)| Self { columns, test, verdicts: None, is_selective: true };
+        let predicate = |(columns, test)| Self { columns, test, verdicts: None, is_selective: true, all_rows };
         let mut predicates: Vec<_> = keys.chain(conditions).map(predicate).collect();
         predicates.sort_by_key(|predicate| predicate.columns.len());
         predicates
@@ -47,7 +49,8 @@ impl Predicate {
     pub fn select(&mut self, vectors: &[&Vector], kept: Option<&[u32]>, rows: usize) -> Option<Vec<u32>> {
         let count = kept.map_or(rows, <[u32]>::len);
         if let [Vector { values, is_shared: true, codes: Some(codes), .. }] = vectors {
-            if self.verdicts.is_none() && values.array().len() <= 4 * count.max(rows / 16) {
+            let rows_to_test = self.all_rows / rows.max(1) * count.max(rows / 16);
+            if self.verdicts.is_none() && values.array().len() <= rows_to_test.max(4 * count) {
                 let dictionary = values.convert(|entries| Some(entries.clone()))?;
                 let (entries, null) = (dictionary.len(), new_null_array(dictionary.data_type(), 1));
                 let mut verdicts = vec![false; entries + 1];

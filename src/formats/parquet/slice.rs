@@ -177,8 +177,11 @@ impl<'a> Reader<'a> {
             };
             let mut spans: Vec<_> = selection.clone().into();
             spans.reverse();
-            let predicates =
-                if may_decline { Predicate::all(&options.conjuncts, &extractor.key_tests) } else { vec![] };
+            let predicates = if may_decline {
+                Predicate::all(&options.conjuncts, &extractor.key_tests, selection.row_count())
+            } else {
+                vec![]
+            };
             let first_column = (usize::from((slice.number as u8).reverse_bits()) * flat.len()) >> 8;
             Ok::<_, ParquetError>(Self { extractor, spans, flat, general, predicates, first_column })
         })

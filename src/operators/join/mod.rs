@@ -132,7 +132,9 @@ impl Table {
             (!nulls.inner()).set_indices().for_each(|row| ids[row] = SKIP);
         }
         if !self.matched.is_empty() {
-            ids.iter().filter(|&&id| id != SKIP).for_each(|&id| self.matched[id as usize].store(true, Relaxed));
+            // Writing a mark that is there already would take its cache line from the other cores.
+            let marks = ids.iter().filter(|&&id| id != SKIP).map(|&id| &self.matched[id as usize]);
+            marks.filter(|mark| !mark.load(Relaxed)).for_each(|mark| mark.store(true, Relaxed));
         }
         if !matches!(self.join.kind, Kind::Inner | Kind::Right) {
             found.resize(left.rows, false);

@@ -169,9 +169,7 @@ impl<'a> FlatColumn<'a> {
             Page::DictionaryPage { encoding: Encoding::PLAIN | Encoding::PLAIN_DICTIONARY, .. }
                 if self.dictionary.is_none() =>
             {
-                let mut entries = Collector::new(&self.layout, rows);
-                entries.take(&mut bytes, rows)?;
-                self.dictionary = Some(match entries.finish()? {
+                self.dictionary = Some(match Collector::whole_page(&self.layout, bytes, rows)? {
                     few if rows <= MOST_CONVERTED_ENTRIES => {
                         Values::Converted(self.layout.convert(&few, &self.field.ty)?)
                     }

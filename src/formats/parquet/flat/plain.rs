@@ -51,6 +51,19 @@ impl<'a> Collector<'a> {
         Some(())
     }
 
+    /// All the values of a page. Numbers stay where they are, if they are aligned.
+    pub fn whole_page(layout: &Layout, mut page: Bytes, count: usize) -> Option<ArrayRef> {
+        if let (Layout::Fixed(stored) | Layout::Units(stored, _), Some(width)) = (layout, layout.width())
+            && page.len() == count * width
+            && page.as_ptr().addr().is_multiple_of(width)
+        {
+            return ArrayData::builder(stored.clone()).len(count).add_buffer(page.into()).build().ok().map(make_array);
+        }
+        let mut values = Collector::new(layout, count);
+        values.take(&mut page, count)?;
+        values.finish()
+    }
+
     /// Long strings stay where they are in the page.
     fn take_strings(&mut self, page: &mut Bytes, count: usize) -> Option<()> {
         std::mem::take(&mut self.is_whole).then_some(())?;

@@ -65,7 +65,7 @@ final class RandomJoinGraph
 
         while ($count-- > 0) {
             $right = $this->dice->chance(15) ? $this->again($frame) : $this->input($depth);
-            $frame = $this->verbs($this->join($frame, $right), 35);
+            $frame = $this->verbs($this->join($frame, $right), 30);
         }
 
         return $frame;
@@ -82,7 +82,7 @@ final class RandomJoinGraph
             default => $this->read($this->tables->any($this->dice)),
         };
 
-        return $this->frames[] = $this->verbs($frame, 40);
+        return $this->frames[] = $this->verbs($frame, 30);
     }
 
     private function again(DataFrame $left): DataFrame
@@ -107,7 +107,7 @@ final class RandomJoinGraph
                 static fn(string $other): bool => $other[-1] === $name[-1],
             );
 
-            if ($alike !== [] && ($keys === [] || $this->dice->chance(20))) {
+            if ($alike !== [] && ($keys === [] || $this->dice->chance(10))) {
                 $keys[$name] = $this->dice->pick($alike);
             }
         }
@@ -188,8 +188,8 @@ final class RandomJoinGraph
             'distinct' => $frame->dropDuplicates(...$some),
             'sort' => $sorted(),
             'top' => $sorted()->limit($this->dice->between(1, 9)),
-            'limit' => $frame->limit($this->dice->between(0, 30)),
-            'offset' => $frame->offset($this->dice->between(1, 5)),
+            'limit' => $frame->limit($this->dice->between(4, 30)),
+            'offset' => $frame->offset($this->dice->between(1, 2)),
         };
     }
 
@@ -197,7 +197,7 @@ final class RandomJoinGraph
     private function condition(array $names): BuiltinFunction
     {
         $name = $this->dice->pick($names);
-        $value = lit(RandomTables::value($name, $this->dice->between(0, 11)));
+        $value = lit(RandomTables::value($name, $this->dice->between(2, RandomTables::VALUES - 3)));
 
         return match ($this->dice->between(1, 7)) {
             1 => ref($name)->equals($value),

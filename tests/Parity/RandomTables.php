@@ -24,6 +24,8 @@ use function Flow\ETL\DSL\str_schema;
 /** Tables of a few sizes with the same columns and few values in each, stored in every way that a key filter treats apart. */
 final class RandomTables
 {
+    public const VALUES = 7;
+
     /** @var list<list<array<string, mixed>>> */
     private array $rows = [];
 
@@ -38,14 +40,16 @@ final class RandomTables
             ...[str_schema('text_s', true), date_schema('day_d', true)],
         );
 
-        foreach ([0, 2, 3, 5, 8, 12, 24, 40] as $count) {
+        foreach ([0, 3, 4, 6, 8, 10, 14, 20, 28] as $count) {
             $rows = [];
 
             for ($row = 0; $row < $count; $row++) {
                 foreach ($this->schema->names() as $name) {
                     // The first column is in order, so that its bounds rule out parts of a file.
-                    $number = $name === 'a_i' ? intdiv($row * 12, $count) : $dice->between(0, 11);
-                    $rows[$row][$name] = $dice->chance(8) ? null : self::value($name, $number);
+                    $number = $name === 'a_i'
+                        ? intdiv($row * self::VALUES, $count)
+                        : $dice->between(0, self::VALUES - 1);
+                    $rows[$row][$name] = $dice->chance(5) ? null : self::value($name, $number);
                 }
             }
 
@@ -57,7 +61,7 @@ final class RandomTables
     {
         return match ($column[-1]) {
             'i' => $number,
-            'w' => ($number - 5) << 50,
+            'w' => ($number - 3) << 50,
             's' => str_repeat('key ', $number % 5) . chr(ord('a') + $number),
             'd' => new DateTimeImmutable('2024-01-' . ($number + 1) . ' UTC'),
         };
@@ -65,7 +69,7 @@ final class RandomTables
 
     public function any(Dice $dice): Extractor
     {
-        $table = $dice->between(0, count($this->rows) - 1);
+        $table = $dice->chance(2) ? 0 : $dice->between(1, count($this->rows) - 1);
         $rows = $this->rows[$table];
         $kind = $dice->pick(['array', 'generator', 'csv', 'parquet', 'parquet', 'parquet', 'a_i', 'text_s', 'day_d']);
         $kind = $rows === [] || $kind === 'parquet' && !extension_loaded('flow_php') ? 'array' : $kind;

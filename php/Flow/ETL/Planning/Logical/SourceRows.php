@@ -35,7 +35,17 @@ final class SourceRows
     /** Whether the plan's sources have that many rows, or may have. Partitions are not listed before they are pruned. */
     public static function reach(LogicalPlan $plan, int $rows): bool
     {
-        return self::hasPartitions($plan) || self::below($plan) >= $rows;
+        if (self::hasPartitions($plan)) {
+            return true;
+        }
+
+        foreach (self::reads($plan) as $read) {
+            $own = self::of($read);
+            // A generator or a query can skip nothing, and is not known to be large.
+            $rows -= $own === self::UNKNOWN && !$read->extractor instanceof FileSource ? 0 : $own;
+        }
+
+        return $rows <= 0;
     }
 
     public static function below(LogicalPlan $plan): int

@@ -130,10 +130,7 @@ final class InputOrder
             fn(array $offer): bool => (
                 isset($this->givers[$offer[1]])
                 && ($input === 0 || $this->isMovable[$offer[1]])
-                && (
-                    $this->fewestRows === 0
-                    || $this->scanned[$input] >= ($this->givers[$offer[1]]['rows'] * self::ROWS_PER_KEY)
-                )
+                && ($this->fewestRows === 0 || $this->scanned[$input] >= self::worthwhileRows($this->givers[$offer[1]]))
             ),
         );
         $places = array_flip(array_keys($this->givers));
@@ -154,6 +151,16 @@ final class InputOrder
         }
 
         return $accepted;
+    }
+
+    /**
+     * The fewest rows that its keys may be worth testing. Filters often leave far less than they are taken to.
+     *
+     * @param Choice $giver
+     */
+    private static function worthwhileRows(array $giver): float
+    {
+        return $giver['share'] < 1.0 ? $giver['rows'] / self::UNFILTERED : $giver['rows'] * self::ROWS_PER_KEY;
     }
 
     /** A small input is worth filtering only if it passes its keys on to a large one. */

@@ -36,6 +36,9 @@ final class BuildSides
     /** The right side must be so many times larger, since estimates are rough. */
     private const CLEARLY = 3;
 
+    /** A key takes about 40 bytes, and a join may hold about a quarter of its budget. */
+    private const BUDGET_PER_KEY = 160;
+
     private readonly Estimates $estimates;
 
     public function __construct(
@@ -138,8 +141,10 @@ final class BuildSides
     {
         $right = $this->rewrite($part->inputs[1]);
         $keys = array_values(array_unique(array_column($join->on->equalities(), 'right')));
+        // Hashing all the keys is quicker while they fit.
+        $mightSpill = $this->estimates->count($part->inputs[1]) > ($join->budget->bytes / self::BUDGET_PER_KEY);
 
-        return $keys !== [] && !$join->type->hasRightColumns() && $this->hasLargerRight($part, $join)
+        return $keys !== [] && !$join->type->hasRightColumns() && $mightSpill && $this->hasLargerRight($part, $join)
             ? $right->then(new Distinct($keys, $join->budget))
             : $right;
     }

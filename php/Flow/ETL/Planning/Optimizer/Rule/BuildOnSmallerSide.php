@@ -11,7 +11,7 @@ use Flow\ETL\Planning\Optimizer\WholePlanRule;
 
 /**
  * Has a join hash its left side if that is clearly the smaller one, and a sort or a group further on can restore the
- * order of the rows. A semi or an anti join with a large right side keeps each of its keys only once.
+ * order of the rows. A semi or an anti join whose right side might not fit keeps each of its keys only once.
  */
 final class BuildOnSmallerSide implements WholePlanRule
 {

@@ -59,6 +59,9 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     /** Of the files that gave the schema, unless it is declared. */
     private ?SchemaUnion $union = null;
 
+    /** @var array<string, int> by path, the rows of those files */
+    private array $counts = [];
+
     /** @internal */
     public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
     {
@@ -178,11 +181,12 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
         }
 
         $paths = array_column($this->files(new Criteria(columns: [])), 'path');
-        [$rows, $bytes] = [0, 0];
+        $known = array_intersect_key($this->counts, array_flip($paths));
+        $rows = array_sum($known);
+        $bytes = array_sum(array_map(fn(string $path): int => (int) $this->store->size($path), $paths));
 
-        foreach (Footer::read($paths, $this->resources()->threads, $this->limits) as $footer) {
+        foreach ($this->footers(array_values(array_diff($paths, array_keys($known)))) as $footer) {
             $rows += $footer->rows;
-            $bytes += (int) $this->store->size($footer->path);
         }
 
         return new Statistics(Cardinality::exact(max(0, $rows - $this->offset)), Cardinality::exact($bytes));
@@ -280,13 +284,14 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     protected function inferBody(iterable $files): Schema
     {
         $union = new SchemaUnion($this->unionByName);
-        $this->union = $union;
+        [$this->union, $this->counts] = [$union, []];
         $wanted = $this->columns === [] ? null : [...$this->columns, ...$this->partitionColumns()];
         $available = null;
 
         foreach ($this->sampleAndRest($files) as $paths) {
             foreach ($this->footers($paths) as $footer) {
                 $union->add($footer->schema($wanted));
+                $this->counts[$footer->path] = $footer->rows;
                 $available = array_values(array_unique([...($available ?? []), ...$footer->names()]));
             }
 

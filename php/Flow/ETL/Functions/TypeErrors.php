@@ -6,6 +6,7 @@ namespace Flow\ETL\Functions;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\ColumnKind;
@@ -53,6 +54,20 @@ final class TypeErrors
     public static function unresolved(string $what): InvalidLogicException
     {
         return new InvalidLogicException("The type of {$what} is not known until a frame is planned.");
+    }
+
+    /** @internal */
+    public static function requireNoExpand(string $user, ScalarFunction $function): void
+    {
+        if ($function instanceof Expand) {
+            throw new InvalidArgumentException(
+                "expand() cannot be used in {$user}. Expand in a withColumn() of its own first.",
+            );
+        }
+
+        foreach ($function->children() as $child) {
+            self::requireNoExpand($user, $child);
+        }
     }
 
     public static function requireBoolean(string $user, ScalarFunction $operand): ScalarFunction

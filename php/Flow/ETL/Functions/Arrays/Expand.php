@@ -4,13 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Arrays;
 
-use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Functions\Batch;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Native\StringType;
@@ -29,23 +29,9 @@ final class Expand extends BuiltinFunction
         $this->nest();
     }
 
-    /** @internal */
-    public static function refuseIn(string $user, ScalarFunction $function): void
-    {
-        if ($function instanceof self) {
-            throw new InvalidArgumentException(
-                "expand() cannot be used in {$user}. Expand in a withColumn() of its own first.",
-            );
-        }
-
-        foreach ($function->children() as $child) {
-            self::refuseIn($user, $child);
-        }
-    }
-
     public function settle(): ScalarFunction
     {
-        self::refuseIn('another expand()', $this->operand);
+        TypeErrors::requireNoExpand('another expand()', $this->operand);
 
         return new self(Containers::require('expand()', $this->operand), $this->mode);
     }

@@ -8,6 +8,7 @@ use Flow\ETL\Functions\Batch;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\Physical;
 use Flow\ETL\Values\Rows;
@@ -31,7 +32,7 @@ final class OnEach extends BuiltinFunction
         public readonly ScalarFunction $function,
         public readonly bool $preserveKeys,
     ) {
-        Expand::refuseIn('onEach()', $function);
+        TypeErrors::requireNoExpand('onEach()', $function);
         $this->nest();
     }
 

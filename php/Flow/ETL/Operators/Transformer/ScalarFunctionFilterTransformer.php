@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Transformer;
 
-use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Batch;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
@@ -20,7 +19,7 @@ final class ScalarFunctionFilterTransformer extends ExpressionStep
 {
     public function __construct(Schema $input, ScalarFunction $condition)
     {
-        Expand::refuseIn('filter()', $condition);
+        TypeErrors::requireNoExpand('filter()', $condition);
         parent::__construct(
             $input,
             $input,

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\Operators\Transformer;
 
 use Closure;
-use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Batch;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
@@ -28,7 +27,7 @@ final class UntilTransformer extends BatchStep
         public readonly bool $drains,
     ) {
         parent::__construct($schema, $schema);
-        Expand::refuseIn('until()', $condition);
+        TypeErrors::requireNoExpand('until()', $condition);
         $this->condition = TypeErrors::requireBoolean('until()', Expressions::bind($condition, $schema));
     }
 

@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Node;
 
-use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Number\DecimalLiterals;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Operators\Transformer\DuplicateRowTransformer;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\Node;
@@ -37,12 +37,12 @@ final class DuplicateRow implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        Expand::refuseIn('duplicateRow()', $this->condition);
+        TypeErrors::requireNoExpand('duplicateRow()', $this->condition);
         $edited = $input;
         $edits = [];
 
         foreach ($this->edits as $edit) {
-            Expand::refuseIn('duplicateRow()', $edit->function);
+            TypeErrors::requireNoExpand('duplicateRow()', $edit->function);
             $step = new ScalarFunctionTransformer($edited, $edit->column, self::fitted($edit, $input, $edited));
             $edits[] = $step;
             $edited = $step->output();

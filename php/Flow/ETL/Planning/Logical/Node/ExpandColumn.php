@@ -9,6 +9,7 @@ use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Operators\Transformer\ExpandTransformer;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
@@ -61,7 +62,7 @@ final class ExpandColumn implements Node
         $lists = [];
 
         foreach (ColumnNodes::expandsIn($this->function) as $id => $expand) {
-            Expand::refuseIn('another expand()', $expand->operand);
+            TypeErrors::requireNoExpand('another expand()', $expand->operand);
             $lists[$id] = Temporary::name(Expressions::print($expand), [...$schema->names(), ...$this->changes()]);
             $step = new ScalarFunctionTransformer($schema, $lists[$id], new Elements($expand));
             $steps[] = $step;

@@ -5,10 +5,10 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical\Node;
 
 use Flow\ETL\Functions\Aggregate\NumberAggregate;
-use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Functions\Window\WindowCall;
 use Flow\ETL\Operators\Processor\WindowProcessor;
 use Flow\ETL\Operators\Spill\Budget;
@@ -75,7 +75,7 @@ final class WindowColumn implements Node
             $steps = [$window];
             $output = $window->output();
         } else {
-            Expand::refuseIn('over()', $argument);
+            TypeErrors::requireNoExpand('over()', $argument);
             $temporary = Temporary::name('argument', [...$input->names(), $this->name]);
             $compute = new ScalarFunctionTransformer($input, $temporary, $argument);
             $call = $aggregate instanceof NumberAggregate

@@ -263,7 +263,7 @@ final class Tpch
             ->filter(ref('l_shipdate')->between('1995-09-01', '1995-10-01'))
             ->withColumn('net', self::net())
             ->withColumn('promoted', when(ref('p_type')->startsWith('PROMO'), ref('net'), 0))
-            ->aggregate(sum('promoted'), sum('net'))
+            ->aggregate([sum('promoted'), sum('net')])
             ->withColumn('percent', ref('promoted_sum')->multiply(100)->divide(ref('net_sum')))
             ->select('percent');
     }

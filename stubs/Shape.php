@@ -80,6 +80,13 @@ namespace Flow\Native;
  *     int}>}
  * @type Finisher = ('collect' | 'collect_unique' | array{join?: array{separator: ByteString, descending?:
  *     bool|null}})
+ * @type FloeExtractor = array{fields: list<Field>, offset: int, limit?: int|null, max_frame_bytes: int}
+ * @type FloeFile = array{path: ByteString, version?: FileVersion|null, sections: list<FloeSection>,
+ *     has_checksums: bool, size: array{int, int}, columns: list<(array{body?: FloeStored,
+ *     constant?: Constant})>}
+ * @type FloeLoader = array{types: list<Type>, names: list<string>, footer: array{string, string}}
+ * @type FloeSection = array{bytes: array{start: int, end: int}, rows: int}
+ * @type FloeStored = array{start: array{int, int}, nullable: bool}
  * @type FormatOptions = array<string, mixed>
  * @type Frame = ('running' | array{rows?: array{int|null, int|null}})
  * @type Function = ('row_number' | 'rank' | 'dense_rank' | 'count' | 'sum' | 'min' | 'max' | array{average?:
@@ -96,15 +103,19 @@ namespace Flow\Native;
  * @type Join = array{kind: Kind, left: list<Type>, right: list<Type>, left_keys: list<int>, right_keys:
  *     list<int>, columns: list<array{int|null, int|null}>}
  * @type Json = ('check' | array{get?: list<array{ByteString, bool}>, read?: Type})
+ * @type JsonArray = array{way: list<string|null>}
  * @type JsonEncode = array{type: Type, escapes: Escapes, keeps_zero_fraction: bool}
  * @type JsonExtractor = array{fields: list<Field>, readings: list<JsonReading>, skipped: list<string>,
  *     allows_other_names: bool, max_depth: int, longest_record: int}
- * @type JsonFile = array{columns: list<(array{body?: null, constant?: Constant})>}
+ * @type JsonFile = array{columns: list<(array{body?: null, constant?: Constant})>, array?: JsonArray|null}
+ * @type JsonFraming = array{header: string, separator: string, footer: string, indents: bool}
  * @type JsonLoader = array{members: list<JsonMember>, escapes_slashes: bool, escapes_unicode: bool,
- *     keeps_zero_fraction: bool}
+ *     keeps_zero_fraction: bool, array?: JsonFraming|null}
  * @type JsonMember = array{label: ByteString, type: Type, format: DateFormat, precise_format?: DateFormat|null,
  *     children: list<array<string, mixed>>}
  * @type JsonReading = array{zone: Zone, only_strings: bool, inner: list<array<string, mixed>>}
+ * @type JsonSampleLimits = array{max_depth: int, longest_record: int, most_columns: int, most_fields: int}
+ * @type JsonSampledFile = array{array?: JsonArray|null, rows: int, bytes: int}
  * @type KeyFilters = array{columns: list<int>, reach_scan: bool}
  * @type Kind = ('inner' | 'left' | 'right' | 'full' | 'left_semi' | 'left_anti')
  * @type Layout = array{destination: string, keys: list<int>, body: list<int>, max_rows_per_file?: int|null,
@@ -147,8 +158,8 @@ namespace Flow\Native;
  * @type Quotient = array{scale: int, rounding?: Rounding|null, result: Type}
  * @type Rejecting = array{lockstep: bool}
  * @type Request = (array{request: 'input'} | array{request: 'file'} | array{request: 'read', file: int,
- *     range?: array{int, int}|null} | array{request: 'more'} | array{request: 'judge', file:
- *     int, lines_above: int} | array{request: 'bytes', file: int, length: int, keep_from: int,
+ *     range?: list<int>|null} | array{request: 'more'} | array{request: 'judge', file: int,
+ *     lines_above: int} | array{request: 'bytes', file: int, length: int, keep_from: int,
  *     oldest_file: int} | array{request: 'encode', step: int, first_row: int} | array{request:
  *     'output', step: int} | array{request: 'right', step: int} | array{request: 'key_filter',
  *     step: int, number: int} | array{request: 'step', step: int, first_row: int, rejects:

@@ -11,6 +11,7 @@ mod disk;
 mod extractors;
 mod from_php;
 mod handle;
+mod json_sampler;
 mod key_filter;
 mod listing;
 mod loaders;
@@ -76,6 +77,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
         .class::<loaders::ParquetLoader>()
         .class::<key_filter::KeyFilter>()
         .class::<pipeline::Pipeline>()
+        .class::<json_sampler::JsonSampler>()
         .class::<listing::Listing>()
         .class::<extractors::CsvExtractor>()
         .class::<extractors::ParquetExtractor>()

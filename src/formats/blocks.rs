@@ -16,7 +16,7 @@ use crate::values::{Batch, ByteString, Error, Result};
 /// Each block looks at an unfinished record again. Past this length PHP takes over, and applies the record limit.
 pub const LONGEST_RECORD: usize = 8 << 20;
 
-/// A format of records that end in line breaks.
+/// A format of records that follow one another.
 pub trait TextFormat: Send + Sync + 'static {
     /// What PHP has found out about one file.
     type Layout: DeserializeOwned + Send + Sync;
@@ -28,7 +28,9 @@ pub enum Decoded {
     Rows(Batch),
     /// Whole records that PHP must read.
     Declined(Range<u64>),
-    /// In place of those two, if the source has rejects.
+    /// The same, for a format that numbers its records: with how many come before them.
+    DeclinedAfter(Range<u64>, u64),
+    /// In place of those, if the source has rejects.
     Checked(Checked),
     /// An earlier block has dealt with these bytes, or failed.
     Nothing,
@@ -123,6 +125,10 @@ impl Block {
 
     pub fn is_first(&self) -> bool {
         self.from_previous.is_none()
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.is_last
     }
 
     /// The last block gets a line break, so that its last record is whole.

@@ -1,12 +1,13 @@
 //! Readers and writers of files. They know nothing of threads: the pipeline runs their pieces of work.
 
 pub mod csv;
+pub mod floe;
 pub mod json;
 pub mod parquet;
 mod text;
 
 /// All that the plan and the pipeline know of those folders.
-const FORMATS: &[Format] = &[csv::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT];
+const FORMATS: &[Format] = &[csv::FORMAT, floe::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT];
 
 pub mod archive;
 pub mod blocks;
@@ -21,6 +22,7 @@ mod origin;
 pub mod reader;
 pub mod rejects;
 mod staged_file;
+mod vector;
 pub mod writer;
 
 use std::collections::BTreeMap;

@@ -60,6 +60,8 @@ pub enum Slice {
         stored_bytes: usize,
         read: Box<ReadSlice>,
     },
+    /// Stored bytes that give one batch. If they give none, PHP reads these rows.
+    Declinable { bytes: usize, rows: Range<u64>, read: Box<dyn FnOnce() -> Option<Batch> + Send> },
     /// Rows that PHP must read, or `None` for all of the file.
     Declined(Option<Range<u64>>),
 }

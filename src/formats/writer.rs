@@ -18,8 +18,23 @@ pub trait TextEncoder: Send + Sync {
         b""
     }
 
-    /// `None` leaves the batch to PHP. That needs a format in which a row is exactly one line.
+    /// What every row starts with. The first of a file loses it.
+    fn separator(&self) -> &[u8] {
+        b""
+    }
+
+    /// What every file ends with.
+    fn footer(&self) -> &[u8] {
+        b""
+    }
+
+    /// `None` leaves the batch to PHP, which gives exactly one line for each row.
     fn encode(&self, batch: &Batch) -> Option<Text>;
+
+    /// Makes rows of those lines.
+    fn adopt(&self, lines: Vec<u8>) -> Text {
+        Text::of_lines(lines)
+    }
 }
 
 /// Formatted rows.

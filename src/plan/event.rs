@@ -23,9 +23,9 @@ pub enum Request {
     Input,
     /// The next file of the source, as a value; null after the last.
     File,
-    /// Start reading a file that the native reader declined, or a range of it: bytes of CSV, rows of Parquet.
-    /// Gives the first batch.
-    Read { file: usize, range: Option<(u64, u64)> },
+    /// Start reading a file that the native reader declined, or a range of it: bytes of a text, or else rows.
+    /// A third number is that of the records before the range. Gives the first batch.
+    Read { file: usize, range: Option<Vec<u64>> },
     /// The next batch of that read. No batch ends it.
     More,
     /// Judge the attached records, which a reader has set aside: their offsets, the lines of their block above them,

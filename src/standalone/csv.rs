@@ -56,7 +56,7 @@ pub fn extractor(path: &Path, settings: Settings, columns: Option<&[String]>, ty
             rows_before += batch.rows;
             Ok(batch)
         }
-        Decoded::Declined(range) => Err(table.fault(range, &columns)?),
+        Decoded::Declined(range) | Decoded::DeclinedAfter(range, _) => Err(table.fault(range, &columns)?),
         _ => Err(Error::internal("a block was neither read nor declined")),
     });
     Ok(Extractor { fields, batches: Box::new(batches) })

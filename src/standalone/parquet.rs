@@ -34,7 +34,9 @@ pub fn extractor(path: &Path, columns: Option<&[String]>) -> Result<Extractor> {
         let mut batches = vec![];
         let outcome = match slice {
             Slice::Native { read, .. } => read(&mut |batch, _| batches.push(Ok(batch))),
-            Slice::Declined(_) => Err(unreadable(&path, "its columns need a cast. Read it with from_parquet()")),
+            Slice::Declined(_) | Slice::Declinable { .. } => {
+                Err(unreadable(&path, "its columns need a cast. Read it with from_parquet()"))
+            }
         };
         batches.into_iter().chain(outcome.err().map(Err))
     });

@@ -10,6 +10,6 @@ use function Flow\ETL\Adapter\JSON\to_json;
 use function Flow\ETL\Adapter\JSON\to_json_lines;
 
 return [
-    new Format('json', from_json(...), to_json(...), isNative: false, marksItsEnd: true),
+    new Format('json', from_json(...), to_json(...), marksItsEnd: true),
     new Format('jsonl', from_json_lines(...), to_json_lines(...), marksItsEnd: true),
 ];

@@ -2,19 +2,22 @@
 //!
 //! An object or a list that breaks off still gets its entry, so that the columns stay in line and can go on.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, BooleanArray, Float64Array, Int32Array, Int64Array, NullArray};
 use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
 use serde::Deserialize;
 
+use super::spacing::unspaced;
 use crate::functions::Zone;
 use crate::functions::json_text::Cursor;
 use crate::values::{BytesBuilder, Field, Type, decimal, list_of, map_of, parse, structure_of};
 
 /// With more significant digits, a number may not survive as a float.
-const FLOAT_DIGITS: usize = 17;
+pub const FLOAT_DIGITS: usize = 17;
 
 /// As far as PHP can check.
 const MOST_PRINTED_DIGITS: usize = 54;
@@ -43,7 +46,8 @@ enum Values<'a> {
     Decimals(Vec<i128>),
     Bytes(BytesBuilder),
     List(Vec<usize>, Box<Builder<'a>>),
-    Map(Vec<usize>, BytesBuilder, Box<Builder<'a>>),
+    /// Last come the hashes of one map's keys.
+    Map(Vec<usize>, BytesBuilder, Box<Builder<'a>>, Vec<u64>),
     Structure(Object<'a>),
 }
 
@@ -84,7 +88,7 @@ impl<'a> Object<'a> {
 
     pub fn read(&mut self, cursor: &mut Cursor) -> Option<()> {
         let (mut previous, mut expected) = (None, self.first);
-        let mut read = cursor.members(*b"{}", |cursor| {
+        let read = cursor.members(*b"{}", |cursor| {
             cursor.peek()?;
             if !self.members.get(expected).is_some_and(|member| cursor.accept_word(&member.label)) {
                 let found = self.by_name.get(cursor.text()?).copied();
@@ -102,6 +106,11 @@ impl<'a> Object<'a> {
                 Some(builder) => builder.read(cursor),
             }
         });
+        self.end_row(read)
+    }
+
+    #[inline(always)]
+    fn end_row(&mut self, mut read: Option<()>) -> Option<()> {
         self.rows += 1;
         let rows = self.rows;
         for missing in self.builders().filter(|builder| builder.nulls.len() < rows) {
@@ -129,7 +138,7 @@ impl<'a> Builder<'a> {
         let values = match &field.ty {
             Type::Decimal { .. } => Values::Decimals(vec![]),
             Type::List { element } => Values::List(vec![], inner(element)),
-            Type::Map { value, .. } => Values::Map(vec![], BytesBuilder::with_capacity(0), inner(value)),
+            Type::Map { value, .. } => Values::Map(vec![], BytesBuilder::with_capacity(0), inner(value), vec![]),
             Type::Structure { fields } => Values::Structure(Object::new(fields.iter().zip(&reading.inner), &[], false)),
             ty if ty.storage() == arrow_schema::DataType::BinaryView => Values::Bytes(BytesBuilder::with_capacity(0)),
             _ => Values::Integers(vec![]),
@@ -182,7 +191,14 @@ impl<'a> Builder<'a> {
                 values.push_prefix(bytes, length);
             }
             (Values::Bytes(values), Type::String | Type::Json) if !self.reading.only_strings => {
-                values.push(cursor.value().filter(|text| !text.contains(&b'\r'))?)
+                let text = cursor.value()?;
+                if memchr::memchr2(b'\n', b'\r', text).is_none() {
+                    values.push(text);
+                } else {
+                    let mut line = vec![];
+                    unspaced(text, &mut line);
+                    values.push(&line);
+                }
             }
             (Values::Bytes(values), Type::Uuid) => values.push(&parse::uuid(cursor.text()?)?),
             (Values::List(lengths, elements), _) => {
@@ -190,17 +206,31 @@ impl<'a> Builder<'a> {
                 read = cursor.members(*b"[]", |cursor| elements.read(cursor));
                 lengths.push(elements.nulls.len() - before);
             }
-            (Values::Map(lengths, keys, values), Type::Map { key, .. }) if key.ty == Type::String => {
-                let (mut seen, before) = (HashSet::default(), keys.rows());
+            // PHP encodes an empty map as [].
+            (Values::Map(lengths, ..), _) if first == b'[' => {
+                cursor.members(*b"[]", |_| None)?;
+                lengths.push(0);
+            }
+            (Values::Map(lengths, keys, values, hashes), Type::Map { key, .. }) if key.ty == Type::String => {
+                let before = keys.rows();
+                hashes.clear();
                 read = cursor.members(*b"{}", |cursor| {
-                    let key = cursor.text()?;
-                    keys.push(key);
-                    (seen.insert(key.to_vec()) && cursor.accept(b':')).then(|| values.read(cursor))?
+                    let (length, key) = cursor.string()?;
+                    keys.push_prefix(key, length);
+                    hashes.push(FixedState::default().hash_one(&key[..length]));
+                    cursor.accept(b':').then(|| values.read(cursor))?
                 });
+                // A key may have come twice.
+                hashes.sort_unstable();
+                read = read.filter(|()| hashes.is_sorted_by(|one, next| one < next));
                 if values.nulls.len() < keys.rows() {
                     values.push_hidden();
                 }
                 lengths.push(keys.rows() - before);
+            }
+            (Values::Structure(object), _) if first == b'[' => {
+                let brackets = cursor.members(*b"[]", |_| None);
+                read = object.end_row(brackets);
             }
             (Values::Structure(object), _) => read = object.read(cursor),
             _ => return None,
@@ -229,7 +259,7 @@ impl<'a> Builder<'a> {
             (Values::List(lengths, elements), _) => {
                 list_of(OffsetBuffer::from_lengths(lengths), elements.finish()?, nulls).ok()?
             }
-            (Values::Map(lengths, keys, values), Type::Map { key, .. }) if key.ty == Type::String => {
+            (Values::Map(lengths, keys, values, _), Type::Map { key, .. }) if key.ty == Type::String => {
                 map_of(OffsetBuffer::from_lengths(lengths), keys.finish(), values.finish()?, nulls).ok()?
             }
             (Values::Structure(object), _) => {
@@ -252,7 +282,7 @@ fn float(text: &[u8]) -> Option<f64> {
     (text.len() <= FLOAT_DIGITS || significant(text).count() <= FLOAT_DIGITS || prints_as(value, text)).then_some(value)
 }
 
-fn significant(text: &[u8]) -> impl Iterator<Item = &u8> {
+pub fn significant(text: &[u8]) -> impl Iterator<Item = &u8> {
     text.iter()
         .take_while(|byte| !b"eE".contains(byte))
         .filter(|byte| byte.is_ascii_digit())

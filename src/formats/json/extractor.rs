@@ -1,14 +1,13 @@
 use serde::Deserialize;
 
+use super::array::Array;
 use super::builder::{Object, Reading};
+use super::syntax::{BYTE_ORDER_MARK, DEEPEST};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
 use crate::formats::rejects::Rejects;
 use crate::functions::json_text::Cursor;
 use crate::values::{Batch, Field, Result};
-
-/// The parser recurses, so deeper records go to PHP whatever the user's limit.
-const DEEPEST: usize = 64;
 
 #[derive(Debug, Deserialize)]
 pub struct JsonExtractor {
@@ -25,26 +24,51 @@ pub struct JsonExtractor {
 #[derive(Debug, Deserialize)]
 pub struct JsonFile {
     columns: Vec<Origin<()>>,
+    /// `None` for lines.
+    array: Option<Array>,
 }
 
 impl TextFormat for JsonExtractor {
     type Layout = JsonFile;
 
     fn decode(&self, file: &JsonFile, block: Block) -> Result<Decoded> {
-        block.lines(|pieces, rejects| self.convert(file, pieces, rejects))
+        match &file.array {
+            Some(array) => array.decode(block, |pieces, is_start| {
+                self.convert(file, |records| {
+                    pieces.iter().try_for_each(|elements| self.read_elements(elements, is_start, records))
+                })
+            }),
+            None => block.lines(|pieces, rejects| {
+                self.convert(file, |records| {
+                    let read = |offset, lines: &&[u8]| {
+                        self.read_lines(lines, offset, records, rejects).map(|()| offset + lines.len())
+                    };
+                    pieces.iter().try_fold(0, read).map(drop)
+                })
+            }),
+        }
     }
 }
 
 impl JsonExtractor {
-    fn convert(&self, file: &JsonFile, pieces: &[&[u8]], rejects: &mut Rejects) -> Result<Option<Batch>> {
+    fn convert(&self, file: &JsonFile, read: impl FnOnce(&mut Object) -> Option<()>) -> Result<Option<Batch>> {
         let origins = file.columns.iter().zip(&self.fields);
         let body = origins.filter(|(origin, _)| matches!(origin, Origin::Body(()))).map(|(_, field)| field);
         let mut records = Object::new(body.zip(&self.readings), &self.skipped, self.allows_other_names);
-        let read = pieces.iter().try_fold(0, |offset, lines| {
-            self.read_lines(lines, offset, &mut records, rejects).map(|()| offset + lines.len())
-        });
-        let read = read.and_then(|_| records.finish());
+        let read = read(&mut records).and_then(|()| records.finish());
         read.map(|(columns, rows)| Origin::complete(&file.columns, &self.fields, columns, rows)).transpose()
+    }
+
+    fn read_elements(&self, elements: &[u8], is_start: bool, records: &mut Object) -> Option<()> {
+        simdutf8::basic::from_utf8(elements).ok()?;
+        let mut cursor = Cursor::across_lines(elements, self.max_depth.min(DEEPEST));
+        while cursor.position < elements.len() {
+            (is_start && records.rows == 0 || cursor.accept(b',')).then(|| cursor.peek())??;
+            let start = cursor.position;
+            records.read(&mut cursor)?;
+            (cursor.position - start <= self.longest_record).then_some(())?;
+        }
+        Some(())
     }
 
     fn read_lines(&self, lines: &[u8], offset: usize, records: &mut Object, rejects: &mut Rejects) -> Option<()> {
@@ -54,6 +78,7 @@ impl JsonExtractor {
         let mut cursor = Cursor::new(lines, depth);
         while cursor.position < lines.len() {
             let (start, row) = (cursor.position, records.rows);
+            cursor.accept_word(BYTE_ORDER_MARK);
             let is_read = (is_all_utf8 || is_utf8(&lines[start..line_end(start)]))
                 && (cursor.peek()? == b'\n' || records.read(&mut cursor).is_some())
                 && cursor.accept(b'\n');

@@ -7,6 +7,7 @@ use arrow_buffer::NullBuffer;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
+use super::spacing::indented;
 use crate::formats::cells::Cells;
 use crate::formats::writer::{Text, TextEncoder};
 use crate::functions::date_format::DateFormat;
@@ -20,6 +21,16 @@ pub struct JsonLoader {
     escapes_slashes: bool,
     escapes_unicode: bool,
     keeps_zero_fraction: bool,
+    /// `None` for lines.
+    array: Option<Framing>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Framing {
+    header: String,
+    separator: String,
+    footer: String,
+    indents: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -64,20 +75,62 @@ impl<'a> Column<'a> {
 }
 
 impl TextEncoder for JsonLoader {
+    fn header(&self) -> &[u8] {
+        self.array.as_ref().map_or(b"", |array| array.header.as_bytes())
+    }
+
+    fn separator(&self) -> &[u8] {
+        self.array.as_ref().map_or(b"", |array| array.separator.as_bytes())
+    }
+
+    fn footer(&self) -> &[u8] {
+        self.array.as_ref().map_or(b"", |array| array.footer.as_bytes())
+    }
+
     fn encode(&self, batch: &Batch) -> Option<Text> {
         let mut columns: Vec<_> =
             batch.columns.iter().zip(&self.members).map(|(array, member)| Column::new(array, member)).collect();
-        let (mut bytes, mut offsets) = (Vec::with_capacity(batch.rows * 24 * columns.len()), vec![0]);
+        let mut text = Text { bytes: Vec::with_capacity(batch.rows * 32 * columns.len()), offsets: vec![0] };
+        let mut compact = vec![];
         for row in 0..batch.rows {
-            self.object(&mut columns, row, &mut bytes)?;
-            bytes.push(b'\n');
-            offsets.push(bytes.len());
+            self.add_row(&mut text, &mut compact, |out| self.object(&mut columns, row, out))?;
         }
-        Some(Text { bytes, offsets })
+        Some(text)
+    }
+
+    fn adopt(&self, lines: Vec<u8>) -> Text {
+        let (mut text, mut compact) = (Text { bytes: vec![], offsets: vec![0] }, vec![]);
+        for line in lines.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()) {
+            self.add_row(&mut text, &mut compact, |out| {
+                out.extend_from_slice(line);
+                Some(())
+            });
+        }
+        text
     }
 }
 
 impl JsonLoader {
+    #[inline(always)]
+    fn add_row(
+        &self,
+        text: &mut Text,
+        compact: &mut Vec<u8>,
+        write: impl FnOnce(&mut Vec<u8>) -> Option<()>,
+    ) -> Option<()> {
+        text.bytes.extend_from_slice(self.separator());
+        if self.array.as_ref().is_some_and(|array| array.indents) {
+            compact.clear();
+            write(compact)?;
+            indented(compact, &mut text.bytes);
+        } else {
+            write(&mut text.bytes)?;
+        }
+        text.bytes.extend(self.array.is_none().then_some(b'\n'));
+        text.offsets.push(text.bytes.len());
+        Some(())
+    }
+
     fn object(&self, members: &mut [Column], row: usize, out: &mut Vec<u8>) -> Option<()> {
         separated(*b"{}", members, out, |column, out| {
             out.extend_from_slice(&column.member.label.0);

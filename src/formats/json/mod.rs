@@ -1,10 +1,18 @@
-//! JSON lines. PHP chooses the types, and reads or writes whatever is out of the ordinary.
+//! JSON lines and arrays. PHP chooses the types, and reads or writes whatever is out of the ordinary.
 
+mod array;
+mod brackets;
 mod builder;
 mod extractor;
 mod loader;
+mod sample;
+mod spacing;
+mod stand_ins;
+mod syntax;
 
 use std::sync::Arc;
+
+pub use sample::Sampler;
 
 use super::format::Format;
 use super::reader::Reader;

@@ -5,6 +5,7 @@ pub struct Cursor<'a> {
     pub position: usize,
     /// How many more arrays and objects may open.
     room: usize,
+    spans_lines: bool,
     unescaped: Vec<u8>,
 }
 
@@ -12,7 +13,12 @@ const ONES: u64 = u64::from_le_bytes([1; 8]);
 
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8], max_depth: usize) -> Self {
-        Self { bytes, position: 0, room: max_depth, unescaped: vec![] }
+        Self { bytes, position: 0, room: max_depth, spans_lines: false, unescaped: vec![] }
+    }
+
+    /// Takes a line feed for white space. Any byte that ends a value may then end the text.
+    pub fn across_lines(bytes: &'a [u8], max_depth: usize) -> Self {
+        Self { spans_lines: true, ..Self::new(bytes, max_depth) }
     }
 
     #[inline(always)]
@@ -25,7 +31,13 @@ impl<'a> Cursor<'a> {
     pub fn peek(&mut self) -> Option<u8> {
         loop {
             match *self.bytes.get(self.position)? {
+                byte @ b'!'.. => return Some(byte),
                 b' ' | b'\t' | b'\r' => self.position += 1,
+                b'\n' if self.spans_lines => {
+                    let others = |word: u64| word ^ (ONES * 0x20);
+                    self.position += 1;
+                    self.position += length_before(self.rest(), others, |byte| byte != b' ');
+                }
                 byte => return Some(byte),
             }
         }

@@ -13,10 +13,14 @@ use Flow\ETL\IO\Extractor\SchemaUnion;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\SourceSchema;
 use Flow\ETL\IO\Extractor\Statistics;
+use Flow\ETL\IO\Extractor\StoredSchema;
+use Flow\ETL\IO\Format\NativeFile;
+use Flow\ETL\IO\Format\NativeSource;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Metadata;
@@ -26,10 +30,11 @@ use Flow\Filesystem\Path;
 use Flow\Floe\Codec;
 use Flow\Floe\Codec\NoopCodec;
 use Flow\Floe\Storage\Limits;
+use Flow\Native\Shape;
 use Generator;
 
 /** Reads Floe files. Columns are matched by name; the first files give the schema, and a declared one casts. */
-final class FloeExtractor extends FileExtractor implements SampledSource
+final class FloeExtractor extends FileExtractor implements NativeSource, SampledSource
 {
     private Limits $limits;
 
@@ -129,6 +134,56 @@ final class FloeExtractor extends FileExtractor implements SampledSource
             );
     }
 
+    /** @internal */
+    public function appliesOffset(): bool
+    {
+        return true;
+    }
+
+    /** @internal */
+    public function nativeFile(SourceFile $file, Schema $body): NativeFile
+    {
+        $opened = $this->file($file);
+        $this->check($opened, $body);
+
+        return FloeScan::file($opened, $body);
+    }
+
+    /**
+     * @internal
+     *
+     * @return array{floe: !Shape::FloeExtractor}
+     */
+    public function nativeOptions(Schema $body, Schema $output, Criteria $criteria): array
+    {
+        return ['floe' => [
+            'fields' => NativeType::fields($output),
+            'offset' => $criteria->offset,
+            'limit' => $criteria->limit,
+            'max_frame_bytes' => min($this->limits->frameBytes, FloeScan::FRAME_BYTES),
+        ]];
+    }
+
+    /** @internal */
+    public function nativeRefusal(Schema $body): ?string
+    {
+        foreach ($body->all() as $column) {
+            if (FloeScan::isCheckedInPhp($column->type())) {
+                return "values of type {$column->type()->toString()} are checked in PHP";
+            }
+        }
+
+        return $this->codec->id() === 0 ? null : 'the codec is PHP code';
+    }
+
+    /** @internal */
+    public function readRange(SourceFile $file, ?array $range, Schema $wanted, Backend $backend): Generator
+    {
+        [$from, $to] = $range ?? [0, PHP_INT_MAX];
+
+        return Batches::window($this->conformed($this->file($file), $wanted, $from, $backend), 0, $to - $from);
+    }
+
     protected function extensions(): array
     {
         return ['floe'];
@@ -186,25 +241,31 @@ final class FloeExtractor extends FileExtractor implements SampledSource
         }
     }
 
+    /** @return StoredSchema the wanted columns, as far as the file has them */
+    private function check(FloeFile $file, Schema $wanted): StoredSchema
+    {
+        $stored = $file->schema($wanted->names());
+
+        if ($this->union === null || $this->declaredSchema() !== null) {
+            $stored->requireColumnsOf($wanted);
+        } else {
+            $this->union->check($stored, $wanted, $this->schema()->names());
+        }
+
+        return $stored;
+    }
+
     /** @return Generator<int, Rows> */
     private function conformed(FloeFile $file, Schema $wanted, int $skipped, Backend $backend): Generator
     {
-        $stored = $file->schema($wanted->names());
-        $union = $this->declaredSchema() === null ? $this->union : null;
-
-        if ($union === null) {
-            $stored->requireColumnsOf($wanted);
-        } else {
-            $union->check($stored, $wanted, $this->schema()->names());
-        }
-
+        $stored = $this->check($file, $wanted);
         $isSame = $stored->schema->isSame($wanted);
         $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".", $skipped);
 
         foreach ($file->batches($stored->schema, $skipped, $backend) as $rows) {
             yield from match (true) {
                 $isSame => [$rows],
-                $union === null => $caster->cast($rows),
+                $this->union === null || $this->declaredSchema() !== null => $caster->cast($rows),
                 default => SchemaUnion::watch($caster->cast($rows)),
             };
         }

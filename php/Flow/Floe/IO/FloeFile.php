@@ -55,6 +55,12 @@ final readonly class FloeFile
         return new StoredSchema($this->path, $wanted, $all->names(), $this->footer->rows(), $this->footer->nullColumns);
     }
 
+    /** @return ?array<string, mixed> by which the engine knows the file; null if it cannot open it */
+    public function version(): ?array
+    {
+        return $this->input->version();
+    }
+
     /**
      * @param Schema $wanted some of the file's columns, in any order
      * @param int $skipped rows to leave out; sections of only such rows are not read

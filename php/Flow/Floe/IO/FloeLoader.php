@@ -4,10 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\Floe\IO;
 
+use Flow\ETL\IO\Format\NativeSink;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Filesystem\Filesystem;
@@ -17,7 +19,7 @@ use Flow\Floe\Options;
 use Flow\Floe\Storage\Footer;
 
 /** Writes Floe files, which keep every column's type. */
-final class FloeLoader extends FileLoader
+final class FloeLoader extends FileLoader implements NativeSink
 {
     private readonly Metadata $metadata;
     private ?Schema $declared = null;
@@ -57,6 +59,26 @@ final class FloeLoader extends FileLoader
         (new Footer($fit->schema, [], 0, $this->metadata))->frame('');
 
         return $layout;
+    }
+
+    /** @internal */
+    public function nativeFormat(WriteLayout $layout): array|string
+    {
+        $schema = $this->fit($layout)->schema;
+
+        return match (true) {
+            $this->options->codec->id() !== 0 => 'the codec is PHP code',
+            $layout->partitionIndexes !== [] => 'the frames of partitions are cut in PHP',
+            !$schema->isSame($layout->body) => 'the rows are fitted to a declared schema in PHP',
+            default => ['floe' => [
+                'types' => NativeType::types($schema),
+                'names' => array_map(static fn(string $name): string => json_encode(
+                    $name,
+                    JSON_THROW_ON_ERROR,
+                ), $schema->names()),
+                'footer' => (new Footer($schema, [], 0, $this->metadata))->fixedMembers(),
+            ]],
+        };
     }
 
     /** @internal Public for merge_floe(), which adds whole frames. */

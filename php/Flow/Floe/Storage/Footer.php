@@ -109,29 +109,48 @@ final readonly class Footer
             $sections[] = ['offset' => $offset, 'rowCount' => $rows];
         }
 
-        try {
-            $json = Floats::unrounded(fn(): string => json_encode([
+        [$before, $after] = $this->fixedMembers();
+        $counts = self::members([
+            'sections' => $sections,
+            'statistics' => [
+                'rows' => $this->rows(),
+                'byteSize' => $this->end - Layout::HEADER_BYTES,
+                'nullColumns' => $this->nullColumns,
+            ],
+        ]);
+        $sealed = Layout::sealed("{{$before},{$counts},{$after}}", $header);
+
+        return Layout::frame(Layout::FOOTER, $sealed . pack('V', strlen($sealed)) . Layout::MAGIC);
+    }
+
+    /** @return array{string, string} the JSON that does not depend on the rows: before their sections, and after their statistics */
+    public function fixedMembers(): array
+    {
+        return [
+            self::members([
                 'version' => Layout::VERSION,
                 'writer' => self::WRITER,
                 'schema' => $this->schema->normalize(),
-                'sections' => $sections,
-                'statistics' => [
-                    'rows' => $this->rows(),
-                    'byteSize' => $this->end - Layout::HEADER_BYTES,
-                    'nullColumns' => $this->nullColumns,
-                ],
-                'metadata' => (object) $this->metadata->normalize(),
-            ], JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION));
+            ]),
+            self::members(['metadata' => (object) $this->metadata->normalize()]),
+        ];
+    }
+
+    /** @param array<string, mixed> $members */
+    private static function members(array $members): string
+    {
+        try {
+            return Floats::unrounded(static fn(): string => substr(
+                json_encode($members, JSON_THROW_ON_ERROR | JSON_PRESERVE_ZERO_FRACTION),
+                1,
+                -1,
+            ));
         } catch (JsonException $cause) {
             throw new InvalidArgumentException(
                 "A Floe file keeps column names and metadata as JSON, which cannot hold these: {$cause->getMessage()}.",
                 previous: $cause,
             );
         }
-
-        $sealed = Layout::sealed($json, $header);
-
-        return Layout::frame(Layout::FOOTER, $sealed . pack('V', strlen($sealed)) . Layout::MAGIC);
     }
 
     /**

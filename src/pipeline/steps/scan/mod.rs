@@ -71,16 +71,18 @@ fn files<File: DeserializeOwned + 'static>(context: Rc<Context>) -> Flow<(usize,
     })
 }
 
-fn declined(file: usize, range: Option<Range<u64>>) -> Piece {
-    Piece::Declined(Request::Read { file, range: range.map(|range| (range.start, range.end)) })
+fn declined(file: usize, range: Option<Range<u64>>, records_before: Option<u64>) -> Piece {
+    let range = range.map(|range| [range.start, range.end].into_iter().chain(records_before).collect());
+    Piece::Declined(Request::Read { file, range })
 }
 
 fn block_morsel(context: &Context, block: Job<(usize, Option<Decoded>)>) -> Morsel {
     let progress = context.progress.clone();
     Morsel::new(block.bytes, move |emit| {
         match (block.work)()? {
-            (file, None) => emit(declined(file, None)),
-            (file, Some(Decoded::Declined(bytes))) => emit(declined(file, Some(bytes))),
+            (file, None) => emit(declined(file, None, None)),
+            (file, Some(Decoded::Declined(bytes))) => emit(declined(file, Some(bytes), None)),
+            (file, Some(Decoded::DeclinedAfter(bytes, records))) => emit(declined(file, Some(bytes), Some(records))),
             (_, Some(Decoded::Rows(batch))) => {
                 progress.rows.fetch_add(batch.rows, Relaxed);
                 emit(Piece::Rows(batch));
@@ -159,7 +161,13 @@ fn slice_morsel(context: &Context, file: usize, slice: Slice) -> Morsel {
     let progress = context.progress.clone();
     match slice {
         Slice::Declined(rows) => Morsel::new(0, move |emit| {
-            emit(declined(file, rows));
+            emit(declined(file, rows, None));
+            Ok(())
+        }),
+        Slice::Declinable { bytes, rows, read } => Morsel::new(2 * bytes, move |emit| {
+            progress.bytes.fetch_add(bytes, Relaxed);
+            let batch = read().inspect(|batch| _ = progress.rows.fetch_add(batch.rows, Relaxed));
+            emit(batch.map_or_else(|| declined(file, Some(rows), None), Piece::Rows));
             Ok(())
         }),
         Slice::Native { bytes, stored_bytes, read } => Morsel::new(bytes, move |emit| {

@@ -37,6 +37,7 @@ pub fn run(context: Rc<Context>, blocks: Blocks, Rejecting { lockstep }: Rejecti
                 None => read(context.clone(), file, None),
                 Some(Decoded::Nothing) => continue,
                 Some(Decoded::Declined(range)) => read(context.clone(), file, Some(range)),
+                Some(Decoded::DeclinedAfter(..)) => unreachable!("such a file is left to PHP if it has rejects"),
                 Some(Decoded::Rows(batch)) => stream::iter([Ok(batch)]).boxed_local(),
                 Some(Decoded::Checked(Checked { rows, range, rejects, places, lines })) => {
                     let judge = Judge { context: context.clone(), file, lines_above, lockstep };
@@ -57,7 +58,7 @@ pub fn run(context: Rc<Context>, blocks: Blocks, Rejecting { lockstep }: Rejecti
 
 fn read(context: Rc<Context>, file: usize, range: Option<Range<u64>>) -> Flow<Batch> {
     Box::pin(try_stream! {
-        let mut request = Request::Read { file, range: range.map(|range| (range.start, range.end)) };
+        let mut request = Request::Read { file, range: range.map(|range| vec![range.start, range.end]) };
         loop {
             let answer = context.host.ask(std::mem::replace(&mut request, Request::More), None).await;
             answer.check()?;

@@ -28,21 +28,30 @@ struct Output {
 }
 
 pub fn to_stream(stage: Stage, loader: Arc<dyn TextEncoder>, layout: Layout, step: usize) -> Flow<Morsel> {
-    let (context, mut header) = (stage.context.clone(), loader.header().to_vec());
+    let (context, encoder) = (stage.context.clone(), loader.clone());
     let mut encoded =
-        stage.run(move |batch, _| Ok((encode(&*loader, batch.select(&layout.body)), layout.pass_on.then_some(batch))));
+        stage.run(move |batch, _| Ok((encode(&*encoder, batch.select(&layout.body)), layout.pass_on.then_some(batch))));
     Box::pin(try_stream! {
         let mut rows_before = 0;
         while let Some((text, batch)) = encoded.try_next().await? {
-            let text = settle(text, &context, step, &mut rows_before).await?;
-            for bytes in [std::mem::take(&mut header), text.bytes].into_iter().filter(|bytes| !bytes.is_empty()) {
-                context.host.ask(Request::Output { step, bytes }, None).await.check()?;
+            let is_first = rows_before == 0;
+            let mut bytes = settle(text, &*loader, &context, step, &mut rows_before).await?.bytes;
+            if is_first && rows_before > 0 {
+                bytes.splice(..loader.separator().len(), loader.header().iter().copied());
             }
+            output(bytes, &context, step).await?;
             if let Some(batch) = batch {
                 yield Morsel::ready(batch);
             }
         }
+        if rows_before > 0 {
+            output(loader.footer().to_vec(), &context, step).await?;
+        }
     })
+}
+
+async fn output(bytes: Vec<u8>, context: &Context, step: usize) -> Result<()> {
+    if bytes.is_empty() { Ok(()) } else { context.host.ask(Request::Output { step, bytes }, None).await.check() }
 }
 
 pub fn to_files(
@@ -68,17 +77,18 @@ pub fn to_files(
         while let Some((text, as_given, split, batch)) = encoded.try_next().await? {
             // An error must count rows as they came, and the text must have them by partition.
             if let Some(as_given) = as_given {
-                settle(Err(as_given), &context, step, &mut { rows_before }).await?;
+                settle(Err(as_given), &*loader, &context, step, &mut { rows_before }).await?;
             }
-            let text = settle(text, &context, step, &mut rows_before).await?;
+            let text = settle(text, &*loader, &context, step, &mut rows_before).await?;
             for run in files.assign(split).await? {
+                let mut rows = &text.bytes[text.offsets[run.rows.start]..text.offsets[run.rows.end]];
                 if run.file == outputs.len() {
+                    rows = &rows[loader.separator().len()..];
                     outputs.push(Output { destination: destination.clone(), file: StagedFile::new(files.path(run.file)?), waiting: loader.header().to_vec() });
                     share.set(share.bytes() + loader.header().len());
                 }
                 let output = &mut outputs[run.file];
                 let others = share.bytes() - output.waiting.len();
-                let rows = &text.bytes[text.offsets[run.rows.start]..text.offsets[run.rows.end]];
                 if run.fills_file || output.waiting.len() + rows.len() >= FLUSH_BYTES {
                     output.flush(rows)?;
                 } else {
@@ -94,7 +104,7 @@ pub fn to_files(
                 yield Morsel::ready(batch);
             }
         }
-        outputs.iter_mut().try_for_each(|output| output.flush(&[]))?;
+        outputs.iter_mut().try_for_each(|output| output.flush(loader.footer()))?;
         files.hand_over().await?;
     })
 }
@@ -104,13 +114,19 @@ fn encode(encoder: &dyn TextEncoder, body: Batch) -> Result<Text, Batch> {
     encoder.encode(&body).ok_or(body)
 }
 
-async fn settle(encoded: Result<Text, Batch>, context: &Context, step: usize, rows_before: &mut usize) -> Result<Text> {
+async fn settle(
+    encoded: Result<Text, Batch>,
+    encoder: &dyn TextEncoder,
+    context: &Context,
+    step: usize,
+    rows_before: &mut usize,
+) -> Result<Text> {
     let text = match encoded {
         Ok(text) => text,
         Err(body) => {
             let answer = context.host.ask(Request::Encode { step, first_row: *rows_before }, Some(body)).await;
             answer.check()?;
-            Text::of_lines(answer.bytes)
+            encoder.adopt(answer.bytes)
         }
     };
     *rows_before += text.offsets.len() - 1;

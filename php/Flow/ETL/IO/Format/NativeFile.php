@@ -34,6 +34,17 @@ final readonly class NativeFile
     }
 
     /**
+     * A binary file whose footer PHP has read.
+     *
+     * @param array<string, mixed> $details
+     * @param list<array<string, mixed>> $origins
+     */
+    public static function described(array $details, array $origins): self
+    {
+        return new self($details, $origins);
+    }
+
+    /**
      * @param array{int, int} $range the bytes that hold the records. A text that is no plain file is read to its end
      * @param array<string, mixed> $layout the format's own
      * @param ?list<array<string, mixed>> $origins

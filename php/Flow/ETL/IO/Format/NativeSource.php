@@ -39,7 +39,8 @@ interface NativeSource
     /**
      * Reads what the engine has declined. Yields the rows before a bad record, then throws.
      *
-     * @param ?array{int, int} $range bytes of a text or rows of a binary file; null for all
+     * @param ?array{int, int} $range bytes of a text or rows of a binary file; null for all. A reader that counts its
+     *     records adds how many come before them
      *
      * @return Generator<int, Rows>
      */

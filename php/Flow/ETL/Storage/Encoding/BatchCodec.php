@@ -32,7 +32,7 @@ final readonly class BatchCodec
     private array $types;
 
     /** @var non-empty-list<array{int, int}> how many nodes and buffers come before each column, and in all */
-    private array $starts;
+    public array $starts;
 
     /**
      * @param bool $isPrivate whether only this library writes and reads the bytes. Columns are then stored as the

@@ -4,24 +4,32 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\JSON\IO\Extractor;
 
+use Closure;
+use Flow\ETL\Adapter\JSON\IO\Records\ArrayStart;
 use Flow\ETL\Adapter\JSON\IO\Records\Block;
 use Flow\ETL\Adapter\JSON\IO\Records\Pointer;
 use Flow\ETL\Adapter\JSON\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\JSON\IO\Records\Splitter;
+use Flow\ETL\Adapter\JSON\IO\Values\Shape as ValueShape;
 use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\RejectsRecords;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Format\NativeFile;
+use Flow\ETL\IO\Format\NativeSource;
 use Flow\ETL\IO\Format\TextFileExtractor;
+use Flow\ETL\IO\Inference\SampleBudget;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\Text\Input;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
+use Flow\Native\Shape;
 use Generator;
 
 /**
@@ -29,19 +37,25 @@ use Generator;
  *
  * @internal
  */
-abstract class RecordExtractor extends TextFileExtractor implements RejectingSource, SampledSource
+abstract class RecordExtractor extends TextFileExtractor implements NativeSource, RejectingSource, SampledSource
 {
     use RejectsRecords;
 
     /** PHP's parser has a fixed stack, and reports anything deeper as a syntax error. */
     private const DEEPEST = 2048;
 
+    /** An array mostly starts within so many. */
+    private const START_BYTES = 8192;
+
     private ?ReadOptions $options = null;
     private ?SchemaInference $inference = null;
     private bool $isWidened = false;
 
     /** Set only in an opened copy. */
-    private ?Sniffer $sniffer = null;
+    private ?SampleBudget $sampled = null;
+
+    /** @var array<string, ArrayStart> by path, of the documents that the engine reads */
+    private array $arrays = [];
 
     public function inferSchema(SchemaInferenceBuilder $builder): static
     {
@@ -81,7 +95,8 @@ abstract class RecordExtractor extends TextFileExtractor implements RejectingSou
     public function open(Backend $backend, Resources $resources = new Resources()): static
     {
         $copy = parent::open($backend, $resources);
-        $copy->sniffer = null;
+        $copy->sampled = null;
+        $copy->arrays = [];
 
         return $copy;
     }
@@ -101,6 +116,48 @@ abstract class RecordExtractor extends TextFileExtractor implements RejectingSou
         return $this->opened() === $this ? $copy->open($this->backend(), $this->resources()) : $copy;
     }
 
+    /** @internal */
+    public function nativeFile(SourceFile $file, Schema $body): ?NativeFile
+    {
+        $input = $this->input($file);
+
+        if (!$this->isDocument($input)) {
+            return NativeFile::text($file->path, $input, [0, $input->size()]);
+        }
+
+        $array = $this->hasRejects() ? null : $this->arrayStart($input);
+
+        if ($array === null) {
+            return null;
+        }
+
+        $this->arrays[$file->path] = $array;
+
+        return NativeFile::text(
+            $file->path,
+            $input,
+            [$array->offset, $input->size()],
+            ['array' => $array->description()],
+        );
+    }
+
+    /**
+     * @internal
+     *
+     * @return array{json: !Shape::JsonExtractor}
+     */
+    public function nativeOptions(Schema $body, Schema $output, Criteria $criteria): array
+    {
+        return ['json' => JsonScan::options($this->options(), $this->knownKeys(), $this->schema(), $body, $output)];
+    }
+
+    /** @internal */
+    public function nativeRefusal(Schema $body): ?string
+    {
+        return JsonScan::refusal($this->schema(), $body);
+    }
+
+    /** @param ?array{0: int, 1: int, 2?: int} $range of an array, also how many elements come before it */
     public function readRange(SourceFile $file, ?array $range, Schema $wanted, Backend $backend): Generator
     {
         [$start, $end] = $range ?? [0, PHP_INT_MAX];
@@ -110,13 +167,23 @@ abstract class RecordExtractor extends TextFileExtractor implements RejectingSou
         // A stream forgets what it has released. A file is counted only for an error.
         $firstLine = $input->isPlainFile() ? null : $input->lineAt($start);
         $linesBefore = static fn(): int => ($firstLine ?? $input->lineAt($start)) - 1;
-        $blocks = $this->blocks($input, $start, $end, releases: true);
+        $blocks = isset($range[2])
+            ? $this->arrays[$file->path]->resume(
+                [
+                    self::chunks($input, $start, $end, Block::BYTES, releases: true),
+                    self::chunks($input, $end, PHP_INT_MAX, Block::BYTES, releases: false),
+                ],
+                $this->options(),
+                before: $range[2],
+                length: $end < $input->size() ? $end - $start : null,
+            )
+            : $this->blocks($input, $start, $end, releases: true);
 
         yield from $this->goodRows($reader->read($blocks, $linesBefore, $wanted, $backend));
     }
 
     /** @return ?list<string> the only keys that a record may have; null if a declared schema drops the others */
-    protected function knownKeys(): ?array
+    private function knownKeys(): ?array
     {
         return $this->declaredSchema() === null ? $this->schema()->names() : null;
     }
@@ -131,23 +198,16 @@ abstract class RecordExtractor extends TextFileExtractor implements RejectingSou
 
     protected function estimateRows(int $files, ?int $bytes): ?Cardinality
     {
-        return $this->sniffer?->budget->estimateRows($bytes);
+        return $this->sampled?->estimateRows($bytes);
     }
 
     protected function inferBody(iterable $files): Schema
     {
         $inference = $this->inference ?? new SchemaInference();
-        $sniffer = new Sniffer($inference, $this->options());
-        $sampled = $this->sample($sniffer, $files);
+        $files = self::replayable($files);
+        $shapes = $this->sampleNatively($inference, $files()) ?? $this->sample($inference, $files);
 
-        if ($sniffer->needsDigits()) {
-            $sniffer = new Sniffer($inference, $this->options(), readsDigits: true);
-            $this->sample($sniffer, $sampled);
-        }
-
-        $this->sniffer = $sniffer;
-
-        return $sniffer->schema(new Typing($inference, dropsStrays: $this->hasRejects()));
+        return (new Typing($inference, dropsStrays: $this->hasRejects()))->schema($shapes);
     }
 
     protected function readSetAside(SourceFile $file, array $texts, array $lines, Backend $backend): Generator
@@ -189,16 +249,24 @@ abstract class RecordExtractor extends TextFileExtractor implements RejectingSou
             : Splitter::lines($chunks, $start, $this->options());
     }
 
-    /**
-     * @param iterable<SourceFile> $files
-     * @return list<SourceFile> those that the sniffer took
-     */
-    private function sample(Sniffer $sniffer, iterable $files): array
+    private function arrayStart(Input $input): ?ArrayStart
     {
-        $taken = [];
+        return ArrayStart::find(
+            self::chunks($input, 0, PHP_INT_MAX, self::START_BYTES, releases: false),
+            $this->options(),
+        );
+    }
 
-        foreach ($files as $file) {
-            $taken[] = $file;
+    /**
+     * @param Closure(): Generator<int, SourceFile> $files
+     * @return array<array-key, ValueShape>
+     */
+    private function sample(SchemaInference $inference, Closure $files, bool $readsDigits = false): array
+    {
+        $sniffer = new Sniffer($inference, $this->options(), $readsDigits);
+        $this->sampled = $sniffer->budget;
+
+        foreach ($files() as $file) {
             $sniffer->add($file->path, $this->blocks($this->input($file), 0, PHP_INT_MAX, releases: false));
 
             if (!$sniffer->budget->wantsAnotherFile()) {
@@ -206,7 +274,65 @@ abstract class RecordExtractor extends TextFileExtractor implements RejectingSou
             }
         }
 
-        return $taken;
+        return $sniffer->needsDigits() ? $this->sample($inference, $files, readsDigits: true) : $sniffer->shapes();
+    }
+
+    /**
+     * @param Generator<int, SourceFile> $files
+     * @return ?array<array-key, ValueShape> null if PHP must take the sample
+     */
+    private function sampleNatively(SchemaInference $inference, Generator $files): ?array
+    {
+        // With a choice of types, it matters whether the sniffer has read digits.
+        if (!$this->backend()->isNative() || $inference->types !== null || !$this->options()->hasOneArray()) {
+            return null;
+        }
+
+        $sampler = new NativeSampler($inference, $this->options());
+        $this->sampled = $sampler->budget;
+
+        foreach ($files as $file) {
+            $input = $this->input($file);
+            $isDocument = $this->isDocument($input);
+            $array = $isDocument ? $this->arrayStart($input) : null;
+            $chunks = self::chunks($input, $array->offset ?? 0, PHP_INT_MAX, Block::BYTES, releases: false);
+
+            if (
+                $array === null && ($isDocument || $this->options()->pointer !== null)
+                || !$sampler->add($chunks, $array)
+            ) {
+                return null;
+            }
+
+            if (!$sampler->budget->wantsAnotherFile()) {
+                break;
+            }
+        }
+
+        return $sampler->shapes();
+    }
+
+    /**
+     * @param iterable<SourceFile> $files
+     * @return Closure(): Generator<int, SourceFile> starts over, and still lists no further than it is taken
+     */
+    private static function replayable(iterable $files): Closure
+    {
+        $rest = (static fn(): Generator => yield from $files)();
+        $taken = [];
+
+        return static function () use ($rest, &$taken): Generator {
+            /** @var list<SourceFile> $taken */
+            yield from $taken;
+
+            if ($taken !== []) {
+                $rest->next();
+            }
+
+            for (; $rest->valid(); $rest->next()) {
+                yield $taken[] = $rest->current();
+            }
+        };
     }
 
     private function set(Pointer|int ...$changes): static

@@ -11,13 +11,10 @@ use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Adapter\JSON\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\JSON\IO\Values\Numbers;
 use Flow\ETL\Adapter\JSON\IO\Values\Shape;
-use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Inference\SampleBudget;
 use Flow\ETL\IO\Inference\SchemaInference;
-use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\Definition;
 
 /** @internal Spends one sampling budget on a source's first files, and tells what they hold. */
 final class Sniffer
@@ -66,20 +63,10 @@ final class Sniffer
         );
     }
 
-    /** Without columns when all files were empty. Throws when they had only bad records. */
-    public function schema(Typing $typing): Schema
+    /** @return array<array-key, Shape> by column; none when all files were empty. Throws when they had only bad records */
+    public function shapes(): array
     {
-        if ($this->budget->rows === 0 && $this->firstFault !== null) {
-            throw $this->firstFault;
-        }
-
-        $definitions = [];
-
-        foreach ($this->shapes as $name => $shape) {
-            $definitions[] = new Definition((string) $name, $typing->of($shape), true);
-        }
-
-        return new Schema(...$definitions);
+        return $this->budget->rows === 0 && $this->firstFault !== null ? throw $this->firstFault : $this->shapes;
     }
 
     private function sample(string $path, Block $block, int $rowsBefore, int $bytesBefore): void

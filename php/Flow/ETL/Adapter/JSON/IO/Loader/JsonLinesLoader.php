@@ -5,19 +5,15 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\IO\Format\DecliningSink;
 use Flow\ETL\IO\Format\NameGuard;
 use Flow\ETL\IO\Format\TextEncoder;
-use Flow\ETL\IO\Loader\WriteLayout;
-use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
-use JsonException;
 
 /** Writes files with a JSON object on each line. */
-final class JsonLinesLoader extends RecordLoader implements DecliningSink
+final class JsonLinesLoader extends RecordLoader
 {
     /** @param string|Path|resource $path */
     public function __construct(mixed $path, Filesystem $filesystem = new NativeLocalFilesystem())
@@ -37,23 +33,6 @@ final class JsonLinesLoader extends RecordLoader implements DecliningSink
         throw new InvalidArgumentException(
             'JSON lines always has one row on each line. Remove withRowsInNewLines(), or use to_json().',
         );
-    }
-
-    /** @internal */
-    public function nativeFormat(WriteLayout $layout): array|string
-    {
-        return (new NativeFormat($this->options()))->of($layout->body);
-    }
-
-    /** @internal */
-    public function encodeDeclined(Rows $body, int $firstRow): string
-    {
-        try {
-            return $this->encoder($body->schema())->encode($body);
-        } catch (JsonException $cause) {
-            throw (new RecordEncoder($this->options()))->refusal($body, $body->schema(), $firstRow, $this->uri())
-            ?? $cause;
-        }
     }
 
     protected function encoder(Schema $body): TextEncoder

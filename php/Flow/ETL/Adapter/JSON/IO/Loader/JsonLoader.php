@@ -31,6 +31,11 @@ final class JsonLoader extends RecordLoader
 
     protected function encoder(Schema $body): ArrayEncoder
     {
+        return $this->framing();
+    }
+
+    protected function framing(): ArrayEncoder
+    {
         return new ArrayEncoder(new RecordEncoder($this->options()), $this->putRowsInNewLines ? "\n" : '');
     }
 }

@@ -17,21 +17,29 @@ use Flow\Types\Types;
 use JsonException;
 
 /**
- * The settings of the JSON lines writer, for the native engine.
+ * The settings of the JSON writers, for the native engine.
  *
  * @internal
  */
 final readonly class NativeFormat
 {
+    /** Text that is not UTF-8 is left to PHP, whatever the flags say of it. */
     private const KNOWN_FLAGS =
-        JSON_THROW_ON_ERROR | JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_PRESERVE_ZERO_FRACTION;
+        JSON_THROW_ON_ERROR
+            | JSON_PRETTY_PRINT
+            | JSON_PARTIAL_OUTPUT_ON_ERROR
+            | JSON_INVALID_UTF8_IGNORE
+            | JSON_INVALID_UTF8_SUBSTITUTE
+            | JSON_UNESCAPED_SLASHES
+            | JSON_UNESCAPED_UNICODE
+            | JSON_PRESERVE_ZERO_FRACTION;
 
     public function __construct(
         private WriteOptions $options,
     ) {}
 
     /** @return array{json: !Shape::JsonLoader}|string the format, or why PHP has to write */
-    public function of(Schema $body): array|string
+    public function of(Schema $body, ?ArrayEncoder $array): array|string
     {
         if (($this->options->flags & ~self::KNOWN_FLAGS) !== 0) {
             return 'one of the JSON flags needs the PHP writer';
@@ -51,6 +59,14 @@ final readonly class NativeFormat
             'escapes_slashes' => !$this->options->has(JSON_UNESCAPED_SLASHES),
             'escapes_unicode' => !$this->options->has(JSON_UNESCAPED_UNICODE),
             'keeps_zero_fraction' => $this->options->has(JSON_PRESERVE_ZERO_FRACTION),
+            'array' => $array === null
+                ? null
+                : [
+                    'header' => $array->header(),
+                    'separator' => $array->separator(),
+                    'footer' => $array->footer(),
+                    'indents' => $this->options->has(JSON_PRETTY_PRINT),
+                ],
         ]];
     }
 

@@ -5,14 +5,16 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use Flow\ETL\Foundation\Resources;
+use Flow\ETL\IO\Format\DecliningSink;
 use Flow\ETL\IO\Format\TextFileLoader;
+use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use JsonException;
 
 /** @internal What the writers of JSON documents and of JSON lines share. Each row becomes an object. */
-abstract class RecordLoader extends TextFileLoader
+abstract class RecordLoader extends TextFileLoader implements DecliningSink
 {
     /** Null between runs. */
     private ?int $rowsLoaded = null;
@@ -72,8 +74,36 @@ abstract class RecordLoader extends TextFileLoader
     }
 
     /** @internal */
+    public function nativeFormat(WriteLayout $layout): array|string
+    {
+        return (new NativeFormat($this->options()))->of($layout->body, $this->framing());
+    }
+
+    /** @internal */
+    public function encodeDeclined(Rows $body, int $firstRow): string
+    {
+        // The engine lays the lines out.
+        $options = $this->options();
+        $records = new RecordEncoder(
+            new WriteOptions($options->flags & ~JSON_PRETTY_PRINT, $options->dateTimeFormat, $options->dateFormat),
+        );
+
+        try {
+            return (new LinesEncoder($records))->encode($body);
+        } catch (JsonException $cause) {
+            throw $records->refusal($body, $body->schema(), $firstRow, $this->uri()) ?? $cause;
+        }
+    }
+
+    /** @internal */
     public function options(): WriteOptions
     {
         return $this->options ?? new WriteOptions();
+    }
+
+    /** Null for lines. */
+    protected function framing(): ?ArrayEncoder
+    {
+        return null;
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\JSON\IO\Records;
 
 use Closure;
+use Flow\ETL\IO\Text\Lines;
 use Iterator;
 
 /**
@@ -20,7 +21,8 @@ final class Cursor
     /** Where the value being taken starts in the buffer; the bytes before it may be dropped. */
     private ?int $kept = null;
 
-    private int $line = 1;
+    private int $dropped = 0;
+    private ?Lines $lines = null;
     private int $countedTo = 0;
     private bool $hasStarted = false;
 
@@ -127,7 +129,13 @@ final class Cursor
     {
         $this->countLines(min($this->position, \strlen($this->buffer)));
 
-        return $this->line;
+        return $this->lines->line ?? 1;
+    }
+
+    /** How many bytes the cursor has passed. */
+    public function offset(): int
+    {
+        return $this->dropped + $this->position;
     }
 
     private function skipContainer(): void
@@ -193,6 +201,7 @@ final class Cursor
         $this->countLines($dropped);
         $this->buffer = \substr($this->buffer, $dropped);
         $this->buffer .= (string) $chunks->current();
+        $this->dropped += $dropped;
         $this->position -= $dropped;
         $this->countedTo -= $dropped;
         $this->kept = $this->kept === null ? null : 0;
@@ -203,7 +212,7 @@ final class Cursor
     private function countLines(int $end): void
     {
         if ($end > $this->countedTo) {
-            $this->line += substr_count($this->buffer, "\n", $this->countedTo, $end - $this->countedTo);
+            ($this->lines ??= new Lines())->add(\substr($this->buffer, $this->countedTo, $end - $this->countedTo));
             $this->countedTo = $end;
         }
     }

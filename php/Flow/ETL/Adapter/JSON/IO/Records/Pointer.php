@@ -46,6 +46,41 @@ final readonly class Pointer
         }
     }
 
+    /** Whether it may lead to many arrays. */
+    public function hasDash(): bool
+    {
+        return in_array('-', $this->steps, true);
+    }
+
+    /**
+     * Goes just inside the first array that it leads to.
+     *
+     * @return ?list<int|string> the positions in arrays and the names in objects on the way; null if it is no array
+     */
+    public function enter(Cursor $cursor): ?array
+    {
+        $way = [];
+
+        foreach ($this->steps as $step) {
+            $closing = $cursor->accept('[') ? ']' : null;
+            $closing ??= $cursor->accept('{') ? '}' : null;
+            $more = $closing !== null && !$cursor->accept($closing);
+
+            for ($index = 0; $more && ($closing === '}' ? $cursor->name() : (string) $index) !== $step; $index++) {
+                $cursor->skip();
+                $more = $cursor->continues($closing);
+            }
+
+            if (!$more) {
+                return null;
+            }
+
+            $way[] = $closing === '}' ? $step : $index;
+        }
+
+        return $cursor->accept('[') ? $way : null;
+    }
+
     /** @return Generator<int, string, mixed, bool> */
     private function descend(Cursor $cursor, int $depth): Generator
     {

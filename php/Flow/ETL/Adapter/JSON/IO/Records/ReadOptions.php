@@ -15,6 +15,12 @@ final readonly class ReadOptions
         public int $maxDepth = 512,
     ) {}
 
+    /** Whether the records of a document are the elements of one array, or else one object. */
+    public function hasOneArray(): bool
+    {
+        return $this->pointer === null || !$this->pointer->namesColumn && !$this->pointer->hasDash();
+    }
+
     public function with(mixed ...$changes): self
     {
         /** @var array{pointer?: Pointer, maxRecordBytes?: int, maxColumns?: int, maxDepth?: positive-int} $changes */

@@ -15,21 +15,33 @@ final class Splitter
      * The records of a document, and of those that follow it.
      *
      * @param Generator<int, string> $chunks
+     * @param int $before how many records are left out. The first in the text stands for them, if there are any
+     * @param int $end it stops after a record that reaches this offset
      * @return Generator<int, Block>
      */
-    public static function document(Generator $chunks, ReadOptions $options): Generator
-    {
+    public static function document(
+        Generator $chunks,
+        ReadOptions $options,
+        int $before = 0,
+        int $end = PHP_INT_MAX,
+    ): Generator {
         $cursor = new Cursor('', self::withoutMark($chunks), $options->maxRecordBytes);
         $block = new Block();
-        $element = 1;
+        $element = max($before, 1);
         $pointer = $options->pointer ?? new Pointer();
 
         try {
             for ($more = $cursor->peek() !== ''; $more; $more = in_array($cursor->peek(), ['{', '['], true)) {
                 foreach ($pointer->records($cursor) as $line => $text) {
-                    if ($block->add($text, $element++, $line)) {
+                    if ($element++ > $before && $block->add($text, $element - 1, $line)) {
                         yield $block;
                         $block = new Block();
+                    }
+
+                    if ($cursor->offset() >= $end) {
+                        yield $block;
+
+                        return;
                     }
                 }
             }
@@ -146,7 +158,7 @@ final class Splitter
      * @param Generator<int, string> $chunks
      * @return Generator<int, string>
      */
-    private static function withoutMark(Generator $chunks): Generator
+    public static function withoutMark(Generator $chunks): Generator
     {
         $head = '';
 

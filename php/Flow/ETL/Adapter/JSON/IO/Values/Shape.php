@@ -11,7 +11,7 @@ use stdClass;
 final class Shape
 {
     /** Objects with more names than this use them as data, so they are not told apart. */
-    private const MAX_FIELDS = 256;
+    public const MAX_FIELDS = 256;
 
     /** Deeper values stay json, which keeps a type within what Parquet and Floe files nest. */
     private const MAX_DEPTH = 16;
@@ -92,6 +92,28 @@ final class Shape
             foreach (Cursor::members($text) as $name => $member) {
                 ($kind === Tally::ARRAY ? $this->element() : $this->field($name))->addText($member);
             }
+        }
+    }
+
+    /** @param array<int, mixed> $place as the extension's sampler gives it */
+    public function addCounted(array $place): void
+    {
+        /** @var array{list<array{string, int}>, ?array<int, mixed>, list<array{string, array<int, mixed>}>} $place */
+        [$standIns, $element, $fields] = $place;
+
+        foreach ($standIns as [$text, $count]) {
+            $one = new self(self::MAX_DEPTH);
+            $one->addText($text);
+            $one->counts = array_fill_keys(array_keys($one->counts), $count);
+            $this->absorb($one);
+        }
+
+        if ($element !== null && $this->depth < self::MAX_DEPTH) {
+            $this->element()->addCounted($element);
+        }
+
+        foreach ($this->depth < self::MAX_DEPTH ? $fields : [] as [$name, $field]) {
+            $this->field($name)->addCounted($field);
         }
     }
 

@@ -6,6 +6,8 @@ namespace Flow\ETL\Adapter\JSON\IO\Values;
 
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
@@ -35,7 +37,19 @@ final class Typing
         return self::$onlyStrings ??= new StringType();
     }
 
-    public function of(Shape $shape): Type
+    /** @param array<array-key, Shape> $shapes by column */
+    public function schema(array $shapes): Schema
+    {
+        $definitions = [];
+
+        foreach ($shapes as $name => $shape) {
+            $definitions[] = new Definition((string) $name, $this->of($shape), true);
+        }
+
+        return new Schema(...$definitions);
+    }
+
+    private function of(Shape $shape): Type
     {
         if ($this->inference->allStrings) {
             return new StringType();

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Interop;
 
 use DateTimeImmutable;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Types;
 

@@ -7,8 +7,8 @@ namespace Flow\Tests\Parity;
 use DateTimeInterface;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\Between\Boundary;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Tests\Parity\User\Fingerprint;
 

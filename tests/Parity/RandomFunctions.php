@@ -10,7 +10,7 @@ use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
 use Flow\ETL\Functions\Between\Boundary;
 use Flow\ETL\Functions\String\StringStyles;
 use Flow\ETL\Functions\Trim\Type as TrimType;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\schema;

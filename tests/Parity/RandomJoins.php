@@ -4,9 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Tests\Parity\User\SameRightSide;
 use Flow\Types\Type;
 

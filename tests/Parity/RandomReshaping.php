@@ -7,9 +7,9 @@ namespace Flow\Tests\Parity;
 use Flow\ETL\API\GroupBy;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\SortOrder;
 

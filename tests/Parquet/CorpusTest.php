@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Parquet;
 
 use Flow\ETL\Values\Column\Column;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\Parquet\to_parquet;

@@ -53,7 +53,7 @@ use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\Analyze;
 use Flow\ETL\Runtime\Config;
 use Flow\ETL\Runtime\Engine\Consumer;
-use Flow\ETL\Runtime\Engine\Engines;
+use Flow\ETL\Runtime\Engines;
 use Flow\ETL\Runtime\ErrorHandler;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;

@@ -6,8 +6,8 @@ namespace Flow\ETL\Functions;
 
 use Flow\ETL\Functions\Choice\Exists;
 use Flow\ETL\Functions\Reference\ColumnReference;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Types;

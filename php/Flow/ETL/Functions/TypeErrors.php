@@ -9,7 +9,7 @@ use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Kernels\Ordering;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Native\BooleanType;

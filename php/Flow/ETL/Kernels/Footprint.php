@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Kernels;
 
 use Flow\ETL\Values\Column\Column;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 
 /**

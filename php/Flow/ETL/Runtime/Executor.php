@@ -21,7 +21,6 @@ use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\Engine\Consumer;
-use Flow\ETL\Runtime\Engine\Engines;
 use Flow\ETL\Runtime\Heartbeat\Monitor;
 use Flow\ETL\Values\Rows;
 use Generator;

@@ -10,9 +10,9 @@ use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Arrow\Nodes;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\Pieces;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\Floe\Options;
 

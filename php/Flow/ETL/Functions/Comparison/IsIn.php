@@ -13,7 +13,7 @@ use Flow\ETL\Functions\Logic\Any;
 use Flow\ETL\Functions\Once;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Shorthand;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 /**
  * Whether a value equals one of the candidates that are written out.

@@ -11,7 +11,7 @@ use Flow\ETL\Functions\Logic\Not;
 use Flow\ETL\Functions\Number\DecimalLiterals;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Kernels\Ordering;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Types;
 
 /**

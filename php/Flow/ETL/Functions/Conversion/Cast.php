@@ -11,7 +11,7 @@ use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Time\Dates;
 use Flow\ETL\Functions\TypeErrors;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Exception\InvalidArgumentException as TypesArgumentException;

@@ -12,7 +12,7 @@ use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\Parameter;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;

@@ -11,7 +11,7 @@ use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Infix;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\StringType;

@@ -12,7 +12,7 @@ use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Window;
 use Flow\ETL\Functions\WindowFunction;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 
 /**

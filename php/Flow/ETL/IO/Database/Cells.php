@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Database;
 
 use Closure;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\Physical;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;

@@ -6,8 +6,8 @@ namespace Flow\ETL\IO\Format;
 
 use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\IO\Native\Description\Zones;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
 use Flow\Types\Type;
 

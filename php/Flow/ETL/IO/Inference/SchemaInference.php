@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Inference;
 
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 
 /** @internal How much of a source is sampled for its schema, and which types may come out. */

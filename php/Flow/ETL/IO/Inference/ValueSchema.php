@@ -6,10 +6,10 @@ namespace Flow\ETL\IO\Inference;
 
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\Exactness;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Kernels\Accumulator;
 
 use Closure;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 /**
  * The sum of each group, by the method that suits the column's type, passed through a last step.

@@ -7,7 +7,7 @@ namespace Flow\ETL\Kernels\Window;
 use Closure;
 use Flow\ETL\Kernels\Accumulator\Total;
 use Flow\ETL\Kernels\Ordering;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Value\Decimals;
 use Generator;

@@ -10,7 +10,6 @@ use Flow\ETL\Kernels\Accumulator\Growing;
 use Flow\ETL\Kernels\Accumulator\NeverNull;
 use Flow\ETL\Kernels\GroupTable;
 use Flow\ETL\Kernels\RowKeys;
-use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
 use Flow\ETL\Values\Column\PhpColumn;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;

@@ -7,7 +7,6 @@ namespace Flow\ETL\Operators\Aggregate;
 use Flow\ETL\Kernels\Footprint;
 use Flow\ETL\Kernels\RowKeys;
 use Flow\ETL\Operators\Processor;
-use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
 use Flow\ETL\Operators\Spill\Buckets;
 use Flow\ETL\Operators\Spill\Intake;
 use Flow\ETL\Operators\Spill\KeyedLoads;

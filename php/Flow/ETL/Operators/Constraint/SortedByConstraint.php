@@ -7,11 +7,11 @@ namespace Flow\ETL\Operators\Constraint;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Kernels\Ordering;
-use Flow\ETL\Operators\Processor\SortKeys;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Operators\Sort\SortKeys;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Sort\SortColumn;
 use Flow\ETL\Values\SortOrder;
 

@@ -7,6 +7,7 @@ namespace Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SchemaKeepingStep;
 use Flow\ETL\Operators\Sort\ExternalSort;
+use Flow\ETL\Operators\Sort\SortKeys;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;

@@ -10,6 +10,7 @@ use Flow\ETL\Kernels\StableSort;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\SchemaKeepingStep;
 use Flow\ETL\Operators\Sort\ExternalSort;
+use Flow\ETL\Operators\Sort\SortKeys;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;

@@ -12,6 +12,7 @@ use Flow\ETL\Kernels\Window\FrameAggregates;
 use Flow\ETL\Kernels\Window\Layout;
 use Flow\ETL\Kernels\Window\Places;
 use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Sort\SortKeys;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Spill\KeyedLoads;
 use Flow\ETL\Values\Column\Backend;

@@ -17,6 +17,7 @@ use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\Runtime\Engines;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Runtime\Repeatability;

@@ -8,7 +8,7 @@ use Closure;
 use Flow\ETL\Kernels\Keys;
 use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Column\Column;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 
 /**

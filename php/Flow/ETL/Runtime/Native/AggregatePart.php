@@ -13,7 +13,7 @@ use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Request;
-use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
+use Flow\ETL\Operators\Aggregate\GroupByAggregationProcessor;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\Types\Type;
 

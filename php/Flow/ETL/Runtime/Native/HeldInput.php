@@ -11,7 +11,7 @@ use Flow\ETL\Planning\Physical\HoldStep;
 use Flow\ETL\Planning\Physical\KeyTransfer;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Engine\Consumer;
-use Flow\ETL\Runtime\Engine\Engines;
+use Flow\ETL\Runtime\Engines;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Values\Rows;
 use Flow\Native\Column as NativeColumn;

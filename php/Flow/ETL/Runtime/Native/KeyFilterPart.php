@@ -14,9 +14,9 @@ use Flow\ETL\IO\Native\Request;
 use Flow\ETL\Planning\Physical\KeyFilterStep;
 use Flow\ETL\Planning\Physical\KeyTransfer;
 use Flow\ETL\Runtime\FlowContext;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\PhpColumn;
 use Flow\ETL\Values\Column\RustColumn;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\KeyFilter;
 

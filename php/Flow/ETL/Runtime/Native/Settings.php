@@ -6,9 +6,9 @@ namespace Flow\ETL\Runtime\Native;
 
 use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\Operators\Spill\Budget;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Sort\SortColumn;
 use Flow\ETL\Values\SortOrder;
 use Flow\Native\Shape;

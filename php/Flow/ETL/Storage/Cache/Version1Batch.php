@@ -7,9 +7,9 @@ namespace Flow\ETL\Storage\Cache;
 use Flow\ETL\Storage\Encoding\Fault;
 use Flow\ETL\Values\Arrow\Nodes;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 
 /**

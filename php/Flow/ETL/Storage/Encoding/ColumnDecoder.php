@@ -8,7 +8,7 @@ use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Arrow\Bitmap;
 use Flow\ETL\Values\Arrow\Decimal128;
 use Flow\ETL\Values\Arrow\Nodes;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;

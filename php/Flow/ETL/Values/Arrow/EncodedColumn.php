@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Arrow;
 
 use Flow\ETL\Foundation\Exception\RuntimeException;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 
 /**

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Values\Arrow;
 
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\BinaryType;
 use Flow\Types\Type\Logical\ListType;

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Column;
 
 use Flow\ETL\Values\Arrow\Nodes;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 
 /**

@@ -6,6 +6,7 @@ namespace Flow\ETL\Values\Column;
 
 use DateInterval;
 use DateTimeInterface;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Column;
 
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\Shape;
 use Flow\Types\Type;

@@ -7,6 +7,7 @@ namespace Flow\ETL\Values\Column;
 use DateInterval;
 use DateTimeImmutable;
 use Flow\ETL\Foundation\Exception\TypeAssertionException;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;

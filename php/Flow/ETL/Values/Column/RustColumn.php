@@ -7,6 +7,7 @@ namespace Flow\ETL\Values\Column;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Arrow\EncodedColumn;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Native\Column as NativeColumn;
 use Flow\Native\Engine;

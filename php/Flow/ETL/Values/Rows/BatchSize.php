@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Values\Rows;
 
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 /**
  * Where a batch that PHP holds ends: after a number of rows, and unless the user chose that number, sooner if the rows

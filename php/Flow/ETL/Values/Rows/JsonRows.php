@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Rows;
 
 use Flow\ETL\Values\Column\Column;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;

@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Rows;
 
 use Flow\ETL\Values\Arrow\Nodes;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\Contents;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Generator;
 
 /**

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Schema;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Check;
 use Flow\Types\Type\Logical\JsonType;

@@ -6,7 +6,7 @@ namespace Flow\ETL\IO\Layout\Commit;
 
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\IO\Layout\Partition\PartitionValue;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Path\PartitionPath;
 

@@ -6,8 +6,8 @@ namespace Flow\ETL\IO\Layout\Partition;
 
 use DateTimeInterface;
 use Flow\ETL\Foundation\Exception\SourcePathException;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\Physical;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Filesystem\Exception\InvalidArgumentException;

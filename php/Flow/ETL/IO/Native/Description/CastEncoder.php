@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Native\Description;
 
 use Flow\ETL\Functions\Arrays\Containers;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;

@@ -11,7 +11,7 @@ use Flow\ETL\Functions\Arrays\KeyPath;
 use Flow\ETL\Functions\Arrays\OnEach;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\RowFunction;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;

@@ -9,7 +9,7 @@ use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
 use Flow\Types\Type;
 

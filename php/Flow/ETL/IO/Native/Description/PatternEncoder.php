@@ -7,7 +7,7 @@ namespace Flow\ETL\IO\Native\Description;
 use Flow\ETL\Functions\Arrays\Containers;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\RowFunction;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
 
 /**

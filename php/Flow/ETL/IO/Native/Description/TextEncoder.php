@@ -10,7 +10,7 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\String\Characters;
 use Flow\ETL\Functions\String\StringStyles;
 use Flow\ETL\Functions\String\Unicode;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
 
 /**

@@ -11,7 +11,7 @@ use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Time\DateFormats;
 use Flow\ETL\Functions\Time\DateParsing;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Native\StringType;

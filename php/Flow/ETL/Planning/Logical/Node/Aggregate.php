@@ -14,15 +14,15 @@ use Flow\ETL\Functions\Aggregate\NumberAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\Reference;
-use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
+use Flow\ETL\Operators\Aggregate\GroupByAggregationProcessor;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Temporary;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 /** @internal */
 final class Aggregate implements Node

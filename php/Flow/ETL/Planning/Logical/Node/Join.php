@@ -13,9 +13,9 @@ use Flow\ETL\Planning\Join\JoinColumns;
 use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Types;
 
 /**

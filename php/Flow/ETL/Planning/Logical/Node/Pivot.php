@@ -13,7 +13,7 @@ use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
-use Flow\ETL\Operators\Processor\GroupByAggregationProcessor;
+use Flow\ETL\Operators\Aggregate\GroupByAggregationProcessor;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\PivotTransformer;
@@ -21,8 +21,8 @@ use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Temporary;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 /**
  * Groups twice: by the keys and the pivot column, which gives a row for each cell, and then by the keys alone.

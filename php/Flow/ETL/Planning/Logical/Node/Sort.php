@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Node;
 
-use Flow\ETL\Operators\Processor\SortKeys;
 use Flow\ETL\Operators\Processor\SortProcessor;
+use Flow\ETL\Operators\Sort\SortKeys;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Values\Schema;

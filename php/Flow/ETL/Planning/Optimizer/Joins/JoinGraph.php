@@ -12,8 +12,8 @@ use Flow\ETL\Planning\Logical\Node\Distinct;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\SourceRows;
 use Flow\ETL\Planning\Optimizer\Origins;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Join\JoinType;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 /**
  * A run of joins down the left side of a plan, as its inputs and the columns of theirs that must hold equal keys.

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer\Joins;
 
 use Flow\ETL\IO\Extractor\FileSource;
-use Flow\ETL\Planning\Join\SideFilters;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Aggregate;
@@ -14,6 +13,7 @@ use Flow\ETL\Planning\Logical\Node\FilterByKeys;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Read;
 use Flow\ETL\Planning\Optimizer\Origins;
+use Flow\ETL\Planning\Optimizer\SideFilters;
 use Flow\ETL\Planning\Physical\KeyTransfer;
 
 /**

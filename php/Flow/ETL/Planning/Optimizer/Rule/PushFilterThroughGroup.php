@@ -13,7 +13,7 @@ use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Optimizer\Conjuncts;
 use Flow\ETL\Planning\Optimizer\Origins;
 use Flow\ETL\Planning\Optimizer\Rule;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 /** Moves a conjunct on the keys of a `groupBy()` ahead of it. One that can fail stays, so that its error counts groups. */
 final class PushFilterThroughGroup implements Rule

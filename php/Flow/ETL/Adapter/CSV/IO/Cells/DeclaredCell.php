@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
 use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalDate;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Column\Physical;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Value\Floats;
 
 /** @internal The spellings that inference knows. Each function gives the physical value, or null for other text. */

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 
 /** @internal The settings of the CSV reader that say what the text of a cell means. */
 trait CellSettings

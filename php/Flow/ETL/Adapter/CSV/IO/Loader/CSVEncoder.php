@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use Flow\ETL\IO\Format\TextEncoder;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Text\CellText;
 
 /** @internal Turns rows into CSV lines, a column at a time. */

@@ -6,8 +6,8 @@ namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use Flow\ETL\IO\Format\CellFormat;
 use Flow\ETL\IO\Native\Description\NoKernel;
-use Flow\ETL\Values\Column\ColumnKind;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
 
 /** @internal The writer's settings for the native engine. */

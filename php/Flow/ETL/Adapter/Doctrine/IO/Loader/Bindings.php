@@ -10,7 +10,7 @@ use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\PostgresTable;
 use Flow\ETL\IO\Database\SqlText;
 use Flow\ETL\Values\Column\Column;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Value\Decimals;
 use Flow\Types\Value\Temporal;
 

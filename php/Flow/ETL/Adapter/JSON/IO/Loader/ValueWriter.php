@@ -6,7 +6,7 @@ namespace Flow\ETL\Adapter\JSON\IO\Loader;
 
 use DateTimeInterface;
 use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;

@@ -8,7 +8,7 @@ use DateTimeZone;
 use Flow\ETL\Adapter\CSV\IO\Cells\IsoTimeReader;
 use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Foundation\Memory\Headroom;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\ListType;

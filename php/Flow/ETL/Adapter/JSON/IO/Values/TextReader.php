@@ -10,7 +10,7 @@ use Flow\ETL\Adapter\JSON\IO\Records\Fault;
 use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
 use Flow\ETL\Adapter\JSON\IO\Records\RepeatedName;
 use Flow\ETL\Foundation\Memory\Headroom;
-use Flow\ETL\Values\Column\ColumnKind;
+use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\ListType;

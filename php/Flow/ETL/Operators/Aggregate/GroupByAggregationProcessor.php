@@ -2,13 +2,12 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Operators\Processor;
+namespace Flow\ETL\Operators\Aggregate;
 
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\IO\Extractor\Batches;
-use Flow\ETL\Operators\Aggregate\HashAggregate;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer\Projection;

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Planning\Join;
+namespace Flow\ETL\Planning\Optimizer;
 
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Logic\Any;

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Operators\Processor;
+namespace Flow\ETL\Operators\Sort;
 
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\TypeErrors;

@@ -2,9 +2,10 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Runtime\Engine;
+namespace Flow\ETL\Runtime;
 
-use Flow\ETL\Runtime\Config;
+use Flow\ETL\Runtime\Engine\Engine;
+use Flow\ETL\Runtime\Engine\PhpEngine;
 use Flow\ETL\Runtime\Native\NativeEngine;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\PhpBackend;

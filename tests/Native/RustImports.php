@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Native;
 
+use Flow\Tests\Support\ImportGraph;
+
 /** Which module of a crate uses which. A module is named by its path, such as `crate::values::batch`. */
 final class RustImports
 {
@@ -45,46 +47,18 @@ final class RustImports
         }
     }
 
-    /** @return array<string, list<string>> between the entries of each folder. `x::mod` is the folder's own file */
-    public function betweenNeighbours(): array
+    /** `x::mod` is the folder's own file. */
+    public function graph(): ImportGraph
     {
-        $uses = [];
+        $graph = new ImportGraph('::');
 
         foreach ($this->paths as $module => $paths) {
             foreach ($paths as $path) {
-                [$from, $to] = [explode('::', "{$module}::mod"), explode('::', "{$this->definer($path)}::mod")];
-
-                if ($from === $to) {
-                    continue;
-                }
-
-                $depth = (int) array_key_first(array_diff_assoc($from, $to)) + 1;
-                $uses[implode('::', array_slice($from, 0, $depth))][] = implode('::', array_slice($to, 0, $depth));
+                $graph->add("{$module}::mod", "{$this->definer($path)}::mod");
             }
         }
 
-        return array_map(static fn(array $used): array => array_values(array_unique($used)), $uses);
-    }
-
-    /** @return list<string> for each entry on a cycle, the shortest way back to it */
-    public function cycles(): array
-    {
-        [$uses, $cycles] = [$this->betweenNeighbours(), []];
-
-        foreach (array_keys($uses) as $start) {
-            [$ways, $queue] = [[], [[$start, $start]]];
-
-            while (($next = array_shift($queue)) !== null) {
-                foreach (array_diff($uses[$next[0]] ?? [], array_keys($ways)) as $used) {
-                    $ways[$used] = "{$next[1]} -> {$used}";
-                    $queue[] = [$used, $ways[$used]];
-                }
-            }
-
-            $cycles[] = $ways[$start] ?? '';
-        }
-
-        return array_values(array_filter($cycles));
+        return $graph;
     }
 
     /** A name of another crate ends up inside the module that mentions it, where it does no harm. */

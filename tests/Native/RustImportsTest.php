@@ -6,14 +6,13 @@ namespace Flow\Tests\Native;
 
 use PHPUnit\Framework\TestCase;
 
-/** What `mago guard` does for PHP. */
 final class RustImportsTest extends TestCase
 {
     public function test_each_folder_uses_only_those_that_the_crate_declares_after_it(): void
     {
         preg_match_all('/^mod (\w+);/m', RustSources::all()['crate'], $declared);
         $below = array_map(static fn(string $name): string => "crate::{$name}", $declared[1]);
-        $uses = (new RustImports(RustSources::all()))->betweenNeighbours();
+        $uses = (new RustImports(RustSources::all()))->graph()->uses;
 
         self::assertContains('crate::values', $uses['crate::pipeline']);
 
@@ -24,7 +23,7 @@ final class RustImportsTest extends TestCase
 
     public function test_no_folder_has_a_cycle(): void
     {
-        self::assertSame([], (new RustImports(RustSources::all()))->cycles());
+        self::assertSame([], (new RustImports(RustSources::all()))->graph()->cycles());
     }
 
     public function test_cycle_is_found_through_a_re_export_and_a_subfolder(): void
@@ -37,10 +36,10 @@ final class RustImportsTest extends TestCase
             'crate::a::inner::leaf' => $leaf,
         ]);
 
-        self::assertSame([], $crate("use std::fmt;\n// use crate::a::One;")->cycles());
+        self::assertSame([], $crate("use std::fmt;\n// use crate::a::One;")->graph()->cycles());
         self::assertContains(
             'crate::a::first -> crate::a::inner -> crate::a::first',
-            $crate('use crate::{a::{Two}};')->cycles(),
+            $crate('use crate::{a::{Two}};')->graph()->cycles(),
         );
     }
 }

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Format;
 
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
-use Flow\ETL\IO\Stream\Endpoint;
+use Flow\ETL\IO\Stream\Blocks;
 use Flow\ETL\IO\Text\Input;
 use Flow\Filesystem\Path\Address;
 use Flow\Filesystem\Stream\Handle;
@@ -29,7 +29,7 @@ final readonly class LocalCopy
         $this->file = Handle::temporary();
         $this->path = $this->file->path();
 
-        for ($offset = 0; ($block = $input->read(Endpoint::BLOCK_BYTES, $offset)) !== ''; $input->release($offset)) {
+        for ($offset = 0; ($block = $input->read(Blocks::BYTES, $offset)) !== ''; $input->release($offset)) {
             $this->file->write($block);
             $offset += strlen($block);
         }

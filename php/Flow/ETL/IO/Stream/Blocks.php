@@ -15,6 +15,11 @@ use Generator;
  */
 final class Blocks
 {
+    public const BYTES = 256 << 10;
+
+    /** Small, so that looking at a header does not wait for much of a slow pipe. */
+    public const FIRST_BYTES = 16 << 10;
+
     /** Where the open stream stood when it was first read. */
     private ?int $start = null;
 
@@ -28,7 +33,7 @@ final class Blocks
     {
         $position = $this->isSeekable ? ($this->start ??= $handle->position()) : null;
         $version = $this->isSeekable ? FileVersion::ofStatus($handle->status()) : null;
-        [$read, $wanted] = [0, Endpoint::FIRST_BLOCK_BYTES];
+        [$read, $wanted] = [0, self::FIRST_BYTES];
 
         while (true) {
             // An earlier run has moved the stream on, or the other side of a join is reading it too.
@@ -50,7 +55,7 @@ final class Blocks
                 return;
             }
 
-            $wanted = Endpoint::BLOCK_BYTES;
+            $wanted = self::BYTES;
         }
     }
 }

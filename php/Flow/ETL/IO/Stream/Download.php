@@ -39,7 +39,7 @@ final class Download
 
             // A block waits for the next, so that the last is not handed on if the file was cut off.
             while (FilesystemStore::attempt('read', $name, $pieces->valid(...))) {
-                if (strlen($block) >= Endpoint::FIRST_BLOCK_BYTES) {
+                if (strlen($block) >= Blocks::FIRST_BYTES) {
                     yield $read => $block;
                     $block = '';
                 }

@@ -25,11 +25,6 @@ use Generator;
  */
 final class Endpoint
 {
-    public const BLOCK_BYTES = 256 << 10;
-
-    /** Small, so that looking at a header does not wait for much of a slow pipe. */
-    public const FIRST_BLOCK_BYTES = 16 << 10;
-
     /** Stands in the path of an open stream. No wrapper is ever asked for it. */
     private const RESOURCE = 'resource';
 

@@ -77,7 +77,7 @@ final class PinnedFile
         $read = 0;
 
         do {
-            $block = $this->read($read === 0 ? self::HEAD_BYTES : Endpoint::BLOCK_BYTES, $read);
+            $block = $this->read($read === 0 ? self::HEAD_BYTES : Blocks::BYTES, $read);
             $read += strlen($block);
 
             yield $read => $block;
@@ -122,8 +122,8 @@ final class PinnedFile
     {
         $sum = hash_init('crc32b');
 
-        for ($done = 0; $done < $length; $done += Endpoint::BLOCK_BYTES) {
-            hash_update($sum, $this->fetch(min(Endpoint::BLOCK_BYTES, $length - $done), $offset + $done));
+        for ($done = 0; $done < $length; $done += Blocks::BYTES) {
+            hash_update($sum, $this->fetch(min(Blocks::BYTES, $length - $done), $offset + $done));
         }
 
         return (int) hexdec(hash_final($sum));

@@ -62,7 +62,7 @@ enum Compression: string
      */
     public function pack(iterable $blocks, int $threads = 1): Generator
     {
-        yield from self::hasCodec() ? (new NativeCodec($this))->pack($blocks, $threads) : Zlib::pack($blocks);
+        yield from self::hasCodec() ? (new NativeCodec($this->format()))->pack($blocks, $threads) : Zlib::pack($blocks);
     }
 
     /**
@@ -73,7 +73,9 @@ enum Compression: string
     {
         $this->assertAvailable($uri);
 
-        return self::hasCodec() ? (new NativeCodec($this))->unpack($blocks, $uri) : Zlib::unpack($blocks, $uri);
+        return self::hasCodec()
+            ? (new NativeCodec($this->format()))->unpack($blocks, $uri)
+            : Zlib::unpack($blocks, $uri);
     }
 
     /** @return 'gzip'|'zstd' */

@@ -20,7 +20,7 @@ final class NativeCodec
     private const PACKED_AT_ONCE = 4 << 20;
 
     public function __construct(
-        private readonly Compression $compression,
+        private readonly string $format,
     ) {}
 
     /**
@@ -29,7 +29,7 @@ final class NativeCodec
      */
     public function pack(iterable $blocks, int $threads): Generator
     {
-        $codec = Codec::start($this->compression->format(), compress: true);
+        $codec = Codec::start($this->format, compress: true);
         $text = '';
 
         foreach ($blocks as $block) {
@@ -51,7 +51,7 @@ final class NativeCodec
      */
     public function unpack(Generator $blocks, string $uri): Generator
     {
-        $codec = Codec::start($this->compression->format(), compress: false);
+        $codec = Codec::start($this->format, compress: false);
         $read = 0;
 
         foreach ($blocks as $read => $block) {
@@ -62,7 +62,7 @@ final class NativeCodec
         }
 
         yield $read => $read === 0
-            ? throw StreamException::damagedArchive($uri, $this->compression->format(), 'it is empty')
+            ? throw StreamException::damagedArchive($uri, $this->format, 'it is empty')
             : $this->feed($codec, null, $uri);
     }
 
@@ -74,7 +74,7 @@ final class NativeCodec
         } catch (Exception $failure) {
             // Any other class comes from the application, through a signal handler.
             throw $failure::class === Exception::class
-                ? StreamException::damagedArchive($uri, $this->compression->format(), $failure->getMessage())
+                ? StreamException::damagedArchive($uri, $this->format, $failure->getMessage())
                 : $failure;
         }
     }

@@ -19,6 +19,7 @@ final class NativeCodec
     /** Enough for the workers to share. */
     private const PACKED_AT_ONCE = 4 << 20;
 
+    /** @param 'gzip'|'zstd' $format */
     public function __construct(
         private readonly string $format,
     ) {}

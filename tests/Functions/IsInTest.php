@@ -51,7 +51,7 @@ final class IsInTest extends FlowTestCase
                 self::assertSame(
                     $outcome($column, $literals),
                     $outcome($column, $list),
-                    $column . print_r($list, true),
+                    $column . var_export($list, true),
                 );
             }
         }

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\CSV;
 
-use Flow\ETL\Adapter\CSV\IO\Detector\Option;
+use Flow\ETL\Adapter\CSV\IO\Extractor\Detector\Option;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use PHPUnit\Framework\Attributes\DataProvider;

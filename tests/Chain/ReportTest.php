@@ -8,7 +8,7 @@ use ArrayObject;
 use DateTimeImmutable;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Runtime\Metrics\HashAlgorithm;
+use Flow\ETL\Foundation\Hash\HashAlgorithm;
 use Flow\Tests\Frame\Fixtures\Numbers;
 
 use function Flow\ETL\Adapter\CSV\from_csv;

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Database;
 
-use Flow\ETL\Adapter\Doctrine\ParametersSet;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\ParametersSet;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use PHPUnit\Framework\Attributes\DataProvider;
 

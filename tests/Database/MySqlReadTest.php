@@ -7,7 +7,7 @@ namespace Flow\Tests\Database;
 use Doctrine\DBAL\ArrayParameterType;
 use Doctrine\DBAL\Exception\TableNotFoundException;
 use Exception;
-use Flow\ETL\Adapter\Doctrine\ParametersSet;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\ParametersSet;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use PHPUnit\Framework\Attributes\DataProvider;
 

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Database;
 
 use Exception;
-use Flow\ETL\Adapter\Doctrine\Table;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\Table;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use PHPUnit\Framework\Attributes\DataProvider;
 

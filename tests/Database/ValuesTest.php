@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Database;
 
 use Exception;
-use Flow\ETL\Adapter\Doctrine\Order;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\Pagination\Order;
 use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;

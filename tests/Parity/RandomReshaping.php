@@ -4,9 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
-use Flow\ETL\API\GroupBy;
 use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\ArrayExpand\ArrayExpand;
+use Flow\ETL\Operators\GroupBy;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;

@@ -9,7 +9,7 @@ use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
-use Flow\Parquet\ByteOrder;
+use Flow\Parquet\Binary\ByteOrder;
 use Flow\Parquet\ParquetFile\Compressions;
 use PHPUnit\Framework\Attributes\DataProvider;
 

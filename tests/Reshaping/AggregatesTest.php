@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Reshaping;
 
-use Flow\ETL\API\GroupBy;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Operators\GroupBy;
 use Flow\ETL\Values\SortOrder;
 use Flow\Tests\Support\FlowTestCase;
 

@@ -11,10 +11,10 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\MemoryBudgetException;
-use Flow\ETL\Foundation\Memory\Unit;
 use Flow\ETL\Planning\Logical\Stage;
 use Flow\ETL\Storage\FilesystemRowsStorage;
 use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Memory\Unit;
 use Flow\Tests\Support\FlowTestCase;
 use PHPUnit\Framework\Attributes\DataProvider;
 

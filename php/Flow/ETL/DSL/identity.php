@@ -5,12 +5,12 @@ declare(strict_types=1);
 namespace Flow\ETL\DSL;
 
 use DateTimeInterface;
+use Flow\ETL\Foundation\Hash\PhpAlgorithm;
+use Flow\ETL\Foundation\NativePHPRandomValueGenerator;
+use Flow\ETL\Foundation\RandomValueGenerator;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Conversion\Encodings;
-use Flow\ETL\Functions\Identity\HashAlgorithm;
 use Flow\ETL\Functions\Identity\Identifiers;
-use Flow\ETL\Functions\Identity\NativePHPRandomValueGenerator;
-use Flow\ETL\Functions\Identity\RandomValueGenerator;
 use Flow\ETL\Functions\ScalarFunction;
 
 /** The name of an enum case. */
@@ -26,7 +26,7 @@ function enum_value(mixed $value): BuiltinFunction
 }
 
 /** The digest of a scalar's text, or of `serialize()` of any other value. */
-function hash(mixed $value, HashAlgorithm|string $algorithm = 'xxh128'): BuiltinFunction
+function hash(mixed $value, PhpAlgorithm|string $algorithm = 'xxh128'): BuiltinFunction
 {
     return Identifiers::hash($value, $algorithm);
 }
@@ -36,9 +36,9 @@ function hash(mixed $value, HashAlgorithm|string $algorithm = 'xxh128'): Builtin
  *
  * @param array<string, mixed> $options
  */
-function hash_algorithm(string $name = 'xxh128', bool $binary = false, array $options = []): HashAlgorithm
+function hash_algorithm(string $name = 'xxh128', bool $binary = false, array $options = []): PhpAlgorithm
 {
-    return new HashAlgorithm($name, $binary, $options);
+    return new PhpAlgorithm($name, $binary, $options);
 }
 
 /** One XXH128 digest of several values, among which null counts as one. */

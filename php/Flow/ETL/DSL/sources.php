@@ -13,7 +13,7 @@ use Flow\ETL\IO\Extractor\MemoryExtractor;
 use Flow\ETL\IO\Extractor\Sequence\DateSequence;
 use Flow\ETL\IO\Extractor\SequenceExtractor;
 use Flow\ETL\IO\Loader\MemoryLoader;
-use Flow\ETL\Storage\Memory;
+use Flow\ETL\Storage\Memory\Memory;
 use Flow\ETL\Storage\RowsStorage;
 
 /** Reads the sources one after another, matching their columns by name. */

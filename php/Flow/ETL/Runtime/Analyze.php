@@ -4,10 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime;
 
+use Flow\ETL\Foundation\Hash\HashAlgorithm;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Runtime\Metrics\DatasetHasher;
-use Flow\ETL\Runtime\Metrics\HashAlgorithm;
 use Flow\ETL\Values\Schema;
 
 /** What a run's report holds beyond its row count, time and memory. Each method returns a changed copy. */

@@ -7,11 +7,11 @@ namespace Flow\ETL\API\Verbs;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\API\GroupBy;
 use Flow\ETL\API\GroupedDataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Operators\GroupBy;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Distinct;
@@ -35,7 +35,10 @@ trait Grouping
     /** Groups and aggregates as a `GroupBy` says. */
     public function aggregateBy(GroupBy $groupBy, ?BucketingAlgorithmBuilder $algorithm = null): DataFrame
     {
-        return $groupBy->finish($this->groupBy($groupBy->columns, $algorithm));
+        $grouped = $this->groupBy($groupBy->columns, $algorithm);
+        $pivot = $groupBy->pivotedBy();
+
+        return ($pivot === null ? $grouped : $grouped->pivot(...$pivot))->aggregate(...$groupBy->aggregations());
     }
 
     /** Keeps the first row of each key. Null is a key like any other. It spills as `groupBy()` does. */

@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\API\Verbs;
 
 use Flow\ETL\IO\Formatter;
-use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
-use Flow\ETL\IO\SchemaFormatter;
+use Flow\ETL\IO\Formatter\Row\ASCIISchemaFormatter;
+use Flow\ETL\IO\Formatter\Schema\SchemaFormatter;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;

@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV;
 
 use DateTimeInterface;
-use Flow\ETL\Adapter\CSV\IO\Detector\Option;
-use Flow\ETL\Adapter\CSV\IO\Detector\Options;
 use Flow\ETL\Adapter\CSV\IO\Extractor\CSVExtractor;
+use Flow\ETL\Adapter\CSV\IO\Extractor\Detector\Option;
+use Flow\ETL\Adapter\CSV\IO\Extractor\Detector\Options;
 use Flow\ETL\Adapter\CSV\IO\Loader\CSVLoader;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;

@@ -4,11 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Chain;
 
+use Flow\ETL\Foundation\Hash\PhpAlgorithm;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Call;
 use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Functions\Conversion\Encodings;
-use Flow\ETL\Functions\Identity\HashAlgorithm;
 use Flow\ETL\Functions\Identity\Identifiers;
 use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\ScalarFunction;
@@ -64,7 +64,7 @@ trait ConversionMethods
     }
 
     /** The digest of a scalar's text, or of `serialize()` of any other value. */
-    public function hash(HashAlgorithm|string $algorithm = 'xxh128'): BuiltinFunction
+    public function hash(PhpAlgorithm|string $algorithm = 'xxh128'): BuiltinFunction
     {
         return Identifiers::hash($this, $algorithm);
     }

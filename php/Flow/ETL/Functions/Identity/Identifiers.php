@@ -6,6 +6,8 @@ namespace Flow\ETL\Functions\Identity;
 
 use DateTimeImmutable;
 use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\Foundation\Hash\PhpAlgorithm;
+use Flow\ETL\Foundation\RandomValueGenerator;
 use Flow\ETL\Functions\Body;
 use Flow\ETL\Functions\Parameter;
 use Flow\ETL\Functions\RowFunction;
@@ -26,9 +28,9 @@ final class Identifiers
     private const ULID_DIGITS = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
     /** Digests a scalar's PHP string form, and `serialize()` of anything else. */
-    public static function hash(mixed $value, HashAlgorithm|string $algorithm): RowFunction
+    public static function hash(mixed $value, PhpAlgorithm|string $algorithm): RowFunction
     {
-        $digest = is_string($algorithm) ? new HashAlgorithm($algorithm) : $algorithm;
+        $digest = is_string($algorithm) ? new PhpAlgorithm($algorithm) : $algorithm;
 
         return RowFunction::typed(
             'hash',

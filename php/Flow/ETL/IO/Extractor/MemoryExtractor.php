@@ -6,7 +6,7 @@ namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Resources;
-use Flow\ETL\Storage\Memory;
+use Flow\ETL\Storage\Memory\Memory;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
 use Generator;

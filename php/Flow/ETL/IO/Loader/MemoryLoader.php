@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Loader;
 
 use Flow\ETL\IO\Loader;
-use Flow\ETL\Storage\Memory;
+use Flow\ETL\Storage\Memory\Memory;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 

@@ -7,11 +7,11 @@ namespace Flow\ETL\IO\Loader;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\Foundation\Warnings;
 use Flow\ETL\IO\Formatter;
-use Flow\ETL\IO\Formatter\ASCIISchemaFormatter;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
+use Flow\ETL\IO\Formatter\Row\ASCIISchemaFormatter;
+use Flow\ETL\IO\Formatter\Schema\SchemaFormatter;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\StreamLoader\Output;
-use Flow\ETL\IO\SchemaFormatter;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 

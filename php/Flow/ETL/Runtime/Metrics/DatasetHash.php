@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Metrics;
 
+use Flow\ETL\Foundation\Hash\HashAlgorithm;
+
 /** The same for the same columns and rows, in whatever order and batches the rows came. */
 final class DatasetHash
 {

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Metrics;
 
+use Flow\ETL\Foundation\Hash\HashAlgorithm;
 use Flow\ETL\Kernels\RowKeys;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;

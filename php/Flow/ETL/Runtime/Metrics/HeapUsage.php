@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Metrics;
 
-use Flow\ETL\Foundation\Memory\Unit;
+use Flow\ETL\Values\Memory\Unit;
 
 /** PHP's own heap, sampled at the start and at each batch. ProcessUsage includes the extension's memory. */
 final class HeapUsage

@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\Storage\Memory;
 
 use Countable;
-use Flow\ETL\Storage\Memory;
 
 final class ArrayMemory implements Countable, Memory
 {

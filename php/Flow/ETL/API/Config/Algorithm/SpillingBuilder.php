@@ -5,11 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\API\Config\Algorithm;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Foundation\Memory\Unit;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Values\Memory\Unit;
 
 /** The options of an algorithm that moves rows out of memory when they outgrow its budget. */
 abstract class SpillingBuilder implements AlgorithmBuilder

@@ -35,7 +35,7 @@ use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
 use Flow\Native\ParquetExtractor as NativeParquetExtractor;
 use Flow\Native\Shape;
-use Flow\Parquet\ByteOrder;
+use Flow\Parquet\Binary\ByteOrder;
 use Flow\Parquet\Options;
 use Generator;
 

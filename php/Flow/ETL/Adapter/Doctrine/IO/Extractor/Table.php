@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine;
+namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
 final class Table
 {

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\Parquet;
+namespace Flow\Parquet\Binary;
 
 /** Parquet is little-endian. The other case exists for scripts that name it, and is refused. */
 enum ByteOrder

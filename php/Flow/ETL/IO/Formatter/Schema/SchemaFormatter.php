@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO;
+namespace Flow\ETL\IO\Formatter\Schema;
 
 use Flow\ETL\Values\Schema;
 

@@ -2,7 +2,9 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine;
+namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
+
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\Pagination\Order;
 
 final class OrderBy
 {

@@ -2,11 +2,10 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Formatter;
+namespace Flow\ETL\IO\Formatter\Schema;
 
 use Flow\ETL\IO\Formatter\PHPFormatter\TypeFormatter;
 use Flow\ETL\IO\Formatter\PHPFormatter\ValueFormatter;
-use Flow\ETL\IO\SchemaFormatter;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;

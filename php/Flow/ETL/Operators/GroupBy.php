@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\API;
+namespace Flow\ETL\Operators;
 
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\PivotValues;
@@ -42,9 +42,21 @@ final class GroupBy
         return $this;
     }
 
-    /** @internal */
-    public function finish(GroupedDataFrame $grouped): DataFrame
+    /**
+     * @internal
+     * @return list<AggregatingFunction>
+     */
+    public function aggregations(): array
     {
-        return ($this->pivot === null ? $grouped : $grouped->pivot(...$this->pivot))->aggregate(...$this->aggregations);
+        return $this->aggregations;
+    }
+
+    /**
+     * @internal
+     * @return ?array{Reference, PivotValues}
+     */
+    public function pivotedBy(): ?array
+    {
+        return $this->pivot;
     }
 }

@@ -2,12 +2,12 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Functions\Identity;
+namespace Flow\ETL\Foundation\Hash;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 
 /** One of PHP's `hash_algos()`, with its settings. */
-final class HashAlgorithm
+final class PhpAlgorithm
 {
     /** @param array<string, mixed> $options such as a seed */
     public function __construct(

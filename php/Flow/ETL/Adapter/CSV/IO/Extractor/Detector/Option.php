@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Detector;
+namespace Flow\ETL\Adapter\CSV\IO\Extractor\Detector;
 
 /** A dialect that csv_detect_separator() tries or finds. */
 final readonly class Option

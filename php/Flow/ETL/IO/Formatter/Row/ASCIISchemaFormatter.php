@@ -2,9 +2,9 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\IO\Formatter;
+namespace Flow\ETL\IO\Formatter\Row;
 
-use Flow\ETL\IO\SchemaFormatter;
+use Flow\ETL\IO\Formatter\Schema\SchemaFormatter;
 use Flow\ETL\Values\Schema;
 
 /** Prints a schema with a line for each column. */

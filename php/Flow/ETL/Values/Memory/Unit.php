@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Foundation\Memory;
+namespace Flow\ETL\Values\Memory;
 
 use Flow\ETL\Foundation\Resources;
 

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Functions\Identity;
+namespace Flow\ETL\Foundation;
 
 /** Hexadecimal digits from the system's secure source. */
 final class NativePHPRandomValueGenerator implements RandomValueGenerator

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine;
+namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
 /** The parameters for each run of a query. */
 final class ParametersSet

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Runtime\Metrics;
+namespace Flow\ETL\Foundation\Hash;
 
 enum HashAlgorithm: string
 {

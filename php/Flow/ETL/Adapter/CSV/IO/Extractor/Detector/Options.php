@@ -2,8 +2,11 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Detector;
+namespace Flow\ETL\Adapter\CSV\IO\Extractor\Detector;
 
+use Flow\ETL\Adapter\CSV\IO\Detector\DialectDetector;
+use Flow\ETL\Adapter\CSV\IO\Detector\Head;
+use Flow\ETL\Adapter\CSV\IO\Detector\Preview;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\IO\Stream\Endpoint;

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Storage;
+namespace Flow\ETL\Storage\Memory;
 
 /** Rows as PHP arrays, for `to_memory()` and `from_memory()`. */
 interface Memory

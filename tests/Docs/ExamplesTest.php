@@ -16,14 +16,15 @@ final class ExamplesTest extends DocsTestCase
         self::assertSame("Wrote 8 orders.\n", $this->example('csv-to-parquet', 'orders.csv', 'dataset'));
         self::assertCount(3, glob($this->path('dataset/month=*/*')));
         self::assertSame(<<<'TABLE'
-            +---------+---------+--------+---------+------+
-            |   month | country | orders | revenue | rank |
-            +---------+---------+--------+---------+------+
-            | 2024-02 |      FR |      1 |  210.25 |    1 |
-            | 2024-02 |      PL |      1 |   64.90 |    2 |
-            | 2024-02 |      DE |      1 |   15.75 |    3 |
-            | 2024-03 |      PL |      1 |  150.00 |    1 |
-            +---------+---------+--------+---------+------+
+            +---------+---------+---------+---------------+---------+
+            |   month | country |  orders |       revenue |    rank |
+            |  string |  string | integer | decimal(38,2) | integer |
+            +---------+---------+---------+---------------+---------+
+            | 2024-02 |      FR |       1 |        210.25 |       1 |
+            | 2024-02 |      PL |       1 |         64.90 |       2 |
+            | 2024-02 |      DE |       1 |         15.75 |       3 |
+            | 2024-03 |      PL |       1 |        150.00 |       1 |
+            +---------+---------+---------+---------------+---------+
             4 rows
             TABLE, rtrim($this->example('report', 'dataset', '2024-02')));
     }

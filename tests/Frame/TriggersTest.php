@@ -55,11 +55,11 @@ final class TriggersTest extends FlowTestCase
     public function test_tables_and_schemas_print(): void
     {
         $frame = self::flow()->read(new Numbers(30));
-        $table = "+---+\n| n |\n+---+\n| 0 |\n+---+\n1 rows\n";
+        $table = "+---------+\n|       n |\n| integer |\n+---------+\n|       0 |\n+---------+\n1 row shown, and there are more\n";
         $this->expectOutputString("{$table}schema\n|-- n: integer\n");
 
         self::assertSame($table, $frame->display(1));
-        self::assertStringEndsWith("20 rows\n", $frame->display());
+        self::assertStringEndsWith("20 rows shown, and there are more\n", $frame->display());
         $frame->printRows(1);
         $frame->printSchema();
     }

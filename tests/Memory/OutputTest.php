@@ -6,6 +6,7 @@ namespace Flow\Tests\Memory;
 
 use DateTimeImmutable;
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
 use Flow\ETL\IO\Loader\StreamLoader\Output;
@@ -13,18 +14,21 @@ use Flow\Tests\Support\FlowTestCase;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\lit;
+use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\to_output;
 use function Flow\ETL\DSL\to_stream;
 
 final class OutputTest extends FlowTestCase
 {
     private const TABLE = <<<'TEXT'
-        +----+--------+
-        | id | amount |
-        +----+--------+
-        |  4 |    7.0 |
-        +----+--------+
-        1 rows
+        +---------+--------+
+        |      id | amount |
+        | integer |  float |
+        +---------+--------+
+        |       4 |    7.0 |
+        +---------+--------+
+        1 row
 
         TEXT;
 
@@ -60,10 +64,36 @@ final class OutputTest extends FlowTestCase
             ]))
             ->fetch();
 
-        self::assertSame("+-------+\n| head… |\n+-------+\n| żółw… |\n|  a\\nb |\n|  \\xFF |\n|       |\n+-------+\n4 rows\n", (new AsciiTableFormatter())->format(
-            $rows,
-            5,
-        ));
+        self::assertSame(<<<'TEXT'
+            +-------+
+            | head… |
+            | stri… |
+            +-------+
+            | żółw… |
+            |  a\nb |
+            |  \xFF |
+            |  null |
+            +-------+
+            4 rows
+            Column head… has text that is not UTF-8. Give the reader the file's encoding with withEncoding().
+
+            TEXT, (new AsciiTableFormatter())->format($rows, 5));
+    }
+
+    public function test_a_table_says_when_there_are_more_rows(): void
+    {
+        $frame = self::flow()->read(from_array([['n' => 2], ['n' => 1], ['n' => 0]]));
+        $failing = $frame->withColumn('n', lit(2)->divide(ref('n')));
+
+        self::assertStringEndsWith("+\n2 rows shown, and there are more\n", $frame->display(2));
+        self::assertStringEndsWith("+\n3 rows\n", $frame->display(3));
+        self::assertStringEndsWith("+\n2 rows shown, and there are more\n", $failing->display(2));
+        self::assertFails(EvaluationException::class, 'zero', $failing->display(...));
+        self::assertFails(
+            EvaluationException::class,
+            'zero',
+            fn(): string => $failing->write(to_stream($this->path('w.txt')))->display(2),
+        );
     }
 
     public function test_a_table_shows_no_value_as_another(): void
@@ -73,17 +103,20 @@ final class OutputTest extends FlowTestCase
                 ['n' => 2.5e-9, 's' => '', 'at' => new DateTimeImmutable('2031-05-06 07:08:09.25 Asia/Tokyo')],
                 ['n' => -1.234_567_890_123_456_7e-100, 's' => null, 'at' => null],
                 ['n' => 1.1 * 3, 's' => ' x', 'at' => null],
+                ['n' => null, 's' => 'null', 'at' => null],
             ]));
 
         self::assertSame(<<<'TEXT'
-            +--------------------------+------+----------------------------------+
-            |                        n |    s |                               at |
-            +--------------------------+------+----------------------------------+
-            |                   2.5e-9 |   "" | 2031-05-06T07:08:09.250000+09:00 |
-            | -1.2345678901234567e-100 |      |                                  |
-            |       3.3000000000000003 | " x" |                                  |
-            +--------------------------+------+----------------------------------+
-            3 rows
+            +--------------------------+--------+----------------------------------+
+            |                        n |      s |                               at |
+            |                    float | string |             datetime<Asia/Tokyo> |
+            +--------------------------+--------+----------------------------------+
+            |                   2.5e-9 |     "" | 2031-05-06T07:08:09.250000+09:00 |
+            | -1.2345678901234567e-100 |   null |                             null |
+            |       3.3000000000000003 |   " x" |                             null |
+            |                     null | "null" |                             null |
+            +--------------------------+--------+----------------------------------+
+            4 rows
 
             TEXT, $frame->display());
     }

@@ -4,10 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Flow\ETL\API\DataFrame;
 use Flow\ETL\IO\Formatter;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
 use Flow\ETL\IO\Formatter\Row\ASCIISchemaFormatter;
 use Flow\ETL\IO\Formatter\Schema\SchemaFormatter;
+use Flow\ETL\Runtime\FirstRows;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;
@@ -51,7 +53,7 @@ trait Views
         int|bool $truncate = 20,
         Formatter $formatter = new AsciiTableFormatter(),
     ): string {
-        return $formatter->format($this->fetch($limit), $truncate);
+        return $this->table($limit, $truncate, $formatter);
     }
 
     /** Prints what `display()` returns; a null limit prints every row. */
@@ -60,7 +62,7 @@ trait Views
         int|bool $truncate = 20,
         Formatter $formatter = new AsciiTableFormatter(),
     ): void {
-        echo $formatter->format($this->fetch($limit), $truncate);
+        echo $this->table($limit, $truncate, $formatter);
     }
 
     /** Prints the columns and their types. */
@@ -75,4 +77,18 @@ trait Views
     abstract public function get(): Generator;
 
     abstract public function schema(): Schema;
+
+    abstract public function limit(?int $limit): DataFrame;
+
+    private function table(?int $limit, int|bool $truncate, Formatter $formatter): string
+    {
+        if ($limit === null || $limit < 0 || $limit === PHP_INT_MAX || !$formatter instanceof AsciiTableFormatter) {
+            return $formatter->format($this->fetch($limit), $truncate);
+        }
+
+        $frame = $this->limit($limit + 1);
+        $first = FirstRows::of($frame->query(), $limit, $frame->plan->writes);
+
+        return $formatter->format($first->rows, $truncate, $first->hasMore);
+    }
 }

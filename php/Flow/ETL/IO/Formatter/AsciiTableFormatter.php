@@ -11,9 +11,11 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type;
+use Flow\Types\Type\Native\StringType;
+use Flow\Types\Types;
 use Flow\Types\Value\Temporal;
 
-/** Prints rows as a table, followed by their count. Null is an empty cell, and a cut cell ends in an ellipsis. */
+/** Prints rows as a table under their names and types, followed by their count. A cut cell ends in an ellipsis. */
 final class AsciiTableFormatter implements Formatter
 {
     private const DEFAULT_WIDTH = 20;
@@ -28,14 +30,18 @@ final class AsciiTableFormatter implements Formatter
         ColumnKind::Time,
     ];
 
-    public function format(Rows $rows, int|bool $truncate = self::DEFAULT_WIDTH): string
+    /** @param bool $hasMore whether these are only the first rows */
+    public function format(Rows $rows, int|bool $truncate = self::DEFAULT_WIDTH, bool $hasMore = false): string
     {
         $limit = $truncate === true ? self::DEFAULT_WIDTH : (int) $truncate;
         $rule = '+';
-        $lines = array_fill(0, max(0, $rows->count()) + 1, '|');
+        $lines = array_fill(0, max(0, $rows->count()) + 2, '|');
+        $notes = [];
 
         foreach ($rows->columns() as $name => $column) {
-            $cells = [self::fit((string) $name, $limit), ...self::cells($column, $limit)];
+            $heading = self::fit((string) $name, $limit);
+            $type = Types::bare($column->type());
+            $cells = [$heading, self::fit($type->toString(), $limit), ...self::cells($column, $limit)];
             $width = max(0, ...array_map(mb_strlen(...), $cells));
             $rule .= str_repeat('-', $width + 2) . '+';
 
@@ -43,13 +49,27 @@ final class AsciiTableFormatter implements Formatter
                 $lines[$line] =
                     ($lines[$line] ?? '') . str_repeat(' ', max(0, $width - mb_strlen($cell))) . " {$cell} |";
             }
+
+            if (self::hasForeignText($column)) {
+                $notes[] = "Column {$heading} has text that is not UTF-8. Give the reader the file's encoding with withEncoding().";
+            }
         }
 
         $table = $rows->columnList() === []
             ? []
-            : [$rule, ...array_slice($lines, 0, 1), $rule, ...array_slice($lines, 1), $rule];
+            : [$rule, ...array_slice($lines, 0, 2), $rule, ...array_slice($lines, 2), $rule];
+        $count = $rows->count() === 1 ? '1 row' : "{$rows->count()} rows";
 
-        return implode("\n", [...$table, "{$rows->count()} rows\n"]);
+        return implode("\n", [...$table, $hasMore ? "{$count} shown, and there are more" : $count, ...$notes, '']);
+    }
+
+    private static function hasForeignText(Column $column): bool
+    {
+        $type = Types::bare($column->type());
+        $isText = $type instanceof StringType
+            || ColumnKind::of($type)->isNested() && preg_match('/\b(binary|uuid)\b/', $type->toString()) !== 1;
+
+        return $isText && !mb_check_encoding($column->physicals(), 'UTF-8');
     }
 
     /** @return list<string> */
@@ -59,7 +79,7 @@ final class AsciiTableFormatter implements Formatter
         $limit = in_array(ColumnKind::of($type), self::NEVER_CUT, true) ? 0 : $limit;
 
         return array_map(static fn(mixed $physical): string => $physical === null
-            ? ''
+            ? 'null'
             : self::fit(self::text($type, $physical), $limit), $column->physicals());
     }
 
@@ -85,8 +105,8 @@ final class AsciiTableFormatter implements Formatter
             addcslashes($text, "\0..\37\177"),
         );
 
-        // The padding would hide these.
-        if ($visible === '' || trim($visible, ' ') !== $visible) {
+        // The padding would hide these, or they would pass for null.
+        if ($visible === '' || $visible === 'null' || trim($visible, ' ') !== $visible) {
             $visible = "\"{$visible}\"";
         }
 

@@ -5,23 +5,43 @@ declare(strict_types=1);
 namespace Flow\Tests\Chain;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation\AddRowIndex;
+use Flow\ETL\API\Transformation\Limit;
+use Flow\ETL\API\Transformation\Offset;
+use Flow\ETL\API\Transformation\Rename;
+use Flow\ETL\API\Transformation\Select;
+use Flow\ETL\API\Transformations;
 use Flow\ETL\Functions\String\StringStyles;
+use Flow\ETL\Operators\GroupBy;
+use Flow\ETL\Operators\Transformer\AddRowIndex\StartFrom;
+use Flow\ETL\Planning\Logical\Stage;
+use Flow\ETL\Values\Schema\Validator\SelectiveValidator;
 use Flow\Tests\Frame\Fixtures\Numbers;
+use Flow\Tests\Parity\User\SameRightSide;
 
 use function Flow\ETL\DSL\aggregate;
+use function Flow\ETL\DSL\constraint_unique;
+use function Flow\ETL\DSL\df;
 use function Flow\ETL\DSL\fetch;
 use function Flow\ETL\DSL\filter;
+use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\group_by;
 use function Flow\ETL\DSL\hash_group_by;
+use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\max;
 use function Flow\ETL\DSL\pivot;
 use function Flow\ETL\DSL\pivot_values;
 use function Flow\ETL\DSL\read;
 use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\refs;
 use function Flow\ETL\DSL\rename;
+use function Flow\ETL\DSL\rename_style;
+use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\select;
 use function Flow\ETL\DSL\sort_by;
 use function Flow\ETL\DSL\sum;
+use function Flow\ETL\DSL\to_output;
 use function Flow\ETL\DSL\with_column;
 
 /** Calls each function on the result of the one before, as the pipe operator does. */
@@ -43,7 +63,10 @@ final class PipeTest extends ChainTestCase
             'getIterator',
         ]) as $method) {
             $function = 'Flow\ETL\DSL\\' . (self::IRREGULAR[$method] ?? StringStyles::SNAKE->convert($method));
-            $signature = static fn($code) => array_map(strval(...), array_column($code->getParameters(), 'name'));
+            $signature = static fn($code) => array_map(
+                StringStyles::SNAKE->convert(...),
+                array_column($code->getParameters(), 'name'),
+            );
 
             self::assertSame(
                 $signature(new \ReflectionMethod(DataFrame::class, $method)),
@@ -84,6 +107,64 @@ final class PipeTest extends ChainTestCase
             self::pipe($keyed, group_by([]), pivot(ref('k'), pivot_values(0, 1)), aggregate(sum('n')), fetch())
                 ->toArray(false),
         );
+    }
+
+    public function test_transformations_apply_the_classes_of_the_verbs_in_order(): void
+    {
+        $steps = new Transformations(
+            new Offset(2),
+            new Limit(limit: 2),
+            new AddRowIndex('place', StartFrom::ONE),
+            new Transformations(new Rename('n', 'number'), new Select('place', 'number')),
+        );
+
+        self::assertSame(
+            [['place' => 1, 'number' => 2], ['place' => 2, 'number' => 3]],
+            self::numbers(9)->with($steps)->fetch()->toArray(),
+        );
+        self::assertSame(9, self::numbers(9)->with(new Transformations())->count());
+    }
+
+    /** @dataProvider verbs */
+    public function test_a_function_plans_what_its_method_plans(string $function, string $method, array $given): void
+    {
+        $frame = self::numbers(3)->withColumn('k', ref('n')->mod(2));
+        $plan = static fn(DataFrame $frame): string => $frame->explain()->toString(Stage::unoptimized);
+        $verb = ('Flow\ETL\DSL\\' . $function)(...$given);
+
+        self::assertSame($plan($frame->{$method}(...array_values($given))), $plan($verb($frame)));
+        self::assertNotSame($plan($frame), $plan($verb($frame)));
+    }
+
+    public static function verbs(): array
+    {
+        $other = df()->read(from_array([['n' => 1]]));
+        $lookup = new SameRightSide(from_array([['n' => 1]]));
+
+        return [
+            ['drop', 'drop', ['k', 'x']],
+            ['rename_each', 'renameEach', [rename_style(StringStyles::UPPER)]],
+            ['with_columns', 'withColumns', [['m' => ref('n')]]],
+            ['filters', 'filters', [[ref('n')->isEven(), ref('k')->isOdd()]]],
+            ['until', 'until', [ref('n')->isEven()]],
+            ['aggregate_by', 'aggregateBy', ['group_by' => (new GroupBy('k'))->aggregate(sum('n'))]],
+            ['join', 'join', ['data_frame' => $other, 'on' => join_on(['n' => 'n']), 'type' => 'inner']],
+            ['join_each', 'joinEach', [$lookup, join_on(['n' => 'n']), 'inner']],
+            ['cross_join', 'crossJoin', ['data_frame' => $other, 'prefix' => 'r_']],
+            ['drop_duplicates', 'dropDuplicates', ['k']],
+            ['duplicate_row', 'duplicateRow', [ref('n')->isEven(), with_column('k', ref('n'))]],
+            ['batch_size', 'batchSize', [2]],
+            ['collect_rows', 'collect', []],
+            ['batch_by', 'batchBy', ['column' => 'k', 'min_size' => 2]],
+            ['repartition', 'repartition', ['k', 'n']],
+            ['cache', 'cache', ['id' => 'kept', 'cache_batch_size' => 2]],
+            ['match_schema', 'match', [schema(int_schema('n')), new SelectiveValidator()]],
+            ['constrain', 'constrain', [constraint_unique('n'), constraint_unique('k')]],
+            ['collect_refs', 'collectRefs', [refs()]],
+            ['void', 'void', []],
+            ['with', 'with', [new Limit(1)]],
+            ['write', 'write', [to_output()]],
+        ];
     }
 
     private static function pipe(mixed $value, callable ...$functions): mixed

@@ -13,9 +13,37 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\GroupedDataFrame;
 use Flow\ETL\API\Transactional;
 use Flow\ETL\API\Transformation;
-use Flow\ETL\API\Transformation\Aggregation;
-use Flow\ETL\API\Transformation\Verb;
+use Flow\ETL\API\Transformation\Aggregate;
+use Flow\ETL\API\Transformation\AggregateBy;
+use Flow\ETL\API\Transformation\BatchBy;
+use Flow\ETL\API\Transformation\BatchSize;
+use Flow\ETL\API\Transformation\Cache;
+use Flow\ETL\API\Transformation\CollectRefs;
+use Flow\ETL\API\Transformation\CollectRows;
+use Flow\ETL\API\Transformation\Constrain;
+use Flow\ETL\API\Transformation\CrossJoin;
+use Flow\ETL\API\Transformation\Discard;
+use Flow\ETL\API\Transformation\Drop;
+use Flow\ETL\API\Transformation\DropDuplicates;
+use Flow\ETL\API\Transformation\DuplicateRow;
+use Flow\ETL\API\Transformation\Filter;
+use Flow\ETL\API\Transformation\Filters;
+use Flow\ETL\API\Transformation\Join;
+use Flow\ETL\API\Transformation\JoinEach;
+use Flow\ETL\API\Transformation\Limit;
+use Flow\ETL\API\Transformation\MatchSchema;
+use Flow\ETL\API\Transformation\Offset;
+use Flow\ETL\API\Transformation\OnError;
+use Flow\ETL\API\Transformation\Rename;
+use Flow\ETL\API\Transformation\RenameEach;
+use Flow\ETL\API\Transformation\Repartition;
+use Flow\ETL\API\Transformation\Select;
+use Flow\ETL\API\Transformation\SortBy;
+use Flow\ETL\API\Transformation\Until;
+use Flow\ETL\API\Transformation\With;
 use Flow\ETL\API\Transformation\WithColumn;
+use Flow\ETL\API\Transformation\WithColumns;
+use Flow\ETL\API\Transformation\Write;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Join\Expression;
 use Flow\ETL\Functions\PivotValues;
@@ -39,27 +67,27 @@ use Flow\ETL\Values\Sort\SortColumn;
 // The verbs of DataFrame as functions, for `with()`, `to_transformation()` and PHP 8.5's pipe operator.
 
 /** `DataFrame::select()` as a `Transformation`. */
-function select(string|Reference ...$columns): Transformation
+function select(string|Reference ...$columns): Select
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->select(...$columns));
+    return new Select(...$columns);
 }
 
 /** `DataFrame::drop()` as a `Transformation`. */
-function drop(string|Reference ...$columns): Transformation
+function drop(string|Reference ...$columns): Drop
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->drop(...$columns));
+    return new Drop(...$columns);
 }
 
 /** `DataFrame::rename()` as a `Transformation`. */
-function rename(string $from, string $to): Transformation
+function rename(string $from, string $to): Rename
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->rename($from, $to));
+    return new Rename($from, $to);
 }
 
 /** `DataFrame::renameEach()` as a `Transformation`. */
-function rename_each(RenameColumnStrategy ...$strategies): Transformation
+function rename_each(RenameColumnStrategy ...$strategies): RenameEach
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->renameEach(...$strategies));
+    return new RenameEach(...$strategies);
 }
 
 /**
@@ -67,15 +95,15 @@ function rename_each(RenameColumnStrategy ...$strategies): Transformation
  *
  * @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references
  */
-function with_columns(array $references): Transformation
+function with_columns(array $references): WithColumns
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->withColumns($references));
+    return new WithColumns($references);
 }
 
 /** `DataFrame::filter()` as a `Transformation`. */
-function filter(ScalarFunction $function): Transformation
+function filter(ScalarFunction $function): Filter
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->filter($function));
+    return new Filter($function);
 }
 
 /**
@@ -83,27 +111,27 @@ function filter(ScalarFunction $function): Transformation
  *
  * @param array<array-key, ScalarFunction> $functions
  */
-function filters(array $functions): Transformation
+function filters(array $functions): Filters
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->filters($functions));
+    return new Filters($functions);
 }
 
 /** `DataFrame::until()` as a `Transformation`. */
-function until(ScalarFunction $function): Transformation
+function until(ScalarFunction $function): Until
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->until($function));
+    return new Until($function);
 }
 
 /** `DataFrame::limit()` as a `Transformation`. */
-function limit(?int $limit): Transformation
+function limit(?int $limit): Limit
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->limit($limit));
+    return new Limit($limit);
 }
 
 /** `DataFrame::offset()` as a `Transformation`. */
-function offset(?int $offset): Transformation
+function offset(?int $offset): Offset
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->offset($offset));
+    return new Offset($offset);
 }
 
 /**
@@ -111,123 +139,121 @@ function offset(?int $offset): Transformation
  *
  * @param array<array-key, string|Reference|SortColumn>|string|Reference|References|SortColumn $columns
  */
-function sort_by(
-    array|string|Reference|References|SortColumn $columns,
-    ?SortAlgorithmBuilder $algorithm = null,
-): Transformation {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->sortBy($columns, $algorithm));
+function sort_by(array|string|Reference|References|SortColumn $columns, ?SortAlgorithmBuilder $algorithm = null): SortBy
+{
+    return new SortBy($columns, $algorithm);
 }
 
 /** `DataFrame::aggregateBy()` as a `Transformation`. */
-function aggregate_by(GroupBy $groupBy, ?BucketingAlgorithmBuilder $algorithm = null): Transformation
+function aggregate_by(GroupBy $group_by, ?BucketingAlgorithmBuilder $algorithm = null): AggregateBy
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->aggregateBy($groupBy, $algorithm));
+    return new AggregateBy($group_by, $algorithm);
 }
 
 /** `DataFrame::join()` as a `Transformation`. */
 function join(
-    DataFrame $dataFrame,
+    DataFrame $data_frame,
     Expression $on,
     string|JoinType $type = JoinType::left,
     ?JoinAlgorithmBuilder $algorithm = null,
-): Transformation {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->join($dataFrame, $on, $type, $algorithm));
+): Join {
+    return new Join($data_frame, $on, $type, $algorithm);
 }
 
 /** `DataFrame::joinEach()` as a `Transformation`. */
-function join_each(ExtractorFactory $factory, Expression $on, string|JoinType $type = JoinType::left): Transformation
+function join_each(ExtractorFactory $factory, Expression $on, string|JoinType $type = JoinType::left): JoinEach
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->joinEach($factory, $on, $type));
+    return new JoinEach($factory, $on, $type);
 }
 
 /** `DataFrame::crossJoin()` as a `Transformation`. */
-function cross_join(DataFrame $dataFrame, string $prefix = ''): Transformation
+function cross_join(DataFrame $data_frame, string $prefix = ''): CrossJoin
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->crossJoin($dataFrame, $prefix));
+    return new CrossJoin($data_frame, $prefix);
 }
 
 /** `DataFrame::dropDuplicates()` as a `Transformation`. */
-function drop_duplicates(string|Reference ...$columns): Transformation
+function drop_duplicates(string|Reference ...$columns): DropDuplicates
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->dropDuplicates(...$columns));
+    return new DropDuplicates(...$columns);
 }
 
 /** `DataFrame::duplicateRow()` as a `Transformation`. */
-function duplicate_row(mixed $condition, WithColumn ...$columns): Transformation
+function duplicate_row(mixed $condition, WithColumn ...$columns): DuplicateRow
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->duplicateRow($condition, ...$columns));
+    return new DuplicateRow($condition, ...$columns);
 }
 
 /** `DataFrame::batchSize()` as a `Transformation`. */
-function batch_size(int $size): Transformation
+function batch_size(int $size): BatchSize
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->batchSize($size));
+    return new BatchSize($size);
 }
 
 /** `DataFrame::collect()` as a `Transformation`. */
-function collect_rows(): Transformation
+function collect_rows(): CollectRows
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->collect());
+    return new CollectRows();
 }
 
 /** `DataFrame::batchBy()` as a `Transformation`. */
-function batch_by(string|Reference $column, ?int $minSize = null): Transformation
+function batch_by(string|Reference $column, ?int $min_size = null): BatchBy
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->batchBy($column, $minSize));
+    return new BatchBy($column, $min_size);
 }
 
 /** `DataFrame::repartition()` as a `Transformation`. */
-function repartition(string|Reference $column, string|Reference ...$columns): Transformation
+function repartition(string|Reference $column, string|Reference ...$columns): Repartition
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->repartition($column, ...$columns));
+    return new Repartition($column, ...$columns);
 }
 
 /** `DataFrame::cache()` as a `Transformation`. */
-function cache(?string $id = null, ?int $cacheBatchSize = null, ?RowsStorage $cache = null): Transformation
+function cache(?string $id = null, ?int $cache_batch_size = null, ?RowsStorage $cache = null): Cache
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->cache($id, $cacheBatchSize, $cache));
+    return new Cache($id, $cache_batch_size, $cache);
 }
 
 /** `DataFrame::match()` as a `Transformation`. */
-function match_schema(Schema $schema, ?SchemaValidator $validator = null): Transformation
+function match_schema(Schema $schema, ?SchemaValidator $validator = null): MatchSchema
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->match($schema, $validator));
+    return new MatchSchema($schema, $validator);
 }
 
 /** `DataFrame::constrain()` as a `Transformation`. */
-function constrain(Constraint $constraint, Constraint ...$constraints): Transformation
+function constrain(Constraint $constraint, Constraint ...$constraints): Constrain
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->constrain($constraint, ...$constraints));
+    return new Constrain($constraint, ...$constraints);
 }
 
 /** `DataFrame::collectRefs()` as a `Transformation`. */
-function collect_refs(References $references): Transformation
+function collect_refs(References $references): CollectRefs
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->collectRefs($references));
+    return new CollectRefs($references);
 }
 
 /** `DataFrame::void()` as a `Transformation`. */
-function void(): Transformation
+function void(): Discard
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->void());
+    return new Discard();
 }
 
 /** `DataFrame::onError()` as a `Transformation`. */
-function on_error(ErrorHandler $handler): Transformation
+function on_error(ErrorHandler $handler): OnError
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->onError($handler));
+    return new OnError($handler);
 }
 
 /** `DataFrame::with()` as a `Transformation`. */
-function with(Transformer|Transformation $transformer): Transformation
+function with(Transformer|Transformation $transformer): With
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->with($transformer));
+    return new With($transformer);
 }
 
 /** `DataFrame::write()` as a `Transformation`. */
-function write(Loader|Branch|Transactional $write): Transformation
+function write(Loader|Branch|Transactional $write): Write
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->write($write));
+    return new Write($write);
 }
 
 /**
@@ -259,7 +285,7 @@ function pivot(Reference $ref, PivotValues $values): Closure
 function aggregate(
     array|AggregatingFunction $aggregations,
     AggregatingFunction|BucketingAlgorithmBuilder|null ...$more,
-): Aggregation {
+): Aggregate {
     $all = \is_array($aggregations) ? \array_values($aggregations) : [$aggregations];
     $algorithm = null;
 
@@ -271,5 +297,5 @@ function aggregate(
         }
     }
 
-    return new Aggregation($all, $algorithm);
+    return new Aggregate($all, $algorithm);
 }

@@ -7,6 +7,7 @@ namespace Flow\ETL\DSL;
 use Flow\ETL\API\Branch;
 use Flow\ETL\API\Transactional;
 use Flow\ETL\API\Transformation;
+use Flow\ETL\API\Transformation\AddRowIndex;
 use Flow\ETL\API\Transformation\MaskColumns;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
@@ -14,7 +15,6 @@ use Flow\ETL\Functions\String\StringStyles;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\Operators\Transformer;
 use Flow\ETL\Operators\Transformer\AddRowIndex\StartFrom;
-use Flow\ETL\Operators\Transformer\AddRowIndexTransformer;
 use Flow\ETL\Operators\Transformer\Rename\RenameCaseStrategy;
 use Flow\ETL\Operators\Transformer\Rename\RenameMapStrategy;
 use Flow\ETL\Operators\Transformer\Rename\RenameReplaceStrategy;
@@ -32,9 +32,9 @@ function to_transformation(Transformer|Transformation $transformer, Loader|Branc
 }
 
 /** For `with()`: adds a column that numbers the rows. */
-function add_row_index(string $column = 'index', StartFrom $startFrom = StartFrom::ZERO): Transformation
+function add_row_index(string $column = 'index', StartFrom $startFrom = StartFrom::ZERO): AddRowIndex
 {
-    return with(new AddRowIndexTransformer($column, $startFrom));
+    return new AddRowIndex($column, $startFrom);
 }
 
 /**

@@ -9,7 +9,7 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Transformation;
 
 /**
- * A verb with its arguments, waiting for a frame.
+ * A verb with its arguments, waiting for a frame. Those that Flow has too have a class each, since scripts name them.
  *
  * @internal
  */

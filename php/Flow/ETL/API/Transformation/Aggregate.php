@@ -12,15 +12,12 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\AggregatingFunction;
 
 /** What the function `aggregate()` returns. It follows a frame or a `group_by()`. */
-final class Aggregation implements Transformation
+final class Aggregate implements Transformation
 {
-    /**
-     * @internal
-     * @param list<AggregatingFunction> $aggregations
-     */
+    /** @param list<AggregatingFunction> $aggregations */
     public function __construct(
         private readonly array $aggregations,
-        private readonly ?BucketingAlgorithmBuilder $algorithm,
+        private readonly ?BucketingAlgorithmBuilder $algorithm = null,
     ) {}
 
     public function __invoke(DataFrame|GroupedDataFrame $dataFrame): DataFrame

@@ -1,0 +1,24 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\Storage\RowsStorage;
+
+/** `DataFrame::cache()`, waiting for a frame. */
+final class Cache implements Transformation
+{
+    public function __construct(
+        private readonly ?string $id = null,
+        private readonly ?int $cacheBatchSize = null,
+        private readonly ?RowsStorage $cache = null,
+    ) {}
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->cache($this->id, $this->cacheBatchSize, $this->cache);
+    }
+}

@@ -1,0 +1,22 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\Functions\ScalarFunction;
+
+/** `DataFrame::filter()`, waiting for a frame. */
+final class Filter implements Transformation
+{
+    public function __construct(
+        private readonly ScalarFunction $function,
+    ) {}
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->filter($this->function);
+    }
+}

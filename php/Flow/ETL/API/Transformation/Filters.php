@@ -1,0 +1,23 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\Functions\ScalarFunction;
+
+/** `DataFrame::filters()`, waiting for a frame. */
+final class Filters implements Transformation
+{
+    /** @param array<array-key, ScalarFunction> $functions */
+    public function __construct(
+        private readonly array $functions,
+    ) {}
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->filters($this->functions);
+    }
+}

@@ -1,0 +1,22 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\Runtime\ErrorHandler;
+
+/** `DataFrame::onError()`, waiting for a frame. */
+final class OnError implements Transformation
+{
+    public function __construct(
+        private readonly ErrorHandler $handler,
+    ) {}
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->onError($this->handler);
+    }
+}

@@ -1,0 +1,22 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
+
+/** `DataFrame::rename()`, waiting for a frame. */
+final class Rename implements Transformation
+{
+    public function __construct(
+        private readonly string $from,
+        private readonly string $to,
+    ) {}
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->rename($this->from, $this->to);
+    }
+}

@@ -1,0 +1,28 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\Functions\Reference\Reference;
+
+/** `DataFrame::repartition()`, waiting for a frame. */
+final class Repartition implements Transformation
+{
+    /** @var array<array-key, string|Reference> */
+    private readonly array $columns;
+
+    public function __construct(
+        private readonly string|Reference $column,
+        string|Reference ...$columns,
+    ) {
+        $this->columns = $columns;
+    }
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->repartition($this->column, ...$this->columns);
+    }
+}

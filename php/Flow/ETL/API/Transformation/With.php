@@ -1,0 +1,22 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\Operators\Transformer;
+
+/** `DataFrame::with()`, waiting for a frame. */
+final class With implements Transformation
+{
+    public function __construct(
+        private readonly Transformer|Transformation $transformer,
+    ) {}
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->with($this->transformer);
+    }
+}

@@ -1,0 +1,24 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\API\Transformation;
+
+use Flow\ETL\API\Branch;
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\Transactional;
+use Flow\ETL\API\Transformation;
+use Flow\ETL\IO\Loader;
+
+/** `DataFrame::write()`, waiting for a frame. */
+final class Write implements Transformation
+{
+    public function __construct(
+        private readonly Loader|Branch|Transactional $write,
+    ) {}
+
+    public function __invoke(DataFrame $dataFrame): DataFrame
+    {
+        return $dataFrame->write($this->write);
+    }
+}

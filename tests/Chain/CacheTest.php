@@ -10,9 +10,9 @@ use Flow\ETL\Foundation\Exception\CacheException;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Extractor;
-use Flow\ETL\Storage\FilesystemRowsStorage;
 use Flow\ETL\Values\SortOrder;
 use Flow\Tests\Frame\Fixtures\Numbers;
+use Flow\Tests\Spill\CountingStorage;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\DSL\data_frame;
@@ -91,9 +91,8 @@ final class CacheTest extends ChainTestCase
     #[DataProvider('places')]
     public function test_only_a_run_that_succeeds_replaces_an_entry(bool $inStorage): void
     {
-        $flow = $inStorage
-            ? data_frame(self::config()->cache(new FilesystemRowsStorage($this->path('cache'))))
-            : $this->cached();
+        $storage = new CountingStorage();
+        $flow = $inStorage ? data_frame(self::config()->cache($storage)) : $this->cached();
         $flow->read(new Numbers(4))->cache('a')->run();
         $stored = $flow->read(from_cache('a'));
 
@@ -102,7 +101,7 @@ final class CacheTest extends ChainTestCase
             'Row 7',
             $flow->read(new Numbers(9))->cache('a')->withColumn('x', self::failingAt(7))->run(...),
         );
-        self::assertCount($inStorage ? 0 : 1, $this->names('cache'));
+        self::assertCount(1, $inStorage ? $storage->entries : $this->names('cache'));
         self::assertSame([0, 1, 2, 3], self::column($stored));
 
         $stored->offset(2)->cache('a')->run();
@@ -126,6 +125,14 @@ final class CacheTest extends ChainTestCase
         self::assertCount(1, $frame->fetch(1));
         self::assertSame(5, $frame->count());
         self::assertSame([], $this->names('cache'));
+    }
+
+    public function test_the_fallback_and_the_clearing_can_be_set_by_methods(): void
+    {
+        $this->cached()->read(new Numbers(1))->cache('a')->run();
+        $frame = $this->cached()->read(from_cache('a')->withFallbackExtractor(new Numbers(2))->withClearOnFinish(true));
+
+        self::assertSame([[0], [0, 1]], [self::column($frame), self::column($frame)]);
     }
 
     public function test_the_draft_of_a_killed_run_is_removed_by_a_later_one(): void

@@ -5,8 +5,9 @@ declare(strict_types=1);
 namespace Flow\Tests\Spill;
 
 use Flow\ETL\Storage\RowsStorage;
-use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
 use Generator;
 
 /** A user's own storage, in arrays. */
@@ -17,24 +18,45 @@ final class CountingStorage implements RowsStorage
 
     public int $appended = 0;
 
-    public function append(string $id, Rows $rows): void
+    /** @var list<string> */
+    public array $closed = [];
+
+    /** How many batches of each key it fails to give back. */
+    public int $lostBatches = 0;
+
+    public function append(string $key, Rows $rows): void
     {
-        $this->entries[$id][] = $rows;
+        $this->entries[$key][] = $rows;
         $this->appended += $rows->count();
     }
 
-    public function has(string $id): bool
+    public function close(string $key): void
     {
-        return isset($this->entries[$id]);
+        $this->closed[] = $key;
     }
 
-    public function read(string $id, Backend $backend): Generator
+    public function get(string $key): Generator
     {
-        yield from $this->entries[$id] ?? [];
+        yield from array_slice($this->entries[$key] ?? [], $this->lostBatches);
     }
 
-    public function delete(string $id): void
+    public function has(string $key): bool
     {
-        unset($this->entries[$id]);
+        return isset($this->entries[$key]);
+    }
+
+    public function remove(string $key): void
+    {
+        unset($this->entries[$key]);
+    }
+
+    public function rows(string $key): Cardinality
+    {
+        return Cardinality::unknown();
+    }
+
+    public function schema(string $key): ?Schema
+    {
+        return ($this->entries[$key][0] ?? null)?->schema();
     }
 }

@@ -119,7 +119,7 @@ final class PhpSpillTest extends FlowTestCase
 
         foreach ($step(self::rows(5000), static fn($algorithm) => $algorithm
             ->memoryLimit('300K')
-            ->storage(new FilesystemRowsStorage($directory)))->get() as $_) {
+            ->storage(new FilesystemRowsStorage(cacheDir: $directory)))->get() as $_) {
             $most = max($most, count(get_resources('stream')) - $before);
             self::assertSame(['.', '..'], scandir($directory));
         }

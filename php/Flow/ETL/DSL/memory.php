@@ -13,7 +13,7 @@ use Flow\ETL\IO\Formatter\Schema\SchemaFormatter;
 use Flow\ETL\IO\Loader\ArrayLoader;
 use Flow\ETL\IO\Loader\StreamLoader;
 use Flow\ETL\IO\Loader\StreamLoader\Output;
-use Flow\ETL\Storage\FilesystemRowsStorage;
+use Flow\ETL\Storage\TemporaryRowsStorage;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
@@ -32,7 +32,7 @@ function from_array(
     Filesystem $filesystem = new NativeLocalFilesystem(),
     string|Path|null $spillRoot = null,
 ): ArrayExtractor {
-    $extractor = new ArrayExtractor($array, new FilesystemRowsStorage($spillRoot, $filesystem));
+    $extractor = new ArrayExtractor($array, new TemporaryRowsStorage($spillRoot, $filesystem));
 
     return $schema === null ? $extractor : $extractor->withSchema($schema);
 }

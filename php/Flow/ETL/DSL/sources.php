@@ -13,8 +13,14 @@ use Flow\ETL\IO\Extractor\MemoryExtractor;
 use Flow\ETL\IO\Extractor\Sequence\DateSequence;
 use Flow\ETL\IO\Extractor\SequenceExtractor;
 use Flow\ETL\IO\Loader\MemoryLoader;
+use Flow\ETL\Storage\FilesystemRowsStorage;
 use Flow\ETL\Storage\Memory\Memory;
 use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Values\Column\AdaptiveBackend;
+use Flow\ETL\Values\Column\Backend;
+use Flow\Filesystem\Filesystem;
+use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Path;
 
 /** Reads the sources one after another, matching their columns by name. */
 function from_all(Extractor ...$extractors): ChainExtractor
@@ -35,6 +41,15 @@ function from_cache(
     ?RowsStorage $cache = null,
 ): CacheExtractor {
     return new CacheExtractor($id, $fallback_extractor, $clear, $cache);
+}
+
+/** A storage in files, for `cache()` and `from_cache()`, or as the place where an algorithm spills. */
+function filesystem_cache(
+    string|Path|null $cache_dir = null,
+    Filesystem $filesystem = new NativeLocalFilesystem(),
+    Backend $backend = new AdaptiveBackend(),
+): FilesystemRowsStorage {
+    return new FilesystemRowsStorage($filesystem, $cache_dir, $backend);
 }
 
 /** Reads the rows that a `Memory` holds. */

@@ -34,6 +34,22 @@ final class CacheException extends RuntimeException
     }
 
     /** @internal */
+    public static function lost(string $name): self
+    {
+        return new self(
+            "The cached batch \"{$name}\" expired, was evicted or was replaced while its rows were read. Run again.",
+        );
+    }
+
+    /** @internal */
+    public static function notTaken(string $name): self
+    {
+        return new self(
+            "The cache did not keep the rows of \"{$name}\". Give it more room or time, or store smaller batches.",
+        );
+    }
+
+    /** @internal */
     public static function notPrivate(string $directory): self
     {
         return new self(

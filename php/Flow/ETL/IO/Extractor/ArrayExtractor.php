@@ -11,8 +11,8 @@ use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\Inference\ValueSchema;
-use Flow\ETL\Storage\FilesystemRowsStorage;
 use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Storage\TemporaryRowsStorage;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -37,9 +37,9 @@ final class ArrayExtractor implements SampledSource
     private int $sampledRows = 0;
 
     /** @param iterable<mixed> $dataset */
-    public function __construct(iterable $dataset, RowsStorage $spill = new FilesystemRowsStorage())
+    public function __construct(iterable $dataset, ?RowsStorage $spill = null)
     {
-        $this->records = new ArrayRecords($dataset, $spill);
+        $this->records = new ArrayRecords($dataset, $spill ?? new TemporaryRowsStorage());
         $this->batchSize = new BatchSize(1000);
     }
 

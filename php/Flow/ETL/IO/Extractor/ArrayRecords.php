@@ -9,7 +9,6 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Storage\RowsStorage;
-use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Column\PhpColumn;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
@@ -64,7 +63,7 @@ final class ArrayRecords
         $type = new BinaryType();
         $schema = new Schema(new Definition('record', $type));
         $count = 0;
-        $this->storage->delete(self::SPILL_ID);
+        $this->storage->remove(self::SPILL_ID);
         $before = memory_get_usage();
 
         foreach ($this->batches($batchSize) as $first => $batch) {
@@ -157,7 +156,7 @@ final class ArrayRecords
     /** @return Generator<int, mixed> */
     private function readSpill(): Generator
     {
-        foreach ($this->storage->read(self::SPILL_ID, new PhpBackend()) as $rows) {
+        foreach ($this->storage->get(self::SPILL_ID) as $rows) {
             /** @var string $record */
             foreach ($rows->columnAt(0)->physicals() as $record) {
                 yield unserialize($record);

@@ -32,7 +32,7 @@ final class CacheExtractor implements CompositeSource
     public function __construct(
         private readonly string $id,
         private ?Extractor $fallbackExtractor = null,
-        private readonly bool $clear = false,
+        private bool $clear = false,
         ?RowsStorage $cache = null,
     ) {
         $this->cache = $cache === null ? null : new StorageCache($cache);
@@ -82,6 +82,22 @@ final class CacheExtractor implements CompositeSource
             $this->clear => Cardinality::atMost($count),
             default => Cardinality::exact($count),
         });
+    }
+
+    /** Deletes the entry once it has been read to its end. */
+    public function withClearOnFinish(bool $clear = true): self
+    {
+        $this->clear = $clear;
+
+        return $this;
+    }
+
+    /** What to read if nothing is cached under the id. */
+    public function withFallbackExtractor(Extractor $extractor): self
+    {
+        $this->fallbackExtractor = $extractor;
+
+        return $this;
     }
 
     public function withSchema(Schema $schema): static

@@ -4,9 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Spill;
 
+use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Storage\FilesystemRowsStorage;
-use Flow\ETL\Storage\OneFileRowsStorage;
 use Flow\ETL\Storage\RowsStorage;
+use Flow\ETL\Storage\TemporaryRowsStorage;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
 use Generator;
@@ -64,19 +65,32 @@ final class Piles
     /** @return Generator<int, Rows> */
     public function read(int $pile): Generator
     {
-        if (array_key_exists($pile, $this->counts)) {
-            foreach ($this->storage()->read($this->prefix . $pile, new PhpBackend()) as $rows) {
-                $this->budget->tick();
+        if (!array_key_exists($pile, $this->counts)) {
+            return;
+        }
 
-                yield $rows;
-            }
+        $left = $this->counts[$pile];
+        $this->storage()->close($this->prefix . $pile);
+
+        foreach ($this->storage()->get($this->prefix . $pile) as $rows) {
+            $left -= $rows->count();
+            $this->budget->tick();
+
+            yield $rows->adoptedBy(new PhpBackend());
+        }
+
+        // A cache may drop what it was given.
+        if ($left > 0) {
+            throw new RuntimeException(
+                "The storage() of this step lost {$left} spilled rows. Give it more room, or use one that evicts nothing.",
+            );
         }
     }
 
     public function clear(): void
     {
         foreach ($this->numbers() as $pile) {
-            $this->storage()->delete($this->prefix . $pile);
+            $this->storage()->remove($this->prefix . $pile);
         }
 
         $this->counts = [];
@@ -85,13 +99,10 @@ final class Piles
     /** Made on first use, so that a step that spills nothing touches no directory. */
     private function storage(): RowsStorage
     {
-        if ($this->storage === null) {
-            $chosen = $this->budget->storage ?? new FilesystemRowsStorage();
-            $this->storage = $chosen instanceof FilesystemRowsStorage
-                ? new OneFileRowsStorage($chosen->directory())
-                : $chosen;
-        }
+        $chosen = $this->budget->storage;
 
-        return $this->storage;
+        return $this->storage ??= $chosen instanceof FilesystemRowsStorage
+            ? $chosen->temporary()
+            : $chosen ?? new TemporaryRowsStorage();
     }
 }

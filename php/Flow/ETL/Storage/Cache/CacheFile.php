@@ -6,7 +6,6 @@ namespace Flow\ETL\Storage\Cache;
 
 use Closure;
 use Flow\ETL\Foundation\Exception\CacheException;
-use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Foundation\Warnings;
 use Flow\ETL\Storage\Encoding\BatchCodec;
@@ -23,7 +22,7 @@ use Generator;
  *
  *     file    = "FLOWROWS", version (u32), frame(schema), frame(batch)..., frame(totals)
  *     frame   = length (u64), XXH64 of the payload (8 bytes, as `hash()` gives them), payload
- *     schema  = `MarkedSchema::normalize()` as JSON, with each byte of its strings taken as one Latin-1 character
+ *     schema  = as `MarkedSchema::toJson()` writes it
  *     batch   = as BatchCodec writes it, or in version 1 as Version1Batch reads it
  *     totals  = row count (u64), position of this frame (u64)
  *
@@ -68,26 +67,7 @@ final class CacheFile implements CacheEntry
         $this->rowCount = (int) unpack('P', $totals)[1];
         $schema = $this->frame(self::HEADER_BYTES, $this->batchesEnd);
         $this->batchesStart = self::HEADER_BYTES + self::FRAME_HEAD_BYTES + strlen($schema);
-        $this->schema = $this->decode(static function () use ($schema): Schema {
-            /** @var mixed $columns */
-            $columns = json_decode($schema, true, flags: JSON_THROW_ON_ERROR);
-
-            return is_array($columns)
-                ? MarkedSchema::fromArray(self::recoded($columns, 'UTF-8', 'ISO-8859-1'))
-                : throw new RuntimeException('it has no schema');
-        });
-    }
-
-    /**
-     * JSON holds only UTF-8, but a column's name may be any bytes.
-     *
-     * @param array<array-key, mixed> $data
-     * @return array<array-key, mixed> with every string in it converted, keys too
-     */
-    public static function recoded(array $data, string $from, string $to): array
-    {
-        /** @var array<array-key, string> $data it takes nested arrays and other scalars as well */
-        return (array) mb_convert_encoding($data, $to, $from);
+        $this->schema = $this->decode(static fn(): Schema => MarkedSchema::fromJson($schema));
     }
 
     public function schema(): Schema

@@ -10,7 +10,6 @@ use Flow\ETL\Foundation\Warnings;
 use Flow\ETL\Storage\Encoding\BatchCodec;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
-use Flow\Types\Value\Floats;
 
 /**
  * Writes what CacheFile reads, under a hidden name, and publishes it by rename.
@@ -51,10 +50,7 @@ final class CacheFileDraft implements CacheDraft
             $this->handle = $this->attempt(fn(): mixed => fopen($this->draft, 'r+b'));
             flock($this->handle, LOCK_EX | LOCK_NB);
             $this->write(CacheFile::MAGIC . pack('V', CacheFile::VERSION));
-            $this->writeFrame($this->attempt(static fn(): string|false => Floats::unrounded(static fn(): string|false => json_encode(
-                CacheFile::recoded(MarkedSchema::normalize($schema), 'ISO-8859-1', 'UTF-8'),
-                JSON_PRESERVE_ZERO_FRACTION,
-            ))));
+            $this->writeFrame(MarkedSchema::toJson($schema));
         } catch (RuntimeException $failure) {
             self::remove($this->draft);
 

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Storage\Cache;
 
+use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type;
@@ -16,6 +17,7 @@ use Flow\Types\Type\Logical\StructureElement;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Type\Native\StringType;
+use Flow\Types\Value\Floats;
 
 /**
  * A schema as plain data, with what readers noted on its types. `Schema::normalize()` leaves that out.
@@ -24,8 +26,41 @@ use Flow\Types\Type\Native\StringType;
  */
 final class MarkedSchema
 {
+    /** JSON holds only UTF-8, but a column's name may be any bytes. So each byte is taken as one Latin-1 character. */
+    public static function toJson(Schema $schema): string
+    {
+        $json = Floats::unrounded(static fn(): string|false => json_encode(
+            self::recoded(self::normalize($schema), 'ISO-8859-1', 'UTF-8'),
+            JSON_PRESERVE_ZERO_FRACTION,
+        ));
+
+        return $json === false
+            ? throw new RuntimeException('Cannot store the schema as JSON: ' . json_last_error_msg() . '.')
+            : $json;
+    }
+
+    public static function fromJson(string $json): Schema
+    {
+        /** @var mixed $columns */
+        $columns = json_decode($json, true, flags: JSON_THROW_ON_ERROR);
+
+        return is_array($columns)
+            ? self::fromArray(self::recoded($columns, 'UTF-8', 'ISO-8859-1'))
+            : throw new RuntimeException('it has no schema');
+    }
+
+    /**
+     * @param array<array-key, mixed> $data
+     * @return array<array-key, mixed> with every string in it converted, keys too
+     */
+    private static function recoded(array $data, string $from, string $to): array
+    {
+        /** @var array<array-key, string> $data it takes nested arrays and other scalars as well */
+        return (array) mb_convert_encoding($data, $to, $from);
+    }
+
     /** @return list<array<string, mixed>> */
-    public static function normalize(Schema $schema): array
+    private static function normalize(Schema $schema): array
     {
         return array_map(
             static fn(Definition $column): array => $column->normalize()
@@ -35,7 +70,7 @@ final class MarkedSchema
     }
 
     /** @param array<array-key, mixed> $columns */
-    public static function fromArray(array $columns): Schema
+    private static function fromArray(array $columns): Schema
     {
         return new Schema(...array_map(
             static fn(Definition $column, mixed $data): Definition => new Definition(

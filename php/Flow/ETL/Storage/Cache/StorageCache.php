@@ -4,8 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Storage\Cache;
 
+use Flow\ETL\Storage\PersistentRowsStorage;
 use Flow\ETL\Storage\RowsStorage;
-use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Schema;
 
 /**
@@ -21,18 +21,25 @@ final class StorageCache implements Cache
 
     public function find(string $id): ?CacheEntry
     {
-        $first = $this->storage->has($id) ? $this->storage->read($id, new PhpBackend())->current() : null;
+        if ($this->storage instanceof PersistentRowsStorage) {
+            return $this->storage->find($id);
+        }
 
-        return $first === null ? null : new StorageEntry($this->storage, $id, $first->schema());
+        $schema = $this->storage->schema($id);
+
+        return $schema === null ? null : new StorageEntry($this->storage, $id, $schema);
     }
 
     public function draft(string $id, Schema $schema): CacheDraft
     {
-        return new StorageDraft($this->storage, $id, $schema);
+        // Ours can replace an entry in one step, which the interface cannot.
+        return $this->storage instanceof PersistentRowsStorage
+            ? $this->storage->draft($id, $schema)
+            : new StorageDraft($this->storage, $id, $schema);
     }
 
     public function delete(string $id): void
     {
-        $this->storage->delete($id);
+        $this->storage->remove($id);
     }
 }

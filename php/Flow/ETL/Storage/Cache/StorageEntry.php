@@ -25,11 +25,13 @@ final class StorageEntry implements CacheEntry
 
     public function rowCount(): ?int
     {
-        return null;
+        return $this->storage->rows($this->id)->exactly();
     }
 
     public function batches(Backend $backend): Generator
     {
-        return $this->storage->read($this->id, $backend);
+        foreach ($this->storage->get($this->id) as $rows) {
+            yield $rows->adoptedBy($backend);
+        }
     }
 }

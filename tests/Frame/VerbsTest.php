@@ -132,7 +132,6 @@ final class VerbsTest extends FlowTestCase
         yield 'with column' => [static fn($f) => $f->withColumn('x', ref('nope')), '"nope" not found'];
         yield 'sort' => [static fn($f) => $f->sortBy('nope'), '"nope" not found'];
         yield 'sort by nothing' => [static fn($f) => $f->sortBy([]), 'at least one column'];
-        yield 'sort by a formula' => [static fn($f) => $f->sortBy([ref('n')->plus(1)]), 'withColumn()'];
         yield 'sort by a list' => [static fn($f) => $f->withColumn('l', lit([1]))->sortBy('l'), 'have an order'];
         yield 'group' => [static fn($f) => $f->groupBy('nope')->aggregate(sum('n')), '"nope" not found'];
         yield 'no aggregation' => [static fn($f) => $f->aggregate([]), 'at least one aggregation'];

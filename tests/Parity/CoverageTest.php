@@ -9,6 +9,7 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\GroupedDataFrame;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Arrays\Fields;
+use Flow\ETL\Functions\Chain\NamingMethods;
 use Flow\ETL\Functions\Join\Condition;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\ScalarFunction;
@@ -66,7 +67,12 @@ final class CoverageTest extends FlowTestCase
             ...self::methods(ScalarFunctionChain::class),
             ...self::functions([ScalarFunction::class, Fields::class]),
         ];
-        $missing = array_diff($missing, array_keys(self::LEFT_OUT));
+        $missing = array_diff(
+            $missing,
+            array_keys(self::LEFT_OUT),
+            self::functions(self::PARTS),
+            self::methods(NamingMethods::class),
+        );
 
         for ($seed = 0; $seed < Dice::DEFAULT_SEEDS && $missing !== []; $seed++) {
             $case = new FunctionCase($seed);
@@ -89,6 +95,7 @@ final class CoverageTest extends FlowTestCase
             ...self::methods(DataFrame::class),
             ...self::methods(GroupedDataFrame::class),
             ...self::methods(Window::class),
+            ...self::methods(NamingMethods::class),
             ...self::functions(self::PARTS),
             ...self::USER_CODE,
         ];

@@ -11,6 +11,7 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Tests\Parity\User\Fingerprint;
+use Flow\Types\Type\Logical\StructureType;
 
 /** Expressions over a schema's columns. Comparisons and arithmetic nest here, and RandomFunctions has the rest. */
 final class RandomExpressions
@@ -141,6 +142,17 @@ final class RandomExpressions
             ),
             fn() => $this->number(0)->then('power', Part::constant($dice->between(-1, 3))),
         ])();
+    }
+
+    public function path(): Part
+    {
+        $column = $this->column([ColumnKind::Structure, ColumnKind::Map, ColumnKind::List, ColumnKind::Json]);
+        $type = $column->type();
+
+        return Part::ref(
+            "{$column->name()}."
+                . $this->dice->pick($type instanceof StructureType ? array_keys($type->elements()) : ['0', '1', 'a']),
+        );
     }
 
     /** A column of one of these kinds if there is one, else any. */

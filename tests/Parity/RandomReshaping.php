@@ -37,6 +37,8 @@ final class RandomReshaping
             $this->windowColumn(...),
             $this->firstPlaces(...),
             $this->twoWindows(...),
+            $this->windowInExpression(...),
+            $this->composedAggregate(...),
             $this->aggregate(...),
             $this->aggregate(...),
             $this->aggregate(...),
@@ -84,11 +86,74 @@ final class RandomReshaping
         ];
     }
 
+    private function windowInExpression(): array
+    {
+        $dice = $this->dice;
+        $fresh = Part::constant($this->fresh);
+        $window = fn() => $this->windowFunction()->then('over', $this->window());
+        $place = Part::dsl($dice->pick(['row_number', 'rank']))->then('over', $this->window());
+
+        return [$dice->pick([
+            static fn() => ['filter', [$place->then('lessThanEqual', Part::constant($dice->between(1, 3)))]],
+            fn() => ['filter', [$window()->then('isNull')->then('or', $this->expressions()->condition(0))]],
+            fn() => ['withColumn', [$this->target(), $this->expressions()->number(0)->then('minus', $place)]],
+            fn() => ['withColumn', [$fresh, $this->filtered($this->ofNumbers('sum'))->then('over', $this->window())]],
+            fn() => ['select', [...$this->keys(), $window()->then('as', $fresh), $place]],
+            fn() => ['sortBy', [$place->then('desc'), ...$this->keys()]],
+        ])()];
+    }
+
+    private function composedAggregate(): array
+    {
+        $dice = $this->dice;
+        $fresh = Part::constant($this->fresh);
+        $key = $dice->chance(50)
+            ? $this->keys()[0]
+            : $this->expressions()->condition(0)->then('as', Part::constant("{$this->fresh} key"));
+        $any = fn() => $dice->chance(50) ? $this->running($this->column()) : $this->holding();
+        $result = $dice->pick([
+            fn() => $this->filtered($any()),
+            fn() => $this->filtered($any()),
+            fn() => $this->filtered(Part::dsl('count'))->then('divide', Part::dsl('count')),
+            fn() => Part::dsl($dice->pick(['min', 'max', 'first', 'collect', 'count']), $this->expressions()->any()),
+            static fn() => $any()->then('isNull')->then('and', $key->then('isNotNull')),
+        ])()->then('as', $fresh);
+        $values = Part::dsl('pivot_values', ...array_map(Part::constant(...), [0, 1, 2]));
+
+        return (
+            $dice->chance(20)
+                ? [
+                    ['groupBy', [$key]],
+                    ['pivot', [Part::ref($this->column(ColumnKind::Integer)->name()), $values]],
+                    ['aggregate', [$result]],
+                ]
+                : [['groupBy', [$key]], ['aggregate', [Part::list([$result, Part::dsl('count')])]]]
+        );
+    }
+
+    private function filtered(Part $aggregate): Part
+    {
+        return $aggregate->then('filter', $this->expressions()->condition(0));
+    }
+
+    private function expressions(): RandomExpressions
+    {
+        return new RandomExpressions($this->dice, $this->values, $this->schema);
+    }
+
     private function windowColumn(): array
+    {
+        $function = $this->windowFunction();
+
+        return [['withColumn', [$this->target(), $function->then('over', $this->window())]]];
+    }
+
+    private function windowFunction(): Part
     {
         $dice = $this->dice;
         $column = $this->column();
-        $function = $dice->pick([
+
+        return $dice->pick([
             static fn() => Part::dsl($dice->pick(['row_number', 'rank', 'dense_rank'])),
             static fn() => Part::dsl($dice->pick(['row_number', 'rank', 'dense_rank', 'count'])),
             static fn() => Part::dsl($dice->pick(['count', 'min', 'max']), Part::ref($column->name())),
@@ -100,10 +165,8 @@ final class RandomReshaping
                 Part::constant($dice->between(0, 3)),
                 Part::constant($dice->chance(50) ? null : $this->values->of($column->type())),
             ),
-            fn() => Part::dsl('lag', (new RandomExpressions($dice, $this->values, $this->schema))->any()),
+            fn() => Part::dsl('lag', $this->expressions()->any()),
         ])();
-
-        return [['withColumn', [$this->target(), $function->then('over', $this->window())]]];
     }
 
     private function window(): Part
@@ -121,7 +184,9 @@ final class RandomReshaping
         };
         $start = $dice->between(-4, 3);
 
-        $window = $dice->chance(75) ? $window->then('partitionBy', ...$this->keys()) : $window;
+        $window = $dice->chance(75)
+            ? $window->then('partitionBy', ...$dice->chance(90) ? $this->keys() : [$this->expressions()->condition(0)])
+            : $window;
         $window = $dice->chance(80)
             ? $window->then('orderBy', ...array_map($order, $dice->some($this->schema->names(), 2)))
             : $window;

@@ -32,6 +32,18 @@ final class RandomRowVerbs
             static fn() => ['filters', [Part::list([$expressions->condition(0), $expressions->condition(0)])]],
             static fn() => ['withColumns', [Part::list([Part::dsl('with_column', $target, $expressions->any())])]],
             static fn() => ['select', array_map(Part::constant(...), $dice->some($names, 5))],
+            fn() => [
+                'select',
+                [
+                    Part::list(array_map(Part::constant(...), $dice->some($names, 5))),
+                    $expressions->any()->then('as', Part::constant($this->fresh)),
+                ],
+            ],
+            static fn() => [
+                'sortBy',
+                [$expressions->number(1)->then($dice->pick(['asc', 'desc'])), Part::constant($dice->pick($names))],
+            ],
+            static fn() => ['withColumn', [$target, $expressions->path()]],
             static fn() => ['drop', [Part::constant(count($names) > 1 ? $dice->pick($names) : 'absent')]],
             fn() => ['rename', [Part::constant($dice->pick($names)), Part::constant($this->fresh)]],
             static fn() => ['limit', [Part::constant($dice->pick([0, 1, 5, 20, 50, 1000]))]],

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Parity;
 
-use Flow\ETL\Functions\ScalarFunction;
 use Flow\Tests\Parity\User\Fingerprint;
 
 /**
@@ -52,7 +51,7 @@ final class SpillOrder
         [$hidden, $isReordered] = [[], false];
 
         foreach ($calls as [$method, $arguments]) {
-            $isWindow = $method === 'withColumn' && !$arguments[1]->value instanceof ScalarFunction;
+            $isWindow = str_contains(Part::callText($method, $arguments), '->over(');
 
             if ($isReordered && ($isWindow || !in_array($method, $blind, true))) {
                 [$hidden, $isReordered] = [[...$hidden, ...self::sort($sumsFloats)], false];

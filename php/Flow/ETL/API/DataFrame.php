@@ -17,11 +17,11 @@ use Flow\ETL\API\Verbs\Views;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\AggregatingFunction;
-use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\SortExpression;
 use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\Operators\Spill\Budget;
@@ -30,6 +30,7 @@ use Flow\ETL\Planning\Explain\Explainer;
 use Flow\ETL\Planning\Logical\BranchInput;
 use Flow\ETL\Planning\Logical\ColumnNodes;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Lowering\Composer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Count;
@@ -43,7 +44,6 @@ use Flow\ETL\Planning\Logical\Node\Rename;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\Transform;
-use Flow\ETL\Planning\Logical\Node\WindowColumn;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Plan;
 use Flow\ETL\Planning\Logical\Trigger;
@@ -89,10 +89,17 @@ final class DataFrame implements IteratorAggregate
         private readonly Config $config,
     ) {}
 
-    /** Keeps these columns, in this order. `ref('a')->as('b')` renames one. */
-    public function select(string|Reference ...$columns): self
+    /**
+     * Gives these columns and expressions, in this order. `as()` names one.
+     *
+     * @param string|ScalarFunction|References|array<array-key, string|ScalarFunction> ...$columns
+     */
+    public function select(mixed ...$columns): self
     {
-        return $this->then(new Select(array_map(ColumnReference::of(...), array_values($columns))));
+        $columns = Arguments::expressions('select', Arguments::flat($columns));
+        $references = Arguments::references($columns);
+
+        return $this->then($references === null ? $this->composer()->select($columns) : new Select($references));
     }
 
     /** Removes these columns, and ignores names that the frame does not have. */
@@ -111,14 +118,16 @@ final class DataFrame implements IteratorAggregate
 
     /**
      * Appends a column, or replaces it in place. With a definition, the result is cast to its type.
-     * A window function puts the rows in its window's order, and spills as `repartition()` does.
+     * A window function spills as `repartition()` does and, unless the frame is sorted, puts the rows in its window's order.
      */
     public function withColumn(string|Definition $column, ScalarFunction|WindowFunction $reference): self
     {
+        $function = Arguments::instance('withColumn', $reference, ScalarFunction::class);
+
         return $this->then(
-            $reference instanceof WindowFunction
-                ? new WindowColumn($column, WindowCall::complete($reference), $this->config->budget('repartition'))
-                : ColumnNodes::of($column, $reference),
+            Expressions::isPlain($function)
+                ? ColumnNodes::of($column, $function)
+                : $this->composer()->withColumn($column, $function),
         );
     }
 
@@ -148,7 +157,9 @@ final class DataFrame implements IteratorAggregate
     /** Keeps the rows for which the condition is true, so neither false nor null. */
     public function filter(ScalarFunction $function): self
     {
-        return $this->then(new Filter($function));
+        return $this->then(
+            Expressions::isPlain($function) ? new Filter($function) : $this->composer()->filter($function),
+        );
     }
 
     /**
@@ -182,57 +193,82 @@ final class DataFrame implements IteratorAggregate
     }
 
     /**
-     * A stable sort. A bare column sorts ascending, with nulls first.
+     * A stable sort by columns or expressions, given as an array or one by one. A bare one sorts ascending, with nulls first.
      *
-     * @param array<array-key, string|Reference|SortColumn>|string|Reference|References|SortColumn $columns
+     * @param string|ScalarFunction|SortColumn|SortExpression|References|array<array-key, string|ScalarFunction|SortColumn|SortExpression> $columns
+     * @param string|ScalarFunction|SortColumn|SortExpression|SortAlgorithmBuilder|null $algorithm or the second key
+     * @param string|ScalarFunction|SortColumn|SortExpression|SortAlgorithmBuilder ...$more
      */
-    public function sortBy(
-        array|string|Reference|References|SortColumn $columns,
-        ?SortAlgorithmBuilder $algorithm = null,
-    ): self {
-        $order = array_map(static fn(mixed $column): SortColumn => $column instanceof SortColumn
-            ? $column
-            : Arguments::column('sortBy', $column)->asc(), Arguments::oneOrMany($columns));
+    public function sortBy(mixed $columns, mixed $algorithm = null, mixed ...$more): self
+    {
+        [$keys, $algorithm] = Arguments::withAlgorithm(
+            'sortBy',
+            SortAlgorithmBuilder::class,
+            $columns,
+            $algorithm,
+            $more,
+        );
+        $keys = array_map(static fn(mixed $key): SortExpression => SortExpression::of(
+            $key instanceof SortColumn || $key instanceof SortExpression
+                ? $key
+                : Arguments::expressions('sortBy', [$key])[0],
+        ), $keys);
+        $budget = $this->budget('sort', $algorithm);
 
-        return $order === []
-            ? throw new InvalidArgumentException('sortBy() needs at least one column.')
-            : $this->then(new Sort($order, $this->budget('sort', $algorithm)));
+        return $this->then(match (Arguments::references(array_column($keys, 'function'))) {
+            [] => throw new InvalidArgumentException('sortBy() needs at least one column.'),
+            null => $this->composer()->sort($keys, $budget),
+            default => new Sort(array_map(
+                static fn(SortExpression $key): SortColumn => $key->column(),
+                $keys,
+            ), $budget),
+        });
     }
 
     /**
-     * Groups rows with equal keys, null among them, for `aggregate()` or `pivot()`.
+     * Groups rows with equal keys, null among them, for `aggregate()` or `pivot()`. The keys are columns or expressions,
+     * given as an array or one by one.
      *
-     * @param array<array-key, string|Reference>|string|Reference|References $columns
+     * @param string|ScalarFunction|References|array<array-key, string|ScalarFunction> $columns
+     * @param string|ScalarFunction|BucketingAlgorithmBuilder|null $algorithm or the second key
+     * @param string|ScalarFunction|BucketingAlgorithmBuilder ...$more
      */
-    public function groupBy(
-        array|string|Reference|References $columns,
-        ?BucketingAlgorithmBuilder $algorithm = null,
-    ): GroupedDataFrame {
-        $keys = array_map(static fn(mixed $column): Reference => Arguments::column(
+    public function groupBy(mixed $columns, mixed $algorithm = null, mixed ...$more): GroupedDataFrame
+    {
+        [$keys, $algorithm] = Arguments::withAlgorithm(
             'groupBy',
-            $column,
-        ), Arguments::oneOrMany($columns));
+            BucketingAlgorithmBuilder::class,
+            $columns,
+            $algorithm,
+            $more,
+        );
 
-        return new GroupedDataFrame($this->plan, $this->config, $keys, $this->budget('groupBy', $algorithm));
+        return new GroupedDataFrame(
+            $this->plan,
+            $this->config,
+            Arguments::expressions('groupBy', $keys),
+            $this->budget('groupBy', $algorithm),
+        );
     }
 
     /**
-     * One row for the whole frame, even if it is empty.
+     * One row for the whole frame, even if it is empty. The aggregations are given as an array or one by one.
      *
-     * @param array<array-key, AggregatingFunction>|AggregatingFunction $aggregations
+     * @param ScalarFunction|AggregatingFunction|array<array-key, ScalarFunction|AggregatingFunction> $aggregations
+     * @param ScalarFunction|AggregatingFunction|BucketingAlgorithmBuilder|null $algorithm or the second aggregation
+     * @param ScalarFunction|AggregatingFunction|BucketingAlgorithmBuilder ...$more
      */
-    public function aggregate(
-        array|AggregatingFunction $aggregations,
-        ?BucketingAlgorithmBuilder $algorithm = null,
-    ): self {
-        return $this->groupBy([], $algorithm)->aggregate(...array_map(
-            static fn(mixed $aggregation): AggregatingFunction => Arguments::instance(
-                'aggregate',
-                $aggregation,
-                AggregatingFunction::class,
-            ),
-            Arguments::oneOrMany($aggregations),
-        ));
+    public function aggregate(mixed $aggregations, mixed $algorithm = null, mixed ...$more): self
+    {
+        [$all, $algorithm] = Arguments::withAlgorithm(
+            'aggregate',
+            BucketingAlgorithmBuilder::class,
+            $aggregations,
+            $algorithm,
+            $more,
+        );
+
+        return $this->groupBy([], $algorithm)->aggregate(Arguments::aggregations($all));
     }
 
     /** Applies a step of your own, or a reusable chain of verbs. */
@@ -373,6 +409,11 @@ final class DataFrame implements IteratorAggregate
         return new self($this->plan->then($node), $this->config);
     }
 
+    private function composer(): Composer
+    {
+        return new Composer($this->plan->isSorted, $this->config->budget('repartition'));
+    }
+
     private function joinedBy(Join $join, self $right): self
     {
         return new self(new LogicalPlan($join, [$this->plan, $right->plan]), $this->config);
@@ -386,7 +427,7 @@ final class DataFrame implements IteratorAggregate
 
     private function branch(Branch $branch): self
     {
-        $input = LogicalPlan::read(new BranchInput($this->schema(...)));
+        $input = LogicalPlan::read(new BranchInput($this->schema(...), $this->plan->isSorted));
         $side = (new self($input, $this->config))
             ->with($branch->transformer)
             ->write($branch->write);

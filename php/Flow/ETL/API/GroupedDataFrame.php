@@ -5,11 +5,15 @@ declare(strict_types=1);
 namespace Flow\ETL\API;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\AggregateExpression;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Lowering\Composer;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Aggregate;
 use Flow\ETL\Planning\Logical\Node\Pivot;
 use Flow\ETL\Runtime\Config;
@@ -19,7 +23,7 @@ final class GroupedDataFrame
 {
     /**
      * @internal
-     * @param list<Reference> $keys
+     * @param list<ScalarFunction> $keys
      * @param ?array{string, PivotValues} $pivot
      */
     public function __construct(
@@ -40,20 +44,19 @@ final class GroupedDataFrame
         return new self($this->plan, $this->config, $this->keys, $this->budget, [$ref->to(), $known]);
     }
 
-    /** A row for each group, in order of first appearance: the keys, then the aggregates. */
-    public function aggregate(AggregatingFunction ...$aggregations): DataFrame
+    /**
+     * A row for each group, in order of first appearance: the keys, then the aggregations. Those are expressions of
+     * aggregates and keys, given as an array or one by one.
+     *
+     * @param ScalarFunction|AggregatingFunction|array<array-key, ScalarFunction|AggregatingFunction> ...$aggregations
+     */
+    public function aggregate(mixed ...$aggregations): DataFrame
     {
-        if ($this->pivot !== null) {
-            [$column, $values] = $this->pivot;
-            $aggregation = count($aggregations) === 1
-                ? array_values($aggregations)[0]
-                : throw new InvalidArgumentException(
-                    'pivot() needs exactly one aggregation, but got ' . count($aggregations) . '.',
-                );
+        $aggregations = Arguments::aggregations(Arguments::flat($aggregations));
 
-            return new DataFrame(
-                $this->plan->then(new Pivot($this->keys, $column, $values, $aggregation, $this->budget)),
-                $this->config,
+        if ($this->pivot !== null && count($aggregations) !== 1) {
+            throw new InvalidArgumentException(
+                'pivot() needs exactly one aggregation, but got ' . count($aggregations) . '.',
             );
         }
 
@@ -62,8 +65,46 @@ final class GroupedDataFrame
         }
 
         return new DataFrame(
-            $this->plan->then(new Aggregate($this->keys, array_values($aggregations), $this->budget)),
+            $this->plan->then($this->plain($aggregations) ?? $this->composed($aggregations)),
             $this->config,
         );
+    }
+
+    /**
+     * @param list<ScalarFunction|AggregatingFunction> $aggregations
+     * @return ?Node null unless the keys are columns, and the aggregations aggregates of columns
+     */
+    private function plain(array $aggregations): ?Node
+    {
+        [$keys, $aggregates] = [Arguments::references($this->keys), []];
+
+        foreach ($aggregations as $given) {
+            $aggregate = $given instanceof AggregateExpression ? $given->plain() : $given;
+
+            if (
+                !$aggregate instanceof AggregatingFunction || str_contains((string) $aggregate->reference()?->to(), '.')
+            ) {
+                return null;
+            }
+
+            $aggregates[] = $aggregate;
+        }
+
+        return match (true) {
+            $keys === null => null,
+            $this->pivot === null => new Aggregate($keys, $aggregates, $this->budget),
+            $aggregates === [], str_contains($this->pivot[0], '.') => null,
+            default => new Pivot($keys, $this->pivot[0], $this->pivot[1], $aggregates[0], $this->budget),
+        };
+    }
+
+    /** @param list<ScalarFunction|AggregatingFunction> $aggregations */
+    private function composed(array $aggregations): Node
+    {
+        $composer = new Composer($this->plan->isSorted, $this->config->budget('repartition'));
+
+        return $this->pivot === null
+            ? $composer->aggregate($this->keys, $aggregations, $this->budget)
+            : $composer->pivot($this->keys, $this->pivot[0], $this->pivot[1], $aggregations[0], $this->budget);
     }
 }

@@ -18,94 +18,118 @@ use Flow\ETL\Functions\Aggregate\Min;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
-use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\AggregateExpression;
 use Flow\ETL\Functions\Number\RoundMode;
 use Flow\ETL\Functions\PivotValues;
-use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
-use Flow\ETL\Functions\WindowFunction;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\SortOrder;
 
 /** Counts the values that are not null or, without a column, the rows. */
-function count(string|Reference|null $ref = null): AggregatingFunction&WindowFunction
+function count(string|ScalarFunction|null $function = null): AggregateExpression
 {
-    return new Count($ref === null ? null : ColumnReference::of($ref));
+    return AggregateExpression::of('count', $function, static fn(Reference $column): Count => new Count($column));
 }
 
 /** Adds up a group, integers and decimals exactly; `$exact` adds floats as the decimals that they print as. */
-function sum(string|Reference $ref, bool $exact = false): AggregatingFunction&WindowFunction
+function sum(string|ScalarFunction $ref, bool $exact = false): AggregateExpression
 {
-    return new Sum(ColumnReference::of($ref), $exact);
+    return AggregateExpression::of('sum', $ref, static fn(Reference $column): Sum => new Sum($column, $exact));
 }
 
 /** The mean of the values that are not null, as a float. With `$scale` it is rounded, and that of decimals is a decimal. */
 function average(
-    string|Reference $ref,
+    string|ScalarFunction $ref,
     ?int $scale = null,
     Rounding|int $rounding = Rounding::HALF_UP,
     bool $exact = false,
-): AggregatingFunction&WindowFunction {
-    return new Average(ColumnReference::of($ref), $scale, RoundMode::of('average()', $rounding), $exact);
+): AggregateExpression {
+    return AggregateExpression::of(
+        'average',
+        $ref,
+        static fn(Reference $column): Average => new Average(
+            $column,
+            $scale,
+            RoundMode::of('average()', $rounding),
+            $exact,
+        ),
+    );
 }
 
 /** The smallest value that is not null, of any type that has an order. */
-function min(string|Reference $ref): AggregatingFunction&WindowFunction
+function min(string|ScalarFunction $ref): AggregateExpression
 {
-    return new Min(ColumnReference::of($ref));
+    return AggregateExpression::of('min', $ref, static fn(Reference $column): Min => new Min($column));
 }
 
 /** The largest value that is not null, of any type that has an order. */
-function max(string|Reference $ref): AggregatingFunction&WindowFunction
+function max(string|ScalarFunction $ref): AggregateExpression
 {
-    return new Max(ColumnReference::of($ref));
+    return AggregateExpression::of('max', $ref, static fn(Reference $column): Max => new Max($column));
 }
 
 /** The value in a group's first row, even if it is null. */
-function first(string|Reference $ref): AggregatingFunction
+function first(string|ScalarFunction $ref): AggregateExpression
 {
-    return new First(ColumnReference::of($ref));
+    return AggregateExpression::of('first', $ref, static fn(Reference $column): First => new First($column));
 }
 
 /** The value in a group's last row, even if it is null. */
-function last(string|Reference $ref): AggregatingFunction
+function last(string|ScalarFunction $ref): AggregateExpression
 {
-    return new Last(ColumnReference::of($ref));
+    return AggregateExpression::of('last', $ref, static fn(Reference $column): Last => new Last($column));
 }
 
 /** A list of a group's values, nulls included, in input order. */
-function collect(string|Reference $ref): AggregatingFunction
+function collect(string|ScalarFunction $ref): AggregateExpression
 {
-    return new Collect(ColumnReference::of($ref));
+    return AggregateExpression::of('collect', $ref, static fn(Reference $column): Collect => new Collect($column));
 }
 
 /** A list of a group's distinct values, a null included, in order of first appearance. */
-function collect_unique(string|Reference $ref): AggregatingFunction
+function collect_unique(string|ScalarFunction $ref): AggregateExpression
 {
-    return new CollectUnique(ColumnReference::of($ref));
+    return AggregateExpression::of(
+        'collect_unique',
+        $ref,
+        static fn(Reference $column): CollectUnique => new CollectUnique($column),
+    );
 }
 
 /** Joins a group's texts, skipping nulls. `$sort` orders them by bytes first. */
-function string_agg(string|Reference $ref, string $separator = ', ', ?SortOrder $sort = null): AggregatingFunction
+function string_agg(string|ScalarFunction $ref, string $separator = ', ', ?SortOrder $sort = null): AggregateExpression
 {
-    return new StringAggregate(ColumnReference::of($ref), $separator, $sort);
+    return AggregateExpression::of(
+        'string_agg',
+        $ref,
+        static fn(Reference $column): StringAggregate => new StringAggregate($column, $separator, $sort),
+    );
 }
 
 /** Counts the distinct values that are not null. */
-function count_distinct(string|Reference $ref): AggregatingFunction
+function count_distinct(string|ScalarFunction $ref): AggregateExpression
 {
-    return new CountDistinct(ColumnReference::of($ref));
+    return AggregateExpression::of(
+        'count_distinct',
+        $ref,
+        static fn(Reference $column): CountDistinct => new CountDistinct($column),
+    );
 }
 
 /** The middle value, or the mean of the two middle ones: a float or, of decimals, a decimal with one more place. */
-function median(string|Reference $ref): AggregatingFunction
+function median(string|ScalarFunction $ref): AggregateExpression
 {
-    return new Median(ColumnReference::of($ref));
+    return AggregateExpression::of('median', $ref, static fn(Reference $column): Median => new Median($column));
 }
 
 /** The sample standard deviation, which is null for fewer than two values. */
-function stddev(string|Reference $ref): AggregatingFunction
+function stddev(string|ScalarFunction $ref): AggregateExpression
 {
-    return new StandardDeviation(ColumnReference::of($ref));
+    return AggregateExpression::of(
+        'stddev',
+        $ref,
+        static fn(Reference $column): StandardDeviation => new StandardDeviation($column),
+    );
 }
 
 /** The values that `pivot()` turns into columns, in this order; null names the rows without one. Other rows fill no cell. */

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\DSL;
 
 use Closure;
+use Flow\ETL\API\Arguments;
 use Flow\ETL\API\Branch;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\JoinAlgorithmBuilder;
@@ -50,6 +51,7 @@ use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\SortExpression;
 use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\IO\Extractor\ExtractorFactory;
 use Flow\ETL\IO\Loader;
@@ -66,8 +68,12 @@ use Flow\ETL\Values\Sort\SortColumn;
 
 // The verbs of DataFrame as functions, for `with()`, `to_transformation()` and PHP 8.5's pipe operator.
 
-/** `DataFrame::select()` as a `Transformation`. */
-function select(string|Reference ...$columns): Select
+/**
+ * `DataFrame::select()` as a `Transformation`.
+ *
+ * @param string|ScalarFunction|References|array<array-key, string|ScalarFunction> ...$columns
+ */
+function select(mixed ...$columns): Select
 {
     return new Select(...$columns);
 }
@@ -137,11 +143,13 @@ function offset(?int $offset): Offset
 /**
  * `DataFrame::sortBy()` as a `Transformation`.
  *
- * @param array<array-key, string|Reference|SortColumn>|string|Reference|References|SortColumn $columns
+ * @param string|ScalarFunction|SortColumn|SortExpression|References|array<array-key, string|ScalarFunction|SortColumn|SortExpression> $columns
+ * @param string|ScalarFunction|SortColumn|SortExpression|SortAlgorithmBuilder|null $algorithm or the second key
+ * @param string|ScalarFunction|SortColumn|SortExpression|SortAlgorithmBuilder ...$more
  */
-function sort_by(array|string|Reference|References|SortColumn $columns, ?SortAlgorithmBuilder $algorithm = null): SortBy
+function sort_by(mixed $columns, mixed $algorithm = null, mixed ...$more): SortBy
 {
-    return new SortBy($columns, $algorithm);
+    return new SortBy($columns, $algorithm, ...$more);
 }
 
 /** `DataFrame::aggregateBy()` as a `Transformation`. */
@@ -259,12 +267,14 @@ function write(Loader|Branch|Transactional $write): Write
 /**
  * `DataFrame::groupBy()` for the pipe operator, to be followed by `pivot()` or `aggregate()`.
  *
- * @param array<array-key, string|Reference>|string|Reference|References $columns
+ * @param string|ScalarFunction|References|array<array-key, string|ScalarFunction> $columns
+ * @param string|ScalarFunction|BucketingAlgorithmBuilder|null $algorithm or the second key
+ * @param string|ScalarFunction|BucketingAlgorithmBuilder ...$more
  * @return Closure(DataFrame): GroupedDataFrame
  */
-function group_by(array|string|Reference|References $columns, ?BucketingAlgorithmBuilder $algorithm = null): Closure
+function group_by(mixed $columns, mixed $algorithm = null, mixed ...$more): Closure
 {
-    return static fn(DataFrame $frame): GroupedDataFrame => $frame->groupBy($columns, $algorithm);
+    return static fn(DataFrame $frame): GroupedDataFrame => $frame->groupBy($columns, $algorithm, ...$more);
 }
 
 /**
@@ -278,24 +288,21 @@ function pivot(Reference $ref, PivotValues $values): Closure
 }
 
 /**
- * `aggregate()` of a frame or of a `group_by()`: takes an array and an algorithm, or the aggregations one by one.
+ * `aggregate()` of a frame or of a `group_by()`.
  *
- * @param array<array-key, AggregatingFunction>|AggregatingFunction $aggregations
+ * @param ScalarFunction|AggregatingFunction|array<array-key, ScalarFunction|AggregatingFunction> $aggregations
+ * @param ScalarFunction|AggregatingFunction|BucketingAlgorithmBuilder|null $algorithm or the second aggregation
+ * @param ScalarFunction|AggregatingFunction|BucketingAlgorithmBuilder ...$more
  */
-function aggregate(
-    array|AggregatingFunction $aggregations,
-    AggregatingFunction|BucketingAlgorithmBuilder|null ...$more,
-): Aggregate {
-    $all = \is_array($aggregations) ? \array_values($aggregations) : [$aggregations];
-    $algorithm = null;
+function aggregate(mixed $aggregations, mixed $algorithm = null, mixed ...$more): Aggregate
+{
+    [$all, $algorithm] = Arguments::withAlgorithm(
+        'aggregate',
+        BucketingAlgorithmBuilder::class,
+        $aggregations,
+        $algorithm,
+        $more,
+    );
 
-    foreach ($more as $argument) {
-        if ($argument instanceof AggregatingFunction) {
-            $all[] = $argument;
-        } else {
-            $algorithm = $argument;
-        }
-    }
-
-    return new Aggregate($all, $algorithm);
+    return new Aggregate(Arguments::aggregations($all), $algorithm);
 }

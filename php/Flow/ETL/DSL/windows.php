@@ -4,13 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\DSL;
 
-use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Window;
 use Flow\ETL\Functions\Window\FrameBound;
 use Flow\ETL\Functions\Window\WindowCall;
 use Flow\ETL\Functions\Window\WindowKind;
-use Flow\ETL\Functions\WindowFunction;
+use Flow\ETL\Functions\WindowExpression;
 
 /** All rows as one partition, in input order. */
 function window(): Window
@@ -19,42 +19,46 @@ function window(): Window
 }
 
 /** Numbers a partition's rows from 1; ties keep their input order. */
-function row_number(): WindowFunction
+function row_number(): WindowExpression
 {
-    return new WindowCall(WindowKind::RowNumber);
+    return new WindowExpression(new WindowCall(WindowKind::RowNumber));
 }
 
 /** The rank in the window's order, where ties share one and leave a gap after them: 1, 1, 3. */
-function rank(): WindowFunction
+function rank(): WindowExpression
 {
-    return new WindowCall(WindowKind::Rank);
+    return new WindowExpression(new WindowCall(WindowKind::Rank));
 }
 
 /** The rank in the window's order, where ties share one and leave no gap: 1, 1, 2. */
-function dense_rank(): WindowFunction
+function dense_rank(): WindowExpression
 {
-    return new WindowCall(WindowKind::DenseRank);
+    return new WindowExpression(new WindowCall(WindowKind::DenseRank));
 }
 
 /** The value `$offset` rows earlier, or `$default` if the partition has no such row. */
-function lag(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowFunction
+function lag(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowExpression
 {
-    return new WindowCall(
-        WindowKind::Lag,
-        \is_string($ref) ? new ColumnReference($ref) : $ref,
-        offset: FrameBound::rows('lag', $offset),
-        default: $default,
+    return new WindowExpression(
+        new WindowCall(
+            WindowKind::Lag,
+            Expressions::ofColumn($ref),
+            offset: FrameBound::rows('lag', $offset),
+            default: $default,
+        ),
     );
 }
 
 /** The value `$offset` rows later, or `$default` if the partition has no such row. */
-function lead(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowFunction
+function lead(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowExpression
 {
-    return new WindowCall(
-        WindowKind::Lead,
-        \is_string($ref) ? new ColumnReference($ref) : $ref,
-        offset: FrameBound::rows('lead', $offset),
-        default: $default,
+    return new WindowExpression(
+        new WindowCall(
+            WindowKind::Lead,
+            Expressions::ofColumn($ref),
+            offset: FrameBound::rows('lead', $offset),
+            default: $default,
+        ),
     );
 }
 

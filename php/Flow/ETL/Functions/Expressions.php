@@ -6,6 +6,7 @@ namespace Flow\ETL\Functions;
 
 use Flow\ETL\Functions\Choice\Exists;
 use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
@@ -27,6 +28,47 @@ final class Expressions
     public static function of(mixed $operand): ScalarFunction
     {
         return $operand instanceof ScalarFunction ? $operand : new Literal($operand);
+    }
+
+    /** A string stands for a column. */
+    public static function ofColumn(string|ScalarFunction $column): ScalarFunction
+    {
+        return is_string($column) ? new ColumnReference($column) : $column;
+    }
+
+    /** The name that `as()` has given it. */
+    public static function alias(ScalarFunction $function): ?string
+    {
+        return match (true) {
+            $function instanceof Reference => $function->hasAlias() ? $function->name() : null,
+            $function instanceof Named,
+            $function instanceof AggregateExpression,
+            $function instanceof WindowExpression,
+                => $function->alias,
+            default => null,
+        };
+    }
+
+    /** That of its column in a result. */
+    public static function name(ScalarFunction $function): string
+    {
+        return self::alias($function) ?? self::print($function);
+    }
+
+    /** Whether a plain node can take it, since it has no window, no aggregate and no name that may be a path. */
+    public static function isPlain(ScalarFunction $function): bool
+    {
+        if ($function instanceof Reference) {
+            return !str_contains($function->to(), '.');
+        }
+
+        foreach ($function->children() as $child) {
+            if (!self::isPlain($child)) {
+                return false;
+            }
+        }
+
+        return !$function instanceof AggregateExpression && !$function instanceof WindowExpression;
     }
 
     /** Resolves columns, checks types and inserts casts. */

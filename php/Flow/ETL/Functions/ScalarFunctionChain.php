@@ -9,6 +9,7 @@ use Flow\ETL\Functions\Chain\ComparisonMethods;
 use Flow\ETL\Functions\Chain\ConversionMethods;
 use Flow\ETL\Functions\Chain\LetterMethods;
 use Flow\ETL\Functions\Chain\LogicMethods;
+use Flow\ETL\Functions\Chain\NamingMethods;
 use Flow\ETL\Functions\Chain\NumberMethods;
 use Flow\ETL\Functions\Chain\PatternMethods;
 use Flow\ETL\Functions\Chain\SearchMethods;
@@ -27,6 +28,7 @@ trait ScalarFunctionChain
     use ConversionMethods;
     use LetterMethods;
     use LogicMethods;
+    use NamingMethods;
     use NumberMethods;
     use PatternMethods;
     use SearchMethods;

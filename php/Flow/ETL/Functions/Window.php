@@ -4,8 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions;
 
-use Flow\ETL\Functions\Reference\ColumnReference;
-use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\Window\FrameBound;
 use Flow\ETL\Kernels\Window\Frame;
 use Flow\ETL\Values\Sort\SortColumn;
@@ -15,50 +13,95 @@ final class Window
 {
     /**
      * @internal
-     * @param list<string> $partitions
-     * @param list<SortColumn> $order
+     * @var list<string> the columns of `$partitionKeys`, once the planner has made each a column
+     */
+    public readonly array $partitions;
+
+    /**
+     * @internal
+     * @var list<SortColumn> likewise, of `$sortKeys`
+     */
+    public readonly array $order;
+
+    /**
+     * @internal
+     * @param list<ScalarFunction> $partitionKeys
+     * @param list<SortExpression> $sortKeys
      */
     public function __construct(
-        /** @internal */
-        public readonly array $partitions = [],
-        /** @internal */
-        public readonly array $order = [],
+        private readonly array $partitionKeys = [],
+        private readonly array $sortKeys = [],
         private readonly ?Frame $frame = null,
-    ) {}
-
-    /** Has a function see only the rows with the same values in these columns. */
-    public function partitionBy(string|Reference $ref, string|Reference ...$refs): self
-    {
-        $partitions = array_map(static fn(string|Reference $column): string => ColumnReference::of($column)->to(), [
-            $ref,
-            ...array_values($refs),
-        ]);
-
-        return new self($partitions, $this->order, $this->frame);
+    ) {
+        $this->partitions = array_map(Expressions::print(...), $partitionKeys);
+        $this->order = array_map(static fn(SortExpression $key): SortColumn => $key->column(), $sortKeys);
     }
 
-    /** Orders each partition; a bare column sorts ascending, with nulls first. */
-    public function orderBy(string|Reference|SortColumn $column, string|Reference|SortColumn ...$columns): self
+    /** Has a function see only the rows with the same values of these columns or expressions. */
+    public function partitionBy(string|ScalarFunction $ref, string|ScalarFunction ...$refs): self
     {
-        $order = array_map(
-            static fn(string|Reference|SortColumn $by): SortColumn => $by instanceof SortColumn
-                ? $by
-                : ColumnReference::of($by)->asc(),
-            [$column, ...array_values($columns)],
-        );
+        return new self(array_map(Expressions::ofColumn(...), [
+            $ref,
+            ...array_values($refs),
+        ]), $this->sortKeys, $this->frame);
+    }
 
-        return new self($this->partitions, $order, $this->frame);
+    /** Orders each partition; a bare column or expression sorts ascending, with nulls first. */
+    public function orderBy(
+        string|ScalarFunction|SortColumn|SortExpression $column,
+        string|ScalarFunction|SortColumn|SortExpression ...$columns,
+    ): self {
+        return new self($this->partitionKeys, array_map(SortExpression::of(...), [
+            $column,
+            ...array_values($columns),
+        ]), $this->frame);
     }
 
     /** Both ends are included. Without it, a frame is the whole partition or, if ordered, its start through the row's ties. */
     public function rowsBetween(FrameBound $start, FrameBound $end): self
     {
-        return new self($this->partitions, $this->order, $start->through($end));
+        return new self($this->partitionKeys, $this->sortKeys, $start->through($end));
     }
 
     /** @internal */
     public function frame(): Frame
     {
         return $this->frame ?? new Frame(null, null, throughTies: $this->order !== []);
+    }
+
+    /**
+     * @internal
+     * @return list<ScalarFunction> what it partitions by, and then what it orders by
+     */
+    public function keys(): array
+    {
+        return [...$this->partitionKeys, ...array_column($this->sortKeys, 'function')];
+    }
+
+    /**
+     * @internal
+     * @param list<string|ScalarFunction> $keys in place of those of `keys()`
+     */
+    public function withKeys(array $keys): self
+    {
+        $partitions = array_map(Expressions::ofColumn(...), array_slice($keys, 0, count($this->partitionKeys)));
+        $order = array_map(
+            static fn(SortExpression $key, string|ScalarFunction $by): SortExpression => $key->by($by),
+            $this->sortKeys,
+            array_slice($keys, count($partitions)),
+        );
+
+        return new self($partitions, $order, $this->frame);
+    }
+
+    /** @internal Its partitions and its order, as SQL has them. */
+    public function toString(): string
+    {
+        $order = array_map(static fn(SortColumn $key): string => $key->toString(), $this->order);
+
+        return implode(' ', [
+            ...($this->partitions === [] ? [] : ['PARTITION BY ' . implode(', ', $this->partitions)]),
+            ...($order === [] ? [] : ['ORDER BY ' . implode(', ', $order)]),
+        ]);
     }
 }

@@ -7,28 +7,29 @@ namespace Flow\ETL\Operators;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 
 /** A grouping that is put together apart from a frame, for `aggregateBy()`. Its methods change it and return it. */
 final class GroupBy
 {
     /**
      * @internal
-     * @var list<string|Reference>
+     * @var list<string|ScalarFunction>
      */
     public readonly array $columns;
 
-    /** @var list<AggregatingFunction> */
+    /** @var list<ScalarFunction|AggregatingFunction> */
     private array $aggregations = [];
 
     /** @var ?array{Reference, PivotValues} */
     private ?array $pivot = null;
 
-    public function __construct(string|Reference ...$columns)
+    public function __construct(string|ScalarFunction ...$columns)
     {
         $this->columns = array_values($columns);
     }
 
-    public function aggregate(AggregatingFunction ...$aggregations): self
+    public function aggregate(ScalarFunction|AggregatingFunction ...$aggregations): self
     {
         $this->aggregations = array_values($aggregations);
 
@@ -44,7 +45,7 @@ final class GroupBy
 
     /**
      * @internal
-     * @return list<AggregatingFunction>
+     * @return list<ScalarFunction|AggregatingFunction>
      */
     public function aggregations(): array
     {

@@ -6,6 +6,7 @@ namespace Flow\ETL\Planning;
 
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\Composed;
 use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Values\Column\Backend;
@@ -35,7 +36,11 @@ final class Planner
         // Binding the plan as written makes its errors the same whatever the rules do.
         $opened->schema();
 
-        return $this->optimizer->optimize($opened);
+        return $this->optimizer->optimize(
+            in_array(Composed::class, array_map(get_class(...), $opened->nodes()), true)
+                ? Composed::replacedIn($opened)
+                : $opened,
+        );
     }
 
     public function plan(LogicalPlan $plan): PhysicalPlan

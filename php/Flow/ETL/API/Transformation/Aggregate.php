@@ -10,11 +10,12 @@ use Flow\ETL\API\GroupedDataFrame;
 use Flow\ETL\API\Transformation;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\ScalarFunction;
 
 /** What the function `aggregate()` returns. It follows a frame or a `group_by()`. */
 final class Aggregate implements Transformation
 {
-    /** @param list<AggregatingFunction> $aggregations */
+    /** @param list<ScalarFunction|AggregatingFunction> $aggregations */
     public function __construct(
         private readonly array $aggregations,
         private readonly ?BucketingAlgorithmBuilder $algorithm = null,

@@ -6,13 +6,12 @@ namespace Flow\ETL\API\Verbs;
 
 use Flow\ETL\API\Arguments;
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\API\Transformation;
 use Flow\ETL\API\Transformation\WithColumn;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\Operators\Transformer;
 use Flow\ETL\Operators\Transformer\Rename\RenameColumnStrategy;
+use Flow\ETL\Planning\Logical\Lowering\Composer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\CollectRefs;
 use Flow\ETL\Planning\Logical\Node\Discard;
@@ -31,7 +30,9 @@ trait ChainVerbs
     /** Ends before the first row for which the condition is not true. A write earlier in the chain still gets all rows. */
     public function until(ScalarFunction $function): DataFrame
     {
-        return $this->then(new Until($function));
+        return $this->then(
+            Expressions::isPlain($function) ? new Until($function) : $this->composer()->until($function),
+        );
     }
 
     /** Puts an edited copy after each row that meets the condition. A new column is null in all other rows. */
@@ -65,6 +66,8 @@ trait ChainVerbs
     {
         return $this->then(new Discard());
     }
+
+    abstract private function composer(): Composer;
 
     abstract private function then(Node $node): DataFrame;
 }

@@ -11,6 +11,7 @@ use Flow\ETL\API\GroupedDataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\GroupBy;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\Node;
@@ -24,8 +25,12 @@ use Flow\ETL\Planning\Logical\Node\Repartition;
  */
 trait Grouping
 {
-    /** @param list<string|Reference> $columns */
-    abstract public function groupBy(array $columns, ?BucketingAlgorithmBuilder $algorithm = null): GroupedDataFrame;
+    /**
+     * @param list<string|ScalarFunction> $columns
+     * @param ?BucketingAlgorithmBuilder $algorithm
+     * @param string ...$more
+     */
+    abstract public function groupBy(mixed $columns, mixed $algorithm = null, mixed ...$more): GroupedDataFrame;
 
     abstract private function then(Node $node): DataFrame;
 

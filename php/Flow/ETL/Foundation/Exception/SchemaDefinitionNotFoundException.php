@@ -21,8 +21,22 @@ final class SchemaDefinitionNotFoundException extends InvalidArgumentException
         ));
     }
 
-    /** @param list<string> $available */
-    private static function hint(string $name, array $available): string
+    /**
+     * @internal
+     * @param list<string> $fields those that the value at the path has
+     */
+    public static function field(string $path, string $field, array $fields): self
+    {
+        return new self(
+            "Schema definition for column \"{$path}.{$field}\" not found. " . self::hint($field, $fields, "{$path}."),
+        );
+    }
+
+    /**
+     * @param list<string> $available
+     * @param string $prefix of every name, which would make them all look alike
+     */
+    private static function hint(string $name, array $available, string $prefix = ''): string
     {
         if ($available === []) {
             return 'There are no columns.';
@@ -37,8 +51,10 @@ final class SchemaDefinitionNotFoundException extends InvalidArgumentException
 
         return sprintf(
             '%sAvailable columns: %s%s.',
-            $similar === [] ? '' : sprintf('Did you mean "%s"? ', implode('" or "', array_slice($similar, 0, 3))),
-            implode(', ', array_slice($available, 0, self::MOST_LISTED)),
+            $similar === []
+                ? ''
+                : sprintf('Did you mean "%s%s"? ', $prefix, implode("\" or \"{$prefix}", array_slice($similar, 0, 3))),
+            $prefix . implode(", {$prefix}", array_slice($available, 0, self::MOST_LISTED)),
             $unlisted > 0 ? " and {$unlisted} more" : '',
         );
     }

@@ -23,8 +23,10 @@ use Flow\Types\Type\Native\IntegerType;
  */
 final class Count implements AggregatingFunction, WindowFunction
 {
+    /** @param ?string $name of a count of rows, which has no column to give an alias */
     public function __construct(
         private readonly ?Reference $reference = null,
+        private readonly ?string $name = null,
     ) {}
 
     public function reference(): ?Reference
@@ -36,7 +38,10 @@ final class Count implements AggregatingFunction, WindowFunction
     {
         $name = $this->reference?->name() ?? '';
 
-        return new Definition($this->reference?->hasAlias() === true ? $name : "{$name}_count", new IntegerType());
+        return new Definition(
+            $this->name ?? ($this->reference?->hasAlias() === true ? $name : "{$name}_count"),
+            new IntegerType(),
+        );
     }
 
     public function over(Window $window): WindowFunction

@@ -55,6 +55,25 @@ final class WindowCall implements WindowFunction
         return new self($this->kind, $this->argument, $this->aggregate, $this->offset, $this->default, $window);
     }
 
+    public function of(ScalarFunction $argument): self
+    {
+        return new self($this->kind, $argument, $this->aggregate, $this->offset, $this->default, $this->window);
+    }
+
+    /** Whether its values depend on the order of rows that its window leaves tied. */
+    public function seesTies(): bool
+    {
+        $frame = $this->window()->frame();
+
+        return match ($this->kind) {
+            WindowKind::Rank, WindowKind::DenseRank => false,
+            WindowKind::Count, WindowKind::Sum, WindowKind::Average, WindowKind::Min, WindowKind::Max => $frame->start
+                !== null
+                || $frame->end !== null,
+            default => true,
+        };
+    }
+
     /** What lag() and lead() give beyond the partition, as a physical value of the argument's type. */
     public function defaultAs(Type $type): mixed
     {
@@ -84,6 +103,6 @@ final class WindowCall implements WindowFunction
 
     private static function withoutWindow(string $function): InvalidArgumentException
     {
-        return new InvalidArgumentException("{$function}() needs a window in withColumn(). Add ->over(window()).");
+        return new InvalidArgumentException("{$function}() needs a window. Add ->over(window()).");
     }
 }

@@ -7,6 +7,7 @@ namespace Flow\ETL\Planning\Explain;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Database\RunTransaction;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Node\Composed;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
@@ -73,7 +74,11 @@ final class LogicalOutline
                 ]);
             } elseif (!$node instanceof Prune && !($node instanceof Filter && $node->isHint)) {
                 // Those two only carry columns and conditions down to a read, which shows them.
-                $top = $this->item(Expressions::shortName($node), $node->details(), [$top]);
+                $top = $this->item(
+                    $node instanceof Composed ? $node->name() : Expressions::shortName($node),
+                    $node->details(),
+                    [$top],
+                );
             }
         }
 

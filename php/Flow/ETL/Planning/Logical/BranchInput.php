@@ -23,6 +23,7 @@ final class BranchInput implements Extractor
     /** @param Closure(): Schema $schema */
     public function __construct(
         private readonly Closure $schema,
+        public readonly bool $isSorted = false,
     ) {}
 
     public function extract(Backend $backend, Criteria $criteria): Generator

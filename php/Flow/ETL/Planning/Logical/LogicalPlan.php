@@ -11,9 +11,11 @@ use Flow\ETL\IO\Extractor\ChainExtractor;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\Planning\Logical\Node\Cache;
+use Flow\ETL\Planning\Logical\Node\Composed;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Limit;
+use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\Union;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Physical\BranchInlet;
@@ -39,6 +41,9 @@ final class LogicalPlan extends Tree
     /** Whether there is a join in it. */
     public readonly bool $joins;
 
+    /** Whether a `sortBy()` has ordered its rows, so that a window must keep their order. */
+    public readonly bool $isSorted;
+
     private ?PhysicalPlan $physical = null;
 
     /** @param list<self> $inputs */
@@ -62,6 +67,10 @@ final class LogicalPlan extends Tree
 
         $this->writes = $writes;
         $this->joins = $joins;
+        $this->isSorted = $node instanceof Read
+            ? $node->extractor instanceof BranchInput && $node->extractor->isSorted
+            : ($node instanceof Composed ? $node->verb : $node::class) === Sort::class
+            || ($inputs[0]->isSorted ?? false);
         $this->streamsToWrite = $streams;
     }
 

@@ -10,9 +10,13 @@ use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Operators\Processor\SortProcessor;
 use Flow\ETL\Operators\Processor\WindowProcessor;
 use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\Transformer\AddRowIndexTransformer;
 use Flow\ETL\Operators\Transformer\Projection;
+use Flow\ETL\Operators\Transformer\RowIndexStep;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Logical\ColumnNodes;
 use Flow\ETL\Planning\Logical\Node;
@@ -24,13 +28,14 @@ use Flow\ETL\Values\Sort\SortColumn;
 /** @internal */
 final class WindowColumn implements Node
 {
-    private readonly string $name;
+    public readonly string $name;
 
     public function __construct(
         private readonly string|Definition $column,
         private readonly WindowCall $call,
         private readonly Budget $budget,
         private readonly ?int $places = null,
+        private readonly bool $keepsOrder = false,
     ) {
         $this->name = ColumnNodes::name($column);
     }
@@ -46,7 +51,21 @@ final class WindowColumn implements Node
     /** For a ranking of which a filter keeps only the first places. */
     public function limited(int $places): self
     {
-        return new self($this->column, $this->call, $this->budget, $places);
+        return new self($this->column, $this->call, $this->budget, $places, $this->keepsOrder);
+    }
+
+    /** Puts the rows back in their order, which takes one more sort. */
+    public function keepingOrder(): self
+    {
+        $window = $this->call->window();
+
+        return new self($this->column, $this->call, $this->budget, $this->places, $window->keys() !== []);
+    }
+
+    /** Whether its values would change if it got the rows in the order that the other window gives them. */
+    public function isDisturbedBy(self $earlier): bool
+    {
+        return $this->call->seesTies() && $this->call->window()->toString() !== $earlier->call->window()->toString();
     }
 
     public function details(): array
@@ -54,10 +73,42 @@ final class WindowColumn implements Node
         return [
             "Changes columns: {$this->name}",
             ...($this->places === null ? [] : ["Top: {$this->places} of each partition"]),
+            ...($this->keepsOrder ? ['Keeps the order of the rows'] : []),
         ];
     }
 
     public function steps(Schema $input, bool $afterWrite): array
+    {
+        if (!$this->keepsOrder) {
+            return $this->inWindowOrder($input);
+        }
+
+        $place = Temporary::name('row number', [...$input->names(), $this->name]);
+        $number = new RowIndexStep($input, new AddRowIndexTransformer($place));
+        $steps = $this->inWindowOrder($number->output());
+        $sort = new SortProcessor(
+            $steps[count($steps) - 1]->output()->settled(),
+            [new SortColumn($place)],
+            clone $this->budget,
+        );
+
+        return [$number, ...$steps, $sort, Projection::drop($sort->output(), [$place])];
+    }
+
+    public function needs(array $wanted, Schema $input): array
+    {
+        $window = $this->call->window();
+
+        return [
+            ...array_intersect($wanted, $input->names()),
+            ...$window->partitions,
+            ...array_map(static fn(SortColumn $by): string => $by->column, $window->order),
+            ...($this->call->argument === null ? [] : Expressions::columns($this->call->argument) ?? $input->names()),
+        ];
+    }
+
+    /** @return non-empty-list<Step> */
+    private function inWindowOrder(Schema $input): array
     {
         $aggregate = $this->call->aggregate;
         $conversion = $aggregate instanceof NumberAggregate ? $aggregate->conversion($input) : null;
@@ -97,17 +148,5 @@ final class WindowColumn implements Node
                 ? $steps
                 : [...$steps, new ScalarFunctionTransformer($output, $this->column, new ColumnReference($this->name))]
         );
-    }
-
-    public function needs(array $wanted, Schema $input): array
-    {
-        $window = $this->call->window();
-
-        return [
-            ...array_intersect($wanted, $input->names()),
-            ...$window->partitions,
-            ...array_map(static fn(SortColumn $by): string => $by->column, $window->order),
-            ...($this->call->argument === null ? [] : Expressions::columns($this->call->argument) ?? $input->names()),
-        ];
     }
 }

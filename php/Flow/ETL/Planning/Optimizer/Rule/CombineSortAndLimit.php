@@ -6,6 +6,7 @@ namespace Flow\ETL\Planning\Optimizer\Rule;
 
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Sort;
@@ -21,6 +22,12 @@ final class CombineSortAndLimit implements Rule
         $nodes = [];
 
         foreach ($plan->chain() as $node) {
+            // A sort by an expression ends by dropping its key, which can wait until the rows are cut.
+            $drop = $nodes[count($nodes) - 1] ?? null;
+            $isCut = $node instanceof Limit || $node instanceof Offset;
+            $waits = $isCut && $drop instanceof Drop && self::isSorted(array_slice($nodes, -3, -1));
+            $nodes = $waits ? array_slice($nodes, 0, -1) : $nodes;
+
             $last = $nodes[count($nodes) - 1] ?? null;
             $secondLast = $nodes[count($nodes) - 2] ?? null;
             // A limit of 0 reads nothing, while a top-N would read, and could fail on, every row.
@@ -33,8 +40,20 @@ final class CombineSortAndLimit implements Rule
             } else {
                 $nodes[] = $node;
             }
+
+            if ($waits) {
+                $nodes[] = $drop;
+            }
         }
 
         return $plan->withChain($nodes);
+    }
+
+    /** @param list<Node> $nodes */
+    private static function isSorted(array $nodes): bool
+    {
+        $last = array_pop($nodes);
+
+        return ($last instanceof Offset ? array_pop($nodes) : $last) instanceof Sort;
     }
 }

@@ -1,0 +1,127 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Tests\Functions;
+
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\Tests\Support\FlowTestCase;
+
+use function Flow\ETL\Adapter\JSON\from_json_lines;
+use function Flow\ETL\DSL\count;
+use function Flow\ETL\DSL\discover_pivot_values;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\json_schema;
+use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\row_number;
+use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\sum;
+use function Flow\ETL\DSL\window;
+
+final class PathsTest extends FlowTestCase
+{
+    public function test_a_path_stands_wherever_an_expression_does(): void
+    {
+        $events = $this->events();
+
+        self::assertSame(
+            [
+                ['props.sku' => 'B', 'city' => null, 'tags.0' => null],
+                ['props.sku' => 'A', 'city' => 'Lyon', 'tags.0' => 'y'],
+            ],
+            $events
+                ->filter(ref('props.qty')->greaterThan(1))
+                ->sortBy(ref('props.sku')->desc())
+                ->select('props.sku', ref('props.to.city')->as('city'), 'tags.0')
+                ->fetch()
+                ->toArray(),
+        );
+        self::assertSame(
+            [['props.sku' => 'A', 'props.qty_sum' => 4], ['props.sku' => 'B', 'props.qty_sum' => 2]],
+            $events->groupBy('props.sku')->aggregate(sum('props.qty'))->fetch()->toArray(),
+        );
+        self::assertSame(
+            [['A' => 2, 'B' => 1]],
+            $events
+                ->groupBy([])
+                ->pivot(ref('props.sku'), discover_pivot_values())
+                ->aggregate(count())
+                ->fetch()
+                ->toArray(),
+        );
+        self::assertSame(
+            [1, 2],
+            $events
+                ->filter(row_number()->over(window()->partitionBy('props.sku')->orderBy('props.qty'))->equals(1))
+                ->fetch()
+                ->reduceToArray('id'),
+        );
+        self::assertSame(1, $events->until(ref('props.sku')->equals('A'))->count());
+    }
+
+    public function test_only_the_column_of_the_path_is_read(): void
+    {
+        self::assertStringContainsString(
+            "Columns: props\n",
+            $this->events()->select('props.sku')->explain()->toString(),
+        );
+    }
+
+    public function test_a_column_wins_over_a_path_and_a_long_name_over_a_short_one(): void
+    {
+        $frame = self::flow()
+            ->read(from_array([['a' => ['b' => ['c' => 1], 'd' => 'x'], 'a.b' => ['c' => 2], 'a.d' => 'y']]));
+
+        self::assertSame([['a.b.c' => 2, 'a.d' => 'y']], $frame->select('a.b.c', 'a.d')->fetch()->toArray());
+    }
+
+    public function test_a_key_that_json_lacks_is_null_and_does_not_exist(): void
+    {
+        $frame = self::flow()
+            ->read(from_array([['props' => ['qty' => 2]], ['props' => ['x' => 1]]], schema(json_schema('props'))));
+
+        self::assertSame(
+            [['qty' => 2, 'has' => true, 'never' => false], ['qty' => null, 'has' => false, 'never' => false]],
+            $frame
+                ->select(
+                    ref('props.qty')->as('qty'),
+                    ref('props.qty')->exists()->as('has'),
+                    ref('no.qty')->exists()->as('never'),
+                )
+                ->fetch()
+                ->toArray(),
+        );
+    }
+
+    public function test_a_mistyped_path_gets_a_suggestion(): void
+    {
+        foreach ([
+            'props.sky' => 'props.sku',
+            'prop.sku' => 'props.sku',
+            'props.to.cty' => 'props.to.city',
+            'tags.x' => 'tags',
+            'props.' => 'props',
+        ] as $typo => $meant) {
+            self::assertFails(
+                SchemaDefinitionNotFoundException::class,
+                ["column \"{$typo}\" not found", "\"{$meant}\"?"],
+                fn() => $this->events()->withColumn('x', ref($typo))->schema(),
+            );
+        }
+
+        self::assertSame(
+            [null, null, null],
+            $this->events()->select(ref('props.?sky')->as('x'))->fetch()->reduceToArray('x'),
+        );
+    }
+
+    private function events(): DataFrame
+    {
+        return self::flow()->read(from_json_lines($this->file('events.jsonl', <<<'JSON'
+            {"id":1,"props":{"sku":"A","qty":1,"to":{"city":"Bonn"}},"tags":["x"]}
+            {"id":2,"props":{"sku":"B","qty":2},"tags":[]}
+            {"id":3,"props":{"sku":"A","qty":3,"to":{"city":"Lyon"}},"tags":["y","z"]}
+            JSON)));
+    }
+}

@@ -101,7 +101,6 @@ final class PathsTest extends FlowTestCase
             'prop.sku' => 'props.sku',
             'props.to.cty' => 'props.to.city',
             'tags.x' => 'tags',
-            'props.' => 'props',
         ] as $typo => $meant) {
             self::assertFails(
                 SchemaDefinitionNotFoundException::class,

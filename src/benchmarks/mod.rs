@@ -5,6 +5,7 @@ mod csv;
 mod hashing;
 mod measure;
 mod parquet;
+mod snappy;
 
 #[test]
 #[ignore = "a benchmark"]
@@ -13,4 +14,5 @@ fn beside_libraries() {
     csv::run();
     hashing::run();
     parquet::run();
+    snappy::run();
 }

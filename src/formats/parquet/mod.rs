@@ -21,6 +21,7 @@ mod row_filter;
 mod scan;
 mod shared_pages;
 mod slice;
+pub mod snappy;
 mod source_file;
 mod thrift;
 mod unpack;

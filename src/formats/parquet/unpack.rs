@@ -6,6 +6,8 @@ use std::io::Read;
 
 use parquet::basic::CompressionCodec;
 
+use super::snappy;
+
 thread_local! {
     /// Setting one up takes longer than a small page does.
     static ZSTD: RefCell<zstd::zstd_safe::DCtx<'static>> = RefCell::default();
@@ -16,7 +18,7 @@ pub fn unpack(codec: CompressionCodec, packed: &[u8], out: &mut [u8]) -> Option<
     let length = match codec {
         // Some writers store no bytes at all for a page of nulls.
         _ if out.is_empty() => Some(0),
-        CompressionCodec::SNAPPY => snap::raw::Decoder::new().decompress(packed, out).ok(),
+        CompressionCodec::SNAPPY => snappy::unpack(packed, out),
         CompressionCodec::ZSTD => ZSTD.with_borrow_mut(|context| context.decompress(out, packed).ok()),
         CompressionCodec::GZIP => fill(flate2::bufread::MultiGzDecoder::new(packed), out),
         CompressionCodec::BROTLI => fill(brotli::Decompressor::new(packed, 1 << 16), out),

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use flate2::write::GzEncoder;
 
+use crate::formats::parquet::snappy;
 use crate::formats::parquet::write_options::Codec;
 
 /// The crate's defaults.
@@ -12,7 +13,7 @@ const BROTLI_WINDOW_BITS: u32 = 22;
 
 pub enum Packer {
     None,
-    Snappy(Box<snap::raw::Encoder>, Vec<u8>),
+    Snappy(Box<snappy::Encoder>),
     Gzip(u32),
     Brotli,
     Zstd(zstd::bulk::Compressor<'static>),
@@ -23,7 +24,7 @@ impl Packer {
     pub fn new(codec: Codec) -> io::Result<Self> {
         Ok(match codec {
             Codec::Uncompressed => Self::None,
-            Codec::Snappy => Self::Snappy(Box::new(snap::raw::Encoder::new()), vec![]),
+            Codec::Snappy => Self::Snappy(Box::default()),
             Codec::Gzip(level) => Self::Gzip(level),
             Codec::Brotli => Self::Brotli,
             Codec::Zstd(level) => Self::Zstd(zstd::bulk::Compressor::new(level)?),
@@ -34,11 +35,7 @@ impl Packer {
     pub fn pack(&mut self, page: &[u8]) -> io::Result<Vec<u8>> {
         match self {
             Self::None => Ok(page.to_vec()),
-            Self::Snappy(encoder, room) => {
-                room.resize(room.len().max(snap::raw::max_compress_len(page.len())), 0);
-                let length = encoder.compress(page, room)?;
-                Ok(room[..length].to_vec())
-            }
+            Self::Snappy(encoder) => encoder.pack(page),
             Self::Gzip(level) => {
                 let mut encoder = GzEncoder::new(vec![], flate2::Compression::new(*level));
                 encoder.write_all(page)?;

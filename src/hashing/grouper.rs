@@ -12,7 +12,7 @@ use super::narrow_keys::NarrowKeys;
 use super::prefetch::{AHEAD, prefetch};
 use super::slots::NO_GROUP;
 use super::word_keys::WordKeys;
-use crate::values::{Batch, Result};
+use crate::values::{Batch, Result, rows_where};
 
 /// Integer keys index an array while it would be at most this long, or not much longer than the count of groups.
 const DIRECT_SLOTS: usize = 1 << 20;
@@ -275,7 +275,18 @@ impl Grouper {
 
     fn assign_strings(&mut self, keys: &BinaryViewArray) -> Vec<u32> {
         let (hashes, views, nulls) = (self.long_hashes(keys), &keys.views()[..], keys.nulls());
-        let (Self { ids, null, short, long, .. }, mut assigned) = (self, vec![0; views.len()]);
+        let Self { ids, null, short, long, .. } = self;
+        if hashes.is_empty()
+            && nulls.is_none()
+            && let Some(mut assigned) = short.in_first_slots(views.iter().copied().map(halves))
+        {
+            for row in rows_where(assigned.iter().enumerate().map(|(row, &id)| (row as u32, id == NO_GROUP))) {
+                let row = row as usize;
+                assigned[row] = short.id(halves(views[row]), || ids.start_group(row));
+            }
+            return assigned;
+        }
+        let mut assigned = vec![0; views.len()];
         for (row, (&view, id)) in views.iter().zip(&mut assigned).enumerate() {
             *id = if nulls.is_some_and(|nulls| nulls.is_null(row)) {
                 *null.get_or_insert_with(|| ids.start_group(row))

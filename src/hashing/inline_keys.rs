@@ -1,11 +1,12 @@
 //! A hash table for keys of a word or two, which lie in its slots.
 
 use std::hash::BuildHasher;
+use std::hint::select_unpredictable;
 
 use foldhash::fast::RandomState;
 
 use super::prefetch::{CACHED_BYTES, prefetch};
-use super::slots::{NO_GROUP, capacity, doubled, folded_product};
+use super::slots::{NO_GROUP, capacity, differ, doubled, folded_product};
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
@@ -62,6 +63,18 @@ impl<const WORDS: usize> InlineKeys<WORDS> {
         self.probe(key).1
     }
 
+    /// The ids of the keys that are in their first slot, with no branch to mispredict, and [`NO_GROUP`] for the others.
+    /// `None` unless the table is small, so that most keys are likely to be there.
+    #[inline]
+    pub fn in_first_slots(&self, keys: impl Iterator<Item = [u64; WORDS]>) -> Option<Vec<u32>> {
+        let mask = self.slots.len().checked_sub(1).filter(|_| self.bytes() <= CACHED_BYTES)?;
+        let id = |key| {
+            let Slot { key: held, id } = self.slots[self.hash(key) as usize & mask];
+            select_unpredictable(differ(&held, &key), NO_GROUP, id)
+        };
+        Some(keys.map(id).collect())
+    }
+
     #[inline(always)]
     pub fn id(&mut self, key: [u64; WORDS], start_group: impl FnOnce() -> u32) -> u32 {
         let (place, mut id) = self.probe(key);
@@ -83,7 +96,7 @@ impl<const WORDS: usize> InlineKeys<WORDS> {
         let mut place = self.hash(key) as usize & mask;
         loop {
             let Slot { key: held, id } = self.slots[place];
-            if held.iter().zip(key).fold(0, |differences, (a, b)| differences | a ^ b) == 0 || id == NO_GROUP {
+            if !differ(&held, &key) || id == NO_GROUP {
                 return (place, id);
             }
             place = (place + 1) & mask;

@@ -13,7 +13,8 @@ pub const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Float keys must be canonical.
 pub fn hash_rows(keys: &[ArrayRef], rows: usize) -> Vec<u64> {
-    let mut hashes = vec![0; rows];
+    // Fresh memory is zero without being written, and reading it first would cost a second page fault.
+    let mut hashes = vec![MIXER; rows];
     keys.iter().for_each(|key| mix_column(key, &mut hashes));
     hashes
 }

@@ -8,6 +8,11 @@ pub fn folded_product(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+#[inline(always)]
+pub fn differ(held: &[u64], key: &[u64]) -> bool {
+    held.iter().zip(key).fold(0, |differences, (a, b)| differences | a ^ b) != 0
+}
+
 /// Twice as many slots, with the same entries.
 pub fn doubled<Slot: Copy>(
     old: &[Slot],

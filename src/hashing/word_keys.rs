@@ -12,7 +12,7 @@ use foldhash::fast::RandomState;
 
 use super::byte_keys::ByteKeys;
 use super::prefetch::{AHEAD, CACHED_BYTES, prefetch};
-use super::slots::{NO_GROUP, capacity, doubled, folded_product};
+use super::slots::{NO_GROUP, capacity, differ, doubled, folded_product};
 use crate::values::{Result, rows_where};
 
 /// No short string has a view that starts with either.
@@ -168,11 +168,6 @@ impl WordKeys {
     fn grow(&mut self) {
         self.slots = doubled(&self.slots, EMPTY, |slot| slot.id == NO_GROUP, |slot| slot.hash);
     }
-}
-
-#[inline(always)]
-fn differ(held: &[u64], key: &[u64]) -> bool {
-    held.iter().zip(key).fold(0, |differences, (a, b)| differences | a ^ b) != 0
 }
 
 fn words_of(key: &ArrayRef) -> usize {

@@ -10,4 +10,4 @@ mod sorted;
 
 pub use cutoff::Cutoff;
 pub use merge::{Chunk, Merge, Run};
-pub use sorted::{Keyed, SortKey, Sorted, encode_by, in_order};
+pub use sorted::{Keyed, SortKey, Sorted, are_in_order, encode_by, in_order};

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::by_key::by_key;
 use crate::operators::keys::encode;
-use crate::values::{Batch, Result, compact, concat};
+use crate::values::{Batch, Result, compact, concat, map_in_parallel};
 
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 pub struct SortKey {
@@ -48,6 +48,20 @@ pub fn in_order(batch: Batch, by: &[SortKey]) -> Result<Batch> {
         return Ok(batch);
     }
     batch.take(by_key(&keys.iter().map(|key| key.data()).collect::<Vec<_>>(), usize::MAX))
+}
+
+/// Whether the rows of these parts, none of them empty, are sorted as they come.
+pub fn are_in_order(parts: &[Batch], by: &[SortKey]) -> Result<bool> {
+    let ends = |part: &Batch| {
+        let keys = encode_by(part, by)?;
+        Ok(keys.iter().is_sorted().then(|| [0, part.rows - 1].map(|row| keys.row(row).data().to_vec())))
+    };
+    // Rows in no order show it in the first part.
+    if parts.first().map(ends).transpose()? == Some(None) {
+        return Ok(false);
+    }
+    let ends: Option<Vec<_>> = map_in_parallel(parts.iter().collect(), ends)?.into_iter().collect();
+    Ok(ends.is_some_and(|ends| ends.as_flattened().is_sorted()))
 }
 
 /// Sorted rows with their keys.

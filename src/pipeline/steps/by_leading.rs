@@ -8,7 +8,7 @@ use async_stream::try_stream;
 use futures::{StreamExt, TryFutureExt, TryStreamExt, stream};
 
 use super::sorter::{ROWS_FROM_EACH_PART, Sorter, ranges};
-use crate::operators::sort::{SortKey, in_order, leading};
+use crate::operators::sort::{SortKey, are_in_order, in_order, leading};
 use crate::pipeline::context::{Context, Flow, Job};
 use crate::pipeline::stage::{Morsel, Piece};
 use crate::values::Batch;
@@ -52,6 +52,13 @@ fn in_sections(
                 let slices = leading::slices(&parts, &keys);
                 let each = (slices.len() * batch_rows / rows).max(1);
                 let batches: Vec<_> = slices.chunks(each).map(<[Batch]>::to_vec).collect();
+                let keys = by.clone();
+                if context.run(Job::new(rows, move || are_in_order(&slices, &keys))).await? {
+                    for slices in batches {
+                        yield Morsel::lazy(batch_rows * row_bytes, move || Batch::concat(&slices)?.compact());
+                    }
+                    continue;
+                }
                 let sorter = Sorter::new(&context, by.to_vec(), allowance);
                 let keyer = sorter.keyer();
                 let jobs = stream::iter(batches).map(move |slices| {

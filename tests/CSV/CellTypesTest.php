@@ -101,6 +101,12 @@ final class CellTypesTest extends CSVTestCase
         self::assertSame([true, true, true], array_map(is_nan(...), $values));
     }
 
+    public function test_nan_alone_is_a_float_unless_a_date_format_names_its_column(): void
+    {
+        self::assertNan(self::valuesOf($this->column(['NaN'])->withDateFormat('d/m/Y'))[0]);
+        self::assertSame([null], self::valuesOf($this->column(['NaN'])->withDateFormat('d/m/Y', 'v')));
+    }
+
     public function test_a_declared_type_takes_no_marker_unasked(): void
     {
         $source = $this->column(['1', '#DIV/0!'])->withSchema(schema(int_schema('v', nullable: true)));

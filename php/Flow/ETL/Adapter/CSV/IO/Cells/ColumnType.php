@@ -45,7 +45,10 @@ final readonly class ColumnType
         $read = static function (?Spelling $spelling) use ($evidence, $inference): ?self {
             $type = self::holding($evidence, $spelling, $inference);
 
-            return $type === null ? null : new self($type, $spelling);
+            // NaN alone makes a float, but says nothing for a date format.
+            return $type === null || $type instanceof FloatType && $spelling instanceof FormattedDate
+                ? null
+                : new self($type, $spelling);
         };
         $date = $formats->date($column);
         $number = $formats->number($column);

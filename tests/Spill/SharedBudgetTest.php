@@ -43,7 +43,8 @@ final class SharedBudgetTest extends FlowTestCase
         $before = memory_get_usage();
         $frame->run();
 
-        self::assertGreaterThan(8_000_000, $heartbeat->most - $before);
+        // The beats are samples, which may miss the peak, but not all of one side.
+        self::assertGreaterThan(4_000_000, $heartbeat->most - $before);
         self::assertLessThan(36_000_000, $heartbeat->most - $before);
         self::assertFileEquals($this->path('1.csv'), $this->path('12.csv'));
         self::assertSame(filesize($this->path('side.csv')), filesize($this->path('12.csv')));

@@ -34,7 +34,8 @@ final class LargeRows
                 ->read(
                     $kind === 'generator' ? from_array(self::texts(1, 24 << 20)) : self::format($kind, $directory)[0],
                 )
-                ->write(to_json("{$directory}/copy.json"))
+                // Only PHP writes with this flag.
+                ->write(to_json("{$directory}/copy.json", flags: JSON_HEX_TAG))
                 ->run();
         } catch (Exception $refusal) {
             echo 'refused: ', $refusal->getMessage();

@@ -10,7 +10,7 @@ use ext_php_rs::prelude::*;
 use crate::pipeline::pool;
 use crate::values::{Error, Result, catch_panic, from_json};
 
-/// Fewer paths than this are not worth starting the workers for.
+/// Fewer items than this are not worth starting the workers for.
 const PARALLEL_FROM: usize = 16;
 
 /// For failures outside a run.
@@ -22,9 +22,9 @@ pub fn exception(error: Error) -> PhpException {
     })
 }
 
-/// Runs `work` where `map_in_parallel` has the workers, if there are enough `paths` for them.
-pub fn on_workers<T: Send>(paths: usize, threads: usize, work: impl FnOnce() -> Result<T> + Send) -> PhpResult<T> {
-    match paths < PARALLEL_FROM {
+/// Runs `work` where `map_in_parallel` has the workers, if there are enough `items` for them.
+pub fn on_workers<T: Send>(items: usize, threads: usize, work: impl FnOnce() -> Result<T> + Send) -> PhpResult<T> {
+    match items < PARALLEL_FROM {
         true => work(),
         false => pool::with_threads(pool::resolve_threads(threads)).and_then(|pool| pool.install(work)),
     }

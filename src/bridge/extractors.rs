@@ -44,9 +44,13 @@ impl CsvExtractor {
         self.0 = Handle::Closed;
     }
 
-    pub fn sample(request: &str, text: BinarySlice<u8>) -> PhpResult<Option<ZBox<ZendHashTable>>> {
+    pub fn sample(request: &str, text: BinarySlice<u8>, threads: usize) -> PhpResult<Option<ZBox<ZendHashTable>>> {
         guarded(|| {
-            Ok(csv::sample(&parse(request)?, &text).map(|sample| {
+            let (request, text): (csv::SampleRequest, &[u8]) = (parse(request)?, &text);
+            // Each 64 KiB count as one item.
+            let sample =
+                on_workers((request.likely_bytes() >> 16) as usize, threads, || Ok(csv::sample(&request, text)))?;
+            Ok(sample.map(|sample| {
                 let cells =
                     to_php::array(to_php::list(sample.columns.iter().map(|column| to_php::strings(&column.cells))));
                 let counts = sample.columns.iter().map(|column| {

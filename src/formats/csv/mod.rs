@@ -29,7 +29,7 @@ pub use dialect::Dialect;
 #[cfg(test)]
 pub use index::Index;
 pub use records::{Record, records};
-pub use sample::sample;
+pub use sample::{SampleRequest, sample};
 pub use vector_scan::VectorLevel;
 
 use super::format::Format;

@@ -16,7 +16,7 @@ use super::shape::Shape;
 use super::spelling::{DateFormats, of_column};
 use crate::formats::file_version::{FileVersion, PinnedFile};
 use crate::functions::Unread;
-use crate::values::ByteString;
+use crate::values::{ByteString, map_in_parallel};
 
 const BLOCK_BYTES: u64 = 256 << 10;
 
@@ -106,6 +106,11 @@ impl Witnesses {
 }
 
 impl SampleRequest {
+    /// About how many will be looked at.
+    pub fn likely_bytes(&self) -> u64 {
+        self.bytes.min(self.body.end.saturating_sub(self.body.start + self.skipped))
+    }
+
     /// PHP may still find a row in a short record or one whose surplus cells are empty, and nothing in a blank one.
     fn is_surely_corrupt(&self, bytes: &[u8], index: &Index, fields: Range<usize>) -> bool {
         let Dialect { separator, enclosure } = self.table.dialect;
@@ -162,11 +167,13 @@ pub fn sample(request: &SampleRequest, supplied: &[u8]) -> Option<Sample> {
         sample.rows += taken as u64;
         sample.clean &= rows_before_corrupt.is_none_or(|rows| last.is_some_and(|last| last < rows));
 
-        let scratch = Bump::new();
-        for (position, witnesses) in sample.columns.iter_mut().enumerate() {
+        let add_column = |(position, witnesses): (usize, &mut Witnesses)| {
+            let scratch = Bump::new();
             let (cells, formats) = (records.column(position, &scratch), of_column(&request.date_formats, position));
             cells.take(taken).for_each(|cell| witnesses.add(cell, &request.null_values, formats));
-        }
+            Ok(())
+        };
+        map_in_parallel(sample.columns.iter_mut().enumerate().collect(), add_column).ok()?;
         let has_next_block = size.min(sample.bytes + BLOCK_BYTES) <= supplied.len() as u64;
         if last.is_some() || handle.is_none() && !has_next_block {
             break;

@@ -40,5 +40,5 @@ class CsvExtractor
      *     each stands for, rows, bytes, whether that is the whole file and whether it had no corrupted record;
      *     null if PHP must take the sample
      */
-    public static function sample(string $request, string $text): ?array {}
+    public static function sample(string $request, string $text, int $threads): ?array {}
 }

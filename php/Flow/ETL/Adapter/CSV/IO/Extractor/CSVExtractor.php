@@ -389,7 +389,7 @@ final class CSVExtractor extends TextFileExtractor implements
     private function sampler(bool $releases = false): Sampler
     {
         return $this->backend()->isNative() && NativeSampler::suits($this->options)
-            ? new NativeSampler($this->options, $releases)
+            ? new NativeSampler($this->options, $releases, $this->resources()->threads)
             : new PhpSampler($this->options, $releases);
     }
 

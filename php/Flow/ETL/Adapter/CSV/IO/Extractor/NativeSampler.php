@@ -22,6 +22,7 @@ final readonly class NativeSampler implements Sampler
     public function __construct(
         private ReadOptions $options,
         private bool $releases,
+        private int $threads,
     ) {}
 
     /** It measures no record. */
@@ -121,6 +122,6 @@ final readonly class NativeSampler implements Sampler
 
         $request = [...$layout, 'skipped' => $skipped, 'rows' => $rows, 'bytes' => $bytes];
 
-        return NativeCsvExtractor::sample(json_encode($request, JSON_THROW_ON_ERROR), $text);
+        return NativeCsvExtractor::sample(json_encode($request, JSON_THROW_ON_ERROR), $text, $this->threads);
     }
 }

@@ -50,6 +50,7 @@ const FUNCTION_FILES = [
     'ETL/DSL/checks.php' => 'Checks and error handlers',
     'ETL/DSL/schema.php' => 'Schemas',
     'Types/DSL/types.php' => 'Types',
+    'ETL/DSL/helpers.php' => 'PHP values',
     'ETL/DSL/pipe_verbs.php' => 'Verbs as functions',
     'ETL/DSL/pipe_triggers.php' => 'Triggers as functions',
 ];

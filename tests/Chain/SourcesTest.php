@@ -137,6 +137,23 @@ final class SourcesTest extends ChainTestCase
         );
     }
 
+    public function test_a_sequence_of_midnights_in_utc_has_dates(): void
+    {
+        $days = static fn(string $start, string $step) => from_sequence_date_period_recurrences(
+            'n',
+            new DateTimeImmutable($start),
+            new DateInterval($step),
+            2,
+        );
+        $type = static fn(Extractor $source) => self::flow()->read($source)->fetch()->schema()->toString();
+
+        self::assertSame('n: date', $type($days('2026-01-31 UTC', 'P1M')));
+        self::assertSame('n: date', $type($days('2026-01-31T00:00Z', 'PT24H')));
+        self::assertSame('n: datetime', $type($days('2026-01-31 UTC', 'PT12H')));
+        self::assertSame('n: datetime', $type($days('2026-01-31 12:00 UTC', 'PT12H')));
+        self::assertSame('n: datetime<Europe/London>', $type($days('2026-01-31 Europe/London', 'P1D')));
+    }
+
     public function test_a_sequence_that_cannot_end_is_refused(): void
     {
         $now = new DateTimeImmutable();

@@ -32,6 +32,7 @@ use ReflectionMethod;
 final class CoverageTest extends FlowTestCase
 {
     private const LEFT_OUT = [
+        'dens_rank' => 'is dense_rank()',
         'now' => 'reads the clock',
         'random_string' => 'is random',
         'uuid_v4' => 'is random',

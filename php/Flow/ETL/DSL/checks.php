@@ -11,9 +11,12 @@ use Flow\ETL\Runtime\Analyze;
 use Flow\ETL\Runtime\ErrorHandler\IgnoreError;
 use Flow\ETL\Runtime\ErrorHandler\SkipRows;
 use Flow\ETL\Runtime\ErrorHandler\ThrowError;
+use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Validator\EvolvingValidator;
 use Flow\ETL\Values\Schema\Validator\SelectiveValidator;
 use Flow\ETL\Values\Schema\Validator\StrictValidator;
+use Flow\ETL\Values\Schema\Validator\ValidationContext;
+use Flow\ETL\Values\SchemaValidator;
 use Flow\ETL\Values\Sort\SortColumn;
 
 /** Has `match()` want exactly the expected columns, in any order; the default. */
@@ -32,6 +35,15 @@ function schema_selective_validator(): SelectiveValidator
 function schema_evolving_validator(): EvolvingValidator
 {
     return new EvolvingValidator();
+}
+
+/** What the validator objects to in the given schema. Unlike `match()`, it takes a nullable column at its word. */
+function schema_validate(
+    Schema $expected,
+    Schema $given,
+    SchemaValidator $validator = new StrictValidator(),
+): ValidationContext {
+    return $validator->validate($expected, $given);
 }
 
 /** Has `constrain()` fail at a row that agrees with an earlier one in all these columns, nulls included. */

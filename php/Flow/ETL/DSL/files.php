@@ -45,6 +45,30 @@ function replace(): SaveMode
     return SaveMode::Replace;
 }
 
+/** The same as `append()`. */
+function save_mode_append(): SaveMode
+{
+    return append();
+}
+
+/** The same as `exception_if_exists()`. */
+function save_mode_exception_if_exists(): SaveMode
+{
+    return exception_if_exists();
+}
+
+/** The same as `ignore()`. */
+function save_mode_ignore(): SaveMode
+{
+    return ignore();
+}
+
+/** The same as `overwrite()`. */
+function save_mode_overwrite(): SaveMode
+{
+    return overwrite();
+}
+
 /** The columns for a loader's `partitionBy()`, whose directories nest in this order. */
 function partition_by(string|Reference $column, string|Reference ...$columns): Partitioning
 {

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\DSL;
 
 use DateTimeInterface;
+use Flow\ETL\Foundation\Hash\Algorithm;
 use Flow\ETL\Foundation\Hash\PhpAlgorithm;
 use Flow\ETL\Foundation\NativePHPRandomValueGenerator;
 use Flow\ETL\Foundation\RandomValueGenerator;
@@ -26,7 +27,7 @@ function enum_value(mixed $value): BuiltinFunction
 }
 
 /** The digest of a scalar's text, or of `serialize()` of any other value. */
-function hash(mixed $value, PhpAlgorithm|string $algorithm = 'xxh128'): BuiltinFunction
+function hash(mixed $value, Algorithm|string $algorithm = 'xxh128'): BuiltinFunction
 {
     return Identifiers::hash($value, $algorithm);
 }

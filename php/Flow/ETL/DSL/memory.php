@@ -53,6 +53,12 @@ function to_array(array &$array): ArrayLoader
     return new ArrayLoader($array);
 }
 
+/** A batch as a table. */
+function format_rows(Rows $rows, int|bool $truncate = false, ?Formatter $formatter = null): string
+{
+    return ($formatter ?? new AsciiTableFormatter())->format($rows, $truncate);
+}
+
 /** Prints a table for each batch, as `echo` would. */
 function to_output(
     int|bool $truncate = 20,

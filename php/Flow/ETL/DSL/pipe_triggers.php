@@ -34,6 +34,16 @@ function read(Extractor $extractor): Closure
 }
 
 /**
+ * `Flow::process()` for the pipe operator.
+ *
+ * @return Closure(Flow): DataFrame
+ */
+function process(Rows ...$rows): Closure
+{
+    return static fn(Flow $flow): DataFrame => $flow->process(...$rows);
+}
+
+/**
  * `DataFrame::run()` for the pipe operator.
  *
  * @return Closure(DataFrame): ?Report

@@ -19,7 +19,15 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Schema\FingerprintOptions;
 use Flow\ETL\Values\Schema\Metadata;
+use Flow\ETL\Values\Schema\SortingStrategy;
+use Flow\ETL\Values\Schema\SortingStrategy\AlphabeticalStrategy;
+use Flow\ETL\Values\Schema\SortingStrategy\CombinedStrategy;
+use Flow\ETL\Values\Schema\SortingStrategy\MetadataStrategy;
+use Flow\ETL\Values\Schema\SortingStrategy\TypeStrategy;
+use Flow\ETL\Values\Schema\SortingStrategy\TypeStrategy\TypePriorities;
+use Flow\ETL\Values\SortOrder;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\BinaryType;
 use Flow\Types\Type\Logical\DateTimeType;
@@ -240,10 +248,58 @@ function schema_to_php(
     return (new PHPSchemaFormatter($valueFormatter, $typeFormatter))->format($schema);
 }
 
+/** Starts the options for `Schema::fingerprint()`. */
+function schema_fingerprint_options(): FingerprintOptions
+{
+    return new FingerprintOptions();
+}
+
+/** Has `Schema::sort()` order the columns by name. */
+function schema_sort_by_name(SortOrder $order = SortOrder::ASC): SortingStrategy
+{
+    return new AlphabeticalStrategy($order);
+}
+
+/**
+ * Has `Schema::sort()` order the columns by type.
+ *
+ * @param array<array-key, int> $priorities by the class of a type; the lowest comes first, and a type that has none last
+ */
+function schema_sort_by_type(
+    array $priorities = TypePriorities::PRIORITIES,
+    SortOrder $order = SortOrder::ASC,
+): SortingStrategy {
+    return new TypeStrategy(new TypePriorities($priorities), $order);
+}
+
+/**
+ * Has `Schema::sort()` order the columns by type, and those of one type by name.
+ *
+ * @param array<array-key, int> $priorities by the class of a type
+ */
+function schema_sort_by_type_and_name(
+    array $priorities = TypePriorities::PRIORITIES,
+    SortOrder $order = SortOrder::ASC,
+): SortingStrategy {
+    return new CombinedStrategy(schema_sort_by_type($priorities, $order), schema_sort_by_name($order));
+}
+
+/** Has `Schema::sort()` order the columns by a value of their metadata, and put those without it last. */
+function schema_sort_by_metadata(string $key, SortOrder $order = SortOrder::ASC): SortingStrategy
+{
+    return new MetadataStrategy($key, $order);
+}
+
 /** Starts the options for a reader's `inferSchema()`, such as how many rows to sample. */
 function infer_schema(): SchemaInferenceBuilder
 {
     return new SchemaInferenceBuilder();
+}
+
+/** A batch with no rows. */
+function rows(Schema $schema, Backend $backend = new AdaptiveBackend()): Rows
+{
+    return Rows::empty($schema, $backend);
 }
 
 /**

@@ -75,7 +75,7 @@ function from_sequence_number(
 }
 
 /**
- * The moments from `$start` to `$end`, one interval apart, as `DatePeriod` gives them.
+ * The moments from `$start` to `$end`, one interval apart, as `DatePeriod` gives them. Midnights in UTC are dates.
  *
  * @param int $options those of DatePeriod, which leaves `$end` out by default
  */
@@ -86,7 +86,7 @@ function from_sequence_date_period(
     DateTimeInterface $end,
     int $options = 0,
 ): SequenceExtractor {
-    return new SequenceExtractor($column_name, new DateSequence($start, $interval, $end, $options));
+    return SequenceExtractor::dates($column_name, new DateSequence($start, $interval, $end, $options));
 }
 
 /**
@@ -101,5 +101,5 @@ function from_sequence_date_period_recurrences(
     int $recurrences,
     int $options = 0,
 ): SequenceExtractor {
-    return new SequenceExtractor($column_name, new DateSequence($start, $interval, $recurrences, $options));
+    return SequenceExtractor::dates($column_name, new DateSequence($start, $interval, $recurrences, $options));
 }

@@ -36,6 +36,12 @@ function dense_rank(): WindowExpression
     return new WindowExpression(new WindowCall(WindowKind::DenseRank));
 }
 
+/** The same as `dense_rank()`; Flow has both spellings. */
+function dens_rank(): WindowExpression
+{
+    return dense_rank();
+}
+
 /** The value `$offset` rows earlier, or `$default` if the partition has no such row. */
 function lag(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowExpression
 {

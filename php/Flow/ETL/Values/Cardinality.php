@@ -9,43 +9,60 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 /** What is known about a number of rows or bytes without reading them. */
 final class Cardinality
 {
-    private const EXACT = 'exact %s';
-    private const AT_MOST = '≤ %s';
-    private const APPROXIMATE = '~%s ±50%%';
+    public const DEFAULT_RELATIVE_ERROR = 0.5;
 
-    private function __construct(
-        private readonly ?int $count,
-        private readonly string $pattern,
+    /**
+     * @param ?int $atMost a bound that is certain
+     * @param ?int $estimate may be too high or too low
+     * @param float $relativeError by what share the estimate is typically off
+     */
+    public function __construct(
+        public readonly ?int $atMost = null,
+        public readonly ?int $estimate = null,
+        public readonly float $relativeError = self::DEFAULT_RELATIVE_ERROR,
     ) {
-        if ($count !== null && $count < 0) {
-            throw new InvalidArgumentException("A cardinality cannot be negative, but got {$count}.");
+        $least = min($atMost ?? 0, $estimate ?? 0, $relativeError);
+
+        if ($least < 0) {
+            throw new InvalidArgumentException("A cardinality cannot be negative, but got {$least}.");
         }
     }
 
-    public static function exact(int $n): self
+    public static function exact(int $rows): self
     {
-        return new self($n, self::EXACT);
+        return new self($rows, $rows, 0.0);
     }
 
-    public static function atMost(int $n): self
+    public static function atMost(int $rows): self
     {
-        return new self($n, self::AT_MOST);
+        return new self($rows);
     }
 
-    public static function approximately(int $n): self
+    public static function approximately(int $rows, float $relativeError = self::DEFAULT_RELATIVE_ERROR): self
     {
-        return new self($n, self::APPROXIMATE);
+        return new self(null, $rows, $relativeError);
     }
 
     public static function unknown(): self
     {
-        return new self(null, 'unknown');
+        return new self();
     }
 
     /** The number, only if it is certain. */
     public function exactly(): ?int
     {
-        return $this->pattern === self::EXACT ? $this->count : null;
+        return $this->confident(0.0) === $this->atMost ? $this->atMost : null;
+    }
+
+    /** The estimate, only if it is at least this close. */
+    public function confident(float $maxRelativeError): ?int
+    {
+        return $this->relativeError > $maxRelativeError ? null : $this->estimate;
+    }
+
+    public function isUnknown(): bool
+    {
+        return $this->estimate() === null;
     }
 
     /**
@@ -55,7 +72,7 @@ final class Cardinality
      */
     public function estimate(): ?int
     {
-        return $this->count;
+        return $this->estimate ?? $this->atMost;
     }
 
     /**
@@ -65,6 +82,13 @@ final class Cardinality
      */
     public function toString(string $unit = ''): string
     {
-        return sprintf($this->pattern, rtrim(number_format($this->count ?? 0, thousands_separator: ' ') . " {$unit}"));
+        $number = rtrim(number_format($this->estimate() ?? 0, thousands_separator: ' ') . " {$unit}");
+
+        return match (true) {
+            $this->isUnknown() => 'unknown',
+            $this->exactly() !== null => "exact {$number}",
+            $this->estimate === null => "≤ {$number}",
+            default => sprintf('~%s ±%.0F%%', $number, $this->relativeError * 100),
+        };
     }
 }

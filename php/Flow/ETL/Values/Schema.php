@@ -8,12 +8,12 @@ use Countable;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
-use Flow\ETL\Values\Schema\AlphabeticalStrategy;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\Schema\EditLog;
 use Flow\ETL\Values\Schema\FingerprintOptions;
 use Flow\ETL\Values\Schema\Metadata;
 use Flow\ETL\Values\Schema\SortingStrategy;
+use Flow\ETL\Values\Schema\SortingStrategy\AlphabeticalStrategy;
 
 /** An immutable list of uniquely named columns. Their order is part of its identity. */
 final class Schema implements Countable
@@ -153,7 +153,7 @@ final class Schema implements Countable
                 $definition->name(),
                 $definition->type()->normalize(),
                 $options->nullability && $definition->isNullable(),
-                $options->metadata ? $definition->metadata()->normalize() : [],
+                $options->covered($definition->metadata()),
             ], ($options->order ? $this : $this->sort())->all())),
         );
     }

@@ -4,8 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Values;
 
+use Flow\ETL\Values\Schema\Validator\ValidationContext;
+
 /** Decides for `match()` whether a frame's columns are acceptable. */
 interface SchemaValidator
 {
-    public function isValid(Schema $expected, Schema $given): bool;
+    public function validate(Schema $expected, Schema $given): ValidationContext;
 }

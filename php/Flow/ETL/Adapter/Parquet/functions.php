@@ -16,6 +16,7 @@ use Flow\Parquet\Binary\ByteOrder;
 use Flow\Parquet\Options;
 use Flow\Parquet\ParquetFile\Compressions;
 use Flow\Parquet\ParquetFile\Schema as ParquetSchema;
+use Generator;
 
 /**
  * Reads a Parquet file, a directory of them or a pattern. Needs the extension.
@@ -64,4 +65,17 @@ function schema_to_parquet(Schema $schema): ParquetSchema
 function schema_from_parquet(ParquetSchema $schema): Schema
 {
     return FromParquet::schema($schema);
+}
+
+/**
+ * The items of an array, one by one and with their keys.
+ *
+ * @template K of array-key
+ * @template V
+ * @param array<K, V> $data
+ * @return Generator<K, V>
+ */
+function array_to_generator(array $data): Generator
+{
+    yield from $data;
 }

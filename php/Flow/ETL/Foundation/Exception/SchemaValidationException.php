@@ -7,15 +7,10 @@ namespace Flow\ETL\Foundation\Exception;
 /** What `match()` throws. */
 final class SchemaValidationException extends RuntimeException
 {
-    /**
-     * @internal
-     * @param list<string> $differences
-     */
-    public static function refused(string $validator, array $differences): self
+    /** @internal */
+    public static function refused(string $validator, string $objections): self
     {
-        $lines = array_map(static fn(string $difference): string => "\n- {$difference}", $differences);
-
-        return new self("Schema validation failed with {$validator}." . implode('', $lines));
+        return new self("Schema validation failed with {$validator}.\n{$objections}");
     }
 
     /** @internal */

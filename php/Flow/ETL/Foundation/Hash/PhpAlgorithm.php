@@ -7,17 +7,17 @@ namespace Flow\ETL\Foundation\Hash;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 
 /** One of PHP's `hash_algos()`, with its settings. */
-final class PhpAlgorithm
+final class PhpAlgorithm implements Algorithm
 {
     /** @param array<string, mixed> $options such as a seed */
     public function __construct(
-        public readonly string $name = 'xxh128',
+        public readonly string $algorithm = 'xxh128',
         private readonly bool $binary = false,
         private readonly array $options = [],
     ) {
-        if (!in_array(strtolower($name), hash_algos(), true)) {
+        if (!in_array(strtolower($algorithm), hash_algos(), true)) {
             throw new InvalidArgumentException(
-                "There is no hash algorithm \"{$name}\". PHP's hash_algos() lists them.",
+                "There is no hash algorithm \"{$algorithm}\". PHP's hash_algos() lists them.",
             );
         }
     }
@@ -30,7 +30,7 @@ final class PhpAlgorithm
     {
         // A secret among the options must not reach a plan or a message.
         return [
-            'algorithm' => $this->name,
+            'algorithm' => $this->algorithm,
             ...array_filter(['binary' => $this->binary, 'options' => $this->options !== []]),
         ];
     }
@@ -39,7 +39,7 @@ final class PhpAlgorithm
     {
         // The xxh64 of newer PHP versions takes empty options for a bad seed.
         return $this->options === []
-            ? hash($this->name, $value, $this->binary)
-            : hash($this->name, $value, $this->binary, $this->options);
+            ? hash($this->algorithm, $value, $this->binary)
+            : hash($this->algorithm, $value, $this->binary, $this->options);
     }
 }

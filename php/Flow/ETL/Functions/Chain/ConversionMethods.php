@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Chain;
 
-use Flow\ETL\Foundation\Hash\PhpAlgorithm;
+use Flow\ETL\Foundation\Hash\Algorithm;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Call;
 use Flow\ETL\Functions\Conversion\Cast;
@@ -64,7 +64,7 @@ trait ConversionMethods
     }
 
     /** The digest of a scalar's text, or of `serialize()` of any other value. */
-    public function hash(PhpAlgorithm|string $algorithm = 'xxh128'): BuiltinFunction
+    public function hash(Algorithm|string $algorithm = 'xxh128'): BuiltinFunction
     {
         return Identifiers::hash($this, $algorithm);
     }

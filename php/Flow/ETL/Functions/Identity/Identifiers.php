@@ -6,6 +6,7 @@ namespace Flow\ETL\Functions\Identity;
 
 use DateTimeImmutable;
 use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\Foundation\Hash\Algorithm;
 use Flow\ETL\Foundation\Hash\PhpAlgorithm;
 use Flow\ETL\Foundation\RandomValueGenerator;
 use Flow\ETL\Functions\Body;
@@ -28,7 +29,7 @@ final class Identifiers
     private const ULID_DIGITS = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 
     /** Digests a scalar's PHP string form, and `serialize()` of anything else. */
-    public static function hash(mixed $value, PhpAlgorithm|string $algorithm): RowFunction
+    public static function hash(mixed $value, Algorithm|string $algorithm): RowFunction
     {
         $digest = is_string($algorithm) ? new PhpAlgorithm($algorithm) : $algorithm;
 
@@ -43,7 +44,9 @@ final class Identifiers
                 is_scalar($given) => (new StringType())->cast($given),
                 default => self::serialize($given),
             })),
-            $digest->describe(),
+            $digest instanceof PhpAlgorithm
+                ? $digest->describe()
+                : ['algorithm' => get_debug_type($digest), 'own' => true],
         );
     }
 

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Extractor\Sequence\DateSequence;
 use Flow\ETL\IO\Extractor\Sequence\FloatSequence;
 use Flow\ETL\IO\Extractor\Sequence\IntegerSequence;
 use Flow\ETL\IO\Extractor\Sequence\Sequence;
@@ -13,6 +14,7 @@ use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Type\Logical\DateType;
 use Generator;
 
 /** One column of numbers or dates, made a batch at a time. */
@@ -50,6 +52,16 @@ final class SequenceExtractor implements Extractor
                 ? new IntegerSequence($start, $end, $step)
                 : new FloatSequence((float) $start, (float) $end, (float) $step),
         );
+    }
+
+    /** @internal Midnights in UTC are dates, as in `from_array()`. Another schema is still cast from the moments. */
+    public static function dates(string $column, DateSequence $sequence): self
+    {
+        $extractor = new self($column, $sequence);
+
+        return $sequence->isOfDays()
+            ? $extractor->withSchema(new Schema(new Definition($column, new DateType())))
+            : $extractor;
     }
 
     public function extract(Backend $backend, Criteria $criteria): Generator

@@ -11,7 +11,6 @@ use Flow\ETL\Operators\SchemaKeepingStep;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\Validator\Differences;
 use Flow\ETL\Values\SchemaValidator;
 use Generator;
 
@@ -39,17 +38,18 @@ final class SchemaValidationTransformer extends SchemaKeepingStep
             }
         }
 
-        if (!$validator->isValid($expected, $given)) {
-            throw SchemaValidationException::refused(
-                Expressions::shortName($validator),
-                (new Differences($expected, $given))->lines(),
-            );
+        $result = $validator->validate($expected, $given);
+
+        if (!$result->isValid()) {
+            throw SchemaValidationException::refused(Expressions::shortName($validator), $result->toString());
         }
 
         // A validator of the user's own may not mind nulls.
         $this->required = array_values(array_filter(
             $required,
-            static fn(string $name): bool => !$validator->isValid($expected, $given->put($schema->get($name))),
+            static fn(string $name): bool => !$validator
+                ->validate($expected, $given->put($schema->get($name)))
+                ->isValid(),
         ));
     }
 

@@ -26,16 +26,19 @@ final class ColumnBuilder
 
     private readonly bool $mayRound;
 
+    private int $nextRow;
+
     /**
      * @internal
      *
-     * @param int $nextRow the row number that an error gives for the first value
+     * @param int $firstRow the row number that an error gives for the first value
      */
     public function __construct(
         private readonly Definition $definition,
         private readonly Backend $backend,
-        private int $nextRow = 0,
+        private readonly int $firstRow = 0,
     ) {
+        $this->nextRow = $firstRow;
         $this->mayRound = Exactness::concerns($definition->type());
     }
 
@@ -92,6 +95,34 @@ final class ColumnBuilder
                     : null, $column->values())
                 : $column->values(),
         );
+    }
+
+    /** Adds one value of another column. */
+    public function appendFrom(Column $column, int $i): self
+    {
+        return $this->appendTake($column, [$i]);
+    }
+
+    /** @param list<int> $indices of the other column's values, in any order and with repeats */
+    public function appendTake(Column $column, array $indices): self
+    {
+        foreach ($indices as $index) {
+            Bounds::index($index, $column->count());
+        }
+
+        return $this->appendColumn($column->take($indices));
+    }
+
+    /** @internal */
+    public function appendPhysicals(Column $column): void
+    {
+        $this->chunks[] = $column->physicals();
+        $this->nextRow += $column->count();
+    }
+
+    public function count(): int
+    {
+        return $this->nextRow - $this->firstRow;
     }
 
     public function finish(): Column

@@ -39,6 +39,33 @@ final class Unit
         return new self(Resources::bytes($memoryString, 'The argument of Unit::fromString()'));
     }
 
+    public function absolute(): self
+    {
+        return new self(abs($this->bytes));
+    }
+
+    /** Negative if the other is larger. */
+    public function diff(self $unit): self
+    {
+        return new self($this->bytes - $unit->bytes);
+    }
+
+    /** So many hundredths of this amount, to the nearest byte. */
+    public function percentage(int $value): self
+    {
+        return new self((int) round(($this->bytes * $value) / 100));
+    }
+
+    public function isGreaterThan(self $unit): bool
+    {
+        return $this->bytes > $unit->bytes;
+    }
+
+    public function isLowerThan(self $unit): bool
+    {
+        return $this->bytes < $unit->bytes;
+    }
+
     public function inBytes(): int
     {
         return $this->bytes;

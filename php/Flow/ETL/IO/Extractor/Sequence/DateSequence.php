@@ -56,11 +56,27 @@ final class DateSequence implements Sequence
         return new DateTimeType(Temporal::zoneName($this->start));
     }
 
+    /** Whether every moment is a midnight in UTC. The steps are alike, so the first two tell. */
+    public function isOfDays(): bool
+    {
+        $moments = $this->physicals();
+        $first = $moments->current() ?? Temporal::micros($this->start);
+        $moments->next();
+        $day = Temporal::SECONDS_PER_DAY * Temporal::SECOND;
+
+        return (
+            in_array(Temporal::zoneName($this->start), ['UTC', '+00:00'], true)
+            && ($first % $day) === 0
+            && (($moments->current() ?? $first) % $day) === 0
+        );
+    }
+
     public function size(): Cardinality
     {
         return Cardinality::exact(iterator_count($this->physicals()));
     }
 
+    /** @return Generator<int, int> */
     public function physicals(): Generator
     {
         $text = (string) (get_object_vars($this->interval)['date_string'] ?? 'now');

@@ -20,42 +20,23 @@ use Flow\Types\Types;
  */
 final class Differences
 {
-    /** @var list<Definition> */
-    public readonly array $missing;
-
-    /** @var list<Definition> */
-    public readonly array $extra;
-
-    /** @var list<Definition> the given columns that can hold a value which the expected one cannot */
-    public readonly array $misfits;
-
-    public function __construct(
-        private readonly Schema $expected,
-        Schema $given,
-    ) {
-        $this->missing = $expected->gracefulRemove(...$given->names())->all();
-        $this->extra = $given->gracefulRemove(...$expected->names())->all();
-        $this->misfits = array_values(array_filter(
-            $given->all(),
-            static fn(Definition $column): bool => (
-                $expected->has($column->name()) && !self::fits($column, $expected->get($column->name()))
-            ),
-        ));
-    }
-
-    /** @return list<string> */
-    public function lines(): array
+    public static function between(Schema $expected, Schema $given): ValidationContext
     {
-        return [
-            ...array_map(static fn(Definition $column): string => "missing {$column->toString()}", $this->missing),
-            ...array_map(static fn(Definition $column): string => "extra {$column->toString()}", $this->extra),
-            ...array_map(
-                fn(Definition $column): string => (
-                    'expected ' . $this->expected->get($column->name())->toString() . ", but got {$column->toString()}"
-                ),
-                $this->misfits,
-            ),
-        ];
+        $misfits = [];
+
+        foreach ($given->all() as $column) {
+            $wanted = $expected->findDefinition($column->name());
+
+            if ($wanted !== null && !self::fits($column, $wanted)) {
+                $misfits[] = new MismatchedDefinition($wanted, $column);
+            }
+        }
+
+        return new ValidationContext(
+            $expected->gracefulRemove(...$given->names())->all(),
+            $misfits,
+            $given->gracefulRemove(...$expected->names())->all(),
+        );
     }
 
     private static function fits(Definition $given, Definition $expected): bool

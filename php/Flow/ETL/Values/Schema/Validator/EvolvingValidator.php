@@ -5,21 +5,21 @@ declare(strict_types=1);
 namespace Flow\ETL\Values\Schema\Validator;
 
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\SchemaValidator;
 
 /** Lets nullable columns come and go. */
 final class EvolvingValidator implements SchemaValidator
 {
-    public function isValid(Schema $expected, Schema $given): bool
+    public function validate(Schema $expected, Schema $given): ValidationContext
     {
-        $differences = new Differences($expected, $given);
+        $all = Differences::between($expected, $given);
+        $isRequired = static fn(Definition $column): bool => !$column->isNullable();
 
-        foreach ([...$differences->missing, ...$differences->extra] as $column) {
-            if (!$column->isNullable()) {
-                return false;
-            }
-        }
-
-        return $differences->misfits === [];
+        return new ValidationContext(
+            array_filter($all->missingDefinitions(), $isRequired),
+            $all->mismatchedDefinitions(),
+            array_filter($all->unexpectedDefinitions(), $isRequired),
+        );
     }
 }

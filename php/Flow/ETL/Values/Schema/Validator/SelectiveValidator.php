@@ -10,10 +10,10 @@ use Flow\ETL\Values\SchemaValidator;
 /** Wants the expected columns, and ignores any others. */
 final class SelectiveValidator implements SchemaValidator
 {
-    public function isValid(Schema $expected, Schema $given): bool
+    public function validate(Schema $expected, Schema $given): ValidationContext
     {
-        $differences = new Differences($expected, $given);
+        $all = Differences::between($expected, $given);
 
-        return $differences->missing === [] && $differences->misfits === [];
+        return new ValidationContext($all->missingDefinitions(), $all->mismatchedDefinitions());
     }
 }

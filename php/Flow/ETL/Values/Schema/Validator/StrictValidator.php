@@ -10,8 +10,8 @@ use Flow\ETL\Values\SchemaValidator;
 /** Wants exactly the expected columns, in any order. */
 final class StrictValidator implements SchemaValidator
 {
-    public function isValid(Schema $expected, Schema $given): bool
+    public function validate(Schema $expected, Schema $given): ValidationContext
     {
-        return (new Differences($expected, $given))->lines() === [];
+        return Differences::between($expected, $given);
     }
 }

@@ -2,8 +2,10 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Values\Schema;
+namespace Flow\ETL\Values\Schema\SortingStrategy;
 
+use Flow\ETL\Values\Schema\Definition;
+use Flow\ETL\Values\Schema\SortingStrategy;
 use Flow\ETL\Values\SortOrder;
 
 final class AlphabeticalStrategy implements SortingStrategy

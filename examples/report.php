@@ -28,8 +28,8 @@ data_frame()
     // The month is in the path, so this filter skips whole directories.
     ->filter(ref('month')->greaterThanEqual($firstMonth))
     ->filter(ref('status')->equals('paid'))
-    ->groupBy(['month', 'country'])
-    ->aggregate(count(ref('id')->as('orders')), sum(ref('total')->as('revenue')))
+    ->groupBy('month', 'country')
+    ->aggregate(count()->as('orders'), sum('total')->as('revenue'))
     ->withColumn('rank', rank()->over(window()->partitionBy('month')->orderBy(ref('revenue')->desc())))
-    ->sortBy(['month', 'rank'])
+    ->sortBy('month', 'rank')
     ->printRows(limit: null);

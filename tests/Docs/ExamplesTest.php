@@ -60,6 +60,28 @@ final class ExamplesTest extends DocsTestCase
         );
     }
 
+    /** tests/Interop/examples.py gets the same from DuckDB. */
+    public function test_the_top_3_of_each_country(): void
+    {
+        self::assertSame("country,sku,sold\nDE,TEA,10\nDE,JAM,5\nDE,MUG,2\nFR,MUG,4\nFR,TEA,-1\nPL,JAM,12\nPL,TIN,3\nPL,POT,2\n", $this->example(
+            'top-3-per-group',
+            'invoice-lines.csv',
+        ));
+    }
+
+    /** tests/Interop/examples.py gets the same from Python's Decimal. */
+    public function test_invoices_are_exact_to_the_cent(): void
+    {
+        self::assertSame(<<<'CSV'
+            invoice,net,vat,gross
+            2024-001,46.71,6.12,52.83
+            2024-002,60.16,7.99,68.15
+            2024-003,40.43,4.19,44.62
+            2024-004,73.39,16.25,89.64
+            2024-005,44.11,9.33,53.44
+            CSV, rtrim($this->example('invoices', 'invoice-lines.csv')));
+    }
+
     private function example(string $name, string ...$arguments): string
     {
         return $this->php([self::ROOT . "/examples/{$name}.php", ...$arguments]);

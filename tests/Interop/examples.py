@@ -1,0 +1,117 @@
+"""Checks what the analytic scripts in examples/ print against DuckDB or Decimal. Exits with 1 on any difference.
+
+Each runs with and without the extension, on its sample data and on a larger random input. To add one, write a
+function that gives the expected rows for its input files, and enter it in EXAMPLES.
+"""
+
+import csv
+import random
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from datetime import datetime, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import zip_longest
+from pathlib import Path
+
+import duckdb
+
+ROOT = Path(__file__).resolve().parents[2]
+BACKENDS = {"natively": ["-d", f"extension={ROOT / 'build' / 'flow_php.so'}"], "in PHP": []}
+ROWS = 20_000
+
+database = duckdb.connect()
+database.execute("SET TimeZone = 'UTC'")
+
+
+def query(sql, *files):
+    result = database.execute(sql, [str(file) for file in files])
+    return [[column[0] for column in result.description], *result.fetchall()]
+
+
+def top_3_per_group(lines):
+    return query(
+        """
+        SELECT country, sku, sum(quantity) AS sold FROM read_csv(?) GROUP BY country, sku
+        QUALIFY rank() OVER (PARTITION BY country ORDER BY sold DESC) <= 3
+        ORDER BY country, sold DESC, sku
+        """,
+        lines,
+    )
+
+
+def invoices(lines):
+    def cents(amount):
+        return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+    nets = defaultdict(lambda: defaultdict(Decimal))
+    with open(lines, newline="") as file:
+        for line in csv.DictReader(file):
+            net = Decimal(line["unit_price"]) * int(line["quantity"]) * (1 - Decimal(line["discount"]))
+            nets[line["invoice"]][Decimal(line["vat_rate"])] += cents(net)
+
+    rows = [["invoice", "net", "vat", "gross"]]
+    for invoice, by_rate in sorted(nets.items()):
+        net, vat = sum(by_rate.values()), sum(cents(net * rate) for rate, net in by_rate.items())
+        rows.append([invoice, net, vat, net + vat])
+    return rows
+
+
+def random_invoice_lines(dice):
+    yield ["invoice", "country", "sku", "quantity", "unit_price", "discount", "vat_rate"]
+    for _ in range(ROWS):
+        yield [
+            f"N{dice.randrange(ROWS // 5):05}",
+            f"C{dice.randrange(200):03}",
+            f"S{dice.randrange(40):02}",
+            dice.randint(-2, 9),
+            Decimal(dice.randint(1, 20_000)).scaleb(-2),
+            dice.choice(["0", "0.05", "0.10", "0.15", "0.25"]),
+            dice.choice(["0", "0.055", "0.07", "0.19", "0.25"]),
+        ]
+
+
+# The files of examples/data, each with what makes the rows of its random twin.
+INPUTS = {
+    "invoice-lines.csv": random_invoice_lines,
+}
+
+# Each script, with what gives the rows that it must print, and its input files.
+EXAMPLES = {
+    "top-3-per-group.php": (top_3_per_group, ["invoice-lines.csv"]),
+    "invoices.php": (invoices, ["invoice-lines.csv"]),
+}
+
+
+def difference(script, options, files, expected):
+    result = subprocess.run(["php", *options, ROOT / "examples" / script, *files], capture_output=True, text=True)
+    if result.returncode != 0 or result.stderr:
+        return result.stdout + result.stderr
+    wanted = [["" if value is None else str(value) for value in row] for row in expected]
+    if len(wanted) < 2:
+        return "no rows are expected, so nothing is checked"
+    pairs = zip_longest(csv.reader(result.stdout.splitlines()), wanted)
+    return next((f"got {ours}, expected {theirs}" for ours, theirs in pairs if ours != theirs), None)
+
+
+def main():
+    failed = False
+    with tempfile.TemporaryDirectory() as folder:
+        for name, rows in INPUTS.items():
+            with open(Path(folder) / name, "w", newline="") as file:
+                csv.writer(file).writerows(rows(random.Random(name)))
+
+        for script, (reference, names) in EXAMPLES.items():
+            for data, root in {"sample": ROOT / "examples" / "data", "random": Path(folder)}.items():
+                files = [root / name for name in names]
+                expected = reference(*files)
+                for backend, options in BACKENDS.items():
+                    found = difference(script, options, files, expected)
+                    failed = failed or found is not None
+                    print("FAILED" if found else "ok    ", f"{script} on {data} data, {backend}", found or "", flush=True)
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -26,10 +26,11 @@ final class Client
     /**
      * @internal
      *
-     * @param string $dsn a `postgresql://` URI, or libpq's `key=value` pairs
+     * @param string|ConnectionParameters $dsn a `postgresql://` URI, or libpq's `key=value` pairs
      */
-    public function __construct(#[SensitiveParameter] string $dsn)
+    public function __construct(#[SensitiveParameter] string|ConnectionParameters $dsn)
     {
+        $dsn = is_string($dsn) ? $dsn : $dsn->toString();
         $this->wire = new Wire((string) preg_replace('~^pgsql://~', 'postgresql://', $dsn));
     }
 

@@ -11,6 +11,7 @@ use Doctrine\DBAL\Schema\Table as DbalTable;
 use Doctrine\DBAL\Types\Type;
 use Flow\ETL\Adapter\Doctrine\IO\Connections;
 use Flow\ETL\Adapter\Doctrine\IO\Engine;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\DbalExtractorFactory;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\DbalKeySetExtractor;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\DbalLimitOffsetExtractor;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\DbalQueryExtractor;
@@ -19,6 +20,7 @@ use Flow\ETL\Adapter\Doctrine\IO\Extractor\KeySet;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\OrderBy;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\ParametersSet;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\Query;
+use Flow\ETL\Adapter\Doctrine\IO\Extractor\QueryParameter;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\Table;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\ConnectionTransactions;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\DbalLoader;
@@ -75,6 +77,20 @@ function from_dbal_queries(
 }
 
 /**
+ * Has `joinEach()` run a query for each batch, with parameters such as `Parameter::ints('ids', ref('id'))`.
+ *
+ * @param Connection|array<string, mixed> $connection
+ */
+function dbal_extractor_factory(
+    #[SensitiveParameter]
+    Connection|array $connection,
+    string $query,
+    QueryParameter ...$parameters,
+): DbalExtractorFactory {
+    return DbalExtractorFactory::fromConnection(Connections::of($connection), $query, ...$parameters);
+}
+
+/**
  * Reads a table in the order of some columns.
  *
  * @param list<OrderBy|string>|OrderBy|string $order_by
@@ -98,7 +114,7 @@ function from_dbal_limit_offset(
 
     foreach (is_array($order_by) ? $order_by : [$order_by] as $by) {
         $by = is_string($by) ? new OrderBy($by) : $by;
-        $builder->addOrderBy("t.{$quote($by->column)}", $by->order->value);
+        $builder->addOrderBy("t.{$quote($by->column)}", $by->order->name);
     }
 
     return from_dbal_limit_offset_qb($connection, $builder, $page_size, $maximum);

@@ -7,6 +7,9 @@ namespace Flow\ETL\Adapter\PostgreSql;
 use Flow\ETL\Adapter\PostgreSql\IO\ClientTransactions;
 use Flow\ETL\Adapter\PostgreSql\IO\Key;
 use Flow\ETL\Adapter\PostgreSql\IO\KeySet;
+use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\DeleteOptions;
+use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\InsertOptions;
+use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\UpdateOptions;
 use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlCursorExtractor;
 use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlKeySetExtractor;
 use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlLimitOffsetExtractor;
@@ -16,10 +19,11 @@ use Flow\ETL\API\Transactional;
 use Flow\ETL\IO\Database\RunTransaction;
 use Flow\ETL\IO\Loader;
 use Flow\PostgreSql\Client\Client;
+use Flow\PostgreSql\Client\ConnectionParameters;
 use SensitiveParameter;
 
 /** The same as `Flow\PostgreSql\DSL\pgsql_client()`, so that one namespace serves a whole script. */
-function pgsql_client(#[SensitiveParameter] string $dsn): Client
+function pgsql_client(#[SensitiveParameter] string|ConnectionParameters $dsn): Client
 {
     return new Client($dsn);
 }
@@ -85,13 +89,48 @@ function pgsql_pagination_key_desc(string $column): Key
 }
 
 /**
- * Appends rows to a table with `COPY`, and commits them when the run ends.
+ * Appends rows to a table with `COPY`, or with options updates or deletes them, and commits when the run ends.
  *
  * @param string $table `name` or `schema.name`, in the letter case that the catalog has
  */
 function to_pgsql_table(Client $client, string $table): PostgreSqlLoader
 {
     return new PostgreSqlLoader($client, $table);
+}
+
+/**
+ * For `withInsertOptions()`: skips or updates the rows that conflict.
+ *
+ * @param list<string> $conflictColumns with these or a constraint, a conflicting row is updated unless it is skipped
+ * @param list<string> $updateColumns none for all but the key's
+ */
+function pgsql_insert_options(
+    bool $skipConflicts = false,
+    array $conflictColumns = [],
+    ?string $conflictConstraint = null,
+    array $updateColumns = [],
+): InsertOptions {
+    return new InsertOptions($skipConflicts, $conflictColumns, $conflictConstraint, $updateColumns);
+}
+
+/**
+ * For `withUpdateOptions()`: the columns that find the rows to update.
+ *
+ * @param list<string> $primaryKeys
+ */
+function pgsql_update_options(array $primaryKeys): UpdateOptions
+{
+    return new UpdateOptions($primaryKeys);
+}
+
+/**
+ * For `withDeleteOptions()`: the columns that find the rows to delete.
+ *
+ * @param list<string> $primaryKeys
+ */
+function pgsql_delete_options(array $primaryKeys): DeleteOptions
+{
+    return new DeleteOptions($primaryKeys);
 }
 
 /** Commits all of the writes when the run ends, or none of them. */

@@ -32,7 +32,7 @@ final class Connections
         }
 
         if (!class_exists(DriverManager::class)) {
-            throw new RuntimeException('This write needs Doctrine DBAL. Run: composer require doctrine/dbal');
+            throw new RuntimeException('Connection parameters need Doctrine DBAL. Run: composer require doctrine/dbal');
         }
 
         /** @var WeakMap<Connection, array<string, mixed>> $made */

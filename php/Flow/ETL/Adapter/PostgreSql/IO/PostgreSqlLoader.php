@@ -4,28 +4,29 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\PostgreSql\IO;
 
+use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\DeleteOptions;
+use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\InsertOptions;
+use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\UpdateOptions;
+use Flow\ETL\Adapter\PostgreSql\IO\Loader\Operation;
+use Flow\ETL\Adapter\PostgreSql\IO\Loader\Statement;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Database\DatabaseLoader;
 use Flow\ETL\IO\Database\PostgresTable;
 use Flow\ETL\IO\Database\SharedTransaction;
-use Flow\ETL\IO\Database\SqlText;
 use Flow\ETL\IO\Database\TableName;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\PostgreSql\Client\Client;
 use Flow\Types\Type\Native\StringType;
 
-/** Appends rows to a table with COPY. They are committed when the run ends, so a failed run adds none. */
+/** Appends rows to a table with COPY, or updates or deletes them. It commits when the run ends, so a failed run changes none. */
 final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
 {
-    private const MOST_PARAMETERS = 65_535;
-
     private readonly string $table;
 
     private readonly SharedTransaction $transaction;
@@ -36,6 +37,14 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
 
     private int $written = 0;
 
+    private ?Operation $operation = null;
+
+    private ?InsertOptions $insert = null;
+
+    private ?UpdateOptions $update = null;
+
+    private ?DeleteOptions $delete = null;
+
     /** @internal */
     public function __construct(
         private readonly Client $client,
@@ -43,6 +52,35 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
     ) {
         $this->table = TableName::quote($name, Client::quoteIdentifier(...));
         $this->transaction = ClientTransactions::shared($client);
+    }
+
+    /** The default is to insert. */
+    public function withOperation(Operation $operation): self
+    {
+        $this->operation = $operation;
+
+        return $this;
+    }
+
+    public function withInsertOptions(InsertOptions $options): self
+    {
+        $this->insert = $options;
+
+        return $this;
+    }
+
+    public function withUpdateOptions(UpdateOptions $options): self
+    {
+        $this->update = $options;
+
+        return $this;
+    }
+
+    public function withDeleteOptions(DeleteOptions $options): self
+    {
+        $this->delete = $options;
+
+        return $this;
     }
 
     /** @internal */
@@ -54,6 +92,8 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
     /** @internal */
     public function begin(Schema $schema, Resources $resources = new Resources()): void
     {
+        // Incomplete options fail before any row is read.
+        $this->options();
         [$this->columns, $this->refusesCopy, $this->written] = [null, null, 0];
         $this->transaction->join($this);
     }
@@ -67,9 +107,10 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
         $this->transaction->join($this);
         $columns = implode(', ', array_map(Client::quoteIdentifier(...), $rows->schema()->names()));
         $spelled = $this->spelled($rows, $backend);
+        $options = $this->options();
 
-        if ($this->refusesCopy()) {
-            $this->insert($spelled, $columns);
+        if (!$options instanceof InsertOptions || $options->hasConflictHandling() || $this->refusesCopy()) {
+            Statement::of($this->client, $this->table, $rows->schema(), $options)->run($this->client, $spelled);
         } else {
             $this->client->copy(
                 "COPY {$this->table} ({$columns}) FROM STDIN",
@@ -117,26 +158,22 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
         . "AND (relkind = 'v' OR pg_catalog.row_security_active(oid))", [$this->table]) !== [];
     }
 
-    private function insert(Rows $rows, string $columns): void
+    private function options(): InsertOptions|UpdateOptions|DeleteOptions
     {
-        $width = max(1, $rows->schema()->count());
-        $texts = array_map(static fn(Column $column): array => SqlText::column(
-            $column->type(),
-            $column->physicals(),
-        ), $rows->columnList());
-
-        foreach (array_chunk(array_keys($texts[0]), max(1, intdiv(self::MOST_PARAMETERS, $width))) as $chunk) {
-            $values = array_merge(...array_map(static fn(int $row): array => array_column($texts, $row), $chunk));
-            $tuples = array_map(
-                static fn(array $slots): string => '($' . implode(', $', $slots) . ')',
-                array_chunk(range(1, count($values)), $width),
-            );
-
-            // COPY, too, writes to identity columns.
-            $this->client->execute(
-                "INSERT INTO {$this->table} ({$columns}) OVERRIDING SYSTEM VALUE VALUES " . implode(', ', $tuples),
-                array_values($values),
+        if ($this->operation === null && ($this->update !== null || $this->delete !== null)) {
+            throw new InvalidArgumentException(
+                "The write to {$this->table} has update or delete options, but would insert. Add withOperation().",
             );
         }
+
+        return match ($this->operation) {
+            Operation::UPDATE => $this->update ?? throw new InvalidArgumentException(
+                "An update of {$this->table} needs its keys. Add withUpdateOptions(pgsql_update_options(['id'])).",
+            ),
+            Operation::DELETE => $this->delete ?? throw new InvalidArgumentException(
+                "A delete from {$this->table} needs its keys. Add withDeleteOptions(pgsql_delete_options(['id'])).",
+            ),
+            default => $this->insert ?? new InsertOptions(),
+        };
     }
 }

@@ -15,6 +15,7 @@ use Flow\ETL\Functions\String\StringStyles;
 use Flow\ETL\Operators\GroupBy;
 use Flow\ETL\Operators\Transformer\AddRowIndex\StartFrom;
 use Flow\ETL\Planning\Logical\Stage;
+use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema\Validator\SelectiveValidator;
 use Flow\Tests\Frame\Fixtures\Numbers;
 use Flow\Tests\Parity\User\SameRightSide;
@@ -24,14 +25,20 @@ use function Flow\ETL\DSL\constraint_unique;
 use function Flow\ETL\DSL\df;
 use function Flow\ETL\DSL\fetch;
 use function Flow\ETL\DSL\filter;
+use function Flow\ETL\DSL\for_each;
 use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\get_as_array;
+use function Flow\ETL\DSL\get_each_as_array;
 use function Flow\ETL\DSL\group_by;
 use function Flow\ETL\DSL\hash_group_by;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\max;
+use function Flow\ETL\DSL\on_error;
 use function Flow\ETL\DSL\pivot;
 use function Flow\ETL\DSL\pivot_values;
+use function Flow\ETL\DSL\print_rows;
+use function Flow\ETL\DSL\print_schema;
 use function Flow\ETL\DSL\read;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\refs;
@@ -39,6 +46,7 @@ use function Flow\ETL\DSL\rename;
 use function Flow\ETL\DSL\rename_style;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\select;
+use function Flow\ETL\DSL\skip_rows_handler;
 use function Flow\ETL\DSL\sort_by;
 use function Flow\ETL\DSL\sum;
 use function Flow\ETL\DSL\to_output;
@@ -134,6 +142,31 @@ final class PipeTest extends ChainTestCase
 
         self::assertSame($plan($frame->{$method}(...array_values($given))), $plan($verb($frame)));
         self::assertNotSame($plan($frame), $plan($verb($frame)));
+    }
+
+    public function test_a_trigger_gives_and_prints_what_its_method_does(): void
+    {
+        $frame = self::pipe(self::numbers(5)->withColumn('x', self::failingAt(3)), on_error(skip_rows_handler()));
+        $show = static fn(Rows $rows) => print $rows->count();
+        $outcome = static function (callable $trigger) use ($frame): array {
+            ob_start();
+            $result = $trigger($frame);
+
+            return [is_iterable($result) ? [...$result] : $result, ob_get_clean()];
+        };
+
+        self::assertSame(4, $frame->count());
+
+        foreach ([
+            [get_as_array(), $frame->getAsArray(...)],
+            [get_each_as_array(), $frame->getEachAsArray(...)],
+            [for_each($show), static fn() => $frame->forEach($show)],
+            [print_rows(2, 1), static fn() => $frame->printRows(2, 1)],
+            [print_schema(), static fn(DataFrame $given) => $given->printSchema()],
+        ] as [$function, $method]) {
+            self::assertSame($outcome($method), $outcome($function));
+            self::assertNotSame([null, ''], $outcome($function));
+        }
     }
 
     public static function verbs(): array

@@ -6,9 +6,7 @@ namespace Flow\Tests\Chain;
 
 use ArrayObject;
 use DateTimeImmutable;
-use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Foundation\Hash\HashAlgorithm;
 use Flow\Tests\Frame\Fixtures\Numbers;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
@@ -17,7 +15,6 @@ use function Flow\ETL\DSL\analyze;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\from_sequence_number;
-use function Flow\ETL\DSL\ref;
 
 final class ReportTest extends ChainTestCase
 {
@@ -106,22 +103,6 @@ final class ReportTest extends ChainTestCase
 
         self::assertSame(['CSVExtractor' => 2, 'Numbers' => 5], array_column($sources, 'rows', 'extractor'));
         self::assertSame(2, $sources[0]->declared->rows->exactly());
-    }
-
-    public function test_the_dataset_hash_depends_on_the_rows_but_not_on_their_order(): void
-    {
-        $frame = self::numbers(6)->withColumn('k', ref('n')->mod(2));
-        $hash = static fn(DataFrame $frame) => $frame->run(analyze()->withDatasetHash(
-            ['k'],
-            HashAlgorithm::xxh128,
-        ))->datasetHash();
-        [$all, $fewer] = [$hash($frame), $hash($frame->limit(5))];
-
-        self::assertSame('e9e2be27a0487f19ed6cce0480a2e47f', $all->value);
-        self::assertEquals($all, $hash($frame->sortBy(ref('n')->desc())));
-        self::assertNotSame($all->value, $fewer->value);
-        self::assertSame($all->partitions['k=0'], $fewer->partitions['k=0']);
-        self::assertNotSame($all->partitions['k=1'], $fewer->partitions['k=1']);
     }
 
     public function test_a_report_of_every_type_normalizes_to_plain_data(): void

@@ -16,6 +16,8 @@ use Flow\ETL\IO\Filesystem\SaveMode;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Memory\Unit;
 use Flow\Tests\Support\FlowTestCase;
+use Flow\Tests\Support\Php;
+use Flow\Types\Type\Native\IntegerType;
 
 use function Flow\ETL\Adapter\Parquet\array_to_generator;
 use function Flow\ETL\DSL\array_to_rows;
@@ -24,6 +26,7 @@ use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\date_interval_to_microseconds;
 use function Flow\ETL\DSL\date_interval_to_milliseconds;
 use function Flow\ETL\DSL\date_interval_to_seconds;
+use function Flow\ETL\DSL\definition_from_array;
 use function Flow\ETL\DSL\dens_rank;
 use function Flow\ETL\DSL\execution_context;
 use function Flow\ETL\DSL\format_rows;
@@ -32,6 +35,7 @@ use function Flow\ETL\DSL\generate_random_int;
 use function Flow\ETL\DSL\generate_random_string;
 use function Flow\ETL\DSL\hash_join;
 use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\integer_schema;
 use function Flow\ETL\DSL\is_type;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\process;
@@ -43,8 +47,16 @@ use function Flow\ETL\DSL\save_mode_ignore;
 use function Flow\ETL\DSL\save_mode_overwrite;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\str_schema;
+use function Flow\ETL\DSL\string_schema;
 use function Flow\ETL\DSL\window;
+use function Flow\Filesystem\DSL\path_real;
+use function Flow\Types\DSL\type_empty_array;
 use function Flow\Types\DSL\type_integer;
+use function Flow\Types\DSL\type_is;
+use function Flow\Types\DSL\type_non_empty_string;
+use function Flow\Types\DSL\type_object;
+use function Flow\Types\DSL\type_resource;
+use function Flow\Types\DSL\type_scalar;
 
 /** The small functions and classes that Flow scripts use beside a frame. */
 final class HelpersTest extends FlowTestCase
@@ -195,6 +207,56 @@ final class HelpersTest extends FlowTestCase
         self::assertSame(['a' => 1, 2], iterator_to_array(array_to_generator(['a' => 1, 2])));
     }
 
+    public function test_each_narrow_type_tells_its_values_from_others(): void
+    {
+        foreach ([
+            [type_empty_array(), [], [1]],
+            [type_non_empty_string(), '0', ''],
+            [type_object(), $this, []],
+            [type_resource(), STDIN, 0],
+            [type_scalar(), 1.5, null],
+        ] as [$type, $own, $other]) {
+            self::assertSame([true, false], [$type->isValid($own), $type->isValid($other)], $type->toString());
+        }
+
+        self::assertSame([true, false], [
+            type_is(type_integer(), IntegerType::class),
+            type_is(type_object(), IntegerType::class),
+        ]);
+    }
+
+    public function test_a_real_path_is_absolute_and_has_no_dots(): void
+    {
+        self::assertSame(getcwd() . '/b.csv', path_real('a/../b.csv')->path());
+    }
+
+    public function test_rows_go_to_the_standard_streams(): void
+    {
+        $code = <<<'PHP'
+            namespace Flow\ETL\DSL;
+            require $argv[1];
+            df()->read(from_array([['out' => 1, 'err' => 2]]))
+                ->write(to_transformation(select('out'), to_stdout()))
+                ->write(to_transformation(select('err'), to_stderr()))
+                ->run();
+            PHP;
+        $command = [...Php::command(false), '-r', $code, dirname(__DIR__, 2) . '/vendor/autoload.php'];
+        proc_close(proc_open(
+            $command,
+            [1 => ['file', $this->path('out'), 'w'], 2 => ['file', $this->path('err'), 'w']],
+            $pipes,
+        ));
+
+        foreach (['out' => 1, 'err' => 2] as $name => $value) {
+            self::assertSame(
+                self::flow()
+                    ->read(from_array([[$name => $value]]))
+                    ->display(),
+                file_get_contents($this->path($name)),
+            );
+        }
+    }
+
     public function test_second_names_do_what_the_first_do(): void
     {
         $config = self::config()->build();
@@ -203,6 +265,8 @@ final class HelpersTest extends FlowTestCase
             ->withColumn('rank', dens_rank()->over(window()->orderBy('n')));
 
         self::assertSame([1, 1, 2], $ranked->fetch()->reduceToArray('rank'));
+        self::assertEquals([int_schema('a', true), str_schema('a')], [integer_schema('a', true), string_schema('a')]);
+        self::assertEquals(int_schema('a', true), definition_from_array(int_schema('a', true)->normalize()));
         self::assertSame($config, execution_context($config)->config);
         self::assertSame([SaveMode::Append, SaveMode::ExceptionIfExists, SaveMode::Ignore, SaveMode::Overwrite], [
             save_mode_append(),

@@ -257,6 +257,10 @@ final class RandomReshaping
                 Part::constant($dice->pick([', ', ''])),
                 Part::constant($dice->pick([null, ...SortOrder::cases()])),
             ),
+            fn() => Part::dsl(
+                'multiset_hash',
+                Part::ref($this->column(ColumnKind::Integer, ColumnKind::String)->name()),
+            ),
             fn() => $this->ofNumbers('median'),
             fn() => $this->ofNumbers('stddev'),
         ])();

@@ -8,6 +8,7 @@ use Closure;
 use DomainException;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\ProgressUnit;
 use Flow\ETL\Runtime\Heartbeat\Heartbeat;
 use Flow\ETL\Runtime\Heartbeat\Pulse;
 
@@ -52,6 +53,30 @@ final class HeartbeatTest extends StreamTestCase
             self::assertEqualsWithDelta(strlen($bytes), $last->bytesRead, strlen("id,name\n"));
             self::assertSame($sorted, $read);
             self::assertGreaterThanOrEqual($last->memoryBytes, $last->peakMemoryBytes);
+        }
+    }
+
+    public function test_a_pulse_lists_the_stages_so_far(): void
+    {
+        data_frame($this->recording())
+            ->read(from_csv($path = $this->file('in.csv', self::longCsv(2000))))
+            ->sortBy([ref('name')])
+            ->write(to_csv($this->path('out.csv')))
+            ->run();
+        $stages = end($this->pulses)->stages;
+        [$read, , $commit] = $stages;
+
+        self::assertSame(['read', 'sort', 'commit'], array_column($stages, 'name', 'id'));
+        self::assertSame([2000, ProgressUnit::rows], [$read->count, $read->unit]);
+        self::assertStringEndsWith($path, $read->location);
+        self::assertSame(
+            [$stages[1]->startedAtSeconds, $commit->startedAtSeconds, null],
+            array_column($stages, 'endedAtSeconds'),
+        );
+
+        // The commit gives no rows, so the run has been idle since it began.
+        foreach (array_filter($this->pulses, static fn(Pulse $pulse) => $pulse->stage === 'Commit') as $pulse) {
+            self::assertEqualsWithDelta($commit->startedAtSeconds, $pulse->elapsedSeconds - $pulse->idleSeconds, 1e-9);
         }
     }
 

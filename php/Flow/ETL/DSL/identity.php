@@ -9,9 +9,14 @@ use Flow\ETL\Foundation\Hash\Algorithm;
 use Flow\ETL\Foundation\Hash\PhpAlgorithm;
 use Flow\ETL\Foundation\NativePHPRandomValueGenerator;
 use Flow\ETL\Foundation\RandomValueGenerator;
+use Flow\ETL\Functions\Aggregate\MultisetHash;
+use Flow\ETL\Functions\AggregateExpression;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Conversion\Encodings;
 use Flow\ETL\Functions\Identity\Identifiers;
+use Flow\ETL\Functions\Identity\RowDigest;
+use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 
 /** The name of an enum case. */
@@ -46,6 +51,16 @@ function hash_algorithm(string $name = 'xxh128', bool $binary = false, array $op
 function row_hash(ScalarFunction $ref, ScalarFunction ...$refs): BuiltinFunction
 {
     return Identifiers::rowHash([$ref, ...$refs]);
+}
+
+/** An aggregate: 32 hex digits for these columns, or for all, whatever the order of the rows and of the columns. */
+function multiset_hash(string|Reference ...$refs): AggregateExpression
+{
+    return AggregateExpression::of(
+        'multiset_hash',
+        new RowDigest(\array_map(ColumnReference::of(...), \array_values($refs))),
+        static fn(Reference $column): MultisetHash => new MultisetHash($column),
+    )->as('_multiset_hash');
 }
 
 /** A new random UUID for each row. */

@@ -4,13 +4,21 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Foundation\Hash;
 
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+
+/** What a dataset hash digests each row with. */
 enum HashAlgorithm: string
 {
-    case xxh64 = 'xxh64';
-    case xxh3 = 'xxh3';
     case xxh128 = 'xxh128';
     case md5 = 'md5';
-    case sha1 = 'sha1';
     case sha256 = 'sha256';
-    case sha512 = 'sha512';
+
+    public static function named(string $name): self
+    {
+        return (
+            self::tryFrom($name) ?? throw new InvalidArgumentException(
+                "A dataset hash cannot use \"{$name}\". Choose xxh128, md5 or sha256.",
+            )
+        );
+    }
 }

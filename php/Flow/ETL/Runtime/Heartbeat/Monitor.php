@@ -37,6 +37,7 @@ final class Monitor
     private int $peakMemory = 0;
     private SourceGauge|Step|null $stage;
     private int $stageRows = 0;
+    private readonly StageLog $log;
     private readonly float $started;
 
     public function __construct(
@@ -52,6 +53,7 @@ final class Monitor
         }
 
         $this->stage = array_values($this->gauges)[0] ?? null;
+        $this->log = new StageLog();
     }
 
     /** Enters the last stage. */
@@ -125,8 +127,7 @@ final class Monitor
             $budget?->reportTo(new Progress($this->tick(...)));
 
             foreach ($batches as $rows) {
-                $this->stageRows += $step === $this->stage ? $rows->count() : 0;
-                $this->tick();
+                $this->tick($step === $this->stage ? $rows->count() : 0);
 
                 yield $rows;
             }
@@ -165,6 +166,7 @@ final class Monitor
     {
         $this->stageRows = $stage === $this->stage ? $this->stageRows : 0;
         $this->stage = $stage;
+        $this->log->note($stage, $this->elapsed());
     }
 
     private function memory(): int
@@ -186,9 +188,11 @@ final class Monitor
             $total = $size === null || $total === null ? null : $total + $size;
         }
 
+        $now = $this->elapsed();
+
         return new Pulse(
             ++$this->beats,
-            $this->elapsed(),
+            $now,
             $rows,
             $stage instanceof SourceGauge ? $stage->label : $stage?->label() ?? 'Commit',
             $stage instanceof SourceGauge ? $stage->rows : $this->stageRows,
@@ -196,11 +200,16 @@ final class Monitor
             $this->peakMemory,
             $bytes,
             $total,
+            $this->log->stages(),
+            $now - $this->log->movedAt(),
         );
     }
 
-    private function tick(): void
+    /** @param int $rows that the stage has just given, if it is a step */
+    private function tick(int $rows = 0): void
     {
+        $this->stageRows += $rows;
+        $this->log->note($this->stage, $this->elapsed(), $rows);
         $this->memory();
 
         if (($this->elapsed() - $this->lastBeat) >= $this->schedule->everySeconds) {

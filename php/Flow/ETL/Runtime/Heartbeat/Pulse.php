@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Heartbeat;
 
+use Flow\ETL\Foundation\StageProgress;
+
 /** The state of a run at one moment. */
 final class Pulse
 {
@@ -15,6 +17,8 @@ final class Pulse
      * @param int $memoryBytes PHP's and the native engine's together
      * @param int $bytesRead of files and streams, as stored: an archive counts by its packed size
      * @param ?int $totalBytes null unless every source is a set of local files
+     * @param list<StageProgress> $stages those that have begun, in that order
+     * @param float $idleSeconds since a stage last began or gave a row
      */
     public function __construct(
         public readonly int $beat,
@@ -26,5 +30,7 @@ final class Pulse
         public readonly int $peakMemoryBytes,
         public readonly int $bytesRead = 0,
         public readonly ?int $totalBytes = null,
+        public readonly array $stages = [],
+        public readonly float $idleSeconds = 0.0,
     ) {}
 }

@@ -8,8 +8,10 @@ use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\IO\Extractor\CompositeSource;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\FileSource;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\Planning\Physical\Scan;
+use Flow\Filesystem\Path\Address;
 
 /**
  * How much of one scan has been read.
@@ -47,6 +49,13 @@ final class SourceGauge
 
         // PHP reads only byte ranges that the engine has been through already.
         return min($streamed + max($plain, $this->nativeBytes), $this->totalBytes() ?? PHP_INT_MAX);
+    }
+
+    public function location(): ?string
+    {
+        $source = $this->scan->extractor;
+
+        return $source instanceof FileSource ? Address::shown($source->uri()) : null;
     }
 
     public function totalBytes(): ?int

@@ -5,101 +5,82 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Metrics;
 
 use Flow\ETL\Foundation\Hash\HashAlgorithm;
-use Flow\ETL\Kernels\RowKeys;
+use Flow\ETL\Functions\Identity\RowDigest;
+use Flow\ETL\Kernels\Accumulator\DigestSum;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\Text\CellText;
+use Flow\Filesystem\Partition;
+use Flow\Filesystem\Partitions;
 
-/**
- * Adds up the rows' hashes in 32-bit lanes, since a sum does not depend on the order. That finds accidental changes,
- * but is no defence against someone who crafts rows.
- *
- * Users keep these hashes to compare runs, so the bytes that go in must stay the same across releases.
- *
- * @internal
- */
+/** @internal */
 final class DatasetHasher
 {
-    private const LANE = 0xFFFF_FFFF;
+    private readonly DigestSum $sums;
 
-    /** @var list<int> */
-    private readonly array $partitions;
+    /** @var array<string, int> by the serialized values of a partition */
+    private array $groups = [];
 
-    /** @var array<array-key, array<int, int>> by partition: the count of rows, then the lanes */
-    private array $sums = [];
+    /** @var array<int, Partitions> by group */
+    private array $partitions = [];
 
-    /** @param list<string> $partitions */
+    /** @var array<int, int> by group */
+    private array $counts = [];
+
+    /** @param list<string> $names of the partition columns */
     public function __construct(
-        private readonly Schema $schema,
-        array $partitions,
+        Schema $schema,
+        private readonly array $names,
         private readonly HashAlgorithm $algorithm,
     ) {
-        $this->partitions = array_map($schema->indexOf(...), $partitions);
+        // A wrong name fails before anything is written.
+        array_map($schema->indexOf(...), $names);
+        $this->sums = new DigestSum();
     }
 
     public function add(Rows $rows): void
     {
-        $paths = $this->paths($rows);
+        $texts = array_map(static fn(string $name): array => CellText::column(
+            $rows->column($name)->type(),
+            $rows->column($name)->physicals(),
+            DATE_RFC3339,
+            'Y-m-d',
+        ), $this->names);
+        $groups = [];
 
-        foreach (RowKeys::grouping($rows, array_keys($this->schema->names())) as $row => $key) {
-            /** @var array<int, int> $lanes */
-            $lanes = unpack('N*', hash($this->algorithm->value, $key, true));
-            $this->sums[$paths[$row]] = self::sum($this->sums[$paths[$row]] ?? [], [1, ...$lanes]);
+        for ($row = 0; $row < $rows->count(); $row++) {
+            $values = \array_column($texts, $row);
+            $group = $this->groups[\serialize($values)] ?? $this->open($values);
+            $this->counts[$group]++;
+            $groups[] = $group;
         }
+
+        $this->sums->add($groups, RowDigest::of($rows, $this->algorithm));
     }
 
     public function finish(): DatasetHash
     {
-        $partitions = $this->partitions === [] ? [] : array_map($this->digest(...), $this->sums);
-        ksort($partitions, SORT_STRING);
+        [$total, $parts] = [Hash::empty(), []];
 
-        return new DatasetHash(
-            $this->algorithm,
-            $this->digest(array_reduce($this->sums, self::sum(...), [])),
-            $partitions,
-        );
-    }
-
-    /** @return array<int, string> */
-    private function paths(Rows $rows): array
-    {
-        $paths = array_fill(0, max(0, $rows->count()), '');
-
-        foreach ($this->partitions as $depth => $index) {
-            $column = $rows->columnAt($index);
-            $name = ($depth === 0 ? '' : '/') . rawurlencode($this->schema->all()[$index]->name());
-
-            foreach (CellText::column($column->type(), $column->physicals(), DATE_RFC3339, 'Y-m-d') as $row => $text) {
-                $paths[$row] .= "{$name}=" . ($text === null ? '__HIVE_DEFAULT_PARTITION__' : rawurlencode($text));
-            }
+        foreach ($this->sums->results() as $group => $value) {
+            $hash = new Hash($this->counts[$group], $value);
+            $parts[] = new PartitionHash($this->partitions[$group], $hash);
+            $total = $total->plus($hash);
         }
 
-        return $paths;
+        return new DatasetHash($total, $this->names === [] ? [] : $parts, $this->algorithm);
     }
 
-    /**
-     * @param array<int, int> $total
-     * @param array<int, int> $lanes
-     * @return array<int, int>
-     */
-    private static function sum(array $total, array $lanes): array
+    /** @param array<array-key, ?string> $values */
+    private function open(array $values): int
     {
-        foreach ($lanes as $index => $lane) {
-            $total[$index] = (($total[$index] ?? 0) + $lane) & self::LANE;
-        }
+        $this->partitions[] = new Partitions(...array_map(
+            static fn(string $name, ?string $value): Partition => new Partition($name, $value),
+            $this->names,
+            $values,
+        ));
+        $this->counts[] = 0;
 
-        return $total;
-    }
-
-    /** @param array<int, int> $lanes */
-    private function digest(array $lanes): string
-    {
-        $columns = array_map(static fn(Definition $column): array => [
-            $column->name(),
-            $column->type()->toString(),
-        ], $this->schema->all());
-
-        return hash($this->algorithm->value, serialize([$columns, $lanes]));
+        return $this->groups[serialize($values)] = count($this->groups);
     }
 }

@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Functions\AggregateExpression;
 use Flow\ETL\Functions\Choice\Exists;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Identity\RowDigest;
 use Flow\ETL\Functions\Named;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Path;
@@ -77,6 +78,7 @@ final class Lowering
                 : Path::read($function->to(), $this->input),
             $function instanceof AggregateExpression => $function->settle(),
             $function instanceof WindowExpression => $this->computed[$function] = $this->window($function),
+            $function instanceof RowDigest => $function->within($this->input),
             $function instanceof Exists => $this->exists($function->children()[0]),
             $function->children() === [] => $function,
             default => $function->withChildren(array_map($this->expression(...), $function->children())),

@@ -21,7 +21,8 @@ impl Presence {
     pub fn of(keys: &[ArrayRef]) -> Option<Self> {
         let [key] = keys else { return None };
         let keys = key.as_primitive_opt::<Int64Type>()?.values();
-        let (lowest, highest) = (*keys.iter().min()?, *keys.iter().max()?);
+        let first = *keys.first()?;
+        let (lowest, highest) = keys.iter().fold((first, first), |(min, max), &key| (min.min(key), max.max(key)));
         BITS_PER_KEY.contains(&(highest.abs_diff(lowest) / keys.len() as u64)).then_some(())?;
         let mut bits = vec![0; highest.abs_diff(lowest) as usize / 8 + 2];
         keys.iter().for_each(|key| set_bit(&mut bits, key.abs_diff(lowest) as usize));

@@ -1,8 +1,12 @@
 //! Dates and datetimes. A date counts as its midnight in UTC.
 
-use arrow_array::ArrayRef;
-use arrow_array::types::{Int32Type, Int64Type};
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Int32Type, Int64Type, UInt32Type};
+use arrow_array::{Array, ArrayRef, Int32Array};
 use arrow_schema::DataType;
+use arrow_select::take::take;
 use serde::Deserialize;
 
 use super::Zone;
@@ -55,6 +59,24 @@ pub enum Part {
 
 impl Time {
     pub fn apply(&self, values: &ArrayRef) -> Option<ArrayRef> {
+        self.by_calendar(values).or_else(|| self.by_row(values))
+    }
+
+    /// Where many rows share few days, each day of their span is worked out once.
+    fn by_calendar(&self, values: &ArrayRef) -> Option<ArrayRef> {
+        let days = values.as_primitive_opt::<Int32Type>()?;
+        let widen = |(first, last): (i32, i32), day: i32| (first.min(day), last.max(day));
+        let (first, last) = match days.nulls() {
+            None => days.values().iter().copied().fold((i32::MAX, i32::MIN), widen),
+            Some(_) => days.iter().flatten().fold((i32::MAX, i32::MIN), widen),
+        };
+        let span = last.abs_diff(first);
+        (first <= last && (span as usize) < days.len() / 4).then_some(())?;
+        let results = self.by_row(&(Arc::new(Int32Array::from_iter_values(first..=last)) as ArrayRef))?;
+        take(&results, &days.unary::<_, UInt32Type>(|day| day.abs_diff(first).min(span)), None).ok()
+    }
+
+    fn by_row(&self, values: &ArrayRef) -> Option<ArrayRef> {
         let is_date = *values.data_type() == DataType::Int32;
         let midnight = |days: i32| i64::from(days).checked_mul(MICROS_PER_DAY);
         let day_of = |micros: i64| micros.div_euclid(MICROS_PER_DAY) as i32;

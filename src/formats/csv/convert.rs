@@ -10,6 +10,7 @@ use bumpalo::Bump;
 use serde::Deserialize;
 
 use super::cells::{Cell, Records, trim_spaces};
+use super::recent_days::RecentDays;
 use super::regional_date::Moment;
 use super::regional_number::{self, has_open_point};
 use super::shape::{Shape, exact_float};
@@ -84,7 +85,10 @@ impl Column<'_> {
             }
             Type::Date => Arc::new(match self.spelling {
                 None => self.primitives::<Int32Type>(|text| parse::date(text).or_else(|| self.day(text))),
-                Some(_) => self.primitives::<Int32Type>(|text| self.day(text)),
+                Some(_) => {
+                    let recent = RecentDays::new();
+                    self.primitives::<Int32Type>(|text| recent.day(text, |text| self.day(text)))
+                }
             }?),
             Type::Datetime => Arc::new(self.primitives::<Int64Type>(|text| self.instant(text, reading))?),
             Type::Decimal { precision, scale } => Arc::new(

@@ -11,6 +11,7 @@ mod index;
 mod loader;
 mod outline;
 mod quoting;
+mod recent_days;
 mod records;
 mod regional_date;
 mod regional_number;

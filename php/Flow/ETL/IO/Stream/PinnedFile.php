@@ -21,7 +21,7 @@ use Generator;
 final class PinnedFile
 {
     private const HEAD_BYTES = 16 << 10;
-    private const TAIL_BYTES = 4 << 10;
+    private const TAIL_BYTES = self::HEAD_BYTES;
 
     public readonly FileVersion $version;
 
@@ -36,6 +36,9 @@ final class PinnedFile
     /** Kept while the file is open. It is all of a small file. */
     private string $head;
 
+    /** Likewise kept, for the readers that look at how a file ends before they start. */
+    private string $tail = '';
+
     private readonly int $openedAt;
 
     /** @param ?FileVersion $listed what the file was when its directory was listed */
@@ -49,10 +52,10 @@ final class PinnedFile
         $size = $this->version->size;
         $this->head = $this->fetch(min($size, self::HEAD_BYTES), 0);
         $this->ends[] = [0, strlen($this->head), crc32($this->head)];
-        $tail = min($size - strlen($this->head), self::TAIL_BYTES);
 
-        if ($tail > 0) {
-            $this->ends[] = [$size - $tail, $tail, crc32($this->fetch($tail, $size - $tail))];
+        if ($size > self::HEAD_BYTES) {
+            $this->tail = $this->fetch(self::TAIL_BYTES, $size - self::TAIL_BYTES);
+            $this->ends[] = [$size - self::TAIL_BYTES, self::TAIL_BYTES, crc32($this->tail)];
         }
 
         $this->verify();
@@ -88,6 +91,7 @@ final class PinnedFile
     {
         $this->handle = null;
         $this->head = '';
+        $this->tail = '';
     }
 
     /** @return array<string, mixed> by which the engine opens the same bytes */
@@ -103,6 +107,12 @@ final class PinnedFile
 
         if ($length === 0 || ($offset + $length) <= strlen($this->head)) {
             return substr($this->head, $offset, $length);
+        }
+
+        $inTail = $offset - $this->version->size + strlen($this->tail);
+
+        if ($inTail >= 0 && $this->taken === []) {
+            return substr($this->tail, $inTail, $length);
         }
 
         $bytes = $this->fetch($length, $offset);

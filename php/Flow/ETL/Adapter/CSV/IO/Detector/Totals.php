@@ -67,12 +67,17 @@ final class Totals
 
         // A row with no label, or a word where the rows have values, needs less proof.
         $label = $last->filled[0] ?? null;
-        $numbers = self::numbers($last);
         $isHinted = $label === null
-            ? isset($above->filled[0]) && count($numbers) === count($last->looks())
+            ? isset($above->filled[0]) && count(self::numbers($last)) === count($last->looks())
             : preg_match(self::HINT, $label) === 1 || Look::of($label) === Look::Word && isset($above->values()[0]);
 
-        return self::addUp($rows, array_map(self::number(...), $numbers), $isHinted, $isWhole) ? $last : null;
+        if (!$isHinted && !$isWhole) {
+            return null;
+        }
+
+        $sums = array_map(self::number(...), self::numbers($last));
+
+        return self::addUp($rows, $sums, $isHinted, $isWhole) ? $last : null;
     }
 
     /** @return array<int, string> by position */
@@ -108,7 +113,7 @@ final class Totals
             $rests,
             static fn(float $rest, int $position): bool => (
                 ($addends[$position] ?? 0) >= $fewestAddends
-                && ($isWhole ? $rest < 0.005 : $isHinted)
+                && (!$isWhole || $rest < 0.005)
             ),
             ARRAY_FILTER_USE_BOTH,
         );

@@ -14,6 +14,7 @@ namespace Flow\Native;
  * @type Aggregation = (array{count?: int|null, sum?: int, average?: array{int, Mean}, min?: int, max?: int,
  *     first?: int, last?: int, first_not_null?: int, first_place?: int, deviation?: int,
  *     count_distinct?: int, median?: int, gather?: array{int, Finisher}})
+ * @type Bound = array{left: int, comparison: Comparison, right: int}
  * @type ByteString = string
  * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
  * @type Constant = ('null' | array{boolean?: bool, integer?: int, float?: int, bytes?: ByteString})
@@ -100,8 +101,10 @@ namespace Flow\Native;
  *     bool, none_as_null: bool}
  * @type Hash = ('crc32b' | 'md5' | 'sha1' | 'sha256' | 'sha512' | 'xxh3' | 'xxh64' | 'xxh128')
  * @type InSet = MembershipDescription
- * @type Join = array{kind: Kind, left: list<Type>, right: list<Type>, left_keys: list<int>, right_keys:
- *     list<int>, columns: list<array{int|null, int|null}>}
+ * @type Join = array{kind: Kind, left: list<Type>, right: list<Type>, keys: JoinKeys, columns:
+ *     list<array{int|null, int|null}>, condition?: JoinCondition|null}
+ * @type JoinCondition = array{lookups: list<Lookup>, test?: PairTest|null, latest?: SortKey|null}
+ * @type JoinKeys = array{left: list<int>, right: list<int>, null_safe: list<int>}
  * @type Json = ('check' | array{get?: list<array{ByteString, bool}>, read?: Type})
  * @type JsonArray = array{way: list<string|null>}
  * @type JsonEncode = array{type: Type, escapes: Escapes, keeps_zero_fraction: bool}
@@ -126,6 +129,7 @@ namespace Flow\Native;
  *     array{keeps_same: bool}, sort?: array{descending: bool}})
  * @type Location = array{path?: ByteString|null, version?: FileVersion|null, body: array{start: int, end:
  *     int}}
+ * @type Lookup = array{keys: JoinKeys, bounds: list<Bound>}
  * @type Mean = ('float' | array{rounded?: array{scale: int, rounding: Rounding}, decimal?: array{scale:
  *     int, rounding: Rounding}})
  * @type Members = (array{booleans?: list<bool>, integers?: list<int>, floats?: list<int>, bytes?:
@@ -134,10 +138,11 @@ namespace Flow\Native;
  * @type Nested = ('size' | 'keys' | 'values' | array{field?: int, item?: array{position: int, optional:
  *     bool}, entry?: array{key: ByteString, optional: bool}})
  * @type Notation = ('integer' | 'hex' | 'upper_hex' | array{text?: int, fixed?: int})
- * @type Number = ('abs' | array{round?: array{places: int, rounding: Rounding, result: Type}, format?:
- *     array{places: int, point: ByteString, thousands: ByteString}})
+ * @type Number = ('abs' | 'exact_float' | array{round?: array{places: int, rounding: Rounding, result:
+ *     Type}, format?: array{places: int, point: ByteString, thousands: ByteString}})
  * @type Operator = ('plus' | 'minus' | 'multiply' | 'divide' | 'mod' | 'power')
  * @type Origin = (array{body?: mixed, constant?: Constant})
+ * @type PairTest = array{function: Expr, columns: list<array{int|null, int|null}>}
  * @type ParquetCodec = ('uncompressed' | 'snappy' | 'brotli' | 'lz4' | array{gzip?: int, zstd?: int})
  * @type ParquetDescription = array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty:
  *     list<string>}

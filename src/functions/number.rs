@@ -12,6 +12,8 @@ use crate::values::{ByteString, Type, decimal};
 #[serde(rename_all = "snake_case")]
 pub enum Number {
     Abs,
+    /// The float that equals an integer.
+    ExactFloat,
     Round {
         places: u16,
         rounding: Rounding,
@@ -33,6 +35,9 @@ impl Number {
             (Self::Abs, &DataType::Decimal128(_, scale)) => {
                 Some(with_scale(&map::<Decimal128Type, Decimal128Type>(values, i128::checked_abs)?, scale))
             }
+            (Self::ExactFloat, DataType::Int64) => map::<Int64Type, Float64Type>(values, |value| {
+                (value as f64 as i128 == value.into()).then_some(value as f64)
+            }),
             (Self::Round { result: Type::Integer, .. }, DataType::Int64) => Some(values.clone()),
             (Self::Round { .. }, DataType::Int64) => map::<Int64Type, Float64Type>(values, |value| Some(value as f64)),
             (&Self::Round { places, rounding, .. }, DataType::Float64) => {

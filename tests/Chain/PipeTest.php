@@ -69,6 +69,7 @@ final class PipeTest extends ChainTestCase
             'aggregate',
             'withColumn',
             'getIterator',
+            'extractor',
         ]) as $method) {
             $function = 'Flow\ETL\DSL\\' . (self::IRREGULAR[$method] ?? StringStyles::SNAKE->convert($method));
             $signature = static fn($code) => array_map(

@@ -23,12 +23,9 @@ use Flow\Tests\Parity\RandomValues;
 use function Flow\ETL\DSL\array_to_rows;
 use function Flow\ETL\DSL\average;
 use function Flow\ETL\DSL\collect_unique;
-use function Flow\ETL\DSL\compare_any;
 use function Flow\ETL\DSL\constraint_unique;
 use function Flow\ETL\DSL\count_distinct;
-use function Flow\ETL\DSL\equal;
 use function Flow\ETL\DSL\from_rows;
-use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\max;
 use function Flow\ETL\DSL\min;
@@ -152,7 +149,6 @@ final class RunsInPhpTest extends NativeTestCase
                 return $rows;
             }
         };
-        $anyKey = join_on(compare_any(equal('int', 'int'), equal('text', 'text')), 'right_');
 
         self::assertListed(
             'Steps',
@@ -165,7 +161,6 @@ final class RunsInPhpTest extends NativeTestCase
                 '`constrain()`' => [self::frame()->constrain(constraint_unique('int'))],
                 '`duplicateRow()`' => [self::frame()->duplicateRow(ref('bool'))],
                 '`until()`' => [self::frame()->until(ref('bool'))],
-                '`compare_any()` joins' => [self::frame()->join(self::frame(), $anyKey)],
                 'pivots on more than 64 values' => [self::frame()
                     ->groupBy('text')
                     ->pivot(ref('int'), pivot_values(...range(0, 64)))

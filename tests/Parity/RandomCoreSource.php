@@ -43,6 +43,7 @@ final class RandomCoreSource
                 Part::constant(false),
                 new Part(new CountingStorage(), 'storage'),
             ),
+            fn() => Part::dsl('from_data_frame', Part::dsl('data_frame')->then('read', $this->array())),
             $this->numbers(...),
             $this->dates(...),
             $this->listing(...),

@@ -107,7 +107,7 @@ final class RandomJoinGraph
                 static fn(string $other): bool => $other[-1] === $name[-1],
             );
 
-            if ($alike !== [] && ($keys === [] || $this->dice->chance(10))) {
+            if ($alike !== [] && ($keys === [] || $this->dice->chance(30))) {
                 $keys[$name] = $this->dice->pick($alike);
             }
         }
@@ -126,12 +126,43 @@ final class RandomJoinGraph
             'full',
         ]);
 
+        if (count($keys) > 1 && $this->dice->chance(60)) {
+            return $this->beyondKeys($left, $right, $keys, $prefix, $type);
+        }
+
         return $keys === []
             ? $left->crossJoin($right->aggregate(max($right->schema()->names()[0])), $prefix)->rename(
                 $prefix . $right->schema()->names()[0] . '_max',
                 $prefix . $right->schema()->names()[0],
             )
             : $left->join($right, join_on($keys, $prefix), $type);
+    }
+
+    /** @param array<string, string> $keys the last of which becomes something else than a key */
+    private function beyondKeys(DataFrame $left, DataFrame $right, array $keys, string $prefix, string $type): DataFrame
+    {
+        [$name, $other] = [array_key_last($keys), array_pop($keys)];
+        $operator = $this->dice->pick(['as of', 'as of', 'set', 'equals', 'same', 'notEquals', 'lessThan']);
+
+        return match (true) {
+            $operator === 'set' => $left->select(array_key_first($keys), $name)->{$this->dice->pick([
+                'union',
+                'except',
+                'intersect',
+            ])}($right->select(ref(reset($keys))->as(array_key_first($keys)), ref($other)->as($name))),
+            // Which of two right rows with one time matches depends on their order.
+            $operator === 'as of' => $left->joinAsOf(
+                $this->hidesOrder ? $right->sortBy($right->schema()->names()) : $right,
+                [$name => $other],
+                $keys,
+                $prefix,
+            ),
+            default => $left->join(
+                $right,
+                join_on([...$keys, ref($name)->{$operator}(ref($prefix . $other))], $prefix),
+                $type,
+            ),
+        };
     }
 
     private function verbs(DataFrame $frame, int $percent): DataFrame

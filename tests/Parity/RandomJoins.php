@@ -7,6 +7,7 @@ namespace Flow\Tests\Parity;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
+use Flow\ETL\Values\Schema\Definition;
 use Flow\Tests\Parity\User\SameRightSide;
 use Flow\Types\Type;
 
@@ -15,7 +16,7 @@ use function Flow\ETL\DSL\definition_from_type;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\schema;
 
-/** A join with a second random frame, as one verb of a random pipeline. */
+/** A join or a set operation with a second random frame, as one verb of a random pipeline. */
 final class RandomJoins
 {
     public function __construct(
@@ -27,7 +28,15 @@ final class RandomJoins
 
     public function verb(): array
     {
-        return $this->join('join');
+        return $this->dice->pick([
+            fn() => $this->join('join'),
+            fn() => $this->join('join'),
+            $this->onCondition(...),
+            $this->onCondition(...),
+            $this->asOf(...),
+            $this->set(...),
+            $this->set(...),
+        ])();
     }
 
     public function each(): array
@@ -45,7 +54,7 @@ final class RandomJoins
 
         foreach ($dice->some($this->left->all(), $dice->pick([1, 1, 2, 3])) as $position => $key) {
             $name = $dice->chance(60) ? $key->name() : "{$this->prefix}_key{$position}";
-            $columns[$name] = $dice->chance(75) ? $key->type() : $types[$dice->pick(self::neighbours($key->type()))];
+            $columns[$name] = $this->alike($key->type());
             $conditions[] = Part::dsl(
                 $dice->pick(['equal', 'equal', 'equal', 'identical']),
                 Part::constant($key->name()),
@@ -73,6 +82,93 @@ final class RandomJoins
                 Part::constant($dice->pick(JoinType::cases())),
             ],
         ]];
+    }
+
+    private function onCondition(): array
+    {
+        [$dice, $columns, $comparisons] = [$this->dice, [], []];
+
+        foreach (range(0, $dice->between(0, 2)) as $position) {
+            $column = $dice->pick($this->left->all());
+            $columns["v{$position}"] = $this->alike($column->type());
+            $comparisons[] = Part::ref($column->name())->then($dice->pick([
+                'equals',
+                'same',
+                'notEquals',
+                'lessThan',
+                'lessThanEqual',
+                'greaterThan',
+                'greaterThanEqual',
+            ]), Part::ref("{$this->prefix}_v{$position}"));
+        }
+
+        $right = $this->frame($columns, $dice->pick([0, 1, 4, 12, 12]));
+
+        if ($dice->chance(50)) {
+            $both = schema(
+                ...$this->left->all(),
+                ...array_map(fn(Definition $column) => $column->rename(
+                    "{$this->prefix}_{$column->name()}",
+                ), $right->value->schema()->all()),
+            );
+            $comparisons[] = (new RandomExpressions($dice, $this->values, $both))->condition(1);
+        }
+
+        $condition = Part::dsl($dice->chance(25) ? 'any' : 'all', ...$comparisons);
+
+        return [[
+            'join',
+            [
+                $right,
+                Part::dsl('join_on', $condition, Part::constant("{$this->prefix}_")),
+                Part::constant($dice->pick(JoinType::cases())),
+            ],
+        ]];
+    }
+
+    private function asOf(): array
+    {
+        $named = $this->dice->some($this->left->all(), 2);
+        $names = array_map(static fn(Definition $column) => Part::constant($column->name()), $named);
+        $columns = [$this->dice->pick($this->left->names()) => $this->dice->pick(RandomValues::allTypes())];
+
+        foreach ($named as $column) {
+            $columns[$column->name()] = $this->alike($column->type());
+        }
+
+        return [[
+            'joinAsOf',
+            [
+                $this->frame($columns, $this->dice->pick([0, 4, 12, 30])),
+                $names[0],
+                Part::list(array_slice($names, 1)),
+                Part::constant($this->dice->chance(30) ? "{$this->prefix}_" : ''),
+                Part::constant("_{$this->prefix}"),
+            ],
+        ]];
+    }
+
+    /** On few columns, so that rows meet. */
+    private function set(): array
+    {
+        $verb = $this->dice->pick(['union', 'unionByName', 'except', 'intersect', 'distinct']);
+        [$kept, $columns] = [$this->dice->some($this->left->all(), $this->dice->pick([1, 2, 5])), []];
+
+        foreach ($kept as $position => $column) {
+            $columns[$this->dice->chance(80) ? $column->name() : "{$this->prefix}_{$position}"] = $this->alike(
+                $column->type(),
+            );
+        }
+
+        return [
+            ['select', array_map(static fn(Definition $column) => Part::constant($column->name()), $kept)],
+            [$verb, $verb === 'distinct' ? [] : [$this->frame($columns, $this->dice->pick([0, 4, 12, 30]))]],
+        ];
+    }
+
+    private function alike(Type $type): Type
+    {
+        return $this->dice->chance(75) ? $type : RandomValues::allTypes()[$this->dice->pick(self::neighbours($type))];
     }
 
     /** @return list<string> the types that a key of this one is likely to be compared with */

@@ -125,7 +125,7 @@ final class RandomPipeline implements Transformation
         $spilling = [
             $this->sort(...),
             fn() => [...$this->sort(), ['limit', [Part::constant($dice->between(1, 12))]]],
-            ...array_fill(0, 2, $joins->verb(...)),
+            ...array_fill(0, 5, $joins->verb(...)),
             ...array_fill(0, 7, $reshaping->verb(...)),
         ];
         $effect = $this->outputs === null

@@ -5,6 +5,7 @@ mod by_key;
 mod by_leading;
 mod expand;
 mod join;
+mod join_condition;
 mod key_filter;
 mod row_order;
 mod scan;

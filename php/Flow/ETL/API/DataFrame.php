@@ -37,7 +37,6 @@ use Flow\ETL\Planning\Logical\Node\Count;
 use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Fork;
-use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Rename;
@@ -46,6 +45,7 @@ use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\Transform;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Plan;
+use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
@@ -404,6 +404,12 @@ final class DataFrame implements IteratorAggregate
         return (new Explainer($this->logical($trigger), $trigger, self::planner($this->config), $place))->plan();
     }
 
+    /** @internal For `from_data_frame()`. */
+    public function extractor(): DataFrameExtractor
+    {
+        return new DataFrameExtractor($this->plan, $this->config);
+    }
+
     private function then(Node $node): self
     {
         return new self($this->plan->then($node), $this->config);
@@ -414,9 +420,11 @@ final class DataFrame implements IteratorAggregate
         return new Composer($this->plan->isSorted, $this->config->budget('repartition'));
     }
 
-    private function joinedBy(Join $join, self $right): self
+    private function joinedBy(Source $node, self ...$others): self
     {
-        return new self(new LogicalPlan($join, [$this->plan, $right->plan]), $this->config);
+        $inputs = array_map(static fn(self $frame): LogicalPlan => $frame->plan, [$this, ...array_values($others)]);
+
+        return new self(new LogicalPlan($node, $inputs), $this->config);
     }
 
     /** @param 'sort'|'join'|'groupBy'|'repartition' $verb */

@@ -4,20 +4,24 @@ declare(strict_types=1);
 
 namespace Flow\ETL\DSL;
 
+use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\DataFrameExtractor;
 use Flow\ETL\Functions\Join\AllOf;
 use Flow\ETL\Functions\Join\AnyOf;
 use Flow\ETL\Functions\Join\Condition;
 use Flow\ETL\Functions\Join\Equality;
 use Flow\ETL\Functions\Join\Expression;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 
 /**
- * The condition of a join, as right columns by left column or as comparisons, and a prefix for every right column.
+ * The condition of a join, and a prefix for every right column. An expression reads those under their prefixed names.
  *
- * @param array<array-key, string|Reference|Condition>|Condition $comparisons such as `['customer_id' => 'id']`; all must hold
+ * @param array<array-key, string|Reference|Condition|ScalarFunction>|string|Condition|ScalarFunction $comparisons
+ *     names of both sides, pairs such as `'customer_id' => 'id'`, comparisons and boolean expressions; all must hold
  * @param string $join_prefix goes in front of the name of every right column
  */
-function join_on(array|Condition $comparisons, string $join_prefix = ''): Expression
+function join_on(array|string|Condition|ScalarFunction $comparisons, string $join_prefix = ''): Expression
 {
     return Expression::on($comparisons, $join_prefix);
 }
@@ -44,4 +48,10 @@ function compare_all(Condition $comparison, Condition ...$comparisons): Conditio
 function compare_any(Condition $comparison, Condition ...$comparisons): Condition
 {
     return new AnyOf([$comparison, ...\array_values($comparisons)]);
+}
+
+/** Reads the rows of another frame. */
+function from_data_frame(DataFrame $data_frame): DataFrameExtractor
+{
+    return $data_frame->extractor();
 }

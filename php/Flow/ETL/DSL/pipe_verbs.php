@@ -41,11 +41,13 @@ use Flow\ETL\API\Transformation\Repartition;
 use Flow\ETL\API\Transformation\Select;
 use Flow\ETL\API\Transformation\SortBy;
 use Flow\ETL\API\Transformation\Until;
+use Flow\ETL\API\Transformation\Verb;
 use Flow\ETL\API\Transformation\With;
 use Flow\ETL\API\Transformation\WithColumn;
 use Flow\ETL\API\Transformation\WithColumns;
 use Flow\ETL\API\Transformation\Write;
 use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\Join\Condition;
 use Flow\ETL\Functions\Join\Expression;
 use Flow\ETL\Functions\PivotValues;
 use Flow\ETL\Functions\Reference\Reference;
@@ -158,26 +160,84 @@ function aggregate_by(GroupBy $group_by, ?BucketingAlgorithmBuilder $algorithm =
     return new AggregateBy($group_by, $algorithm);
 }
 
-/** `DataFrame::join()` as a `Transformation`. */
+/**
+ * `DataFrame::join()` as a `Transformation`.
+ *
+ * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on
+ */
 function join(
     DataFrame $data_frame,
-    Expression $on,
+    Expression|Condition|ScalarFunction|array|string $on,
     string|JoinType $type = JoinType::left,
     ?JoinAlgorithmBuilder $algorithm = null,
+    string $suffix = '',
 ): Join {
-    return new Join($data_frame, $on, $type, $algorithm);
+    return new Join($data_frame, $on, $type, $algorithm, $suffix);
 }
 
-/** `DataFrame::joinEach()` as a `Transformation`. */
-function join_each(ExtractorFactory $factory, Expression $on, string|JoinType $type = JoinType::left): JoinEach
-{
+/**
+ * `DataFrame::joinEach()` as a `Transformation`.
+ *
+ * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on
+ */
+function join_each(
+    ExtractorFactory $factory,
+    Expression|Condition|ScalarFunction|array|string $on,
+    string|JoinType $type = JoinType::left,
+): JoinEach {
     return new JoinEach($factory, $on, $type);
 }
 
 /** `DataFrame::crossJoin()` as a `Transformation`. */
-function cross_join(DataFrame $data_frame, string $prefix = ''): CrossJoin
+function cross_join(DataFrame $data_frame, string $prefix = '', string $suffix = ''): CrossJoin
 {
-    return new CrossJoin($data_frame, $prefix);
+    return new CrossJoin($data_frame, $prefix, $suffix);
+}
+
+/**
+ * `DataFrame::joinAsOf()` as a `Transformation`.
+ *
+ * @param array<array-key, string|Reference>|string $on
+ * @param array<array-key, string|Reference>|string $by
+ */
+function join_as_of(
+    DataFrame $right,
+    array|string $on,
+    array|string $by = [],
+    string $prefix = '',
+    string $suffix = '',
+): Transformation {
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->joinAsOf($right, $on, $by, $prefix, $suffix));
+}
+
+/** `DataFrame::union()` as a `Transformation`. */
+function union(DataFrame $other): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->union($other));
+}
+
+/** `DataFrame::unionByName()` as a `Transformation`. */
+function union_by_name(DataFrame $other): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->unionByName($other));
+}
+
+/** `DataFrame::except()` as a `Transformation`. */
+function except(DataFrame $other): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->except($other));
+}
+
+/** `DataFrame::intersect()` as a `Transformation`. */
+function intersect(DataFrame $other): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->intersect($other));
+}
+
+/** `DataFrame::distinct()` as a `Transformation`. */
+function distinct(): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->distinct());
 }
 
 /** `DataFrame::dropDuplicates()` as a `Transformation`. */

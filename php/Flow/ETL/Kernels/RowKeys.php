@@ -35,17 +35,18 @@ final class RowKeys
 
     /**
      * @param list<int> $columns
-     * @return list<int|string|null> null for a row with a null in any of them, which matches nothing in a join
+     * @param list<int> $nullSafe the places among them where null is a value like any other
+     * @return list<int|string|null> null for a row with a null in any other, which matches nothing in a join
      */
-    public static function matching(Rows $rows, array $columns): array
+    public static function matching(Rows $rows, array $columns, array $nullSafe = []): array
     {
-        if (count($columns) === 1) {
+        if (count($columns) === 1 && $nullSafe === []) {
             return self::column($rows, $columns[0]);
         }
 
         $keys = self::grouping($rows, $columns);
 
-        foreach ($columns as $index) {
+        foreach (array_diff_key($columns, array_flip($nullSafe)) as $index) {
             foreach (array_keys($rows->columnAt($index)->physicals(), null, true) as $row) {
                 $keys[$row] = null;
             }

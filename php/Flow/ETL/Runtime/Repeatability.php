@@ -18,6 +18,7 @@ use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\UserTransformer;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\BranchInlet;
+use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Scan;
 
@@ -55,7 +56,10 @@ final class Repeatability
         return match (true) {
             $step instanceof WriteStep => !self::takesRowsBack($step->loader),
             $step instanceof UserTransformer => true,
-            $step instanceof BatchStep => array_filter($step->functions(), self::callsUserCode(...)) !== [],
+            $step instanceof BatchStep, $step instanceof JoinStep => array_filter(
+                $step->functions(),
+                self::callsUserCode(...),
+            ) !== [],
             default => false,
         };
     }

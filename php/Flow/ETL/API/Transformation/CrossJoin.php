@@ -13,10 +13,11 @@ final class CrossJoin implements Transformation
     public function __construct(
         private readonly DataFrame $dataFrame,
         private readonly string $prefix = '',
+        private readonly string $suffix = '',
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame
     {
-        return $dataFrame->crossJoin($this->dataFrame, $this->prefix);
+        return $dataFrame->crossJoin($this->dataFrame, $this->prefix, $this->suffix);
     }
 }

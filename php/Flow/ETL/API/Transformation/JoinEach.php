@@ -6,16 +6,20 @@ namespace Flow\ETL\API\Transformation;
 
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Transformation;
+use Flow\ETL\Functions\Join\Condition;
 use Flow\ETL\Functions\Join\Expression;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor\ExtractorFactory;
 use Flow\ETL\Values\Join\JoinType;
 
 /** `DataFrame::joinEach()`, waiting for a frame. */
 final class JoinEach implements Transformation
 {
+    /** @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on */
     public function __construct(
         private readonly ExtractorFactory $factory,
-        private readonly Expression $on,
+        private readonly Expression|Condition|ScalarFunction|array|string $on,
         private readonly string|JoinType $type = JoinType::left,
     ) {}
 

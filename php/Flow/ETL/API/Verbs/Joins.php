@@ -7,16 +7,23 @@ namespace Flow\ETL\API\Verbs;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\JoinAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Functions\Join\Condition;
 use Flow\ETL\Functions\Join\Expression;
+use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor\ExtractorFactory;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\DistinctRows;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
+use Flow\ETL\Planning\Logical\Source;
+use Flow\ETL\Planning\Sets\SetKind;
+use Flow\ETL\Planning\Sets\SetOperation;
 use Flow\ETL\Values\Join\JoinType;
 
 /**
- * The verbs of DataFrame that bring in rows from elsewhere.
+ * The verbs of DataFrame that bring in rows from elsewhere, and those of sets.
  *
  * @internal
  */
@@ -25,35 +32,98 @@ trait Joins
     /**
      * A row for each matching pair, in left order while the right side fits in memory. So the smaller frame should be
      * the right one. It runs as part of this frame, with this frame's backend.
+     *
+     * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on `join_on()`, or what that takes
+     * @param string $suffix goes after the names of the right columns that the left side has too
      */
     public function join(
         DataFrame $dataFrame,
-        Expression $on,
+        Expression|Condition|ScalarFunction|array|string $on,
         string|JoinType $type = JoinType::left,
         ?JoinAlgorithmBuilder $algorithm = null,
+        string $suffix = '',
     ): DataFrame {
-        return $this->joinedBy(new Join($on, JoinType::of($type), $this->budget('join', $algorithm)), $dataFrame);
+        return $this->joinedBy(
+            new Join(Expression::of($on, $suffix), JoinType::of($type), $this->budget('join', $algorithm)),
+            $dataFrame,
+        );
+    }
+
+    /**
+     * A left join to the latest right row at or before each left one, among those with equal keys; of several such, the last.
+     *
+     * @param array<array-key, string|Reference>|string $on one column of both sides, or `['left' => 'right']`
+     * @param array<array-key, string|Reference>|string $by the keys, as names or as such pairs
+     */
+    public function joinAsOf(
+        DataFrame $right,
+        array|string $on,
+        array|string $by = [],
+        string $prefix = '',
+        string $suffix = '',
+    ): DataFrame {
+        return $this->joinedBy(
+            new Join(Expression::asOf($on, $by, $prefix, $suffix), JoinType::left, $this->budget('join')),
+            $right,
+        );
     }
 
     /**
      * Joins each batch with the rows that the factory gives for it. The columns are known only once the frame runs,
      * so `schema()` throws, and a trigger reads the first batch as soon as it is called.
+     *
+     * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on
      */
     public function joinEach(
         ExtractorFactory $factory,
-        Expression $on,
+        Expression|Condition|ScalarFunction|array|string $on,
         string|JoinType $type = JoinType::left,
     ): DataFrame {
-        return $this->then(new JoinEach($factory, $on, JoinType::of($type), $this->budget('join')));
+        return $this->then(new JoinEach($factory, Expression::of($on), JoinType::of($type), $this->budget('join')));
     }
 
     /** Pairs every row with every row of the other frame. */
-    public function crossJoin(DataFrame $dataFrame, string $prefix = ''): DataFrame
+    public function crossJoin(DataFrame $dataFrame, string $prefix = '', string $suffix = ''): DataFrame
     {
-        return $this->join($dataFrame, new Expression(null, $prefix), JoinType::inner);
+        return $this->join($dataFrame, new Expression(null, $prefix), JoinType::inner, suffix: $suffix);
     }
 
-    abstract private function joinedBy(Join $join, DataFrame $right): DataFrame;
+    /** The rows of this frame and then those of the other, duplicates included. Columns match by position. */
+    public function union(DataFrame $other): DataFrame
+    {
+        return $this->asSets(SetKind::union, $other);
+    }
+
+    /** As `union()`, but columns match by name, and one that a frame lacks is null in its rows. */
+    public function unionByName(DataFrame $other): DataFrame
+    {
+        return $this->asSets(SetKind::unionByName, $other);
+    }
+
+    /** The rows that the other frame does not have, once each. Columns match by position, and null equals null. */
+    public function except(DataFrame $other): DataFrame
+    {
+        return $this->asSets(SetKind::except, $other);
+    }
+
+    /** The rows that the other frame has too, once each. Columns match by position, and null equals null. */
+    public function intersect(DataFrame $other): DataFrame
+    {
+        return $this->asSets(SetKind::intersect, $other);
+    }
+
+    /** Keeps the first of the rows that are equal in all columns. Null equals null. */
+    public function distinct(): DataFrame
+    {
+        return $this->joinedBy(new DistinctRows($this->budget('groupBy')));
+    }
+
+    private function asSets(SetKind $kind, DataFrame $other): DataFrame
+    {
+        return $this->joinedBy(new SetOperation($kind, $this->budget('join'), $this->budget('groupBy')), $other);
+    }
+
+    abstract private function joinedBy(Source $node, DataFrame ...$others): DataFrame;
 
     abstract private function then(Node $node): DataFrame;
 

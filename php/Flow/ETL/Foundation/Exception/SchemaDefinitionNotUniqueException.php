@@ -11,7 +11,7 @@ final class SchemaDefinitionNotUniqueException extends DuplicatedColumnsExceptio
     public static function onBothSides(string $name): self
     {
         return new self(sprintf(
-            'Both sides of a join have a column "%s". Give the join a prefix, or rename or drop one.',
+            'Both sides of a join have a column "%s". Give the join a suffix for such columns or a prefix for all, or rename or drop one.',
             $name,
         ));
     }

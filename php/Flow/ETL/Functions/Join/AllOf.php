@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Join;
 
+use Flow\ETL\Functions\Logic\All;
+use Flow\ETL\Functions\ScalarFunction;
+
 /** @internal */
 final class AllOf implements Condition
 {
@@ -12,23 +15,27 @@ final class AllOf implements Condition
         private readonly array $conditions,
     ) {}
 
-    public function alternatives(): array
+    public function conjuncts(): array
     {
-        $alternatives = [[]];
+        return array_merge(...array_map(
+            static fn(Condition $condition): array => $condition->conjuncts(),
+            $this->conditions,
+        ));
+    }
 
-        foreach ($this->conditions as $condition) {
-            $longer = [];
+    public function equalities(): array
+    {
+        return array_merge(...array_map(
+            static fn(Condition $condition): array => $condition->equalities(),
+            $this->conditions,
+        ));
+    }
 
-            foreach ($alternatives as $before) {
-                foreach ($condition->alternatives() as $next) {
-                    $longer[] = [...$before, ...$next];
-                }
-            }
-
-            $alternatives = $longer;
-        }
-
-        return $alternatives;
+    public function toFunction(array $rightNames): ScalarFunction
+    {
+        return new All(...array_map(static fn(Condition $condition): ScalarFunction => $condition->toFunction(
+            $rightNames,
+        ), $this->conditions));
     }
 
     public function toString(): string

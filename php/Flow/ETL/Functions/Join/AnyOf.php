@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Join;
 
+use Flow\ETL\Functions\Logic\Any;
+use Flow\ETL\Functions\ScalarFunction;
+
 /** @internal */
 final class AnyOf implements Condition
 {
@@ -12,12 +15,24 @@ final class AnyOf implements Condition
         private readonly array $conditions,
     ) {}
 
-    public function alternatives(): array
+    public function conjuncts(): array
+    {
+        return count($this->conditions) === 1 ? $this->conditions[0]->conjuncts() : [$this];
+    }
+
+    public function equalities(): array
     {
         return array_merge(...array_map(
-            static fn(Condition $condition): array => $condition->alternatives(),
+            static fn(Condition $condition): array => $condition->equalities(),
             $this->conditions,
         ));
+    }
+
+    public function toFunction(array $rightNames): ScalarFunction
+    {
+        return new Any(...array_map(static fn(Condition $condition): ScalarFunction => $condition->toFunction(
+            $rightNames,
+        ), $this->conditions));
     }
 
     public function toString(): string

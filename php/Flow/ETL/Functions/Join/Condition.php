@@ -4,16 +4,28 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Join;
 
+use Flow\ETL\Functions\ScalarFunction;
+
 /** When a left row and a right row belong together. Only the library implements it. */
 interface Condition
 {
     /**
-     * The rows match if every equality of any one list holds.
-     *
      * @internal
-     * @return non-empty-list<list<Equality>>
+     * @return non-empty-list<Condition> those that must all hold
      */
-    public function alternatives(): array;
+    public function conjuncts(): array;
+
+    /**
+     * @internal
+     * @return non-empty-list<Equality> all that it is made of
+     */
+    public function equalities(): array;
+
+    /**
+     * @internal
+     * @param array<array-key, string> $rightNames what the expression calls each right column
+     */
+    public function toFunction(array $rightNames): ScalarFunction;
 
     public function toString(): string;
 }

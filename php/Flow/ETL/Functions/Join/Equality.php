@@ -4,11 +4,14 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Functions\Join;
 
+use Flow\ETL\Functions\Comparison\Comparison;
+use Flow\ETL\Functions\Comparison\ComparisonOperator;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 
 /**
- * A left column equals a right column. Null equals nothing.
+ * A left column equals a right column.
  *
  * @internal
  */
@@ -18,23 +21,43 @@ final class Equality implements Condition
 
     public readonly string $right;
 
-    /** @param bool $strict whether values of different types differ, where `equals()` would convert one */
+    /**
+     * @param bool $strict whether values of different types differ, where `equals()` would convert one
+     * @param bool $isNullSafe whether null equals null; otherwise it equals nothing
+     */
     public function __construct(
         string|Reference $left,
         string|Reference $right,
         public readonly bool $strict = false,
+        public readonly bool $isNullSafe = false,
     ) {
         $this->left = ColumnReference::of($left)->to();
         $this->right = ColumnReference::of($right)->to();
     }
 
-    public function alternatives(): array
+    public function conjuncts(): array
     {
-        return [[$this]];
+        return [$this];
+    }
+
+    public function equalities(): array
+    {
+        return [$this];
+    }
+
+    public function toFunction(array $rightNames): ScalarFunction
+    {
+        return new Comparison(
+            $this->isNullSafe ? ComparisonOperator::same : ComparisonOperator::equals,
+            new ColumnReference($this->left),
+            new ColumnReference($rightNames[$this->right]),
+        );
     }
 
     public function toString(): string
     {
-        return $this->left . ($this->strict ? ' === ' : ' = ') . $this->right;
+        $operator = $this->strict ? '===' : '=';
+
+        return "{$this->left} " . ($this->isNullSafe ? 'IS NOT DISTINCT FROM' : $operator) . " {$this->right}";
     }
 }

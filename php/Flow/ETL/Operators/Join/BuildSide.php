@@ -5,7 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\Operators\Join;
 
 use Flow\ETL\Kernels\JoinTable;
-use Flow\ETL\Kernels\RowKeys;
 use Flow\ETL\Operators\Processor;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Rows;
@@ -19,10 +18,12 @@ use Generator;
 final class BuildSide
 {
     /** A hash entry, a link of the chain, and a key if it has several columns. */
-    public const BYTES_PER_ROW = 144;
+    private const BYTES_PER_ROW = 144;
 
-    /** @var list<JoinTable> one for each alternative */
-    private readonly array $tables;
+    /** Two hash entries, a key, and the ranks and sorted values of two bounds. */
+    private const BYTES_PER_LOOKUP = 320;
+
+    private readonly JoinTable|ConditionIndex $index;
 
     /** @var array<int, bool> empty unless the join keeps unmatched right rows */
     private array $matched;
@@ -31,11 +32,18 @@ final class BuildSide
         private readonly JoinLayout $layout,
         private readonly Rows $rows,
     ) {
-        $this->tables = array_map(
-            static fn(array $keys): JoinTable => new JoinTable(RowKeys::matching($rows, $keys)),
-            $layout->keysByAlternative($layout->rightKeys),
-        );
+        $this->index = $layout->condition === null
+            ? new JoinTable($layout->keys->ofRight($rows))
+            : new ConditionIndex($layout->condition, $layout->type, $rows);
         $this->matched = array_fill(0, $layout->type->keepsUnmatchedRight() ? max(0, $rows->count()) : 0, false);
+    }
+
+    /** What a row takes beside its values. */
+    public static function bytesPerRow(JoinLayout $layout): int
+    {
+        return $layout->condition === null
+            ? self::BYTES_PER_ROW
+            : self::BYTES_PER_LOOKUP * count($layout->condition->lookups);
     }
 
     /**
@@ -47,30 +55,16 @@ final class BuildSide
     public function probe(Rows $left, bool $isComplete): Generator
     {
         $type = $this->layout->type;
-        $keys = array_map(static fn(array $columns): array => RowKeys::matching(
-            $left,
-            $columns,
-        ), $this->layout->keysByAlternative($this->layout->leftKeys));
-
-        if (!$type->hasRightColumns()) {
-            $unmatched = $this->absent($keys);
-
-            if ($isComplete) {
-                yield self::leftOnly($this->layout, $left, $unmatched);
-            }
-
-            return $unmatched;
-        }
-
-        [$leftRows, $rightRows, $unmatched] = [[], [], []];
         $padding = $isComplete && $type->keepsUnmatchedLeft() ? [JoinTable::END] : [];
+        [$leftRows, $rightRows, $unmatched] = [[], [], []];
+        $search = $this->index instanceof JoinTable ? $this->byKey($this->index, $left) : $this->index->matches($left);
 
-        foreach ($keys[0] as $row => $key) {
-            $matches = count($keys) === 1 ? $this->tables[0]->rows($key) : $this->union($keys, $row);
-
+        foreach ($search as $row => $matches) {
             if ($matches === []) {
                 $unmatched[] = $row;
                 $matches = $padding;
+            } elseif (!$type->hasRightColumns()) {
+                $matches = $isComplete && $type === JoinType::left_semi ? [JoinTable::END] : [];
             }
 
             foreach ($matches as $match) {
@@ -86,7 +80,9 @@ final class BuildSide
 
         yield $this->pairs($left, $leftRows, $rightRows);
 
-        return $unmatched;
+        $failure = $search->getReturn();
+
+        return $failure === null ? $unmatched : throw $failure;
     }
 
     /**
@@ -123,42 +119,29 @@ final class BuildSide
             }
         }
 
-        return $this->layout->pairs($left, $leftRows, $this->rows, $rightRows);
+        return JoinLayout::gather(
+            $this->layout->output,
+            $this->layout->columns,
+            [$left, $leftRows],
+            [$this->rows, $rightRows],
+        );
     }
 
-    /**
-     * @param list<list<int|string|null>> $keys
-     * @return list<int>
-     */
-    private function absent(array $keys): array
+    /** @return Generator<int, list<int>, mixed, null> the right rows of each left one */
+    private function byKey(JoinTable $table, Rows $left): Generator
     {
-        $absent = array_keys($keys[0]);
+        $takesAll = $this->layout->type->hasRightColumns();
 
-        foreach ($this->tables as $alternative => $table) {
-            foreach ($keys[$alternative] as $row => $key) {
-                if ($key !== null && isset($table->first[$key])) {
-                    unset($absent[$row]);
-                }
-            }
+        foreach ($this->layout->keys->ofLeft($left) as $row => $key) {
+            $first = $key === null ? null : $table->first[$key] ?? null;
+
+            yield $row => match (true) {
+                $first === null => [],
+                $takesAll => $table->rows($key),
+                default => [$first],
+            };
         }
 
-        return array_values($absent);
-    }
-
-    /**
-     * @param list<list<int|string|null>> $keys
-     * @return list<int>
-     */
-    private function union(array $keys, int $row): array
-    {
-        $matches = [];
-
-        foreach ($this->tables as $alternative => $table) {
-            $matches += array_flip($table->rows($keys[$alternative][$row]));
-        }
-
-        ksort($matches);
-
-        return array_keys($matches);
+        return null;
     }
 }

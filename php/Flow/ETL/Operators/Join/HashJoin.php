@@ -6,6 +6,7 @@ namespace Flow\ETL\Operators\Join;
 
 use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\Operators\Processor;
+use Flow\ETL\Operators\Sort\ExternalSort;
 use Flow\ETL\Operators\Spill\Buckets;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Spill\Intake;
@@ -15,14 +16,16 @@ use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
+use Flow\ETL\Values\Sort\SortColumn;
 use Generator;
 
 /**
  * Indexes the right rows and streams the left ones past them.
  *
  * If the right rows do not fit, both sides are split by the hash of the key and joined bucket by bucket. What no
- * split can make smaller (one key, a cross join, a choice of keys) is indexed a load at a time, and the left rows
- * are read once for each load.
+ * split can make smaller (one key, or no key that all pairs share) is indexed a load at a time, and the left rows
+ * are read once for each load. The loads of an as-of join are sorted and taken latest first, so that the first match
+ * of a left row is the one.
  *
  * @internal
  */
@@ -40,7 +43,7 @@ final class HashJoin
      */
     public function run(iterable $left, iterable $right, Backend $backend): Generator
     {
-        $canSplit = $this->layout->leftKeys !== [] && $this->layout->alternatives === null;
+        $canSplit = $this->layout->keys->left !== [];
 
         foreach (Batches::ofSize(
             $this->join($left, $right, $canSplit, 0),
@@ -58,8 +61,7 @@ final class HashJoin
      */
     private function join(iterable $left, iterable $right, bool $canSplit, int $depth): Generator
     {
-        $bytesPerRow = BuildSide::BYTES_PER_ROW * count($this->layout->alternatives ?? [[]]);
-        $intake = new Intake($right, $this->layout->right, $this->budget, $bytesPerRow);
+        $intake = $this->intake($right);
 
         yield from match (true) {
             $intake->fits() => $this->inMemory($left, new BuildSide($this->layout, $intake->load())),
@@ -87,8 +89,8 @@ final class HashJoin
      */
     private function byBucket(iterable $left, Intake $right, int $depth): Generator
     {
-        $rights = new Buckets($this->layout->rightKeys, $this->budget, $depth);
-        $lefts = new Buckets($this->layout->leftKeys, $this->budget, $depth);
+        $rights = new Buckets($this->layout->keys->right, $this->budget, $depth);
+        $lefts = new Buckets($this->layout->keys->left, $this->budget, $depth);
 
         try {
             $rights->fill($right);
@@ -119,6 +121,9 @@ final class HashJoin
         $lefts = new Piles($this->budget);
 
         try {
+            $latest = $this->layout->condition?->latest;
+            $right = $latest === null ? $right : $this->sorted($right, $latest);
+
             for ($load = 0; $right->hasMore(); $load++) {
                 $loads->addAll($load, $right->load()->chunks($this->budget->batchSize));
             }
@@ -127,8 +132,8 @@ final class HashJoin
             // A byte for each left row, cleared when a load first has a match for it.
             $unmatched = str_repeat('1', max(0, $lefts->count(0)));
 
-            foreach ($loads->numbers() as $load) {
-                $pass = $this->pass($lefts->read(0), $loads->read($load));
+            foreach ($latest === null ? $loads->numbers() : array_reverse($loads->numbers()) as $load) {
+                $pass = $this->pass($lefts->read(0), $loads->read($load), $latest === null ? null : $unmatched);
 
                 yield from $pass;
 
@@ -154,9 +159,10 @@ final class HashJoin
     /**
      * @param iterable<Rows> $left
      * @param iterable<Rows> $load
+     * @param ?string $open "1" for each left row that is to be joined; null for all
      * @return Generator<int, Rows, mixed, string> returns "1" for each left row without a match and "0" for the others
      */
-    private function pass(iterable $left, iterable $load): Generator
+    private function pass(iterable $left, iterable $load, ?string $open): Generator
     {
         $right = new BuildSide(
             $this->layout,
@@ -166,15 +172,43 @@ final class HashJoin
 
         foreach ($left as $rows) {
             $flags = array_fill(0, max(0, $rows->count()), '0');
-            $probe = $right->probe($rows, isComplete: false);
+            $joined = $open === null
+                ? array_keys($flags)
+                : array_keys(str_split(substr($open, strlen($unmatched), $rows->count())), '1', true);
+            $probe = $right->probe($open === null ? $rows : $rows->gather($joined), isComplete: false);
 
             yield from $probe;
 
-            $unmatched .= implode('', array_replace($flags, array_fill_keys($probe->getReturn(), '1')));
+            foreach ($probe->getReturn() as $place) {
+                $flags[$joined[$place]] = '1';
+            }
+
+            $unmatched .= implode('', $flags);
         }
 
         yield from $right->unmatched();
 
         return $unmatched;
+    }
+
+    /** @param iterable<Rows> $right */
+    private function intake(iterable $right): Intake
+    {
+        return new Intake($right, $this->layout->right, $this->budget, BuildSide::bytesPerRow($this->layout));
+    }
+
+    private function sorted(Intake $right, SortColumn $by): Intake
+    {
+        $sort = new ExternalSort($this->layout->right, [$by], $this->budget);
+
+        return $this->intake($sort->run(self::loads($right), new PhpBackend()));
+    }
+
+    /** @return Generator<int, Rows> */
+    private static function loads(Intake $intake): Generator
+    {
+        while ($intake->hasMore()) {
+            yield $intake->load();
+        }
     }
 }

@@ -10,47 +10,34 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 
 /**
- * A join by column position. The two columns of a key have the same type.
+ * A join by column position.
  *
  * @internal
  */
 final class JoinLayout
 {
     /**
-     * @param list<int> $leftKeys none in a cross join, which is an inner join of every pair
-     * @param list<int> $rightKeys
+     * @param JoinKeys $keys those that every pair meets; with no condition either, every pair matches
      * @param list<array{?int, ?int}> $columns for each output column, its position on the left and on the right. Only
      *     the shared key of a full join has both: it is the left value in a row with a left side, else the right one.
-     * @param ?list<list<int>> $alternatives null if all keys must be equal; else it is enough that the keys at the
-     *     positions in any one list are
      */
     public function __construct(
         public readonly JoinType $type,
         public readonly Schema $left,
         public readonly Schema $right,
         public readonly Schema $output,
-        public readonly array $leftKeys,
-        public readonly array $rightKeys,
+        public readonly JoinKeys $keys,
         public readonly array $columns,
-        public readonly ?array $alternatives,
+        public readonly ?JoinCondition $condition,
     ) {}
 
     /** @param JoinType $type one that gives some of the rows, with the same columns */
     public function narrowedTo(JoinType $type): self
     {
-        return new self(
-            $type,
-            $this->left,
-            $this->right,
-            $this->output,
-            $this->leftKeys,
-            $this->rightKeys,
-            $this->columns,
-            $this->alternatives,
-        );
+        return new self($type, $this->left, $this->right, $this->output, $this->keys, $this->columns, $this->condition);
     }
 
-    /** The same pairs from the sides the other way round, which is not for a semi or an anti join. */
+    /** The same pairs from the sides the other way round, which is not for a semi or an anti join, or one with a condition. */
     public function mirrored(): self
     {
         return new self(
@@ -62,51 +49,36 @@ final class JoinLayout
             $this->right,
             $this->left,
             $this->output,
-            $this->rightKeys,
-            $this->leftKeys,
+            $this->keys->mirrored(),
             array_map(static fn(array $sides): array => [$sides[1], $sides[0]], $this->columns),
-            $this->alternatives,
+            null,
         );
     }
 
     /**
-     * @param list<int> $keys those of one side
-     * @return list<list<int>> the key columns of each alternative
-     */
-    public function keysByAlternative(array $keys): array
-    {
-        return array_map(
-            static fn(array $positions): array => array_map(
-                static fn(int $position): int => $keys[$position],
-                $positions,
-            ),
-            $this->alternatives ?? [array_keys($keys)],
-        );
-    }
-
-    /**
-     * Builds output rows from pairs of row positions.
+     * Builds rows from pairs of row positions.
      *
-     * @param list<int> $leftRows
-     * @param list<int> $rightRows JoinTable::END where there is no right row
+     * @param list<array{?int, ?int}> $positions of the schema's columns, on the left and on the right
+     * @param array{Rows, list<int>} $left
+     * @param array{Rows, list<int>} $right with JoinTable::END where there is no right row
      */
-    public function pairs(Rows $left, array $leftRows, Rows $right, array $rightRows): Rows
+    public static function gather(Schema $schema, array $positions, array $left, array $right): Rows
     {
         $columns = [];
 
-        foreach ($this->output->all() as $index => $definition) {
-            [$onLeft, $onRight] = $this->columns[$index];
-            $source = ($onLeft === null ? $right->columnAt((int) $onRight) : $left->columnAt($onLeft))->physicals();
-            $values = [];
+        foreach ($schema->all() as $index => $definition) {
+            [$onLeft, $onRight] = $positions[$index];
+            [$side, $rows] = $onLeft === null ? $right : $left;
+            [$source, $values] = [$side->columnAt($onLeft ?? (int) $onRight)->physicals(), []];
 
-            foreach ($onLeft === null ? $rightRows : $leftRows as $row) {
+            foreach ($rows as $row) {
                 $values[] = $source[$row] ?? null;
             }
 
             $columns[] = new PhpColumn($definition->type(), $values);
         }
 
-        return Rows::of($this->output, $columns, count($leftRows));
+        return Rows::of($schema, $columns, count($left[1]));
     }
 
     /** Builds output rows from rows of one side, with null for the other. */

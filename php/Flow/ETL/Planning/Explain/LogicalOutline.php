@@ -52,10 +52,16 @@ final class LogicalOutline
     {
         $spine = $plan->spine();
         $first = array_shift($spine);
-        $top = $inlet ?? $this->item(
+        $inputs = [];
+
+        foreach ($first->inputs as $position => $input) {
+            $inputs[] = $this->top($input, $position === 0 ? $inlet : null);
+        }
+
+        $top = ($inputs === [] ? $inlet : null) ?? $this->item(
             Expressions::shortName($first->node),
             $first->node->details(),
-            array_map($this->top(...), $first->inputs),
+            $inputs,
         );
 
         foreach ($spine as $part) {
@@ -77,7 +83,7 @@ final class LogicalOutline
                 $top = $this->item(
                     $node instanceof Composed ? $node->name() : Expressions::shortName($node),
                     $node->details(),
-                    [$top],
+                    [$top, ...array_map($this->top(...), array_slice($part->inputs, 1))],
                 );
             }
         }

@@ -5,20 +5,17 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Join;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Functions\Conversion\Coercion;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Join\Equality;
 use Flow\ETL\Functions\Join\Expression;
-use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Operators\Join\JoinKeys;
 use Flow\ETL\Operators\Join\JoinLayout;
 use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\StringType;
-use Flow\Types\TypeMerger;
 use Flow\Types\Types;
 
 /**
@@ -44,17 +41,24 @@ final class JoinBinder
     ) {
         $this->left = new Side($left);
         $this->right = new Side($right);
-        [$leftKeys, $rightKeys, $alternatives] = [[], [], []];
+        [$keys, $condition] = [new JoinKeys(), null];
 
-        foreach ($on->alternatives() as $equalities) {
-            $positions = [];
+        foreach ($on->columnPairs() as $pair) {
+            $this->check($pair);
+        }
 
-            foreach ($equalities as $equality) {
-                $positions[] = count($leftKeys);
-                [$leftKeys[], $rightKeys[]] = $this->key($equality);
-            }
+        foreach ($on->keys() as $key) {
+            $as = Side::comparedAs($this->left->column($key->left), $this->right->column($key->right));
+            $keys = $keys->with(
+                $this->left->key($key->left, $as),
+                $this->right->key($key->right, $as),
+                $key->isNullSafe,
+            );
+        }
 
-            $alternatives[] = $positions;
+        if (!$on->hasOnlyKeys()) {
+            $bound = new ConditionBinder($this->left, $this->right, new PairColumns($left, $right, $on), $on, $keys);
+            [$keys, $condition] = [$bound->keys, $bound->condition];
         }
 
         [$definitions, $columns] = [[], []];
@@ -70,15 +74,13 @@ final class JoinBinder
             $this->left->schema,
             $this->right->schema,
             new Schema(...$definitions),
-            $leftKeys,
-            $rightKeys,
+            $keys,
             $columns,
-            count($alternatives) === 1 ? null : $alternatives,
+            $condition,
         );
     }
 
-    /** @return array{int, int} */
-    private function key(Equality $equality): array
+    private function check(Equality $equality): void
     {
         $left = $this->left->column($equality->left);
         $right = $this->right->column($equality->right);
@@ -94,10 +96,6 @@ final class JoinBinder
                 Expressions::type($right)->toString(),
             ));
         }
-
-        $type = self::comparedAs($left, $right);
-
-        return [$this->left->key($equality->left, $type), $this->right->key($equality->right, $type)];
     }
 
     /** @return array{Definition, array{?int, ?int}} */
@@ -119,7 +117,7 @@ final class JoinBinder
         }
 
         $name = $column->name;
-        $type = self::comparedAs($this->left->column($name), $this->right->column($name));
+        $type = Side::comparedAs($this->left->column($name), $this->right->column($name));
 
         // Only text holds the keys of both sides as they are.
         if (
@@ -138,18 +136,5 @@ final class JoinBinder
             ),
             [$this->left->typed($name, $type), $this->right->typed($name, $type)],
         ];
-    }
-
-    private static function comparedAs(ColumnReference $left, ColumnReference $right): Type
-    {
-        [$first, $second] = array_map(Expressions::type(...), Coercion::forComparison($left, $right, ordering: false));
-
-        // A comparison lets scales differ, but equal keys have to be equal bytes.
-        return $first instanceof DecimalType && $second instanceof DecimalType
-            ? TypeMerger::common($first, $second) ?? new DecimalType(DecimalType::MAX_PRECISION, max(
-                $first->scale,
-                $second->scale,
-            ))
-            : $first;
     }
 }

@@ -153,6 +153,7 @@ final class Estimates
         $ofRight = $join->type->keepsUnmatchedRight() ? 1.0 : $this->share($plan->inputs[0]);
 
         return match (true) {
+            $join->isAsOf() => $left,
             !$join->type->hasRightColumns() => self::scaled($left, $ofLeft),
             $others === null || $left->estimate() === null => Cardinality::unknown(),
             $join->isCross() => self::scaled($left, $others),

@@ -76,11 +76,11 @@ final class LogicalPlan extends Tree
 
     public static function read(Extractor $source): self
     {
-        return (
-            $source instanceof ChainExtractor && $source->isSeparable()
-                ? new self(new Union($source->declaredSchema()), array_map(self::read(...), $source->sources()))
-                : new self(new Read($source))
-        );
+        if ($source instanceof ChainExtractor && $source->isSeparable()) {
+            return new self(new Union($source->declaredSchema()), array_map(self::read(...), $source->sources()));
+        }
+
+        return ($source instanceof PlanSource ? $source->plan() : null) ?? new self(new Read($source));
     }
 
     public function then(Node ...$nodes): self
@@ -195,7 +195,9 @@ final class LogicalPlan extends Tree
             $inlet = $node instanceof Fork && $position === 0 ? $opened->schema() : null;
         }
 
-        return $this->withSource(new self($node, $inputs));
+        return $this->withSource(
+            $node instanceof Shorthand && $inputs !== [] ? $node->expand($inputs) : new self($node, $inputs),
+        );
     }
 
     /** Binds it, which throws every error that can be known without rows. */

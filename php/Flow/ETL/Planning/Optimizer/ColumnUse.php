@@ -71,18 +71,8 @@ final class ColumnUse
         }
 
         [$left, $right] = $source->inputs;
-        $isUsed = array_flip($used);
-        $ofRight = array_column($node->on->equalities(), 'right');
+        [$ofLeft, $ofRight] = $node->needs($used, $left->schema(), $right->schema());
 
-        foreach ($node->outputColumns($left->schema(), $right->schema()) as $column) {
-            if ($column->right !== null && isset($isUsed[$column->name])) {
-                $ofRight[] = $column->right;
-            }
-        }
-
-        return [
-            Prune::to([...$used, ...array_column($node->on->equalities(), 'left')], $left),
-            Prune::to($ofRight, $right),
-        ];
+        return [Prune::to($ofLeft, $left), Prune::to($ofRight, $right)];
     }
 }

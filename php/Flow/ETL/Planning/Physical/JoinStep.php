@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Physical;
 
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Join\HashJoin;
 use Flow\ETL\Operators\Join\JoinLayout;
 use Flow\ETL\Operators\Processor;
@@ -57,13 +58,26 @@ final class JoinStep implements Processor
         throw new InvalidLogicException('A join has two inputs, so an engine has to call join().');
     }
 
+    /** @return list<ScalarFunction> what it evaluates for pairs of rows */
+    public function functions(): array
+    {
+        $test = $this->layout->condition?->test;
+
+        return $test === null ? [] : [$test->function];
+    }
+
     public function label(): string
     {
-        return $this->layout->leftKeys === [] ? 'Join: CrossJoinProcessor' : 'Join: HashJoinProcessor';
+        return 'Join: ' . match (true) {
+            $this->layout->condition?->latest !== null => 'AsOfJoinProcessor',
+            $this->layout->condition !== null => 'ConditionJoinProcessor',
+            $this->layout->keys->left === [] => 'CrossJoinProcessor',
+            default => 'HashJoinProcessor',
+        };
     }
 
     public function details(): array
     {
-        return [...$this->lines, ...$this->budget->details()];
+        return [...$this->lines, ...($this->layout->condition->lines ?? []), ...$this->budget->details()];
     }
 }

@@ -63,7 +63,7 @@ final class JoinEachExtractor implements WritingSource
         $this->waiting = new Piles(new Budget());
         $this->left = Executor::run($plan, $context, Consumer::plan);
 
-        foreach ($node->on->equalities() as $equality) {
+        foreach ($node->on->columnPairs() as $equality) {
             $this->leftSchema->indexOf($equality->left);
         }
 

@@ -4,10 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\JoinEach;
 
-use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
+use Flow\ETL\Planning\Logical\Shorthand;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Runtime\OpenLoaders;
@@ -22,7 +23,8 @@ final class JoinEachPlans
     public static function started(LogicalPlan $plan, Planner $planner, FlowContext $context): LogicalPlan
     {
         $spine = $plan->spine();
-        $started = array_shift($spine);
+        $start = static fn(LogicalPlan $input): LogicalPlan => self::started($input, $planner, $context);
+        $started = array_shift($spine)->mapInputs($start);
         $source = null;
 
         foreach ($spine as $part) {
@@ -42,15 +44,16 @@ final class JoinEachPlans
                 continue;
             }
 
-            $started = $node instanceof Join
-                ? new LogicalPlan($node, [$started, self::started($part->inputs[1], $planner, $context)])
-                : $part->over($started);
+            $started =
+                $node instanceof Join || $node instanceof Shorthand
+                    ? new LogicalPlan($node, [$started, ...array_map($start, array_slice($part->inputs, 1))])
+                    : $part->over($started);
         }
 
         if ($source !== null && $source->lacksRightColumns()) {
             try {
                 $planner->optimize($started);
-            } catch (SchemaDefinitionNotFoundException) {
+            } catch (InvalidArgumentException) {
                 // Only now is it worth surprising the factory with no rows.
                 $source->askWithoutRows();
             }

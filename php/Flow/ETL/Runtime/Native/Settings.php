@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Native;
 
 use Flow\ETL\IO\Native\Description\NoKernel;
+use Flow\ETL\Operators\Join\JoinKeys;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
@@ -36,6 +37,16 @@ final class Settings
         }
 
         return $columns;
+    }
+
+    /**
+     * @return !Shape::JoinKeys
+     *
+     * @throws NoKernel
+     */
+    public static function joinKeys(Schema $left, JoinKeys $keys): array
+    {
+        return ['left' => self::keys($left, $keys->left), 'right' => $keys->right, 'null_safe' => $keys->nullSafe];
     }
 
     /**

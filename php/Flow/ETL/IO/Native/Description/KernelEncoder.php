@@ -50,6 +50,7 @@ final class KernelEncoder
         $name = $function->name;
 
         $kernel = match ($name) {
+            'exactFloat' => ['number' => ['exact_float', $operands->at(0)]],
             'abs' => ['number' => ['abs', $operands->at(0)]],
             'floor' => self::round($function, 0, 'floor', $operands),
             'ceil' => self::round($function, 0, 'ceiling', $operands),

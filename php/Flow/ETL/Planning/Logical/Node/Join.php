@@ -10,6 +10,7 @@ use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Join\JoinBinder;
 use Flow\ETL\Planning\Join\JoinColumn;
 use Flow\ETL\Planning\Join\JoinColumns;
+use Flow\ETL\Planning\Join\PairColumns;
 use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
@@ -60,34 +61,71 @@ final class Join implements Source
         return new self($this->on, $this->type, $this->budget, $this->columns, $this->written, buildsLeft: true);
     }
 
-    /** @return list<Equality> those that every pair meets, with no cast and with values that no expression tells apart */
+    /** @return list<Equality> those that every pair meets, with no null, no cast and values that no expression tells apart */
     public function plainKeys(Schema $left, Schema $right): array
     {
-        return array_values(array_filter(
-            count($this->on->alternatives()) === 1 ? $this->on->equalities() : [],
-            static function (Equality $equality) use ($left, $right): bool {
-                $type = $left->get($equality->left)->type();
+        $keys = $this->on->keys();
 
-                return (
-                    ColumnKind::of($type)->hasOneFormOfEachValue()
-                    && Types::equal($type, $right->get($equality->right)->type())
-                );
-            },
-        ));
+        if ($this->on->test !== null) {
+            array_push($keys, ...(new PairColumns($left, $right, $this->on))->equalColumns());
+        }
+
+        return array_values(array_filter($keys, static function (Equality $key) use ($left, $right): bool {
+            [$first, $second] = [$left->get($key->left), $right->get($key->right)];
+
+            return (
+                ColumnKind::of($first->type())->hasOneFormOfEachValue()
+                && Types::equal($first->type(), $second->type())
+                && !($key->isNullSafe && $first->isNullable() && $second->isNullable())
+            );
+        }));
+    }
+
+    /**
+     * @param list<string> $used of its output
+     * @return array{list<string>, list<string>} the columns that it takes of each side, and maybe names that these lack
+     */
+    public function needs(array $used, Schema $left, Schema $right): array
+    {
+        $pairs = $this->on->columnPairs();
+        $columns = $this->on->test === null ? null : new PairColumns($left, $right, $this->on);
+        [$ofLeft, $ofRight] = $columns === null ? [[], []] : $columns->readBy($columns->conjuncts);
+        $isUsed = array_flip($used);
+
+        foreach ($this->outputColumns($left, $right) as $column) {
+            if ($column->right !== null && isset($isUsed[$column->name])) {
+                $ofRight[] = $column->right;
+            }
+        }
+
+        // A right column keeps its suffix only beside the left one that it clashes with.
+        $clashing = $this->on->suffix === ''
+            ? []
+            : array_map(fn(string $name): string => $this->on->prefix() . $name, $ofRight);
+
+        return [
+            [...$used, ...$ofLeft, ...$clashing, ...array_column($pairs, 'left')],
+            [...$ofRight, ...array_column($pairs, 'right')],
+        ];
     }
 
     public function isCross(): bool
     {
-        return $this->on->condition === null;
+        return $this->on->test === null && $this->on->columnPairs() === [];
+    }
+
+    /** Whether a right row that is dropped sooner would let another match in its place. */
+    public function isAsOf(): bool
+    {
+        return $this->on->asOf !== null;
     }
 
     public function details(): array
     {
-        $condition = $this->on->condition;
-
         return [
-            ...($condition === null ? ['Type: cross'] : ["Type: {$this->type->value}", "On: {$condition->toString()}"]),
+            ...($this->isCross() ? ['Type: cross'] : ["Type: {$this->type->value}", "On: {$this->on->toString()}"]),
             ...($this->on->prefix() === '' ? [] : ["Prefix: {$this->on->prefix()}"]),
+            ...($this->on->suffix === '' ? [] : ["Suffix: {$this->on->suffix}"]),
             ...($this->buildsLeft ? ['Build side: left'] : []),
         ];
     }

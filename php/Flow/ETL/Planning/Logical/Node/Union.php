@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical\Node;
 
 use Flow\ETL\IO\Extractor\Relay;
+use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
@@ -30,6 +31,14 @@ final class Union implements Source
     public function keeping(Schema $schema): self
     {
         return new self($schema, $this->isMerged || $this->schema === null);
+    }
+
+    /** @param list<LogicalPlan> $inputs */
+    public function onlyAppends(array $inputs): bool
+    {
+        $isLikeFirst = static fn(LogicalPlan $input): bool => $input->schema()->isSame($inputs[0]->schema());
+
+        return $this->schema === null && array_filter($inputs, $isLikeFirst) === $inputs;
     }
 
     public function details(): array

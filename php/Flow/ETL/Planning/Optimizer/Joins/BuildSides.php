@@ -117,7 +117,7 @@ final class BuildSides
         }
 
         [$left, $right] = $part->inputs;
-        $arePlain = count($join->plainKeys($left->schema(), $right->schema())) === count($join->on->equalities());
+        $arePlain = count($join->plainKeys($left->schema(), $right->schema())) === count($join->on->keys());
 
         // The key that a full join shares would come from the other side.
         return ($arePlain || $join->type !== JoinType::full) && Effects::allowAnyTime($part);
@@ -129,7 +129,7 @@ final class BuildSides
 
         return (
             !$join->isCross()
-            && count($join->on->alternatives()) === 1
+            && $join->on->hasOnlyKeys()
             && $right >= $this->fewestRows
             && $right >= ($this->fewestRows === 0 ? $left : $left * self::CLEARLY)
             && SourceRows::below($part) < SourceRows::UNKNOWN
@@ -140,7 +140,7 @@ final class BuildSides
     private function rightSide(LogicalPlan $part, Join $join): LogicalPlan
     {
         $right = $this->rewrite($part->inputs[1]);
-        $keys = array_values(array_unique(array_column($join->on->equalities(), 'right')));
+        $keys = array_values(array_unique(array_column($join->on->keys(), 'right')));
         // Hashing all the keys is quicker while they fit.
         $mightSpill = $this->estimates->count($part->inputs[1]) > ($join->budget->bytes / self::BUDGET_PER_KEY);
 

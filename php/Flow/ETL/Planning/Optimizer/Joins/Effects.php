@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Optimizer\Joins;
 
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\ArrayExtractor;
 use Flow\ETL\IO\Extractor\FileSource;
@@ -70,8 +71,13 @@ final class Effects
         foreach ($plan->physical()->operators() as $step) {
             $allows = match (true) {
                 $step instanceof Scan => self::isStored($step->extractor),
-                $step instanceof ExpressionStep => Expressions::columns($step->function) !== null
-                    && $step->function->deterministic(),
+                $step instanceof ExpressionStep, $step instanceof JoinStep => array_filter(
+                    $step->functions(),
+                    static fn(ScalarFunction $function): bool => (
+                        Expressions::columns($function) === null
+                        || !$function->deterministic()
+                    ),
+                ) === [],
                 default => $step instanceof Concat
                     || $step instanceof Processor
                     || $step instanceof HoldStep
@@ -103,12 +109,17 @@ final class Effects
             $step instanceof ExpressionStep => !Expressions::canFail($step->function)
                 && $step->function->deterministic()
                 && !($step instanceof ScalarFunctionTransformer && $step->refusesNull),
+            $step instanceof JoinStep => array_filter(
+                $step->functions(),
+                static fn(ScalarFunction $function): bool => (
+                    Expressions::canFail($function) || !$function->deterministic()
+                ),
+            ) === [],
             $step instanceof Concat => array_filter(
                 $node->inputs,
                 static fn(PhysicalPlan $input): bool => !$step->takesAsItIs($input->output()),
             ) === [],
             default => $step instanceof Scan
-                || $step instanceof JoinStep
                 || $step instanceof SortProcessor
                 || $step instanceof GroupByAggregationProcessor
                 || self::neverFails($step),

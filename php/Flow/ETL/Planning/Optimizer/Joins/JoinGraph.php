@@ -150,7 +150,7 @@ final class JoinGraph
     {
         $dropsRows = [!$join->type->keepsUnmatchedLeft(), !$join->type->keepsUnmatchedRight()];
 
-        foreach (count($join->on->alternatives()) === 1 ? $join->on->equalities() : [] as $equality) {
+        foreach ($join->on->keys() as $equality) {
             $names = [$equality->left, $equality->right];
             $kind = fn(int $side): ColumnKind => ColumnKind::of(
                 $this->inputs[$side]->schema()->get($names[$side])->type(),
@@ -159,6 +159,7 @@ final class JoinGraph
             foreach ([[0, 1], [1, 0]] as [$side, $other]) {
                 if (
                     $dropsRows[$side]
+                    && !$equality->isNullSafe
                     && $kind($side) === ColumnKind::String
                     && in_array($kind($other), [ColumnKind::Integer, ColumnKind::Date], true)
                     && SourceRows::hasPartitions($this->inputs[$side])
@@ -179,7 +180,7 @@ final class JoinGraph
         $this->unite($by);
     }
 
-    /** @return ?array{int, string} where a column of that join's left side comes from, unless it is computed on the way */
+    /** @return ?array{int, string} where a column of that join's left side comes from, unless it is computed on the way or picked as of a time */
     private function origin(int $position, ?string $column): ?array
     {
         $part = $this->joins[$position]->inputs[0];
@@ -195,7 +196,7 @@ final class JoinGraph
                 );
 
                 if ($columns[$column]->left === null) {
-                    return [$position, (string) $columns[$column]->right];
+                    return $node->isAsOf() ? null : [$position, (string) $columns[$column]->right];
                 }
 
                 $position--;

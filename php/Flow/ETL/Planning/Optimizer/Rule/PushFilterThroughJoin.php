@@ -50,7 +50,7 @@ final class PushFilterThroughJoin implements Rule
     /** Whether a conjunct is not true for the nulls that a left or a right join pads with. */
     private static function dropsPadding(LogicalPlan $plan, LogicalPlan $source, Join $join): bool
     {
-        if ($join->type !== JoinType::left && $join->type !== JoinType::right) {
+        if ($join->isAsOf() || $join->type !== JoinType::left && $join->type !== JoinType::right) {
             return false;
         }
 

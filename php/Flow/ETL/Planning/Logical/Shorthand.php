@@ -1,0 +1,25 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Planning\Logical;
+
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+
+/**
+ * A verb that stands for other nodes, which depend on the columns of its inputs. Opening a plan puts those in its
+ * place, so neither the optimizer nor an engine meets it.
+ *
+ * @internal
+ */
+abstract class Shorthand implements Source
+{
+    /** @param non-empty-list<LogicalPlan> $inputs opened, so their schemas can be asked for */
+    abstract public function expand(array $inputs): LogicalPlan;
+
+    final public function bind(array $inputs): PhysicalPlan
+    {
+        throw new InvalidLogicException('A plan has to be opened before it is bound.');
+    }
+}

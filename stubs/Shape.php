@@ -16,6 +16,7 @@ namespace Flow\Native;
  *     count_distinct?: int, median?: int, gather?: array{int, Finisher}})
  * @type Bound = array{left: int, comparison: Comparison, right: int}
  * @type ByteString = string
+ * @type Checks = array{rejects: bool, places: bool, lockstep: bool}
  * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
  * @type Constant = ('null' | array{boolean?: bool, integer?: int, float?: int, bytes?: ByteString})
  * @type Conversion = array{from: Type, to: Type, zone: Zone, invalid_as_null: bool}
@@ -161,7 +162,6 @@ namespace Flow\Native;
  * @type Piece = (array{text?: ByteString, group?: int})
  * @type Plan = array{version: int, settings: Settings, source: Source, steps: list<Step>}
  * @type Quotient = array{scale: int, rounding?: Rounding|null, result: Type}
- * @type Rejecting = array{lockstep: bool}
  * @type Request = (array{request: 'input'} | array{request: 'file'} | array{request: 'read', file: int,
  *     range?: list<int>|null} | array{request: 'more'} | array{request: 'judge', file: int,
  *     lines_above: int} | array{request: 'bytes', file: int, length: int, keep_from: int,
@@ -180,18 +180,19 @@ namespace Flow\Native;
  * @type Side = ('left' | 'right' | 'both')
  * @type Slice = array{offset: int, limit?: int|null, drain: bool}
  * @type SortKey = array{column: int, descending: bool, nulls_first: bool}
- * @type Source = (array{fed?: array{parallel: bool}, files?: FormatOptions, files_with_rejects?:
- *     array{FormatOptions, Rejecting}})
+ * @type Source = (array{fed?: array{parallel: bool}, files?: FormatOptions, checked_files?:
+ *     array{FormatOptions, Checks}})
  * @type Specifier = array{before: ByteString, notation: Notation, width: int, padding: int, pads_right: bool,
  *     shows_plus: bool}
  * @type Spilling = array{enabled: bool, memory_bytes?: int|null, buckets: int}
  * @type Sprintf = array{specifiers: list<Specifier>, end: ByteString}
  * @type Staged = array{name: string, partition: int, part: int}
- * @type Step = (array{rows?: RowStep, rejecting?: RowStep, slice?: Slice, expand?: list<int>, aggregate?:
- *     array{GroupBy, Spilling}, sort?: array{by: list<SortKey>, limit?: int|null, spilling:
- *     Spilling}, distinct?: array{list<int>, Spilling}, repartition?: array{list<int>,
- *     Spilling}, join?: array{Join, Spilling}, key_filters?: KeyFilters, row_number?:
- *     array{first: int, position?: int|null}, window?: array{Window, Spilling}, write?: Write})
+ * @type Step = (array{rows?: RowStep, rejecting?: RowStep, check?: list<int>, slice?: Slice, expand?:
+ *     list<int>, aggregate?: array{GroupBy, Spilling}, sort?: array{by: list<SortKey>, limit?:
+ *     int|null, spilling: Spilling}, distinct?: array{list<int>, Spilling}, repartition?:
+ *     array{list<int>, Spilling}, join?: array{Join, Spilling}, key_filters?: KeyFilters,
+ *     row_number?: array{first: int, position?: int|null}, window?: array{Window, Spilling},
+ *     write?: Write})
  * @type Text = ('substring' | 'collapse_whitespace' | 'concat' | 'join' | 'append' | 'repeat' |
  *     'ensure_start' | 'ensure_end' | 'mask' | 'join_words' | 'bytes' | 'characters' | 'is_utf8'
  *     | 'is_numeric' | array{trim?: array{side: Side, characters: ByteString}, pad?: array{side:

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::file_version::{FileVersion, PinnedFile};
-use super::rejects::{Checked, LineBreaks, Rejects};
+use super::rejects::{Checked, LineBreaks, Notes, Rejects};
 use crate::values::{Batch, ByteString, Error, Result};
 
 /// Each block looks at an unfinished record again. Past this length PHP takes over, and applies the record limit.
@@ -30,7 +30,7 @@ pub enum Decoded {
     Declined(Range<u64>),
     /// The same, for a format that numbers its records: with how many come before them.
     DeclinedAfter(Range<u64>, u64),
-    /// In place of those, if the source has rejects.
+    /// In place of those, if the source wants any `Notes`.
     Checked(Checked),
     /// An earlier block has dealt with these bytes, or failed.
     Nothing,
@@ -49,7 +49,7 @@ pub struct Location {
 pub struct Blocks {
     shared: Arc<Shared>,
     pub position: u64,
-    pub has_rejects: bool,
+    pub notes: Notes,
     unfinished: Option<Receiver<Vec<u8>>>,
 }
 
@@ -64,7 +64,7 @@ pub struct Block {
     shared: Arc<Shared>,
     range: Range<u64>,
     supplied: Vec<u8>,
-    has_rejects: bool,
+    notes: Notes,
     is_last: bool,
     /// Whether it ends in a line that somebody may still have been writing.
     is_unfinished: bool,
@@ -80,7 +80,7 @@ impl Blocks {
             None => None,
         };
         let shared = Shared { file, end: body.end, abandoned: AtomicBool::new(false) };
-        Some(Self { shared: Arc::new(shared), position: body.start, has_rejects: false, unfinished: None })
+        Some(Self { shared: Arc::new(shared), position: body.start, notes: Notes::default(), unfinished: None })
     }
 
     pub fn is_stream(&self) -> bool {
@@ -109,7 +109,7 @@ impl Blocks {
             shared: self.shared.clone(),
             range,
             supplied,
-            has_rejects: self.has_rejects,
+            notes: self.notes,
             is_last,
             is_unfinished: false,
             from_previous: self.unfinished.replace(receiver),
@@ -154,7 +154,11 @@ impl Block {
     }
 
     /// For a format in which every line feed ends a record. `convert` gets pieces of whole lines.
-    pub fn lines(mut self, convert: impl FnOnce(&[&[u8]], &mut Rejects) -> Result<Option<Batch>>) -> Result<Decoded> {
+    pub fn lines(
+        mut self,
+        breaks: LineBreaks,
+        convert: impl FnOnce(&[&[u8]], &mut Rejects) -> Result<Option<Batch>>,
+    ) -> Result<Decoded> {
         let mut bytes = self.read()?;
         let Some(mut head) = self.receive() else { return Ok(Decoded::Nothing) };
         if self.is_last && (bytes.ends_with(b"\n\n") || bytes.len() == 1 && head.is_empty()) {
@@ -163,11 +167,11 @@ impl Block {
         }
         let (Some(first), Some(last)) = (memchr::memchr(b'\n', &bytes), memchr::memrchr(b'\n', &bytes)) else {
             head.extend(bytes);
-            return self.finish(&[], &head, LineBreaks::LineFeed, |rejects| convert(&[], rejects));
+            return self.finish(&[], &head, breaks, |rejects| convert(&[], rejects));
         };
         head.extend_from_slice(&bytes[..=first]);
         let pieces = [&head, &bytes[first + 1..=last]];
-        self.finish(&pieces, &bytes[last + 1..], LineBreaks::LineFeed, |rejects| convert(&pieces, rejects))
+        self.finish(&pieces, &bytes[last + 1..], breaks, |rejects| convert(&pieces, rejects))
     }
 
     /// Hands on the unfinished record, and then converts the whole ones in `pieces`. `None` from `convert` leaves them to PHP.
@@ -185,9 +189,9 @@ impl Block {
         // Nobody listens after the last block, or once the run is cancelled.
         _ = self.to_next.send(unfinished.to_vec());
         let whole = self.range.start..self.range.end - unfinished.len() as u64;
-        let mut rejects = Rejects::new(self.has_rejects);
+        let mut rejects = Rejects::new(self.notes);
         let batch = convert(&mut rejects)?;
-        if self.has_rejects {
+        if self.notes.rejects || self.notes.places {
             return rejects.check(batch, pieces, whole, breaks).map(Decoded::Checked);
         }
         Ok(batch.map_or(Decoded::Declined(whole), Decoded::Rows))

@@ -1,8 +1,11 @@
 //! The records that a text format cannot turn into rows. The block goes on without them, and PHP judges just those.
+//! Lines are counted here, so this is also where good rows learn their places.
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
 use arrow_array::{BinaryViewArray, Int64Array};
 use arrow_buffer::BooleanBufferBuilder;
 
@@ -16,8 +19,18 @@ pub enum LineBreaks {
     Any,
 }
 
-/// Where a format notes a block's bad records, in any order.
-pub struct Rejects(Option<Vec<Found>>);
+/// What a source wants to know of its blocks besides their rows.
+#[derive(Clone, Copy, Default)]
+pub struct Notes {
+    pub rejects: bool,
+    pub places: bool,
+}
+
+/// Where a format notes a block's bad records, in any order, and where its rows start.
+pub struct Rejects {
+    found: Option<Vec<Found>>,
+    row_starts: Option<Vec<usize>>,
+}
 
 struct Found {
     bytes: Range<usize>,
@@ -25,7 +38,7 @@ struct Found {
     has_row: bool,
 }
 
-/// A block of a source that has rejects.
+/// A block of a source that wants `Notes`.
 pub struct Checked {
     /// The good rows, or `None` if PHP must read all the records.
     pub rows: Option<Batch>,
@@ -39,18 +52,26 @@ pub struct Checked {
 }
 
 impl Rejects {
-    pub fn new(are_wanted: bool) -> Self {
-        Self(are_wanted.then(Vec::new))
+    pub fn new(wanted: Notes) -> Self {
+        Self { found: wanted.rejects.then(Vec::new), row_starts: wanted.places.then(Vec::new) }
     }
 
     pub fn are_wanted(&self) -> bool {
-        self.0.is_some()
+        self.found.is_some()
+    }
+
+    /// Where the next rows of the batch start, counted from the block's first record.
+    #[inline]
+    pub fn note_rows(&mut self, starts: impl IntoIterator<Item = usize>) {
+        if let Some(noted) = &mut self.row_starts {
+            noted.extend(starts);
+        }
     }
 
     /// `bytes` counts from the block's first record. The record stands before `row` of the batch or, if it `has_row`,
     /// has left that row, which is dropped. `None` if the source has no rejects, so that the block is declined.
     pub fn add(&mut self, bytes: Range<usize>, row: usize, has_row: bool) -> Option<()> {
-        self.0.as_mut().map(|found| found.push(Found { bytes, row, has_row }))
+        self.found.as_mut().map(|found| found.push(Found { bytes, row, has_row }))
     }
 
     /// `pieces` are the block's whole records, which stand at `range` in the file. No batch declines them all.
@@ -61,7 +82,7 @@ impl Rejects {
         range: Range<u64>,
         breaks: LineBreaks,
     ) -> Result<Checked> {
-        let mut found = self.0.filter(|_| batch.is_some()).unwrap_or_default();
+        let mut found = self.found.filter(|_| batch.is_some()).unwrap_or_default();
         found.sort_unstable_by_key(|record| record.bytes.start);
         found.dedup_by_key(|record| record.bytes.start);
 
@@ -93,12 +114,48 @@ impl Rejects {
             places.push(record.row - dropped.len());
             dropped.extend(record.has_row.then_some(record.row));
         }
-        let rows = batch.map(|batch| without(batch, &dropped)).transpose()?;
+        let placed = batch.map(|batch| match &self.row_starts {
+            Some(starts) => with_places(batch, starts, pieces, range.start, breaks),
+            None => batch,
+        });
+        let rows = placed.map(|batch| without(batch, &dropped)).transpose()?;
         Ok(Checked { rows, range, rejects, places, lines })
     }
 }
 
+fn with_places(batch: Batch, starts: &[usize], pieces: &[&[u8]], first_byte: u64, breaks: LineBreaks) -> Batch {
+    let mut lines_above = Vec::with_capacity(starts.len());
+    let (mut rows, mut lines, mut piece_start) = (starts.iter().peekable(), 0, 0);
+    for piece in pieces {
+        for end in breaks.ends(piece) {
+            while rows.next_if(|&&start| start <= piece_start + end).is_some() {
+                lines_above.push(lines);
+            }
+            lines += 1;
+        }
+        piece_start += piece.len();
+    }
+    let offsets = starts.iter().map(|&start| (first_byte + start as u64).cast_signed());
+    let position = batch.columns.len() - 2;
+    let batch = batch.with_column(position, Arc::new(Int64Array::from_iter_values(offsets)));
+    with_lines_added(batch, |row| lines_above[row])
+}
+
+/// Adds to the last column, which holds the line of each row.
+pub fn with_lines_added(batch: Batch, more: impl Fn(usize) -> i64) -> Batch {
+    let position = batch.columns.len() - 1;
+    let lines = batch.columns[position].as_primitive::<Int64Type>().values().iter().enumerate();
+    let lines = Int64Array::from_iter_values(lines.map(|(row, line)| line + more(row)));
+    batch.with_column(position, Arc::new(lines))
+}
+
 impl LineBreaks {
+    /// The last byte of each line.
+    fn ends(self, text: &[u8]) -> impl Iterator<Item = usize> {
+        let other = if matches!(self, Self::Any) { b'\r' } else { b'\n' };
+        memchr::memchr2_iter(b'\n', other, text).filter(|&at| !text[at..].starts_with(b"\r\n"))
+    }
+
     fn count(self, text: &[u8]) -> usize {
         let lone_returns = match self {
             Self::LineFeed => 0,

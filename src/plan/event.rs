@@ -47,7 +47,7 @@ pub enum Request {
     /// One of a step's key filters, if there is one to be had.
     KeyFilter { step: usize, number: usize },
     /// Run a step on the attached batch, which a kernel declined. If it names the rows that the kernel `rejects`, an
-    /// answer with no batch lets just those go.
+    /// answer with no batch lets just those go. A check attaches only the rows that it names.
     Step { step: usize, first_row: usize, rejects: Vec<u32> },
     /// The staging directory of a write, as a value.
     Directory { step: usize },

@@ -9,7 +9,7 @@ mod write;
 use serde::Deserialize;
 
 pub use event::{Event, Request, Staged};
-pub use source::{Listed, Rejecting, Source};
+pub use source::{Checks, Listed, Source};
 pub use step::{KeyFilters, Slice, Spilling, Step};
 pub use write::{Layout, Write};
 
@@ -48,7 +48,7 @@ impl Plan {
     /// Gives the source, and then each step, the options that a handle has brought for it.
     pub fn with_formats(mut self, formats: Vec<Option<FormatOptions>>) -> Self {
         let source = match &mut self.source {
-            Source::Files(format) | Source::FilesWithRejects(format, _) => Some(format),
+            Source::Files(format) | Source::CheckedFiles(format, _) => Some(format),
             Source::Fed { .. } => None,
         };
         let steps = self

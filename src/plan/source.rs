@@ -12,12 +12,17 @@ pub enum Source {
         parallel: bool,
     },
     Files(FormatOptions),
-    /// Text files whose bad records are set aside.
-    FilesWithRejects(FormatOptions, Rejecting),
+    /// Text files whose lines are counted.
+    CheckedFiles(FormatOptions, Checks),
 }
 
-#[derive(Deserialize)]
-pub struct Rejecting {
+#[derive(Clone, Copy, Deserialize)]
+pub struct Checks {
+    /// Whether bad records are set aside.
+    pub rejects: bool,
+    /// Whether the last two columns are each row's offset and line. The reader fills them with a constant: the line on
+    /// which the file's records start.
+    pub places: bool,
     /// Whether a record is judged only once the rows before it have been taken, since the read may end there.
     pub lockstep: bool,
 }

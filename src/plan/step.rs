@@ -15,6 +15,8 @@ pub enum Step {
     Rows(RowStep),
     /// Under an error handler, which may let the rows go that it fails on.
     Rejecting(RowStep),
+    /// Takes out the rows in which one of these columns is not true, and shows them to PHP.
+    Check(Vec<usize>),
     Slice(Slice),
     /// The columns whose lists become rows.
     Expand(Vec<usize>),

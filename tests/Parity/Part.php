@@ -39,6 +39,14 @@ final class Part
         return new self(array_column($parts, 'value'), '[' . implode(', ', array_column($parts, 'text')) . ']');
     }
 
+    /** @param array<string, self> $parts */
+    public static function map(array $parts): self
+    {
+        $members = array_map(static fn($key, self $part) => "'{$key}' => {$part->text}", array_keys($parts), $parts);
+
+        return new self(array_map(static fn(self $part) => $part->value, $parts), '[' . implode(', ', $members) . ']');
+    }
+
     public static function ref(string $column): self
     {
         return self::dsl('ref', self::constant($column));

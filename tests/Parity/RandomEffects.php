@@ -30,9 +30,20 @@ final class RandomEffects
             fn() => [['write', [$this->loader($this->schema)]], ['void', []]],
             fn() => [['cache', $this->outputs->cache()]],
             fn() => [['collectRefs', [$this->outputs->references()]]],
+            $this->check(...),
+            $this->check(...),
             $this->onError(...),
             $this->onError(...),
         ])();
+    }
+
+    /** Mostly with rejects, since few rows meet a random condition. */
+    public function check(): array
+    {
+        $rules = ['first' => $this->expressions->condition(1)];
+        $rules += $this->dice->chance(40) ? ['second' => $this->expressions->condition(0)] : [];
+
+        return [['check', [Part::map($rules), ...($this->dice->chance(80) ? [$this->outputs->rejects()] : [])]]];
     }
 
     private function branch(): Part

@@ -137,6 +137,7 @@ final class RandomPipeline implements Transformation
             return match (true) {
                 $this->calls === [] => $effect->skipping(),
                 $this->uses('onError') && $dice->chance(60) => $effect->failing(),
+                $dice->chance(40) => $effect->check(),
                 default => [['limit', [Part::constant($dice->between(1, 20))]]],
             };
         }

@@ -166,11 +166,15 @@ final class RandomSource
             enclosure: '"',
             schema: $inferred ? null : $schema,
         )->withBatchSize($size);
+        $typed = $inferred && $this->dice->chance(50) ? $this->dice->some($schema->names(), 3) : [];
+        $types = array_map(static fn($name) => $schema->get($name)->type(), array_combine($typed, $typed));
+        $source = $typed === [] ? $source : $source->withTypes($types);
 
         return new Part(
             $source,
             "from_csv({$content} of {$schema->toString()}, {$stored->text}, "
             . ($inferred ? 'inferred' : 'declared')
+            . ($typed === [] ? '' : ' but for ' . implode(' and ', $typed))
             . ", batches of {$size})",
         );
     }

@@ -46,6 +46,11 @@ impl<'a> Records<'a> {
         self.first_fields.len()
     }
 
+    /// Where each record starts.
+    pub fn offsets(&self) -> impl Iterator<Item = usize> {
+        self.first_fields.iter().map(|&field| self.starts[field as usize] as usize)
+    }
+
     /// Where a record stands, with its line break.
     pub fn bytes_of(&self, record: usize, index: &Index) -> Range<usize> {
         let first = self.first_fields[record];

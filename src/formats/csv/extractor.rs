@@ -77,6 +77,7 @@ impl CsvExtractor {
             rejects.add(in_block(body_index.bytes_of(body_bytes, fields)), head.count() + row, false)
         });
         let Some(body) = body else { return Ok(None) };
+        rejects.note_rows(head.offsets().chain(body.offsets().map(|offset| offset + head_index.consumed())));
         let misfits = rejects.are_wanted().then(RefCell::default);
         let misfits = misfits.as_ref();
         let (rows, pieces, scratch) = (head.count() + body.count(), [head, body], Bump::new());

@@ -5,7 +5,7 @@ use super::builder::{Object, Reading};
 use super::syntax::{BYTE_ORDER_MARK, DEEPEST};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
-use crate::formats::rejects::Rejects;
+use crate::formats::rejects::{LineBreaks, Rejects};
 use crate::functions::json_text::Cursor;
 use crate::values::{Batch, Field, Result};
 
@@ -38,7 +38,7 @@ impl TextFormat for JsonExtractor {
                     pieces.iter().try_for_each(|elements| self.read_elements(elements, is_start, records))
                 })
             }),
-            None => block.lines(|pieces, rejects| {
+            None => block.lines(LineBreaks::LineFeed, |pieces, rejects| {
                 self.convert(file, |records| {
                     let read = |offset, lines: &&[u8]| {
                         self.read_lines(lines, offset, records, rejects).map(|()| offset + lines.len())
@@ -82,6 +82,7 @@ impl JsonExtractor {
             let is_read = (is_all_utf8 || is_utf8(&lines[start..line_end(start)]))
                 && (cursor.peek()? == b'\n' || records.read(&mut cursor).is_some())
                 && cursor.accept(b'\n');
+            rejects.note_rows((records.rows > row).then_some(offset + start));
             if !is_read {
                 cursor = Cursor::new(lines, depth);
                 cursor.position = line_end(start);

@@ -3,6 +3,7 @@
 mod aggregate;
 mod by_key;
 mod by_leading;
+mod check;
 mod expand;
 mod join;
 mod join_condition;
@@ -54,6 +55,7 @@ pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<
                 has_rejects = true;
                 continue;
             }
+            Step::Check(rules) => check::run(stage, rules, number),
             Step::Slice(slice) => slice::run(stage, slice),
             Step::Expand(lists) => expand::run(stage, lists),
             Step::Aggregate(group_by, spilling) => {

@@ -12,6 +12,7 @@ use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\RejectingSource;
+use Flow\ETL\IO\Extractor\RejectTarget;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\Kernels\Ordering;
@@ -19,6 +20,7 @@ use Flow\ETL\Kernels\StableSort;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Cache;
+use Flow\ETL\Planning\Logical\Node\Check;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Read;
@@ -77,8 +79,12 @@ final class PivotDiscovery
             default => $source->mapInputs(self::rehearsal(...)),
         };
 
+        $chain = array_map(static fn(Node $node): Node => $node instanceof Check && $node->target !== null
+            ? $node->withTarget(new RejectTarget(self::nowhere()))
+            : $node, $plan->chain());
+
         return $source->then(...array_filter(
-            $plan->chain(),
+            $chain,
             static fn(Node $node): bool => !$node instanceof Write && !$node instanceof Cache,
         ));
     }
@@ -101,11 +107,14 @@ final class PivotDiscovery
             );
         }
 
-        $nowhere = new class implements Loader {
+        /** @var Extractor */
+        return (clone $source)->withCorruptedRecords(self::nowhere());
+    }
+
+    private static function nowhere(): Loader
+    {
+        return new class implements Loader {
             public function load(Rows $rows, Backend $backend): void {}
         };
-
-        /** @var Extractor */
-        return (clone $source)->withCorruptedRecords($nowhere);
     }
 }

@@ -306,6 +306,16 @@ function void(): Discard
     return new Discard();
 }
 
+/**
+ * `DataFrame::check()` as a `Transformation`.
+ *
+ * @param array<array-key, ScalarFunction> $rules
+ */
+function check(array $rules, ?Loader $rejects = null): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->check($rules, $rejects));
+}
+
 /** `DataFrame::onError()` as a `Transformation`. */
 function on_error(ErrorHandler $handler): OnError
 {

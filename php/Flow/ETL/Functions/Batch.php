@@ -7,6 +7,7 @@ namespace Flow\ETL\Functions;
 use Closure;
 use Exception;
 use Flow\ETL\Foundation\Exception\EvaluationException;
+use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Throwable;
@@ -150,6 +151,17 @@ final class Batch
         return $this->columns[$name] ??= $this->parent === null
             ? $this->rows->column($name)->physicals()
             : $this->pick($this->parent->column($name));
+    }
+
+    /** For the user's code, which must not see what a `check()` has added. */
+    public function visibleRows(): Rows
+    {
+        $rows = $this->rows();
+        $schema = $rows->schema();
+
+        return $schema->has(Hidden::LINE) || $schema->has(Hidden::rule(0))
+            ? $rows->select(...Hidden::without($schema->names()))
+            : $rows;
     }
 
     public function rows(): Rows

@@ -25,7 +25,7 @@ final class UserFunctions
             return [];
         }
 
-        $rows = $batch->rows();
+        $rows = $batch->visibleRows();
 
         try {
             $values = self::call($function, $rows, $batch->backend);

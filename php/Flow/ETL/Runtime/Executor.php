@@ -11,11 +11,11 @@ use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
-use Flow\ETL\IO\Layout\Commit\ReadSet;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\Transformer\CheckStep;
 use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\Concat;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
@@ -44,7 +44,7 @@ final class Executor
         $isComplete = false;
 
         try {
-            self::begin($operators, $context->config, $open, $context->log->reads);
+            self::begin($operators, $context->config, $open, $context->log);
             $inner = new FlowContext(
                 $context->config,
                 $context->sourceLog,
@@ -62,6 +62,11 @@ final class Executor
             }
 
             $open->add(...self::takeLoaders($operators));
+
+            if ($context->outerLoaders === null) {
+                $context->log->releaseRejects();
+            }
+
             $context->outerLoaders === null
                 ? $open->close($monitor?->commit() ?? new Progress())
                 : $context->outerLoaders->add(...$open->take());
@@ -79,17 +84,27 @@ final class Executor
     }
 
     /** @param list<Scan|Concat|Step> $operators */
-    private static function begin(array $operators, Config $config, OpenLoaders $open, ReadSet $reads): void
+    private static function begin(array $operators, Config $config, OpenLoaders $open, RunLog $log): void
     {
         foreach (self::sources($operators) as $source) {
             if ($source instanceof FileExtractor) {
-                $source->reportTo($reads);
+                $source->reportTo($log->reads);
             }
 
-            $rejects = $source instanceof RejectingSource ? $source->beginRejects() : null;
+            $rejects = $source instanceof RejectingSource ? $source->rejectLoader() : null;
 
-            if ($rejects !== null) {
-                $open->add($rejects);
+            if ($source instanceof RejectingSource && $rejects !== null) {
+                $source->rejectWithin($log->rejects());
+                $open->add($log->rejects()->begin($rejects));
+            }
+        }
+
+        foreach ($operators as $step) {
+            $target = $step instanceof CheckStep ? $step->target : null;
+
+            if ($target !== null) {
+                $log->rejects()->forCheck($target, $config->backend());
+                $open->add($log->rejects()->begin($target->loader));
             }
         }
 
@@ -104,7 +119,7 @@ final class Executor
             $open->add($write->loader);
 
             if ($write->loader instanceof FileLoader) {
-                $write->loader->protect($reads);
+                $write->loader->protect($log->reads);
             }
         }
     }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime;
 
+use Flow\ETL\IO\Extractor\RejectLog;
 use Flow\ETL\IO\Layout\Commit\ReadSet;
 use Flow\ETL\IO\Native\Declines;
 use WeakMap;
@@ -21,6 +22,8 @@ final class RunLog
     /** Whether a row has reached code that would notice if it came again. */
     public bool $hasRowLeft = false;
 
+    private ?RejectLog $rejects = null;
+
     /** @var ?WeakMap<object, object> */
     private ?WeakMap $held = null;
 
@@ -28,6 +31,16 @@ final class RunLog
         public readonly ReadSet $reads = new ReadSet(),
         public readonly Declines $declines = new Declines(),
     ) {}
+
+    public function rejects(): RejectLog
+    {
+        return $this->rejects ??= new RejectLog();
+    }
+
+    public function releaseRejects(): void
+    {
+        $this->rejects?->release();
+    }
 
     /** @return WeakMap<object, object> what the native engine keeps of the inputs that it holds */
     public function held(): WeakMap

@@ -249,7 +249,7 @@ final class FloeExtractor extends FileExtractor implements NativeSource, Sampled
         if ($this->union === null || $this->declaredSchema() !== null) {
             $stored->requireColumnsOf($wanted);
         } else {
-            $this->union->check($stored, $wanted, $this->schema()->names());
+            $this->union->check($stored, $wanted, $this->schema()->names(), $this->typedColumns());
         }
 
         return $stored;

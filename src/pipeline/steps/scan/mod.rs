@@ -15,6 +15,7 @@ use serde_json::Value;
 
 use crate::formats::blocks::{Blocks, Decoded, LONGEST_RECORD};
 use crate::formats::reader::{BinaryReader, OpenText, Reader, Slice};
+use crate::formats::rejects::Notes;
 use crate::pipeline::context::{Context, Flow, Job};
 use crate::pipeline::stage::{Morsel, Piece};
 use crate::plan::{Listed, Request, Source};
@@ -26,18 +27,19 @@ const TEXT_BYTES_PER_MORSEL_ROW: usize = 32;
 const OPEN_BYTES: usize = 64 << 10;
 
 pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
-    let (format, rejecting) = match source {
+    let (format, checks) = match source {
         Source::Fed { .. } => return fed(context.clone()),
         Source::Files(format) => (format, None),
-        Source::FilesWithRejects(format, rejecting) => (format, Some(rejecting)),
+        Source::CheckedFiles(format, checks) => (format, Some(checks)),
     };
-    match (format.into_reader(), rejecting) {
+    match (format.into_reader(), checks) {
         (Ok(Reader::Text(open)), None) => {
-            let (context, blocks) = (context.clone(), text_blocks(context.clone(), open, false));
+            let (context, blocks) = (context.clone(), text_blocks(context.clone(), open, Notes::default()));
             blocks.map_ok(move |block| block_morsel(&context, block)).boxed_local()
         }
-        (Ok(Reader::Text(open)), Some(rejecting)) => {
-            rejects::run(context.clone(), text_blocks(context.clone(), open, true), rejecting)
+        (Ok(Reader::Text(open)), Some(checks)) => {
+            let notes = Notes { rejects: checks.rejects, places: checks.places };
+            rejects::run(context.clone(), text_blocks(context.clone(), open, notes), checks)
         }
         (Ok(Reader::Binary(reader)), _) => binary_slices(context.clone(), reader),
         (Err(error), _) => stream::iter([Err(error)]).boxed_local(),
@@ -87,14 +89,14 @@ fn block_morsel(context: &Context, block: Job<(usize, Option<Decoded>)>) -> Mors
                 progress.rows.fetch_add(batch.rows, Relaxed);
                 emit(Piece::Rows(batch));
             }
-            (_, Some(Decoded::Checked(_))) => unreachable!("the source has no rejects"),
+            (_, Some(Decoded::Checked(_))) => unreachable!("the source is not checked"),
             (_, Some(Decoded::Nothing)) => {}
         }
         Ok(())
     })
 }
 
-fn text_blocks(context: Rc<Context>, open: Box<OpenText>, has_rejects: bool) -> rejects::Blocks {
+fn text_blocks(context: Rc<Context>, open: Box<OpenText>, notes: Notes) -> rejects::Blocks {
     let length = context.morsel_rows * TEXT_BYTES_PER_MORSEL_ROW;
     let mut files = files::<Listed>(context.clone());
     Box::pin(try_stream! {
@@ -109,7 +111,7 @@ fn text_blocks(context: Rc<Context>, open: Box<OpenText>, has_rejects: bool) -> 
                 yield Job::new(0, move || Ok((file, None)));
                 continue;
             };
-            blocks.has_rejects = has_rejects;
+            blocks.notes = notes;
             while !blocks.is_done() {
                 unsettled.push_back((file, blocks.position));
                 unsettled.drain(..unsettled.len().saturating_sub(context.read_ahead() + 1));

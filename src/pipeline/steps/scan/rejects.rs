@@ -9,10 +9,10 @@ use async_stream::try_stream;
 use futures::{StreamExt, TryStreamExt, stream};
 
 use crate::formats::blocks::Decoded;
-use crate::formats::rejects::Checked;
+use crate::formats::rejects::{Checked, with_lines_added};
 use crate::pipeline::context::{Context, Flow, Job};
 use crate::pipeline::stage::Morsel;
-use crate::plan::{Rejecting, Request};
+use crate::plan::{Checks, Request};
 use crate::values::{Batch, Error, Result};
 
 /// The most records that PHP holds at once.
@@ -25,7 +25,7 @@ const ROWS_PER_REQUEST: usize = 32;
 /// A file's number and one of its blocks, or `None` if PHP reads all of it.
 pub type Blocks = Flow<Job<(usize, Option<Decoded>)>>;
 
-pub fn run(context: Rc<Context>, blocks: Blocks, Rejecting { lockstep }: Rejecting) -> Flow<Morsel> {
+pub fn run(context: Rc<Context>, blocks: Blocks, Checks { lockstep, places: has_places, .. }: Checks) -> Flow<Morsel> {
     let mut blocks = context.in_order(blocks);
     Box::pin(try_stream! {
         let (mut current, mut lines_above) = (0, 0);
@@ -41,6 +41,7 @@ pub fn run(context: Rc<Context>, blocks: Blocks, Rejecting { lockstep }: Rejecti
                 Some(Decoded::Rows(batch)) => stream::iter([Ok(batch)]).boxed_local(),
                 Some(Decoded::Checked(Checked { rows, range, rejects, places, lines })) => {
                     let judge = Judge { context: context.clone(), file, lines_above, lockstep };
+                    let rows = rows.map(|rows| if has_places { with_lines_added(rows, |_| lines_above as i64) } else { rows });
                     lines_above += lines;
                     match rows.filter(|rows| !lockstep || places.len() <= ROWS_PER_REQUEST + rows.rows / ROWS_PER_REQUEST) {
                         Some(rows) => judge.run(rows, rejects, places),

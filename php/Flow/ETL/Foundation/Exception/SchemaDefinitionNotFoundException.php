@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Foundation\Exception;
 
+use Flow\ETL\Foundation\Hidden;
+
 final class SchemaDefinitionNotFoundException extends InvalidArgumentException
 {
     private const MOST_LISTED = 20;
@@ -17,7 +19,7 @@ final class SchemaDefinitionNotFoundException extends InvalidArgumentException
         return new self(sprintf(
             'Schema definition for column "%s" not found. %s',
             $name,
-            self::hint($name, $available),
+            self::hint($name, Hidden::without($available)),
         ));
     }
 

@@ -11,6 +11,7 @@ use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\ChangingSource;
+use Flow\ETL\IO\Extractor\ColumnTypes;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\Signal;
 use Flow\ETL\IO\Extractor\Statistics;
@@ -20,6 +21,7 @@ use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Exception\CastingException;
+use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\ListType;
 use Generator;
@@ -42,6 +44,8 @@ abstract class QueryExtractor implements ChangingSource
     private ?Schema $declared = null;
 
     private ?Schema $described = null;
+
+    private ?ColumnTypes $types = null;
 
     private ?int $maximum = null;
 
@@ -90,7 +94,9 @@ abstract class QueryExtractor implements ChangingSource
 
     public function schema(): Schema
     {
-        return $this->declared ?? ($this->described ??= $this->describe());
+        $schema = $this->declared ?? ($this->described ??= $this->describe());
+
+        return $this->types?->apply($schema) ?? $schema;
     }
 
     public function statistics(): Statistics
@@ -102,6 +108,18 @@ abstract class QueryExtractor implements ChangingSource
     public function withSchema(Schema $schema): static
     {
         $this->declared = $schema;
+
+        return $this;
+    }
+
+    /**
+     * Declares the types of some columns, and leaves the others as they are found.
+     *
+     * @param array<array-key, Type<mixed>|string> $types by column
+     */
+    public function withTypes(array $types): static
+    {
+        $this->types = ColumnTypes::of($types, $this->types);
 
         return $this;
     }

@@ -19,6 +19,7 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema;
+use Flow\Types\Type;
 use Generator;
 
 /**
@@ -26,8 +27,10 @@ use Generator;
  *
  * Inference has to read an iterator to its end, so the rows go to temporary storage, which makes it repeatable.
  */
-final class ArrayExtractor implements SampledSource
+final class ArrayExtractor implements PlacedSource, RejectingSource, SampledSource
 {
+    use HasRejects;
+
     private readonly ArrayRecords $records;
     private BatchSize $batchSize;
     private ?Schema $declared = null;
@@ -35,6 +38,8 @@ final class ArrayExtractor implements SampledSource
     private ?SchemaInference $inference = null;
     private ?ValueSchema $sample = null;
     private int $sampledRows = 0;
+    private bool $hasPlaces = false;
+    private ?ColumnTypes $types = null;
 
     /** @param iterable<mixed> $dataset */
     public function __construct(iterable $dataset, ?RowsStorage $spill = null)
@@ -51,15 +56,22 @@ final class ArrayExtractor implements SampledSource
 
     public function extract(Backend $backend, Criteria $criteria): Generator
     {
-        $batches = $this->converted($backend, $criteria->limit ?? PHP_INT_MAX);
+        $rejects = $this->rejectWriter($backend);
+        $batches = $rejects === null
+            ? $this->converted($backend, $criteria->limit ?? PHP_INT_MAX)
+            : ArrayRejects::convert($this->records->batches($this->batchSize), $this->ownSchema(), $rejects, $backend);
+        $batches = $this->hasPlaces ? Places::numbered($batches, $this->schema(), $backend) : $batches;
 
         foreach (Batches::ofSize($batches, $this->batchSize, $backend) as $rows) {
+            $rejects?->flush();
             $signal = yield $rows;
 
             if ($signal === Signal::STOP) {
                 return;
             }
         }
+
+        $rejects?->flush();
     }
 
     public function isRepeatable(): bool
@@ -69,14 +81,18 @@ final class ArrayExtractor implements SampledSource
 
     public function schema(): Schema
     {
-        return $this->declared ?? ($this->inferred ??= $this->infer());
+        return $this->hasPlaces ? $this->ownSchema()->add(...Places::columns()) : $this->ownSchema();
     }
 
     public function statistics(): Statistics
     {
         $count = $this->records->count();
 
-        return new Statistics(rows: $count === null ? Cardinality::unknown() : Cardinality::exact($count));
+        return new Statistics(rows: match (true) {
+            $count === null => Cardinality::unknown(),
+            $this->hasRejects() => Cardinality::atMost($count),
+            default => Cardinality::exact($count),
+        });
     }
 
     public function withSchema(Schema $schema): static
@@ -86,10 +102,31 @@ final class ArrayExtractor implements SampledSource
         return $this;
     }
 
+    /**
+     * Declares the types of some columns, and leaves the others as they are found.
+     *
+     * @param array<array-key, Type<mixed>|string> $types by column
+     */
+    public function withTypes(array $types): static
+    {
+        $this->types = ColumnTypes::of($types, $this->types);
+
+        return $this;
+    }
+
     /** @internal The rows cannot change, so all plans share what is inferred. */
     public function open(Backend $backend, Resources $resources = new Resources()): static
     {
-        return $this;
+        return $this->hasRejects() ? clone $this : $this;
+    }
+
+    /** @internal */
+    public function withPlaces(): static
+    {
+        $copy = clone $this;
+        $copy->hasPlaces = true;
+
+        return $copy;
     }
 
     /** @internal */
@@ -99,6 +136,7 @@ final class ArrayExtractor implements SampledSource
 
         if (
             $this->declared !== null
+            || $this->hasRejects()
             || !$this->records->isArray()
             || (int) $this->records->count() <= $settings->sampleSize
         ) {
@@ -131,14 +169,23 @@ final class ArrayExtractor implements SampledSource
         return $this;
     }
 
-    /** @return Generator<int, Rows> */
+    private function ownSchema(): Schema
+    {
+        $schema = $this->declared ?? ($this->inferred ??= $this->infer());
+
+        return $this->types?->apply($schema) ?? $schema;
+    }
+
+    /** @return Generator<int, Rows> by the number of their first rows */
     private function converted(Backend $backend, int $limit): Generator
     {
-        $schema = $this->schema();
+        $schema = $this->ownSchema();
 
         foreach ($this->records->batches($this->batchSize, $limit) as $first => $batch) {
             $unsampled = $this->declared === null && ($first + count($batch)) > $this->sampledRows;
-            [$good, $failure] = ($unsampled ? $this->sample?->firstMisfit($schema, $batch, $first) : null) ?? [
+            [$good, $failure] = (
+                $unsampled ? $this->sample?->firstMisfit($schema, $batch, $first, $this->types->types ?? []) : null
+            ) ?? [
                 count($batch),
                 null,
             ];
@@ -155,7 +202,7 @@ final class ArrayExtractor implements SampledSource
                 );
             }
 
-            yield $rows;
+            yield $first => $rows;
 
             if ($failure !== null) {
                 throw $failure;
@@ -174,7 +221,7 @@ final class ArrayExtractor implements SampledSource
         $settings = $this->inference ?? new SchemaInference();
         $values = new ValueSchema($settings);
         $this->sample = $values;
-        $this->sampledRows = $this->records->isArray() ? $settings->sampleSize : PHP_INT_MAX;
+        $this->sampledRows = $this->records->isArray() && !$this->hasRejects() ? $settings->sampleSize : PHP_INT_MAX;
 
         foreach ($this->records->batches($this->batchSize, $this->sampledRows) as $batch) {
             $values->observe($batch);

@@ -29,6 +29,7 @@ use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\LocalDisk;
 use Flow\Filesystem\Store\Store;
+use Flow\Types\Type;
 use Flow\Types\Type\Native\StringType;
 use Generator;
 
@@ -39,7 +40,7 @@ use Generator;
  *
  * @internal
  */
-abstract class FileExtractor implements FileSource
+abstract class FileExtractor implements FileSource, PlacedSource
 {
     protected readonly Store $store;
 
@@ -51,13 +52,11 @@ abstract class FileExtractor implements FileSource
 
     private ?Schema $declared = null;
 
-    private bool $hasMetadataColumns = false;
+    private ColumnOptions $chosen;
 
     private Inputs $inputs;
 
     private ?Listing $listing = null;
-
-    private PartitionTypes $partitionTypes;
 
     private ?Resources $resources = null;
 
@@ -74,7 +73,7 @@ abstract class FileExtractor implements FileSource
 
         $this->inputs = new Inputs(new Endpoint($path, $filesystem));
         $this->store = $this->inputs->source->store;
-        $this->partitionTypes = new PartitionTypes();
+        $this->chosen = new ColumnOptions();
         $this->batchSize = new BatchSize(2048);
     }
 
@@ -162,8 +161,7 @@ abstract class FileExtractor implements FileSource
 
     public function partitionTypes(PartitionTypes $types): static
     {
-        $this->partitionTypes = $types;
-        $this->columns = null;
+        $this->choose()->partitionTypes = $types;
 
         return $this;
     }
@@ -222,10 +220,29 @@ abstract class FileExtractor implements FileSource
     /** Adds the column `_input_file_uri`. */
     public function withMetadataColumns(bool $addMetadataColumns = true): static
     {
-        $this->hasMetadataColumns = $addMetadataColumns;
-        $this->columns = null;
+        $this->choose()->hasUri = $addMetadataColumns;
 
         return $this;
+    }
+
+    /** @internal */
+    public function withPlaces(): static
+    {
+        $copy = clone $this;
+        $copy->choose()->hasPlaces = true;
+
+        return $copy;
+    }
+
+    /** @internal Whether its reader gives each row's offset and line. */
+    public function countsLines(): bool
+    {
+        return false;
+    }
+
+    protected function hasPlaces(): bool
+    {
+        return $this->chosen->hasPlaces;
     }
 
     public function withSchema(Schema $schema): static
@@ -234,6 +251,25 @@ abstract class FileExtractor implements FileSource
         $this->columns = null;
 
         return $this;
+    }
+
+    /**
+     * Declares the types of some columns, and leaves the others as they are found.
+     *
+     * @param array<array-key, Type<mixed>|string> $types by column
+     */
+    public function withTypes(array $types): static
+    {
+        $given = ColumnTypes::of($types, $this->chosen->types);
+        $this->choose()->types = $given;
+
+        return $this;
+    }
+
+    /** @return list<string> the columns named in withTypes() */
+    protected function typedColumns(): array
+    {
+        return $this->chosen->types?->names() ?? [];
     }
 
     /** A copy that reads one listed file, without the files appended beside it. */
@@ -314,6 +350,14 @@ abstract class FileExtractor implements FileSource
         return false;
     }
 
+    /** The options to change: a copy, since the copies of this source share theirs. */
+    private function choose(): ColumnOptions
+    {
+        $this->columns = null;
+
+        return $this->chosen = clone $this->chosen;
+    }
+
     private function columns(): SourceSchema
     {
         if ($this->columns !== null) {
@@ -324,31 +368,33 @@ abstract class FileExtractor implements FileSource
         $stored = $this->declaredSchema() ?? $this->inferBody($this->firstFiles());
         $this->listing()->leaveOut($this->shadowedColumns($stored));
         $names = $this->partitionColumns();
-        $this->partitionTypes->assertWithin($names, $this->uri());
+        $this->chosen->partitionTypes->assertWithin($names, $this->uri());
+        $stored = $this->chosen->types?->apply($stored, $names) ?? $stored;
 
         // A declared type wins over partitionTypes(), which wins over the type in a file.
         $typed = $this->declared !== null
             ? $names
             : array_values(array_filter(
                 $names,
-                fn(string $name): bool => $this->storesTypes() && $this->partitionTypes->get($name) === null,
+                fn(string $name): bool => $this->storesTypes() && $this->chosen->partitionTypes->get($name) === null,
             ));
         $known = SourceSchema::only($stored, $typed);
         $partitions = (new PartitionColumns($this->filesystem))->declare(
             $known,
             $this->listing()->columns(),
-            $this->partitionTypes,
+            $this->chosen->partitionTypes,
         );
         $partitions = new Schema(...array_map(fn(Definition $column): Definition => $known->has($column->name())
-            || $this->partitionTypes->get($column->name()) !== null
+            || $this->chosen->partitionTypes->get($column->name()) !== null
                 ? $column
                 : new Definition(
                     $column->name(),
                     new StringType(misordering: $this->listing()->misordering($column->name())),
                     $column->isNullable(),
                 ), $partitions->all()));
+        $partitions = $this->chosen->types?->apply($partitions, $stored->names()) ?? $partitions;
 
-        return $this->columns = new SourceSchema($stored, $partitions, $this->hasMetadataColumns);
+        return $this->columns = new SourceSchema($stored, $partitions, $this->chosen->hasUri, $this->chosen->hasPlaces);
     }
 
     /** @return list<Entry> */
@@ -404,7 +450,7 @@ abstract class FileExtractor implements FileSource
     {
         $names = array_filter(
             array_map(strval(...), array_keys($this->listing()->pattern->rootPartitions())),
-            fn(string $name): bool => $stored->has($name) && $this->partitionTypes->get($name) === null,
+            fn(string $name): bool => $stored->has($name) && $this->chosen->partitionTypes->get($name) === null,
         );
 
         if ($names === [] || $this->declared === null) {

@@ -5,8 +5,6 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\IO\Loader;
-use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
 
 /**
  * A source that can send its corrupted records to a loader. A source cannot tell whether the run that
@@ -16,23 +14,9 @@ use Flow\ETL\Values\Rows;
  */
 interface RejectingSource
 {
-    /** Starts the loader's run and returns it; null if corrupted records are thrown instead. */
-    public function beginRejects(): ?Loader;
-
+    /** Null if corrupted records are thrown instead. */
     public function rejectLoader(): ?Loader;
 
-    /** The copy for one read, which holds its rejects until they are flushed. */
-    public function reading(Backend $backend): static;
-
-    /** Where this copy's read puts its rejects; null if it throws them. */
-    public function rejects(): ?RejectWriter;
-
-    /**
-     * Rejects the records that the engine has set aside, unless they turn out to be sound.
-     *
-     * @param array<int, string> $texts whole records by their offsets, ascending
-     * @param array<int, int> $lines by the same
-     * @return array{list<Rows>, list<int>} the body columns of the sound ones, and their offsets
-     */
-    public function judge(SourceFile $file, array $texts, array $lines, Backend $backend): array;
+    /** Makes this opened copy part of a run. */
+    public function rejectWithin(RejectLog $log): void;
 }

@@ -5,33 +5,23 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
-use Flow\ETL\IO\Loader;
-use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;
 
 /**
- * Makes a file extractor a RejectingSource.
+ * Makes a file extractor a JudgingSource.
  *
  * @internal
  * @require-extends FileExtractor
  */
 trait RejectsRecords
 {
-    private ?Loader $corruptedRecords = null;
+    use HasRejects;
 
     /** Set only in the copy that one read uses. */
     private ?RejectWriter $rejects = null;
-
-    /** Sends the records that cannot become rows to this loader, instead of failing at the first. */
-    public function withCorruptedRecords(Loader $loader): static
-    {
-        $this->corruptedRecords = $loader;
-
-        return $this;
-    }
 
     public function extract(Backend $backend, Criteria $criteria): Generator
     {
@@ -54,28 +44,6 @@ trait RejectsRecords
         }
 
         $reading->rejects?->flush();
-    }
-
-    /** @internal */
-    public function beginRejects(): ?Loader
-    {
-        if ($this->corruptedRecords instanceof FileLoader) {
-            $this->corruptedRecords->begin(RejectWriter::schema());
-        }
-
-        return $this->corruptedRecords;
-    }
-
-    /** @internal */
-    public function rejectLoader(): ?Loader
-    {
-        return $this->corruptedRecords;
-    }
-
-    /** @internal Such a source checks every value. */
-    public function hasRejects(): bool
-    {
-        return $this->corruptedRecords !== null;
     }
 
     /** @internal */
@@ -123,7 +91,7 @@ trait RejectsRecords
         }
 
         $reading = clone $this->opened();
-        $reading->rejects = new RejectWriter($this->corruptedRecords, $backend);
+        $reading->rejects = $this->rejectWriter($backend);
 
         return $reading;
     }

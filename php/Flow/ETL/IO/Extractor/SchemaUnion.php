@@ -73,8 +73,9 @@ final class SchemaUnion
      *
      * @param Schema $wanted the columns to read
      * @param ?list<string> $known the columns that it may have, or null for any
+     * @param list<string> $typed those that the user has given a type, to which they are cast
      */
-    public function check(StoredSchema $file, Schema $wanted, ?array $known): void
+    public function check(StoredSchema $file, Schema $wanted, ?array $known, array $typed): void
     {
         foreach ($known === null ? [] : array_diff($file->names, $known) as $extra) {
             throw self::outgrown($file, "it has a column \"{$extra}\" that the first files lack");
@@ -86,7 +87,7 @@ final class SchemaUnion
             throw self::outgrown($file, $gap);
         }
 
-        foreach ($file->filled()->all() as $column) {
+        foreach ($file->filled()->gracefulRemove(...$typed)->all() as $column) {
             [$needed, $type] = [$this->typeWith($column), $wanted->get($column->name())->type()];
             $problem = "its column \"{$column->name()}\" is {$column
                 ->type()

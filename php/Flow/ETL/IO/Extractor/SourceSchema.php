@@ -4,10 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
+use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\IO\Layout\Listing\Entry;
 use Flow\ETL\IO\Layout\Partition\PartitionValue;
 use Flow\ETL\IO\Stream\FileVersion;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -35,8 +37,10 @@ final class SourceSchema
         Schema $stored,
         public readonly Schema $partitions,
         private readonly bool $hasUri,
+        private readonly bool $hasPlaces = false,
     ) {
         $constants = $hasUri ? $partitions->prepend(new Definition(self::URI_COLUMN, new StringType())) : $partitions;
+        $constants = $hasPlaces ? $constants->add(...Places::columns()) : $constants;
         $this->body = $stored->gracefulRemove(...$constants->names());
         $this->all = new Schema(...$this->body->all(), ...$constants->all());
     }
@@ -44,16 +48,21 @@ final class SourceSchema
     /**
      * Adds a file's constants to a batch of its body columns.
      *
-     * @param Schema $output the batch's columns, then the constants to add
+     * @param Schema $output the batch's columns and the constants to add
      */
     public static function complete(Rows $body, SourceFile $file, Schema $output, Backend $backend): Rows
     {
-        $columns = $body->columnList();
-
-        foreach (array_slice($output->all(), count($columns)) as $constant) {
-            $values = array_fill(0, count($body), $file->constants[$constant->name()]);
-            $columns[] = $backend->column($constant->type(), $values);
+        if ($body->schema()->count() === $output->count()) {
+            return Rows::of($output, $body->columnList(), $body->count());
         }
+
+        $columns = array_map(static fn(Definition $column): Column => $body->schema()->has($column->name())
+            ? $body->column($column->name())
+            : $backend->column($column->type(), array_fill(
+                0,
+                count($body),
+                $file->constants[$column->name()],
+            )), $output->all());
 
         return Rows::of($output, $columns, $body->count());
     }
@@ -68,6 +77,10 @@ final class SourceSchema
     public function file(Entry $entry, ?array $wanted, ?FileVersion $version): SourceFile
     {
         $constants = $this->hasUri ? [self::URI_COLUMN => Path::from($entry->path)->uri()] : [];
+
+        if ($this->hasPlaces) {
+            $constants += array_combine(Hidden::PLACE, [Path::from($entry->path)->uri(), null, null]);
+        }
 
         foreach ($this->partitions->all() as $column) {
             $name = $column->name();

@@ -5,12 +5,13 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Format;
 
 use Closure;
+use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\Batches;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
-use Flow\ETL\IO\Extractor\RejectingSource;
+use Flow\ETL\IO\Extractor\JudgingSource;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\SourceSchema;
 use Flow\ETL\IO\Native\Answer;
@@ -64,7 +65,7 @@ final class FileScan implements DecliningPart, HandlePart
         private readonly Criteria $criteria,
     ) {
         $this->judge =
-            $source instanceof RejectingSource && $source->rejects() !== null ? new RejectJudge($source) : null;
+            $source instanceof JudgingSource && $source->rejects() !== null ? new RejectJudge($source) : null;
         // Which records are rejected must not depend on which columns the optimizer asks for.
         $columns =
             $this->judge === null || $criteria->columns === null
@@ -81,7 +82,7 @@ final class FileScan implements DecliningPart, HandlePart
             return Expressions::shortName($source) . ' reads in PHP';
         }
 
-        $source = $source instanceof RejectingSource ? $source->reading(new RustBackend()) : $source;
+        $source = $source instanceof JudgingSource ? $source->reading(new RustBackend()) : $source;
         $scan = new self($source, $criteria);
 
         return $source->nativeRefusal($scan->body) ?? $scan;
@@ -129,9 +130,18 @@ final class FileScan implements DecliningPart, HandlePart
         $options = $this->source instanceof HasNativeHandle ? Plan::IN_HANDLE : $this->options();
 
         return Plan::source(
-            $this->judge === null
+            $this->judge === null && !$this->source->countsLines()
                 ? ['files' => $options]
-                : ['files_with_rejects' => [$options, ['lockstep' => $this->judge->isLockstep]]],
+                : [
+                    'checked_files' => [
+                        $options,
+                        [
+                            'rejects' => $this->judge !== null,
+                            'places' => $this->source->countsLines(),
+                            'lockstep' => $this->judge->isLockstep ?? false,
+                        ],
+                    ],
+                ],
         );
     }
 
@@ -212,9 +222,13 @@ final class FileScan implements DecliningPart, HandlePart
             return 'php';
         }
 
-        $text = $native->text;
+        [$text, $constants] = [$native->text, $file->constants];
 
         if ($text !== null) {
+            if ($this->source->countsLines()) {
+                $constants[Hidden::LINE] = $text->lineAt($native->start);
+            }
+
             $this->judge?->noteStart($this->filesGiven - 1, $text, $native->start);
 
             if (!$text->isPlainFile()) {
@@ -226,7 +240,7 @@ final class FileScan implements DecliningPart, HandlePart
         return $native->description(
             $this->body,
             array_map(
-                static fn(string $name): array => ['constant' => NativeType::constant($file->constants[$name])],
+                static fn(string $name): array => ['constant' => NativeType::constant($constants[$name])],
                 array_slice($this->output->names(), $this->body->count()),
             ),
         );

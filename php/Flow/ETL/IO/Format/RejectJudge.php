@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Format;
 
-use Flow\ETL\IO\Extractor\RejectingSource;
+use Flow\ETL\IO\Extractor\JudgingSource;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\IO\Text\Input;
@@ -26,7 +26,7 @@ final class RejectJudge
     private array $firstLines = [];
 
     public function __construct(
-        private readonly RejectingSource $source,
+        private readonly JudgingSource $source,
     ) {}
 
     /** A stream has forgotten its start by the time that a record is judged. */

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Format;
 
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\Places;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Text\Compression;
@@ -49,6 +50,12 @@ abstract class TextFileExtractor extends FileExtractor
     {
         $paths = array_map(static fn(SourceFile $file): array => [$file->path, $file->version], $files);
         $this->inputs()->readAhead($paths, $this->resources());
+    }
+
+    /** @internal */
+    public function countsLines(): bool
+    {
+        return $this->hasPlaces();
     }
 
     public function statistics(): Statistics
@@ -105,6 +112,12 @@ abstract class TextFileExtractor extends FileExtractor
     protected function input(SourceFile $file): Input
     {
         return new TextInput($this->inputs()->of($file->path, $file->version));
+    }
+
+    /** The columns that a format's reader gives for these: with the offset and the line of each row, if those are wanted. */
+    protected function placed(Schema $wanted): Schema
+    {
+        return $this->hasPlaces() ? $wanted->add(...Places::withinFile()) : $wanted;
     }
 
     /** @return list<string> without the dot: the files that a directory stands for, packed or not */

@@ -66,10 +66,14 @@ final class AsciiTableFormatter implements Formatter
     private static function hasForeignText(Column $column): bool
     {
         $type = Types::bare($column->type());
-        $isText = $type instanceof StringType
+        $isText =
+            $type instanceof StringType
             || ColumnKind::of($type)->isNested() && preg_match('/\b(binary|uuid)\b/', $type->toString()) !== 1;
 
-        return $isText && !mb_check_encoding($column->physicals(), 'UTF-8');
+        /** @var list<string> $values or null, or arrays of them, which it takes too */
+        $values = $isText ? $column->physicals() : [];
+
+        return !mb_check_encoding($values, 'UTF-8');
     }
 
     /** @return list<string> */

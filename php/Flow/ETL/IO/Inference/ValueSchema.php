@@ -96,10 +96,11 @@ final class ValueSchema
      * Checks rows that were not sampled, since a cast alone would round 1.5 into an integer column.
      *
      * @param list<array<array-key, mixed>> $rows
+     * @param array<array-key, Type> $declared the columns that a cast does check
      *
      * @return ?array{int, InferredSchemaException} the position in `$rows` of the first misfit, and its error
      */
-    public function firstMisfit(Schema $schema, array $rows, int $firstRow): ?array
+    public function firstMisfit(Schema $schema, array $rows, int $firstRow, array $declared = []): ?array
     {
         $types = array_map(static fn(Definition $definition): Type => $definition->type(), $schema->definitions());
         $accepted = [];
@@ -107,7 +108,7 @@ final class ValueSchema
         foreach ($rows as $index => $row) {
             /** @var mixed $value */
             foreach (self::named($row) as $name => $value) {
-                if (($accepted[$name] ?? null) === gettype($value)) {
+                if (($accepted[$name] ?? null) === gettype($value) || isset($declared[$name])) {
                     continue;
                 }
 

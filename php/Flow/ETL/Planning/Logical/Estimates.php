@@ -6,6 +6,7 @@ namespace Flow\ETL\Planning\Logical;
 
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Planning\Logical\Node\Aggregate;
+use Flow\ETL\Planning\Logical\Node\Check;
 use Flow\ETL\Planning\Logical\Node\Count;
 use Flow\ETL\Planning\Logical\Node\Discard;
 use Flow\ETL\Planning\Logical\Node\Distinct;
@@ -136,6 +137,7 @@ final class Estimates
             $node instanceof Filter && !$node->isHint => self::scaled($input, Selectivity::of($node->condition)),
             $node instanceof Aggregate,
             $node instanceof Pivot,
+            $node instanceof Check,
             $node instanceof Distinct,
             $node instanceof Until,
             $node instanceof DuplicateRow,

@@ -11,6 +11,7 @@ use Flow\ETL\IO\Extractor\ChainExtractor;
 use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\Planning\Logical\Node\Cache;
+use Flow\ETL\Planning\Logical\Node\Check;
 use Flow\ETL\Planning\Logical\Node\Composed;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
@@ -54,7 +55,10 @@ final class LogicalPlan extends Tree
         parent::__construct($inputs);
         $writes = $node instanceof Read
             ? $node->extractor instanceof WritingSource && $node->extractor->writes()
-            : $node instanceof Write || $node instanceof Fork || $node instanceof Cache;
+            : $node instanceof Write
+            || $node instanceof Fork
+            || $node instanceof Cache
+            || $node instanceof Check && $node->target !== null;
         $streams = $writes;
         $joins = $node instanceof Join;
 

@@ -10,6 +10,7 @@ use Flow\ETL\Operators\BatchStep;
 use Flow\ETL\Operators\Outcome;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Step;
+use Flow\ETL\Operators\Transformer\CheckStep;
 use Flow\ETL\Operators\Transformer\ExpandTransformer;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
 use Flow\ETL\Planning\Physical\BranchStep;
@@ -196,6 +197,10 @@ final class PhpSteps
                 Executor::run($node->inputs[1], $context),
                 $context->backend(),
             ),
+            $step instanceof CheckStep => $step->check($batches, $step->writer(
+                $context->log->rejects(),
+                $context->backend(),
+            )),
             $step instanceof ExpandTransformer => $step->run($batches, $context->backend(), $isFixed),
             default => $step->run($batches, $context->backend()),
         };

@@ -17,6 +17,7 @@ use Flow\ETL\Operators\Processor\RepartitionProcessor;
 use Flow\ETL\Operators\Processor\SortProcessor;
 use Flow\ETL\Operators\Processor\TopNProcessor;
 use Flow\ETL\Operators\Processor\WindowProcessor;
+use Flow\ETL\Operators\Transformer\CheckStep;
 use Flow\ETL\Operators\Transformer\DropDuplicatesTransformer;
 use Flow\ETL\Operators\Transformer\ExpandTransformer;
 use Flow\ETL\Operators\Transformer\LimitTransformer;
@@ -107,6 +108,7 @@ final class Translator
                 'position' => $step->output()->indexOf($step->transformer->column),
             ]]),
             $step instanceof SchemaValidationTransformer => $step->required === [] ? null : new ValidationPart($step),
+            $step instanceof CheckStep => new CheckPart($step, $context?->log->rejects()),
             $step instanceof WindowProcessor => new WindowPart($step),
             $step instanceof JoinStep => new JoinPart($step, $node->inputs[1], $context),
             $step instanceof KeyFilterStep => new KeyFilterPart($step, $context),

@@ -6,6 +6,7 @@ namespace Flow\ETL\Adapter\Text\IO;
 
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SourceFile;
@@ -50,10 +51,14 @@ final class TextExtractor extends TextFileExtractor implements NativeSource
     {
         [$offset, $end] = $range ?? $this->rangeOf($file);
         [$input, $pending, $isAfterReturn] = [$this->input($file), '', false];
+        $wanted = $this->placed($wanted);
+        // Where the lines start that have not become rows yet, and the number of the first.
+        [$starts, $line] = $this->hasPlaces() ? [[$offset], $input->lineAt($offset)] : [[], 0];
 
         foreach (self::chunks($input, $offset, $end, self::CHUNK_BYTES, releases: false) as $chunk) {
             $offset += strlen($chunk);
             $text = $isAfterReturn && $chunk[0] === "\n" ? substr($chunk, 1) : $chunk;
+            $starts = $starts === [] ? [] : self::starts($starts, $text, $offset - strlen($text), $text !== $chunk);
             $isAfterReturn = $chunk[-1] === "\r";
             $lines = explode("\n", str_replace(["\r\n", "\r"], "\n", $text));
             $pending .= $lines[0];
@@ -62,7 +67,9 @@ final class TextExtractor extends TextFileExtractor implements NativeSource
                 $lines[0] = $pending;
                 $pending = array_pop($lines);
 
-                yield self::rowsOf($lines, $wanted, $backend);
+                yield self::rowsOf($lines, array_slice($starts, 0, -1), $line, $wanted, $backend);
+
+                [$starts, $line] = [array_slice($starts, -1), $line + count($lines)];
             } elseif (strlen($pending) > self::LONGEST_LINE || !Headroom::allows(3 * strlen($pending))) {
                 throw self::fault(
                     $file,
@@ -77,7 +84,7 @@ final class TextExtractor extends TextFileExtractor implements NativeSource
         }
 
         if ($pending !== '') {
-            yield self::rowsOf([$pending], $wanted, $backend);
+            yield self::rowsOf([$pending], $starts, $line, $wanted, $backend);
         }
     }
 
@@ -101,13 +108,37 @@ final class TextExtractor extends TextFileExtractor implements NativeSource
         return new CorruptedRecordException($file->path, $offset, $line, $reason, '', null, $wayOut);
     }
 
-    /** @param list<string> $lines */
-    private static function rowsOf(array $lines, Schema $wanted, Backend $backend): Rows
+    /**
+     * @param non-empty-list<int> $open where the unfinished line starts
+     * @param bool $isAfterBreak whether the text follows the second half of that line's CRLF
+     * @return list<int> that, and where the lines start that follow a break in the text
+     */
+    private static function starts(array $open, string $text, int $offset, bool $isAfterBreak): array
     {
-        $columns = array_map(static fn(Definition $column): Column => $backend->column($column->type(), array_map(
-            rtrim(...),
-            $lines,
-        )), $wanted->all());
+        $starts = [$isAfterBreak ? $offset : $open[0]];
+
+        for ($at = strcspn($text, "\r\n"); $at < strlen($text); $at += strcspn($text, "\r\n", $at)) {
+            $at += substr($text, $at, 2) === "\r\n" ? 2 : 1;
+            $starts[] = $offset + $at;
+        }
+
+        return $starts;
+    }
+
+    /**
+     * @param list<string> $lines
+     * @param list<int> $starts
+     */
+    private static function rowsOf(array $lines, array $starts, int $first, Schema $wanted, Backend $backend): Rows
+    {
+        $columns = array_map(
+            static fn(Definition $column): Column => $backend->column($column->type(), match ($column->name()) {
+                Hidden::OFFSET => $starts,
+                Hidden::LINE => range($first, $first + count($lines) - 1),
+                default => array_map(rtrim(...), $lines),
+            }),
+            $wanted->all(),
+        );
 
         return Rows::of($wanted, $columns, count($lines));
     }

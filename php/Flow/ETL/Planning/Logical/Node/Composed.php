@@ -73,7 +73,7 @@ final class Composed implements Node
     }
 
     /** @return list<Node> */
-    private function nodes(Schema $input): array
+    public function nodes(Schema $input): array
     {
         if ($this->lowered === null || !$this->lowered[0]->isSame($input)) {
             $this->lowered = [$input, ($this->lower)($input)];

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical\Node;
 
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
+use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Operators\Transformer\Rename\RenameColumnStrategy;
@@ -21,7 +22,7 @@ final class RenameEach implements Node
 
     public function rename(string $name): string
     {
-        foreach ($this->strategies as $strategy) {
+        foreach (Hidden::is($name) ? [] : $this->strategies as $strategy) {
             $name = $strategy->rename($name);
         }
 

@@ -27,12 +27,16 @@ final readonly class ColumnConverter
     /** @var array<array-key, mixed> the cells that mean null, as keys */
     private array $nullValues;
 
-    /** @param bool $isDeclared whether the user chose the type, so that looser spellings of it are no guess */
+    /**
+     * @param bool $isDeclared whether the user chose the type, so that looser spellings of it are no guess
+     * @param bool $hasMarkers whether `NA` and the like are null, as they are in a file with no schema
+     */
     public function __construct(
         public Definition $definition,
         private bool $isDeclared,
         private ReadOptions $options,
         private ?Spelling $spelling,
+        private bool $hasMarkers,
     ) {
         $type = $definition->type();
         $this->kind = ColumnKind::of($type);
@@ -114,7 +118,7 @@ final readonly class ColumnConverter
 
     private function isMarker(string $cell): bool
     {
-        return !$this->isDeclared && Markers::meanNull(\trim($cell, ' '), $this->kind);
+        return $this->hasMarkers && Markers::meanNull(\trim($cell, ' '), $this->kind);
     }
 
     /** @param list<string> $cells */

@@ -17,6 +17,7 @@ use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\IO\Format\DecodedBlock;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -51,9 +52,10 @@ final readonly class BodyReader
             if ($position !== null) {
                 $converters[$position] = new ColumnConverter(
                     $definition,
-                    $untyped === null,
+                    $this->isDeclared($definition),
                     $options,
                     $spellings[$definition->name()] ?? null,
+                    hasMarkers: $untyped !== null,
                 );
             }
         }
@@ -103,6 +105,13 @@ final readonly class BodyReader
     private function items(Block $block, Closure $lineAt, Schema $wanted, Backend $backend): Generator
     {
         [$values, $misfits] = $this->convert($block);
+
+        if ($wanted->has(Hidden::LINE)) {
+            [$offsets, $lines] = [$block->offsets(), $block->lines($lineAt)];
+            $lineAt = static fn(int $offset): int => $lines[$offset];
+            $values += [Hidden::OFFSET => $offsets, Hidden::LINE => array_map($lineAt, $offsets)];
+        }
+
         $rows = new DecodedBlock($values, $wanted, $backend);
 
         foreach (self::badRecords($block, $misfits) as [$bad, $skipped]) {
@@ -144,13 +153,21 @@ final readonly class BodyReader
                         $converter->definition,
                         $cells[$row],
                     ),
-                    $this->untyped === null => CellFault::declaredMisfit($converter->definition, $cells[$row]),
+                    $this->isDeclared($converter->definition) => CellFault::declaredMisfit(
+                        $converter->definition,
+                        $cells[$row],
+                    ),
                     default => CellFault::inferredMisfit($converter->definition, $cells[$row]),
                 };
             }
         }
 
         return [$values, $faults];
+    }
+
+    private function isDeclared(Definition $column): bool
+    {
+        return $this->untyped?->isDeclared($column->name()) ?? true;
     }
 
     private function isUnsettled(Definition $column, string $cell): bool

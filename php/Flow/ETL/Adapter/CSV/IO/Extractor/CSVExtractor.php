@@ -12,10 +12,11 @@ use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
-use Flow\ETL\IO\Extractor\RejectingSource;
+use Flow\ETL\IO\Extractor\JudgingSource;
 use Flow\ETL\IO\Extractor\RejectsRecords;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Extractor\SourceSchema;
 use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\NativeFile;
 use Flow\ETL\IO\Format\NativeSource;
@@ -35,7 +36,7 @@ use Generator;
 /** Reads CSV files. Each file has its own dialect and column order; columns are matched by name. */
 final class CSVExtractor extends TextFileExtractor implements
     HasNativeHandle,
-    RejectingSource,
+    JudgingSource,
     NativeSource,
     SampledSource
 {
@@ -211,14 +212,24 @@ final class CSVExtractor extends TextFileExtractor implements
         $described = $this->describe($file);
         [$start, $end] = $range ?? [$described->dataOffset, $described->size];
 
-        yield from $this->goodRows($this->reader($described, $wanted)->read($start, $end, $wanted, $backend));
+        yield from $this->goodRows($this->reader($described, $wanted)->read(
+            $start,
+            $end,
+            $this->placed($wanted),
+            $backend,
+        ));
     }
 
     protected function readSetAside(SourceFile $file, array $texts, array $lines, Backend $backend): Generator
     {
         $body = $this->bodySchema();
 
-        return $this->reader($this->describe($file), $body)->readRecords($texts, $lines, $body, $backend);
+        return $this->reader($this->describe($file), $body)->readRecords(
+            $texts,
+            $lines,
+            $this->placed($body),
+            $backend,
+        );
     }
 
     protected function estimateRows(int $files, ?int $bytes): ?Cardinality
@@ -260,7 +271,9 @@ final class CSVExtractor extends TextFileExtractor implements
         if ($source->spellings === null) {
             $body = $source->bodySchema();
             $this->options->formats->checkNames($body);
-            $source->spellings = $source->sniffer?->spellings() ?? $this->options->formats->forDeclared($body);
+            $source->spellings =
+                array_diff_key($source->sniffer?->spellings() ?? [], array_flip($this->typedColumns()))
+                + $this->options->formats->forDeclared($source->declaredColumns());
         }
 
         return $source->spellings;
@@ -271,21 +284,30 @@ final class CSVExtractor extends TextFileExtractor implements
     {
         $source = $this->opened();
 
-        if ($this->declaredSchema() === null) {
+        if ($this->declaredSchema() === null && $this->typedColumns() === []) {
             return $source->spellings();
         }
 
         $numbers = $source->declaredNumbers ?? new DeclaredNumbers(
-            $source->bodySchema(),
+            $source->declaredColumns(),
             $this->options,
             $source->sampler(),
             $this->hasRejects(),
         );
 
-        $dates = $source->declaredDates ?? new DeclaredDates($source->bodySchema(), $this->options, $source->sampler());
+        $dates = $source->declaredDates ?? new DeclaredDates(
+            $source->declaredColumns(),
+            $this->options,
+            $source->sampler(),
+        );
         [$source->declaredNumbers, $source->declaredDates] = [$numbers, $dates];
 
         return $source->spellings() + $numbers->spellings($file) + $dates->spellings($file);
+    }
+
+    private function declaredColumns(): Schema
+    {
+        return SourceSchema::only($this->bodySchema(), $this->declaredSchema() === null ? $this->typedColumns() : null);
     }
 
     /** Null if the types are declared. */
@@ -301,9 +323,10 @@ final class CSVExtractor extends TextFileExtractor implements
         $whole = $source->widened()?->open($source->backend(), $source->resources());
 
         return $source->untyped = new UntypedColumns(
-            $whole === null ? [] : $source->sniffer->untyped(),
+            $whole === null ? [] : array_values(array_diff($source->sniffer->untyped(), $this->typedColumns())),
             $this->options,
             $whole !== null && $this->isRepeatable() ? $whole->bodySchema(...) : null,
+            $this->typedColumns(),
         );
     }
 

@@ -81,7 +81,7 @@ final class CSVScan
             if ($type instanceof DateTimeType && $type->zone()->getName() !== 'UTC') {
                 $readings[] = [$place, ['zone' => Zones::of($type)]];
             } elseif (
-                $untyped !== null
+                $untyped?->isDeclared($column->name()) === false
                 && $type instanceof DateTimeType
                 && $type !== DateTimeType::partlyAssumedUtc()
             ) {

@@ -30,13 +30,20 @@ final class UntypedColumns
      * @param list<string> $names
      * @param null|Closure(): Schema $inferFromAll null for a source that can be read only once, where a column's first
      *     cell has to decide
+     * @param list<string> $declared the columns that the user has typed all the same
      */
     public function __construct(
         array $names,
         private readonly ReadOptions $options,
         private readonly ?Closure $inferFromAll,
+        private readonly array $declared = [],
     ) {
         $this->open = array_fill_keys($names, true);
+    }
+
+    public function isDeclared(string $column): bool
+    {
+        return in_array($column, $this->declared, true);
     }
 
     public function has(string $column): bool

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
+use Closure;
+
 /** @internal The records of one piece of a file: the well-formed ones by column, and the others. */
 final class Block
 {
@@ -77,5 +79,31 @@ final class Block
         }
 
         return $offsets;
+    }
+
+    /**
+     * @param Closure(int): int $lineAt asked in ascending order, and only after a gap
+     * @return array<int, int> the line of each row and each bad record, by its offset
+     */
+    public function lines(Closure $lineAt): array
+    {
+        $texts = array_combine($this->offsets(), $this->texts);
+
+        foreach ($this->badRecords as $bad) {
+            $texts[$bad->offset] = '';
+        }
+
+        ksort($texts);
+        [$lines, $line, $next] = [[], 0, -1];
+
+        foreach ($texts as $offset => $text) {
+            $lines[$offset] = $offset === $next ? $line : $lineAt($offset);
+            $line =
+                $lines[$offset] + \substr_count($text, "\n") + \substr_count($text, "\r")
+                - \substr_count($text, "\r\n");
+            $next = $offset + \strlen($text);
+        }
+
+        return $lines;
     }
 }

@@ -15,6 +15,7 @@ use Flow\ETL\Adapter\JSON\IO\Values\DecodedReader;
 use Flow\ETL\Adapter\JSON\IO\Values\Numbers;
 use Flow\ETL\Adapter\JSON\IO\Values\TextReader;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
+use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\IO\Format\DecodedBlock;
 use Flow\ETL\Values\Column\Backend;
@@ -32,11 +33,11 @@ final readonly class BodyReader
     private const VALUE_BYTES = 32;
 
     private DecodedReader $decoded;
-    private TextReader $exact;
 
     /**
      * @param Schema $checked the columns whose values must fit their types
      * @param ?array<array-key, mixed> $knownKeys the only keys that a record may have; null under a declared schema
+     * @param array<array-key, mixed> $typed the columns that the user has given a type without one
      */
     public function __construct(
         private string $path,
@@ -44,16 +45,16 @@ final readonly class BodyReader
         private Schema $checked,
         private ?array $knownKeys,
         private BatchSize $batchSize,
+        private array $typed,
     ) {
         $this->decoded = new DecodedReader();
-        $this->exact = new TextReader(isDeclared: $knownKeys === null);
     }
 
     /**
      * Good rows and corrupted records, in file order. Throws where the records that follow cannot be told apart.
      *
      * @param iterable<Block> $blocks
-     * @param Closure(): int $linesBefore the lines above the first block, counted only for an error
+     * @param Closure(): int $linesBefore the lines above the first block, counted only when needed
      * @param Schema $wanted some of the checked columns
      * @return Generator<int, Rows|CorruptedRecordException>
      */
@@ -71,6 +72,12 @@ final readonly class BodyReader
                 $columns = $fits ? $this->convert($block) : throw Fault::tooSparse();
             } catch (Fault $fault) {
                 throw $block->corrupted($this->path, 0, $fault, $linesBefore());
+            }
+
+            if ($wanted->has(Hidden::LINE)) {
+                $above = $linesBefore();
+                $columns[Hidden::OFFSET] = $block->offsets;
+                $columns[Hidden::LINE] = array_map(static fn(int $line): int => $above + $line, $block->lines);
             }
 
             $rows = new DecodedBlock($columns, $wanted, $backend);
@@ -97,6 +104,8 @@ final readonly class BodyReader
 
         foreach ($this->checked->all() as $column) {
             $name = $column->name();
+            $isDeclared = $this->knownKeys === null || isset($this->typed[$name]);
+            $exact = new TextReader($isDeclared);
             $type = $column->isNullable() ? Types::optional($column->type()) : $column->type();
             [$physicals, $left] = $this->decoded->column($type, DecodedReader::member($records, $name));
 
@@ -110,14 +119,14 @@ final readonly class BodyReader
                 $text = $members[$row][$name] ?? null;
 
                 try {
-                    $physicals[$row] = $this->exact->physical($type, $text);
+                    $physicals[$row] = $exact->physical($type, $text);
                 } catch (RepeatedName $repeat) {
                     $block->faults[$row] ??= Fault::repeated($column, $repeat->name);
                 } catch (CastingException) {
                     $block->faults[$row] ??=
                         $text === null || $text === 'null'
                             ? Fault::missing($column)
-                            : Fault::misfit($column, $text, isDeclared: $this->knownKeys === null);
+                            : Fault::misfit($column, $text, $isDeclared);
                 }
             }
 

@@ -15,7 +15,7 @@ use Flow\ETL\Adapter\JSON\IO\Values\Typing;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
-use Flow\ETL\IO\Extractor\RejectingSource;
+use Flow\ETL\IO\Extractor\JudgingSource;
 use Flow\ETL\IO\Extractor\RejectsRecords;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
@@ -37,7 +37,7 @@ use Generator;
  *
  * @internal
  */
-abstract class RecordExtractor extends TextFileExtractor implements NativeSource, RejectingSource, SampledSource
+abstract class RecordExtractor extends TextFileExtractor implements NativeSource, JudgingSource, SampledSource
 {
     use RejectsRecords;
 
@@ -125,7 +125,7 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
             return NativeFile::text($file->path, $input, [0, $input->size()]);
         }
 
-        $array = $this->hasRejects() ? null : $this->arrayStart($input);
+        $array = $this->hasRejects() || $this->hasPlaces() ? null : $this->arrayStart($input);
 
         if ($array === null) {
             return null;
@@ -179,7 +179,7 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
             )
             : $this->blocks($input, $start, $end, releases: true);
 
-        yield from $this->goodRows($reader->read($blocks, $linesBefore, $wanted, $backend));
+        yield from $this->goodRows($reader->read($blocks, $linesBefore, $this->placed($wanted), $backend));
     }
 
     /** @return ?list<string> the only keys that a record may have; null if a declared schema drops the others */
@@ -221,7 +221,7 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
             $block->lines = array_map(static fn(int $offset): int => $lines[$offset], $block->offsets);
         }
 
-        yield from $this->reader($file, $body)->read($blocks, static fn(): int => 0, $body, $backend);
+        yield from $this->reader($file, $body)->read($blocks, static fn(): int => 0, $this->placed($body), $backend);
 
         return array_merge(...array_map(static fn(Block $block): array => $block->offsets, $blocks));
     }
@@ -236,6 +236,7 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
             $this->checkedColumns($wanted),
             $keys === null ? null : array_flip($keys),
             $this->batchSize(),
+            array_flip($this->typedColumns()),
         );
     }
 

@@ -250,7 +250,7 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
         if ($union === null) {
             $stored->requireColumnsOf($wanted);
         } else {
-            $union->check($stored, $wanted, $this->knownNames());
+            $union->check($stored, $wanted, $this->knownNames(), $this->typedColumns());
         }
 
         $alone = (new self($pinned->path))->only($pinned);

@@ -420,13 +420,12 @@ final class DataFrame implements IteratorAggregate
         return new Composer($this->plan->isSorted, $this->config->budget('repartition'));
     }
 
-    private function joinedBy(Source $node, self ...$others): self
     private function planned(LogicalPlan $plan): self
     {
         return new self($plan, $this->config);
     }
 
-    private function joinedBy(Join $join, self $right): self
+    private function joinedBy(Source $node, self ...$others): self
     {
         $inputs = array_map(static fn(self $frame): LogicalPlan => $frame->plan, [$this, ...array_values($others)]);
 

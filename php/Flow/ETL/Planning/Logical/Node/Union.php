@@ -39,6 +39,8 @@ final class Union implements Source
         $isLikeFirst = static fn(LogicalPlan $input): bool => $input->schema()->isSame($inputs[0]->schema());
 
         return $this->schema === null && array_filter($inputs, $isLikeFirst) === $inputs;
+    }
+
     public function takesAnyColumns(): bool
     {
         return $this->schema === null;

@@ -77,6 +77,7 @@ demo: build
 interop: build $(VENV)/ready
 	$(VENV)/bin/python tests/Interop/run.py
 	$(VENV)/bin/python tests/Interop/examples.py
+	$(VENV)/bin/python tests/Interop/analytics.py
 
 $(VENV)/ready:
 	@tools/setup --python

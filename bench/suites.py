@@ -33,6 +33,7 @@ SHAPES = {
     "running_total": "orders",
     "top_rows": "orders",
     "median": "orders",
+    "quantile": "orders",
     "large_right_join": "orders",
     "regex_replace": "orders",
     "small_csv_files": "small_files",

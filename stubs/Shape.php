@@ -12,8 +12,9 @@ namespace Flow\Native;
  *
  * @type Action = ('test' | array{replace?: array{pieces: list<Piece>, most: int}, groups?: Groups})
  * @type Aggregation = (array{count?: int|null, sum?: int, average?: array{int, Mean}, min?: int, max?: int,
- *     first?: int, last?: int, first_not_null?: int, first_place?: int, deviation?: int,
- *     count_distinct?: int, median?: int, gather?: array{int, Finisher}})
+ *     first?: int, last?: int, first_not_null?: int, last_not_null?: int, min_by?: int, max_by?:
+ *     int, correlation?: int, first_place?: int, deviation?: int, count_distinct?: int,
+ *     quantile?: array{int, Fraction}, gather?: array{int, Finisher}})
  * @type Bound = array{left: int, comparison: Comparison, right: int}
  * @type ByteString = string
  * @type Checks = array{rejects: bool, places: bool, lockstep: bool}
@@ -70,12 +71,13 @@ namespace Flow\Native;
  *     array<string, mixed>}, serialize?: list<array<string, mixed>>, extreme?: array{Comparison,
  *     list<array<string, mixed>>}, search?: array{Search, list<array<string, mixed>>}, sprintf?:
  *     array{Sprintf, list<array<string, mixed>>}, letter_case?: array{LetterCase, array<string,
- *     mixed>}, graphemes?: array{Graphemes, array<string, mixed>}, shift?: array{Zone,
+ *     mixed>}, graphemes?: array{Graphemes, array<string, mixed>}, span?: array{Span, Zone,
  *     array<string, mixed>, array<string, mixed>}, structure?: list<array<string, mixed>>,
- *     lists?: array{Lists, list<array<string, mixed>>}, each?: array{array<string, mixed>,
- *     array<string, mixed>}, project?: array{list<array{array<string, mixed>, bool}>,
- *     array<string, mixed>}, json?: array{Json, array<string, mixed>}, json_encode?:
- *     array{JsonEncode, array<string, mixed>}, generated?: Generated})
+ *     list?: list<array<string, mixed>>, lists?: array{Lists, list<array<string, mixed>>},
+ *     each?: array{array<string, mixed>, array<string, mixed>}, project?:
+ *     array{list<array{array<string, mixed>, bool}>, array<string, mixed>}, json?: array{Json,
+ *     array<string, mixed>}, json_encode?: array{JsonEncode, array<string, mixed>}, generated?:
+ *     Generated})
  * @type Field = array{name: string, type: array<string, mixed>, nullable: bool, zone?: string|null,
  *     is_local?: bool, is_duration?: bool}
  * @type FileVersion = array{device: int, inode: int, size: int, modified: int, ends?: list<array{int, int,
@@ -90,9 +92,12 @@ namespace Flow\Native;
  * @type FloeSection = array{bytes: array{start: int, end: int}, rows: int}
  * @type FloeStored = array{start: array{int, int}, nullable: bool}
  * @type FormatOptions = array<string, mixed>
- * @type Frame = ('running' | array{rows?: array{int|null, int|null}})
- * @type Function = ('row_number' | 'rank' | 'dense_rank' | 'count' | 'sum' | 'min' | 'max' | array{average?:
- *     Mean, shift?: array{offset: int, default: Constant, type: Type}})
+ * @type Fraction = array{numerator: int, denominator: int, more_decimals: int}
+ * @type Frame = ('running' | array{rows?: array{int|null, int|null}, range?: RangeFrame})
+ * @type Function = ('row_number' | 'rank' | 'dense_rank' | 'count' | 'sum' | 'min' | 'max' | 'min_by' |
+ *     'max_by' | 'first' | 'last' | 'first_not_null' | 'last_not_null' | 'deviation' |
+ *     'correlation' | array{average?: Mean, quantile?: Fraction, shift?: array{offset: int,
+ *     ignores_nulls: bool, default: Constant, type: Type}})
  * @type Generated = ('now' | 'random_uuid')
  * @type Graphemes = ('count' | 'reverse' | array{truncate?: array{length: int, kept: int, ellipsis:
  *     ByteString}})
@@ -162,6 +167,9 @@ namespace Flow\Native;
  * @type Piece = (array{text?: ByteString, group?: int})
  * @type Plan = array{version: int, settings: Settings, source: Source, steps: list<Step>}
  * @type Quotient = array{scale: int, rounding?: Rounding|null, result: Type}
+ * @type RangeFrame = array{start: Reach, end: Reach, descending: bool}
+ * @type Reach = ('unbounded' | 'ties' | array{units?: string, float?: int, calendar?: array{int, Unit,
+ *     Zone}})
  * @type Request = (array{request: 'input'} | array{request: 'file'} | array{request: 'read', file: int,
  *     range?: list<int>|null} | array{request: 'more'} | array{request: 'judge', file: int,
  *     lines_above: int} | array{request: 'bytes', file: int, length: int, keep_from: int,
@@ -182,6 +190,7 @@ namespace Flow\Native;
  * @type SortKey = array{column: int, descending: bool, nulls_first: bool}
  * @type Source = (array{fed?: array{parallel: bool}, files?: FormatOptions, checked_files?:
  *     array{FormatOptions, Checks}})
+ * @type Span = ('modify' | array{add?: Unit, count?: Unit})
  * @type Specifier = array{before: ByteString, notation: Notation, width: int, padding: int, pads_right: bool,
  *     shows_plus: bool}
  * @type Spilling = array{enabled: bool, memory_bytes?: int|null, buckets: int}
@@ -207,6 +216,7 @@ namespace Flow\Native;
  *     'json' | 'enum' | 'zone' | 'uuid' | 'date' | 'datetime' | 'time' | 'list' | 'map' |
  *     'structure', precision?: int, scale?: int, element?: Field, key?: Field, value?: Field,
  *     fields?: list<Field>}
+ * @type Unit = (array{months?: int, days?: int, micros?: int})
  * @type Window = array{partition: list<int>, order: list<SortKey>, argument?: int|null, position: int,
  *     function: Function, frame: Frame, places?: int|null}
  * @type Write = array{format: FormatOptions, stream: bool, has_no_rows: bool, layout: Layout}

@@ -5,11 +5,11 @@ declare(strict_types=1);
 // flow.php QUESTION DATA OUT: runs one question of the db-benchmark, and prints its seconds.
 
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\Functions\ScalarFunction;
 
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
 use function Flow\ETL\DSL\average;
+use function Flow\ETL\DSL\corr;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\join_on;
@@ -30,8 +30,6 @@ $table = static fn(string $name): DataFrame => data_frame()->read(from_parquet("
 $join = static fn(string $right, string $key, string $type): DataFrame => $table('left')
     ->join($table($right), join_on([$key => $key], 'right_'), $type)
     ->drop("right_{$key}");
-$covariance = static fn(string $a, string $b): ScalarFunction => ref("{$a}{$b}_avg")
-    ->minus(ref("{$a}_avg")->multiply(ref("{$b}_avg")));
 
 $start = hrtime(true);
 
@@ -51,18 +49,7 @@ $frame = match ($question) {
         ->withColumn('place', row_number()->over(window()->partitionBy('id6')->orderBy(ref('v3')->desc())))
         ->filter(ref('place')->lessThanEqual(2))
         ->select('id6', 'v3'),
-    // There is no aggregate for a correlation, so it is worked out from means.
-    'regression' => $table('groups')
-        ->withColumn('v1v1', ref('v1')->multiply(ref('v1')))
-        ->withColumn('v1v2', ref('v1')->multiply(ref('v2')))
-        ->withColumn('v2v2', ref('v2')->multiply(ref('v2')))
-        ->groupBy(['id2', 'id4'])
-        ->aggregate(average('v1'), average('v2'), average('v1v1'), average('v1v2'), average('v2v2'))
-        ->withColumn(
-            'r2',
-            $covariance('v1', 'v2')->power(2)->divide($covariance('v1', 'v1')->multiply($covariance('v2', 'v2'))),
-        )
-        ->select('id2', 'id4', 'r2'),
+    'regression' => $table('groups')->groupBy(['id2', 'id4'])->aggregate(corr('v1', 'v2')->power(2)->as('r2')),
     'six_keys' => $table('groups')
         ->groupBy(['id1', 'id2', 'id3', 'id4', 'id5', 'id6'])
         ->aggregate(sum('v3'), count('v1')),

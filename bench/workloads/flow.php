@@ -21,6 +21,7 @@ use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\max;
 use function Flow\ETL\DSL\median;
 use function Flow\ETL\DSL\partition_by;
+use function Flow\ETL\DSL\quantile;
 use function Flow\ETL\DSL\rank;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
@@ -100,6 +101,11 @@ match ($workload) {
             ->withColumn('value', ref('quantity')->multiply(ref('total')))
             ->groupBy('country')
             ->aggregate(median(ref('value'))),
+    ),
+    'quantile' => $toCsv(
+        $parquet('orders')
+            ->groupBy('country')
+            ->aggregate(quantile(ref('quantity')->multiply(ref('total')), 0.95)->as('p95')),
     ),
     'large_right_join' => $toCsv($totals(
         $parquet('customers')->join($parquet('orders'), join_on(['cid' => 'customer_id']), 'inner'),

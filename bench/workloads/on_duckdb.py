@@ -50,6 +50,7 @@ WORKLOADS = {
         TO_PARQUET,
     ),
     "median": (f"SELECT country, median(quantity * total) AS value_median FROM {ORDERS} GROUP BY 1", TO_CSV),
+    "quantile": (f"SELECT country, quantile_cont(quantity * total, 0.95) AS p95 FROM {ORDERS} GROUP BY 1", TO_CSV),
     "large_right_join": (totals(f"'{data}/customers.parquet' JOIN {ORDERS} ON cid = customer_id", "segment"), TO_CSV),
     "regex_replace": (f"SELECT id, regexp_replace(sku, '[0-3]+', '#', 'g') AS sku FROM {ORDERS}", TO_PARQUET),
     "small_csv_files": (totals(f"'{data}/*.csv'", "country"), TO_CSV),

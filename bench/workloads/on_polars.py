@@ -77,6 +77,9 @@ WORKLOADS: dict[str, Callable[[], object]] = {
     "median": lambda: to_csv(
         parquet("orders").group_by("country").agg(value_median=(pl.col("quantity") * pl.col("total")).median())
     ),
+    "quantile": lambda: to_csv(
+        parquet("orders").group_by("country").agg(p95=(pl.col("quantity") * pl.col("total")).quantile(0.95, "linear"))
+    ),
     "large_right_join": lambda: to_csv(
         totals(parquet("customers").join(parquet("orders"), left_on="cid", right_on="customer_id"), "segment")
     ),

@@ -14,6 +14,7 @@ use arrow_select::take::take;
 use serde::Deserialize;
 
 use super::compare;
+use super::logic::is_null;
 use super::numeral::Numeral;
 use super::operand::Operand;
 use crate::values::list_of;
@@ -84,6 +85,15 @@ impl Lists {
     }
 }
 
+/// For each row, a list with an item from each operand.
+pub fn of_items(operands: &[Operand], rows: usize) -> Option<ArrayRef> {
+    i32::try_from(rows * operands.len()).ok()?;
+    let arrays: Vec<_> = operands.iter().map(|operand| operand.array.as_ref()).collect();
+    let mut picks = Vec::with_capacity(rows * operands.len());
+    (0..rows).for_each(|row| picks.extend(operands.iter().map(|operand| operand.at(row)).enumerate()));
+    list_of(OffsetBuffer::from_repeated_length(operands.len(), rows), interleave(&arrays, &picks).ok()?, None).ok()
+}
+
 fn items(lists: &ListArray, row: usize) -> Range<usize> {
     lists.offsets()[row] as usize..lists.offsets()[row + 1] as usize
 }
@@ -91,6 +101,9 @@ fn items(lists: &ListArray, row: usize) -> Range<usize> {
 /// From the first list's first item on, whether each is its row's value of the operand.
 fn same_items(lists: &ListArray, sought: &Operand) -> Option<BooleanBuffer> {
     let (first, end) = (lists.offsets()[0] as usize, lists.offsets()[lists.len()] as usize);
+    if sought.is_constant() && sought.nulls(1).is_some() {
+        return Some(is_null(&lists.values().slice(first, end - first)).into_parts().0);
+    }
     let sought = match sought.is_constant() {
         true => Operand::constant(sought.array.clone()),
         false => {

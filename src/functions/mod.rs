@@ -8,7 +8,7 @@ mod choice;
 mod compare;
 pub mod date_format;
 pub mod date_parser;
-mod date_shift;
+pub mod date_shift;
 mod generated;
 mod graphemes;
 mod groups;
@@ -105,9 +105,10 @@ pub enum Expr {
     Sprintf(Box<sprintf::Sprintf>, Vec<Expr>),
     LetterCase(letter_case::LetterCase, Box<Expr>),
     Graphemes(graphemes::Graphemes, Box<Expr>),
-    /// A datetime and its modifier.
-    Shift(Zone, Box<Expr>, Box<Expr>),
+    Span(date_shift::Span, Zone, Box<Expr>, Box<Expr>),
     Structure(Vec<Expr>),
+    /// A list of the operands, which have one type.
+    List(Vec<Expr>),
     Lists(lists::Lists, Vec<Expr>),
     /// The function has the container's items for its one column.
     Each(Box<Expr>, Box<Expr>),
@@ -159,8 +160,11 @@ impl Expr {
             Self::Sprintf(function, operands) => function.apply(&Self::operands(operands, batch)?, rows),
             Self::LetterCase(function, value) => function.apply(&value.evaluate(batch)?),
             Self::Graphemes(function, value) => function.apply(&value.evaluate(batch)?),
-            Self::Shift(zone, value, by) => date_shift::apply(zone, &value.operand(batch)?, &by.operand(batch)?, rows),
+            Self::Span(span, zone, left, right) => {
+                span.apply(zone, &left.operand(batch)?, &right.operand(batch)?, rows)
+            }
             Self::Structure(fields) => structure_of(Self::arrays(fields, batch)?, None, rows).ok(),
+            Self::List(items) => lists::of_items(&Self::operands(items, batch)?, rows),
             Self::Lists(function, operands) => function.apply(&Self::operands(operands, batch)?, rows),
             Self::Each(function, value) => nested::each(&**function, &value.evaluate(batch)?),
             Self::Project(functions, value) => nested::project(functions, &value.evaluate(batch)?),
@@ -202,13 +206,14 @@ impl Expr {
                 | Self::Same(left, right)
                 | Self::StartsWith(left, right)
                 | Self::Quotient(_, left, right)
-                | Self::Shift(_, left, right)
+                | Self::Span(_, _, left, right)
                 | Self::Arithmetic { left, right, .. } => open.extend([&**left, right]),
                 Self::All(terms)
                 | Self::Any(terms)
                 | Self::Coalesce(terms)
                 | Self::Serialize(terms)
                 | Self::Structure(terms)
+                | Self::List(terms)
                 | Self::Extreme(_, terms)
                 | Self::Search(_, terms)
                 | Self::Sprintf(_, terms)

@@ -19,23 +19,31 @@ use function Flow\ETL\DSL\coalesce;
 use function Flow\ETL\DSL\concat;
 use function Flow\ETL\DSL\concat_ws;
 use function Flow\ETL\DSL\config_builder;
+use function Flow\ETL\DSL\corr;
+use function Flow\ETL\DSL\current_row;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\definition_from_type;
 use function Flow\ETL\DSL\greatest;
+use function Flow\ETL\DSL\last;
 use function Flow\ETL\DSL\least;
 use function Flow\ETL\DSL\lit;
+use function Flow\ETL\DSL\max_by;
 use function Flow\ETL\DSL\not;
 use function Flow\ETL\DSL\now;
 use function Flow\ETL\DSL\optional;
 use function Flow\ETL\DSL\overwrite;
+use function Flow\ETL\DSL\preceding;
+use function Flow\ETL\DSL\quantile;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\row_hash;
+use function Flow\ETL\DSL\row_number;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\sprintf;
 use function Flow\ETL\DSL\structure;
 use function Flow\ETL\DSL\to_timezone;
 use function Flow\ETL\DSL\uuid_v4;
 use function Flow\ETL\DSL\when;
+use function Flow\ETL\DSL\window;
 use function Flow\Types\DSL\type_binary;
 use function Flow\Types\DSL\type_date;
 use function Flow\Types\DSL\type_datetime;
@@ -260,6 +268,9 @@ final class DeclinesTest extends NativeTestCase
             ),
             'modifyDateTime' => ref('local')->modifyDateTime('+1 month -2 days'),
             'modifyDateTime by a column' => ref('date')->modifyDateTime(concat(ref('integer'), ' days')),
+            'dateAdd to a date' => ref('date')->dateAdd(ref('integer'), 'month'),
+            'dateAdd in a zone' => ref('local')->dateAdd(-90, 'minute'),
+            'dateDiff' => ref('date')->dateDiff(ref('local'), 'day'),
             'toTimezone of a date' => to_timezone(ref('date'), 'Asia/Tokyo'),
             'now' => now(),
             'uuid_v4' => uuid_v4(),
@@ -305,6 +316,27 @@ final class DeclinesTest extends NativeTestCase
         $frame = self::native()->read(OrdinaryValues::source())->withColumn('result', $function);
 
         self::assertRunsNatively($frame, stepsInPhp: 1);
+    }
+
+    public function test_statistics_ranges_and_reshaping_run_natively(): void
+    {
+        $window = window()->orderBy('date')->rangeBetween(preceding(1, 'month'), current_row());
+        $frame = self::native()
+            ->read(OrdinaryValues::source())
+            ->withColumn('id', row_number()->over(window()->orderBy('date')));
+
+        foreach ([
+            quantile('decimal', 0.9),
+            corr('integer', 'float'),
+            max_by('list', 'string'),
+            last('structure', ignoreNulls: true),
+        ] as $function) {
+            self::assertRunsNatively($frame->groupBy('id')->aggregate($function), stepsInPhp: 1);
+            self::assertRunsNatively($frame->withColumn('result', $function->over($window)), stepsInPhp: 1);
+        }
+
+        self::assertRunsNatively($frame->unpivot(['integer', 'decimal'])->limit(3), stepsInPhp: 1);
+        self::assertRunsNatively($frame->dropDuplicates('id', keep: 'last'), stepsInPhp: 1);
     }
 
     public function test_report_counts_the_declines_of_each_step(): void

@@ -16,14 +16,18 @@ use function Flow\ETL\DSL\current_row;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\dense_rank;
 use function Flow\ETL\DSL\first;
+use function Flow\ETL\DSL\following;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\lag;
 use function Flow\ETL\DSL\last;
+use function Flow\ETL\DSL\max_by;
 use function Flow\ETL\DSL\min;
 use function Flow\ETL\DSL\preceding;
+use function Flow\ETL\DSL\quantile;
 use function Flow\ETL\DSL\rank;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\sum;
+use function Flow\ETL\DSL\when;
 use function Flow\ETL\DSL\window;
 
 /** Groups in buckets, and partitions that workers share. The reference with an ample budget gives the answers. */
@@ -52,7 +56,15 @@ final class LargeStatesTest extends NativeTestCase
         $groups = static fn(ConfigBuilder $config) => data_frame($config)
             ->read(from_array($rows))
             ->groupBy($keys)
-            ->aggregate(first('id'), last('id'), sum('id'), collect('id'), count())
+            ->aggregate(
+                first('id'),
+                last('id'),
+                sum('id'),
+                collect('id'),
+                count(),
+                max_by('id', 'b'),
+                quantile('id', 0.9),
+            )
             ->fetch()
             ->toArray();
 
@@ -83,6 +95,10 @@ final class LargeStatesTest extends NativeTestCase
                 'running' => sum('value')->over($window),
                 'mean' => average('value')->over($moving),
                 'least' => min('id')->over($moving),
+                'near' => sum('id')->over($window->rangeBetween(preceding(3), following(1))),
+                'rest' => count()->over($window->rangeBetween(current_row(), following(500))),
+                'tenth' => quantile('id', 0.1)->over($moving),
+                'seventh' => lag(when(ref('id')->mod(7)->equals(0), ref('id')), 2, ignoreNulls: true)->over($window),
                 'all' => count()->over(window()->partitionBy('key')),
             ])
             ->drop('value')

@@ -18,6 +18,7 @@ use function Flow\ETL\DSL\first;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\median;
+use function Flow\ETL\DSL\quantile;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\row_number;
 use function Flow\ETL\DSL\schema;
@@ -245,7 +246,7 @@ final class LongInputsTest extends FlowTestCase
 
     /** @dataProvider large_groups */
     #[DataProvider('large_groups')]
-    public function test_medians_of_large_groups(callable $value): void
+    public function test_quantiles_of_large_groups(callable $value): void
     {
         $line = static fn($id) => sprintf("%d,%d\n", $id < 180_000 ? 0 : 1, $value($id));
         $path = $this->file('values.csv', "key,value\n" . implode('', array_map($line, range(0, 250_000))));
@@ -254,14 +255,21 @@ final class LongInputsTest extends FlowTestCase
         foreach ([range(0, 179_999), range(180_000, 250_000)] as $ids) {
             $values = array_map($value, $ids);
             sort($values);
-            $expected[] = ($values[intdiv(\count($ids) - 1, 2)] + $values[intdiv(\count($ids), 2)]) / 2.0;
+            [$low, $beyond] = [intdiv(15 * (\count($ids) - 1), 16), (15 * (\count($ids) - 1)) % 16];
+            $expected[] = [
+                ($values[intdiv(\count($ids) - 1, 2)] + $values[intdiv(\count($ids), 2)]) / 2.0,
+                $values[$low] + ((($values[$low + 1] - $values[$low]) * $beyond) / 16.0),
+                (float) $values[0],
+                (float) end($values),
+            ];
         }
 
         foreach ([1, 3] as $threads) {
             $frame = data_frame(self::config()->threads($threads))->read(from_csv($path));
-            $medians = $frame->groupBy('key')->aggregate(median('value'))->fetch();
+            $quantiles = array_map(static fn($at) => quantile('value', $at)->as("at {$at}"), [0.9375, 0, 1]);
+            $groups = $frame->groupBy('key')->aggregate(median('value'), ...$quantiles);
 
-            self::assertSame($expected, $medians->reduceToArray('value_median'));
+            self::assertSame($expected, $groups->drop('key')->fetch()->toArray(false));
         }
     }
 

@@ -245,6 +245,20 @@ final class RandomFunctions
             ]),
             ...array_fill_keys(['date_trunc', '->dateTrunc', 'date_part'], [$moment, self::UNITS]),
             ...self::each([...self::UNITS, 'dayOfWeek', 'dayOfYear'], [$moment]),
+            ...array_fill_keys(['date_add', '->dateAdd'], [
+                $moment,
+                $dice->pick([[0, 1, -1, 13, -400, 9000], $this->ref(ColumnKind::Integer)]),
+                [...self::UNITS, 'millisecond', 'microsecond'],
+            ]),
+            ...array_fill_keys(['date_diff', '->dateDiff'], [
+                $moment,
+                static fn() => $moment()->then(
+                    'dateAdd',
+                    Part::constant($dice->between(-9000, 9000)),
+                    Part::constant($dice->pick(['minute', 'hour', 'day'])),
+                ),
+                [...self::UNITS, 'millisecond', 'microsecond'],
+            ]),
             '->modifyDateTime' => [$moment, ['+1 day', '+90 minutes', '+1 month', 'last day of next month']],
             'to_timezone' => [$column, self::ZONES],
         ];
@@ -263,6 +277,12 @@ final class RandomFunctions
         $places = ['?0', '?1', '?x', '?y', '0', 'x'];
         $fields = ['id', 'tags', 'tags.?0', '?absent'];
         $unpacked = static fn() => new Part(schema(int_schema('id', true)), "schema(int_schema('id', true))");
+        $selectable = [
+            'list_ref' => [['records']],
+            '->list' => [$records],
+            'structure_ref' => [['record']],
+            '->structure' => [$record],
+        ];
 
         return [
             ...array_fill_keys(['array_get', 'array_exists', '->arrayPathExists'], [$container, $places]),
@@ -296,16 +316,18 @@ final class RandomFunctions
                 fn() => $this->ref(ColumnKind::Map)()->then('arrayKeys'),
                 fn() => $this->ref(ColumnKind::Map)()->then('arrayValues'),
             ],
-            'structure' => [fn() => Part::list([$this->ref()(), $this->text()])],
-            '->select' => [
-                fn() => $this->one([
-                    'list_ref' => [['records']],
-                    '->list' => [$records],
-                    'structure_ref' => [['record']],
-                    '->structure' => [$record],
+            'structure' => [
+                fn() => Part::list([
+                    $this->ref()(),
+                    $this->text(),
+                    // A function is called only a few times, which would leave some of these to chance.
+                    ...array_map(fn($name) => $this->one([$name => $selectable[$name]])->then(
+                        'select',
+                        Part::constant('id'),
+                    ), array_keys($selectable)),
                 ]),
-                ['id', 'absent'],
             ],
+            '->select' => [fn() => $this->one($selectable), ['id', 'absent']],
         ];
     }
 
@@ -333,7 +355,7 @@ final class RandomFunctions
         );
 
         return [
-            '->cast' => [$any, [...$targets, ...$others]],
+            '->cast' => [$any, [...$targets, ...$others, ...array_fill(0, 6, type_string())]],
             'cast' => [$scalar, $targets],
             '->call' => [$scalar, $identity, [type_string()]],
             'call' => [$identity, [type_string()], static fn() => Part::list([$scalar()])],

@@ -13,6 +13,7 @@ use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\SortOrder;
 
+use function Flow\ETL\DSL\drop_duplicates;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\schema;
 
@@ -44,6 +45,8 @@ final class RandomReshaping
             $this->aggregate(...),
             $this->aggregate(...),
             $this->pivot(...),
+            $this->analytic(...),
+            $this->analytic(...),
             $this->expand(...),
             // In PHP it spills only from its second batch on.
             fn() => [
@@ -52,6 +55,98 @@ final class RandomReshaping
             ],
             fn() => [['repartition', $this->keys()]],
         ])();
+    }
+
+    private function analytic(): array
+    {
+        $dice = $this->dice;
+        $fresh = Part::constant($this->fresh);
+        $correlation = function (): Part {
+            $this->pipeline->sumsFloats = true;
+
+            return Part::dsl('corr', ...array_map(fn() => Part::ref($this->column(...self::NUMBERS)->name()), [0, 1]));
+        };
+
+        // The last bits of a correlation near zero are all of its digits, so it is moved away from there.
+        $two = Part::constant(2);
+
+        return $dice->pick([
+            fn() => [['withColumn', [$this->target(), $this->windowFunction()->then('over', $this->range())]]],
+            fn() => [['withColumn', [$this->target(), $this->picking()->then('over', $this->range())]]],
+            fn() => [['withColumn', [$fresh, $correlation()->then('over', $this->window())->then('plus', $two)]]],
+            fn() => [$this->groupBy(), ['aggregate', [$correlation()->then('plus', $two)->then('as', $fresh)]]],
+            fn() => [['with', [$this->keepingLast()]]],
+            $this->unpivot(...),
+        ])();
+    }
+
+    private function keepingLast(): Part
+    {
+        $keys = Part::list($this->keys());
+
+        return new Part(
+            drop_duplicates(...$keys->value, keep: 'last'),
+            "drop_duplicates(...{$keys->text}, keep: 'last')",
+        );
+    }
+
+    private function unpivot(): array
+    {
+        $kind = ColumnKind::of($this->column()->type());
+        $kinds = in_array($kind, self::NUMBERS, true) ? self::NUMBERS : [$kind];
+        $names = array_unique(array_map(fn() => $this->column(...$kinds)->name(), range(0, 2)));
+
+        return [['unpivot', array_map(Part::constant(...), [$names, "{$this->fresh} name", $this->fresh])]];
+    }
+
+    /** An aggregate that gives the value of one row. */
+    private function picking(): Part
+    {
+        $dice = $this->dice;
+        $value = Part::ref($this->column()->name());
+
+        return (
+            $dice->chance(50)
+                ? Part::dsl($dice->pick(['min_by', 'max_by']), $value, Part::ref($this->column()->name()))
+                : Part::dsl($dice->pick(['first', 'last']), $value, Part::constant($dice->chance(70)))
+        );
+    }
+
+    private function quantile(): Part
+    {
+        $column = Part::ref($this->column(...self::NUMBERS)->name());
+
+        return Part::dsl('quantile', $column, Part::constant($this->dice->pick([0, 0.1, 0.25, 1 / 3, 0.95, 1])));
+    }
+
+    private function range(): Part
+    {
+        $dice = $this->dice;
+        $key = $this->column(ColumnKind::Date, ColumnKind::DateTime, ColumnKind::Time, ...self::NUMBERS);
+        $units = match (ColumnKind::of($key->type())) {
+            ColumnKind::Date => [null, 'day', 'week', 'month', 'year'],
+            ColumnKind::DateTime => ['second', 'hour', 'day', 'month', 'year'],
+            ColumnKind::Time => ['microsecond', 'minute', 'hour'],
+            default => [null],
+        };
+        $unit = $dice->pick($units);
+        $offsets = $unit === null ? [1, 2, 0.5, 2.25, 40, PHP_INT_MAX] : [1, 2, 30, 400];
+        $bound = static fn(int $side) => match (abs($side)) {
+            0 => Part::dsl('current_row'),
+            3 => Part::dsl($side < 0 ? 'unbounded_preceding' : 'unbounded_following'),
+            default => Part::dsl(
+                $side < 0 ? 'preceding' : 'following',
+                Part::constant($dice->pick($offsets)),
+                Part::constant($unit),
+            ),
+        };
+        $start = $dice->between(-3, 1);
+        $window = $dice->chance(40) ? Part::dsl('window')->then('partitionBy', $this->keys()[0]) : Part::dsl('window');
+
+        return $window->then('orderBy', Part::ref($key->name())->then(
+            $dice->pick(['asc', 'desc']),
+            Part::constant($dice->pick(NullsOrder::cases())),
+        ))->then('rangeBetween', $bound($start), $bound($dice->between(max($start, -1), 3)));
     }
 
     private function firstPlaces(): array
@@ -159,11 +254,15 @@ final class RandomReshaping
             static fn() => Part::dsl($dice->pick(['count', 'min', 'max']), Part::ref($column->name())),
             fn() => $this->ofNumbers($dice->pick(['sum', 'average'])),
             fn() => $this->ofNumbers('sum'),
+            fn() => $this->ofNumbers($dice->pick(['median', 'stddev'])),
+            $this->quantile(...),
+            $this->picking(...),
             fn() => Part::dsl(
                 $dice->pick(['lag', 'lead']),
                 Part::ref($column->name()),
                 Part::constant($dice->between(0, 3)),
                 Part::constant($dice->chance(50) ? null : $this->values->of($column->type())),
+                Part::constant($dice->chance(40)),
             ),
             fn() => Part::dsl('lag', $this->expressions()->any()),
         ])();
@@ -240,7 +339,7 @@ final class RandomReshaping
             : Part::dsl($function, Part::ref($column->name()));
     }
 
-    /** An aggregate that holds its values, or a deviation. */
+    /** An aggregate that holds values, or a deviation. */
     private function holding(): Part
     {
         $dice = $this->dice;
@@ -263,6 +362,8 @@ final class RandomReshaping
             ),
             fn() => $this->ofNumbers('median'),
             fn() => $this->ofNumbers('stddev'),
+            $this->quantile(...),
+            $this->picking(...),
         ])();
     }
 

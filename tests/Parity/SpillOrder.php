@@ -37,6 +37,7 @@ final class SpillOrder
         'rename',
         'renameEach',
         'duplicateRow',
+        'unpivot',
         'sortBy',
         'join',
         'crossJoin',

@@ -196,7 +196,7 @@ final class WindowTest extends FlowTestCase
             'can hold no row',
             static fn() => window()->rowsBetween(following(1), current_row()),
         );
-        self::assertFails(InvalidArgumentException::class, '0 or more rows', static fn() => preceding(-1));
+        self::assertFails(InvalidArgumentException::class, 'an offset of 0 or more', static fn() => preceding(-1));
     }
 
     public function test_explain_shows_the_window(): void

@@ -7,12 +7,13 @@ use serde::Deserialize;
 use super::accumulator::Accumulator;
 use super::count::Count;
 use super::count_distinct::CountDistinct;
-use super::deviation::Deviation;
 use super::extreme::{Bytes, Exact, Extreme, Floats};
 use super::first_place::FirstPlace;
 use super::gather::{Finisher, Gather};
-use super::median::Median;
+use super::moments::Spread;
 use super::pick::Pick;
+use super::pick_by::PickBy;
+use super::quantile::{Fraction, Quantile};
 use super::sum::{Mean, Sum};
 use crate::values::{Error, Result, Type};
 
@@ -28,10 +29,15 @@ pub enum Aggregation {
     First(usize),
     Last(usize),
     FirstNotNull(usize),
+    LastNotNull(usize),
+    /// These three read a column of structures with two fields.
+    MinBy(usize),
+    MaxBy(usize),
+    Correlation(usize),
     FirstPlace(usize),
     Deviation(usize),
     CountDistinct(usize),
-    Median(usize),
+    Quantile(usize, Fraction),
     /// An aggregate that needs all the values of a group.
     Gather(usize, Finisher),
 }
@@ -50,7 +56,11 @@ impl Aggregation {
             | Self::FirstPlace(column)
             | Self::Deviation(column)
             | Self::CountDistinct(column)
-            | Self::Median(column)
+            | Self::LastNotNull(column)
+            | Self::MinBy(column)
+            | Self::MaxBy(column)
+            | Self::Correlation(column)
+            | Self::Quantile(column, _)
             | Self::Gather(column, _) => Some(column),
         }
     }
@@ -58,7 +68,7 @@ impl Aggregation {
     pub fn accumulator(&self, input: &[Type]) -> Result<Box<dyn Accumulator>> {
         let storage = self.column().map_or(DataType::Null, |column| input[column].storage());
         let mean = if let Self::Average(_, mean) = self { Some(*mean) } else { None };
-        let wanted = if matches!(self, Self::Min(_) | Self::First(_) | Self::FirstNotNull(_)) {
+        let wanted = if matches!(self, Self::Min(_) | Self::MinBy(_) | Self::First(_) | Self::FirstNotNull(_)) {
             Ordering::Less
         } else {
             Ordering::Greater
@@ -66,11 +76,15 @@ impl Aggregation {
         Ok(match (self, &storage) {
             (Self::Count(_), _) => Box::new(Count::default()),
             (Self::First(_) | Self::Last(_), _) => Box::new(Pick::new(wanted, false, storage)),
-            (Self::FirstNotNull(_), _) => Box::new(Pick::new(wanted, true, storage)),
+            (Self::FirstNotNull(_) | Self::LastNotNull(_), _) => Box::new(Pick::new(wanted, true, storage)),
+            (Self::MinBy(_) | Self::MaxBy(_), _) => Box::new(PickBy::new(wanted, storage)),
             (Self::FirstPlace(_), _) => Box::new(FirstPlace::default()),
-            (Self::Deviation(_), _) => Box::new(Deviation::default()),
-            (Self::Median(_), &DataType::Decimal128(_, scale)) => Box::new(Median::<Decimal128Type>::new(scale)),
-            (Self::Median(_), _) => Box::new(Median::<Float64Type>::new(0)),
+            (Self::Deviation(_), _) => Box::new(Spread::<1>::default()),
+            (Self::Correlation(_), _) => Box::new(Spread::<2>::default()),
+            (&Self::Quantile(_, at), &DataType::Decimal128(_, scale)) => {
+                Box::new(Quantile::<Decimal128Type>::new(at, scale))
+            }
+            (&Self::Quantile(_, at), _) => Box::new(Quantile::<Float64Type>::new(at, 0)),
             (Self::CountDistinct(_), _) => Box::new(CountDistinct::new(&storage)),
             (Self::Gather(_, finisher), _) => Box::new(Gather::new(finisher.clone(), storage)),
             (Self::Sum(_) | Self::Average(..), DataType::Int64) => Box::new(Sum::<Int64Type>::new(mean, 0)),

@@ -6,15 +6,16 @@ mod aggregation;
 pub mod buckets;
 mod count;
 mod count_distinct;
-mod deviation;
 mod extreme;
 mod few_groups;
 mod first_place;
 mod gather;
 mod lock;
-mod median;
+pub mod moments;
 mod order;
 mod pick;
+pub mod pick_by;
+pub mod quantile;
 pub mod sum;
 pub mod tables;
 

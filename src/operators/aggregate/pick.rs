@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, UInt64Array, new_null_array};
+use arrow_array::{Array, ArrayRef, UInt64Array, new_null_array};
+use arrow_buffer::NullBuffer;
 use arrow_schema::DataType;
 
 use super::accumulator::{Accumulator, Input, States};
@@ -48,23 +49,34 @@ impl Pick {
             |choice: &Option<Choice>| choice.map_or((0, 0), |choice| (choice.chunk as usize, choice.row as usize));
         Batch::interleave(&self.chunks, &self.choices.iter().map(place).collect::<Vec<_>>())?.compact()
     }
-}
 
-impl Accumulator for Pick {
-    fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
+    /// Offers each row that is not among `skipped` to its group. `wins` gets the row, the group and, if that has a choice,
+    /// whether the row came before it.
+    pub fn offer(
+        &mut self,
+        input: &Input,
+        groups: usize,
+        skipped: Option<NullBuffer>,
+        mut wins: impl FnMut(usize, usize, Option<bool>) -> bool,
+    ) -> Result<()> {
         self.choices.resize(groups, None);
         let chunk = self.chunks.len() as u32;
         let mut winners = Vec::new();
-        let candidates = Input { values: input.values.filter(|_| self.skips_nulls), ..*input };
-        candidates.for_each(|row, group| {
-            let (candidate, choice) =
-                (Choice { position: input.positions.of(row), chunk, row: row as u32 }, &mut self.choices[group]);
-            if choice.is_none_or(|choice| candidate.position.cmp(&choice.position) == self.wanted)
-                && choice.replace(candidate).is_none_or(|beaten| beaten.chunk != chunk)
+        let mut visit = |row: usize| {
+            let (group, position) = (input.ids[row] as usize, input.positions.of(row));
+            let choice = &mut self.choices[group];
+            if wins(row, group, choice.map(|choice| position < choice.position))
+                && choice
+                    .replace(Choice { position, chunk, row: row as u32 })
+                    .is_none_or(|beaten| beaten.chunk != chunk)
             {
                 winners.push(group);
             }
-        });
+        };
+        match skipped {
+            Some(nulls) => nulls.valid_indices().for_each(&mut visit),
+            None => (0..input.ids.len()).for_each(&mut visit),
+        }
         if winners.is_empty() {
             return Ok(());
         }
@@ -84,6 +96,15 @@ impl Accumulator for Pick {
             }
         }
         Ok(())
+    }
+}
+
+impl Accumulator for Pick {
+    fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
+        let (skipped, wants_first) = (input.column().logical_nulls().filter(|_| self.skips_nulls), self.wanted.is_lt());
+        self.offer(input, groups, skipped, |_, _, is_earlier| {
+            is_earlier.is_none_or(|is_earlier| is_earlier == wants_first)
+        })
     }
 
     fn states(mut self: Box<Self>, groups: usize) -> Result<Vec<ArrayRef>> {

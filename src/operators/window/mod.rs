@@ -1,6 +1,9 @@
 //! Window functions over whole partitions, whose rows are already together and in order.
 
 mod frames;
+mod partitions;
+mod quantiles;
+mod range;
 mod top_rows;
 
 use std::cmp::Ordering;
@@ -10,15 +13,19 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Float64Type, Int64Type};
 use arrow_array::{Array, ArrayRef, Int64Array, UInt32Array};
+use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, SortOptions};
 use arrow_select::interleave::interleave;
 use arrow_select::take::take;
 use serde::Deserialize;
 
 use frames::Frame;
-pub use frames::Partitions;
+pub use partitions::Partitions;
 pub use top_rows::{Candidates, TopRows};
 
+use super::aggregate::moments::{Moments, Samples};
+use super::aggregate::pick_by::unpair;
+use super::aggregate::quantile::Fraction;
 use super::aggregate::sum::{Mean, Sum, Summable};
 use super::keys::encode;
 use super::sort::SortKey;
@@ -51,9 +58,20 @@ enum Function {
     Average(Mean),
     Min,
     Max,
+    MinBy,
+    MaxBy,
+    First,
+    Last,
+    FirstNotNull,
+    LastNotNull,
+    Deviation,
+    Correlation,
+    Quantile(Fraction),
     /// The value `offset` rows later, or earlier if that is negative.
     Shift {
         offset: i64,
+        /// Only the rows that have a value count.
+        ignores_nulls: bool,
         default: Scalar,
         #[serde(rename = "type")]
         ty: Type,
@@ -66,7 +84,13 @@ impl Window {
         Some(TopRows::new(places, matches!(self.function, Function::DenseRank)))
     }
 
-    /// The results, in portions of at least `portion_rows` that workers share. `None` if a sum overflows.
+    /// The column that the frame reads.
+    pub fn key(&self) -> Option<usize> {
+        let key = self.order.first().map(SortKey::column);
+        key.filter(|_| matches!(&self.frame, Frame::Range(range) if range.reads_key()))
+    }
+
+    /// The results, in portions of at least `portion_rows` that workers share. `None` if one does not fit its type.
     pub fn compute(&self, input: &Partitions, portion_rows: usize) -> Result<Option<Vec<ArrayRef>>> {
         let argument = || input.argument.ok_or_else(|| Error::internal("a window function lacks its column"));
         let each = |keeps_peers, work: &(dyn Fn(Range<usize>) -> Result<ArrayRef> + Sync)| {
@@ -96,25 +120,99 @@ impl Window {
                 _ => self.sums::<Float64Type>(input, argument()?, portion_rows, 0),
             },
             Function::Min | Function::Max => {
-                let wanted = if matches!(self.function, Function::Min) { Ordering::Less } else { Ordering::Greater };
-                let (values, nulls) = (argument()?, argument()?.logical_nulls());
-                let keys = encode([(values, SortOptions::default())].into_iter())?;
-                let present = |row| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row)).then_some(row as u32);
-                let better = |earlier: Option<u32>, later: Option<u32>| match earlier.zip(later) {
-                    Some((a, b)) if keys.row(b as usize).cmp(&keys.row(a as usize)) == wanted => later,
-                    _ => earlier.or(later),
-                };
-                let picked = |best: Vec<Option<u32>>| Ok(Some(take(values, &UInt32Array::from(best), None)?));
-                self.frame.fold(input, (portion_rows, true), present, better, picked)
+                self.extremes(input, portion_rows, (argument()?, argument()?, argument()?.logical_nulls()))
             }
-            Function::Shift { offset, default, ty } => each(false, &|rows| {
-                let picks = input.rows(rows).map(|(row, start, end)| {
-                    let other = row.checked_add_signed(*offset as isize).filter(|other| (start..end).contains(other));
-                    other.map_or((1, 0), |other| (0, other))
-                });
-                Ok(interleave(&[argument()?, &default.repeat(ty, 1)?], &picks.collect::<Vec<_>>())?)
-            }),
+            Function::MinBy | Function::MaxBy => self.extremes(input, portion_rows, unpair(argument()?)),
+            Function::First | Function::Last | Function::FirstNotNull | Function::LastNotNull => {
+                let keeps_nulls = matches!(self.function, Function::First | Function::Last);
+                let is_last = matches!(self.function, Function::Last | Function::LastNotNull);
+                let skipped = argument()?.logical_nulls().filter(|_| !keeps_nulls);
+                self.picks(input, portion_rows, argument()?, skipped, |_, _| is_last)
+            }
+            Function::Deviation => self.moments::<1>(input, argument()?, portion_rows),
+            Function::Correlation => self.moments::<2>(input, argument()?, portion_rows),
+            &Function::Quantile(fraction) => {
+                let (values, frames) = (argument()?, self.frame.of_rows(input, 0..input.new_peers.len())?);
+                let results = match *values.data_type() {
+                    DataType::Decimal128(_, scale) => {
+                        quantiles::of_frames::<Decimal128Type>(values, frames, fraction, scale)
+                    }
+                    _ => quantiles::of_frames::<Float64Type>(values, frames, fraction, 0),
+                };
+                Ok(results.map(|results| vec![results]))
+            }
+            &Function::Shift { offset, ignores_nulls, ref default, ref ty } => {
+                let nulls = argument()?.logical_nulls().filter(|_| ignores_nulls && offset != 0);
+                let present: Option<Vec<_>> = nulls.map(|nulls| nulls.valid_indices().map(|row| row as u32).collect());
+                each(false, &|rows| {
+                    // How many rows have a value before this one or, looking forward, before the next.
+                    let mut passed =
+                        present.as_ref().map_or(0, |all| all.partition_point(|&row| (row as usize) < rows.start));
+                    let picks = input.rows(rows).map(|(row, start, end)| {
+                        let other = present.as_ref().map_or(row.checked_add_signed(offset as isize), |present| {
+                            while present
+                                .get(passed)
+                                .is_some_and(|&other| (other as usize) < row + usize::from(offset > 0))
+                            {
+                                passed += 1;
+                            }
+                            let place = passed.checked_add_signed(offset as isize - isize::from(offset > 0))?;
+                            present.get(place).map(|&other| other as usize)
+                        });
+                        other.filter(|other| (start..end).contains(other)).map_or((1, 0), |other| (0, other))
+                    });
+                    Ok(interleave(&[argument()?, &default.repeat(ty, 1)?], &picks.collect::<Vec<_>>())?)
+                })
+            }
         }
+    }
+
+    /// The value of the first row with the least or the greatest rank.
+    fn extremes(
+        &self,
+        input: &Partitions,
+        portion_rows: usize,
+        (values, ranks, skipped): (&ArrayRef, &ArrayRef, Option<NullBuffer>),
+    ) -> Result<Option<Vec<ArrayRef>>> {
+        let wanted =
+            if matches!(self.function, Function::Min | Function::MinBy) { Ordering::Less } else { Ordering::Greater };
+        let ranks = encode([(ranks, SortOptions::default())].into_iter())?;
+        self.picks(input, portion_rows, values, skipped, |earlier, later| {
+            ranks.row(later).cmp(&ranks.row(earlier)) == wanted
+        })
+    }
+
+    /// The value of one row of each frame.
+    fn picks(
+        &self,
+        input: &Partitions,
+        portion_rows: usize,
+        values: &ArrayRef,
+        skipped: Option<NullBuffer>,
+        later_wins: impl Fn(usize, usize) -> bool + Sync,
+    ) -> Result<Option<Vec<ArrayRef>>> {
+        let present = |row| skipped.as_ref().is_none_or(|nulls| nulls.is_valid(row)).then_some(row as u32);
+        let better = |earlier: Option<u32>, later: Option<u32>| match earlier.zip(later) {
+            Some((a, b)) if later_wins(a as usize, b as usize) => later,
+            _ => earlier.or(later),
+        };
+        let picked = |best: Vec<Option<u32>>| Ok(Some(take(values, &UInt32Array::from(best), None)?));
+        self.frame.fold(input, (portion_rows, true), present, better, picked)
+    }
+
+    fn moments<const N: usize>(
+        &self,
+        input: &Partitions,
+        values: &ArrayRef,
+        portion_rows: usize,
+    ) -> Result<Option<Vec<ArrayRef>>> {
+        let samples = Samples::<N>::of(values);
+        let one = |row| {
+            let mut moments = Moments::default();
+            samples.add_to(&mut moments, row);
+            moments
+        };
+        self.frame.fold(input, (portion_rows, false), one, Moments::merge, |states| Ok(Some(Moments::results(&states))))
     }
 
     fn sums<T: Summable>(

@@ -1,4 +1,4 @@
-//! A window function needs a whole partition, but only one column of it. The other columns wait in a queue, on
+//! A window function needs a whole partition, but only one or two columns of it. The other columns wait in a queue, on
 //! disk if need be, and get the results in order.
 
 use std::cell::RefCell;
@@ -32,12 +32,12 @@ pub fn run(mut stage: Stage, window: Window, is_sorted: bool, allowance: usize, 
     }
     let queue = Rc::new(RefCell::new(Queue::new(&context, allowance / 8)));
     let keys = [window.partition.clone(), window.order.iter().map(SortKey::column).collect()];
-    let (storing, waiting, argument) = (queue.clone(), queue.clone(), window.argument);
+    let (storing, waiting, read) = (queue.clone(), queue.clone(), [window.argument, window.key()]);
 
     let stores = mark_changes(stage, keys).map(move |marked| {
         let (batch, [starts, changes]) = marked?;
         let mut columns: Vec<ArrayRef> = vec![Arc::new(BooleanArray::new(&starts | &changes, None))];
-        columns.extend(argument.map(|argument| batch.columns[argument].clone()));
+        columns.extend(read.into_iter().flatten().map(|column| batch.columns[column].clone()));
         let (narrow, bytes) = ((Batch { columns, rows: batch.rows }, [starts]), batch.bytes());
         let file = storing.borrow_mut().make_room(bytes)?;
         Ok(Job::new(if file.is_some() { bytes } else { 0 }, move || match file {
@@ -57,7 +57,8 @@ pub fn run(mut stage: Stage, window: Window, is_sorted: bool, allowance: usize, 
         Job::new(wholes.bytes, move || {
             let (narrow, starts) = wholes.join()?;
             let new_peers = narrow.columns[0].as_boolean().values();
-            let input = Partitions { starts: &starts, new_peers, argument: narrow.columns.get(1) };
+            let (argument, key) = (window.argument.and(narrow.columns.get(1)), window.key().and(narrow.columns.last()));
+            let input = Partitions { starts: &starts, new_peers, argument, key };
             window.compute(&input, portion_rows)?.ok_or(Error::Overflow { step, aggregation: 0 })
         })
     });

@@ -8,13 +8,16 @@ use Flow\ETL\Foundation\Calculator\Rounding;
 use Flow\ETL\Functions\Aggregate\Average;
 use Flow\ETL\Functions\Aggregate\Collect;
 use Flow\ETL\Functions\Aggregate\CollectUnique;
+use Flow\ETL\Functions\Aggregate\Correlation;
 use Flow\ETL\Functions\Aggregate\Count;
 use Flow\ETL\Functions\Aggregate\CountDistinct;
+use Flow\ETL\Functions\Aggregate\ExtremeBy;
 use Flow\ETL\Functions\Aggregate\First;
 use Flow\ETL\Functions\Aggregate\Last;
 use Flow\ETL\Functions\Aggregate\Max;
-use Flow\ETL\Functions\Aggregate\Median;
 use Flow\ETL\Functions\Aggregate\Min;
+use Flow\ETL\Functions\Aggregate\Pair;
+use Flow\ETL\Functions\Aggregate\Quantile;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
@@ -68,16 +71,42 @@ function max(string|ScalarFunction $ref): AggregateExpression
     return AggregateExpression::of('max', $ref, static fn(Reference $column): Max => new Max($column));
 }
 
-/** The value in a group's first row, even if it is null. */
-function first(string|ScalarFunction $ref): AggregateExpression
+/** The value, even if it is null, in the first row with the smallest `$by` that is not null. */
+function min_by(string|ScalarFunction $value, string|ScalarFunction $by): AggregateExpression
 {
-    return AggregateExpression::of('first', $ref, static fn(Reference $column): First => new First($column));
+    return Pair::aggregate(
+        'min_by',
+        $value,
+        $by,
+        static fn(Reference $pair): ExtremeBy => new ExtremeBy($pair, largest: false),
+    );
 }
 
-/** The value in a group's last row, even if it is null. */
-function last(string|ScalarFunction $ref): AggregateExpression
+/** The value, even if it is null, in the first row with the largest `$by` that is not null. */
+function max_by(string|ScalarFunction $value, string|ScalarFunction $by): AggregateExpression
 {
-    return AggregateExpression::of('last', $ref, static fn(Reference $column): Last => new Last($column));
+    return Pair::aggregate(
+        'max_by',
+        $value,
+        $by,
+        static fn(Reference $pair): ExtremeBy => new ExtremeBy($pair, largest: true),
+    );
+}
+
+/** The value in a group's first row, even if it is null, or the first that is not. */
+function first(string|ScalarFunction $ref, bool $ignoreNulls = false): AggregateExpression
+{
+    return AggregateExpression::of(
+        'first',
+        $ref,
+        static fn(Reference $column): First => new First($column, $ignoreNulls),
+    );
+}
+
+/** The value in a group's last row, even if it is null, or the last that is not. */
+function last(string|ScalarFunction $ref, bool $ignoreNulls = false): AggregateExpression
+{
+    return AggregateExpression::of('last', $ref, static fn(Reference $column): Last => new Last($column, $ignoreNulls));
 }
 
 /** A list of a group's values, nulls included, in input order. */
@@ -119,7 +148,27 @@ function count_distinct(string|ScalarFunction $ref): AggregateExpression
 /** The middle value, or the mean of the two middle ones: a float or, of decimals, a decimal with one more place. */
 function median(string|ScalarFunction $ref): AggregateExpression
 {
-    return AggregateExpression::of('median', $ref, static fn(Reference $column): Median => new Median($column));
+    return AggregateExpression::of(
+        'median',
+        $ref,
+        static fn(Reference $column): Quantile => new Quantile($column, 0.5, 'median'),
+    );
+}
+
+/** The value at a fraction from 0 to 1 of the sorted values, interpolated: a float or, of decimals, an exact decimal. */
+function quantile(string|ScalarFunction $ref, float $fraction): AggregateExpression
+{
+    return AggregateExpression::of(
+        'quantile',
+        $ref,
+        static fn(Reference $column): Quantile => new Quantile($column, $fraction),
+    );
+}
+
+/** Pearson's correlation of the rows that have both numbers. It is null for fewer than two, or if one number is constant. */
+function corr(string|ScalarFunction $a, string|ScalarFunction $b): AggregateExpression
+{
+    return Pair::aggregate('corr', $a, $b, static fn(Reference $pair): Correlation => new Correlation($pair));
 }
 
 /** The sample standard deviation, which is null for fewer than two values. */

@@ -7,6 +7,7 @@ namespace Flow\ETL\DSL;
 use DateTimeZone;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Time\DateArithmetic;
 use Flow\ETL\Functions\Time\DateParsing;
 use Flow\ETL\Functions\Time\Dates;
 
@@ -56,4 +57,16 @@ function date_part(mixed $value, string $part): BuiltinFunction
 function date_trunc(mixed $value, string $unit): BuiltinFunction
 {
     return Dates::truncate($value, $unit);
+}
+
+/** Adds a number of years, quarters, months, weeks, days, hours and so on. A month stops at the end of a shorter one. */
+function date_add(mixed $value, ScalarFunction|int $amount, string $unit): BuiltinFunction
+{
+    return DateArithmetic::add($value, $amount, $unit);
+}
+
+/** How many starts of the unit are passed from one to the other, so 31 January to 1 February is a month. */
+function date_diff(mixed $start, mixed $end, string $unit): BuiltinFunction
+{
+    return DateArithmetic::difference($start, $end, $unit);
 }

@@ -246,6 +246,16 @@ function drop_duplicates(string|Reference ...$columns): DropDuplicates
     return new DropDuplicates(...$columns);
 }
 
+/**
+ * `DataFrame::unpivot()` as a `Transformation`.
+ *
+ * @param array<array-key, string|Reference> $columns
+ */
+function unpivot(array $columns, string $name = 'name', string $value = 'value'): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->unpivot($columns, $name, $value));
+}
+
 /** `DataFrame::duplicateRow()` as a `Transformation`. */
 function duplicate_row(mixed $condition, WithColumn ...$columns): DuplicateRow
 {

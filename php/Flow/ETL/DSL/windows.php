@@ -42,57 +42,67 @@ function dens_rank(): WindowExpression
     return dense_rank();
 }
 
-/** The value `$offset` rows earlier, or `$default` if the partition has no such row. */
-function lag(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowExpression
-{
+/** The value `$offset` rows earlier, or `$default` if the partition has no such row. `$ignoreNulls` counts only rows with a value. */
+function lag(
+    string|ScalarFunction $ref,
+    int $offset = 1,
+    mixed $default = null,
+    bool $ignoreNulls = false,
+): WindowExpression {
     return new WindowExpression(
         new WindowCall(
             WindowKind::Lag,
             Expressions::ofColumn($ref),
             offset: FrameBound::rows('lag', $offset),
             default: $default,
+            ignoresNulls: $ignoreNulls,
         ),
     );
 }
 
-/** The value `$offset` rows later, or `$default` if the partition has no such row. */
-function lead(string|ScalarFunction $ref, int $offset = 1, mixed $default = null): WindowExpression
-{
+/** The value `$offset` rows later, or `$default` if the partition has no such row. `$ignoreNulls` counts only rows with a value. */
+function lead(
+    string|ScalarFunction $ref,
+    int $offset = 1,
+    mixed $default = null,
+    bool $ignoreNulls = false,
+): WindowExpression {
     return new WindowExpression(
         new WindowCall(
             WindowKind::Lead,
             Expressions::ofColumn($ref),
             offset: FrameBound::rows('lead', $offset),
             default: $default,
+            ignoresNulls: $ignoreNulls,
         ),
     );
 }
 
-/** For `rowsBetween()`: the partition's first row. */
+/** For a frame: the partition's first row. */
 function unbounded_preceding(): FrameBound
 {
     return FrameBound::unboundedPreceding();
 }
 
-/** For `rowsBetween()`: that many rows before the current one. */
-function preceding(int $offset): FrameBound
+/** For a frame: that many rows before the current one or, in a range, that much, as in `preceding(6, 'days')`. */
+function preceding(int|float $offset, ?string $unit = null): FrameBound
 {
-    return FrameBound::preceding($offset);
+    return FrameBound::preceding($offset, $unit);
 }
 
-/** For `rowsBetween()`: the current row, without its ties. */
+/** For a frame: the current row and, in a range, its ties. */
 function current_row(): FrameBound
 {
     return FrameBound::currentRow();
 }
 
-/** For `rowsBetween()`: that many rows after the current one. */
-function following(int $offset): FrameBound
+/** For a frame: that many rows after the current one or, in a range, that much. */
+function following(int|float $offset, ?string $unit = null): FrameBound
 {
-    return FrameBound::following($offset);
+    return FrameBound::following($offset, $unit);
 }
 
-/** For `rowsBetween()`: the partition's last row. */
+/** For a frame: the partition's last row. */
 function unbounded_following(): FrameBound
 {
     return FrameBound::unboundedFollowing();

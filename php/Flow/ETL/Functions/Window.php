@@ -5,7 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Functions;
 
 use Flow\ETL\Functions\Window\FrameBound;
+use Flow\ETL\Functions\Window\RangeFrame;
 use Flow\ETL\Kernels\Window\Frame;
+use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Sort\SortColumn;
 
 /** The rows that a window function sees. It is immutable, so one window can be the start of several. */
@@ -27,11 +29,12 @@ final class Window
      * @internal
      * @param list<ScalarFunction> $partitionKeys
      * @param list<SortExpression> $sortKeys
+     * @param Frame|array{FrameBound, FrameBound}|null $frame rows, or the ends of a range
      */
     public function __construct(
         private readonly array $partitionKeys = [],
         private readonly array $sortKeys = [],
-        private readonly ?Frame $frame = null,
+        private readonly Frame|array|null $frame = null,
     ) {
         $this->partitions = array_map(Expressions::print(...), $partitionKeys);
         $this->order = array_map(static fn(SortExpression $key): SortColumn => $key->column(), $sortKeys);
@@ -63,10 +66,26 @@ final class Window
         return new self($this->partitionKeys, $this->sortKeys, $start->through($end));
     }
 
-    /** @internal */
-    public function frame(): Frame
+    /** As `rowsBetween()`, but by the value of the order's column, as in `preceding(6, 'days')`. `current_row()` includes its ties. */
+    public function rangeBetween(FrameBound $start, FrameBound $end): self
     {
-        return $this->frame ?? new Frame(null, null, throughTies: $this->order !== []);
+        $start->requireBefore($end, 'rangeBetween');
+
+        return new self($this->partitionKeys, $this->sortKeys, [$start, $end]);
+    }
+
+    /** @internal */
+    public function frame(Schema $input): Frame|RangeFrame
+    {
+        return is_array($this->frame)
+            ? new RangeFrame($this->frame[0], $this->frame[1], $input, $this->order)
+            : $this->frame ?? new Frame(null, null, throughTies: $this->order !== []);
+    }
+
+    /** @internal Whether a frame can hold just some of the rows that tie. */
+    public function splitsTies(): bool
+    {
+        return $this->frame instanceof Frame && ($this->frame->start !== null || $this->frame->end !== null);
     }
 
     /**

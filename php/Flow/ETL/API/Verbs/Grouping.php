@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Flow\ETL\API\Arguments;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
@@ -16,7 +17,9 @@ use Flow\ETL\Operators\GroupBy;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Distinct;
+use Flow\ETL\Planning\Logical\Node\LastOfEachKey;
 use Flow\ETL\Planning\Logical\Node\Repartition;
+use Flow\ETL\Planning\Logical\Node\Unpivot;
 
 /**
  * The verbs of DataFrame that work on rows with equal keys.
@@ -46,9 +49,16 @@ trait Grouping
         return ($pivot === null ? $grouped : $grouped->pivot(...$pivot))->aggregate(...$groupBy->aggregations());
     }
 
-    /** Keeps the first row of each key. Null is a key like any other. It spills as `groupBy()` does. */
+    /** Keeps the first row of each key or, with `keep: 'last'`, the last. Null is a key like any other. It spills as `groupBy()` does. */
     public function dropDuplicates(string|Reference ...$columns): DataFrame
     {
+        // PHP allows no parameter after a variadic one, and passes a named argument in that.
+        $keepsLast = match ($columns['keep'] ?? 'first') {
+            'first' => false,
+            'last' => true,
+            default => throw new InvalidArgumentException("dropDuplicates() takes keep: 'first' or keep: 'last'."),
+        };
+        unset($columns['keep']);
         $names = array_map(static fn(string|Reference $key): string => ColumnReference::of(
             $key,
         )->to(), array_values($columns));
@@ -57,7 +67,26 @@ trait Grouping
             ? throw new InvalidArgumentException(
                 'dropDuplicates() needs at least one column. For whole rows, pass ...$frame->schema()->names().',
             )
-            : $this->then(new Distinct($names, $this->budget('groupBy')));
+            : $this->then(
+                $keepsLast
+                    ? new LastOfEachKey($names, $this->budget('groupBy'))
+                    : new Distinct($names, $this->budget('groupBy')),
+            );
+    }
+
+    /**
+     * Gives a row for each of these columns, with its name and its value, in place of the columns. Nulls are kept.
+     *
+     * @param array<array-key, string|Reference> $columns
+     */
+    public function unpivot(array $columns, string $name = 'name', string $value = 'value'): DataFrame
+    {
+        $cells = array_map(static fn(mixed $column): Reference => Arguments::column(
+            'unpivot',
+            $column,
+        ), array_values($columns));
+
+        return $this->then(new Unpivot($cells, $name, $value));
     }
 
     /** Gives one batch for each key. It writes no directories: for those, use `partitionBy()` on a loader. */

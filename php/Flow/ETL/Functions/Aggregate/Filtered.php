@@ -38,7 +38,11 @@ final class Filtered
 
     public function make(Reference $column): AggregatingFunction
     {
-        return $this->picksOne() ? new FirstNotNull($column) : ($this->make)($column);
+        return match (true) {
+            !$this->picksOne() => ($this->make)($column),
+            $this->aggregate instanceof First => new First($column, ignoresNulls: true),
+            default => new Last($column, ignoresNulls: true),
+        };
     }
 
     public function result(ScalarFunction $aggregated): ScalarFunction
@@ -55,7 +59,10 @@ final class Filtered
 
     private function picksOne(): bool
     {
-        return $this->aggregate instanceof First;
+        return (
+            ($this->aggregate instanceof First || $this->aggregate instanceof Last)
+            && !$this->aggregate->ignoresNulls
+        );
     }
 
     private function lists(): bool

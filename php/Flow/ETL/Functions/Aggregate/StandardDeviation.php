@@ -5,6 +5,10 @@ declare(strict_types=1);
 namespace Flow\ETL\Functions\Aggregate;
 
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Window;
+use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\Functions\WindowFunction;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Kernels\Accumulator\Deviation;
 use Flow\ETL\Values\Schema;
@@ -16,8 +20,13 @@ use Flow\Types\Type\Native\FloatType;
  *
  * @internal
  */
-final class StandardDeviation extends NumberAggregate
+final class StandardDeviation extends NumberAggregate implements WindowFunction
 {
+    public function over(Window $window): WindowFunction
+    {
+        return new WindowCall(WindowKind::Deviation, $this->reference, $this, window: $window);
+    }
+
     public function accumulator(Schema $input): Accumulator
     {
         return new Deviation();

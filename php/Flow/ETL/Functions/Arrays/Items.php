@@ -7,6 +7,7 @@ namespace Flow\ETL\Functions\Arrays;
 use DateTimeInterface;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\Body;
+use Flow\ETL\Functions\Conversion\CommonType;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\Parameter;
@@ -61,6 +62,26 @@ final class Items
             ),
             ['names' => $names],
         );
+    }
+
+    /** @param list<mixed> $items at least one; they are brought to one type */
+    public static function listOf(string $user, array $items): RowFunction
+    {
+        return RowFunction::typed('list', $items, [Parameter::physicalOrNull], static function (
+            ScalarFunction $first,
+            ScalarFunction ...$others,
+        ) use ($user): Body {
+            $operands = CommonType::cast($user, [$first, ...array_values($others)]);
+            $type = CommonType::shared($operands);
+
+            return new Body(
+                new ListType(
+                    array_filter($operands, Expressions::isNullable(...)) === [] ? $type : Types::optional($type),
+                ),
+                static fn(mixed ...$values): array => $values,
+                operands: $operands,
+            );
+        });
     }
 
     public static function keys(mixed $value): RowFunction

@@ -7,6 +7,7 @@ namespace Flow\ETL\Functions\Chain;
 use DateTimeZone;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\ScalarFunction;
+use Flow\ETL\Functions\Time\DateArithmetic;
 use Flow\ETL\Functions\Time\DateParsing;
 use Flow\ETL\Functions\Time\Dates;
 
@@ -48,6 +49,18 @@ trait TimeMethods
     public function modifyDateTime(ScalarFunction|string $modifier): BuiltinFunction
     {
         return Dates::modify($this, $modifier);
+    }
+
+    /** The same as `date_add()`. */
+    public function dateAdd(ScalarFunction|int $amount, string $unit): BuiltinFunction
+    {
+        return DateArithmetic::add($this, $amount, $unit);
+    }
+
+    /** `date_diff()` from this to the end. */
+    public function dateDiff(mixed $end, string $unit): BuiltinFunction
+    {
+        return DateArithmetic::difference($this, $end, $unit);
     }
 
     /** The start of the year, quarter, month, week, day, hour, minute or second. */

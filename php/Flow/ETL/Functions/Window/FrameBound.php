@@ -5,15 +5,22 @@ declare(strict_types=1);
 namespace Flow\ETL\Functions\Window;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Time\DateUnit;
 use Flow\ETL\Kernels\Window\Frame;
+use Flow\Types\Value\Decimals;
+use Flow\Types\Value\Preview;
 
 /** One end of a window's frame. */
 final class FrameBound
 {
-    /** @param int|float $distance in rows from the current one, negative before it; infinite if unbounded */
+    /** @param int|float|string $distance negative before the current row; infinite if unbounded; with a fraction, as text */
     private function __construct(
-        private readonly int|float $distance,
-        private readonly string $text,
+        /** @internal */
+        public readonly int|float|string $distance,
+        /** @internal */
+        public readonly string $text,
+        /** @internal */
+        public readonly ?DateUnit $unit = null,
     ) {}
 
     /** @internal */
@@ -23,9 +30,9 @@ final class FrameBound
     }
 
     /** @internal */
-    public static function preceding(int $offset): self
+    public static function preceding(int|float $offset, ?string $unit): self
     {
-        return new self(-self::rows('preceding', $offset), "preceding({$offset})");
+        return self::away('preceding', -1, $offset, $unit);
     }
 
     /** @internal */
@@ -35,9 +42,9 @@ final class FrameBound
     }
 
     /** @internal */
-    public static function following(int $offset): self
+    public static function following(int|float $offset, ?string $unit): self
     {
-        return new self(self::rows('following', $offset), "following({$offset})");
+        return self::away('following', 1, $offset, $unit);
     }
 
     /** @internal */
@@ -55,17 +62,63 @@ final class FrameBound
     }
 
     /** @internal */
+    public function isUnbounded(): bool
+    {
+        return is_float($this->distance);
+    }
+
+    /** @internal */
+    public function requireBefore(self $end, string $user): void
+    {
+        // A month has no fixed length, so unlike units tell only their side.
+        [$from, $to] = $this->unit === $end->unit
+            ? [$this->distance, $end->distance]
+            : [$this->distance <=> 0, $end->distance <=> 0];
+
+        if ($from > $to || $this->distance === INF || $end->distance === -INF) {
+            throw new InvalidArgumentException(
+                "A frame from {$this->text} to {$end->text} can hold no row. Give {$user}() the earlier end first.",
+            );
+        }
+    }
+
+    /** @internal */
     public function through(self $end): Frame
     {
-        if ($this->distance > $end->distance || $this->distance === INF || $end->distance === -INF) {
+        $this->requireBefore($end, 'rowsBetween');
+
+        return new Frame($this->inRows(), $end->inRows());
+    }
+
+    private static function away(string $user, int $sign, int|float $offset, ?string $unit): self
+    {
+        if (!($offset >= 0 && $offset < INF) || $unit !== null && !is_int($offset)) {
             throw new InvalidArgumentException(
-                "A frame from {$this->text} to {$end->text} can hold no row. Give rowsBetween() the earlier end first.",
+                "{$user}() needs an offset of 0 or more"
+                . ($unit === null ? '' : ' whole units')
+                . ', but got '
+                . Preview::of($offset)
+                . '.',
             );
         }
 
-        return new Frame(
-            is_int($this->distance) ? $this->distance : null,
-            is_int($end->distance) ? $end->distance : null,
+        return new self(
+            is_int($offset) ? $sign * $offset : Decimals::fromFloat($sign * $offset),
+            "{$user}(" . Preview::of($offset) . ($unit === null ? ')' : ", '{$unit}')"),
+            $unit === null ? null : DateUnit::named($user, $unit),
         );
+    }
+
+    private function inRows(): ?int
+    {
+        return match (true) {
+            $this->isUnbounded() => null,
+            // A whole float counts as the integer that it is.
+            $this->unit === null && (string) (int) $this->distance === (string) $this->distance
+                => (int) $this->distance,
+            default => throw new InvalidArgumentException(
+                "rowsBetween() counts whole rows, but got {$this->text}. To go by the order's values, use rangeBetween().",
+            ),
+        };
     }
 }

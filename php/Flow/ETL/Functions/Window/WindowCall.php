@@ -30,6 +30,7 @@ final class WindowCall implements WindowFunction
         public readonly int $offset = 0,
         private readonly mixed $default = null,
         private readonly ?Window $window = null,
+        public readonly bool $ignoresNulls = false,
     ) {}
 
     /** Refuses a function that cannot run as it is. */
@@ -52,24 +53,45 @@ final class WindowCall implements WindowFunction
 
     public function over(Window $window): self
     {
-        return new self($this->kind, $this->argument, $this->aggregate, $this->offset, $this->default, $window);
+        return new self(
+            $this->kind,
+            $this->argument,
+            $this->aggregate,
+            $this->offset,
+            $this->default,
+            $window,
+            $this->ignoresNulls,
+        );
     }
 
     public function of(ScalarFunction $argument): self
     {
-        return new self($this->kind, $argument, $this->aggregate, $this->offset, $this->default, $this->window);
+        return new self(
+            $this->kind,
+            $argument,
+            $this->aggregate,
+            $this->offset,
+            $this->default,
+            $this->window,
+            $this->ignoresNulls,
+        );
     }
 
     /** Whether its values depend on the order of rows that its window leaves tied. */
     public function seesTies(): bool
     {
-        $frame = $this->window()->frame();
-
         return match ($this->kind) {
             WindowKind::Rank, WindowKind::DenseRank => false,
-            WindowKind::Count, WindowKind::Sum, WindowKind::Average, WindowKind::Min, WindowKind::Max => $frame->start
-                !== null
-                || $frame->end !== null,
+            WindowKind::Count,
+            WindowKind::Sum,
+            WindowKind::Average,
+            WindowKind::Min,
+            WindowKind::Max,
+            WindowKind::Median,
+            WindowKind::Quantile,
+            WindowKind::Deviation,
+            WindowKind::Correlation,
+                => $this->window()->splitsTies(),
             default => true,
         };
     }

@@ -15,6 +15,14 @@ enum WindowKind: string
     case Average = 'average';
     case Min = 'min';
     case Max = 'max';
+    case MinBy = 'min_by';
+    case MaxBy = 'max_by';
+    case First = 'first';
+    case Last = 'last';
+    case Median = 'median';
+    case Quantile = 'quantile';
+    case Deviation = 'stddev';
+    case Correlation = 'corr';
     case Lag = 'lag';
     case Lead = 'lead';
 }

@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Kernels\Accumulator;
 
 /**
- * The value in the first or the last row of each group, null or not.
+ * The value in the first or the last row of each group, or in the first or the last that has one.
  *
  * @internal
  */
@@ -15,11 +15,17 @@ final class Edge implements Accumulator
     private array $results = [];
 
     public function __construct(
-        private readonly bool $last,
+        public readonly bool $last,
+        public readonly bool $ignoresNulls,
     ) {}
 
     public function add(array $groups, array $values): void
     {
+        if ($this->ignoresNulls) {
+            $values = array_filter($values, static fn(mixed $value): bool => $value !== null);
+            $groups = array_intersect_key($groups, $values);
+        }
+
         // Of repeated keys, array_combine() keeps the last.
         $edges = $this->last
             ? array_combine($groups, $values)

@@ -27,10 +27,20 @@ final class Extreme implements Accumulator
 
     public function add(array $groups, array $values): void
     {
+        $this->addRanked($groups, $values, $values);
+    }
+
+    /**
+     * @param list<int> $groups
+     * @param list<mixed> $values
+     * @param list<mixed> $ranks what is compared in place of each value
+     */
+    public function addRanked(array $groups, array $values, array $ranks): void
+    {
         $best = &$this->best;
         $largest = $this->largest;
 
-        foreach (Ordering::sortable($this->type, $values) as $row => $value) {
+        foreach (Ordering::sortable($this->type, $ranks) as $row => $value) {
             if ($value === null) {
                 continue;
             }

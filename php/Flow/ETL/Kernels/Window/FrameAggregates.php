@@ -6,6 +6,7 @@ namespace Flow\ETL\Kernels\Window;
 
 use Closure;
 use Flow\ETL\Kernels\Accumulator\Total;
+use Flow\ETL\Kernels\Moments;
 use Flow\ETL\Kernels\Ordering;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
@@ -15,7 +16,7 @@ use Generator;
 /**
  * Aggregates the frame of every row in linear time, whatever its width.
  *
- * Frames only move forward. So each is split at a pivot row: the part before the pivot is looked up in
+ * Frames seldom move back, and then start afresh. So each is split at a pivot row: the part before the pivot is looked up in
  * totals that were computed backwards from it, and the part after it is a running total. Once a frame
  * starts past the pivot, its end becomes the new one. Nothing is ever subtracted, so a huge value or a NaN
  * leaves no trace in the frames that do not hold it.
@@ -24,17 +25,14 @@ use Generator;
  */
 final class FrameAggregates
 {
-    /** @var list<int> */
-    private readonly array $starts;
-
-    /** @var list<int> */
-    private readonly array $ends;
-
-    public function __construct(Layout $layout, Frame $frame)
-    {
-        $this->starts = $frame->starts($layout);
-        $this->ends = $frame->ends($layout);
-    }
+    /**
+     * @param list<int> $starts for each row, the first row of its frame
+     * @param list<int> $ends and the first row after it
+     */
+    public function __construct(
+        private readonly array $starts,
+        private readonly array $ends,
+    ) {}
 
     /**
      * @param list<mixed> $values
@@ -58,15 +56,16 @@ final class FrameAggregates
 
     /**
      * @param list<mixed> $values
-     * @return list<mixed> the first of equal values
+     * @param list<mixed> $ranks of this type: what is compared in place of each value
+     * @return list<mixed> the first of equal ones
      */
-    public function extremes(Type $type, array $values, bool $largest): array
+    public function extremes(Type $type, array $values, array $ranks, bool $largest): array
     {
-        $sortable = Ordering::sortable($type, $values);
+        $sortable = Ordering::sortable($type, $ranks);
         $kind = ColumnKind::of($type) === ColumnKind::Decimal ? ColumnKind::String : ColumnKind::of($type);
         $better = $largest ? 1 : -1;
-        $rows = array_map(static fn(int $row): ?int => $values[$row] === null ? null : $row, array_keys($values));
-        $best = $this->fold($rows, static fn(int $earlier, int $later): int => Ordering::signs(
+
+        return $this->picks($values, $ranks, static fn(int $earlier, int $later): int => Ordering::signs(
             $kind,
             [$sortable[$later]],
             [$sortable[$earlier]],
@@ -74,11 +73,35 @@ final class FrameAggregates
         )[0] === $better
                 ? $later
                 : $earlier);
+    }
 
-        return array_map(
-            static fn(?int $row): mixed => $row === null ? null : $values[$row],
-            iterator_to_array($best, preserve_keys: false),
-        );
+    /**
+     * @param list<mixed> $values
+     * @return list<mixed> the first or the last of each frame
+     */
+    public function edges(array $values, bool $last, bool $ignoresNulls): array
+    {
+        return $this->picks($values, $ignoresNulls ? $values : array_keys($values), static fn(
+            int $earlier,
+            int $later,
+        ): int => $last ? $later : $earlier);
+    }
+
+    /**
+     * @param list<mixed> $xs
+     * @param list<mixed> $ys
+     * @param Closure(Moments): ?float $finish
+     * @return list<?float>
+     */
+    public function spreads(array $xs, array $ys, Closure $finish): array
+    {
+        $results = [];
+
+        foreach ($this->fold(array_map(Moments::of(...), $xs, $ys), Moments::merge(...)) as $moments) {
+            $results[] = $moments === null ? null : $finish($moments);
+        }
+
+        return $results;
     }
 
     /**
@@ -106,6 +129,22 @@ final class FrameAggregates
         }
 
         return $results;
+    }
+
+    /**
+     * @param list<mixed> $values
+     * @param list<mixed> $present null for a row that does not count
+     * @param Closure(int, int): int $choose between an earlier row and a later one
+     * @return list<mixed>
+     */
+    private function picks(array $values, array $present, Closure $choose): array
+    {
+        $rows = array_map(static fn(int $row): ?int => $present[$row] === null ? null : $row, array_keys($present));
+
+        return array_map(
+            static fn(?int $row): mixed => $row === null ? null : $values[$row],
+            iterator_to_array($this->fold($rows, $choose), preserve_keys: false),
+        );
     }
 
     /**
@@ -185,6 +224,10 @@ final class FrameAggregates
 
         foreach ($this->starts as $row => $start) {
             $end = $this->ends[$row];
+
+            if ($row > 0 && ($start < $this->starts[$row - 1] || $end < $this->ends[$row - 1])) {
+                [$toPivot, $fromPivot, $pivot, $next] = [[], null, $start, $start];
+            }
 
             if ($start > $pivot) {
                 // A frame that shares no row with the last one runs forward, as the plain aggregate does.

@@ -65,4 +65,31 @@ final class Places
 
         return $shifted;
     }
+
+    /**
+     * @param list<mixed> $values
+     * @return list<mixed> as `shifted()`, counting only the other rows that have a value
+     */
+    public static function shiftedPastNulls(Layout $layout, array $values, int $distance, mixed $default): array
+    {
+        $shifted = [];
+
+        foreach ($layout->partitions() as $first => $after) {
+            $own = array_slice($values, $first, $after - $first);
+            $present = array_values(array_filter($own, static fn(mixed $value): bool => $value !== null));
+            $before = 0;
+
+            foreach (array_keys($own) as $row) {
+                $through = $before + (int) ($own[$row] !== null);
+                $shifted[] = match (true) {
+                    $distance === 0 => $own[$row],
+                    abs($distance) > count($present) => $default,
+                    default => $present[$distance < 0 ? $before + $distance : $through + $distance - 1] ?? $default,
+                };
+                $before = $through;
+            }
+        }
+
+        return $shifted;
+    }
 }

@@ -4,11 +4,17 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Processor;
 
+use Flow\ETL\Functions\Window\RangeFrame;
 use Flow\ETL\Functions\Window\WindowCall;
 use Flow\ETL\Functions\Window\WindowKind;
+use Flow\ETL\Kernels\Accumulator\Edge;
+use Flow\ETL\Kernels\Accumulator\ExtremeRow;
+use Flow\ETL\Kernels\Accumulator\Quantiles;
 use Flow\ETL\Kernels\Accumulator\Total;
+use Flow\ETL\Kernels\Moments;
 use Flow\ETL\Kernels\Window\Frame;
 use Flow\ETL\Kernels\Window\FrameAggregates;
+use Flow\ETL\Kernels\Window\FrameQuantiles;
 use Flow\ETL\Kernels\Window\Layout;
 use Flow\ETL\Kernels\Window\Places;
 use Flow\ETL\Operators\Processor;
@@ -16,6 +22,7 @@ use Flow\ETL\Operators\Sort\SortKeys;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Spill\KeyedLoads;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -43,7 +50,7 @@ final class WindowProcessor implements Processor
     public readonly array $order;
 
     /** Only aggregates heed it. */
-    public readonly Frame $frame;
+    public readonly Frame|RangeFrame $frame;
 
     /** The position of the function's column in the input; null for ranking and for a count of rows. */
     public readonly ?int $argument;
@@ -74,7 +81,7 @@ final class WindowProcessor implements Processor
         $this->kind = $call->kind;
         $this->keys = array_map($input->indexOf(...), $window->partitions);
         $this->order = $window->order;
-        $this->frame = $window->frame();
+        $this->frame = $window->frame($input);
         $this->argument = $argument === null ? null : $input->indexOf($argument);
         $shifted = $argument === null || $call->aggregate !== null ? null : $input->get($argument);
         $this->default = $shifted === null ? null : $call->defaultAs($shifted->type());
@@ -156,18 +163,51 @@ final class WindowProcessor implements Processor
 
         // To count rows is to count a column that is never null.
         $values = $column?->physicals() ?? $layout->positions;
-        $accumulator = $this->call->aggregate?->accumulator($this->input);
-        $frames = fn(): FrameAggregates => new FrameAggregates($layout, $this->frame);
+        $shift = $this->call->ignoresNulls ? Places::shiftedPastNulls(...) : Places::shifted(...);
+
+        return match ($this->kind) {
+            WindowKind::RowNumber => Places::rowNumbers($layout),
+            WindowKind::Rank => Places::ranks($layout, dense: false),
+            WindowKind::DenseRank => Places::ranks($layout, dense: true),
+            WindowKind::Lag => $shift($layout, $values, -$this->call->offset, $this->default),
+            WindowKind::Lead => $shift($layout, $values, $this->call->offset, $this->default),
+            default => $this->aggregated($rows, $layout, $column, $values),
+        };
+    }
+
+    /**
+     * @param list<mixed> $values
+     * @return list<mixed>
+     */
+    private function aggregated(Rows $rows, Layout $layout, ?Column $column, array $values): array
+    {
+        [$starts, $ends] = $this->frame instanceof RangeFrame
+            ? $this->frame->edges($rows, $layout)
+            : [$this->frame->starts($layout), $this->frame->ends($layout)];
+        $of = $this->call->aggregate?->accumulator($this->input);
+        $frames = new FrameAggregates($starts, $ends);
+        [$first, $second] =
+            $of instanceof ExtremeRow || $this->kind === WindowKind::Correlation
+                ? ExtremeRow::unpair($values)
+                : [$values, $values];
 
         return match (true) {
-            $this->kind === WindowKind::RowNumber => Places::rowNumbers($layout),
-            $this->kind === WindowKind::Rank => Places::ranks($layout, dense: false),
-            $this->kind === WindowKind::DenseRank => Places::ranks($layout, dense: true),
-            $this->kind === WindowKind::Lag => Places::shifted($layout, $values, -$this->call->offset, $this->default),
-            $this->kind === WindowKind::Lead => Places::shifted($layout, $values, $this->call->offset, $this->default),
-            $this->kind === WindowKind::Count, $column === null => $frames()->counts($values),
-            $accumulator instanceof Total => $frames()->totals($accumulator, $values),
-            default => $frames()->extremes($column->type(), $values, largest: $this->kind === WindowKind::Max),
+            $this->kind === WindowKind::Count, $column === null => $frames->counts($values),
+            $of instanceof Total => $frames->totals($of, $values),
+            $of instanceof Edge => $frames->edges($values, $of->last, $of->ignoresNulls),
+            $of instanceof Quantiles => (new FrameQuantiles($of->interpolation, $values))->of($starts, $ends),
+            $of instanceof ExtremeRow => $frames->extremes($of->rank, $first, $second, $of->largest),
+            $this->kind === WindowKind::Deviation => $frames->spreads(
+                $first,
+                $second,
+                static fn(Moments $all): ?float => $all->deviation(),
+            ),
+            $this->kind === WindowKind::Correlation => $frames->spreads(
+                $first,
+                $second,
+                static fn(Moments $all): ?float => $all->correlation(),
+            ),
+            default => $frames->extremes($column->type(), $first, $second, largest: $this->kind === WindowKind::Max),
         };
     }
 }

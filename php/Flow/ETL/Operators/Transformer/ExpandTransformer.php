@@ -26,10 +26,14 @@ final class ExpandTransformer implements Step
 
     private readonly Schema $output;
 
-    /** @param list<int> $lists their positions, in the input and the output alike */
+    /**
+     * @param list<int> $lists their positions, in the input and the output alike
+     * @param bool $areEven whether a row's lists are known to have one length
+     */
     public function __construct(
         private readonly Schema $input,
         public readonly array $lists,
+        bool $areEven = false,
     ) {
         $output = $input;
 
@@ -37,7 +41,7 @@ final class ExpandTransformer implements Step
             $list = $input->all()[$index];
             $element = Containers::item($list->type());
             $output = $output->put(
-                new Definition($list->name(), $element, count($lists) > 1 || Types::isNullable($element)),
+                new Definition($list->name(), $element, count($lists) > 1 && !$areEven || Types::isNullable($element)),
             );
         }
 

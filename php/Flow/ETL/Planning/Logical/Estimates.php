@@ -15,12 +15,14 @@ use Flow\ETL\Planning\Logical\Node\ExpandColumn;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Logical\Node\LastOfEachKey;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Pivot;
 use Flow\ETL\Planning\Logical\Node\TopN;
 use Flow\ETL\Planning\Logical\Node\Transform;
 use Flow\ETL\Planning\Logical\Node\Union;
+use Flow\ETL\Planning\Logical\Node\Unpivot;
 use Flow\ETL\Planning\Logical\Node\Until;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Schema;
@@ -139,9 +141,11 @@ final class Estimates
             $node instanceof Pivot,
             $node instanceof Check,
             $node instanceof Distinct,
+            $node instanceof LastOfEachKey,
             $node instanceof Until,
             $node instanceof DuplicateRow,
                 => self::scaled($input, 1.0),
+            $node instanceof Unpivot => self::scaled($input, count($node->columns)),
             $node instanceof ExpandColumn, $node instanceof Transform => Cardinality::unknown(),
             default => $input,
         };

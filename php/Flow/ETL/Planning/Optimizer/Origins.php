@@ -19,6 +19,7 @@ use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\UnpackColumn;
+use Flow\ETL\Planning\Logical\Node\Unpivot;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
 use Flow\ETL\Values\Schema;
 
@@ -84,7 +85,8 @@ final class Origins
                     array_keys($this->origins),
                 ), $this->origins),
                 $node instanceof Drop => array_diff_key($this->origins, array_flip($node->columns)),
-                ($node instanceof ExpandColumn || $node instanceof UnpackColumn) && $node->function->deterministic()
+                ($node instanceof ExpandColumn || $node instanceof UnpackColumn) && $node->function->deterministic(),
+                $node instanceof Unpivot,
                     => array_diff_key($this->origins, array_flip($node->changes())),
                 $node instanceof Sort => $this->origins,
                 default => [],

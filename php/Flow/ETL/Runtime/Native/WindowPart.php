@@ -5,11 +5,14 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Native;
 
 use Flow\ETL\Functions\Aggregate\Average;
+use Flow\ETL\Functions\Aggregate\Quantile;
+use Flow\ETL\Functions\Window\RangeFrame;
 use Flow\ETL\Functions\Window\WindowKind;
 use Flow\ETL\IO\Native\Answer;
 use Flow\ETL\IO\Native\Description\AggregateEncoder;
 use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\IO\Native\Description\Plan;
+use Flow\ETL\IO\Native\Description\SpanEncoder;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\IO\Native\Request;
 use Flow\ETL\Operators\Processor\WindowProcessor;
@@ -34,9 +37,11 @@ final class WindowPart implements Part
                     'argument' => $step->argument,
                     'position' => $step->index,
                     'function' => $this->function(),
-                    'frame' => $step->frame->throughTies
-                        ? 'running'
-                        : ['rows' => [$step->frame->start, $step->frame->end]],
+                    'frame' => match (true) {
+                        $step->frame instanceof RangeFrame => ['range' => SpanEncoder::range($step->frame)],
+                        $step->frame->throughTies => 'running',
+                        default => ['rows' => [$step->frame->start, $step->frame->end]],
+                    },
                     'places' => $step->places,
                 ],
                 Settings::spilling($step->budget),
@@ -62,6 +67,7 @@ final class WindowPart implements Part
         if ($step->kind === WindowKind::Lag || $step->kind === WindowKind::Lead) {
             return ['shift' => [
                 'offset' => $step->kind === WindowKind::Lag ? -$step->call->offset : $step->call->offset,
+                'ignores_nulls' => $step->call->ignoresNulls,
                 'default' => is_array($step->default)
                     ? throw new NoKernel('a nested default has no native form')
                     : NativeType::constant($step->default),
@@ -75,9 +81,11 @@ final class WindowPart implements Part
             ? $step->kind->value
             : array_key_first(AggregateEncoder::encode($aggregate, $step->input(), $step->argument));
 
-        return (
-            $aggregate instanceof Average ? ['average' => AggregateEncoder::mean($aggregate, $step->input())] : $kernel
-        );
+        return match (true) {
+            $aggregate instanceof Average => ['average' => AggregateEncoder::mean($aggregate, $step->input())],
+            $aggregate instanceof Quantile => ['quantile' => AggregateEncoder::fraction($aggregate, $step->input())],
+            default => $kernel,
+        };
     }
 
     private function type(): Type

@@ -7,15 +7,16 @@ namespace Flow\ETL\IO\Native\Description;
 use Flow\ETL\Functions\Aggregate\Average;
 use Flow\ETL\Functions\Aggregate\Collect;
 use Flow\ETL\Functions\Aggregate\CollectUnique;
+use Flow\ETL\Functions\Aggregate\Correlation;
 use Flow\ETL\Functions\Aggregate\Count;
 use Flow\ETL\Functions\Aggregate\CountDistinct;
+use Flow\ETL\Functions\Aggregate\ExtremeBy;
 use Flow\ETL\Functions\Aggregate\First;
-use Flow\ETL\Functions\Aggregate\FirstNotNull;
 use Flow\ETL\Functions\Aggregate\FirstPlace;
 use Flow\ETL\Functions\Aggregate\Last;
 use Flow\ETL\Functions\Aggregate\Max;
-use Flow\ETL\Functions\Aggregate\Median;
 use Flow\ETL\Functions\Aggregate\Min;
+use Flow\ETL\Functions\Aggregate\Quantile;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
 use Flow\ETL\Functions\Aggregate\Sum;
@@ -50,9 +51,12 @@ final class AggregateEncoder
 
         return match (true) {
             $function instanceof Count, $column === null => ['count' => $column],
-            $function instanceof First => ['first' => $column],
-            $function instanceof Last => ['last' => $column],
-            $function instanceof FirstNotNull => ['first_not_null' => $column],
+            $function instanceof First => $function->ignoresNulls
+                ? ['first_not_null' => $column]
+                : ['first' => $column],
+            $function instanceof Last => $function->ignoresNulls ? ['last_not_null' => $column] : ['last' => $column],
+            $function instanceof ExtremeBy => $function->largest ? ['max_by' => $column] : ['min_by' => $column],
+            $function instanceof Correlation => ['correlation' => $column],
             $function instanceof FirstPlace => ['first_place' => $column],
             $function instanceof Min && $isRanked => ['min' => $column],
             $function instanceof Max && $isRanked => ['max' => $column],
@@ -62,7 +66,7 @@ final class AggregateEncoder
                 self::mean($function, $input),
             ]],
             $function instanceof StandardDeviation && $isNumber => ['deviation' => $column],
-            $function instanceof Median && $isNumber => ['median' => $column],
+            $function instanceof Quantile && $isNumber => ['quantile' => [$column, self::fraction($function, $input)]],
             $function instanceof Collect => ['gather' => [$column, 'collect']],
             $function instanceof CollectUnique && !$kind->isNested() => ['gather' => [$column, 'collect_unique']],
             $function instanceof CountDistinct && !$kind->isNested() => ['count_distinct' => $column],
@@ -79,6 +83,20 @@ final class AggregateEncoder
                 Expressions::shortName($function) . " of {$kind->value} has no native kernel with these options",
             ),
         };
+    }
+
+    /** @return !Shape::Fraction */
+    public static function fraction(Quantile $quantile, Schema $input): array
+    {
+        $interpolation = $quantile->accumulator($input)->interpolation;
+        [$from, $to] = [$input->get($quantile->reference()->to())->type(), $quantile->definition($input)->type()];
+
+        return [
+            'numerator' => $interpolation->numerator,
+            'denominator' => $interpolation->denominator,
+            'more_decimals' =>
+                $from instanceof DecimalType && $to instanceof DecimalType ? $to->scale - $from->scale : 0,
+        ];
     }
 
     /**

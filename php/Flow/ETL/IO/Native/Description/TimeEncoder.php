@@ -56,7 +56,7 @@ final class TimeEncoder
             'sameClockIn' => ['time' => [['same_clock_in' => Zones::of($function->returns())], $operands->at(0)]],
             'modifyDateTime' => $operands->text(1) === null
                 || preg_match(self::MODIFIER, $operands->text(1) ?? '') === 1
-                    ? ['shift' => [Zones::of($type), $operands->cast(0, new DateTimeType()), $operands->at(1)]]
+                    ? ['span' => ['modify', Zones::of($type), $operands->cast(0, new DateTimeType()), $operands->at(1)]]
                     : null,
             default => self::read($function, $operands, $invalidAsNull || $function->isTentative()),
         };

@@ -8,9 +8,9 @@ use Flow\ETL\Functions\Aggregate\Average;
 use Flow\ETL\Functions\Aggregate\Count as CountFunction;
 use Flow\ETL\Functions\Aggregate\CountDistinct;
 use Flow\ETL\Functions\Aggregate\Max;
-use Flow\ETL\Functions\Aggregate\Median;
 use Flow\ETL\Functions\Aggregate\Min;
 use Flow\ETL\Functions\Aggregate\NumberAggregate;
+use Flow\ETL\Functions\Aggregate\Quantile;
 use Flow\ETL\Functions\Aggregate\Sum;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Reference\Reference;
@@ -63,7 +63,7 @@ final class Aggregate implements Node
         $shown = $this->keys;
 
         foreach ($this->aggregations as $function) {
-            if ($function instanceof Min || $function instanceof Max || $function instanceof Median) {
+            if ($function instanceof Min || $function instanceof Max || $function instanceof Quantile) {
                 $shown[] = $function->reference();
             } elseif (!in_array(
                 $function::class,

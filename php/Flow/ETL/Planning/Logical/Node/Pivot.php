@@ -5,7 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical\Node;
 
 use Flow\ETL\Functions\Aggregate\Collect;
-use Flow\ETL\Functions\Aggregate\FirstNotNull;
+use Flow\ETL\Functions\Aggregate\First;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Choice\MatchCondition;
 use Flow\ETL\Functions\Choice\When;
@@ -121,7 +121,7 @@ final class Pivot implements Node
             $step = new ScalarFunctionTransformer($cells, $name, When::of([$case], null));
             $steps[] = $step;
             $cells = $step->output();
-            $gathered[] = new FirstNotNull(new ColumnReference($name, $name));
+            $gathered[] = new First(new ColumnReference($name, $name), ignoresNulls: true);
         }
 
         return [...$steps, ...(new Aggregate($keys, $gathered, $this->budget))->steps($cells, afterWrite: false)];

@@ -1,5 +1,5 @@
-//! The median keeps every value. Those of a large group stay in the parts that workers gathered, and workers share the
-//! search for the middle.
+//! A quantile keeps every value. Those of a large group stay in the parts that workers gathered, and workers share the
+//! search for its place.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -9,9 +9,10 @@ use arrow_array::types::{Decimal128Type, Float64Type};
 use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, Decimal128Array, Float64Array, PrimitiveArray};
 use arrow_buffer::{OffsetBuffer, ScalarBuffer, i256};
 use foldhash::HashMap;
+use serde::Deserialize;
 
 use super::accumulator::{Accumulator, Input, States};
-use super::deviation::floats;
+use super::moments::floats;
 use crate::functions::float_order;
 use crate::functions::rounding::Rounding;
 use crate::values::{Result, decimal, list_of, map_in_parallel};
@@ -19,17 +20,54 @@ use crate::values::{Result, decimal, list_of, map_in_parallel};
 /// The values of a group that one worker takes at a time.
 const PIECE: usize = 1 << 15;
 const SAMPLES: usize = 4096;
-/// Four standard deviations of the place of the true middle in a sample.
+/// At least four standard deviations of the place of the true quantile in a sample.
 const MARGIN: usize = 128;
 const JOBS: usize = 64;
+
+/// From 0 to 1, in lowest terms.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Fraction {
+    numerator: u64,
+    denominator: u64,
+    /// How many more decimals a quantile has than the decimals that it is of.
+    more_decimals: i8,
+}
+
+/// Where a quantile is among sorted values: at the one that has `low` below it, and on by `beyond` over the denominator.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub low: usize,
+    pub beyond: u64,
+}
+
+/// The values on either side of a quantile, and its place between them.
+pub type Neighbours<T> = ([T; 2], u64);
+
+impl Fraction {
+    pub fn place(self, count: usize) -> Option<Place> {
+        let (steps, denominator) =
+            (count.checked_sub(1)? as u128 * u128::from(self.numerator), u128::from(self.denominator));
+        Some(Place { low: (steps / denominator) as usize, beyond: (steps % denominator) as u64 })
+    }
+}
+
+impl Place {
+    pub fn high(self) -> usize {
+        self.low + usize::from(self.beyond > 0)
+    }
+}
 
 /// What values are kept as: decimals as they are, other numbers as floats.
 pub trait Ranked: ArrowPrimitiveType + Sized {
     fn values(column: &ArrayRef) -> PrimitiveArray<Self>;
     fn order(a: &Self::Native, b: &Self::Native) -> Ordering;
 
-    /// The mean of each group's two middle values. `None` if one does not fit its type.
-    fn medians(middles: impl Iterator<Item = Option<[Self::Native; 2]>>, scale: i8) -> Option<ArrayRef>;
+    /// `None` if a result does not fit its type.
+    fn interpolated(
+        each: impl Iterator<Item = Option<Neighbours<Self::Native>>>,
+        fraction: Fraction,
+        scale: i8,
+    ) -> Option<ArrayRef>;
 }
 
 impl Ranked for Float64Type {
@@ -42,12 +80,23 @@ impl Ranked for Float64Type {
         float_order(*a, *b)
     }
 
-    fn medians(middles: impl Iterator<Item = Option<[f64; 2]>>, _: i8) -> Option<ArrayRef> {
-        let mean = |middle: [f64; 2]| {
-            let [low, high] = middle.map(|value| value + 0.0);
-            if (low + high).is_finite() { (low + high) / 2.0 } else { low / 2.0 + high / 2.0 }
+    fn interpolated(
+        each: impl Iterator<Item = Option<Neighbours<f64>>>,
+        fraction: Fraction,
+        _: i8,
+    ) -> Option<ArrayRef> {
+        let whole = fraction.denominator as f64;
+        let between = |(values, beyond): Neighbours<f64>| {
+            // Adding zero leaves one zero, so the result does not depend on how the two sort.
+            let [low, high] = values.map(|value| value + 0.0);
+            let (of_low, of_high) = ((fraction.denominator - beyond) as f64, beyond as f64);
+            match low * of_low + high * of_high {
+                _ if low == high => low,
+                sum if sum.is_finite() => sum / whole,
+                _ => low * (of_low / whole) + high * (of_high / whole),
+            }
         };
-        Some(Arc::new(middles.map(|middle| middle.map(mean)).collect::<Float64Array>()))
+        Some(Arc::new(each.map(|neighbours| neighbours.map(between)).collect::<Float64Array>()))
     }
 }
 
@@ -61,30 +110,35 @@ impl Ranked for Decimal128Type {
         a.cmp(b)
     }
 
-    fn medians(middles: impl Iterator<Item = Option<[i128; 2]>>, scale: i8) -> Option<ArrayRef> {
-        // Halving takes one more decimal.
-        let more = i8::from(scale < decimal::MAX_DIGITS as i8);
-        let mean = |[low, high]: [i128; 2]| {
-            Rounding::HalfUp.quotient(i256::from_i128(low) + i256::from_i128(high), 2, more.into())
+    fn interpolated(
+        each: impl Iterator<Item = Option<Neighbours<i128>>>,
+        Fraction { denominator, more_decimals, .. }: Fraction,
+        scale: i8,
+    ) -> Option<ArrayRef> {
+        let times = |units: i128, weight: u64| i256::from_i128(units) * i256::from_i128(weight.into());
+        let between = |([low, high], beyond): Neighbours<i128>| {
+            let sum = times(low, denominator - beyond) + times(high, beyond);
+            Rounding::HalfUp.quotient(sum, denominator.into(), more_decimals.into())
         };
-        let means: Decimal128Array =
-            middles.map(|middle| middle.map_or(Some(None), |middle| mean(middle).map(Some))).collect::<Option<_>>()?;
-        Some(decimal::array(means.values().clone(), means.nulls().cloned(), scale + more))
+        let results: Decimal128Array =
+            each.map(|one| one.map_or(Some(None), |one| between(one).map(Some))).collect::<Option<_>>()?;
+        Some(decimal::array(results.values().clone(), results.nulls().cloned(), scale + more_decimals))
     }
 }
 
-pub struct Median<T: Ranked> {
+pub struct Quantile<T: Ranked> {
     /// The latest values of each group.
     open: Vec<Vec<T::Native>>,
     /// The others, for groups that have many.
     parts: HashMap<usize, Vec<ScalarBuffer<T::Native>>>,
     value_bytes: usize,
+    fraction: Fraction,
     scale: i8,
 }
 
-impl<T: Ranked> Median<T> {
-    pub fn new(scale: i8) -> Self {
-        Self { open: vec![], parts: HashMap::default(), value_bytes: 0, scale }
+impl<T: Ranked> Quantile<T> {
+    pub fn new(fraction: Fraction, scale: i8) -> Self {
+        Self { open: vec![], parts: HashMap::default(), value_bytes: 0, fraction, scale }
     }
 
     #[inline(always)]
@@ -108,21 +162,22 @@ impl<T: Ranked> Median<T> {
     }
 
     /// `spare` only lends its memory.
-    fn of(&self, group: usize, spare: &mut Vec<T::Native>) -> Result<Option<[T::Native; 2]>> {
+    fn of(&self, group: usize, spare: &mut Vec<T::Native>) -> Result<Option<Neighbours<T::Native>>> {
         let count = self.count(group);
+        let Some(place) = self.fraction.place(count) else { return Ok(None) };
         if count > 2 * PIECE {
-            let (below, mut near) = near_middle::<T>(self.pieces(group).collect(), count)?;
-            if below <= (count - 1) / 2 && count / 2 < below + near.len() {
-                return Ok(middle::<T>(&mut near, count / 2 - below, count));
+            let (below, mut near) = near::<T>(self.pieces(group).collect(), count, place.low)?;
+            if below <= place.low && place.high() < below + near.len() {
+                return Ok(neighbours::<T>(&mut near, Place { low: place.low - below, ..place }));
             }
         }
         spare.clear();
         self.pieces(group).for_each(|piece| spare.extend_from_slice(piece));
-        Ok(middle::<T>(spare, count / 2, count))
+        Ok(neighbours::<T>(spare, place))
     }
 }
 
-impl<T: Ranked> Accumulator for Median<T> {
+impl<T: Ranked> Accumulator for Quantile<T> {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.open.resize(groups, vec![]);
         let values = T::values(input.column());
@@ -161,11 +216,11 @@ impl<T: Ranked> Accumulator for Median<T> {
     fn finish(mut self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>> {
         self.open.resize(groups, vec![]);
         let each = groups.div_ceil(JOBS).max(1);
-        let middles = map_in_parallel((0..groups).step_by(each).collect(), |first: usize| {
+        let neighbours = map_in_parallel((0..groups).step_by(each).collect(), |first: usize| {
             let mut spare = Vec::new();
             (first..groups.min(first + each)).map(|group| self.of(group, &mut spare)).collect::<Result<Vec<_>>>()
         })?;
-        Ok(T::medians(middles.into_iter().flatten(), self.scale))
+        Ok(T::interpolated(neighbours.into_iter().flatten(), self.fraction, self.scale))
     }
 
     fn bytes(&self) -> usize {
@@ -173,11 +228,12 @@ impl<T: Ranked> Accumulator for Median<T> {
     }
 }
 
-/// The values that a sample puts near the middle, after the number of those below them.
-fn near_middle<T: Ranked>(pieces: Vec<&[T::Native]>, count: usize) -> Result<(usize, Vec<T::Native>)> {
+/// The values that a sample puts near a place, after the number of those below them.
+fn near<T: Ranked>(pieces: Vec<&[T::Native]>, count: usize, place: usize) -> Result<(usize, Vec<T::Native>)> {
     let mut sample: Vec<_> = pieces.iter().copied().flatten().step_by(count / SAMPLES).copied().collect();
     sample.sort_unstable_by(T::order);
-    let (low, high) = (sample[sample.len() / 2 - MARGIN], sample[sample.len() / 2 + MARGIN]);
+    let sampled = place * sample.len() / count;
+    let (low, high) = (sample[sampled.saturating_sub(MARGIN)], sample[(sampled + MARGIN).min(sample.len() - 1)]);
     let sifted = map_in_parallel(pieces, |piece| {
         // A NaN is the largest value, and fails every comparison. If `high` is one, the caller's check may fail.
         let below = piece.iter().filter(|&&value| value < low).count();
@@ -186,8 +242,8 @@ fn near_middle<T: Ranked>(pieces: Vec<&[T::Native]>, count: usize) -> Result<(us
     Ok((sifted.iter().map(|(below, _)| below).sum(), sifted.into_iter().flat_map(|(_, near)| near).collect()))
 }
 
-/// The two middle ones of `count` values, which are among these. In order, the upper one would be at `place`.
-fn middle<T: Ranked>(values: &mut [T::Native], place: usize, count: usize) -> Option<[T::Native; 2]> {
-    let (below, high, _) = (count > 0).then(|| values.select_nth_unstable_by(place, T::order))?;
-    Some([if count.is_multiple_of(2) { below.iter().copied().max_by(T::order)? } else { *high }, *high])
+fn neighbours<T: Ranked>(values: &mut [T::Native], place: Place) -> Option<Neighbours<T::Native>> {
+    let (_, &mut low, above) = values.select_nth_unstable_by(place.low, T::order);
+    let high = if place.beyond == 0 { low } else { above.iter().copied().min_by(T::order)? };
+    Some(([low, high], place.beyond))
 }

@@ -1,7 +1,7 @@
 use fastrand::Rng;
 
 use super::measure::{compare, rows};
-use crate::formats::parquet::snappy::{Encoder, unpack};
+use crate::formats::snappy::{Encoder, unpack};
 
 const PART: &str = "Snappy, `snap`";
 const PAGE_ROWS: usize = 20_000;

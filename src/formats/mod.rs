@@ -4,6 +4,7 @@ pub mod csv;
 pub mod floe;
 pub mod json;
 pub mod parquet;
+pub mod snappy;
 mod text;
 
 /// All that the plan and the pipeline know of those folders.

@@ -21,7 +21,6 @@ mod row_filter;
 mod scan;
 mod shared_pages;
 mod slice;
-pub mod snappy;
 mod source_file;
 mod thrift;
 mod unpack;

@@ -6,7 +6,7 @@ use std::io::Read;
 
 use parquet::basic::CompressionCodec;
 
-use super::snappy;
+use crate::formats::snappy;
 
 thread_local! {
     /// Setting one up takes longer than a small page does.

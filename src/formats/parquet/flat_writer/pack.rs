@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use flate2::write::GzEncoder;
 
-use crate::formats::parquet::snappy;
 use crate::formats::parquet::write_options::Codec;
+use crate::formats::snappy;
 
 /// The crate's defaults.
 const BROTLI_QUALITY: u32 = 1;

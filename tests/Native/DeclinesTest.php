@@ -16,14 +16,18 @@ use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\JSON\from_json_lines;
 use function Flow\ETL\Adapter\JSON\to_json_lines;
 use function Flow\ETL\DSL\coalesce;
+use function Flow\ETL\DSL\collect;
 use function Flow\ETL\DSL\concat;
 use function Flow\ETL\DSL\concat_ws;
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\corr;
+use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\current_row;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\definition_from_type;
+use function Flow\ETL\DSL\first;
 use function Flow\ETL\DSL\greatest;
+use function Flow\ETL\DSL\lag;
 use function Flow\ETL\DSL\last;
 use function Flow\ETL\DSL\least;
 use function Flow\ETL\DSL\lit;
@@ -40,6 +44,7 @@ use function Flow\ETL\DSL\row_number;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\sprintf;
 use function Flow\ETL\DSL\structure;
+use function Flow\ETL\DSL\sum;
 use function Flow\ETL\DSL\to_timezone;
 use function Flow\ETL\DSL\uuid_v4;
 use function Flow\ETL\DSL\when;
@@ -354,6 +359,43 @@ final class DeclinesTest extends NativeTestCase
         self::assertSame(
             [],
             $frame(data_frame(config_builder()->backend(new PhpBackend())))->run(analyze: true)->declines(),
+        );
+    }
+
+    public function test_composed_aggregates_windows_and_paths_run_natively(): void
+    {
+        $file = $this->file('in.jsonl', implode("\n", array_map(static fn(int $id) => json_encode([
+            'id' => $id,
+            'props' => ['sku' => "S{$id}", 'qty' => $id === 2 ? null : $id],
+        ]), [1, 2, 3])));
+        [$qty, $odd, $all] = [ref('props.qty'), ref('id')->isOdd(), window()->orderBy(ref('id')->multiply(-1))];
+
+        self::assertRunsNatively(
+            self::native()
+                ->read(from_json_lines($file))
+                ->sortBy(ref('props.sku')->lower()->desc())
+                ->withColumn('step', $qty->minus(lag($qty)->over($all)))
+                ->filter(row_number()->over($all)->lessThan(9))
+                ->groupBy(ref('props.sku')->lower())
+                ->aggregate(
+                    sum($qty->plus(1))->divide(count()),
+                    count()->filter($odd),
+                    first($qty)->filter($odd),
+                    last($qty)->filter($odd),
+                    collect($qty)->filter($odd),
+                    sum(sum('step'))->over(window()),
+                ),
+        );
+    }
+
+    public function test_report_shows_no_text_of_an_expression_without_a_name(): void
+    {
+        $share = optional(lit(10)->divide(when(ref('token')->equals('hunter2'), 0, 1)));
+        $source = from_json_lines($this->file('in.jsonl', '{"token": "hunter2"}'));
+
+        self::assertSame(
+            ["column: Optional(10 / CASE WHEN token = '...' THEN 0 ELSE 1 END)" => 1],
+            self::native()->read($source)->aggregate(sum($share))->run(analyze: true)->declines(),
         );
     }
 

@@ -155,6 +155,7 @@ final class RunsInPhpTest extends NativeTestCase
             static fn(DataFrame $frame) => $frame,
             [
                 'Your own' => [self::frame()->with($own)],
+                'closures' => [self::frame()->filter(static fn(array $row) => true)],
                 '`batchBy()`' => [self::frame()->batchBy('int')],
                 '`batchSize()`' => [self::frame()->batchSize(2)],
                 '`collect()`' => [self::frame()->collect()],

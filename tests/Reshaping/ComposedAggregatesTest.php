@@ -123,6 +123,20 @@ final class ComposedAggregatesTest extends FlowTestCase
         );
     }
 
+    public function test_the_last_row_that_passes_a_filter_may_have_null_and_need_not_be_the_last(): void
+    {
+        self::assertSame(
+            [[4, null]],
+            self::values(
+                self::sales()
+                    ->aggregate(
+                        last('n')->filter(ref('item')->equals('tea')),
+                        last('n')->filter(ref('n')->isNull()->or(ref('n')->equals(1))),
+                    ),
+            ),
+        );
+    }
+
     public function test_a_filter_guards_the_operand(): void
     {
         $inverse = sum(lit(12)->divide(ref('n')));

@@ -144,6 +144,21 @@ final class ComposedWindowsTest extends FlowTestCase
         self::assertStringContainsString('Top: 2 of each partition', $first->explain()->toString());
     }
 
+    public function test_like_windows_in_a_row_restore_the_order_once(): void
+    {
+        $shop = window()->partitionBy('shop')->orderBy('id');
+        $frame = self::sales()
+            ->sortBy(ref('n')->desc())
+            ->withColumn('previous', lag('n')->over($shop))
+            ->select('id', 'previous', sum('n')->over($shop), row_number()->over($shop));
+
+        self::assertSame(
+            [[2, null, 8, 1], [3, 1, 7, 2], [5, 6, 10, 3], [4, 8, 10, 2], [1, null, 1, 1]],
+            self::values($frame),
+        );
+        self::assertSame(2, substr_count($frame->explain()->toString(Stage::physical), 'SortProcessor'));
+    }
+
     public function test_an_unsorted_frame_is_not_sorted_back(): void
     {
         $frame = self::sales()->withColumn('x', lag('n')->over(window()->partitionBy('shop'))->plus(1));

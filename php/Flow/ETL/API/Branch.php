@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API;
 
+use Closure;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\Operators\Transformer;
 
@@ -13,7 +14,7 @@ final class Branch
     /** @internal */
     public function __construct(
         /** @internal */
-        public readonly Transformer|Transformation $transformer,
+        public readonly Transformer|Transformation|Closure $transformer,
         /** @internal */
         public readonly Loader|self|Transactional $write,
     ) {}

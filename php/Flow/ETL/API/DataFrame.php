@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API;
 
+use Closure;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\SortAlgorithmBuilder;
+use Flow\ETL\API\Transformation\ClosureTransformation;
 use Flow\ETL\API\Transformation\WithColumn;
 use Flow\ETL\API\Verbs\BatchVerbs;
 use Flow\ETL\API\Verbs\ChainVerbs;
@@ -20,6 +22,7 @@ use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\Reference\References;
+use Flow\ETL\Functions\RowClosure;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\SortExpression;
 use Flow\ETL\Functions\WindowFunction;
@@ -28,6 +31,7 @@ use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer;
 use Flow\ETL\Planning\Explain\Explainer;
 use Flow\ETL\Planning\Logical\BranchInput;
+use Flow\ETL\Planning\Logical\ClosureNodes;
 use Flow\ETL\Planning\Logical\ColumnNodes;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Lowering\Composer;
@@ -43,6 +47,7 @@ use Flow\ETL\Planning\Logical\Node\Rename;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
 use Flow\ETL\Planning\Logical\Node\Transform;
+use Flow\ETL\Planning\Logical\Node\UntypedClosure;
 use Flow\ETL\Planning\Logical\Node\Write;
 use Flow\ETL\Planning\Logical\Plan;
 use Flow\ETL\Planning\Logical\Source;
@@ -117,11 +122,15 @@ final class DataFrame implements IteratorAggregate
     }
 
     /**
-     * Appends a column, or replaces it in place. With a definition, the result is cast to its type.
+     * Appends a column, or replaces it in place. With a definition, the result is cast to its type. A closure gets each row as an array.
      * A window function spills as `repartition()` does and, unless the frame is sorted, puts the rows in its window's order.
      */
-    public function withColumn(string|Definition $column, ScalarFunction|WindowFunction $reference): self
+    public function withColumn(string|Definition $column, ScalarFunction|WindowFunction|Closure $reference): self
     {
+        if ($reference instanceof Closure) {
+            return $this->then(ClosureNodes::column($column, $reference));
+        }
+
         $function = Arguments::instance('withColumn', $reference, ScalarFunction::class);
 
         return $this->then(
@@ -134,7 +143,7 @@ final class DataFrame implements IteratorAggregate
     /**
      * Adds or replaces several columns, by name or as `with_column()` items.
      *
-     * @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references applied in turn, so each sees those before it
+     * @param array<array-key, ScalarFunction|WindowFunction|Closure|WithColumn> $references applied in turn, so each sees those before it
      */
     public function withColumns(array $references): self
     {
@@ -145,7 +154,7 @@ final class DataFrame implements IteratorAggregate
                 ? $frame->withColumn($reference->name, $reference->function)
                 : $frame->withColumn(
                     (string) $name,
-                    $reference instanceof WindowFunction
+                    $reference instanceof Closure
                         ? $reference
                         : Arguments::instance('withColumns', $reference, ScalarFunction::class),
                 );
@@ -154,9 +163,23 @@ final class DataFrame implements IteratorAggregate
         return $frame;
     }
 
-    /** Keeps the rows for which the condition is true, so neither false nor null. */
-    public function filter(ScalarFunction $function): self
+    /**
+     * Replaces each row by the one that the callback returns for it. Without a schema, all results give the types.
+     *
+     * @param callable(array<array-key, mixed>): (array<array-key, mixed>|object) $callback
+     */
+    public function map(callable $callback, ?Schema $schema = null): self
     {
+        return new self($this->plan->then(...ClosureNodes::map($callback(...), $schema)), $this->config);
+    }
+
+    /** Keeps the rows for which the condition is true, so neither false nor null. A closure gets each row as an array. */
+    public function filter(ScalarFunction|Closure $function): self
+    {
+        if (!$function instanceof ScalarFunction) {
+            return $this->then(new Filter(RowClosure::condition($function)));
+        }
+
         return $this->then(
             Expressions::isPlain($function) ? new Filter($function) : $this->composer()->filter($function),
         );
@@ -165,14 +188,18 @@ final class DataFrame implements IteratorAggregate
     /**
      * Keeps the rows for which every condition is true, tested in turn.
      *
-     * @param array<array-key, ScalarFunction> $functions
+     * @param array<array-key, ScalarFunction|Closure> $functions
      */
     public function filters(array $functions): self
     {
         $frame = $this;
 
         foreach ($functions as $function) {
-            $frame = $frame->filter(Arguments::instance('filters', $function, ScalarFunction::class));
+            $frame = $frame->filter(
+                $function instanceof Closure
+                    ? $function
+                    : Arguments::instance('filters', $function, ScalarFunction::class),
+            );
         }
 
         return $frame;
@@ -271,9 +298,13 @@ final class DataFrame implements IteratorAggregate
         return $this->groupBy([], $algorithm)->aggregate(Arguments::aggregations($all));
     }
 
-    /** Applies a step of your own, or a reusable chain of verbs. */
-    public function with(Transformer|Transformation $transformer): self
+    /** Applies a step of your own, or a reusable chain of verbs, which may be a closure from a frame to a frame. */
+    public function with(Transformer|Transformation|Closure $transformer): self
     {
+        if (!$transformer instanceof Transformer && !$transformer instanceof Transformation) {
+            return (new ClosureTransformation($transformer))($this);
+        }
+
         return $transformer instanceof Transformation ? $transformer($this) : $this->then(new Transform($transformer));
     }
 
@@ -390,9 +421,13 @@ final class DataFrame implements IteratorAggregate
         return (int) iterator_to_array($this->query(Trigger::count)->batches())[0]->columnAt(0)->at(0);
     }
 
-    /** The columns of the result; nothing runs, though a source may read a sample to find its own. */
+    /** The columns of the result. Nothing runs, though a source may read a sample, and an untyped closure is given all rows. */
     public function schema(): Schema
     {
+        if ($this->plan->has(UntypedClosure::class)) {
+            return (new self(Rehearsal::ofClosures($this->plan), $this->config))->query()->schema();
+        }
+
         return $this->plan->open($this->config->backend(), $this->config->resources())->schema();
     }
 

@@ -53,7 +53,7 @@ final class DataFrameExtractor implements PlanSource, WritingSource
 
     public function schema(): Schema
     {
-        return $this->declared ?? $this->plan->open($this->config->backend(), $this->config->resources())->schema();
+        return $this->declared ?? (new DataFrame($this->plan, $this->config))->schema();
     }
 
     public function statistics(): Statistics

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\DSL;
 
+use Closure;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\Transformation\WithColumn;
 use Flow\ETL\Flow;
@@ -25,7 +26,7 @@ function df(Config|ConfigBuilder|null $config = null): Flow
 }
 
 /** A named expression, for `withColumns()`, `duplicateRow()` and `with()`. */
-function with_column(string|Definition $name, ScalarFunction|WindowFunction $function): WithColumn
+function with_column(string|Definition $name, ScalarFunction|WindowFunction|Closure $function): WithColumn
 {
     return new WithColumn($name, $function);
 }

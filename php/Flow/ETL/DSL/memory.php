@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\DSL;
 
+use Closure;
 use Flow\ETL\IO\Extractor\ArrayExtractor;
 use Flow\ETL\IO\Extractor\RowsExtractor;
 use Flow\ETL\IO\Formatter;
@@ -11,6 +12,7 @@ use Flow\ETL\IO\Formatter\AsciiTableFormatter;
 use Flow\ETL\IO\Formatter\Row\ASCIISchemaFormatter;
 use Flow\ETL\IO\Formatter\Schema\SchemaFormatter;
 use Flow\ETL\IO\Loader\ArrayLoader;
+use Flow\ETL\IO\Loader\CallableLoader;
 use Flow\ETL\IO\Loader\StreamLoader;
 use Flow\ETL\IO\Loader\StreamLoader\Output;
 use Flow\ETL\Storage\TemporaryRowsStorage;
@@ -21,13 +23,13 @@ use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
 
 /**
- * Reads rows from an array or any other iterable, and infers their schema unless given one.
+ * Reads arrays or objects from an iterable, or from what a closure yields in each run. It infers their schema unless given one.
  *
- * @param iterable<array<array-key, mixed>> $array
+ * @param iterable<array<array-key, mixed>|object>|Closure(): iterable<array<array-key, mixed>|object> $array
  * @param string|Path|null $spillRoot where an iterator without a schema is stored; null for the temporary directory
  */
 function from_array(
-    iterable $array,
+    iterable|Closure $array,
     ?Schema $schema = null,
     Filesystem $filesystem = new NativeLocalFilesystem(),
     string|Path|null $spillRoot = null,
@@ -57,6 +59,16 @@ function to_array(array &$array): ArrayLoader
 function format_rows(Rows $rows, int|bool $truncate = false, ?Formatter $formatter = null): string
 {
     return ($formatter ?? new AsciiTableFormatter())->format($rows, $truncate);
+}
+
+/**
+ * Calls back with each row if the callable's first parameter is declared as `array`, and otherwise with each batch, as `Rows`.
+ *
+ * @param callable(array<array-key, mixed>): mixed|callable(Rows): mixed $callable
+ */
+function to_callable(callable $callable): CallableLoader
+{
+    return new CallableLoader($callable);
 }
 
 /** Prints a table for each batch, as `echo` would. */

@@ -101,15 +101,25 @@ function rename_each(RenameColumnStrategy ...$strategies): RenameEach
 /**
  * `DataFrame::withColumns()` as a `Transformation`.
  *
- * @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references
+ * @param array<array-key, ScalarFunction|WindowFunction|Closure|WithColumn> $references
  */
 function with_columns(array $references): WithColumns
 {
     return new WithColumns($references);
 }
 
+/**
+ * `DataFrame::map()` as a `Transformation`.
+ *
+ * @param callable(array<array-key, mixed>): (array<array-key, mixed>|object) $callback
+ */
+function map(callable $callback, ?Schema $schema = null): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->map($callback, $schema));
+}
+
 /** `DataFrame::filter()` as a `Transformation`. */
-function filter(ScalarFunction $function): Filter
+function filter(ScalarFunction|Closure $function): Filter
 {
     return new Filter($function);
 }
@@ -117,7 +127,7 @@ function filter(ScalarFunction $function): Filter
 /**
  * `DataFrame::filters()` as a `Transformation`.
  *
- * @param array<array-key, ScalarFunction> $functions
+ * @param array<array-key, ScalarFunction|Closure> $functions
  */
 function filters(array $functions): Filters
 {
@@ -333,7 +343,7 @@ function on_error(ErrorHandler $handler): OnError
 }
 
 /** `DataFrame::with()` as a `Transformation`. */
-function with(Transformer|Transformation $transformer): With
+function with(Transformer|Transformation|Closure $transformer): With
 {
     return new With($transformer);
 }

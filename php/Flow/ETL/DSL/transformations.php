@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\DSL;
 
+use Closure;
 use Flow\ETL\API\Branch;
 use Flow\ETL\API\Transactional;
 use Flow\ETL\API\Transformation;
@@ -20,13 +21,13 @@ use Flow\ETL\Operators\Transformer\Rename\RenameMapStrategy;
 use Flow\ETL\Operators\Transformer\Rename\RenameReplaceStrategy;
 
 /** Writes only the rows that meet the condition. */
-function to_branch(ScalarFunction $condition, Loader|Branch|Transactional $write): Branch
+function to_branch(ScalarFunction|Closure $condition, Loader|Branch|Transactional $write): Branch
 {
     return new Branch(filter($condition), $write);
 }
 
 /** Writes the rows as the transformation leaves them. It may use any verb, and sees all rows as one frame. */
-function to_transformation(Transformer|Transformation $transformer, Loader|Branch|Transactional $write): Branch
+function to_transformation(Transformer|Transformation|Closure $transformer, Loader|Branch|Transactional $write): Branch
 {
     return new Branch($transformer, $write);
 }

@@ -128,7 +128,7 @@ final class Expressions
         }
 
         // What exists() names may not be a column at all, and dropping a column would change its answer.
-        if (!$function instanceof BuiltinFunction || $function instanceof Exists) {
+        if (!$function instanceof BuiltinFunction || $function instanceof Exists || $function instanceof RowClosure) {
             return null;
         }
 

@@ -36,11 +36,7 @@ final class Planner
         // Binding the plan as written makes its errors the same whatever the rules do.
         $opened->schema();
 
-        return $this->optimizer->optimize(
-            in_array(Composed::class, array_map(get_class(...), $opened->nodes()), true)
-                ? Composed::replacedIn($opened)
-                : $opened,
-        );
+        return $this->optimizer->optimize($opened->has(Composed::class) ? Composed::replacedIn($opened) : $opened);
     }
 
     public function plan(LogicalPlan $plan): PhysicalPlan

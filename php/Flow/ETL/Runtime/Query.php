@@ -13,11 +13,14 @@ use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
+use Flow\ETL\Planning\Logical\Node\UntypedClosure;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
+use Flow\ETL\Runtime\Closures\ClosurePlans;
 use Flow\ETL\Runtime\JoinEach\JoinEachPlans;
 use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Schema;
 use Generator;
 
 /**
@@ -70,6 +73,11 @@ final class Query
         }
     }
 
+    public function schema(): Schema
+    {
+        return $this->physical->output()->settled();
+    }
+
     /** @return Generator<int, Rows> */
     public function batches(): Generator
     {
@@ -92,8 +100,11 @@ final class Query
     {
         $this->context = new FlowContext($this->config);
         $this->planned = $logical;
+        $logical = $logical->has(UntypedClosure::class)
+            ? ClosurePlans::started($logical, $this->planner, $this->context)
+            : $logical;
         $this->physical = $this->planner->plan(
-            in_array(JoinEach::class, array_map(get_class(...), $logical->nodes()), true)
+            $logical->has(JoinEach::class)
                 ? JoinEachPlans::started($logical, $this->planner, $this->context)
                 : $logical,
         );

@@ -6,6 +6,7 @@ namespace Flow\ETL\Runtime;
 
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Call;
+use Flow\ETL\Functions\RowClosure;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\RejectingSource;
@@ -87,6 +88,7 @@ final class Repeatability
         return (
             !$function instanceof BuiltinFunction
             || $function instanceof Call
+            || $function instanceof RowClosure
             || array_filter($function->children(), self::callsUserCode(...)) !== []
         );
     }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Transformation;
 
+use Closure;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Transformation;
 use Flow\ETL\Functions\ScalarFunction;
@@ -12,7 +13,7 @@ use Flow\ETL\Functions\ScalarFunction;
 final class Filter implements Transformation
 {
     public function __construct(
-        private readonly ScalarFunction $function,
+        private readonly ScalarFunction|Closure $function,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Transformation;
 
+use Closure;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Transformation;
 use Flow\ETL\Functions\ScalarFunction;
@@ -11,7 +12,7 @@ use Flow\ETL\Functions\ScalarFunction;
 /** `DataFrame::filters()`, waiting for a frame. */
 final class Filters implements Transformation
 {
-    /** @param array<array-key, ScalarFunction> $functions */
+    /** @param array<array-key, ScalarFunction|Closure> $functions */
     public function __construct(
         private readonly array $functions,
     ) {}

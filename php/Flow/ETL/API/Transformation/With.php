@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Transformation;
 
+use Closure;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Transformation;
 use Flow\ETL\Operators\Transformer;
@@ -12,7 +13,7 @@ use Flow\ETL\Operators\Transformer;
 final class With implements Transformation
 {
     public function __construct(
-        private readonly Transformer|Transformation $transformer,
+        private readonly Transformer|Transformation|Closure $transformer,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

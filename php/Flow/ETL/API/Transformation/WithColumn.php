@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Transformation;
 
+use Closure;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Transformation;
 use Flow\ETL\Functions\ScalarFunction;
@@ -17,7 +18,7 @@ final class WithColumn implements Transformation
         /** @internal */
         public readonly string|Definition $name,
         /** @internal */
-        public readonly ScalarFunction|WindowFunction $function,
+        public readonly ScalarFunction|WindowFunction|Closure $function,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

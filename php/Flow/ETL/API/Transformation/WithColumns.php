@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Transformation;
 
+use Closure;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Transformation;
 use Flow\ETL\Functions\ScalarFunction;
@@ -12,7 +13,7 @@ use Flow\ETL\Functions\WindowFunction;
 /** `DataFrame::withColumns()`, waiting for a frame. */
 final class WithColumns implements Transformation
 {
-    /** @param array<array-key, ScalarFunction|WindowFunction|WithColumn> $references */
+    /** @param array<array-key, ScalarFunction|WindowFunction|Closure|WithColumn> $references */
     public function __construct(
         private readonly array $references,
     ) {}

@@ -14,4 +14,14 @@ final class DataDependentSchemaException extends RuntimeException
             . 'Use join(), or take the schema of the rows that fetch() returns.',
         );
     }
+
+    /** @internal */
+    public static function closure(?string $column): self
+    {
+        return new self(
+            $column === null
+                ? 'Here the columns of map() must be known before its closure has run. Give map() a schema.'
+                : "Here the type of column \"{$column}\" must be known before its closure has run. Declare int, float, bool or string as the closure's return type, or give withColumn() a definition.",
+        );
+    }
 }

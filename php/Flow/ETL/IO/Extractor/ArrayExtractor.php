@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\ColumnMismatchException;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
@@ -23,7 +24,7 @@ use Flow\Types\Type;
 use Generator;
 
 /**
- * Reads rows that are PHP arrays. A declared schema casts them, and never rounds; otherwise their values give the types.
+ * Reads rows that are PHP arrays or objects. A declared schema casts them, and never rounds; otherwise their values give the types.
  *
  * Inference has to read an iterator to its end, so the rows go to temporary storage, which makes it repeatable.
  */
@@ -31,7 +32,7 @@ final class ArrayExtractor implements PlacedSource, RejectingSource, SampledSour
 {
     use HasRejects;
 
-    private readonly ArrayRecords $records;
+    private ArrayRecords $records;
     private BatchSize $batchSize;
     private ?Schema $declared = null;
     private ?Schema $inferred = null;
@@ -41,8 +42,8 @@ final class ArrayExtractor implements PlacedSource, RejectingSource, SampledSour
     private bool $hasPlaces = false;
     private ?ColumnTypes $types = null;
 
-    /** @param iterable<mixed> $dataset */
-    public function __construct(iterable $dataset, ?RowsStorage $spill = null)
+    /** @param iterable<mixed>|Closure(): mixed $dataset */
+    public function __construct(iterable|Closure $dataset, ?RowsStorage $spill = null)
     {
         $this->records = new ArrayRecords($dataset, $spill ?? new TemporaryRowsStorage());
         $this->batchSize = new BatchSize(1000);
@@ -76,7 +77,7 @@ final class ArrayExtractor implements PlacedSource, RejectingSource, SampledSour
 
     public function isRepeatable(): bool
     {
-        return $this->declared === null || $this->records->count() !== null;
+        return $this->declared === null || $this->records->isClosure() || $this->records->count() !== null;
     }
 
     public function schema(): Schema
@@ -114,9 +115,16 @@ final class ArrayExtractor implements PlacedSource, RejectingSource, SampledSour
         return $this;
     }
 
-    /** @internal The rows cannot change, so all plans share what is inferred. */
+    /** @internal Only the rows of a closure can change. Otherwise all plans share what is inferred. */
     public function open(Backend $backend, Resources $resources = new Resources()): static
     {
+        if ($this->records->isClosure()) {
+            $copy = clone $this;
+            [$copy->records, $copy->inferred] = [$this->records->forOneRun(), null];
+
+            return $copy;
+        }
+
         return $this->hasRejects() ? clone $this : $this;
     }
 

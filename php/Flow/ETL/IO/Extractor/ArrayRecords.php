@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
@@ -12,6 +13,7 @@ use Flow\ETL\Storage\RowsStorage;
 use Flow\ETL\Values\Column\PhpColumn;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
+use Flow\ETL\Values\Rows\Records;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\BinaryType;
@@ -27,19 +29,35 @@ use Throwable;
  */
 final class ArrayRecords
 {
-    private const SPILL_ID = 'from_array';
-
     /** The most that become columns at once. */
     private const CELLS = 1 << 18;
 
     private bool $started = false;
     private ?int $spilledRows = null;
 
-    /** @param iterable<mixed> $source */
+    /** @param iterable<mixed>|Closure(): mixed $source */
     public function __construct(
-        private readonly iterable $source,
+        private readonly iterable|Closure $source,
         private readonly RowsStorage $storage,
     ) {}
+
+    /** The rows of a closure may differ from run to run, so each run has records of its own. */
+    public function forOneRun(): self
+    {
+        return new self($this->source, $this->storage);
+    }
+
+    public function __destruct()
+    {
+        if ($this->isClosure() && $this->spilledRows !== null) {
+            $this->storage->remove($this->spillId());
+        }
+    }
+
+    public function isClosure(): bool
+    {
+        return $this->source instanceof Closure;
+    }
 
     public function isArray(): bool
     {
@@ -63,7 +81,7 @@ final class ArrayRecords
         $type = new BinaryType();
         $schema = new Schema(new Definition('record', $type));
         $count = 0;
-        $this->storage->remove(self::SPILL_ID);
+        $this->storage->remove($this->spillId());
         $before = memory_get_usage();
 
         foreach ($this->batches($batchSize) as $first => $batch) {
@@ -73,7 +91,7 @@ final class ArrayRecords
                 $batch,
                 range($first, $first + count($batch) - 1),
             ));
-            $this->storage->append(self::SPILL_ID, Rows::of($schema, [$records], count($batch)));
+            $this->storage->append($this->spillId(), Rows::of($schema, [$records], count($batch)));
             $count += count($batch);
             unset($records);
             $before = memory_get_usage();
@@ -98,8 +116,8 @@ final class ArrayRecords
             /** @var mixed $record */
             foreach ($limit > 0 ? $this->records() : [] as $record) {
                 if (!\is_array($record)) {
-                    throw new InvalidArgumentException(sprintf(
-                        'from_array() needs an array for each row, but row %d is %s.',
+                    $record = Records::of($record) ?? throw new InvalidArgumentException(sprintf(
+                        'from_array() needs an array for each row, or an object with public properties and no magic ones, but row %d is %s.',
                         $first + count($batch),
                         Preview::of($record),
                     ));
@@ -142,9 +160,22 @@ final class ArrayRecords
             return $this->readSpill();
         }
 
+        if (!is_iterable($this->source)) {
+            /** @var mixed $rows */
+            $rows = ($this->source)();
+
+            return is_iterable($rows)
+                ? $rows
+                : throw new InvalidArgumentException(
+                    'from_array() needs a closure that yields rows or returns them, but it returned '
+                    . get_debug_type($rows)
+                    . '.',
+                );
+        }
+
         if ($this->started && $this->source instanceof Generator) {
             throw new InvalidLogicException(
-                'The generator given to from_array() has been read already. To repeat a run, pass an array or declare no schema.',
+                'The generator given to from_array() has been read already. To repeat a run, pass an array or a closure that yields, or declare no schema.',
             );
         }
 
@@ -153,10 +184,15 @@ final class ArrayRecords
         return $this->source;
     }
 
+    private function spillId(): string
+    {
+        return 'from_array-' . spl_object_id($this);
+    }
+
     /** @return Generator<int, mixed> */
     private function readSpill(): Generator
     {
-        foreach ($this->storage->get(self::SPILL_ID) as $rows) {
+        foreach ($this->storage->get($this->spillId()) as $rows) {
             /** @var string $record */
             foreach ($rows->columnAt(0)->physicals() as $record) {
                 yield unserialize($record);

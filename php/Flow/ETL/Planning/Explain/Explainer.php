@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Explain;
 
 use Closure;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Planning\Logical\Estimates;
 use Flow\ETL\Planning\Logical\Format;
@@ -78,7 +79,11 @@ final class Explainer
                 ? $root
                 : new Item(
                     $root->title,
-                    ['Then: JoinEach, in PHP; it and all after it are planned while the frame runs'],
+                    [
+                        'Then: '
+                        . Expressions::shortName($later[0]->node)
+                        . ', in PHP; it and all after it are planned while the frame runs',
+                    ],
                     $root->inputs,
                 )
         );

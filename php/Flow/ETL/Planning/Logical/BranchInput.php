@@ -6,7 +6,6 @@ namespace Flow\ETL\Planning\Logical;
 
 use Closure;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
-use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\Values\Column\Backend;
@@ -18,12 +17,12 @@ use Generator;
  *
  * @internal
  */
-final class BranchInput implements Extractor
+final class BranchInput implements SortedSource
 {
     /** @param Closure(): Schema $schema */
     public function __construct(
         private readonly Closure $schema,
-        public readonly bool $isSorted = false,
+        private readonly bool $isSorted = false,
     ) {}
 
     public function extract(Backend $backend, Criteria $criteria): Generator
@@ -36,6 +35,11 @@ final class BranchInput implements Extractor
     public function isRepeatable(): bool
     {
         return false;
+    }
+
+    public function isSorted(): bool
+    {
+        return $this->isSorted;
     }
 
     public function schema(): Schema

@@ -72,7 +72,7 @@ final class LogicalPlan extends Tree
         $this->writes = $writes;
         $this->joins = $joins;
         $this->isSorted = $node instanceof Read
-            ? $node->extractor instanceof BranchInput && $node->extractor->isSorted
+            ? $node->extractor instanceof SortedSource && $node->extractor->isSorted()
             : ($node instanceof Composed ? $node->verb : $node::class) === Sort::class
             || ($inputs[0]->isSorted ?? false);
         $this->streamsToWrite = $streams;
@@ -140,6 +140,12 @@ final class LogicalPlan extends Tree
         }
 
         return $nodes;
+    }
+
+    /** @param class-string<Node|Source> $class */
+    public function has(string $class): bool
+    {
+        return in_array($class, array_map(get_class(...), $this->nodes()), true);
     }
 
     /** The same chain above another source. */

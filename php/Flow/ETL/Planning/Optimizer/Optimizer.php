@@ -19,6 +19,7 @@ use Flow\ETL\Planning\Optimizer\Rule\BuildOnSmallerSide;
 use Flow\ETL\Planning\Optimizer\Rule\CombineLimits;
 use Flow\ETL\Planning\Optimizer\Rule\CombineSortAndLimit;
 use Flow\ETL\Planning\Optimizer\Rule\CombineWindowAndFilter;
+use Flow\ETL\Planning\Optimizer\Rule\CombineWindows;
 use Flow\ETL\Planning\Optimizer\Rule\CountFromStatistics;
 use Flow\ETL\Planning\Optimizer\Rule\PassKeyFilters;
 use Flow\ETL\Planning\Optimizer\Rule\PushFilterIntoSource;
@@ -46,6 +47,7 @@ final class Optimizer
         CombineLimits::class => [Limit::class],
         CombineSortAndLimit::class => [Sort::class, Limit::class],
         CombineWindowAndFilter::class => [WindowColumn::class, Filter::class],
+        CombineWindows::class => [WindowColumn::class],
         PushFilterThroughGroup::class => [Filter::class, Aggregate::class],
         PushFilterThroughJoin::class => [Filter::class, Join::class],
         PushFilterThroughUnion::class => [Filter::class, Union::class],

@@ -49,9 +49,12 @@ final class ExpressionPart implements DecliningPart
     public function name(): string
     {
         // Not the expression itself: reports are logged, and its literals may be secret.
-        return $this->step instanceof ScalarFunctionTransformer
-            ? "column: {$this->step->definition->name()}"
-            : 'filter: ' . implode(', ', Expressions::columns($this->step->function) ?? []);
+        $read = implode(', ', Expressions::columns($this->step->function) ?? []);
+        $name = $this->step instanceof ScalarFunctionTransformer ? $this->step->definition->name() : null;
+        // A column with no name of its own is named as its expression prints, with any text in quotes.
+        $text = $name === null ? "filter: {$read}" : "column: {$name}";
+
+        return (string) preg_replace("/'.*'/s", "'...'", $text);
     }
 
     public function answer(Request $request): Answer

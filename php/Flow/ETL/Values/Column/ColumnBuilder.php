@@ -125,6 +125,16 @@ final class ColumnBuilder
         return $this->nextRow - $this->firstRow;
     }
 
+    /**
+     * @internal What it would hold for the value, which is not appended.
+     *
+     * @throws ColumnMismatchException
+     */
+    public function physical(mixed $value): mixed
+    {
+        return $value === null && $this->definition->isNullable() ? null : $this->cast($value, $this->nextRow);
+    }
+
     public function finish(): Column
     {
         return $this->backend->column($this->definition->type(), array_merge(...$this->chunks));

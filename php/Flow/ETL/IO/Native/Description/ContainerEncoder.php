@@ -112,8 +112,12 @@ final class ContainerEncoder
     {
         $kind = $list instanceof ListType ? ColumnKind::of($list->element()) : null;
 
+        $wanted = ColumnKind::of($sought);
+
         return (
-            in_array($kind, self::EXACT, true) && in_array(ColumnKind::of($sought), [$kind, ColumnKind::Null], true)
+            $kind === ColumnKind::Structure
+            && $wanted === ColumnKind::Null
+            || in_array($kind, self::EXACT, true) && in_array($wanted, [$kind, ColumnKind::Null], true)
                 ? ['lists' => [$kernel, $operands]]
                 : null
         );

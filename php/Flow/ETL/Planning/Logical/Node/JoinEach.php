@@ -31,14 +31,20 @@ final class JoinEach implements Node
     /**
      * Cuts a plan where planning has to stop.
      *
-     * @return array{LogicalPlan, list<LogicalPlan>} the input of its first joinEach(), and the nodes from there up
+     * @return array{LogicalPlan, list<LogicalPlan>} the input of the first node whose columns depend on rows, and the nodes from there up
      */
     public static function split(LogicalPlan $plan): array
     {
         $spine = $plan->spine();
 
         foreach ($spine as $index => $part) {
-            if ($part->node instanceof self) {
+            $hasClosure = static fn(LogicalPlan $input): bool => $input->has(UntypedClosure::class);
+
+            if (
+                $part->node instanceof self
+                || $part->node instanceof UntypedClosure
+                || $index > 0 && array_filter(array_slice($part->inputs, 1), $hasClosure) !== []
+            ) {
                 return [$part->inputs[0], array_slice($spine, $index)];
             }
         }

@@ -10,7 +10,7 @@ use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Values\Schema;
 
 /**
- * Numbers the left rows of a join that hashes them, so that their order can be restored.
+ * Numbers the rows, so that their order can be restored after windows, or after a join that hashes them.
  *
  * @internal
  */

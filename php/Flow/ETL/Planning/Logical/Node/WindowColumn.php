@@ -33,9 +33,9 @@ final class WindowColumn implements Node
     public function __construct(
         private readonly string|Definition $column,
         private readonly WindowCall $call,
-        private readonly Budget $budget,
+        public readonly Budget $budget,
         private readonly ?int $places = null,
-        private readonly bool $keepsOrder = false,
+        public readonly bool $keepsOrder = false,
     ) {
         $this->name = ColumnNodes::name($column);
     }
@@ -60,6 +60,22 @@ final class WindowColumn implements Node
         $window = $this->call->window();
 
         return new self($this->column, $this->call, $this->budget, $this->places, $window->keys() !== []);
+    }
+
+    public function reordering(): self
+    {
+        return new self($this->column, $this->call, $this->budget, $this->places);
+    }
+
+    /** Whether it leaves the rows just as the other window would put them. */
+    public function sortsFor(self $next): bool
+    {
+        $window = $this->call->window();
+
+        return (
+            $window->toString() === $next->call->window()->toString()
+            && !in_array($this->name, array_map(Expressions::print(...), $window->keys()), true)
+        );
     }
 
     /** Whether its values would change if it got the rows in the order that the other window gives them. */

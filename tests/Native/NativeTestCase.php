@@ -24,6 +24,15 @@ abstract class NativeTestCase extends FlowTestCase
         return data_frame(config_builder()->backend(new RustBackend()));
     }
 
+    /** A row of the manual's table of what runs in PHP. */
+    protected static function listedInManual(string $part): string
+    {
+        $section = explode('## What runs in PHP', file_get_contents(__DIR__ . '/../../docs/memory-and-threads.md'))[1];
+        self::assertSame(1, preg_match("/^\\| {$part} \\| (.*) \\|$/m", $section, $row));
+
+        return $row[1];
+    }
+
     /** What a method of Jobs prints in a new PHP process. Its argument is this test's folder. */
     protected function inChild(string $job, array $environment = []): string
     {

@@ -73,7 +73,7 @@ final class RunsInPhpTest extends NativeTestCase
 
         self::assertEqualsCanonicalizing(
             array_keys($isNative, false, true),
-            array_map(self::spelling(...), explode(', ', self::row('Functions'))),
+            array_map(self::spelling(...), explode(', ', self::listedInManual('Functions'))),
         );
     }
 
@@ -176,7 +176,7 @@ final class RunsInPhpTest extends NativeTestCase
     /** @param array<string, list<object>> $examples for each entry of the row */
     private static function assertListed(string $part, Closure $frame, array $examples): void
     {
-        self::assertSame(array_keys($examples), explode('; ', self::row($part)));
+        self::assertSame(array_keys($examples), explode('; ', self::listedInManual($part)));
 
         foreach ($examples as $entry => $each) {
             foreach ($each as $example) {
@@ -200,14 +200,6 @@ final class RunsInPhpTest extends NativeTestCase
                 RandomValues::nullableSchema(RandomValues::allTypes()),
                 new PhpBackend(),
             )));
-    }
-
-    private static function row(string $part): string
-    {
-        $section = explode('## What runs in PHP', file_get_contents(__DIR__ . '/../../docs/memory-and-threads.md'))[1];
-        self::assertSame(1, preg_match("/^\\| {$part} \\| (.*) \\|$/m", $section, $row));
-
-        return $row[1];
     }
 
     /** The same for a function, its alias for structures, and the method. */

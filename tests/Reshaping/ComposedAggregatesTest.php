@@ -16,6 +16,7 @@ use function Flow\ETL\DSL\average;
 use function Flow\ETL\DSL\collect;
 use function Flow\ETL\DSL\collect_unique;
 use function Flow\ETL\DSL\concat_ws;
+use function Flow\ETL\DSL\corr;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\count_distinct;
 use function Flow\ETL\DSL\discover_pivot_values;
@@ -27,9 +28,11 @@ use function Flow\ETL\DSL\lag;
 use function Flow\ETL\DSL\last;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\max;
+use function Flow\ETL\DSL\max_by;
 use function Flow\ETL\DSL\median;
 use function Flow\ETL\DSL\memory_sort;
 use function Flow\ETL\DSL\pivot_values;
+use function Flow\ETL\DSL\quantile;
 use function Flow\ETL\DSL\rank;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\refs;
@@ -81,6 +84,28 @@ final class ComposedAggregatesTest extends FlowTestCase
         self::assertSame(
             ['n % 2', '_count', 'n_sum', 'sum(n + 1)', 'more', 'sum(n) + 1', 'count() FILTER (WHERE n > 1)'],
             $result->schema()->names(),
+        );
+    }
+
+    public function test_aggregates_of_two_operands_and_with_options_compose_too(): void
+    {
+        $doubled = ref('n')->multiply(2);
+
+        self::assertSame(
+            [['best' => 'TEA', 'r' => -1.0, 'quantile(n * 2, 0.25)' => 2.0, 'quantile(n * 2, 0.75)' => 8.0]],
+            self::sales()
+                ->aggregate(
+                    max_by('item', $doubled)->filter(ref('shop')->equals('a'))->upper()->as('best'),
+                    corr('n', ref('n')->minus(5)->abs())->filter(ref('n')->lessThan(5))->round(9)->as('r'),
+                    quantile($doubled, 0.25),
+                    quantile($doubled, 0.75),
+                )
+                ->fetch()
+                ->toArray(),
+        );
+        self::assertSame(
+            ['lag(n) OVER ()', 'lag(n, 2) OVER ()'],
+            self::sales()->select(lag('n')->over(window()), lag('n', 2)->over(window()))->schema()->names(),
         );
     }
 
@@ -324,6 +349,10 @@ final class ComposedAggregatesTest extends FlowTestCase
             'a type' => [
                 static fn($f) => $f->aggregate(sum(ref('n')->greaterThan(1))),
                 ['sum() needs', 'n > 1 (boolean)'],
+            ],
+            'no condition in a window' => [
+                static fn($f) => $f->select(count()->filter(ref('n'))->over(window())),
+                ['filter() needs a boolean condition'],
             ],
             'no condition' => [
                 static fn($f) => $f->aggregate(count()->filter(ref('n'))),

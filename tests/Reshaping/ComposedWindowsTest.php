@@ -74,6 +74,28 @@ final class ComposedWindowsTest extends FlowTestCase
         self::assertStringContainsString('Columns: id, shop, n' . "\n", $plan);
     }
 
+    public function test_the_first_places_are_found_through_the_columns_that_a_verb_picks(): void
+    {
+        $place = row_number()->over(window()->partitionBy('shop')->orderBy(ref('n')->multiply(-1)));
+        $isFirst = ref('place')->lessThan(2);
+
+        foreach ([
+            self::sales()->withColumn('place', $place),
+            self::sales()->select('id', $place->as('place')),
+        ] as $ranked) {
+            self::assertSame([3, 2], $ranked->filter($isFirst)->fetch()->reduceToArray('id'));
+            self::assertStringContainsString(
+                'Top: 1 of each partition',
+                $ranked->filter($isFirst)->explain()->toString(),
+            );
+        }
+
+        $swapped = self::sales()->withColumn('place', $place)->select('id', ref('n')->as('place'))->filter($isFirst);
+
+        self::assertSame([1], $swapped->fetch()->reduceToArray('id'));
+        self::assertStringNotContainsString('Top:', $swapped->explain()->toString());
+    }
+
     public function test_a_filter_is_not_moved_ahead_of_its_window(): void
     {
         $isLater = ref('id')->greaterThan(2);

@@ -8,6 +8,7 @@ use Closure;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Aggregate\Count;
 use Flow\ETL\Functions\Aggregate\Filtered;
+use Flow\ETL\Functions\Aggregate\Quantile;
 use Flow\ETL\Functions\Logic\All;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
@@ -131,7 +132,7 @@ final class AggregateExpression extends Shorthand implements AggregatingFunction
     public function settle(): never
     {
         throw new InvalidArgumentException(
-            "{$this->function}() needs a window here, since {$this->toString()} is an aggregate. Add ->over(window()), or give it to aggregate().",
+            "{$this->function}() needs a window here, since {$this->toString()} is an aggregate. Add ->over(window()), or give it to aggregate() and read its result with ref().",
         );
     }
 
@@ -152,6 +153,11 @@ final class AggregateExpression extends Shorthand implements AggregatingFunction
         return (
             "{$this->function}("
             . ($this->operand === null ? '' : Expressions::print($this->operand))
+            . (
+                $this->aggregate instanceof Quantile && $this->function === 'quantile'
+                    ? ", {$this->aggregate->fraction}"
+                    : ''
+            )
             . ($this->condition === null ? ')' : ') FILTER (WHERE ' . Expressions::print($this->condition) . ')')
         );
     }

@@ -60,10 +60,10 @@ final class WindowExpression extends Shorthand implements WindowFunction
         });
     }
 
-    /** @internal Whether `overColumns()` gives the result of its call as it is. */
-    public function isOneCall(): bool
+    /** @internal That of its aggregate. Without one, `overColumns()` gives the result of its call as it is. */
+    public function condition(): ?ScalarFunction
     {
-        return $this->function instanceof WindowCall || $this->function->condition === null;
+        return $this->function instanceof WindowCall ? null : $this->function->condition;
     }
 
     public function settle(): never
@@ -96,7 +96,11 @@ final class WindowExpression extends Shorthand implements WindowFunction
             ? $this->function->kind->value
             . '('
             . implode('', array_map(Expressions::print(...), $this->operands()))
-            . ')'
+            . (
+                $this->function->argument === null || $this->function->offset === 1
+                    ? ')'
+                    : ", {$this->function->offset})"
+            )
             : $this->function->toString();
 
         return $this->window === null ? $call : "{$call} OVER ({$this->window->toString()})";

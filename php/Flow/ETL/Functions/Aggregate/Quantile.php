@@ -32,7 +32,7 @@ final class Quantile extends NumberAggregate implements WindowFunction
     private const MOST_DECIMALS = 18;
 
     /** As it prints, so that 0.95 is nineteen twentieths. */
-    private readonly string $fraction;
+    public readonly string $fraction;
 
     /** @param 'quantile'|'median' $name */
     public function __construct(

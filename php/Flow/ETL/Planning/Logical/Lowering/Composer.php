@@ -43,7 +43,7 @@ final class Composer
 
     public function withColumn(string|Definition $column, ScalarFunction $function): Composed
     {
-        $isWindow = $function instanceof WindowExpression && $function->isOneCall();
+        $isWindow = $function instanceof WindowExpression && $function->condition() === null;
         $plain = ColumnNodes::of($column, $function);
 
         return new Composed(

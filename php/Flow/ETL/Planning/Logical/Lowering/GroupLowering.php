@@ -109,11 +109,7 @@ final class GroupLowering
             $function,
             $child,
         ), $function->children());
-
-        if ($function->condition !== null) {
-            $this->rows->requireCondition($function->condition);
-        }
-
+        $this->rows->requireCondition($function->condition);
         $name = Temporary::name($function->toString(), $this->names);
         $this->names[] = $name;
 

@@ -105,6 +105,8 @@ final class Lowering
     /** @param string|Definition|null $column where the call's result goes; null for a temporary column */
     public function window(WindowExpression $function, string|Definition|null $column = null): ScalarFunction
     {
+        $this->requireCondition($function->condition());
+
         return $function->overColumns(
             fn(ScalarFunction $operand): string => $this->column($operand, 'over()'),
             function (WindowCall $call) use ($function, $column): ScalarFunction {
@@ -173,9 +175,11 @@ final class Lowering
     }
 
     /** Checks that of an aggregate's `filter()`, which would otherwise be refused in the name of `when()`. */
-    public function requireCondition(ScalarFunction $condition): void
+    public function requireCondition(?ScalarFunction $condition): void
     {
-        $this->output(new Filter($this->computed[$condition] = $this->expression($condition)));
+        if ($condition !== null) {
+            $this->output(new Filter($this->computed[$condition] = $this->expression($condition)));
+        }
     }
 
     /** A free name for a column that holds the expression. */

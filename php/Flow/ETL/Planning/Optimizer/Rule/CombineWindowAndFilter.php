@@ -11,9 +11,13 @@ use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Filter;
+use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\WindowColumn;
+use Flow\ETL\Planning\Optimizer\Origins;
 use Flow\ETL\Planning\Optimizer\Rule;
+use Flow\ETL\Values\Schema;
 
 /**
  * A ranking that is followed by a filter for its first places becomes a top-N of each partition, which sorts few rows.
@@ -23,34 +27,55 @@ final class CombineWindowAndFilter implements Rule
 {
     public function apply(LogicalPlan $plan): LogicalPlan
     {
-        [$nodes, $above] = [[], null];
+        // The filter above with its input, and the nodes between, which only pick columns.
+        [$nodes, $filter, $tested, $between] = [[], null, $plan, []];
 
         for ($part = $plan; ($node = $part->node) instanceof Node; $part = $part->inputs[0]) {
-            if ($node instanceof WindowColumn && $above instanceof Filter && !$above->isHint) {
-                $column = $node->ranking();
-                $bounds = array_filter(array_map(static fn(ScalarFunction $conjunct): int => self::lastPlace(
-                    $conjunct,
-                    $column,
-                ), $above->conjuncts()));
-
-                if (
-                    $bounds !== []
-                    && $above->condition->deterministic()
-                    && !Expressions::canFail(Expressions::bind($above->condition, $part->schema()))
-                ) {
-                    $node = $node->limited(min($bounds));
-                }
+            if ($node instanceof WindowColumn && $filter !== null) {
+                $node = self::limited($node, $between, $filter, $tested->schema());
             }
 
             $nodes[] = $node;
-            $above = $node;
+
+            if ($node instanceof Select || $node instanceof Drop) {
+                $between = [$node, ...$between];
+            } else {
+                [$filter, $tested, $between] = [
+                    $node instanceof Filter && !$node->isHint ? $node : null,
+                    $part->inputs[0],
+                    [],
+                ];
+            }
         }
 
         return $plan->withChain(array_reverse($nodes));
     }
 
+    /** @param list<Node> $between */
+    private static function limited(WindowColumn $window, array $between, Filter $filter, Schema $tested): WindowColumn
+    {
+        $column = $window->ranking();
+
+        if ($column === null) {
+            return $window;
+        }
+
+        $origins = new Origins([$column => $column]);
+        array_map($origins->pass(...), $between);
+        $bounds = array_filter(array_map(static fn(ScalarFunction $conjunct): int => self::lastPlace(
+            $origins->trace($conjunct),
+            $column,
+        ), $filter->conjuncts()));
+
+        return $bounds !== []
+        && $filter->condition->deterministic()
+        && !Expressions::canFail(Expressions::bind($filter->condition, $tested))
+            ? $window->limited(min($bounds))
+            : $window;
+    }
+
     /** @return int no place after it passes the conjunct; 0 if none is known */
-    private static function lastPlace(ScalarFunction $conjunct, ?string $column): int
+    private static function lastPlace(?ScalarFunction $conjunct, string $column): int
     {
         if (!$conjunct instanceof Comparison) {
             return 0;

@@ -78,6 +78,7 @@ interop: build $(VENV)/ready
 	$(VENV)/bin/python tests/Interop/run.py
 	$(VENV)/bin/python tests/Interop/examples.py
 	$(VENV)/bin/python tests/Interop/analytics.py
+	$(VENV)/bin/python tests/Interop/joins.py
 
 $(VENV)/ready:
 	@tools/setup --python

@@ -78,6 +78,26 @@ def orders(rows: int, directory: Path) -> None:
     customers.write_parquet(directory / "customers.parquet", compression="snappy")
 
 
+def histories(rows: int, directory: Path) -> None:
+    """The orders, the changes of their prices, ranges of customers, and the orders again with 2% of the totals changed."""
+    table = order_table(rows)
+    write_parquet(table, directory / "orders.parquet")
+
+    count = rows // 10 + 1
+    write_parquet(pl.DataFrame({
+        "sku": draw(table["sku"].unique(maintain_order=True), count),
+        "valid_from": pl.Series((START_OF_2024 + RANDOM.choice(366 * 86_400, count, replace=False)) * 1_000_000).cast(pl.Datetime("us", "UTC")),
+        "cents": RANDOM.integers(100, 100_000, count),
+    }), directory / "prices.parquet")
+
+    edges = np.unique(RANDOM.integers(1, customer_count(rows) + 2, rows // 300 + 2))
+    ranges = pl.DataFrame({"low": edges[:-1], "high": edges[1:], "segment": draw(SEGMENTS, len(edges) - 1)})
+    write_parquet(ranges[RANDOM.permutation(len(ranges))], directory / "ranges.parquet")
+
+    changed = table.with_columns(total=pl.col("total") + pl.Series(RANDOM.random(rows) < 0.02).cast(pl.Float64))
+    write_parquet(changed[RANDOM.permutation(rows)], directory / "changed.parquet")
+
+
 def lake(rows: int, directory: Path) -> None:
     table = order_table(rows).with_columns(day=pl.col("created_at").dt.date())
     for (day, country), part in table.partition_by("day", "country", as_dict=True, include_key=False).items():
@@ -226,7 +246,7 @@ def star(rows: int, directory: Path) -> None:
 WRITERS: dict[str, Callable[[int, Path], None]] = {
     writer.__name__: writer
     for writer in (
-        orders, lake, wide_text, all_quoted, columns_200, keys, long_strings, db_benchmark,
+        orders, histories, lake, wide_text, all_quoted, columns_200, keys, long_strings, db_benchmark,
         small_files, tpch, star, everyday,
     )
 }

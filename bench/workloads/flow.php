@@ -111,6 +111,19 @@ match ($workload) {
         $parquet('customers')->join($parquet('orders'), join_on(['cid' => 'customer_id']), 'inner'),
         'segment',
     )),
+    'as_of_join' => $toCsv(
+        $parquet('orders')
+            ->joinAsOf($parquet('prices'), on: ['created_at' => 'valid_from'], by: ['sku'])
+            ->groupBy('country')
+            ->aggregate(sum(ref('cents')->multiply(ref('quantity')))->as('revenue')),
+    ),
+    'range_join' => $toCsv($totals(
+        $parquet('orders')->join($parquet('ranges'), ref('customer_id')->between(ref('low'), ref('high')), 'inner'),
+        'segment',
+    )),
+    'except' => $toParquet(
+        $parquet('orders')->select('id', 'sku', 'total')->except($parquet('changed')->select('id', 'sku', 'total')),
+    ),
     'regex_replace' => $toParquet(
         $parquet('orders')->select('id', 'sku')->withColumn('sku', ref('sku')->regexReplace('/[0-3]+/', '#')),
     ),

@@ -52,6 +52,16 @@ WORKLOADS = {
     "median": (f"SELECT country, median(quantity * total) AS value_median FROM {ORDERS} GROUP BY 1", TO_CSV),
     "quantile": (f"SELECT country, quantile_cont(quantity * total, 0.95) AS p95 FROM {ORDERS} GROUP BY 1", TO_CSV),
     "large_right_join": (totals(f"'{data}/customers.parquet' JOIN {ORDERS} ON cid = customer_id", "segment"), TO_CSV),
+    "as_of_join": (
+        f"""SELECT country, sum(cents * quantity) AS revenue FROM {ORDERS} AS orders
+        ASOF LEFT JOIN '{data}/prices.parquet' AS prices ON orders.sku = prices.sku AND created_at >= valid_from GROUP BY 1""",
+        TO_CSV,
+    ),
+    "range_join": (
+        totals(f"{ORDERS} JOIN '{data}/ranges.parquet' ON customer_id >= low AND customer_id < high", "segment"),
+        TO_CSV,
+    ),
+    "except": (f"SELECT id, sku, total FROM {ORDERS} EXCEPT SELECT id, sku, total FROM '{data}/changed.parquet'", TO_PARQUET),
     "regex_replace": (f"SELECT id, regexp_replace(sku, '[0-3]+', '#', 'g') AS sku FROM {ORDERS}", TO_PARQUET),
     "small_csv_files": (totals(f"'{data}/*.csv'", "country"), TO_CSV),
     "small_parquet_files": (totals(f"'{data}/*.parquet'", "country"), TO_CSV),

@@ -83,6 +83,25 @@ WORKLOADS: dict[str, Callable[[], object]] = {
     "large_right_join": lambda: to_csv(
         totals(parquet("customers").join(parquet("orders"), left_on="cid", right_on="customer_id"), "segment")
     ),
+    # The orders are stored in order of time, which Polars relies on and the others do not.
+    "as_of_join": lambda: to_csv(
+        parquet("orders")
+        .join_asof(parquet("prices").sort("valid_from"), left_on="created_at", right_on="valid_from", by="sku", check_sortedness=False)
+        .group_by("country")
+        .agg(revenue=(pl.col("cents") * pl.col("quantity")).sum())
+    ),
+    "range_join": lambda: to_csv(
+        totals(
+            parquet("orders").join_where(parquet("ranges"), pl.col("customer_id") >= pl.col("low"), pl.col("customer_id") < pl.col("high")),
+            "segment",
+        )
+    ),
+    "except": lambda: to_parquet(
+        parquet("orders")
+        .select("id", "sku", "total")
+        .join(parquet("changed"), on=["id", "sku", "total"], how="anti", nulls_equal=True)
+        .unique()
+    ),
     "regex_replace": lambda: to_parquet(parquet("orders").select("id", pl.col("sku").str.replace_all("[0-3]+", "#"))),
     "small_csv_files": lambda: to_csv(totals(orders_csv("*"), "country")),
     "small_parquet_files": lambda: to_csv(totals(parquet("*"), "country")),

@@ -82,6 +82,20 @@ final class ExamplesTest extends DocsTestCase
             CSV, rtrim($this->example('invoices', 'invoice-lines.csv')));
     }
 
+    /** tests/Interop/examples.py gets the same from DuckDB. */
+    public function test_revenue_goes_by_the_price_of_the_day(): void
+    {
+        self::assertSame(<<<'CSV'
+            month,sku,revenue,unpriced
+            2024-01,mug,,1
+            2024-01,tea,22.50,0
+            2024-02,mug,36.00,0
+            2024-02,tea,4.90,0
+            2024-03,mug,17.00,0
+            2024-03,tea,52.00,0
+            CSV, rtrim($this->example('revenue-at-price', 'sales.csv', 'prices.csv')));
+    }
+
     private function example(string $name, string ...$arguments): string
     {
         return $this->php([self::ROOT . "/examples/{$name}.php", ...$arguments]);

@@ -58,6 +58,36 @@ def invoices(lines):
     return rows
 
 
+def revenue_at_price(sales, prices):
+    return query(
+        """
+        SELECT strftime(sold_at, '%Y-%m') AS month, sku, sum(price * quantity) AS revenue,
+               count(*) FILTER (price IS NULL) AS unpriced
+        FROM (FROM read_csv(?)) AS sales
+        ASOF LEFT JOIN (
+            SELECT sku AS priced, valid_from::TIMESTAMPTZ AS valid_from, price FROM read_csv(?, types = {price: 'DECIMAL(10, 2)'})
+        ) AS prices ON sku = priced AND sold_at >= valid_from
+        GROUP BY ALL ORDER BY month, sku
+        """,
+        sales,
+        prices,
+    )
+
+
+def random_sales(dice):
+    yield ["sold_at", "sku", "quantity"]
+    for _ in range(ROWS):
+        sold_at = datetime(2024, 1, 1) + timedelta(hours=dice.randrange(366 * 24))
+        yield [f"{sold_at.isoformat()}Z", f"S{dice.randrange(40):02}", dice.randint(1, 9)]
+
+
+def random_prices(dice):
+    yield ["sku", "valid_from", "price"]
+    for change in dice.sample(range(38 * 366), 600):
+        day = datetime(2024, 1, 1) + timedelta(days=change % 366)
+        yield [f"S{change // 366:02}", day.date(), Decimal(dice.randint(1, 20_000)).scaleb(-2)]
+
+
 def random_invoice_lines(dice):
     yield ["invoice", "country", "sku", "quantity", "unit_price", "discount", "vat_rate"]
     for _ in range(ROWS):
@@ -75,12 +105,15 @@ def random_invoice_lines(dice):
 # The files of examples/data, each with what makes the rows of its random twin.
 INPUTS = {
     "invoice-lines.csv": random_invoice_lines,
+    "sales.csv": random_sales,
+    "prices.csv": random_prices,
 }
 
 # Each script, with what gives the rows that it must print, and its input files.
 EXAMPLES = {
     "top-3-per-group.php": (top_3_per_group, ["invoice-lines.csv"]),
     "invoices.php": (invoices, ["invoice-lines.csv"]),
+    "revenue-at-price.php": (revenue_at_price, ["sales.csv", "prices.csv"]),
 }
 
 

@@ -92,16 +92,17 @@ final class WindowExpression extends Shorthand implements WindowFunction
 
     public function toString(): string
     {
-        $call = $this->function instanceof WindowCall
-            ? $this->function->kind->value
-            . '('
-            . implode('', array_map(Expressions::print(...), $this->operands()))
-            . (
-                $this->function->argument === null || $this->function->offset === 1
-                    ? ')'
-                    : ", {$this->function->offset})"
-            )
-            : $this->function->toString();
+        $function = $this->function;
+
+        if ($function instanceof WindowCall) {
+            $offset = $function->argument === null || $function->offset === 1 ? [] : [$function->offset];
+            $call =
+                "{$function->kind->value}("
+                . implode(', ', [...array_map(Expressions::print(...), $this->operands()), ...$offset])
+                . ')';
+        } else {
+            $call = $function->toString();
+        }
 
         return $this->window === null ? $call : "{$call} OVER ({$this->window->toString()})";
     }

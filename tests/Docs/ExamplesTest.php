@@ -69,6 +69,15 @@ final class ExamplesTest extends DocsTestCase
         ));
     }
 
+    /** tests/Interop/examples.py gets the same from DuckDB. */
+    public function test_sessions_end_at_a_pause_and_the_funnel_counts_steps_in_order(): void
+    {
+        self::assertSame("day,sessions,viewed,carted,purchased\n2024-03-01,5,4,3,1\n2024-03-02,2,2,1,1\n", $this->example(
+            'sessions-and-funnel',
+            'visits.csv',
+        ));
+    }
+
     /** tests/Interop/examples.py gets the same from Python's Decimal. */
     public function test_invoices_are_exact_to_the_cent(): void
     {

@@ -88,6 +88,37 @@ def random_prices(dice):
         yield [f"S{change // 366:02}", day.date(), Decimal(dice.randint(1, 20_000)).scaleb(-2)]
 
 
+def sessions_and_funnel(visits):
+    return query(
+        """
+        WITH pauses AS (
+            SELECT *, "at" - lag("at") OVER (PARTITION BY user_id ORDER BY "at") AS pause FROM read_csv(?)
+        ), numbered AS (
+            SELECT *, count(*) FILTER (pause > INTERVAL 30 MINUTE) OVER (PARTITION BY user_id ORDER BY "at") AS session FROM pauses
+        ), viewed AS (
+            SELECT user_id, session, min("at") AS start, min("at") FILTER (event = 'view') AS viewed FROM numbered GROUP BY ALL
+        ), carted AS (
+            SELECT viewed.*, min("at") FILTER (event = 'cart' AND "at" >= viewed.viewed) AS carted
+            FROM viewed JOIN numbered USING (user_id, session) GROUP BY ALL
+        ), purchased AS (
+            SELECT carted.*, min("at") FILTER (event = 'purchase' AND "at" >= carted.carted) AS purchased
+            FROM carted JOIN numbered USING (user_id, session) GROUP BY ALL
+        )
+        SELECT start::DATE AS day, count(*) AS sessions, count(viewed) AS viewed, count(carted) AS carted, count(purchased) AS purchased
+        FROM purchased GROUP BY ALL ORDER BY day
+        """,
+        visits,
+    )
+
+
+def random_visits(dice):
+    yield ["user_id", "at", "event"]
+    for _ in range(ROWS):
+        # Whole minutes, so that events tie and pauses are exactly 30 minutes long.
+        at = datetime(2024, 3, 1) + timedelta(minutes=dice.randrange(5 * 24 * 60))
+        yield [dice.randrange(50), f"{at.isoformat()}Z", dice.choice(["view", "view", "cart", "purchase"])]
+
+
 def random_invoice_lines(dice):
     yield ["invoice", "country", "sku", "quantity", "unit_price", "discount", "vat_rate"]
     for _ in range(ROWS):
@@ -104,6 +135,7 @@ def random_invoice_lines(dice):
 
 # The files of examples/data, each with what makes the rows of its random twin.
 INPUTS = {
+    "visits.csv": random_visits,
     "invoice-lines.csv": random_invoice_lines,
     "sales.csv": random_sales,
     "prices.csv": random_prices,
@@ -111,6 +143,7 @@ INPUTS = {
 
 # Each script, with what gives the rows that it must print, and its input files.
 EXAMPLES = {
+    "sessions-and-funnel.php": (sessions_and_funnel, ["visits.csv"]),
     "top-3-per-group.php": (top_3_per_group, ["invoice-lines.csv"]),
     "invoices.php": (invoices, ["invoice-lines.csv"]),
     "revenue-at-price.php": (revenue_at_price, ["sales.csv", "prices.csv"]),

@@ -70,7 +70,25 @@ function signature(ReflectionFunctionAbstract $function): string
     $source = implode('', array_slice(file($function->getFileName()), $function->getStartLine() - 1));
     preg_match('/function (\w+\(.*?)\s*\{$/ms', $source, $match);
 
-    return preg_replace(['/\(\n\s*/', '/,\n\s*\)/', '/\n\s*/'], ['(', ')', ' '], $match[1]);
+    $signature = preg_replace(['/\(\n\s*/', '/,\n\s*\)/', '/\n\s*/'], ['(', ')', ' '], $match[1]);
+    preg_match_all(
+        '/@param (.+?) ((?:\.\.\.)?\$\w+)(?= |$)(?![,)])/m',
+        (string) $function->getDocComment(),
+        $tags,
+        PREG_SET_ORDER,
+    );
+
+    // A verb has its types in its docblock, so that it can word the error for a wrong one.
+    foreach ($tags as [, $type, $name]) {
+        $plain = preg_replace(
+            ['/<(?:[^<>]|(?R))*>/', '/\(.*\): (\(.*\)|[^|]*)/', '/\blist\b/'],
+            ['', '', 'array'],
+            $type,
+        );
+        $signature = preg_replace('/\bmixed (?=' . preg_quote($name, '/') . '\b)/', "{$plain} ", $signature);
+    }
+
+    return $signature;
 }
 
 /** The docblock up to its first tag. */

@@ -60,6 +60,7 @@ final class PipeTest extends ChainTestCase
         'count' => 'count_rows',
         'schema' => 'get_schema',
         'match' => 'match_schema',
+        'toArray' => 'fetch_array',
     ];
 
     public function test_every_verb_and_trigger_has_a_function_with_its_parameters(): void

@@ -55,7 +55,7 @@ final class RulesTest extends FlowTestCase
             ->prices(to_array($rejects))
             ->check([
                 'price is not positive' => ref('price')->greaterThan(0),
-                'no sku' => ref('sku')->isNotNull(),
+                'no sku' => static fn(array $row) => array_keys(array_filter($row, is_string(...))) === ['sku'],
             ], rejects: to_array($rejects))
             ->fetch();
 
@@ -115,9 +115,18 @@ final class RulesTest extends FlowTestCase
         yield 'select' => [static fn(DataFrame $frame) => $frame->select('price', 'sku')->drop('sku')];
         yield 'computed' => [static fn(DataFrame $frame) => $frame->select('price', ref('sku')->lower()->as('low'))];
         yield 'own function' => [static fn(DataFrame $frame) => $frame->withColumn('all', new Fingerprint())];
+        yield 'closures' => [
+            static fn(DataFrame $frame) => $frame->filter(
+                static fn(array $row) => \count($row) === 2,
+            )->withColumn('keys', static fn(array $row) => implode(',', array_keys($row))),
+        ];
+        yield 'sample' => [
+            static fn(DataFrame $frame) => $frame->sample(50, seed: 1)->dropDuplicates('sku', keep: 'last'),
+        ];
         yield 'sort' => [static fn(DataFrame $frame) => $frame->sortBy(ref('price')->desc())->offset(1)->limit(9)];
         yield 'rename' => [static fn(DataFrame $frame) => $frame->renameEach(rename_style(StringStyles::SNAKE))];
         yield 'join' => [static fn(DataFrame $frame) => $frame->join($other(), join_on(['sku' => 'key']), 'inner')];
+        yield 'union' => [static fn(DataFrame $frame) => $other()->unionByName($frame)];
         yield 'distinct' => [static fn(DataFrame $frame) => $frame->dropDuplicates('sku')];
         yield 'window' => [
             static fn(DataFrame $frame) => $frame->withColumn('n', row_number()->over(window()->orderBy('price'))),

@@ -23,6 +23,7 @@ use function Flow\ETL\Adapter\Doctrine\from_dbal_query;
 use function Flow\ETL\Adapter\Doctrine\pagination_key_asc;
 use function Flow\ETL\Adapter\Doctrine\pagination_key_desc;
 use function Flow\ETL\Adapter\Doctrine\pagination_key_set;
+use function Flow\Types\DSL\type_decimal;
 
 final class DbalReadTest extends DatabaseTestCase
 {
@@ -51,6 +52,19 @@ final class DbalReadTest extends DatabaseTestCase
 
         self::assertSame(self::ids(1, 4, 5), self::read($in->withPageSize(2)));
         self::assertSame(self::ids(1, 4, 2, 3), self::read($each));
+    }
+
+    /** @dataProvider dbalDrivers */
+    #[DataProvider('dbalDrivers')]
+    public function test_some_columns_take_other_types(string $driver): void
+    {
+        $this->connect($driver, ...self::TABLE);
+        $source = from_dbal_query($this->db, 'SELECT id, score FROM t WHERE id = 1');
+
+        self::assertSame(
+            [['id' => 1, 'score' => '2.50']],
+            self::read($source->withTypes(['score' => type_decimal(5, 2)])),
+        );
     }
 
     /** @dataProvider dbalDrivers */

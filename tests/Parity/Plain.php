@@ -23,6 +23,12 @@ final class Plain
                         : var_export($value, true)
                 ),
             $value instanceof DateTimeInterface => $value->format('Y-m-d H:i:s.u e P'),
+            // As in the record of a reject.
+            $rounds && is_string($value) => preg_replace_callback(
+                '/\d+\.\d{6,}(?:e[+-]\d+)?/',
+                static fn(array $number) => self::rounded($number[0]),
+                $value,
+            ),
             is_object($value) => serialize($value),
             default => $value,
         };

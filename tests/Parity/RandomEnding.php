@@ -31,6 +31,7 @@ final class RandomEnding
                 'fetch',
                 'fetch',
                 'count',
+                'toArray',
                 'getEachAsArray',
                 'get',
                 'getAsArray',

@@ -9,6 +9,7 @@ use Flow\ETL\API\Transformation;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
+use Flow\Filesystem\Exception\Exception as FilesystemFailure;
 
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\schema;
@@ -105,7 +106,7 @@ final class RandomPipeline implements Transformation
             array_push($this->calls, ...$calls);
 
             return $longer;
-        } catch (Exception) {
+        } catch (Exception|FilesystemFailure) {
             // Planning errors come from code that both backends share, so few cases are spent on them.
             if ($calls !== [] && !$this->spills && $this->dice->chance(5)) {
                 array_push($this->calls, ...$calls);
@@ -144,10 +145,11 @@ final class RandomPipeline implements Transformation
 
         return $dice->pick(
             $this->spills && $this->calls === []
-                ? $spilling
+                ? [...$spilling, $reshaping->dropDuplicates(...)]
                 : [
                     ...$spilling,
                     ...$effects,
+                    ...array_fill(0, 2, (new RandomLooking($dice, $this->values, $schema, $this))->verb(...)),
                     ...array_fill(0, 10, (new RandomRowVerbs($dice, $expressions, $schema, $fresh))->verb(...)),
                     ...array_fill(0, 4, (new RandomChaining($dice, $expressions, $schema, $fresh))->verb(...)),
                 ],

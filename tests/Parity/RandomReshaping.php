@@ -48,13 +48,18 @@ final class RandomReshaping
             $this->analytic(...),
             $this->analytic(...),
             $this->expand(...),
-            // In PHP it spills only from its second batch on.
-            fn() => [
-                ...($this->pipeline->spills ? [['batchSize', [Part::constant(4)]]] : []),
-                ['dropDuplicates', $this->keys()],
-            ],
+            $this->dropDuplicates(...),
             fn() => [['repartition', $this->keys()]],
         ])();
+    }
+
+    /** In PHP it spills only from its second batch on. */
+    public function dropDuplicates(): array
+    {
+        return [
+            ...($this->pipeline->spills ? [['batchSize', [Part::constant(4)]]] : []),
+            ['dropDuplicates', $this->keys()],
+        ];
     }
 
     private function analytic(): array

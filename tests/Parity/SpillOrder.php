@@ -25,6 +25,8 @@ final class SpillOrder
         'crossJoin',
         'dropDuplicates',
         'repartition',
+        'valueCounts',
+        'diff',
     ];
 
     private const BLIND_TO_ORDER = [

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL;
 
+use Flow\ETL\API\Arguments;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\IO\Extractor;
@@ -28,8 +29,13 @@ final class Flow
         return new self($config);
     }
 
-    public function read(Extractor $extractor): DataFrame
+    /**
+     * @param Extractor $extractor
+     */
+    public function read(mixed $extractor): DataFrame
     {
+        Arguments::expect('read', $extractor, Extractor::class);
+
         $source = $extractor instanceof CompositeSource
             ? $extractor->withDefaultCache($this->config->runOptions()->cache())
             : $extractor;

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API;
 
+use Closure;
+use DateTimeInterface;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\AggregatingFunction;
@@ -12,14 +14,27 @@ use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
+use Stringable;
 
 /**
- * Checks the arrays that verbs take, whose elements PHP cannot check.
+ * Checks what verbs are given, so that a mistake gets an error that shows the right form.
  *
  * @internal
  */
 final class Arguments
 {
+    /** @param string ...$types classes, or names as `get_debug_type()` gives them */
+    public static function expect(string $verb, mixed $value, string ...$types): void
+    {
+        foreach ($types as $type) {
+            if ($value instanceof $type || get_debug_type($value) === $type) {
+                return;
+            }
+        }
+
+        throw Usage::refusal($verb, $value);
+    }
+
     /**
      * @template T of object
      * @param class-string<T> $class
@@ -27,28 +42,60 @@ final class Arguments
      */
     public static function instance(string $verb, mixed $value, string $class): object
     {
-        return $value instanceof $class
-            ? $value
-            : throw new InvalidArgumentException(sprintf(
-                '%s() needs a %s, but got %s.',
-                $verb,
-                $class,
-                get_debug_type($value),
-            ));
+        return $value instanceof $class ? $value : throw Usage::refusal($verb, $value);
+    }
+
+    /** Takes what a parameter of that type would from a file without strict types, such as the text of a request. */
+    public static function integer(string $verb, mixed $value): int
+    {
+        $whole = is_numeric($value) ? filter_var($value, FILTER_VALIDATE_INT) : false;
+
+        return $whole === false ? throw Usage::refusal($verb, $value) : $whole;
+    }
+
+    /** PHP turns a name such as "2024" into an integer when it has been an array key. */
+    public static function text(string $verb, mixed $value): string
+    {
+        return is_string($value) || is_int($value) || $value instanceof Stringable
+            ? (string) $value
+            : throw Usage::refusal($verb, $value);
+    }
+
+    /**
+     * @param array<array-key, mixed> $columns
+     * @return non-empty-list<string>
+     */
+    public static function someNames(string $verb, array $columns): array
+    {
+        $names = self::names($verb, $columns);
+
+        return $names === [] ? throw Usage::refusal($verb, []) : $names;
+    }
+
+    public static function callback(string $verb, mixed $value): Closure
+    {
+        return is_callable($value) ? $value(...) : throw Usage::refusal($verb, $value);
+    }
+
+    public static function operand(string $verb, mixed $value, bool $takesValues = true): ScalarFunction
+    {
+        return $takesValues && ($value === null || is_scalar($value) || $value instanceof DateTimeInterface)
+            ? Expressions::of($value)
+            : self::instance($verb, $value, ScalarFunction::class);
     }
 
     public static function column(string $verb, mixed $column): Reference
     {
-        return match (true) {
-            // PHP turns a name such as "2024" into an integer when it has been an array key.
-            is_string($column), is_int($column) => new ColumnReference((string) $column),
-            $column instanceof Reference => $column,
-            default => throw new InvalidArgumentException(sprintf(
-                '%s() needs column names or references, but got %s. Compute the column with withColumn() first.',
-                $verb,
-                get_debug_type($column),
-            )),
-        };
+        return $column instanceof Reference ? $column : new ColumnReference(self::text($verb, $column));
+    }
+
+    /**
+     * @param array<array-key, mixed> $columns each a name or a reference, or several
+     * @return list<string>
+     */
+    public static function names(string $verb, array $columns): array
+    {
+        return array_map(static fn(mixed $column): string => self::column($verb, $column)->to(), self::flat($columns));
     }
 
     /**
@@ -77,7 +124,13 @@ final class Arguments
         $items = [$first, $second, ...array_values($more)];
         /** @var mixed $last */
         $last = end($items);
-        $algorithm = $last instanceof AlgorithmBuilder ? self::instance($verb, $last, $class) : null;
+        $algorithm = match (true) {
+            $last instanceof $class => $last,
+            $last instanceof AlgorithmBuilder => throw new InvalidArgumentException(
+                "{$verb}() needs a {$class}, but got " . $last::class . '.',
+            ),
+            default => null,
+        };
 
         return [self::flat($last === null || $algorithm !== null ? array_slice($items, 0, -1) : $items), $algorithm];
     }
@@ -135,15 +188,19 @@ final class Arguments
     }
 
     /** @return positive-int */
-    public static function batchSize(string $verb, int $size): int
+    public static function batchSize(string $verb, mixed $size): int
     {
+        $size = self::integer($verb, $size);
+
         return $size > 0
             ? $size
             : throw new InvalidArgumentException("{$verb}() needs batches of at least 1 row, but got {$size}.");
     }
 
-    public static function rowCount(string $verb, int $count): int
+    public static function rowCount(string $verb, mixed $count): int
     {
+        $count = self::integer($verb, $count);
+
         return $count >= 0
             ? $count
             : throw new InvalidArgumentException("{$verb}() needs 0 or more rows, but got {$count}.");

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\API;
 
 use Closure;
+use DateTimeInterface;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\SortAlgorithmBuilder;
@@ -15,6 +16,7 @@ use Flow\ETL\API\Verbs\ChainVerbs;
 use Flow\ETL\API\Verbs\CheckVerbs;
 use Flow\ETL\API\Verbs\Grouping;
 use Flow\ETL\API\Verbs\Joins;
+use Flow\ETL\API\Verbs\Looking;
 use Flow\ETL\API\Verbs\Views;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
@@ -31,14 +33,15 @@ use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Operators\Transformer;
 use Flow\ETL\Planning\Explain\Explainer;
 use Flow\ETL\Planning\Logical\BranchInput;
+use Flow\ETL\Planning\Logical\CallSites;
 use Flow\ETL\Planning\Logical\ClosureNodes;
 use Flow\ETL\Planning\Logical\ColumnNodes;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Lowering\Composer;
+use Flow\ETL\Planning\Logical\Lowering\OptionalNames;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Cache;
 use Flow\ETL\Planning\Logical\Node\Count;
-use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Limit;
@@ -86,13 +89,16 @@ final class DataFrame implements IteratorAggregate
     use ChainVerbs;
     use CheckVerbs;
     use Joins;
+    use Looking;
     use Views;
 
     /** @internal */
     public function __construct(
         private readonly LogicalPlan $plan,
         private readonly Config $config,
-    ) {}
+    ) {
+        CallSites::note($plan);
+    }
 
     /**
      * Gives these columns and expressions, in this order. `as()` names one.
@@ -107,31 +113,46 @@ final class DataFrame implements IteratorAggregate
         return $this->then($references === null ? $this->composer()->select($columns) : new Select($references));
     }
 
-    /** Removes these columns, and ignores names that the frame does not have. */
-    public function drop(string|Reference ...$columns): self
+    /**
+     * Removes these columns, and ignores unknown names. One that looks mistyped is an error, unless it has `?` in front.
+     *
+     * @param string|Reference|array<array-key, string|Reference> ...$columns
+     */
+    public function drop(mixed ...$columns): self
     {
-        return $this->then(new Drop(array_map(static fn(string|Reference $column): string => is_string($column)
-            ? $column
-            : $column->to(), array_values($columns))));
+        return $this->then(OptionalNames::drop(Arguments::names('drop', $columns)));
     }
 
-    /** Renames one column in its place; the new name must be free. */
-    public function rename(string $from, string $to): self
+    /**
+     * Renames one column in its place; the new name must be free.
+     *
+     * @param string $from
+     * @param string $to
+     */
+    public function rename(mixed $from, mixed $to): self
     {
+        $from = Arguments::text('rename', $from);
+        $to = Arguments::text('rename', $to);
+
         return $this->then(new Rename($from, $to));
     }
 
     /**
      * Appends a column, or replaces it in place. With a definition, the result is cast to its type. A closure gets each row as an array.
      * A window function spills as `repartition()` does and, unless the frame is sorted, puts the rows in its window's order.
+     *
+     * @param string|Definition $column
+     * @param ScalarFunction|WindowFunction|Closure|DateTimeInterface|scalar|null $reference a plain value is a literal
      */
-    public function withColumn(string|Definition $column, ScalarFunction|WindowFunction|Closure $reference): self
+    public function withColumn(mixed $column, mixed $reference): self
     {
+        $column = $column instanceof Definition ? $column : Arguments::text('withColumn', $column);
+
         if ($reference instanceof Closure) {
             return $this->then(ClosureNodes::column($column, $reference));
         }
 
-        $function = Arguments::instance('withColumn', $reference, ScalarFunction::class);
+        $function = Arguments::operand('withColumn', $reference);
 
         return $this->then(
             Expressions::isPlain($function)
@@ -143,10 +164,12 @@ final class DataFrame implements IteratorAggregate
     /**
      * Adds or replaces several columns, by name or as `with_column()` items.
      *
-     * @param array<array-key, ScalarFunction|WindowFunction|Closure|WithColumn> $references applied in turn, so each sees those before it
+     * @param array<array-key, ScalarFunction|WindowFunction|Closure|WithColumn|DateTimeInterface|scalar|null> $references applied in turn, so each sees those before it
      */
-    public function withColumns(array $references): self
+    public function withColumns(mixed $references): self
     {
+        Arguments::expect('withColumns', $references, 'array');
+
         $frame = $this;
 
         foreach ($references as $name => $reference) {
@@ -156,7 +179,7 @@ final class DataFrame implements IteratorAggregate
                     (string) $name,
                     $reference instanceof Closure
                         ? $reference
-                        : Arguments::instance('withColumns', $reference, ScalarFunction::class),
+                        : Arguments::operand('withColumns', $reference, takesValues: is_string($name)),
                 );
         }
 
@@ -167,15 +190,27 @@ final class DataFrame implements IteratorAggregate
      * Replaces each row by the one that the callback returns for it. Without a schema, all results give the types.
      *
      * @param callable(array<array-key, mixed>): (array<array-key, mixed>|object) $callback
+     * @param ?Schema $schema
      */
-    public function map(callable $callback, ?Schema $schema = null): self
+    public function map(mixed $callback, mixed $schema = null): self
     {
-        return new self($this->plan->then(...ClosureNodes::map($callback(...), $schema)), $this->config);
+        Arguments::expect('map', $schema, Schema::class, 'null');
+
+        return new self(
+            $this->plan->then(...ClosureNodes::map(Arguments::callback('map', $callback), $schema)),
+            $this->config,
+        );
     }
 
-    /** Keeps the rows for which the condition is true, so neither false nor null. A closure gets each row as an array. */
-    public function filter(ScalarFunction|Closure $function): self
+    /**
+     * Keeps the rows for which the condition is true, so neither false nor null. A closure gets each row as an array.
+     *
+     * @param ScalarFunction|Closure $function
+     */
+    public function filter(mixed $function): self
     {
+        Arguments::expect('filter', $function, ScalarFunction::class, Closure::class);
+
         if (!$function instanceof ScalarFunction) {
             return $this->then(new Filter(RowClosure::condition($function)));
         }
@@ -190,8 +225,10 @@ final class DataFrame implements IteratorAggregate
      *
      * @param array<array-key, ScalarFunction|Closure> $functions
      */
-    public function filters(array $functions): self
+    public function filters(mixed $functions): self
     {
+        Arguments::expect('filters', $functions, 'array');
+
         $frame = $this;
 
         foreach ($functions as $function) {
@@ -205,18 +242,26 @@ final class DataFrame implements IteratorAggregate
         return $frame;
     }
 
-    /** Keeps the first rows, or all for null; a write earlier in the chain still gets all of its rows. */
-    public function limit(?int $limit): self
+    /**
+     * Keeps the first rows, or all for null; a write earlier in the chain still gets all of its rows.
+     *
+     * @param ?int $limit
+     */
+    public function limit(mixed $limit): self
     {
         return $limit === null ? $this : $this->then(new Limit(Arguments::rowCount('limit', $limit)));
     }
 
-    /** Skips the first rows. */
-    public function offset(?int $offset): self
+    /**
+     * Skips the first rows.
+     *
+     * @param ?int $offset
+     */
+    public function offset(mixed $offset): self
     {
-        return $offset === null || $offset === 0
-            ? $this
-            : $this->then(new Offset(Arguments::rowCount('offset', $offset)));
+        $offset = Arguments::rowCount('offset', $offset ?? 0);
+
+        return $offset === 0 ? $this : $this->then(new Offset($offset));
     }
 
     /**
@@ -298,9 +343,15 @@ final class DataFrame implements IteratorAggregate
         return $this->groupBy([], $algorithm)->aggregate(Arguments::aggregations($all));
     }
 
-    /** Applies a step of your own, or a reusable chain of verbs, which may be a closure from a frame to a frame. */
-    public function with(Transformer|Transformation|Closure $transformer): self
+    /**
+     * Applies a step of your own, or a reusable chain of verbs, which may be a closure from a frame to a frame.
+     *
+     * @param Transformer|Transformation|Closure $transformer
+     */
+    public function with(mixed $transformer): self
     {
+        Arguments::expect('with', $transformer, Transformer::class, Transformation::class, Closure::class);
+
         if (!$transformer instanceof Transformer && !$transformer instanceof Transformation) {
             return (new ClosureTransformation($transformer))($this);
         }
@@ -308,9 +359,15 @@ final class DataFrame implements IteratorAggregate
         return $transformer instanceof Transformation ? $transformer($this) : $this->then(new Transform($transformer));
     }
 
-    /** Covers the whole frame, wherever it stands. With any handler but the default, every step runs in PHP. */
-    public function onError(ErrorHandler $handler): self
+    /**
+     * Covers the whole frame, wherever it stands. With any handler but the default, every step runs in PHP.
+     *
+     * @param ErrorHandler $handler
+     */
+    public function onError(mixed $handler): self
     {
+        Arguments::expect('onError', $handler, ErrorHandler::class);
+
         return new self($this->plan, $this->config->withErrorHandler($handler));
     }
 
@@ -318,9 +375,14 @@ final class DataFrame implements IteratorAggregate
      * Stores the rows for `from_cache()`. They replace what the id held, and only if the run succeeds.
      *
      * @param ?string $id null for the id of the config
+     * @param ?int $cacheBatchSize
+     * @param ?RowsStorage $cache
      */
-    public function cache(?string $id = null, ?int $cacheBatchSize = null, ?RowsStorage $cache = null): self
+    public function cache(mixed $id = null, mixed $cacheBatchSize = null, mixed $cache = null): self
     {
+        $id = $id === null ? null : Arguments::text('cache', $id);
+        Arguments::expect('cache', $cache, RowsStorage::class, 'null');
+
         if ($id === '') {
             throw new InvalidArgumentException(
                 'cache() needs an id that is not empty, or null for that of the config.',
@@ -336,9 +398,15 @@ final class DataFrame implements IteratorAggregate
         );
     }
 
-    /** Writes the rows as they are at this point. The chain may go on. */
-    public function write(Loader|Branch|Transactional $write): self
+    /**
+     * Writes the rows as they are at this point. The chain may go on.
+     *
+     * @param Loader|Branch|Transactional $write
+     */
+    public function write(mixed $write): self
     {
+        Arguments::expect('write', $write, Loader::class, Branch::class, Transactional::class);
+
         if ($write instanceof Transactional) {
             return $write->appendTo($this);
         }

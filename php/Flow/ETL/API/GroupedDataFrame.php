@@ -34,9 +34,17 @@ final class GroupedDataFrame
         private readonly ?array $pivot = null,
     ) {}
 
-    /** Has the one aggregate give a column for each of these values of `$ref`. A cell with no rows is null. */
-    public function pivot(Reference $ref, PivotValues $values): self
+    /**
+     * Has the one aggregate give a column for each of these values of `$ref`. A cell with no rows is null.
+     *
+     * @param string|Reference $ref
+     * @param PivotValues $values
+     */
+    public function pivot(mixed $ref, mixed $values): self
     {
+        $ref = Arguments::column('pivot', $ref);
+        Arguments::expect('pivot', $values, PivotValues::class);
+
         $known = $values->discoverUpTo === null
             ? $values
             : PivotDiscovery::run($this->plan, $this->config, $ref->to(), $values->discoverUpTo);

@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\RowClosure;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\IO\Extractor\RejectTarget;
@@ -41,7 +43,9 @@ final class Rules
         [$nodes, $described] = [[], []];
 
         foreach (array_keys($rules) as $position => $reason) {
-            $rule = Arguments::instance('check', $rules[$reason], ScalarFunction::class);
+            $rule = $rules[$reason] instanceof Closure
+                ? RowClosure::condition($rules[$reason])
+                : Arguments::instance('check', $rules[$reason], ScalarFunction::class);
             TypeErrors::requireNoExpand('check()', $rule);
             $described[] = new Rule((string) $reason, Expressions::columns($rule) ?? []);
             $nodes[] = Expressions::isPlain($rule)

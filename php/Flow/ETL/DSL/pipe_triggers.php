@@ -172,3 +172,13 @@ function explain(Trigger $trigger = Trigger::run): Closure
 {
     return static fn(DataFrame $frame): Plan => $frame->explain($trigger);
 }
+
+/**
+ * `DataFrame::toArray()` for the pipe operator.
+ *
+ * @return Closure(DataFrame): list<array<array-key, mixed>>
+ */
+function fetch_array(): Closure
+{
+    return static fn(DataFrame $frame): array => $frame->toArray();
+}

@@ -329,11 +329,49 @@ function void(): Discard
 /**
  * `DataFrame::check()` as a `Transformation`.
  *
- * @param array<array-key, ScalarFunction> $rules
+ * @param array<array-key, ScalarFunction|Closure> $rules
  */
 function check(array $rules, ?Loader $rejects = null): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->check($rules, $rejects));
+}
+
+/** `DataFrame::head()` as a `Transformation`. */
+function head(int $rows = 5): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->head($rows));
+}
+
+/** `DataFrame::sample()` as a `Transformation`. */
+function sample(int|float $size, ?int $seed = null): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->sample($size, $seed));
+}
+
+/** `DataFrame::describe()` as a `Transformation`. */
+function describe(): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->describe());
+}
+
+/**
+ * `DataFrame::valueCounts()` as a `Transformation`.
+ *
+ * @param string|ScalarFunction|array<array-key, string|ScalarFunction> ...$columns
+ */
+function value_counts(string|ScalarFunction|array ...$columns): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->valueCounts(...$columns));
+}
+
+/**
+ * `DataFrame::diff()` as a `Transformation`.
+ *
+ * @param string|Reference|array<array-key, string|Reference> $on
+ */
+function diff(DataFrame $other, string|Reference|array $on): Transformation
+{
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->diff($other, $on));
 }
 
 /** `DataFrame::onError()` as a `Transformation`. */

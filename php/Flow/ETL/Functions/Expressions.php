@@ -27,7 +27,14 @@ final class Expressions
     /** Plain values stand for literals. */
     public static function of(mixed $operand): ScalarFunction
     {
-        return $operand instanceof ScalarFunction ? $operand : new Literal($operand);
+        if ($operand instanceof ScalarFunction) {
+            return $operand;
+        }
+
+        $literal = new Literal($operand);
+        $literal->isBareText = is_string($operand);
+
+        return $literal;
     }
 
     /** A string stands for a column. */
@@ -87,6 +94,10 @@ final class Expressions
 
         foreach ($function->children() as $child) {
             $children[] = self::bind($child, $schema);
+        }
+
+        if (count($children) === 1 && $children[0] instanceof Literal && $function instanceof RowFunction) {
+            TypeErrors::warnOfColumnName($function, $schema);
         }
 
         $bound = $children === [] ? $function : $function->withChildren($children);

@@ -18,6 +18,9 @@ use UnitEnum;
 /** What `lit()` returns: the same value in every row. */
 final class Literal extends BuiltinFunction
 {
+    /** @internal Whether it is a string given without `lit()`, which the user has not been warned of. */
+    public bool $isBareText = false;
+
     /**
      * The planner fills in `$type`, which is bare, and `$physical`. Until then the value can be anything, such as a
      * callable.

@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Arrays\Expand;
 use Flow\ETL\Functions\Conversion\Cast;
 use Flow\ETL\Kernels\Ordering;
+use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
@@ -54,6 +55,21 @@ final class TypeErrors
     public static function unresolved(string $what): InvalidLogicException
     {
         return new InvalidLogicException("The type of {$what} is not known until a frame is planned.");
+    }
+
+    /** `upper('country')` is the text COUNTRY, as in Flow. If there is such a column, that is hardly what was meant. */
+    public static function warnOfColumnName(RowFunction $function, Schema $schema): void
+    {
+        $operand = $function->children()[0];
+
+        if ($operand instanceof Literal && $operand->isBareText && $schema->has($name = (string) $operand->value)) {
+            $operand->isBareText = false;
+            trigger_error(
+                Expressions::print($function)
+                    . " works on that text, and not on the column. Write ref('{$name}') for the column, or lit('{$name}') for the text.",
+                E_USER_WARNING,
+            );
+        }
     }
 
     /** @internal */

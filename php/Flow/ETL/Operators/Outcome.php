@@ -27,8 +27,10 @@ final class Outcome
     ) {}
 
     /** @param Rows $rows what the batch gave */
-    public static function of(Rows $rows, Batch $batch, int $firstRowIndex): self
+    public static function of(Rows $rows, Batch $batch, int $firstRowIndex, Step $step): self
     {
-        return new self($rows, $batch->failure($firstRowIndex), $batch->count);
+        $failure = $batch->failure($firstRowIndex);
+
+        return new self($rows, $failure === null ? null : Culprits::note($failure, $step), $batch->count);
     }
 }

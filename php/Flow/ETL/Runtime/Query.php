@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime;
 
 use Closure;
+use Flow\ETL\Foundation\Exception\ConstraintViolationException;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\Exception;
@@ -39,6 +40,8 @@ final class Query
     /** What the physical plan was made from. */
     private LogicalPlan $planned;
 
+    private LogicalPlan $optimized;
+
     private bool $isWidened = false;
 
     public function __construct(
@@ -67,7 +70,9 @@ final class Query
         while (true) {
             try {
                 return $run($this->physical, $this->context);
-            } catch (CorruptedRecordException|InferredSchemaException|EvaluationException $failure) {
+            } catch (
+                CorruptedRecordException|InferredSchemaException|EvaluationException|ConstraintViolationException $failure
+            ) {
                 $this->restart($failure);
             }
         }
@@ -90,7 +95,9 @@ final class Query
                 }
 
                 return;
-            } catch (CorruptedRecordException|InferredSchemaException|EvaluationException $failure) {
+            } catch (
+                CorruptedRecordException|InferredSchemaException|EvaluationException|ConstraintViolationException $failure
+            ) {
                 $this->restart($failure);
             }
         }
@@ -103,18 +110,24 @@ final class Query
         $logical = $logical->has(UntypedClosure::class)
             ? ClosurePlans::started($logical, $this->planner, $this->context)
             : $logical;
-        $this->physical = $this->planner->plan(
+        $this->optimized = $this->planner->optimize(
             $logical->has(JoinEach::class)
                 ? JoinEachPlans::started($logical, $this->planner, $this->context)
                 : $logical,
         );
+        $this->optimized->schema();
+        $this->physical = $this->optimized->physical();
     }
 
     /** @throws Exception the failure, unless the run can start over */
     private function restart(Exception $failure): void
     {
-        if ($this->context->log->hasRowLeft || !Repeatability::allowsRestart($this->physical)) {
-            throw $failure;
+        if (
+            $failure instanceof ConstraintViolationException
+            || $this->context->log->hasRowLeft
+            || !Repeatability::allowsRestart($this->physical)
+        ) {
+            throw $this->traced($failure);
         }
 
         if (!$failure instanceof EvaluationException) {
@@ -126,9 +139,14 @@ final class Query
 
         $isMirrored = static fn(object $step): bool => $step instanceof JoinStep && $step->isMirrored;
         $this->planner = array_filter($this->physical->operators(), $isMirrored) === []
-            ? throw $failure
+            ? throw $this->traced($failure)
             : $this->planner->inWrittenOrder();
         $this->plan($this->planned);
+    }
+
+    private function traced(Exception $failure): Exception
+    {
+        return FailedRow::trace($failure, $this->planned, $this->optimized, $this->config);
     }
 
     /**

@@ -245,6 +245,7 @@ final class FloeExtractor extends FileExtractor implements NativeSource, Sampled
     private function check(FloeFile $file, Schema $wanted): StoredSchema
     {
         $stored = $file->schema($wanted->names());
+        $this->refuseMistypedColumns(new SourceFile($file->path), static fn(): array => $stored->names);
 
         if ($this->union === null || $this->declaredSchema() !== null) {
             $stored->requireColumnsOf($wanted);

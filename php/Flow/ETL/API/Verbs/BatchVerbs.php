@@ -7,7 +7,6 @@ namespace Flow\ETL\API\Verbs;
 use Flow\ETL\API\Arguments;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Batch;
@@ -21,9 +20,15 @@ use Flow\ETL\Planning\Logical\Node\Collect;
  */
 trait BatchVerbs
 {
-    /** Batches of exactly this size, and a shorter last one. 0 and -1 stand for `collect()`. */
-    public function batchSize(int $size): DataFrame
+    /**
+     * Batches of exactly this size, and a shorter last one. 0 and -1 stand for `collect()`.
+     *
+     * @param int $size
+     */
+    public function batchSize(mixed $size): DataFrame
     {
+        $size = Arguments::integer('batchSize', $size);
+
         return match (true) {
             $size > 0 => $this->then(new Batch($size)),
             $size >= -1 => $this->collect(),
@@ -33,11 +38,16 @@ trait BatchVerbs
         };
     }
 
-    /** Cuts where the column's value changes, once a batch has `$minSize` rows. Equal values must be adjacent. */
-    public function batchBy(string|Reference $column, ?int $minSize = null): DataFrame
+    /**
+     * Cuts where the column's value changes, once a batch has `$minSize` rows. Equal values must be adjacent.
+     *
+     * @param string|Reference $column
+     * @param ?int $minSize
+     */
+    public function batchBy(mixed $column, mixed $minSize = null): DataFrame
     {
         return $this->then(
-            new BatchBy(ColumnReference::of($column)->to(), Arguments::batchSize('batchBy', $minSize ?? 1)),
+            new BatchBy(Arguments::column('batchBy', $column)->to(), Arguments::batchSize('batchBy', $minSize ?? 1)),
         );
     }
 

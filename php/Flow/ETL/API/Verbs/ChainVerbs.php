@@ -12,11 +12,11 @@ use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Transformer\Rename\RenameColumnStrategy;
 use Flow\ETL\Planning\Logical\Lowering\Composer;
+use Flow\ETL\Planning\Logical\Lowering\OptionalNames;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\CollectRefs;
 use Flow\ETL\Planning\Logical\Node\Discard;
 use Flow\ETL\Planning\Logical\Node\DuplicateRow;
-use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Until;
 use Flow\ETL\Planning\Logical\Node\WithColumn as WithColumnNode;
 
@@ -27,17 +27,31 @@ use Flow\ETL\Planning\Logical\Node\WithColumn as WithColumnNode;
  */
 trait ChainVerbs
 {
-    /** Ends before the first row for which the condition is not true. A write earlier in the chain still gets all rows. */
-    public function until(ScalarFunction $function): DataFrame
+    /**
+     * Ends before the first row for which the condition is not true. A write earlier in the chain still gets all rows.
+     *
+     * @param ScalarFunction $function
+     */
+    public function until(mixed $function): DataFrame
     {
+        Arguments::expect('until', $function, ScalarFunction::class);
+
         return $this->then(
             Expressions::isPlain($function) ? new Until($function) : $this->composer()->until($function),
         );
     }
 
-    /** Puts an edited copy after each row that meets the condition. A new column is null in all other rows. */
-    public function duplicateRow(mixed $condition, WithColumn ...$columns): DataFrame
+    /**
+     * Puts an edited copy after each row that meets the condition. A new column is null in all other rows.
+     *
+     * @param WithColumn ...$columns
+     */
+    public function duplicateRow(mixed $condition, mixed ...$columns): DataFrame
     {
+        foreach ($columns as $each) {
+            Arguments::expect('duplicateRow', $each, WithColumn::class);
+        }
+
         $edits = array_map(
             static fn(WithColumn $column): WithColumnNode => new WithColumnNode(
                 $column->name,
@@ -49,15 +63,29 @@ trait ChainVerbs
         return $this->then(new DuplicateRow(Expressions::of($condition), $edits));
     }
 
-    /** Renames every column, by each strategy in turn. */
-    public function renameEach(RenameColumnStrategy ...$strategies): DataFrame
+    /**
+     * Renames every column, by each strategy in turn.
+     *
+     * @param RenameColumnStrategy ...$strategies
+     */
+    public function renameEach(mixed ...$strategies): DataFrame
     {
-        return $this->then(new RenameEach(array_values($strategies)));
+        foreach ($strategies as $each) {
+            Arguments::expect('renameEach', $each, RenameColumnStrategy::class);
+        }
+
+        return $this->then(OptionalNames::renameEach(array_values($strategies)));
     }
 
-    /** Adds the columns at this point to `$references` when the frame runs. */
-    public function collectRefs(References $references): DataFrame
+    /**
+     * Adds the columns at this point to `$references` when the frame runs.
+     *
+     * @param References $references
+     */
+    public function collectRefs(mixed $references): DataFrame
     {
+        Arguments::expect('collectRefs', $references, References::class);
+
         return $this->then(new CollectRefs($references));
     }
 

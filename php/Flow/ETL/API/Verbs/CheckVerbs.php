@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Closure;
+use Flow\ETL\API\Arguments;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Rules;
@@ -28,25 +30,45 @@ use Flow\ETL\Values\SchemaValidator;
  */
 trait CheckVerbs
 {
-    /** Names and types are checked at planning. A null in a column that must have none fails at its row. */
-    public function match(Schema $schema, ?SchemaValidator $validator = null): DataFrame
+    /**
+     * Names and types are checked at planning. A null in a column that must have none fails at its row.
+     *
+     * @param Schema $schema
+     * @param ?SchemaValidator $validator
+     */
+    public function match(mixed $schema, mixed $validator = null): DataFrame
     {
+        Arguments::expect('match', $schema, Schema::class);
+        Arguments::expect('match', $validator, SchemaValidator::class, 'null');
+
         return $this->then(new Validate($schema, $validator ?? new StrictValidator()));
     }
 
-    /** Fails at the first row that violates a constraint, such as `constraint_unique()`. */
-    public function constrain(Constraint $constraint, Constraint ...$constraints): DataFrame
+    /**
+     * Fails at the first row that violates a constraint, such as `constraint_unique()`.
+     *
+     * @param Constraint $constraint
+     * @param Constraint ...$constraints
+     */
+    public function constrain(mixed $constraint, mixed ...$constraints): DataFrame
     {
-        return $this->then(new Constrain([$constraint, ...array_values($constraints)]));
+        return $this->then(new Constrain(array_map(
+            static fn(mixed $each): Constraint => Arguments::instance('constrain', $each, Constraint::class),
+            [$constraint, ...array_values($constraints)],
+        )));
     }
 
     /**
      * Keeps the rows for which every rule is true. The others go to `$rejects`, or else the first one throws.
      *
-     * @param array<array-key, ScalarFunction> $rules what must hold, by the reason that a failing row gets
+     * @param array<array-key, ScalarFunction|Closure> $rules what must hold, by the reason that a failing row gets
+     * @param ?Loader $rejects
      */
-    public function check(array $rules, ?Loader $rejects = null): DataFrame
+    public function check(mixed $rules, mixed $rejects = null): DataFrame
     {
+        Arguments::expect('check', $rules, 'array');
+        Arguments::expect('check', $rejects, Loader::class, 'null');
+
         $plan = $this->logical(Trigger::rows);
         $traced = PlaceTracing::of($plan);
         $nodes = Rules::nodes($rules, $rejects, $traced !== null, $this->budget('repartition'));

@@ -10,7 +10,6 @@ use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\GroupedDataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\GroupBy;
@@ -40,17 +39,29 @@ trait Grouping
     /** @param 'sort'|'join'|'groupBy'|'repartition' $verb */
     abstract private function budget(string $verb, ?AlgorithmBuilder $algorithm = null): Budget;
 
-    /** Groups and aggregates as a `GroupBy` says. */
-    public function aggregateBy(GroupBy $groupBy, ?BucketingAlgorithmBuilder $algorithm = null): DataFrame
+    /**
+     * Groups and aggregates as a `GroupBy` says.
+     *
+     * @param GroupBy $groupBy
+     * @param ?BucketingAlgorithmBuilder $algorithm
+     */
+    public function aggregateBy(mixed $groupBy, mixed $algorithm = null): DataFrame
     {
+        Arguments::expect('aggregateBy', $groupBy, GroupBy::class);
+        Arguments::expect('aggregateBy', $algorithm, BucketingAlgorithmBuilder::class, 'null');
+
         $grouped = $this->groupBy($groupBy->columns, $algorithm);
         $pivot = $groupBy->pivotedBy();
 
         return ($pivot === null ? $grouped : $grouped->pivot(...$pivot))->aggregate(...$groupBy->aggregations());
     }
 
-    /** Keeps the first row of each key or, with `keep: 'last'`, the last. Null is a key like any other. It spills as `groupBy()` does. */
-    public function dropDuplicates(string|Reference ...$columns): DataFrame
+    /**
+     * Keeps the first row of each key or, with `keep: 'last'`, the last. Null is a key like any other. It spills as `groupBy()` does.
+     *
+     * @param string|Reference|array<array-key, string|Reference> ...$columns
+     */
+    public function dropDuplicates(mixed ...$columns): DataFrame
     {
         // PHP allows no parameter after a variadic one, and passes a named argument in that.
         $keepsLast = match ($columns['keep'] ?? 'first') {
@@ -59,13 +70,11 @@ trait Grouping
             default => throw new InvalidArgumentException("dropDuplicates() takes keep: 'first' or keep: 'last'."),
         };
         unset($columns['keep']);
-        $names = array_map(static fn(string|Reference $key): string => ColumnReference::of(
-            $key,
-        )->to(), array_values($columns));
+        $names = Arguments::names('dropDuplicates', $columns);
 
         return $names === []
             ? throw new InvalidArgumentException(
-                'dropDuplicates() needs at least one column. For whole rows, pass ...$frame->schema()->names().',
+                'dropDuplicates() needs at least one column. For whole rows, use distinct().',
             )
             : $this->then(
                 $keepsLast
@@ -78,9 +87,15 @@ trait Grouping
      * Gives a row for each of these columns, with its name and its value, in place of the columns. Nulls are kept.
      *
      * @param array<array-key, string|Reference> $columns
+     * @param string $name
+     * @param string $value
      */
-    public function unpivot(array $columns, string $name = 'name', string $value = 'value'): DataFrame
+    public function unpivot(mixed $columns, mixed $name = 'name', mixed $value = 'value'): DataFrame
     {
+        Arguments::expect('unpivot', $columns, 'array');
+        $name = Arguments::text('unpivot', $name);
+        $value = Arguments::text('unpivot', $value);
+
         $cells = array_map(static fn(mixed $column): Reference => Arguments::column(
             'unpivot',
             $column,
@@ -89,13 +104,15 @@ trait Grouping
         return $this->then(new Unpivot($cells, $name, $value));
     }
 
-    /** Gives one batch for each key. It writes no directories: for those, use `partitionBy()` on a loader. */
-    public function repartition(string|Reference $column, string|Reference ...$columns): DataFrame
+    /**
+     * Gives one batch for each key. It writes no directories: for those, use `partitionBy()` on a loader.
+     *
+     * @param string|Reference $column
+     * @param string|Reference ...$columns
+     */
+    public function repartition(mixed $column, mixed ...$columns): DataFrame
     {
-        $names = array_map(static fn(string|Reference $key): string => ColumnReference::of($key)->to(), [
-            $column,
-            ...array_values($columns),
-        ]);
+        $names = Arguments::someNames('repartition', [$column, ...array_values($columns)]);
 
         return $this->then(new Repartition($names, $this->budget('repartition')));
     }

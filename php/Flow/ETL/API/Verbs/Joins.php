@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Flow\ETL\API\Arguments;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\JoinAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
@@ -33,16 +34,25 @@ trait Joins
      * A row for each matching pair, in left order while the right side fits in memory. So the smaller frame should be
      * the right one. It runs as part of this frame, with this frame's backend.
      *
+     * @param DataFrame $dataFrame
      * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on `join_on()`, or what that takes
+     * @param string|JoinType $type
+     * @param ?JoinAlgorithmBuilder $algorithm
      * @param string $suffix goes after the names of the right columns that the left side has too
      */
     public function join(
-        DataFrame $dataFrame,
-        Expression|Condition|ScalarFunction|array|string $on,
-        string|JoinType $type = JoinType::left,
-        ?JoinAlgorithmBuilder $algorithm = null,
-        string $suffix = '',
+        mixed $dataFrame,
+        mixed $on,
+        mixed $type = JoinType::left,
+        mixed $algorithm = null,
+        mixed $suffix = '',
     ): DataFrame {
+        Arguments::expect('join', $dataFrame, DataFrame::class);
+        Arguments::expect('join', $on, Expression::class, Condition::class, ScalarFunction::class, 'array', 'string');
+        Arguments::expect('join', $type, 'string', JoinType::class);
+        Arguments::expect('join', $algorithm, JoinAlgorithmBuilder::class, 'null');
+        $suffix = Arguments::text('join', $suffix);
+
         return $this->joinedBy(
             new Join(Expression::of($on, $suffix), JoinType::of($type), $this->budget('join', $algorithm)),
             $dataFrame,
@@ -52,16 +62,20 @@ trait Joins
     /**
      * A left join to the latest right row at or before each left one, among those with equal keys; of several such, the last.
      *
+     * @param DataFrame $right
      * @param array<array-key, string|Reference>|string $on one column of both sides, or `['left' => 'right']`
      * @param array<array-key, string|Reference>|string $by the keys, as names or as such pairs
+     * @param string $prefix
+     * @param string $suffix
      */
-    public function joinAsOf(
-        DataFrame $right,
-        array|string $on,
-        array|string $by = [],
-        string $prefix = '',
-        string $suffix = '',
-    ): DataFrame {
+    public function joinAsOf(mixed $right, mixed $on, mixed $by = [], mixed $prefix = '', mixed $suffix = ''): DataFrame
+    {
+        Arguments::expect('joinAsOf', $right, DataFrame::class);
+        Arguments::expect('joinAsOf', $on, 'array', 'string');
+        Arguments::expect('joinAsOf', $by, 'array', 'string');
+        $prefix = Arguments::text('joinAsOf', $prefix);
+        $suffix = Arguments::text('joinAsOf', $suffix);
+
         return $this->joinedBy(
             new Join(Expression::asOf($on, $by, $prefix, $suffix), JoinType::left, $this->budget('join')),
             $right,
@@ -72,43 +86,88 @@ trait Joins
      * Joins each batch with the rows that the factory gives for it. The columns are known only once the frame runs,
      * so `schema()` throws, and a trigger reads the first batch as soon as it is called.
      *
+     * @param ExtractorFactory $factory
      * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on
+     * @param string|JoinType $type
      */
-    public function joinEach(
-        ExtractorFactory $factory,
-        Expression|Condition|ScalarFunction|array|string $on,
-        string|JoinType $type = JoinType::left,
-    ): DataFrame {
+    public function joinEach(mixed $factory, mixed $on, mixed $type = JoinType::left): DataFrame
+    {
+        Arguments::expect('joinEach', $factory, ExtractorFactory::class);
+        Arguments::expect(
+            'joinEach',
+            $on,
+            Expression::class,
+            Condition::class,
+            ScalarFunction::class,
+            'array',
+            'string',
+        );
+        Arguments::expect('joinEach', $type, 'string', JoinType::class);
+
         return $this->then(new JoinEach($factory, Expression::of($on), JoinType::of($type), $this->budget('join')));
     }
 
-    /** Pairs every row with every row of the other frame. */
-    public function crossJoin(DataFrame $dataFrame, string $prefix = '', string $suffix = ''): DataFrame
+    /**
+     * Pairs every row with every row of the other frame.
+     *
+     * @param DataFrame $dataFrame
+     * @param string $prefix
+     * @param string $suffix
+     */
+    public function crossJoin(mixed $dataFrame, mixed $prefix = '', mixed $suffix = ''): DataFrame
     {
+        Arguments::expect('crossJoin', $dataFrame, DataFrame::class);
+        $prefix = Arguments::text('crossJoin', $prefix);
+        $suffix = Arguments::text('crossJoin', $suffix);
+
         return $this->join($dataFrame, new Expression(null, $prefix), JoinType::inner, suffix: $suffix);
     }
 
-    /** The rows of this frame and then those of the other, duplicates included. Columns match by position. */
-    public function union(DataFrame $other): DataFrame
+    /**
+     * The rows of this frame and then those of the other, duplicates included. Columns match by position.
+     *
+     * @param DataFrame $other
+     */
+    public function union(mixed $other): DataFrame
     {
+        Arguments::expect('union', $other, DataFrame::class);
+
         return $this->asSets(SetKind::union, $other);
     }
 
-    /** As `union()`, but columns match by name, and one that a frame lacks is null in its rows. */
-    public function unionByName(DataFrame $other): DataFrame
+    /**
+     * As `union()`, but columns match by name, and one that a frame lacks is null in its rows.
+     *
+     * @param DataFrame $other
+     */
+    public function unionByName(mixed $other): DataFrame
     {
+        Arguments::expect('unionByName', $other, DataFrame::class);
+
         return $this->asSets(SetKind::unionByName, $other);
     }
 
-    /** The rows that the other frame does not have, once each. Columns match by position, and null equals null. */
-    public function except(DataFrame $other): DataFrame
+    /**
+     * The rows that the other frame does not have, once each. Columns match by position, and null equals null.
+     *
+     * @param DataFrame $other
+     */
+    public function except(mixed $other): DataFrame
     {
+        Arguments::expect('except', $other, DataFrame::class);
+
         return $this->asSets(SetKind::except, $other);
     }
 
-    /** The rows that the other frame has too, once each. Columns match by position, and null equals null. */
-    public function intersect(DataFrame $other): DataFrame
+    /**
+     * The rows that the other frame has too, once each. Columns match by position, and null equals null.
+     *
+     * @param DataFrame $other
+     */
+    public function intersect(mixed $other): DataFrame
     {
+        Arguments::expect('intersect', $other, DataFrame::class);
+
         return $this->asSets(SetKind::intersect, $other);
     }
 

@@ -78,7 +78,8 @@ trait Views
 
     abstract public function schema(): Schema;
 
-    abstract public function limit(?int $limit): DataFrame;
+    /** @param ?int $limit */
+    abstract public function limit(mixed $limit): DataFrame;
 
     private function table(?int $limit, int|bool $truncate, Formatter $formatter): string
     {

@@ -17,4 +17,12 @@ final class EvaluationException extends RuntimeException
     ) {
         parent::__construct($rowIndex === null ? $reason : "Row {$rowIndex}: {$reason}", previous: $previous);
     }
+
+    /** @internal */
+    public function cameFrom(string $uri, ?int $line): void
+    {
+        $this->message =
+            $this->getMessage()
+            . ($line === null ? " That row is from \"{$uri}\"." : " That row is from line {$line} of \"{$uri}\".");
+    }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Foundation\Exception;
 
 use Flow\ETL\Foundation\Hidden;
+use Flow\ETL\Foundation\NearNames;
 
 final class SchemaDefinitionNotFoundException extends InvalidArgumentException
 {
@@ -44,11 +45,7 @@ final class SchemaDefinitionNotFoundException extends InvalidArgumentException
             return 'There are no columns.';
         }
 
-        $tolerance = max(1, intdiv(strlen($name) + 1, 3));
-        $similar = array_filter(
-            $available,
-            static fn(string $candidate): bool => levenshtein(strtolower($name), strtolower($candidate)) <= $tolerance,
-        );
+        $similar = NearNames::similar($name, $available);
         $unlisted = count($available) - self::MOST_LISTED;
 
         return sprintf(

@@ -20,6 +20,7 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\AbsentColumns;
 use Flow\Types\Type;
 use Generator;
 
@@ -60,7 +61,7 @@ final class ArrayExtractor implements PlacedSource, RejectingSource, SampledSour
         $rejects = $this->rejectWriter($backend);
         $batches = $rejects === null
             ? $this->converted($backend, $criteria->limit ?? PHP_INT_MAX)
-            : ArrayRejects::convert($this->records->batches($this->batchSize), $this->ownSchema(), $rejects, $backend);
+            : ArrayRejects::convert($this->batches(PHP_INT_MAX), $this->ownSchema(), $rejects, $backend);
         $batches = $this->hasPlaces ? Places::numbered($batches, $this->schema(), $backend) : $batches;
 
         foreach (Batches::ofSize($batches, $this->batchSize, $backend) as $rows) {
@@ -177,6 +178,26 @@ final class ArrayExtractor implements PlacedSource, RejectingSource, SampledSour
         return $this;
     }
 
+    /** @return Generator<int, list<array<array-key, mixed>>> */
+    private function batches(int $limit): Generator
+    {
+        foreach ($this->records->batches($this->batchSize, $limit) as $first => $batch) {
+            if (
+                $first === 0
+                && $this->declared !== null
+                && array_diff_key($this->declared->definitions(), $batch[0]) !== []
+            ) {
+                AbsentColumns::inSource(
+                    $this->declared,
+                    array_keys(array_replace([], ...$batch)),
+                    'the input of from_array()',
+                );
+            }
+
+            yield $first => $batch;
+        }
+    }
+
     private function ownSchema(): Schema
     {
         $schema = $this->declared ?? ($this->inferred ??= $this->infer());
@@ -189,7 +210,7 @@ final class ArrayExtractor implements PlacedSource, RejectingSource, SampledSour
     {
         $schema = $this->ownSchema();
 
-        foreach ($this->records->batches($this->batchSize, $limit) as $first => $batch) {
+        foreach ($this->batches($limit) as $first => $batch) {
             $unsampled = $this->declared === null && ($first + count($batch)) > $this->sampledRows;
             [$good, $failure] = (
                 $unsampled ? $this->sample?->firstMisfit($schema, $batch, $first, $this->types->types ?? []) : null

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Extractor;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\OpenBasedir;
@@ -21,6 +22,7 @@ use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\AbsentColumns;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
@@ -296,6 +298,33 @@ abstract class FileExtractor implements FileSource, PlacedSource
     protected function decodeFrom(Encoding $encoding): void
     {
         $this->inputs = new Inputs($this->inputs->source, $encoding);
+    }
+
+    /**
+     * A declared column that is nullable may be absent, so a mistyped one would be all null. The first file that is
+     * read tells, and only then is it looked at.
+     *
+     * @param Closure(): array<array-key, int|string> $namesInFile
+     */
+    protected function refuseMistypedColumns(SourceFile $file, Closure $namesInFile): void
+    {
+        $columns = $this->opened()->columns();
+
+        if ($this->declared === null || $columns->areNamesChecked) {
+            return;
+        }
+
+        $columns->areNamesChecked = true;
+        $nullable = array_filter($columns->body->all(), static fn(Definition $column): bool => $column->isNullable());
+        $found = $nullable === [] ? $columns->body->names() : $namesInFile();
+
+        if (array_diff($columns->body->names(), $found) !== []) {
+            AbsentColumns::inSource(
+                $columns->body,
+                array_diff($found, array_diff($this->declared->names(), $columns->body->names())),
+                "\"{$file->path}\"",
+            );
+        }
     }
 
     /** The schema given to withSchema(), with any partition columns that it names. */

@@ -29,6 +29,9 @@ final class SourceSchema
 
     public readonly Schema $body;
 
+    /** Whether a file has been searched for what a declared name may be a slip of. */
+    public bool $areNamesChecked = false;
+
     /** @var array<array-key, array<array-key, mixed>> physical values by column and text, since many files share one */
     private array $converted = [];
 

@@ -13,6 +13,7 @@ use Flow\ETL\IO\Extractor\RejectTarget;
 use Flow\ETL\IO\Extractor\RejectWriter;
 use Flow\ETL\IO\Extractor\RowText;
 use Flow\ETL\Operators\Constraint\Rule;
+use Flow\ETL\Operators\Culprits;
 use Flow\ETL\Operators\SchemaKeepingStep;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -149,13 +150,15 @@ final class CheckStep extends SchemaKeepingStep
             default => "line {$line} of {$file}",
         };
 
-        return new ConstraintViolationException(
+        $violation = new ConstraintViolationException(
             Rule::reasons($broken),
             $place
             . ($read === [] ? ' does not meet it' : " has {$values}")
             . '. To set such rows aside, give check() a loader as rejects.',
             $rowIndex,
         );
+
+        return Culprits::note($violation, $this);
     }
 
     public function run(iterable $batches, Backend $backend): Generator

@@ -7,6 +7,7 @@ namespace Flow\ETL\Operators\Transformer;
 use Flow\ETL\Foundation\Exception\ConstraintViolationException;
 use Flow\ETL\Operators\Constraint;
 use Flow\ETL\Operators\Constraint\ColumnConstraint;
+use Flow\ETL\Operators\Culprits;
 use Flow\ETL\Operators\SchemaKeepingStep;
 use Flow\ETL\Operators\SeesBatches;
 use Flow\ETL\Values\Column\Backend;
@@ -55,7 +56,7 @@ final class ConstraintTransformer extends SchemaKeepingStep implements SeesBatch
             }
 
             if ($failure !== null) {
-                throw $failure;
+                throw Culprits::note($failure, $this);
             }
         }
     }

@@ -112,6 +112,6 @@ final class DuplicateRowTransformer extends BatchStep
             $copies->castTo($output, $backend),
         );
 
-        return Outcome::of($both->gather($order), $batch, $firstRowIndex);
+        return Outcome::of($both->gather($order), $batch, $firstRowIndex, $this);
     }
 }

@@ -32,7 +32,12 @@ final class ScalarFunctionFilterTransformer extends ExpressionStep
         $batch = new Batch($rows, $backend);
         $kept = array_keys($batch->cut($batch->evaluate($this->function)), true, true);
 
-        return Outcome::of(count($kept) === $rows->count() ? $rows : $rows->gather($kept), $batch, $firstRowIndex);
+        return Outcome::of(
+            count($kept) === $rows->count() ? $rows : $rows->gather($kept),
+            $batch,
+            $firstRowIndex,
+            $this,
+        );
     }
 
     public function label(): string

@@ -56,7 +56,12 @@ final class ScalarFunctionTransformer extends ExpressionStep
         $columns = $batch->rows()->columnList();
         $columns[$this->index] = $backend->column($this->definition->type(), $batch->cut($values));
 
-        return Outcome::of(Rows::of($this->output(), array_values($columns), $batch->count), $batch, $firstRowIndex);
+        return Outcome::of(
+            Rows::of($this->output(), array_values($columns), $batch->count),
+            $batch,
+            $firstRowIndex,
+            $this,
+        );
     }
 
     public function label(): string

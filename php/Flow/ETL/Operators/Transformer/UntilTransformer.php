@@ -47,7 +47,7 @@ final class UntilTransformer extends BatchStep
 
             // A failure behind the end concerns a row that nobody asked for.
             return $end === false
-                ? Outcome::of($batch->rows(), $batch, $firstRowIndex)
+                ? Outcome::of($batch->rows(), $batch, $firstRowIndex, $this)
                 : new Outcome($rows->take($end), isLast: !$this->drains);
         };
     }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical;
 
 use Closure;
+use Exception;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\ChainExtractor;
@@ -194,8 +195,11 @@ final class LogicalPlan extends Tree
         [$node, $inputs] = [$source->node, []];
 
         if ($node instanceof Read) {
-            $node = new Read(
-                $inlet === null ? Sources::open($node->extractor, $backend, $resources) : new BranchInlet($inlet),
+            $node = CallSites::inherit(
+                new Read(
+                    $inlet === null ? Sources::open($node->extractor, $backend, $resources) : new BranchInlet($inlet),
+                ),
+                $node,
             );
         }
 
@@ -206,7 +210,7 @@ final class LogicalPlan extends Tree
         }
 
         return $this->withSource(
-            $node instanceof Shorthand && $inputs !== [] ? $node->expand($inputs) : new self($node, $inputs),
+            $node instanceof Shorthand && $inputs !== [] ? $node->expanded($inputs) : new self($node, $inputs),
         );
     }
 
@@ -223,11 +227,17 @@ final class LogicalPlan extends Tree
 
         foreach (array_reverse($unbound) as [$plan, $node]) {
             $input = $plan->inputs[0];
-            $steps = $node->steps(
-                $node instanceof ColumnEdit ? $physical->output() : $physical->output()->settled(),
-                // Only a limit of none could cut the right side of a join short.
-                $node instanceof Limit && $node->limit === 0 ? $input->writes : $input->streamsToWrite,
-            );
+
+            try {
+                $steps = $node->steps(
+                    $node instanceof ColumnEdit ? $physical->output() : $physical->output()->settled(),
+                    // Only a limit of none could cut the right side of a join short.
+                    $node instanceof Limit && $node->limit === 0 ? $input->writes : $input->streamsToWrite,
+                );
+            } catch (Exception $failure) {
+                throw Blame::on($node, $failure);
+            }
+
             $physical = $physical->then(...$steps);
             $plan->physical = $physical;
         }
@@ -255,6 +265,10 @@ final class LogicalPlan extends Tree
             $inputs[] = $input->physical();
         }
 
-        return $this->physical = $this->node->bind($inputs);
+        try {
+            return $this->physical = $this->node->bind($inputs);
+        } catch (Exception $failure) {
+            throw Blame::on($this->node, $failure);
+        }
     }
 }

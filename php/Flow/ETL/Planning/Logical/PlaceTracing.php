@@ -6,7 +6,6 @@ namespace Flow\ETL\Planning\Logical;
 
 use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\Functions\Reference\ColumnReference;
-use Flow\ETL\IO\Extractor\PlacedSource;
 use Flow\ETL\Planning\Logical\Node\Batch;
 use Flow\ETL\Planning\Logical\Node\BatchBy;
 use Flow\ETL\Planning\Logical\Node\Check;
@@ -18,6 +17,7 @@ use Flow\ETL\Planning\Logical\Node\DuplicateRow;
 use Flow\ETL\Planning\Logical\Node\ExpandColumn;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Logical\Node\LastOfEachKey;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
 use Flow\ETL\Planning\Logical\Node\Rename;
@@ -25,11 +25,17 @@ use Flow\ETL\Planning\Logical\Node\RenameEach;
 use Flow\ETL\Planning\Logical\Node\Repartition;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
+use Flow\ETL\Planning\Logical\Node\TopN;
+use Flow\ETL\Planning\Logical\Node\Transform;
 use Flow\ETL\Planning\Logical\Node\Union;
 use Flow\ETL\Planning\Logical\Node\UnpackColumn;
+use Flow\ETL\Planning\Logical\Node\Unpivot;
 use Flow\ETL\Planning\Logical\Node\Until;
+use Flow\ETL\Planning\Logical\Node\UntypedClosure;
 use Flow\ETL\Planning\Logical\Node\WindowColumn;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
+use Flow\ETL\Planning\Sets\SetKind;
+use Flow\ETL\Planning\Sets\SetOperation;
 use Flow\ETL\Values\Schema;
 
 /**
@@ -49,13 +55,16 @@ final class PlaceTracing
         DuplicateRow::class,
         ExpandColumn::class,
         Filter::class,
+        LastOfEachKey::class,
         Limit::class,
         Offset::class,
         Rename::class,
         RenameEach::class,
         Repartition::class,
         Sort::class,
+        TopN::class,
         UnpackColumn::class,
+        Unpivot::class,
         Until::class,
         WindowColumn::class,
         WithColumn::class,
@@ -67,7 +76,10 @@ final class PlaceTracing
         for ($above = []; ($node = $plan->node) instanceof Node; $plan = $plan->inputs[0]) {
             if ($node instanceof Check) {
                 return $node->hasPlaces
-                    ? $plan->inputs[0]->then($node->passingPlaces(), ...array_reverse($above))
+                    ? $plan->inputs[0]->then(
+                        CallSites::inherit($node->passingPlaces(), $node),
+                        ...array_reverse($above),
+                    )
                     : null;
             }
 
@@ -77,7 +89,7 @@ final class PlaceTracing
                 return null;
             }
 
-            $above[] = $carrier;
+            $above[] = CallSites::inherit($carrier, $node);
         }
 
         return self::source($plan)?->then(...array_reverse($above));
@@ -90,6 +102,8 @@ final class PlaceTracing
                 ...$node->columns,
                 ...array_map(ColumnReference::of(...), Hidden::PLACE),
             ]),
+            $node instanceof UntypedClosure => $node->column === null ? null : $node,
+            $node instanceof Transform => $node->onlyNumbersRows() ? $node : null,
             $node instanceof Composed && $node->verb === Select::class => new Composed(
                 Select::class,
                 $node->details(),
@@ -109,15 +123,17 @@ final class PlaceTracing
         $node = $plan->node;
 
         if ($node instanceof Read) {
-            return $node->extractor instanceof PlacedSource
-                ? new LogicalPlan(new Read($node->extractor->withPlaces()))
-                : null;
+            $placed = $node->placed();
+
+            return $placed === null ? null : new LogicalPlan(CallSites::inherit($placed, $node));
         }
 
         // A row of a join takes the place of its left row.
         $inputs = match (true) {
             $node instanceof Join => [self::of($plan->inputs[0]), $plan->inputs[1]],
-            $node instanceof Union && $node->takesAnyColumns() => array_map(self::of(...), $plan->inputs),
+            $node instanceof Union && $node->takesAnyColumns(),
+            $node instanceof SetOperation && $node->kind === SetKind::unionByName,
+                => array_map(self::of(...), $plan->inputs),
             default => [null],
         };
 

@@ -5,12 +5,14 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical;
 
 use Closure;
+use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Logic\All;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileSource;
+use Flow\ETL\IO\Extractor\PlacedSource;
 use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Physical\PartitionFilter;
@@ -79,6 +81,16 @@ final class Read implements Source
         $read->schema = $this->schema;
 
         return $read;
+    }
+
+    /** The same read, whose rows end with their places; null if the source cannot tell them. */
+    public function placed(): ?self
+    {
+        $columns = $this->columns === null ? null : [...$this->columns, ...Hidden::PLACE];
+
+        return $this->extractor instanceof PlacedSource
+            ? new self($this->extractor->withPlaces(), $this->limit, $this->offset, $columns, $this->conditions)
+            : null;
     }
 
     /** All that the source has. */

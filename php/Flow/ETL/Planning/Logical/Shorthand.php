@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical;
 
+use Exception;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 
@@ -17,6 +18,19 @@ abstract class Shorthand implements Source
 {
     /** @param non-empty-list<LogicalPlan> $inputs opened, so their schemas can be asked for */
     abstract public function expand(array $inputs): LogicalPlan;
+
+    /** @param non-empty-list<LogicalPlan> $inputs */
+    final public function expanded(array $inputs): LogicalPlan
+    {
+        try {
+            $plan = $this->expand($inputs);
+            $plan->schema();
+
+            return $plan;
+        } catch (Exception $failure) {
+            throw Blame::on($this, $failure);
+        }
+    }
 
     final public function bind(array $inputs): PhysicalPlan
     {

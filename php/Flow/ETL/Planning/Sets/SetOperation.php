@@ -24,7 +24,7 @@ use Flow\ETL\Values\Join\JoinType;
 final class SetOperation extends Shorthand
 {
     public function __construct(
-        private readonly SetKind $kind,
+        public readonly SetKind $kind,
         private readonly Budget $joining,
         private readonly Budget $grouping,
     ) {}

@@ -6,6 +6,7 @@ namespace Flow\ETL\Runtime\Closures;
 
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Node\Composed;
 use Flow\ETL\Planning\Logical\Node\Drop;
 use Flow\ETL\Planning\Logical\Node\Fork;
 use Flow\ETL\Planning\Logical\Node\Limit;
@@ -57,7 +58,11 @@ final class ClosurePlans
     private static function limit(array $after): ?Limit
     {
         foreach ($after as $node) {
-            if (!in_array($node::class, [Select::class, Drop::class, Rename::class], true)) {
+            if (
+                !$node instanceof Select
+                && !$node instanceof Rename
+                && ($node instanceof Composed ? $node->verb : $node::class) !== Drop::class
+            ) {
                 // With no row there would be no types.
                 return $node instanceof Limit ? new Limit(max(1, $node->limit)) : null;
             }

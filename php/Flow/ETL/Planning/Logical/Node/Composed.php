@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical\Node;
 
 use Closure;
+use Flow\ETL\Planning\Logical\CallSites;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Values\Schema;
@@ -76,7 +77,10 @@ final class Composed implements Node
     public function nodes(Schema $input): array
     {
         if ($this->lowered === null || !$this->lowered[0]->isSame($input)) {
-            $this->lowered = [$input, ($this->lower)($input)];
+            $this->lowered = [
+                $input,
+                array_map(fn(Node $node): Node => CallSites::inherit($node, $this), ($this->lower)($input)),
+            ];
         }
 
         return $this->lowered[1];

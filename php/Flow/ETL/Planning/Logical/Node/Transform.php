@@ -18,6 +18,11 @@ final class Transform implements Node
         private readonly Transformer $transformer,
     ) {}
 
+    public function onlyNumbersRows(): bool
+    {
+        return $this->transformer instanceof AddRowIndexTransformer;
+    }
+
     public function details(): array
     {
         return ['Changes columns known only at run time'];

@@ -7,6 +7,7 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\AbsentColumns;
 
 /** @internal Makes sure that matching a file's columns by name loses none and invents none. */
 final class HeaderMatch
@@ -60,6 +61,10 @@ final class HeaderMatch
                     'Correct the name, or make the column nullable.',
                 );
             }
+        }
+
+        if ($missing !== []) {
+            AbsentColumns::inSource($body, $file->header, "\"{$file->path}\"");
         }
     }
 

@@ -120,6 +120,7 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
     public function nativeFile(SourceFile $file, Schema $body): ?NativeFile
     {
         $input = $this->input($file);
+        $this->refuseMistypedColumns($file, fn(): array => $this->firstKeys($input));
 
         if (!$this->isDocument($input)) {
             return NativeFile::text($file->path, $input, [0, $input->size()]);
@@ -163,6 +164,7 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
         [$start, $end] = $range ?? [0, PHP_INT_MAX];
         $reader = $this->reader($file, $wanted);
         $input = $this->input($file);
+        $this->refuseMistypedColumns($file, fn(): array => $this->firstKeys($input));
 
         // A stream forgets what it has released. A file is counted only for an error.
         $firstLine = $input->isPlainFile() ? null : $input->lineAt($start);
@@ -224,6 +226,24 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
         yield from $this->reader($file, $body)->read($blocks, static fn(): int => 0, $this->placed($body), $backend);
 
         return array_merge(...array_map(static fn(Block $block): array => $block->offsets, $blocks));
+    }
+
+    /** @return list<array-key> those of the first records, as far as it takes to find all the declared ones */
+    private function firstKeys(Input $input): array
+    {
+        [$declared, $keys] = [$this->bodySchema()->definitions(), []];
+
+        foreach ($this->blocks($input, 0, PHP_INT_MAX, releases: false)->current()->texts ?? [] as $text) {
+            /** @var mixed $record */
+            $record = strlen($text) < Block::BYTES ? json_decode($text, true) : $declared;
+            $keys += is_array($record) ? $record : [];
+
+            if (array_diff_key($declared, $keys) === []) {
+                break;
+            }
+        }
+
+        return array_keys($keys);
     }
 
     private function reader(SourceFile $file, Schema $wanted): BodyReader

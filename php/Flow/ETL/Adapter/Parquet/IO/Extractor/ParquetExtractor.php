@@ -17,6 +17,7 @@ use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Format\BinaryFileExtractor;
 use Flow\ETL\IO\Format\FileScan;
 use Flow\ETL\IO\Format\HasNativeHandle;
+use Flow\ETL\IO\Format\NativeFile;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Native\Description\ExpressionEncoder;
 use Flow\ETL\IO\Native\Description\NoKernel;
@@ -198,6 +199,14 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     }
 
     /** @internal */
+    public function nativeFile(SourceFile $file, Schema $body): NativeFile
+    {
+        $this->refuseMistypedColumns($file, fn(): array => $this->footers([$file->path])->current()?->names() ?? []);
+
+        return parent::nativeFile($file, $body);
+    }
+
+    /** @internal */
     public function nativeHandle(string $options): object
     {
         return NativeParquetExtractor::planned($options);
@@ -240,6 +249,7 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
     {
         $footer = $this->footers([$file->path])->current() ?? throw SourcePathException::missingFile($file->path);
+        $this->refuseMistypedColumns($file, $footer->names(...));
         $copy = $this->localCopy($file->path);
         $stored = $footer->schema($wanted->names(), withZones: $this->isInferred());
         $union = $this->isInferred() ? $this->union : null;

@@ -24,6 +24,7 @@ use function Flow\ETL\DSL\row_number;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\sum;
 use function Flow\ETL\DSL\window;
+use function Flow\Types\DSL\type_decimal;
 
 /** Some routes of the engine open only for more rows than the parity test makes. Plain loops give the answers here. */
 final class LongInputsTest extends FlowTestCase
@@ -270,6 +271,29 @@ final class LongInputsTest extends FlowTestCase
             $groups = $frame->groupBy('key')->aggregate(median('value'), ...$quantiles);
 
             self::assertSame($expected, $groups->drop('key')->fetch()->toArray(false));
+        }
+    }
+
+    public function test_quantiles_of_large_groups_among_many_past_the_budget(): void
+    {
+        // The even numbers up to 80,000 are in two groups, and each odd one is alone.
+        $line = static fn($id) => sprintf("%d,%d\n", ($id % 2) === 0 ? $id % 4 : $id, $id);
+        $path = $this->file('values.csv', "key,value\n" . implode('', array_map($line, range(0, 80_003))));
+
+        foreach (['64M', '4M'] as $budget) {
+            $groups = data_frame(self::config()->threads(3)->morselRows(2000)->maxMemory($budget))
+                ->read(from_csv($path))
+                ->groupBy('key')
+                ->aggregate(quantile('value', 0.9), median(ref('value')->cast(type_decimal(9, 0)))->as('exact'));
+
+            self::assertSame(
+                [
+                    [0, 72_000.0, '40000.0'],
+                    [1, 1.0,      '1.0'],
+                    [2, 72_002.0, '40002.0'],
+                ],
+                array_slice($groups->fetch()->toArray(false), 0, 3),
+            );
         }
     }
 

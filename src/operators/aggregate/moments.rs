@@ -38,7 +38,7 @@ impl<const N: usize> Samples<N> {
         Self { columns: columns.map(|column| column.into_parts().1), nulls }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_to(&self, moments: &mut Moments<N>, row: usize) {
         if self.nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row)) {
             moments.add(from_fn(|i| self.columns[i][row]));

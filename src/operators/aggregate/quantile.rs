@@ -1,13 +1,15 @@
-//! A quantile keeps every value. Those of a large group stay in the parts that workers gathered, and workers share the
+//! A quantile keeps every value. Those of a large group stay in the pieces that workers gathered, and workers share the
 //! search for its place.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use arrow_array::builder::BinaryViewBuilder;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal128Type, Float64Type};
-use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, Decimal128Array, Float64Array, PrimitiveArray};
-use arrow_buffer::{OffsetBuffer, ScalarBuffer, i256};
+use arrow_array::{Array, ArrayRef, ArrowPrimitiveType, Decimal128Array, Float64Array, ListArray, PrimitiveArray};
+use arrow_buffer::{Buffer, OffsetBuffer, ScalarBuffer, i256};
+use arrow_data::ByteView;
 use foldhash::HashMap;
 use serde::Deserialize;
 
@@ -17,8 +19,10 @@ use crate::functions::float_order;
 use crate::functions::rounding::Rounding;
 use crate::values::{Result, decimal, list_of, map_in_parallel};
 
-/// The values of a group that one worker takes at a time.
-const PIECE: usize = 1 << 15;
+/// The values of a group that are kept in one piece. Growing it further would touch more memory than the values take.
+const PIECE: usize = 1 << 12;
+/// From this size on, a sample narrows the search in a group.
+const LARGE_GROUP: usize = 1 << 15;
 const SAMPLES: usize = 4096;
 /// At least four standard deviations of the place of the true quantile in a sample.
 const MARGIN: usize = 128;
@@ -142,19 +146,30 @@ impl<T: Ranked> Quantile<T> {
     }
 
     #[inline(always)]
-    fn append(&mut self, group: usize, values: &[T::Native]) {
+    fn push(&mut self, group: usize, value: T::Native) {
+        if self.open[group].len() == self.open[group].capacity() {
+            self.make_room(group);
+        }
+        self.open[group].push(value);
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self, group: usize) {
         let open = &mut self.open[group];
-        let before = open.capacity();
-        open.extend_from_slice(values);
-        self.value_bytes += (open.capacity() - before) * size_of::<T::Native>();
+        let more = open.len().max(4);
         if open.len() >= PIECE {
             self.parts.entry(group).or_default().push(std::mem::take(open).into());
         }
+        open.reserve_exact(more);
+        self.value_bytes += more * size_of::<T::Native>();
+    }
+
+    fn parts(&self, group: usize) -> &[ScalarBuffer<T::Native>] {
+        self.parts.get(&group).map_or(&[], Vec::as_slice)
     }
 
     fn pieces(&self, group: usize) -> impl Iterator<Item = &[T::Native]> {
-        let parts = self.parts.get(&group).into_iter().flatten();
-        parts.flat_map(|part| part.chunks(PIECE)).chain([&self.open[group][..]])
+        self.parts(group).iter().map(|part| &part[..]).chain([&self.open[group][..]])
     }
 
     fn count(&self, group: usize) -> usize {
@@ -165,7 +180,7 @@ impl<T: Ranked> Quantile<T> {
     fn of(&self, group: usize, spare: &mut Vec<T::Native>) -> Result<Option<Neighbours<T::Native>>> {
         let count = self.count(group);
         let Some(place) = self.fraction.place(count) else { return Ok(None) };
-        if count > 2 * PIECE {
+        if count > LARGE_GROUP {
             let (below, mut near) = near::<T>(self.pieces(group).collect(), count, place.low)?;
             if below <= place.low && place.high() < below + near.len() {
                 return Ok(neighbours::<T>(&mut near, Place { low: place.low - below, ..place }));
@@ -181,33 +196,42 @@ impl<T: Ranked> Accumulator for Quantile<T> {
     fn add(&mut self, input: &Input, groups: usize) -> Result<()> {
         self.open.resize(groups, vec![]);
         let values = T::values(input.column());
-        input.for_each(|row, group| self.append(group, &[values.value(row)]));
+        let values = &values.values()[..];
+        input.for_each(|row, group| self.push(group, values[row]));
         Ok(())
     }
 
+    /// Two lists for each group: its latest values, and its full pieces as views of bytes, which copies none of them.
     fn states(mut self: Box<Self>, groups: usize) -> Result<Vec<ArrayRef>> {
         self.open.resize(groups, vec![]);
-        let offsets = OffsetBuffer::from_lengths((0..groups).map(|group| self.count(group)));
-        let mut values = Vec::with_capacity(offsets[groups] as usize);
-        for group in 0..groups {
-            self.pieces(group).for_each(|piece| values.extend_from_slice(piece));
-            self.parts.remove(&group);
+        let mut views = BinaryViewBuilder::new();
+        for part in (0..groups).flat_map(|group| self.parts(group)) {
+            let block = views.append_block(part.inner().clone());
+            views.try_append_view(block, 0, part.inner().len() as u32)?;
         }
-        Ok(vec![list_of(offsets, Arc::new(PrimitiveArray::<T>::new(values.into(), None)), None)?])
+        let latest = Arc::new(PrimitiveArray::<T>::new(self.open.concat().into(), None));
+        let parts = OffsetBuffer::from_lengths((0..groups).map(|group| self.parts(group).len()));
+        Ok(vec![
+            list_of(OffsetBuffer::from_lengths(self.open.iter().map(Vec::len)), latest, None)?,
+            list_of(parts, Arc::new(views.finish()), None)?,
+        ])
     }
 
     fn merge(&mut self, states: &mut States, ids: &[u32], groups: usize) -> Result<()> {
         self.open.resize(groups, vec![]);
-        let lists = states.column().as_list::<i32>();
-        let values = lists.values().as_primitive::<T>().values();
-        for (&id, ends) in ids.iter().zip(lists.offsets().windows(2)) {
-            let (from, to) = (ends[0] as usize, ends[1] as usize);
-            // A slice keeps its whole buffer alive, which only the last states can afford.
-            if states.are_last && to - from >= SAMPLES {
-                self.value_bytes += size_of_val(&values[from..to]);
-                self.parts.entry(id as usize).or_default().push(values.slice(from, to - from));
-            } else {
-                self.append(id as usize, &values[from..to]);
+        let (latest, parts) = (states.column().as_list::<i32>(), states.column().as_list::<i32>());
+        let (values, views) = (latest.values().as_primitive::<T>().values(), parts.values().as_binary_view());
+        let items = |lists: &ListArray, row: usize| lists.offsets()[row] as usize..lists.offsets()[row + 1] as usize;
+        for (row, group) in ids.iter().map(|&id| id as usize).enumerate() {
+            values[items(latest, row)].iter().for_each(|&value| self.push(group, value));
+            for view in views.views()[items(parts, row)].iter().map(|&view| ByteView::from(view)) {
+                let whole = &views.data_buffers()[view.buffer_index as usize];
+                let part = whole.slice_with_length(view.offset as usize, view.length as usize);
+                // One that has been spilled or compacted would keep a larger buffer alive.
+                let is_own = part.capacity() == part.len() && part.as_ptr().cast::<T::Native>().is_aligned();
+                self.value_bytes += part.len();
+                let part = if is_own { part } else { Buffer::from_slice_ref(&part[..]) };
+                self.parts.entry(group).or_default().push(part.into());
             }
         }
         Ok(())
@@ -231,13 +255,24 @@ impl<T: Ranked> Accumulator for Quantile<T> {
 /// The values that a sample puts near a place, after the number of those below them.
 fn near<T: Ranked>(pieces: Vec<&[T::Native]>, count: usize, place: usize) -> Result<(usize, Vec<T::Native>)> {
     let mut sample: Vec<_> = pieces.iter().copied().flatten().step_by(count / SAMPLES).copied().collect();
-    sample.sort_unstable_by(T::order);
     let sampled = place * sample.len() / count;
-    let (low, high) = (sample[sampled.saturating_sub(MARGIN)], sample[(sampled + MARGIN).min(sample.len() - 1)]);
-    let sifted = map_in_parallel(pieces, |piece| {
-        // A NaN is the largest value, and fails every comparison. If `high` is one, the caller's check may fail.
-        let below = piece.iter().filter(|&&value| value < low).count();
-        Ok((below, piece.iter().copied().filter(|&value| (low <= value) & (value <= high)).collect::<Vec<_>>()))
+    let [low, high] = [sampled.saturating_sub(MARGIN), (sampled + MARGIN).min(sample.len() - 1)]
+        .map(|place| *sample.select_nth_unstable_by(place, T::order).1);
+    let sifted = map_in_parallel(pieces.chunks(LARGE_GROUP / PIECE).collect(), |pieces| {
+        let (mut below, mut near, mut kept) = (0, Vec::new(), 0);
+        for piece in pieces {
+            near.resize(near.len().max(kept + piece.len()), low);
+            let near = &mut near[..];
+            // Storing each value costs less than a branch on it. A NaN is the largest value, and fails every
+            // comparison. If `high` is one, the caller's check may fail.
+            for &value in *piece {
+                near[kept] = value;
+                kept += usize::from((low <= value) & (value <= high));
+                below += usize::from(value < low);
+            }
+        }
+        near.truncate(kept);
+        Ok((below, near))
     })?;
     Ok((sifted.iter().map(|(below, _)| below).sum(), sifted.into_iter().flat_map(|(_, near)| near).collect()))
 }

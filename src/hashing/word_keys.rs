@@ -151,7 +151,10 @@ impl WordKeys {
         let (hash, mask) = (hashes[0], self.slots.len() - 1);
         if size_of_val(&self.words[..]) > CACHED_BYTES {
             prefetch(self.slots.as_ptr(), hashes[AHEAD] as usize & mask);
-            prefetch(self.words.as_ptr(), self.slots[hashes[AHEAD / 2] as usize & mask].id as usize * key.len());
+            // A key may lie across two cache lines.
+            let start = self.slots[hashes[AHEAD / 2] as usize & mask].id as usize * key.len();
+            prefetch(self.words.as_ptr(), start);
+            prefetch(self.words.as_ptr(), start + key.len() - 1);
         }
         let mut place = hash as usize & mask;
         loop {

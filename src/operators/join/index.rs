@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::hashing::{Grouper, NO_GROUP, prefetch};
+use crate::operators::keys::comparable_columns;
 use crate::operators::partition::rows_and_starts;
 use crate::operators::scatter::{Sharded, by_shard, within_shard};
 use crate::values::{Batch, Result, map_in_parallel};
@@ -48,6 +49,30 @@ impl Index {
             let keys = within_shard(&keys.take(rows.clone())?.columns, shard_bits);
             let ids = grouper.assign(&keys, rows.len())?.ids;
             Ok(finish(grouper, ids, Some(rows)))
+        })?;
+        Ok(Self { shards, shard_bits })
+    }
+
+    /// Only tells whether a key is there, and so lets go of each part once it has been taken in.
+    pub fn of_parts(parts: Vec<Batch>, keys: &[usize], shard_bits: u32) -> Result<Self> {
+        let split = |part: Batch| {
+            let keys = Batch { columns: comparable_columns(&part, keys), rows: part.rows };
+            if shard_bits == 0 {
+                return Ok(vec![keys]);
+            }
+            let (order, ranges) = by_shard(&keys.columns, keys.rows, 1 << shard_bits);
+            ranges.into_iter().map(|rows| keys.take(order[rows].to_vec())).collect()
+        };
+        let mut pieces = vec![Vec::new(); 1 << shard_bits];
+        for part in map_in_parallel(parts, split)? {
+            pieces.iter_mut().zip(part).for_each(|(pieces, piece)| pieces.push(piece));
+        }
+        let shards = map_in_parallel(pieces, |pieces| {
+            let mut grouper = Grouper::default();
+            for keys in pieces.into_iter().filter(|keys| keys.rows > 0) {
+                grouper.assign(&within_shard(&keys.columns, shard_bits), keys.rows)?;
+            }
+            Ok(Shard { grouper, rows: None, starts: None })
         })?;
         Ok(Self { shards, shard_bits })
     }

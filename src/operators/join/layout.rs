@@ -71,6 +71,11 @@ impl Join {
         matches!(self.keys.right[..], [key] if self.right[key].storage() == DataType::Int64)
     }
 
+    /// Whether its table lets go of the right rows. A lone integer key is indexed whole, since its range decides how.
+    pub fn holds_only_keys(&self) -> bool {
+        !self.kind.has_right_columns() && !self.has_integer_key()
+    }
+
     /// About what a right row adds to the size of its values.
     pub fn bytes_per_row(&self) -> usize {
         self.condition.as_ref().map_or(32, |condition| 64 * condition.lookups.len())

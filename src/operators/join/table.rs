@@ -45,11 +45,15 @@ pub struct Portion {
 
 impl Table {
     pub fn build(join: Arc<Join>, parts: Vec<Batch>, shard_bits: u32) -> Result<Arc<Self>> {
-        let right = join.right_side(parts)?;
-        let keys = Batch { columns: comparable_columns(&right, &join.keys.right), rows: right.rows };
-        let index = Index::build(&keys, shard_bits, join.kind.has_right_columns())?;
-        // It has no bit for null.
-        let presence = join.keys.null_safe.is_empty().then(|| Presence::of(&keys.columns)).flatten();
+        let (right, index, presence) = if join.holds_only_keys() {
+            (join.right_side(vec![])?, Index::of_parts(parts, &join.keys.right, shard_bits)?, None)
+        } else {
+            let right = join.right_side(parts)?;
+            let keys = Batch { columns: comparable_columns(&right, &join.keys.right), rows: right.rows };
+            // It has no bit for null.
+            let presence = join.keys.null_safe.is_empty().then(|| Presence::of(&keys.columns)).flatten();
+            (right, Index::build(&keys, shard_bits, join.kind.has_right_columns())?, presence)
+        };
         let tracked = if join.kind.keeps_unmatched_right() { index.id_limit() } else { 0 };
         let (sizes, matched) = (join.right_sizes(&right), (0..tracked).map(|_| AtomicBool::new(false)).collect());
         Ok(Arc::new(Self { join, right, sizes, index, presence, matched }))

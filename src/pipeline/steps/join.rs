@@ -93,9 +93,12 @@ fn by_condition(mut stage: Stage, table: Arc<ConditionTable>, share: Reservation
 }
 
 /// Shards cost every probe a little, which workers win back by building them at once. A lone integer key builds so
-/// fast that this takes more than two.
+/// fast that this takes more than two. A table of keys alone has more shards than workers, since each then grows in the
+/// memory that the rows of the ones before have left.
 fn shard_bits(context: &Context, join: &Join, rows: usize) -> u32 {
-    if context.threads > 2 || !join.has_integer_key() {
+    if join.holds_only_keys() {
+        (rows / (8 * context.morsel_rows)).clamp(1, context.threads.max(16)).ilog2()
+    } else if context.threads > 2 || !join.has_integer_key() {
         (rows / (4 * context.morsel_rows)).clamp(1, context.threads).ilog2()
     } else {
         0

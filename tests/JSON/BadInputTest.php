@@ -7,6 +7,7 @@ namespace Flow\Tests\JSON;
 use Closure;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\Tests\Support\EveryType;
@@ -207,7 +208,12 @@ final class BadInputTest extends JsonTestCase
             } catch (Throwable $failure) {
                 self::assertContains(
                     $failure::class,
-                    [CorruptedRecordException::class, StreamException::class],
+                    // A damaged key looks like a typo of the declared one.
+                    [
+                        CorruptedRecordException::class,
+                        StreamException::class,
+                        ...($isDeclared ? [SchemaMismatchException::class] : []),
+                    ],
                     "Seed {$seed}: {$failure}",
                 );
 

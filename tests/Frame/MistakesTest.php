@@ -28,10 +28,12 @@ use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\DSL\constraint_unique;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\float_schema;
+use function Flow\ETL\DSL\from_all;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\pivot_values;
+use function Flow\ETL\DSL\quantile;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\rename_map;
 use function Flow\ETL\DSL\rename_style;
@@ -40,6 +42,7 @@ use function Flow\ETL\DSL\skip_rows_handler;
 use function Flow\ETL\DSL\sum;
 use function Flow\ETL\DSL\to_output;
 use function Flow\ETL\DSL\upper;
+use function Flow\ETL\DSL\with_column;
 
 /** What a user is told of a slip. */
 final class MistakesTest extends FlowTestCase
@@ -88,7 +91,9 @@ final class MistakesTest extends FlowTestCase
                     $arguments = array_map(
                         static fn($parameter) => match (true) {
                             $parameter->name === $wrong->name => new stdClass(),
-                            $wrong->name === 'more' => $method->name === 'aggregate' ? count() : 'id',
+                            $wrong->name === 'more' && $parameter->name !== 'other' => $method->name === 'aggregate'
+                                ? count()
+                                : 'id',
                             $parameter->isDefaultValueAvailable() => $parameter->getDefaultValue(),
                             $method->name === 'unpivot' => ['id'],
                             default => $right[$parameter->name] ?? 'id',
@@ -113,6 +118,119 @@ final class MistakesTest extends FlowTestCase
         }
 
         self::assertGreaterThan(70, $tried);
+    }
+
+    public function test_a_wrong_argument_of_a_trigger_shows_the_right_form(): void
+    {
+        $frame = self::orders();
+
+        foreach (['run', 'fetch', 'forEach', 'explain', 'display', 'printRows', 'printSchema'] as $trigger) {
+            foreach ((new ReflectionMethod($frame, $trigger))->getParameters() as $wrong) {
+                self::assertFails(
+                    InvalidArgumentException::class,
+                    ["{$trigger}() needs ", ", as in {$trigger}(", 'but got stdClass.'],
+                    static fn() => $frame->{$trigger}(...[$wrong->name => new stdClass()]),
+                );
+            }
+        }
+    }
+
+    public function test_a_wrong_argument_of_a_pipe_function_shows_the_right_form(): void
+    {
+        $frame = self::orders();
+        $tried = 0;
+
+        foreach (get_defined_functions()['user'] as $name) {
+            $function = new ReflectionFunction($name);
+            $count = $function->getNumberOfParameters();
+
+            if (
+                $count === 0
+                || !str_starts_with(basename($function->getFileName()), 'pipe_')
+                || $function->getShortName() === 'process'
+            ) {
+                continue;
+            }
+
+            $subject = ['read' => self::flow(), 'pivot' => $frame->groupBy('id')][$function->getShortName()] ?? $frame;
+
+            self::assertFails(
+                InvalidArgumentException::class,
+                ['() needs ', ', as in ', 'but got stdClass.'],
+                static fn() => $name(...array_fill(0, $count, new stdClass()))($subject),
+            );
+            $tried++;
+        }
+
+        self::assertGreaterThan(40, $tried);
+    }
+
+    public function test_an_argument_too_many_is_not_passed_over(): void
+    {
+        $frame = self::orders();
+
+        foreach ([
+            ['filter', [lit(true), lit(false)], 'and()'],
+            ['write', [to_output(), to_output()], 'once for each'],
+            ['distinct', ['id'], 'dropDuplicates('],
+            ['describe', ['id'], 'select()'],
+        ] as [$verb, $arguments, $cure]) {
+            foreach ([$frame->{$verb}(...), "Flow\\ETL\\DSL\\{$verb}"] as $call) {
+                self::assertFails(
+                    InvalidArgumentException::class,
+                    ["{$verb}() takes ", $cure],
+                    static fn() => $call(...$arguments),
+                );
+            }
+        }
+    }
+
+    public function test_errors_of_planning_name_the_way_out(): void
+    {
+        $frame = self::orders();
+        $day = lit('2024-01-01')->toDate();
+
+        self::assertFails(
+            Exception::class,
+            ['"total_quantile" appears twice', 'as()'],
+            $frame->aggregate(quantile('total', 0.5), quantile('total', 0.95))->schema(...),
+        );
+        self::assertFails(
+            InvalidArgumentException::class,
+            'date_diff(',
+            $frame->select($day->minus($day))->schema(...),
+        );
+        self::assertFails(
+            SchemaDefinitionNotFoundException::class,
+            ['map() got no rows', 'Give it a schema'],
+            $frame
+                ->filter(lit(false))
+                ->map(static fn(array $row) => ['x' => $row['id']])
+                ->select('x')->fetch(...),
+        );
+    }
+
+    public function test_columns_are_named_and_filled_alike_in_every_form(): void
+    {
+        self::assertSame(
+            [['id' => 1, 'next' => 2, 'x' => 'A']],
+            self::orders()
+                ->select('id')
+                ->limit(1)
+                ->withColumns([ref('id')->plus(1)->as('next')])
+                ->with(with_column('x', 'A'))
+                ->toArray(),
+        );
+        self::assertFails(
+            InvalidArgumentException::class,
+            'with_column() needs ',
+            static fn() => with_column('x', new stdClass()),
+        );
+        self::assertFails(
+            InvalidArgumentException::class,
+            ['from_all() needs ', 'from_data_frame()'],
+            static fn() => from_all(self::orders()),
+        );
     }
 
     public function test_common_slips_get_their_cure(): void

@@ -5,13 +5,18 @@ declare(strict_types=1);
 namespace Flow\Tests\Functions;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Foundation\Exception\ConstraintViolationException;
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\Tests\Support\FlowTestCase;
 
 use function Flow\ETL\Adapter\JSON\from_json_lines;
+use function Flow\ETL\DSL\compare_any;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\discover_pivot_values;
+use function Flow\ETL\DSL\equal;
 use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\json_schema;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\row_number;
@@ -113,6 +118,84 @@ final class PathsTest extends FlowTestCase
             [null, null, null],
             $this->events()->select(ref('props.?sky')->as('x'))->fetch()->reduceToArray('x'),
         );
+    }
+
+    public function test_duplicates_go_by_a_path_or_an_expression(): void
+    {
+        $events = $this->events();
+        $rows = $events->toArray();
+
+        self::assertSame([$rows[0], $rows[1]], $events->dropDuplicates('props.sku')->toArray());
+        self::assertSame([$rows[1], $rows[2]], $events->dropDuplicates('props.sku', keep: 'last')->toArray());
+        self::assertSame([$rows[0], $rows[1]], $events->dropDuplicates(ref('id')->mod(2))->toArray());
+    }
+
+    public function test_unpivot_takes_paths_and_expressions(): void
+    {
+        $cells = $this
+            ->events()
+            ->limit(1)
+            ->unpivot(['props.qty', ref('id')->plus(5)->as('later')]);
+
+        self::assertSame(['id', 'props', 'tags', 'name', 'value'], $cells->schema()->names());
+        self::assertSame(
+            [['name' => 'props.qty', 'value' => 1], ['name' => 'later', 'value' => 6]],
+            $cells->select('name', 'value')->toArray(),
+        );
+    }
+
+    public function test_the_keys_of_a_join_may_be_paths(): void
+    {
+        $events = $this->events();
+        $prices = self::flow()
+            ->read(from_array([
+                ['sku' => 'A', 'from' => 1, 'price' => 10],
+                ['sku' => 'A', 'from' => 3, 'price' => 11],
+                ['sku' => 'C', 'from' => 1, 'price' => 12],
+            ]));
+        $full = $events->join($prices, ['props.sku' => 'sku'], 'full');
+        $turned = $prices->join(
+            $events,
+            join_on(compare_any(equal('sku', 'props.sku'), equal('price', 'id')), 'e_'),
+            'inner',
+        );
+        $itself = $events->join($events, 'props.sku', suffix: '2');
+        $asOf = $events->joinAsOf($prices, on: ['props.qty' => 'from'], by: ['props.sku' => 'sku']);
+
+        self::assertSame(['id', 'props', 'tags', 'sku', 'from', 'price'], $full->schema()->names());
+        self::assertSame([10, 11, null, 10, 11, 12], $full->fetch()->reduceToArray('price'));
+        self::assertSame(['sku', 'from', 'price', 'e_id', 'e_props', 'e_tags'], $turned->schema()->names());
+        self::assertSame([1, 3, 1, 3], $turned->fetch()->reduceToArray('e_id'));
+        self::assertSame(['id', 'props', 'tags', 'id2', 'props2', 'tags2'], $itself->schema()->names());
+        self::assertSame([1, 3, 2, 1, 3], $itself->fetch()->reduceToArray('id2'));
+        self::assertSame([10, null, 11], $asOf->fetch()->reduceToArray('price'));
+        self::assertSame(
+            [$events->toArray()[1]],
+            $events->join($prices, ['props.sku' => 'sku'], 'left_anti')->toArray(),
+        );
+        self::assertFails(
+            SchemaDefinitionNotFoundException::class,
+            '"props.sku"?',
+            $events->join($prices, ['props.sky' => 'sku'])->schema(...),
+        );
+        self::assertFails(
+            ConstraintViolationException::class,
+            'line 2',
+            $asOf->dropDuplicates('props.sku')->check(['no price' => ref('price')->isNotNull()])->run(...),
+        );
+    }
+
+    public function test_drop_does_not_pass_over_a_path(): void
+    {
+        $events = $this->events();
+
+        self::assertFails(
+            InvalidArgumentException::class,
+            'a path into "props"',
+            $events->drop('props.sku')->schema(...),
+        );
+        self::assertSame(['id', 'props', 'tags'], $events->drop('?props.sku', 'props.other', 'a.b')->schema()->names());
+        self::assertSame(['id', 'tags'], $events->drop('props', 'props.sku')->schema()->names());
     }
 
     private function events(): DataFrame

@@ -30,6 +30,20 @@ use function Flow\ETL\DSL\union;
 
 final class SetsTest extends FlowTestCase
 {
+    public function test_several_frames_are_taken_in_turn(): void
+    {
+        [$a, $b, $c] = array_map(
+            static fn(array $ids) => self::flow()
+                ->read(from_array(array_map(static fn(int $id) => ['id' => $id], $ids))),
+            [[1, 2, 3, 4], [2, 3], [3, 4]],
+        );
+
+        self::assertSame([1, 2, 3, 4, 2, 3, 3, 4], $a->union($b, $c)->fetch()->reduceToArray('id'));
+        self::assertSame([1, 2, 3, 4, 2, 3, 3, 4], $a->unionByName($b, $c)->fetch()->reduceToArray('id'));
+        self::assertSame([1], $a->except($b, $c)->fetch()->reduceToArray('id'));
+        self::assertSame([3], $a->intersect($b, $c)->fetch()->reduceToArray('id'));
+    }
+
     public function test_each_verb_gives_its_rows_in_order_of_first_appearance(): void
     {
         $first = self::pairs([[2, 'b'], [null, 'n'], [1, 'a'], [2, 'b'], [null, null], [1, null], [null, 'n']]);

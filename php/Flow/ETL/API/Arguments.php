@@ -35,6 +35,14 @@ final class Arguments
         throw Usage::refusal($verb, $value);
     }
 
+    /** PHP drops surplus arguments without a word, and the result would then not be the one that was asked for. */
+    public static function atMost(string $verb, int $most, int $given): void
+    {
+        if ($given > $most) {
+            throw Usage::surplus($verb);
+        }
+    }
+
     /**
      * @template T of object
      * @param class-string<T> $class

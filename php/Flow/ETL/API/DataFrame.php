@@ -162,7 +162,7 @@ final class DataFrame implements IteratorAggregate
     }
 
     /**
-     * Adds or replaces several columns, by name or as `with_column()` items.
+     * Adds or replaces several columns, by name, or as a list of `with_column()` items or of expressions with `as()`.
      *
      * @param array<array-key, ScalarFunction|WindowFunction|Closure|WithColumn|DateTimeInterface|scalar|null> $references applied in turn, so each sees those before it
      */
@@ -173,6 +173,10 @@ final class DataFrame implements IteratorAggregate
         $frame = $this;
 
         foreach ($references as $name => $reference) {
+            if ($reference instanceof ScalarFunction && array_is_list($references)) {
+                $name = Expressions::alias($reference) ?? $name;
+            }
+
             $frame = $reference instanceof WithColumn
                 ? $frame->withColumn($reference->name, $reference->function)
                 : $frame->withColumn(
@@ -209,6 +213,7 @@ final class DataFrame implements IteratorAggregate
      */
     public function filter(mixed $function): self
     {
+        Arguments::atMost('filter', 1, func_num_args());
         Arguments::expect('filter', $function, ScalarFunction::class, Closure::class);
 
         if (!$function instanceof ScalarFunction) {
@@ -405,6 +410,7 @@ final class DataFrame implements IteratorAggregate
      */
     public function write(mixed $write): self
     {
+        Arguments::atMost('write', 1, func_num_args());
         Arguments::expect('write', $write, Loader::class, Branch::class, Transactional::class);
 
         if ($write instanceof Transactional) {
@@ -414,9 +420,15 @@ final class DataFrame implements IteratorAggregate
         return $write instanceof Branch ? $this->branch($write) : $this->then(new Write($write));
     }
 
-    /** Runs the frame for its writes; there is a report only if it is asked for, here or in the config. */
-    public function run(bool|Analyze $analyze = false): ?Report
+    /**
+     * Runs the frame for its writes; there is a report only if it is asked for, here or in the config.
+     *
+     * @param bool|Analyze $analyze
+     */
+    public function run(mixed $analyze = false): ?Report
     {
+        Arguments::expect('run', $analyze, 'bool', Analyze::class);
+
         $wanted = $analyze instanceof Analyze ? $analyze : $this->config->runOptions()->analyze;
 
         if ($wanted !== null || $analyze === true) {
@@ -434,11 +446,15 @@ final class DataFrame implements IteratorAggregate
         return null;
     }
 
-    /** All rows, or the first `$limit`, as one batch. */
-    public function fetch(?int $limit = null): Rows
+    /**
+     * All rows, or the first `$limit`, as one batch.
+     *
+     * @param ?int $limit
+     */
+    public function fetch(mixed $limit = null): Rows
     {
         return $this
-            ->limit($limit)
+            ->limit($limit === null ? null : Arguments::rowCount('fetch', $limit))
             ->query()
             ->complete(static fn(PhysicalPlan $plan, FlowContext $context): Rows => Rows::concat(
                 $plan->output(),
@@ -472,8 +488,9 @@ final class DataFrame implements IteratorAggregate
      *
      * @param ?callable(Rows, FlowContext): mixed $callback called for each batch
      */
-    public function forEach(?callable $callback = null): void
+    public function forEach(mixed $callback = null): void
     {
+        $callback = $callback === null ? null : Arguments::callback('forEach', $callback);
         $context = new FlowContext($this->config);
 
         foreach ($this->get() as $rows) {
@@ -499,9 +516,15 @@ final class DataFrame implements IteratorAggregate
         return $this->plan->open($this->config->backend(), $this->config->resources())->schema();
     }
 
-    /** The plan that this trigger would run, to print with `toString()`. */
-    public function explain(Trigger $trigger = Trigger::run): Plan
+    /**
+     * The plan that this trigger would run, to print with `toString()`.
+     *
+     * @param Trigger $trigger
+     */
+    public function explain(mixed $trigger = Trigger::run): Plan
     {
+        Arguments::expect('explain', $trigger, Trigger::class);
+
         $place = fn(PhysicalPlan $node): Placement => Engines::for($this->config)->placement($node);
 
         return (new Explainer($this->logical($trigger), $trigger, self::planner($this->config), $place))->plan();

@@ -26,9 +26,10 @@ use Generator;
 /**
  * `Flow::read()` for the pipe operator: `df() |> read($source) |> fetch()`.
  *
+ * @param Extractor $extractor
  * @return Closure(Flow): DataFrame
  */
-function read(Extractor $extractor): Closure
+function read(mixed $extractor): Closure
 {
     return static fn(Flow $flow): DataFrame => $flow->read($extractor);
 }
@@ -46,9 +47,10 @@ function process(Rows ...$rows): Closure
 /**
  * `DataFrame::run()` for the pipe operator.
  *
+ * @param bool|Analyze $analyze
  * @return Closure(DataFrame): ?Report
  */
-function run(bool|Analyze $analyze = false): Closure
+function run(mixed $analyze = false): Closure
 {
     return static fn(DataFrame $frame): ?Report => $frame->run($analyze);
 }
@@ -56,9 +58,10 @@ function run(bool|Analyze $analyze = false): Closure
 /**
  * `DataFrame::fetch()` for the pipe operator.
  *
+ * @param ?int $limit
  * @return Closure(DataFrame): Rows
  */
-function fetch(?int $limit = null): Closure
+function fetch(mixed $limit = null): Closure
 {
     return static fn(DataFrame $frame): Rows => $frame->fetch($limit);
 }
@@ -99,7 +102,7 @@ function get_each_as_array(): Closure
  * @param ?callable(Rows, FlowContext): mixed $callback
  * @return Closure(DataFrame): void
  */
-function for_each(?callable $callback = null): Closure
+function for_each(mixed $callback = null): Closure
 {
     return static function (DataFrame $frame) use ($callback): void {
         $frame->forEach($callback);
@@ -119,9 +122,12 @@ function count_rows(): Closure
 /**
  * `DataFrame::display()` for the pipe operator.
  *
+ * @param int $limit
+ * @param int|bool $truncate
+ * @param Formatter $formatter
  * @return Closure(DataFrame): string
  */
-function display(int $limit = 20, int|bool $truncate = 20, Formatter $formatter = new AsciiTableFormatter()): Closure
+function display(mixed $limit = 20, mixed $truncate = 20, mixed $formatter = new AsciiTableFormatter()): Closure
 {
     return static fn(DataFrame $frame): string => $frame->display($limit, $truncate, $formatter);
 }
@@ -129,13 +135,13 @@ function display(int $limit = 20, int|bool $truncate = 20, Formatter $formatter 
 /**
  * `DataFrame::printRows()` for the pipe operator.
  *
+ * @param ?int $limit
+ * @param int|bool $truncate
+ * @param Formatter $formatter
  * @return Closure(DataFrame): void
  */
-function print_rows(
-    ?int $limit = 20,
-    int|bool $truncate = 20,
-    Formatter $formatter = new AsciiTableFormatter(),
-): Closure {
+function print_rows(mixed $limit = 20, mixed $truncate = 20, mixed $formatter = new AsciiTableFormatter()): Closure
+{
     return static function (DataFrame $frame) use ($limit, $truncate, $formatter): void {
         $frame->printRows($limit, $truncate, $formatter);
     };
@@ -154,9 +160,10 @@ function get_schema(): Closure
 /**
  * `DataFrame::printSchema()` for the pipe operator.
  *
+ * @param SchemaFormatter $formatter
  * @return Closure(DataFrame): void
  */
-function print_schema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): Closure
+function print_schema(mixed $formatter = new ASCIISchemaFormatter()): Closure
 {
     return static function (DataFrame $frame) use ($formatter): void {
         $frame->printSchema($formatter);
@@ -166,9 +173,10 @@ function print_schema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): 
 /**
  * `DataFrame::explain()` for the pipe operator.
  *
+ * @param Trigger $trigger
  * @return Closure(DataFrame): Plan
  */
-function explain(Trigger $trigger = Trigger::run): Closure
+function explain(mixed $trigger = Trigger::run): Closure
 {
     return static fn(DataFrame $frame): Plan => $frame->explain($trigger);
 }

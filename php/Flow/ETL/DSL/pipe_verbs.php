@@ -80,20 +80,33 @@ function select(mixed ...$columns): Select
     return new Select(...$columns);
 }
 
-/** `DataFrame::drop()` as a `Transformation`. */
-function drop(string|Reference ...$columns): Drop
+/**
+ * `DataFrame::drop()` as a `Transformation`.
+ *
+ * @param string|Reference ...$columns
+ */
+function drop(mixed ...$columns): Drop
 {
     return new Drop(...$columns);
 }
 
-/** `DataFrame::rename()` as a `Transformation`. */
-function rename(string $from, string $to): Rename
+/**
+ * `DataFrame::rename()` as a `Transformation`.
+ *
+ * @param string $from
+ * @param string $to
+ */
+function rename(mixed $from, mixed $to): Rename
 {
     return new Rename($from, $to);
 }
 
-/** `DataFrame::renameEach()` as a `Transformation`. */
-function rename_each(RenameColumnStrategy ...$strategies): RenameEach
+/**
+ * `DataFrame::renameEach()` as a `Transformation`.
+ *
+ * @param RenameColumnStrategy ...$strategies
+ */
+function rename_each(mixed ...$strategies): RenameEach
 {
     return new RenameEach(...$strategies);
 }
@@ -103,7 +116,7 @@ function rename_each(RenameColumnStrategy ...$strategies): RenameEach
  *
  * @param array<array-key, ScalarFunction|WindowFunction|Closure|WithColumn> $references
  */
-function with_columns(array $references): WithColumns
+function with_columns(mixed $references): WithColumns
 {
     return new WithColumns($references);
 }
@@ -112,15 +125,22 @@ function with_columns(array $references): WithColumns
  * `DataFrame::map()` as a `Transformation`.
  *
  * @param callable(array<array-key, mixed>): (array<array-key, mixed>|object) $callback
+ * @param ?Schema $schema
  */
-function map(callable $callback, ?Schema $schema = null): Transformation
+function map(mixed $callback, mixed $schema = null): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->map($callback, $schema));
 }
 
-/** `DataFrame::filter()` as a `Transformation`. */
-function filter(ScalarFunction|Closure $function): Filter
+/**
+ * `DataFrame::filter()` as a `Transformation`.
+ *
+ * @param ScalarFunction|Closure $function
+ */
+function filter(mixed $function): Filter
 {
+    Arguments::atMost('filter', 1, func_num_args());
+
     return new Filter($function);
 }
 
@@ -129,25 +149,37 @@ function filter(ScalarFunction|Closure $function): Filter
  *
  * @param array<array-key, ScalarFunction|Closure> $functions
  */
-function filters(array $functions): Filters
+function filters(mixed $functions): Filters
 {
     return new Filters($functions);
 }
 
-/** `DataFrame::until()` as a `Transformation`. */
-function until(ScalarFunction $function): Until
+/**
+ * `DataFrame::until()` as a `Transformation`.
+ *
+ * @param ScalarFunction $function
+ */
+function until(mixed $function): Until
 {
     return new Until($function);
 }
 
-/** `DataFrame::limit()` as a `Transformation`. */
-function limit(?int $limit): Limit
+/**
+ * `DataFrame::limit()` as a `Transformation`.
+ *
+ * @param ?int $limit
+ */
+function limit(mixed $limit): Limit
 {
     return new Limit($limit);
 }
 
-/** `DataFrame::offset()` as a `Transformation`. */
-function offset(?int $offset): Offset
+/**
+ * `DataFrame::offset()` as a `Transformation`.
+ *
+ * @param ?int $offset
+ */
+function offset(mixed $offset): Offset
 {
     return new Offset($offset);
 }
@@ -164,8 +196,13 @@ function sort_by(mixed $columns, mixed $algorithm = null, mixed ...$more): SortB
     return new SortBy($columns, $algorithm, ...$more);
 }
 
-/** `DataFrame::aggregateBy()` as a `Transformation`. */
-function aggregate_by(GroupBy $group_by, ?BucketingAlgorithmBuilder $algorithm = null): AggregateBy
+/**
+ * `DataFrame::aggregateBy()` as a `Transformation`.
+ *
+ * @param GroupBy $group_by
+ * @param ?BucketingAlgorithmBuilder $algorithm
+ */
+function aggregate_by(mixed $group_by, mixed $algorithm = null): AggregateBy
 {
     return new AggregateBy($group_by, $algorithm);
 }
@@ -173,14 +210,18 @@ function aggregate_by(GroupBy $group_by, ?BucketingAlgorithmBuilder $algorithm =
 /**
  * `DataFrame::join()` as a `Transformation`.
  *
+ * @param DataFrame $data_frame
  * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on
+ * @param string|JoinType $type
+ * @param ?JoinAlgorithmBuilder $algorithm
+ * @param string $suffix
  */
 function join(
-    DataFrame $data_frame,
-    Expression|Condition|ScalarFunction|array|string $on,
-    string|JoinType $type = JoinType::left,
-    ?JoinAlgorithmBuilder $algorithm = null,
-    string $suffix = '',
+    mixed $data_frame,
+    mixed $on,
+    mixed $type = JoinType::left,
+    mixed $algorithm = null,
+    mixed $suffix = '',
 ): Join {
     return new Join($data_frame, $on, $type, $algorithm, $suffix);
 }
@@ -188,18 +229,23 @@ function join(
 /**
  * `DataFrame::joinEach()` as a `Transformation`.
  *
+ * @param ExtractorFactory $factory
  * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on
+ * @param string|JoinType $type
  */
-function join_each(
-    ExtractorFactory $factory,
-    Expression|Condition|ScalarFunction|array|string $on,
-    string|JoinType $type = JoinType::left,
-): JoinEach {
+function join_each(mixed $factory, mixed $on, mixed $type = JoinType::left): JoinEach
+{
     return new JoinEach($factory, $on, $type);
 }
 
-/** `DataFrame::crossJoin()` as a `Transformation`. */
-function cross_join(DataFrame $data_frame, string $prefix = '', string $suffix = ''): CrossJoin
+/**
+ * `DataFrame::crossJoin()` as a `Transformation`.
+ *
+ * @param DataFrame $data_frame
+ * @param string $prefix
+ * @param string $suffix
+ */
+function cross_join(mixed $data_frame, mixed $prefix = '', mixed $suffix = ''): CrossJoin
 {
     return new CrossJoin($data_frame, $prefix, $suffix);
 }
@@ -207,51 +253,75 @@ function cross_join(DataFrame $data_frame, string $prefix = '', string $suffix =
 /**
  * `DataFrame::joinAsOf()` as a `Transformation`.
  *
+ * @param DataFrame $right
  * @param array<array-key, string|Reference>|string $on
  * @param array<array-key, string|Reference>|string $by
+ * @param string $prefix
+ * @param string $suffix
  */
-function join_as_of(
-    DataFrame $right,
-    array|string $on,
-    array|string $by = [],
-    string $prefix = '',
-    string $suffix = '',
-): Transformation {
+function join_as_of(mixed $right, mixed $on, mixed $by = [], mixed $prefix = '', mixed $suffix = ''): Transformation
+{
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->joinAsOf($right, $on, $by, $prefix, $suffix));
 }
 
-/** `DataFrame::union()` as a `Transformation`. */
-function union(DataFrame $other): Transformation
+/**
+ * `DataFrame::union()` as a `Transformation`.
+ *
+ * @param DataFrame $other
+ * @param DataFrame ...$more
+ */
+function union(mixed $other, mixed ...$more): Transformation
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->union($other));
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->union($other, ...$more));
 }
 
-/** `DataFrame::unionByName()` as a `Transformation`. */
-function union_by_name(DataFrame $other): Transformation
+/**
+ * `DataFrame::unionByName()` as a `Transformation`.
+ *
+ * @param DataFrame $other
+ * @param DataFrame ...$more
+ */
+function union_by_name(mixed $other, mixed ...$more): Transformation
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->unionByName($other));
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->unionByName($other, ...$more));
 }
 
-/** `DataFrame::except()` as a `Transformation`. */
-function except(DataFrame $other): Transformation
+/**
+ * `DataFrame::except()` as a `Transformation`.
+ *
+ * @param DataFrame $other
+ * @param DataFrame ...$more
+ */
+function except(mixed $other, mixed ...$more): Transformation
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->except($other));
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->except($other, ...$more));
 }
 
-/** `DataFrame::intersect()` as a `Transformation`. */
-function intersect(DataFrame $other): Transformation
+/**
+ * `DataFrame::intersect()` as a `Transformation`.
+ *
+ * @param DataFrame $other
+ * @param DataFrame ...$more
+ */
+function intersect(mixed $other, mixed ...$more): Transformation
 {
-    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->intersect($other));
+    return new Verb(static fn(DataFrame $frame): DataFrame => $frame->intersect($other, ...$more));
 }
 
 /** `DataFrame::distinct()` as a `Transformation`. */
 function distinct(): Transformation
 {
+    Arguments::atMost('distinct', 0, func_num_args());
+
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->distinct());
 }
 
-/** `DataFrame::dropDuplicates()` as a `Transformation`. */
-function drop_duplicates(string|Reference ...$columns): DropDuplicates
+/**
+ * `DataFrame::dropDuplicates()` as a `Transformation`.
+ *
+ * @param string|ScalarFunction|array<array-key, string|ScalarFunction> ...$columns
+ */
+function drop_duplicates(mixed ...$columns): DropDuplicates
 {
     return new DropDuplicates(...$columns);
 }
@@ -259,21 +329,31 @@ function drop_duplicates(string|Reference ...$columns): DropDuplicates
 /**
  * `DataFrame::unpivot()` as a `Transformation`.
  *
- * @param array<array-key, string|Reference> $columns
+ * @param array<array-key, string|ScalarFunction> $columns
+ * @param string $name
+ * @param string $value
  */
-function unpivot(array $columns, string $name = 'name', string $value = 'value'): Transformation
+function unpivot(mixed $columns, mixed $name = 'name', mixed $value = 'value'): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->unpivot($columns, $name, $value));
 }
 
-/** `DataFrame::duplicateRow()` as a `Transformation`. */
-function duplicate_row(mixed $condition, WithColumn ...$columns): DuplicateRow
+/**
+ * `DataFrame::duplicateRow()` as a `Transformation`.
+ *
+ * @param WithColumn ...$columns
+ */
+function duplicate_row(mixed $condition, mixed ...$columns): DuplicateRow
 {
     return new DuplicateRow($condition, ...$columns);
 }
 
-/** `DataFrame::batchSize()` as a `Transformation`. */
-function batch_size(int $size): BatchSize
+/**
+ * `DataFrame::batchSize()` as a `Transformation`.
+ *
+ * @param int $size
+ */
+function batch_size(mixed $size): BatchSize
 {
     return new BatchSize($size);
 }
@@ -284,38 +364,68 @@ function collect_rows(): CollectRows
     return new CollectRows();
 }
 
-/** `DataFrame::batchBy()` as a `Transformation`. */
-function batch_by(string|Reference $column, ?int $min_size = null): BatchBy
+/**
+ * `DataFrame::batchBy()` as a `Transformation`.
+ *
+ * @param string|Reference $column
+ * @param ?int $min_size
+ */
+function batch_by(mixed $column, mixed $min_size = null): BatchBy
 {
     return new BatchBy($column, $min_size);
 }
 
-/** `DataFrame::repartition()` as a `Transformation`. */
-function repartition(string|Reference $column, string|Reference ...$columns): Repartition
+/**
+ * `DataFrame::repartition()` as a `Transformation`.
+ *
+ * @param string|Reference $column
+ * @param string|Reference ...$columns
+ */
+function repartition(mixed $column, mixed ...$columns): Repartition
 {
     return new Repartition($column, ...$columns);
 }
 
-/** `DataFrame::cache()` as a `Transformation`. */
-function cache(?string $id = null, ?int $cache_batch_size = null, ?RowsStorage $cache = null): Cache
+/**
+ * `DataFrame::cache()` as a `Transformation`.
+ *
+ * @param ?string $id
+ * @param ?int $cache_batch_size
+ * @param ?RowsStorage $cache
+ */
+function cache(mixed $id = null, mixed $cache_batch_size = null, mixed $cache = null): Cache
 {
     return new Cache($id, $cache_batch_size, $cache);
 }
 
-/** `DataFrame::match()` as a `Transformation`. */
-function match_schema(Schema $schema, ?SchemaValidator $validator = null): MatchSchema
+/**
+ * `DataFrame::match()` as a `Transformation`.
+ *
+ * @param Schema $schema
+ * @param ?SchemaValidator $validator
+ */
+function match_schema(mixed $schema, mixed $validator = null): MatchSchema
 {
     return new MatchSchema($schema, $validator);
 }
 
-/** `DataFrame::constrain()` as a `Transformation`. */
-function constrain(Constraint $constraint, Constraint ...$constraints): Constrain
+/**
+ * `DataFrame::constrain()` as a `Transformation`.
+ *
+ * @param Constraint $constraint
+ * @param Constraint ...$constraints
+ */
+function constrain(mixed $constraint, mixed ...$constraints): Constrain
 {
     return new Constrain($constraint, ...$constraints);
 }
 
-/** `DataFrame::collectRefs()` as a `Transformation`. */
-function collect_refs(References $references): CollectRefs
+/**
+ * `DataFrame::collectRefs()` as a `Transformation`.
+ *
+ * @param References $references
+ */
+function collect_refs(mixed $references): CollectRefs
 {
     return new CollectRefs($references);
 }
@@ -330,20 +440,30 @@ function void(): Discard
  * `DataFrame::check()` as a `Transformation`.
  *
  * @param array<array-key, ScalarFunction|Closure> $rules
+ * @param ?Loader $rejects
  */
-function check(array $rules, ?Loader $rejects = null): Transformation
+function check(mixed $rules, mixed $rejects = null): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->check($rules, $rejects));
 }
 
-/** `DataFrame::head()` as a `Transformation`. */
-function head(int $rows = 5): Transformation
+/**
+ * `DataFrame::head()` as a `Transformation`.
+ *
+ * @param int $rows
+ */
+function head(mixed $rows = 5): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->head($rows));
 }
 
-/** `DataFrame::sample()` as a `Transformation`. */
-function sample(int|float $size, ?int $seed = null): Transformation
+/**
+ * `DataFrame::sample()` as a `Transformation`.
+ *
+ * @param int|float $size
+ * @param ?int $seed
+ */
+function sample(mixed $size, mixed $seed = null): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->sample($size, $seed));
 }
@@ -351,6 +471,8 @@ function sample(int|float $size, ?int $seed = null): Transformation
 /** `DataFrame::describe()` as a `Transformation`. */
 function describe(): Transformation
 {
+    Arguments::atMost('describe', 0, func_num_args());
+
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->describe());
 }
 
@@ -359,7 +481,7 @@ function describe(): Transformation
  *
  * @param string|ScalarFunction|array<array-key, string|ScalarFunction> ...$columns
  */
-function value_counts(string|ScalarFunction|array ...$columns): Transformation
+function value_counts(mixed ...$columns): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->valueCounts(...$columns));
 }
@@ -367,28 +489,43 @@ function value_counts(string|ScalarFunction|array ...$columns): Transformation
 /**
  * `DataFrame::diff()` as a `Transformation`.
  *
+ * @param DataFrame $other
  * @param string|Reference|array<array-key, string|Reference> $on
  */
-function diff(DataFrame $other, string|Reference|array $on): Transformation
+function diff(mixed $other, mixed $on): Transformation
 {
     return new Verb(static fn(DataFrame $frame): DataFrame => $frame->diff($other, $on));
 }
 
-/** `DataFrame::onError()` as a `Transformation`. */
-function on_error(ErrorHandler $handler): OnError
+/**
+ * `DataFrame::onError()` as a `Transformation`.
+ *
+ * @param ErrorHandler $handler
+ */
+function on_error(mixed $handler): OnError
 {
     return new OnError($handler);
 }
 
-/** `DataFrame::with()` as a `Transformation`. */
-function with(Transformer|Transformation|Closure $transformer): With
+/**
+ * `DataFrame::with()` as a `Transformation`.
+ *
+ * @param Transformer|Transformation|Closure $transformer
+ */
+function with(mixed $transformer): With
 {
     return new With($transformer);
 }
 
-/** `DataFrame::write()` as a `Transformation`. */
-function write(Loader|Branch|Transactional $write): Write
+/**
+ * `DataFrame::write()` as a `Transformation`.
+ *
+ * @param Loader|Branch|Transactional $write
+ */
+function write(mixed $write): Write
 {
+    Arguments::atMost('write', 1, func_num_args());
+
     return new Write($write);
 }
 
@@ -408,9 +545,11 @@ function group_by(mixed $columns, mixed $algorithm = null, mixed ...$more): Clos
 /**
  * `GroupedDataFrame::pivot()` for the pipe operator.
  *
+ * @param Reference $ref
+ * @param PivotValues $values
  * @return Closure(GroupedDataFrame): GroupedDataFrame
  */
-function pivot(Reference $ref, PivotValues $values): Closure
+function pivot(mixed $ref, mixed $values): Closure
 {
     return static fn(GroupedDataFrame $groups): GroupedDataFrame => $groups->pivot($ref, $values);
 }

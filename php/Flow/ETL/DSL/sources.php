@@ -6,6 +6,7 @@ namespace Flow\ETL\DSL;
 
 use DateInterval;
 use DateTimeInterface;
+use Flow\ETL\API\Arguments;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\CacheExtractor;
 use Flow\ETL\IO\Extractor\ChainExtractor;
@@ -22,9 +23,17 @@ use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
 
-/** Reads the sources one after another, matching their columns by name. */
-function from_all(Extractor ...$extractors): ChainExtractor
+/**
+ * Reads the sources one after another, matching their columns by name.
+ *
+ * @param Extractor ...$extractors
+ */
+function from_all(mixed ...$extractors): ChainExtractor
 {
+    foreach ($extractors as $each) {
+        Arguments::expect('from_all', $each, Extractor::class);
+    }
+
     return new ChainExtractor(...$extractors);
 }
 

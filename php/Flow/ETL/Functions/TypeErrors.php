@@ -13,6 +13,7 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
+use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
@@ -27,10 +28,11 @@ final class TypeErrors
     public static function operand(string $user, string $wanted, ScalarFunction $operand): InvalidArgumentException
     {
         return new InvalidArgumentException(sprintf(
-            '%s needs %s, but got %s. Convert it with cast().',
+            '%s needs %s, but got %s. %s',
             $user,
             $wanted,
             self::describe($operand),
+            self::cure($user, $operand),
         ));
     }
 
@@ -152,5 +154,15 @@ final class TypeErrors
     private static function describe(ScalarFunction $operand): string
     {
         return Expressions::print($operand) . ' (' . Expressions::type($operand)->toString() . ')';
+    }
+
+    private static function cure(string $user, ScalarFunction $operand): string
+    {
+        $type = Expressions::type($operand);
+        $isMoment = $type instanceof DateType || $type instanceof DateTimeType;
+
+        return $isMoment && in_array($user, ['plus()', 'minus()'], true)
+            ? "Use date_add(\$date, 1, 'day') or date_diff(\$start, \$end, 'day')."
+            : 'Convert it with cast().';
     }
 }

@@ -12,9 +12,13 @@ use Flow\ETL\Operators\GroupBy;
 /** `DataFrame::aggregateBy()`, waiting for a frame. */
 final class AggregateBy implements Transformation
 {
+    /**
+     * @param GroupBy $groupBy
+     * @param ?BucketingAlgorithmBuilder $algorithm
+     */
     public function __construct(
-        private readonly GroupBy $groupBy,
-        private readonly ?BucketingAlgorithmBuilder $algorithm = null,
+        private readonly mixed $groupBy,
+        private readonly mixed $algorithm = null,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

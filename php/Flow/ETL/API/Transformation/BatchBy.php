@@ -11,9 +11,13 @@ use Flow\ETL\Functions\Reference\Reference;
 /** `DataFrame::batchBy()`, waiting for a frame. */
 final class BatchBy implements Transformation
 {
+    /**
+     * @param string|Reference $column
+     * @param ?int $minSize
+     */
     public function __construct(
-        private readonly string|Reference $column,
-        private readonly ?int $minSize = null,
+        private readonly mixed $column,
+        private readonly mixed $minSize = null,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

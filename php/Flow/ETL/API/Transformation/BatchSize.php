@@ -10,8 +10,9 @@ use Flow\ETL\API\Transformation;
 /** `DataFrame::batchSize()`, waiting for a frame. */
 final class BatchSize implements Transformation
 {
+    /** @param int $size */
     public function __construct(
-        private readonly int $size,
+        private readonly mixed $size,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

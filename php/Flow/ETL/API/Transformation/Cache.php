@@ -11,10 +11,15 @@ use Flow\ETL\Storage\RowsStorage;
 /** `DataFrame::cache()`, waiting for a frame. */
 final class Cache implements Transformation
 {
+    /**
+     * @param ?string $id
+     * @param ?int $cacheBatchSize
+     * @param ?RowsStorage $cache
+     */
     public function __construct(
-        private readonly ?string $id = null,
-        private readonly ?int $cacheBatchSize = null,
-        private readonly ?RowsStorage $cache = null,
+        private readonly mixed $id = null,
+        private readonly mixed $cacheBatchSize = null,
+        private readonly mixed $cache = null,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

@@ -11,8 +11,9 @@ use Flow\ETL\Functions\Reference\References;
 /** `DataFrame::collectRefs()`, waiting for a frame. */
 final class CollectRefs implements Transformation
 {
+    /** @param References $references */
     public function __construct(
-        private readonly References $references,
+        private readonly mixed $references,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

@@ -14,9 +14,13 @@ final class Constrain implements Transformation
     /** @var array<array-key, Constraint> */
     private readonly array $constraints;
 
+    /**
+     * @param Constraint $constraint
+     * @param Constraint ...$constraints
+     */
     public function __construct(
-        private readonly Constraint $constraint,
-        Constraint ...$constraints,
+        private readonly mixed $constraint,
+        mixed ...$constraints,
     ) {
         $this->constraints = $constraints;
     }

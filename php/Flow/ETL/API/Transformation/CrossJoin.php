@@ -10,10 +10,15 @@ use Flow\ETL\API\Transformation;
 /** `DataFrame::crossJoin()`, waiting for a frame. */
 final class CrossJoin implements Transformation
 {
+    /**
+     * @param DataFrame $dataFrame
+     * @param string $prefix
+     * @param string $suffix
+     */
     public function __construct(
-        private readonly DataFrame $dataFrame,
-        private readonly string $prefix = '',
-        private readonly string $suffix = '',
+        private readonly mixed $dataFrame,
+        private readonly mixed $prefix = '',
+        private readonly mixed $suffix = '',
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

@@ -14,7 +14,8 @@ final class Drop implements Transformation
     /** @var array<array-key, string|Reference> */
     private readonly array $columns;
 
-    public function __construct(string|Reference ...$columns)
+    /** @param string|Reference ...$columns */
+    public function __construct(mixed ...$columns)
     {
         $this->columns = $columns;
     }

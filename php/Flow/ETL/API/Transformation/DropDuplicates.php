@@ -6,15 +6,16 @@ namespace Flow\ETL\API\Transformation;
 
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Transformation;
-use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 
 /** `DataFrame::dropDuplicates()`, waiting for a frame. */
 final class DropDuplicates implements Transformation
 {
-    /** @var array<array-key, string|Reference> */
+    /** @var array<array-key, string|ScalarFunction|array<array-key, string|ScalarFunction>> */
     private readonly array $columns;
 
-    public function __construct(string|Reference ...$columns)
+    /** @param string|ScalarFunction|array<array-key, string|ScalarFunction> ...$columns */
+    public function __construct(mixed ...$columns)
     {
         $this->columns = $columns;
     }

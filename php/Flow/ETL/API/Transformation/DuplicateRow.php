@@ -13,9 +13,10 @@ final class DuplicateRow implements Transformation
     /** @var array<array-key, WithColumn> */
     private readonly array $columns;
 
+    /** @param WithColumn ...$columns */
     public function __construct(
         private readonly mixed $condition,
-        WithColumn ...$columns,
+        mixed ...$columns,
     ) {
         $this->columns = $columns;
     }

@@ -12,8 +12,9 @@ use Flow\ETL\Functions\ScalarFunction;
 /** `DataFrame::filter()`, waiting for a frame. */
 final class Filter implements Transformation
 {
+    /** @param ScalarFunction|Closure $function */
     public function __construct(
-        private readonly ScalarFunction|Closure $function,
+        private readonly mixed $function,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

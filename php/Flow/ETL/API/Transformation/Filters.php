@@ -14,7 +14,7 @@ final class Filters implements Transformation
 {
     /** @param array<array-key, ScalarFunction|Closure> $functions */
     public function __construct(
-        private readonly array $functions,
+        private readonly mixed $functions,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

@@ -16,13 +16,19 @@ use Flow\ETL\Values\Join\JoinType;
 /** `DataFrame::join()`, waiting for a frame. */
 final class Join implements Transformation
 {
-    /** @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on */
+    /**
+     * @param DataFrame $dataFrame
+     * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on
+     * @param string|JoinType $type
+     * @param ?JoinAlgorithmBuilder $algorithm
+     * @param string $suffix
+     */
     public function __construct(
-        private readonly DataFrame $dataFrame,
-        private readonly Expression|Condition|ScalarFunction|array|string $on,
-        private readonly string|JoinType $type = JoinType::left,
-        private readonly ?JoinAlgorithmBuilder $algorithm = null,
-        private readonly string $suffix = '',
+        private readonly mixed $dataFrame,
+        private readonly mixed $on,
+        private readonly mixed $type = JoinType::left,
+        private readonly mixed $algorithm = null,
+        private readonly mixed $suffix = '',
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

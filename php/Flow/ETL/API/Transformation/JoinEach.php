@@ -16,11 +16,15 @@ use Flow\ETL\Values\Join\JoinType;
 /** `DataFrame::joinEach()`, waiting for a frame. */
 final class JoinEach implements Transformation
 {
-    /** @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on */
+    /**
+     * @param ExtractorFactory $factory
+     * @param Expression|Condition|ScalarFunction|array<array-key, string|Reference|Condition|ScalarFunction>|string $on
+     * @param string|JoinType $type
+     */
     public function __construct(
-        private readonly ExtractorFactory $factory,
-        private readonly Expression|Condition|ScalarFunction|array|string $on,
-        private readonly string|JoinType $type = JoinType::left,
+        private readonly mixed $factory,
+        private readonly mixed $on,
+        private readonly mixed $type = JoinType::left,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

@@ -10,8 +10,9 @@ use Flow\ETL\API\Transformation;
 /** `DataFrame::limit()`, waiting for a frame. */
 final class Limit implements Transformation
 {
+    /** @param ?int $limit */
     public function __construct(
-        private readonly ?int $limit,
+        private readonly mixed $limit,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

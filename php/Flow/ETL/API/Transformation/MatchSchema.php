@@ -12,9 +12,13 @@ use Flow\ETL\Values\SchemaValidator;
 /** `DataFrame::match()`, waiting for a frame. */
 final class MatchSchema implements Transformation
 {
+    /**
+     * @param Schema $schema
+     * @param ?SchemaValidator $validator
+     */
     public function __construct(
-        private readonly Schema $schema,
-        private readonly ?SchemaValidator $validator = null,
+        private readonly mixed $schema,
+        private readonly mixed $validator = null,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

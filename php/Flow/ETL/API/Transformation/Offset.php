@@ -10,8 +10,9 @@ use Flow\ETL\API\Transformation;
 /** `DataFrame::offset()`, waiting for a frame. */
 final class Offset implements Transformation
 {
+    /** @param ?int $offset */
     public function __construct(
-        private readonly ?int $offset,
+        private readonly mixed $offset,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

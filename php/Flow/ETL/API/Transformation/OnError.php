@@ -11,8 +11,9 @@ use Flow\ETL\Runtime\ErrorHandler;
 /** `DataFrame::onError()`, waiting for a frame. */
 final class OnError implements Transformation
 {
+    /** @param ErrorHandler $handler */
     public function __construct(
-        private readonly ErrorHandler $handler,
+        private readonly mixed $handler,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

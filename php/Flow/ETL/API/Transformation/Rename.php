@@ -10,9 +10,13 @@ use Flow\ETL\API\Transformation;
 /** `DataFrame::rename()`, waiting for a frame. */
 final class Rename implements Transformation
 {
+    /**
+     * @param string $from
+     * @param string $to
+     */
     public function __construct(
-        private readonly string $from,
-        private readonly string $to,
+        private readonly mixed $from,
+        private readonly mixed $to,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

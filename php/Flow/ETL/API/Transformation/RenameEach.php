@@ -14,7 +14,8 @@ final class RenameEach implements Transformation
     /** @var array<array-key, RenameColumnStrategy> */
     private readonly array $strategies;
 
-    public function __construct(RenameColumnStrategy ...$strategies)
+    /** @param RenameColumnStrategy ...$strategies */
+    public function __construct(mixed ...$strategies)
     {
         $this->strategies = $strategies;
     }

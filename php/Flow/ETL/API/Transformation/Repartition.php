@@ -14,9 +14,13 @@ final class Repartition implements Transformation
     /** @var array<array-key, string|Reference> */
     private readonly array $columns;
 
+    /**
+     * @param string|Reference $column
+     * @param string|Reference ...$columns
+     */
     public function __construct(
-        private readonly string|Reference $column,
-        string|Reference ...$columns,
+        private readonly mixed $column,
+        mixed ...$columns,
     ) {
         $this->columns = $columns;
     }

@@ -11,8 +11,9 @@ use Flow\ETL\Functions\ScalarFunction;
 /** `DataFrame::until()`, waiting for a frame. */
 final class Until implements Transformation
 {
+    /** @param ScalarFunction $function */
     public function __construct(
-        private readonly ScalarFunction $function,
+        private readonly mixed $function,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

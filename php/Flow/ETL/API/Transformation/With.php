@@ -12,8 +12,9 @@ use Flow\ETL\Operators\Transformer;
 /** `DataFrame::with()`, waiting for a frame. */
 final class With implements Transformation
 {
+    /** @param Transformer|Transformation|Closure $transformer */
     public function __construct(
-        private readonly Transformer|Transformation|Closure $transformer,
+        private readonly mixed $transformer,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

@@ -15,7 +15,7 @@ final class WithColumns implements Transformation
 {
     /** @param array<array-key, ScalarFunction|WindowFunction|Closure|WithColumn> $references */
     public function __construct(
-        private readonly array $references,
+        private readonly mixed $references,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

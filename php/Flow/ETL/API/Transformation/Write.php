@@ -13,8 +13,9 @@ use Flow\ETL\IO\Loader;
 /** `DataFrame::write()`, waiting for a frame. */
 final class Write implements Transformation
 {
+    /** @param Loader|Branch|Transactional $write */
     public function __construct(
-        private readonly Loader|Branch|Transactional $write,
+        private readonly mixed $write,
     ) {}
 
     public function __invoke(DataFrame $dataFrame): DataFrame

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Closure;
 use Flow\ETL\API\Arguments;
 use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
@@ -14,6 +15,7 @@ use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\GroupBy;
 use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Planning\Logical\Lowering\Composer;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Distinct;
 use Flow\ETL\Planning\Logical\Node\LastOfEachKey;
@@ -33,6 +35,8 @@ trait Grouping
      * @param string ...$more
      */
     abstract public function groupBy(mixed $columns, mixed $algorithm = null, mixed ...$more): GroupedDataFrame;
+
+    abstract private function composer(): Composer;
 
     abstract private function then(Node $node): DataFrame;
 
@@ -59,7 +63,7 @@ trait Grouping
     /**
      * Keeps the first row of each key or, with `keep: 'last'`, the last. Null is a key like any other. It spills as `groupBy()` does.
      *
-     * @param string|Reference|array<array-key, string|Reference> ...$columns
+     * @param string|ScalarFunction|array<array-key, string|ScalarFunction> ...$columns
      */
     public function dropDuplicates(mixed ...$columns): DataFrame
     {
@@ -70,23 +74,27 @@ trait Grouping
             default => throw new InvalidArgumentException("dropDuplicates() takes keep: 'first' or keep: 'last'."),
         };
         unset($columns['keep']);
-        $names = Arguments::names('dropDuplicates', $columns);
+        $keys = Arguments::expressions('dropDuplicates', Arguments::flat($columns));
 
-        return $names === []
-            ? throw new InvalidArgumentException(
+        if ($keys === []) {
+            throw new InvalidArgumentException(
                 'dropDuplicates() needs at least one column. For whole rows, use distinct().',
-            )
-            : $this->then(
-                $keepsLast
-                    ? new LastOfEachKey($names, $this->budget('groupBy'))
-                    : new Distinct($names, $this->budget('groupBy')),
             );
+        }
+
+        return $this->reading('dropDuplicates()', $keys, function (array $keys) use ($keepsLast): Node {
+            $names = Arguments::someNames('dropDuplicates', $keys);
+
+            return $keepsLast
+                ? new LastOfEachKey($names, $this->budget('groupBy'))
+                : new Distinct($names, $this->budget('groupBy'));
+        });
     }
 
     /**
      * Gives a row for each of these columns, with its name and its value, in place of the columns. Nulls are kept.
      *
-     * @param array<array-key, string|Reference> $columns
+     * @param array<array-key, string|ScalarFunction> $columns
      * @param string $name
      * @param string $value
      */
@@ -96,12 +104,12 @@ trait Grouping
         $name = Arguments::text('unpivot', $name);
         $value = Arguments::text('unpivot', $value);
 
-        $cells = array_map(static fn(mixed $column): Reference => Arguments::column(
-            'unpivot',
-            $column,
-        ), array_values($columns));
-
-        return $this->then(new Unpivot($cells, $name, $value));
+        return $this->reading(
+            'unpivot()',
+            Arguments::expressions('unpivot', array_values($columns)),
+            /** @param list<Reference> $cells */
+            static fn(array $cells): Node => new Unpivot($cells, $name, $value),
+        );
     }
 
     /**
@@ -115,5 +123,16 @@ trait Grouping
         $names = Arguments::someNames('repartition', [$column, ...array_values($columns)]);
 
         return $this->then(new Repartition($names, $this->budget('repartition')));
+    }
+
+    /**
+     * @param list<ScalarFunction> $operands
+     * @param Closure(list<Reference>): Node $node
+     */
+    private function reading(string $verb, array $operands, Closure $node): DataFrame
+    {
+        $columns = Arguments::references($operands);
+
+        return $this->then($columns === null ? $this->composer()->reading($verb, $operands, $node) : $node($columns));
     }
 }

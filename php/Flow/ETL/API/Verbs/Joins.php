@@ -9,6 +9,7 @@ use Flow\ETL\API\Config\Algorithm\AlgorithmBuilder;
 use Flow\ETL\API\Config\Algorithm\JoinAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Functions\Join\Condition;
+use Flow\ETL\Functions\Join\Equality;
 use Flow\ETL\Functions\Join\Expression;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
@@ -18,6 +19,7 @@ use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\DistinctRows;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
+use Flow\ETL\Planning\Logical\Node\JoinOnPaths;
 use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Sets\SetKind;
 use Flow\ETL\Planning\Sets\SetOperation;
@@ -53,7 +55,7 @@ trait Joins
         Arguments::expect('join', $algorithm, JoinAlgorithmBuilder::class, 'null');
         $suffix = Arguments::text('join', $suffix);
 
-        return $this->joinedBy(
+        return $this->joining(
             new Join(Expression::of($on, $suffix), JoinType::of($type), $this->budget('join', $algorithm)),
             $dataFrame,
         );
@@ -76,7 +78,7 @@ trait Joins
         $prefix = Arguments::text('joinAsOf', $prefix);
         $suffix = Arguments::text('joinAsOf', $suffix);
 
-        return $this->joinedBy(
+        return $this->joining(
             new Join(Expression::asOf($on, $by, $prefix, $suffix), JoinType::left, $this->budget('join')),
             $right,
         );
@@ -127,59 +129,75 @@ trait Joins
      * The rows of this frame and then those of the other, duplicates included. Columns match by position.
      *
      * @param DataFrame $other
+     * @param DataFrame ...$more
      */
-    public function union(mixed $other): DataFrame
+    public function union(mixed $other, mixed ...$more): DataFrame
     {
-        Arguments::expect('union', $other, DataFrame::class);
-
-        return $this->asSets(SetKind::union, $other);
+        return $this->asSets(SetKind::union, [$other, ...$more]);
     }
 
     /**
      * As `union()`, but columns match by name, and one that a frame lacks is null in its rows.
      *
      * @param DataFrame $other
+     * @param DataFrame ...$more
      */
-    public function unionByName(mixed $other): DataFrame
+    public function unionByName(mixed $other, mixed ...$more): DataFrame
     {
-        Arguments::expect('unionByName', $other, DataFrame::class);
-
-        return $this->asSets(SetKind::unionByName, $other);
+        return $this->asSets(SetKind::unionByName, [$other, ...$more]);
     }
 
     /**
      * The rows that the other frame does not have, once each. Columns match by position, and null equals null.
      *
      * @param DataFrame $other
+     * @param DataFrame ...$more
      */
-    public function except(mixed $other): DataFrame
+    public function except(mixed $other, mixed ...$more): DataFrame
     {
-        Arguments::expect('except', $other, DataFrame::class);
-
-        return $this->asSets(SetKind::except, $other);
+        return $this->asSets(SetKind::except, [$other, ...$more]);
     }
 
     /**
      * The rows that the other frame has too, once each. Columns match by position, and null equals null.
      *
      * @param DataFrame $other
+     * @param DataFrame ...$more
      */
-    public function intersect(mixed $other): DataFrame
+    public function intersect(mixed $other, mixed ...$more): DataFrame
     {
-        Arguments::expect('intersect', $other, DataFrame::class);
-
-        return $this->asSets(SetKind::intersect, $other);
+        return $this->asSets(SetKind::intersect, [$other, ...$more]);
     }
 
     /** Keeps the first of the rows that are equal in all columns. Null equals null. */
     public function distinct(): DataFrame
     {
+        Arguments::atMost('distinct', 0, func_num_args());
+
         return $this->joinedBy(new DistinctRows($this->budget('groupBy')));
     }
 
-    private function asSets(SetKind $kind, DataFrame $other): DataFrame
+    private function joining(Join $join, DataFrame $right): DataFrame
     {
-        return $this->joinedBy(new SetOperation($kind, $this->budget('join'), $this->budget('groupBy')), $other);
+        $dotted = array_filter($join->on->columnPairs(), static fn(Equality $key): bool => str_contains(
+            $key->left . $key->right,
+            '.',
+        ));
+
+        return $this->joinedBy($dotted === [] ? $join : new JoinOnPaths($join), $right);
+    }
+
+    /** @param array<array-key, mixed> $others taken in turn */
+    private function asSets(SetKind $kind, array $others): DataFrame
+    {
+        return array_reduce(
+            $others,
+            fn(DataFrame $frame, mixed $other): DataFrame => $frame->joinedBy(
+                new SetOperation($kind, $this->budget('join'), $this->budget('groupBy')),
+                Arguments::instance($kind->name, $other, DataFrame::class),
+            ),
+            $this,
+        );
     }
 
     abstract private function joinedBy(Source $node, DataFrame ...$others): DataFrame;

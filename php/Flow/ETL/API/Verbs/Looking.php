@@ -54,6 +54,8 @@ trait Looking
     /** A row for each column: its type, counts, mean, deviation, extremes and quartiles. */
     public function describe(): DataFrame
     {
+        Arguments::atMost('describe', 0, func_num_args());
+
         return $this->recipe('describe', fn(array $plans): DataFrame => Summary::of(
             $this->planned($plans[0]),
             $plans[0]->schema(),
@@ -120,7 +122,8 @@ trait Looking
     /** @param ?int $limit */
     abstract public function limit(mixed $limit): DataFrame;
 
-    abstract public function fetch(?int $limit = null): Rows;
+    /** @param ?int $limit */
+    abstract public function fetch(mixed $limit = null): Rows;
 
     abstract private function joinedBy(Source $node, DataFrame ...$others): DataFrame;
 

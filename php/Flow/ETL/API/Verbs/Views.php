@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Flow\ETL\API\Arguments;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\IO\Formatter;
 use Flow\ETL\IO\Formatter\AsciiTableFormatter;
@@ -47,31 +48,50 @@ trait Views
         }
     }
 
-    /** The first rows as a table, with cells cut to `$truncate` characters. */
+    /**
+     * The first rows as a table, with cells cut to `$truncate` characters.
+     *
+     * @param int $limit
+     * @param int|bool $truncate
+     * @param Formatter $formatter
+     */
     public function display(
-        int $limit = 20,
-        int|bool $truncate = 20,
-        Formatter $formatter = new AsciiTableFormatter(),
+        mixed $limit = 20,
+        mixed $truncate = 20,
+        mixed $formatter = new AsciiTableFormatter(),
     ): string {
-        return $this->table($limit, $truncate, $formatter);
+        return $this->table('display', $limit, $truncate, $formatter);
     }
 
-    /** Prints what `display()` returns; a null limit prints every row. */
+    /**
+     * Prints what `display()` returns; a null limit prints every row.
+     *
+     * @param ?int $limit
+     * @param int|bool $truncate
+     * @param Formatter $formatter
+     */
     public function printRows(
-        ?int $limit = 20,
-        int|bool $truncate = 20,
-        Formatter $formatter = new AsciiTableFormatter(),
+        mixed $limit = 20,
+        mixed $truncate = 20,
+        mixed $formatter = new AsciiTableFormatter(),
     ): void {
-        echo $this->table($limit, $truncate, $formatter);
+        echo $this->table('printRows', $limit, $truncate, $formatter);
     }
 
-    /** Prints the columns and their types. */
-    public function printSchema(SchemaFormatter $formatter = new ASCIISchemaFormatter()): void
+    /**
+     * Prints the columns and their types.
+     *
+     * @param SchemaFormatter $formatter
+     */
+    public function printSchema(mixed $formatter = new ASCIISchemaFormatter()): void
     {
+        Arguments::expect('printSchema', $formatter, SchemaFormatter::class);
+
         echo $formatter->format($this->schema());
     }
 
-    abstract public function fetch(?int $limit = null): Rows;
+    /** @param ?int $limit */
+    abstract public function fetch(mixed $limit = null): Rows;
 
     /** @return Generator<int, Rows> */
     abstract public function get(): Generator;
@@ -81,9 +101,13 @@ trait Views
     /** @param ?int $limit */
     abstract public function limit(mixed $limit): DataFrame;
 
-    private function table(?int $limit, int|bool $truncate, Formatter $formatter): string
+    private function table(string $verb, mixed $limit, mixed $truncate, mixed $formatter): string
     {
-        if ($limit === null || $limit < 0 || $limit === PHP_INT_MAX || !$formatter instanceof AsciiTableFormatter) {
+        $limit = $limit === null ? null : Arguments::rowCount($verb, $limit);
+        $truncate = is_bool($truncate) ? $truncate : Arguments::integer($verb, $truncate);
+        $formatter = Arguments::instance($verb, $formatter, Formatter::class);
+
+        if ($limit === null || $limit === PHP_INT_MAX || !$formatter instanceof AsciiTableFormatter) {
             return $formatter->format($this->fetch($limit), $truncate);
         }
 

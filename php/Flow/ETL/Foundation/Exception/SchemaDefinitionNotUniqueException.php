@@ -27,6 +27,9 @@ final class SchemaDefinitionNotUniqueException extends DuplicatedColumnsExceptio
     /** @internal */
     public static function named(string $name): self
     {
-        return new self(sprintf('Column names must be unique, but "%s" appears twice. Rename or drop one.', $name));
+        return new self(sprintf(
+            'Column names must be unique, but "%s" appears twice. Rename or drop one. An expression or an aggregate takes another name from as().',
+            $name,
+        ));
     }
 }

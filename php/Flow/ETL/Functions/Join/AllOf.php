@@ -38,6 +38,14 @@ final class AllOf implements Condition
         ), $this->conditions));
     }
 
+    public function renamed(array $left, array $right): self
+    {
+        return new self(array_map(static fn(Condition $part): Condition => $part->renamed(
+            $left,
+            $right,
+        ), $this->conditions));
+    }
+
     public function toString(): string
     {
         return implode(' AND ', array_map(static fn(Condition $condition): string => $condition instanceof AnyOf

@@ -35,6 +35,14 @@ final class AnyOf implements Condition
         ), $this->conditions));
     }
 
+    public function renamed(array $left, array $right): self
+    {
+        return new self(array_map(static fn(Condition $part): Condition => $part->renamed(
+            $left,
+            $right,
+        ), $this->conditions));
+    }
+
     public function toString(): string
     {
         return implode(' OR ', array_map(

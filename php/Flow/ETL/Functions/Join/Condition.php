@@ -27,5 +27,12 @@ interface Condition
      */
     public function toFunction(array $rightNames): ScalarFunction;
 
+    /**
+     * @internal
+     * @param array<array-key, string> $left the new names of some columns, by their old ones
+     * @param array<array-key, string> $right
+     */
+    public function renamed(array $left, array $right): self;
+
     public function toString(): string;
 }

@@ -54,6 +54,16 @@ final class Equality implements Condition
         );
     }
 
+    public function renamed(array $left, array $right): self
+    {
+        return new self(
+            $left[$this->left] ?? $this->left,
+            $right[$this->right] ?? $this->right,
+            $this->strict,
+            $this->isNullSafe,
+        );
+    }
+
     public function toString(): string
     {
         $operator = $this->strict ? '===' : '=';

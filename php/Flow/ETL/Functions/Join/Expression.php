@@ -112,6 +112,22 @@ final class Expression
         return [...($this->condition?->equalities() ?? []), ...($this->asOf === null ? [] : [$this->asOf])];
     }
 
+    /**
+     * @internal
+     * @param array<array-key, string> $left the new names of some columns of `columnPairs()`, by their old ones
+     * @param array<array-key, string> $right
+     */
+    public function renamed(array $left, array $right): self
+    {
+        return new self(
+            $this->condition?->renamed($left, $right),
+            $this->joinPrefix,
+            $this->test,
+            $this->asOf?->renamed($left, $right),
+            $this->suffix,
+        );
+    }
+
     /** @internal Empty for a cross join. */
     public function toString(): string
     {

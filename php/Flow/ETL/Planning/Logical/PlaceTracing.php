@@ -17,6 +17,7 @@ use Flow\ETL\Planning\Logical\Node\DuplicateRow;
 use Flow\ETL\Planning\Logical\Node\ExpandColumn;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Join;
+use Flow\ETL\Planning\Logical\Node\JoinOnPaths;
 use Flow\ETL\Planning\Logical\Node\LastOfEachKey;
 use Flow\ETL\Planning\Logical\Node\Limit;
 use Flow\ETL\Planning\Logical\Node\Offset;
@@ -34,8 +35,6 @@ use Flow\ETL\Planning\Logical\Node\Until;
 use Flow\ETL\Planning\Logical\Node\UntypedClosure;
 use Flow\ETL\Planning\Logical\Node\WindowColumn;
 use Flow\ETL\Planning\Logical\Node\WithColumn;
-use Flow\ETL\Planning\Sets\SetKind;
-use Flow\ETL\Planning\Sets\SetOperation;
 use Flow\ETL\Values\Schema;
 
 /**
@@ -130,9 +129,9 @@ final class PlaceTracing
 
         // A row of a join takes the place of its left row.
         $inputs = match (true) {
-            $node instanceof Join => [self::of($plan->inputs[0]), $plan->inputs[1]],
+            $node instanceof Join, $node instanceof JoinOnPaths => [self::of($plan->inputs[0]), $plan->inputs[1]],
             $node instanceof Union && $node->takesAnyColumns(),
-            $node instanceof SetOperation && $node->kind === SetKind::unionByName,
+            $node instanceof Shorthand && $node->takesAnyColumns(),
                 => array_map(self::of(...), $plan->inputs),
             default => [null],
         };

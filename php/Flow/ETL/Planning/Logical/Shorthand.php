@@ -19,6 +19,12 @@ abstract class Shorthand implements Source
     /** @param non-empty-list<LogicalPlan> $inputs opened, so their schemas can be asked for */
     abstract public function expand(array $inputs): LogicalPlan;
 
+    /** Whether it passes on every row with all its columns, whichever those are. */
+    public function takesAnyColumns(): bool
+    {
+        return false;
+    }
+
     /** @param non-empty-list<LogicalPlan> $inputs */
     final public function expanded(array $inputs): LogicalPlan
     {

@@ -29,6 +29,11 @@ final class SetOperation extends Shorthand
         private readonly Budget $grouping,
     ) {}
 
+    public function takesAnyColumns(): bool
+    {
+        return $this->kind === SetKind::unionByName;
+    }
+
     public function details(): array
     {
         return ["Type: {$this->kind->name}"];

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Closures;
 
+use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\ETL\Planning\Logical\Blame;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Composed;
@@ -33,18 +35,23 @@ final class ClosurePlans
             : $source->mapInputs($start);
         $chain = $plan->chain();
 
+        $isGuessed = false;
+
         foreach ($chain as $position => $node) {
-            $started = $node instanceof UntypedClosure
-                ? LogicalPlan::read(
-                    new ClosureResults(
-                        $started,
-                        $node,
-                        self::limit(array_slice($chain, $position + 1)),
-                        $planner,
-                        $context,
-                    ),
-                )
-                : $started->then($node);
+            if ($node instanceof UntypedClosure) {
+                $limit = self::limit(array_slice($chain, $position + 1));
+                $results = new ClosureResults($started, $node, $limit, $planner, $context);
+                $isGuessed = $isGuessed || $node->column === null && $results->isEmpty();
+                $started = LogicalPlan::read($results);
+
+                continue;
+            }
+
+            $started = $started->then($node);
+
+            if ($isGuessed) {
+                self::requireColumns($started, $planner);
+            }
         }
 
         return $started;
@@ -69,5 +76,21 @@ final class ClosurePlans
         }
 
         return null;
+    }
+
+    /** After a `map()` of no rows, a missing column is no slip of the pen. */
+    private static function requireColumns(LogicalPlan $plan, Planner $planner): void
+    {
+        try {
+            $planner->optimize($plan);
+        } catch (SchemaDefinitionNotFoundException $missing) {
+            throw Blame::on(
+                $plan->node,
+                new SchemaDefinitionNotFoundException(
+                    'map() got no rows, so the columns that it would give are not known. Give it a schema as its second argument.',
+                    previous: $missing,
+                ),
+            );
+        }
     }
 }

@@ -105,6 +105,11 @@ final class ClosureResults implements SortedSource, WritingSource
         return new Statistics(Cardinality::approximately($this->waiting->count(0)));
     }
 
+    public function isEmpty(): bool
+    {
+        return $this->waiting->count(0) === 0;
+    }
+
     public function isRepeatable(): bool
     {
         return false;

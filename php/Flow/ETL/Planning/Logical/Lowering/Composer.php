@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Lowering;
 
+use Closure;
 use Flow\ETL\Functions\Aggregate\First;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
@@ -15,12 +16,14 @@ use Flow\ETL\Functions\SortExpression;
 use Flow\ETL\Functions\WindowExpression;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\ColumnNodes;
+use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Aggregate;
 use Flow\ETL\Planning\Logical\Node\Composed;
 use Flow\ETL\Planning\Logical\Node\Filter;
 use Flow\ETL\Planning\Logical\Node\Pivot;
 use Flow\ETL\Planning\Logical\Node\Select;
 use Flow\ETL\Planning\Logical\Node\Sort;
+use Flow\ETL\Planning\Logical\Node\Unpivot;
 use Flow\ETL\Planning\Logical\Node\Until;
 use Flow\ETL\Planning\Logical\Node\WindowColumn;
 use Flow\ETL\Planning\Logical\Temporary;
@@ -98,6 +101,39 @@ final class Composer
             (new Select(array_map(self::printed(...), $columns)))->details(),
             fn(Schema $input): array => (new Lowering($input, $this->budget, $this->isSorted))->selecting($columns),
         );
+    }
+
+    /**
+     * For a verb that reads its operands as columns, and passes on the columns that it does not read.
+     *
+     * @param list<ScalarFunction> $operands
+     * @param Closure(list<Reference>): Node $node
+     */
+    public function reading(string $verb, array $operands, Closure $node): Composed
+    {
+        $printed = $node(array_map(self::printed(...), $operands));
+
+        return new Composed($printed::class, $printed->details(), function (Schema $input) use (
+            $verb,
+            $operands,
+            $node,
+            $printed,
+        ): array {
+            $lowering = new Lowering(
+                $input,
+                $this->budget,
+                keepsOrder: true,
+                reserved: $printed instanceof Unpivot ? $printed->adds() : [],
+            );
+
+            return $lowering->around($node(array_map(
+                static fn(ScalarFunction $operand): Reference => new ColumnReference(
+                    $lowering->column($operand, $verb),
+                    Expressions::name($operand),
+                ),
+                $operands,
+            )));
+        });
     }
 
     /** @param list<SortExpression> $keys */

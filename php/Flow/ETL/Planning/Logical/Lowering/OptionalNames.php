@@ -4,6 +4,9 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Logical\Lowering;
 
+use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\Functions\Reference\Path;
 use Flow\ETL\Operators\Transformer\Rename\RenameColumnStrategy;
 use Flow\ETL\Operators\Transformer\Rename\RenameMapStrategy;
 use Flow\ETL\Planning\Logical\Node\Composed;
@@ -33,6 +36,10 @@ final class OptionalNames
 
             AbsentColumns::inVerb('drop', $names, $input->names());
 
+            foreach ($absent as $name) {
+                self::requireNoPath($name, $names, $input);
+            }
+
             return [new Drop(array_values(array_replace($names, array_map(AbsentColumns::unmarked(...), $absent))))];
         });
     }
@@ -57,5 +64,25 @@ final class OptionalNames
 
             return [$node];
         });
+    }
+
+    /**
+     * Passing over a path would leave the field in the rows, though it may be one that must not be written.
+     *
+     * @param list<string> $dropped
+     */
+    private static function requireNoPath(string $name, array $dropped, Schema $input): void
+    {
+        try {
+            $roots = str_contains($name, '.') ? Expressions::columns(Path::read($name, $input)) : null;
+        } catch (InvalidArgumentException) {
+            return;
+        }
+
+        if ($roots !== null && !in_array($roots[0], $dropped, true)) {
+            throw new InvalidArgumentException(
+                "drop() removes whole columns, but \"{$name}\" is a path into \"{$roots[0]}\". Select the fields to keep, or write \"?{$name}\" for a column that may be missing.",
+            );
+        }
     }
 }

@@ -42,10 +42,16 @@ final class Unpivot implements Node
         }
     }
 
+    /** @return list<string> */
+    public function adds(): array
+    {
+        return [$this->name, $this->value];
+    }
+
     /** @return list<string> the columns that it adds or removes */
     public function changes(): array
     {
-        return [$this->name, $this->value, ...$this->read()];
+        return [...$this->adds(), ...$this->read()];
     }
 
     public function details(): array

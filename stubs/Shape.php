@@ -14,7 +14,7 @@ namespace Flow\Native;
  * @type Aggregation = (array{count?: int|null, sum?: int, average?: array{int, Mean}, min?: int, max?: int,
  *     first?: int, last?: int, first_not_null?: int, last_not_null?: int, min_by?: int, max_by?:
  *     int, correlation?: int, first_place?: int, deviation?: int, count_distinct?: int,
- *     quantile?: array{int, Fraction}, gather?: array{int, Finisher}})
+ *     digest_sum?: int, quantile?: array{int, Fraction}, gather?: array{int, Finisher}})
  * @type Bound = array{left: int, comparison: Comparison, right: int}
  * @type ByteString = string
  * @type Checks = array{rejects: bool, places: bool, lockstep: bool}

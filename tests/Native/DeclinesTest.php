@@ -17,6 +17,7 @@ use function Flow\ETL\Adapter\JSON\from_json_lines;
 use function Flow\ETL\Adapter\JSON\to_json_lines;
 use function Flow\ETL\DSL\coalesce;
 use function Flow\ETL\DSL\collect;
+use function Flow\ETL\DSL\collect_unique;
 use function Flow\ETL\DSL\concat;
 use function Flow\ETL\DSL\concat_ws;
 use function Flow\ETL\DSL\config_builder;
@@ -32,6 +33,7 @@ use function Flow\ETL\DSL\last;
 use function Flow\ETL\DSL\least;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\max_by;
+use function Flow\ETL\DSL\multiset_hash;
 use function Flow\ETL\DSL\not;
 use function Flow\ETL\DSL\now;
 use function Flow\ETL\DSL\optional;
@@ -383,6 +385,8 @@ final class DeclinesTest extends NativeTestCase
                     first($qty)->filter($odd),
                     last($qty)->filter($odd),
                     collect($qty)->filter($odd),
+                    collect_unique($qty)->filter($odd),
+                    multiset_hash('id', 'step'),
                     sum(sum('step'))->over(window()),
                 ),
         );

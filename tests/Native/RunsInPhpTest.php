@@ -29,7 +29,6 @@ use function Flow\ETL\DSL\from_rows;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\max;
 use function Flow\ETL\DSL\min;
-use function Flow\ETL\DSL\multiset_hash;
 use function Flow\ETL\DSL\now;
 use function Flow\ETL\DSL\pivot_values;
 use function Flow\ETL\DSL\random_string;
@@ -133,7 +132,6 @@ final class RunsInPhpTest extends NativeTestCase
                 'Exact sums and averages of floats' => [sum('float', exact: true), average('float', exact: true)],
                 'the least or greatest boolean' => [min('bool'), max('bool')],
                 'distinct nested values' => [count_distinct('list'), collect_unique('list')],
-                '`multiset_hash()`, after the rows are digested' => [multiset_hash('int')],
             ],
         );
     }

@@ -22,6 +22,11 @@ pub trait Accumulator: Send {
     fn finish(self: Box<Self>, groups: usize) -> Result<Option<ArrayRef>>;
 
     fn bytes(&self) -> usize;
+
+    /// Gives up the values of its only group, if its result can be had from them on disk.
+    fn drain(&mut self) -> Result<Vec<ArrayRef>> {
+        Ok(vec![])
+    }
 }
 
 pub struct States<'a> {

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::accumulator::Accumulator;
 use super::count::Count;
 use super::count_distinct::CountDistinct;
+use super::digest_sum::DigestSum;
 use super::extreme::{Bytes, Exact, Extreme, Floats};
 use super::first_place::FirstPlace;
 use super::gather::{Finisher, Gather};
@@ -37,6 +38,7 @@ pub enum Aggregation {
     FirstPlace(usize),
     Deviation(usize),
     CountDistinct(usize),
+    DigestSum(usize),
     Quantile(usize, Fraction),
     /// An aggregate that needs all the values of a group.
     Gather(usize, Finisher),
@@ -56,6 +58,7 @@ impl Aggregation {
             | Self::FirstPlace(column)
             | Self::Deviation(column)
             | Self::CountDistinct(column)
+            | Self::DigestSum(column)
             | Self::LastNotNull(column)
             | Self::MinBy(column)
             | Self::MaxBy(column)
@@ -86,6 +89,7 @@ impl Aggregation {
             }
             (&Self::Quantile(_, at), _) => Box::new(Quantile::<Float64Type>::new(at, 0)),
             (Self::CountDistinct(_), _) => Box::new(CountDistinct::new(&storage)),
+            (Self::DigestSum(_), DataType::BinaryView) => Box::new(DigestSum::default()),
             (Self::Gather(_, finisher), _) => Box::new(Gather::new(finisher.clone(), storage)),
             (Self::Sum(_) | Self::Average(..), DataType::Int64) => Box::new(Sum::<Int64Type>::new(mean, 0)),
             (Self::Sum(_) | Self::Average(..), DataType::Float64) => Box::new(Sum::<Float64Type>::new(mean, 0)),

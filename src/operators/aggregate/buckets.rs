@@ -1,27 +1,28 @@
 //! Groups that are too many for tables wait in buckets, by the hash of their keys: in memory while they fit, and else on
 //! disk. Each bucket is then aggregated alone, in a table that is small enough to be quick. One that is still too large
-//! is split by another hash.
+//! is split by another hash. A single group cannot be, so its quantiles and distinct counts spill their values.
 
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::UInt64Type;
-use arrow_array::{ArrayRef, NullArray, UInt64Array};
-use arrow_schema::SortOptions;
+use arrow_array::types::{Decimal128Type, Float64Type, UInt64Type};
+use arrow_array::{ArrayRef, Int64Array, NullArray, UInt64Array};
+use arrow_schema::{DataType, SortOptions};
 use foldhash::quality::FixedState;
 
 use super::accumulator::Positions;
 use super::lock::lock;
-use super::{GroupBy, Table};
+use super::{Aggregation, GroupBy, Table, passes};
 use crate::memory::{Budget, Reservation, SpillFile, Spilled};
 use crate::operators::Position;
 use crate::operators::keys::{comparable_columns, encode};
 use crate::operators::partition::rows_by_id;
 use crate::operators::scatter::by_shard;
-use crate::values::{Batch, Result};
+use crate::values::{Batch, Error, Result, Type, map_in_parallel};
 
 pub const ONE_GROUP: &str = "The values that an aggregate keeps for one group";
 
@@ -29,6 +30,8 @@ const BUCKET_BITS: u32 = 6;
 const SPLIT_INTO: usize = 16;
 /// A table of this size is not worth splitting under any budget.
 const SMALL_TABLE: usize = 64 << 10;
+/// So many tables of buckets take half of the allowance.
+const TABLES_AT_ONCE: usize = 4;
 /// A bucket whose rows did not shrink as states tries again after so many writes.
 const WRITES_PER_TRY: usize = 8;
 
@@ -71,7 +74,7 @@ enum Kind {
 }
 
 pub enum Outcome {
-    /// As [`Table::finish`] gives it.
+    /// As [`Shared::finish`] gives it.
     Groups(Result<Batch, usize>),
     Split(Vec<Bucket>),
 }
@@ -79,6 +82,56 @@ pub enum Outcome {
 impl Shared {
     pub fn new(plan: GroupBy, budget: Arc<Budget>, allowance: usize, morsel_rows: usize, directory: PathBuf) -> Self {
         Self { plan, budget, allowance, morsel_rows, directory, file: Mutex::default() }
+    }
+
+    /// For a table with one group.
+    pub fn spill(&self, table: &mut Table) -> Result<()> {
+        table.spill(|values| self.file()?.write(values))
+    }
+
+    /// As [`Table::finish`], with what the table has spilled.
+    pub fn finish(&self, mut table: Table) -> Result<Result<Batch, usize>> {
+        if !table.spilled.is_empty() {
+            self.spill(&mut table)?;
+        }
+        let results = std::mem::take(&mut table.spilled)
+            .into_iter()
+            .map(|(position, pieces)| Ok((position, self.of_spilled(&self.plan.aggregations[position], &pieces)?)));
+        table.finish(&self.plan, results.collect::<Result<BTreeMap<_, _>>>()?)
+    }
+
+    fn of_spilled(&self, aggregation: &Aggregation, pieces: &[Spilled]) -> Result<Option<ArrayRef>> {
+        match *aggregation {
+            Aggregation::Quantile(column, fraction) => match self.plan.input[column].storage() {
+                DataType::Decimal128(_, scale) => passes::quantile::<Decimal128Type>(pieces, fraction, scale),
+                _ => passes::quantile::<Float64Type>(pieces, fraction, 0),
+            },
+            Aggregation::CountDistinct(column) => {
+                let count = self.count_distinct(self.plan.input[column].clone(), pieces)?;
+                Ok(Some(Arc::new(Int64Array::from(vec![count as i64]))))
+            }
+            _ => Err(Error::internal(format!("{aggregation:?} cannot spill"))),
+        }
+    }
+
+    /// There are as many distinct values as they make groups.
+    fn count_distinct(&self, ty: Type, pieces: &[Spilled]) -> Result<usize> {
+        let plan = GroupBy { input: vec![ty], keys: vec![0], aggregations: vec![] };
+        let shared =
+            Arc::new(Self::new(plan, self.budget.clone(), self.allowance, self.morsel_rows, self.directory.clone()));
+        let buckets = Buckets::new(shared.clone(), 0);
+        pieces.iter().try_for_each(|piece| buckets.add_rows(&piece.read()?, 0, shared.table_bytes()))?;
+        let (mut waiting, mut count) = (buckets.take(), 0);
+        while !waiting.is_empty() {
+            let some = waiting.split_off(waiting.len().saturating_sub(TABLES_AT_ONCE));
+            for outcome in map_in_parallel(some, |bucket| bucket.finish(&shared))? {
+                match outcome {
+                    Outcome::Groups(groups) => count += groups.map_or(0, |groups| groups.rows),
+                    Outcome::Split(parts) => waiting.extend(parts),
+                }
+            }
+        }
+        Ok(count)
     }
 
     /// The most that the table of a bucket may take.
@@ -175,23 +228,35 @@ impl Bucket {
     pub fn finish(mut self, shared: &Arc<Shared>) -> Result<Outcome> {
         self.close()?;
         let (mut table, mut taken_bytes) = (Table::new(&shared.plan, BUCKET_BITS)?, 0);
-        let spilled = self.spilled.into_iter().map(|(kind, piece)| piece.read().map(|batch| (kind, batch)));
-        let mut pieces = spilled.chain(self.held.into_iter().map(Ok));
+        let all = || {
+            let spilled = self.spilled.iter().map(|(kind, piece)| piece.read().map(|batch| (*kind, batch)));
+            spilled.chain(self.held.iter().cloned().map(Ok))
+        };
+        let mut pieces = all();
         while let Some((kind, batch)) = pieces.next().transpose()? {
             kind.add(&batch, &mut table, &shared.plan)?;
             taken_bytes += batch.bytes();
             if table.groups() == 1 {
+                if table.bytes() > shared.table_bytes() {
+                    shared.spill(&mut table)?;
+                }
                 shared.budget.reservation().require(table.bytes().min(taken_bytes), shared.allowance, ONE_GROUP)?;
-            } else if table.bytes() > shared.table_bytes() {
+            } else if table.bytes() > shared.table_bytes() || !table.spilled.is_empty() {
                 let (parts, most_bytes) = (Buckets::new(shared.clone(), self.depth + 1), shared.allowance / 16);
-                parts.add_table(table, most_bytes)?;
+                if table.spilled.is_empty() {
+                    parts.add_table(table, most_bytes)?;
+                } else {
+                    // The group that spilled was not alone after all.
+                    drop(table);
+                    pieces = all();
+                }
                 pieces.try_for_each(|piece| piece.and_then(|(kind, batch)| parts.add(kind, &batch, most_bytes)))?;
                 let mut parts = parts.take();
                 parts.iter_mut().try_for_each(|part| part.write(shared))?;
                 return Ok(Outcome::Split(parts));
             }
         }
-        table.finish(&shared.plan).map(Outcome::Groups)
+        shared.finish(table).map(Outcome::Groups)
     }
 
     fn push(&mut self, kind: Kind, piece: Batch, piece_rows: usize) -> Result<()> {

@@ -172,6 +172,13 @@ impl Accumulator for CountDistinct {
         let PairSet { values, words, bits, owners } = &self.set;
         self.bytes + values.bytes() + words.bytes() + size_of_val(&bits[..]) + size_of_val(&owners[..])
     }
+
+    fn drain(&mut self) -> Result<Vec<ArrayRef>> {
+        self.insert_merged()?;
+        let values = Batch::concat(&self.values)?.columns.remove(VALUES);
+        *self = Self::new(values.data_type());
+        Ok((0..values.len()).step_by(PIECE).map(|from| values.slice(from, PIECE.min(values.len() - from))).collect())
+    }
 }
 
 fn groups_of(pairs: &Batch) -> &[u32] {

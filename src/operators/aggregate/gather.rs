@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{UInt32Type, UInt64Type};
-use arrow_array::{Array, ArrayRef, UInt32Array, UInt64Array, new_empty_array};
+use arrow_array::{Array, ArrayRef, BooleanArray, UInt32Array, UInt64Array, new_empty_array};
 use arrow_buffer::OffsetBuffer;
 use arrow_schema::DataType;
+use arrow_select::nullif::nullif;
 use serde::Deserialize;
 
 use super::accumulator::{Accumulator, Input, Positions, States};
@@ -152,14 +153,22 @@ impl Accumulator for Gather {
 
 /// The entries whose value is new to their group. `groups` are the ranges of each.
 fn first_in_group(entries: &Batch, groups: &[Range<usize>]) -> Result<Vec<u32>> {
-    let values = comparable(&entries.columns[VALUES]);
+    let values = Batch { columns: keys(&entries.columns[VALUES])?, rows: entries.rows };
     if entries.rows < groups.len() * LARGE_GROUP {
-        return Ok(Grouper::default().assign(&[entries.columns[GROUPS].clone(), values], entries.rows)?.first_rows);
+        let pairs = values.append(entries.columns[GROUPS].clone());
+        return Ok(Grouper::default().assign(&pairs.columns, entries.rows)?.first_rows);
     }
     let mut firsts = Vec::new();
     for group in groups {
-        let own = Grouper::default().assign(&[values.slice(group.start, group.len())], group.len())?.first_rows;
+        let own = Grouper::default().assign(&values.slice(group.start, group.len()).columns, group.len())?.first_rows;
         firsts.extend(own.into_iter().map(|row| group.start as u32 + row));
     }
     Ok(firsts)
+}
+
+/// Columns that tell values apart. Under a condition, each value is in a structure, which is null for the other rows.
+fn keys(values: &ArrayRef) -> Result<Vec<ArrayRef>> {
+    let Some(wrapped) = values.as_struct_opt() else { return Ok(vec![comparable(values)]) };
+    let is_null = BooleanArray::from_iter((0..wrapped.len()).map(|row| Some(wrapped.is_null(row))));
+    Ok(vec![comparable(&nullif(wrapped.column(0), &is_null)?), Arc::new(is_null)])
 }

@@ -6,6 +6,7 @@ mod aggregation;
 pub mod buckets;
 mod count;
 mod count_distinct;
+mod digest_sum;
 mod extreme;
 mod few_groups;
 mod first_place;
@@ -13,12 +14,14 @@ mod gather;
 mod lock;
 pub mod moments;
 mod order;
+mod passes;
 mod pick;
 pub mod pick_by;
 pub mod quantile;
 pub mod sum;
 pub mod tables;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use arrow_array::types::UInt64Type;
@@ -34,6 +37,7 @@ use super::Position;
 use super::keys::comparable_columns;
 use super::scatter::within_shard;
 use crate::hashing::Grouper;
+use crate::memory::Spilled;
 use crate::values::{Batch, Result, Type};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -59,6 +63,8 @@ pub struct Table {
     shard_bits: u32,
     /// Those of the aggregations, then one for each float key: its group shows the zero that came first.
     accumulators: Vec<(Option<usize>, Box<dyn Accumulator>)>,
+    /// The values that aggregations have given up, by their position. They are of the first group.
+    spilled: BTreeMap<usize, Vec<Spilled>>,
 }
 
 impl GroupBy {
@@ -86,6 +92,7 @@ impl Table {
             arrivals: vec![],
             shard_bits,
             accumulators: accumulators.collect::<Result<_>>()?,
+            spilled: BTreeMap::new(),
         })
     }
 
@@ -96,6 +103,17 @@ impl Table {
     pub fn bytes(&self) -> usize {
         let states: usize = self.accumulators.iter().map(|(_, accumulator)| accumulator.bytes()).sum();
         self.grouper.bytes() + self.key_bytes + size_of_val(&self.first_seen[..]) + states
+    }
+
+    /// For a table with one group.
+    fn spill(&mut self, write: impl Fn(&Batch) -> Result<Spilled>) -> Result<()> {
+        for (position, (_, accumulator)) in self.accumulators.iter_mut().enumerate() {
+            for values in accumulator.drain()?.into_iter().filter(|values| !values.is_empty()) {
+                let piece = write(&Batch { rows: values.len(), columns: vec![values] })?;
+                self.spilled.entry(position).or_default().push(piece);
+            }
+        }
+        Ok(())
     }
 
     /// `start` is the position of the first row of the batch that these rows came in.
@@ -129,6 +147,7 @@ impl Table {
 
     /// A row for each group: its keys, the position of its first row, and the states of the aggregates.
     pub fn states(self) -> Result<Batch> {
+        assert!(self.spilled.is_empty(), "states do not hold spilled values");
         let rows = self.groups();
         let mut columns = if self.keys.is_empty() { vec![] } else { Batch::concat(&self.keys)?.columns };
         drop((self.keys, self.grouper));
@@ -177,7 +196,8 @@ impl Table {
     }
 
     /// Gives the keys, the aggregates and the position of each group's first row; or which aggregation overflowed.
-    pub fn finish(mut self, plan: &GroupBy) -> Result<Result<Batch, usize>> {
+    /// `known` has the results of the aggregations that spilled.
+    fn finish(mut self, plan: &GroupBy, mut known: BTreeMap<usize, Option<ArrayRef>>) -> Result<Result<Batch, usize>> {
         // Without keys there is one group, even if there were no rows.
         if plan.keys.is_empty() && self.groups() == 0 {
             self.first_seen.push(0);
@@ -185,7 +205,8 @@ impl Table {
         let rows = self.first_seen.len();
         let mut values: Vec<ArrayRef> = Vec::new();
         for (position, (_, accumulator)) in self.accumulators.into_iter().enumerate() {
-            let Some(array) = accumulator.finish(rows)? else { return Ok(Err(position)) };
+            let result = known.remove(&position).map_or_else(|| accumulator.finish(rows), Ok)?;
+            let Some(array) = result else { return Ok(Err(position)) };
             values.push(array);
         }
         let mut columns = if self.keys.is_empty() { vec![] } else { Batch::concat(&self.keys)?.columns };

@@ -15,8 +15,8 @@ use serde::Deserialize;
 
 use super::accumulator::{Accumulator, Input, States};
 use super::moments::floats;
-use crate::functions::float_order;
 use crate::functions::rounding::Rounding;
+use crate::functions::{canonical_float, float_order};
 use crate::values::{Result, decimal, list_of, map_in_parallel};
 
 /// The values of a group that are kept in one piece. Growing it further would touch more memory than the values take.
@@ -66,6 +66,9 @@ pub trait Ranked: ArrowPrimitiveType + Sized {
     fn values(column: &ArrayRef) -> PrimitiveArray<Self>;
     fn order(a: &Self::Native, b: &Self::Native) -> Ordering;
 
+    /// A number that is in the same order.
+    fn key(value: Self::Native) -> u128;
+
     /// `None` if a result does not fit its type.
     fn interpolated(
         each: impl Iterator<Item = Option<Neighbours<Self::Native>>>,
@@ -82,6 +85,12 @@ impl Ranked for Float64Type {
     #[inline]
     fn order(a: &f64, b: &f64) -> Ordering {
         float_order(*a, *b)
+    }
+
+    #[inline]
+    fn key(value: f64) -> u128 {
+        let bits = canonical_float(value).to_bits();
+        u128::from(if bits >> 63 == 0 { bits | 1 << 63 } else { !bits }) << 64
     }
 
     fn interpolated(
@@ -112,6 +121,11 @@ impl Ranked for Decimal128Type {
     #[inline]
     fn order(a: &i128, b: &i128) -> Ordering {
         a.cmp(b)
+    }
+
+    #[inline]
+    fn key(value: i128) -> u128 {
+        value.abs_diff(i128::MIN)
     }
 
     fn interpolated(
@@ -249,6 +263,12 @@ impl<T: Ranked> Accumulator for Quantile<T> {
 
     fn bytes(&self) -> usize {
         self.value_bytes + size_of_val(&self.open[..])
+    }
+
+    fn drain(&mut self) -> Result<Vec<ArrayRef>> {
+        self.value_bytes = 0;
+        let pieces = self.parts.drain().flat_map(|(_, parts)| parts).chain(self.open.drain(..).map(Into::into));
+        Ok(pieces.map(|values| Arc::new(PrimitiveArray::<T>::new(values, None)) as ArrayRef).collect())
     }
 }
 

@@ -87,6 +87,10 @@ impl Tables {
         table.add(plan, batch, start, Positions::From(start))?;
         if plan.keys.is_empty() {
             // Every thread holds a like share of the one group.
+            share.set(table.bytes());
+            if share.is_over(allowance / threads) {
+                self.shared.spill(table)?;
+            }
             let required = share.require(table.bytes() * threads, *allowance, ONE_GROUP);
             share.set(table.bytes());
             return required;
@@ -114,6 +118,9 @@ impl Tables {
         }
         let plan = &self.shared.plan;
         let mut all = own.pop().map_or_else(|| Table::new(plan, 0), Ok)?;
+        for (position, pieces) in own.iter_mut().flat_map(|table| std::mem::take(&mut table.spilled)) {
+            all.spilled.entry(position).or_default().extend(pieces);
+        }
         map_in_parallel(own, Table::states)?.iter().try_for_each(|states| all.merge(plan, states, true))?;
         Ok(Complete::Tables(vec![all]))
     }

@@ -90,6 +90,11 @@ impl Window {
         key.filter(|_| matches!(&self.frame, Frame::Range(range) if range.reads_key()))
     }
 
+    /// What computing it takes for each row of a partition, beside its operands.
+    pub fn work_bytes(&self) -> usize {
+        if matches!(self.function, Function::Quantile(_)) { quantiles::BYTES_PER_ROW } else { 0 }
+    }
+
     /// The results, in portions of at least `portion_rows` that workers share. `None` if one does not fit its type.
     pub fn compute(&self, input: &Partitions, portion_rows: usize) -> Result<Option<Vec<ArrayRef>>> {
         let argument = || input.argument.ok_or_else(|| Error::internal("a window function lacks its column"));

@@ -6,6 +6,9 @@ use arrow_array::{Array, ArrayRef};
 
 use crate::operators::aggregate::quantile::{Fraction, Ranked};
 
+/// A sorted float with its row, its rank, and a node of the tree.
+pub const BYTES_PER_ROW: usize = size_of::<(f64, u32)>() + 2 * size_of::<u32>();
+
 const NO_RANK: u32 = u32::MAX;
 
 /// `None` if a result does not fit its type.

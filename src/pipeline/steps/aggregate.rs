@@ -36,7 +36,7 @@ pub fn run(stage: Stage, plan: GroupBy, allowance: usize, step: usize) -> Flow<M
 async fn of_tables(context: Rc<Context>, tables: Vec<Table>, shared: Arc<Shared>, step: usize) -> Result<Flow<Morsel>> {
     let jobs = stream::iter(tables).map(move |table| {
         let shared = shared.clone();
-        Ok(Job::new(table.bytes(), move || Ok(table.finish(&shared.plan)?.map(Finished::new))))
+        Ok(Job::new(table.bytes(), move || Ok(shared.finish(table)?.map(Finished::new))))
     });
     let results: Vec<_> = context.in_order(jobs.boxed_local()).try_collect().await?;
     check(results.iter().filter_map(|result| result.as_ref().err().copied()), step)?;

@@ -75,7 +75,7 @@ pub fn repartition(stage: Stage, keys: Vec<usize>, allowance: usize) -> Flow<Mor
     let context = stage.context.clone();
     let what = "The rows of one repartition() key";
     let sorted = mark_changes(together(stage, keys.clone(), vec![], allowance), [keys]);
-    let morsels = whole_keys(&context, sorted, allowance, what).map_ok(|wholes| {
+    let morsels = whole_keys(&context, sorted, allowance, 0, what).map_ok(|wholes| {
         Morsel::new(wholes.bytes, move |emit| {
             let (batch, starts) = wholes.join()?;
             starts.windows(2).for_each(|ends| emit(Piece::Rows(batch.slice(ends[0], ends[1] - ends[0]))));

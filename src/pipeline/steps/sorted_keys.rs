@@ -43,13 +43,16 @@ pub fn mark_changes<const SETS: usize>(sorted: Stage, keys: [Vec<usize>; SETS]) 
     completed.boxed_local()
 }
 
+/// `work_bytes` is what the step will need for each row, beside the row itself.
 pub fn whole_keys(
     context: &Rc<Context>,
     mut sorted: Flow<Marked<1>>,
     allowance: usize,
+    work_bytes: usize,
     what: &'static str,
 ) -> Flow<WholeKeys> {
     let mut share = context.budget.reservation();
+    let size = move |batch: &Batch| batch.bytes() + batch.rows * work_bytes;
     Box::pin(try_stream! {
         // The rows of the last key so far.
         let (mut held, mut held_rows) = (Vec::new(), 0);
@@ -59,12 +62,12 @@ pub fn whole_keys(
             if let [_, .., last] = starts[..] {
                 let last = last - held_rows;
                 held.push(batch.slice(0, last));
-                let bytes = held.iter().map(Batch::bytes).sum();
+                let bytes = held.iter().map(size).sum();
                 yield WholeKeys { pieces: std::mem::take(&mut held), starts, bytes };
                 (batch, held_rows) = (batch.slice(last, batch.rows - last), 0);
                 share.set(0);
             }
-            share.require(share.bytes() + batch.bytes(), allowance, what)?;
+            share.require(share.bytes() + size(&batch), allowance, what)?;
             held_rows += batch.rows;
             held.push(batch);
         }

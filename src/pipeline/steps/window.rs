@@ -52,7 +52,7 @@ pub fn run(mut stage: Stage, window: Window, is_sorted: bool, allowance: usize, 
 
     let what = "The values that a window function reads in one partition";
     let (position, portion_rows) = (window.position, 4 * context.morsel_rows);
-    let jobs = whole_keys(&context, narrow.boxed_local(), allowance, what).map_ok(move |wholes| {
+    let jobs = whole_keys(&context, narrow.boxed_local(), allowance, window.work_bytes(), what).map_ok(move |wholes| {
         let window = window.clone();
         Job::new(wholes.bytes, move || {
             let (narrow, starts) = wholes.join()?;

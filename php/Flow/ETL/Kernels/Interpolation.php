@@ -96,8 +96,8 @@ final class Interpolation
         };
     }
 
-    /** @return array{int, int} */
-    private function place(int $count): array
+    /** @return array{int, int} the lower neighbour's place, and how far beyond it the quantile is */
+    public function place(int $count): array
     {
         $parts = explode('.', Decimals::multiply($this->fraction, (string) ($count - 1)));
 

@@ -24,8 +24,8 @@ final class Groups
 {
     private readonly ?GroupTable $table;
 
-    /** @var list<Accumulator> */
-    private readonly array $accumulators;
+    /** @var array<int, Accumulator> by the position of the aggregate */
+    private array $accumulators;
 
     public function __construct(
         private readonly GroupByAggregationProcessor $step,
@@ -48,10 +48,17 @@ final class Groups
             0,
         );
 
-        foreach ($this->step->arguments as $index => $argument) {
+        foreach ($this->accumulators as $index => $accumulator) {
+            $argument = $this->step->arguments[$index];
             // To count rows is to count a column that is never null.
-            $this->accumulators[$index]->add($groups, $argument === null ? $groups : $read($argument));
+            $accumulator->add($groups, $argument === null ? $groups : $read($argument));
         }
+    }
+
+    /** @param list<int> $aggregates the positions of those that give up their state, and get their result elsewhere */
+    public function release(array $aggregates): void
+    {
+        $this->accumulators = array_diff_key($this->accumulators, array_flip($aggregates));
     }
 
     /** @return non-negative-int */
@@ -78,13 +85,15 @@ final class Groups
         return array_fill_keys(RowKeys::grouping($this->rows($schema, $this->table?->keys() ?? []), $positions), true);
     }
 
-    public function result(): Rows
+    /** @param array<int, mixed> $released the only group's result for each aggregate that was released */
+    public function result(array $released = []): Rows
     {
         $values = $this->table?->keys() ?? [];
 
-        foreach ($this->accumulators as $accumulator) {
+        foreach (array_keys($this->step->aggregations) as $index) {
+            $accumulator = $this->accumulators[$index] ?? null;
             $blank = array_fill(0, $this->count(), $accumulator instanceof NeverNull ? $accumulator->blank() : null);
-            $values[] = array_values(array_replace($blank, $accumulator->results()));
+            $values[] = array_values(array_replace($blank, $accumulator?->results() ?? [$released[$index]]));
         }
 
         return $this->rows($this->step->output(), $values);

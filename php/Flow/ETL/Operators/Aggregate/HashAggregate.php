@@ -32,9 +32,6 @@ final class HashAggregate
     /** At worst every row starts a group, and so a list in each aggregate that keeps values. */
     private const BYTES_PER_LIST = 192;
 
-    /** Kept values are copied and sorted to give a result. */
-    private const COPIES_OF_KEPT_VALUES = 3;
-
     public function __construct(
         private readonly GroupByAggregationProcessor $step,
     ) {}
@@ -147,26 +144,12 @@ final class HashAggregate
     /** @param Rows|Generator<int, Rows> $load */
     private function aggregateLoad(Rows|Generator $load): Rows
     {
+        if (!$load instanceof Rows) {
+            return (new LargeGroup($this->step))->aggregate($load);
+        }
+
         $groups = new Groups($this->step);
-
-        if ($load instanceof Rows) {
-            $groups->add($load);
-
-            return $groups->result();
-        }
-
-        // One large group may still keep little, as a count of a few distinct values does. Its rows come from
-        // the spill and no other step runs meanwhile, so what the process gains is what the group keeps.
-        $start = memory_get_usage();
-
-        foreach ($load as $rows) {
-            $groups->add($rows);
-            $kept = memory_get_usage() - $start - Footprint::of($rows);
-            $this->step->budget->requireRoom(
-                $kept * self::COPIES_OF_KEPT_VALUES,
-                'The values that the aggregates keep for one group',
-            );
-        }
+        $groups->add($load);
 
         return $groups->result();
     }

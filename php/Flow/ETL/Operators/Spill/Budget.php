@@ -130,9 +130,14 @@ final class Budget
      */
     public function requireRoom(int $held, string $what): void
     {
-        if ($held > self::HARMLESS_BYTES && ($held > $this->bytes || self::nearsLimit($held))) {
+        if (!$this->hasRoomFor($held)) {
             throw MemoryBudgetException::cannotFit($what, $this->bytes);
         }
+    }
+
+    public function hasRoomFor(int $held): bool
+    {
+        return $held <= self::HARMLESS_BYTES || $held <= $this->bytes && !self::nearsLimit($held);
     }
 
     /** @return list<string> for `explain()` */

@@ -16,6 +16,7 @@ use Flow\ETL\Functions\Aggregate\FirstPlace;
 use Flow\ETL\Functions\Aggregate\Last;
 use Flow\ETL\Functions\Aggregate\Max;
 use Flow\ETL\Functions\Aggregate\Min;
+use Flow\ETL\Functions\Aggregate\MultisetHash;
 use Flow\ETL\Functions\Aggregate\Quantile;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\Aggregate\StringAggregate;
@@ -26,7 +27,10 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\SortOrder;
 use Flow\Native\Shape;
+use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Types;
 
 /**
  * Describes aggregating functions to the engine.
@@ -68,8 +72,12 @@ final class AggregateEncoder
             $function instanceof StandardDeviation && $isNumber => ['deviation' => $column],
             $function instanceof Quantile && $isNumber => ['quantile' => [$column, self::fraction($function, $input)]],
             $function instanceof Collect => ['gather' => [$column, 'collect']],
-            $function instanceof CollectUnique && !$kind->isNested() => ['gather' => [$column, 'collect_unique']],
+            $function instanceof CollectUnique && self::isFlat($input->all()[$column]->type()) => ['gather' => [
+                $column,
+                'collect_unique',
+            ]],
             $function instanceof CountDistinct && !$kind->isNested() => ['count_distinct' => $column],
+            $function instanceof MultisetHash => ['digest_sum' => $column],
             $function instanceof StringAggregate && $kind === ColumnKind::String => [
                 'gather' => [
                     $column,
@@ -123,5 +131,14 @@ final class AggregateEncoder
         return (
             $average->definition($input)->type() instanceof DecimalType ? ['decimal' => $mean] : ['rounded' => $mean]
         );
+    }
+
+    /** Whether it is not nested, but for the structure of one field that an aggregate's `filter()` puts values in. */
+    private static function isFlat(Type $type): bool
+    {
+        $type = Types::bare($type);
+        $fields = $type instanceof StructureType ? array_values($type->elements()) : [$type];
+
+        return count($fields) === 1 && !ColumnKind::of($fields[0])->isNested();
     }
 }

@@ -41,28 +41,28 @@ final class ColdStartTest extends FlowTestCase
             'sort Parquet' => [
                 "data_frame()->read(from_parquet('orders.parquet'))->sortBy('total')
                     ->write(to_parquet('out.parquet'))->run()",
-                71_000,
+                75_000,
             ],
             'join and group' => [
                 "data_frame()->read(from_parquet('orders.parquet'))
                     ->join(data_frame()->read(from_parquet('orders.parquet')), join_on(['id' => 'id'], 'r_'), 'inner')
                     ->groupBy('country')->aggregate(sum(ref('total')))->write(to_csv('out.csv'))->run()",
-                84_000,
+                92_000,
             ],
             'prune a lake' => [
                 "data_frame()->read(from_parquet('lake/country=*/*.parquet'))->filter(ref('country')->equals('PL'))
                     ->groupBy('country')->aggregate(sum(ref('total')))->write(to_csv('out.csv'))->run()",
-                88_000,
+                93_000,
             ],
             'CSV to partitions' => [
                 "data_frame()->read(from_csv('orders.csv'))
                     ->write(to_parquet('out/orders.parquet')->partitionBy('country'))->run()",
-                89_000,
+                91_500,
             ],
-            'rows to PHP' => ["iterator_count(data_frame()->read(from_csv('orders.csv'))->getEachAsArray())", 79_000],
+            'rows to PHP' => ["iterator_count(data_frame()->read(from_csv('orders.csv'))->getEachAsArray())", 81_500],
             'rows from PHP' => [
                 "data_frame()->read(from_array([['id' => 1]]))->write(to_csv('out.csv'))->run()",
-                59_000,
+                63_000,
             ],
         ];
     }

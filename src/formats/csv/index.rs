@@ -43,7 +43,7 @@ impl Index {
     pub fn for_bytes(length: usize) -> Self {
         let mut starts = Vec::with_capacity(length / 6 + 65);
         starts.push(0);
-        Self { starts, breaks: Vec::with_capacity(length / 64), malformed: false }
+        Self { starts, breaks: Vec::with_capacity(length / 64 + 64), malformed: false }
     }
 
     /// The length of the whole records.

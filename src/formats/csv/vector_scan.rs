@@ -5,7 +5,7 @@
 use super::dialect::{Dialect, is_line_break};
 use super::index::Index;
 pub use crate::formats::vector::VectorLevel;
-use crate::formats::vector::{Scan, running_xor};
+use crate::formats::vector::{PushBits, Scan, push_each_bit, running_xor};
 
 struct Text<'a>(&'a [u8], Dialect);
 
@@ -17,13 +17,18 @@ impl Scan for Text<'_> {
     type Found = Option<Index>;
 
     #[inline(always)]
-    fn run(self, positions_of: impl Fn(&[u8; 64], u8) -> u64) -> Option<Index> {
-        scan_with(self.0, self.1, positions_of)
+    fn run(self, positions_of: impl Fn(&[u8; 64], u8) -> u64, push: impl PushBits) -> Option<Index> {
+        scan_with(self.0, self.1, positions_of, push)
     }
 }
 
 #[inline(always)]
-fn scan_with(bytes: &[u8], dialect: Dialect, positions_of: impl Fn(&[u8; 64], u8) -> u64) -> Option<Index> {
+fn scan_with(
+    bytes: &[u8],
+    dialect: Dialect,
+    positions_of: impl Fn(&[u8; 64], u8) -> u64,
+    push: impl PushBits,
+) -> Option<Index> {
     let mut index = Index::for_bytes(bytes.len());
     let (chunks, rest) = bytes.as_chunks::<64>();
     let plain =
@@ -37,7 +42,7 @@ fn scan_with(bytes: &[u8], dialect: Dialect, positions_of: impl Fn(&[u8; 64], u8
         let (chunk, real) = chunks.get(number).map_or((&last, (1 << rest.len()) - 1), |chunk| (chunk, u64::MAX));
         let quotes = positions_of(chunk, dialect.enclosure);
         let inside = running_xor(quotes) ^ was_inside;
-        let mut breaks = (positions_of(chunk, b'\n') | positions_of(chunk, b'\r')) & !inside;
+        let breaks = (positions_of(chunk, b'\n') | positions_of(chunk, b'\r')) & !inside;
         let ends = positions_of(chunk, dialect.separator) & !inside | breaks;
 
         let (opening, closing) = (quotes & inside, quotes & !inside);
@@ -48,30 +53,11 @@ fn scan_with(bytes: &[u8], dialect: Dialect, positions_of: impl Fn(&[u8; 64], u8
         }
         (was_inside, was_edge, was_closing) = (0_u64.wrapping_sub(inside >> 63), edges >> 63, closing >> 63);
 
-        while breaks != 0 {
-            let before = ends & (breaks - 1) & !breaks;
-            index.breaks.push(index.starts.len() as u32 + before.count_ones());
-            breaks &= breaks - 1;
-        }
-        push_positions(ends, number as u32 * 64 + 1, &mut index.starts);
+        let fields = index.starts.len() as u32;
+        push_each_bit::<2>(breaks, &mut index.breaks, |rest| {
+            fields + (ends & rest.wrapping_sub(1) & !rest).count_ones()
+        });
+        push(ends, number as u32 * 64 + 1, &mut index.starts);
     }
     Some(index)
-}
-
-/// Writes eight positions at a time, needed or not: a loop that stops exactly is mispredicted once per chunk.
-#[inline(always)]
-fn push_positions(mut bits: u64, base: u32, positions: &mut Vec<u32>) {
-    let count = bits.count_ones() as usize;
-    positions.reserve(64);
-    for slots in positions.spare_capacity_mut()[..64].as_chunks_mut::<8>().0 {
-        for slot in slots {
-            slot.write(base + bits.trailing_zeros());
-            bits &= bits.wrapping_sub(1);
-        }
-        if bits == 0 {
-            break;
-        }
-    }
-    // SAFETY: the loop wrote one slot for each set bit before it stopped.
-    unsafe { positions.set_len(positions.len() + count) };
 }

@@ -1,7 +1,7 @@
 //! Finds where the elements of an array end. A block cannot know whether it starts inside a string, so it notes every
 //! bracket with the parity of the quotes before it. The block before then tells which half of them count.
 
-use crate::formats::vector::{Scan, VectorLevel, running_xor};
+use crate::formats::vector::{PushBits, Scan, VectorLevel, running_xor};
 
 const ODD: u32 = 1;
 const CLOSES: u32 = 2;
@@ -31,7 +31,7 @@ impl Scan for Text<'_> {
     type Found = Brackets;
 
     #[inline(always)]
-    fn run(self, positions_of: impl Fn(&[u8; 64], u8) -> u64) -> Brackets {
+    fn run(self, positions_of: impl Fn(&[u8; 64], u8) -> u64, _: impl PushBits) -> Brackets {
         let (chunks, rest) = self.bytes.as_chunks::<64>();
         let mut last = [b' '; 64];
         last[..rest.len()].copy_from_slice(rest);

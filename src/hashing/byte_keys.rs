@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 
 use super::prefetch::{AHEAD, prefetch};
-use super::slots::{NO_GROUP, capacity, doubled};
+use super::slots::{NO_GROUP, capacity, differ, doubled, folded_product};
 
 #[derive(Clone, Copy)]
 struct Slot {
@@ -43,7 +43,13 @@ impl ByteKeys {
 
     /// The hashes of a batch, with room at the end for looking ahead.
     pub fn hashes<'a>(&self, keys: impl Iterator<Item = &'a [u8]>) -> Vec<u32> {
-        keys.map(|key| self.hasher.hash_one(key) as u32).chain([0; AHEAD]).collect()
+        let seeds = [0, 1, 2, 3, 4].map(|seed: u8| self.hasher.hash_one(seed));
+        let hash = |key: &[u8]| {
+            let Some([a, b, c, d]) = covering_words(key) else { return self.hasher.hash_one(key) };
+            let mixed = folded_product(a ^ seeds[0], b ^ seeds[1]) ^ folded_product(c ^ seeds[2], d ^ seeds[3]);
+            folded_product(mixed.wrapping_add(key.len() as u64), seeds[4])
+        };
+        keys.map(|key| hash(key) as u32).chain([0; AHEAD]).collect()
     }
 
     /// `hashes` starts with that of the key.
@@ -90,7 +96,7 @@ impl ByteKeys {
             let holds_key = || {
                 self.blocks[slot.block as usize][slot.start as usize..]
                     .strip_prefix(&length_of(key))
-                    .is_some_and(|rest| rest.starts_with(key))
+                    .is_some_and(|rest| are_equal(&rest[..key.len()], key))
             };
             if slot.id == NO_GROUP || slot.hash == hash && holds_key() {
                 return place;
@@ -115,6 +121,20 @@ impl ByteKeys {
     fn grow(&mut self) {
         self.slots = doubled(&self.slots, EMPTY, |slot| slot.id == NO_GROUP, |slot| slot.hash);
     }
+}
+
+/// Four words that overlap so as to cover a key of the usual lengths. Code that branches on the length mispredicts it.
+#[inline(always)]
+fn covering_words(key: &[u8]) -> Option<[u64; 4]> {
+    let last = key.len().checked_sub(8).filter(|&last| last <= 24)?;
+    let word = |at: usize| u64::from_le_bytes(key[at..at + 8].try_into().expect("it has 8 bytes"));
+    Some([word(0), word(last.min(8)), word(last.min(16)), word(last)])
+}
+
+/// For keys of one length.
+#[inline(always)]
+fn are_equal(held: &[u8], key: &[u8]) -> bool {
+    covering_words(held).zip(covering_words(key)).map_or_else(|| held == key, |(held, key)| !differ(&held, &key))
 }
 
 #[inline]

@@ -6,6 +6,7 @@ namespace Flow\Tests\Native;
 
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\Values\Column\PhpBackend;
+use Flow\ETL\Values\Column\RustBackend;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\DSL\average;
@@ -68,10 +69,7 @@ final class LargeStatesTest extends NativeTestCase
             ->fetch()
             ->toArray();
 
-        self::assertSame(
-            $groups(self::reference()),
-            $groups(self::config()->threads(3)->morselRows(200)->maxMemory($budget)),
-        );
+        self::assertSame($groups(self::reference()), $groups(self::workers()->morselRows(200)->maxMemory($budget)));
     }
 
     public function test_windows_over_partitions_of_very_different_sizes(): void
@@ -107,7 +105,12 @@ final class LargeStatesTest extends NativeTestCase
             ->fetch()
             ->toArray();
 
-        self::assertSame($columns(self::reference()), $columns(self::config()->threads(3)->morselRows(50)));
+        self::assertSame($columns(self::reference()), $columns(self::workers()->morselRows(50)));
+    }
+
+    private static function workers(): ConfigBuilder
+    {
+        return config_builder()->backend(new RustBackend())->threads(3);
     }
 
     private static function reference(): ConfigBuilder

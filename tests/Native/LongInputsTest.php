@@ -292,7 +292,7 @@ final class LongInputsTest extends FlowTestCase
                     [1, 1.0,      '1.0'],
                     [2, 72_002.0, '40002.0'],
                 ],
-                array_slice($groups->fetch()->toArray(false), 0, 3),
+                array_slice($groups->sortBy('key')->fetch()->toArray(false), 0, 3),
             );
         }
     }

@@ -20,6 +20,7 @@ use Flow\ETL\API\Verbs\Looking;
 use Flow\ETL\API\Verbs\Views;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
+use Flow\ETL\Foundation\Generators;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
@@ -441,7 +442,7 @@ final class DataFrame implements IteratorAggregate
         $this->query()->complete(static fn(
             PhysicalPlan $plan,
             FlowContext $context,
-        ): int => iterator_count(Executor::run($plan, $context, Consumer::nobody)));
+        ): int => iterator_count(Generators::relayed(Executor::run($plan, $context, Consumer::nobody))));
 
         return null;
     }

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Native;
 
+use Flow\ETL\Foundation\Generators;
 use Flow\ETL\IO\Native\Description\Plan;
 use Flow\ETL\Values\Rows;
 use Generator;
@@ -15,6 +16,9 @@ use Generator;
  */
 final class Feed implements Part
 {
+    /** @var Generator<int, Rows> */
+    private readonly Generator $batches;
+
     private bool $hasStarted = false;
 
     /**
@@ -22,9 +26,11 @@ final class Feed implements Part
      * @param bool $isParallel whether the engine may cut batches and read ahead, which PHP code downstream would notice
      */
     public function __construct(
-        private readonly Generator $batches,
+        Generator $batches,
         private readonly bool $isParallel = false,
-    ) {}
+    ) {
+        $this->batches = Generators::relayed($batches);
+    }
 
     public function description(): string
     {

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Transformer;
 
+use Flow\ETL\Foundation\Generators;
 use Flow\ETL\Operators\SchemaKeepingStep;
 use Flow\ETL\Values\Column\Backend;
 use Generator;
@@ -17,7 +18,7 @@ final class VoidTransformer extends SchemaKeepingStep
 {
     public function run(iterable $batches, Backend $backend): Generator
     {
-        iterator_count($batches);
+        iterator_count(Generators::relayed($batches));
 
         yield from [];
     }

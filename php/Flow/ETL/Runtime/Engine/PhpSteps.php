@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Engine;
 
 use Closure;
+use Flow\ETL\Foundation\Generators;
 use Flow\ETL\Kernels\Footprint;
 use Flow\ETL\Operators\BatchStep;
 use Flow\ETL\Operators\Outcome;
@@ -187,11 +188,11 @@ final class PhpSteps
         $output = match (true) {
             // The executor of the main plan opens and closes the branch's loaders along with its own.
             $step instanceof BranchStep
-                => $step->fork($batches, static fn(): int => iterator_count(Engines::for($context->config)->run(
+                => $step->fork($batches, static fn(): int => iterator_count(Generators::relayed(Engines::for($context->config)->run(
                 $node->inputs[1],
                 $context,
                 Consumer::nobody,
-            ))),
+            )))),
             $step instanceof JoinStep => $step->join(
                 $batches,
                 Executor::run($node->inputs[1], $context),

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Native;
 
 use Flow\ETL\Foundation\Exception\Exception;
+use Flow\ETL\Foundation\Generators;
 use Flow\ETL\Foundation\Memory\MemoryPool;
 use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Planning\Physical\HoldStep;

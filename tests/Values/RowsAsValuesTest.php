@@ -90,8 +90,12 @@ final class RowsAsValuesTest extends FlowTestCase
         $rows = self::everyType();
         $copy = unserialize(serialize($rows));
 
-        self::assertEquals($rows, $copy);
-        self::assertEquals($rows->toArray(), self::flow()->read(from_rows($copy))->fetch()->toArray());
+        // On PHP 8.5, assertEquals() warns at the largest float.
+        self::assertSame(0, $rows <=> $copy);
+        self::assertSame(
+            var_export($rows->toArray(), true),
+            var_export(self::flow()->read(from_rows($copy))->fetch()->toArray(), true),
+        );
         self::assertSame([4, 2], unserialize(serialize(self::of([4, 2])->column('v')))->values());
     }
 

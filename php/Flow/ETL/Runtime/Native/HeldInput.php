@@ -126,7 +126,11 @@ final class HeldInput
     /** @return Generator<int, Rows> */
     private static function run(PhysicalPlan $node, FlowContext $context): Generator
     {
-        yield from Generators::relayed(Engines::for($context->config)->run($node->inputs[0], $context, Consumer::engine));
+        yield from Generators::relayed(Engines::for($context->config)->run(
+            $node->inputs[0],
+            $context,
+            Consumer::engine,
+        ));
     }
 
     /** @param Generator<int, Rows> $input */

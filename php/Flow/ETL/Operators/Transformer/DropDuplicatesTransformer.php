@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Operators\Transformer;
 
+use Flow\ETL\Foundation\Generators;
 use Flow\ETL\Kernels\RowKeys;
 use Flow\ETL\Operators\SchemaKeepingStep;
 use Flow\ETL\Operators\Spill\Budget;
@@ -39,7 +40,7 @@ final class DropDuplicatesTransformer extends SchemaKeepingStep
 
     public function run(iterable $batches, Backend $backend): Generator
     {
-        $stream = self::stream($batches);
+        $stream = Generators::relayed($batches);
         $seen = [];
         $bytes = 0;
 
@@ -72,17 +73,6 @@ final class DropDuplicatesTransformer extends SchemaKeepingStep
     public function label(): string
     {
         return 'Transformer: DropDuplicatesTransformer';
-    }
-
-    /**
-     * @param iterable<Rows> $batches
-     * @return Generator<int, Rows> which one loop can leave and another go on with
-     */
-    private static function stream(iterable $batches): Generator
-    {
-        foreach ($batches as $rows) {
-            yield $rows;
-        }
     }
 
     /**

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Frame;
 
+use DateInterval;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\Testing\FrameAssertions;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
@@ -180,13 +181,24 @@ final class LookingTest extends FlowTestCase
             $frame->sample(1),
             $frame->sample(0.5),
             $frame->valueCounts('s'),
+            $frame->describe(),
             $frame->diff($frame->head(1), 'n'),
         ] as $looked) {
             self::assertSame([0, []], $inPhp($looked));
         }
+    }
 
-        // The step that turns one row of figures on its side.
-        self::assertSame([1, []], $inPhp($frame->describe()));
+    public function test_describe_spells_times_as_a_clock_does_and_takes_a_frame_of_no_columns(): void
+    {
+        $before = new DateInterval('PT26H3M4S');
+        [$before->invert, $before->f] = [1, 0.25];
+        $frame = self::flow()->read(from_array([['t' => new DateInterval('PT3H')], ['t' => $before]]));
+
+        self::assertSame(
+            [['min' => '-26:03:04.250000', 'max' => '03:00:00']],
+            $frame->describe()->select('min', 'max')->toArray(),
+        );
+        self::assertSame([], $frame->select()->describe()->toArray());
     }
 
     public function test_the_assertion_says_where_frames_differ(): void

@@ -12,7 +12,9 @@ use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
+use Flow\ETL\Functions\AggregateExpression;
 use Flow\ETL\Functions\String\StringStyles;
+use Flow\ETL\Functions\WindowExpression;
 use Flow\ETL\Operators\GroupBy;
 use Flow\Tests\Formats\TypedColumnsTest;
 use Flow\Tests\Parity\User\SameRightSide;
@@ -31,7 +33,10 @@ use function Flow\ETL\DSL\float_schema;
 use function Flow\ETL\DSL\from_all;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\lag;
 use function Flow\ETL\DSL\lit;
+use function Flow\ETL\DSL\max;
+use function Flow\ETL\DSL\not;
 use function Flow\ETL\DSL\pivot_values;
 use function Flow\ETL\DSL\quantile;
 use function Flow\ETL\DSL\ref;
@@ -42,6 +47,7 @@ use function Flow\ETL\DSL\skip_rows_handler;
 use function Flow\ETL\DSL\sum;
 use function Flow\ETL\DSL\to_output;
 use function Flow\ETL\DSL\upper;
+use function Flow\ETL\DSL\window;
 use function Flow\ETL\DSL\with_column;
 
 /** What a user is told of a slip. */
@@ -85,9 +91,7 @@ final class MistakesTest extends FlowTestCase
                     true,
                 );
 
-                foreach ($isVerb && !in_array($method->name, ['setUp', 'process'], true)
-                    ? $method->getParameters()
-                    : [] as $wrong) {
+                foreach ($isVerb && $method->name !== 'setUp' ? $method->getParameters() : [] as $wrong) {
                     $arguments = array_map(
                         static fn($parameter) => match (true) {
                             $parameter->name === $wrong->name => new stdClass(),
@@ -144,15 +148,16 @@ final class MistakesTest extends FlowTestCase
             $function = new ReflectionFunction($name);
             $count = $function->getNumberOfParameters();
 
-            if (
-                $count === 0
-                || !str_starts_with(basename($function->getFileName()), 'pipe_')
-                || $function->getShortName() === 'process'
-            ) {
+            if ($count === 0 || !str_starts_with(basename($function->getFileName()), 'pipe_')) {
                 continue;
             }
 
-            $subject = ['read' => self::flow(), 'pivot' => $frame->groupBy('id')][$function->getShortName()] ?? $frame;
+            $subject =
+                [
+                    'read' => self::flow(),
+                    'process' => self::flow(),
+                    'pivot' => $frame->groupBy('id'),
+                ][$function->getShortName()] ?? $frame;
 
             self::assertFails(
                 InvalidArgumentException::class,
@@ -163,6 +168,105 @@ final class MistakesTest extends FlowTestCase
         }
 
         self::assertGreaterThan(40, $tried);
+    }
+
+    public function test_a_wrong_argument_of_a_function_shows_the_right_form(): void
+    {
+        $tried = 0;
+
+        foreach (get_defined_functions()['user'] as $name) {
+            $function = new ReflectionFunction($name);
+            $short = $function->getShortName();
+
+            if (
+                in_array(
+                    (string) $function->getReturnType(),
+                    [AggregateExpression::class, WindowExpression::class],
+                    true,
+                )
+                && $function->getNumberOfParameters() > 0
+                || preg_match(
+                    '/^flow.etl.dsl.(ref|col|all|any|not|exists|optional|row_hash|array_get|structure_get|array_expand|date_time_format)$/',
+                    $name,
+                ) === 1
+            ) {
+                $rest = array_fill(0, \max(0, $function->getNumberOfRequiredParameters() - 1), 'a');
+
+                if ($short !== 'multiset_hash') {
+                    self::assertFails(
+                        InvalidArgumentException::class,
+                        ["{$short}() needs ", ", as in {$short}(", 'but got stdClass.'],
+                        static fn() => $name(new stdClass(), ...$rest),
+                    );
+                    $tried++;
+                }
+            }
+        }
+
+        self::assertGreaterThan(28, $tried);
+    }
+
+    public function test_common_slips_in_functions_get_their_cure(): void
+    {
+        foreach ([
+            [['sum() needs ', 'plus()'], static fn() => sum(['a', 'b'])],
+            [['sum() needs ', 'but got string'], static fn() => sum('a', 'b')],
+            [['sum() needs ', 'but got null'], static fn() => sum(null)],
+            [['sum() needs ', 'withColumn()'], static fn() => array_map(sum(...), [static fn() => 1])],
+            [['max() needs ', 'greatest()'], static fn() => max('a', 'b')],
+            [["quantile('total', 0.95)", 'but got string'], static fn() => quantile('total', '95%')],
+            [['lag() needs ', 'but got Window'], static fn() => lag('total', window())],
+            [['over() needs a window'], static fn() => sum('total')->over('shop')],
+            [['partitionBy() needs ', '"..."'], static fn() => window()->partitionBy(['a', 'b'])],
+            [['orderBy() needs ', '"..."'], static fn() => window()->orderBy(['a', 'b'])],
+            [['not() needs a condition', "ref('paid')"], static fn() => not('paid')],
+            [['and() needs a condition', "PHP's operators"], static fn() => ref('a')->and(ref('b') === 1)],
+            [['orNot() needs a condition'], static fn() => ref('a')->orNot(1)],
+            [['filter() needs a condition'], static fn() => count()->filter(true)],
+            [['onEach() needs '], static fn() => ref('a')->onEach(strtoupper(...))],
+            [['ref() needs ', 'an expression'], static fn() => ref(ref('a'))],
+            [['process() needs ', 'from_array()'], static fn() => self::flow()->process([['id' => 1]])],
+        ] as [$fragments, $slip]) {
+            self::assertFails(InvalidArgumentException::class, $fragments, $slip);
+        }
+
+        self::assertSame(
+            [['2024_sum' => 3]],
+            self::flow()
+                ->read(from_array([['id' => 1, '2024' => 3]]))
+                ->filter(ref(2024)->equals(3))
+                ->aggregate(sum(2024))
+                ->toArray(),
+        );
+    }
+
+    public function test_a_string_key_names_its_column(): void
+    {
+        $frame = self::flow()->read(from_array([['id' => 1, 'n' => 2], ['id' => 1, 'n' => 3]]));
+
+        self::assertSame(
+            [['id' => 1, 'm' => 2, 'next' => 3, 'same' => 2]],
+            $frame
+                ->head(1)
+                ->select(['id', 'm' => 'n', 'next' => ref('n')->plus(1)], same: ref('n'))
+                ->toArray(),
+        );
+        self::assertSame(
+            [['rows' => 2, 'mean' => 2.5]],
+            $frame->aggregate(['rows' => count(), 'mean' => sum('n')->divide(count())])->toArray(),
+        );
+        self::assertSame([['n_sum' => 5, 'rows' => 2]], $frame->aggregate(sum('n'), rows: count())->toArray());
+        self::assertSame(
+            [['key' => 1, 'total' => 5]],
+            $frame
+                ->groupBy(['key' => 'id'])
+                ->aggregate(['total' => sum('n')])
+                ->toArray(),
+        );
+        self::assertSame(
+            [['id' => 1, 'name' => 'count', 'value' => 2]],
+            $frame->head(1)->unpivot(['count' => 'n'])->toArray(),
+        );
     }
 
     public function test_an_argument_too_many_is_not_passed_over(): void

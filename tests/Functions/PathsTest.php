@@ -8,10 +8,14 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\ConstraintViolationException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
+use Flow\ETL\Values\Rows;
+use Flow\Tests\Parity\User\SameRightSide;
 use Flow\Tests\Support\FlowTestCase;
 
 use function Flow\ETL\Adapter\JSON\from_json_lines;
 use function Flow\ETL\DSL\compare_any;
+use function Flow\ETL\DSL\constraint_sorted_by;
+use function Flow\ETL\DSL\constraint_unique;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\discover_pivot_values;
 use function Flow\ETL\DSL\equal;
@@ -21,8 +25,10 @@ use function Flow\ETL\DSL\json_schema;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\row_number;
 use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\structure;
 use function Flow\ETL\DSL\sum;
 use function Flow\ETL\DSL\window;
+use function Flow\ETL\DSL\with_column;
 
 final class PathsTest extends FlowTestCase
 {
@@ -183,6 +189,92 @@ final class PathsTest extends FlowTestCase
             'line 2',
             $asOf->dropDuplicates('props.sku')->check(['no price' => ref('price')->isNotNull()])->run(...),
         );
+    }
+
+    public function test_batches_are_cut_by_paths(): void
+    {
+        $batches = static fn(DataFrame $frame): array => array_map(
+            static fn(Rows $rows): array => [$rows->schema()->count(), array_column($rows->toArray(), 'id')],
+            iterator_to_array($frame->get(), false),
+        );
+
+        self::assertSame([[3, [1, 3]], [3, [2]]], $batches($this->events()->repartition('props.sku')));
+        self::assertSame(
+            [[3, [1, 3]], [3, [2]]],
+            $batches($this->events()->sortBy('props.sku')->batchBy(ref('props.sku'))),
+        );
+    }
+
+    public function test_a_copy_of_a_row_reads_paths_into_the_row_and_into_earlier_edits(): void
+    {
+        self::assertSame(
+            [[1, null], [2, null], [2, 2], [3, null]],
+            array_map(
+                array_values(...),
+                $this
+                    ->events()
+                    ->duplicateRow(
+                        ref('props.sku')->equals('B'),
+                        with_column('box', structure(['n' => ref('props.qty')])),
+                        with_column('n', ref('box.n')),
+                    )
+                    ->select('id', 'n')
+                    ->toArray(),
+            ),
+        );
+        self::assertFails(
+            SchemaDefinitionNotFoundException::class,
+            '"props.sku"?',
+            $this->events()->duplicateRow(ref('props.sky')->equals('B'))->schema(...),
+        );
+    }
+
+    public function test_constraints_go_by_paths(): void
+    {
+        $events = $this->events();
+
+        self::assertSame(
+            $events->toArray(),
+            $events
+                ->constrain(constraint_unique('props.sku', 'props.qty'), constraint_sorted_by('props.qty'))
+                ->toArray(),
+        );
+        self::assertFails(
+            ConstraintViolationException::class,
+            ['unique on props.sku', 'props.sku = "A"'],
+            $events->constrain(constraint_unique('id'), constraint_unique('props.sku'))->run(...),
+        );
+        self::assertFails(
+            ConstraintViolationException::class,
+            'sorted by props.qty',
+            $events->constrain(
+                constraint_unique('props.sku'),
+                constraint_sorted_by(ref('props.qty')->desc()),
+            )->run(...),
+        );
+    }
+
+    public function test_diff_and_join_each_match_by_paths(): void
+    {
+        $events = $this->events();
+        $prices = new SameRightSide(from_array([['item' => ['sku' => 'A'], 'price' => 5]]));
+
+        self::assertSame(
+            [
+                ['props.qty' => 1, 'change' => 'changed', 'columns' => 'id'],
+                ['props.qty' => 2, 'change' => 'changed', 'columns' => 'id'],
+                ['props.qty' => 3, 'change' => 'removed', 'columns' => null],
+            ],
+            $events
+                ->diff($events->head(2)->withColumn('id', ref('id')->plus(1)), on: 'props.qty')
+                ->select('props.qty', 'change', 'columns')
+                ->toArray(),
+        );
+
+        $rows = $events->joinEach($prices, ['props.sku' => 'item.sku'])->toArray();
+
+        self::assertSame(['id', 'props', 'tags', 'item', 'price'], array_keys($rows[0]));
+        self::assertSame([5, null, 5], array_column($rows, 'price'));
     }
 
     public function test_drop_does_not_pass_over_a_path(): void

@@ -89,6 +89,72 @@ final class ConditionJoinTest extends FlowTestCase
         yield 'nothing to look up' => [greatest($a, $from)->equals($b), 'every pair', '= b'];
     }
 
+    public function test_a_distance_is_searched_for_and_gives_what_testing_each_pair_would(): void
+    {
+        $fractions = [
+            0.1,
+            0.3,
+            0.1 + 0.2,
+            1.3,
+            -0.7,
+            1e-17,
+            -1e-17,
+            1.0,
+            -1.0,
+            0.0,
+            1e308,
+            -1e308,
+            INF,
+            -INF,
+            NAN,
+        ];
+
+        foreach ([
+            [type_integer(), [-7, -2, 0, 1, 2, 3, 5, 8], type_integer(), [-3, 0, 2, 3, 4, 9]],
+            [type_integer(), [PHP_INT_MAX, PHP_INT_MAX - 3], type_integer(), [PHP_INT_MAX, PHP_INT_MAX - 1]],
+            [type_integer(), [PHP_INT_MIN, PHP_INT_MIN + 3], type_integer(), [PHP_INT_MIN, PHP_INT_MIN + 1]],
+            [type_float(), $fractions, type_float(), $fractions],
+            [type_integer(), [-1, 0, 1, 2], type_float(), $fractions],
+            [type_decimal(6, 2), ['0.10', '0.30', '1.30', '-2.20', '9999.99'], type_integer(), [-1, 0, 1, 2, 10_000]],
+        ] as [$leftType, $leftValues, $rightType, $rightValues]) {
+            $side = static fn(string $name, $type, array $values) => self::flow()
+                ->read(from_array(array_map(static fn($value) => [$name => $value], [
+                    ...$values,
+                    null,
+                ]), schema(definition_from_type($name, $type, true))));
+            [$left, $right] = [$side('a', $leftType, $leftValues), $side('b', $rightType, $rightValues)];
+
+            foreach ([1, 2.5, 0.2, 0, -1] as $limit) {
+                foreach ([
+                    ref('a')->minus(ref('b'))->abs()->lessThan($limit),
+                    lit($limit)->greaterThanEqual(ref('b')->minus(ref('a'))->abs()),
+                ] as $near) {
+                    $joined = $left->join($right, $near, 'inner');
+
+                    self::assertStringContainsString(
+                        'Finds: in sorted rows',
+                        $joined->explain()->toString(Stage::physical),
+                    );
+                    self::assertSame(
+                        serialize(
+                            $left
+                                ->crossJoin($right)
+                                ->withColumn('near', $near)
+                                ->filter(ref('near'))
+                                ->drop('near')
+                                ->toArray(),
+                        ),
+                        serialize($joined->toArray()),
+                    );
+                }
+            }
+        }
+
+        $far = $left->join($right, ref('a')->minus(ref('b'))->abs()->greaterThan(1));
+
+        self::assertStringContainsString('Finds: every pair', $far->explain()->toString(Stage::physical));
+    }
+
     /** @dataProvider conditions */
     #[DataProvider('conditions')]
     public function test_every_type_of_join_gives_what_testing_each_pair_would(

@@ -22,6 +22,7 @@ final class RandomChaining
     {
         [$dice, $names] = [$this->dice, $this->schema->names()];
         $column = Part::constant($dice->pick($names));
+        $key = Part::constant($this->expressions->key());
         $fresh = Part::constant($this->fresh);
         $sizes = [['with', [new Part(new BatchSizes($this->fresh), "new BatchSizes('{$this->fresh}')")]]];
         $observed = $dice->chance(50) ? $sizes : [];
@@ -29,14 +30,18 @@ final class RandomChaining
         return $dice->pick([
             fn() => [['until', [$this->expressions->condition(1)]]],
             static fn() => [['batchSize', [Part::constant($dice->pick([1, 4, 25]))]], ...$observed],
-            static fn() => [['batchBy', [$column, Part::constant($dice->pick([null, 5]))]], ...$observed],
+            static fn() => [['batchBy', [$key, Part::constant($dice->pick([null, 5]))]], ...$observed],
             static fn() => [['collect', []], ...$observed],
             static fn() => $sizes,
             fn() => [[
                 'duplicateRow',
                 [
-                    $this->expressions->condition(1),
-                    Part::dsl('with_column', $dice->chance(30) ? $column : $fresh, $this->expressions->any()),
+                    $dice->chance(20) ? Part::dsl('ref', $key)->then('isNotNull') : $this->expressions->condition(1),
+                    Part::dsl(
+                        'with_column',
+                        $dice->chance(30) ? $column : $fresh,
+                        $dice->chance(20) ? Part::dsl('ref', $key) : $this->expressions->any(),
+                    ),
                 ],
             ]],
             static fn() => [[
@@ -51,7 +56,7 @@ final class RandomChaining
             static fn() => [['with', [Part::dsl('mask_columns', Part::list([$column]))]]],
             static fn() => [[
                 'constrain',
-                [Part::dsl($dice->pick(['constraint_unique', 'constraint_sorted_by']), $column)],
+                [Part::dsl($dice->pick(['constraint_unique', 'constraint_sorted_by']), $key)],
             ]],
             fn() => [[
                 'match',

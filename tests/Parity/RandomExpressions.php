@@ -11,7 +11,11 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Tests\Parity\User\Fingerprint;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Types;
 
 /** Expressions over a schema's columns. Comparisons and arithmetic nest here, and RandomFunctions has the rest. */
 final class RandomExpressions
@@ -153,6 +157,38 @@ final class RandomExpressions
             "{$column->name()}."
                 . $this->dice->pick($type instanceof StructureType ? array_keys($type->elements()) : ['0', '1', 'a']),
         );
+    }
+
+    /** The name of a column or, at times, a path into one. */
+    public function key(): string
+    {
+        $paths = self::paths($this->schema);
+
+        return $paths !== [] && $this->dice->chance(35)
+            ? $this->dice->pick(array_keys($paths))
+            : (string) $this->dice->pick($this->schema->names());
+    }
+
+    /** @return array<string, Type> a path into each nested column that has one, with the type that it leads to */
+    public static function paths(Schema $schema): array
+    {
+        $paths = [];
+
+        foreach ($schema->all() as $column) {
+            $type = $column->type();
+            $items = match (true) {
+                $type instanceof StructureType => array_slice($type->elements(), 0, 1, true),
+                $type instanceof MapType => ['a' => $type->value()],
+                $type instanceof ListType => [$type->element()],
+                default => [],
+            };
+
+            foreach ($items as $key => $item) {
+                $paths["{$column->name()}.{$key}"] = Types::bare($item);
+            }
+        }
+
+        return $paths;
     }
 
     /** A column of one of these kinds if there is one, else any. */

@@ -52,8 +52,11 @@ final class RandomJoins
         $conditions = [];
         $isPrefixed = $dice->chance(40);
 
-        foreach ($dice->some($this->left->all(), $dice->pick([1, 1, 2, 3])) as $position => $key) {
-            $name = $dice->chance(60) ? $key->name() : "{$this->prefix}_key{$position}";
+        $paths = RandomExpressions::paths($this->left);
+        $keys = [...$this->left->all(), ...array_map(definition_from_type(...), array_keys($paths), $paths)];
+
+        foreach ($dice->some($keys, $dice->pick([1, 1, 2, 3])) as $position => $key) {
+            $name = $dice->chance(60) && !isset($paths[$key->name()]) ? $key->name() : "{$this->prefix}_key{$position}";
             $columns[$name] = $this->alike($key->type());
             $conditions[] = Part::dsl(
                 $dice->pick(['equal', 'equal', 'equal', 'identical']),
@@ -91,6 +94,23 @@ final class RandomJoins
         foreach (range(0, $dice->between(0, 2)) as $position) {
             $column = $dice->pick($this->left->all());
             $columns["v{$position}"] = $this->alike($column->type());
+
+            if (
+                in_array(
+                    ColumnKind::of($column->type()),
+                    [ColumnKind::Integer, ColumnKind::Float, ColumnKind::Decimal],
+                    true,
+                )
+                && $dice->chance(30)
+            ) {
+                $comparisons[] = Part::ref($column->name())
+                    ->then('minus', Part::ref("{$this->prefix}_v{$position}"))
+                    ->then('abs')
+                    ->then($dice->pick(['lessThan', 'lessThanEqual']), Part::constant($dice->pick([1, 2.5, 40])));
+
+                continue;
+            }
+
             $comparisons[] = Part::ref($column->name())->then($dice->pick([
                 'equals',
                 'same',

@@ -24,7 +24,8 @@ final class RandomLooking
     public function verb(): array
     {
         $dice = $this->dice;
-        $keys = Part::constant($dice->some($this->schema->names(), 2));
+        $paths = array_keys(RandomExpressions::paths($this->schema));
+        $keys = Part::constant($dice->some([...$this->schema->names(), ...$paths], 2));
 
         return $dice->pick([
             static fn() => [['head', [Part::constant($dice->pick([0, 3, 40]))]]],

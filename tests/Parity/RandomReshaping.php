@@ -458,7 +458,9 @@ final class RandomReshaping
 
     private function keys(): array
     {
-        return array_map(Part::ref(...), $this->dice->some($this->schema->names(), 2));
+        $paths = array_keys(RandomExpressions::paths($this->schema));
+
+        return array_map(Part::ref(...), $this->dice->some([...$this->schema->names(), ...$paths], 2));
     }
 
     private function target(): Part

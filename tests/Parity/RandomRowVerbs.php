@@ -37,7 +37,9 @@ final class RandomRowVerbs
                 'select',
                 [
                     Part::list(array_map(Part::constant(...), $dice->some($names, 5))),
-                    $expressions->any()->then('as', Part::constant($this->fresh)),
+                    $dice->chance(70)
+                        ? $expressions->any()->then('as', Part::constant($this->fresh))
+                        : Part::map([$this->fresh => $expressions->any()]),
                 ],
             ],
             static fn() => [

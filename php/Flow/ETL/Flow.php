@@ -43,8 +43,13 @@ final class Flow
         return new DataFrame(LogicalPlan::read($source), $this->config);
     }
 
-    public function process(Rows ...$rows): DataFrame
+    /** @param Rows ...$rows */
+    public function process(mixed ...$rows): DataFrame
     {
+        foreach ($rows as $each) {
+            Arguments::expect('process', $each, Rows::class);
+        }
+
         return $this->read(new RowsExtractor(...$rows));
     }
 }

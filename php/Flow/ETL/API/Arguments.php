@@ -107,16 +107,25 @@ final class Arguments
     }
 
     /**
-     * @param array<array-key, mixed> $arguments each an item, or several
+     * @param array<array-key, mixed> $arguments each an item, or several; a string key names its item, as `as()` does
      * @return list<mixed>
      */
     public static function flat(array $arguments): array
     {
-        return array_values(array_merge(...array_map(static fn(mixed $items): array => match (true) {
-            is_array($items) => array_values($items),
-            $items instanceof References => $items->all(),
-            default => [$items],
-        }, array_values($arguments))));
+        $flat = [];
+
+        /** @var mixed $items */
+        foreach ($arguments as $key => $items) {
+            /** @var mixed $items */
+            $items = $items instanceof References ? $items->all() : $items;
+
+            /** @var mixed $item */
+            foreach (is_array($items) ? $items : [$key => $items] as $name => $item) {
+                $flat[] = is_string($name) ? KeyedColumn::of($name, $item) : $item;
+            }
+        }
+
+        return $flat;
     }
 
     /**
@@ -129,7 +138,7 @@ final class Arguments
      */
     public static function withAlgorithm(string $verb, string $class, mixed $first, mixed $second, array $more): array
     {
-        $items = [$first, $second, ...array_values($more)];
+        $items = [$first, ...($second === null && !array_is_list($more) ? [] : [$second]), ...$more];
         /** @var mixed $last */
         $last = end($items);
         $algorithm = match (true) {

@@ -102,7 +102,7 @@ final class DataFrame implements IteratorAggregate
     }
 
     /**
-     * Gives these columns and expressions, in this order. `as()` names one.
+     * Gives these columns and expressions, in this order. `as()` or a string key names one.
      *
      * @param string|ScalarFunction|References|array<array-key, string|ScalarFunction> ...$columns
      */

@@ -54,7 +54,7 @@ final class GroupedDataFrame
 
     /**
      * A row for each group, in order of first appearance: the keys, then the aggregations. Those are expressions of
-     * aggregates and keys, given as an array or one by one.
+     * aggregates and keys, given as an array or one by one. `as()` or a string key names one.
      *
      * @param ScalarFunction|AggregatingFunction|array<array-key, ScalarFunction|AggregatingFunction> ...$aggregations
      */

@@ -58,6 +58,7 @@ final class Usage
         'pivot' => ['a column and its values', "ref('status'), pivot_values('paid', 'open')"],
         'printRows' => ['a number of rows, and may take a width and a formatter', '20, truncate: false'],
         'printSchema' => ['a formatter or nothing', 'new PHPSchemaFormatter()'],
+        'process' => ['Rows', '$frame->fetch()'],
         'read' => ['a source', "from_csv('orders.csv')"],
         'rename' => ['the old name and the new one', "'old', 'new'"],
         'renameEach' => ['strategies', "rename_map(['old' => 'new'])"],
@@ -106,7 +107,8 @@ final class Usage
                 $given instanceof GroupedDataFrame => ' Groups become a frame with aggregate().',
                 $given instanceof DataFrame && in_array($verb, ['read', 'from_all'], true)
                     => ' A frame becomes a source with from_data_frame().',
-                is_array($given) && $verb === 'read' => ' Rows in an array are read with from_array().',
+                is_array($given) && in_array($verb, ['read', 'process'], true)
+                    => ' Rows in an array are read with from_array().',
                 is_bool($given) && str_starts_with($needs, 'a condition')
                     => " PHP's operators do not work on expressions.",
                 default => '',

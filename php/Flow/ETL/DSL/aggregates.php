@@ -28,22 +28,36 @@ use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\SortOrder;
 
-/** Counts the values that are not null or, without a column, the rows. */
-function count(string|ScalarFunction|null $function = null): AggregateExpression
+/**
+ * Counts the values that are not null or, without a column, the rows.
+ *
+ * @param string|ScalarFunction|null $function
+ */
+function count(mixed $function = null): AggregateExpression
 {
     return AggregateExpression::of('count', $function, static fn(Reference $column): Count => new Count($column));
 }
 
-/** Adds up a group, integers and decimals exactly; `$exact` adds floats as the decimals that they print as. */
-function sum(string|ScalarFunction $ref, bool $exact = false): AggregateExpression
+/**
+ * Adds up a group, integers and decimals exactly; `$exact` adds floats as the decimals that they print as.
+ *
+ * @param string|ScalarFunction $ref
+ * @param bool $exact
+ */
+function sum(mixed $ref, mixed $exact = false): AggregateExpression
 {
     return AggregateExpression::of('sum', $ref, static fn(Reference $column): Sum => new Sum($column, $exact));
 }
 
-/** The mean of the values that are not null, as a float. With `$scale` it is rounded, and that of decimals is a decimal. */
+/**
+ * The mean of the values that are not null, as a float. With `$scale` it is rounded, and that of decimals is a decimal.
+ *
+ * @param string|ScalarFunction $ref
+ * @param ?int $scale
+ */
 function average(
-    string|ScalarFunction $ref,
-    ?int $scale = null,
+    mixed $ref,
+    mixed $scale = null,
     Rounding|int $rounding = Rounding::HALF_UP,
     bool $exact = false,
 ): AggregateExpression {
@@ -59,20 +73,41 @@ function average(
     );
 }
 
-/** The smallest value that is not null, of any type that has an order. */
-function min(string|ScalarFunction $ref): AggregateExpression
+/**
+ * The smallest value that is not null, of any type that has an order.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function min(mixed $ref): AggregateExpression
 {
-    return AggregateExpression::of('min', $ref, static fn(Reference $column): Min => new Min($column));
+    return AggregateExpression::of(
+        'min',
+        \func_num_args() > 1 ? [] : $ref,
+        static fn(Reference $column): Min => new Min($column),
+    );
 }
 
-/** The largest value that is not null, of any type that has an order. */
-function max(string|ScalarFunction $ref): AggregateExpression
+/**
+ * The largest value that is not null, of any type that has an order.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function max(mixed $ref): AggregateExpression
 {
-    return AggregateExpression::of('max', $ref, static fn(Reference $column): Max => new Max($column));
+    return AggregateExpression::of(
+        'max',
+        \func_num_args() > 1 ? [] : $ref,
+        static fn(Reference $column): Max => new Max($column),
+    );
 }
 
-/** The value, even if it is null, in the first row with the smallest `$by` that is not null. */
-function min_by(string|ScalarFunction $value, string|ScalarFunction $by): AggregateExpression
+/**
+ * The value, even if it is null, in the first row with the smallest `$by` that is not null.
+ *
+ * @param string|ScalarFunction $value
+ * @param string|ScalarFunction $by
+ */
+function min_by(mixed $value, mixed $by): AggregateExpression
 {
     return Pair::aggregate(
         'min_by',
@@ -82,8 +117,13 @@ function min_by(string|ScalarFunction $value, string|ScalarFunction $by): Aggreg
     );
 }
 
-/** The value, even if it is null, in the first row with the largest `$by` that is not null. */
-function max_by(string|ScalarFunction $value, string|ScalarFunction $by): AggregateExpression
+/**
+ * The value, even if it is null, in the first row with the largest `$by` that is not null.
+ *
+ * @param string|ScalarFunction $value
+ * @param string|ScalarFunction $by
+ */
+function max_by(mixed $value, mixed $by): AggregateExpression
 {
     return Pair::aggregate(
         'max_by',
@@ -93,8 +133,12 @@ function max_by(string|ScalarFunction $value, string|ScalarFunction $by): Aggreg
     );
 }
 
-/** The value in a group's first row, even if it is null, or the first that is not. */
-function first(string|ScalarFunction $ref, bool $ignoreNulls = false): AggregateExpression
+/**
+ * The value in a group's first row, even if it is null, or the first that is not.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function first(mixed $ref, bool $ignoreNulls = false): AggregateExpression
 {
     return AggregateExpression::of(
         'first',
@@ -103,20 +147,32 @@ function first(string|ScalarFunction $ref, bool $ignoreNulls = false): Aggregate
     );
 }
 
-/** The value in a group's last row, even if it is null, or the last that is not. */
-function last(string|ScalarFunction $ref, bool $ignoreNulls = false): AggregateExpression
+/**
+ * The value in a group's last row, even if it is null, or the last that is not.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function last(mixed $ref, bool $ignoreNulls = false): AggregateExpression
 {
     return AggregateExpression::of('last', $ref, static fn(Reference $column): Last => new Last($column, $ignoreNulls));
 }
 
-/** A list of a group's values, nulls included, in input order. */
-function collect(string|ScalarFunction $ref): AggregateExpression
+/**
+ * A list of a group's values, nulls included, in input order.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function collect(mixed $ref): AggregateExpression
 {
     return AggregateExpression::of('collect', $ref, static fn(Reference $column): Collect => new Collect($column));
 }
 
-/** A list of a group's distinct values, a null included, in order of first appearance. */
-function collect_unique(string|ScalarFunction $ref): AggregateExpression
+/**
+ * A list of a group's distinct values, a null included, in order of first appearance.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function collect_unique(mixed $ref): AggregateExpression
 {
     return AggregateExpression::of(
         'collect_unique',
@@ -125,8 +181,12 @@ function collect_unique(string|ScalarFunction $ref): AggregateExpression
     );
 }
 
-/** Joins a group's texts, skipping nulls. `$sort` orders them by bytes first. */
-function string_agg(string|ScalarFunction $ref, string $separator = ', ', ?SortOrder $sort = null): AggregateExpression
+/**
+ * Joins a group's texts, skipping nulls. `$sort` orders them by bytes first.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function string_agg(mixed $ref, string $separator = ', ', ?SortOrder $sort = null): AggregateExpression
 {
     return AggregateExpression::of(
         'string_agg',
@@ -135,8 +195,12 @@ function string_agg(string|ScalarFunction $ref, string $separator = ', ', ?SortO
     );
 }
 
-/** Counts the distinct values that are not null. */
-function count_distinct(string|ScalarFunction $ref): AggregateExpression
+/**
+ * Counts the distinct values that are not null.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function count_distinct(mixed $ref): AggregateExpression
 {
     return AggregateExpression::of(
         'count_distinct',
@@ -145,8 +209,12 @@ function count_distinct(string|ScalarFunction $ref): AggregateExpression
     );
 }
 
-/** The middle value, or the mean of the two middle ones: a float or, of decimals, a decimal with one more place. */
-function median(string|ScalarFunction $ref): AggregateExpression
+/**
+ * The middle value, or the mean of the two middle ones: a float or, of decimals, a decimal with one more place.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function median(mixed $ref): AggregateExpression
 {
     return AggregateExpression::of(
         'median',
@@ -155,8 +223,13 @@ function median(string|ScalarFunction $ref): AggregateExpression
     );
 }
 
-/** The value at a fraction from 0 to 1 of the sorted values, interpolated: a float or, of decimals, an exact decimal. */
-function quantile(string|ScalarFunction $ref, float $fraction): AggregateExpression
+/**
+ * The value at a fraction from 0 to 1 of the sorted values, interpolated: a float or, of decimals, an exact decimal.
+ *
+ * @param string|ScalarFunction $ref
+ * @param float $fraction
+ */
+function quantile(mixed $ref, mixed $fraction): AggregateExpression
 {
     return AggregateExpression::of(
         'quantile',
@@ -165,14 +238,23 @@ function quantile(string|ScalarFunction $ref, float $fraction): AggregateExpress
     );
 }
 
-/** Pearson's correlation of the rows that have both numbers. It is null for fewer than two, or if one number is constant. */
-function corr(string|ScalarFunction $a, string|ScalarFunction $b): AggregateExpression
+/**
+ * Pearson's correlation of the rows that have both numbers. It is null for fewer than two, or if one number is constant.
+ *
+ * @param string|ScalarFunction $a
+ * @param string|ScalarFunction $b
+ */
+function corr(mixed $a, mixed $b): AggregateExpression
 {
     return Pair::aggregate('corr', $a, $b, static fn(Reference $pair): Correlation => new Correlation($pair));
 }
 
-/** The sample standard deviation, which is null for fewer than two values. */
-function stddev(string|ScalarFunction $ref): AggregateExpression
+/**
+ * The sample standard deviation, which is null for fewer than two values.
+ *
+ * @param string|ScalarFunction $ref
+ */
+function stddev(mixed $ref): AggregateExpression
 {
     return AggregateExpression::of(
         'stddev',

@@ -30,10 +30,14 @@ function structure_ref(string $column): Fields
     return ref($column)->structure();
 }
 
-/** The value at a dotted path, in which a step that starts with `?` may be missing. */
-function array_get(ScalarFunction $ref, string $path): BuiltinFunction
+/**
+ * The value at a dotted path, in which a step that starts with `?` may be missing.
+ *
+ * @param ScalarFunction $ref
+ */
+function array_get(mixed $ref, string $path): BuiltinFunction
 {
-    return Access::get($ref, $path);
+    return Access::get(Expressions::required($ref), $path);
 }
 
 /**
@@ -52,10 +56,14 @@ function array_get_collection_first(ScalarFunction $ref, string ...$keys): Built
     return Access::collectionFirst($ref, $keys);
 }
 
-/** The same as `array_get()`. */
-function structure_get(ScalarFunction $ref, string $path): BuiltinFunction
+/**
+ * The same as `array_get()`.
+ *
+ * @param ScalarFunction $ref
+ */
+function structure_get(mixed $ref, string $path): BuiltinFunction
 {
-    return Access::get($ref, $path);
+    return array_get($ref, $path);
 }
 
 /**
@@ -160,10 +168,14 @@ function array_reverse(ScalarFunction|array $function, bool $preserveKeys = fals
     return Items::reverse($function, $preserveKeys);
 }
 
-/** In `withColumn()`, gives a row for each element. */
-function array_expand(ScalarFunction $function, ArrayExpand $expand = ArrayExpand::VALUES): BuiltinFunction
+/**
+ * In `withColumn()`, gives a row for each element.
+ *
+ * @param ScalarFunction $function
+ */
+function array_expand(mixed $function, ArrayExpand $expand = ArrayExpand::VALUES): BuiltinFunction
 {
-    return new Expand($function, $expand);
+    return new Expand(Expressions::required($function), $expand);
 }
 
 /**

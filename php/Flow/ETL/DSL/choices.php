@@ -54,14 +54,22 @@ function least(mixed ...$values): BuiltinFunction
     return Checks::extreme('least', $values);
 }
 
-/** Null for the rows that the function fails on. */
-function optional(ScalarFunction $function): BuiltinFunction
+/**
+ * Null for the rows that the function fails on.
+ *
+ * @param ScalarFunction $function
+ */
+function optional(mixed $function): BuiltinFunction
 {
     return new Optional($function);
 }
 
-/** Whether a column or an `array_get()` path is there, or any other expression can be computed. */
-function exists(ScalarFunction $ref): BuiltinFunction
+/**
+ * Whether a column or an `array_get()` path is there, or any other expression can be computed.
+ *
+ * @param ScalarFunction $ref
+ */
+function exists(mixed $ref): BuiltinFunction
 {
     return new Exists($ref);
 }

@@ -6,6 +6,7 @@ namespace Flow\ETL\DSL;
 
 use DateTimeZone;
 use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Time\DateArithmetic;
 use Flow\ETL\Functions\Time\DateParsing;
@@ -35,10 +36,14 @@ function to_date_time(
     return DateParsing::toDateTime($ref, $format, $timeZone);
 }
 
-/** A date or a datetime as text, with the letters of PHP's `date()`. */
-function date_time_format(ScalarFunction $ref, string $format): BuiltinFunction
+/**
+ * A date or a datetime as text, with the letters of PHP's `date()`.
+ *
+ * @param ScalarFunction $ref
+ */
+function date_time_format(mixed $ref, string $format): BuiltinFunction
 {
-    return Dates::format($ref, $format);
+    return Dates::format(Expressions::required($ref), $format);
 }
 
 /** The same instant in another zone. */

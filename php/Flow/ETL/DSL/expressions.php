@@ -20,16 +20,24 @@ use Flow\ETL\Functions\Reference\References;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\Types\Type;
 
-/** The column of that name. */
-function ref(string $column): ColumnReference
+/**
+ * The column of that name.
+ *
+ * @param string $column
+ */
+function ref(mixed $column): ColumnReference
 {
-    return new ColumnReference($column);
+    return ColumnReference::named($column);
 }
 
-/** The same as `ref()`. */
-function col(string $column): ColumnReference
+/**
+ * The same as `ref()`.
+ *
+ * @param string $column
+ */
+function col(mixed $column): ColumnReference
 {
-    return new ColumnReference($column);
+    return ColumnReference::named($column);
 }
 
 /** A set of columns, which `collectRefs()` can fill and `select(...$refs)` can take. */
@@ -44,20 +52,32 @@ function lit(mixed $value): Literal
     return new Literal($value);
 }
 
-/** True if every condition is, false if one is false, and otherwise null. */
-function all(ScalarFunction ...$functions): BuiltinFunction
+/**
+ * True if every condition is, false if one is false, and otherwise null.
+ *
+ * @param ScalarFunction ...$functions
+ */
+function all(mixed ...$functions): BuiltinFunction
 {
     return new All(...$functions);
 }
 
-/** True if one condition is, false if all are false, and otherwise null. */
-function any(ScalarFunction ...$values): BuiltinFunction
+/**
+ * True if one condition is, false if all are false, and otherwise null.
+ *
+ * @param ScalarFunction ...$values
+ */
+function any(mixed ...$values): BuiltinFunction
 {
     return new Any(...$values);
 }
 
-/** The opposite of a condition; null stays null. */
-function not(ScalarFunction $value): BuiltinFunction
+/**
+ * The opposite of a condition; null stays null.
+ *
+ * @param ScalarFunction $value
+ */
+function not(mixed $value): BuiltinFunction
 {
     return new Not($value);
 }

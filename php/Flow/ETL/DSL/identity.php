@@ -13,6 +13,7 @@ use Flow\ETL\Functions\Aggregate\MultisetHash;
 use Flow\ETL\Functions\AggregateExpression;
 use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Conversion\Encodings;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Identity\Identifiers;
 use Flow\ETL\Functions\Identity\RowDigest;
 use Flow\ETL\Functions\Reference\ColumnReference;
@@ -47,10 +48,15 @@ function hash_algorithm(string $name = 'xxh128', bool $binary = false, array $op
     return new PhpAlgorithm($name, $binary, $options);
 }
 
-/** One XXH128 digest of several values, among which null counts as one. */
-function row_hash(ScalarFunction $ref, ScalarFunction ...$refs): BuiltinFunction
+/**
+ * One XXH128 digest of several values, among which null counts as one.
+ *
+ * @param ScalarFunction $ref
+ * @param ScalarFunction ...$refs
+ */
+function row_hash(mixed $ref, mixed ...$refs): BuiltinFunction
 {
-    return Identifiers::rowHash([$ref, ...$refs]);
+    return Identifiers::rowHash(\array_map(Expressions::required(...), [$ref, ...$refs]));
 }
 
 /** An aggregate: 32 hex digits for these columns, or for all, whatever the order of the rows and of the columns. */

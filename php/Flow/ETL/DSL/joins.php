@@ -6,11 +6,10 @@ namespace Flow\ETL\DSL;
 
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\DataFrameExtractor;
-use Flow\ETL\Functions\Join\AllOf;
-use Flow\ETL\Functions\Join\AnyOf;
 use Flow\ETL\Functions\Join\Condition;
 use Flow\ETL\Functions\Join\Equality;
 use Flow\ETL\Functions\Join\Expression;
+use Flow\ETL\Functions\Join\Junction;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 
@@ -41,13 +40,13 @@ function identical(string|Reference $left, string|Reference $right): Condition
 /** Matches the rows for which every comparison holds. */
 function compare_all(Condition $comparison, Condition ...$comparisons): Condition
 {
-    return new AllOf([$comparison, ...\array_values($comparisons)]);
+    return new Junction([$comparison, ...\array_values($comparisons)]);
 }
 
 /** Matches the rows for which at least one comparison holds. */
 function compare_any(Condition $comparison, Condition ...$comparisons): Condition
 {
-    return new AnyOf([$comparison, ...\array_values($comparisons)]);
+    return new Junction([$comparison, ...\array_values($comparisons)], any: true);
 }
 
 /** Reads the rows of another frame. */

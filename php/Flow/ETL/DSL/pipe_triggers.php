@@ -37,9 +37,10 @@ function read(mixed $extractor): Closure
 /**
  * `Flow::process()` for the pipe operator.
  *
+ * @param Rows ...$rows
  * @return Closure(Flow): DataFrame
  */
-function process(Rows ...$rows): Closure
+function process(mixed ...$rows): Closure
 {
     return static fn(Flow $flow): DataFrame => $flow->process(...$rows);
 }

@@ -4,7 +4,6 @@ declare(strict_types=1);
 
 namespace Flow\ETL\DSL;
 
-use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\Window;
 use Flow\ETL\Functions\Window\FrameBound;
@@ -42,40 +41,26 @@ function dens_rank(): WindowExpression
     return dense_rank();
 }
 
-/** The value `$offset` rows earlier, or `$default` if the partition has no such row. `$ignoreNulls` counts only rows with a value. */
-function lag(
-    string|ScalarFunction $ref,
-    int $offset = 1,
-    mixed $default = null,
-    bool $ignoreNulls = false,
-): WindowExpression {
-    return new WindowExpression(
-        new WindowCall(
-            WindowKind::Lag,
-            Expressions::ofColumn($ref),
-            offset: FrameBound::rows('lag', $offset),
-            default: $default,
-            ignoresNulls: $ignoreNulls,
-        ),
-    );
+/**
+ * The value `$offset` rows earlier, or `$default` if the partition has no such row. `$ignoreNulls` counts only rows with a value.
+ *
+ * @param string|ScalarFunction $ref
+ * @param int $offset
+ */
+function lag(mixed $ref, mixed $offset = 1, mixed $default = null, bool $ignoreNulls = false): WindowExpression
+{
+    return WindowExpression::shifted(WindowKind::Lag, $ref, $offset, $default, $ignoreNulls);
 }
 
-/** The value `$offset` rows later, or `$default` if the partition has no such row. `$ignoreNulls` counts only rows with a value. */
-function lead(
-    string|ScalarFunction $ref,
-    int $offset = 1,
-    mixed $default = null,
-    bool $ignoreNulls = false,
-): WindowExpression {
-    return new WindowExpression(
-        new WindowCall(
-            WindowKind::Lead,
-            Expressions::ofColumn($ref),
-            offset: FrameBound::rows('lead', $offset),
-            default: $default,
-            ignoresNulls: $ignoreNulls,
-        ),
-    );
+/**
+ * The value `$offset` rows later, or `$default` if the partition has no such row. `$ignoreNulls` counts only rows with a value.
+ *
+ * @param string|ScalarFunction $ref
+ * @param int $offset
+ */
+function lead(mixed $ref, mixed $offset = 1, mixed $default = null, bool $ignoreNulls = false): WindowExpression
+{
+    return WindowExpression::shifted(WindowKind::Lead, $ref, $offset, $default, $ignoreNulls);
 }
 
 /** For a frame: the partition's first row. */

@@ -15,6 +15,8 @@ use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Kernels\Accumulator\Accumulator;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
+use Throwable;
+use TypeError;
 
 /** What `sum()`, `count()` and the other aggregates return: an expression, for `aggregate()` or, with `over()`, for a row. */
 final class AggregateExpression extends Shorthand implements AggregatingFunction, WindowFunction
@@ -46,11 +48,16 @@ final class AggregateExpression extends Shorthand implements AggregatingFunction
      * @internal
      * @param Closure(Reference): AggregatingFunction $make the aggregate of a column, named by the column's alias if it has one
      */
-    public static function of(string $function, string|ScalarFunction|null $operand, Closure $make): self
+    public static function of(string $function, mixed $operand, Closure $make): self
     {
-        $operand = $operand === null ? null : Expressions::ofColumn($operand);
+        $operand = $operand === null && $function === 'count' ? null : Expressions::ofColumn($operand);
 
-        return new self($function, $operand, $make, $operand === null ? null : Expressions::alias($operand));
+        try {
+            return new self($function, $operand, $make, $operand === null ? null : Expressions::alias($operand));
+        } catch (Throwable $failure) {
+            // An option has its type checked by the aggregate's constructor.
+            throw $failure instanceof TypeError ? Misuse::ofOption() : $failure;
+        }
     }
 
     /** Names the result. */
@@ -59,19 +66,28 @@ final class AggregateExpression extends Shorthand implements AggregatingFunction
         return new self($this->function, $this->operand, $this->make, $alias, $this->condition);
     }
 
-    /** Has it see only the rows for which the condition is true. The operand is not computed for the others. */
-    public function filter(ScalarFunction $condition): self
+    /**
+     * Has it see only the rows for which the condition is true. The operand is not computed for the others.
+     *
+     * @param ScalarFunction $condition
+     */
+    public function filter(mixed $condition): self
     {
+        $condition = Expressions::required($condition);
         $all = $this->condition === null ? $condition : new All($this->condition, $condition);
 
         return new self($this->function, $this->operand, $this->make, $this->alias, $all);
     }
 
-    /** Computes it for each row, from the rows of the window's frame. */
-    public function over(Window $window): WindowExpression
+    /**
+     * Computes it for each row, from the rows of the window's frame.
+     *
+     * @param Window $window
+     */
+    public function over(mixed $window): WindowExpression
     {
         return $this->aggregate instanceof WindowFunction
-            ? new WindowExpression($this, $window, $this->alias)
+            ? (new WindowExpression($this, alias: $this->alias))->over($window)
             : throw new InvalidArgumentException(
                 "{$this->function}() cannot be computed over a window. Compute it with groupBy(), and join() the result.",
             );

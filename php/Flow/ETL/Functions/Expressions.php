@@ -37,10 +37,16 @@ final class Expressions
         return $literal;
     }
 
-    /** A string stands for a column. */
-    public static function ofColumn(string|ScalarFunction $column): ScalarFunction
+    /** A string stands for a column. So does an integer, which is what a name such as "2024" becomes as an array key. */
+    public static function ofColumn(mixed $column): ScalarFunction
     {
-        return is_string($column) ? new ColumnReference($column) : $column;
+        return is_string($column) || is_int($column) ? new ColumnReference((string) $column) : self::required($column);
+    }
+
+    /** For a parameter that takes no plain value. */
+    public static function required(mixed $operand): ScalarFunction
+    {
+        return $operand instanceof ScalarFunction ? $operand : throw Misuse::of($operand);
     }
 
     /** The name that `as()` has given it. */

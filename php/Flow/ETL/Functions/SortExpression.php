@@ -21,7 +21,7 @@ final class SortExpression
     ) {}
 
     /** @internal */
-    public static function of(string|ScalarFunction|SortColumn|self $key): self
+    public static function of(mixed $key): self
     {
         return match (true) {
             $key instanceof self => $key,

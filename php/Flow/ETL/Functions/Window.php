@@ -40,8 +40,19 @@ final class Window
         $this->order = array_map(static fn(SortExpression $key): SortColumn => $key->column(), $sortKeys);
     }
 
-    /** Has a function see only the rows with the same values of these columns or expressions. */
-    public function partitionBy(string|ScalarFunction $ref, string|ScalarFunction ...$refs): self
+    /** @internal */
+    public static function required(mixed $window): self
+    {
+        return $window instanceof self ? $window : throw Misuse::of($window);
+    }
+
+    /**
+     * Has a function see only the rows with the same values of these columns or expressions.
+     *
+     * @param string|ScalarFunction $ref
+     * @param string|ScalarFunction ...$refs
+     */
+    public function partitionBy(mixed $ref, mixed ...$refs): self
     {
         return new self(array_map(Expressions::ofColumn(...), [
             $ref,
@@ -49,11 +60,14 @@ final class Window
         ]), $this->sortKeys, $this->frame);
     }
 
-    /** Orders each partition; a bare column or expression sorts ascending, with nulls first. */
-    public function orderBy(
-        string|ScalarFunction|SortColumn|SortExpression $column,
-        string|ScalarFunction|SortColumn|SortExpression ...$columns,
-    ): self {
+    /**
+     * Orders each partition; a bare column or expression sorts ascending, with nulls first.
+     *
+     * @param string|ScalarFunction|SortColumn|SortExpression $column
+     * @param string|ScalarFunction|SortColumn|SortExpression ...$columns
+     */
+    public function orderBy(mixed $column, mixed ...$columns): self
+    {
         return new self($this->partitionKeys, array_map(SortExpression::of(...), [
             $column,
             ...array_values($columns),

@@ -7,7 +7,9 @@ namespace Flow\ETL\Functions;
 use Closure;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Window\FrameBound;
 use Flow\ETL\Functions\Window\WindowCall;
+use Flow\ETL\Functions\Window\WindowKind;
 
 /** What `row_number()`, `lag()` and the `over()` of an aggregate return: an expression, once it has a window. */
 final class WindowExpression extends Shorthand implements WindowFunction
@@ -22,10 +24,31 @@ final class WindowExpression extends Shorthand implements WindowFunction
         $this->nest();
     }
 
-    /** Computes it for each row, from the rows of that window. */
-    public function over(Window $window): self
+    /**
+     * Computes it for each row, from the rows of that window.
+     *
+     * @param Window $window
+     */
+    public function over(mixed $window): self
     {
-        return new self($this->function, $window, $this->alias);
+        return new self($this->function, Window::required($window), $this->alias);
+    }
+
+    /** @internal `lag()` or `lead()`. */
+    public static function shifted(
+        WindowKind $kind,
+        mixed $column,
+        mixed $offset,
+        mixed $default,
+        bool $ignoresNulls,
+    ): self {
+        $argument = Expressions::ofColumn($column);
+        $rows = is_numeric($offset) ? filter_var($offset, FILTER_VALIDATE_INT) : false;
+        $rows = FrameBound::rows($kind->value, $rows === false ? throw Misuse::of($offset) : $rows);
+
+        return new self(
+            new WindowCall($kind, $argument, offset: $rows, default: $default, ignoresNulls: $ignoresNulls),
+        );
     }
 
     /**

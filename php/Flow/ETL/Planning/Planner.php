@@ -6,7 +6,6 @@ namespace Flow\ETL\Planning;
 
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node\Composed;
 use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Values\Column\Backend;
@@ -36,7 +35,7 @@ final class Planner
         // Binding the plan as written makes its errors the same whatever the rules do.
         $opened->schema();
 
-        return $this->optimizer->optimize($opened->has(Composed::class) ? Composed::replacedIn($opened) : $opened);
+        return $this->optimizer->optimize($opened);
     }
 
     public function plan(LogicalPlan $plan): PhysicalPlan

@@ -13,6 +13,7 @@ use Flow\ETL\Functions\Choice\When;
 use Flow\ETL\Functions\Join\Equality;
 use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\Reference\ColumnReference;
+use Flow\ETL\Functions\Reference\Path;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\String\Text;
 use Flow\ETL\Planning\Logical\Temporary;
@@ -38,10 +39,17 @@ final class Difference
         Schema $others,
         array $keys,
     ): DataFrame {
-        array_map($columns->indexOf(...), $keys);
+        $paths = array_unique(array_diff($keys, $columns->names()));
+        $reads = array_map(static fn(string $path): ScalarFunction => Path::read($path, $columns), $paths);
         self::requireSameNames($columns->names(), $others->names());
+
+        foreach ($paths as $position => $path) {
+            $first = $first->withColumn($path, $reads[$position]);
+            $other = $other->withColumn($path, Path::read($path, $others));
+        }
+
         $compared = array_values(array_diff($columns->names(), $keys));
-        $taken = $columns->names();
+        $taken = [...$columns->names(), ...$paths];
         $free = static function (string $name) use (&$taken): string {
             return $taken[] = Temporary::name($name, $taken);
         };

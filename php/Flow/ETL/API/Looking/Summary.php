@@ -13,28 +13,24 @@ use Flow\ETL\Functions\Aggregate\Min;
 use Flow\ETL\Functions\Aggregate\Quantile;
 use Flow\ETL\Functions\Aggregate\StandardDeviation;
 use Flow\ETL\Functions\AggregatingFunction;
+use Flow\ETL\Functions\Arrays\Items;
+use Flow\ETL\Functions\Literal;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunction;
-use Flow\ETL\Operators\BoundStep;
-use Flow\ETL\Operators\Transformer;
-use Flow\ETL\Values\Column\Backend;
-use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Rows\RowArrays;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\ETL\Values\Text\CellText;
+use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
-use Flow\Types\Value\Temporal;
 
 /**
- * `describe()`: one aggregate computes all the figures, and this step turns its one row into a row for each column.
+ * `describe()`: one aggregate computes all the figures, and its one row becomes a list for each figure, and those a row for each column.
  *
  * @internal
  */
-final class Summary implements Transformer
+final class Summary
 {
     private const QUARTILES = ['p25' => 0.25, 'median' => 0.5, 'p75' => 0.75];
 
@@ -50,48 +46,56 @@ final class Summary implements Transformer
         ColumnKind::Time,
     ];
 
-    private function __construct(
-        private readonly Schema $described,
-    ) {}
-
     public static function of(DataFrame $frame, Schema $schema): DataFrame
     {
-        [$columns, $aggregates] = [[], [new Count(name: 'rows')]];
+        [$columns, $aggregates, $cells] = [[], [new Count(name: 'rows')], []];
 
         foreach ($schema->all() as $position => $column) {
             [$operands, $figures] = self::figures($column, $position);
             array_push($columns, ...$operands);
             array_push($aggregates, ...$figures);
+            $cells[] = self::cells($column, $position);
         }
 
-        return $frame->select($columns)->aggregate($aggregates)->with(new self($schema));
-    }
+        $lists = [];
 
-    public function bind(Schema $input): BoundStep
-    {
-        return new BoundStep($this, self::output());
-    }
-
-    public function transform(Rows $rows, Backend $backend): Rows
-    {
-        [$figures, $summary] = [$rows->values(0), []];
-
-        foreach ($this->described->all() as $position => $column) {
-            $row = ['column' => $column->name(), 'type' => $column->type()->toString()];
-
-            foreach (['count', 'distinct', 'mean', 'stddev', ...array_keys(self::QUARTILES)] as $figure) {
-                $row[$figure] = $figures["{$figure} {$position}"] ?? null;
-            }
-
-            $summary[] = $row
-            + [
-                'nulls' => (int) $figures['rows'] - (int) $figures["count {$position}"],
-                'min' => self::text($rows, "min {$position}"),
-                'max' => self::text($rows, "max {$position}"),
-            ];
+        foreach (self::output()->all() as $figure) {
+            $none = Literal::ofPhysical($figure->type(), null);
+            $items = array_map(static fn(array $row): ScalarFunction => $row[$figure->name()] ?? $none, $cells);
+            $lists[$figure->name()] = $items === []
+                ? Literal::ofPhysical(new ListType($figure->type()), [])
+                : Items::listOf('describe()', $items);
         }
 
-        return RowArrays::toRows($summary, self::output(), $backend);
+        return $frame->select($columns)->aggregate($aggregates)->select($lists);
+    }
+
+    /** @return array<string, ScalarFunction> the figures that a column has, from the aggregates */
+    private static function cells(Definition $column, int $position): array
+    {
+        $kind = ColumnKind::of($column->type());
+        $figure = static fn(string $name): ColumnReference => new ColumnReference("{$name} {$position}");
+        $cells = [
+            'column' => new Literal($column->name()),
+            'type' => new Literal($column->type()->toString()),
+            'count' => $figure('count'),
+            'nulls' => (new ColumnReference('rows'))->minus($figure('count')),
+            ...($kind->isNested() ? [] : ['distinct' => $figure('distinct')]),
+        ];
+
+        foreach (in_array($kind, self::NUMBERS, true)
+            ? ['mean', 'stddev', ...array_keys(self::QUARTILES)]
+            : [] as $name) {
+            $cells[$name] = $figure($name);
+        }
+
+        foreach (in_array($kind, self::ORDERED, true) ? ['min', 'max'] : [] as $name) {
+            $cells[$name] = $kind === ColumnKind::Date
+                ? $figure($name)->dateFormat('Y-m-d')
+                : $figure($name)->cast('string');
+        }
+
+        return $cells;
     }
 
     /** @return array{list<ScalarFunction>, list<AggregatingFunction>} what to select for a column, and the aggregates of that */
@@ -124,17 +128,6 @@ final class Summary implements Transformer
         }
 
         return [$operands, $figures];
-    }
-
-    private static function text(Rows $rows, string $name): ?string
-    {
-        $column = $rows->schema()->has($name) ? $rows->column($name) : null;
-
-        return match (true) {
-            $column === null, $column->isNull(0) => null,
-            ColumnKind::of($column->type()) === ColumnKind::Time => Temporal::clock((int) $column->at(0)),
-            default => CellText::column($column->type(), $column->physicals())[0],
-        };
     }
 
     private static function output(): Schema

@@ -4,10 +4,13 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API\Verbs;
 
+use Closure;
 use Flow\ETL\API\Arguments;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
+use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\Batch;
 use Flow\ETL\Planning\Logical\Node\BatchBy;
@@ -46,8 +49,13 @@ trait BatchVerbs
      */
     public function batchBy(mixed $column, mixed $minSize = null): DataFrame
     {
-        return $this->then(
-            new BatchBy(Arguments::column('batchBy', $column)->to(), Arguments::batchSize('batchBy', $minSize ?? 1)),
+        $minSize = Arguments::batchSize('batchBy', $minSize ?? 1);
+
+        return $this->reading(
+            'batchBy()',
+            [new ColumnReference(Arguments::column('batchBy', $column)->to())],
+            /** @param list<Reference> $keys */
+            static fn(array $keys): Node => new BatchBy($keys[0]->to(), $minSize),
         );
     }
 
@@ -56,6 +64,12 @@ trait BatchVerbs
     {
         return $this->then(new Collect());
     }
+
+    /**
+     * @param list<ScalarFunction> $operands
+     * @param Closure(list<Reference>): Node $node
+     */
+    abstract private function reading(string $verb, array $operands, Closure $node): DataFrame;
 
     abstract private function then(Node $node): DataFrame;
 }

@@ -13,6 +13,7 @@ use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Transformer\Rename\RenameColumnStrategy;
 use Flow\ETL\Planning\Logical\Lowering\Composer;
 use Flow\ETL\Planning\Logical\Lowering\OptionalNames;
+use Flow\ETL\Planning\Logical\Lowering\PathVerbs;
 use Flow\ETL\Planning\Logical\Node;
 use Flow\ETL\Planning\Logical\Node\CollectRefs;
 use Flow\ETL\Planning\Logical\Node\Discard;
@@ -60,7 +61,7 @@ trait ChainVerbs
             array_values($columns),
         );
 
-        return $this->then(new DuplicateRow(Expressions::of($condition), $edits));
+        return $this->then(PathVerbs::duplicateRow(new DuplicateRow(Expressions::of($condition), $edits)));
     }
 
     /**

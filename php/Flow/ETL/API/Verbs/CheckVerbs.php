@@ -14,8 +14,8 @@ use Flow\ETL\IO\Loader;
 use Flow\ETL\Operators\Constraint;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\LogicalPlan;
+use Flow\ETL\Planning\Logical\Lowering\PathVerbs;
 use Flow\ETL\Planning\Logical\Node;
-use Flow\ETL\Planning\Logical\Node\Constrain;
 use Flow\ETL\Planning\Logical\Node\Validate;
 use Flow\ETL\Planning\Logical\PlaceTracing;
 use Flow\ETL\Planning\Logical\Trigger;
@@ -52,7 +52,7 @@ trait CheckVerbs
      */
     public function constrain(mixed $constraint, mixed ...$constraints): DataFrame
     {
-        return $this->then(new Constrain(array_map(
+        return $this->then(PathVerbs::constrain(array_map(
             static fn(mixed $each): Constraint => Arguments::instance('constrain', $each, Constraint::class),
             [$constraint, ...array_values($constraints)],
         )));

@@ -11,6 +11,7 @@ use Flow\ETL\API\Config\Algorithm\BucketingAlgorithmBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\API\GroupedDataFrame;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\GroupBy;
@@ -106,7 +107,7 @@ trait Grouping
 
         return $this->reading(
             'unpivot()',
-            Arguments::expressions('unpivot', array_values($columns)),
+            Arguments::expressions('unpivot', Arguments::flat([$columns])),
             /** @param list<Reference> $cells */
             static fn(array $cells): Node => new Unpivot($cells, $name, $value),
         );
@@ -120,9 +121,10 @@ trait Grouping
      */
     public function repartition(mixed $column, mixed ...$columns): DataFrame
     {
-        $names = Arguments::someNames('repartition', [$column, ...array_values($columns)]);
-
-        return $this->then(new Repartition($names, $this->budget('repartition')));
+        return $this->reading('repartition()', array_map(ColumnReference::of(...), Arguments::someNames('repartition', [
+            $column,
+            ...array_values($columns),
+        ])), fn(array $keys): Node => new Repartition(Arguments::someNames('repartition', $keys), $this->budget('repartition')));
     }
 
     /**

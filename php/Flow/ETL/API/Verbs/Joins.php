@@ -15,11 +15,13 @@ use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor\ExtractorFactory;
 use Flow\ETL\Operators\Spill\Budget;
+use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
-use Flow\ETL\Planning\Logical\Node\DistinctRows;
+use Flow\ETL\Planning\Logical\Node\Distinct;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
 use Flow\ETL\Planning\Logical\Node\JoinOnPaths;
+use Flow\ETL\Planning\Logical\Node\Recipe;
 use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Sets\SetKind;
 use Flow\ETL\Planning\Sets\SetOperation;
@@ -174,7 +176,16 @@ trait Joins
     {
         Arguments::atMost('distinct', 0, func_num_args());
 
-        return $this->joinedBy(new DistinctRows($this->budget('groupBy')));
+        return $this->joinedBy(
+            new Recipe(
+                'distinct',
+                /** @param non-empty-list<LogicalPlan> $plans */
+                fn(array $plans): LogicalPlan => $plans[0]->then(Distinct::ofRows(
+                    $plans[0]->schema(),
+                    $this->budget('groupBy'),
+                )),
+            ),
+        );
     }
 
     private function joining(Join $join, DataFrame $right): DataFrame

@@ -15,6 +15,7 @@ use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Recipe;
+use Flow\ETL\Planning\Logical\Node\ZipLists;
 use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Values\Rows;
@@ -59,7 +60,7 @@ trait Looking
         return $this->recipe('describe', fn(array $plans): DataFrame => Summary::of(
             $this->planned($plans[0]),
             $plans[0]->schema(),
-        ));
+        )->then(new ZipLists()));
     }
 
     /**

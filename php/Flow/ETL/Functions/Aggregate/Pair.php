@@ -40,12 +40,8 @@ final class Pair extends Shorthand
      * @param 'corr'|'min_by'|'max_by' $function
      * @param Closure(Reference): ColumnAggregate $make
      */
-    public static function aggregate(
-        string $function,
-        string|ScalarFunction $first,
-        string|ScalarFunction $second,
-        Closure $make,
-    ): AggregateExpression {
+    public static function aggregate(string $function, mixed $first, mixed $second, Closure $make): AggregateExpression
+    {
         $first = Expressions::ofColumn($first);
         $aggregate = AggregateExpression::of(
             $function,

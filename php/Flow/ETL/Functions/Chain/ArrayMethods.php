@@ -13,6 +13,7 @@ use Flow\ETL\Functions\Arrays\Rearranging;
 use Flow\ETL\Functions\Arrays\Unpack;
 use Flow\ETL\Functions\ArraySort\Sort;
 use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Values\Schema;
 
@@ -105,10 +106,14 @@ trait ArrayMethods
         return Rearranging::sort($this, $sortFunction, $flags, $recursive);
     }
 
-    /** Maps every item of a container with a function, which reads it as `ref('element')`. */
-    public function onEach(ScalarFunction $function, bool $preserveKeys = true): BuiltinFunction
+    /**
+     * Maps every item of a container with a function, which reads it as `ref('element')`.
+     *
+     * @param ScalarFunction $function
+     */
+    public function onEach(mixed $function, bool $preserveKeys = true): BuiltinFunction
     {
-        return new OnEach($this, $function, $preserveKeys);
+        return new OnEach($this, Expressions::required($function), $preserveKeys);
     }
 
     /** In `withColumn()`, gives a row for each element. */

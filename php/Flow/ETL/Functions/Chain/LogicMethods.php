@@ -18,26 +18,42 @@ use Flow\ETL\Functions\ScalarFunction;
  */
 trait LogicMethods
 {
-    /** Three-valued AND; the other condition is evaluated only where this one is not false. */
-    public function and(ScalarFunction $function): BuiltinFunction
+    /**
+     * Three-valued AND; the other condition is evaluated only where this one is not false.
+     *
+     * @param ScalarFunction $function
+     */
+    public function and(mixed $function): BuiltinFunction
     {
         return new All($this, $function);
     }
 
-    /** The same as `and(not($function))`. */
-    public function andNot(ScalarFunction $function): BuiltinFunction
+    /**
+     * The same as `and(not($function))`.
+     *
+     * @param ScalarFunction $function
+     */
+    public function andNot(mixed $function): BuiltinFunction
     {
         return new All($this, new Not($function));
     }
 
-    /** Three-valued OR; the other condition is evaluated only where this one is not true. */
-    public function or(ScalarFunction $function): BuiltinFunction
+    /**
+     * Three-valued OR; the other condition is evaluated only where this one is not true.
+     *
+     * @param ScalarFunction $function
+     */
+    public function or(mixed $function): BuiltinFunction
     {
         return new Any($this, $function);
     }
 
-    /** The same as `or(not($function))`. */
-    public function orNot(ScalarFunction $function): BuiltinFunction
+    /**
+     * The same as `or(not($function))`.
+     *
+     * @param ScalarFunction $function
+     */
+    public function orNot(mixed $function): BuiltinFunction
     {
         return new Any($this, new Not($function));
     }

@@ -22,9 +22,11 @@ use Flow\ETL\Values\Schema;
  */
 final class Exists extends Shorthand
 {
-    public function __construct(
-        private readonly ScalarFunction $operand,
-    ) {
+    private readonly ScalarFunction $operand;
+
+    public function __construct(mixed $operand)
+    {
+        $this->operand = Expressions::required($operand);
         $this->nest();
     }
 

@@ -8,6 +8,7 @@ use Error;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Functions\Batch;
 use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\Types\Type;
 use Flow\Types\Types;
@@ -20,9 +21,11 @@ use Flow\Types\Types;
  */
 final class Optional extends BuiltinFunction
 {
-    public function __construct(
-        public readonly ScalarFunction $operand,
-    ) {
+    public readonly ScalarFunction $operand;
+
+    public function __construct(mixed $operand)
+    {
+        $this->operand = Expressions::required($operand);
         $this->nest();
     }
 

@@ -136,7 +136,7 @@ final class Expression
         return implode(' AND ', [
             ...match (true) {
                 $this->condition === null => [],
-                $hasMore => [(new AllOf($this->condition->conjuncts()))->toString()],
+                $hasMore => [(new Junction($this->condition->conjuncts()))->toString()],
                 default => [$this->condition->toString()],
             },
             ...match (true) {
@@ -183,6 +183,6 @@ final class Expression
     {
         $conditions = array_values(array_filter($parts, static fn(object $part): bool => $part instanceof Condition));
 
-        return count($conditions) > 1 ? new AllOf($conditions) : $conditions[0] ?? null;
+        return count($conditions) > 1 ? new Junction($conditions) : $conditions[0] ?? null;
     }
 }

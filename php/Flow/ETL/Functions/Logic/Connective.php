@@ -24,11 +24,11 @@ abstract class Connective extends BuiltinFunction implements Infix
     /** @var non-empty-list<ScalarFunction> */
     public readonly array $operands;
 
-    final public function __construct(ScalarFunction ...$operands)
+    final public function __construct(mixed ...$operands)
     {
         $flat = [];
 
-        foreach ($operands as $operand) {
+        foreach (array_map(Expressions::required(...), $operands) as $operand) {
             array_push($flat, ...$operand instanceof static ? $operand->operands : [$operand]);
         }
 

@@ -16,9 +16,11 @@ use Flow\Types\Type\Native\BooleanType;
 /** @internal */
 final class Not extends BuiltinFunction implements Infix
 {
-    public function __construct(
-        public readonly ScalarFunction $operand,
-    ) {
+    public readonly ScalarFunction $operand;
+
+    public function __construct(mixed $operand)
+    {
+        $this->operand = Expressions::required($operand);
         $this->nest();
     }
 

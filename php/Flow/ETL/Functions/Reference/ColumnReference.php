@@ -7,6 +7,7 @@ namespace Flow\ETL\Functions\Reference;
 use Flow\ETL\Functions\Arrays\Fields;
 use Flow\ETL\Functions\Batch;
 use Flow\ETL\Functions\BuiltinFunction;
+use Flow\ETL\Functions\Misuse;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
@@ -14,6 +15,7 @@ use Flow\ETL\Values\Sort\SortColumn;
 use Flow\ETL\Values\SortOrder;
 use Flow\Types\Type;
 use Flow\Types\Types;
+use Stringable;
 
 /** What `ref()` returns: a column by name, as an expression. */
 final class ColumnReference extends BuiltinFunction implements Reference
@@ -36,6 +38,14 @@ final class ColumnReference extends BuiltinFunction implements Reference
     public static function of(string|Reference $column): Reference
     {
         return is_string($column) ? new self($column) : $column;
+    }
+
+    /** @internal */
+    public static function named(mixed $column): self
+    {
+        return is_string($column) || is_int($column) || $column instanceof Stringable
+            ? new self((string) $column)
+            : throw Misuse::of($column);
     }
 
     /** The alias if there is one, else the column. */

@@ -146,7 +146,11 @@ final class ConditionBinder
         ];
         $ways = [
             ...($keys === [] ? [] : ['by hash ' . implode(', ', $keys)]),
-            ...($terms->bounds === [] ? [] : ['in sorted rows ' . implode(', ', array_map($print, $terms->bounds))]),
+            ...(
+                $terms->bounds === []
+                    ? []
+                    : ['in sorted rows ' . implode(', ', array_unique(array_map($print, $terms->bounds)))]
+            ),
         ];
 
         return 'Finds: ' . ($ways === [] ? 'every pair' : implode(', then ', $ways));

@@ -25,7 +25,27 @@ final class Term
         public readonly ScalarFunction $left,
         public readonly ComparisonOperator $operator,
         public readonly ScalarFunction $right,
+        private readonly bool $isImplied = false,
     ) {}
+
+    /**
+     * @param list<ScalarFunction> $before
+     * @return list<self> the bounds that follow from a conjunct which is no term itself
+     */
+    public static function impliedBy(ScalarFunction $conjunct, PairColumns $columns, array $before): array
+    {
+        $terms = [];
+
+        foreach (Band::bounds($conjunct, $columns) as $bound) {
+            $term = self::of($bound, $columns, $before);
+
+            if ($term !== null && $term->operator->orders()) {
+                $terms[] = new self($conjunct, $term->left, $term->operator, $term->right, isImplied: true);
+            }
+        }
+
+        return $terms;
+    }
 
     /** @param list<ScalarFunction> $before the conjuncts before it, which may keep rows from an operand that can fail */
     public static function of(ScalarFunction $conjunct, PairColumns $columns, array $before): ?self
@@ -71,10 +91,14 @@ final class Term
         return $this->operator->answers()[1];
     }
 
-    /** An integer is searched for among floats as the nearest float, so such a bound finds too many rows. */
+    /** Whether it may find too many rows. An integer is searched for among floats as the nearest float. */
     public function isRough(): bool
     {
-        return $this->operator->orders() && Expressions::kind($this->left) !== Expressions::kind($this->right);
+        return (
+            $this->isImplied
+            || $this->operator->orders()
+            && Expressions::kind($this->left) !== Expressions::kind($this->right)
+        );
     }
 
     /** The operator that a search goes by. */

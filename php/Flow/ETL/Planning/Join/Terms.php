@@ -28,11 +28,14 @@ final class Terms
         [$keys, $bounds] = [[], []];
 
         foreach ($conjuncts as $place => $conjunct) {
-            $term = Term::of($conjunct, $columns, array_slice($conjuncts, 0, $place));
+            $before = array_slice($conjuncts, 0, $place);
+            $term = Term::of($conjunct, $columns, $before);
 
-            if ($term !== null && $term->operator->orders()) {
+            if ($term === null) {
+                array_push($bounds, ...Term::impliedBy($conjunct, $columns, $before));
+            } elseif ($term->operator->orders()) {
                 $bounds[] = $term;
-            } elseif ($term !== null) {
+            } else {
                 $keys[] = $term;
             }
         }

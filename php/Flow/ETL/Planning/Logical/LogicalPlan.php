@@ -46,6 +46,8 @@ final class LogicalPlan extends Tree
     /** Whether a `sortBy()` has ordered its rows, so that a window must keep their order. */
     public readonly bool $isSorted;
 
+    private readonly bool $hasShorthand;
+
     private ?PhysicalPlan $physical = null;
 
     /** @param list<self> $inputs */
@@ -62,16 +64,19 @@ final class LogicalPlan extends Tree
             || $node instanceof Check && $node->target !== null;
         $streams = $writes;
         $joins = $node instanceof Join;
+        $hasShorthand = $node instanceof Shorthand;
 
         foreach ($inputs as $position => $input) {
             $writes = $writes || $input->writes;
             $joins = $joins || $input->joins;
+            $hasShorthand = $hasShorthand || $input->hasShorthand;
             $streams =
                 $streams || ($position === 0 ? $input->streamsToWrite : $node instanceof Union && $input->writes);
         }
 
         $this->writes = $writes;
         $this->joins = $joins;
+        $this->hasShorthand = $hasShorthand;
         $this->isSorted = $node instanceof Read
             ? $node->extractor instanceof SortedSource && $node->extractor->isSorted()
             : ($node instanceof Composed ? $node->verb : $node::class) === Sort::class
@@ -209,9 +214,23 @@ final class LogicalPlan extends Tree
             $inlet = $node instanceof Fork && $position === 0 ? $opened->schema() : null;
         }
 
-        return $this->withSource(
-            $node instanceof Shorthand && $inputs !== [] ? $node->expanded($inputs) : new self($node, $inputs),
-        );
+        return $this->withSource(new self($node, $inputs))->expanded();
+    }
+
+    /** With plain nodes in place of every shorthand. Its sources must have been opened. */
+    public function expanded(): self
+    {
+        if (!$this->hasShorthand) {
+            return $this;
+        }
+
+        $inputs = [];
+
+        foreach ($this->inputs as $input) {
+            $inputs[] = $input->expanded();
+        }
+
+        return $this->node instanceof Shorthand ? $this->node->expanded($inputs) : new self($this->node, $inputs);
     }
 
     /** Binds it, which throws every error that can be known without rows. */

@@ -25,11 +25,13 @@ abstract class Shorthand implements Source
         return false;
     }
 
-    /** @param non-empty-list<LogicalPlan> $inputs */
+    /** @param list<LogicalPlan> $inputs */
     final public function expanded(array $inputs): LogicalPlan
     {
+        assert($inputs !== [], 'Only a read has no input.');
+
         try {
-            $plan = $this->expand($inputs);
+            $plan = $this->expand($inputs)->expanded();
             $plan->schema();
 
             return $plan;

@@ -4,12 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Planning\Sets;
 
-use Flow\ETL\Functions\Join\AllOf;
 use Flow\ETL\Functions\Join\Equality;
 use Flow\ETL\Functions\Join\Expression;
+use Flow\ETL\Functions\Join\Junction;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Planning\Logical\LogicalPlan;
-use Flow\ETL\Planning\Logical\Node\DistinctRows;
+use Flow\ETL\Planning\Logical\Node\Distinct;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\Union;
 use Flow\ETL\Planning\Logical\Shorthand;
@@ -52,12 +52,12 @@ final class SetOperation extends Shorthand
             $sides[0]->schema()->names(),
         );
         $join = new Join(
-            new Expression($keys === [] ? null : new AllOf($keys)),
+            new Expression($keys === [] ? null : new Junction($keys)),
             $this->kind === SetKind::except ? JoinType::left_anti : JoinType::left_semi,
             $this->joining,
         );
 
-        return (new DistinctRows($this->grouping))->expand([new LogicalPlan($join, $sides)]);
+        return (new LogicalPlan($join, $sides))->then(Distinct::ofRows($sides[0]->schema(), $this->grouping));
     }
 
     /** @return list<LogicalPlan> the inputs of a plain union, so that frames united in a loop make one node */

@@ -7,6 +7,7 @@ namespace Flow\ETL\Runtime\JoinEach;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\JoinException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotUniqueException;
+use Flow\ETL\Functions\Reference\Path;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\RowsExtractor;
 use Flow\ETL\IO\Extractor\Signal;
@@ -17,6 +18,7 @@ use Flow\ETL\Operators\Spill\Piles;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node\Join;
 use Flow\ETL\Planning\Logical\Node\JoinEach;
+use Flow\ETL\Planning\Logical\Node\JoinOnPaths;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\Engine\Consumer;
@@ -64,7 +66,9 @@ final class JoinEachExtractor implements WritingSource
         $this->left = Executor::run($plan, $context, Consumer::plan);
 
         foreach ($node->on->columnPairs() as $equality) {
-            $this->leftSchema->indexOf($equality->left);
+            if (!$this->leftSchema->has($equality->left)) {
+                Path::read($equality->left, $this->leftSchema);
+            }
         }
 
         while (($rows = $this->left->current()) !== null) {
@@ -168,7 +172,7 @@ final class JoinEachExtractor implements WritingSource
             return $failure->isEmptySource ? null : throw $failure;
         }
 
-        $join = new Join($this->node->on, $this->node->type, $this->node->budget);
+        $join = new JoinOnPaths(new Join($this->node->on, $this->node->type, $this->node->budget));
 
         try {
             return $this->planner->plan(new LogicalPlan($join, [LogicalPlan::read(new RowsExtractor($left)), $right]));

@@ -5,17 +5,19 @@ declare(strict_types=1);
 namespace Flow\ETL\Planning\Logical\Node;
 
 use Closure;
+use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Planning\Logical\CallSites;
 use Flow\ETL\Planning\Logical\LogicalPlan;
 use Flow\ETL\Planning\Logical\Node;
+use Flow\ETL\Planning\Logical\Shorthand;
 use Flow\ETL\Values\Schema;
 
 /**
- * A verb that takes several plain nodes, which depend on the columns of its input. They replace it before the optimizer runs.
+ * A shorthand with one input. It stands in a chain, where it counts as the node that it is printed as.
  *
  * @internal
  */
-final class Composed implements Node
+final class Composed extends Shorthand implements Node
 {
     /** @var ?array{Schema, list<Node>} kept, since the optimizer knows a frame that is used twice by its nodes */
     private ?array $lowered = null;
@@ -31,18 +33,9 @@ final class Composed implements Node
         private readonly Closure $lower,
     ) {}
 
-    public static function replacedIn(LogicalPlan $plan): LogicalPlan
+    public function expand(array $inputs): LogicalPlan
     {
-        $nodes = [];
-
-        for ($part = $plan; ($node = $part->node) instanceof Node; $part = $part->inputs[0]) {
-            array_push(
-                $nodes,
-                ...$node instanceof self ? array_reverse($node->nodes($part->inputs[0]->schema())) : [$node],
-            );
-        }
-
-        return $plan->withChain(array_reverse($nodes))->mapInputs(self::replacedIn(...));
+        return $inputs[0]->then(...$this->nodes($inputs[0]->schema()));
     }
 
     public function name(): string
@@ -57,15 +50,7 @@ final class Composed implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        $steps = [];
-
-        foreach ($this->nodes($input) as $node) {
-            foreach ($node->steps($input, $afterWrite) as $step) {
-                [$steps[], $input] = [$step, $step->output()->settled()];
-            }
-        }
-
-        return $steps;
+        throw new InvalidLogicException('A plan has to be opened before it is bound.');
     }
 
     public function needs(array $wanted, Schema $input): array

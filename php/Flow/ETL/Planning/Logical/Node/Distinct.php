@@ -18,6 +18,14 @@ final class Distinct implements Node
         private readonly Budget $budget,
     ) {}
 
+    /** On all columns. Rows that have none are all equal. */
+    public static function ofRows(Schema $input, Budget $budget): Node
+    {
+        $columns = $input->names();
+
+        return $columns === [] ? new Limit(1) : new self($columns, $budget);
+    }
+
     public function details(): array
     {
         return ['Distinct on: ' . implode(', ', $this->columns)];

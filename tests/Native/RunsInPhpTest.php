@@ -70,6 +70,11 @@ final class RunsInPhpTest extends NativeTestCase
             }
         }
 
+        // An older PHP cannot make these.
+        $isNative += PHP_VERSION_ID < 80_400
+            ? array_fill_keys(array_map(self::spelling(...), ['htmlQuerySelector', 'htmlQuerySelectorAll']), false)
+            : [];
+
         self::assertEqualsCanonicalizing(
             array_keys($isNative, false, true),
             array_map(self::spelling(...), explode(', ', self::listedInManual('Functions'))),

@@ -73,6 +73,7 @@ final class CoverageTest extends FlowTestCase
             array_keys(self::LEFT_OUT),
             self::functions(self::PARTS),
             self::methods(NamingMethods::class),
+            PHP_VERSION_ID < 80_400 ? ['->htmlQuerySelector', '->htmlQuerySelectorAll'] : [],
         );
 
         for ($seed = 0; $seed < Dice::DEFAULT_SEEDS && $missing !== []; $seed++) {

@@ -16,7 +16,7 @@ use function Flow\ETL\DSL\from_rows;
 /** Calls of a few scalar functions over rows of every type. The seeds take the functions in turn, so none is missed. */
 final class FunctionCase
 {
-    private const CALLS = 3;
+    private const CALLS = 4;
 
     /** @var list<Part> */
     public array $calls = [];

@@ -5,6 +5,9 @@ declare(strict_types=1);
 namespace Flow\Tests\Parity;
 
 use DateTimeInterface;
+use Dom\Node;
+use DOMNode;
+use Flow\Types\Value\Markup;
 
 /** Results in a form that `===` can judge. Aggregated floats differ in their last bits, so those get rounded. */
 final class Plain
@@ -29,6 +32,7 @@ final class Plain
                 static fn(array $number) => self::rounded($number[0]),
                 $value,
             ),
+            $value instanceof DOMNode, $value instanceof Node => $value::class . ' ' . Markup::text($value),
             is_object($value) => serialize($value),
             default => $value,
         };

@@ -87,6 +87,7 @@ final class RandomFunctions
             $this->times(),
             $this->containers(),
             $this->conversions(),
+            $this->markup(),
         ];
     }
 
@@ -374,6 +375,26 @@ final class RandomFunctions
     }
 
     /** @param array<string, list<array|Closure>> $table */
+    private function markup(): array
+    {
+        $made = fn(string $type) => fn(): Part => Part::dsl(
+            'concat',
+            Part::dsl('lit', Part::constant('<div id="1"><p lang="en">')),
+            $this->ref(ColumnKind::Integer, ColumnKind::String)(),
+            Part::dsl('lit', Part::constant('</p><b/></div>')),
+        )->then('cast', Part::constant($type));
+        $found = fn() => $made('xml')()->then('xpath', Part::constant($this->dice->pick(['p', 'b', '*', 'none'])));
+        $selectors = ['htmlQuerySelector', 'htmlQuerySelectorAll'];
+
+        return [
+            '->xpath' => [$made('xml'), ['p', '//b', '.', '@id', '[']],
+            '->domElementAttributeValue' => [$found, ['lang', 'id']],
+            ...self::each(['domElementValue', 'domElementAttributesCount', 'domElementNamespace'], [$found]),
+            ...self::each(['domElementParent', 'domElementNextSibling', 'domElementPreviousSibling'], [$found]),
+            ...self::each(PHP_VERSION_ID < 80_400 ? [] : $selectors, [$made('html'), ['p', 'div > *', 'i']]),
+        ];
+    }
+
     private function one(array $table): Part
     {
         $name = $this->dice->pick(array_keys($table));

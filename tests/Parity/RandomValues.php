@@ -165,6 +165,7 @@ final class RandomValues
             ColumnKind::Time => new DateInterval('PT' . $dice->between(0, 3) . 'H5S'),
             ColumnKind::Zone => new DateTimeZone($dice->pick(['UTC', 'Asia/Tokyo', '+05:30'])),
             ColumnKind::Json => $type->cast($dice->pick(['[]', '{"a":1}', '[1,"x"]'])),
+            ColumnKind::Markup => $type->cast($dice->pick(['<b/>', '<p lang="en">1</p>'])),
             ColumnKind::Enum => $dice->pick($type->class::cases()),
             ColumnKind::List => array_map(
                 fn() => $this->nullable($type->element()),

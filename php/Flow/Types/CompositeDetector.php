@@ -14,6 +14,7 @@ use Flow\Types\Type\Logical\InstanceOfType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\MarkupType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Type\Logical\TimeZoneType;
@@ -23,6 +24,7 @@ use Flow\Types\Type\Native\EnumType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Value\Json;
+use Flow\Types\Value\StoredMarkup;
 use Flow\Types\Value\Temporal;
 use Flow\Types\Value\Uuid;
 use UnitEnum;
@@ -45,7 +47,8 @@ final class CompositeDetector
             $value instanceof Uuid => new UuidType(),
             $value instanceof Json => new JsonType(),
             $value instanceof UnitEnum => new EnumType($value::class),
-            default => new InstanceOfType($value::class),
+            $value instanceof StoredMarkup => $value->type,
+            default => MarkupType::of($value) ?? new InstanceOfType($value::class),
         };
     }
 

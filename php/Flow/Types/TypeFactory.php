@@ -12,6 +12,8 @@ use Flow\Types\Type\Logical\ClassStringType;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\HTMLElementType;
+use Flow\Types\Type\Logical\HTMLType;
 use Flow\Types\Type\Logical\InstanceOfType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
@@ -23,6 +25,8 @@ use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Type\Logical\TimeZoneType;
 use Flow\Types\Type\Logical\UuidType;
+use Flow\Types\Type\Logical\XMLElementType;
+use Flow\Types\Type\Logical\XMLType;
 use Flow\Types\Type\Native\ArrayType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\EnumType;
@@ -65,6 +69,10 @@ final class TypeFactory
             'time' => new TimeType(),
             'timezone' => new TimeZoneType(),
             'uuid' => new UuidType(),
+            'xml' => new XMLType(),
+            'xml_element' => new XMLElementType(),
+            'html' => new HTMLType(),
+            'html_element' => new HTMLElementType(),
             'json' => new JsonType(),
             default => self::withParameters(
                 $name,

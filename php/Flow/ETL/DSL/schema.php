@@ -6,6 +6,7 @@ namespace Flow\ETL\DSL;
 
 use DateTimeZone;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\Foundation\Exception\RequiredPHPVersionException;
 use Flow\ETL\Functions\Reference\Reference;
 use Flow\ETL\IO\Formatter\PHPFormatter\TypeFormatter;
 use Flow\ETL\IO\Formatter\PHPFormatter\ValueFormatter;
@@ -33,6 +34,8 @@ use Flow\Types\Type\Logical\BinaryType;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\HTMLElementType;
+use Flow\Types\Type\Logical\HTMLType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
@@ -40,6 +43,8 @@ use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Type\Logical\TimeZoneType;
 use Flow\Types\Type\Logical\UuidType;
+use Flow\Types\Type\Logical\XMLElementType;
+use Flow\Types\Type\Logical\XMLType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\EnumType;
 use Flow\Types\Type\Native\FloatType;
@@ -118,6 +123,34 @@ function time_zone_schema(string $name, bool $nullable = false, ?Metadata $metad
 function uuid_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
 {
     return new Definition($name, new UuidType(), $nullable, $metadata);
+}
+
+/** A column of `DOMDocument` objects. */
+function xml_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new XMLType(), $nullable, $metadata);
+}
+
+/** A column of `DOMElement` objects. */
+function xml_element_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    return new Definition($name, new XMLElementType(), $nullable, $metadata);
+}
+
+/** A column of `Dom\HTMLDocument` objects. Needs PHP 8.4. */
+function html_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    RequiredPHPVersionException::checkHtml('html_schema()');
+
+    return new Definition($name, new HTMLType(), $nullable, $metadata);
+}
+
+/** A column of `Dom\HTMLElement` objects. Needs PHP 8.4. */
+function html_element_schema(string $name, bool $nullable = false, ?Metadata $metadata = null): Definition
+{
+    RequiredPHPVersionException::checkHtml('html_element_schema()');
+
+    return new Definition($name, new HTMLElementType(), $nullable, $metadata);
 }
 
 /** A column of JSON documents, for values that have no one shape. */

@@ -9,6 +9,7 @@ use Flow\ETL\Functions\Chain\ComparisonMethods;
 use Flow\ETL\Functions\Chain\ConversionMethods;
 use Flow\ETL\Functions\Chain\LetterMethods;
 use Flow\ETL\Functions\Chain\LogicMethods;
+use Flow\ETL\Functions\Chain\MarkupMethods;
 use Flow\ETL\Functions\Chain\NamingMethods;
 use Flow\ETL\Functions\Chain\NumberMethods;
 use Flow\ETL\Functions\Chain\PatternMethods;
@@ -28,6 +29,7 @@ trait ScalarFunctionChain
     use ConversionMethods;
     use LetterMethods;
     use LogicMethods;
+    use MarkupMethods;
     use NamingMethods;
     use NumberMethods;
     use PatternMethods;

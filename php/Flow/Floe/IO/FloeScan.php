@@ -68,7 +68,7 @@ final class FloeScan
     {
         return (
             Types::bare($type) instanceof NumericStringType
-            || in_array(ColumnKind::of($type), [ColumnKind::Enum, ColumnKind::Zone], true)
+            || in_array(ColumnKind::of($type), [ColumnKind::Enum, ColumnKind::Zone, ColumnKind::Markup], true)
             || array_filter(Nodes::children($type), self::isCheckedInPhp(...)) !== []
         );
     }

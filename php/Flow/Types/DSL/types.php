@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Types\DSL;
 
 use DateTimeZone;
+use DOMElement;
 use Flow\Types\Type;
 use Flow\Types\Type\Check;
 use Flow\Types\Type\Logical\BinaryType;
@@ -12,6 +13,8 @@ use Flow\Types\Type\Logical\ClassStringType;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\HTMLElementType;
+use Flow\Types\Type\Logical\HTMLType;
 use Flow\Types\Type\Logical\InstanceOfType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
@@ -24,6 +27,8 @@ use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Type\Logical\TimeZoneType;
 use Flow\Types\Type\Logical\UuidType;
+use Flow\Types\Type\Logical\XMLElementType;
+use Flow\Types\Type\Logical\XMLType;
 use Flow\Types\Type\Native\ArrayType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\EnumType;
@@ -36,6 +41,7 @@ use Flow\Types\Type\Native\UnionType;
 use Flow\Types\TypeDetector;
 use Flow\Types\TypeFactory;
 use Flow\Types\Types;
+use Flow\Types\Value\Markup;
 
 /** A 64-bit integer. */
 function type_integer(): IntegerType
@@ -95,6 +101,39 @@ function type_time_zone(): TimeZoneType
 function type_uuid(): UuidType
 {
     return new UuidType();
+}
+
+/** An XML document, which PHP sees as a `DOMDocument`. */
+function type_xml(): XMLType
+{
+    return new XMLType();
+}
+
+/** An XML element, which PHP sees as a `DOMElement`. */
+function type_xml_element(): XMLElementType
+{
+    return new XMLElementType();
+}
+
+/** An HTML document, which PHP sees as a `Dom\HTMLDocument`. */
+function type_html(): HTMLType
+{
+    return new HTMLType();
+}
+
+/** An HTML element, which PHP sees as a `Dom\HTMLElement`. */
+function type_html_element(): HTMLElementType
+{
+    return new HTMLElementType();
+}
+
+/** The markup of an XML element. White space between its tags is dropped, unless it is to be preserved. */
+function dom_element_to_string(
+    DOMElement $element,
+    bool $format_output = false,
+    bool $preserver_white_space = false,
+): string {
+    return Markup::formatted($element, $format_output, $preserver_white_space);
 }
 
 /** A JSON document, which PHP sees as a `Json`. */

@@ -7,6 +7,8 @@ namespace Flow\Types\Value;
 use DateInterval;
 use DateTimeInterface;
 use DateTimeZone;
+use Dom\Node;
+use DOMNode;
 use Flow\Types\Exception\InvalidArgumentException;
 use JsonException;
 use JsonSerializable;
@@ -115,6 +117,8 @@ final class Json implements JsonSerializable, Stringable
             $value instanceof DateInterval => Temporal::intervalMicros($value),
             $value instanceof DateTimeZone => $value->getName(),
             $value instanceof UnitEnum => $value->name,
+            $value instanceof StoredMarkup => (string) $value,
+            $value instanceof DOMNode, $value instanceof Node => Markup::text($value),
             default => $value,
         };
     }

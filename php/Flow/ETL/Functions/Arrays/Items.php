@@ -22,7 +22,7 @@ use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
-use Flow\Types\Value\Floats;
+use Flow\Types\Value\Serialized;
 use Flow\Types\Value\Temporal;
 
 /**
@@ -40,7 +40,7 @@ final class Items
                 $left,
             ) === Temporal::micros($right),
             is_scalar($left) || $left === null => $left === $right,
-            default => Floats::unrounded(static fn(): bool => serialize($left) === serialize($right)),
+            default => Serialized::of($left) === Serialized::of($right),
         };
     }
 

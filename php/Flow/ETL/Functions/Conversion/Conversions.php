@@ -13,9 +13,13 @@ use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\HTMLElementType;
+use Flow\Types\Type\Logical\HTMLType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Type\Logical\UuidType;
+use Flow\Types\Type\Logical\XMLElementType;
+use Flow\Types\Type\Logical\XMLType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
@@ -44,8 +48,12 @@ final class Conversions
             'time' => new TimeType(),
             'json', 'array' => new JsonType(),
             'uuid' => new UuidType(),
+            'xml' => new XMLType(),
+            'xml_element' => new XMLElementType(),
+            'html' => new HTMLType(),
+            'html_element' => new HTMLElementType(),
             default => throw new InvalidArgumentException(
-                "Cannot cast to \"{$name}\". Use integer, float, string, boolean, date, datetime, time, json or uuid, or pass a Type.",
+                "Cannot cast to \"{$name}\". Use integer, float, string, boolean, date, datetime, time, json, uuid or xml, or pass a Type.",
             ),
         };
     }
@@ -76,7 +84,7 @@ final class Conversions
             ColumnKind::Json, ColumnKind::List, ColumnKind::Map, ColumnKind::Structure => $source === ColumnKind::Json
                 || !Ordering::exists($from),
             ColumnKind::Enum => $source === ColumnKind::Integer,
-            ColumnKind::Zone, ColumnKind::Uuid, ColumnKind::Null => false,
+            ColumnKind::Zone, ColumnKind::Uuid, ColumnKind::Markup, ColumnKind::Null => false,
         };
     }
 
@@ -152,7 +160,8 @@ final class Conversions
             || match (ColumnKind::of($to)) {
                 ColumnKind::DateTime => $source === ColumnKind::DateTime,
                 ColumnKind::String, ColumnKind::Binary => $source === ColumnKind::String
-                || $source === ColumnKind::Binary,
+                || $source === ColumnKind::Binary
+                || $source === ColumnKind::Markup,
                 default => false,
             }
         );

@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Functions\Identity;
 
 use DateTimeImmutable;
+use Dom\Node;
+use DOMNode;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Hash\Algorithm;
 use Flow\ETL\Foundation\Hash\PhpAlgorithm;
@@ -15,8 +17,8 @@ use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\String\Characters;
 use Flow\Types\Type\Logical\UuidType;
 use Flow\Types\Type\Native\StringType;
-use Flow\Types\Value\Floats;
 use Flow\Types\Value\Preview;
+use Flow\Types\Value\Serialized;
 use Flow\Types\Value\Temporal;
 
 /**
@@ -41,8 +43,10 @@ final class Identifiers
                 true
             ) {
                 is_bool($given) => $given ? '1' : '',
-                is_scalar($given) => (new StringType())->cast($given),
-                default => self::serialize($given),
+                is_scalar($given), $given instanceof DOMNode, $given instanceof Node => (new StringType())->cast(
+                    $given,
+                ),
+                default => Serialized::of($given),
             })),
             $digest instanceof PhpAlgorithm
                 ? $digest->describe()
@@ -59,7 +63,7 @@ final class Identifiers
             [Parameter::physicalOrNull],
             static fn(): Body => new Body(new StringType(), static fn(mixed ...$row): string => hash(
                 'xxh128',
-                self::serialize($row),
+                Serialized::of($row),
             )),
         );
     }
@@ -122,11 +126,6 @@ final class Identifiers
             canFail: true,
             deterministic: false,
         );
-    }
-
-    private static function serialize(mixed $value): string
-    {
-        return Floats::unrounded(static fn(): string => serialize($value));
     }
 
     /** Stamps the version and the variant of RFC 9562 on 16 bytes. */

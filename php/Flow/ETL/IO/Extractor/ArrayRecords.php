@@ -17,8 +17,8 @@ use Flow\ETL\Values\Rows\Records;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\BinaryType;
-use Flow\Types\Value\Floats;
 use Flow\Types\Value\Preview;
+use Flow\Types\Value\Serialized;
 use Generator;
 use Throwable;
 
@@ -204,7 +204,7 @@ final class ArrayRecords
     private static function serialize(array $record, int $row): string
     {
         try {
-            return Floats::unrounded(static fn(): string => serialize($record));
+            return Serialized::of($record);
         } catch (\Exception $cause) {
             throw new InferredSchemaException(
                 "Row {$row} holds a value that no column can: {$cause->getMessage()}.",

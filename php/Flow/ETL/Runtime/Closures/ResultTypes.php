@@ -13,7 +13,7 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\NullType;
-use Flow\Types\Value\Floats;
+use Flow\Types\Value\Serialized;
 
 /**
  * Infers a schema from all that a closure returns. PHP values say less than a column's type does, as a decimal is a string
@@ -55,7 +55,7 @@ final class ResultTypes
         $record = $this->column === null ? RowClosure::returnedRow($result) : [$this->column => $result];
 
         try {
-            $bytes = Floats::unrounded(static fn(): string => serialize($record));
+            $bytes = Serialized::of($record);
         } catch (Exception $cause) {
             throw new EvaluationException(
                 "The closure returned a value that no column can hold: {$cause->getMessage()}.",

@@ -13,6 +13,7 @@ use Flow\Types\Exception\CastingException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\JsonType;
+use Flow\Types\Type\Logical\MarkupType;
 use Flow\Types\Type\Logical\NumericStringType;
 use Flow\Types\Type\Logical\TimeZoneType;
 use Flow\Types\Type\Native\EnumType;
@@ -209,6 +210,7 @@ final readonly class ColumnDecoder
             $type instanceof DecimalType => $type->holds(...),
             $type instanceof NumericStringType => $type->isValid(...),
             $type instanceof JsonType => self::isJson(...),
+            $type instanceof MarkupType => $this->isTrusted ? null : $type->holds(...),
             $type instanceof EnumType, $type instanceof TimeZoneType => static fn(string $name): bool => self::isName(
                 $type,
                 $name,

@@ -24,7 +24,13 @@ final class Nodes
     public static function isText(ColumnKind $kind): bool
     {
         return match ($kind) {
-            ColumnKind::String, ColumnKind::Binary, ColumnKind::Json, ColumnKind::Enum, ColumnKind::Zone => true,
+            ColumnKind::String,
+            ColumnKind::Binary,
+            ColumnKind::Json,
+            ColumnKind::Enum,
+            ColumnKind::Zone,
+            ColumnKind::Markup,
+                => true,
             default => false,
         };
     }

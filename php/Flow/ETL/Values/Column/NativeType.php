@@ -31,9 +31,11 @@ final class NativeType
     public static function describe(Type $type): array
     {
         $type = Types::bare($type);
+        $kind = ColumnKind::of($type)->value;
 
         return [
-            'kind' => ColumnKind::of($type)->value,
+            // To the engine, both are text that only PHP can check.
+            'kind' => $kind === 'markup' ? 'enum' : $kind,
             ...match (true) {
                 $type instanceof DecimalType => ['precision' => $type->precision, 'scale' => $type->scale],
                 $type instanceof ListType => ['element' => self::field('', $type->element())],

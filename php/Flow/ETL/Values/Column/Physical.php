@@ -16,6 +16,7 @@ use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\MarkupType;
 use Flow\Types\Type\Logical\OptionalType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeType;
@@ -26,6 +27,7 @@ use Flow\Types\Type\Native\EnumType;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Types;
 use Flow\Types\Value\Json;
+use Flow\Types\Value\Markup;
 use Flow\Types\Value\Moments;
 use Flow\Types\Value\Temporal;
 use Flow\Types\Value\Uuid;
@@ -36,7 +38,7 @@ use Flow\Types\Value\Uuid;
  * - integer, float, boolean, string, binary: unchanged
  * - date: days since 1970-01-01; datetime: microseconds since then; time: microseconds
  * - decimal: text with exactly `scale` decimals; uuid: 16 bytes
- * - json: its text; enum: the case's name; zone: its name
+ * - json, markup: its text; enum: the case's name; zone: its name
  * - list, map: an array of physicals; structure: a list of them, by field position
  *
  * @internal
@@ -59,6 +61,7 @@ final class Physical
             $type instanceof UuidType => $type->cast($value)->toBytes(),
             $type instanceof JsonType => $type->cast($value)->toString(),
             $type instanceof EnumType => $type->cast($value)->name,
+            $type instanceof MarkupType => Markup::text($type->cast($value)),
             $type instanceof OptionalType => self::fromValue($type->base(), $value),
             $type instanceof ListType => self::fromValues($type->element(), $type->cast($value)),
             $type instanceof MapType => array_map(static fn(mixed $item): mixed => self::fromValue(
@@ -141,6 +144,7 @@ final class Physical
             $from instanceof DecimalType && $to instanceof DecimalType => $from->scale === $to->scale
                 && $from->precision <= $to->precision,
             $from instanceof EnumType && $to instanceof EnumType => $from->class === $to->class,
+            $from instanceof MarkupType => $from::class === $to::class,
             $from instanceof ListType && $to instanceof ListType => self::sameLayout($from->element(), $to->element()),
             $from instanceof MapType && $to instanceof MapType => self::sameLayout($from->key(), $to->key())
                 && self::sameLayout($from->value(), $to->value()),
@@ -175,7 +179,7 @@ final class Physical
             $type instanceof UuidType => Uuid::fromBytes($physical),
             $type instanceof JsonType, $type instanceof ArrayType => new Json($physical),
             $type instanceof EnumType => $type->named($physical),
-            $type instanceof TimeZoneType => $type->cast($physical),
+            $type instanceof TimeZoneType, $type instanceof MarkupType => $type->cast($physical),
             default => $physical,
         };
     }

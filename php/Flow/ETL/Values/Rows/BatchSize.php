@@ -37,6 +37,7 @@ final readonly class BatchSize
                 ColumnKind::Integer, ColumnKind::Float, ColumnKind::Boolean, ColumnKind::Null => 64,
                 // These become objects.
                 ColumnKind::Date, ColumnKind::DateTime, ColumnKind::Time, ColumnKind::Json => 384,
+                ColumnKind::Markup => 4096,
                 default => 96,
             };
         }

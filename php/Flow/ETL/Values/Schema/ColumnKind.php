@@ -12,6 +12,8 @@ use Flow\Types\Type\Logical\BinaryType;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DateType;
 use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\HTMLElementType;
+use Flow\Types\Type\Logical\HTMLType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
@@ -21,6 +23,8 @@ use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeType;
 use Flow\Types\Type\Logical\TimeZoneType;
 use Flow\Types\Type\Logical\UuidType;
+use Flow\Types\Type\Logical\XMLElementType;
+use Flow\Types\Type\Logical\XMLType;
 use Flow\Types\Type\Native\ArrayType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\EnumType;
@@ -50,6 +54,7 @@ enum ColumnKind: string
     case Uuid = 'uuid';
     case Json = 'json';
     case Enum = 'enum';
+    case Markup = 'markup';
     case Decimal = 'decimal';
     case List = 'list';
     case Map = 'map';
@@ -72,6 +77,7 @@ enum ColumnKind: string
             UuidType::class => self::Uuid,
             JsonType::class, ArrayType::class => self::Json,
             EnumType::class => self::Enum,
+            XMLType::class, XMLElementType::class, HTMLType::class, HTMLElementType::class => self::Markup,
             DecimalType::class => self::Decimal,
             ListType::class => self::List,
             MapType::class => self::Map,

@@ -7,10 +7,13 @@ namespace Flow\Types\Type\Native;
 use DateInterval;
 use DateTimeInterface;
 use DateTimeZone;
+use Dom\Node;
+use DOMNode;
 use Flow\Types\Exception\CastingException;
 use Flow\Types\Type\BaseType;
 use Flow\Types\Type\Logical\JsonType;
 use Flow\Types\Value\Floats;
+use Flow\Types\Value\Markup;
 use Flow\Types\Value\Temporal;
 use Stringable;
 use UnitEnum;
@@ -78,6 +81,7 @@ final class StringType extends BaseType
             $value instanceof DateInterval => Temporal::clock(Temporal::intervalMicros($value)),
             $value instanceof DateTimeZone => $value->getName(),
             $value instanceof UnitEnum => $value->name,
+            $value instanceof DOMNode, $value instanceof Node => Markup::text($value),
             $value instanceof Stringable => $value->__toString(),
             default => throw new CastingException($value, $this),
         };

@@ -110,7 +110,7 @@ final class Writer
             $type instanceof StructureType => $type->elements() === [] && $type->allowExtra,
             default => in_array(
                 ColumnKind::of($type),
-                [ColumnKind::Decimal, ColumnKind::Time, ColumnKind::Zone, ColumnKind::Enum],
+                [ColumnKind::Decimal, ColumnKind::Time, ColumnKind::Zone, ColumnKind::Enum, ColumnKind::Markup],
                 true,
             ),
         };

@@ -10,6 +10,7 @@ use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
+use Flow\Types\Type\Logical\MarkupType;
 use Flow\Types\Type\Logical\NumericStringType;
 use Flow\Types\Type\Logical\OptionalType;
 use Flow\Types\Type\Logical\StructureType;
@@ -31,6 +32,7 @@ final class TypeFormatter
             $type instanceof DateTimeType => ['datetime', var_export($type->zone()->getName(), true)],
             $type instanceof NumericStringType => ['numeric_string', ''],
             $type instanceof TimeZoneType => ['time_zone', ''],
+            $type instanceof MarkupType => [$type->toString(), ''],
             default => [ColumnKind::of($type)->value, ''],
         };
 

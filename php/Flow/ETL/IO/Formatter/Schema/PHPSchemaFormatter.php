@@ -11,6 +11,7 @@ use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\MarkupType;
 use Flow\Types\Type\Logical\NumericStringType;
 use Flow\Types\Type\Logical\TimeZoneType;
 use Flow\Types\Type\Native\BooleanType;
@@ -46,6 +47,7 @@ final class PHPSchemaFormatter implements SchemaFormatter
             $type instanceof DateTimeType => ['datetime_schema', ['zone: ' . $value($type->zone()->getName())]],
             $type instanceof BooleanType => ['bool_schema', []],
             $type instanceof TimeZoneType => ['time_zone_schema', []],
+            $type instanceof MarkupType => ["{$type->toString()}_schema", []],
             default => [
                 ColumnKind::of($type)->value . '_schema',
                 ColumnKind::of($type)->isNested() ? ['type: ' . $this->typeFormatter->format($type)] : [],

@@ -23,7 +23,7 @@ final class PartitionValue
 {
     public static function assertFits(Definition $column): void
     {
-        $containers = [ColumnKind::Json, ColumnKind::List, ColumnKind::Map, ColumnKind::Structure];
+        $containers = [ColumnKind::Json, ColumnKind::Markup, ColumnKind::List, ColumnKind::Map, ColumnKind::Structure];
 
         if (in_array(ColumnKind::of($column->type()), $containers, strict: true)) {
             throw InvalidArgumentException::unfitPartitionColumn($column->name(), $column->type()->toString());

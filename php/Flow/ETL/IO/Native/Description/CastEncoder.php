@@ -34,6 +34,7 @@ final class CastEncoder
             'json',
             'zone',
             'enum',
+            'markup',
             'uuid',
             'boolean',
             'integer',

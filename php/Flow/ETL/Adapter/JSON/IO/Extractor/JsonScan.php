@@ -92,7 +92,11 @@ final class JsonScan
                 $type->elements(),
                 self::hasParser(...),
             ) === $type->elements(),
-            default => !in_array(ColumnKind::of($type), [ColumnKind::Binary, ColumnKind::Enum, ColumnKind::Zone], true),
+            default => !in_array(
+                ColumnKind::of($type),
+                [ColumnKind::Binary, ColumnKind::Enum, ColumnKind::Zone, ColumnKind::Markup],
+                true,
+            ),
         };
     }
 }

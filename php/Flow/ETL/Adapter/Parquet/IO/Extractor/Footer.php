@@ -157,7 +157,7 @@ final class Footer
             ColumnKind::Integer => new IntegerType(),
             ColumnKind::Float => new FloatType(),
             ColumnKind::Decimal => new DecimalType($described['precision'], $described['scale']),
-            ColumnKind::String, ColumnKind::Enum, ColumnKind::Zone => new StringType(),
+            ColumnKind::String, ColumnKind::Enum, ColumnKind::Zone, ColumnKind::Markup => new StringType(),
             ColumnKind::Binary => new BinaryType(),
             ColumnKind::Json => new JsonType(),
             ColumnKind::Uuid => new UuidType(),

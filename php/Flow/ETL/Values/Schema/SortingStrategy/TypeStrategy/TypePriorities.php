@@ -13,6 +13,8 @@ use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Logical\TimeZoneType;
 use Flow\Types\Type\Logical\UuidType;
+use Flow\Types\Type\Logical\XMLElementType;
+use Flow\Types\Type\Logical\XMLType;
 use Flow\Types\Type\Native\BooleanType;
 use Flow\Types\Type\Native\EnumType;
 use Flow\Types\Type\Native\FloatType;
@@ -35,6 +37,8 @@ final class TypePriorities
         JsonType::class => 9,
         MapType::class => 10,
         StructureType::class => 11,
+        XMLType::class => 12,
+        XMLElementType::class => 13,
         TimeZoneType::class => 14,
     ];
 

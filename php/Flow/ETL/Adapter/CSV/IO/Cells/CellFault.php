@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
-use Flow\ETL\Adapter\CSV\IO\Records\Fault;
+use Flow\ETL\IO\Table\Fault;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Types\Type\Logical\DateTimeType;

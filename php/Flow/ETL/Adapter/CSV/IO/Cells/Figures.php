@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
-use Flow\ETL\Adapter\CSV\IO\Records\Fault;
+use Flow\ETL\IO\Table\Fault;
 
 /**
  * Counts the cells of a column that a person would call numbers or dates, in whatever spelling. Should the column

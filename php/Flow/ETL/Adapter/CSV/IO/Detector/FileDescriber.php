@@ -7,9 +7,12 @@ namespace Flow\ETL\Adapter\CSV\IO\Detector;
 use Flow\ETL\Adapter\CSV\IO\Cells\Formula;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
 use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
-use Flow\ETL\Adapter\CSV\IO\Records\Fault;
+use Flow\ETL\Adapter\CSV\IO\Records\GrammarFault;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\IO\Table\ColumnNames;
+use Flow\ETL\IO\Table\Fault;
+use Flow\ETL\IO\Table\HeaderCheck;
 use Flow\ETL\IO\Text\Input;
 
 /** @internal Finds a file's dialect, its column names and where its rows start and end. */
@@ -95,10 +98,11 @@ final readonly class FileDescriber
         $this->refuse($head, $preview->start, match (true) {
             $first === null && !$head->isWholeFile,
             (($first->end ?? strlen($head->text)) - $preview->start) > $limit,
-                => Fault::tooLong(strlen($head->text), $limit),
-            $first === null => $preview->start < strlen($head->text) ? Fault::unclosedQuote() : null,
-            $preview->width() > $this->options->maxColumns => Fault::tooWide($this->options->maxColumns),
-            $first->malformedCell !== null && $this->options->header => Fault::malformedHeader($first->malformedCell),
+                => GrammarFault::tooLong(strlen($head->text), $limit),
+            $first === null => $preview->start < strlen($head->text) ? GrammarFault::unclosedQuote() : null,
+            $preview->width() > $this->options->maxColumns => GrammarFault::tooWide($this->options->maxColumns),
+            $first->malformedCell !== null && $this->options->header
+                => GrammarFault::malformedHeader($first->malformedCell),
             default => null,
         });
     }
@@ -164,7 +168,7 @@ final readonly class FileDescriber
         return new CSVFile(
             $this->path,
             $dialect,
-            self::names($this->options->verbatim ? $cells : array_map(Formula::restore(...), $cells)),
+            ColumnNames::of($this->options->verbatim ? $cells : array_map(Formula::restore(...), $cells)),
             $start,
             $input->size(),
             $input,
@@ -199,7 +203,7 @@ final readonly class FileDescriber
             return $cells;
         }
 
-        $file = new CSVFile($this->path, $preview->dialect, self::names($cells), $start, PHP_INT_MAX, $this->input);
+        $file = new CSVFile($this->path, $preview->dialect, ColumnNames::of($cells), $start, PHP_INT_MAX, $this->input);
         $unnamed = array_slice($file->header, $width, preserve_keys: true);
         $used = array_intersect($unnamed, $declared);
         $reader = new BlockReader($file, array_keys($unnamed), $this->options);
@@ -209,36 +213,5 @@ final readonly class FileDescriber
         }
 
         return array_slice($cells, 0, max([$width - 1, ...array_keys($used)]) + 1);
-    }
-
-    /**
-     * A blank name becomes e00, e01 and so on by position. A repeated name gets
-     * the first free suffix of _1, _2 and so on, so that no column is lost.
-     *
-     * @param list<string> $cells
-     * @return list<string>
-     */
-    private static function names(array $cells): array
-    {
-        $written = array_map(trim(...), $cells);
-        $reserved = array_fill_keys($written, true);
-        $suffixes = [];
-        $names = [];
-
-        foreach ($written as $position => $name) {
-            $base = $name === '' ? sprintf('e%02d', $position) : $name;
-            $isTaken = $name === '' || isset($names[$base]);
-            $name = $base;
-
-            while ($isTaken && isset($reserved[$name])) {
-                $suffixes[$base] = ($suffixes[$base] ?? 0) + 1;
-                $name = "{$base}_{$suffixes[$base]}";
-            }
-
-            $reserved[$name] = true;
-            $names[$name] = $name;
-        }
-
-        return array_values($names);
     }
 }

@@ -5,9 +5,14 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
-use Flow\ETL\Adapter\CSV\IO\Records\Fault;
+use Flow\ETL\Adapter\CSV\IO\Records\GrammarFault;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
+use Flow\ETL\IO\Table\Fault;
+use Flow\ETL\IO\Table\Line;
+use Flow\ETL\IO\Table\NoteLook;
+use Flow\ETL\IO\Table\Notes;
+use Flow\ETL\IO\Table\Totals;
 use Generator;
 use LimitIterator;
 
@@ -77,7 +82,7 @@ final readonly class Footer
         return match (true) {
             $isWhole => 0,
             $count === 0 && $this->options->skipFooter === 0 => strlen($tail),
-            default => new Refusal(0, Fault::longFooter()),
+            default => new Refusal(0, GrammarFault::longFooter()),
         };
     }
 

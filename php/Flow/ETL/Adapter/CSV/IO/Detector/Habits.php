@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Detector;
 
 use Flow\ETL\Adapter\CSV\IO\Records\QuotedEmpty;
+use Flow\ETL\IO\Table\Line;
 
 /** @internal How the program or the person that wrote a file pads and quotes cells, as its first records show. */
 final class Habits

@@ -8,6 +8,8 @@ use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
+use Flow\ETL\IO\Table\HeaderSearch;
+use Flow\ETL\IO\Table\Line;
 
 /** @internal The first records of a file's table, as one dialect reads them. */
 final readonly class Preview

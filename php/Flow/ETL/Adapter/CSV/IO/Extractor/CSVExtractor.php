@@ -23,6 +23,7 @@ use Flow\ETL\IO\Format\NativeSource;
 use Flow\ETL\IO\Format\TextFileExtractor;
 use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
+use Flow\ETL\IO\Table\HeaderMatch;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
@@ -347,8 +348,9 @@ final class CSVExtractor extends TextFileExtractor implements
             return $described;
         }
 
-        $described = $this->options->header ? $described : HeaderMatch::named($described, $body);
-        HeaderMatch::checkDeclared($described, $body);
+        $names = $this->options->header ? null : HeaderMatch::byPosition($described->header, $body);
+        $described = $names === null ? $described : $described->withHeader($names);
+        HeaderMatch::checkDeclared($described, $body, 'withSeparator()');
 
         return $described;
     }

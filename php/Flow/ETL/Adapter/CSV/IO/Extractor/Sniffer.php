@@ -13,6 +13,7 @@ use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SampleBudget;
 use Flow\ETL\IO\Inference\SchemaInference;
+use Flow\ETL\IO\Table\ColumnUnion;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -52,7 +53,7 @@ final class Sniffer
         private readonly bool $allowsRejects = false,
     ) {
         $this->budget = new SampleBudget($inference);
-        $this->union = new ColumnUnion($options, $takesAnyFile);
+        $this->union = new ColumnUnion($options->header, $options->missingColumnsAsNull, $takesAnyFile);
     }
 
     public function add(CSVFile $file): void

@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
+use Flow\ETL\IO\Table\Fault;
+
 /** @internal A record that cannot become a row, and why. */
 final readonly class BadRecord
 {

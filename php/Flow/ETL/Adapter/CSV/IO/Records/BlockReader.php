@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
 use Flow\ETL\Foundation\Memory\Headroom;
+use Flow\ETL\IO\Table\Record;
 use Generator;
 
 /** @internal Splits a byte range of a file into blocks of records, and counts the cells of each record. */
@@ -64,8 +65,8 @@ final readonly class BlockReader
             $start += $taken;
 
             $fault = match (true) {
-                strlen($text) > $limit => Fault::tooLong($limit, $this->options->maxRecordBytes),
-                $final && $text !== '' => Fault::unclosedQuote(),
+                strlen($text) > $limit => GrammarFault::tooLong($limit, $this->options->maxRecordBytes),
+                $final && $text !== '' => GrammarFault::unclosedQuote(),
                 default => null,
             };
 
@@ -163,10 +164,18 @@ final readonly class BlockReader
 
         if ($malformed !== null || !$fits) {
             $fault = match (true) {
-                $malformed !== null => Fault::textAfterQuote($malformed, $this->file->header[$malformed] ?? null),
+                $malformed !== null => GrammarFault::textAfterQuote(
+                    $malformed,
+                    $this->file->header[$malformed] ?? null,
+                ),
                 $found > $width && str_ends_with($this->file->headerLine ?? '', $this->file->dialect->separator)
-                    => Fault::unnamedColumn($width),
-                default => Fault::cellCount($found, $width, $this->file->dialect, $found === $this->parser->maxCells),
+                    => GrammarFault::unnamedColumn($width),
+                default => GrammarFault::cellCount(
+                    $found,
+                    $width,
+                    $this->file->dialect,
+                    $found === $this->parser->maxCells,
+                ),
             };
             $block->badRecords[] = new BadRecord(count($block->texts), $offset, $text, $fault);
 

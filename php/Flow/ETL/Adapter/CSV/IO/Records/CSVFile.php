@@ -5,10 +5,11 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\IO\Table\TableFile;
 use Flow\ETL\IO\Text\Input;
 
 /** @internal What the first bytes of a file tell: enough to read any range of its records. */
-final readonly class CSVFile
+final readonly class CSVFile extends TableFile
 {
     /**
      * @param list<string> $header unique column names, one per cell; none for a file without records
@@ -18,16 +19,18 @@ final readonly class CSVFile
      * @param bool $blankIsNull whether a blank line is a row
      */
     public function __construct(
-        public string $path,
+        string $path,
         public Dialect $dialect,
-        public array $header,
+        array $header,
         public int $dataOffset,
         public int $size,
         public Input $input,
         public ?string $headerLine = null,
         public bool $blankIsNull = false,
         public QuotedEmpty $quotedEmpty = QuotedEmpty::TextUnlessAlone,
-    ) {}
+    ) {
+        parent::__construct($path, $header);
+    }
 
     /** @param list<string> $header */
     public function withHeader(array $header): self

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Records;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\IO\Table\Record;
 
 /**
  * The CSV grammar in full. Every faster reader takes only records on which it agrees with this one.

@@ -2,9 +2,8 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+namespace Flow\ETL\IO\Table;
 
-use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\AbsentColumns;
@@ -14,22 +13,21 @@ final class HeaderMatch
 {
     private const SHOWN_NAMES = 20;
 
-    /** A file without a header takes the declared names in order, unless they are e00, e01 and so on. */
-    public static function named(CSVFile $file, Schema $declared): CSVFile
+    /**
+     * A file without a header takes the declared names in order, unless they are e00, e01 and so on.
+     *
+     * @param list<string> $header
+     * @return null|list<string> null if it keeps its own
+     */
+    public static function byPosition(array $header, Schema $declared): ?array
     {
-        if (
-            $file->header === []
-            || $declared->count() === 0
-            || array_intersect($declared->names(), $file->header) !== []
-        ) {
-            return $file;
-        }
-
-        return $file->withHeader($declared->names());
+        return $header === [] || $declared->count() === 0 || array_intersect($declared->names(), $header) !== []
+            ? null
+            : $declared->names();
     }
 
     /** Nullable columns may be absent, but not all columns: that points to a wrong header or separator. */
-    public static function checkDeclared(CSVFile $file, Schema $body): void
+    public static function checkDeclared(TableFile $file, Schema $body, string $option): void
     {
         $missing = array_diff($body->names(), $file->header);
         $undeclared = $missing === [] ? [] : array_diff($file->header, $body->names());
@@ -50,7 +48,7 @@ final class HeaderMatch
                 throw self::mismatch(
                     $file,
                     "lacks \"{$name}\" and every other declared column",
-                    'Check the schema, withHeader(), withSeparator() and withSkipRows().',
+                    "Check the schema, withHeader(), {$option} and withSkipRows().",
                 );
             }
 
@@ -68,7 +66,7 @@ final class HeaderMatch
         }
     }
 
-    private static function mismatch(CSVFile $file, string $problem, string $waysOut): SchemaMismatchException
+    private static function mismatch(TableFile $file, string $problem, string $waysOut): SchemaMismatchException
     {
         return new SchemaMismatchException(sprintf(
             'Cannot read "%s": it %s. Its columns are: %s%s. %s',

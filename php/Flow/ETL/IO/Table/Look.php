@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Detector;
+namespace Flow\ETL\IO\Table;
 
 /** @internal What a cell looks like, in any regional spelling. It tells names from values; it chooses no type. */
 enum Look

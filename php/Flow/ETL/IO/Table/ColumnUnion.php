@@ -2,10 +2,8 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+namespace Flow\ETL\IO\Table;
 
-use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
-use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 
@@ -16,7 +14,8 @@ final readonly class ColumnUnion
 
     /** @param bool $takesAnyFile whether the user asked for the union */
     public function __construct(
-        private ReadOptions $options,
+        private bool $hasHeader,
+        private bool $allowsShortRows,
         private bool $takesAnyFile,
     ) {}
 
@@ -25,7 +24,7 @@ final readonly class ColumnUnion
      *
      * @param list<string> $known the columns of the other files
      */
-    public function obstacle(CSVFile $file, array $known): ?string
+    public function obstacle(TableFile $file, array $known): ?string
     {
         $missing = array_diff($known, $file->header);
         $added = array_diff($file->header, $known);
@@ -34,8 +33,8 @@ final readonly class ColumnUnion
             return null;
         }
 
-        if (!$this->options->header) {
-            return $added === [] && $this->options->missingColumnsAsNull
+        if (!$this->hasHeader) {
+            return $added === [] && $this->allowsShortRows
                 ? null
                 : sprintf('has %d columns where the first files have %d', count($file->header), count($known));
         }
@@ -59,7 +58,7 @@ final readonly class ColumnUnion
      * @param list<string> $known the columns that were inferred
      * @param list<string> $constants those that the path gives, which a file may repeat
      */
-    public function check(CSVFile $file, array $known, array $constants): void
+    public function check(TableFile $file, array $known, array $constants): void
     {
         $obstacle = $this->obstacle($file, $known);
 

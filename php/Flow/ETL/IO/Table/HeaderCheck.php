@@ -2,9 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Detector;
-
-use Flow\ETL\Adapter\CSV\IO\Records\Fault;
+namespace Flow\ETL\IO\Table;
 
 /** @internal Refuses a header that may be data, a row of headings, or the first of two. */
 final readonly class HeaderCheck

@@ -2,9 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Detector;
-
-use Flow\ETL\Adapter\CSV\IO\Records\Record;
+namespace Flow\ETL\IO\Table;
 
 /** @internal A record near the top or the end of a file, which may or may not belong to the table. */
 final class Line

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Detector;
+namespace Flow\ETL\IO\Table;
 
 /**
  * What speaks for a later line being the header, and not the first.

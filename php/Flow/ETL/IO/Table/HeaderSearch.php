@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Detector;
+namespace Flow\ETL\IO\Table;
 
 /**
  * Finds the header under titles and other lines. Skipping a line that is data would lose it, so it takes two signs:

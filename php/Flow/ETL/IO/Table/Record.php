@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Records;
+namespace Flow\ETL\IO\Table;
 
 /** @internal One record, split into cells. */
 final readonly class Record

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Detector;
+namespace Flow\ETL\IO\Table;
 
 /** @internal Tells the notes under a table from its rows. */
 final readonly class Notes

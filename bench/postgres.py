@@ -99,12 +99,16 @@ def orders(count):
         )
 
 
-def prepare(directory, table, count):
-    """Writes the table's CSV file, and creates the table empty."""
-    with open(f"{directory}/{table}.csv", "w", newline="") as file:
+def write_orders(path, count):
+    with open(path, "w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(column.split()[0] for column in COLUMNS.split(", "))
         writer.writerows(orders(count))
+
+
+def prepare(directory, table, count):
+    """Writes the table's CSV file, and creates the table empty."""
+    write_orders(f"{directory}/{table}.csv", count)
     psql(directory, f"CREATE TABLE {table} ({COLUMNS})")
 
 

@@ -34,6 +34,7 @@ require_once __DIR__ . '/Flow/ETL/Adapter/JSON/JsonSchema/functions.php';
 require_once __DIR__ . '/Flow/ETL/DSL/progress.php';
 require_once __DIR__ . '/Flow/ETL/DSL/helpers.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/Doctrine/functions.php';
+require_once __DIR__ . '/Flow/ETL/Adapter/PDO/functions.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/PostgreSql/functions.php';
 require_once __DIR__ . '/Flow/PostgreSql/DSL/functions.php';
 require_once __DIR__ . '/Flow/Floe/DSL/functions.php';

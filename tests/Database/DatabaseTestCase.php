@@ -10,20 +10,23 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\IO\Extractor;
 use Flow\PostgreSql\Client\Client;
 use Flow\Tests\Support\FlowTestCase;
+use PDO;
 
 use function Flow\ETL\Adapter\Doctrine\from_dbal_query;
 use function Flow\ETL\Adapter\Doctrine\to_dbal_table_insert;
 use function Flow\ETL\Adapter\Doctrine\to_dbal_transaction;
+use function Flow\ETL\Adapter\PDO\from_pdo;
+use function Flow\ETL\Adapter\PDO\to_pdo;
 use function Flow\ETL\Adapter\PostgreSql\from_pgsql_cursor;
 use function Flow\ETL\Adapter\PostgreSql\to_pgsql_table;
 use function Flow\ETL\Adapter\PostgreSql\to_pgsql_transaction;
 use function Flow\ETL\DSL\from_array;
 use function Flow\PostgreSql\DSL\pgsql_client;
 
-/** Gives each test an empty database. A driver is one of DBAL's, or `client` for the PostgreSQL adapter. */
+/** Gives each test an empty database. A driver is one of DBAL's, `client` for the PostgreSQL adapter, or as `PDO mysql` a bare PDO's. */
 abstract class DatabaseTestCase extends FlowTestCase
 {
-    protected Client|Connection $db;
+    protected Client|Connection|PDO $db;
 
     private string $driver;
 
@@ -55,6 +58,26 @@ abstract class DatabaseTestCase extends FlowTestCase
         ], $absent));
     }
 
+    public static function pdoDrivers(): array
+    {
+        return [...self::pdoSqlite(), ...self::pdoPostgres(), ...self::pdoMysql()];
+    }
+
+    public static function pdoSqlite(): array
+    {
+        return self::named('PDO sqlite');
+    }
+
+    public static function pdoPostgres(): array
+    {
+        return self::named('PDO pgsql');
+    }
+
+    public static function pdoMysql(): array
+    {
+        return self::named('PDO mysql');
+    }
+
     public static function postgresDrivers(): array
     {
         return self::named('pdo_pgsql', 'pgsql', 'client');
@@ -84,11 +107,11 @@ abstract class DatabaseTestCase extends FlowTestCase
         $this->execute(...$statements);
     }
 
-    protected function connection(): Client|Connection
+    protected function connection(): Client|Connection|PDO
     {
-        $extension = $this->driver === 'client' ? 'pgsql' : $this->driver;
+        $extension = $this->driver === 'client' ? 'pgsql' : str_replace('PDO ', 'pdo_', $this->driver);
 
-        if (!isset(self::drivers()[$this->driver])) {
+        if (!isset(self::drivers()[$extension])) {
             self::markTestSkipped("This PHP is built without {$extension}.");
         }
 
@@ -100,6 +123,17 @@ abstract class DatabaseTestCase extends FlowTestCase
 
         if ($this->driver === 'client') {
             return pgsql_client(Server::running()->dsn());
+        }
+
+        if (str_starts_with($this->driver, 'PDO ')) {
+            return match (true) {
+                $this->isSqlite() => new PDO("sqlite:{$this->path('db.sqlite')}"),
+                $this->isMySql() => new PDO(
+                    "mysql:dbname=flow;unix_socket={$this->parameters()['unix_socket']}",
+                    'root',
+                ),
+                default => new PDO('pgsql:' . Server::running()->dsn()),
+            };
         }
 
         if (!class_exists(DriverManager::class)) {
@@ -133,7 +167,11 @@ abstract class DatabaseTestCase extends FlowTestCase
     protected function execute(string ...$statements): void
     {
         foreach ($statements as $sql) {
-            $this->db instanceof Client ? $this->db->execute($sql) : $this->db->executeStatement($sql);
+            match (true) {
+                $this->db instanceof Client => $this->db->execute($sql),
+                $this->db instanceof PDO => $this->db->exec($sql),
+                default => $this->db->executeStatement($sql),
+            };
         }
     }
 
@@ -143,16 +181,24 @@ abstract class DatabaseTestCase extends FlowTestCase
         return self::read($this->source($query, $this->connection()));
     }
 
-    protected function source(string $query, Client|Connection|null $db = null): Extractor
+    protected function source(string $query, Client|Connection|PDO|null $db = null): Extractor
     {
         $db ??= $this->db;
 
-        return $db instanceof Client ? from_pgsql_cursor($db, $query) : from_dbal_query($db, $query);
+        return match (true) {
+            $db instanceof Client => from_pgsql_cursor($db, $query),
+            $db instanceof PDO => from_pdo($db, $query),
+            default => from_dbal_query($db, $query),
+        };
     }
 
     protected function table(string $name): object
     {
-        return $this->db instanceof Client ? to_pgsql_table($this->db, $name) : to_dbal_table_insert($this->db, $name);
+        return match (true) {
+            $this->db instanceof Client => to_pgsql_table($this->db, $name),
+            $this->db instanceof PDO => to_pdo($this->db, $name),
+            default => to_dbal_table_insert($this->db, $name),
+        };
     }
 
     protected function transaction(object ...$writes): object
@@ -187,7 +233,7 @@ abstract class DatabaseTestCase extends FlowTestCase
         return array_combine($drivers, array_map(static fn($driver) => [$driver], $drivers));
     }
 
-    private static function need(bool $isThere, string $what): void
+    protected static function need(bool $isThere, string $what): void
     {
         if (!$isThere) {
             getenv('FLOW_TEST_DATABASES') === 'required'

@@ -23,8 +23,12 @@ use function Flow\ETL\DSL\time_schema;
 
 final class ExactValuesTest extends DatabaseTestCase
 {
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_an_array_is_split_at_the_delimiter_of_its_type(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (areas box[], words text[])');
@@ -34,8 +38,12 @@ final class ExactValuesTest extends DatabaseTestCase
         self::assertSame([$row], $this->committed('SELECT * FROM t'));
     }
 
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_a_numeric_without_a_scale_is_ordered_as_a_number(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (n numeric)', 'INSERT INTO t VALUES (8.5), (70), (NULL), (-0.125)');
@@ -50,8 +58,12 @@ final class ExactValuesTest extends DatabaseTestCase
         );
     }
 
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_finding_a_scale_changes_nothing(string $driver): void
     {
         $this->connect(
@@ -65,8 +77,12 @@ final class ExactValuesTest extends DatabaseTestCase
         self::assertSame([], $this->committed('SELECT * FROM queue'));
     }
 
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_a_value_with_more_decimals_than_were_found_is_not_rounded(string $driver): void
     {
         $this->connect($driver, 'CREATE SEQUENCE runs');
@@ -75,8 +91,12 @@ final class ExactValuesTest extends DatabaseTestCase
         self::assertFails(DatabaseException::class, ['1.55', 'more decimals'], static fn() => self::read($source));
     }
 
-    /** @dataProvider dbalDrivers */
+    /**
+     * @dataProvider dbalDrivers
+     * @dataProvider pdoDrivers
+     */
     #[DataProvider('dbalDrivers')]
+    #[DataProvider('pdoDrivers')]
     public function test_a_column_that_starts_with_nulls_keeps_its_type(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (id INTEGER, n INTEGER)');
@@ -184,8 +204,12 @@ final class ExactValuesTest extends DatabaseTestCase
         self::assertSame([$rows, [$rows[1]]], [$all, $found]);
     }
 
-    /** @dataProvider drivers */
+    /**
+     * @dataProvider drivers
+     * @dataProvider pdoDrivers
+     */
     #[DataProvider('drivers')]
+    #[DataProvider('pdoDrivers')]
     public function test_a_date_column_gets_the_day_that_a_datetime_has_in_its_zone(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (day DATE)');

@@ -6,6 +6,7 @@ namespace Flow\Tests\Database;
 
 use Flow\ETL\IO\Extractor;
 use Flow\PostgreSql\Client\Client;
+use PDO;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 use function Flow\ETL\Adapter\Doctrine\from_dbal_key_set_qb;
@@ -17,15 +18,21 @@ use function Flow\ETL\Adapter\PostgreSql\pgsql_pagination_key_set;
 
 final class LargeRowsTest extends DatabaseTestCase
 {
-    /** @dataProvider drivers */
+    /**
+     * @dataProvider drivers
+     * @dataProvider pdoDrivers
+     */
     #[DataProvider('drivers')]
+    #[DataProvider('pdoDrivers')]
     public function test_large_rows_are_fetched_a_few_at_a_time_unless_a_page_size_is_given(string $driver): void
     {
         $ids = implode('), (', range(1, 200));
         $this->connect($driver, 'CREATE TABLE t (id INT PRIMARY KEY)', "INSERT INTO t VALUES ({$ids})");
         $text = $this->isSqlite() ? 'hex(zeroblob(131072))' : "repeat('0', 262144)";
 
-        foreach ([$this->source("SELECT id, {$text} AS body FROM t ORDER BY id"), $this->keySet($text)] as $source) {
+        $query = $this->source("SELECT id, {$text} AS body FROM t ORDER BY id");
+
+        foreach ($this->db instanceof PDO ? [$query] : [$query, $this->keySet($text)] as $source) {
             [$batches, $before, $most] = [[], memory_get_usage(), 0];
 
             foreach (self::flow()->read($source)->get() as $rows) {

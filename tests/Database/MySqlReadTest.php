@@ -71,8 +71,12 @@ final class MySqlReadTest extends DatabaseTestCase
         );
     }
 
-    /** @dataProvider mysqlDrivers */
+    /**
+     * @dataProvider mysqlDrivers
+     * @dataProvider pdoMysql
+     */
     #[DataProvider('mysqlDrivers')]
+    #[DataProvider('pdoMysql')]
     public function test_values_arrive_in_their_types(string $driver): void
     {
         $this->connect(
@@ -96,8 +100,12 @@ final class MySqlReadTest extends DatabaseTestCase
         );
     }
 
-    /** @dataProvider mysqlDrivers */
+    /**
+     * @dataProvider mysqlDrivers
+     * @dataProvider pdoMysql
+     */
     #[DataProvider('mysqlDrivers')]
+    #[DataProvider('pdoMysql')]
     public function test_a_day_that_does_not_exist_is_refused(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (day DATE)', "INSERT INTO t VALUES ('2023-04-00')");
@@ -169,8 +177,12 @@ final class MySqlReadTest extends DatabaseTestCase
         }
     }
 
-    /** @dataProvider mysqlDrivers */
+    /**
+     * @dataProvider mysqlDrivers
+     * @dataProvider pdoMysql
+     */
     #[DataProvider('mysqlDrivers')]
+    #[DataProvider('pdoMysql')]
     public function test_a_query_means_what_it_means_to_the_application(string $driver): void
     {
         $this->connect(
@@ -184,8 +196,12 @@ final class MySqlReadTest extends DatabaseTestCase
         self::assertSame(['05-01 16:00', '05-02'], [$row['at']->format('m-d H:i'), $row['day']->format('m-d')]);
     }
 
-    /** @dataProvider mysqlDrivers */
+    /**
+     * @dataProvider mysqlDrivers
+     * @dataProvider pdoMysql
+     */
     #[DataProvider('mysqlDrivers')]
+    #[DataProvider('pdoMysql')]
     public function test_a_repeated_hour_that_cannot_be_looked_up_is_refused(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (at TIMESTAMP)', "INSERT INTO t VALUES ('2024-10-27 02:10')");

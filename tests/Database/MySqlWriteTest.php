@@ -91,8 +91,12 @@ final class MySqlWriteTest extends DatabaseTestCase
         }
     }
 
-    /** @dataProvider mysqlDrivers */
+    /**
+     * @dataProvider mysqlDrivers
+     * @dataProvider pdoMysql
+     */
     #[DataProvider('mysqlDrivers')]
+    #[DataProvider('pdoMysql')]
     public function test_a_value_that_does_not_fit_is_refused_in_a_lax_session(string $driver): void
     {
         $this->connect(
@@ -152,8 +156,12 @@ final class MySqlWriteTest extends DatabaseTestCase
         }
     }
 
-    /** @dataProvider mysqlDrivers */
+    /**
+     * @dataProvider mysqlDrivers
+     * @dataProvider pdoMysql
+     */
     #[DataProvider('mysqlDrivers')]
+    #[DataProvider('pdoMysql')]
     public function test_statements_stay_within_the_packet_size(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (s LONGTEXT)');
@@ -185,12 +193,11 @@ final class MySqlWriteTest extends DatabaseTestCase
 
     private function settings(): array
     {
-        $native = $this->db->getNativeConnection();
+        $native = $this->db instanceof PDO ? $this->db : $this->db->getNativeConnection();
+        $sql = 'SELECT @@character_set_client, @@character_set_results, @@collation_connection, @@sql_mode, @@time_zone';
 
         return [
-            $this->db->fetchNumeric(
-                'SELECT @@character_set_client, @@character_set_results, @@collation_connection, @@sql_mode, @@time_zone',
-            ),
+            $this->db instanceof PDO ? $this->db->query($sql)->fetchAll() : $this->db->fetchNumeric($sql),
             $native instanceof PDO ? $native->getAttribute(PDO::ATTR_EMULATE_PREPARES) : null,
         ];
     }

@@ -73,8 +73,12 @@ final class NamesTest extends DatabaseTestCase
         );
     }
 
-    /** @dataProvider drivers */
+    /**
+     * @dataProvider drivers
+     * @dataProvider pdoDrivers
+     */
     #[DataProvider('drivers')]
+    #[DataProvider('pdoDrivers')]
     public function test_a_header_cannot_turn_cells_into_sql(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE notes (body TEXT)');
@@ -86,8 +90,12 @@ final class NamesTest extends DatabaseTestCase
         self::assertSame([], $this->committed('SELECT * FROM notes'));
     }
 
-    /** @dataProvider dbalDrivers */
+    /**
+     * @dataProvider dbalDrivers
+     * @dataProvider pdoDrivers
+     */
     #[DataProvider('dbalDrivers')]
+    #[DataProvider('pdoDrivers')]
     public function test_a_name_with_a_zero_byte_is_refused(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (a TEXT)');

@@ -101,11 +101,15 @@ final class PostgresSessionsTest extends DatabaseTestCase
         self::assertCount(3, $this->committed('SELECT * FROM t'));
     }
 
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_rows_are_written_under_row_level_security_and_to_views(string $driver): void
     {
-        $role = "tenant_{$driver}";
+        $role = 'tenant_' . bin2hex($driver);
         $this->connect(
             $driver,
             "CREATE ROLE {$role}",

@@ -41,8 +41,12 @@ use function Flow\Types\DSL\type_uuid;
 
 final class ValuesTest extends DatabaseTestCase
 {
-    /** @dataProvider drivers */
+    /**
+     * @dataProvider drivers
+     * @dataProvider pdoDrivers
+     */
     #[DataProvider('drivers')]
+    #[DataProvider('pdoDrivers')]
     public function test_names_and_values_full_of_quotes(string $driver): void
     {
         $names = ['say "hi"', "it's", 'a.b', '2024', '`?` :x $1 100%s', '"); DROP TABLE t; --'];
@@ -55,8 +59,12 @@ final class ValuesTest extends DatabaseTestCase
         self::assertSame($rows, $this->committed('SELECT * FROM "O\'Neil ""T"" %d"'));
     }
 
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_every_type_survives_postgresql(string $driver): void
     {
         $columns = self::everyType();
@@ -68,8 +76,12 @@ final class ValuesTest extends DatabaseTestCase
         self::assertSame(self::physicals($written), self::physicals($read));
     }
 
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_postgresql_types_its_columns_without_rows(string $driver): void
     {
         $this->connect($driver, self::create(self::everyType()), 'CREATE DOMAIN price AS numeric(8, 3)');
@@ -124,8 +136,12 @@ final class ValuesTest extends DatabaseTestCase
         self::assertSame(self::ids(2, 3), $frame->filter(ref('id')->greaterThan(1))->limit(2)->fetch()->toArray());
     }
 
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_postgresql_values_without_a_counterpart_are_refused(string $driver): void
     {
         $this->connect($driver);
@@ -139,8 +155,12 @@ final class ValuesTest extends DatabaseTestCase
         }
     }
 
-    /** @dataProvider postgresDrivers */
+    /**
+     * @dataProvider postgresDrivers
+     * @dataProvider pdoPostgres
+     */
     #[DataProvider('postgresDrivers')]
+    #[DataProvider('pdoPostgres')]
     public function test_text_is_never_cut_at_a_zero_byte(string $driver): void
     {
         $this->connect($driver, 'CREATE TABLE t (s TEXT)');
@@ -149,8 +169,12 @@ final class ValuesTest extends DatabaseTestCase
         self::assertSame([], $this->committed('SELECT * FROM t'));
     }
 
-    /** @dataProvider drivers */
+    /**
+     * @dataProvider drivers
+     * @dataProvider pdoDrivers
+     */
     #[DataProvider('drivers')]
+    #[DataProvider('pdoDrivers')]
     public function test_a_declared_schema_picks_columns_and_is_checked(string $driver): void
     {
         $this->connect($driver);

@@ -10,7 +10,7 @@ use Doctrine\DBAL\Query\QueryBuilder;
 use Doctrine\DBAL\Schema\Table as DbalTable;
 use Doctrine\DBAL\Types\Type;
 use Flow\ETL\Adapter\Doctrine\IO\Connections;
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
+use Flow\ETL\Adapter\Doctrine\IO\DbalConnection;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\DbalExtractorFactory;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\DbalKeySetExtractor;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\DbalLimitOffsetExtractor;
@@ -19,20 +19,20 @@ use Flow\ETL\Adapter\Doctrine\IO\Extractor\Key;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\KeySet;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\OrderBy;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\ParametersSet;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\Query;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\QueryParameter;
 use Flow\ETL\Adapter\Doctrine\IO\Extractor\Table;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\ConnectionTransactions;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\DbalLoader;
-use Flow\ETL\Adapter\Doctrine\IO\Loader\Delete;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\InsertOptions;
 use Flow\ETL\Adapter\Doctrine\IO\Loader\UpdateOptions;
-use Flow\ETL\Adapter\Doctrine\IO\Names;
 use Flow\ETL\Adapter\Doctrine\IO\TableSchema;
 use Flow\ETL\API\Branch;
 use Flow\ETL\API\Transactional;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Database\RunTransaction;
+use Flow\ETL\IO\Database\Sql\Engine;
+use Flow\ETL\IO\Database\Sql\Names;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\TableName;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\Values\Schema;
@@ -51,7 +51,7 @@ function from_dbal_query(
     array $parameters = [],
     array $types = [],
 ): DbalQueryExtractor {
-    return new DbalQueryExtractor([new Query($connection, $query, $parameters, $types)]);
+    return new DbalQueryExtractor([new Query(new DbalConnection($connection), $query, $parameters, $types)]);
 }
 
 /**
@@ -68,7 +68,7 @@ function from_dbal_queries(
     $queries = [];
 
     foreach ($parameters_set?->all() ?? [[]] as $parameters) {
-        $queries[] = new Query($connection, $query, $parameters, $types);
+        $queries[] = new Query(new DbalConnection($connection), $query, $parameters, $types);
     }
 
     return $queries === []
@@ -103,7 +103,7 @@ function from_dbal_limit_offset(
     ?int $maximum = null,
 ): DbalLimitOffsetExtractor {
     $table = is_string($table) ? new Table($table) : $table;
-    $quote = (new Names($connection))->quote(...);
+    $quote = (new Names(new DbalConnection($connection)))->quote(...);
 
     // SQLite reads a quoted name that is no column as a string, unless the name is qualified.
     $columns = array_map(static fn(string $name): string => "t.{$quote($name)}", $table->columns ?? []);
@@ -199,7 +199,7 @@ function to_dbal_table_update(
  */
 function to_dbal_table_delete(#[SensitiveParameter] Connection|array $connection, string $table): DbalLoader
 {
-    return new DbalLoader(Connections::of($connection), $table, new Delete());
+    return new DbalLoader(Connections::of($connection), $table, null);
 }
 
 /**

@@ -28,7 +28,14 @@ final class SqlText
      */
     public static function column(Type $type, array $physicals, string $utc = '+00'): array
     {
-        $format = match (ColumnKind::of($type)) {
+        $kind = ColumnKind::of($type);
+
+        if ($kind === ColumnKind::String) {
+            /** @var list<?string> */
+            return $physicals;
+        }
+
+        $format = match ($kind) {
             ColumnKind::Binary => static fn(mixed $bytes): string => '\x' . bin2hex((string) $bytes),
             ColumnKind::Time => static fn(mixed $micros): string => Temporal::clock((int) $micros),
             ColumnKind::DateTime => static fn(mixed $micros): string => self::dateTime((int) $micros, $utc),
@@ -43,9 +50,20 @@ final class SqlText
             return CellText::column($type, $physicals, 'Y-m-d\TH:i:s.uP');
         }
 
-        return array_map(static fn(mixed $physical): ?string => $physical === null
-            ? null
-            : $format($physical), $physicals);
+        /** @var array<array-key, string> $days */
+        $days = [];
+        $texts = [];
+
+        /** @var int|string|null $physical */
+        foreach ($physicals as $physical) {
+            $texts[] = match (true) {
+                $physical === null => null,
+                $kind === ColumnKind::Date => $days[$physical] ??= $format($physical),
+                default => $format($physical),
+            };
+        }
+
+        return $texts;
     }
 
     /** Whether it is a datetime whose day may differ from that in UTC. */
@@ -66,6 +84,10 @@ final class SqlText
 
     private static function dateTime(int $micros, string $utc): string
     {
+        if ($micros >= 0 && ($micros % Temporal::SECOND) === 0) {
+            return \gmdate('Y-m-d H:i:s', \intdiv($micros, Temporal::SECOND)) . $utc;
+        }
+
         $fraction = (($micros % Temporal::SECOND) + Temporal::SECOND) % Temporal::SECOND;
         $seconds = intdiv($micros - $fraction, Temporal::SECOND);
 

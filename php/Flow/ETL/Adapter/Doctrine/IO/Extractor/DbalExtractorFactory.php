@@ -5,6 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
 use Doctrine\DBAL\Connection;
+use Flow\ETL\Adapter\Doctrine\IO\DbalConnection;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Extractor\ExtractorFactory;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -39,7 +41,12 @@ final class DbalExtractorFactory implements ExtractorFactory
             }
         }
 
-        $extractor = new DbalQueryExtractor([new Query($this->connection, $this->query, $values, $types)]);
+        $extractor = new DbalQueryExtractor([new Query(
+            new DbalConnection($this->connection),
+            $this->query,
+            $values,
+            $types,
+        )]);
 
         return $this->schema === null ? $extractor : $extractor->withSchema($this->schema);
     }

@@ -7,17 +7,19 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\ParameterType;
 use Doctrine\DBAL\Query\QueryBuilder;
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlDates;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlKeys;
+use Flow\ETL\Adapter\Doctrine\IO\DbalConnection;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\KeyPages;
 use Flow\ETL\IO\Database\PageSize;
+use Flow\ETL\IO\Database\Read\MySqlDates;
+use Flow\ETL\IO\Database\Read\SqlExtractor;
+use Flow\ETL\IO\Database\Sql\Engine;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\Subquery;
 use Flow\ETL\Values\Text\CellText;
 
 /** Reads a query page by page, each starting at the keys of the next row. With an index, no page is slow. */
-final class DbalKeySetExtractor extends DbalExtractor
+final class DbalKeySetExtractor extends SqlExtractor
 {
     /** More than any zone sets its clocks back by, in seconds. */
     private const MARGIN = 7200;
@@ -40,7 +42,7 @@ final class DbalKeySetExtractor extends DbalExtractor
         }
 
         $this->keys = $keys;
-        parent::__construct([Query::built($connection, $builder)]);
+        parent::__construct([DbalConnection::built($connection, $builder)]);
         $this->keyed = $keyed;
     }
 
@@ -48,7 +50,12 @@ final class DbalKeySetExtractor extends DbalExtractor
     {
         $connection = $this->queries[0]->connection;
         $names = array_keys($this->keys);
-        $query = Query::built($connection, $this->keyed);
+        $query = new Query(
+            $connection,
+            $this->keyed->getSQL(),
+            $this->keyed->getParameters(),
+            $this->keyed->getParameterTypes(),
+        );
         $nulls =
             'SELECT * FROM ' . Subquery::of($query->sql) . ' WHERE ' . implode(' IS NULL OR ', $names) . ' IS NULL';
 
@@ -56,7 +63,7 @@ final class DbalKeySetExtractor extends DbalExtractor
             throw DatabaseException::nullKey();
         }
 
-        $numbers = Engine::of($connection) === Engine::MySql ? MySqlKeys::numbers($query, $names) : [];
+        $numbers = $connection->engine() === Engine::MySql ? MySqlKeys::numbers($query, $names) : [];
         [$builder, $order, $compared] = [clone $this->keyed, [], []];
 
         foreach ($this->keys as $name => $key) {
@@ -94,7 +101,7 @@ final class DbalKeySetExtractor extends DbalExtractor
     {
         [$parameters, $types] = [$all->parameters, $all->types];
         $isPositional = is_int(array_key_first($parameters));
-        $isSqlite = Engine::of($all->connection) === Engine::Sqlite;
+        $isSqlite = $all->connection->engine() === Engine::Sqlite;
         $where = '';
 
         foreach ($this->keys as $name => $key) {

@@ -6,11 +6,14 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\Query\QueryBuilder;
+use Flow\ETL\Adapter\Doctrine\IO\DbalConnection;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Database\PageSize;
+use Flow\ETL\IO\Database\Read\Pages;
+use Flow\ETL\IO\Database\Read\SqlExtractor;
 
 /** Reads an ordered query in pages. It runs once: a statement for each page would miss rows that tie or move. */
-final class DbalLimitOffsetExtractor extends DbalExtractor
+final class DbalLimitOffsetExtractor extends SqlExtractor
 {
     private readonly int $limit;
 
@@ -19,7 +22,10 @@ final class DbalLimitOffsetExtractor extends DbalExtractor
     /** @internal */
     public function __construct(Connection $connection, QueryBuilder $builder)
     {
-        parent::__construct([Query::built($connection, (clone $builder)->setFirstResult(0)->setMaxResults(null))]);
+        parent::__construct([DbalConnection::built(
+            $connection,
+            (clone $builder)->setFirstResult(0)->setMaxResults(null),
+        )]);
         $this->limit = $builder->getMaxResults() ?? PHP_INT_MAX;
         $this->offset = $builder->getFirstResult();
 

@@ -4,24 +4,19 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
-use Flow\ETL\Adapter\Doctrine\IO\Session\PostgresSession;
 use Flow\ETL\IO\Database\PageSize;
+use Flow\ETL\IO\Database\Read\Pages;
+use Flow\ETL\IO\Database\Read\SqlExtractor;
 
 /** Reads the results of queries that have the same columns, one after the other. */
-final class DbalQueryExtractor extends DbalExtractor
+final class DbalQueryExtractor extends SqlExtractor
 {
     protected function pages(PageSize $size, int $wanted): iterable
     {
-        $connection = $this->queries[0]->connection;
         $exact = ExactCells::in($this->queries[0]);
-        // A pooler gives the server, and with it the cursor, to another client when a transaction ends.
-        $holdsCursor = Engine::of($connection) === Engine::PostgreSql && !PostgresSession::isPooled($connection);
 
         foreach ($this->queries as $query) {
-            yield from $holdsCursor
-                ? Pages::throughHeldCursor($exact->around($query), $size)
-                : Pages::spooled($exact->around($query), $this->schema(), $size, $wanted);
+            yield from Pages::of($exact->around($query), $this->schema(), $size, $wanted);
         }
     }
 }

@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
-use Flow\ETL\Adapter\Doctrine\IO\Names;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\PostgresName;
+use Flow\ETL\IO\Database\Read\QueryColumns;
+use Flow\ETL\IO\Database\Sql\Names;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\Subquery;
 use PgSql\Connection as PgSqlConnection;
 use SQLite3;
@@ -26,7 +28,8 @@ final class ExactCells
 
     public static function in(Query $query): self
     {
-        $native = $query->connection->getNativeConnection();
+        /** @var mixed $native */
+        $native = $query->connection->native();
 
         return new self(match (true) {
             $native instanceof PgSqlConnection => self::floatsAsText($query),

@@ -6,9 +6,10 @@ namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
 
 use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\Exception;
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
+use Flow\ETL\Adapter\Doctrine\IO\DbalConnection;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\SharedTransaction;
+use Flow\ETL\IO\Database\Sql\Engine;
 use Flow\ETL\IO\Database\TransactionControl;
 use PDOException;
 use Throwable;
@@ -43,7 +44,7 @@ final class ConnectionTransactions implements TransactionControl
     public function check(): void
     {
         // After a failed statement, PostgreSQL answers COMMIT by rolling back, with no error.
-        if (Engine::of($this->connection) === Engine::PostgreSql) {
+        if ((new DbalConnection($this->connection))->engine() === Engine::PostgreSql) {
             $this->connection->executeQuery('SELECT 1');
         }
     }

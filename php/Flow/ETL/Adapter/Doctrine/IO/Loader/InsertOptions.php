@@ -4,12 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
 
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Values\Schema;
+use Flow\ETL\IO\Database\Sql\Engine;
+use Flow\ETL\IO\Database\Write\Insert;
 
 /** What an insert does with a row whose key is in the table already. By default, it fails. */
-final class InsertOptions implements Operation
+final class InsertOptions
 {
     /**
      * @internal
@@ -38,76 +38,20 @@ final class InsertOptions implements Operation
     }
 
     /** @internal */
-    public function columns(Schema $schema): array
+    public function on(Engine $engine): Insert
     {
-        // A column that the rows lack would be overwritten with its default.
-        array_map($schema->indexOf(...), $this->updateColumns);
-
-        return $schema->names();
-    }
-
-    /** @internal */
-    public function keys(): array
-    {
-        // PostgreSQL refuses to update a row twice in one statement.
-        return $this->engine === Engine::PostgreSql && !$this->skipsConflicts ? $this->conflictColumns : [];
-    }
-
-    /** @internal */
-    public function matched(Schema $schema): array
-    {
-        return [];
-    }
-
-    /** @internal */
-    public function takesManyRows(Target $target): bool
-    {
-        return true;
-    }
-
-    /** @internal */
-    public function sql(Target $target, array $columns, int $rows): string
-    {
-        if ($this->engine !== null && ($this->engine === Engine::MySql) !== ($target->engine === Engine::MySql)) {
+        if ($this->engine !== null && ($this->engine === Engine::MySql) !== ($engine === Engine::MySql)) {
             throw new InvalidArgumentException(
                 "Insert options for {$this->engine->name} do not suit the connection's database. Use the options that are named after it.",
             );
         }
 
-        return (
-            "INSERT INTO {$target->table} ({$target->each($columns)}) VALUES {$target->tuples($columns, $rows)}"
-            . $this->onConflict($target, $this->updateColumns === [] ? $columns : $this->updateColumns)
-        );
-    }
-
-    /** @param list<string> $updated */
-    private function onConflict(Target $target, array $updated): string
-    {
-        if (!$this->skipsConflicts && !$this->upserts) {
-            return '';
-        }
-
-        if ($target->engine === Engine::MySql) {
-            // INSERT IGNORE would also pass over bad values, so a conflict sets a column to itself.
-            return (
-                ' ON DUPLICATE KEY UPDATE '
-                . (
-                    $this->skipsConflicts
-                        ? $target->each(array_slice($updated, 0, 1), '%1$s = %1$s')
-                        : $target->each($updated, '%1$s = VALUES(%1$s)')
-                )
-            );
-        }
-
-        $conflict = match (true) {
-            $this->constraint !== null => " ON CONSTRAINT {$target->quote($this->constraint)}",
-            $this->conflictColumns !== [] => " ({$target->each($this->conflictColumns)})",
-            default => '',
-        };
-
-        return (
-            " ON CONFLICT{$conflict} DO "
-            . ($this->skipsConflicts ? 'NOTHING' : 'UPDATE SET ' . $target->each($updated, '%1$s = excluded.%1$s'))
+        return new Insert(
+            $this->skipsConflicts,
+            $this->upserts,
+            $this->constraint,
+            $this->conflictColumns,
+            $this->updateColumns,
         );
     }
 }

@@ -5,77 +5,28 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Values\Schema;
+use Flow\ETL\IO\Database\Write\Update;
 
 /** Which columns find the row to update, and which are set. */
-final class UpdateOptions implements Operation
+final class UpdateOptions
 {
+    /** @internal */
+    public readonly Update $update;
+
     /**
      * @internal
      *
      * @param list<string> $keyColumns
      * @param list<string> $updateColumns none for all others
      */
-    public function __construct(
-        private readonly array $keyColumns,
-        private readonly array $updateColumns,
-    ) {
+    public function __construct(array $keyColumns, array $updateColumns)
+    {
         if ($keyColumns === []) {
             throw new InvalidArgumentException(
                 'An update needs the columns that identify a row. Pass postgresql_update_options(primary_key_columns: [...]), which suits every database.',
             );
         }
-    }
 
-    /** @internal */
-    public function columns(Schema $schema): array
-    {
-        $updated = array_diff($this->updateColumns === [] ? $schema->names() : $this->updateColumns, $this->keyColumns);
-
-        if ($updated === []) {
-            throw new InvalidArgumentException('The update has no column to set. Give the rows one besides the keys.');
-        }
-
-        return [...array_values($updated), ...$this->keyColumns];
-    }
-
-    /** @internal */
-    public function keys(): array
-    {
-        // Of two rows that match in one statement, either might win.
-        return $this->keyColumns;
-    }
-
-    /** @internal */
-    public function matched(Schema $schema): array
-    {
-        return $this->keyColumns;
-    }
-
-    /** @internal */
-    public function takesManyRows(Target $target): bool
-    {
-        return $target->joinsValues;
-    }
-
-    /** @internal */
-    public function sql(Target $target, array $columns, int $rows): string
-    {
-        $count = count($columns) - count($this->keyColumns);
-        $pairs = [];
-
-        foreach ($columns as $index => $name) {
-            $owner = $index < $count ? '' : "{$target->table}.";
-            $pairs[] =
-                "{$owner}{$target->quote($name)} = " . ($target->joinsValues ? 'flow_rows.column' . ($index + 1) : '?');
-        }
-
-        return sprintf(
-            'UPDATE %s SET %s%s WHERE %s',
-            $target->table,
-            implode(', ', array_slice($pairs, 0, $count)),
-            $target->joinsValues ? " FROM {$target->values($columns, $rows)} AS flow_rows" : '',
-            implode(' AND ', array_slice($pairs, $count)),
-        );
+        $this->update = new Update($keyColumns, $updateColumns);
     }
 }

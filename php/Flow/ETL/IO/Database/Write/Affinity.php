@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
+namespace Flow\ETL\IO\Database\Write;
 
 /**
  * What a column of MySQL or SQLite makes of a value. Both convert where PostgreSQL would refuse.

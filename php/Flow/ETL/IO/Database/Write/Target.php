@@ -2,11 +2,12 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
+namespace Flow\ETL\IO\Database\Write;
 
-use Doctrine\DBAL\Connection;
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
-use Flow\ETL\Adapter\Doctrine\IO\Names;
+use Flow\ETL\IO\Database\PostgresTable;
+use Flow\ETL\IO\Database\Sql\Connection;
+use Flow\ETL\IO\Database\Sql\Engine;
+use Flow\ETL\IO\Database\Sql\Names;
 use Flow\ETL\IO\Database\TableName;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type\Native\FloatType;
@@ -25,6 +26,8 @@ final class Target
 
     public readonly bool $joinsValues;
 
+    public readonly PostgresTable $postgres;
+
     private readonly Names $names;
 
     /** @var ?array<array-key, Affinity> by the column's name in lower case */
@@ -34,12 +37,13 @@ final class Target
     public function __construct(
         public readonly Connection $connection,
         public readonly string $name,
-        private readonly Schema $schema,
+        public readonly Schema $schema,
     ) {
-        $this->engine = Engine::of($connection);
+        $this->engine = $connection->engine();
         $this->names = new Names($connection);
         $this->table = TableName::quote($name, $this->quote(...));
         $this->joinsValues = $this->engine->joinsValues($connection);
+        $this->postgres = new PostgresTable($name, '?', $connection->fetchAll(...));
     }
 
     public function quote(string $name): string
@@ -55,7 +59,7 @@ final class Target
         return $this->affinities[mb_strtolower($column)] ?? Affinity::Text;
     }
 
-    /** DBAL binds no floats, and SQLite keeps text as text unless the column declares a number. */
+    /** Neither DBAL nor PDO binds floats, and SQLite keeps text as text unless the column declares a number. */
     public function castsToReal(string $column): bool
     {
         return (
@@ -107,10 +111,11 @@ final class Target
         $parts = array_reverse(TableName::parts($this->name));
         /** @var list<array{string, string}> $columns */
         $columns = match ($this->engine) {
-            Engine::MySql => $this->connection->fetchAllNumeric("SHOW COLUMNS FROM {$this->table}"),
-            Engine::Sqlite => $this->connection->fetchAllNumeric(
+            Engine::MySql => $this->connection->fetchAll("SHOW COLUMNS FROM {$this->table}", byName: false),
+            Engine::Sqlite => $this->connection->fetchAll(
                 'SELECT name, type FROM pragma_table_info(?' . str_repeat(', ?', count($parts) - 1) . ')',
                 $parts,
+                byName: false,
             ),
             default => [],
         };

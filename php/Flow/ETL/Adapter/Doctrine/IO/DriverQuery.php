@@ -2,14 +2,16 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql;
+namespace Flow\ETL\Adapter\Doctrine\IO;
 
+use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\Driver\Mysqli\Exception\StatementError;
 use Doctrine\DBAL\ExpandArrayParameters;
 use Doctrine\DBAL\ParameterType;
 use Doctrine\DBAL\Types\Type;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\Query;
 use Flow\ETL\IO\Database\PageSize;
+use Flow\ETL\IO\Database\Sql\PdoColumns;
+use Flow\ETL\IO\Database\Sql\Query;
 use Generator;
 use mysqli;
 use mysqli_driver;
@@ -50,10 +52,10 @@ final class DriverQuery
     ];
 
     /** @return array<array-key, array{string, int}> the type and the scale of each column */
-    public static function columns(Query $query): array
+    public static function columns(Connection $dbal, Query $query): array
     {
-        $native = $query->connection->getNativeConnection();
-        [$sql, $values] = self::positional($query);
+        $native = $dbal->getNativeConnection();
+        [$sql, $values] = self::positional($dbal, $query);
         $columns = [];
 
         if ($native instanceof mysqli) {
@@ -69,13 +71,7 @@ final class DriverQuery
             }
 
             $statement->execute();
-
-            for ($index = 0; $index < $statement->columnCount(); $index++) {
-                /** @var array{name: string, native_type?: string, precision: int} $column */
-                $column = $statement->getColumnMeta($index);
-                $type = $column['native_type'] ?? '';
-                $columns[$column['name']] = [in_array($type, self::TYPES, true) ? $type : 'BLOB', $column['precision']];
-            }
+            $columns = PdoColumns::of($statement);
         }
 
         return $columns;
@@ -86,14 +82,14 @@ final class DriverQuery
      *
      * @return Generator<int, non-empty-list<array<array-key, mixed>>>
      */
-    public static function unbuffered(mysqli $native, Query $query, PageSize $size): Generator
+    public static function unbuffered(Connection $dbal, mysqli $native, Query $query, PageSize $size): Generator
     {
         // Otherwise a broken result could end like a whole one.
         $reporting = (new mysqli_driver())->report_mode;
         mysqli_report(MYSQLI_REPORT_ERROR | MYSQLI_REPORT_STRICT);
 
         try {
-            [$sql, $values] = self::positional($query);
+            [$sql, $values] = self::positional($dbal, $query);
             $statement = self::execute($native, $sql, $values);
             /** @var list<string> $names */
             $names = array_column(self::fields($statement), 'name');
@@ -111,11 +107,7 @@ final class DriverQuery
                 yield from Query::paged($fetch, count($names), $size);
             }
         } catch (mysqli_sql_exception $failure) {
-            throw $query
-                ->connection
-                ->getDriver()
-                ->getExceptionConverter()
-                ->convert(StatementError::upcast($failure), null);
+            throw $dbal->getDriver()->getExceptionConverter()->convert(StatementError::upcast($failure), null);
         } finally {
             mysqli_report($reporting);
         }
@@ -148,10 +140,12 @@ final class DriverQuery
     }
 
     /** @return array{string, list<int|string|null>} the SQL with `?` for each value, as DBAL would send it */
-    private static function positional(Query $query): array
+    private static function positional(Connection $dbal, Query $query): array
     {
-        [$sql, $parameters, $types] = [$query->sql, $query->exactParameters(), $query->types];
-        $platform = $query->connection->getDatabasePlatform();
+        /** @var array<int, int|string|Type|null>|array<string, int|string|Type|null> $types */
+        $types = $query->types;
+        [$sql, $parameters] = [$query->sql, DbalConnection::exactParameters($query)];
+        $platform = $dbal->getDatabasePlatform();
 
         if (is_string(array_key_first($parameters)) || array_filter($parameters, is_array(...)) !== []) {
             $expanded = new ExpandArrayParameters($parameters, $types);

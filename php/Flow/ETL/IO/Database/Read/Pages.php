@@ -2,19 +2,17 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
+namespace Flow\ETL\IO\Database\Read;
 
-use Doctrine\DBAL\Exception\DriverException;
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\DriverQuery;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlDates;
-use Flow\ETL\Adapter\Doctrine\IO\Session\MySqlSession;
-use Flow\ETL\Adapter\Doctrine\IO\Session\PostgresSession;
+use Exception;
 use Flow\ETL\IO\Database\PageSize;
 use Flow\ETL\IO\Database\Spool;
+use Flow\ETL\IO\Database\Sql\Engine;
+use Flow\ETL\IO\Database\Sql\MySqlSession;
+use Flow\ETL\IO\Database\Sql\PostgresSession;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\Values\Schema;
 use Generator;
-use mysqli;
 
 /**
  * The result of one statement, page by page. The drivers of PostgreSQL and MySQL would hold all of it in memory.
@@ -27,16 +25,21 @@ final class Pages
     private const USE_BUFFERED_QUERY = 1000;
 
     /** @return Generator<int, non-empty-list<array<array-key, mixed>>> */
+    public static function of(Query $query, Schema $schema, PageSize $size, int $wanted): Generator
+    {
+        // A held cursor outlives the commits of a write on the same connection. But a pooler gives the server, and
+        // with it the cursor, to another client when a transaction ends.
+        return $query->connection->engine() === Engine::PostgreSql && !PostgresSession::isPooled($query->connection)
+            ? self::throughCursor($query, $size, ' WITH HOLD')
+            : self::spooled($query, $schema, $size, $wanted);
+    }
+
+    /** @return Generator<int, non-empty-list<array<array-key, mixed>>> */
     public static function spooled(Query $query, Schema $schema, PageSize $size, int $wanted): Generator
     {
         $connection = $query->connection;
-        $native = $connection->getNativeConnection();
         $dates = new MySqlDates($query, $schema);
-        $fetch = static fn(): Spool => new Spool(
-            $native instanceof mysqli ? DriverQuery::unbuffered($native, $query, $size) : $query->pages($size),
-            $wanted,
-        );
-        $spool = match (Engine::of($connection)) {
+        $spool = match ($connection->engine()) {
             Engine::PostgreSql => PostgresSession::around(
                 $connection,
                 static fn(): Spool => new Spool(self::throughCursor($query, $size, ''), $wanted),
@@ -45,24 +48,14 @@ final class Pages
             Engine::MySql => MySqlSession::around($connection, static fn(): Spool => MySqlSession::without(
                 $connection,
                 self::USE_BUFFERED_QUERY,
-                $fetch,
+                static fn(): Spool => new Spool($connection->unbuffered($query, $size), $wanted),
             )),
-            default => $fetch(),
+            default => new Spool($query->pages($size), $wanted),
         };
 
         foreach ($spool->pages() as $page) {
             yield $dates->settle($page);
         }
-    }
-
-    /**
-     * The cursor outlives the commits of a write on the same connection.
-     *
-     * @return Generator<int, non-empty-list<array<array-key, mixed>>>
-     */
-    public static function throughHeldCursor(Query $query, PageSize $size): Generator
-    {
-        return self::throughCursor($query, $size, ' WITH HOLD');
     }
 
     /** @return Generator<int, non-empty-list<array<array-key, mixed>>> */
@@ -86,10 +79,12 @@ final class Pages
     private static function close(Query $close): void
     {
         try {
-            $close->run();
-        } catch (DriverException) {
+            $close->records();
+        } catch (Exception $failure) {
             // A failed transaction takes its cursors along, and that failure is the one to report.
-            return;
+            if ($close->connection->errorCode($failure) === null) {
+                throw $failure;
+            }
         }
     }
 }

@@ -2,11 +2,12 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql;
+namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
 
 use Doctrine\DBAL\Exception\DriverException;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\Query;
-use Flow\ETL\Adapter\Doctrine\IO\Session\MySqlSession;
+use Flow\ETL\IO\Database\Read\MySqlColumns;
+use Flow\ETL\IO\Database\Sql\MySqlSession;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\Subquery;
 
 /**

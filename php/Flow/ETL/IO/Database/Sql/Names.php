@@ -2,9 +2,8 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO;
+namespace Flow\ETL\IO\Database\Sql;
 
-use Doctrine\DBAL\Connection;
 use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\PostgresName;
 use PDO;
@@ -22,7 +21,7 @@ final class Names
     public function __construct(
         private readonly Connection $connection,
     ) {
-        $this->engine = Engine::of($connection);
+        $this->engine = $connection->engine();
     }
 
     public function quote(string $name): string
@@ -35,13 +34,13 @@ final class Names
             return PostgresName::quote($name);
         }
 
-        $quoted = $this->connection->getDatabasePlatform()->quoteSingleIdentifier($name);
+        $quoted = $this->connection->quoteName($name);
 
         // SQLite finds its placeholders itself.
         if (
             $this->engine === Engine::Sqlite
             || preg_match('~[?:\'"\\\\]|--|/\*~', $name) !== 1
-            || !$this->connection->getNativeConnection() instanceof PDO
+            || !$this->connection->native() instanceof PDO
         ) {
             return $quoted;
         }

@@ -2,10 +2,9 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Session;
+namespace Flow\ETL\IO\Database\Sql;
 
 use Closure;
-use Doctrine\DBAL\Connection;
 use PDO;
 use PgSql\Connection as PgSqlConnection;
 
@@ -24,14 +23,18 @@ final class PostgresSession
      *
      * @return T
      */
-    public static function around(Connection $connection, Closure $work, bool $needsTransaction = false): mixed
-    {
+    public static function around(
+        Connection $connection,
+        Closure $work,
+        bool $needsTransaction = false,
+        bool $writes = false,
+    ): mixed {
         /** @var array<string, string> $own */
-        $own = $connection->fetchAssociative(<<<'SQL'
+        $own = $connection->fetchAll(<<<'SQL'
             SELECT current_setting('client_encoding') AS client_encoding, current_setting('datestyle') AS datestyle,
                 current_setting('intervalstyle') AS intervalstyle, current_setting('bytea_output') AS bytea_output,
                 current_setting('extra_float_digits') AS extra_float_digits, pg_backend_pid()::text AS pid
-            SQL);
+            SQL)[0];
         $changed = array_diff_assoc(
             [
                 // SQL_ASCII converts nothing.
@@ -45,13 +48,21 @@ final class PostgresSession
             $own,
         );
 
-        if (self::isInTransaction($connection)) {
+        $settled = static function () use ($connection, $changed, $work): mixed {
             self::set($connection, $changed);
 
-            return CleanUp::after($work, static fn(): mixed => self::set($connection, array_intersect_key(
-                $own,
-                $changed,
-            )));
+            return $work();
+        };
+
+        if ($connection->isInTransaction()) {
+            $restored =
+                static fn(): mixed => CleanUp::after($settled, static fn(): mixed => self::set($connection, array_intersect_key(
+                    $own,
+                    $changed,
+                )));
+
+            // A statement that fails would abort the application's transaction. A write has a savepoint already.
+            return $writes ? $restored() : self::inSavepoint($connection, $restored, keeps: true);
         }
 
         // Outside a transaction, a pooler may prepare a statement on one server and run it on another.
@@ -59,16 +70,11 @@ final class PostgresSession
             return $work();
         }
 
-        $connection->executeQuery('BEGIN');
+        $connection->execute('BEGIN');
 
-        return CleanUp::after(
-            static function () use ($connection, $changed, $work): mixed {
-                self::set($connection, $changed);
-
-                return $work();
-            },
-            static fn(bool $hasSucceeded): mixed => $connection->executeQuery($hasSucceeded ? 'COMMIT' : 'ROLLBACK'),
-        );
+        return CleanUp::after($settled, static fn(bool $hasSucceeded): mixed => $connection->execute(
+            $hasSucceeded ? 'COMMIT' : 'ROLLBACK',
+        ));
     }
 
     /**
@@ -80,24 +86,25 @@ final class PostgresSession
      */
     public static function undone(Connection $connection, Closure $work): mixed
     {
-        $isNested = self::isInTransaction($connection);
-        $connection->executeQuery($isNested ? 'SAVEPOINT flow_trial' : 'BEGIN');
+        if ($connection->isInTransaction()) {
+            return self::inSavepoint($connection, $work, keeps: false);
+        }
 
-        return CleanUp::after($work, static fn(): array => array_map(
-            $connection->executeQuery(...),
-            $isNested ? ['ROLLBACK TO flow_trial', 'RELEASE flow_trial'] : ['ROLLBACK'],
-        ));
+        $connection->execute('BEGIN');
+
+        return CleanUp::after($work, static fn(): mixed => $connection->execute('ROLLBACK'));
     }
 
     /** A pooler such as PgBouncer announces a process id of its own making. */
     public static function isPooled(Connection $connection): bool
     {
-        return (int) $connection->fetchOne('SELECT pg_backend_pid()') !== self::announcedPid($connection);
+        return (int) $connection->value('SELECT pg_backend_pid()') !== self::announcedPid($connection);
     }
 
     private static function announcedPid(Connection $connection): int
     {
-        $native = $connection->getNativeConnection();
+        /** @var mixed $native */
+        $native = $connection->native();
 
         return match (true) {
             $native instanceof PgSqlConnection => pg_get_pid($native),
@@ -109,26 +116,32 @@ final class PostgresSession
         };
     }
 
-    /** The driver also knows of a transaction that was not begun through DBAL. */
-    private static function isInTransaction(Connection $connection): bool
+    /**
+     * @template T
+     *
+     * @param Closure(): T $work
+     * @param bool $keeps what the work has done, if it succeeds
+     *
+     * @return T
+     */
+    private static function inSavepoint(Connection $connection, Closure $work, bool $keeps): mixed
     {
-        $native = $connection->getNativeConnection();
+        $connection->execute('SAVEPOINT flow_read');
 
-        if (!$native instanceof PgSqlConnection) {
-            return $native instanceof PDO ? $native->inTransaction() : $connection->isTransactionActive();
-        }
+        return CleanUp::after($work, static function (bool $hasSucceeded) use ($connection, $keeps): void {
+            if (!$hasSucceeded || !$keeps) {
+                $connection->execute('ROLLBACK TO flow_read');
+            }
 
-        // DBAL leaves the end of its last answer unread, and until it is read the status is "active".
-        pg_get_result($native);
-
-        return pg_transaction_status($native) !== PGSQL_TRANSACTION_IDLE;
+            $connection->execute('RELEASE flow_read');
+        });
     }
 
     /** @param array<string, string> $settings */
     private static function set(Connection $connection, array $settings): void
     {
         foreach ($settings as $name => $value) {
-            $connection->executeQuery('SELECT set_config(?, ?, true)', [$name, $value]);
+            $connection->execute('SELECT set_config(?, ?, true)', [$name, $value]);
         }
     }
 }

@@ -2,13 +2,13 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
+namespace Flow\ETL\IO\Database\Read;
 
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql\MySqlColumns;
-use Flow\ETL\Adapter\Doctrine\IO\Names;
-use Flow\ETL\Adapter\Doctrine\IO\Session\PostgresSession;
 use Flow\ETL\IO\Database\PostgresColumns;
+use Flow\ETL\IO\Database\Sql\Engine;
+use Flow\ETL\IO\Database\Sql\Names;
+use Flow\ETL\IO\Database\Sql\PostgresSession;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\Subquery;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -25,7 +25,6 @@ use Flow\Types\Type\Native\FloatType;
 use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\StringType;
 use PDO;
-use PDOStatement;
 
 /**
  * Types the columns of a query. PostgreSQL and MySQL know them all, and PDO knows what SQLite's tables declare.
@@ -40,7 +39,7 @@ final class QueryColumns
     /** @param Query ...$alike have the same columns, and values that must fit too */
     public static function of(Query $query, Query ...$alike): Schema
     {
-        $engine = Engine::of($query->connection);
+        $engine = $query->connection->engine();
 
         $queries = [$query, ...array_values($alike)];
 
@@ -93,27 +92,17 @@ final class QueryColumns
     /** @return array<array-key, ?Type> */
     private static function declared(Query $query): array
     {
-        $pdo = $query->connection->getNativeConnection();
-
-        if (!$pdo instanceof PDO) {
+        if (!$query->connection->native() instanceof PDO) {
             return [];
         }
 
-        // DBAL goes first, so that bad SQL throws its exception. No row is read, so PDO needs no parameters.
+        // This goes first, so that on DBAL bad SQL throws DBAL's exception.
         $empty = $query->with('SELECT * FROM ' . Subquery::of($query->sql) . ' LIMIT 0');
         $empty->records();
 
-        /** @var PDOStatement $statement */
-        $statement = $pdo->query($empty->sql);
-        $types = [];
-
-        for ($index = 0; $index < $statement->columnCount(); $index++) {
-            /** @var array{name: string, 'sqlite:decl_type'?: string} $column */
-            $column = $statement->getColumnMeta($index);
-            $types[$column['name']] = self::named(strtoupper($column['sqlite:decl_type'] ?? ''));
-        }
-
-        return $types;
+        return array_map(static fn(array $column): ?Type => self::named(strtoupper(
+            $column[0],
+        )), $query->connection->columns($empty));
     }
 
     private static function named(string $declared): ?Type

@@ -2,15 +2,12 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Session;
+namespace Flow\ETL\IO\Database\Sql;
 
 use Closure;
-use Doctrine\DBAL\Connection;
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
 
 /**
  * The connection is the application's, so a setting is changed only while a statement of ours runs.
- * That is done with `executeQuery()`, since `executeStatement()` would move a replica's connection to the primary.
  *
  * @internal
  */
@@ -25,9 +22,9 @@ final class Session
      */
     public static function around(Connection $connection, Closure $work, bool $writes = false): mixed
     {
-        return match (Engine::of($connection)) {
+        return match ($connection->engine()) {
             Engine::MySql => MySqlSession::around($connection, $work, $writes),
-            Engine::PostgreSql => PostgresSession::around($connection, $work),
+            Engine::PostgreSql => PostgresSession::around($connection, $work, writes: $writes),
             default => $work(),
         };
     }

@@ -2,10 +2,10 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Session;
+namespace Flow\ETL\IO\Database\Sql;
 
 use Closure;
-use Doctrine\DBAL\Exception;
+use Exception;
 use Throwable;
 
 /** @internal */

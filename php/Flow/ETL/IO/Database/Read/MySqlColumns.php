@@ -2,13 +2,13 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql;
+namespace Flow\ETL\IO\Database\Read;
 
-use Doctrine\DBAL\Exception\DriverException;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\Query;
-use Flow\ETL\Adapter\Doctrine\IO\Names;
-use Flow\ETL\Adapter\Doctrine\IO\Session\MySqlSession;
+use Exception;
 use Flow\ETL\Foundation\Exception\DatabaseException;
+use Flow\ETL\IO\Database\Sql\MySqlSession;
+use Flow\ETL\IO\Database\Sql\Names;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\Subquery;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\BinaryType;
@@ -39,13 +39,15 @@ final class MySqlColumns
         $empty = $query->with('SELECT * FROM ' . Subquery::of($query->sql) . ' LIMIT 0');
 
         try {
-            // DBAL goes first, so that bad SQL throws its exception.
+            // This goes first, so that on DBAL bad SQL throws DBAL's exception.
             $empty->records();
-        } catch (DriverException $failure) {
-            throw $failure->getCode() === self::REPEATED_COLUMN ? DatabaseException::repeatedColumn() : $failure;
+        } catch (Exception $failure) {
+            throw $query->connection->errorCode($failure) === self::REPEATED_COLUMN
+                ? DatabaseException::repeatedColumn()
+                : $failure;
         }
 
-        return MySqlSession::around($query->connection, static fn(): array => DriverQuery::columns($empty));
+        return MySqlSession::around($query->connection, static fn(): array => $query->connection->columns($empty));
     }
 
     /** @return array<array-key, Type> */
@@ -64,7 +66,12 @@ final class MySqlColumns
                 // Only a decimal holds both an unsigned BIGINT and -1, and drivers give decimals as text.
                 'LONGLONG' => 'COALESCE(%s, -1)',
                 // JSON is nested as it is, and other text as a string.
-                'BLOB'
+                'BLOB',
+                'TINY_BLOB',
+                'MEDIUM_BLOB',
+                'LONG_BLOB',
+                'JSON',
+                '',
                     => "IF(JSON_LENGTH(JSON_ARRAY(COALESCE(%1\$s, JSON_ARRAY())), '\$[0]') = 0, 'json', CHARSET(%1\$s))",
                 'STRING', 'VAR_STRING' => 'CHARSET(%s)',
                 default => 'NULL',

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
+namespace Flow\ETL\IO\Database\Write;
 
 use Flow\ETL\Values\Schema;
 
@@ -17,7 +17,7 @@ interface Operation
     public function columns(Schema $schema): array;
 
     /** @return list<string> the columns whose values must not repeat within one statement */
-    public function keys(): array;
+    public function keys(Target $target): array;
 
     /** @return list<string> the columns by which rows are looked up */
     public function matched(Schema $schema): array;

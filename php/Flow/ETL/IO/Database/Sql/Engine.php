@@ -2,12 +2,10 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO;
-
-use Doctrine\DBAL\Connection;
+namespace Flow\ETL\IO\Database\Sql;
 
 /**
- * The databases whose SQL this adapter tells apart.
+ * The databases whose SQL the DBAL and PDO adapters tell apart.
  *
  * @internal
  */
@@ -17,21 +15,6 @@ enum Engine
     case Sqlite;
     case MySql;
     case Other;
-
-    public static function of(Connection $connection): self
-    {
-        $platform = $connection->getDatabasePlatform();
-
-        // By name, as DBAL 3 and 4 spell SQLite's class differently.
-        $classes = strtolower(implode(' ', [$platform::class, ...((array) class_parents($platform))]));
-
-        return match (true) {
-            str_contains($classes, '\postgresqlplatform') => self::PostgreSql,
-            str_contains($classes, '\sqliteplatform') => self::Sqlite,
-            str_contains($classes, '\abstractmysqlplatform') => self::MySql,
-            default => self::Other,
-        };
-    }
 
     /** How many parameters one statement may have. */
     public function parameterLimit(Connection $connection): int
@@ -46,7 +29,7 @@ enum Engine
     /** How many bytes one statement may have. */
     public function byteLimit(Connection $connection): int
     {
-        return $this === self::MySql ? (int) $connection->fetchOne('SELECT @@max_allowed_packet') : PHP_INT_MAX;
+        return $this === self::MySql ? (int) $connection->value('SELECT @@max_allowed_packet') : PHP_INT_MAX;
     }
 
     /** Whether it has `UPDATE … FROM (VALUES …)`, with columns named `column1`, `column2` and so on. */
@@ -57,6 +40,6 @@ enum Engine
 
     private static function isSqliteAtLeast(string $version, Connection $connection): bool
     {
-        return version_compare((string) $connection->fetchOne('SELECT sqlite_version()'), $version) >= 0;
+        return version_compare((string) $connection->value('SELECT sqlite_version()'), $version) >= 0;
     }
 }

@@ -2,10 +2,9 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Session;
+namespace Flow\ETL\IO\Database\Sql;
 
 use Closure;
-use Doctrine\DBAL\Connection;
 use PDO;
 
 /**
@@ -25,10 +24,10 @@ final class MySqlSession
     public static function around(Connection $connection, Closure $work, bool $writes = false): mixed
     {
         /** @var array<string, ?string> $own */
-        $own = $connection->fetchAssociative(
+        $own = $connection->fetchAll(
             'SELECT @@character_set_client AS character_set_client, @@character_set_results AS character_set_results, '
             . '@@collation_connection AS collation_connection, @@sql_mode AS sql_mode',
-        );
+        )[0];
         $needed = ['character_set_client' => 'utf8mb4', 'character_set_results' => 'utf8mb4'];
 
         if (!str_starts_with((string) $own['collation_connection'], 'utf8mb4')) {
@@ -56,7 +55,10 @@ final class MySqlSession
     public static function atFixedOffset(Connection $connection, Closure $work): void
     {
         /** @var array{string, int|string} $now */
-        $now = $connection->fetchNumeric('SELECT @@time_zone, TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW())');
+        $now = $connection->fetchAll(
+            'SELECT @@time_zone, TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW())',
+            byName: false,
+        )[0];
         $offset = (int) $now[1];
 
         self::with(
@@ -70,7 +72,7 @@ final class MySqlSession
     public static function isInUtc(Connection $connection): bool
     {
         return (
-            (int) $connection->fetchOne(
+            (int) $connection->value(
                 "SELECT @@time_zone IN ('+00:00', 'UTC') OR (@@time_zone = 'SYSTEM' AND @@system_time_zone = 'UTC')",
             ) === 1
         );
@@ -86,7 +88,8 @@ final class MySqlSession
      */
     public static function without(Connection $connection, int $attribute, Closure $work): mixed
     {
-        $pdo = $connection->getNativeConnection();
+        /** @var mixed $pdo */
+        $pdo = $connection->native();
 
         if (!$pdo instanceof PDO) {
             return $work();
@@ -125,11 +128,11 @@ final class MySqlSession
     /** @param array<string, ?string> $settings */
     private static function set(Connection $connection, array $settings): void
     {
-        $connection->executeQuery(
+        $connection->execute(
             'SET '
                 . implode(', ', array_map(
                     static fn(string $name, ?string $value): string => (
-                        "{$name} = " . ($value === null ? 'NULL' : (string) $connection->quote($value))
+                        "{$name} = " . ($value === null ? 'NULL' : $connection->quoteText($value))
                     ),
                     array_keys($settings),
                     $settings,

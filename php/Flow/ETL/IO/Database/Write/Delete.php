@@ -2,30 +2,35 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
+namespace Flow\ETL\IO\Database\Write;
 
 use Flow\ETL\Values\Schema;
 
 /**
- * Deletes the rows that equal a given one in all of its columns.
+ * Deletes the rows that equal a given one in some columns.
  *
  * @internal
  */
 final class Delete implements Operation
 {
+    /** @param list<string> $keyColumns none for all */
+    public function __construct(
+        private readonly array $keyColumns = [],
+    ) {}
+
     public function columns(Schema $schema): array
     {
-        return $schema->names();
+        return $this->keyColumns === [] ? $schema->names() : $this->keyColumns;
     }
 
-    public function keys(): array
+    public function keys(Target $target): array
     {
         return [];
     }
 
     public function matched(Schema $schema): array
     {
-        return $schema->names();
+        return $this->columns($schema);
     }
 
     public function takesManyRows(Target $target): bool

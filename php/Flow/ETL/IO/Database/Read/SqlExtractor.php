@@ -2,18 +2,19 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Extractor;
+namespace Flow\ETL\IO\Database\Read;
 
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
 use Flow\ETL\IO\Database\QueryExtractor;
+use Flow\ETL\IO\Database\Sql\Engine;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\Values\Schema;
 
 /**
- * Queries on a DBAL connection that have the same columns. Subclasses differ in how they page them.
+ * Queries on one connection that have the same columns. Subclasses differ in how they page them.
  *
  * @internal
  */
-abstract class DbalExtractor extends QueryExtractor
+abstract class SqlExtractor extends QueryExtractor
 {
     /**
      * @internal
@@ -32,7 +33,7 @@ abstract class DbalExtractor extends QueryExtractor
     protected function delimiters(): array
     {
         return (
-            Engine::of($this->queries[0]->connection) === Engine::PostgreSql
+            $this->queries[0]->connection->engine() === Engine::PostgreSql
                 ? QueryColumns::inPostgres($this->queries[0])->delimiters()
                 : []
         );

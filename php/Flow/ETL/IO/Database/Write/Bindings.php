@@ -2,12 +2,11 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Loader;
+namespace Flow\ETL\IO\Database\Write;
 
-use Doctrine\DBAL\ParameterType;
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
 use Flow\ETL\Foundation\Exception\DatabaseException;
-use Flow\ETL\IO\Database\PostgresTable;
+use Flow\ETL\IO\Database\Sql\Binding;
+use Flow\ETL\IO\Database\Sql\Engine;
 use Flow\ETL\IO\Database\SqlText;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Schema\ColumnKind;
@@ -21,8 +20,6 @@ use Flow\Types\Value\Temporal;
  */
 final class Bindings
 {
-    private readonly PostgresTable $postgres;
-
     /**
      * @param list<string> $matched the columns by which rows are looked up
      * @param int $offset of MySQL's session, in seconds east of UTC
@@ -31,11 +28,9 @@ final class Bindings
         private readonly Target $target,
         private readonly array $matched,
         private readonly int $offset,
-    ) {
-        $this->postgres = new PostgresTable($target->name, '?', $target->connection->fetchAllAssociative(...));
-    }
+    ) {}
 
-    /** @return array{list<mixed>, int} the values, and the ParameterType that they are bound as */
+    /** @return array{list<mixed>, Binding} the values, and what they are bound as */
     public function of(string $name, Column $column): array
     {
         $engine = $this->target->engine;
@@ -48,15 +43,15 @@ final class Bindings
                 array_map(static fn(mixed $value): ?string => $value === null
                     ? null
                     : (string) (int) $value, $column->physicals()),
-                ParameterType::STRING,
+                Binding::Text,
             ];
         }
 
         $bound = match ($kind) {
-            ColumnKind::Integer => ParameterType::INTEGER,
+            ColumnKind::Integer => Binding::Integer,
             // DBAL's pgsql driver sends false as the empty string, so PostgreSQL gets the word.
-            ColumnKind::Boolean => $engine === Engine::PostgreSql ? null : ParameterType::BOOLEAN,
-            ColumnKind::Binary => ParameterType::LARGE_OBJECT,
+            ColumnKind::Boolean => $engine === Engine::PostgreSql ? null : Binding::Boolean,
+            ColumnKind::Binary => Binding::Bytes,
             default => null,
         };
 
@@ -70,7 +65,7 @@ final class Bindings
                         Engine::Sqlite => $this->forSqlite($name, $column),
                         Engine::Other => $this->texts($name, $column),
                     },
-                    ParameterType::STRING,
+                    Binding::Text,
                 ]
         );
     }
@@ -78,7 +73,10 @@ final class Bindings
     /** @return list<?string> */
     private function forPostgres(string $name, Column $column): array
     {
-        $texts = $this->postgres->texts($name, $column) ?? SqlText::column($column->type(), $column->physicals());
+        $texts = $this->target->postgres->texts($name, $column) ?? SqlText::column(
+            $column->type(),
+            $column->physicals(),
+        );
 
         // The driver would silently drop the rest of the text.
         return str_contains(implode('', $texts), "\0") ? throw DatabaseException::zeroByte($name) : $texts;

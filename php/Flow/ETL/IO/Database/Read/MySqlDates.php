@@ -2,13 +2,13 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Doctrine\IO\Extractor\MySql;
+namespace Flow\ETL\IO\Database\Read;
 
-use Flow\ETL\Adapter\Doctrine\IO\Engine;
-use Flow\ETL\Adapter\Doctrine\IO\Extractor\Query;
-use Flow\ETL\Adapter\Doctrine\IO\Names;
-use Flow\ETL\Adapter\Doctrine\IO\Session\MySqlSession;
 use Flow\ETL\Foundation\Exception\DatabaseException;
+use Flow\ETL\IO\Database\Sql\Engine;
+use Flow\ETL\IO\Database\Sql\MySqlSession;
+use Flow\ETL\IO\Database\Sql\Names;
+use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\Subquery;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type\Logical\DateTimeType;
@@ -47,7 +47,7 @@ final class MySqlDates
     ) {
         $moments = [];
 
-        foreach (Engine::of($query->connection) === Engine::MySql ? $schema->all() : [] as $column) {
+        foreach ($query->connection->engine() === Engine::MySql ? $schema->all() : [] as $column) {
             if ($column->type() instanceof DateTimeType) {
                 $this->dates[] = $column->name();
                 $moments[] = $column->name();
@@ -132,7 +132,7 @@ final class MySqlDates
                 }
             }
 
-            $answers = (array) $this->query->connection->fetchNumeric('SELECT ' . implode(', ', $selected));
+            $answers = $this->query->connection->fetchAll('SELECT ' . implode(', ', $selected), byName: false)[0];
 
             foreach (array_chunk(array_map(intval(...), $answers), 3) as $index => [$before, $at, $after]) {
                 $offsets[$chunk[$index]] =

@@ -79,7 +79,7 @@ namespace Flow\Native;
  *     array<string, mixed>}, json_encode?: array{JsonEncode, array<string, mixed>}, generated?:
  *     Generated})
  * @type Field = array{name: string, type: array<string, mixed>, nullable: bool, zone?: string|null,
- *     is_local?: bool, is_duration?: bool}
+ *     is_local?: bool, is_duration?: bool, id?: int|null, bits?: int|null}
  * @type FileVersion = array{device: int, inode: int, size: int, modified: int, ends?: list<array{int, int,
  *     int}>}
  * @type Finisher = ('collect' | 'collect_unique' | array{join?: array{separator: ByteString, descending?:
@@ -153,10 +153,12 @@ namespace Flow\Native;
  * @type ParquetDescription = array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty:
  *     list<string>}
  * @type ParquetFile = array{path: ByteString, version: FileVersion, columns: list<(array{body?: null, constant?:
- *     Constant})>}
+ *     Constant})>, deleted?: ByteString|null}
  * @type ParquetLimits = array{page_bytes: int, footer_bytes: int, columns: int, depth: int}
+ * @type ParquetMatching = ('name' | 'id')
  * @type ParquetReadOptions = array{fields: list<Field>, conjuncts: list<Expr>, offset: int, limit?: int|null,
- *     known_names?: list<string>|null, is_inferred: bool, limits?: ParquetLimits}
+ *     known_names?: list<string>|null, is_inferred: bool, limits?: ParquetLimits, table?:
+ *     ParquetMatching|null}
  * @type ParquetWriteOptions = array{fields: list<Field>, codec: ParquetCodec, row_group_bytes: int, page_bytes: int,
  *     page_rows: int, dictionary: bool, version: int}
  * @type Parsed = ('datetime' | 'day' | 'day_in_zone')

@@ -100,4 +100,9 @@ impl ParquetExtractor {
             on_workers(paths.len(), threads, || map_in_parallel(paths, describe))
         })
     }
+
+    pub fn summarize(path: BinarySlice<u8>) -> PhpResult<String> {
+        let paths = [path];
+        guarded(|| on_workers(1, 1, || Ok(parquet::summarize(as_paths(&paths)[0])?.to_string())))
+    }
 }

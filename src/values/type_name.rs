@@ -22,7 +22,7 @@ const PLAIN: [(&str, Type); 11] = [
 
 impl Field {
     pub fn nullable(name: String, ty: Type) -> Self {
-        Self { name, ty, nullable: true, zone: None, is_local: false, is_duration: false }
+        Self { name, ty, nullable: true, zone: None, is_local: false, is_duration: false, id: None, bits: None }
     }
 }
 

@@ -45,6 +45,10 @@ pub struct Field {
     /// Whether times are stored as durations, rather than as times of day.
     #[serde(default)]
     pub is_duration: bool,
+    /// What a table knows the field by, whatever its name.
+    pub id: Option<i32>,
+    /// The width of a number that a table stores in fewer than 64 bits.
+    pub bits: Option<u8>,
 }
 
 impl Type {

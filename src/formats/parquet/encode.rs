@@ -13,8 +13,10 @@ use arrow_buffer::OffsetBuffer;
 use arrow_data::ByteView;
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
 use arrow_schema::{DataType, Field as ArrowField, FieldRef, TimeUnit};
+use parquet::arrow::PARQUET_FIELD_ID_META_KEY;
 
 use super::hints::{JSON_EXTENSION, UUID_EXTENSION};
+use super::narrow_floats::from_single;
 use crate::values::calendar::MICROS_PER_DAY;
 use crate::values::{Field, Type};
 
@@ -24,6 +26,11 @@ pub fn file_field(name: &str, field: &Field) -> ArrowField {
         Type::Uuid => DataType::FixedSizeBinary(16),
         &Type::Decimal { precision, scale } => DataType::Decimal128(precision, scale),
         Type::Date => DataType::Date32,
+        Type::Integer if field.bits == Some(8) => DataType::Int8,
+        Type::Integer if field.bits == Some(16) => DataType::Int16,
+        Type::Integer if field.bits == Some(32) => DataType::Int32,
+        Type::Float if field.bits == Some(32) => DataType::Float32,
+        Type::Datetime if field.is_local => DataType::Timestamp(TimeUnit::Microsecond, None),
         Type::Datetime => {
             DataType::Timestamp(TimeUnit::Microsecond, Some(field.zone.as_deref().unwrap_or("UTC").into()))
         }
@@ -44,7 +51,9 @@ pub fn file_field(name: &str, field: &Field) -> ArrowField {
         Type::Uuid => &[(EXTENSION_TYPE_NAME_KEY, UUID_EXTENSION)],
         _ => &[],
     };
-    let metadata: HashMap<_, _> = extension.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+    let mut metadata: HashMap<_, _> =
+        extension.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect();
+    metadata.extend(field.id.map(|id| (PARQUET_FIELD_ID_META_KEY.to_owned(), id.to_string())));
     ArrowField::new(name, data_type, field.nullable || field.ty == Type::Null).with_metadata(metadata)
 }
 
@@ -89,6 +98,13 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
         DataType::Decimal128(..) => {
             Arc::new(array.as_primitive::<Decimal128Type>().clone().with_data_type(field.data_type().clone()))
         }
+        DataType::Int8 => narrow::<Int8Type>(array)?,
+        DataType::Int16 => narrow::<Int16Type>(array)?,
+        DataType::Int32 => narrow::<Int32Type>(array)?,
+        DataType::Float32 => Arc::new(array.as_primitive::<Float64Type>().try_unary::<_, Float32Type, _>(|value| {
+            let is_kept = value.is_nan() || f64::from(value as f32) == value || from_single(value as f32) == value;
+            is_kept.then_some(value as f32).ok_or("has more digits than the table's 32-bit column holds. Round it")
+        })?),
         DataType::Date32 => Arc::new(array.as_primitive::<Int32Type>().reinterpret_cast::<Date32Type>()),
         DataType::Timestamp(_, zone) => Arc::new(
             array
@@ -127,6 +143,13 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
         }
         _ => array.clone(),
     })
+}
+
+fn narrow<T: ArrowPrimitiveType<Native: TryFrom<i64>>>(array: &ArrayRef) -> Result<ArrayRef, Refusal> {
+    let fit = |value: i64| {
+        value.try_into().map_err(|_| "is out of the range of the table's column, which has fewer than 64 bits")
+    };
+    Ok(Arc::new(array.as_primitive::<Int64Type>().try_unary::<_, T, _>(fit)?))
 }
 
 /// Arrow's own check goes through every string in turn, which takes longer than encoding them.

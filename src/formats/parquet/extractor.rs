@@ -12,10 +12,12 @@ use parquet::file::metadata::{PageIndexPolicy, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescriptor;
 use serde::{Deserialize, Serialize};
 
+use super::deleted_rows::kept_rows;
 use super::file_types::{field_of, preferred, widens};
 use super::limits::{Limits, excess};
 use super::pruning::Pruner;
 use super::source_file::SourceFile;
+use super::table_columns::{Matching, forget_dropped, named_by_id};
 use crate::formats::Origin;
 use crate::formats::file_version::{FileVersion, PinnedFile};
 use crate::functions::Expr;
@@ -35,6 +37,8 @@ pub struct ReadOptions {
     pub is_inferred: bool,
     #[serde(default)]
     pub limits: Limits,
+    /// Set if the files are those of a table.
+    pub table: Option<Matching>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -42,6 +46,8 @@ pub struct ParquetFile {
     pub path: ByteString,
     pub version: FileVersion,
     pub columns: Vec<Origin<()>>,
+    /// The positions of the rows that its table has deleted.
+    pub deleted: Option<ByteString>,
 }
 
 /// What a footer says.
@@ -126,7 +132,13 @@ impl ParquetExtractor {
             &options.limits,
         )?;
         let first_leaves = first_leaves(&metadata);
-        let Some(roots) = locate(&file, &options, &metadata, &first_leaves) else {
+        let options = match options.table {
+            Some(Matching::Id) => named_by_id(&options.fields, metadata.schema().fields())
+                .map(|fields| Arc::new(ReadOptions { fields, ..(*options).clone() })),
+            _ => Some(options),
+        };
+        let located = options.and_then(|options| Some((locate(&file, &options, &metadata, &first_leaves)?, options)));
+        let Some((roots, options)) = located else {
             return Ok(Opened::Declined { rows: count_rows(&metadata) });
         };
 
@@ -137,8 +149,15 @@ impl ParquetExtractor {
             let rows = pruner(false).passing(&condition, &key_tests);
             if rows.selects_any() { pruner(true).passing(&condition, &key_tests) } else { rows }
         };
-        let candidates =
+        let mut candidates: Vec<RowSelection> =
             guard(path, || Ok::<_, String>((0..metadata.metadata().num_row_groups()).map(prune).collect()))?;
+        if let Some(deleted) = &file.deleted {
+            let groups = metadata.metadata().row_groups().iter().map(|group| group.num_rows() as usize);
+            let kept = kept_rows(&deleted.0, groups).ok_or_else(|| Error::BadFile {
+                message: format!("The deletion vector of \"{}\" is damaged, or is another file's.", path.display()),
+            })?;
+            candidates.iter_mut().zip(kept).for_each(|(rows, kept)| *rows = rows.intersection(&kept));
+        }
         Ok(Opened::Readable(Box::new(Self {
             file,
             options,
@@ -165,8 +184,14 @@ fn locate(
     {
         return None;
     }
-    let fits =
-        |root: usize, field: &Field| field_of(&stored[root]).is_ok_and(|own| widens(&own, field, options.is_inferred));
+    let fits = |root: usize, field: &Field| {
+        field_of(&stored[root]).is_ok_and(|mut own| {
+            if options.table.is_some() {
+                forget_dropped(&mut own.ty, &field.ty);
+            }
+            widens(&own, field, options.is_inferred)
+        })
+    };
     let root = |(origin, field): (&Origin<()>, &Field)| match (origin, by_name.get(&field.name)) {
         (Origin::Constant(_), _) => Some(None),
         (Origin::Body(()), Some(&root)) if fits(root, field) => Some(Some(root)),

@@ -139,6 +139,8 @@ pub fn field_of(field: &ArrowField) -> Result<Field, String> {
         zone,
         is_local,
         is_duration,
+        id: None,
+        bits: None,
     })
 }
 

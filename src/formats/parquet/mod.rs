@@ -3,6 +3,7 @@
 mod checked_group;
 mod chunk;
 mod decode;
+mod deleted_rows;
 mod encode;
 mod extractor;
 mod file_types;
@@ -22,6 +23,8 @@ mod scan;
 mod shared_pages;
 mod slice;
 mod source_file;
+mod summary;
+mod table_columns;
 mod thrift;
 mod unpack;
 mod vector;
@@ -32,6 +35,7 @@ use std::sync::Arc;
 
 pub use extractor::describe;
 pub use limits::Limits;
+pub use summary::summarize;
 
 use super::format::Format;
 use super::reader::Reader;

@@ -36,4 +36,11 @@ class ParquetExtractor
      * @return list<string> each footer, or its error, in JSON
      */
     public static function describe(array $paths, int $threads, ?string $limits = null): array {}
+
+    /**
+     * @internal
+     *
+     * @return string the rows and the bounds of a file that the engine wrote, in JSON
+     */
+    public static function summarize(string $path): string {}
 }

@@ -14,12 +14,17 @@ use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlCursorExtractor;
 use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlKeySetExtractor;
 use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlLimitOffsetExtractor;
 use Flow\ETL\Adapter\PostgreSql\IO\PostgreSqlLoader;
+use Flow\ETL\Adapter\PostgreSql\IO\TableSchema;
 use Flow\ETL\API\Branch;
 use Flow\ETL\API\Transactional;
 use Flow\ETL\IO\Database\RunTransaction;
 use Flow\ETL\IO\Loader;
+use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\SortingStrategy;
 use Flow\PostgreSql\Client\Client;
 use Flow\PostgreSql\Client\ConnectionParameters;
+use Flow\PostgreSql\Schema\Table;
+use Flow\Types\Type;
 use SensitiveParameter;
 
 /** The same as `Flow\PostgreSql\DSL\pgsql_client()`, so that one namespace serves a whole script. */
@@ -140,4 +145,40 @@ function to_pgsql_transaction(Client $client, Loader|Branch ...$writes): Transac
         new RunTransaction(ClientTransactions::shared($client), 'PostgreSQL'),
         array_values($writes),
     );
+}
+
+/**
+ * Describes a table that can take the schema's rows. Execute the statements of its `toSql()` to create it.
+ *
+ * @param array<class-string<Type>, string> $typesMap SQL types that go before the default ones
+ * @param array<string, bool> $options `if_not_exists` and `unlogged`
+ */
+function to_pgsql_schema_table(
+    Schema $schema,
+    string $tableName,
+    string $databaseSchema = 'public',
+    array $typesMap = [],
+    array $options = [],
+): Table {
+    return (new TableSchema($typesMap))->table($schema, $tableName, $databaseSchema, $options);
+}
+
+/**
+ * The schema of the rows in a described table.
+ *
+ * @param array<class-string<Type>, string> $typesMap pairs that go before the default ones
+ */
+function pgsql_table_to_flow_schema(Table $table, array $typesMap = []): Schema
+{
+    return (new TableSchema($typesMap))->schema($table);
+}
+
+/**
+ * Has `Schema::sort()` put the primary key first, and then order by PostgreSQL's type and by name.
+ *
+ * @param array<class-string<Type>, string> $typesMap SQL types that go before the default ones
+ */
+function pgsql_schema_sort_by_type(array $typesMap = []): SortingStrategy
+{
+    return new TableSchema($typesMap);
 }

@@ -79,6 +79,33 @@ final class PostgresColumns
         ));
     }
 
+    /** For a type as a `CREATE TABLE` may spell it. */
+    public static function declared(string $sql): Type
+    {
+        $digits = [];
+        $name = strtolower(trim((string) preg_replace('/\s*\(.*\)/', '', $sql)));
+
+        if (str_ends_with($name, '[]')) {
+            return new ListType(Types::optional(self::declared(substr(trim($sql), 0, -2))));
+        }
+
+        if ($name === 'numeric' || $name === 'decimal') {
+            return preg_match('/\( *([1-9]\d*) *(?:, *(\d+) *)?\)/', $sql, $digits) === 1
+            && (int) $digits[1] <= DecimalType::MAX_PRECISION
+                ? new DecimalType((int) $digits[1], (int) ($digits[2] ?? 0))
+                : new StringType(misordering: self::NO_ORDER);
+        }
+
+        return self::type(match ($name) {
+            'int', 'int2', 'int4', 'int8', 'serial', 'bigserial' => 'bigint',
+            'float', 'float4', 'float8' => 'real',
+            'bool' => 'boolean',
+            'timestamptz' => 'timestamp with time zone',
+            'timestamp', 'time' => "{$name} without time zone",
+            default => $name,
+        }, '');
+    }
+
     /** @return array<array-key, string> what separates the items of each array column */
     public function delimiters(): array
     {

@@ -8,10 +8,9 @@ use Flow\ETL\Foundation\Exception\DatabaseException;
 use Flow\ETL\IO\Database\Sql\Engine;
 use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\Sql\Session;
+use Flow\ETL\IO\Database\Write\SqlTypes;
 use Flow\ETL\IO\Database\Write\Target;
-use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\Types\Type\Logical\DecimalType;
 use PDOException;
 
 /**
@@ -49,13 +48,17 @@ final class TableSetup
 
         $parts = array_map(
             // Nulls that these rows lack may come with the next.
-            fn(Definition $column): string => (
+            static fn(Definition $column): string => (
                 $target->quote($column->name())
                 . ' '
                 . (
                     in_array($column->name(), $keys, true)
-                        ? $this->type($column, min(255, intdiv(self::INDEXED_CHARACTERS, count($keys)))) . ' NOT NULL'
-                        : $this->type($column, null)
+                        ? SqlTypes::of(
+                            $column->type(),
+                            $target->engine,
+                            min(255, intdiv(self::INDEXED_CHARACTERS, count($keys))),
+                        ) . ' NOT NULL'
+                        : SqlTypes::of($column->type(), $target->engine, null)
                 )
             ),
             $target->schema->all(),
@@ -133,35 +136,5 @@ final class TableSetup
         );
 
         return (string) ($known[0][0] ?? 'utf8mb4_bin');
-    }
-
-    /** @param ?int $length of a key, which MySQL must know */
-    private function type(Definition $column, ?int $length): string
-    {
-        $type = $column->type();
-
-        if ($type instanceof DecimalType) {
-            return "DECIMAL({$type->precision}, {$type->scale})";
-        }
-
-        // SQLite keeps text as it is only where the type's name has TEXT in it.
-        [$sqlite, $postgres, $mysql] = match (ColumnKind::of($type)) {
-            ColumnKind::Integer => ['BIGINT', 'BIGINT', 'BIGINT'],
-            ColumnKind::Float => ['REAL', 'DOUBLE PRECISION', 'DOUBLE'],
-            ColumnKind::Boolean => ['BOOLEAN', 'BOOLEAN', 'BOOLEAN'],
-            ColumnKind::Binary => ['BLOB', 'BYTEA', $length === null ? 'LONGBLOB' : "VARBINARY({$length})"],
-            ColumnKind::Date => ['DATE', 'DATE', 'DATE'],
-            ColumnKind::DateTime => ['DATETIME', 'TIMESTAMPTZ', 'DATETIME(6)'],
-            ColumnKind::Time => ['TIME', 'INTERVAL', 'TIME(6)'],
-            ColumnKind::Uuid => ['UUID TEXT', 'UUID', 'CHAR(36)'],
-            ColumnKind::Json, ColumnKind::List, ColumnKind::Map, ColumnKind::Structure => ['JSON TEXT', 'JSON', 'JSON'],
-            default => ['TEXT', 'TEXT', $length === null ? 'LONGTEXT' : "VARCHAR({$length})"],
-        };
-
-        return match ($this->target->engine) {
-            Engine::Sqlite => $sqlite,
-            Engine::MySql => $mysql,
-            default => $postgres,
-        };
     }
 }

@@ -35,6 +35,8 @@ require_once __DIR__ . '/Flow/ETL/DSL/progress.php';
 require_once __DIR__ . '/Flow/ETL/DSL/helpers.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/Doctrine/functions.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/PDO/functions.php';
+require_once __DIR__ . '/Flow/ETL/Adapter/Http/functions.php';
+require_once __DIR__ . '/Flow/Bridge/Symfony/HttpFoundation/functions.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/PostgreSql/functions.php';
 require_once __DIR__ . '/Flow/PostgreSql/DSL/functions.php';
 require_once __DIR__ . '/Flow/Floe/DSL/functions.php';

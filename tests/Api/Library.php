@@ -30,8 +30,10 @@ final class Library
     /** @return list<ReflectionClass> interfaces, traits and enums too */
     public static function classes(): array
     {
-        // Some classes of the adapter extend DBAL's.
+        // Some classes extend those of a suggested library.
         require_once 'Doctrine/DBAL/autoload.php';
+        require_once 'Psr/Http/Client/autoload.php';
+        require_once 'Symfony/Component/HttpFoundation/autoload.php';
 
         $classes = [];
         $files = new RecursiveDirectoryIterator(self::root(), FilesystemIterator::SKIP_DOTS);

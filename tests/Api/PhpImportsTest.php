@@ -27,6 +27,10 @@ final class PhpImportsTest extends TestCase
         }
 
         self::assertContains('Flow\ETL\Runtime\Engine', $graph->uses['Flow\ETL\Runtime\Native']);
-        self::assertSame([], preg_grep('/^Flow.(?:Types|ETL.Functions)\\\\/', $graph->cycles(), PREG_GREP_INVERT));
+        // Flow's API also has the interface Output name an enum in the folder of its implementations.
+        self::assertSame(
+            [],
+            preg_grep('/^Flow.(?:Types|ETL.Functions|Bridge.Symfony)\\\\/', $graph->cycles(), PREG_GREP_INVERT),
+        );
     }
 }

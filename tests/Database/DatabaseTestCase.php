@@ -10,6 +10,7 @@ use Flow\ETL\API\DataFrame;
 use Flow\ETL\IO\Extractor;
 use Flow\PostgreSql\Client\Client;
 use Flow\Tests\Support\FlowTestCase;
+use Flow\Tests\Support\Packages;
 use PDO;
 
 use function Flow\ETL\Adapter\Doctrine\from_dbal_query;
@@ -115,7 +116,7 @@ abstract class DatabaseTestCase extends FlowTestCase
             self::markTestSkipped("This PHP is built without {$extension}.");
         }
 
-        self::need(extension_loaded($extension), "the {$extension} extension");
+        Packages::need(extension_loaded($extension), "the {$extension} extension");
 
         if (!$this->isSqlite()) {
             self::needProgram($this->isMySql() ? 'mariadbd' : 'initdb');
@@ -137,9 +138,7 @@ abstract class DatabaseTestCase extends FlowTestCase
         }
 
         if (!class_exists(DriverManager::class)) {
-            self::need(stream_resolve_include_path('Doctrine/DBAL/autoload.php') !== false, 'Doctrine DBAL');
-
-            require_once 'Doctrine/DBAL/autoload.php';
+            Packages::load('Doctrine/DBAL');
         }
 
         return DriverManager::getConnection($this->parameters());
@@ -225,20 +224,11 @@ abstract class DatabaseTestCase extends FlowTestCase
 
     protected static function needProgram(string $program): void
     {
-        self::need(ServerProcess::find($program) !== null, $program);
+        Packages::need(ServerProcess::find($program) !== null, $program);
     }
 
     protected static function named(string ...$drivers): array
     {
         return array_combine($drivers, array_map(static fn($driver) => [$driver], $drivers));
-    }
-
-    protected static function need(bool $isThere, string $what): void
-    {
-        if (!$isThere) {
-            getenv('FLOW_TEST_DATABASES') === 'required'
-                ? self::fail("Needs {$what}.")
-                : self::markTestSkipped("Needs {$what}.");
-        }
     }
 }

@@ -5,11 +5,19 @@ declare(strict_types=1);
 namespace Flow\Tests\Docs;
 
 use Flow\Tests\Database\Server;
+use Flow\Tests\Http\Api;
+use Flow\Tests\Support\Packages;
 use PHPUnit\Framework\Attributes\DataProvider;
 
 /** Every `php` block of the manual must run, and print the `text` block that follows it, or else nothing. */
 final class ManualTest extends DocsTestCase
 {
+    private const LIBRARIES = [
+        'DriverManager' => 'Doctrine/DBAL',
+        'GuzzleHttp' => 'GuzzleHttp',
+        'http_stream_open' => 'Symfony/Component/HttpFoundation',
+    ];
+
     private const EXAMPLE = '/^```php\n(?<code>.*?)^```\n(?:\n```text\n(?<output>.*?)^```$)?/ms';
 
     public static function examples(): iterable
@@ -38,12 +46,22 @@ final class ManualTest extends DocsTestCase
             $this->loadExtension();
         }
 
-        if (str_contains($code, 'DriverManager')) {
-            $this->connect('pdo_sqlite');
-            $script = $this->file(
-                'with-dbal.php',
-                "<?php require 'Doctrine/DBAL/autoload.php'; require 'example.php';",
+        foreach (self::LIBRARIES as $sign => $folder) {
+            if (str_contains($code, $sign)) {
+                Packages::load($folder);
+                $script = $this->file(
+                    'with-library.php',
+                    "<?php require '{$folder}/autoload.php'; require 'example.php';",
+                );
+            }
+        }
+
+        if (str_contains($code, 'API_URL')) {
+            $api = Api::named('home')->answers(
+                '{"data": [{"sku": "A-1", "price": "9.50"}], "links": {"next": "?page=2"}}',
+                '{"data": [{"sku": "B-2", "price": 120}], "links": {"next": null}}',
             );
+            $environment = ['API_URL' => $api->url, 'NO_PROXY' => '127.0.0.1', 'no_proxy' => '127.0.0.1'];
         }
 
         if (str_contains($code, 'pgsql_client')) {

@@ -18,7 +18,8 @@ final class ImportsTest extends TestCase
     {
         $imports = [];
 
-        foreach (glob(self::ADAPTERS . '/*') as $adapter) {
+        // HTTP is no format, and has its pages read by the JSON adapter.
+        foreach (array_diff(glob(self::ADAPTERS . '/*'), [self::ADAPTERS . '/Http']) as $adapter) {
             $foreign = '/^use (?:function )?Flow.ETL.Adapter.(?!' . basename($adapter) . '\b)(.*)\\\\\w+;/m';
 
             foreach (new RecursiveIteratorIterator(new RecursiveDirectoryIterator($adapter)) as $file) {

@@ -5,6 +5,9 @@ declare(strict_types=1);
 // PHP cannot autoload functions, so every file that declares some is listed here.
 require_once __DIR__ . '/Flow/Types/DSL/types.php';
 require_once __DIR__ . '/Flow/Filesystem/DSL/functions.php';
+require_once __DIR__ . '/Flow/Filesystem/Bridge/AsyncAWS/DSL/functions.php';
+require_once __DIR__ . '/Flow/Filesystem/Bridge/Azure/DSL/functions.php';
+require_once __DIR__ . '/Flow/Azure/SDK/DSL/functions.php';
 require_once __DIR__ . '/Flow/ETL/DSL/schema.php';
 require_once __DIR__ . '/Flow/ETL/DSL/memory.php';
 require_once __DIR__ . '/Flow/ETL/DSL/files.php';

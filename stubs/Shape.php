@@ -19,6 +19,8 @@ namespace Flow\Native;
  * @type ByteString = string
  * @type Checks = array{rejects: bool, places: bool, lockstep: bool}
  * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
+ * @type Connection = array{service: StoreService, bucket: string, variables: list<array{string, string}>,
+ *     settings: list<array{string, string}>, attempts?: int|null, asks_metadata: bool}
  * @type Constant = ('null' | array{boolean?: bool, integer?: int, float?: int, bytes?: ByteString})
  * @type Conversion = array{from: Type, to: Type, zone: Zone, invalid_as_null: bool}
  * @type CsvDateFormats = array{date?: DateParser|null, datetime?: DateParser|null, has_offset: bool, takes_iso:
@@ -130,9 +132,13 @@ namespace Flow\Native;
  * @type Layout = array{destination: string, keys: list<int>, body: list<int>, max_rows_per_file?: int|null,
  *     pass_on: bool}
  * @type LetterCase = ('lower' | 'upper' | 'fold' | 'capitalize' | array{title?: int})
+ * @type ListQuery = array{prefix: string, is_level: bool, after?: string|null, next?: string|null, most?:
+ *     int|null}
  * @type Listed = ('php' | array{native?: array{...}})
+ * @type ListedObjects = array{objects: list<ObjectFacts>, directories: list<string>, next?: string|null}
  * @type Lists = ('reverse' | 'merge' | array{contains?: array{null_is_unknown: bool}, sift?:
  *     array{keeps_same: bool}, sort?: array{descending: bool}})
+ * @type Located = array{path: ByteString, object: ObjectAddress}
  * @type Location = array{path?: ByteString|null, version?: FileVersion|null, body: array{start: int, end:
  *     int}}
  * @type Lookup = array{keys: JoinKeys, bounds: list<Bound>}
@@ -146,14 +152,16 @@ namespace Flow\Native;
  * @type Notation = ('integer' | 'hex' | 'upper_hex' | array{text?: int, fixed?: int})
  * @type Number = ('abs' | 'exact_float' | array{round?: array{places: int, rounding: Rounding, result:
  *     Type}, format?: array{places: int, point: ByteString, thousands: ByteString}})
+ * @type ObjectAddress = array{bucket: int, key: string, size: int, tag?: string|null}
+ * @type ObjectFacts = array{string, int, int, string|null}
  * @type Operator = ('plus' | 'minus' | 'multiply' | 'divide' | 'mod' | 'power')
  * @type Origin = (array{body?: mixed, constant?: Constant})
  * @type PairTest = array{function: Expr, columns: list<array{int|null, int|null}>}
  * @type ParquetCodec = ('uncompressed' | 'snappy' | 'brotli' | 'lz4' | array{gzip?: int, zstd?: int})
  * @type ParquetDescription = array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty:
  *     list<string>}
- * @type ParquetFile = array{path: ByteString, version: FileVersion, columns: list<(array{body?: null, constant?:
- *     Constant})>, deleted?: ByteString|null}
+ * @type ParquetFile = array{path: ByteString, version?: FileVersion|null, columns: list<(array{body?: null,
+ *     constant?: Constant})>, deleted?: ByteString|null}
  * @type ParquetLimits = array{page_bytes: int, footer_bytes: int, columns: int, depth: int}
  * @type ParquetMatching = ('name' | 'id')
  * @type ParquetReadOptions = array{fields: list<Field>, conjuncts: list<Expr>, offset: int, limit?: int|null,
@@ -204,6 +212,12 @@ namespace Flow\Native;
  *     array{list<int>, Spilling}, join?: array{Join, Spilling}, key_filters?: KeyFilters,
  *     row_number?: array{first: int, position?: int|null}, window?: array{Window, Spilling},
  *     write?: Write})
+ * @type StoreFailure = array{kind: StoreFailureKind, reason: string, key?: string|null}
+ * @type StoreFailureKind = ('missing' | 'denied' | 'taken' | 'changed' | 'other')
+ * @type StoreOperation = (array{list?: ListQuery, head?: string, content?: string, read?: array{ObjectAddress, int,
+ *     int}, copy?: array{string, string}, remove?: list<string>, upload?: Uploads,
+ *     parquet_footer?: array{ObjectAddress, ByteString, ParquetLimits}})
+ * @type StoreService = ('s3' | 'az' | 'gs' | 'web')
  * @type Text = ('substring' | 'collapse_whitespace' | 'concat' | 'join' | 'append' | 'repeat' |
  *     'ensure_start' | 'ensure_end' | 'mask' | 'join_words' | 'bytes' | 'characters' | 'is_utf8'
  *     | 'is_numeric' | array{trim?: array{side: Side, characters: ByteString}, pad?: array{side:
@@ -219,6 +233,9 @@ namespace Flow\Native;
  *     'structure', precision?: int, scale?: int, element?: Field, key?: Field, value?: Field,
  *     fields?: list<Field>}
  * @type Unit = (array{months?: int, days?: int, micros?: int})
+ * @type UploadMode = ('replace' | 'create' | 'create_all')
+ * @type Uploads = array{files: list<array{string, ByteString}>, mode: UploadMode, memory_bytes: int,
+ *     part_bytes?: int|null}
  * @type Window = array{partition: list<int>, order: list<SortKey>, argument?: int|null, position: int,
  *     function: Function, frame: Frame, places?: int|null}
  * @type Write = array{format: FormatOptions, stream: bool, has_no_rows: bool, layout: Layout}

@@ -10,3 +10,9 @@ require_once __DIR__ . '/../vendor/autoload.php';
 if (getenv('FLOW_CORPUS') === false) {
     putenv('FLOW_CORPUS=' . dirname(__DIR__, 2) . '/shared/corpus');
 }
+
+// No test may reach a real object store with the credentials of whoever runs it.
+foreach (preg_grep('~^(?:AWS|AZURE|GOOGLE)_~i', array_keys(getenv())) as $name) {
+    putenv($name);
+    unset($_ENV[$name]);
+}

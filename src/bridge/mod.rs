@@ -2,6 +2,8 @@
 
 mod archive;
 mod arguments;
+#[cfg(feature = "object-stores")]
+mod bucket;
 mod budget;
 mod codec;
 mod column;
@@ -64,6 +66,8 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
     record_panics();
     // SAFETY: PHP loads a module on one thread, before any object can use these handlers.
     unsafe { flow_init_by_value() };
+    #[cfg(feature = "object-stores")]
+    let module = module.class::<bucket::Bucket>().class::<bucket::Transfer>();
     module
         .info_function(info)
         .class::<Engine>()

@@ -22,6 +22,9 @@ mod gzip;
 mod origin;
 pub mod reader;
 pub mod rejects;
+#[cfg(feature = "object-stores")]
+pub mod remote;
+mod slice;
 mod staged_file;
 mod vector;
 pub mod writer;

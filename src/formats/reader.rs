@@ -1,14 +1,16 @@
 //! What the pipeline asks of a format to read it. A `Value` is what PHP has found out about one file.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::blocks::{Block, Decoded, TextFormat};
+#[cfg(feature = "object-stores")]
+use super::remote::OpenRemote;
+pub use super::slice::{Slice, Wanted};
 use crate::hashing::KeyTest;
-use crate::values::{Batch, Result, from_value};
+use crate::values::{Result, from_value};
 
 pub enum Reader {
     /// The pipeline cuts the file into blocks, which may come from an archive or a stream.
@@ -38,12 +40,12 @@ pub trait BinaryReader: Send + Sync {
 
     /// Runs on a worker, for several files at once. Rows that fail one of the tests may be left out.
     fn open(self: Arc<Self>, file: Value, key_tests: Vec<KeyTest>) -> Result<Box<dyn OpenFile>>;
-}
 
-/// The rows that a scan has yet to pass over, and the most that it wants after them.
-pub struct Wanted {
-    pub skip: usize,
-    pub take: usize,
+    /// `None` unless the format can read an object by ranges.
+    #[cfg(feature = "object-stores")]
+    fn remote(self: Arc<Self>) -> Option<Box<OpenRemote>> {
+        None
+    }
 }
 
 pub trait OpenFile: Send {
@@ -51,20 +53,3 @@ pub trait OpenFile: Send {
     /// front to back does that much here, a little at a time, and leaves the rest of the work to its slices.
     fn next_slices(&mut self, wanted: &mut Wanted, morsel_rows: usize, most_bytes: usize) -> Result<Vec<Slice>>;
 }
-
-pub enum Slice {
-    Native {
-        /// About what it decodes to.
-        bytes: usize,
-        /// Its share of the file, for progress.
-        stored_bytes: usize,
-        read: Box<ReadSlice>,
-    },
-    /// Stored bytes that give one batch. If they give none, PHP reads these rows.
-    Declinable { bytes: usize, rows: Range<u64>, read: Box<dyn FnOnce() -> Option<Batch> + Send> },
-    /// Rows that PHP must read, or `None` for all of the file.
-    Declined(Option<Range<u64>>),
-}
-
-/// Gives each batch, with how many rows were looked at for it.
-type ReadSlice = dyn FnOnce(&mut dyn FnMut(Batch, usize)) -> Result<()> + Send;

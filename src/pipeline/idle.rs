@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use rayon::ThreadPool;
 
-use super::pool::{self, PerProcess};
-use crate::memory::{release, share_empty_pages};
+use super::pool;
+use crate::memory::{PerProcess, release, share_empty_pages, with_signals_blocked};
 
 /// Memory goes back after one whole such period without a large run.
 const PAUSE: Duration = Duration::from_millis(500);
@@ -48,7 +48,7 @@ fn start() -> Option<SyncSender<Pools>> {
     let ((timer, activity), (has_started, started)) = (sync_channel(1), sync_channel(0));
     let builder = thread::Builder::new().name("flow_php-idle".into()).stack_size(256 << 10);
     let work = move || has_started.send(()).map(|()| wait_for_pauses(&activity));
-    pool::with_signals_blocked(|| builder.spawn(work)).ok()?;
+    with_signals_blocked(|| builder.spawn(work)).ok()?;
     // A starting thread takes the allocator's locks, and PHP may fork as soon as the run is over.
     started.recv().ok().map(|()| timer)
 }

@@ -1,11 +1,11 @@
 //! The worker threads. They start when a run first has enough work for them, and serve every later run.
 
 use std::cell::RefCell;
-use std::mem::MaybeUninit;
 use std::sync::{Arc, LazyLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::memory::{PerProcess, with_signals_blocked};
 use crate::values::{Error, Result};
 
 /// As much as a main thread has: kernels and the Parquet crate recurse over nested types.
@@ -14,30 +14,6 @@ const STACK_BYTES: usize = 8 << 20;
 thread_local! {
     /// Thread-safe PHP serves requests on several threads, and one request must not queue behind another's jobs.
     static POOLS: RefCell<Vec<PerProcess<Arc<ThreadPool>>>> = const { RefCell::new(Vec::new()) };
-}
-
-/// A handle on threads. A forked child inherits it without them, and may neither use nor drop it.
-pub struct PerProcess<T> {
-    process: u32,
-    value: Option<T>,
-}
-
-impl<T> PerProcess<T> {
-    pub fn new(value: T) -> Self {
-        Self { process: std::process::id(), value: Some(value) }
-    }
-
-    pub fn get(&self) -> Option<&T> {
-        self.value.as_ref().filter(|_| self.process == std::process::id())
-    }
-}
-
-impl<T> Drop for PerProcess<T> {
-    fn drop(&mut self) {
-        if self.get().is_none() {
-            std::mem::forget(self.value.take());
-        }
-    }
 }
 
 /// Zero stands for the cores that this process may use.
@@ -73,20 +49,6 @@ fn start(threads: usize) -> Result<ThreadPool> {
     with_signals_blocked(|| builder.build()).map_err(|cause| Error::Io {
         message: format!("Cannot start {threads} worker threads: {cause}. Ask for fewer with FLOW_THREADS."),
     })
-}
-
-/// New threads inherit the mask, so PHP's signal handlers run only on PHP's own thread.
-pub fn with_signals_blocked<T>(start_threads: impl FnOnce() -> T) -> T {
-    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: `sigfillset` initialises `all`, and `pthread_sigmask` then initialises `before`.
-    unsafe {
-        libc::sigfillset(all.as_mut_ptr());
-        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
-    }
-    let started = start_threads();
-    // SAFETY: `before` was initialised above.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), std::ptr::null_mut()) };
-    started
 }
 
 #[cfg(test)]

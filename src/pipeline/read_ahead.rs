@@ -6,9 +6,9 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use rayon::ThreadPool;
 
-use super::pool::{self, PerProcess};
+use super::pool;
 use crate::formats::archive::{Archive, Unpacked};
-use crate::memory::{Budget, Reservation};
+use crate::memory::{Budget, PerProcess, Reservation};
 use crate::values::{Result, catch_panic};
 
 /// For the archive that is being parsed. More would only leave the cache.

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Mutex;
 use std::thread;
 
-use super::pool::with_signals_blocked;
+use crate::memory::with_signals_blocked;
 
 /// These only wait, so their number has nothing to do with the cores.
 const HELPERS: usize = 15;

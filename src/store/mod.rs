@@ -2,6 +2,8 @@
 
 mod interface;
 mod local;
+#[cfg(feature = "object-stores")]
+pub mod objects;
 
 pub use interface::{Entries, Kind, Store};
 pub use local::{LocalDisk, on_disk};

@@ -35,13 +35,13 @@ use function Flow\Filesystem\DSL\operation_options;
 use function Flow\Filesystem\DSL\path;
 
 /** What holds on every store: for the filesystem's own methods, and for datasets of every format. */
-final class StoreContractTest extends StoreTestCase
+class StoreContractTest extends StoreTestCase
 {
     private const ROWS = [['id' => 1, 'k' => 'a'], ['id' => 2, 'k' => 'b/*é'], ['id' => 3, 'k' => 'a']];
 
     public static function storesAndFormats(): iterable
     {
-        return Formats::times(iterator_to_array(self::stores()));
+        return Formats::times(iterator_to_array(static::stores()));
     }
 
     /** @dataProvider stores */

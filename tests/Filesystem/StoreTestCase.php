@@ -31,7 +31,7 @@ abstract class StoreTestCase extends DatasetTestCase
 
     protected Filesystem $filesystem;
 
-    private string $root;
+    protected string $root;
 
     protected function setUp(): void
     {
@@ -50,7 +50,7 @@ abstract class StoreTestCase extends DatasetTestCase
 
     public static function stores(): iterable
     {
-        foreach (self::STORES as $store) {
+        foreach (static::STORES as $store) {
             yield $store => [$store];
         }
     }

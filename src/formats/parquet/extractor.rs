@@ -41,10 +41,12 @@ pub struct ReadOptions {
     pub table: Option<Matching>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct ParquetFile {
+    /// Of an object, only what messages call it.
     pub path: ByteString,
-    pub version: FileVersion,
+    /// Of a local file.
+    pub version: Option<FileVersion>,
     pub columns: Vec<Origin<()>>,
     /// The positions of the rows that its table has deleted.
     pub deleted: Option<ByteString>,
@@ -62,7 +64,11 @@ pub struct Description {
 }
 
 pub fn describe(path: &Path, limits: &Limits) -> Result<Description> {
-    let (_, metadata) = read_footer(path, PinnedFile::open_current(path), PageIndexPolicy::Skip, limits)?;
+    describe_source(path, local(path, PinnedFile::open_current(path))?, limits)
+}
+
+pub(super) fn describe_source(path: &Path, source: SourceFile, limits: &Limits) -> Result<Description> {
+    let metadata = read_footer(path, &source, PageIndexPolicy::Skip, limits)?;
     let mut description =
         Description { rows: count_rows(&metadata), fields: vec![], unreadable: vec![], empty: vec![] };
     for (field, leaf) in metadata.schema().fields().iter().zip(first_leaves(&metadata)) {
@@ -123,11 +129,22 @@ pub struct ParquetExtractor {
 
 impl ParquetExtractor {
     pub fn open(file: ParquetFile, options: Arc<ReadOptions>, key_tests: Vec<KeyTest>) -> Result<Opened> {
+        let path = file.path.as_path();
+        let version = file.version.clone().ok_or_else(|| Error::internal("a local file has no version"))?;
+        Self::over(local(path, PinnedFile::open(path, version))?, file, options, key_tests)
+    }
+
+    pub(super) fn over(
+        source: SourceFile,
+        file: ParquetFile,
+        options: Arc<ReadOptions>,
+        key_tests: Vec<KeyTest>,
+    ) -> Result<Opened> {
         let skips_pages = !options.conjuncts.is_empty() || !key_tests.is_empty() || options.offset > 0;
         let path = file.path.as_path();
-        let (source, metadata) = read_footer(
+        let metadata = read_footer(
             path,
-            PinnedFile::open(path, file.version.clone()),
+            &source,
             if skips_pages { PageIndexPolicy::Optional } else { PageIndexPolicy::Skip },
             &options.limits,
         )?;
@@ -203,15 +220,14 @@ fn locate(
 
 fn read_footer(
     path: &Path,
-    file: io::Result<PinnedFile>,
+    source: &SourceFile,
     page_index: PageIndexPolicy,
     limits: &Limits,
-) -> Result<(SourceFile, ArrowReaderMetadata)> {
-    let source = file.and_then(SourceFile::new).map_err(|cause| Error::io("open", path, &cause))?;
+) -> Result<ArrowReaderMetadata> {
     let metadata = guard(path, || {
         source.check_footer(limits)?;
         let footer =
-            Arc::new(ParquetMetaDataReader::new().with_page_index_policy(page_index).parse_and_finish(&source)?);
+            Arc::new(ParquetMetaDataReader::new().with_page_index_policy(page_index).parse_and_finish(source)?);
         // Left to the crate, a stored Arrow schema would also choose dictionaries and other layouts.
         let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
         let plain = ArrowReaderMetadata::try_new(footer.clone(), options.clone())?;
@@ -226,7 +242,11 @@ fn read_footer(
     let widest = metadata.parquet_schema().columns().iter().map(|column| fixed_width(column)).max().unwrap_or(0);
     excess("the size of a batch of its widest column", widest << 14, limits.page_bytes, "withMaxPageBytes")
         .map_err(|cause| damaged(path, cause))?;
-    Ok((source, metadata))
+    Ok(metadata)
+}
+
+fn local(path: &Path, file: io::Result<PinnedFile>) -> Result<SourceFile> {
+    file.and_then(SourceFile::new).map_err(|cause| Error::io("open", path, &cause))
 }
 
 pub(super) fn fixed_width(column: &ColumnDescriptor) -> usize {

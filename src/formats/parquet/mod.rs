@@ -18,6 +18,8 @@ mod narrow_floats;
 mod page_header;
 mod pages;
 mod pruning;
+#[cfg(feature = "object-stores")]
+mod remote;
 mod row_filter;
 mod scan;
 mod shared_pages;
@@ -35,6 +37,8 @@ use std::sync::Arc;
 
 pub use extractor::describe;
 pub use limits::Limits;
+#[cfg(feature = "object-stores")]
+pub use remote::describe_object;
 pub use summary::summarize;
 
 use super::format::Format;

@@ -12,7 +12,6 @@ use crate::values::{Result, from_value};
 struct Scan {
     /// Taken by the first call, as the footer tells of all slices.
     file: Option<Opened>,
-    slice_bytes: usize,
 }
 
 impl BinaryReader for ReadOptions {
@@ -21,30 +20,25 @@ impl BinaryReader for ReadOptions {
     }
 
     fn open(self: Arc<Self>, file: Value, key_tests: Vec<KeyTest>) -> Result<Box<dyn OpenFile>> {
-        // Every slice sets up each column and its dictionary anew, so very wide files take larger slices.
-        let slice_bytes = (self.fields.len() << 16).max(16 << 20);
-        Ok(Box::new(Scan { file: Some(ParquetExtractor::open(from_value(file)?, self, key_tests)?), slice_bytes }))
+        Ok(Box::new(Scan { file: Some(ParquetExtractor::open(from_value(file)?, self, key_tests)?) }))
+    }
+
+    #[cfg(feature = "object-stores")]
+    fn remote(self: Arc<Self>) -> Option<Box<crate::formats::remote::OpenRemote>> {
+        Some(Box::new(move |object, file, key_tests| {
+            Ok(Box::pin(super::remote::open(object, from_value(file)?, self.clone(), key_tests)))
+        }))
     }
 }
 
 impl OpenFile for Scan {
     fn next_slices(&mut self, wanted: &mut Wanted, morsel_rows: usize, most_bytes: usize) -> Result<Vec<Slice>> {
-        let Wanted { skip, take } = wanted;
         Ok(match self.file.take() {
             Some(Opened::Readable(extractor)) => {
-                let slices = extractor.slices(skip, take, morsel_rows, most_bytes.min(self.slice_bytes)).into_iter();
-                let slices = slices.map(|slice| Slice::Native {
-                    bytes: slice.bytes,
-                    stored_bytes: slice.share_of_file(),
-                    read: Box::new(move |consume| slice.read(morsel_rows, consume)),
-                });
-                slices.collect()
+                let slices = extractor.slices(&mut wanted.skip, &mut wanted.take, morsel_rows, most_bytes);
+                slices.into_iter().map(|slice| slice.into_work(morsel_rows)).collect()
             }
-            Some(Opened::Declined { rows }) => {
-                let (from, to) = (rows.min(*skip), rows.min(skip.saturating_add(*take)));
-                (*skip, *take) = (*skip - from, *take - (to - from));
-                vec![Slice::Declined(Some(from as u64..to as u64))]
-            }
+            Some(Opened::Declined { rows }) => vec![wanted.decline(rows)],
             None => vec![],
         })
     }

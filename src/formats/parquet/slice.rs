@@ -17,8 +17,9 @@ use super::flat::FlatColumn;
 use super::legacy_calendar::is_legacy;
 use super::row_filter::Predicate;
 use super::shared_pages::SharedPages;
+use super::source_file::SourceFile;
 use super::vector::Vector;
-use crate::formats::Origin;
+use crate::formats::{Origin, reader};
 use crate::values::{Batch, Error, Result, catch_panic};
 
 /// A large row group is read in slices of at most this many morsels, which bounds memory and gives every worker a share.
@@ -34,6 +35,7 @@ const MISCOUNTED: &str = "a row group does not hold as many rows as the footer s
 
 pub struct Slice {
     pub(super) extractor: Arc<ParquetExtractor>,
+    pub(super) source: SourceFile,
     pub(super) group: usize,
     pub(super) selection: RowSelection,
     pub(super) shared: Arc<HashMap<usize, Arc<SharedPages>>>,
@@ -43,8 +45,10 @@ pub struct Slice {
 }
 
 impl ParquetExtractor {
-    /// Passes over `skip` rows and covers at most `take`, and takes what it used off both. A slice decodes to about `bytes`.
+    /// Passes over `skip` rows and covers at most `take`, and takes what it used off both. A slice decodes to about `bytes` at most.
     pub fn slices(self, skip: &mut usize, take: &mut usize, morsel_rows: usize, bytes: usize) -> Vec<Slice> {
+        // Every slice sets up each column and its dictionary anew, so very wide files take larger slices.
+        let bytes = bytes.min((self.options.fields.len() << 16).max(16 << 20));
         let extractor = Arc::new(self);
         let (mut slices, leaves) = (Vec::new(), extractor.wanted_leaves());
         for (group, candidates) in extractor.candidates.iter().enumerate() {
@@ -63,14 +67,14 @@ impl ParquetExtractor {
                 let window =
                     [RowSelector::skip(from), RowSelector::select(rows), RowSelector::skip(total - from - rows)];
                 let selection = candidates.and_then(&window.to_vec().into());
-                let (extractor, shared) = (extractor.clone(), shared.clone());
-                slices.push(Slice { extractor, group, selection, shared, number, bytes: rows * row_bytes });
+                let (extractor, source, shared) = (extractor.clone(), extractor.source.clone(), shared.clone());
+                slices.push(Slice { extractor, source, group, selection, shared, number, bytes: rows * row_bytes });
             }
         }
         slices
     }
 
-    fn wanted_leaves(&self) -> Vec<usize> {
+    pub(super) fn wanted_leaves(&self) -> Vec<usize> {
         let (schema, roots) = (self.metadata.parquet_schema(), HashSet::from_iter(self.roots.iter().flatten()));
         (0..schema.num_columns()).filter(|&leaf| roots.contains(&schema.get_column_root_idx(leaf))).collect()
     }
@@ -91,8 +95,16 @@ impl ParquetExtractor {
 }
 
 impl Slice {
+    pub fn into_work(self, morsel_rows: usize) -> reader::Slice {
+        reader::Slice::Native {
+            bytes: self.bytes,
+            stored_bytes: self.share_of_file(),
+            read: Box::new(move |consume| self.read(morsel_rows, consume)),
+        }
+    }
+
     /// The file's bytes that these rows stand for, with all their columns.
-    pub fn share_of_file(&self) -> usize {
+    fn share_of_file(&self) -> usize {
         let group = self.extractor.metadata.metadata().row_group(self.group);
         (group.compressed_size() as f64 * self.selection.row_count() as f64 / group.num_rows() as f64) as usize
     }
@@ -143,10 +155,10 @@ impl<'a> Reader<'a> {
     /// Unless it `may_decline`, the crate reads every column.
     fn open(slice: &'a Slice, selection: &RowSelection, batch_rows: usize, may_decline: bool) -> Result<Self> {
         let extractor = &*slice.extractor;
-        let ParquetExtractor { options, source, metadata, roots, first_leaves, .. } = extractor;
+        let ParquetExtractor { options, metadata, roots, first_leaves, .. } = extractor;
         let (footer, schema) = (metadata.metadata(), metadata.parquet_schema());
         let group = CheckedGroup {
-            source,
+            source: &slice.source,
             footer,
             group: slice.group,
             page_bytes: options.limits.page_bytes,

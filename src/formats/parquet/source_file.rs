@@ -1,4 +1,5 @@
 use std::io::{self, BufReader, Read};
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -21,6 +22,15 @@ const TAIL_BYTES: u64 = 8;
 pub enum SourceFile {
     Loaded(Bytes),
     OnDisk(Arc<PinnedFile>),
+    #[cfg_attr(not(feature = "object-stores"), expect(dead_code))]
+    Elsewhere(Arc<dyn Elsewhere>),
+}
+
+/// A file of which only some ranges have been fetched.
+pub trait Elsewhere: Send + Sync {
+    fn size(&self) -> u64;
+
+    fn get(&self, range: Range<u64>) -> Result<Bytes>;
 }
 
 impl SourceFile {
@@ -34,7 +44,7 @@ impl SourceFile {
     /// Fails if the file has been written to, since what was read may then be of two files.
     pub fn verify(&self, path: &Path) -> crate::values::Result<()> {
         match self {
-            Self::Loaded(_) => Ok(()),
+            Self::Loaded(_) | Self::Elsewhere(_) => Ok(()),
             Self::OnDisk(file) => file.verify().map_err(|cause| Error::io("read", path, &cause)),
         }
     }
@@ -58,6 +68,7 @@ impl Length for SourceFile {
         match self {
             Self::Loaded(bytes) => bytes.len() as u64,
             Self::OnDisk(file) => file.size(),
+            Self::Elsewhere(file) => file.size(),
         }
     }
 }
@@ -77,6 +88,7 @@ impl ChunkReader for SourceFile {
         Ok(match self {
             Self::Loaded(bytes) => bytes.slice(start as usize..start as usize + length),
             Self::OnDisk(file) => file.read_unverified(start, length)?.into(),
+            Self::Elsewhere(file) => file.get(start..start + length as u64)?,
         })
     }
 }

@@ -10,6 +10,8 @@ use Flow\Filesystem\Local\MemoryFilesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Local\StdOutFilesystem;
 use Flow\Filesystem\Mount;
+use Flow\Filesystem\Objects\ObjectFilesystem;
+use Flow\Filesystem\Objects\Settings;
 use Flow\Filesystem\Operations\Copy;
 use Flow\Filesystem\Operations\Move;
 use Flow\Filesystem\Operations\OperationOptions;
@@ -17,6 +19,7 @@ use Flow\Filesystem\Partition;
 use Flow\Filesystem\Partitions;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Options;
+use SensitiveParameter;
 
 /**
  * A local path, made absolute now, or a URL.
@@ -56,7 +59,7 @@ function mount(string $protocol): Mount
     return new Mount($protocol);
 }
 
-/** The local disk and PHP's stream wrappers: what readers and writers use by default. */
+/** The local disk, object stores and PHP's stream wrappers: what readers and writers use by default. */
 function native_local_filesystem(string $protocol = 'file'): NativeLocalFilesystem
 {
     return new NativeLocalFilesystem(new Mount($protocol));
@@ -66,6 +69,22 @@ function native_local_filesystem(string $protocol = 'file'): NativeLocalFilesyst
 function memory_filesystem(string $protocol = 'memory'): MemoryFilesystem
 {
     return new MemoryFilesystem(new Mount($protocol));
+}
+
+/**
+ * An account of an object store with settings of its own, where the environment's will not do. Needs the extension.
+ *
+ * @param 's3'|'az'|'gs' $service
+ * @param array<string, string|int|bool|null> $settings named as the variables are, such as `access_key_id`
+ * @param ?string $protocol of its paths, if not the service's name
+ */
+function object_store_filesystem(
+    string $service,
+    #[SensitiveParameter]
+    array $settings = [],
+    ?string $protocol = null,
+): ObjectFilesystem {
+    return new ObjectFilesystem(new Settings($service, $settings), new Mount($protocol ?? $service));
 }
 
 /** Sends what is written to standard output. */

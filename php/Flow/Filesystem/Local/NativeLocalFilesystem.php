@@ -5,9 +5,12 @@ declare(strict_types=1);
 namespace Flow\Filesystem\Local;
 
 use Flow\Filesystem\DestinationStream;
+use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\FileStatus;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Mount;
+use Flow\Filesystem\Objects\ObjectFile;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Filter;
 use Flow\Filesystem\Path\Filter\KeepAll;
@@ -17,7 +20,7 @@ use Flow\Filesystem\Store\StoreProvider;
 use Flow\Filesystem\Store\WrapperStore;
 use Generator;
 
-/** The local disk, and the URLs of PHP's stream wrappers. Writing creates the directories. */
+/** The local disk, object stores, and the URLs of PHP's stream wrappers. Writing creates the directories. */
 final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
 {
     public function __construct(
@@ -31,12 +34,12 @@ final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
 
     public function appendTo(Path $path): DestinationStream
     {
-        return (new LocalFile($this, $path))->write('ab');
+        return $this->file($path)->write('ab');
     }
 
     public function create(Path $path): DestinationStream
     {
-        return (new LocalFile($this, $path))->create();
+        return $this->file($path)->create();
     }
 
     public function getSystemTmpDir(): Path
@@ -47,7 +50,7 @@ final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
     /** @return Generator<int, FileStatus> */
     public function list(Path $path, Filter $pathFilter = new KeepAll()): Generator
     {
-        return (new LocalFile($this, $path))->list($pathFilter);
+        return $this->file($path)->list($pathFilter);
     }
 
     /** @internal */
@@ -55,6 +58,10 @@ final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
     {
         if ($path->isLocal()) {
             return [new LocalDisk(), $path];
+        }
+
+        if ($this->isObject($path)) {
+            return [ObjectStore::of($path), $path];
         }
 
         return (
@@ -69,7 +76,17 @@ final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
 
     public function mv(Path $from, Path $to): bool
     {
-        return (new LocalFile($this, $from))->moveTo(new LocalFile($this, $to));
+        [$old, $new] = [$this->file($from), $this->file($to)];
+
+        return match (true) {
+            $old instanceof LocalFile && $new instanceof LocalFile => $old->moveTo($new),
+            $old instanceof ObjectFile && $new instanceof ObjectFile => $old->moveTo($new),
+            default => throw RuntimeException::cannot(
+                'rename',
+                $from->uri(),
+                'the new name is in another store. Use file_move()',
+            ),
+        };
     }
 
     /** @return array{protocol: string} */
@@ -80,12 +97,12 @@ final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
 
     public function readFrom(Path $path): SourceStream
     {
-        return (new LocalFile($this, $path))->read();
+        return $this->file($path)->read();
     }
 
     public function rm(Path $path, bool $recursive = true): bool
     {
-        return (new LocalFile($this, $path))->remove($recursive);
+        return $this->file($path)->remove($recursive);
     }
 
     public function status(Path $path): ?FileStatus
@@ -97,6 +114,7 @@ final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
     {
         return (
             $this->mount->supports($path)
+            || $this->isObject($path)
             || $this->mount->protocol === 'file'
             && array_intersect([$path->protocol(), strtolower($path->protocol())], stream_get_wrappers()) !== []
         );
@@ -104,6 +122,20 @@ final readonly class NativeLocalFilesystem implements Filesystem, StoreProvider
 
     public function writeTo(Path $path): DestinationStream
     {
-        return (new LocalFile($this, $path))->write('wb');
+        return $this->file($path)->write('wb');
+    }
+
+    private function file(Path $path): LocalFile|ObjectFile
+    {
+        return $this->isObject($path) ? new ObjectFile(ObjectStore::of($path), $path) : new LocalFile($this, $path);
+    }
+
+    /** A stream wrapper that the application has registered wins. */
+    private function isObject(Path $path): bool
+    {
+        return (
+            $this->mount->protocol === 'file'
+            && in_array($path->protocol(), array_diff(['s3', 'az', 'gs'], stream_get_wrappers()), true)
+        );
     }
 }

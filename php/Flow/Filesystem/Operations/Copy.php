@@ -8,6 +8,7 @@ use Closure;
 use Flow\Filesystem\DestinationStream;
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\FilesystemTable;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Address;
 use Flow\Filesystem\Store\Disk;
@@ -33,9 +34,16 @@ final readonly class Copy
             return true;
         }
 
+        [$store, $old] = Stores::locate($filesystem, $to);
+
+        if ($store instanceof ObjectStore) {
+            $this->copy($from, static fn(): DestinationStream => $filesystem->writeTo($to));
+
+            return true;
+        }
+
         // This also keeps a file that is copied onto itself, under whatever name.
         $hidden = $to->parentDirectory()->suffix(".{$to->basename()}")->randomize();
-        [$store, $old] = Stores::locate($filesystem, $to);
         $new = Stores::locate($filesystem, $hidden)[1]->location();
         $isMoved = false;
 

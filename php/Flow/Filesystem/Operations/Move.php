@@ -6,6 +6,7 @@ namespace Flow\Filesystem\Operations;
 
 use Flow\Filesystem\Exception\RuntimeException;
 use Flow\Filesystem\FilesystemTable;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\Attributes;
 use Flow\Filesystem\Store\Disk;
@@ -35,6 +36,9 @@ final readonly class Move
             $store instanceof Disk
             && $other instanceof Disk
             && Attributes::isSameFile($old->location(), $new->location())
+            || $store instanceof ObjectStore
+            && $other instanceof ObjectStore
+            && $store->place($old->location()) === $other->place($new->location())
         ) {
             throw RuntimeException::cannot('move', $from->uri(), "it is the same file as {$to->uri()}");
         }

@@ -1,5 +1,7 @@
 //! The morsels of each source.
 
+#[cfg(feature = "object-stores")]
+mod objects;
 mod rejects;
 
 use std::collections::VecDeque;
@@ -9,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use async_stream::try_stream;
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -41,7 +43,7 @@ pub fn morsels(context: &Rc<Context>, source: Source) -> Flow<Morsel> {
             let notes = Notes { rejects: checks.rejects, places: checks.places };
             rejects::run(context.clone(), text_blocks(context.clone(), open, notes), checks)
         }
-        (Ok(Reader::Binary(reader)), _) => binary_slices(context.clone(), reader),
+        (Ok(Reader::Binary(reader)), _) => binary_files(context.clone(), reader),
         (Err(error), _) => stream::iter([Err(error)]).boxed_local(),
     }
 }
@@ -134,10 +136,32 @@ fn text_blocks(context: Rc<Context>, open: Box<OpenText>, notes: Notes) -> rejec
     })
 }
 
-fn binary_slices(context: Rc<Context>, reader: Arc<dyn BinaryReader>) -> Flow<Morsel> {
+/// A source's files are all in one store, so the first tells how they are read.
+fn binary_files(context: Rc<Context>, reader: Arc<dyn BinaryReader>) -> Flow<Morsel> {
+    if reader.wanted().take == 0 {
+        return stream::empty().boxed_local();
+    }
+    let morsels = files::<Value>(context.clone()).into_future().map(move |(first, rest)| {
+        #[cfg(feature = "object-stores")]
+        if let Some(Ok((_, file))) = &first
+            && let Some(open) = reader.clone().remote().filter(|_| file.get("object").is_some())
+        {
+            let slices =
+                objects::slices(context.clone(), stream::iter(first).chain(rest).boxed_local(), open, reader.wanted());
+            return slices.map_ok(move |(number, slice)| slice_morsel(&context, number, slice)).boxed_local();
+        }
+        match first {
+            Some(first) => binary_slices(context, reader, stream::iter([first]).chain(rest).boxed_local()),
+            None => stream::empty().boxed_local(),
+        }
+    });
+    morsels.flatten_stream().boxed_local()
+}
+
+fn binary_slices(context: Rc<Context>, reader: Arc<dyn BinaryReader>, files: Flow<(usize, Value)>) -> Flow<Morsel> {
     let mut wanted = reader.wanted();
     let shared = context.clone();
-    let openings = files::<Value>(context.clone()).map_ok(move |(number, file)| {
+    let openings = files.map_ok(move |(number, file)| {
         let (reader, key_tests) = (reader.clone(), shared.key_tests.borrow().clone());
         Job::new(OPEN_BYTES, move || Ok((number, reader.open(file, key_tests)?)))
     });

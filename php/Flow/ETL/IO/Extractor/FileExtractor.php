@@ -27,6 +27,7 @@ use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Local\StdOutFilesystem;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\LocalDisk;
@@ -44,7 +45,8 @@ use Generator;
  */
 abstract class FileExtractor implements FileSource, PlacedSource
 {
-    protected readonly Store $store;
+    /** An opened copy has its own of an object store, which remembers what the plan has listed. */
+    protected Store $store;
 
     private ?Backend $backend = null;
 
@@ -65,7 +67,7 @@ abstract class FileExtractor implements FileSource, PlacedSource
     /** @param string|Path|resource $path */
     public function __construct(
         mixed $path,
-        private readonly Filesystem $filesystem = new NativeLocalFilesystem(),
+        protected readonly Filesystem $filesystem = new NativeLocalFilesystem(),
     ) {
         if ($filesystem instanceof StdOutFilesystem) {
             throw new InvalidArgumentException(
@@ -139,6 +141,22 @@ abstract class FileExtractor implements FileSource, PlacedSource
         ), $source->entries($criteria));
     }
 
+    /**
+     * @internal
+     *
+     * @param list<SourceFile> $files those that are about to be read, which an object store fetches ahead
+     *
+     * @return list<SourceFile> the same
+     */
+    public function expect(array $files): array
+    {
+        if ($this->store instanceof ObjectStore) {
+            $this->store->expect(array_column($files, 'path'));
+        }
+
+        return $files;
+    }
+
     public function isRepeatable(): bool
     {
         return $this->inputs->source->isRepeatable();
@@ -149,7 +167,14 @@ abstract class FileExtractor implements FileSource, PlacedSource
         $copy = clone $this;
         $copy->backend = $backend;
         $copy->resources = $resources;
-        $copy->inputs = new Inputs($this->inputs->source, $this->inputs->encoding);
+        $source = $this->inputs->source;
+
+        if ($this->store instanceof ObjectStore) {
+            $copy->store = $this->store->listed($resources->memoryBytes);
+            $source = new Endpoint($source->path, $copy->store);
+        }
+
+        $copy->inputs = new Inputs($source, $this->inputs->encoding);
         $copy->listing = $this->listing?->isOfOneFile() === true ? $this->listing : null;
         $copy->columns = null;
 
@@ -190,7 +215,7 @@ abstract class FileExtractor implements FileSource, PlacedSource
     }
 
     /**
-     * The size of local files on disk. Streams and other stores are not asked.
+     * The size of files on disk or in an object store. Streams and other stores are not asked.
      *
      * @internal
      *
@@ -198,7 +223,7 @@ abstract class FileExtractor implements FileSource, PlacedSource
      */
     public function storedBytes(array $files): ?int
     {
-        return $this->store instanceof Disk && $this->isRepeatable()
+        return ($this->store instanceof Disk || $this->store instanceof ObjectStore) && $this->isRepeatable()
             ? array_sum(array_map(fn(SourceFile $file): int => (int) $this->store->size($file->path), $files))
             : null;
     }
@@ -463,7 +488,7 @@ abstract class FileExtractor implements FileSource, PlacedSource
         $output = SourceSchema::only($this->schema(), $criteria->columns);
         $wanted = SourceSchema::only($this->bodySchema(), $criteria->columns);
 
-        foreach ($this->files($criteria) as $file) {
+        foreach ($this->expect($this->files($criteria)) as $file) {
             foreach ($this->readFile($file, $wanted, $backend) as $rows) {
                 yield SourceSchema::complete($rows, $file, $output, $backend);
             }

@@ -161,7 +161,7 @@ final class FileScan implements DecliningPart, HandlePart
     {
         if ($this->files === null) {
             $files = $this->source->files($this->criteria);
-            $this->files = $this->prune === null ? $files : ($this->prune)($files);
+            $this->files = $this->source->expect($this->prune === null ? $files : ($this->prune)($files));
         }
 
         if ($request->kind === 'file') {

@@ -33,6 +33,12 @@ final readonly class NativeFile
         return new self(['path' => base64_encode($path), 'version' => $version->description()]);
     }
 
+    /** @param !Shape::ObjectAddress $object */
+    public static function remote(string $name, array $object): self
+    {
+        return new self(['path' => base64_encode($name), 'object' => $object]);
+    }
+
     /**
      * A binary file whose footer PHP has read.
      *

@@ -16,6 +16,7 @@ use Flow\ETL\IO\Filesystem\SaveMode;
 use Flow\ETL\IO\Layout\Commit\Commit;
 use Flow\ETL\IO\Layout\Commit\Destination;
 use Flow\ETL\IO\Layout\Commit\ExistingFiles;
+use Flow\ETL\IO\Layout\Commit\ObjectCommit;
 use Flow\ETL\IO\Layout\Commit\OtherFiles;
 use Flow\ETL\IO\Layout\Commit\Publisher;
 use Flow\ETL\IO\Layout\Commit\ReadSet;
@@ -36,6 +37,7 @@ use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\Disk;
 
@@ -385,6 +387,7 @@ abstract class FileLoader implements StagingLoader
                 StagingArea::clearDead($root, $store);
             }
 
+            $store = $store instanceof ObjectStore ? ObjectCommit::survey($store, $destination) : $store;
             // Its log would not know of new files, and would still name those that were removed.
             $table = $destination->isPartitioned() || !$this->writesText() ? TableFormat::at($root, $store) : null;
 

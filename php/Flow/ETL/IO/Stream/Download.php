@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Stream;
 
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\FilesystemStore;
 use Flow\Filesystem\Stream\Handle;
@@ -55,6 +56,19 @@ final class Download
         } finally {
             FilesystemStore::attempt('read', $name, $source->close(...));
         }
+    }
+
+    /** @return Generator<int, string> the same of an object, whose store checks each answer */
+    public static function ofObject(ObjectStore $store, Path $path): Generator
+    {
+        [$source, $read] = [$store->open($path->location()), 0];
+
+        do {
+            $block = $source->read(Blocks::BYTES, $read);
+            $read += strlen($block);
+
+            yield $read => $block;
+        } while ($read < (int) $source->size());
     }
 
     /**

@@ -7,8 +7,10 @@ namespace Flow\ETL\IO\Stream;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\Filesystem\Exception\InvalidSchemeException;
+use Flow\Filesystem\Exception\MissingStoreException;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\FilesystemStore;
@@ -47,7 +49,7 @@ final class Endpoint
                 [$this->store, $this->path] = $place instanceof Store
                     ? [$place, Path::from($target)]
                     : Stores::locate($place, Path::from($target));
-            } catch (InvalidSchemeException $cause) {
+            } catch (InvalidSchemeException|MissingStoreException $cause) {
                 throw new InvalidArgumentException($cause->getMessage(), previous: $cause);
             }
 
@@ -89,6 +91,10 @@ final class Endpoint
     /** @return Generator<int, string> the stored bytes, keyed by how many have been read; a block may be empty */
     public function blocks(): Generator
     {
+        if ($this->store instanceof ObjectStore) {
+            return Download::ofObject($this->store, $this->path);
+        }
+
         if ($this->store instanceof FilesystemStore) {
             return Download::from($this->store, $this->path);
         }

@@ -72,7 +72,10 @@ final class Clearance
 
     private function conflicts(): ConflictChecker
     {
-        return $this->conflicts ??= $this->write->reads->against($this->write->store, $this->write->destination->root);
+        return $this->conflicts ??= $this->write->reads->against(
+            $this->existingFiles->store,
+            $this->write->destination->root,
+        );
     }
 
     /** @param list<string> $paths */

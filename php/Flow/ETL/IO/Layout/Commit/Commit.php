@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Progress;
 use Flow\ETL\IO\Filesystem\SaveMode;
 use Flow\ETL\IO\Layout\Lock\CommitLock;
 use Flow\ETL\IO\Layout\Lock\Journal;
+use Flow\Filesystem\Objects\ObjectStore;
 
 /**
  * Publishes a run's staged files: syncs them, takes the commit lock, applies the save mode and makes the changes.
@@ -25,6 +26,12 @@ final class Commit
     /** Throws what the save mode would, as things stand. */
     public function check(): void
     {
+        if ($this->write->store instanceof ObjectStore) {
+            (new ObjectCommit($this->write, $this->write->store, $this->mode, $this->otherFiles))->plan();
+
+            return;
+        }
+
         $existingFiles = new ExistingFiles($this->write->destination, $this->write->store);
 
         new CommitPlan($this->write, $existingFiles, $this->mode, $this->otherFiles);
@@ -36,6 +43,12 @@ final class Commit
         $files = array_column($this->write->files(), 'path');
 
         if ($files === [] && ($this->mode !== SaveMode::Replace || !$store->exists("{$destination->root}/"))) {
+            return;
+        }
+
+        if ($store instanceof ObjectStore) {
+            (new ObjectCommit($this->write, $store, $this->mode, $this->otherFiles))->run($progress);
+
             return;
         }
 

@@ -28,7 +28,7 @@ final class CommitPlan
         OtherFiles $otherFiles,
     ) {
         $partitions = $write->destination->isPartitioned()
-            ? new ExistingPartitions($write->destination, $write->store, $existingFiles)
+            ? new ExistingPartitions($write->destination, $existingFiles->store, $existingFiles)
             : null;
         $this->clearance = $mode->replacesFiles() ? new Clearance($write, $existingFiles, $otherFiles) : null;
 

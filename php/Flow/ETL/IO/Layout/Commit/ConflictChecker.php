@@ -52,7 +52,7 @@ final class ConflictChecker
 
                 if (
                     $names !== null
-                    && $listing->snapshot->hasChanged($listed)
+                    && $listing->snapshot->hasChanged($listed, $this->store)
                     && $isRewritten(implode('/', [$this->root, ...$names]))
                 ) {
                     throw WriteException::changedSinceRead($listed);

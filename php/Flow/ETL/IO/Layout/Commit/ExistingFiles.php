@@ -29,7 +29,7 @@ final class ExistingFiles
      */
     public function __construct(
         private readonly Destination $destination,
-        private readonly Store $store,
+        public readonly Store $store,
         private readonly ?Closure $beforeListing = null,
         private readonly bool $isBlind = false,
     ) {}

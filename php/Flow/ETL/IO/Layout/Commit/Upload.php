@@ -11,6 +11,7 @@ use Flow\ETL\IO\Stream\Endpoint;
 use Flow\ETL\IO\Text\Compression;
 use Flow\Filesystem\DestinationStream;
 use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\WrapperStore;
 
@@ -44,6 +45,13 @@ final class Upload
         }
 
         $store = $this->write->store;
+
+        if ($store instanceof ObjectStore) {
+            $this->packLocally();
+
+            return new Publisher($store);
+        }
+
         $publisher = match (true) {
             $store instanceof Disk || $this->write->files() === [] => new Publisher($store),
             $store instanceof WrapperStore => $this->probe($store),
@@ -70,6 +78,15 @@ final class Upload
         foreach ($this->compression?->pack($blocks, $this->write->resources->threads) ?? $blocks as $block) {
             $write($block);
             $this->progress->tick();
+        }
+    }
+
+    /** The commit to an object store uploads all files at once. */
+    private function packLocally(): void
+    {
+        foreach ($this->compression === null ? [] : $this->write->takeFiles() as $file) {
+            $this->send($file->path, $this->write->local->write("{$file->path}.packed"));
+            $this->write->add(new StagedFile("{$file->path}.packed", $file->partition, $file->part));
         }
     }
 

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Layout\Listing;
 
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\IO\Stream\Endpoint;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\PartitionPath;
 use Flow\Filesystem\Path\Wildcards;
@@ -49,6 +50,10 @@ final class PathPattern
         }
 
         $tidy = PartitionPath::withSingleSlashes($path->location());
+
+        if ($store instanceof ObjectStore) {
+            $store->survey($tidy, TableFormat::logs());
+        }
 
         // A key with "//" can be opened, but not listed.
         if (

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Layout\Listing;
 
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Store\Store;
 
 /** @internal */
@@ -18,6 +19,10 @@ final class PhpDirectoryReader implements DirectoryReader
 
     public function read(array $directories): array
     {
+        if ($this->store instanceof ObjectStore) {
+            $this->store->inventory()->readLevels(array_map($this->store->key(...), $directories));
+        }
+
         $contents = [];
 
         foreach ($directories as $directory) {

@@ -6,6 +6,7 @@ namespace Flow\ETL\IO\Layout\Listing;
 
 use Flow\ETL\IO\Layout\Partition\RunId;
 use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Store\Attributes;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\Store;
@@ -49,7 +50,9 @@ final class SiblingReader implements DirectoryReader
         } catch (RuntimeException $failure) {
             // One may be allowed to read a file but not to list its directory, and many wrappers cannot list at all.
             return (
-                $failure->getPrevious() === null || preg_match('~denied|forbidden~i', $failure->getMessage()) === 1
+                $failure->getPrevious() === null
+                && !$this->store instanceof ObjectStore
+                || preg_match('~denied|forbidden~i', $failure->getMessage()) === 1
                     ? []
                     : throw $failure
             );

@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Layout\Listing;
 use Closure;
 use Flow\ETL\Foundation\Exception\StreamException;
 use Flow\ETL\IO\Stream\FileVersion;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\Store;
 
@@ -31,7 +32,7 @@ final class Snapshot
     /** @var array<string, true> */
     private array $settled = [];
 
-    /** @var array<string, FileVersion|int|null> by path; off the disk there is only the size */
+    /** @var array<string, FileVersion|int|string|null> by path; off the disk there is only an ETag or the size */
     private array $versions = [];
 
     public function __construct(
@@ -40,10 +41,10 @@ final class Snapshot
         private readonly Tree $tree,
     ) {}
 
-    /** Whether a file that was listed for reading has since gone or changed, be it only by growing. */
-    public function hasChanged(string $path): bool
+    /** Whether a file that was listed for reading has since gone or changed, be it only by growing, in the store as a commit sees it. */
+    public function hasChanged(string $path, Store $store): bool
     {
-        [$then, $now] = [$this->versions[$path], $this->look($path, mayGrow: false)];
+        [$then, $now] = [$this->versions[$path], $this->look($store, $path, mayGrow: false)];
 
         return $then instanceof FileVersion && $now instanceof FileVersion
             ? !$now->admits($then)
@@ -155,13 +156,15 @@ final class Snapshot
         throw StreamException::changed($this->pattern->uri());
     }
 
-    private function look(string $path, bool $mayGrow): FileVersion|int|null
+    private function look(Store $store, string $path, bool $mayGrow): FileVersion|int|string|null
     {
-        if ($this->store instanceof Disk) {
+        if ($store instanceof Disk) {
             return FileVersion::of($path, $mayGrow);
         }
 
-        return $this->pattern->segments !== [] ? $this->store->size($path) : null;
+        $tag = $store instanceof ObjectStore ? $store->object($path)?->tag : null;
+
+        return $this->pattern->segments !== [] ? $tag ?? $store->size($path) : null;
     }
 
     /** @param list<Entry> $files */
@@ -170,6 +173,7 @@ final class Snapshot
         foreach ($files as $file) {
             // A log may grow. A file that a commit wrote never does, so there a longer one is another in its inode.
             $this->versions[$file->path] ??= $this->look(
+                $this->store,
                 $file->path,
                 mayGrow: $file->partitions === [] && preg_match('~(?<!\d)\d{5}(?!\d)[^/]*$~D', $file->path) === 0,
             );

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Layout\Listing;
 
 use Flow\Filesystem\Exception\RuntimeException;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Store\Store;
 
 /**
@@ -36,6 +37,12 @@ enum TableFormat: string
     /** @param ?list<string> $subdirectories their names, if they are known */
     public static function at(string $directory, Store $store, ?array $subdirectories = null): ?self
     {
+        if ($subdirectories === null && $store instanceof ObjectStore) {
+            $store
+                ->inventory()
+                ->probe(array_map(static fn(string $log): string => $store->key("{$directory}/{$log}"), self::logs()));
+        }
+
         foreach (self::cases() as $format) {
             $log = "{$directory}/{$format->value}";
             $hasLog = $subdirectories === null
@@ -49,6 +56,12 @@ enum TableFormat: string
         }
 
         return null;
+    }
+
+    /** @return list<string> */
+    public static function logs(): array
+    {
+        return array_map(static fn(self $format): string => $format->value, self::cases());
     }
 
     private static function holdsIcebergLog(string $directory, Store $store): bool

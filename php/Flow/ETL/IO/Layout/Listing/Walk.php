@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\Foundation\OpenBasedir;
 use Flow\ETL\IO\Layout\Partition\RunId;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Store\Disk;
 use Flow\Filesystem\Store\Store;
 use Generator;
@@ -189,6 +190,15 @@ final class Walk
     private function enter(array $paths): void
     {
         $this->tree->read($paths);
+
+        if ($this->store instanceof ObjectStore && ($this->pattern->signature ?? '') !== '') {
+            $this->isOfFormat += Signatures::check(
+                $this->store,
+                $paths,
+                (string) $this->pattern->signature,
+                $this->isOfFormat,
+            );
+        }
 
         foreach ($this->pattern->refusesTables ? $paths : [] as $path) {
             $subdirectories = $this->tree->contents($path)[1];

@@ -67,19 +67,19 @@ final class Footer
         // In portions, so that a large dataset neither fills memory nor keeps signal handlers waiting.
         foreach (array_chunk($paths, 256) as $portion) {
             foreach (NativeParquetExtractor::describe($portion, $threads, $stated) as $position => $json) {
-                /** @var array{Ok?: array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty: list<string>}, Err?: array<string, mixed>} $result */
-                $result = json_decode($json, true, NativeType::JSON_DEPTH, JSON_THROW_ON_ERROR);
-                $found = $result['Ok'] ?? throw Failures::of($result['Err'] ?? []);
-
-                yield new self(
-                    $portion[$position],
-                    $found['rows'],
-                    $found['fields'],
-                    $found['unreadable'],
-                    $found['empty'],
-                );
+                yield self::described($portion[$position], $json);
             }
         }
+    }
+
+    /** @param string $json from the engine */
+    public static function described(string $path, string $json): self
+    {
+        /** @var array{Ok?: array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty: list<string>}, Err?: array<string, mixed>} $result */
+        $result = json_decode($json, true, NativeType::JSON_DEPTH, JSON_THROW_ON_ERROR);
+        $found = $result['Ok'] ?? throw Failures::of($result['Err'] ?? []);
+
+        return new self($path, $found['rows'], $found['fields'], $found['unreadable'], $found['empty']);
     }
 
     /** Under the name of the file that this one is a copy of. */

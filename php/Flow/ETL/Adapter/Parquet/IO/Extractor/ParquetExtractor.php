@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
+use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SchemaUnion;
@@ -46,6 +47,9 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     /** The decoder recurses for each level, on a stack of fixed size. */
     private const DEEPEST = 256;
 
+    /** In an object store, the rows of more files are not counted for an estimate. */
+    private const MOST_COUNTED = 64;
+
     /** @var list<string> */
     private array $columns = [];
 
@@ -63,12 +67,23 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     /** @var array<string, int> by path, the rows of those files */
     private array $counts = [];
 
+    /** @var ?array{?RemoteFiles} set once it is known whether this plan reads by ranges */
+    private ?array $remote = null;
+
     /** @internal */
     public function __construct(string|Path $path, Filesystem $filesystem = new NativeLocalFilesystem())
     {
         Extension::require('Reading Parquet');
         parent::__construct($path, $filesystem);
         $this->limits = new Limits();
+    }
+
+    public function open(Backend $backend, Resources $resources = new Resources()): static
+    {
+        $copy = parent::open($backend, $resources);
+        $copy->remote = null;
+
+        return $copy;
     }
 
     /** @internal */
@@ -166,7 +181,7 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     /** @internal */
     public function skipsByStatistics(): bool
     {
-        return $this->isLocal();
+        return $this->isLocal() || $this->remote() !== null;
     }
 
     /** @internal */
@@ -177,14 +192,25 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
 
     public function statistics(): Statistics
     {
-        if (!$this->isLocal()) {
+        if (!$this->skipsByStatistics()) {
             return new Statistics();
+        }
+
+        if (!$this->isLocal() && $this->opened() !== $this) {
+            return $this->opened()->statistics();
         }
 
         $paths = array_column($this->files(new Criteria(columns: [])), 'path');
         $known = array_intersect_key($this->counts, array_flip($paths));
         $rows = array_sum($known);
-        $bytes = array_sum(array_map(fn(string $path): int => (int) $this->store->size($path), $paths));
+        $bytes = array_sum(array_map(
+            fn(string $path): int => $this->remote()?->size($path) ?? (int) $this->store->size($path),
+            $paths,
+        ));
+
+        if (!$this->isLocal() && (count($paths) - count($known)) > self::MOST_COUNTED) {
+            return new Statistics(size: Cardinality::exact($bytes));
+        }
 
         foreach ($this->footers(array_values(array_diff($paths, array_keys($known)))) as $footer) {
             $rows += $footer->rows;
@@ -203,7 +229,12 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     {
         $this->refuseMistypedColumns($file, fn(): array => $this->footers([$file->path])->current()?->names() ?? []);
 
-        return parent::nativeFile($file, $body);
+        return $this->remote()?->file($file->path) ?? parent::nativeFile($file, $body);
+    }
+
+    public function nativeRefusal(Schema $body): ?string
+    {
+        return $this->remote() === null ? parent::nativeRefusal($body) : null;
     }
 
     /** @internal */
@@ -250,11 +281,11 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     {
         $footer = $this->footers([$file->path])->current() ?? throw SourcePathException::missingFile($file->path);
         $this->refuseMistypedColumns($file, $footer->names(...));
-        $copy = $this->localCopy($file->path);
+        $copy = $this->remote() === null ? $this->localCopy($file->path) : null;
         $stored = $footer->schema($wanted->names(), withZones: $this->isInferred());
         $union = $this->isInferred() ? $this->union : null;
         $pinned = $copy === null
-            ? new SourceFile($file->path, version: $this->version($file))
+            ? new SourceFile($file->path, version: $this->isLocal() ? $this->version($file) : null)
             : new SourceFile($copy->path);
 
         if ($union === null) {
@@ -263,9 +294,12 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
             $union->check($stored, $wanted, $this->knownNames(), $this->typedColumns());
         }
 
-        $alone = (new self($pinned->path))->only($pinned);
+        $alone = ($this->remote() === null
+            ? new self($pinned->path)
+            : new self($pinned->path, $this->filesystem))->only($pinned);
         $alone->limits = $this->limits;
         $alone = $alone->withSchema($stored->filled())->open($backend, $this->resources());
+        $alone->remote = [$this->remote()];
         $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".");
 
         try {
@@ -360,6 +394,14 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
             return;
         }
 
+        $remote = $this->remote();
+
+        if ($remote !== null) {
+            yield from $remote->footers($paths, $this->limits);
+
+            return;
+        }
+
         foreach ($paths as $path) {
             $copy = $this->localCopy($path);
 
@@ -382,6 +424,11 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     private function knownNames(): ?array
     {
         return $this->isInferred() && $this->columns === [] ? $this->schema()->names() : null;
+    }
+
+    private function remote(): ?RemoteFiles
+    {
+        return $this->isLocal() ? null : ($this->remote ??= [RemoteFiles::of($this->store, $this->uri())])[0];
     }
 
     private function withOwnOffset(Criteria $criteria): Criteria

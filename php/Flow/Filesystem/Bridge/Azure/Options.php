@@ -1,0 +1,9 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\Filesystem\Bridge\Azure;
+
+use Flow\Filesystem\Objects\BlockOptions;
+
+final class Options extends BlockOptions {}

@@ -1,0 +1,16 @@
+//! Object stores, on the `object_store` crate. Requests run on threads of their own, which start with the first client.
+
+mod bucket;
+mod builder;
+mod failure;
+mod object;
+mod runtime;
+mod transport;
+mod upload;
+
+pub use bucket::{Bucket, ListQuery};
+pub use builder::Connection;
+pub use failure::{Outcome, StoreFailure};
+pub use object::{Fetched, Object, ObjectAddress};
+pub use runtime::Task;
+pub use upload::{Stop, Uploads};

@@ -383,6 +383,14 @@ final class PdoTest extends DatabaseTestCase
         );
     }
 
+    public function test_sqlite_takes_an_infinite_parameter_after_a_long_comment(): void
+    {
+        $this->connect('PDO sqlite');
+        $source = from_pdo($this->db, 'SELECT /*' . str_repeat('? ', 1_000_000) . '*/ 1e300 < ? AS id', [INF]);
+
+        self::assertSame(self::ids(1), self::read($source));
+    }
+
     public function test_sqlite_nests_in_a_transaction_that_sql_began(): void
     {
         $this->connect('PDO sqlite', ...self::PRODUCTS, ...['BEGIN IMMEDIATE']);

@@ -20,8 +20,8 @@ final class Parameters
 {
     /** Quoted text and comments, in which there are no placeholders. */
     private const SKIPPED = [
-        'Sqlite' => '\'[^\']*+\'|"[^"]*+"|`[^`]*+`|\[[^]]*+]|--.*+|/\*(?s:.*?)\*/',
-        'MySql' => '\'(?:[^\'\\\\]++|\\\\.)*+\'|"(?:[^"\\\\]++|\\\\.)*+"|`[^`]*+`|(?:--\s|\#).*+|/\*(?s:.*?)\*/',
+        'Sqlite' => '\'[^\']*+\'|"[^"]*+"|`[^`]*+`|\[[^]]*+]|--.*+|/\*(?:[^*]++|\*(?!/))*+\*/',
+        'MySql' => '\'(?:[^\'\\\\]++|\\\\.)*+\'|"(?:[^"\\\\]++|\\\\.)*+"|`[^`]*+`|(?:--\s|\#).*+|/\*(?:[^*]++|\*(?!/))*+\*/',
     ];
 
     /** @param array<array-key, mixed> $parameters */
@@ -42,9 +42,13 @@ final class Parameters
             };
         }
 
-        // PDO would turn a float into text by the `precision` setting, which keeps 14 digits.
-        $exact = array_map(static fn(mixed $value): mixed => is_float($value) ? Floats::text($value) : $value, $values);
         $engine = $connection->engine();
+        // PDO would turn a float into text by the `precision` setting, which keeps 14 digits. SQLite reads INF as 0.
+        $exact = array_map(static fn(mixed $value): mixed => match (true) {
+            !is_float($value) => $value,
+            $engine === Engine::Sqlite => is_nan($value) ? null : str_replace('INF', '9e999', Floats::text($value)),
+            default => Floats::text($value),
+        }, $values);
 
         if ($engine === Engine::PostgreSql) {
             /** @var array<string, mixed>|list<mixed> $exact */
@@ -74,10 +78,12 @@ final class Parameters
             // PDO binds no floats, and to SQLite any text is greater than any number.
             return $engine === Engine::Sqlite && is_float($values[$key]) ? 'CAST(? AS REAL)' : '?';
         };
-        $sql = (string) preg_replace_callback(
+        $sql = preg_replace_callback(
             '~(?:' . self::SKIPPED[$engine->name] . ')(*SKIP)(*FAIL)|\?\d*|(?<![\w:]):\w+~',
             $replace,
             $sql,
+        ) ?? throw new InvalidArgumentException(
+            'The query of from_pdo() has a quoted text that is too long. Pass it as a parameter.',
         );
 
         return $unused === []

@@ -10,16 +10,22 @@ use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\Planning\Logical\Stage;
 use Flow\Tests\Floe\Deflate;
+use Flow\Tests\Support\Packages;
 use Flow\Tests\Types\Suit;
 use Flow\Types\Type;
+use GuzzleHttp\Client;
+use GuzzleHttp\Handler\MockHandler;
+use GuzzleHttp\Psr7\Request;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\Adapter\Doctrine\from_dbal_query;
 use function Flow\ETL\Adapter\Doctrine\to_dbal_table_insert;
+use function Flow\ETL\Adapter\Http\from_static_http_requests;
 use function Flow\ETL\Adapter\JSON\from_json;
 use function Flow\ETL\Adapter\JSON\from_json_lines;
 use function Flow\ETL\Adapter\JSON\to_json;
+use function Flow\ETL\Adapter\PDO\to_pdo;
 use function Flow\ETL\DSL\definition_from_type;
 use function Flow\ETL\DSL\float_schema;
 use function Flow\ETL\DSL\from_array;
@@ -63,6 +69,8 @@ final class FilesInPhpTest extends NativeTestCase
         }
 
         require_once 'Doctrine/DBAL/autoload.php';
+        Packages::load('GuzzleHttp');
+        $client = new Client(['handler' => new MockHandler()]);
 
         [$rows, $database] = [[], DriverManager::getConnection(['driver' => 'pdo_sqlite', 'memory' => true])];
         $cached = self::native()
@@ -73,11 +81,15 @@ final class FilesInPhpTest extends NativeTestCase
         self::assertListed('Sources', [
             'Arrays' => [from_array([['a' => 1]])],
             'databases' => [from_dbal_query($database, 'SELECT 1 AS a')],
+            'HTTP' => [from_static_http_requests($client, [new Request('GET', '/')])],
             'the cache' => [from_cache($id)],
         ]);
         self::assertListed('Loaders', [
             'Arrays' => [$this->written(to_array($rows))],
-            'DBAL' => [$this->written(to_dbal_table_insert($database, 't'))],
+            'PDO and DBAL' => [
+                $this->written(to_pdo($database->getNativeConnection(), 't')),
+                $this->written(to_dbal_table_insert($database, 't')),
+            ],
             'the cache' => [$cached],
         ]);
     }

@@ -162,7 +162,11 @@ final class ChildJobs
         $files = new RecursiveIteratorIterator(new RecursiveDirectoryIterator($library, FilesystemIterator::SKIP_DOTS));
 
         foreach ($files as $path => $file) {
-            if (preg_match('~^[A-Z]~', $file->getFilename()) === 1 && !str_contains($path, '/Doctrine/')) {
+            // Some classes extend those of a library that is only suggested.
+            if (
+                preg_match('~^(?!(?:.*/)?(?:Doctrine|Http|Symfony)/).*/[A-Z][^/]*$~', substr($path, strlen($library)))
+                === 1
+            ) {
                 class_exists(strtr(substr($path, strlen($library), -4), '/', '\\'));
             }
         }

@@ -16,6 +16,9 @@ ifeq ($(MAKELEVEL),0)
 export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
 endif
 
+# The dependencies of the release build serve the other builds too. Our own crate takes minutes at each full optimization.
+OWN_CRATE := --config profile.release.package.flow_php
+
 # Runs targets two at a time, and prints the output of each in one piece. One that fails does not stop the others.
 IN_PAIRS := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 
@@ -40,13 +43,14 @@ dist: extension
 	tools/dist $(DIST) $(EXTENSION)
 
 test: build
-	@$(MAKE) $(IN_PAIRS) phpunit-php phpunit-rust phpunit-plain cargo-test
+	@$(MAKE) $(IN_PAIRS) phpunit-rust phpunit-plain phpunit-php cargo-test
 
 # It has a target directory of its own, which starts as a copy so that only what depends on PHP is compiled again.
 test-php85: build
 	@tools/install-php85
 	test -d $(PHP85)/target || { mkdir $(PHP85)/target && cp -Rp $(TARGET_DIR)/release $(PHP85)/target; }
-	PHP=$(PHP85)/bin/php PHP_CONFIG=$(PHP85)/bin/php-config cargo build --release --locked --target-dir $(PHP85)/target
+	PHP=$(PHP85)/bin/php PHP_CONFIG=$(PHP85)/bin/php-config \
+		cargo build --release --locked --target-dir $(PHP85)/target $(OWN_CRATE).opt-level=1
 	@PHP=$(PHP85)/bin/php FLOW_TEST_EXTENSION=$(PHP85)/target/$(LIBRARY) $(MAKE) $(IN_PAIRS) phpunit-php phpunit-rust
 
 test-install: setup dist
@@ -58,12 +62,14 @@ phpunit-%:
 
 # Cargo would look for make's job slots, which it is not given.
 cargo-test:
-	MAKEFLAGS= MFLAGS= cargo test --locked
+	MAKEFLAGS= MFLAGS= cargo test --release --locked \
+		$(OWN_CRATE).opt-level=0 $(OWN_CRATE).debug-assertions=true $(OWN_CRATE).overflow-checks=true
 
 lint: setup
 	@tools/install-mago
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --release --locked --all-targets -- -D warnings
+	cargo clippy --release --locked --all-targets --no-default-features -- -D warnings
 	mago format --check
 	$(MAGO_ON_STUBS) format --check .
 	mago lint

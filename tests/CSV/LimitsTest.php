@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\Tests\Support\Php;
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\DSL\int_schema;
@@ -87,8 +88,12 @@ final class LimitsTest extends CSVTestCase
         ];
     }
 
-    /** @dataProvider oversizedFiles */
+    /**
+     * @dataProvider oversizedFiles
+     * @group slow
+     */
     #[DataProvider('oversizedFiles')]
+    #[Group('slow')]
     public function test_an_oversized_file_needs_little_memory_and_time(
         string $start,
         string $piece,

@@ -5,7 +5,10 @@ declare(strict_types=1);
 namespace Flow\Tests\Hosts;
 
 use Flow\Tests\Support\FlowTestCase;
+use PHPUnit\Framework\Attributes\Group;
 
+/** @group once */
+#[Group('once')]
 final class FpmTest extends FlowTestCase
 {
     private const RESPONSES = [

@@ -11,6 +11,7 @@ use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Column\RustBackend;
 use Flow\Tests\Parity\Dice;
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\DSL\config_builder;
@@ -31,7 +32,12 @@ use function Flow\Types\DSL\type_json;
 use function Flow\Types\DSL\type_time;
 use function Flow\Types\DSL\type_uuid;
 
-/** The native reader against PHP's, with blocks so small that every construct gets cut somewhere. */
+/**
+ * The native reader against PHP's, with blocks so small that every construct gets cut somewhere.
+ *
+ * @group once
+ */
+#[Group('once')]
 final class CSVReaderTest extends NativeTestCase
 {
     private const SEPARATORS = [',', ';', "\t", '|', ' '];

@@ -8,6 +8,7 @@ use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Column\RustBackend;
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 use function Flow\ETL\DSL\average;
 use function Flow\ETL\DSL\collect;
@@ -31,7 +32,12 @@ use function Flow\ETL\DSL\sum;
 use function Flow\ETL\DSL\when;
 use function Flow\ETL\DSL\window;
 
-/** Groups in buckets, and partitions that workers share. The reference with an ample budget gives the answers. */
+/**
+ * Groups in buckets, and partitions that workers share. The reference with an ample budget gives the answers.
+ *
+ * @group once
+ */
+#[Group('once')]
 final class LargeStatesTest extends NativeTestCase
 {
     public static function groups(): iterable

@@ -8,10 +8,16 @@ use Flow\ETL\Values\Column\PhpBackend;
 use Flow\Tests\Support\FlowTestCase;
 use Flow\Tests\Support\Php;
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 use function Flow\ETL\DSL\config_builder;
 
-/** Random pipelines must give the same outcome when their steps spill. */
+/**
+ * Random pipelines must give the same outcome when their steps spill.
+ *
+ * @group once
+ */
+#[Group('once')]
 final class TinyBudgetTest extends FlowTestCase
 {
     public static function seeds(): iterable

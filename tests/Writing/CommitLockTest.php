@@ -11,11 +11,17 @@ use Flow\Tests\Support\Format;
 use Flow\Tests\Support\Formats;
 use Flow\Tests\Support\WatchedFilesystem;
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 use function Flow\ETL\DSL\append;
 use function Flow\ETL\DSL\overwrite;
 
-/** Real processes. Version n of a dataset is four partitions whose rows all have the id n, one row to a file. */
+/**
+ * Real processes. Version n of a dataset is four partitions whose rows all have the id n, one row to a file.
+ *
+ * @group slow
+ */
+#[Group('slow')]
 final class CommitLockTest extends DatasetTestCase
 {
     /** @dataProvider formats */

@@ -15,11 +15,14 @@ use Flow\Tests\Support\Format;
 use Flow\Tests\Support\Formats;
 use Flow\Tests\Support\WatchedFilesystem;
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 use function Flow\ETL\DSL\exception_if_exists;
 use function Flow\ETL\DSL\ignore;
 use function Flow\ETL\DSL\overwrite;
 
+/** @group slow */
+#[Group('slow')]
 final class CommitTest extends DatasetTestCase
 {
     public static function modes(): iterable

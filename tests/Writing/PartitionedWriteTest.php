@@ -17,6 +17,7 @@ use Flow\Tests\Support\Format;
 use Flow\Tests\Support\Formats;
 use Flow\Tests\Support\WatchedFilesystem;
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 use function Flow\ETL\DSL\binary_schema;
 use function Flow\ETL\DSL\bool_schema;
@@ -332,8 +333,12 @@ final class PartitionedWriteTest extends DatasetTestCase
         );
     }
 
-    /** @dataProvider formats */
+    /**
+     * @dataProvider formats
+     * @group slow
+     */
     #[DataProvider('formats')]
+    #[Group('slow')]
     public function test_ten_thousand_unsorted_partitions_need_few_file_handles(Format $format): void
     {
         $child = new ChildProcess('writePartitioned', $format, [$this->path('f.ext'), 30_000, 10_000], 'ulimit -n 256');

@@ -11,10 +11,13 @@ use Flow\Tests\Support\Format;
 use Flow\Tests\Support\WatchedFilesystem;
 use LogicException;
 use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\overwrite;
 
+/** @group slow */
+#[Group('slow')]
 final class StagingTest extends DatasetTestCase
 {
     /** @dataProvider formats */

@@ -17,6 +17,7 @@ namespace Flow\Native;
  *     digest_sum?: int, quantile?: array{int, Fraction}, gather?: array{int, Finisher}})
  * @type Bound = array{left: int, comparison: Comparison, right: int}
  * @type ByteString = string
+ * @type Charset = ('utf8' | array{utf16?: array{big_endian: bool}, single_byte?: list<array{int, int}>})
  * @type Checks = array{rejects: bool, places: bool, lockstep: bool}
  * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
  * @type Connection = array{service: StoreService, bucket: string, variables: list<array{string, string}>,
@@ -45,7 +46,8 @@ namespace Flow\Native;
  *     blank_is_null: bool, quoted_empty: CsvQuotedEmpty}
  * @type CsvTextColumn = array{type: Type, format: DateFormat, precise_format?: DateFormat|null}
  * @type CsvWriteOptions = array{dialect: CsvDialect, line_ending: ByteString, header: ByteString, names: ByteString,
- *     quotes_any_separator: bool, verbatim: bool, columns: list<CsvTextColumn>}
+ *     quotes_any_separator: bool, verbatim: bool, decimal_comma?: bool, charset?: Charset|null,
+ *     columns: list<CsvTextColumn>}
  * @type DateFormat = array{ByteString, Zone}
  * @type DateParser = Date_parserDescription
  * @type Date_parserDescription = array{format?: ByteString|null, reads_iso: bool, zone: Zone}

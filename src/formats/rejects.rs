@@ -44,6 +44,8 @@ pub struct Checked {
     pub rows: Option<Batch>,
     /// Where the records are in the file.
     pub range: Range<u64>,
+    /// For a format that numbers its records, how many come before them.
+    pub records_before: Option<u64>,
     /// Each reject's offset in the file, the lines of the block above it, and its text.
     pub rejects: Batch,
     /// For each reject, the good rows before it.
@@ -119,7 +121,19 @@ impl Rejects {
             None => batch,
         });
         let rows = placed.map(|batch| without(batch, &dropped)).transpose()?;
-        Ok(Checked { rows, range, rejects, places, lines })
+        Ok(Checked { rows, range, records_before: None, rejects, places, lines })
+    }
+}
+
+impl Checked {
+    /// For a format without rejects, whose offsets are the numbers of its records, from 1.
+    pub fn numbered_after(self, before: u64) -> Self {
+        let numbered = |rows: Batch| {
+            let numbers = Int64Array::from_iter_values((1..=rows.rows as u64).map(|row| (before + row).cast_signed()));
+            let position = rows.columns.len() - 2;
+            rows.with_column(position, Arc::new(numbers))
+        };
+        Self { rows: self.rows.map(numbered), records_before: Some(before), ..self }
     }
 }
 
@@ -135,6 +149,8 @@ fn with_places(batch: Batch, starts: &[usize], pieces: &[&[u8]], first_byte: u64
         }
         piece_start += piece.len();
     }
+    // The elements of an array need not end with a line break.
+    lines_above.resize(starts.len(), lines);
     let offsets = starts.iter().map(|&start| (first_byte + start as u64).cast_signed());
     let position = batch.columns.len() - 2;
     let batch = batch.with_column(position, Arc::new(Int64Array::from_iter_values(offsets)));

@@ -8,6 +8,7 @@ use arrow_schema::DataType;
 use serde::Deserialize;
 
 use super::Operand;
+use super::equality::nested_keys;
 use crate::values::decimal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -61,12 +62,6 @@ pub fn float_order(left: f64, right: f64) -> Ordering {
     left.partial_cmp(&right).unwrap_or_else(|| left.is_nan().cmp(&right.is_nan()))
 }
 
-/// One value for all floats that are equal in that order.
-#[inline]
-pub fn canonical_float(value: f64) -> f64 {
-    if value.is_nan() { f64::NAN } else { value + 0.0 }
-}
-
 pub fn compare(comparison: Comparison, left: &Operand, right: &Operand, rows: usize) -> Option<BooleanArray> {
     let values = match (left.array.data_type(), right.array.data_type()) {
         (DataType::Null, _) | (_, DataType::Null) => BooleanBuffer::new_unset(rows),
@@ -90,6 +85,9 @@ pub fn compare(comparison: Comparison, left: &Operand, right: &Operand, rows: us
             comparison.collect(rows, |row| a.value(left.at(row)).cmp(&b.value(right.at(row))))
         }
         (DataType::BinaryView, DataType::BinaryView) => strings(comparison, left, right, rows),
+        (a, b) if a.is_nested() && b.is_nested() => {
+            strings(comparison, &left.with(nested_keys(&left.array)), &right.with(nested_keys(&right.array)), rows)
+        }
         _ => return None,
     };
     Some(BooleanArray::new(values, left.nulls_with(right, rows)))

@@ -6,7 +6,7 @@ use arrow_schema::DataType;
 use foldhash::HashSet;
 use serde::Deserialize;
 
-use super::compare::canonical_float;
+use super::equality::canonical_float;
 use super::sorted_set::SortedSet;
 use crate::values::{ByteString, Scalar, Type, decimal};
 

@@ -9,6 +9,7 @@ mod compare;
 pub mod date_format;
 pub mod date_parser;
 pub mod date_shift;
+mod equality;
 mod generated;
 mod graphemes;
 mod groups;
@@ -45,7 +46,8 @@ use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, BooleanArray};
 use serde::Deserialize;
 
-pub use compare::{Comparison, canonical_float, float_order};
+pub use compare::{Comparison, float_order};
+pub use equality::{canonical_float, nested_keys};
 pub use membership::InSet;
 use operand::{FEW_OPERANDS, Lazy, Operand};
 use output_limit::OutputLimit;

@@ -22,6 +22,11 @@ impl Operand {
         Self { array: one_row, row_mask: 0 }
     }
 
+    /// Other values for the same rows.
+    pub fn with(&self, array: ArrayRef) -> Self {
+        Self { array, ..*self }
+    }
+
     pub fn is_constant(&self) -> bool {
         self.row_mask == 0
     }

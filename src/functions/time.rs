@@ -15,6 +15,7 @@ use super::date_parser::{DateParser, has_digit};
 use super::reading::{Unread, read_each};
 use super::rowwise::{map, print_each};
 use crate::values::calendar::{Date, MICROS_PER_DAY, MICROS_PER_SECOND, days_into_year, days_since_monday, iso_week};
+use crate::values::extent;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -65,13 +66,9 @@ impl Time {
     /// Where many rows share few days, each day of their span is worked out once.
     fn by_calendar(&self, values: &ArrayRef) -> Option<ArrayRef> {
         let days = values.as_primitive_opt::<Int32Type>()?;
-        let widen = |(first, last): (i32, i32), day: i32| (first.min(day), last.max(day));
-        let (first, last) = match days.nulls() {
-            None => days.values().iter().copied().fold((i32::MAX, i32::MIN), widen),
-            Some(_) => days.iter().flatten().fold((i32::MAX, i32::MIN), widen),
-        };
+        let (first, last) = extent(days)?;
         let span = last.abs_diff(first);
-        (first <= last && (span as usize) < days.len() / 4).then_some(())?;
+        ((span as usize) < days.len() / 4).then_some(())?;
         let results = self.by_row(&(Arc::new(Int32Array::from_iter_values(first..=last)) as ArrayRef))?;
         take(&results, &days.unary::<_, UInt32Type>(|day| day.abs_diff(first).min(span)), None).ok()
     }

@@ -12,7 +12,7 @@ use super::narrow_keys::NarrowKeys;
 use super::prefetch::{AHEAD, prefetch};
 use super::slots::NO_GROUP;
 use super::word_keys::WordKeys;
-use crate::values::{Batch, Result, rows_where};
+use crate::values::{Batch, Result, extent, rows_where};
 
 /// Integer keys index an array while it would be at most this long, or not much longer than the count of groups.
 const DIRECT_SLOTS: usize = 1 << 20;
@@ -236,14 +236,7 @@ impl Grouper {
     /// Extends the array over `keys`, or gives it up for a hash table.
     fn make_room(&mut self, keys: &Int64Array) {
         let Integers::Direct { lowest, slots } = &mut self.integers else { return };
-        let widen = |(min, max): (i64, i64), key: i64| (min.min(key), max.max(key));
-        let (min, max) = match keys.nulls() {
-            None => keys.values().iter().copied().fold((i64::MAX, i64::MIN), widen),
-            Some(_) => keys.iter().flatten().fold((i64::MAX, i64::MIN), widen),
-        };
-        if min > max {
-            return;
-        }
+        let Some((min, max)) = extent(keys) else { return };
         let held_from = i128::from(if slots.is_empty() { min } else { *lowest });
         let held_to = held_from + slots.len() as i128;
         let (from, to) = (held_from.min(min.into()), held_to.max(i128::from(max) + 1));

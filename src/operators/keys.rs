@@ -6,13 +6,14 @@ use arrow_array::{Array, ArrayRef};
 use arrow_row::{RowConverter, Rows, SortField};
 use arrow_schema::SortOptions;
 
-use crate::functions::canonical_float;
+use crate::functions::{canonical_float, nested_keys};
 use crate::values::{Batch, Result};
 
 /// Each row's keys as bytes that compare as the keys do. There must be a key.
 pub fn encode<'a>(keys: impl Iterator<Item = (&'a ArrayRef, SortOptions)>) -> Result<Rows> {
     let (columns, fields): (Vec<_>, Vec<_>) = keys
-        .map(|(array, order)| (comparable(array), SortField::new_with_options(array.data_type().clone(), order)))
+        .map(|(array, order)| (comparable(array), order))
+        .map(|(array, order)| (array.clone(), SortField::new_with_options(array.data_type().clone(), order)))
         .unzip();
     Ok(RowConverter::new(fields)?.convert_columns(&columns)?)
 }
@@ -21,9 +22,10 @@ pub fn comparable_columns(batch: &Batch, keys: &[usize]) -> Vec<ArrayRef> {
     keys.iter().map(|&key| comparable(&batch.columns[key])).collect()
 }
 
-/// Arrow compares floats by their bits. This leaves one zero and one NaN, which then sorts last.
+/// Arrow compares floats by their bits. This leaves one zero and one NaN, which then sorts last. Nested values
+/// become byte strings.
 pub fn comparable(array: &ArrayRef) -> ArrayRef {
-    map_floats(array, canonical_float)
+    if array.data_type().is_nested() { nested_keys(array) } else { map_floats(array, canonical_float) }
 }
 
 /// Leaves one float for each text that floats print as.

@@ -1,5 +1,7 @@
 //! What a run tells PHP.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use crate::values::Error;
@@ -60,4 +62,13 @@ pub struct Staged {
     pub name: String,
     pub partition: usize,
     pub part: usize,
+}
+
+impl Request {
+    pub fn read(file: usize, range: Option<Range<u64>>, records_before: Option<u64>) -> Self {
+        Self::Read {
+            file,
+            range: range.map(|range| [range.start, range.end].into_iter().chain(records_before).collect()),
+        }
+    }
 }

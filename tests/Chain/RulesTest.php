@@ -146,6 +146,32 @@ final class RulesTest extends FlowTestCase
         self::assertSame($frame->schema()->names(), array_keys(json_decode($rejects[0]['record'], true)));
     }
 
+    public function test_the_elements_of_a_document_keep_their_numbers_and_lines_across_blocks(): void
+    {
+        [$dice, $expected, $text] = [new Randomizer(new Mt19937(2)), [], "{\"a\": 1,\n\"items\": ["];
+
+        for ($n = 1; $n < 400; $n++) {
+            $text .= ($n === 1 ? '' : ',') . ['', '', ' ', "\n", "\r\n  ", "\r", "\n\n"][$dice->getInt(0, 6)];
+            $expected[] = [$n, 1 + preg_match_all('/\r\n?|\n/', $text)];
+            // The engine leaves a block with an integer in quotes to PHP.
+            $text .= ($n % 90) === 0 ? "{\"n\":\n\"{$n}\"}" : "{\"n\":{$n}\n}";
+        }
+
+        foreach (['a.json' => "{$text}]}", 'a.json.gz' => gzencode("{$text}]}")] as $name => $bytes) {
+            $rejects = [];
+            $report = data_frame(self::config()->morselRows(5)->threads(3))
+                ->read(from_json($this->file($name, $bytes), '/items', schema: schema(int_schema('n'))))
+                ->check(['never' => lit(false)], to_array($rejects))
+                ->run(analyze: true);
+
+            self::assertSame($expected, array_map(static fn(array $reject) => [
+                $reject['offset'],
+                $reject['line'],
+            ], $rejects));
+            self::assertSame(self::backend()->isNative() ? [4] : [], array_values($report->declines()));
+        }
+    }
+
     public static function texts(): iterable
     {
         $schema = schema(int_schema('n'), str_schema('s', nullable: true));

@@ -16,13 +16,21 @@ use PHPUnit\Framework\AssertionFailedError;
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\decimal_schema;
+use function Flow\ETL\DSL\definition_from_type;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\from_sequence_number;
 use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\lit;
+use function Flow\ETL\DSL\max;
 use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\str_schema;
+use function Flow\Types\DSL\type_float;
+use function Flow\Types\DSL\type_list;
+use function Flow\Types\DSL\type_map;
+use function Flow\Types\DSL\type_optional;
+use function Flow\Types\DSL\type_string;
+use function Flow\Types\DSL\type_structure;
 
 final class LookingTest extends FlowTestCase
 {
@@ -185,6 +193,43 @@ final class LookingTest extends FlowTestCase
             $frame->diff($frame->head(1), 'n'),
         ] as $looked) {
             self::assertSame([0, []], $inPhp($looked));
+        }
+    }
+
+    public function test_nested_columns_are_compared_natively(): void
+    {
+        $schema = schema(
+            int_schema('id'),
+            definition_from_type('l', type_list(type_optional(type_float())), true),
+            definition_from_type('s', type_structure([
+                'a' => type_string(),
+                'm' => type_map(type_string(), type_string()),
+            ])),
+        );
+        $row = static fn(int $id, ?array $list, string $a = '', array $map = []) => [
+            'id' => $id,
+            'l' => $list,
+            's' => ['a' => $a, 'm' => $map],
+        ];
+        $frame = static fn(array $rows): DataFrame => self::flow()->read(from_array($rows, $schema));
+        $first = $frame([$row(1, [0.0]), $row(2, []), $row(3, null), $row(4, [null], 'ab', [
+                'c' => '',
+            ]), $row(4, [null], 'ab', ['c' => ''])]);
+        $other = $frame([$row(1, [-0.0]), $row(2, null), $row(3, null), $row(4, [null], 'a', ['bc' => ''])]);
+
+        foreach ([
+            [[1, 2, 3, 4], $first->distinct()],
+            [[2, 4], $first->except($other)],
+            [[1, 3], $first->intersect($other)],
+            [[2, 4, 4], $first->diff($other, 'id')],
+            [[1, 2, 3, 4], $first->groupBy('l', 's')->aggregate(['id' => max('id')])],
+        ] as [$ids, $result]) {
+            self::assertSame($ids, array_column($result->toArray(), 'id'));
+            self::assertSame(
+                !self::backend()->isNative(),
+                preg_match('/Runs: in PHP(?! \(ArrayExtractor)/', $result->explain()->toString(Stage::execution)) === 1,
+            );
+            self::assertSame([], $result->run(analyze: true)->declines());
         }
     }
 

@@ -31,7 +31,6 @@ use function Flow\ETL\DSL\float_schema;
 use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\from_cache;
 use function Flow\ETL\DSL\int_schema;
-use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\to_array;
 use function Flow\Filesystem\DSL\memory_filesystem;
@@ -124,11 +123,8 @@ final class FilesInPhpTest extends NativeTestCase
                 from_json($this->file('pages.json', '[{"items": [{"a": 1}]}]'), '/-/items'),
                 from_json($nested)->withPointer('/items', pointerToColumnName: true),
             ],
-            "a document's rejects, and its lines for `check()`" => [
+            "a document's rejects" => [
                 from_json($this->json())->withCorruptedRecords(to_csv($this->path('rejects.csv'))),
-                self::native()
-                    ->read(from_json($this->json()))
-                    ->check(['positive' => ref('a')->greaterThan(0)]),
             ],
             'records that are in no array' => [from_json($this->file('keyed.json', '{"x": {"a": 1}, "y": {"a": 2}}'))],
         ]);

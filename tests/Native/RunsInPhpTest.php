@@ -95,7 +95,7 @@ final class RunsInPhpTest extends NativeTestCase
                     $text->toDate($text),
                     ref('float')->round(ref('int')),
                 ],
-                'literal arrays and comparisons of nested values' => [lit([1]), ref('list')->equals(ref('list'))],
+                'literal arrays' => [lit([1])],
                 'exact arithmetic on floats' => [ref('float')->plus(0.1, exact: true)],
                 'rounding to tens' => [ref('float')->round(-1)],
                 '`%e`, `%b` and the like in `sprintf()`' => [sprintf('%e', ref('float')), sprintf('%b', ref('int'))],
@@ -171,7 +171,6 @@ final class RunsInPhpTest extends NativeTestCase
                     ->groupBy('text')
                     ->pivot(ref('int'), pivot_values(...range(0, 64)))
                     ->aggregate(sum('float'))],
-                'nested values as keys' => [self::frame()->dropDuplicates('list')],
             ],
         );
     }

@@ -60,6 +60,14 @@ final class Outputs
             basename(strtr($function, '\\', '/')) . "('{$path}')",
         );
 
+        if ($extension === 'csv' && $dice->chance(30)) {
+            $loader = $loader->then('withDecimalSeparator', Part::constant(','));
+        }
+
+        if ($extension === 'csv' && $dice->chance(20)) {
+            $loader = $loader->then('withEncoding', Part::constant($dice->pick(['UTF-8', 'UTF-16', 'ISO-8859-2'])));
+        }
+
         return $columns !== [] && $dice->chance(30)
             ? $loader->then('partitionBy', Part::constant($dice->pick($columns)), Part::constant($dice->chance(30)))
             : $loader;

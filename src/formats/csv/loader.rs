@@ -10,6 +10,7 @@ use super::dialect::Dialect;
 use super::formula;
 use super::quoting::Quoting;
 use crate::formats::cells::{CellLoop, Cells, write_short_string};
+use crate::formats::encoding::Charset;
 use crate::formats::writer::{Text, TextEncoder};
 use crate::functions::Zone;
 use crate::functions::date_format::DateFormat;
@@ -34,6 +35,10 @@ pub struct WriteOptions {
     pub names: ByteString,
     pub quotes_any_separator: bool,
     pub verbatim: bool,
+    #[serde(default)]
+    pub decimal_comma: bool,
+    /// That of the header. `None` leaves the bytes of the cells as they are.
+    pub charset: Option<Charset>,
     pub columns: Vec<TextColumn>,
 }
 
@@ -156,12 +161,23 @@ impl TextEncoder for CsvLoader {
                             format.write_datetime(micros[row], out);
                         }
                     }),
+                    (numbers @ (Cells::Floats(_) | Cells::Decimals(..)), _) if self.options.decimal_comma => {
+                        let needs_quotes = filler.quoting.is_some() || self.quoting.is_needed(b",");
+                        Filler { quoting: needs_quotes.then_some(&self.quoting), ..filler }.run(|row, out| {
+                            let start = out.len();
+                            numbers.write(row, out);
+                            out[start..].iter_mut().filter(|byte| **byte == b'.').for_each(|point| *point = b',');
+                        });
+                    }
                     (others, _) => others.run(filler),
                 }
             }
             self.write_lines(&mut block, rows.len(), &mut lines);
         }
-        Some(lines)
+        match &self.options.charset {
+            Some(charset) => charset.encode(lines),
+            None => Some(lines),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::brackets::{Brackets, Nesting};
 use super::syntax::DEEPEST;
 use crate::formats::blocks::{Block, Decoded};
-use crate::formats::rejects::LineBreaks;
+use crate::formats::rejects::{LineBreaks, Rejects};
 use crate::functions::json_text::Cursor;
 use crate::values::{Batch, Result};
 
@@ -25,7 +25,7 @@ impl Array {
     pub fn decode(
         &self,
         mut block: Block,
-        convert: impl FnOnce(&[&[u8]], bool) -> Result<Option<Batch>>,
+        convert: impl FnOnce(&[&[u8]], bool, &mut Rejects) -> Result<Option<Batch>>,
     ) -> Result<Decoded> {
         let bytes = block.read()?;
         let mut brackets = Brackets::of(&bytes, false);
@@ -44,10 +44,15 @@ impl Array {
             _ => ([&head[..], &bytes[ends.first..ends.last]], &bytes[ends.last..]),
         };
         let unfinished = if block.is_last() && self.is_end(rest) { &[] } else { rest };
-        Ok(match block.finish(&pieces, unfinished, LineBreaks::Any, |_| convert(&pieces, before == 0))? {
-            Decoded::Declined(bytes) => Decoded::DeclinedAfter(bytes, before),
-            decoded => decoded,
-        })
+        Ok(
+            match block
+                .finish(&pieces, unfinished, LineBreaks::Any, |rejects| convert(&pieces, before == 0, rejects))?
+            {
+                Decoded::Declined(bytes) => Decoded::DeclinedAfter(bytes, before),
+                Decoded::Checked(checked) => Decoded::Checked(checked.numbered_after(before)),
+                decoded => decoded,
+            },
+        )
     }
 
     /// Whether the text ends the array and its document, and has no more records.

@@ -33,9 +33,13 @@ impl TextFormat for JsonExtractor {
 
     fn decode(&self, file: &JsonFile, block: Block) -> Result<Decoded> {
         match &file.array {
-            Some(array) => array.decode(block, |pieces, is_start| {
+            Some(array) => array.decode(block, |pieces, is_start, rejects| {
                 self.convert(file, |records| {
-                    pieces.iter().try_for_each(|elements| self.read_elements(elements, is_start, records))
+                    let read = |offset, elements: &&[u8]| {
+                        let note = |start| rejects.note_rows([offset + start]);
+                        self.read_elements(elements, is_start, records, note).map(|()| offset + elements.len())
+                    };
+                    pieces.iter().try_fold(0, read).map(drop)
                 })
             }),
             None => block.lines(LineBreaks::LineFeed, |pieces, rejects| {
@@ -59,12 +63,19 @@ impl JsonExtractor {
         read.map(|(columns, rows)| Origin::complete(&file.columns, &self.fields, columns, rows)).transpose()
     }
 
-    fn read_elements(&self, elements: &[u8], is_start: bool, records: &mut Object) -> Option<()> {
+    fn read_elements(
+        &self,
+        elements: &[u8],
+        is_start: bool,
+        records: &mut Object,
+        mut note_start: impl FnMut(usize),
+    ) -> Option<()> {
         simdutf8::basic::from_utf8(elements).ok()?;
         let mut cursor = Cursor::across_lines(elements, self.max_depth.min(DEEPEST));
         while cursor.position < elements.len() {
             (is_start && records.rows == 0 || cursor.accept(b',')).then(|| cursor.peek())??;
             let start = cursor.position;
+            note_start(start);
             records.read(&mut cursor)?;
             (cursor.position - start <= self.longest_record).then_some(())?;
         }

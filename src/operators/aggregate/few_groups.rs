@@ -45,6 +45,23 @@ impl<'a> FewGroups<'a> {
         sums
     }
 
+    /// Calls `visit` with runs of each group's values, in their order. They are parted in the first cache.
+    #[inline]
+    pub fn each_group<Value: Copy + Default>(&self, values: &[Value], mut visit: impl FnMut(usize, &[Value])) {
+        const RUN: usize = 128;
+        let (mut runs, mut lengths) = (vec![[Value::default(); RUN]; self.groups], [0_u8; MOST_GROUPS]);
+        for (&id, &value) in self.ids.iter().zip(values) {
+            let (run, length) = (&mut runs[id as usize], &mut lengths[id as usize % MOST_GROUPS]);
+            run[usize::from(*length) % RUN] = value;
+            *length += 1;
+            if usize::from(*length) == RUN {
+                *length = 0;
+                visit(id as usize, run);
+            }
+        }
+        runs.iter().zip(lengths).enumerate().for_each(|(group, (run, length))| visit(group, &run[..length.into()]));
+    }
+
     /// The state of each group.
     #[inline(always)]
     pub fn fold<Value: Copy, State: Copy + Default>(

@@ -61,21 +61,23 @@ pub struct Table {
     arrivals: Vec<(Position, usize)>,
     /// The low bits of an integer key that its shard implies.
     shard_bits: u32,
-    /// Those of the aggregations, then one for each float key: its group shows the zero that came first.
+    /// Those of the aggregations, then one for each respelled key: its group shows the value that came first.
     accumulators: Vec<(Option<usize>, Box<dyn Accumulator>)>,
     /// The values that aggregations have given up, by their position. They are of the first group.
     spilled: BTreeMap<usize, Vec<Spilled>>,
 }
 
 impl GroupBy {
-    fn float_keys(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.keys.iter().copied().enumerate().filter(|&(_, column)| self.input[column] == Type::Float)
+    /// Those that a table keeps in another form than the rows have.
+    fn respelled_keys(&self) -> impl Iterator<Item = (usize, usize)> {
+        let is_respelled = |ty: &Type| *ty == Type::Float || ty.storage().is_nested();
+        self.keys.iter().copied().enumerate().filter(move |&(_, column)| is_respelled(&self.input[column]))
     }
 }
 
 impl Table {
     pub fn new(plan: &GroupBy, shard_bits: u32) -> Result<Self> {
-        let firsts = plan.float_keys().map(|(_, column)| Aggregation::First(column));
+        let firsts = plan.respelled_keys().map(|(_, column)| Aggregation::First(column));
         let accumulators = plan
             .aggregations
             .iter()
@@ -211,7 +213,7 @@ impl Table {
         }
         let mut columns = if self.keys.is_empty() { vec![] } else { Batch::concat(&self.keys)?.columns };
         if rows > 0 {
-            for ((key, _), first) in plan.float_keys().zip(values.split_off(plan.aggregations.len())) {
+            for ((key, _), first) in plan.respelled_keys().zip(values.split_off(plan.aggregations.len())) {
                 columns[key] = first;
             }
         }

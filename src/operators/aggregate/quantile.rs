@@ -17,6 +17,7 @@ use super::accumulator::{Accumulator, Input, States};
 use super::moments::floats;
 use crate::functions::rounding::Rounding;
 use crate::functions::{canonical_float, float_order};
+use crate::memory::prefault;
 use crate::values::{Result, decimal, list_of, map_in_parallel};
 
 /// The values of a group that are kept in one piece. Growing it further would touch more memory than the values take.
@@ -167,6 +168,18 @@ impl<T: Ranked> Quantile<T> {
         self.open[group].push(value);
     }
 
+    fn extend(&mut self, group: usize, mut values: &[T::Native]) {
+        while !values.is_empty() {
+            if self.open[group].len() == self.open[group].capacity() {
+                self.make_room(group);
+            }
+            let open = &mut self.open[group];
+            let (fitting, rest) = values.split_at(values.len().min(open.capacity() - open.len()));
+            open.extend_from_slice(fitting);
+            values = rest;
+        }
+    }
+
     #[inline(never)]
     fn make_room(&mut self, group: usize) {
         let open = &mut self.open[group];
@@ -175,6 +188,9 @@ impl<T: Ranked> Quantile<T> {
             self.parts.entry(group).or_default().push(std::mem::take(open).into());
         }
         open.reserve_exact(more);
+        if more >= PIECE {
+            prefault(open.spare_capacity_mut());
+        }
         self.value_bytes += more * size_of::<T::Native>();
     }
 
@@ -211,7 +227,10 @@ impl<T: Ranked> Accumulator for Quantile<T> {
         self.open.resize(groups, vec![]);
         let values = T::values(input.column());
         let values = &values.values()[..];
-        input.for_each(|row, group| self.push(group, values[row]));
+        match input.few_groups() {
+            Some(few) => few.each_group(values, |group, values| self.extend(group, values)),
+            None => input.for_each(|row, group| self.push(group, values[row])),
+        }
         Ok(())
     }
 
@@ -237,7 +256,7 @@ impl<T: Ranked> Accumulator for Quantile<T> {
         let (values, views) = (latest.values().as_primitive::<T>().values(), parts.values().as_binary_view());
         let items = |lists: &ListArray, row: usize| lists.offsets()[row] as usize..lists.offsets()[row + 1] as usize;
         for (row, group) in ids.iter().map(|&id| id as usize).enumerate() {
-            values[items(latest, row)].iter().for_each(|&value| self.push(group, value));
+            self.extend(group, &values[items(latest, row)]);
             for view in views.views()[items(parts, row)].iter().map(|&view| ByteView::from(view)) {
                 let whole = &views.data_buffers()[view.buffer_index as usize];
                 let part = whole.slice_with_length(view.offset as usize, view.length as usize);
@@ -274,7 +293,7 @@ impl<T: Ranked> Accumulator for Quantile<T> {
 
 /// The values that a sample puts near a place, after the number of those below them.
 fn near<T: Ranked>(pieces: Vec<&[T::Native]>, count: usize, place: usize) -> Result<(usize, Vec<T::Native>)> {
-    let mut sample: Vec<_> = pieces.iter().copied().flatten().step_by(count / SAMPLES).copied().collect();
+    let mut sample: Vec<_> = pieces.iter().flat_map(|piece| piece.iter().step_by(count / SAMPLES)).copied().collect();
     let sampled = place * sample.len() / count;
     let [low, high] = [sampled.saturating_sub(MARGIN), (sampled + MARGIN).min(sample.len() - 1)]
         .map(|place| *sample.select_nth_unstable_by(place, T::order).1);

@@ -6,7 +6,7 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_buffer::bit_util::{get_bit, set_bit};
 
-use crate::values::rows_where;
+use crate::values::{extent_of, rows_where};
 
 /// With fewer bits for each key the table is an array anyway, and with more the bits outweigh it.
 const BITS_PER_KEY: std::ops::Range<u64> = 4..256;
@@ -21,8 +21,7 @@ impl Presence {
     pub fn of(keys: &[ArrayRef]) -> Option<Self> {
         let [key] = keys else { return None };
         let keys = key.as_primitive_opt::<Int64Type>()?.values();
-        let first = *keys.first()?;
-        let (lowest, highest) = keys.iter().fold((first, first), |(min, max), &key| (min.min(key), max.max(key)));
+        let (lowest, highest) = extent_of(keys.iter().copied())?;
         BITS_PER_KEY.contains(&(highest.abs_diff(lowest) / keys.len() as u64)).then_some(())?;
         let mut bits = vec![0; highest.abs_diff(lowest) as usize / 8 + 2];
         keys.iter().for_each(|key| set_bit(&mut bits, key.abs_diff(lowest) as usize));

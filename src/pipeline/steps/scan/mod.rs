@@ -76,8 +76,7 @@ fn files<File: DeserializeOwned + 'static>(context: Rc<Context>) -> Flow<(usize,
 }
 
 fn declined(file: usize, range: Option<Range<u64>>, records_before: Option<u64>) -> Piece {
-    let range = range.map(|range| [range.start, range.end].into_iter().chain(records_before).collect());
-    Piece::Declined(Request::Read { file, range })
+    Piece::Declined(Request::read(file, range, records_before))
 }
 
 fn block_morsel(context: &Context, block: Job<(usize, Option<Decoded>)>) -> Morsel {

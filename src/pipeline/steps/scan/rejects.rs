@@ -34,18 +34,18 @@ pub fn run(context: Rc<Context>, blocks: Blocks, Checks { lockstep, places: has_
                 lines_above = 0;
             }
             let mut batches = match block {
-                None => read(context.clone(), file, None),
+                None => read(context.clone(), file, None, None),
                 Some(Decoded::Nothing) => continue,
-                Some(Decoded::Declined(range)) => read(context.clone(), file, Some(range)),
-                Some(Decoded::DeclinedAfter(..)) => unreachable!("such a file is left to PHP if it has rejects"),
+                Some(Decoded::Declined(range)) => read(context.clone(), file, Some(range), None),
+                Some(Decoded::DeclinedAfter(range, before)) => read(context.clone(), file, Some(range), Some(before)),
                 Some(Decoded::Rows(batch)) => stream::iter([Ok(batch)]).boxed_local(),
-                Some(Decoded::Checked(Checked { rows, range, rejects, places, lines })) => {
+                Some(Decoded::Checked(Checked { rows, range, records_before, rejects, places, lines })) => {
                     let judge = Judge { context: context.clone(), file, lines_above, lockstep };
                     let rows = rows.map(|rows| if has_places { with_lines_added(rows, |_| lines_above as i64) } else { rows });
                     lines_above += lines;
                     match rows.filter(|rows| !lockstep || places.len() <= ROWS_PER_REQUEST + rows.rows / ROWS_PER_REQUEST) {
                         Some(rows) => judge.run(rows, rejects, places),
-                        None => read(context.clone(), file, Some(range)),
+                        None => read(context.clone(), file, Some(range), records_before),
                     }
                 }
             };
@@ -57,9 +57,9 @@ pub fn run(context: Rc<Context>, blocks: Blocks, Checks { lockstep, places: has_
     })
 }
 
-fn read(context: Rc<Context>, file: usize, range: Option<Range<u64>>) -> Flow<Batch> {
+fn read(context: Rc<Context>, file: usize, range: Option<Range<u64>>, records_before: Option<u64>) -> Flow<Batch> {
     Box::pin(try_stream! {
-        let mut request = Request::Read { file, range: range.map(|range| vec![range.start, range.end]) };
+        let mut request = Request::read(file, range, records_before);
         loop {
             let answer = context.host.ask(std::mem::replace(&mut request, Request::More), None).await;
             answer.check()?;

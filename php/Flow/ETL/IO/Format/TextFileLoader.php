@@ -21,7 +21,7 @@ abstract class TextFileLoader extends FileLoader
     /** @param Schema $body the columns that go into the files */
     abstract protected function encoder(Schema $body): TextEncoder;
 
-    final protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
+    protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
     {
         return new TextFileWriter($this->encoder($layout->body), $layout, $staging);
     }

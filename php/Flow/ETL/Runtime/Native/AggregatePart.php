@@ -30,7 +30,7 @@ final class AggregatePart implements Part
             'aggregate' => [
                 [
                     'input' => NativeType::types($step->input()),
-                    'keys' => Settings::keys($step->input(), $step->keys),
+                    'keys' => $step->keys,
                     'aggregations' => array_map(
                         static fn(AggregatingFunction $function, ?int $column): array => AggregateEncoder::encode(
                             $function,

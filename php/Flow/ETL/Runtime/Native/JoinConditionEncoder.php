@@ -31,7 +31,7 @@ final class JoinConditionEncoder
 
         return [
             'lookups' => array_map(static fn(Lookup $lookup): array => [
-                'keys' => Settings::joinKeys($layout->left, $lookup->keys),
+                'keys' => Settings::joinKeys($lookup->keys),
                 'bounds' => array_map(self::bound(...), $lookup->bounds),
             ], $condition->lookups),
             'test' => $test === null

@@ -58,7 +58,7 @@ final class JoinPart implements DecliningPart
                     'kind' => $layout->type->value,
                     'left' => NativeType::types($layout->left),
                     'right' => NativeType::types($layout->right),
-                    'keys' => Settings::joinKeys($layout->left, $layout->keys),
+                    'keys' => Settings::joinKeys($layout->keys),
                     'columns' => $layout->columns,
                     'condition' => $layout->condition === null
                         ? null

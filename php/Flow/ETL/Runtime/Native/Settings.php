@@ -9,7 +9,6 @@ use Flow\ETL\Operators\Join\JoinKeys;
 use Flow\ETL\Operators\Spill\Budget;
 use Flow\ETL\Values\NullsOrder;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Sort\SortColumn;
 use Flow\ETL\Values\SortOrder;
 use Flow\Native\Shape;
@@ -21,32 +20,10 @@ use Flow\Native\Shape;
  */
 final class Settings
 {
-    /**
-     * @param list<int> $columns
-     *
-     * @return list<int> the same columns
-     *
-     * @throws NoKernel
-     */
-    public static function keys(Schema $schema, array $columns): array
+    /** @return !Shape::JoinKeys */
+    public static function joinKeys(JoinKeys $keys): array
     {
-        foreach ($columns as $column) {
-            if (ColumnKind::of($schema->all()[$column]->type())->isNested()) {
-                throw new NoKernel('nested values as keys have no native kernel');
-            }
-        }
-
-        return $columns;
-    }
-
-    /**
-     * @return !Shape::JoinKeys
-     *
-     * @throws NoKernel
-     */
-    public static function joinKeys(Schema $left, JoinKeys $keys): array
-    {
-        return ['left' => self::keys($left, $keys->left), 'right' => $keys->right, 'null_safe' => $keys->nullSafe];
+        return ['left' => $keys->left, 'right' => $keys->right, 'null_safe' => $keys->nullSafe];
     }
 
     /**

@@ -131,7 +131,7 @@ final class Translator
     /** @return array{list<int>, !Shape::Spilling} */
     private static function byKey(DropDuplicatesTransformer|RepartitionProcessor $step): array
     {
-        return [Settings::keys($step->input(), $step->keys), Settings::spilling($step->budget)];
+        return [$step->keys, Settings::spilling($step->budget)];
     }
 
     private static function write(WriteStep $step, bool $isWanted): Part|string

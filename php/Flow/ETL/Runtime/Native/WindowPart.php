@@ -32,7 +32,7 @@ final class WindowPart implements Part
         $this->description = Plan::step([
             'window' => [
                 [
-                    'partition' => Settings::keys($step->input(), $step->keys),
+                    'partition' => $step->keys,
                     'order' => Settings::order($step->input(), $step->order),
                     'argument' => $step->argument,
                     'position' => $step->index,

@@ -126,7 +126,6 @@ final class ExpressionEncoder
      */
     private static function comparison(Comparison $comparison, array $operands): array
     {
-        self::requireFlat($comparison->left);
         [$left, $right] = $operands;
 
         return match ($comparison->operator) {
@@ -173,7 +172,10 @@ final class ExpressionEncoder
      */
     private static function inSet(InSet $set, array $operand): array
     {
-        self::requireFlat($set->operand);
+        if (Expressions::kind($set->operand)->isNested()) {
+            throw new NoKernel('literal arrays have no native form');
+        }
+
         $type = NativeType::describe($set->operand->returns());
 
         return [
@@ -244,12 +246,5 @@ final class ExpressionEncoder
         }
 
         return ['when' => [$cases, $operands[2 * $count]]];
-    }
-
-    private static function requireFlat(ScalarFunction $operand): void
-    {
-        if (Expressions::kind($operand)->isNested()) {
-            throw new NoKernel('comparing nested values has no native kernel');
-        }
     }
 }

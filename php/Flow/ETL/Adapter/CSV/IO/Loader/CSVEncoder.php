@@ -40,6 +40,13 @@ final readonly class CSVEncoder implements TextEncoder
             );
 
             $kind = ColumnKind::of($column->type());
+
+            if ($this->options->decimalComma && ($kind === ColumnKind::Float || $kind === ColumnKind::Decimal)) {
+                $cells = array_map(static fn(?string $cell): ?string => $cell === null
+                    ? null
+                    : strtr($cell, '.', ','), $cells);
+            }
+
             $isText = $kind === ColumnKind::String || $kind === ColumnKind::Binary;
 
             foreach ($this->quoting->quote($isText ? $this->quoting->disarmed($cells) : $cells) as $row => $cell) {

@@ -5,13 +5,19 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use Flow\ETL\Adapter\CSV\IO\Dialect;
+use Flow\ETL\Adapter\CSV\IO\Spelling\Formats;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
+use Flow\ETL\IO\Format\DecliningSink;
 use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\NameGuard;
-use Flow\ETL\IO\Format\NativeSink;
 use Flow\ETL\IO\Format\TextEncoder;
 use Flow\ETL\IO\Format\TextFileLoader;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
+use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
+use Flow\ETL\IO\Text\Encoding;
+use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
@@ -19,7 +25,7 @@ use Flow\Filesystem\Path;
 use Flow\Native\CsvLoader as NativeCsvLoader;
 
 /** Writes CSV files. */
-final class CSVLoader extends TextFileLoader implements HasNativeHandle, NativeSink
+final class CSVLoader extends TextFileLoader implements DecliningSink, HasNativeHandle
 {
     private WriteOptions $options;
 
@@ -53,6 +59,18 @@ final class CSVLoader extends TextFileLoader implements HasNativeHandle, NativeS
     public function withDateTimeFormat(string $dateTimeFormat): self
     {
         return $this->set(dateTimeFormat: $dateTimeFormat);
+    }
+
+    /** For floats and decimals: `.` or `,`. */
+    public function withDecimalSeparator(string $decimalSeparator): self
+    {
+        return $this->set(decimalComma: Formats::decimalSeparator($decimalSeparator) === ',');
+    }
+
+    /** Any that mbstring knows. A character that it lacks is an error. */
+    public function withEncoding(string $encoding): self
+    {
+        return $this->set(encoding: Encoding::named($encoding)->name);
     }
 
     public function withEnclosure(string $enclosure): self
@@ -97,9 +115,26 @@ final class CSVLoader extends TextFileLoader implements HasNativeHandle, NativeS
         return NativeFormat::of($layout->body, $this->options);
     }
 
+    /** @internal The engine declines only the rows that the encoding cannot hold. */
+    public function encodeDeclined(Rows $body, int $firstRow): string
+    {
+        throw (new Transcoder($body->schema(), $this->options))->refusal($body, $firstRow, $this->uri());
+    }
+
     protected function encoder(Schema $body): TextEncoder
     {
-        return new CSVEncoder($body, $this->options);
+        return $this->options->encoding === null
+            ? new CSVEncoder($body, $this->options)
+            : new Transcoder($body, $this->options);
+    }
+
+    protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
+    {
+        $writer = parent::writer($layout, $staging, $backend);
+
+        return $this->options->encoding === null
+            ? $writer
+            : new TranscodedWriter($writer, new Transcoder($layout->body, $this->options), $this->uri());
     }
 
     private function set(bool|string|null ...$changes): self

@@ -39,15 +39,23 @@ final class NativeFormat
         }
 
         $quoting = new Quoting($body, $options);
+        $transcoder = $options->encoding === null ? null : new Transcoder($body, $options);
+        $charset = $transcoder?->charset();
+
+        if ($transcoder !== null && $charset === null) {
+            return "{$options->encoding} needs the PHP writer";
+        }
 
         return [
             'csv' => [
                 'dialect' => ['separator' => ord($dialect->separator), 'enclosure' => ord($dialect->enclosure)],
                 'line_ending' => base64_encode($options->newLine),
-                'header' => base64_encode($quoting->header()),
+                'header' => base64_encode(($transcoder ?? $quoting)->header()),
                 'names' => base64_encode($quoting->names === null ? '' : $quoting->names . $dialect->separator),
                 'quotes_any_separator' => $options->quotesAnySeparator($body->count()),
                 'verbatim' => $options->verbatim,
+                'decimal_comma' => $options->decimalComma,
+                'charset' => $charset,
                 'columns' => $columns,
             ],
         ];

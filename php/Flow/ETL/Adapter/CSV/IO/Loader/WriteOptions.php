@@ -20,6 +20,8 @@ final readonly class WriteOptions
         public string $dateFormat = 'Y-m-d',
         public bool $forSpreadsheets = false,
         public bool $verbatim = false,
+        public bool $decimalComma = false,
+        public ?string $encoding = null,
     ) {}
 
     /** A copy with the settings that are passed by name. */

@@ -22,8 +22,14 @@ final readonly class Formats
     /** @param array<array-key, string> $columns none means all */
     public function withDecimalSeparator(string $separator, array $columns): self
     {
+        return $this->with(ColumnKind::Float, self::decimalSeparator($separator), $columns);
+    }
+
+    /** @return '.'|',' */
+    public static function decimalSeparator(string $separator): string
+    {
         return $separator === '.' || $separator === ','
-            ? $this->with(ColumnKind::Float, $separator, $columns)
+            ? $separator
             : throw new InvalidArgumentException("The decimal separator must be \".\" or \",\", not \"{$separator}\".");
     }
 

@@ -15,7 +15,6 @@ final class JsonExtractor extends RecordExtractor
     {
         return match (true) {
             $this->hasRejects() => 'the rejects of a JSON document need the PHP parser',
-            $this->hasPlaces() => 'the lines of a JSON document, for check(), need the PHP parser',
             !$this->options()->hasOneArray() => 'a pointer with a dash or a column of its name needs the PHP parser',
             default => parent::nativeRefusal($body),
         };

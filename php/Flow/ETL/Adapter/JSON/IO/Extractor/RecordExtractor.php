@@ -126,7 +126,7 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
             return NativeFile::text($file->path, $input, [0, $input->size()]);
         }
 
-        $array = $this->hasRejects() || $this->hasPlaces() ? null : $this->arrayStart($input);
+        $array = $this->hasRejects() ? null : $this->arrayStart($input);
 
         if ($array === null) {
             return null;

@@ -32,6 +32,7 @@ require_once __DIR__ . '/Flow/ETL/DSL/checks.php';
 require_once __DIR__ . '/Flow/ETL/DSL/pipe_verbs.php';
 require_once __DIR__ . '/Flow/ETL/DSL/pipe_triggers.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/Text/functions.php';
+require_once __DIR__ . '/Flow/ETL/Adapter/XML/functions.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/JSON/functions.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/JSON/JsonSchema/functions.php';
 require_once __DIR__ . '/Flow/ETL/DSL/progress.php';

@@ -24,24 +24,16 @@ namespace Flow\Native;
  *     settings: list<array{string, string}>, attempts?: int|null, asks_metadata: bool}
  * @type Constant = ('null' | array{boolean?: bool, integer?: int, float?: int, bytes?: ByteString})
  * @type Conversion = array{from: Type, to: Type, zone: Zone, invalid_as_null: bool}
- * @type CsvDateFormats = array{date?: DateParser|null, datetime?: DateParser|null, has_offset: bool, takes_iso:
- *     bool}
- * @type CsvDateOrder = array{separator: int, is_day_first: bool}
  * @type CsvDialect = array{separator: int, enclosure: int}
- * @type CsvExtractor = array{fields: list<Field>, rules: CsvRules, readings: list<array{int, CsvReading}>}
+ * @type CsvExtractor = array{fields: list<Field>, rules: ParsingRules, readings: list<array{int,
+ *     ParsingReading}>}
  * @type CsvFile = array{table: CsvTable, columns: list<(array{body?: int, constant?: Constant})>,
- *     spellings?: list<array{int, CsvSpelling}>}
+ *     spellings?: list<array{int, ParsingSpelling}>}
  * @type CsvQuotedEmpty = ('null' | 'text' | 'text_unless_alone')
- * @type CsvReading = ('without_offset' | 'with_offset' | array{zone?: Zone, untyped?: array{is_text_left_out:
- *     bool}})
- * @type CsvRules = array{empty_to_null: bool, null_values: list<ByteString>, verbatim: bool, markers?:
- *     list<string>|null}
  * @type CsvSampleRequest = array{path?: ByteString|null, table: CsvTable, version?: FileVersion|null, body:
  *     array{start: int, end: int}, skipped: int, rows: int, bytes: int, null_values:
  *     list<ByteString>, pads_short_records: bool, date_formats: list<array{int,
- *     CsvDateFormats}>}
- * @type CsvSpelling = ('unsettled_number' | array{regional_number?: int|null, regional_date?: CsvDateOrder|null,
- *     formatted_date?: CsvDateFormats})
+ *     ParsingDateFormats}>}
  * @type CsvTable = array{dialect: CsvDialect, width: int, header_line?: ByteString|null, is_padded: bool,
  *     blank_is_null: bool, quoted_empty: CsvQuotedEmpty}
  * @type CsvTextColumn = array{type: Type, format: DateFormat, precise_format?: DateFormat|null}
@@ -172,6 +164,15 @@ namespace Flow\Native;
  * @type ParquetWriteOptions = array{fields: list<Field>, codec: ParquetCodec, row_group_bytes: int, page_bytes: int,
  *     page_rows: int, dictionary: bool, version: int}
  * @type Parsed = ('datetime' | 'day' | 'day_in_zone')
+ * @type ParsingDateFormats = array{date?: DateParser|null, datetime?: DateParser|null, has_offset: bool, takes_iso:
+ *     bool}
+ * @type ParsingDateOrder = array{separator: int, is_day_first: bool}
+ * @type ParsingReading = ('without_offset' | 'with_offset' | array{zone?: Zone, untyped?: array{is_text_left_out:
+ *     bool}})
+ * @type ParsingRules = array{empty_to_null: bool, null_values: list<ByteString>, verbatim: bool, markers?:
+ *     list<string>|null}
+ * @type ParsingSpelling = ('unsettled_number' | array{regional_number?: int|null, regional_date?:
+ *     ParsingDateOrder|null, formatted_date?: ParsingDateFormats})
  * @type Part = ('year' | 'quarter' | 'month' | 'week' | 'day' | 'day_of_week' | 'day_of_year' | 'hour' |
  *     'minute' | 'second')
  * @type Pattern = PatternDescription
@@ -241,6 +242,18 @@ namespace Flow\Native;
  * @type Window = array{partition: list<int>, order: list<SortKey>, argument?: int|null, position: int,
  *     function: Function, frame: Frame, places?: int|null}
  * @type Write = array{format: FormatOptions, stream: bool, has_no_rows: bool, layout: Layout}
+ * @type XmlExtractor = array{fields: list<Field>, path: list<string>}
+ * @type XmlFile = array{columns: list<(array{body?: null, constant?: Constant})>, row: XmlReading, skipped:
+ *     list<string>, width: int, rules: ParsingRules}
+ * @type XmlItems = ('repeated' | 'wrapped' | 'either')
+ * @type XmlLoader = array{row: XmlTemplate, header: string, footer: string}
+ * @type XmlReading = array{is_declared: bool, takes_markup: bool, items?: XmlItems|null, reading?:
+ *     ParsingReading|null, spelling?: ParsingSpelling|null, inner: list<array<string, mixed>>}
+ * @type XmlRole = ('element' | 'attribute' | 'text')
+ * @type XmlSampleRequest = array{path: list<string>, rows: int, bytes: int, deepest: int, null_values:
+ *     list<ByteString>}
+ * @type XmlTemplate = array{name: string, role: XmlRole, type: Type, format: DateFormat, precise_format?:
+ *     DateFormat|null, inner: list<array<string, mixed>>}
  * @type Zone = array{first: int, changes: list<array{int, int}>, names?: list<string>}
  */
 interface Shape {}

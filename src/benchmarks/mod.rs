@@ -6,6 +6,7 @@ mod hashing;
 mod measure;
 mod parquet;
 mod snappy;
+mod xml;
 
 #[test]
 #[ignore = "a benchmark"]
@@ -15,4 +16,5 @@ fn beside_libraries() {
     hashing::run();
     parquet::run();
     snappy::run();
+    xml::run();
 }

@@ -21,6 +21,7 @@ mod pipeline;
 mod row_arrays;
 mod rows;
 mod to_php;
+mod xml_sampler;
 
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::ZendObject;
@@ -82,6 +83,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
         .class::<key_filter::KeyFilter>()
         .class::<pipeline::Pipeline>()
         .class::<json_sampler::JsonSampler>()
+        .class::<xml_sampler::XmlSampler>()
         .class::<listing::Listing>()
         .class::<extractors::CsvExtractor>()
         .class::<extractors::ParquetExtractor>()

@@ -6,9 +6,10 @@ pub mod json;
 pub mod parquet;
 pub mod snappy;
 mod text;
+pub mod xml;
 
 /// All that the plan and the pipeline know of those folders.
-const FORMATS: &[Format] = &[csv::FORMAT, floe::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT];
+const FORMATS: &[Format] = &[csv::FORMAT, floe::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT, xml::FORMAT];
 
 pub mod archive;
 pub mod blocks;
@@ -20,6 +21,7 @@ pub mod file_version;
 mod format;
 mod gzip;
 mod origin;
+mod parsing;
 pub mod reader;
 pub mod rejects;
 #[cfg(feature = "object-stores")]

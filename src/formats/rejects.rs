@@ -149,7 +149,7 @@ fn with_places(batch: Batch, starts: &[usize], pieces: &[&[u8]], first_byte: u64
         }
         piece_start += piece.len();
     }
-    // The elements of an array need not end with a line break.
+    // Where records are not lines, some start after the last break.
     lines_above.resize(starts.len(), lines);
     let offsets = starts.iter().map(|&start| (first_byte + start as u64).cast_signed());
     let position = batch.columns.len() - 2;

@@ -16,7 +16,7 @@ final class DetectionOfFormatsTest extends CSVTestCase
     public static function otherFormats(): array
     {
         return [
-            ["<?xml version=\"1.0\"?>\n<boats>\n<boat/>\n</boats>\n", ['XML', 'XMLReader']],
+            ["<?xml version=\"1.0\"?>\n<boats>\n<boat/>\n</boats>\n", ['XML', 'from_xml()']],
             ["\u{FEFF}\n<boats>\n  <boat name=\"Tern\"/>\n</boats>\n", ['XML']],
             ['<boat>Tern</boat>', ['XML']],
             ["<!DOCTYPE html>\n<title>Sign in</title>\n", ['HTML']],

@@ -38,7 +38,7 @@ final class NoRowsTest extends DatasetTestCase
 
                 self::assertSame(0, self::flow()->read($declared)->count());
 
-                if (!str_starts_with($format->extension, 'json')) {
+                if (!in_array($format->extension, ['json', 'jsonl', 'xml'], true)) {
                     self::assertSame(['id', 'name'], $this->read($format, $path)->schema()->names());
                 }
             }

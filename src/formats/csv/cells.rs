@@ -5,6 +5,7 @@ use bumpalo::collections::Vec as BumpVec;
 
 use super::byte_set::ByteSet;
 use super::index::{Index, QuotedEmpty, Table};
+use crate::formats::parsing::{Cell, CellTable, trim_spaces};
 
 /// Well-formed records, ready to be read by column.
 pub struct Records<'a> {
@@ -14,15 +15,6 @@ pub struct Records<'a> {
     table: &'a Table,
     /// A cell that starts with any other byte is taken as it is.
     unusual_starts: ByteSet,
-}
-
-/// A cell without its quotes: the first `length` bytes of `source`.
-#[derive(Clone, Copy)]
-pub struct Cell<'a> {
-    pub source: &'a [u8],
-    pub length: usize,
-    /// Whether it had quotes or spaces around nothing, or starts with an apostrophe.
-    pub is_marked: bool,
 }
 
 impl<'a> Records<'a> {
@@ -42,10 +34,6 @@ impl<'a> Records<'a> {
         Some(Self { bytes, starts: &index.starts, first_fields, table, unusual_starts })
     }
 
-    pub fn count(&self) -> usize {
-        self.first_fields.len()
-    }
-
     /// Where each record starts.
     pub fn offsets(&self) -> impl Iterator<Item = usize> {
         self.first_fields.iter().map(|&field| self.starts[field as usize] as usize)
@@ -57,9 +45,14 @@ impl<'a> Records<'a> {
         let own_break = index.breaks.partition_point(|&place| place <= first);
         index.bytes_of(self.bytes, first as usize..index.breaks[own_break] as usize)
     }
+}
 
-    /// Whether a cell that is known to be empty stands for empty text, and not for null.
-    pub fn is_empty_text(&self, record: usize, position: usize) -> bool {
+impl CellTable for Records<'_> {
+    fn count(&self) -> usize {
+        self.first_fields.len()
+    }
+
+    fn is_empty_text(&self, record: usize, position: usize) -> bool {
         let first = self.first_fields[record] as usize;
         let text =
             |from: usize, to: usize| &self.bytes[self.starts[first + from] as usize..self.starts[first + to] as usize];
@@ -77,7 +70,7 @@ impl<'a> Records<'a> {
     }
 
     #[inline(always)]
-    pub fn column(&'a self, position: usize, scratch: &'a Bump) -> Cells<'a> {
+    fn column<'a>(&'a self, position: usize, scratch: &'a Bump) -> impl Iterator<Item = Cell<'a>> {
         Cells {
             bytes: self.bytes,
             starts: &self.starts[position.min(self.starts.len())..],
@@ -90,7 +83,7 @@ impl<'a> Records<'a> {
 }
 
 /// The cells of one column.
-pub struct Cells<'a> {
+struct Cells<'a> {
     bytes: &'a [u8],
     starts: &'a [u32],
     records: std::slice::Iter<'a, u32>,
@@ -149,18 +142,4 @@ fn unquote<'a>(cell: &'a [u8], table: &Table, scratch: &'a Bump) -> &'a [u8] {
     }
     text.extend_from_slice_copy(&inner[from..]);
     text.into_bump_slice()
-}
-
-impl<'a> Cell<'a> {
-    #[inline(always)]
-    pub fn bytes(self) -> &'a [u8] {
-        &self.source[..self.length]
-    }
-}
-
-pub fn trim_spaces(mut text: &[u8]) -> &[u8] {
-    while let [b' ', rest @ ..] | [rest @ .., b' '] = text {
-        text = rest;
-    }
-    text
 }

@@ -9,11 +9,10 @@ use bumpalo::Bump;
 use serde::Deserialize;
 
 use super::cells::Records;
-use super::convert::{Column, Reading, Rules};
 use super::index::{Index, Table};
-use super::spelling::{Spelling, of_column};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
+use crate::formats::parsing::{self, CellTable, Column, Rules, Spelling, of_column};
 use crate::formats::rejects::{LineBreaks, Rejects};
 use crate::values::{Batch, Field, Result};
 
@@ -26,7 +25,7 @@ pub struct CsvExtractor {
     pub fields: Vec<Field>,
     pub rules: Rules,
     /// By the place of a field, for the few that need one.
-    pub readings: Vec<(usize, Reading)>,
+    pub readings: Vec<(usize, parsing::Reading)>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -5,9 +5,9 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::cells::trim_spaces;
 use super::dialect::{Dialect, is_line_break};
 use super::index::Index;
+use crate::formats::parsing::trim_spaces;
 
 pub fn scan(bytes: &[u8], dialect: Dialect) -> Index {
     let Dialect { separator, enclosure } = dialect;

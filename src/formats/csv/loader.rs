@@ -7,10 +7,10 @@ use arrow_buffer::NullBuffer;
 use serde::Deserialize;
 
 use super::dialect::Dialect;
-use super::formula;
 use super::quoting::Quoting;
 use crate::formats::cells::{CellLoop, Cells, write_short_string};
 use crate::formats::encoding::Charset;
+use crate::formats::parsing::formula;
 use crate::formats::writer::{Text, TextEncoder};
 use crate::functions::Zone;
 use crate::functions::date_format::DateFormat;

@@ -2,24 +2,15 @@
 
 mod byte_set;
 mod cells;
-mod convert;
 mod dialect;
 mod extractor;
 mod fallback_scan;
-mod formula;
 mod index;
 mod loader;
-mod outline;
 mod quoting;
-mod recent_days;
 mod records;
-mod regional_date;
-mod regional_number;
 mod sample;
 mod scan;
-mod shape;
-mod short_number;
-mod spelling;
 #[cfg(test)]
 mod tests;
 mod vector_scan;

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use csv_core::{Reader, ReaderBuilder};
 
-use super::cells::trim_spaces;
 use super::dialect::{Dialect, is_line_break};
 use super::index::Index;
+use crate::formats::parsing::trim_spaces;
 
 pub struct Record {
     /// With its line break.

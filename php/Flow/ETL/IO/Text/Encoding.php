@@ -5,7 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Text;
 
 use Flow\ETL\Foundation\Exception\StreamException;
+use Flow\ETL\Foundation\Warnings;
 use Flow\ETL\Values\Column\Extension;
+use Flow\Filesystem\Path\Address;
 use Flow\Native\Codec;
 use Generator;
 
@@ -21,6 +23,11 @@ final class Encoding
 
     /** Those that the extension decodes as mbstring does. */
     private const NATIVE = '/^(?:UTF-8|UTF-16[LB]E|Windows-125[124]|ISO-8859-\d+|KOI8-R|CP866)$/D';
+
+    /** XML feeds declare these, and mbstring lacks them. Each has one byte for a character. */
+    private const BY_ICONV = '/^(?:windows-|cp)125[035678]$/Di';
+
+    private const DECLARED_IN_XML = 'declared in XML';
 
     private const LONGEST_CHARACTER = 4;
 
@@ -38,11 +45,13 @@ final class Encoding
     {
         [$pending, $read, $lines] = ['', 0, new Lines()];
 
-        for (; $blocks->valid() && strlen($pending . $blocks->current()) < self::LONGEST_CHARACTER; $blocks->next()) {
+        $needed = $named?->name === self::DECLARED_IN_XML ? XmlDeclaration::BYTES : self::LONGEST_CHARACTER;
+
+        for (; $blocks->valid() && strlen($pending . $blocks->current()) < $needed; $blocks->next()) {
             [$pending, $read] = [$pending . $blocks->current(), $blocks->key()];
         }
 
-        $encoding = self::choose($pending . $blocks->current(), $named, $uri);
+        $encoding = self::choose($pending . $blocks->current(), $named?->of($pending . $blocks->current()), $uri);
 
         for (; $blocks->valid(); $blocks->next()) {
             [$bytes, $read] = [$pending . $blocks->current(), $blocks->key()];
@@ -53,6 +62,28 @@ final class Encoding
         }
 
         yield $read => $encoding?->convert($pending, $lines, $uri) ?? $pending;
+    }
+
+    /** Whichever each file declares. */
+    public static function declaredInXml(): self
+    {
+        return new self(self::DECLARED_IN_XML);
+    }
+
+    /** That of a text with this start; null if its bytes pass as they are. */
+    public function of(string $start): ?self
+    {
+        if ($this->name !== self::DECLARED_IN_XML) {
+            return $this;
+        }
+
+        $name = XmlDeclaration::encoding(substr($start, 0, XmlDeclaration::BYTES));
+
+        return match (true) {
+            $name === null => null,
+            preg_match(self::BY_ICONV, $name) === 1 && function_exists('iconv') => new self($name),
+            default => self::named($name),
+        };
     }
 
     public static function named(string $name): self
@@ -97,7 +128,7 @@ final class Encoding
             }
         }
 
-        $length = $this->wholeLength($bytes);
+        $length = preg_match(self::BY_ICONV, $this->name) === 1 ? strlen($bytes) : $this->wholeLength($bytes);
 
         return [$this->convert(substr($bytes, 0, $length), $lines, $uri), $length];
     }
@@ -105,6 +136,10 @@ final class Encoding
     /** mbstring would put a question mark for invalid bytes, and only counts them. */
     private function convert(string $bytes, Lines $lines, string $uri): string
     {
+        if (preg_match(self::BY_ICONV, $this->name) === 1) {
+            return $this->convertByIconv($bytes, $lines, $uri);
+        }
+
         $invalid = mb_get_info('illegal_chars');
         $text = (string) mb_convert_encoding($bytes, 'UTF-8', $this->name);
 
@@ -118,6 +153,17 @@ final class Encoding
         $lines->add((string) mb_convert_encoding(substr($bytes, 0, $valid), 'UTF-8', $this->name));
 
         throw StreamException::invalidText($uri, $this->name, $lines->line, substr($bytes, $valid, 4));
+    }
+
+    private function convertByIconv(string $bytes, Lines $lines, string $uri): string
+    {
+        $text = Warnings::toException(
+            '"' . Address::shown($uri) . "\" is not valid {$this->name} at or after line {$lines->line}",
+            fn(): string|false => iconv($this->name, 'UTF-8', $bytes),
+        );
+        $lines->add($text);
+
+        return $text;
     }
 
     /** The length of a block without what must wait for the next: a character that it cuts in two. */

@@ -63,8 +63,9 @@ final class Inputs
 
         $file = new PinnedFile($path, $listed);
         $start = $file->read(4, 0);
+        $isEncoded = $encoding?->of($file->read(XmlDeclaration::BYTES, 0)) !== null;
 
-        return $encoding === null && Compression::of($endpoint->path, $start) === null && !ByteOrderMark::isWide($start)
+        return !$isEncoded && Compression::of($endpoint->path, $start) === null && !ByteOrderMark::isWide($start)
             ? new FileInput($file)
             : new StreamInput($endpoint, $encoding, $file);
     }

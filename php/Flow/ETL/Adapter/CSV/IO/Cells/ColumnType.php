@@ -107,7 +107,7 @@ final readonly class ColumnType
         if ($spellings !== [] && !$spellings[0] instanceof RegionalNumber) {
             return count($spellings) === 1
                 ? null
-                : 'the CSV file does not show whether the day or the month comes first. '
+                : 'the file does not show whether the day or the month comes first. '
                 . 'Say so with withDateFormat() or withDateTimeFormat().'
                 . ($inference->allows(ColumnKind::Date) ? '' : $naming);
         }
@@ -118,7 +118,7 @@ final readonly class ColumnType
             : $given->decimalSeparator === ',';
 
         return $spellings !== [] || $mayGroup && $evidence->shows(NumberMark::OpenPoint)
-            ? 'the CSV file has numbers such as 1.200, 1,200 or 3,5, where the mark may stand for decimals or for thousands. '
+            ? 'the file has numbers such as 1.200, 1,200 or 3,5, where the mark may stand for decimals or for thousands. '
             . 'Name any cells that are not numbers with withNullValues(), and say which it is with withDecimalSeparator().'
             . ($inference->allows(ColumnKind::Float) ? '' : $naming)
             : null;

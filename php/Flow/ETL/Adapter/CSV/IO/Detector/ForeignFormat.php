@@ -19,7 +19,7 @@ final class ForeignFormat
     ];
 
     private const HTML = 'an HTML page, such as a failed download leaves. Fetch the file again, or export the table as CSV';
-    private const XML = 'XML. Read it with XMLReader and pass the records to from_array()';
+    private const XML = 'XML. Read it with from_xml()';
     private const JSON = 'JSON. Read it with from_json(), or from_json_lines() if each line is an object';
 
     /** Names such as `<TICKER>` and `[Order ID]` match none of these. */

@@ -5,8 +5,8 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Closure;
-use Flow\ETL\Adapter\CSV\IO\Cells\CellFault;
-use Flow\ETL\Adapter\CSV\IO\Cells\ColumnConverter;
+use Flow\ETL\Adapter\CSV\IO\Cells\TextColumn;
+use Flow\ETL\Adapter\CSV\IO\Cells\UntypedColumns;
 use Flow\ETL\Adapter\CSV\IO\Records\BadRecord;
 use Flow\ETL\Adapter\CSV\IO\Records\Block;
 use Flow\ETL\Adapter\CSV\IO\Records\BlockReader;
@@ -14,7 +14,6 @@ use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Records\RecordParser;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
-use Flow\ETL\Adapter\CSV\IO\Spelling\UnsettledNumber;
 use Flow\ETL\Foundation\Exception\CorruptedRecordException;
 use Flow\ETL\Foundation\Hidden;
 use Flow\ETL\IO\Format\DecodedBlock;
@@ -22,13 +21,12 @@ use Flow\ETL\IO\Table\Fault;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\Definition;
 use Generator;
 
 /** @internal Turns the records of one file into typed rows. */
 final readonly class BodyReader
 {
-    /** @var array<int, ColumnConverter> by position in the header, ascending */
+    /** @var array<int, TextColumn> by position in the header, ascending */
     private array $converters;
 
     /**
@@ -40,8 +38,8 @@ final readonly class BodyReader
         private CSVFile $file,
         private ReadOptions $options,
         Schema $checked,
-        private ?UntypedColumns $untyped,
-        private array $spellings,
+        ?UntypedColumns $untyped,
+        array $spellings,
     ) {
         $positions = array_flip($file->header);
         $converters = [];
@@ -50,12 +48,12 @@ final readonly class BodyReader
             $position = $positions[$definition->name()] ?? null;
 
             if ($position !== null) {
-                $converters[$position] = new ColumnConverter(
+                $converters[$position] = new TextColumn(
                     $definition,
-                    $this->isDeclared($definition),
+                    $untyped?->isDeclared($definition->name()) ?? true,
                     $options,
                     $spellings[$definition->name()] ?? null,
-                    hasMarkers: $untyped !== null,
+                    $untyped,
                 );
             }
         }
@@ -131,50 +129,16 @@ final readonly class BodyReader
         $faults = [];
 
         foreach ($this->converters as $position => $converter) {
-            $cells = $block->columns[$position];
             $absent = array_keys(array_filter($block->shortRows, static fn(int $found): bool => $found <= $position));
-            [$values[$converter->definition->name()], $misfits] = $converter->convert(
-                $cells,
+            [$values[$converter->definition->name()], $misfits] = $converter->read(
+                $block->columns[$position],
                 $absent,
                 $block->emptyTexts[$position] ?? [],
             );
-            $first = $this->untyped?->firstValue($converter->definition->name(), $cells);
-
-            if ($first !== null) {
-                $faults[$first] ??= CellFault::firstValue($converter->definition, $cells[$first]);
-            }
-
-            foreach ($misfits as $row) {
-                $faults[$row] ??= match (true) {
-                    in_array(trim($cells[$row], ' '), ['', ...$this->options->nullValues], true),
-                    in_array($cells[$row], $this->options->nullValues, true),
-                        => CellFault::missingValue($converter->definition, $cells[$row]),
-                    $this->isUnsettled($converter->definition, $cells[$row]) => CellFault::unsettledNumber(
-                        $converter->definition,
-                        $cells[$row],
-                    ),
-                    $this->isDeclared($converter->definition) => CellFault::declaredMisfit(
-                        $converter->definition,
-                        $cells[$row],
-                    ),
-                    default => CellFault::inferredMisfit($converter->definition, $cells[$row]),
-                };
-            }
+            $faults += $misfits;
         }
 
         return [$values, $faults];
-    }
-
-    private function isDeclared(Definition $column): bool
-    {
-        return $this->untyped?->isDeclared($column->name()) ?? true;
-    }
-
-    private function isUnsettled(Definition $column, string $cell): bool
-    {
-        $spelling = $this->spellings[$column->name()] ?? null;
-
-        return $spelling instanceof UnsettledNumber && $spelling->plain($cell) === null;
     }
 
     /**

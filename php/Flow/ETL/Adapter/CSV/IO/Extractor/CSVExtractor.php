@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
+use Flow\ETL\Adapter\CSV\IO\Cells\CellSettings;
+use Flow\ETL\Adapter\CSV\IO\Cells\UntypedColumns;
 use Flow\ETL\Adapter\CSV\IO\Detector\FileDescriber;
 use Flow\ETL\Adapter\CSV\IO\Dialect;
 use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
@@ -77,6 +79,12 @@ final class CSVExtractor extends TextFileExtractor implements
         $this->inference = $builder->build();
 
         return $this;
+    }
+
+    /** Keeps the apostrophe before a cell or a name such as `'=A1`, which to_csv() puts there for spreadsheets. */
+    public function verbatim(bool $verbatim = true): self
+    {
+        return $this->set(verbatim: $verbatim);
     }
 
     public function withBOMRemoval(bool $removeBOM): self

@@ -4,38 +4,21 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
-use Flow\ETL\Adapter\CSV\IO\Cells\Markers;
+use Flow\ETL\Adapter\CSV\IO\Cells\NativeCells;
+use Flow\ETL\Adapter\CSV\IO\Cells\UntypedColumns;
 use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Format\NativeFile;
-use Flow\ETL\IO\Native\Description\Zones;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\Native\Shape;
-use Flow\Types\Type\Logical\DateTimeType;
-use Flow\Types\Type\Logical\NumericStringType;
 
 /** @internal The native reader's view of a CSV source. */
 final class CSVScan
 {
     /** The engine leaves longer records to PHP, which applies the limit. Shorter ones it reads unmeasured. */
     public const LOWEST_RECORD_LIMIT = 16 << 20;
-
-    private const NATIVE_KINDS = [
-        'string',
-        'binary',
-        'integer',
-        'float',
-        'decimal',
-        'boolean',
-        'date',
-        'datetime',
-        'time',
-        'uuid',
-        'json',
-    ];
 
     /**
      * Null if only PHP can read it.
@@ -76,30 +59,17 @@ final class CSVScan
         $readings = [];
 
         foreach ($body->all() as $place => $column) {
-            $type = $column->type();
+            $reading = NativeCells::reading($column, $untyped);
 
-            if ($type instanceof DateTimeType && $type->zone()->getName() !== 'UTC') {
-                $readings[] = [$place, ['zone' => Zones::of($type)]];
-            } elseif (
-                $untyped?->isDeclared($column->name()) === false
-                && $type instanceof DateTimeType
-                && $type !== DateTimeType::partlyAssumedUtc()
-            ) {
-                $readings[] = [$place, $type === DateTimeType::assumedUtc() ? 'without_offset' : 'with_offset'];
-            } elseif ($untyped?->has($column->name()) === true) {
-                $readings[] = [$place, ['untyped' => ['is_text_left_out' => $untyped->passesOverText()]]];
+            if ($reading !== null) {
+                $readings[] = [$place, $reading];
             }
         }
 
         return [
             'fields' => NativeType::fields($output),
             'readings' => $readings,
-            'rules' => [
-                'empty_to_null' => $options->emptyToNull,
-                'null_values' => array_map(base64_encode(...), $options->nullValues),
-                'verbatim' => $options->verbatim,
-                'markers' => $untyped === null ? null : Markers::ALL,
-            ],
+            'rules' => NativeCells::rules($options, hasMarkers: $untyped !== null),
         ];
     }
 
@@ -113,10 +83,7 @@ final class CSVScan
         foreach ($body->all() as $column) {
             $type = $column->type();
 
-            if (
-                !in_array(ColumnKind::of($type)->value, self::NATIVE_KINDS, true)
-                || $type instanceof NumericStringType
-            ) {
+            if (!NativeCells::hasParser($type)) {
                 return "cells of type {$type->toString()} have no native parser";
             }
 

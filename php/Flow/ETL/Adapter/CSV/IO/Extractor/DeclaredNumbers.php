@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
-use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
+use Flow\ETL\Adapter\CSV\IO\Cells\Typing;
 use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Adapter\CSV\IO\Spelling\NumberMark;
@@ -90,7 +90,7 @@ final class DeclaredNumbers
 
         foreach ($open as $name) {
             $evidence = $sniffer->evidence($name);
-            $spelling = self::spelling($evidence, $file, $mayGroup);
+            $spelling = Typing::declaredNumbers($evidence, $mayGroup, prefersPoint: $separator === ',');
             $isUnsettled = $spelling instanceof UnsettledNumber && $this->kinds[$name] !== ColumnKind::Integer;
 
             if (!$isUnsettled || !$sniffer->isComplete() || $evidence->shows(NumberMark::OpenPoint)) {
@@ -154,7 +154,7 @@ final class DeclaredNumbers
             $isOpen
             && (
                 self::pointMayGroup($glance, $columns)
-                || !$glance->showsSeparator('.')
+                || !$glance->typing()->showsSeparator('.')
                 && ($this->hasRejects || TextSearch::mayStartWithDecimalCommas($file))
             )
         );
@@ -190,7 +190,7 @@ final class DeclaredNumbers
             }
         }
 
-        return $showsPoint ? $sniffer->showsSeparator(',') : $sniffer->pointMayGroup();
+        return $showsPoint ? $sniffer->typing()->showsSeparator(',') : $sniffer->typing()->pointMayGroup();
     }
 
     /** @param array<array-key, ?Spelling> $spellings */
@@ -205,22 +205,5 @@ final class DeclaredNumbers
                 ),
             ) !== []
         );
-    }
-
-    private static function spelling(Evidence $evidence, CSVFile $file, bool $pointMayGroup): ?Spelling
-    {
-        $regional = $evidence->regionalNumber();
-        $hasPoint = $evidence->shows(NumberMark::DecimalPoint);
-        $hasComma = $evidence->shows(NumberMark::DecimalComma);
-
-        return match (true) {
-            $regional !== null => $regional,
-            // Between commas, it is the decimal comma that is the odd one out.
-            $hasPoint && $hasComma => $file->dialect->separator === ',' ? null : new UnsettledNumber(),
-            $hasPoint => null,
-            $hasComma => new RegionalNumber(','),
-            $pointMayGroup, $evidence->regionalSpellings() !== [] => new UnsettledNumber(),
-            default => null,
-        };
     }
 }

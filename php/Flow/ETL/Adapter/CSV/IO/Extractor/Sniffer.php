@@ -6,10 +6,9 @@ namespace Flow\ETL\Adapter\CSV\IO\Extractor;
 
 use Flow\ETL\Adapter\CSV\IO\Cells\ColumnType;
 use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
+use Flow\ETL\Adapter\CSV\IO\Cells\Typing;
 use Flow\ETL\Adapter\CSV\IO\Records\CSVFile;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
-use Flow\ETL\Adapter\CSV\IO\Spelling\NumberMark;
-use Flow\ETL\Adapter\CSV\IO\Spelling\RegionalNumber;
 use Flow\ETL\Adapter\CSV\IO\Spelling\Spelling;
 use Flow\ETL\IO\Inference\SampleBudget;
 use Flow\ETL\IO\Inference\SchemaInference;
@@ -129,18 +128,7 @@ final class Sniffer
     /** Whether more rows could tell which of two spellings a column has, such as day first or month first. */
     public function hasOpenSpelling(): bool
     {
-        foreach ($this->types() as $name => $column) {
-            if (
-                $column->type instanceof StringType
-                && $column->type->ambiguity !== null
-                && !$this->inference->allStrings
-                && count($this->columns[$name]->regionalSpellings()) > 1
-            ) {
-                return true;
-            }
-        }
-
-        return false;
+        return Typing::hasOpenSpelling($this->types(), $this->columns, $this->inference);
     }
 
     public function evidence(string $column): Evidence
@@ -154,26 +142,9 @@ final class Sniffer
         return $this->isComplete;
     }
 
-    /** Points group thousands where commas mark decimals, and that is also where spreadsheets write semicolons. */
-    public function pointMayGroup(): bool
+    public function typing(): Typing
     {
-        return $this->showsSeparator(',') || $this->hasSemicolons && !$this->showsSeparator('.');
-    }
-
-    /** Whether a column that holds only numbers is sure to have this decimal separator. */
-    public function showsSeparator(string $decimalSeparator): bool
-    {
-        foreach ($this->columns as $evidence) {
-            $shown = $evidence->isPlain() && $evidence->shows(NumberMark::DecimalPoint)
-                ? '.'
-                : $evidence->regionalNumber()?->decimalSeparator;
-
-            if ($shown === $decimalSeparator) {
-                return true;
-            }
-        }
-
-        return false;
+        return new Typing($this->columns, $this->hasSemicolons);
     }
 
     /** The rows of the whole source, given how many files and bytes it has. */
@@ -195,37 +166,10 @@ final class Sniffer
                 );
             }
 
-            $pointMayGroup = $this->pointMayGroup();
-            $usual = $this->usualNumber();
-            $this->types = [];
-
-            foreach ($this->columns as $name => $evidence) {
-                $this->types[$name] = ColumnType::choose(
-                    (string) $name,
-                    $evidence,
-                    $this->options->formats,
-                    $this->inference,
-                    $pointMayGroup,
-                    $usual,
-                );
-            }
+            $this->types = $this->typing()->types($this->options->formats, $this->inference);
         }
 
         return $this->types;
-    }
-
-    /** The spelling of a column that groups its thousands, unless another column has the other decimal separator. */
-    private function usualNumber(): ?RegionalNumber
-    {
-        foreach ($this->columns as $evidence) {
-            $grouping = $evidence->groupingMark();
-
-            if ($grouping !== null) {
-                return $this->showsSeparator($grouping) ? null : $evidence->regionalNumber();
-            }
-        }
-
-        return null;
     }
 
     /** @return list<string> */

@@ -65,6 +65,11 @@ final readonly class Formats
         return $date === null && $dateTime === null ? null : new FormattedDate($date, $dateTime);
     }
 
+    public function hasDates(): bool
+    {
+        return isset($this->settings[ColumnKind::Date->value]) || isset($this->settings[ColumnKind::DateTime->value]);
+    }
+
     /** What the user took this column for, by naming it in a setting. */
     public function expectedKind(string $column): ?ColumnKind
     {

@@ -32,7 +32,7 @@ final readonly class FormattedDate implements Spelling
         $this->takesIso = preg_match('/Y-[dj]/', "{$dateFormat} {$dateTimeFormat}") !== 1;
     }
 
-    /** @return array{formatted_date: !Shape::CsvDateFormats}|null */
+    /** @return array{formatted_date: !Shape::ParsingDateFormats}|null */
     public function description(): ?array
     {
         [$date, $dateTime] = [self::parser($this->dateFormat), self::parser($this->dateTimeFormat)];

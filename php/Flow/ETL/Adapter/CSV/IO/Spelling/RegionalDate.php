@@ -44,7 +44,7 @@ final readonly class RegionalDate implements Spelling
 
     /**
      * @param list<non-empty-string> $patterns
-     * @param !Shape::CsvDateOrder|null $order
+     * @param !Shape::ParsingDateOrder|null $order
      */
     private function __construct(
         private array $patterns,
@@ -77,7 +77,7 @@ final readonly class RegionalDate implements Spelling
         return $orders;
     }
 
-    /** @return array{regional_date: !Shape::CsvDateOrder|null} */
+    /** @return array{regional_date: !Shape::ParsingDateOrder|null} */
     public function description(): array
     {
         return ['regional_date' => $this->order];

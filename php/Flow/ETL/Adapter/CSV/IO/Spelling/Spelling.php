@@ -12,7 +12,7 @@ interface Spelling
     /** Takes the place of a cell that is not written this way. It is neither a number nor a date. */
     public const MISSPELT = '?';
 
-    /** @return !Shape::CsvSpelling|null for the native reader; null if only PHP reads it */
+    /** @return !Shape::ParsingSpelling|null for the native reader; null if only PHP reads it */
     public function description(): array|string|null;
 
     /**

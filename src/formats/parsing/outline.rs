@@ -1,7 +1,7 @@
 //! For cells that have no `Shape`, such as regional numbers and dates: those with digits in the same places tell
 //! inference the same, unless the value of the digits matters to it.
 
-use super::cells::trim_spaces;
+use super::cell::trim_spaces;
 use super::regional_date::{Moment, RegionalDate};
 use super::regional_number::is_year;
 use crate::values::parse::EXACT_DIGITS;

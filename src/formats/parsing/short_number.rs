@@ -1,7 +1,7 @@
 //! Unsigned numbers of up to eight bytes, read as one word. A loop over their digits would end at another place in
 //! every row, and mispredicting that costs more than the parsing. `None` leaves the cell to the general parser.
 
-use super::cells::Cell;
+use super::cell::Cell;
 
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 const HIGH_BITS: u64 = ONES << 7;

@@ -9,7 +9,7 @@ use arrow_buffer::BooleanBufferBuilder;
 use bumpalo::Bump;
 use serde::Deserialize;
 
-use super::cells::{Cell, Records, trim_spaces};
+use super::cell::{Cell, CellTable, trim_spaces};
 use super::recent_days::RecentDays;
 use super::regional_date::Moment;
 use super::regional_number::{self, has_open_point};
@@ -43,8 +43,8 @@ pub enum Reading {
     Untyped { is_text_left_out: bool },
 }
 
-pub struct Column<'a> {
-    pub pieces: &'a [Records<'a>],
+pub struct Column<'a, Piece> {
+    pub pieces: &'a [Piece],
     pub position: usize,
     pub rows: usize,
     pub scratch: &'a Bump,
@@ -54,7 +54,7 @@ pub struct Column<'a> {
     pub misfits: Option<&'a RefCell<Vec<usize>>>,
 }
 
-impl Column<'_> {
+impl<Piece: CellTable> Column<'_, Piece> {
     pub fn convert(&self, field: &Field, reading: Option<&Reading>) -> Option<ArrayRef> {
         if let Some(&Reading::Untyped { is_text_left_out }) = reading {
             let mut cells = self.pieces.iter().flat_map(|piece| piece.column(self.position, self.scratch));

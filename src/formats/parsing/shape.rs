@@ -1,6 +1,6 @@
 //! What can be said of a cell without PHP's inference, which stays the judge of all the others.
 
-use super::cells::Cell;
+use super::cell::Cell;
 use super::short_number;
 use crate::values::{decimal, parse};
 

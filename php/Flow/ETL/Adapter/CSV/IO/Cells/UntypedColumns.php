@@ -2,13 +2,9 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
 use Closure;
-use Flow\ETL\Adapter\CSV\IO\Cells\CellKind;
-use Flow\ETL\Adapter\CSV\IO\Cells\Evidence;
-use Flow\ETL\Adapter\CSV\IO\Cells\Figures;
-use Flow\ETL\Adapter\CSV\IO\Cells\Markers;
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type\Native\StringType;

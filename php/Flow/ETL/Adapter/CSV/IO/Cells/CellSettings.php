@@ -2,20 +2,14 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\CSV\IO\Extractor;
+namespace Flow\ETL\Adapter\CSV\IO\Cells;
 
 use Flow\ETL\Adapter\CSV\IO\Records\ReadOptions;
 use Flow\ETL\Values\Schema\ColumnKind;
 
-/** @internal The settings of the CSV reader that say what the text of a cell means. */
+/** @internal The settings that say what the text of a cell means. */
 trait CellSettings
 {
-    /** Keeps the apostrophe before a cell or a name such as `'=A1`, which to_csv() puts there for spreadsheets. */
-    public function verbatim(bool $verbatim = true): self
-    {
-        return $this->set(verbatim: $verbatim);
-    }
-
     /**
      * Reads dates in a format of DateTimeImmutable::createFromFormat(), such as `d/m/Y`.
      *

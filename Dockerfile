@@ -2,7 +2,7 @@
 #
 #     docker build --build-arg PHP_IMAGE=php:8.4-fpm-bookworm --tag flow-native .
 #
-# The image must be one of those on Debian.
+# The image must be one of those on Debian. `--build-arg FEATURES=none` leaves out the optional parts.
 ARG PHP_IMAGE=php:8.4-cli-bookworm
 
 FROM rust:1-slim-bookworm AS rust
@@ -13,7 +13,8 @@ ENV RUSTUP_HOME=/usr/local/rustup CARGO_HOME=/usr/local/cargo
 COPY --from=rust /usr/local/rustup /usr/local/rustup
 COPY --from=rust /usr/local/cargo /usr/local/cargo
 COPY . /flow-native
-RUN /flow-native/bin/flow-native install --extension-dir=/built --no-enable
+ARG FEATURES=all
+RUN /flow-native/bin/flow-native install --features="${FEATURES}" --extension-dir=/built --no-enable
 
 FROM ${PHP_IMAGE}
 RUN --mount=from=build,source=/built,target=/built \

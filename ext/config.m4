@@ -5,6 +5,10 @@ PHP_ARG_ENABLE([flow_php],
   [AS_HELP_STRING([--enable-flow_php], [Build the engine of Flow Native])],
   [yes])
 
+AC_ARG_WITH([flow-features],
+  [AS_HELP_STRING([--with-flow-features=LIST], [Build only these of excel,object-stores, or none])],
+  [], [with_flow_features=all])
+
 if test "$PHP_FLOW_PHP" != "no"; then
   AC_PATH_PROG([CARGO], [cargo], [], [$PATH$PATH_SEPARATOR${CARGO_HOME:-$HOME/.cargo}/bin])
   if test -z "$CARGO"; then
@@ -19,7 +23,14 @@ if test "$PHP_FLOW_PHP" != "no"; then
     [darwin*], [FLOW_LIBRARY=libflow_php.dylib],
     [FLOW_LIBRARY=libflow_php.so])
 
+  dnl Cargo refuses a name that it does not know.
+  AS_CASE([$with_flow_features],
+    [all|yes], [FLOW_FEATURES=],
+    [none|no], [FLOW_FEATURES=--no-default-features],
+    [FLOW_FEATURES="--no-default-features --features='$with_flow_features'"])
+
   PHP_SUBST([CARGO])
+  PHP_SUBST([FLOW_FEATURES])
   PHP_SUBST([FLOW_PHP_CONFIG])
   PHP_SUBST([FLOW_LIBRARY])
   PHP_ADD_BUILD_DIR([modules])

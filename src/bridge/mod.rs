@@ -54,9 +54,19 @@ impl Engine {
     }
 }
 
+/// The Cargo features of this build. `flow-native doctor` reads them from the table below.
+const FEATURES: &[&str] = &[
+    #[cfg(feature = "excel")]
+    "excel",
+    #[cfg(feature = "object-stores")]
+    "object-stores",
+];
+
 extern "C" fn info(_: *mut ModuleEntry) {
+    let features = FEATURES.join(", ");
     info_table_start!();
     info_table_row!("Version", env!("CARGO_PKG_VERSION"));
+    info_table_row!("Features", if features.is_empty() { "none" } else { &features });
     info_table_row!("Threads", pool::resolve_threads(0).to_string());
     info_table_row!("Vector instructions", VectorLevel::best().name());
     info_table_end!();

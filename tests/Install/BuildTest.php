@@ -6,6 +6,8 @@ namespace Flow\Tests\Install;
 
 use Flow\Installer\Prebuilt;
 use Flow\Tests\Support\Php;
+use PHPUnit\Framework\Attributes\DataProvider;
+use PHPUnit\Framework\Attributes\Group;
 
 /** What happens around cargo, with a script in its place. `make test-install` runs the real one. */
 final class BuildTest extends InstallTestCase
@@ -18,7 +20,51 @@ final class BuildTest extends InstallTestCase
         self::assertSame([realpath(self::ROOT), PHP_BINARY], [$directory, $php]);
         self::assertSame(PHP_VERSION, trim($this->succeed([$phpConfig, '--version'])));
         self::assertSame([], glob($this->path('tmp/*')));
-        $this->assertCommand(['doctor'], 0, ['RustBackend']);
+        $this->assertCommand(['doctor'], 0, ['RustBackend', "Features:  excel, object-stores\n"]);
+    }
+
+    public static function features(): iterable
+    {
+        $some = 'build --release --locked --no-default-features --features=';
+
+        yield 'by default' => [[], 'build --release --locked', "excel, object-stores\n"];
+        yield 'one' => [['--features', 'excel'], "{$some}excel", 'excel (without object-stores)'];
+        yield 'none' => [['--features=none'], $some, 'none (without excel, object-stores)'];
+    }
+
+    /** @dataProvider features */
+    #[DataProvider('features')]
+    public function test_the_user_chooses_the_features(array $options, string $arguments, string $shown): void
+    {
+        $this->assertCommand(['install', ...$options], 0, ["Features: {$shown}"], $this->workingCargo());
+
+        self::assertSame($arguments, file($this->path('call'), FILE_IGNORE_NEW_LINES)[3]);
+    }
+
+    /** @group once */
+    #[Group('once')]
+    public function test_configure_takes_the_option_that_pie_offers(): void
+    {
+        $option = json_decode(
+            file_get_contents(self::ROOT . '/ext/composer.json'),
+            true,
+        )['php-ext']['configure-options'][0];
+        $this->succeed([self::ROOT . '/tools/dist', '.']);
+        $this->succeed(['tar', '--strip-components=1', '-xzf', 'flow-native-ext-' . self::version() . '.tar.gz']);
+
+        // make runs the stand-in, which prints its arguments and fails.
+        $output = $this->succeed([
+            'sh',
+            '-c',
+            'cd ext && phpize && ./configure --quiet "$1" && ! make --silent',
+            'sh',
+            "--{$option['name']}=excel",
+        ], $this->cargo('echo "cargo $*"; exit 1'));
+
+        self::assertStringContainsString(
+            'cargo build --release --locked --no-default-features --features=excel ',
+            $output,
+        );
     }
 
     public function test_a_target_directory_of_the_user_is_kept(): void
@@ -78,6 +124,9 @@ final class BuildTest extends InstallTestCase
         $this->assertCommand(['isntall'], 2, ['"isntall"', 'Usage:']);
         $this->assertCommand(['install', '--force'], 2, ['"--force"']);
         $this->assertCommand(['install', '--prebuilt', '--no-enable'], 2, ['--prebuilt needs a path']);
+        $this->assertCommand(['install', '--features=excel,xls'], 2, ['no feature "xls"', 'excel, object-stores']);
+        $this->assertCommand(['install', '--features='], 2, ['--features needs a list']);
+        $this->assertCommand(['install', '--features=none', '--prebuilt=.'], 2, ['has its features already']);
         $this->assertCommand(['doctor', 'now'], 2, ['"now"']);
     }
 
@@ -86,7 +135,7 @@ final class BuildTest extends InstallTestCase
         self::requireExtension();
 
         return $this->cargo(sprintf(
-            'printf "%%s\n" "$(pwd -P)" "$PHP" "$PHP_CONFIG" >%s; mkdir "$CARGO_TARGET_DIR/release"; '
+            'printf "%%s\n" "$(pwd -P)" "$PHP" "$PHP_CONFIG" "$*" >%s; mkdir "$CARGO_TARGET_DIR/release"; '
             . 'cp %s "$CARGO_TARGET_DIR/release/libflow_php.%s"',
             escapeshellarg($this->path('call')),
             escapeshellarg(Php::extension()),

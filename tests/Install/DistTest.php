@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Install;
 
+use Flow\Installer\Features;
 use Flow\Tests\Support\Php;
 
 final class DistTest extends InstallTestCase
@@ -19,12 +20,21 @@ final class DistTest extends InstallTestCase
         self::assertSame(self::version(), json_decode(file_get_contents(self::ROOT . '/ext/composer.json'))->version);
     }
 
-    public function test_the_extension_shows_its_version_threads_and_vector_level(): void
+    public function test_the_installer_offers_the_features_of_the_crate(): void
+    {
+        self::assertStringContainsString(
+            "\ndefault = [\"" . implode('", "', Features::ALL) . "\"]\n",
+            file_get_contents(self::ROOT . '/Cargo.toml'),
+        );
+    }
+
+    public function test_the_extension_shows_its_version_features_threads_and_vector_level(): void
     {
         self::requireExtension();
         $info = $this->succeed([...Php::command(true), '--ri', 'flow_php']);
 
         self::assertStringContainsString("\nVersion => " . self::version() . "\n", $info);
+        self::assertStringContainsString("\nFeatures => excel, object-stores\n", $info);
         self::assertMatchesRegularExpression('/^Threads => [1-9]\d*$/m', $info);
         self::assertMatchesRegularExpression('/^Vector instructions => \S+/m', $info);
     }
@@ -34,7 +44,17 @@ final class DistTest extends InstallTestCase
         $this->dist();
 
         self::assertEqualsCanonicalizing(
-            ['CHANGELOG.md', 'LICENSE', 'README.md', 'bin', 'composer.json', 'php', ...self::ENGINE_SOURCE],
+            [
+                'CHANGELOG.md',
+                'LICENSE',
+                'README.md',
+                'bin',
+                'composer.json',
+                'docs',
+                'examples',
+                'php',
+                ...self::ENGINE_SOURCE,
+            ],
             $this->unpack('flow-native-etl'),
         );
         self::assertEqualsCanonicalizing(

@@ -59,7 +59,7 @@ final class DoctorTest extends InstallTestCase
     {
         $this->enable($this->impostor('-DPLAN=' . Extension::PLAN_VERSION));
 
-        $this->assertCommand(['doctor'], 0, ['RustBackend', '0.0.1', 'another release']);
+        $this->assertCommand(['doctor'], 0, ['RustBackend', '0.0.1', 'Features:  none (without', 'another release']);
     }
 
     private function enable(string $content): void

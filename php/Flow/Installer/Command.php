@@ -19,11 +19,12 @@ final class Command
                flow-native doctor
 
         install  Builds the extension for the PHP that runs this command, and enables it.
+          --features=LIST       Builds only these of excel,object-stores, or none. The default is all.
           --prebuilt=PATH       Takes this prebuilt file, or the one that fits in this directory.
           --extension-dir=PATH  Installs there, and not in PHP's extension_dir.
           --no-enable           Prints the line for php.ini, and writes no ini file.
 
-        doctor   Says which backend is in use and why. Exits with 1 unless it is the native one.
+        doctor   Says which backend is in use, why, and with which features. Exits with 1 unless it is the native one.
 
         TEXT;
 
@@ -71,7 +72,7 @@ final class Command
     /** @param list<string> $arguments */
     private static function install(array $arguments): int
     {
-        $paths = ['--prebuilt' => null, '--extension-dir' => null];
+        $values = ['--features' => null, '--prebuilt' => null, '--extension-dir' => null];
         $enables = true;
 
         while (($argument = array_shift($arguments)) !== null) {
@@ -79,22 +80,33 @@ final class Command
 
             if ($argument === '--no-enable') {
                 $enables = false;
-            } elseif (array_key_exists($parts[0], $paths)) {
-                $path = $parts[1] ?? array_shift($arguments) ?? '';
-                $paths[$parts[0]] = $path === '' || str_starts_with($path, '--')
-                    ? throw new InvalidArgumentException("{$parts[0]} needs a path.")
-                    : $path;
+            } elseif (array_key_exists($parts[0], $values)) {
+                $value = $parts[1] ?? array_shift($arguments) ?? '';
+                $wanted = $parts[0] === '--features' ? 'a list, all or none' : 'a path';
+                $values[$parts[0]] = $value === '' || str_starts_with($value, '--')
+                    ? throw new InvalidArgumentException("{$parts[0]} needs {$wanted}.")
+                    : $value;
             } else {
                 throw new InvalidArgumentException("install has no option \"{$argument}\".");
             }
         }
 
+        if ($values['--features'] !== null && $values['--prebuilt'] !== null) {
+            throw new InvalidArgumentException(
+                'A prebuilt file has its features already. Leave out one of the options.',
+            );
+        }
+
+        $features = Features::parse($values['--features'] ?? 'all');
+
         if (PHP_OS_FAMILY === 'Windows') {
             throw new RuntimeException('The extension does not build on Windows. The library works without it.');
         }
 
-        $install = new Install($paths['--extension-dir'], $enables);
-        $paths['--prebuilt'] === null ? $install->fromSource() : $install->fromPrebuilt($paths['--prebuilt']);
+        $install = new Install($values['--extension-dir'], $enables);
+        $values['--prebuilt'] === null
+            ? $install->fromSource($features)
+            : $install->fromPrebuilt($values['--prebuilt']);
 
         return 0;
     }

@@ -30,11 +30,17 @@ final class Doctor
 
             self::row('Because', $reason);
             self::row('Remedy', $remedy);
-        } elseif (phpversion('flow_php') !== Package::version()) {
+
+            return false;
+        }
+
+        self::row('Features', Features::describe(Features::builtIn()));
+
+        if (phpversion('flow_php') !== Package::version()) {
             self::row('Note', 'The extension is from another release. ' . self::INSTALL);
         }
 
-        return $problem === null;
+        return true;
     }
 
     /** @return array{string, string} the reason and the remedy */

@@ -31,7 +31,8 @@ final class Install
         $this->install($build);
     }
 
-    public function fromSource(): void
+    /** @param list<string> $features */
+    public function fromSource(array $features): void
     {
         $toolchain = Toolchain::find();
         // Root seldom has the user's Rust, so the build is made now and handed over.
@@ -45,10 +46,11 @@ final class Install
         $target = $cache === ''
             ? Files::createDirectory(sys_get_temp_dir() . '/flow-native-' . bin2hex(random_bytes(6)), 0o700)
             : Files::createDirectory($cache);
-        echo 'Building the extension for ', Package::platform(), ". This takes a few minutes.\n";
+        echo 'Building the extension for ', Package::platform(), ". This takes several minutes.\n";
+        echo 'Features: ', Features::describe($features), "\n";
 
         try {
-            $build = $toolchain->build($target);
+            $build = $toolchain->build($target, $features);
 
             self::verify($build);
             $handsOver ? $this->handOver($build) : $this->install($build);

@@ -57,11 +57,16 @@ final class Toolchain
         return new self($cargo, $phpConfig);
     }
 
-    /** @return string the path of the build */
-    public function build(string $targetDirectory): string
+    /**
+     * @param list<string> $features
+     *
+     * @return string the path of the build
+     */
+    public function build(string $targetDirectory, array $features): string
     {
+        $choice = $features === Features::ALL ? [] : ['--no-default-features', '--features=' . implode(',', $features)];
         // Cargo reads .cargo/config.toml only if it runs in the package.
-        $cargo = Process::show([$this->cargo, 'build', '--release', '--locked'], Package::root(), [
+        $cargo = Process::show([$this->cargo, 'build', '--release', '--locked', ...$choice], Package::root(), [
             'PHP' => PHP_BINARY,
             'PHP_CONFIG' => $this->phpConfig,
             'CARGO_TARGET_DIR' => $targetDirectory,

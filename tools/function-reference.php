@@ -14,8 +14,11 @@ use Flow\ETL\Functions\BuiltinFunction;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunctionChain;
 use Flow\ETL\Functions\Window;
+use Flow\ETL\IO\Extractor;
+use Flow\ETL\IO\Loader;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
+use Flow\Tests\Api\Library;
 use Flow\Tests\Api\Visibility;
 
 require __DIR__ . '/../vendor/autoload.php';
@@ -60,6 +63,9 @@ const FUNCTION_FILES = [
     'ETL/DSL/pipe_triggers.php' => 'Triggers as functions',
 ];
 
+/** What the engine calls on a reader or a loader. */
+const ENGINE_METHODS = ['extract', 'isRepeatable', 'schema', 'statistics', 'load', 'closure', 'discard', 'uri'];
+
 const CLASSES = [
     DataFrame::class,
     GroupedDataFrame::class,
@@ -72,7 +78,8 @@ const CLASSES = [
 /** Taken from the source, since Reflection prints types and defaults differently in each PHP version. */
 function signature(ReflectionFunctionAbstract $function): string
 {
-    $source = implode('', array_slice(file($function->getFileName()), $function->getStartLine() - 1));
+    $lines = file($function->getFileName());
+    $source = implode('', array_slice($lines, $function->getStartLine() - 1));
     preg_match('/function (\w+\(.*?)\s*\{$/ms', $source, $match);
 
     $signature = preg_replace(['/\(\n\s*/', '/,\n\s*\)/', '/\n\s*/'], ['(', ')', ' '], $match[1]);
@@ -91,6 +98,13 @@ function signature(ReflectionFunctionAbstract $function): string
             $type,
         );
         $signature = preg_replace('/\bmixed (?=' . preg_quote($name, '/') . '\b)/', "{$plain} ", $signature);
+    }
+
+    // An alias means nothing outside its file.
+    preg_match_all('/^use (\S+) as (\w+);/m', implode('', $lines), $aliases, PREG_SET_ORDER);
+
+    foreach ($aliases as [, $class, $alias]) {
+        $signature = preg_replace("/(?<![\\w\\\\]){$alias}\\b/", addslashes($class), $signature);
     }
 
     return $signature;
@@ -199,11 +213,119 @@ function class_sections(): array
     return $sections;
 }
 
+/** @return array<string, ReflectionClass> by name, in order */
+function public_classes(): array
+{
+    $classes = array_column(Library::classes(), null, 'name');
+    ksort($classes);
+
+    return array_filter($classes, static fn(ReflectionClass $class): bool => !Visibility::isMarked($class));
+}
+
+/**
+ * The methods of the readers or the loaders that the functions return.
+ *
+ * @return array<string, array<string, string>> for each class that has some, the entry of each method
+ */
+function options(string $interface): array
+{
+    $returned = array_map(
+        static fn(ReflectionFunction $function): string => (string) $function->getReturnType(),
+        Library::functions(),
+    );
+    $options = [];
+
+    foreach (array_intersect_key(public_classes(), array_flip($returned)) as $name => $class) {
+        foreach ($class->implementsInterface($interface) ? methods($class) : [] as $method) {
+            if (!in_array($method->name, ENGINE_METHODS, true) && (string) $method->getReturnType() !== 'never') {
+                $options[$name][$method->name] = str_replace('): static`', '): self`', entries([$method]));
+            }
+        }
+    }
+
+    return $options;
+}
+
+/** @return array<string, string> where a method that several classes share is described once */
+function option_sections(string $interface, string $sharedTitle): array
+{
+    $options = options($interface);
+    $shared = [];
+    $sections = [];
+
+    foreach (array_keys(array_merge(...array_values($options))) as $method) {
+        $counts = array_count_values(array_column($options, $method));
+
+        if (max($counts) > 1) {
+            $shared[$method] = array_search(max($counts), $counts, true);
+        }
+    }
+
+    foreach ($options as $class => $entries) {
+        $common = array_keys(array_intersect_assoc($entries, $shared));
+        $sections[substr(strrchr($class, '\\'), 1)] =
+            rtrim(
+                "`{$class}`"
+                    . ($common === [] ? '' : ' has the shared `' . implode('()`, `', $common) . '()`.')
+                    . "\n\n"
+                    . implode('', array_diff_assoc($entries, $shared)),
+            ) . "\n";
+    }
+
+    ksort($shared);
+    ksort($sections);
+
+    return [$sharedTitle => implode('', $shared), ...$sections];
+}
+
+function enums(): string
+{
+    $table = "| Enum | Namespace | Cases |\n|-|-|-|\n";
+    $rows = [];
+
+    foreach (public_classes() as $name => $class) {
+        if ($class->isEnum()) {
+            $cases = implode('`, `', array_column($name::cases(), 'name'));
+            $rows[] = "| `{$class->getShortName()}` | `{$class->getNamespaceName()}` | `{$cases}` |\n";
+        }
+    }
+
+    sort($rows);
+
+    return $table . implode('', $rows);
+}
+
+/** Where the classes are that this text names. */
+function namespaces(string $text): string
+{
+    $table = "| Namespace | Classes |\n|-|-|\n";
+    $words = array_flip(preg_split('/\W+/', $text));
+    $names = [];
+
+    foreach (public_classes() as $class) {
+        if (!$class->isEnum() && isset($words[$class->getShortName()])) {
+            $names[$class->getNamespaceName()][] = $class->getShortName();
+        }
+    }
+
+    ksort($names);
+
+    foreach ($names as $namespace => $classes) {
+        $table .= "| `{$namespace}` | `" . implode('`, `', $classes) . "` |\n";
+    }
+
+    return $table;
+}
+
 $parts = [
     'Functions' => function_sections(),
     'Methods of every expression' => expression_sections(),
     'Classes' => class_sections(),
+    'Readers' => option_sections(Extractor::class, 'Shared by readers'),
+    'Loaders' => option_sections(Loader::class, 'Shared by loaders'),
 ];
+preg_match_all('/^- `(.*?)`/m', implode('', array_merge(...array_values($parts))), $signatures);
+$parts['What to import'] = ['Enums' => enums(), 'Classes in signatures' => namespaces(implode(' ', $signatures[1]))];
 
 echo "# Function reference\n\n";
 echo "Generated from the source by `tools/function-reference.php`. Parameter names are part of the API.\n";

@@ -8,6 +8,7 @@ use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Database\RunTransaction;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\TableLoader;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Schema;
@@ -20,7 +21,7 @@ use Generator;
  */
 final class WriteStep extends SchemaKeepingStep
 {
-    /** Null unless the loader writes files. */
+    /** Null unless the loader's path says how its files are laid out. */
     public readonly ?WriteLayout $layout;
 
     public function __construct(
@@ -38,6 +39,11 @@ final class WriteStep extends SchemaKeepingStep
 
             yield $rows;
         }
+    }
+
+    public function writesFiles(): bool
+    {
+        return $this->layout !== null || $this->loader instanceof TableLoader;
     }
 
     public function label(): string

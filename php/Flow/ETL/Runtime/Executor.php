@@ -14,6 +14,7 @@ use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\StagingLoader;
+use Flow\ETL\IO\Loader\TableLoader;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\CheckStep;
 use Flow\ETL\Operators\WriteStep;
@@ -118,7 +119,7 @@ final class Executor
 
             $open->add($write->loader);
 
-            if ($write->loader instanceof FileLoader) {
+            if ($write->loader instanceof FileLoader || $write->loader instanceof TableLoader) {
                 $write->loader->protect($log->reads);
             }
         }
@@ -139,7 +140,7 @@ final class Executor
 
             $id = spl_object_id($step->loader);
 
-            if ($step->layout !== null && array_key_exists($id, $writes)) {
+            if ($step->writesFiles() && array_key_exists($id, $writes)) {
                 throw new InvalidArgumentException(
                     'A frame writes to the same file loader twice. Give each write() a loader of its own.',
                 );

@@ -14,6 +14,7 @@ use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Loader;
 use Flow\ETL\IO\Loader\CacheLoader;
 use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\TableLoader;
 use Flow\ETL\Operators\BatchStep;
 use Flow\ETL\Operators\Step;
 use Flow\ETL\Operators\Transformer\UserTransformer;
@@ -80,7 +81,12 @@ final class Repeatability
 
     private static function takesRowsBack(Loader $loader): bool
     {
-        return $loader instanceof CacheLoader || $loader instanceof FileLoader && !$loader->streamsText();
+        return (
+            $loader instanceof CacheLoader
+            || $loader instanceof TableLoader
+            || $loader instanceof FileLoader
+            && !$loader->streamsText()
+        );
     }
 
     private static function callsUserCode(ScalarFunction $function): bool

@@ -36,7 +36,9 @@ final class SourcePathException extends InvalidArgumentException
     {
         return new self(
             "Cannot read the files of \"{$root}\": it is a table in the {$format} format, where they also hold deleted "
-            . 'and uncommitted rows. Export the table with a tool that reads its log, or name a single file.',
+            . 'and uncommitted rows. '
+            . ($format === 'Delta' ? 'Read it with from_delta()' : 'Export the table with a tool that reads its log')
+            . ', or name a single file.',
         );
     }
 

@@ -55,7 +55,7 @@ final class WriteException extends RuntimeException
     {
         return new self(
             "Cannot write to \"{$root}\": it is a table in the {$format} format, whose log would not know of the change. "
-            . 'Choose another directory.',
+            . ($format === 'Delta' ? 'Use to_delta(), or choose another directory.' : 'Choose another directory.'),
         );
     }
 

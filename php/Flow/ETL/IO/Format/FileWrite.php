@@ -7,6 +7,7 @@ namespace Flow\ETL\IO\Format;
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Layout\Commit\StagedFile;
+use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\Answer;
@@ -87,6 +88,12 @@ final class FileWrite implements DecliningPart, HandlePart
             return new Answer(bytes: $this->loader->encodeDeclined($body, $request->number('first_row')));
         }
 
+        return self::stage($staging, $request);
+    }
+
+    /** Answers the requests that every native write makes: for its directory, and with its finished files. */
+    public static function stage(StagedWrite $staging, Request $request): Answer
+    {
         if ($request->kind === 'directory') {
             return new Answer(value: base64_encode($staging->directory()));
         }

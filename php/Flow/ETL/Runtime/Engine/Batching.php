@@ -64,7 +64,7 @@ final class Batching
 
     public static function sees(Step $step): bool
     {
-        return $step instanceof SeesBatches || $step instanceof WriteStep && $step->layout === null;
+        return $step instanceof SeesBatches || $step instanceof WriteStep && !$step->writesFiles();
     }
 
     public function pass(Step $step): void

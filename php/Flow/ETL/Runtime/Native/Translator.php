@@ -9,6 +9,7 @@ use Flow\ETL\IO\Format\FileScan;
 use Flow\ETL\IO\Format\FileWrite;
 use Flow\ETL\IO\Format\NativeSink;
 use Flow\ETL\IO\Loader\FileLoader;
+use Flow\ETL\IO\Loader\TableLoader;
 use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\IO\Native\Part;
 use Flow\ETL\Operators\Aggregate\GroupByAggregationProcessor;
@@ -137,6 +138,10 @@ final class Translator
     private static function write(WriteStep $step, bool $isWanted): Part|string
     {
         [$loader, $layout] = [$step->loader, $step->layout];
+
+        if ($loader instanceof TableLoader) {
+            return $loader->nativeWrite($step->input(), $isWanted);
+        }
 
         if (!$loader instanceof FileLoader || !$loader instanceof NativeSink || $layout === null) {
             return Expressions::shortName($loader) . ' writes in PHP';

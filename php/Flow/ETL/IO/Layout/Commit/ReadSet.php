@@ -14,6 +14,9 @@ use Flow\Filesystem\Store\Store;
  */
 final class ReadSet
 {
+    /** @var array<string, int> the earliest version of each table that they have read as its latest */
+    public array $tables = [];
+
     /** @var array<int, Listing> */
     private array $listings = [];
 

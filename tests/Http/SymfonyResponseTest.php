@@ -10,6 +10,7 @@ use Flow\Bridge\Symfony\HttpFoundation\Output;
 use Flow\Bridge\Symfony\HttpFoundation\Output\CSVOutput;
 use Flow\Bridge\Symfony\HttpFoundation\Output\JsonOutput;
 use Flow\Bridge\Symfony\HttpFoundation\Output\ParquetOutput;
+use Flow\Bridge\Symfony\HttpFoundation\Output\XMLOutput;
 use Flow\Bridge\Symfony\HttpFoundation\Response\FlowBufferedResponse;
 use Flow\Bridge\Symfony\HttpFoundation\Response\FlowStreamedResponse;
 use Flow\ETL\Foundation\Exception\EvaluationException;
@@ -27,6 +28,7 @@ use function Flow\Bridge\Symfony\HttpFoundation\http_json_output;
 use function Flow\Bridge\Symfony\HttpFoundation\http_on_complete;
 use function Flow\Bridge\Symfony\HttpFoundation\http_parquet_output;
 use function Flow\Bridge\Symfony\HttpFoundation\http_stream_open;
+use function Flow\Bridge\Symfony\HttpFoundation\http_xml_output;
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\DSL\analyze;
@@ -81,6 +83,19 @@ final class SymfonyResponseTest extends FlowTestCase
             $streamed->headers->get('Content-Type'),
             $buffered->headers->get('Content-Type'),
         ]);
+    }
+
+    public function test_xml_has_the_names_that_are_asked_for(): void
+    {
+        $default = self::stream()->streamedResponse(http_xml_output());
+        $named = self::stream()->response(new XMLOutput(rootElementName: 'people', rowElementName: 'person'));
+
+        self::assertSame('application/xml', $default->headers->get('Content-Type'));
+        self::assertSame(
+            ['Zoë', '=1+1'],
+            array_map(strval(...), simplexml_load_string(self::sent($default))->xpath('/rows/row/name')),
+        );
+        self::assertCount(2, simplexml_load_string($named->getContent())->xpath('/people/person'));
     }
 
     public function test_parquet_reads_back(): void

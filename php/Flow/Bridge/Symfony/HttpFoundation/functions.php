@@ -7,6 +7,7 @@ namespace Flow\Bridge\Symfony\HttpFoundation;
 use Flow\Bridge\Symfony\HttpFoundation\Output\CSVOutput;
 use Flow\Bridge\Symfony\HttpFoundation\Output\JsonOutput;
 use Flow\Bridge\Symfony\HttpFoundation\Output\ParquetOutput;
+use Flow\Bridge\Symfony\HttpFoundation\Output\XMLOutput;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\Runtime\Metrics\Report;
@@ -37,6 +38,12 @@ function http_csv_output(): CSVOutput
 function http_json_output(): JsonOutput
 {
     return new JsonOutput();
+}
+
+/** A response in XML. `new XMLOutput()` takes options. */
+function http_xml_output(): XMLOutput
+{
+    return new XMLOutput();
 }
 
 /** A response in Parquet. `new ParquetOutput()` takes options. */

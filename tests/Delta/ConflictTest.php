@@ -207,6 +207,15 @@ final class ConflictTest extends DeltaTestCase
         self::assertSame([1, 2], self::ids($table));
     }
 
+    public function test_stream_wrapper_is_refused_for_writing(): void
+    {
+        self::assertFails(
+            TableException::class,
+            'a stream wrapper cannot',
+            fn() => self::write([['id' => 1]], 'glob://' . $this->path('t')),
+        );
+    }
+
     public function test_store_that_ignores_create_only_puts_is_refused(): void
     {
         [$table, $filesystem] = [$this->table([['id' => 1]]), new Interference()];

@@ -122,6 +122,18 @@ final class MaintenanceTest extends DeltaTestCase
         self::assertSame(4096, self::read($table)->filter(ref('place')->equals(3))->count());
     }
 
+    public function test_vacuum_keeps_a_file_that_the_log_reaches_by_another_path(): void
+    {
+        $table = $this->path('t');
+        self::write([['id' => 1, 'p' => 'A']], to_delta($table)->partitionBy('p'));
+        rename("{$table}/p=A", "{$table}/moved");
+        symlink("{$table}/moved", "{$table}/p=A");
+        touch(glob("{$table}/moved/*")[0], 1);
+
+        self::assertSame([], delta_table($table)->vacuum());
+        self::assertSame([1], self::ids($table));
+    }
+
     public function test_longer_retention_covers_tombstones_that_a_checkpoint_has_dropped(): void
     {
         $table = $this->table([['id' => 1]]);

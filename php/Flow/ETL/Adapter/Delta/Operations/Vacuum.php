@@ -53,11 +53,15 @@ final readonly class Vacuum
         $lastUses = $this->lastUses($snapshot, $retention > $table->retention() ? $now - $retention : null);
         $names = array_map(strval(...), array_keys($files));
         $nested = array_unique(preg_filter('~(?<=/)_delta_log/.*~s', '', $names) ?? []);
+        // A link, or a disk that ignores case, shows a file under another path than the log has.
+        $known = array_flip(array_map(static fn(int|string $name): string => basename(
+            (string) $name,
+        ), array_keys($lastUses)));
         $unneeded = [];
 
         foreach ($names as $name) {
             $isStray =
-                !isset($lastUses[$name])
+                !isset($known[basename($name)])
                 && (preg_match(self::DATA, $name) === 1 || preg_match(self::DRAFT, $name) === 1)
                 && array_filter($nested, static fn(string $other): bool => str_starts_with($name, $other)) === [];
 

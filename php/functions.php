@@ -17,6 +17,7 @@ require_once __DIR__ . '/Flow/ETL/DSL/config.php';
 require_once __DIR__ . '/Flow/ETL/DSL/expressions.php';
 require_once __DIR__ . '/Flow/ETL/DSL/aggregates.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/Parquet/functions.php';
+require_once __DIR__ . '/Flow/ETL/Adapter/Arrow/functions.php';
 require_once __DIR__ . '/Flow/ETL/DSL/windows.php';
 require_once __DIR__ . '/Flow/ETL/DSL/choices.php';
 require_once __DIR__ . '/Flow/ETL/DSL/numbers.php';

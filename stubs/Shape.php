@@ -15,10 +15,19 @@ namespace Flow\Native;
  *     first?: int, last?: int, first_not_null?: int, last_not_null?: int, min_by?: int, max_by?:
  *     int, correlation?: int, first_place?: int, deviation?: int, count_distinct?: int,
  *     digest_sum?: int, quantile?: array{int, Fraction}, gather?: array{int, Finisher}})
+ * @type ArrowCodec = ('lz4' | 'zstd')
+ * @type ArrowFile = array{path: ByteString, version: FileVersion, columns: list<(array{body?: null, constant?:
+ *     Constant})>}
+ * @type ArrowFraming = ('file' | 'stream' | 'pipe')
+ * @type ArrowReadOptions = array{fields: list<Field>, offset: int, limit?: int|null, known_names?: list<string>|null,
+ *     is_inferred: bool, max_batch_bytes: int}
+ * @type ArrowWriteOptions = array{fields: list<Field>, codec?: ArrowCodec|null, framing: ArrowFraming}
  * @type Bound = array{left: int, comparison: Comparison, right: int}
  * @type ByteString = string
  * @type Charset = ('utf8' | array{utf16?: array{big_endian: bool}, single_byte?: list<array{int, int}>})
  * @type Checks = array{rejects: bool, places: bool, lockstep: bool}
+ * @type ColumnarDescription = array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty:
+ *     list<string>}
  * @type Comparison = ('equal' | 'not_equal' | 'less' | 'less_or_equal' | 'greater' | 'greater_or_equal')
  * @type Connection = array{service: StoreService, bucket: string, variables: list<array{string, string}>,
  *     settings: list<array{string, string}>, attempts?: int|null, asks_metadata: bool}
@@ -152,8 +161,6 @@ namespace Flow\Native;
  * @type Origin = (array{body?: mixed, constant?: Constant})
  * @type PairTest = array{function: Expr, columns: list<array{int|null, int|null}>}
  * @type ParquetCodec = ('uncompressed' | 'snappy' | 'brotli' | 'lz4' | array{gzip?: int, zstd?: int})
- * @type ParquetDescription = array{rows: int, fields: list<Field>, unreadable: list<array{string, string}>, empty:
- *     list<string>}
  * @type ParquetFile = array{path: ByteString, version?: FileVersion|null, columns: list<(array{body?: null,
  *     constant?: Constant})>, deleted?: ByteString|null}
  * @type ParquetLimits = array{page_bytes: int, footer_bytes: int, columns: int, depth: int}

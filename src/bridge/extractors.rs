@@ -1,18 +1,21 @@
 //! Their static methods answer what the planner asks about files before a run.
 
+use std::path::Path;
+
 use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
 use ext_php_rs::types::{ZendHashTable, Zval};
+use serde::Serialize;
 
 use super::arguments::{self, Options};
 use super::convert::{as_paths, guarded, on_workers, parse};
 use super::handle::{Handle, columns, csv_settings};
 use super::rows::Rows;
 use super::to_php;
-use crate::formats::{csv, parquet};
+use crate::formats::{arrow, csv, parquet};
 use crate::standalone::{self, Extractor};
-use crate::values::{Error, map_in_parallel};
+use crate::values::{Error, Result, map_in_parallel};
 
 #[php_class]
 #[php(name = "Flow\\Native\\CsvExtractor")]
@@ -95,9 +98,7 @@ impl ParquetExtractor {
     pub fn describe(paths: Vec<BinarySlice<u8>>, threads: usize, limits: Option<String>) -> PhpResult<Vec<String>> {
         guarded(|| {
             let limits = limits.map_or(Ok(parquet::Limits::default()), |json| parse(&json))?;
-            let describe = |path| serde_json::to_string(&parquet::describe(path, &limits)).map_err(Error::internal);
-            let paths = as_paths(&paths);
-            on_workers(paths.len(), threads, || map_in_parallel(paths, describe))
+            describe_each(&paths, threads, |path| parquet::describe(path, &limits))
         })
     }
 
@@ -105,4 +106,25 @@ impl ParquetExtractor {
         let paths = [path];
         guarded(|| on_workers(1, 1, || Ok(parquet::summarize(as_paths(&paths)[0])?.to_string())))
     }
+}
+
+#[php_class]
+#[php(name = "Flow\\Native\\ArrowFiles")]
+pub struct ArrowFiles;
+
+#[php_impl]
+impl ArrowFiles {
+    pub fn describe(paths: Vec<BinarySlice<u8>>, threads: usize) -> PhpResult<Vec<String>> {
+        guarded(|| describe_each(&paths, threads, arrow::describe))
+    }
+}
+
+/// The JSON of each outcome.
+fn describe_each<T: Serialize>(
+    paths: &[BinarySlice<u8>],
+    threads: usize,
+    describe: impl Fn(&Path) -> Result<T> + Send + Sync,
+) -> PhpResult<Vec<String>> {
+    let (paths, describe) = (as_paths(paths), |path| serde_json::to_string(&describe(path)).map_err(Error::internal));
+    on_workers(paths.len(), threads, || map_in_parallel(paths, describe))
 }

@@ -95,6 +95,7 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
         .class::<json_sampler::JsonSampler>()
         .class::<xml_sampler::XmlSampler>()
         .class::<listing::Listing>()
+        .class::<extractors::ArrowFiles>()
         .class::<extractors::CsvExtractor>()
         .class::<extractors::ParquetExtractor>()
 }

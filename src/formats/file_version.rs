@@ -2,7 +2,7 @@
 
 use std::fs::{File, Metadata};
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::Path;
 use std::time::Duration;
 
@@ -64,6 +64,11 @@ impl PinnedFile {
     /// For many small reads. The caller verifies before it lets go of their rows.
     pub fn read_unverified(&self, start: u64, length: usize) -> io::Result<Vec<u8>> {
         read_at(&self.handle, start, length)
+    }
+
+    /// The same, into bytes that are there.
+    pub fn fill_unverified(&self, start: u64, bytes: &mut [u8]) -> io::Result<()> {
+        self.handle.read_exact_at(bytes, start)
     }
 
     /// `length` bytes from `start` on, with room for one more.

@@ -1,5 +1,6 @@
 //! Readers and writers of files. They know nothing of threads: the pipeline runs their pieces of work.
 
+pub mod arrow;
 pub mod csv;
 pub mod floe;
 pub mod json;
@@ -9,12 +10,14 @@ mod text;
 pub mod xml;
 
 /// All that the plan and the pipeline know of those folders.
-const FORMATS: &[Format] = &[csv::FORMAT, floe::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT, xml::FORMAT];
+const FORMATS: &[Format] =
+    &[arrow::FORMAT, csv::FORMAT, floe::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT, xml::FORMAT];
 
 pub mod archive;
 pub mod blocks;
 mod cells;
 pub mod codec;
+mod columnar;
 pub mod copy_text;
 pub mod encoding;
 pub mod file_version;

@@ -13,9 +13,15 @@ pub struct Wanted {
 impl Wanted {
     /// Leaves to PHP what is wanted of a file with so many rows.
     pub fn decline(&mut self, rows: usize) -> Slice {
+        let rows = self.of_next(rows);
+        Slice::Declined(Some(rows.start as u64..rows.end as u64))
+    }
+
+    /// Which of so many more rows it wants. It then wants those no more.
+    pub fn of_next(&mut self, rows: usize) -> Range<usize> {
         let (from, to) = (rows.min(self.skip), rows.min(self.skip.saturating_add(self.take)));
         (self.skip, self.take) = (self.skip - from, self.take - (to - from));
-        Slice::Declined(Some(from as u64..to as u64))
+        from..to
     }
 }
 

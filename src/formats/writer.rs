@@ -31,6 +31,11 @@ pub trait TextEncoder: Send + Sync {
     /// `None` leaves the batch to PHP, which gives exactly one line for each row.
     fn encode(&self, batch: &Batch) -> Option<Text>;
 
+    /// Why a batch was declined, for a format that PHP cannot write.
+    fn bad_value(&self, _declined: &Batch) -> Option<BadValue> {
+        None
+    }
+
     /// Makes rows of those lines.
     fn adopt(&self, lines: Vec<u8>) -> Text {
         Text::of_lines(lines)

@@ -1,3 +1,4 @@
+use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
@@ -51,6 +52,16 @@ pub enum Error {
 impl Error {
     pub fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         Self::Io { message: format!("Cannot {action} \"{}\": {cause}.", path.display()) }
+    }
+
+    pub fn damaged(path: &Path, format: &str, cause: impl Display) -> Self {
+        Self::BadFile {
+            message: format!(
+                "\"{}\" is not a whole, valid {format} file ({cause}). If a write was cut short, write the file again, or \
+                 move it out of the dataset.",
+                path.display(),
+            ),
+        }
     }
 
     /// Blames a write for an I/O error.

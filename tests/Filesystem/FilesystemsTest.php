@@ -39,8 +39,10 @@ final class FilesystemsTest extends DatasetTestCase
     public function test_standard_output_gets_the_bytes_of_the_file(Format $format): void
     {
         $target = path($format->name('stdout://f.ext'), ['stream' => 'output']);
-        self::write(self::ROWS, $format->to($this->path('f.ext')));
-        $this->expectOutputString(file_get_contents($format->name($this->path('f.ext'))));
+        // Arrow has a format of its own for streams.
+        $file = $this->path($format->extension === 'arrow' ? 'f.arrows' : 'f.ext');
+        self::write(self::ROWS, $format->to($file));
+        $this->expectOutputString(file_get_contents($format->name($file)));
 
         self::write(self::ROWS, $format->to($target, stdout_filesystem()));
     }

@@ -7,10 +7,13 @@ declare(strict_types=1);
 namespace Flow\Tests\Interop;
 
 use Flow\ETL\Foundation\Exception\Exception;
+use Flow\ETL\IO\Extractor;
 use Flow\Parquet\Option;
 use Flow\Parquet\Options;
 use Flow\Parquet\ParquetFile\Compressions;
 
+use function Flow\ETL\Adapter\Arrow\from_arrow;
+use function Flow\ETL\Adapter\Arrow\to_arrow;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
 use function Flow\ETL\DSL\data_frame;
@@ -24,6 +27,16 @@ use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\schema;
 
 require __DIR__ . '/../../vendor/autoload.php';
+
+function is_arrow(string $path): bool
+{
+    return str_contains(basename($path), '.arrow');
+}
+
+function source(array $request): Extractor
+{
+    return is_arrow($request['path']) ? from_arrow($request['path']) : from_parquet($request['path']);
+}
 
 function write(array $request): null
 {
@@ -57,7 +70,7 @@ function write(array $request): null
 
 function read(array $request): array
 {
-    $rows = data_frame()->read(from_parquet($request['path']))->sortBy('id')->fetch();
+    $rows = data_frame()->read(source($request))->sortBy('id')->fetch();
     $answer = [];
 
     foreach ($rows->schema()->definitions() as $name => $column) {
@@ -85,7 +98,14 @@ function refuse(array $request): ?string
 
 function copy_all(array $request): null
 {
-    return data_frame()->read(from_parquet($request['path']))->write(to_parquet($request['target']))->run();
+    return data_frame()
+        ->read(source($request))
+        ->write(
+            is_arrow($request['target'])
+                ? to_arrow($request['target'], $request['codec'] ?? null)
+                : to_parquet($request['target']),
+        )
+        ->run();
 }
 
 /** Copies the rows where a column is below a value. */

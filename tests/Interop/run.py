@@ -311,7 +311,7 @@ def datasets_go_both_ways(folder):
 
 def main():
     print(f"pyarrow {pa.__version__}, DuckDB {duckdb.__version__}")
-    for check in [
+    return run_checks([
         they_read_our_files,
         our_files_have_statistics_and_a_page_index,
         pyarrow_notices_damage_in_any_column_of_ours,
@@ -321,7 +321,11 @@ def main():
         we_read_types_that_we_do_not_write,
         we_read_empty_files_and_refuse_what_has_no_type,
         datasets_go_both_ways,
-    ]:
+    ])
+
+
+def run_checks(checks):
+    for check in checks:
         before = len(differences)
         with tempfile.TemporaryDirectory() as folder:
             check(Path(folder))

@@ -14,6 +14,7 @@ use Flow\Tests\Spill\CountingStorage;
 use RecursiveDirectoryIterator;
 use RecursiveIteratorIterator;
 
+use function Flow\ETL\Adapter\Arrow\from_arrow;
 use function Flow\ETL\Adapter\CSV\to_csv;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\DSL\data_frame;
@@ -52,7 +53,13 @@ final class Outputs
             ['Flow\ETL\Adapter\JSON\to_json_lines', 'jsonl'],
             ['Flow\ETL\Adapter\JSON\to_json', 'json'],
             ['Flow\Floe\DSL\to_floe', 'floe'],
-            ...(extension_loaded('flow_php') ? [['Flow\ETL\Adapter\Parquet\to_parquet', 'parquet']] : []),
+            ...(
+                extension_loaded('flow_php')
+                    ? [
+                        ['Flow\ETL\Adapter\Parquet\to_parquet', 'parquet'],
+                        ['Flow\ETL\Adapter\Arrow\to_arrow',     'arrow'],
+                    ] : []
+            ),
         ]);
         $path = $this->files++ . "/part.{$extension}";
         $loader = new Part(
@@ -148,6 +155,7 @@ final class Outputs
         $rows = static fn(Extractor $file) => Plain::of(data_frame()->read($file)->fetch()->toArray(), $rounds);
 
         return match (true) {
+            str_ends_with($path, '.arrow') => $rows(from_arrow($path)),
             str_ends_with($path, '.parquet') => $rows(from_parquet($path)),
             !$rounds => file_get_contents($path),
             str_ends_with($path, '.floe') => $rows(from_floe($path)),

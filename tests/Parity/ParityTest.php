@@ -131,7 +131,7 @@ final class ParityTest extends FlowTestCase
         return (
             array_key_exists('error', $outcome)
             && (
-                $scenario->pipeline->uses('to_csv', 'to_json', 'to_json_lines', 'to_floe', 'to_parquet')
+                $scenario->pipeline->uses('to_csv', 'to_json', 'to_json_lines', 'to_floe', 'to_parquet', 'to_arrow')
                 || $scenario->pipeline->uses('over') && str_starts_with($outcome['error'][1], 'The sum of column')
             )
         );

@@ -10,15 +10,16 @@ use parquet::basic::Type as PhysicalType;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::{PageIndexPolicy, ParquetMetaDataReader};
 use parquet::schema::types::ColumnDescriptor;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::deleted_rows::kept_rows;
-use super::file_types::{field_of, preferred, widens};
+use super::file_types::preferred;
 use super::limits::{Limits, excess};
 use super::pruning::Pruner;
 use super::source_file::SourceFile;
 use super::table_columns::{Matching, forget_dropped, named_by_id};
 use crate::formats::Origin;
+use crate::formats::columnar::{Description, field_of, widens};
 use crate::formats::file_version::{FileVersion, PinnedFile};
 use crate::functions::Expr;
 use crate::hashing::KeyTest;
@@ -52,30 +53,15 @@ pub struct ParquetFile {
     pub deleted: Option<ByteString>,
 }
 
-/// What a footer says.
-#[derive(Serialize)]
-pub struct Description {
-    rows: usize,
-    pub fields: Vec<Field>,
-    /// The columns that no type of ours can hold, and their types in the file.
-    pub unreadable: Vec<(String, String)>,
-    /// The columns without a single value.
-    empty: Vec<String>,
-}
-
 pub fn describe(path: &Path, limits: &Limits) -> Result<Description> {
     describe_source(path, local(path, PinnedFile::open_current(path))?, limits)
 }
 
 pub(super) fn describe_source(path: &Path, source: SourceFile, limits: &Limits) -> Result<Description> {
     let metadata = read_footer(path, &source, PageIndexPolicy::Skip, limits)?;
-    let mut description =
-        Description { rows: count_rows(&metadata), fields: vec![], unreadable: vec![], empty: vec![] };
+    let mut description = Description { rows: count_rows(&metadata), ..Description::default() };
     for (field, leaf) in metadata.schema().fields().iter().zip(first_leaves(&metadata)) {
-        match field_of(field) {
-            Ok(field) => description.fields.push(field),
-            Err(what) => description.unreadable.push((field.name().clone(), what)),
-        }
+        description.add(field.name(), field_of(field));
         if is_empty(&metadata, field, leaf) {
             description.empty.push(field.name().clone());
         }
@@ -259,11 +245,5 @@ pub(super) fn guard<T, E: Display>(path: &Path, read: impl FnOnce() -> Result<T,
 }
 
 pub(super) fn damaged(path: &Path, cause: impl Display) -> Error {
-    Error::BadFile {
-        message: format!(
-            "\"{}\" is not a whole, valid Parquet file ({cause}). If a write was cut short, write the file again, or \
-             move it out of the dataset.",
-            path.display(),
-        ),
-    }
+    Error::damaged(path, "Parquet", cause)
 }

@@ -8,8 +8,7 @@ use parquet::arrow::ARROW_SCHEMA_META_KEY;
 use parquet::file::metadata::FileMetaData;
 use serde_json::Value;
 
-pub const JSON_EXTENSION: &str = "arrow.json";
-pub const UUID_EXTENSION: &str = "arrow.uuid";
+use crate::formats::columnar::{JSON_EXTENSION, UUID_EXTENSION};
 
 const SPARK_SCHEMA_KEY: &str = "org.apache.spark.sql.parquet.row.metadata";
 

@@ -6,7 +6,7 @@ use bytes::{Buf, Bytes};
 use parquet::basic::Type as PhysicalType;
 use parquet::schema::types::ColumnDescriptor;
 
-use super::decode::plain;
+use crate::formats::columnar::plain;
 use crate::values::{Type, decimal};
 
 /// How a column's values are stored.

@@ -12,7 +12,7 @@ use parquet::file::metadata::FileMetaData;
 use parquet::schema::types::ColumnDescriptor;
 
 use super::hints::note;
-use super::zone_names;
+use crate::formats::columnar::zone_names;
 use crate::values::calendar::MICROS_PER_DAY;
 
 /// Field metadata, with one of the two values below.

@@ -4,7 +4,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
 
-use arrow_array::{Array, ArrayRef};
+use arrow_array::ArrayRef;
 use arrow_schema::{Field as ArrowField, Schema, SchemaRef};
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowColumnWriter, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::arrow::{ARROW_SCHEMA_META_KEY, ArrowSchemaConverter, encode_arrow_schema};
@@ -16,10 +16,10 @@ use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::SchemaDescriptor;
 
 use super::chunk::Chunk;
-use super::encode::{encode, file_field, needs_arrow_schema, published};
 use super::flat_writer;
 use super::write_options::WriteOptions;
 use crate::formats::StagedFile;
+use crate::formats::columnar::{encode, file_field, first_bad_value, needs_arrow_schema, published};
 use crate::formats::writer::{BadValue, BinaryEncoder, Encoded, FileWriter};
 use crate::values::{Batch, Error, Result, map_in_parallel};
 
@@ -80,18 +80,7 @@ impl BinaryEncoder for ParquetLoader {
     }
 
     fn check(&self, batch: &Batch) -> Option<BadValue> {
-        let refusal = |array: &ArrayRef, field: &ArrowField| match encode(array, field) {
-            Ok(_) if array.null_count() > 0 && !field.is_nullable() => {
-                Some("is null, but the column is not nullable. Make it nullable in the schema")
-            }
-            result => result.err(),
-        };
-        let bad_values = batch.columns.iter().zip(self.schema.fields()).filter_map(|(array, field)| {
-            refusal(array, field)?;
-            let found = (0..batch.rows).find_map(|row| Some((row, refusal(&array.slice(row, 1), field)?)));
-            found.map(|(row, refusal)| BadValue { column: field.name().clone(), row, refusal })
-        });
-        bad_values.min_by_key(|bad| bad.row)
+        first_bad_value(batch, self.schema.fields())
     }
 
     /// One row group, its columns in parallel when on a pool.

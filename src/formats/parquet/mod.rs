@@ -2,9 +2,7 @@
 
 mod checked_group;
 mod chunk;
-mod decode;
 mod deleted_rows;
-mod encode;
 mod extractor;
 mod file_types;
 mod flat;
@@ -14,7 +12,6 @@ mod layout;
 mod legacy_calendar;
 mod limits;
 mod loader;
-mod narrow_floats;
 mod page_header;
 mod pages;
 mod pruning;
@@ -31,7 +28,6 @@ mod thrift;
 mod unpack;
 mod vector;
 mod write_options;
-mod zone_names;
 
 use std::sync::Arc;
 

@@ -10,8 +10,8 @@ use parquet::arrow::arrow_reader::{ArrowReaderMetadata, RowSelection};
 use parquet::basic::{ColumnOrder, SortOrder, Type as PhysicalType};
 use parquet::errors::ParquetError;
 
-use super::decode::plain;
 use super::legacy_calendar::{is_legacy, rebase};
+use crate::formats::columnar::plain;
 use crate::functions::{Comparison, Expr, InSet};
 use crate::hashing::{KeyFilter, KeyTest};
 use crate::values::{Batch, ByteString, Field, Scalar, Type};

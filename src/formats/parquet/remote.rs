@@ -7,9 +7,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use bytes::Bytes;
 use parquet::errors::ParquetError;
 
-use super::extractor::{Description, Opened, ParquetExtractor, ParquetFile, ReadOptions, describe_source, guard};
+use super::extractor::{Opened, ParquetExtractor, ParquetFile, ReadOptions, describe_source, guard};
 use super::limits::Limits;
 use super::source_file::{Elsewhere, SourceFile};
+use crate::formats::columnar::Description;
 use crate::formats::reader::Wanted;
 use crate::formats::remote::{Arrived, OpenObject, Portion, first_range, unreadable};
 use crate::hashing::KeyTest;

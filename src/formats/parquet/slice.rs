@@ -1,6 +1,5 @@
 //! Reads some rows of one row group.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch, new_null_array};
@@ -11,16 +10,16 @@ use parquet::basic::Encoding;
 use parquet::errors::ParquetError;
 
 use super::checked_group::CheckedGroup;
-use super::decode::{Misfit, decode};
 use super::extractor::{ParquetExtractor, damaged, fixed_width, guard};
 use super::flat::FlatColumn;
-use super::legacy_calendar::is_legacy;
+use super::legacy_calendar::{is_legacy, rebase};
 use super::row_filter::Predicate;
 use super::shared_pages::SharedPages;
 use super::source_file::SourceFile;
 use super::vector::Vector;
+use crate::formats::columnar::decode;
 use crate::formats::{Origin, reader};
-use crate::values::{Batch, Error, Result, catch_panic};
+use crate::values::{Batch, Result, catch_panic};
 
 /// A large row group is read in slices of at most this many morsels, which bounds memory and gives every worker a share.
 const SLICE_MORSELS: usize = 16;
@@ -282,28 +281,12 @@ impl<'a> Reader<'a> {
                 return Err(damaged(path, MISCOUNTED));
             };
             let values = decoded.column(others.partition_point(|&other| other < root));
-            decode(values, metadata.schema().field(root), field, None)
-                .map_err(|misfit| misfit_error(misfit, &field.name, path, options.is_inferred))
+            decode(values, metadata.schema().field(root), field, rebase)
+                .map_err(|misfit| misfit.into_error(&field.name, path, options.is_inferred))
         };
         let vector = |(position, flat): (usize, &Option<_>)| {
             flat.is_none().then(|| column(position).map(Vector::whole)).transpose()
         };
         self.flat.iter().enumerate().map(vector).collect()
-    }
-}
-
-fn misfit_error(misfit: Misfit, column: &str, path: &Path, is_inferred: bool) -> Error {
-    let message = |what, way_out| {
-        let path = path.display();
-        format!(
-            "Column \"{column}\" of \"{path}\" holds {what}. {way_out}, or leave the column out with withColumns()."
-        )
-    };
-    match misfit {
-        Misfit::Type(what) if is_inferred => Error::InferredSchema {
-            message: message(what, "Take the types of all files with unionByName(), declare them with withSchema()"),
-        },
-        Misfit::Type(what) => Error::BadFile { message: message(what, "Declare a type that fits") },
-        Misfit::Value(what) => Error::BadFile { message: message(what, "Write the file again without that") },
     }
 }

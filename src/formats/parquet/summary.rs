@@ -7,7 +7,7 @@ use parquet::file::metadata::{ParquetMetaDataReader, RowGroupMetaData};
 use parquet::file::statistics::{Statistics, ValueStatistics};
 use serde_json::{Value, json};
 
-use super::narrow_floats::from_single;
+use crate::formats::columnar::from_single;
 use crate::values::{Error, Result};
 
 #[derive(Clone, PartialEq, PartialOrd)]

@@ -28,12 +28,14 @@ struct Output {
 }
 
 pub fn to_stream(stage: Stage, loader: Arc<dyn TextEncoder>, layout: Layout, step: usize) -> Flow<Morsel> {
-    let (context, encoder) = (stage.context.clone(), loader.clone());
+    let (context, encoder, destination) = (stage.context.clone(), loader.clone(), layout.destination.clone());
     let mut encoded =
         stage.run(move |batch, _| Ok((encode(&*encoder, batch.select(&layout.body)), layout.pass_on.then_some(batch))));
     Box::pin(try_stream! {
         let mut rows_before = 0;
         while let Some((text, batch)) = encoded.try_next().await? {
+            let bad_value = text.as_ref().err().and_then(|declined| loader.bad_value(declined));
+            bad_value.map_or(Ok(()), |bad| Err(bad.into_error(rows_before, &destination)))?;
             let is_first = rows_before == 0;
             let mut bytes = settle(text, &*loader, &context, step, &mut rows_before).await?.bytes;
             if is_first && rows_before > 0 {

@@ -4,34 +4,22 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 
-use Flow\ETL\Foundation\Exception\InferredSchemaException;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
-use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
-use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Criteria;
-use Flow\ETL\IO\Extractor\SampledSource;
-use Flow\ETL\IO\Extractor\SchemaUnion;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\Statistics;
-use Flow\ETL\IO\Format\BinaryFileExtractor;
-use Flow\ETL\IO\Format\FileScan;
+use Flow\ETL\IO\Format\ColumnarExtractor;
 use Flow\ETL\IO\Format\HasNativeHandle;
+use Flow\ETL\IO\Format\LocalCopy;
 use Flow\ETL\IO\Format\NativeFile;
-use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Native\Description\ExpressionEncoder;
 use Flow\ETL\IO\Native\Description\NoKernel;
-use Flow\ETL\IO\Native\Run;
-use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\NativeType;
-use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Rows\Pieces;
 use Flow\ETL\Values\Schema;
-use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
 use Flow\Filesystem\Path;
@@ -42,7 +30,7 @@ use Flow\Parquet\Options;
 use Generator;
 
 /** Reads Parquet files, matching their columns by name. The extension decodes them on every backend. */
-final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHandle, SampledSource
+final class ParquetExtractor extends ColumnarExtractor implements HasNativeHandle
 {
     /** The decoder recurses for each level, on a stack of fixed size. */
     private const DEEPEST = 256;
@@ -50,22 +38,9 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
     /** In an object store, the rows of more files are not counted for an estimate. */
     private const MOST_COUNTED = 64;
 
-    /** @var list<string> */
-    private array $columns = [];
-
     private int $offset = 0;
 
-    private bool $unionByName = false;
-
-    private bool $samplesEveryFile = false;
-
     private Limits $limits;
-
-    /** Of the files that gave the schema, unless it is declared. */
-    private ?SchemaUnion $union = null;
-
-    /** @var array<string, int> by path, the rows of those files */
-    private array $counts = [];
 
     /** @var ?array{?RemoteFiles} set once it is known whether this plan reads by ranges */
     private ?array $remote = null;
@@ -86,40 +61,11 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
         return $copy;
     }
 
-    /** @internal */
-    public function widened(): ?static
-    {
-        if (!$this->isInferred() || $this->unionByName || $this->samplesEveryFile) {
-            return null;
-        }
-
-        $copy = clone $this;
-        $copy->samplesEveryFile = true;
-
-        return $copy;
-    }
-
-    /** Takes the schema from all files at once. A column whose types have nothing in common is read as text. */
-    public function unionByName(bool $union = true): self
-    {
-        $this->unionByName = $union;
-
-        return $this;
-    }
-
     public function withByteOrder(ByteOrder $byteOrder): self
     {
         return $byteOrder === ByteOrder::LITTLE_ENDIAN
             ? $this
             : throw new InvalidArgumentException('Parquet files are always little-endian. Leave the byte order out.');
-    }
-
-    /** @param list<string> $columns in the order wanted, or none for all */
-    public function withColumns(array $columns): self
-    {
-        $this->columns = $columns;
-
-        return $this;
     }
 
     /** There is one engine, so this has no effect. */
@@ -201,35 +147,19 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
         }
 
         $paths = array_column($this->files(new Criteria(columns: [])), 'path');
-        $known = array_intersect_key($this->counts, array_flip($paths));
-        $rows = array_sum($known);
         $bytes = array_sum(array_map(
             fn(string $path): int => $this->remote()?->size($path) ?? (int) $this->store->size($path),
             $paths,
         ));
 
-        if (!$this->isLocal() && (count($paths) - count($known)) > self::MOST_COUNTED) {
+        if (!$this->isLocal() && count(array_diff($paths, array_keys($this->counts))) > self::MOST_COUNTED) {
             return new Statistics(size: Cardinality::exact($bytes));
         }
 
-        foreach ($this->footers(array_values(array_diff($paths, array_keys($known)))) as $footer) {
-            $rows += $footer->rows;
-        }
-
-        return new Statistics(Cardinality::exact(max(0, $rows - $this->offset)), Cardinality::exact($bytes));
-    }
-
-    public function appliesOffset(): bool
-    {
-        return true;
-    }
-
-    /** @internal */
-    public function nativeFile(SourceFile $file, Schema $body): NativeFile
-    {
-        $this->refuseMistypedColumns($file, fn(): array => $this->footers([$file->path])->current()?->names() ?? []);
-
-        return $this->remote()?->file($file->path) ?? parent::nativeFile($file, $body);
+        return new Statistics(
+            Cardinality::exact(max(0, $this->rowsIn($paths) - $this->offset)),
+            Cardinality::exact($bytes),
+        );
     }
 
     public function nativeRefusal(Schema $body): ?string
@@ -271,104 +201,9 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
         ]];
     }
 
-    /**
-     * Reads a file whose columns the engine cannot widen to the schema, or that it cannot open: in its own types, and
-     * then casts them.
-     *
-     * @return Generator<int, Rows>
-     */
-    protected function readFile(SourceFile $file, Schema $wanted, Backend $backend): Generator
-    {
-        $footer = $this->footers([$file->path])->current() ?? throw SourcePathException::missingFile($file->path);
-        $this->refuseMistypedColumns($file, $footer->names(...));
-        $copy = $this->remote() === null ? $this->localCopy($file->path) : null;
-        $stored = $footer->schema($wanted->names(), withZones: $this->isInferred());
-        $union = $this->isInferred() ? $this->union : null;
-        $pinned = $copy === null
-            ? new SourceFile($file->path, version: $this->isLocal() ? $this->version($file) : null)
-            : new SourceFile($copy->path);
-
-        if ($union === null) {
-            $stored->requireColumnsOf($wanted);
-        } else {
-            $union->check($stored, $wanted, $this->knownNames(), $this->typedColumns());
-        }
-
-        $alone = ($this->remote() === null
-            ? new self($pinned->path)
-            : new self($pinned->path, $this->filesystem))->only($pinned);
-        $alone->limits = $this->limits;
-        $alone = $alone->withSchema($stored->filled())->open($backend, $this->resources());
-        $alone->remote = [$this->remote()];
-        $caster = new RowCaster($wanted, $backend, "Cannot read \"{$file->path}\".");
-
-        try {
-            foreach ($alone->rows(new Criteria(columns: $stored->filled()->names()), $backend) as $rows) {
-                foreach ($union === null ? $caster->cast($rows) : SchemaUnion::watch($caster->cast($rows)) as $cast) {
-                    yield $cast;
-                }
-            }
-        } catch (InvalidFileFormatException $failure) {
-            throw $copy?->renamed($failure) ?? $failure;
-        }
-    }
-
-    protected function declaredSchema(): ?Schema
-    {
-        $declared = parent::declaredSchema();
-
-        return $declared === null ? null : $this->chosen($declared, $declared->names());
-    }
-
     protected function extensions(): array
     {
         return ['parquet', 'parq', 'pq'];
-    }
-
-    protected function inferBody(iterable $files): Schema
-    {
-        $union = new SchemaUnion($this->unionByName);
-        [$this->union, $this->counts] = [$union, []];
-        $wanted = $this->columns === [] ? null : [...$this->columns, ...$this->partitionColumns()];
-        $available = null;
-
-        foreach ($this->sampleAndRest($files) as $paths) {
-            foreach ($this->footers($paths) as $footer) {
-                $union->add($footer->schema($wanted));
-                $this->counts[$footer->path] = $footer->rows;
-                $available = array_values(array_unique([...($available ?? []), ...$footer->names()]));
-            }
-
-            // A chosen column may be in later files only.
-            if (
-                array_diff($this->columns, $available ?? [], $wanted === null ? [] : $this->partitionColumns()) === []
-            ) {
-                break;
-            }
-        }
-
-        return $this->chosen(
-            $union->schema(),
-            $available ?? throw InferredSchemaException::emptySource("\"{$this->uri()}\""),
-        );
-    }
-
-    /** @return Generator<int, Rows> */
-    protected function rows(Criteria $criteria, Backend $backend): Generator
-    {
-        $scan = FileScan::of($this, $criteria);
-
-        if (is_string($scan)) {
-            yield from parent::rows($this->withOwnOffset($criteria), $backend);
-
-            return;
-        }
-
-        foreach ((new Run($scan, [], $this->resources()))->batches($scan->output) as $rows) {
-            foreach ($backend->isNative() ? [$rows] : Pieces::of($rows) as $piece) {
-                yield $piece->adoptedBy($backend);
-            }
-        }
     }
 
     protected function signature(): string
@@ -376,54 +211,40 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
         return 'PAR1';
     }
 
-    protected function storesTypes(): bool
+    protected function describe(array $paths, int $threads): array
     {
-        return true;
+        return NativeParquetExtractor::describe(
+            $paths,
+            $threads,
+            json_encode($this->limits->values, JSON_THROW_ON_ERROR),
+        );
     }
 
-    /**
-     * @param list<string> $paths
-     *
-     * @return Generator<int, Footer>
-     */
-    private function footers(array $paths): Generator
+    protected function alone(SourceFile $file, Schema $stored, Backend $backend): self
     {
-        if ($this->isLocal()) {
-            yield from Footer::read($paths, $this->resources()->threads, $this->limits);
+        $alone = ($this->remote() === null ? new self($file->path) : new self($file->path, $this->filesystem))->only(
+            $file,
+        );
+        $alone->limits = $this->limits;
+        $alone = $alone->withSchema($stored)->open($backend, $this->resources());
+        $alone->remote = [$this->remote()];
 
-            return;
-        }
-
-        $remote = $this->remote();
-
-        if ($remote !== null) {
-            yield from $remote->footers($paths, $this->limits);
-
-            return;
-        }
-
-        foreach ($paths as $path) {
-            $copy = $this->localCopy($path);
-
-            try {
-                foreach (Footer::read([$copy->path ?? $path], 1, $this->limits) as $footer) {
-                    yield $footer->named($path);
-                }
-            } catch (InvalidFileFormatException $failure) {
-                throw $copy?->renamed($failure) ?? $failure;
-            }
-        }
+        return $alone;
     }
 
-    private function isInferred(): bool
+    protected function footers(array $paths): Generator
     {
-        return parent::declaredSchema() === null;
+        return $this->remote()?->footers($paths, $this->limits) ?? parent::footers($paths);
     }
 
-    /** @return ?list<string> the only columns that a file may have; null if the user said which to take */
-    private function knownNames(): ?array
+    protected function localCopy(string $path): ?LocalCopy
     {
-        return $this->isInferred() && $this->columns === [] ? $this->schema()->names() : null;
+        return $this->remote() === null ? parent::localCopy($path) : null;
+    }
+
+    protected function located(SourceFile $file): ?NativeFile
+    {
+        return $this->remote()?->file($file->path);
     }
 
     private function remote(): ?RemoteFiles
@@ -431,61 +252,10 @@ final class ParquetExtractor extends BinaryFileExtractor implements HasNativeHan
         return $this->isLocal() ? null : ($this->remote ??= [RemoteFiles::of($this->store, $this->uri())])[0];
     }
 
-    private function withOwnOffset(Criteria $criteria): Criteria
+    protected function withOwnOffset(Criteria $criteria): Criteria
     {
         $offset = $this->offset + min($criteria->offset, PHP_INT_MAX - $this->offset);
 
         return new Criteria($criteria->limit, $offset, $criteria->columns, $criteria->conjuncts, $criteria->pathFilter);
-    }
-
-    /**
-     * @param iterable<SourceFile> $files
-     *
-     * @return Generator<int, list<string>> the paths of the files that give the schema, and then those of any others
-     */
-    private function sampleAndRest(iterable $files): Generator
-    {
-        $paths = [];
-        $left = $this->unionByName || $this->samplesEveryFile ? PHP_INT_MAX : SchemaInference::SAMPLE_FILES;
-
-        foreach ($files as $file) {
-            if ($this->isLocal()) {
-                $this->version($file);
-            }
-
-            $paths[] = $file->path;
-
-            if (--$left === 0) {
-                yield $paths;
-                $paths = [];
-            }
-        }
-
-        yield $paths;
-    }
-
-    /**
-     * The columns given to withColumns() in their order, and then any partition columns, which keep their types.
-     *
-     * @param list<string> $available for the error about an unknown column
-     */
-    private function chosen(Schema $schema, array $available): Schema
-    {
-        if ($this->columns === []) {
-            return $schema;
-        }
-
-        $partitions = $this->partitionColumns();
-        $names = [
-            ...array_unique(array_diff($this->columns, $partitions)),
-            ...array_filter($partitions, $schema->has(...)),
-        ];
-
-        return new Schema(...array_map(
-            static fn(string $name): Definition => (
-                $schema->findDefinition($name) ?? throw SchemaDefinitionNotFoundException::named($name, $available)
-            ),
-            $names,
-        ));
     }
 }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 
 use Flow\ETL\Foundation\Exception\SourcePathException;
+use Flow\ETL\IO\Format\Footer;
 use Flow\ETL\IO\Format\NativeFile;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\Filesystem\Objects\ObjectStore;

@@ -4,11 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
-use Flow\ETL\Adapter\Parquet\IO\Schema\Unwritable;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Format\FileWrite;
 use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\NativeSink;
+use Flow\ETL\IO\Format\Unwritable;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
 use Flow\ETL\IO\Loader\FileWriter;

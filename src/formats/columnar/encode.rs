@@ -1,4 +1,4 @@
-//! From the arrays of our types to those that the crate encodes.
+//! From the arrays of our types to those that a crate encodes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,13 +12,14 @@ use arrow_array::{
 use arrow_buffer::OffsetBuffer;
 use arrow_data::ByteView;
 use arrow_schema::extension::{EXTENSION_TYPE_METADATA_KEY, EXTENSION_TYPE_NAME_KEY};
-use arrow_schema::{DataType, Field as ArrowField, FieldRef, TimeUnit};
+use arrow_schema::{DataType, Field as ArrowField, FieldRef, Fields, TimeUnit};
 use parquet::arrow::PARQUET_FIELD_ID_META_KEY;
 
-use super::hints::{JSON_EXTENSION, UUID_EXTENSION};
+use super::fields::{JSON_EXTENSION, UUID_EXTENSION};
 use super::narrow_floats::from_single;
+use crate::formats::writer::BadValue;
 use crate::values::calendar::MICROS_PER_DAY;
-use crate::values::{Field, Type};
+use crate::values::{Batch, Field, Type};
 
 pub fn file_field(name: &str, field: &Field) -> ArrowField {
     let data_type = match &field.ty {
@@ -78,8 +79,24 @@ pub fn published(field: &FieldRef) -> FieldRef {
     }))
 }
 
-/// Why Parquet cannot hold a value, and the way out.
+/// Why a file cannot hold a value, and the way out.
 pub type Refusal = &'static str;
+
+/// By row, and then by column. `fields` are the [`file_field`]s of the columns.
+pub fn first_bad_value(batch: &Batch, fields: &Fields) -> Option<BadValue> {
+    let refusal = |array: &ArrayRef, field: &ArrowField| match encode(array, field) {
+        Ok(_) if array.null_count() > 0 && !field.is_nullable() => {
+            Some("is null, but the column is not nullable. Make it nullable in the schema")
+        }
+        result => result.err(),
+    };
+    let bad_values = batch.columns.iter().zip(fields).filter_map(|(array, field)| {
+        refusal(array, field)?;
+        let found = (0..batch.rows).find_map(|row| Some((row, refusal(&array.slice(row, 1), field)?)));
+        found.map(|(row, refusal)| BadValue { column: field.name().clone(), row, refusal })
+    });
+    bad_values.min_by_key(|bad| bad.row)
+}
 
 /// On an error, [`encode`] of a single row tells whether that row is at fault.
 pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal> {
@@ -88,7 +105,7 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
     Ok(match field.data_type() {
         data_type if array.data_type().is_null() => new_null_array(data_type, array.len()),
         DataType::Utf8View => Arc::new(text(array.as_binary_view()).ok_or({
-            "is not valid UTF-8, which Parquet requires of text. Read the source with withEncoding(), such as \
+            "is not valid UTF-8, which the format requires of text. Read the source with withEncoding(), such as \
              withEncoding('Windows-1252'), or declare the column binary"
         })?),
         DataType::FixedSizeBinary(16) => Arc::new(
@@ -118,7 +135,7 @@ pub fn encode(array: &ArrayRef, field: &ArrowField) -> Result<ArrayRef, Refusal>
         DataType::Time64(_) => {
             let times = array.as_primitive::<Int64Type>();
             if times.iter().flatten().any(|micros| !(0..MICROS_PER_DAY).contains(&micros)) {
-                return Err("is not a time of day, as Parquet requires. Cast the column to integer or string");
+                return Err("is not a time of day, as the format requires. Cast the column to integer or string");
             }
             Arc::new(times.reinterpret_cast::<Time64MicrosecondType>())
         }

@@ -1,5 +1,6 @@
-//! From the arrays that the crate decodes to those of our types.
+//! From the arrays that a crate decodes to those of our types.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -12,10 +13,9 @@ use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, Field as ArrowField, TimeUnit};
 use foldhash::HashSet;
 
-use super::legacy_calendar::rebase;
 use super::narrow_floats::{from_half, from_single};
 use crate::values::calendar::MICROS_PER_DAY;
-use crate::values::{Field, Type, decimal, list_of, map_of, structure_of};
+use crate::values::{Error, Field, Type, decimal, list_of, map_of, structure_of};
 
 /// What is wrong with a column, as in "it holds ...".
 pub enum Misfit {
@@ -25,12 +25,42 @@ pub enum Misfit {
     Value(&'static str),
 }
 
-/// `stored` is the array's field in the file. `masked` marks the rows where the parent structure is null.
-pub fn decode(
+impl Misfit {
+    pub fn into_error(self, column: &str, path: &Path, is_inferred: bool) -> Error {
+        let message = |what, way_out| {
+            let path = path.display();
+            format!(
+                "Column \"{column}\" of \"{path}\" holds {what}. {way_out}, or leave the column out with withColumns()."
+            )
+        };
+        match self {
+            Self::Type(what) if is_inferred => Error::InferredSchema {
+                message: message(
+                    what,
+                    "Take the types of all files with unionByName(), declare them with withSchema()",
+                ),
+            },
+            Self::Type(what) => Error::BadFile { message: message(what, "Declare a type that fits") },
+            Self::Value(what) => Error::BadFile { message: message(what, "Write the file again without that") },
+        }
+    }
+}
+
+/// What a format does first to each array that is not nested. The error is as for [`Misfit::Value`].
+type Prepare = fn(&ArrayRef, &ArrowField) -> Result<ArrayRef, &'static str>;
+
+/// `stored` is the array's field in the file.
+pub fn decode(array: &ArrayRef, stored: &ArrowField, field: &Field, prepare: Prepare) -> Result<ArrayRef, Misfit> {
+    part(array, stored, field, None, prepare)
+}
+
+/// `masked` marks the rows where the parent structure is null.
+fn part(
     array: &ArrayRef,
     stored: &ArrowField,
     field: &Field,
     masked: Option<&NullBuffer>,
+    prepare: Prepare,
 ) -> Result<ArrayRef, Misfit> {
     if !field.nullable && array.logical_null_count() > masked.map_or(0, NullBuffer::null_count) {
         return Err(Misfit::Type("a null, but is not nullable in the schema"));
@@ -39,32 +69,33 @@ pub fn decode(
     let nested = match (array.data_type(), &field.ty) {
         (DataType::List(stored), Type::List { element }) => {
             let lists = array.as_list::<i32>();
-            list_of(lists.offsets().clone(), decode(lists.values(), stored, element, None)?, nulls())
+            list_of(lists.offsets().clone(), decode(lists.values(), stored, element, prepare)?, nulls())
         }
         (DataType::Map(..), Type::Map { key, value }) => {
             let maps = array.as_map();
             let stored = maps.entries().fields();
-            let keys = decode(maps.keys(), &stored[0], key, None)?;
+            let keys = decode(maps.keys(), &stored[0], key, prepare)?;
             if maps.offsets().windows(2).any(|ends| has_repeats(&keys, ends[0] as usize..ends[1] as usize)) {
                 return Err(Misfit::Value("a map with the same key twice"));
             }
-            map_of(maps.offsets().clone(), keys, decode(maps.values(), &stored[1], value, None)?, nulls())
+            map_of(maps.offsets().clone(), keys, decode(maps.values(), &stored[1], value, prepare)?, nulls())
         }
         (DataType::Struct(_), Type::Structure { fields }) => {
-            let children = fields.iter().map(|field| child(array.as_struct(), field)).collect::<Result<_, _>>()?;
+            let children =
+                fields.iter().map(|field| child(array.as_struct(), field, prepare)).collect::<Result<_, _>>()?;
             structure_of(children, nulls(), array.len())
         }
         (_, ty) => {
-            let array = rebase(array, stored).map_err(Misfit::Value)?;
+            let array = prepare(array, stored).map_err(Misfit::Value)?;
             return plain(&array, ty).ok_or(Misfit::Type("a value that its type in the schema cannot hold exactly"));
         }
     };
     nested.map_err(|_| Misfit::Value("nested values that do not line up"))
 }
 
-fn child(structure: &StructArray, field: &Field) -> Result<ArrayRef, Misfit> {
+fn child(structure: &StructArray, field: &Field, prepare: Prepare) -> Result<ArrayRef, Misfit> {
     match structure.fields().find(&field.name) {
-        Some((position, stored)) => decode(structure.column(position), stored, field, structure.nulls()),
+        Some((position, stored)) => part(structure.column(position), stored, field, structure.nulls(), prepare),
         None => Ok(new_null_array(&field.ty.storage(), structure.len())),
     }
 }

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
+namespace Flow\ETL\IO\Format;
 
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\IO\Extractor\StoredSchema;
@@ -11,8 +11,6 @@ use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\Filesystem\Path\Address;
-use Flow\Native\ParquetExtractor as NativeParquetExtractor;
 use Flow\Types\Exception\InvalidArgumentException as TypeException;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\BinaryType;
@@ -31,10 +29,9 @@ use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
-use Generator;
 
 /**
- * What a Parquet file says about itself.
+ * What a Parquet or an Arrow file says about itself.
  *
  * @internal
  *
@@ -55,23 +52,6 @@ final class Footer
         private readonly array $empty,
     ) {}
 
-    /**
-     * @param list<string> $paths
-     *
-     * @return Generator<int, self>
-     */
-    public static function read(array $paths, int $threads, Limits $limits): Generator
-    {
-        $stated = json_encode($limits->values, JSON_THROW_ON_ERROR);
-
-        // In portions, so that a large dataset neither fills memory nor keeps signal handlers waiting.
-        foreach (array_chunk($paths, 256) as $portion) {
-            foreach (NativeParquetExtractor::describe($portion, $threads, $stated) as $position => $json) {
-                yield self::described($portion[$position], $json);
-            }
-        }
-    }
-
     /** @param string $json from the engine */
     public static function described(string $path, string $json): self
     {
@@ -80,12 +60,6 @@ final class Footer
         $found = $result['Ok'] ?? throw Failures::of($result['Err'] ?? []);
 
         return new self($path, $found['rows'], $found['fields'], $found['unreadable'], $found['empty']);
-    }
-
-    /** Under the name of the file that this one is a copy of. */
-    public function named(string $path): self
-    {
-        return new self(Address::shown($path), $this->rows, $this->fields, $this->unreadable, $this->empty);
     }
 
     /** @return list<string> */

@@ -2,7 +2,7 @@
 
 declare(strict_types=1);
 
-namespace Flow\ETL\Adapter\Parquet\IO\Schema;
+namespace Flow\ETL\IO\Format;
 
 use Flow\ETL\Values\Schema;
 use Flow\Types\Type;
@@ -13,13 +13,13 @@ use Flow\Types\Types;
 use Flow\Types\Value\Preview;
 
 /**
- * The schemas that Parquet cannot hold.
+ * The schemas that Parquet and Arrow cannot hold.
  *
  * @internal
  */
 final class Unwritable
 {
-    /** Why no Parquet file can have these columns, and the way out. */
+    /** Why no such file can have these columns, and the way out. */
     public static function reason(Schema $schema): ?string
     {
         foreach ($schema->all() as $column) {

@@ -33,6 +33,8 @@ pub trait OpenObject: Send {
 /// Slices that can be read once these ranges have arrived.
 pub struct Portion {
     pub ranges: Vec<Range<u64>>,
+    /// What is here already, which they are added to.
+    pub known: Fetched,
     pub arrived: Arc<OnceLock<Arrived>>,
     pub slices: Vec<Slice>,
 }

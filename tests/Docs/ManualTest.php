@@ -6,6 +6,7 @@ namespace Flow\Tests\Docs;
 
 use Flow\Tests\Database\Server;
 use Flow\Tests\Http\Api;
+use Flow\Tests\Support\Objects\Minio;
 use Flow\Tests\Support\Packages;
 use PHPUnit\Framework\Attributes\DataProvider;
 
@@ -62,6 +63,13 @@ final class ManualTest extends DocsTestCase
                 '{"data": [{"sku": "B-2", "price": 120}], "links": {"next": null}}',
             );
             $environment = ['API_URL' => $api->url, 'NO_PROXY' => '127.0.0.1', 'no_proxy' => '127.0.0.1'];
+        }
+
+        if (str_contains($code, "getenv('LAKE')")) {
+            $this->loadExtension();
+            $environment = Minio::shared()->variables()
+            + ['LAKE' => Minio::shared()->place(), 'ARCHIVE_KEY' => Minio::KEY];
+            $environment += ['ARCHIVE_SECRET' => Minio::SECRET, 'ARCHIVE_URL' => $environment['AWS_ENDPOINT_URL']];
         }
 
         if (str_contains($code, 'pgsql_client')) {

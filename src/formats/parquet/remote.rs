@@ -41,8 +41,7 @@ impl Elsewhere for Partial {
     }
 
     fn get(&self, range: Range<u64>) -> Result<Bytes, ParquetError> {
-        let columns = self.columns.get().and_then(|columns| columns.bytes.get(range.clone()));
-        match columns.or_else(|| self.tail.get(range.clone())) {
+        match self.columns.get().map_or(&self.tail, |columns| &columns.bytes).get(range.clone()) {
             Some(bytes) => Ok(bytes?),
             None => {
                 self.missed.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(range);
@@ -53,7 +52,9 @@ impl Elsewhere for Partial {
 }
 
 pub async fn describe_object(object: &Object, path: &Path, limits: &Limits) -> Result<Description> {
-    Ok(with_tail(object, path, |source| describe_source(path, source, limits)).await?.0)
+    let (description, tail) = with_tail(object, path, |source| describe_source(path, source, limits)).await?;
+    object.remember(tail);
+    Ok(description)
 }
 
 pub async fn open(
@@ -69,19 +70,19 @@ pub async fn open(
 
 /// Parses the end of an object, and starts again with more of it whenever the parser asks for what is not here.
 async fn with_tail<T>(object: &Object, path: &Path, parse: impl Fn(SourceFile) -> Result<T>) -> Result<(T, Fetched)> {
-    let (mut tail, mut wanted, mut misses) = (Fetched::default(), first_range(object.size), 0);
-    let mut known_from = object.size;
+    let fetch = async |range| object.fetch(vec![range], None).await.map_err(|failure| unreadable(path, &failure));
+    let mut tail = match object.recall() {
+        Some(tail) => tail,
+        None => fetch(first_range(object.size)).await?,
+    };
+    let mut misses = 0;
     loop {
-        // All that is wanted lies just before the footer, so the tail stays in one piece.
-        let range = wanted.start..if wanted.start < known_from { wanted.end.min(known_from) } else { wanted.end };
-        known_from = if range.end == known_from { range.start } else { known_from };
-        tail.add(object.fetch(vec![range], None).await.map_err(|failure| unreadable(path, &failure))?);
         let partial = Partial::new(object.size, tail.clone());
         let parsed = parse(SourceFile::Elsewhere(partial.clone()));
-        match partial.missed.lock().unwrap_or_else(PoisonError::into_inner).take() {
-            Some(range) if misses < MOST_MISSES => (wanted, misses) = (range, misses + 1),
-            _ => return Ok((parsed?, tail)),
-        }
+        let missed = partial.missed.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let Some(range) = missed.filter(|_| misses < MOST_MISSES) else { return Ok((parsed?, tail)) };
+        tail.add(fetch(tail.lack(range)).await?);
+        misses += 1;
     }
 }
 
@@ -99,6 +100,7 @@ impl OpenObject for Remote {
             Opened::Declined { rows } => {
                 return Ok(vec![Portion {
                     ranges: vec![],
+                    known: tail,
                     arrived: Arc::default(),
                     slices: vec![wanted.decline(rows)],
                 }]);
@@ -114,10 +116,15 @@ impl OpenObject for Remote {
                     let group = slice.extractor.metadata.metadata().row_group(slice.group);
                     let chunks = leaves.iter().map(|&leaf| group.column(leaf).byte_range());
                     let ranges = chunks.map(|(start, length)| start..start.saturating_add(length));
-                    let absent = ranges.filter(|range| !tail.has(range.clone()));
+                    let absent = ranges.map(|range| tail.lack(range)).filter(|range| !range.is_empty());
                     let ranges = guard(slice.extractor.file.path.as_path(), || Ok::<_, String>(absent.collect()))?;
                     let partial = Partial::new(size, tail.clone());
-                    portions.push(Portion { ranges, arrived: partial.columns.clone(), slices: vec![] });
+                    portions.push(Portion {
+                        ranges,
+                        known: tail.clone(),
+                        arrived: partial.columns.clone(),
+                        slices: vec![],
+                    });
                     partial
                 }
             };

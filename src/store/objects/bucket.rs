@@ -13,6 +13,7 @@ use tokio::runtime::Handle;
 
 use super::builder::{Connection, StoreService};
 use super::failure::{Outcome, StoreFailure, StoreFailureKind};
+use super::fetched::Recent;
 use super::runtime::{self, Task};
 use crate::memory::PerProcess;
 
@@ -29,6 +30,7 @@ pub struct Bucket {
     /// What a plan knows it by, so that no plan holds its secrets.
     pub id: u64,
     pub(super) store: Arc<dyn ObjectStore>,
+    pub(super) recent: Recent,
     pages: Option<Arc<dyn PaginatedListStore>>,
     connection: Connection,
     runtime: Handle,
@@ -75,7 +77,14 @@ impl Bucket {
                 Some(bucket) => bucket.clone(),
                 None => {
                     let (runtime, (store, pages)) = (runtime::handle()?, connection.build()?);
-                    Arc::new(Self { id: LAST_ID.fetch_add(1, Relaxed) + 1, store, pages, connection, runtime })
+                    Arc::new(Self {
+                        id: LAST_ID.fetch_add(1, Relaxed) + 1,
+                        store,
+                        recent: Recent::default(),
+                        pages,
+                        connection,
+                        runtime,
+                    })
                 }
             };
             buckets.retain(|other| other.get().is_some_and(|other| other.id != bucket.id));

@@ -3,6 +3,7 @@
 mod bucket;
 mod builder;
 mod failure;
+mod fetched;
 mod object;
 mod runtime;
 mod transport;
@@ -11,6 +12,7 @@ mod upload;
 pub use bucket::{Bucket, ListQuery};
 pub use builder::Connection;
 pub use failure::{Outcome, StoreFailure};
-pub use object::{Fetched, Object, ObjectAddress};
+pub use fetched::Fetched;
+pub use object::{Object, ObjectAddress};
 pub use runtime::Task;
 pub use upload::{Stop, Uploads};

@@ -1,7 +1,6 @@
 //! Ranges of one version of an object.
 
 use std::fs::File;
-use std::io;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::sync::{Arc, OnceLock};
@@ -12,7 +11,7 @@ use serde::Deserialize;
 
 use super::bucket::Bucket;
 use super::failure::{Outcome, StoreFailure, StoreFailureKind};
-use crate::memory::read_at;
+use super::fetched::{Fetched, Part};
 
 /// Fetching a gap of this size takes less time than another request.
 const NEAR_BYTES: u64 = 256 << 10;
@@ -40,19 +39,6 @@ pub struct Object {
     tag: OnceLock<Option<String>>,
 }
 
-/// Some ranges of an object, in memory or in a nameless file.
-#[derive(Clone, Default)]
-pub struct Fetched {
-    parts: Vec<(Range<u64>, Part)>,
-}
-
-#[derive(Clone)]
-enum Part {
-    Held(Bytes),
-    /// Where it starts in the file.
-    Spooled(Arc<File>, u64),
-}
-
 impl Object {
     /// On PHP's thread, which knows the buckets.
     pub fn at(ObjectAddress { bucket, key, size, tag }: ObjectAddress) -> Outcome<Arc<Self>> {
@@ -78,6 +64,22 @@ impl Object {
             true => Ok(bytes),
             false => Err(StoreFailure::changed()),
         }
+    }
+
+    /// Keeps what planning has fetched, so that the scan need not ask for it again.
+    pub fn remember(&self, fetched: Fetched) {
+        if let Some(version) = self.version() {
+            self.bucket.recent.keep(version, fetched);
+        }
+    }
+
+    pub fn recall(&self) -> Option<Fetched> {
+        self.bucket.recent.find(&self.version()?)
+    }
+
+    fn version(&self) -> Option<String> {
+        let tag = self.tag.get()?.as_ref().filter(|tag| !tag.starts_with("W/"))?;
+        Some(format!("{tag} {} {}", self.size, self.key))
     }
 
     /// What to ask for to get these ranges: within the object, in order, and with near ones merged.
@@ -114,36 +116,5 @@ impl Object {
             Ok((range, Part::Spooled(spool, offset)))
         });
         Ok(Fetched { parts: parts.buffer_unordered(at_once).try_collect().await? })
-    }
-}
-
-impl Fetched {
-    pub fn add(&mut self, other: Self) {
-        self.parts.extend(other.parts);
-    }
-
-    pub fn has(&self, Range { mut start, end }: Range<u64>) -> bool {
-        while let Some((range, _)) = self.parts.iter().find(|(range, _)| range.contains(&start)) {
-            start = range.end;
-        }
-        start >= end
-    }
-
-    /// `None` unless all the bytes are here.
-    pub fn get(&self, Range { start, end }: Range<u64>) -> Option<io::Result<Bytes>> {
-        let (mut pieces, mut position) = (vec![], start);
-        while position < end {
-            let (range, part) = self.parts.iter().find(|(range, _)| range.contains(&position))?;
-            let (from, length) = (position - range.start, (range.end.min(end) - position) as usize);
-            pieces.push(match part {
-                Part::Held(bytes) => bytes.slice(from as usize..from as usize + length),
-                Part::Spooled(file, offset) => match read_at(file, offset + from, length) {
-                    Ok(bytes) => bytes.into(),
-                    Err(cause) => return Some(Err(cause)),
-                },
-            });
-            position += length as u64;
-        }
-        Some(Ok(if pieces.len() == 1 { pieces.swap_remove(0) } else { pieces.concat().into() }))
     }
 }

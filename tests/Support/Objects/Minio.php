@@ -13,15 +13,15 @@ final class Minio extends Server
     protected const SERVICE = 's3';
 
     /**
-     * A signed request with no body, for what the library does not do.
+     * A signed request, for what the library does not do.
      *
-     * @return array{string, string} the status and the body
+     * @return array{string, string, string} the status, the body and the headers
      */
-    public function request(string $method, string $target): array
+    public function request(string $method, string $target, string $body = ''): array
     {
-        return $this->send($method, $target, Signature::signed($method, $target, [
-            'host' => "127.0.0.1:{$this->port}",
-        ]));
+        $headers = ['host' => "127.0.0.1:{$this->port}", 'x-amz-content-sha256' => hash('sha256', $body)];
+
+        return $this->send($method, $target, Signature::signed($method, $target, $headers), $body);
     }
 
     public function variables(?Proxy $proxy = null): array

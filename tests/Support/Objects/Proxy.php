@@ -40,7 +40,7 @@ final class Proxy
      * | `delay`             | The request goes on after up to 50 ms |
      * | `reset`, `hang`     | The server sees nothing, and the connection is closed, or stays silent |
      * | `drop`, `cut`       | The server acts, and none of its answer arrives, or its first half |
-     * | `hold`              | The request goes on at release() |
+     * | `hold`              | The request goes on at release(), or once another has the fault `release` |
      * | `unconditional`     | The server does not see `If-None-Match` or `If-Match`, which Azure's signature does not allow |
      *
      * @param list<array{0: string, 1: string, 2?: ?int, 3?: float}> $rules
@@ -48,6 +48,7 @@ final class Proxy
     public function fail(array $rules): self
     {
         file_put_contents("{$this->directory}/rules", json_encode($rules), LOCK_EX);
+        array_map(unlink(...), glob("{$this->directory}/released"));
 
         return $this;
     }

@@ -75,20 +75,20 @@ abstract class Server
     /** @return string the status */
     abstract protected function createBucket(): string;
 
-    /** @return array{string, string} the status and the body */
-    protected function send(string $method, string $target, array $headers): array
+    /** @return array{string, string, string} the status, the body and the headers */
+    protected function send(string $method, string $target, array $headers, string $body = ''): array
     {
-        $headers += ['host' => "127.0.0.1:{$this->port}", 'content-length' => '0'];
+        $headers += ['host' => "127.0.0.1:{$this->port}", 'content-length' => (string) strlen($body)];
         $lines = array_map(
             static fn(string $name, string $value): string => "{$name}: {$value}\r\n",
             array_keys($headers),
             $headers,
         );
         $socket = stream_socket_client("tcp://127.0.0.1:{$this->port}");
-        fwrite($socket, "{$method} {$target} HTTP/1.0\r\n" . implode('', $lines) . "\r\n");
-        $answer = stream_get_contents($socket);
+        fwrite($socket, "{$method} {$target} HTTP/1.0\r\n" . implode('', $lines) . "\r\n{$body}");
+        [$head, $answer] = explode("\r\n\r\n", stream_get_contents($socket) . "\r\n\r\n");
 
-        return [substr($answer, 9, 3), explode("\r\n\r\n", $answer, 2)[1] ?? ''];
+        return [substr($head, 9, 3), $answer, $head];
     }
 
     abstract protected function start(string $program, string $directory): Daemon;

@@ -70,6 +70,10 @@ function serve(mixed $client, int $port, int $number): void
         return;
     }
 
+    if ($fault === 'release') {
+        touch('released');
+    }
+
     while ($fault === 'hold' && !file_exists('released') && file_exists('rules')) {
         usleep(2000);
         clearstatcache();

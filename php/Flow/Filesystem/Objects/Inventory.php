@@ -99,8 +99,13 @@ final class Inventory
             $this->noteTree($key, Page::of($tree));
             $page = $beside === null || $this->directories[$key] ? null : Page::of($beside);
         } catch (RequestException $failure) {
-            // One may be allowed to read an object but not to list.
-            $object = $failure->kind === 'denied' ? $this->object($key) : null;
+            // One may be allowed to read an object but not to list. If neither, only the listing's answer says why.
+            try {
+                $object = $failure->kind === 'denied' ? $this->object($key) : null;
+            } catch (RequestException) {
+                $object = null;
+            }
+
             $page = new Page([$key => $object ?? throw $failure]);
         }
 

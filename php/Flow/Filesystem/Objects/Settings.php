@@ -82,7 +82,7 @@ final readonly class Settings
         $endpoint = self::find('endpoint(?:_url)?(?:_s3)?|base_url', $given);
         $variables = $endpoint === null ? $variables : array_diff_key($variables, ['aws_endpoint_url_s3' => true]);
         // One who writes such an endpoint into the code means it.
-        $given += str_starts_with((string) $endpoint, 'http://') ? ['allow_http' => 'true'] : [];
+        $given = (str_starts_with((string) $endpoint, 'http://') ? ['allow_http' => 'true'] : []) + $given;
 
         if ($this->service === 'gs' && preg_grep(self::CREDENTIAL, array_keys($variables + $given)) === []) {
             $variables += self::gcloudLogin();

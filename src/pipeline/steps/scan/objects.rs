@@ -87,7 +87,7 @@ pub fn slices(
 
 /// A portion that is larger than the allowance goes through a temporary file.
 fn start(context: &Context, (source, portion): (Source, Portion), allowance: usize) -> Result<Started> {
-    let (Source { number: file, path, object }, Portion { ranges, arrived, slices }) = (source, portion);
+    let (Source { number: file, path, object }, Portion { ranges, known, arrived, slices }) = (source, portion);
     let ranges = object.merged(ranges);
     let bytes = ranges.iter().map(|range| (range.end - range.start) as usize).sum();
     if bytes == 0 {
@@ -98,7 +98,8 @@ fn start(context: &Context, (source, portion): (Source, Portion), allowance: usi
     let spool = spool.map_err(|cause| Error::io("create a spill file in", directory, &cause))?;
     let share = context.budget.in_flight(if spool.is_some() { 0 } else { bytes });
     let fetch = object.bucket.clone().spawn(async move {
-        let bytes = object.fetch(ranges, spool).await.map_err(|failure| unreadable(path.as_path(), &failure))?;
+        let mut bytes = object.fetch(ranges, spool).await.map_err(|failure| unreadable(path.as_path(), &failure))?;
+        bytes.add(known);
         _ = arrived.set(Arrived { bytes, _share: share });
         Ok(())
     });

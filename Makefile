@@ -85,11 +85,12 @@ interop: build $(VENV)/ready
 	$(VENV)/bin/python tests/Interop/examples.py
 	$(VENV)/bin/python tests/Interop/analytics.py
 	$(VENV)/bin/python tests/Interop/joins.py
+	$(VENV)/bin/python tests/Interop/excel.py
 
 $(VENV)/ready:
-	@tools/setup --python
+	@tools/setup --interop
 	python3 -m venv --clear $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyarrow duckdb
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyarrow duckdb openpyxl
 	touch $@
 
 # BENCH holds the suites and options, as in: make bench BENCH="core shapes --runs 5"
@@ -99,5 +100,5 @@ bench: build $(BENCH_VENV)/ready
 $(BENCH_VENV)/ready:
 	@tools/setup --python
 	python3 -m venv --clear $(BENCH_VENV)
-	$(BENCH_VENV)/bin/python -m pip install --quiet --disable-pip-version-check polars duckdb numpy tpchgen-cli
+	$(BENCH_VENV)/bin/python -m pip install --quiet --disable-pip-version-check polars duckdb numpy tpchgen-cli pyarrow fastexcel xlsxwriter
 	touch $@

@@ -46,3 +46,4 @@ require_once __DIR__ . '/Flow/ETL/Adapter/PostgreSql/functions.php';
 require_once __DIR__ . '/Flow/PostgreSql/DSL/functions.php';
 require_once __DIR__ . '/Flow/Floe/DSL/functions.php';
 require_once __DIR__ . '/Flow/ETL/Adapter/Delta/functions.php';
+require_once __DIR__ . '/Flow/ETL/Adapter/Excel/DSL/functions.php';

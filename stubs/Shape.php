@@ -60,6 +60,23 @@ namespace Flow\Native;
  * @type Escapes = array{slashes: bool, unicode: bool}
  * @type Event = (array{event: 'rows'} | array{event: 'waiting'} | array{event: 'request', ...} |
  *     array{event: 'failed', ...} | array{event: 'done'})
+ * @type ExcelBody = array{header?: int|null, after: int, held: int, missing: ExcelMissing}
+ * @type ExcelDoubt = array{number: int, cells: array<int, string>, misfits: list<int>, nulls: list<int>,
+ *     unsaved: list<int>, stray?: int|null, is_short: bool}
+ * @type ExcelKind = ('integer' | 'float' | 'not_finite' | 'numeral' | 'boolean' | 'date' | 'datetime' | 'time'
+ *     | 'duration' | 'zero' | 'day_one' | 'uuid' | 'json' | 'text' | 'missing')
+ * @type ExcelLine = array{number: int, cells: array<int, string>, texts: list<int>}
+ * @type ExcelLoader = array{is_ods: bool, has_header: bool, sheet: string, sheet_column?: int|null, columns:
+ *     list<ExcelWritten>, date_format: string, datetime_format: string}
+ * @type ExcelMissing = array{nulls: list<string>, markers: list<string>}
+ * @type ExcelTable = array{columns: list<ExcelTarget>, known?: list<int>|null, last?: int|null, empty_is_null:
+ *     bool, unsaved_is_null: bool, has_blank_rows: bool}
+ * @type ExcelTally = array{kinds: array<ExcelKind, int>, widths: list<int>, example?: array{int, string}|null}
+ * @type ExcelTarget = array{position?: int|null, type: Type, zone: Zone, nullable: bool, typing: ExcelTyping}
+ * @type ExcelTyping = ('declared' | 'inferred' | 'untyped')
+ * @type ExcelWorkbook = array{path: ByteString, version: FileVersion, kind?: string|null, max_bytes?: int|null,
+ *     may_read_ahead: bool}
+ * @type ExcelWritten = array{name: string, type: Type, zone: Zone}
  * @type Expr = (array{column?: int, literal?: array{value: Constant, type: Type}, compare?:
  *     array{Comparison, array<string, mixed>, array<string, mixed>}, same?: array{array<string,
  *     mixed>, array<string, mixed>}, starts_with?: array{array<string, mixed>, array<string,

@@ -31,6 +31,7 @@ const FUNCTION_FILES = [
     'ETL/DSL/progress.php' => 'Progress',
     'ETL/Adapter/*/functions.php' => null,
     'Floe/DSL/functions.php' => 'Floe',
+    'ETL/Adapter/Excel/DSL/functions.php' => 'Excel',
     'ETL/Adapter/JSON/JsonSchema/functions.php' => 'JSON Schema',
     'ETL/Adapter/Doctrine/functions.php' => 'Doctrine DBAL',
     'ETL/Adapter/PostgreSql/functions.php' => 'PostgreSQL',

@@ -20,6 +20,8 @@ mod loaders;
 mod pipeline;
 mod row_arrays;
 mod rows;
+#[cfg(feature = "excel")]
+mod sheet;
 mod to_php;
 mod xml_sampler;
 
@@ -79,6 +81,8 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
     unsafe { flow_init_by_value() };
     #[cfg(feature = "object-stores")]
     let module = module.class::<bucket::Bucket>().class::<bucket::Transfer>();
+    #[cfg(feature = "excel")]
+    let module = module.class::<sheet::Sheet>();
     module
         .info_function(info)
         .class::<Engine>()

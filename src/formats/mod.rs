@@ -2,6 +2,8 @@
 
 pub mod arrow;
 pub mod csv;
+#[cfg(feature = "excel")]
+pub mod excel;
 pub mod floe;
 pub mod json;
 pub mod parquet;
@@ -10,8 +12,17 @@ mod text;
 pub mod xml;
 
 /// All that the plan and the pipeline know of those folders.
-const FORMATS: &[Format] =
-    &[arrow::FORMAT, csv::FORMAT, floe::FORMAT, json::FORMAT, parquet::FORMAT, text::FORMAT, xml::FORMAT];
+const FORMATS: &[Format] = &[
+    arrow::FORMAT,
+    csv::FORMAT,
+    #[cfg(feature = "excel")]
+    excel::FORMAT,
+    floe::FORMAT,
+    json::FORMAT,
+    parquet::FORMAT,
+    text::FORMAT,
+    xml::FORMAT,
+];
 
 pub mod archive;
 pub mod blocks;

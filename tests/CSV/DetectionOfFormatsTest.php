@@ -25,7 +25,7 @@ final class DetectionOfFormatsTest extends CSVTestCase
             ["{\"a\":1,\"b\":2}\n{\"a\":3,\"b\":4}\n", ['JSON', 'from_json_lines()']],
             ['[[1,2],[3,4]]', ['JSON']],
             ['[]', ['JSON']],
-            ["PK\3\4", ['workbook', 'export the sheet']],
+            ["PK\3\4", ['workbook', 'from_excel()']],
             ["\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", ['workbook']],
             ["PAR1\x15\x04", ['from_parquet()']],
             ["%PDF-1.7\n", ['PDF']],

@@ -43,7 +43,7 @@ final class ManualTest extends DocsTestCase
         $script = $this->file('example.php', str_starts_with($code, '<?php') ? $code : self::completed($code));
         $environment = [];
 
-        if (preg_match('/_parquet\(|Stage::execution|Flow.Native/', $code) === 1) {
+        if (preg_match('/_parquet\(|_excel\(|Stage::execution|Flow.Native/', $code) === 1) {
             $this->loadExtension();
         }
 

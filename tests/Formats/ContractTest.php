@@ -72,7 +72,9 @@ final class ContractTest extends DatasetTestCase
         $source = $format->from($this->path('all.ext'));
         $read = self::flow()->read($format->storesTypes ? $source : $source->withSchema($written->schema()));
 
-        self::assertSame(self::physicals(self::flow()->read(self::ordinary($format))), self::physicals($read));
+        $kept = self::flow()->read(self::ordinary($format));
+
+        self::assertSame(self::physicals($format->keepsRowsOfNulls ? $kept : $kept->limit(2)), self::physicals($read));
     }
 
     /** @dataProvider formats */

@@ -157,7 +157,7 @@ final class PlanShape
             $name === $user['parameter'] && $name !== '' => $arguments[$name] ?? 'mixed',
             $rust === '()' => 'null',
             str_starts_with($rust, '(') => 'array{' . implode(', ', $inner) . '}',
-            in_array($name, ['', 'Vec', 'HashSet'], true) => "list<{$inner[0]}>",
+            in_array($name, ['', 'Vec', 'HashSet', 'BTreeSet'], true) => "list<{$inner[0]}>",
             $name === 'Box', $name === 'Arc' => $inner[0],
             $name === 'Option' => "{$inner[0]}|null",
             $name === 'BTreeMap' => "array<{$inner[0]}, {$inner[1]}>",

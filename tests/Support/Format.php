@@ -28,6 +28,7 @@ final class Format
         public readonly bool $isNative = true,
         public readonly bool $marksItsEnd = false,
         public readonly array $leavesToPhp = [],
+        public readonly bool $keepsRowsOfNulls = true,
     ) {}
 
     public function from(string $path, Filesystem $filesystem = new NativeLocalFilesystem()): FileExtractor

@@ -27,7 +27,7 @@ final class NameGuard
         'xlsm' => null,
         'xlsb' => null,
         'xls' => null,
-        'ods' => null,
+        'ods' => 'to_excel',
         'html' => null,
         'pdf' => null,
         'avro' => null,

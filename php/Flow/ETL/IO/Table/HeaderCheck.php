@@ -16,8 +16,35 @@ final readonly class HeaderCheck
         private array $rows,
     ) {}
 
+    /**
+     * What the user says to skip is not questioned.
+     *
+     * @param null|list<string> $declared names that tell a wrong header better than its looks
+     * @return null|array{Line, Fault}
+     */
+    public function refusal(?int $skipRows, ?int $skipRowsAfterHeader, ?array $declared): ?array
+    {
+        if ($skipRowsAfterHeader !== null || $skipRows === 0) {
+            return null;
+        }
+
+        $fault = match (true) {
+            $skipRows !== null => null,
+            $declared === null => $this->asData() ?? $this->asHeadings(),
+            default => $this->against($declared),
+        };
+
+        if ($fault !== null) {
+            return [$this->header, $fault];
+        }
+
+        $fault = $this->overTotals() ?? ($declared === null ? $this->overUnits() : null);
+
+        return $fault === null ? null : [$this->rows[0], $fault];
+    }
+
     /** It has values over columns of values, and no cell stands out as a name. */
-    public function asData(): ?Fault
+    private function asData(): ?Fault
     {
         [$header, $rows] = [$this->header, $this->rows];
         $values = array_keys($header->values());
@@ -45,7 +72,7 @@ final readonly class HeaderCheck
     }
 
     /** It has the gaps or repeats of merged cells, and the next line has names there. */
-    public function asHeadings(): ?Fault
+    private function asHeadings(): ?Fault
     {
         [$headings, $names, $rows] = [$this->header->filled, $this->rows[0] ?? null, array_slice($this->rows, 1)];
 
@@ -70,7 +97,7 @@ final readonly class HeaderCheck
     }
 
     /** The next line has words where the rows have values. One word is data, if the rest of its line looks like a row. */
-    public function overUnits(): ?Fault
+    private function overUnits(): ?Fault
     {
         [$units, $rows] = [$this->rows[0] ?? null, array_slice($this->rows, 1)];
 
@@ -89,7 +116,7 @@ final readonly class HeaderCheck
         return $areUnits ? Fault::secondHeader($units->text()) : null;
     }
 
-    public function overTotals(): ?Fault
+    private function overTotals(): ?Fault
     {
         $rows = array_slice($this->rows, 1);
 
@@ -103,7 +130,7 @@ final readonly class HeaderCheck
      *
      * @param list<string> $declared
      */
-    public function against(array $declared): ?Fault
+    private function against(array $declared): ?Fault
     {
         $missing = array_diff($declared, $this->header->filled);
 

@@ -35,7 +35,7 @@ final class Majority
     public function cells(array $spellings): ?array
     {
         $total = array_sum($this->counts);
-        $mostMisses = max(intdiv($total, 10), $total >= 4 ? 1 : 0);
+        $mostMisses = self::mostMisses($total);
         $best = null;
 
         foreach ($spellings as $spelling) {
@@ -49,6 +49,12 @@ final class Majority
         }
 
         return $best === null ? null : array_map(strval(...), array_keys($best));
+    }
+
+    /** How many of a column's cells may be bad ones. */
+    public static function mostMisses(int $total): int
+    {
+        return max(intdiv($total, 10), $total >= 4 ? 1 : 0);
     }
 
     /** @return array<string, array<array-key, int>> none if too many cells are text */

@@ -110,31 +110,17 @@ final readonly class FileDescriber
     /** @param null|list<string> $declared */
     private function checkHeader(Head $head, Preview $preview, ?array $declared): void
     {
-        [$header, $rows] = [$preview->lines[0], array_slice($preview->lines, 1)];
-        $check = new HeaderCheck($header, $rows);
+        $header = $preview->lines[0];
 
         if ($preview->rival !== null) {
             $this->refuse($head, $preview->rival->start, Fault::twoHeaders($header->text()));
         }
 
-        if ($this->options->skipRowsAfterHeader !== null || $this->options->skipRows === 0) {
-            return;
-        }
+        $check = new HeaderCheck($header, array_slice($preview->lines, 1));
+        $refusal = $check->refusal($this->options->skipRows, $this->options->skipRowsAfterHeader, $declared);
 
-        if ($this->options->skipRows === null) {
-            $this->refuse(
-                $head,
-                $header->start,
-                $declared === null ? $check->asData() ?? $check->asHeadings() : $check->against($declared),
-            );
-        }
-
-        if ($rows !== []) {
-            $this->refuse(
-                $head,
-                $rows[0]->start,
-                $check->overTotals() ?? ($declared === null ? $check->overUnits() : null),
-            );
+        if ($refusal !== null) {
+            $this->refuse($head, $refusal[0]->start, $refusal[1]);
         }
     }
 

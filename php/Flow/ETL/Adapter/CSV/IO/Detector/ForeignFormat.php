@@ -8,8 +8,8 @@ namespace Flow\ETL\Adapter\CSV\IO\Detector;
 final class ForeignFormat
 {
     private const BINARY = [
-        "PK\x03\x04" => 'a ZIP archive or an Excel workbook. Unpack it, or export the sheet as CSV',
-        "\xD0\xCF\x11\xE0" => 'an Excel workbook or another Office file. Export the sheet as CSV',
+        "PK\x03\x04" => 'a ZIP archive or an Excel workbook. Unpack it, or read it with from_excel()',
+        "\xD0\xCF\x11\xE0" => 'an Excel workbook or another Office file. Read a workbook with from_excel()',
         "PAR1\x15" => 'a Parquet file. Read it with from_parquet()',
         "SQLite format 3\0" => 'an SQLite database. Read it with from_dbal_query()',
         "ARROW1\0" => 'an Arrow file. Export it as Parquet or CSV',

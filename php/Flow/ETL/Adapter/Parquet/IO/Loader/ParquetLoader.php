@@ -5,9 +5,9 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\Parquet\IO\Loader;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
-use Flow\ETL\IO\Format\FileWrite;
 use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\NativeSink;
+use Flow\ETL\IO\Format\PushedWriter;
 use Flow\ETL\IO\Format\Unwritable;
 use Flow\ETL\IO\Layout\Commit\StagedWrite;
 use Flow\ETL\IO\Loader\FileLoader;
@@ -18,6 +18,7 @@ use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Column\RustBackend;
+use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
@@ -109,19 +110,15 @@ final class ParquetLoader extends FileLoader implements HasNativeHandle, NativeS
     protected function writer(WriteLayout $layout, StagedWrite $staging, Backend $backend): FileWriter
     {
         $stored = $this->stored($layout);
-        $keys = array_keys($layout->partitionIndexes);
-        $body = array_map(static fn(int $index): int => count($keys) + $index, array_keys($stored->all()));
-        $pushed = new WriteLayout($keys, $body, $stored, $layout->maxRowsPerFile);
+        $caster = new RowCaster($stored, new RustBackend(), "Cannot write \"{$this->uri()}\".");
 
-        return new ParquetWriter(
+        return new PushedWriter(
+            $this,
             $layout,
-            $this->schema === null
-                ? null
-                : new RowCaster($stored, new RustBackend(), "Cannot write \"{$this->uri()}\"."),
-            new FileWrite($this->format($stored), $pushed, $this, passesOn: false),
-            $staging->resources,
-            // PhpBackend is the reference for the order of errors, so it waits for each batch.
-            isParallel: $backend->isNative(),
+            $this->format($stored),
+            $stored,
+            $backend,
+            $this->schema === null ? null : static fn(Rows $rows): array => [...$caster->cast($rows)][0]->columnList(),
         );
     }
 

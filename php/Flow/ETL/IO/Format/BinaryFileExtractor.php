@@ -7,12 +7,19 @@ namespace Flow\ETL\IO\Format;
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\IO\Extractor\Batches;
+use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
 use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Native\Description\ExpressionEncoder;
+use Flow\ETL\IO\Native\Description\NoKernel;
+use Flow\ETL\IO\Native\Run;
 use Flow\ETL\IO\Stream\FileVersion;
 use Flow\ETL\Values\Column\Backend;
+use Flow\ETL\Values\Rows;
+use Flow\ETL\Values\Rows\Pieces;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Store\Disk;
+use Flow\Native\Shape;
 use Generator;
 
 /**
@@ -52,6 +59,32 @@ abstract class BinaryFileExtractor extends FileExtractor implements NativeSource
         [$from, $to] = $range ?? [0, PHP_INT_MAX];
 
         return Batches::window($this->readFile($file, $wanted, $backend), $from, $to - $from);
+    }
+
+    /** @return list<!Shape::Expr> the conjuncts that have kernels. The filter after the source applies them all */
+    protected static function hints(Criteria $criteria): array
+    {
+        $hints = [];
+
+        foreach ($criteria->conjuncts as $conjunct) {
+            try {
+                $hints[] = ExpressionEncoder::encode($conjunct);
+            } catch (NoKernel) {
+                continue;
+            }
+        }
+
+        return $hints;
+    }
+
+    /** @return Generator<int, Rows> those of a scan that runs by itself, for a format that only the engine decodes */
+    protected function scanned(FileScan $scan, Backend $backend): Generator
+    {
+        foreach ((new Run($scan, [], $this->resources()))->batches($scan->output) as $rows) {
+            foreach ($backend->isNative() ? [$rows] : Pieces::of($rows) as $piece) {
+                yield $piece->adoptedBy($backend);
+            }
+        }
     }
 
     protected function isLocal(): bool

@@ -13,11 +13,9 @@ use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SchemaUnion;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Inference\SchemaInference;
-use Flow\ETL\IO\Native\Run;
 use Flow\ETL\IO\RowCaster;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Rows\Pieces;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Path\Address;
@@ -163,17 +161,9 @@ abstract class ColumnarExtractor extends BinaryFileExtractor implements SampledS
     {
         $scan = FileScan::of($this, $criteria);
 
-        if (is_string($scan)) {
-            yield from parent::rows($this->withOwnOffset($criteria), $backend);
-
-            return;
-        }
-
-        foreach ((new Run($scan, [], $this->resources()))->batches($scan->output) as $rows) {
-            foreach ($backend->isNative() ? [$rows] : Pieces::of($rows) as $piece) {
-                yield $piece->adoptedBy($backend);
-            }
-        }
+        return is_string($scan)
+            ? parent::rows($this->withOwnOffset($criteria), $backend)
+            : $this->scanned($scan, $backend);
     }
 
     protected function storesTypes(): bool

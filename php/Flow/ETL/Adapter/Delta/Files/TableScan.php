@@ -11,7 +11,6 @@ use Flow\ETL\Adapter\Delta\Protocol\Metadata;
 use Flow\ETL\Adapter\Delta\Protocol\PartitionValues;
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\ETL\Functions\Logic\All;
-use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\Places;
 use Flow\ETL\IO\Extractor\SourceFile;
@@ -24,14 +23,10 @@ use Flow\ETL\IO\Format\NativeFile;
 use Flow\ETL\IO\Layout\Commit\ReadSet;
 use Flow\ETL\IO\Layout\Listing\Entry;
 use Flow\ETL\IO\Layout\Listing\Pruner;
-use Flow\ETL\IO\Native\Description\ExpressionEncoder;
-use Flow\ETL\IO\Native\Description\NoKernel;
-use Flow\ETL\IO\Native\Run;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Rows;
-use Flow\ETL\Values\Rows\Pieces;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Filesystem\Exception\RuntimeException as StoreException;
@@ -168,7 +163,7 @@ abstract class TableScan extends BinaryFileExtractor
                     ...array_map(static fn(string $name): array => $table->fields[$name]->native(), $body->names()),
                     ...array_slice(NativeType::fields($output), $body->count()),
                 ],
-                'conjuncts' => self::hints($criteria->conjuncts),
+                'conjuncts' => self::hints($criteria),
                 'offset' => $criteria->offset,
                 'limit' => $criteria->limit,
                 'is_inferred' => false,
@@ -260,37 +255,7 @@ abstract class TableScan extends BinaryFileExtractor
     {
         $scan = FileScan::of($this, $criteria);
 
-        if (is_string($scan)) {
-            yield from parent::rows($criteria, $backend);
-
-            return;
-        }
-
-        foreach ((new Run($scan, [], $this->resources()))->batches($scan->output) as $rows) {
-            foreach ($backend->isNative() ? [$rows] : Pieces::of($rows) as $piece) {
-                yield $piece->adoptedBy($backend);
-            }
-        }
-    }
-
-    /**
-     * @param list<ScalarFunction> $conjuncts
-     *
-     * @return list<!Shape::Expr> those that have kernels. The filter after the source applies them all
-     */
-    private static function hints(array $conjuncts): array
-    {
-        $hints = [];
-
-        foreach ($conjuncts as $conjunct) {
-            try {
-                $hints[] = ExpressionEncoder::encode($conjunct);
-            } catch (NoKernel) {
-                continue;
-            }
-        }
-
-        return $hints;
+        return is_string($scan) ? parent::rows($criteria, $backend) : $this->scanned($scan, $backend);
     }
 
     private function addedColumns(): Schema

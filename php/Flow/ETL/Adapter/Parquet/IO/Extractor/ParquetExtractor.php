@@ -13,8 +13,6 @@ use Flow\ETL\IO\Format\ColumnarExtractor;
 use Flow\ETL\IO\Format\HasNativeHandle;
 use Flow\ETL\IO\Format\LocalCopy;
 use Flow\ETL\IO\Format\NativeFile;
-use Flow\ETL\IO\Native\Description\ExpressionEncoder;
-use Flow\ETL\IO\Native\Description\NoKernel;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\Extension;
@@ -176,23 +174,12 @@ final class ParquetExtractor extends ColumnarExtractor implements HasNativeHandl
     /** @return array{parquet: !Shape::ParquetReadOptions} */
     public function nativeOptions(Schema $body, Schema $output, Criteria $criteria): array
     {
-        $conjuncts = [];
-
-        foreach ($criteria->conjuncts as $conjunct) {
-            try {
-                $conjuncts[] = ExpressionEncoder::encode($conjunct);
-            } catch (NoKernel) {
-                // It skips nothing then, and the filter after the source still applies it.
-                continue;
-            }
-        }
-
         /** @var !Shape::ParquetLimits $limits */
         $limits = $this->limits->values;
 
         return ['parquet' => [
             'fields' => NativeType::fields($output),
-            'conjuncts' => $conjuncts,
+            'conjuncts' => self::hints($criteria),
             'offset' => $this->withOwnOffset($criteria)->offset,
             'limit' => $criteria->limit,
             'limits' => $limits,

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Docs;
 
 use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\Adapter\Excel\DSL\from_excel;
 
 final class ExamplesTest extends DocsTestCase
 {
@@ -50,6 +51,47 @@ final class ExamplesTest extends DocsTestCase
             'rejects.csv',
         ));
         self::assertSame(self::ids(1, 2, 3, 5, 6), $this->committed('SELECT id FROM payments ORDER BY id'));
+    }
+
+    public function test_three_suppliers_lists_are_imported_and_their_rejects_explained(): void
+    {
+        $this->loadExtension();
+        $this->connect('pdo_sqlite');
+        $import = fn(): string => $this->example('import-suppliers', '.', 'db.sqlite', 'rejects.xlsx');
+
+        self::assertSame("Imported 6 products, and rejected 6: see rejects.xlsx.\n", $import());
+        self::assertSame(
+            [
+                'supplier-north.xlsx 7: in sheet "Prices", column "Net price" holds "call us"',
+                'supplier-south.csv 7: column "Preis" holds "auf Anfrage"',
+                'supplier-north.xlsx 8: the SKU is missing',
+                'supplier-south.csv 6: the price is not positive',
+                'supplier-west.xml 4: the SKU is listed twice',
+                'supplier-west.xml 5: the SKU is listed twice',
+            ],
+            array_map(
+                static fn(array $row): string => (
+                    basename($row['uri']) . " {$row['line']}: " . explode(', which', $row['reason'])[0]
+                ),
+                self::read(from_excel($this->path('rejects.xlsx'))),
+            ),
+        );
+
+        $this->file('supplier-south.csv', "Artikel;Bezeichnung;Preis;Bestand\nS-11;Feile;9,40;5\nS-13;Hobel;31,00;2\n");
+
+        self::assertSame("Imported 6 products, and rejected 4: see rejects.xlsx.\n", $import());
+        self::assertSame(
+            [
+                ['north', '007',  'Hex bolt',   0.35,   1200],
+                ['north', '1001', 'Hammer',     19.99,  0],
+                ['south', 'S-10', 'Säge, groß', 1249.5, 3],
+                ['south', 'S-11', 'Feile',      9.4,    5],
+                ['south', 'S-13', 'Hobel',      31,     2],
+                ['west',  'W-1',  'Pen & ink',  4.5,    120],
+                ['west',  'W-3',  'Paper tray', 6,      0],
+            ],
+            array_map(array_values(...), $this->committed('SELECT * FROM products ORDER BY supplier, sku')),
+        );
     }
 
     public function test_the_download_is_the_paid_orders(): void

@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Formats;
 
+use Flow\ETL\Adapter\Delta\DeltaExtractor;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\Exception;
@@ -56,8 +57,11 @@ final class ContractTest extends DatasetTestCase
             $readers[] = (string) (new ReflectionFunction($function))->getReturnType();
         }
 
+        // A Delta table is a layout of Parquet files.
         $isFormat = static fn(string $class): bool => (
-            !str_starts_with($class, 'Flow\ETL\IO\\') && is_a($class, FileExtractor::class, true)
+            !str_starts_with($class, 'Flow\ETL\IO\\')
+            && is_a($class, FileExtractor::class, true)
+            && $class !== DeltaExtractor::class
         );
 
         self::assertEqualsCanonicalizing(array_values(array_filter($readers, $isFormat)), array_values($tested));

@@ -80,18 +80,19 @@ final class ExamplesTest extends DocsTestCase
         $this->file('supplier-south.csv', "Artikel;Bezeichnung;Preis;Bestand\nS-11;Feile;9,40;5\nS-13;Hobel;31,00;2\n");
 
         self::assertSame("Imported 6 products, and rejected 4: see rejects.xlsx.\n", $import());
-        self::assertSame(
-            [
-                ['north', '007',  'Hex bolt',   0.35,   1200],
-                ['north', '1001', 'Hammer',     19.99,  0],
-                ['south', 'S-10', 'Säge, groß', 1249.5, 3],
-                ['south', 'S-11', 'Feile',      9.4,    5],
-                ['south', 'S-13', 'Hobel',      31,     2],
-                ['west',  'W-1',  'Pen & ink',  4.5,    120],
-                ['west',  'W-3',  'Paper tray', 6,      0],
-            ],
-            array_map(array_values(...), $this->committed('SELECT * FROM products ORDER BY supplier, sku')),
-        );
+
+        $products = [
+            ['north', '007',  'Hex bolt',   '0.35',    1200],
+            ['north', '1001', 'Hammer',     '19.99',   0],
+            ['south', 'S-10', 'Säge, groß', '1249.50', 3],
+            ['south', 'S-11', 'Feile',      '9.40',    5],
+            ['south', 'S-13', 'Hobel',      '31.00',   2],
+            ['west',  'W-1',  'Pen & ink',  '4.50',    120],
+            ['west',  'W-3',  'Paper tray', '6.00',    0],
+        ];
+        $stored = $this->committed('SELECT * FROM products ORDER BY supplier, sku');
+
+        self::assertSame($products, array_map(array_values(...), $stored));
     }
 
     public function test_the_download_is_the_paid_orders(): void

@@ -114,7 +114,7 @@ final class ReadTest extends ObjectsTestCase
         self::assertSame([], $this->proxy->requests('~a=a[1-689]|a=a7/b=b[^3]~'));
 
         $requests = $this->proxy->during(fn() => self::assertSame($rows, $this->parquet()->fetch()->toArray()));
-        self::assertCount(2, preg_grep('~list-type~', $requests));
+        self::assertCount(3, preg_grep('~list-type~', $requests));
         self::assertSame(array_unique($requests), $requests);
 
         // Many directories are not listed one by one.

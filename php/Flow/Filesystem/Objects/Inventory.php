@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\Filesystem\Objects;
 
+use Closure;
+
 /**
  * What is known of a bucket's keys, as directories and files. It asks the store only for what no earlier answer tells,
  * and for many directories in one round. A key starts with a slash, and the top is the empty string.
@@ -18,6 +20,9 @@ final class Inventory
 
     /** Enough of the first keys for the files that give a schema. */
     private const GLANCE = 32;
+
+    /** @var ?Closure(array<string, StoredObject>): void is given a directory's first objects while the rest is listed */
+    public ?Closure $onFirst = null;
 
     /** @var array<string, bool> */
     private array $directories = [];
@@ -92,10 +97,16 @@ final class Inventory
     {
         $parent = self::parent($key);
         $stem = explode('.', substr($key, strlen($parent) + 1))[0];
+        $onFirst = str_contains(basename($key), '.') ? null : $this->onFirst;
+        $glance = $onFirst === null ? null : Page::request($this->client, "{$key}/", false, self::GLANCE);
         $tree = Page::request($this->client, "{$key}/", false);
         $beside = $key === '' ? null : Page::request($this->client, "{$parent}/{$stem}", true);
 
         try {
+            if ($onFirst !== null && $glance !== null) {
+                $onFirst(Page::of($glance)->objects);
+            }
+
             $this->noteTree($key, Page::of($tree));
             $page = $beside === null || $this->directories[$key] ? null : Page::of($beside);
         } catch (RequestException $failure) {

@@ -21,12 +21,13 @@ final readonly class WebFile
     ) {}
 
     /**
-     * Null if PHP has to download it: the server gives no ranges, or the application has its own wrapper, options or
-     * password for the web. The first request is PHP's, which shows that and keeps to `allow_url_fopen`.
+     * Null if PHP has to download it: the server gives no ranges, or the application has its own wrapper, options,
+     * certificates or password for the web. The first request is PHP's, which shows that and keeps to `allow_url_fopen`.
      */
     public static function at(string $url): ?self
     {
         $options = stream_context_get_options(stream_context_get_default([]));
+        $options += array_filter([ini_get('openssl.cafile'), ini_get('openssl.capath')]);
 
         if (!class_exists(Bucket::class, false) || $options !== [] || parse_url($url, PHP_URL_USER) !== null) {
             return null;
@@ -42,6 +43,11 @@ final readonly class WebFile
         [$size, $tag] = [[], []];
 
         if (preg_match('~^HTTP/\S+ 206.*\ncontent-range: *bytes 0-0/(\d+)~is', $headers, $size) !== 1) {
+            return null;
+        }
+
+        // The engine's client for plain HTTP has no certificates.
+        if (stripos($url, 'http:') === 0 && preg_grep('~^location: *https:~i', $lines) !== []) {
             return null;
         }
 

@@ -20,6 +20,7 @@ use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
 use Flow\Filesystem\Filesystem;
 use Flow\Filesystem\Local\NativeLocalFilesystem;
+use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Path;
 use Flow\Native\ParquetExtractor as NativeParquetExtractor;
 use Flow\Native\Shape;
@@ -55,6 +56,10 @@ final class ParquetExtractor extends ColumnarExtractor implements HasNativeHandl
     {
         $copy = parent::open($backend, $resources);
         $copy->remote = null;
+
+        if ($copy->store instanceof ObjectStore && $copy->isInferred()) {
+            RemoteFiles::anticipate($copy->store, $copy->limits);
+        }
 
         return $copy;
     }

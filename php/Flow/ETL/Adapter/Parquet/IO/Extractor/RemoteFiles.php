@@ -7,9 +7,11 @@ namespace Flow\ETL\Adapter\Parquet\IO\Extractor;
 use Flow\ETL\Foundation\Exception\SourcePathException;
 use Flow\ETL\IO\Format\Footer;
 use Flow\ETL\IO\Format\NativeFile;
+use Flow\ETL\IO\Inference\SchemaInference;
 use Flow\ETL\IO\Stream\Endpoint;
 use Flow\Filesystem\Objects\ObjectStore;
 use Flow\Filesystem\Objects\Request;
+use Flow\Filesystem\Objects\StoredObject;
 use Flow\Filesystem\Objects\WebFile;
 use Flow\Filesystem\Path;
 use Flow\Filesystem\Path\Address;
@@ -39,6 +41,34 @@ final readonly class RemoteFiles
         $place = $isWeb ? WebFile::at($uri) : $store;
 
         return $place instanceof ObjectStore || $place instanceof WebFile ? new self($place) : null;
+    }
+
+    /** Has the footers that are likely to give the schema fetched during a folder's listing. The engine keeps them. */
+    public static function anticipate(ObjectStore $store, Limits $limits): void
+    {
+        /** @var !Shape::ParquetLimits $stated */
+        $stated = $limits->values;
+        $client = $store->client;
+        $store->inventory()->onFirst =
+            /** @param array<string, StoredObject> $objects */
+            static function (array $objects) use ($client, $stated): void {
+                $requests = [];
+
+                foreach ($objects as $key => $object) {
+                    if (
+                        count($requests) < SchemaInference::SAMPLE_FILES
+                        && preg_match('~/[^._/][^/]*\.parquet$~D', $key) === 1
+                    ) {
+                        $requests[] = $client->start('read', '', ['parquet_footer' => [
+                            $client->address(substr($key, 1), $object),
+                            '',
+                            $stated,
+                        ]]);
+                    }
+                }
+
+                array_map(static fn(Request $request): string => $request->bytes(), $requests);
+            };
     }
 
     public function file(string $path): NativeFile

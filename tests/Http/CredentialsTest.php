@@ -170,6 +170,51 @@ final class CredentialsTest extends HttpTestCase
         }
     }
 
+    public function test_rows_hold_no_credentials_though_the_server_gets_them(): void
+    {
+        $this->api->answers(['{}', ['Set-Cookie' => 'id=hush-7', 'Link' => '</items?p=2&api_key=hush-6>; rel=next']]);
+        $request = $this->request();
+        $query = 'key=hush-6&author=me&pageToken=t2&auth%5Bid%5D=hush&accessToken=hush&keyword=x';
+        [$row] = self::read(from_static_http_requests(self::client(), [$request->withUri(
+            $request->getUri()->withQuery($query),
+        )]));
+
+        self::assertStringNotContainsString('hush', json_encode($row));
+        self::assertSame(
+            str_replace('://', '://***@', $this->api->url)
+                . '/items?key=***&author=me&pageToken=t2&auth%5Bid%5D=***&accessToken=***&keyword=x',
+            $row['request_uri'],
+        );
+        self::assertSame([
+            ['***'],
+            ['application/json'],
+            ['</items?p=2&api_key=***>; rel=next'],
+        ], [
+            $row['request_headers']['Authorization'],
+            $row['request_headers']['Accept'],
+            $row['response_headers']['Link'],
+        ]);
+        self::assertSame(["/items?{$query}"], $this->api->got());
+        self::assertSame('hush-4', $this->api->got('headers')[0]['x-shop-key']);
+    }
+
+    public function test_rows_hold_no_credentials_of_a_body(): void
+    {
+        $bodies = [
+            'grant_type=password&client_secret=hush',
+            '{"a":["key","x"],"q":"\"key\":","login":{"user":"me","password" : "hush"},"key":1}',
+            '<r><o:Password Type="text">hush</o:Password><key/> <q>x</q></r>',
+            "--b\r\nContent-Disposition: form-data; name=\"token\"\r\nContent-Length: 4\r\n\r\nhush\r\n--b--\r\n",
+        ];
+        $this->api->answers('', '', '', '');
+        $requests = array_map(fn($body) => new Request('POST', $this->api->url, [], $body), $bodies);
+
+        self::assertSame(
+            str_replace('hush', '***', $bodies),
+            array_column(self::read(from_static_http_requests(self::client(), $requests)), 'request_body'),
+        );
+    }
+
     private function request(): Request
     {
         return new Request(

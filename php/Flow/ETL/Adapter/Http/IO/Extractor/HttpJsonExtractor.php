@@ -222,6 +222,11 @@ final class HttpJsonExtractor extends HttpExtractor implements ChangingSource
         while (($exchange = $pages->current()) !== null) {
             $records = $this->records($exchange);
 
+            // Taken for the empty last page, it would cut the rows short.
+            if ($records === [] && self::reportsError($exchange)) {
+                throw $exchange->failure('gave an error in place of records. The exception\'s $response has the body.');
+            }
+
             if ($records === $previous && $records !== []) {
                 throw $exchange->failure(
                     'gave the records of the page before it again. Check the name under which the page is sent, or give the paginator a stop_when.',
@@ -235,6 +240,23 @@ final class HttpJsonExtractor extends HttpExtractor implements ChangingSource
             $previous = $records;
             $pages->send(count($records));
         }
+
+        // A page that leads to itself is the last, unless the server keeps the position and the cursor only names it.
+        $again = $previous === [] ? null : $pages->getReturn();
+        $exchange = $again === null ? null : $send($again);
+
+        if ($exchange !== null && !in_array($this->records($exchange), [[], $previous], true)) {
+            throw $exchange->failure(
+                'gave other records for the same request, so its last page cannot be told. Give the paginator a stop_when, or use from_dynamic_http_requests().',
+            );
+        }
+    }
+
+    private static function reportsError(Exchange $exchange): bool
+    {
+        $body = $exchange->body();
+
+        return (bool) $body->value(new DottedPath('error')) || (bool) $body->value(new DottedPath('errors'));
     }
 
     /** @return list<string> */

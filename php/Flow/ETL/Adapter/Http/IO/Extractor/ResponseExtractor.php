@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Adapter\Http\IO\Extractor;
 
 use Flow\ETL\Adapter\Http\IO\Message\Exchange;
+use Flow\ETL\Adapter\Http\IO\Message\Secrets;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\SchemaDefinitionNotFoundException;
 use Flow\ETL\IO\Extractor\Batches;
@@ -111,13 +112,13 @@ abstract class ResponseExtractor extends HttpExtractor
                         ColumnKind::of($type)->isNested() => $exchange->body()->toArrays($type),
                         default => $exchange->text,
                     },
-                    'response_headers' => $response->getHeaders(),
+                    'response_headers' => Secrets::responseHeaders($response),
                     'response_status_code' => $response->getStatusCode(),
                     'response_protocol_version' => $response->getProtocolVersion(),
                     'response_reason_phrase' => $response->getReasonPhrase(),
-                    'request_body' => $sent === '' ? null : $sent,
-                    'request_uri' => (string) $request->getUri(),
-                    'request_headers' => $request->getHeaders(),
+                    'request_body' => $sent === '' ? null : Secrets::body($sent),
+                    'request_uri' => Secrets::address((string) $request->getUri()),
+                    'request_headers' => Secrets::requestHeaders($request),
                     'request_protocol_version' => $request->getProtocolVersion(),
                     'request_method' => $request->getMethod(),
                 ]],

@@ -153,20 +153,22 @@ final class Paginator
      *
      * @param Closure(RequestInterface): Exchange $send
      *
-     * @return Generator<int, Exchange, ?int, void> may be sent the number of records in each
+     * @return Generator<int, Exchange, ?int, ?RequestInterface> may be sent the number of records in each, and returns
+     *     the last request if its page leads to itself
      */
     public function pages(RequestInterface $request, Closure $send, Origins $origins): Generator
     {
         $first = $this->first === null ? $request : ($this->first)($request);
-        [$next, $seen, $results] = [$first, [], 0];
+        [$next, $seen, $results, $last] = [$first, [], 0, null];
 
         while ($next !== null && !isset($seen[self::identity($next)])) {
-            $seen[self::identity($next)] = true;
+            $last = self::identity($next);
+            $seen[$last] = true;
             $exchange = $send($next);
             $counted = yield $exchange;
 
             if ($this->stopsOnError && !$exchange->isSuccess()) {
-                return;
+                return null;
             }
 
             $records = match (true) {
@@ -181,6 +183,8 @@ final class Paginator
             $next = $this->stop?->holds($page) === true ? null : ($this->next)($first, $page);
             $next = $next === null ? null : $origins->admit($request, $next, $exchange);
         }
+
+        return $next !== null && self::identity($next) === $last ? $next : null;
     }
 
     private static function isPastTheEnd(Page $page, ?DottedPath $records): bool

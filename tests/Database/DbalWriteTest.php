@@ -48,7 +48,7 @@ final class DbalWriteTest extends DatabaseTestCase
     {
         $this->connect('pdo_pgsql', ...self::TABLE);
         $this->write(
-            [[2, 'new', 0]],
+            [[2, 'first', 1], [2, 'new', 0]],
             to_dbal_table_insert($this->db, "t'", postgresql_insert_options(constraint: 'the key')),
         );
 

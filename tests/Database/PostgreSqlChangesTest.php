@@ -14,8 +14,10 @@ use function Flow\ETL\Adapter\PostgreSql\pgsql_delete_options;
 use function Flow\ETL\Adapter\PostgreSql\pgsql_insert_options;
 use function Flow\ETL\Adapter\PostgreSql\pgsql_update_options;
 use function Flow\ETL\Adapter\PostgreSql\to_pgsql_table;
+use function Flow\ETL\DSL\ref;
 use function Flow\PostgreSql\DSL\pgsql_client;
 use function Flow\PostgreSql\DSL\pgsql_connection_dsn;
+use function Flow\Types\DSL\type_binary;
 
 final class PostgreSqlChangesTest extends DatabaseTestCase
 {
@@ -72,6 +74,19 @@ final class PostgreSqlChangesTest extends DatabaseTestCase
         $rows = [['id' => 1, 'n' => 2, 'other' => 1], ['id' => 2, 'n' => 2], ['id' => null, 'n' => 3]];
 
         self::assertSame([[1, 'a', 1], [null, 'c', 3]], $this->after($rows, $loader));
+    }
+
+    public function test_an_upsert_takes_bytes_lists_identities_and_names_that_look_like_placeholders(): void
+    {
+        $this->execute(
+            'CREATE TABLE u (id INTEGER GENERATED ALWAYS AS IDENTITY PRIMARY KEY, "b?\" BYTEA, "$1" INTEGER[])',
+        );
+        self::frame([['id' => 7, 'b?\\' => 'x', '$1' => [1]], ['id' => 7, 'b?\\' => "\0\\", '$1' => [2, 3]]])
+            ->withColumn('b?\\', ref('b?\\')->cast(type_binary()))
+            ->write(to_pgsql_table($this->db, 'u')->withInsertOptions(InsertOptions::upsertOnConstraint('u_pkey')))
+            ->run();
+
+        self::assertSame([['id' => '7', 'b?\\' => '\x005c', '$1' => '{2,3}']], $this->db->fetchAll('SELECT * FROM u'));
     }
 
     public function test_a_batch_may_have_more_cells_than_a_statement_takes(): void

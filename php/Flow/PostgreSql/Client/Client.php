@@ -100,6 +100,12 @@ final class Client
     }
 
     /** @internal */
+    public function isInTransaction(): bool
+    {
+        return $this->free()->status() !== PGSQL_TRANSACTION_IDLE;
+    }
+
+    /** @internal */
     public function checkTransaction(): void
     {
         $this->wire->endCopy();

@@ -9,7 +9,7 @@ use Flow\ETL\Values\Column\Column;
 use Flow\Types\Type\Logical\ListType;
 
 /**
- * The columns of a table that decide how a value is spelled.
+ * The columns of a table that decide how a value is spelled, and those of its keys.
  *
  * @internal
  */
@@ -21,6 +21,15 @@ final class PostgresTable
         WHERE attrelid = pg_catalog.to_regclass(%s)
             AND (typcategory = 'A' OR 'date'::regtype IN (atttypid, typbasetype))
         SQL;
+
+    private const KEYS = <<<'SQL'
+        SELECT conname, attname
+        FROM pg_catalog.pg_constraint JOIN pg_catalog.pg_attribute ON attrelid = conrelid AND attnum = ANY(conkey)
+        WHERE conrelid = pg_catalog.to_regclass(%s)
+        SQL;
+
+    /** @var ?list<array<array-key, mixed>> */
+    private ?array $keys = null;
 
     /** @var ?array<array-key, ?string> the delimiter of each array column, and null for each date column */
     private ?array $columns = null;
@@ -51,24 +60,39 @@ final class PostgresTable
             : null;
     }
 
+    /** @return list<string> the columns of a constraint */
+    public function key(string $constraint): array
+    {
+        $this->keys ??= $this->ask(self::KEYS);
+
+        /** @var list<string> */
+        return array_column(
+            array_filter($this->keys, static fn(array $part): bool => $part['conname'] === $constraint),
+            'attname',
+        );
+    }
+
     /** @return array<array-key, ?string> */
     private function columns(): array
     {
         if ($this->columns === null) {
-            // to_regclass() does not know U&.
-            $table = TableName::quote(
-                $this->table,
-                static fn(string $part): string => '"' . str_replace('"', '""', $part) . '"',
-            );
             /** @var array<array-key, ?string> $columns */
-            $columns = array_column(
-                ($this->fetch)(sprintf(self::COLUMNS, $this->placeholder), [$table]),
-                'delimiter',
-                'attname',
-            );
+            $columns = array_column($this->ask(self::COLUMNS), 'delimiter', 'attname');
             $this->columns = $columns;
         }
 
         return $this->columns;
+    }
+
+    /** @return list<array<array-key, mixed>> */
+    private function ask(string $sql): array
+    {
+        // to_regclass() does not know U&.
+        $table = TableName::quote(
+            $this->table,
+            static fn(string $part): string => '"' . str_replace('"', '""', $part) . '"',
+        );
+
+        return ($this->fetch)(sprintf($sql, $this->placeholder), [$table]);
     }
 }

@@ -4,6 +4,10 @@ declare(strict_types=1);
 
 namespace Flow\ETL\IO\Database;
 
+use Flow\ETL\IO\Native\Run;
+use Flow\ETL\Values\Column\Column;
+use Flow\ETL\Values\Column\NativeType;
+use Flow\ETL\Values\Column\RustColumn;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Text\CellText;
 use Flow\Types\Type;
@@ -19,6 +23,37 @@ final class SqlText
 {
     /** 0001-01-01, in seconds since the epoch. */
     private const FIRST_YEAR = -62_135_596_800;
+
+    /** The kinds that take work to spell, and whose text COPY has nothing to escape in. */
+    private const SPELLED_NATIVELY = [
+        ColumnKind::Float,
+        ColumnKind::DateTime,
+        ColumnKind::Date,
+        ColumnKind::Boolean,
+        ColumnKind::Uuid,
+    ];
+
+    /** @return list<?string> as `column()` gives them */
+    public static function of(Column $column, string $utc = '+00'): array
+    {
+        [$type, $kind] = [$column->type(), ColumnKind::of($column->type())];
+        $lines = $column instanceof RustColumn && in_array($kind, self::SPELLED_NATIVELY, true)
+            ? Run::unwrap([$column], $column->count())->copyText(json_encode([NativeType::describe(
+                $type,
+            )], JSON_THROW_ON_ERROR))
+            : null;
+
+        if ($lines === null) {
+            return self::column($type, $column->physicals(), $utc);
+        }
+
+        $texts = explode("\n", $kind === ColumnKind::DateTime ? str_replace('+00', $utc, $lines) : $lines, -1);
+
+        /** @var list<?string> */
+        return $column->nullCount() === 0
+            ? $texts
+            : array_replace($texts, array_fill_keys(array_keys($texts, '\N', true), null));
+    }
 
     /**
      * @param list<mixed> $physicals

@@ -9,16 +9,14 @@ use Doctrine\DBAL\Connection;
 use Doctrine\DBAL\Exception\DriverException;
 use Doctrine\DBAL\ParameterType;
 use Doctrine\DBAL\Query\QueryBuilder;
-use Doctrine\DBAL\Types\DecimalType;
-use Doctrine\DBAL\Types\FloatType;
 use Doctrine\DBAL\Types\Type;
 use Flow\ETL\IO\Database\PageSize;
 use Flow\ETL\IO\Database\Sql\Binding;
-use Flow\ETL\IO\Database\Sql\Connection as SqlConnection;
 use Flow\ETL\IO\Database\Sql\Engine;
 use Flow\ETL\IO\Database\Sql\PdoColumns;
 use Flow\ETL\IO\Database\Sql\Query;
-use Flow\Types\Value\Floats;
+use Flow\ETL\IO\Database\Sql\ReadingConnection;
+use Flow\ETL\IO\Database\Sql\Statement;
 use Generator;
 use mysqli;
 use PDO;
@@ -31,7 +29,7 @@ use Throwable;
  *
  * @internal
  */
-final class DbalConnection extends SqlConnection
+final class DbalConnection extends ReadingConnection
 {
     private ?Engine $engine = null;
 
@@ -95,11 +93,11 @@ final class DbalConnection extends SqlConnection
             : $this->dbal->fetchAllNumeric($sql, $parameters);
     }
 
-    public function pages(Query $query, PageSize $size): Generator
+    public function pages(Statement $query, PageSize $size): Generator
     {
         /** @var array<int, int|string|Type|null>|array<string, int|string|Type|null> $types */
         $types = $query->types;
-        $result = $this->dbal->executeQuery($query->sql, self::exactParameters($query), $types);
+        $result = $this->dbal->executeQuery($query->sql, ExactParameters::of($query), $types);
 
         try {
             yield from Query::paged($result->fetchAssociative(...), $result->columnCount(), $size);
@@ -108,7 +106,7 @@ final class DbalConnection extends SqlConnection
         }
     }
 
-    public function unbuffered(Query $query, PageSize $size): Generator
+    public function unbuffered(Statement $query, PageSize $size): Generator
     {
         $native = $this->dbal->getNativeConnection();
 
@@ -117,7 +115,7 @@ final class DbalConnection extends SqlConnection
             : $this->pages($query, $size);
     }
 
-    public function columns(Query $query): array
+    public function columns(Statement $query): array
     {
         $native = $this->dbal->getNativeConnection();
 
@@ -178,32 +176,5 @@ final class DbalConnection extends SqlConnection
     public function errorCode(Throwable $failure): ?int
     {
         return $failure instanceof DriverException ? (int) $failure->getCode() : null;
-    }
-
-    /**
-     * Drivers turn a float into text by the `precision` setting, which keeps 14 digits.
-     *
-     * @return array<string, mixed>|list<mixed>
-     */
-    public static function exactParameters(Query $query): array
-    {
-        $exact = static fn(mixed $value): mixed => is_float($value) ? Floats::text($value) : $value;
-        $parameters = $query->parameters;
-
-        /** @var mixed $value */
-        foreach ($parameters as $key => $value) {
-            /** @var mixed $type */
-            $type = $query->types[$key] ?? null;
-            /** @var mixed $converter */
-            $converter = is_string($type) ? Type::getType($type) : $type;
-
-            // Another type gets the value as it was given, to convert it.
-            if (!$converter instanceof Type || $converter instanceof FloatType || $converter instanceof DecimalType) {
-                $parameters[$key] = is_array($value) ? array_map($exact, $value) : $exact($value);
-            }
-        }
-
-        /** @var array<string, mixed>|list<mixed> */
-        return $parameters;
     }
 }

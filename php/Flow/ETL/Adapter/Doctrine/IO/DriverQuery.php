@@ -12,6 +12,7 @@ use Doctrine\DBAL\Types\Type;
 use Flow\ETL\IO\Database\PageSize;
 use Flow\ETL\IO\Database\Sql\PdoColumns;
 use Flow\ETL\IO\Database\Sql\Query;
+use Flow\ETL\IO\Database\Sql\Statement;
 use Generator;
 use mysqli;
 use mysqli_driver;
@@ -52,7 +53,7 @@ final class DriverQuery
     ];
 
     /** @return array<array-key, array{string, int}> the type and the scale of each column */
-    public static function columns(Connection $dbal, Query $query): array
+    public static function columns(Connection $dbal, Statement $query): array
     {
         $native = $dbal->getNativeConnection();
         [$sql, $values] = self::positional($dbal, $query);
@@ -82,7 +83,7 @@ final class DriverQuery
      *
      * @return Generator<int, non-empty-list<array<array-key, mixed>>>
      */
-    public static function unbuffered(Connection $dbal, mysqli $native, Query $query, PageSize $size): Generator
+    public static function unbuffered(Connection $dbal, mysqli $native, Statement $query, PageSize $size): Generator
     {
         // Otherwise a broken result could end like a whole one.
         $reporting = (new mysqli_driver())->report_mode;
@@ -140,11 +141,11 @@ final class DriverQuery
     }
 
     /** @return array{string, list<int|string|null>} the SQL with `?` for each value, as DBAL would send it */
-    private static function positional(Connection $dbal, Query $query): array
+    private static function positional(Connection $dbal, Statement $query): array
     {
         /** @var array<int, int|string|Type|null>|array<string, int|string|Type|null> $types */
         $types = $query->types;
-        [$sql, $parameters] = [$query->sql, DbalConnection::exactParameters($query)];
+        [$sql, $parameters] = [$query->sql, ExactParameters::of($query)];
         $platform = $dbal->getDatabasePlatform();
 
         if (is_string(array_key_first($parameters)) || array_filter($parameters, is_array(...)) !== []) {

@@ -8,11 +8,12 @@ use Closure;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\IO\Database\PageSize;
 use Flow\ETL\IO\Database\Sql\Binding;
-use Flow\ETL\IO\Database\Sql\Connection;
 use Flow\ETL\IO\Database\Sql\Engine;
 use Flow\ETL\IO\Database\Sql\PdoColumns;
 use Flow\ETL\IO\Database\Sql\PostgresSession;
 use Flow\ETL\IO\Database\Sql\Query;
+use Flow\ETL\IO\Database\Sql\ReadingConnection;
+use Flow\ETL\IO\Database\Sql\Statement;
 use Generator;
 use PDO;
 use PDOException;
@@ -24,7 +25,7 @@ use Throwable;
  *
  * @internal
  */
-final class PdoConnection extends Connection
+final class PdoConnection extends ReadingConnection
 {
     /** @var array<int, int|bool> under others, errors pass in silence, and names and values arrive changed. */
     private const ATTRIBUTES = [
@@ -116,7 +117,7 @@ final class PdoConnection extends Connection
         ));
     }
 
-    public function pages(Query $query, PageSize $size): Generator
+    public function pages(Statement $query, PageSize $size): Generator
     {
         $statement = $this->strictly(fn(): PDOStatement => $this->run($query->sql, $query->parameters));
         /** @var Closure(): (array<array-key, mixed>|false) $fetch */
@@ -136,7 +137,7 @@ final class PdoConnection extends Connection
         }
     }
 
-    public function columns(Query $query): array
+    public function columns(Statement $query): array
     {
         return $this->strictly(fn(): array => PdoColumns::of($this->run($query->sql, $query->parameters)));
     }
@@ -206,7 +207,8 @@ final class PdoConnection extends Connection
             $statement->bindValue(is_int($key) ? $key + 1 : $key, $value, match (true) {
                 is_int($value) => PDO::PARAM_INT,
                 is_bool($value) => PDO::PARAM_BOOL,
-                default => PDO::PARAM_STR,
+                // MySQL's national strings, which an attribute makes the default, hold no emoji.
+                default => PDO::PARAM_STR | PDO::PARAM_STR_CHAR,
             });
         }
 

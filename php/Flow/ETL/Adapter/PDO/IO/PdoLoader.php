@@ -15,7 +15,6 @@ use Flow\ETL\IO\Database\Write\Delete;
 use Flow\ETL\IO\Database\Write\Insert;
 use Flow\ETL\IO\Database\Write\Operation;
 use Flow\ETL\IO\Database\Write\TableWriter;
-use Flow\ETL\IO\Database\Write\Target;
 use Flow\ETL\IO\Database\Write\Update;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Values\Column\Backend;
@@ -45,9 +44,6 @@ final class PdoLoader implements DatabaseLoader, StagingLoader
     private ?array $primaryKey = null;
 
     private ?TableWriter $writer = null;
-
-    /** Of the rows that the writer is for. */
-    private ?Schema $schema = null;
 
     /** @internal */
     public function __construct(
@@ -136,7 +132,7 @@ final class PdoLoader implements DatabaseLoader, StagingLoader
         }
 
         try {
-            $table = new TableSetup(new Target($this->connection, $this->table, $schema));
+            $table = new TableSetup($this->connection, $this->table, $schema);
 
             if ($this->primaryKey !== null) {
                 $table->createIfMissing($this->primaryKey === [] ? $this->keys : $this->primaryKey, $this->keys);
@@ -154,12 +150,7 @@ final class PdoLoader implements DatabaseLoader, StagingLoader
 
     public function load(Rows $rows, Backend $backend): void
     {
-        // One loader may stand at several places of a frame.
-        if ($this->writer === null || $this->schema?->isSame($rows->schema()) !== true) {
-            $this->schema = $rows->schema();
-            $this->writer = new TableWriter($this->connection, $this->table, $this->operation($this->schema));
-        }
-
+        $this->writer ??= new TableWriter($this->connection, $this->table, $this->operation($rows->schema()));
         $writer = $this->writer;
         $this->transaction->join($this);
 
@@ -231,14 +222,16 @@ final class PdoLoader implements DatabaseLoader, StagingLoader
             return new Insert();
         }
 
-        $updated = array_values(array_diff($this->updated === [] ? $schema->names() : $this->updated, $this->keys));
-
         return match ($this->mode) {
             'update' => new Update($this->keys, $this->updated),
             'delete' => new Delete($this->keys),
-            default => $this->mode === 'upsert' && $updated !== []
-                ? new Insert(upserts: true, conflictColumns: $this->keys, updateColumns: $updated)
-                : new Insert(skipsConflicts: true, conflictColumns: $this->keys),
+            default => new Insert(
+                skipsConflicts: $this->mode === 'skipConflicts',
+                upserts: true,
+                conflictColumns: $this->keys,
+                updateColumns: $this->updated,
+                keepsKeys: true,
+            ),
         };
     }
 }

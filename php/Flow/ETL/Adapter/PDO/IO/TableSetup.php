@@ -10,6 +10,7 @@ use Flow\ETL\IO\Database\Sql\Query;
 use Flow\ETL\IO\Database\Sql\Session;
 use Flow\ETL\IO\Database\Write\SqlTypes;
 use Flow\ETL\IO\Database\Write\Target;
+use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use PDOException;
 
@@ -23,9 +24,15 @@ final class TableSetup
     /** What an index of MySQL holds, in characters of four bytes, with room for some numbers. */
     private const INDEXED_CHARACTERS = 750;
 
+    private readonly Target $target;
+
     public function __construct(
-        private readonly Target $target,
-    ) {}
+        private readonly PdoConnection $connection,
+        string $table,
+        Schema $schema,
+    ) {
+        $this->target = new Target($connection, $table, $schema);
+    }
 
     /**
      * @param list<string> $primary
@@ -34,7 +41,7 @@ final class TableSetup
     public function createIfMissing(array $primary, array $unique): void
     {
         $keys = array_unique([...$primary, ...$unique]);
-        [$target, $connection] = [$this->target, $this->target->connection];
+        [$target, $connection] = [$this->target, $this->connection];
 
         if ($this->exists()) {
             return;
@@ -87,7 +94,7 @@ final class TableSetup
         $indexes = [];
 
         /** @var array{Key_name: string, Column_name: ?string, Non_unique: int|string, Sub_part: mixed} $part */
-        foreach ((new Query($this->target->connection, "SHOW INDEX FROM {$this->target->table}"))->records() as $part) {
+        foreach ((new Query($this->connection, "SHOW INDEX FROM {$this->target->table}"))->records() as $part) {
             if ((int) $part['Non_unique'] === 0) {
                 $indexes[$part['Key_name']][] = mb_strtolower($part['Column_name'] ?? '');
             }
@@ -111,7 +118,7 @@ final class TableSetup
     /** `IF NOT EXISTS` alone needs the right to create tables, and commits in MySQL. */
     private function exists(): bool
     {
-        $connection = $this->target->connection;
+        $connection = $this->connection;
 
         try {
             (new Query(
@@ -130,7 +137,7 @@ final class TableSetup
     /** One under which keys differ as in the other databases: by letter case, accents and trailing spaces too. */
     private function collation(): string
     {
-        $known = $this->target->connection->fetchAll(
+        $known = $this->connection->fetchAll(
             "SHOW COLLATION WHERE `Collation` IN ('utf8mb4_nopad_bin', 'utf8mb4_0900_bin')",
             byName: false,
         );

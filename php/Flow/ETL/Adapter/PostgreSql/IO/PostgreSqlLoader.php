@@ -8,7 +8,6 @@ use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\DeleteOptions;
 use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\InsertOptions;
 use Flow\ETL\Adapter\PostgreSql\IO\Loader\LoaderOptions\UpdateOptions;
 use Flow\ETL\Adapter\PostgreSql\IO\Loader\Operation;
-use Flow\ETL\Adapter\PostgreSql\IO\Loader\Statement;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Progress;
 use Flow\ETL\Foundation\Resources;
@@ -16,6 +15,10 @@ use Flow\ETL\IO\Database\DatabaseLoader;
 use Flow\ETL\IO\Database\PostgresTable;
 use Flow\ETL\IO\Database\SharedTransaction;
 use Flow\ETL\IO\Database\TableName;
+use Flow\ETL\IO\Database\Write\Delete;
+use Flow\ETL\IO\Database\Write\Insert;
+use Flow\ETL\IO\Database\Write\TableWriter;
+use Flow\ETL\IO\Database\Write\Update;
 use Flow\ETL\IO\Loader\StagingLoader;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Rows;
@@ -32,6 +35,8 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
     private readonly SharedTransaction $transaction;
 
     private ?PostgresTable $columns = null;
+
+    private ?TableWriter $writer = null;
 
     private ?bool $refusesCopy = null;
 
@@ -94,7 +99,7 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
     {
         // Incomplete options fail before any row is read.
         $this->options();
-        [$this->columns, $this->refusesCopy, $this->written] = [null, null, 0];
+        [$this->columns, $this->writer, $this->refusesCopy, $this->written] = [null, null, null, 0];
         $this->transaction->join($this);
     }
 
@@ -105,16 +110,20 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
         }
 
         $this->transaction->join($this);
-        $columns = implode(', ', array_map(Client::quoteIdentifier(...), $rows->schema()->names()));
-        $spelled = $this->spelled($rows, $backend);
         $options = $this->options();
 
         if (!$options instanceof InsertOptions || $options->hasConflictHandling() || $this->refusesCopy()) {
-            Statement::of($this->client, $this->table, $rows->schema(), $options)->run($this->client, $spelled);
+            $this->writer ??= new TableWriter(
+                new ClientConnection($this->client),
+                $this->name,
+                self::statement($options),
+            );
+            $this->writer->write($rows);
         } else {
+            $columns = implode(', ', array_map(Client::quoteIdentifier(...), $rows->schema()->names()));
             $this->client->copy(
                 "COPY {$this->table} ({$columns}) FROM STDIN",
-                CopyText::render($spelled),
+                CopyText::render($this->spelled($rows, $backend)),
                 "Line 1 of that COPY is row {$this->written} of the write to {$this->table}.",
             );
         }
@@ -130,6 +139,26 @@ final class PostgreSqlLoader implements DatabaseLoader, StagingLoader
     public function discard(): void
     {
         $this->transaction->fail($this);
+    }
+
+    private static function statement(InsertOptions|UpdateOptions|DeleteOptions $options): Insert|Update|Delete
+    {
+        if (!$options instanceof InsertOptions) {
+            /** @var non-empty-list<string> $keys */
+            $keys = array_values(array_unique($options->primaryKeys));
+
+            return $options instanceof UpdateOptions ? new Update($keys, []) : new Delete($keys);
+        }
+
+        return new Insert(
+            $options->skipConflicts,
+            $options->hasConflictHandling(),
+            $options->conflictConstraint,
+            $options->conflictColumns,
+            $options->updateColumns,
+            keepsKeys: true,
+            overridesIdentity: true,
+        );
     }
 
     /** With text in the columns whose spelling depends on the table. */

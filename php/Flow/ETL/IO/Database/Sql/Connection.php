@@ -5,13 +5,10 @@ declare(strict_types=1);
 namespace Flow\ETL\IO\Database\Sql;
 
 use Closure;
-use Flow\ETL\IO\Database\PageSize;
-use Generator;
-use Throwable;
 
 /**
- * The application's connection, through DBAL or PDO: just what differs between the two. Statements run under the
- * session's settings as they are, and one that fails throws the library's own exception.
+ * The application's connection, through DBAL, PDO or our client: just what differs between them. Statements run under
+ * the session's settings as they are, and one that fails throws the library's own exception.
  *
  * @internal
  */
@@ -34,12 +31,6 @@ abstract class Connection
      */
     abstract public function fetchAll(string $sql, array $parameters = [], bool $byName = true): array;
 
-    /** @return Generator<int, non-empty-list<array<array-key, mixed>>> */
-    abstract public function pages(Query $query, PageSize $size): Generator;
-
-    /** @return array<array-key, array{string, int}> the type and scale of each column, if the driver reports them */
-    abstract public function columns(Query $query): array;
-
     /**
      * @param non-empty-list<Binding> $bindings of the columns
      *
@@ -51,23 +42,38 @@ abstract class Connection
 
     abstract public function quoteText(string $text): string;
 
-    abstract public function limited(string $sql, ?int $limit, int $offset): string;
-
-    /** The driver's number for an error of the database, and null for any other failure. */
-    abstract public function errorCode(Throwable $failure): ?int;
-
-    /**
-     * On MySQL, where the connection takes no other statement until the generator has ended.
-     *
-     * @return Generator<int, non-empty-list<array<array-key, mixed>>>
-     */
-    public function unbuffered(Query $query, PageSize $size): Generator
-    {
-        return $this->pages($query, $size);
-    }
-
     public function value(string $sql): mixed
     {
         return $this->fetchAll($sql, byName: false)[0][0];
+    }
+
+    /** How many parameters one statement may have. */
+    public function parameterLimit(): int
+    {
+        return match ($this->engine()) {
+            Engine::PostgreSql, Engine::MySql => 65_535,
+            Engine::Sqlite => $this->isSqliteAtLeast('3.32') ? 32_766 : 999,
+            Engine::Other => 999,
+        };
+    }
+
+    /** How many bytes one statement may have. */
+    public function byteLimit(): int
+    {
+        return $this->engine() === Engine::MySql ? (int) $this->value('SELECT @@max_allowed_packet') : PHP_INT_MAX;
+    }
+
+    /** Whether it has `UPDATE … FROM (VALUES …)`, with columns named `column1`, `column2` and so on. */
+    public function joinsValues(): bool
+    {
+        return $this->engine() === Engine::PostgreSql || $this->isSqliteAtLeast('3.33');
+    }
+
+    private function isSqliteAtLeast(string $version): bool
+    {
+        return (
+            $this->engine() === Engine::Sqlite
+            && version_compare((string) $this->value('SELECT sqlite_version()'), $version) >= 0
+        );
     }
 }

@@ -28,6 +28,17 @@ final class MySqlSession
             'SELECT @@character_set_client AS character_set_client, @@character_set_results AS character_set_results, '
             . '@@collation_connection AS collation_connection, @@sql_mode AS sql_mode',
         )[0];
+
+        // PDO is putting a table and a dot before each name, which not every release of PHP would admit if asked.
+        if (array_key_exists('.sql_mode', $own)) {
+            return self::without(
+                $connection,
+                PDO::ATTR_FETCH_TABLE_NAMES,
+                static fn(): mixed => self::around($connection, $work, $writes),
+                isOn: true,
+            );
+        }
+
         $needed = ['character_set_client' => 'utf8mb4', 'character_set_results' => 'utf8mb4'];
 
         if (!str_starts_with((string) $own['collation_connection'], 'utf8mb4')) {
@@ -83,10 +94,11 @@ final class MySqlSession
      *
      * @param int $attribute of PDO, which is off during the work
      * @param Closure(): T $work
+     * @param ?bool $isOn if that is known
      *
      * @return T
      */
-    public static function without(Connection $connection, int $attribute, Closure $work): mixed
+    public static function without(Connection $connection, int $attribute, Closure $work, ?bool $isOn = null): mixed
     {
         /** @var mixed $pdo */
         $pdo = $connection->native();
@@ -95,7 +107,7 @@ final class MySqlSession
             return $work();
         }
 
-        $own = (int) $pdo->getAttribute($attribute) === 1;
+        $own = $isOn ?? (int) $pdo->getAttribute($attribute) === 1;
         $pdo->setAttribute($attribute, false);
 
         try {

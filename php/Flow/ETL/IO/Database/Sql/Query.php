@@ -11,22 +11,24 @@ use Flow\ETL\Values\Rows\BatchSize;
 use Generator;
 
 /**
- * SQL with its parameters.
+ * A statement on its connection.
  *
  * @internal
  */
-final class Query
+final class Query extends Statement
 {
     /**
      * @param array<string, mixed>|list<mixed> $parameters
-     * @param array<array-key, mixed> $types of the parameters, which only DBAL has
+     * @param array<array-key, mixed> $types
      */
     public function __construct(
-        public readonly Connection $connection,
-        public readonly string $sql,
-        public readonly array $parameters = [],
-        public readonly array $types = [],
-    ) {}
+        public readonly ReadingConnection $connection,
+        string $sql,
+        array $parameters = [],
+        array $types = [],
+    ) {
+        parent::__construct($sql, $parameters, $types);
+    }
 
     /** Other SQL around the same parameters. */
     public function with(string $sql): self

@@ -73,10 +73,7 @@ final class Bindings
     /** @return list<?string> */
     private function forPostgres(string $name, Column $column): array
     {
-        $texts = $this->target->postgres->texts($name, $column) ?? SqlText::column(
-            $column->type(),
-            $column->physicals(),
-        );
+        $texts = $this->target->postgres->texts($name, $column) ?? SqlText::of($column);
 
         // The driver would silently drop the rest of the text.
         return str_contains(implode('', $texts), "\0") ? throw DatabaseException::zeroByte($name) : $texts;
@@ -132,16 +129,19 @@ final class Bindings
         $texts = $this->texts($name, $column);
 
         if ($this->target->castsToReal($name)) {
-            return array_map(static fn(?string $text): ?string => match ($text) {
-                'INF' => '9e999',
-                '-INF' => '-9e999',
-                'NAN' => throw DatabaseException::unwritable(
-                    $name,
-                    $text,
-                    'which SQLite has no number for. Replace it with null, or write to a TEXT column.',
-                ),
-                default => $text,
-            }, $texts);
+            // Of the texts of floats, only INF and NAN have that letter.
+            return !str_contains(implode('', $texts), 'N')
+                ? $texts
+                : array_map(static fn(?string $text): ?string => match ($text) {
+                    'INF' => '9e999',
+                    '-INF' => '-9e999',
+                    'NAN' => throw DatabaseException::unwritable(
+                        $name,
+                        $text,
+                        'which SQLite has no number for. Replace it with null, or write to a TEXT column.',
+                    ),
+                    default => $text,
+                }, $texts);
         }
 
         if (
@@ -176,6 +176,6 @@ final class Bindings
     {
         return SqlText::hasOwnDays($column->type()) && $this->target->affinity($name) === Affinity::Date
             ? SqlText::days($column->type(), $column->physicals())
-            : SqlText::column($column->type(), $column->physicals(), utc: '');
+            : SqlText::of($column, utc: '');
     }
 }

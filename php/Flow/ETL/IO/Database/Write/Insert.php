@@ -16,6 +16,8 @@ final class Insert implements Operation
     /**
      * @param list<string> $conflictColumns
      * @param list<string> $updateColumns none for all
+     * @param bool $keepsKeys whether "all" leaves out the columns of the conflict
+     * @param bool $overridesIdentity whether it writes to PostgreSQL's identity columns, as COPY does
      */
     public function __construct(
         private readonly bool $skipsConflicts = false,
@@ -23,6 +25,8 @@ final class Insert implements Operation
         private readonly ?string $constraint = null,
         private readonly array $conflictColumns = [],
         private readonly array $updateColumns = [],
+        private readonly bool $keepsKeys = false,
+        private readonly bool $overridesIdentity = false,
     ) {}
 
     public function columns(Schema $schema): array
@@ -36,7 +40,7 @@ final class Insert implements Operation
     public function keys(Target $target): array
     {
         // PostgreSQL refuses to update a row twice in one statement.
-        return $target->engine === Engine::PostgreSql && !$this->skipsConflicts ? $this->conflictColumns : [];
+        return $target->engine === Engine::PostgreSql && !$this->skipsConflicts ? $this->conflictKey($target) : [];
     }
 
     public function matched(Schema $schema): array
@@ -52,20 +56,34 @@ final class Insert implements Operation
     public function sql(Target $target, array $columns, int $rows): string
     {
         return (
-            "INSERT INTO {$target->table} ({$target->each($columns)}) VALUES {$target->tuples($columns, $rows)}"
-            . $this->onConflict($target, $this->updateColumns === [] ? $columns : $this->updateColumns)
+            "INSERT INTO {$target->table} ({$target->each($columns)})"
+            . ($this->overridesIdentity ? ' OVERRIDING SYSTEM VALUE' : '')
+            . " VALUES {$target->tuples($columns, $rows)}"
+            . $this->onConflict($target, $columns)
         );
     }
 
-    /** @param list<string> $updated */
-    private function onConflict(Target $target, array $updated): string
+    /** @return list<string> */
+    private function conflictKey(Target $target): array
+    {
+        return $this->constraint === null ? $this->conflictColumns : $target->postgres->key($this->constraint);
+    }
+
+    /** @param list<string> $columns */
+    private function onConflict(Target $target, array $columns): string
     {
         if (!$this->skipsConflicts && !$this->upserts) {
             return '';
         }
 
+        $updated = match (true) {
+            $this->skipsConflicts => [],
+            $this->updateColumns !== [] => $this->updateColumns,
+            default => array_values(array_diff($columns, $this->keepsKeys ? $this->conflictKey($target) : [])),
+        };
+
         if ($target->engine === Engine::MySql) {
-            return ' ON DUPLICATE KEY UPDATE ' . $this->onDuplicate($target, $updated);
+            return ' ON DUPLICATE KEY UPDATE ' . $this->onDuplicate($target, $updated, $columns[0]);
         }
 
         $conflict = match (true) {
@@ -76,18 +94,18 @@ final class Insert implements Operation
 
         return (
             " ON CONFLICT{$conflict} DO "
-            . ($this->skipsConflicts ? 'NOTHING' : 'UPDATE SET ' . $target->each($updated, '%1$s = excluded.%1$s'))
+            . ($updated === [] ? 'NOTHING' : 'UPDATE SET ' . $target->each($updated, '%1$s = excluded.%1$s'))
         );
     }
 
     /** @param list<string> $updated */
-    private function onDuplicate(Target $target, array $updated): string
+    private function onDuplicate(Target $target, array $updated, string $anyColumn): string
     {
-        $set = $this->skipsConflicts ? [] : [$target->each($updated, '%1$s = VALUES(%1$s)')];
+        $set = $updated === [] ? [] : [$target->each($updated, '%1$s = VALUES(%1$s)')];
 
         if ($this->conflictColumns === []) {
             // INSERT IGNORE would also pass over bad values, so a conflict sets a column to itself.
-            return $set[0] ?? $target->each(array_slice($updated, 0, 1), '%1$s = %1$s');
+            return $set[0] ?? $target->each([$anyColumn], '%1$s = %1$s');
         }
 
         // MySQL cannot be told which key is meant, and would overwrite the row that any unique key finds.

@@ -17,7 +17,7 @@ use Flow\Types\Type\Logical\DateTimeType;
 use Generator;
 
 /**
- * Sends batches of one schema to a table, many rows in each statement. It keeps what it learns of the table, and its
+ * Sends batches to a table, many rows in each statement. It keeps what it learns of the table, and its
  * statements, so it must not outlive the transaction.
  *
  * @internal
@@ -58,7 +58,11 @@ final class TableWriter
 
     private function inSession(Rows $rows): void
     {
-        $this->target ??= new Target($this->connection, $this->table, $rows->schema());
+        // One loader may stand at several places of a frame.
+        if ($this->target === null || !$this->target->schema->isSame($rows->schema())) {
+            [$this->target, $this->statements] = [new Target($this->connection, $this->table, $rows->schema()), []];
+        }
+
         $target = $this->target;
         $names = $this->operation->columns($rows->schema());
 
@@ -113,8 +117,8 @@ final class TableWriter
      */
     private function runs(array $names, array $columns, array $types, Target $target): Generator
     {
-        $this->parameterLimit ??= $target->engine->parameterLimit($this->connection);
-        $this->byteLimit ??= $target->engine->byteLimit($this->connection);
+        $this->parameterLimit ??= $this->connection->parameterLimit();
+        $this->byteLimit ??= $this->connection->byteLimit();
         $byteLimit = $this->byteLimit;
         $mostRows = $this->operation->takesManyRows($target)
             ? max(1, min(self::MOST_ROWS, intdiv($this->parameterLimit, count($names))))
@@ -122,19 +126,31 @@ final class TableWriter
         $mostBytes = min(self::MOST_BYTES, intdiv($byteLimit, 2));
         $count = count($columns[0]);
         $overhead = (count($names) * (self::CELL_BYTES + strlen($target->table))) + strlen(implode('', $names));
+        /** @var array<list<?string>> $texts */
+        $texts = array_intersect_key($columns, array_filter(
+            $types,
+            static fn(Binding $type): bool => $type === Binding::Text || $type === Binding::Bytes,
+        ));
+        /** @var array<list<scalar|null>> $keys */
+        $keys = array_intersect_key($columns, array_intersect($names, $this->operation->keys($target)));
+
+        // Most batches are far from any limit but that of the rows, and need no look at each.
+        if ($keys === [] && self::fit($texts, $mostBytes - ($count * $overhead))) {
+            for ($start = 0; $start < $count; $start += $mostRows) {
+                yield $start => min($mostRows, $count - $start);
+            }
+
+            return;
+        }
+
         $sizes = array_fill(0, $count, $overhead);
 
-        foreach ($types as $index => $type) {
-            /** @var list<?string> $texts */
-            $texts = $type === Binding::Text || $type === Binding::Bytes ? $columns[$index] : [];
-
-            foreach ($texts as $row => $text) {
+        foreach ($texts as $cells) {
+            foreach ($cells as $row => $text) {
                 $sizes[$row] += \strlen($text ?? '');
             }
         }
 
-        /** @var array<list<scalar|null>> $keys */
-        $keys = array_intersect_key($columns, array_intersect($names, $this->operation->keys($target)));
         [$start, $seen, $bytes] = [0, [], 0];
 
         foreach ($sizes as $row => $size) {
@@ -161,5 +177,15 @@ final class TableWriter
         if ($start < $count) {
             yield $start => $count - $start;
         }
+    }
+
+    /** @param array<list<?string>> $texts */
+    private static function fit(array $texts, int $bytes): bool
+    {
+        foreach ($texts as $cells) {
+            $bytes -= strlen(implode('', $cells));
+        }
+
+        return $bytes >= 0;
     }
 }

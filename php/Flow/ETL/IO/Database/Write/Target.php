@@ -35,14 +35,14 @@ final class Target
 
     /** @param Schema $schema of the batch */
     public function __construct(
-        public readonly Connection $connection,
+        private readonly Connection $connection,
         public readonly string $name,
         public readonly Schema $schema,
     ) {
         $this->engine = $connection->engine();
         $this->names = new Names($connection);
         $this->table = TableName::quote($name, $this->quote(...));
-        $this->joinsValues = $this->engine->joinsValues($connection);
+        $this->joinsValues = $connection->joinsValues();
         $this->postgres = new PostgresTable($name, '?', $connection->fetchAll(...));
     }
 

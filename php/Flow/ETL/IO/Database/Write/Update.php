@@ -21,6 +21,7 @@ final class Update implements Operation
 
     public function columns(Schema $schema): array
     {
+        array_map($schema->indexOf(...), $this->keyColumns);
         $updated = array_diff($this->updateColumns === [] ? $schema->names() : $this->updateColumns, $this->keyColumns);
 
         if ($updated === []) {

@@ -88,11 +88,12 @@ interop: build $(VENV)/ready
 	$(VENV)/bin/python tests/Interop/analytics.py
 	$(VENV)/bin/python tests/Interop/joins.py
 	$(VENV)/bin/python tests/Interop/excel.py
+	$(VENV)/bin/python tests/Interop/delta.py
 
 $(VENV)/ready:
 	@tools/setup --interop
 	python3 -m venv --clear $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyarrow duckdb openpyxl
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyarrow duckdb openpyxl deltalake
 	touch $@
 
 # BENCH holds the suites and options, as in: make bench BENCH="core shapes --runs 5"
@@ -102,5 +103,5 @@ bench: build $(BENCH_VENV)/ready
 $(BENCH_VENV)/ready:
 	@tools/setup --python
 	python3 -m venv --clear $(BENCH_VENV)
-	$(BENCH_VENV)/bin/python -m pip install --quiet --disable-pip-version-check polars duckdb numpy tpchgen-cli pyarrow fastexcel xlsxwriter
+	$(BENCH_VENV)/bin/python -m pip install --quiet --disable-pip-version-check polars duckdb numpy tpchgen-cli pyarrow fastexcel xlsxwriter deltalake
 	touch $@

@@ -19,12 +19,12 @@ use Flow\ETL\IO\Extractor\JudgingSource;
 use Flow\ETL\IO\Extractor\RejectsRecords;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
+use Flow\ETL\IO\Extractor\WidensSample;
 use Flow\ETL\IO\Format\NativeFile;
 use Flow\ETL\IO\Format\NativeSource;
 use Flow\ETL\IO\Format\TextFileExtractor;
 use Flow\ETL\IO\Inference\SampleBudget;
 use Flow\ETL\IO\Inference\SchemaInference;
-use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\Text\Input;
 use Flow\ETL\Values\Cardinality;
 use Flow\ETL\Values\Column\Backend;
@@ -40,6 +40,7 @@ use Generator;
 abstract class RecordExtractor extends TextFileExtractor implements NativeSource, JudgingSource, SampledSource
 {
     use RejectsRecords;
+    use WidensSample;
 
     /** PHP's parser has a fixed stack, and reports anything deeper as a syntax error. */
     private const DEEPEST = 2048;
@@ -48,21 +49,12 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
     private const START_BYTES = 8192;
 
     private ?ReadOptions $options = null;
-    private ?SchemaInference $inference = null;
-    private bool $isWidened = false;
 
     /** Set only in an opened copy. */
     private ?SampleBudget $sampled = null;
 
     /** @var array<string, ArrayStart> by path, of the documents that the engine reads */
     private array $arrays = [];
-
-    public function inferSchema(SchemaInferenceBuilder $builder): static
-    {
-        $this->inference = $builder->build();
-
-        return $this;
-    }
 
     /** The most columns that inference may find. */
     public function withMaxColumns(int $maxColumns): static
@@ -99,21 +91,6 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
         $copy->arrays = [];
 
         return $copy;
-    }
-
-    /** @internal */
-    public function widened(): ?static
-    {
-        if ($this->isWidened || $this->declaredSchema() !== null || $this->hasRejects()) {
-            return null;
-        }
-
-        $copy = clone $this;
-        $copy->inference = ($this->inference ?? new SchemaInference())->widened();
-        $copy->isWidened = true;
-
-        // An open source remembers its columns, which the copy must find anew.
-        return $this->opened() === $this ? $copy->open($this->backend(), $this->resources()) : $copy;
     }
 
     /** @internal */
@@ -205,7 +182,7 @@ abstract class RecordExtractor extends TextFileExtractor implements NativeSource
 
     protected function inferBody(iterable $files): Schema
     {
-        $inference = $this->inference ?? new SchemaInference();
+        $inference = $this->inference();
         $files = self::replayable($files);
         $shapes = $this->sampleNatively($inference, $files()) ?? $this->sample($inference, $files);
 

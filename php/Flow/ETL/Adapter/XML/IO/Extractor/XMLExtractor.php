@@ -20,11 +20,11 @@ use Flow\ETL\IO\Extractor\RejectsRecords;
 use Flow\ETL\IO\Extractor\SampledSource;
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Extractor\SourceSchema;
+use Flow\ETL\IO\Extractor\WidensSample;
 use Flow\ETL\IO\Format\NativeFile;
 use Flow\ETL\IO\Format\NativeSource;
 use Flow\ETL\IO\Format\TextFileExtractor;
 use Flow\ETL\IO\Inference\SchemaInference;
-use Flow\ETL\IO\Inference\SchemaInferenceBuilder;
 use Flow\ETL\IO\Table\Fault;
 use Flow\ETL\IO\Text\Encoding;
 use Flow\ETL\Values\Cardinality;
@@ -44,6 +44,7 @@ final class XMLExtractor extends TextFileExtractor implements NativeSource, Judg
 {
     use ReadsCells;
     use RejectsRecords;
+    use WidensSample;
 
     /** Under a declared schema, this much of each file shows how it spells numbers and dates. */
     private const GLANCE_BYTES = 32 << 10;
@@ -55,10 +56,6 @@ final class XMLExtractor extends TextFileExtractor implements NativeSource, Judg
     private array $nodePath = [];
 
     private bool $hasColumns = false;
-
-    private ?SchemaInference $inference = null;
-
-    private bool $isWidened = false;
 
     /** Set only in an opened copy. */
     private ?Sampler $sample = null;
@@ -77,13 +74,6 @@ final class XMLExtractor extends TextFileExtractor implements NativeSource, Judg
     public function asColumns(): self
     {
         $this->hasColumns = true;
-
-        return $this;
-    }
-
-    public function inferSchema(SchemaInferenceBuilder $builder): self
-    {
-        $this->inference = $builder->build();
 
         return $this;
     }
@@ -119,21 +109,6 @@ final class XMLExtractor extends TextFileExtractor implements NativeSource, Judg
         [$copy->sample, $copy->layouts] = [null, []];
 
         return $copy;
-    }
-
-    /** @internal */
-    public function widened(): ?static
-    {
-        if (!$this->mayWiden()) {
-            return null;
-        }
-
-        $copy = clone $this;
-        $copy->inference = ($this->inference ?? new SchemaInference())->widened();
-        $copy->isWidened = true;
-
-        // An open source remembers its columns, which the copy must find anew.
-        return $this->opened() === $this ? $copy->open($this->backend(), $this->resources()) : $copy;
     }
 
     /** @internal */
@@ -207,7 +182,7 @@ final class XMLExtractor extends TextFileExtractor implements NativeSource, Judg
             return new Schema(new Definition(Documents::COLUMN, new XMLType()));
         }
 
-        $sample = $this->sampled($files, $this->inference ?? new SchemaInference());
+        $sample = $this->sampled($files, $this->inference());
         $wider = $this->isRepeatable() ? $this->widened() : null;
 
         if ($wider !== null && !$sample->isComplete && $sample->cells->hasOpenSpelling()) {
@@ -241,9 +216,9 @@ final class XMLExtractor extends TextFileExtractor implements NativeSource, Judg
         return array_keys($texts);
     }
 
-    private function mayWiden(): bool
+    protected function infersTypes(): bool
     {
-        return $this->hasColumns && !$this->isWidened && $this->declaredSchema() === null && !$this->hasRejects();
+        return $this->hasColumns;
     }
 
     private function ownSample(): Sampler

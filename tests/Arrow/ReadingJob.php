@@ -22,8 +22,13 @@ final class ReadingJob
                 Confined::flow()->read($source)->fetch(1000)->toArray();
                 echo "read\n";
             } catch (Exception $failure) {
+                // As in Parquet, the text of a JSON column is parsed only when it becomes a PHP value.
+                $isBadJson = str_starts_with($failure->getMessage(), 'The text is not valid JSON');
+
                 echo
-                    str_contains($failure->getMessage(), $path) ? 'refused' : strtr($failure->getMessage(), "\n", ' '),
+                    $isBadJson || str_contains($failure->getMessage(), $path)
+                        ? 'refused'
+                        : strtr($failure->getMessage(), "\n", ' '),
                     "\n"
                 ;
             }

@@ -87,13 +87,14 @@ interop: build $(VENV)/ready
 	$(VENV)/bin/python tests/Interop/examples.py
 	$(VENV)/bin/python tests/Interop/analytics.py
 	$(VENV)/bin/python tests/Interop/joins.py
+	$(VENV)/bin/python tests/Interop/arrow_ipc.py
 	$(VENV)/bin/python tests/Interop/excel.py
 	$(VENV)/bin/python tests/Interop/delta.py
 
 $(VENV)/ready:
 	@tools/setup --interop
 	python3 -m venv --clear $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyarrow duckdb openpyxl deltalake
+	$(VENV)/bin/python -m pip install --quiet --disable-pip-version-check pyarrow polars duckdb openpyxl deltalake
 	touch $@
 
 # BENCH holds the suites and options, as in: make bench BENCH="core shapes --runs 5"

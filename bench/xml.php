@@ -25,12 +25,12 @@ function by_flow(string $path): array
             sum(ref('price')->arrayGet('#text')),
             sum(ref('size')->arrayGet('width')),
             sum(ref('image')->size()),
-            max(ref('updated')->cast('string')),
+            max('updated'),
             ...array_map(static fn(string $name) => max($name), ['sku', 'name', 'brand', 'url', 'description']),
         )
         ->fetch();
 
-    return array_values($totals->values(0));
+    return array_values($totals->jsonSerialize()[0]);
 }
 
 function rows(string $path): Generator
@@ -80,8 +80,6 @@ function by_loop(string $path): array
             }
         }
     }
-
-    $greatest['updated'] .= 'T00:00:00+00:00';
 
     return [$count, $ids, $stock, $available, $price, $width, $images, ...array_values($greatest)];
 }

@@ -11,6 +11,7 @@ Needs Linux and `make build`.
 import argparse
 import json
 import math
+import os
 import random
 import statistics
 import subprocess
@@ -53,6 +54,9 @@ def write_feed(path, rows):
         for start in range(0, rows, len(products)):
             feed.write(b"".join(products[: rows - start]))
         feed.write(b"</catalog>\n")
+        # Or the kernel would be writing it out during the first run.
+        feed.flush()
+        os.fsync(feed.fileno())
     return path.stat().st_size / 1e6
 
 
@@ -72,7 +76,7 @@ def check(ours, theirs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rows", type=int, default=900_000, help="default 900,000, which is 500 MB")
+    parser.add_argument("--rows", type=int, default=925_000, help="default 925,000, which is 500 MB")
     parser.add_argument("--runs", type=int, default=3, help="of each (default 3)")
     parser.add_argument("--extension", type=Path, default=HERE.parent / "build" / "flow_php.so")
     arguments = parser.parse_args()

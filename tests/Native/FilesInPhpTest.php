@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Native;
 
 use Doctrine\DBAL\DriverManager;
+use Flow\ETL\Adapter\XML\IO\Loader\XMLWriter\DOMDocumentWriter;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Loader;
@@ -26,6 +27,8 @@ use function Flow\ETL\Adapter\JSON\from_json;
 use function Flow\ETL\Adapter\JSON\from_json_lines;
 use function Flow\ETL\Adapter\JSON\to_json;
 use function Flow\ETL\Adapter\PDO\to_pdo;
+use function Flow\ETL\Adapter\XML\from_xml;
+use function Flow\ETL\Adapter\XML\to_xml;
 use function Flow\ETL\DSL\definition_from_type;
 use function Flow\ETL\DSL\float_schema;
 use function Flow\ETL\DSL\from_array;
@@ -44,6 +47,7 @@ use function Flow\Types\DSL\type_list;
 use function Flow\Types\DSL\type_map;
 use function Flow\Types\DSL\type_numeric_string;
 use function Flow\Types\DSL\type_time_zone;
+use function Flow\Types\DSL\type_xml;
 
 /** Holds the sources and loaders in the manual's table of what runs in PHP to what the plan and the report say. */
 final class FilesInPhpTest extends NativeTestCase
@@ -112,7 +116,8 @@ final class FilesInPhpTest extends NativeTestCase
         $nested = $this->file('nested.json', '{"items": [{"a": 1}]}');
 
         self::assertListed('JSON input', [
-            'Binary, enum and zone columns' => array_map($typed, [
+            'Binary, enum, zone and markup columns' => array_map($typed, [
+                type_xml(),
                 type_binary(),
                 type_enum(Suit::class),
                 type_time_zone(),
@@ -141,6 +146,29 @@ final class FilesInPhpTest extends NativeTestCase
         ]);
     }
 
+    public function test_xml(): void
+    {
+        $path = $this->file('a.xml', '<r><i><a><b/></a></i></r>');
+        $entities = $this->file('b.xml', '<!DOCTYPE r [<!ENTITY e "1">]><r><i><a>&e;</a></i></r>');
+        $columns = static fn() => from_xml($path, 'r/i')->asColumns();
+
+        self::assertListed('XML', [
+            'Reading without `asColumns()`' => [from_xml($path, 'r/i')],
+            'a file that declares entities' => [from_xml($entities, 'r/i')->asColumns()],
+            'a root that is the one row' => [from_xml($path)->asColumns()],
+            'enum, zone and markup columns' => array_map(static fn(Type $type) => self::typed($columns(), $type), [
+                type_enum(Suit::class),
+                type_time_zone(),
+                type_xml(),
+            ]),
+            'maps with integer keys' => [self::typed($columns(), type_map(type_integer(), type_integer()))],
+            'writing with another `XMLWriter`' => [$this->written(to_xml(
+                $this->path('c.xml'),
+                xml_writer: new DOMDocumentWriter(),
+            ))],
+        ]);
+    }
+
     public function test_floe(): void
     {
         [$path, $memory] = [$this->path('a.floe'), memory_filesystem()];
@@ -159,7 +187,8 @@ final class FilesInPhpTest extends NativeTestCase
 
         self::assertListed('Floe', [
             'A codec' => [$packed, from_floe($this->path('packed.floe'), new Deflate())],
-            'reading enums, zones and numeric strings' => array_map($storing, [
+            'reading enums, zones, markup and numeric strings' => array_map($storing, [
+                type_xml(),
                 type_enum(Suit::class),
                 type_time_zone(),
                 type_numeric_string(),

@@ -21,6 +21,7 @@ final class Feed
             'żółw &amp; &lt;co&gt; &#x1F600;',
             ' <![CDATA[<item>]]]]><![CDATA[> & ]]> ',
             '<![CDATA[]]>',
+            '<![CDATA[<p>1,5</p>]]>',
             "two\r\nlines\rhere ",
             'a<!-- <item> -->b<?pi ?>',
             ' ',

@@ -8,7 +8,6 @@ use bumpalo::Bump;
 use serde::Deserialize;
 
 use super::text::{Document, EMPTY};
-use super::tree::Node;
 use crate::formats::parsing::{self, Cell, CellTable, Column, Rules, Spelling};
 use crate::values::{Field, Type, list_of, map_of, structure_of};
 
@@ -88,10 +87,10 @@ impl Converter<'_> {
 
         for (place, parent) in parents.iter().enumerate().filter(|(_, parent)| parent.node != NONE) {
             let (node, mut previous) = (document.node(parent.node), names.len());
-            let is_mixed = node.has_children && !reading.takes_markup && skipped.is_none();
-            let mut is_unseen = node.has_text && (text.is_none() || is_mixed);
+            let is_mixed = node.has_children() && !reading.takes_markup && skipped.is_none();
+            let mut is_unseen = node.has_text() && (text.is_none() || is_mixed);
             for (member, child) in document.tree.members(parent.node) {
-                if reading.takes_markup && !child.is_attribute {
+                if reading.takes_markup && !child.is_attribute() {
                     break;
                 }
                 let likeliest = followers[previous];
@@ -118,12 +117,10 @@ impl Converter<'_> {
         let columns = fields.iter().zip(&reading.inner).zip(found);
         columns
             .map(|((field, inner), found)| match field.name.as_str() {
-                TEXT => self.leaves(
-                    parents.iter().zip(&absent).map(|(parent, absent)| Slot { row: absent.row, ..*parent }),
-                    field,
-                    inner,
-                    true,
-                ),
+                TEXT => {
+                    let slots = parents.iter().zip(&absent).map(|(parent, absent)| Slot { row: absent.row, ..*parent });
+                    self.leaves(&Vec::from_iter(slots), field, inner, true)
+                }
                 _ => self.column(found, field, inner),
             })
             .collect()
@@ -135,7 +132,7 @@ impl Converter<'_> {
             self.bad_rows.extend(more.iter().map(|&(place, _)| slots[place].row));
         }
         if !matches!(field.ty, Type::List { .. } | Type::Map { .. } | Type::Structure { .. }) {
-            return self.leaves(slots.into_iter(), field, reading, false);
+            return self.leaves(&slots, field, reading, false);
         }
         for (place, slot) in slots.iter_mut().enumerate() {
             if slot.node == NONE {
@@ -187,9 +184,9 @@ impl Converter<'_> {
         for (place, &Slot { node, row }) in slots.iter().enumerate() {
             let is_alone = more.peek().is_none_or(|more| more.0 != place);
             if node != NONE && !(is_alone && document.node(node).is_empty()) {
-                let children = document.tree.members(node).filter(|(_, child)| !child.is_attribute);
+                let children = document.tree.members(node).filter(|(_, child)| !child.is_attribute());
                 let first = children.clone().next().map(|(_, child)| document.name(child));
-                let Node { has_text, has_attributes, .. } = *document.node(node);
+                let (has_text, has_attributes) = (document.node(node).has_text(), document.node(node).has_attributes());
                 let is_wrapper =
                     is_alone && !has_text && first.is_some_and(|name| name == ITEM || is_flat && form == Items::Either);
                 if form == Items::Wrapped || form == Items::Either && is_wrapper {
@@ -224,38 +221,36 @@ impl Converter<'_> {
     }
 
     /// With `is_own_text`, the nodes are structures whose other fields have been dealt with.
-    fn leaves(
-        &mut self,
-        slots: impl Iterator<Item = Slot> + Clone,
-        field: &Field,
-        reading: &Reading,
-        is_own_text: bool,
-    ) -> Option<ArrayRef> {
-        let document = self.document;
-        let cell = |slot: Slot| {
-            let cell = (slot.node != NONE).then(|| document.node(slot.node)).map_or(
-                (field.nullable || slot.row == NONE).then_some(EMPTY),
-                |node| match node {
-                    Node { has_attributes: true, .. } if !is_own_text && !reading.is_declared => None,
-                    Node { has_children: true, .. } if reading.takes_markup => Some(document.markup(node)),
-                    Node { has_children: true, .. } if !is_own_text => None,
-                    _ => document.text(slot.node),
-                },
-            );
-            cell.unwrap_or_else(|| {
-                self.bad_rows.push(slot.row);
-                EMPTY
-            })
-        };
-        let pieces = [Cells(slots.clone().map(cell).collect())];
+    fn leaves(&mut self, slots: &[Slot], field: &Field, reading: &Reading, is_own_text: bool) -> Option<ArrayRef> {
+        let (document, mut cells) = (self.document, vec![EMPTY; slots.len()]);
+        for (slot, cell) in slots.iter().zip(&mut cells) {
+            let Some(node) = document.tree.nodes.get(slot.node as usize) else {
+                if !field.nullable && slot.row != NONE {
+                    self.bad_rows.push(slot.row);
+                }
+                continue;
+            };
+            if node.is_plain() {
+                *cell = document.content(node);
+                continue;
+            }
+            let text = match node.has_children() {
+                _ if node.has_attributes() && !is_own_text && !reading.is_declared => None,
+                true if reading.takes_markup => Some(document.markup(node)),
+                true if !is_own_text => None,
+                _ => document.text(slot.node),
+            };
+            match text {
+                Some(text) => *cell = text,
+                None => self.bad_rows.push(slot.row),
+            }
+        }
+        let pieces = [Cells(cells)];
         let (misfits, rows) = (RefCell::default(), pieces[0].count());
         let (rules, spelling, scratch) = (self.rules, reading.spelling.as_ref(), document.scratch);
         let column = Column { pieces: &pieces, position: 0, rows, scratch, rules, spelling, misfits: Some(&misfits) };
         let array = column.convert(field, reading.reading.as_ref())?;
-        if !misfits.borrow().is_empty() {
-            let rows: Vec<_> = slots.map(|slot| slot.row).collect();
-            self.bad_rows.extend(misfits.take().into_iter().map(|place| rows[place]).filter(|&row| row != NONE));
-        }
+        self.bad_rows.extend(misfits.take().into_iter().map(|place| slots[place].row).filter(|&row| row != NONE));
         Some(array)
     }
 }

@@ -55,24 +55,25 @@ pub fn sample(request: &SampleRequest, bytes: &[u8]) -> Option<Value> {
 impl Place {
     fn add(&mut self, document: Document, place: u32, depth: usize, request: &SampleRequest) -> Option<()> {
         let node = document.node(place);
-        self.is_mixed |= node.has_children && depth > 0 && (node.has_text || depth >= request.deepest);
-        self.has_text |= node.has_text;
-        if let Some(cell) = (node.has_text && !self.is_mixed).then(|| document.text(place)).flatten() {
+        self.is_mixed |= node.has_children() && depth > 0 && (node.has_text() || depth >= request.deepest);
+        self.has_text |= node.has_text();
+        if let Some(cell) = (node.has_text() && !self.is_mixed).then(|| document.text(place)).flatten() {
             self.cells.add(cell, &request.null_values, None);
         }
         let mut likeliest = 0;
-        for (member, child) in document.tree.members(place).filter(|(_, child)| child.is_attribute || !self.is_mixed) {
+        for (member, child) in document.tree.members(place).filter(|(_, child)| child.is_attribute() || !self.is_mixed)
+        {
             let mut places = (likeliest..self.fields.len()).chain(0..likeliest);
             likeliest =
                 places.find(|&field| document.is_field(child, &self.fields[field].name)).unwrap_or(self.fields.len());
             if likeliest == self.fields.len() {
                 let name = format!(
                     "{}{}",
-                    if child.is_attribute { "_" } else { "" },
+                    if child.is_attribute() { "_" } else { "" },
                     str::from_utf8(document.name(child)).ok()?
                 );
                 (likeliest < MOST_FIELDS)
-                    .then(|| self.fields.push(Self { name, is_attribute: child.is_attribute, ..Self::default() }))?;
+                    .then(|| self.fields.push(Self { name, is_attribute: child.is_attribute(), ..Self::default() }))?;
             }
             let field = &mut self.fields[likeliest];
             field.repeats |= field.last_parent.replace(place) == Some(place);

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 use bumpalo::collections::Vec as BumpVec;
 
-use super::tree::{CDATA, Node, Tree, aside_length, is_space};
+use super::tree::{CDATA, Node, Tree, aside_length, is_same, is_space};
 use crate::formats::parsing::Cell;
 
 pub const EMPTY: Cell = Cell { source: b"", length: 0, is_marked: false };
@@ -30,29 +30,27 @@ impl<'a> Document<'a> {
     #[inline(always)]
     pub fn is_field(&self, node: &Node, field: &str) -> bool {
         match field.as_bytes() {
-            [b'_', name @ ..] if node.is_attribute => self.name(node) == name,
-            name => !node.is_attribute && self.name(node) == name,
+            [b'_', name @ ..] if node.is_attribute() => is_same(self.name(node), name),
+            name => !node.is_attribute() && is_same(self.name(node), name),
         }
     }
 
     /// Without that of its children. An empty cell is marked if it stands for empty text. `None` for a bad reference.
     #[inline(always)]
     pub fn text(&self, place: u32) -> Option<Cell<'a>> {
-        let (node, content) = (self.node(place), self.node(place).content());
-        let is_plain = match self.bytes[content.clone()] {
-            _ if node.is_coded => false,
-            [] => true,
-            [first, .., last] => !is_space(first) && !is_space(last),
-            [only] => !is_space(only),
-        };
-        if !is_plain {
-            return self.decoded(place);
-        }
-        Some(Cell {
+        let node = self.node(place);
+        if node.is_coded() { self.decoded(place) } else { Some(self.content(node)) }
+    }
+
+    /// The text of a node that is not coded.
+    #[inline(always)]
+    pub fn content(&self, node: &Node) -> Cell<'a> {
+        let content = node.content();
+        Cell {
             source: &self.bytes[content.start..],
             length: content.len(),
-            is_marked: content.is_empty() && node.is_attribute,
-        })
+            is_marked: content.is_empty() && node.is_attribute(),
+        }
     }
 
     /// The content as it is written.
@@ -64,16 +62,17 @@ impl<'a> Document<'a> {
         cell(text.into_bump_slice())
     }
 
+    #[inline(never)]
     fn decoded(&self, place: u32) -> Option<Cell<'a>> {
         let (node, mut text) = (self.node(place), BumpVec::new_in(self.scratch));
         let content = &self.bytes[node.content()];
-        if node.is_attribute {
+        if node.is_attribute() {
             let mut lines = BumpVec::new_in(self.scratch);
             push_lines(content, &mut lines);
             lines.iter_mut().filter(|byte| is_space(**byte)).for_each(|byte| *byte = b' ');
             return push_decoded(&lines, &mut text).map(|()| cell(text.into_bump_slice()));
         }
-        if node.has_children && !node.has_text {
+        if node.has_children() && !node.has_text() {
             return Some(EMPTY);
         }
         let whole = without_indentation(content);
@@ -94,7 +93,7 @@ impl<'a> Document<'a> {
     /// The content without children, comments and instructions.
     fn own(&self, place: u32) -> Option<&'a [u8]> {
         let content = self.node(place).content();
-        let mut children = self.tree.members(place).filter(|(_, node)| !node.is_attribute);
+        let mut children = self.tree.members(place).filter(|(_, node)| !node.is_attribute());
         let (mut own, mut at) = (BumpVec::new_in(self.scratch), content.start);
         while let Some(length) = memchr::memchr(b'<', &self.bytes[at..content.end]) {
             own.extend_from_slice_copy(&self.bytes[at..at + length]);
@@ -127,7 +126,12 @@ fn edges(text: &[u8]) -> (usize, usize) {
 }
 
 /// White space at an edge is layout if it has a line break, or stands beside a CDATA section.
-fn without_indentation(mut text: &[u8]) -> &[u8] {
+#[inline(always)]
+fn without_indentation(text: &[u8]) -> &[u8] {
+    if [text.first(), text.last()].into_iter().flatten().any(|&byte| is_space(byte)) { trimmed(text) } else { text }
+}
+
+fn trimmed(mut text: &[u8]) -> &[u8] {
     let breaks = |spaces: &[u8]| spaces.iter().any(|byte| matches!(byte, b'\n' | b'\r'));
     let (spaces, rest) = text.split_at(edges(text).0);
     if breaks(spaces) || rest.starts_with(CDATA) {

@@ -24,20 +24,22 @@ const NAME_BYTES: [u8; 256] = {
     kinds
 };
 
+const ATTRIBUTE: u32 = 1;
+const HAS_ATTRIBUTES: u32 = 2;
+const HAS_CHILDREN: u32 = 4;
+/// More than white space stands beside its children.
+const HAS_TEXT: u32 = 8;
+/// Its content may differ from its text.
+const CODED: u32 = 16;
+
 /// An element or an attribute. Its attributes and then its children follow it in the list.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Node {
     name: [u32; 2],
     content: [u32; 2],
     /// The place after all that is inside it.
     next: u32,
-    pub is_attribute: bool,
-    pub has_attributes: bool,
-    pub has_children: bool,
-    /// Whether it has more than white space beside its children.
-    pub has_text: bool,
-    /// Whether its content differs from its text by more than white space at the edges.
-    pub is_coded: bool,
+    flags: u32,
 }
 
 pub struct Row {
@@ -70,8 +72,33 @@ impl Node {
         self.content[0] as usize..self.content[1] as usize
     }
 
+    pub fn is_attribute(&self) -> bool {
+        self.flags & ATTRIBUTE != 0
+    }
+
+    pub fn has_attributes(&self) -> bool {
+        self.flags & HAS_ATTRIBUTES != 0
+    }
+
+    pub fn has_children(&self) -> bool {
+        self.flags & HAS_CHILDREN != 0
+    }
+
+    pub fn has_text(&self) -> bool {
+        self.flags & HAS_TEXT != 0
+    }
+
     pub fn is_empty(&self) -> bool {
-        !(self.has_attributes || self.has_children || self.has_text)
+        self.flags & (HAS_ATTRIBUTES | HAS_CHILDREN | HAS_TEXT) == 0
+    }
+
+    /// Whether its content is its text, and it has nothing else.
+    pub fn is_plain(&self) -> bool {
+        self.flags & (HAS_ATTRIBUTES | CODED) == 0
+    }
+
+    pub fn is_coded(&self) -> bool {
+        self.flags & CODED != 0
     }
 }
 
@@ -80,8 +107,8 @@ impl Tree {
     /// of them ends.
     pub fn parse(&mut self, bytes: &[u8], start: usize, path: &[String]) -> (usize, Rest) {
         self.nodes.reserve((bytes.len() - start) / 32);
-        let (mut parser, mut end) = (Parser { bytes, at: start, nodes: &mut self.nodes }, start);
-        let rest = parser.rows(path, |row| {
+        let (mut parser, mut end) = (Parser { bytes, nodes: &mut self.nodes }, start);
+        let rest = parser.rows(start, path, |row| {
             end = row.bytes.end;
             self.rows.push(row);
         });
@@ -99,171 +126,209 @@ impl Tree {
     }
 }
 
+/// Its methods take a position and give the one after what they have read, which keeps that in a register.
 struct Parser<'a> {
     bytes: &'a [u8],
-    at: usize,
     nodes: &'a mut Vec<Node>,
 }
 
+struct StartTag {
+    name: Range<usize>,
+    end: usize,
+    flags: u32,
+    /// Whether content follows.
+    is_open: bool,
+}
+
 impl Parser<'_> {
-    fn rows(&mut self, path: &[String], mut found: impl FnMut(Row)) -> Option<Rest> {
+    fn rows(&mut self, mut at: usize, path: &[String], mut found: impl FnMut(Row)) -> Option<Rest> {
         let parents = path.len() - 1;
         let mut open = parents;
         loop {
-            let (mut text, first) = (Node::default(), self.nodes.len());
-            let has_tag = self.text(&mut text).is_some();
-            if open == 0 && text.has_text {
+            let (first, rest) = (self.nodes.len(), &self.bytes[at..]);
+            let length = memchr::memchr(b'<', rest).unwrap_or(rest.len());
+            if open == 0 && !rest[..length].iter().all(|&byte| is_space(byte)) {
                 return None;
             }
-            let start = self.at;
-            match self.bytes[start..] {
-                _ if !has_tag => {
-                    return (open == 0).then_some(Rest::DocumentEnd).or((open == parents).then_some(Rest::BeforeRow));
-                }
+            let start = at + length;
+            at = match rest[length..] {
+                [] if open == 0 => return Some(Rest::DocumentEnd),
+                [] => return (open == parents).then_some(Rest::BeforeRow),
                 [_, b'/', ..] => {
                     open = open.checked_sub(1)?;
-                    self.end_tag(path[open].as_bytes())?;
+                    self.end_tag(start, path[open].as_bytes())?
                 }
-                [_, b'!' | b'?', ..] => (!self.aside()? || open > 0).then_some(())?,
+                [_, b'!', b'[', ..] if open == 0 => return None,
+                [_, b'!' | b'?', ..] => start + aside_length(&rest[length..])?,
                 _ if open == 0 => return None,
                 _ => {
-                    let (node, is_open) = self.start_tag()?;
-                    let is_on_path = self.bytes[node.name()] == *path[open].as_bytes();
-                    if is_on_path && open < parents {
-                        open += usize::from(is_open);
+                    let tag = self.start_tag(start)?;
+                    let is_on_path = is_same(&self.bytes[tag.name.clone()], path[open].as_bytes());
+                    let end = if is_on_path && open < parents {
+                        open += usize::from(tag.is_open);
+                        tag.end
                     } else {
-                        self.content(first, node, is_open, open + 1)?;
+                        let end = self.content(first, tag, open + 1)?;
                         if is_on_path {
-                            found(Row { node: first as u32, bytes: start..self.at });
+                            found(Row { node: first as u32, bytes: start..end });
+                            at = end;
                             continue;
                         }
-                    }
+                        end
+                    };
                     self.nodes.truncate(first);
+                    end
                 }
-            }
+            };
         }
     }
 
     /// Goes on from a start tag to the end of its element, which stands at `place` in the list.
-    fn content(&mut self, place: usize, mut node: Node, is_open: bool, depth: usize) -> Option<()> {
-        (depth <= DEEPEST).then_some(())?;
-        if is_open {
-            node.content[0] = self.at as u32;
-            loop {
-                self.text(&mut node)?;
-                match *self.bytes.get(self.at + 1)? {
-                    b'/' => break,
-                    b'!' | b'?' => {
-                        node.has_text |= self.aside()?;
-                        node.is_coded = true;
-                    }
-                    _ => {
-                        let place = self.nodes.len();
-                        let (child, is_open) = self.start_tag()?;
-                        self.content(place, child, is_open, depth + 1)?;
-                        (node.has_children, node.is_coded) = (true, true);
-                    }
+    #[inline(always)]
+    fn content(&mut self, place: usize, tag: StartTag, depth: usize) -> Option<usize> {
+        let (mut content, mut end, mut flags) = ([tag.end - 1; 2], tag.end, tag.flags);
+        if tag.is_open {
+            let (mut at, text) = self.text(tag.end)?;
+            flags |= text;
+            if *self.bytes.get(at + 1)? != b'/' {
+                let (after, inner) = self.children(at, depth)?;
+                (at, flags) = (after, flags | inner | CODED);
+            }
+            (content, end) = ([tag.end, at], self.end_tag(at, &self.bytes[tag.name.clone()])?);
+        }
+        let (name, next) = ([tag.name.start as u32, tag.name.end as u32], self.nodes.len() as u32);
+        self.nodes[place] = Node { name, content: content.map(|at| at as u32), next, flags };
+        Some(end)
+    }
+
+    /// From the first `<` inside an element to that of its end tag.
+    #[inline(never)]
+    fn children(&mut self, mut at: usize, depth: usize) -> Option<(usize, u32)> {
+        let mut flags = (depth < DEEPEST).then_some(0)?;
+        loop {
+            at = match *self.bytes.get(at + 1)? {
+                b'/' => return Some((at, flags)),
+                b'!' | b'?' => {
+                    flags |= if self.bytes[at..].starts_with(CDATA) { HAS_TEXT } else { 0 };
+                    at + aside_length(&self.bytes[at..])?
                 }
-            }
-            node.content[1] = self.at as u32;
-            self.end_tag(&self.bytes[node.name()])?;
-        } else {
-            node.content = [self.at as u32 - 1; 2];
-        }
-        node.next = self.nodes.len() as u32;
-        self.nodes[place] = node;
-        Some(())
-    }
-
-    /// Goes to the next `<`. `None` if there is none.
-    #[inline(always)]
-    fn text(&mut self, node: &mut Node) -> Option<()> {
-        loop {
-            match *self.bytes.get(self.at)? {
-                b'<' => return Some(()),
-                b' ' | b'\n' | b'\t' => self.at += 1,
-                b'\r' => (node.is_coded, self.at) = (true, self.at + 1),
-                _ => break,
-            }
-        }
-        node.has_text = true;
-        self.at += memchr::memchr3(b'<', b'&', b'\r', &self.bytes[self.at..])?;
-        if self.bytes[self.at] != b'<' {
-            node.is_coded = true;
-            self.at += memchr::memchr(b'<', &self.bytes[self.at..])?;
-        }
-        Some(())
-    }
-
-    /// Passes a comment, an instruction or a CDATA section, and says whether it was the last.
-    fn aside(&mut self) -> Option<bool> {
-        let rest = &self.bytes[self.at..];
-        self.at += aside_length(rest)?;
-        Some(rest.starts_with(CDATA))
-    }
-
-    /// Keeps a place for the element and adds its attributes. Also gives whether content follows.
-    #[inline(always)]
-    fn start_tag(&mut self) -> Option<(Node, bool)> {
-        self.at += 1;
-        let mut node = Node { name: self.name()?, ..Node::default() };
-        self.nodes.push(node);
-        loop {
-            let before = self.at;
-            let (length, is_open) = match self.after_spaces()? {
-                b'>' => (1, true),
-                b'/' if *self.bytes.get(self.at + 1)? == b'>' => (2, false),
                 _ => {
-                    (self.at > before).then_some(())?;
-                    node.has_attributes |= self.attribute()?;
-                    continue;
+                    flags |= HAS_CHILDREN;
+                    let (place, tag) = (self.nodes.len(), self.start_tag(at)?);
+                    self.content(place, tag, depth + 1)?
                 }
             };
-            self.at += length;
-            return Some((node, is_open));
-        }
-    }
-
-    /// Whether it holds data.
-    fn attribute(&mut self) -> Option<bool> {
-        let mut node = Node { name: self.name()?, is_attribute: true, has_text: true, ..Node::default() };
-        (self.after_spaces()? == b'=').then(|| self.at += 1)?;
-        let quote = self.after_spaces().filter(|quote| matches!(quote, b'"' | b'\''))?;
-        let rest = &self.bytes[self.at + 1..];
-        let length = memchr::memchr2(quote, b'<', rest).filter(|&end| rest[end] == quote)?;
-        node.content = [self.at as u32 + 1, (self.at + 1 + length) as u32];
-        node.is_coded = rest[..length].iter().any(|&byte| byte == b'&' || byte < b' ');
-        node.next = self.nodes.len() as u32 + 1;
-        self.at += length + 2;
-        let name = &self.bytes[node.name()];
-        let is_data = name != b"xmlns" && !name.starts_with(b"xmlns:") && name != b"xsi:nil";
-        self.nodes.extend(is_data.then_some(node));
-        Some(is_data)
-    }
-
-    #[inline(always)]
-    fn end_tag(&mut self, name: &[u8]) -> Option<()> {
-        self.bytes[self.at + 2..].starts_with(name).then(|| self.at += 2 + name.len())?;
-        (self.after_spaces()? == b'>').then(|| self.at += 1)
-    }
-
-    #[inline(always)]
-    fn name(&mut self) -> Option<[u32; 2]> {
-        let (start, rest) = (self.at, &self.bytes[self.at..]);
-        (NAME_BYTES[usize::from(*rest.first()?)] == 2).then_some(())?;
-        self.at += rest.iter().position(|&byte| NAME_BYTES[usize::from(byte)] == 0)?;
-        Some([start as u32, self.at as u32])
-    }
-
-    #[inline(always)]
-    fn after_spaces(&mut self) -> Option<u8> {
-        loop {
-            match *self.bytes.get(self.at)? {
-                byte if is_space(byte) => self.at += 1,
-                byte => return Some(byte),
+            at = self.after_spaces(at)?;
+            if self.bytes[at] != b'<' {
+                flags |= HAS_TEXT;
+                at += memchr::memchr(b'<', &self.bytes[at..])?;
             }
         }
     }
+
+    /// Goes to the next `<`.
+    #[inline(always)]
+    fn text(&self, start: usize) -> Option<(usize, u32)> {
+        let mut at = self.after_spaces(start)?;
+        let mut flags = if at > start { CODED } else { 0 };
+        if self.bytes[at] == b'<' {
+            return Some((at, flags));
+        }
+        at += memchr::memchr3(b'<', b'&', b'\r', &self.bytes[at..])?;
+        if self.bytes[at] != b'<' || is_space(self.bytes[at - 1]) {
+            flags = CODED;
+            at += memchr::memchr(b'<', &self.bytes[at..])?;
+        }
+        Some((at, flags | HAS_TEXT))
+    }
+
+    /// Keeps a place for the element, and adds its attributes.
+    #[inline(always)]
+    fn start_tag(&mut self, start: usize) -> Option<StartTag> {
+        let name = self.name(start + 1)?;
+        self.nodes.push(Node { name: [0; 2], content: [0; 2], next: 0, flags: 0 });
+        let (mut at, mut flags) = (name.end, 0);
+        loop {
+            let next = self.after_spaces(at)?;
+            match self.bytes[next..] {
+                [b'>', ..] => return Some(StartTag { name, end: next + 1, flags, is_open: true }),
+                [b'/', b'>', ..] => return Some(StartTag { name, end: next + 2, flags, is_open: false }),
+                _ if next == at => return None,
+                _ => {
+                    let before = self.nodes.len();
+                    at = self.attribute(next)?;
+                    flags |= if self.nodes.len() > before { HAS_ATTRIBUTES } else { 0 };
+                }
+            }
+        }
+    }
+
+    /// Adds it if it holds data.
+    #[inline(never)]
+    fn attribute(&mut self, start: usize) -> Option<usize> {
+        let name = self.name(start)?;
+        let sign = self.after_spaces(name.end).filter(|&at| self.bytes[at] == b'=')?;
+        let open = self.after_spaces(sign + 1).filter(|&at| matches!(self.bytes[at], b'"' | b'\''))?;
+        let (mut close, mut flags) = (open + 1, ATTRIBUTE | HAS_TEXT);
+        loop {
+            match *self.bytes.get(close)? {
+                byte if byte == self.bytes[open] => break,
+                b'<' => return None,
+                b'&' | ..b' ' => flags |= CODED,
+                _ => {}
+            }
+            close += 1;
+        }
+        if !matches!(
+            self.bytes[name.clone()],
+            [b'x', b'm', b'l', b'n', b's'] | [b'x', b'm', b'l', b'n', b's', b':', ..]
+        ) && self.bytes[name.clone()] != *b"xsi:nil"
+        {
+            let (name, content) = ([name.start as u32, name.end as u32], [open as u32 + 1, close as u32]);
+            self.nodes.push(Node { name, content, next: self.nodes.len() as u32 + 1, flags });
+        }
+        Some(close + 1)
+    }
+
+    #[inline(always)]
+    fn end_tag(&self, start: usize, name: &[u8]) -> Option<usize> {
+        let end = start + "</".len() + name.len();
+        is_same(self.bytes.get(start + "</".len()..end)?, name).then_some(())?;
+        self.after_spaces(end).filter(|&at| self.bytes[at] == b'>').map(|at| at + 1)
+    }
+
+    #[inline(always)]
+    fn name(&self, start: usize) -> Option<Range<usize>> {
+        let rest = &self.bytes[start..];
+        (NAME_BYTES[usize::from(*rest.first()?)] == 2).then_some(())?;
+        Some(start..start + rest.iter().position(|&byte| NAME_BYTES[usize::from(byte)] == 0)?)
+    }
+
+    /// `None` if nothing follows them.
+    #[inline(always)]
+    fn after_spaces(&self, mut at: usize) -> Option<usize> {
+        while is_space(*self.bytes.get(at)?) {
+            at += 1;
+        }
+        Some(at)
+    }
+}
+
+/// Names are short, and a call of `memcmp` would cost more than comparing their two ends.
+#[inline(always)]
+pub fn is_same(one: &[u8], other: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends<const BYTES: usize>(one: &[u8], other: &[u8]) -> bool {
+        (one.first_chunk::<BYTES>() == other.first_chunk()) & (one.last_chunk::<BYTES>() == other.last_chunk())
+    }
+    one.len() == other.len()
+        && match one.len() {
+            1 => one[0] == other[0],
+            2..4 => ends::<2>(one, other),
+            4..8 => ends::<4>(one, other),
+            8..=16 => ends::<8>(one, other),
+            _ => one == other,
+        }
 }
 
 /// That of the comment, the instruction or the CDATA section with which a text starts.

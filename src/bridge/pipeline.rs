@@ -26,12 +26,22 @@ pub struct Pipeline {
 
 #[php_impl]
 impl Pipeline {
-    pub fn start(plan: &str, budget: Option<&Budget>, handles: Option<&ZendHashTable>) -> PhpResult<Pipeline> {
+    pub fn start(
+        plan: &str,
+        budget: Option<&Budget>,
+        handles: Option<&ZendHashTable>,
+        profiled: Option<bool>,
+    ) -> PhpResult<Pipeline> {
         guarded(|| {
             let formats = handles.into_iter().flat_map(from_php::values).map(format_of).collect();
             Ok(Self {
-                run: pipeline::Pipeline::new(plan.as_bytes(), budget.map(|budget| budget.shared.clone()), formats)
-                    .map_err(exception)?,
+                run: pipeline::Pipeline::new(
+                    plan.as_bytes(),
+                    budget.map(|budget| budget.shared.clone()),
+                    formats,
+                    profiled == Some(true),
+                )
+                .map_err(exception)?,
                 attached: None,
                 output: vec![],
             })
@@ -70,6 +80,10 @@ impl Pipeline {
 
     pub fn progress(&self) -> Vec<usize> {
         self.run.progress().to_vec()
+    }
+
+    pub fn meters(&self) -> Vec<Vec<usize>> {
+        self.run.meters().iter().map(|meter| meter.read().to_vec()).collect()
     }
 
     pub fn close(&mut self) {

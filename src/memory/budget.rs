@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::allocator;
-use crate::values::{Error, Result};
+use crate::values::{Error, Meter, Result};
 
 /// Less than a morsel takes anyway, so no budget is small enough to refuse it.
 const ALWAYS_FITS: usize = 1 << 20;
@@ -68,11 +68,16 @@ impl Budget {
 
     /// An empty share for an operator's state.
     pub fn reservation(self: &Arc<Self>) -> Reservation {
-        Reservation { budget: self.clone(), counter: |budget| &budget.kept, bytes: 0 }
+        Reservation { budget: self.clone(), counter: |budget| &budget.kept, bytes: 0, meter: Meter::running() }
     }
 
     pub fn in_flight(self: &Arc<Self>, bytes: usize) -> Reservation {
-        let mut share = Reservation { budget: self.clone(), counter: |budget| &budget.in_flight, bytes: 0 };
+        let mut share = Reservation {
+            budget: self.clone(),
+            counter: |budget| &budget.in_flight,
+            bytes: 0,
+            meter: Meter::default(),
+        };
         share.set(bytes);
         share
     }
@@ -83,6 +88,7 @@ pub struct Reservation {
     budget: Arc<Budget>,
     counter: fn(&Budget) -> &AtomicUsize,
     bytes: usize,
+    meter: Meter,
 }
 
 impl Reservation {
@@ -94,6 +100,7 @@ impl Reservation {
     pub fn set(&mut self, bytes: usize) {
         (self.counter)(&self.budget).fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
         self.budget.lend(bytes.saturating_sub(self.bytes));
+        self.meter.resize(self.bytes, bytes);
         self.bytes = bytes;
     }
 

@@ -11,7 +11,7 @@ use arrow_ipc::writer::{IpcWriteOptions, StreamWriter};
 use arrow_schema::{Field, Schema};
 
 use super::read_at;
-use crate::values::{Batch, Error, Result};
+use crate::values::{Batch, Error, Meter, Result};
 
 /// One file for any number of batches, from any thread. It has no name, so no other user can open it, and it is
 /// gone when the last handle drops, or the process dies.
@@ -19,6 +19,7 @@ pub struct SpillFile {
     file: File,
     directory: PathBuf,
     length: AtomicU64,
+    meter: Meter,
 }
 
 /// A batch that waits in a spill file.
@@ -34,7 +35,7 @@ impl SpillFile {
     pub fn create(directory: &Path) -> Result<Arc<Self>> {
         let file =
             tempfile::tempfile_in(directory).map_err(|cause| Error::io("create a spill file in", directory, &cause))?;
-        Ok(Arc::new(Self { file, directory: directory.into(), length: AtomicU64::new(0) }))
+        Ok(Arc::new(Self { file, directory: directory.into(), length: AtomicU64::new(0), meter: Meter::running() }))
     }
 
     pub fn write(self: &Arc<Self>, batch: &Batch) -> Result<Spilled> {
@@ -54,6 +55,7 @@ impl SpillFile {
         self.file
             .write_all_at(&bytes, offset)
             .map_err(|cause| Error::io("write a spill file in", &self.directory, &cause))?;
+        self.meter.add_spilled(batch.rows);
         Ok(Spilled { file: self.clone(), offset, length: bytes.len(), rows: batch.rows })
     }
 }

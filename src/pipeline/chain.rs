@@ -6,7 +6,7 @@ use super::morsel::{Morsel, Piece};
 use crate::functions::with_output_limit;
 use crate::operators::{Position, Rejected, RowStep};
 use crate::plan::Request;
-use crate::values::{Batch, Result};
+use crate::values::{Batch, Meter, Result};
 
 /// A kernel that gives up does not know how much more it would have made.
 const PIECES_AFTER_GIVING_UP: usize = 8;
@@ -19,6 +19,8 @@ pub enum Link {
     Rejecting(usize, RowStep),
     /// One that never declines.
     Other(Box<dyn Fn(Batch) -> Result<Batch> + Send + Sync>),
+    /// Stands between two steps of a profiled run.
+    Handover { from: Meter, to: Meter },
 }
 
 pub struct Chain<End> {
@@ -89,6 +91,7 @@ impl<T, End: Fn(Batch, Position) -> Result<T>> Chain<End> {
     }
 
     pub fn resume(&self, mut batch: Option<Batch>, mut passed: Vec<usize>, position: Position) -> Result<Progress<T>> {
+        let _scope = self.meter_at(passed.len()).map(Meter::scope);
         // No less than what new columns have added. It takes no look at the rows, as their true size does.
         let mut added = 0;
         let state = loop {
@@ -102,6 +105,11 @@ impl<T, End: Fn(Batch, Position) -> Result<T>> Chain<End> {
             let output = match link {
                 None => break State::Done((self.end)(input, position)?, bytes),
                 Some(Link::Other(apply)) => apply(input)?,
+                Some(Link::Handover { from, to }) => {
+                    from.add_rows(rows);
+                    to.start();
+                    input
+                }
                 Some(link @ (Link::Rows(number, step) | Link::Rejecting(number, step))) => {
                     let (may_cut, size) = (self.size.may_cut(&input), &self.size);
                     let limit = if may_cut { size.most_bytes } else { size.hard_limit(&input) };
@@ -127,6 +135,21 @@ impl<T, End: Fn(Batch, Position) -> Result<T>> Chain<End> {
             passed.push(rows);
         };
         Ok(Progress { passed, position, state })
+    }
+
+    /// `None` unless the run is profiled.
+    fn meter_at(&self, link: usize) -> Option<&Meter> {
+        self.steps[link..]
+            .iter()
+            .take(2)
+            .find_map(|link| match link {
+                Link::Handover { from, .. } => Some(from),
+                _ => None,
+            })
+            .or_else(|| match self.steps.last() {
+                Some(Link::Handover { to, .. }) => Some(to),
+                _ => None,
+            })
     }
 
     /// `None` if a batch of these `bytes` goes on whole.

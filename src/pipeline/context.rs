@@ -17,7 +17,7 @@ use super::pool;
 use crate::hashing::KeyTest;
 use crate::memory::{Budget, Reservation};
 use crate::plan::{Settings, Spilling};
-use crate::values::{ByteString, Error, Result, catch_panic};
+use crate::values::{ByteString, Error, Meter, Result, catch_panic};
 
 const LARGE_JOB_BYTES: usize = 8 << 20;
 
@@ -166,11 +166,11 @@ impl Context {
     fn start<T: Send + 'static>(&self, job: Job<T>, here: bool) -> Result<Started<T>> {
         let (sender, result) = oneshot::channel();
         let started = Started { result, share: self.budget.in_flight(job.bytes) };
-        let jobs = self.jobs.clone();
+        let (jobs, meter) = (self.jobs.clone(), Meter::running());
         let run = move || {
             // Nobody waits for the result once a limit is satisfied.
             if !sender.is_canceled() {
-                _ = sender.send(jobs.run(job));
+                _ = sender.send(meter.charge(|| jobs.run(job)));
             }
         };
         if here {

@@ -31,7 +31,7 @@ pub use host::Answer;
 use crate::formats::FormatOptions;
 use crate::memory::{Budget, share_empty_pages};
 use crate::plan::{Event, Plan, Source};
-use crate::values::{Batch, Error, Result, catch_panic};
+use crate::values::{Batch, Error, Meter, Result, catch_panic};
 
 /// The longest that PHP goes without a chance to run signal handlers and check its time limit.
 const SLICE: Duration = Duration::from_millis(10);
@@ -40,16 +40,24 @@ pub struct Pipeline {
     output: Option<Flow<Batch>>,
     context: Rc<Context>,
     process: u32,
+    meters: Vec<Meter>,
 }
 
 impl Pipeline {
     /// Without the `budget` of a query, it has one of its own.
-    pub fn new(description: &[u8], budget: Option<Arc<Budget>>, formats: Vec<Option<FormatOptions>>) -> Result<Self> {
+    pub fn new(
+        description: &[u8],
+        budget: Option<Arc<Budget>>,
+        formats: Vec<Option<FormatOptions>>,
+        is_profiled: bool,
+    ) -> Result<Self> {
         let plan = Plan::parse(description)?.with_formats(formats);
         let budget = budget.unwrap_or_else(|| Budget::new(plan.settings.memory_bytes));
         let context = Context::new(&plan.settings, budget, matches!(plan.source, Source::Fed { parallel: false }));
-        let output = steps::connect(&context, plan.source, plan.steps);
-        Ok(Self { output: Some(output), context, process: std::process::id() })
+        let meters: Vec<_> =
+            (0..if is_profiled { plan.steps.len() + 1 } else { 0 }).map(|_| Meter::counting()).collect();
+        let output = steps::connect(&context, plan.source, plan.steps, &meters);
+        Ok(Self { output: Some(output), context, process: std::process::id(), meters })
     }
 
     /// Works for about [`SLICE`] at most.
@@ -75,6 +83,11 @@ impl Pipeline {
     pub fn progress(&self) -> [usize; 2] {
         let progress = &self.context.progress;
         [progress.rows.load(Relaxed), progress.bytes.load(Relaxed)]
+    }
+
+    /// Of a profiled run's source, and then of each step.
+    pub fn meters(&self) -> &[Meter] {
+        &self.meters
     }
 
     /// Stops the run. When this returns, no worker touches its files any more.

@@ -1,5 +1,5 @@
 use crate::plan::Request;
-use crate::values::{Batch, Result};
+use crate::values::{Batch, Meter, Result};
 
 const TYPICAL_ROW_BYTES: usize = 64;
 
@@ -29,6 +29,14 @@ impl Morsel {
     /// Rows of unknown width.
     pub fn of_rows(rows: usize, make: impl FnOnce() -> Result<Batch> + Send + 'static) -> Self {
         Self::lazy(rows * TYPICAL_ROW_BYTES, make)
+    }
+
+    /// Charges its making to `meter`, but not what is done with its pieces.
+    pub fn metered(self, meter: Meter) -> Self {
+        Self::new(self.bytes, move |emit| {
+            let taker = Meter::running();
+            meter.charge(|| (self.load)(&mut |piece| taker.charge(|| emit(piece))))
+        })
     }
 
     pub fn ready(batch: Batch) -> Self {

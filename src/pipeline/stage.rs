@@ -16,7 +16,7 @@ use super::context::{Context, Flow, Job};
 pub use super::morsel::{Morsel, Piece};
 use crate::operators::Position;
 use crate::plan::Request;
-use crate::values::{Batch, Result};
+use crate::values::{Batch, Meter, Result};
 
 pub struct Stage {
     pub context: Rc<Context>,
@@ -49,6 +49,19 @@ impl Stage {
 
     pub fn push(&mut self, link: Link) {
         self.steps.push(link);
+    }
+
+    /// Charges the start of the stage, and the making of its morsels, to `meter`. Steps within keep their own.
+    pub fn metered(self, meter: Meter) -> Self {
+        let (mut start, starting) = (self.start, meter.clone());
+        let started = future::poll_fn(move |task| starting.charge(|| start.poll_unpin(task)));
+        let start = started.map_ok(move |(mut morsels, steps)| {
+            let morsels = stream::poll_fn(move |task| {
+                meter.charge(|| morsels.poll_next_unpin(task)).map_ok(|morsel| morsel.metered(meter.clone()))
+            });
+            (morsels.boxed_local(), steps)
+        });
+        Self { start: start.boxed_local(), ..self }
     }
 
     async fn start(self) -> Result<Start> {

@@ -15,7 +15,7 @@ fn run(steps: Value, count: i64, threads: usize, memory_bytes: usize) -> (Vec<i6
     let settings =
         json!({"threads": threads, "memory_bytes": memory_bytes, "morsel_rows": 7, "spill_directory": spill_directory});
     let plan = json!({"version": VERSION, "settings": settings, "source": {"fed": {"parallel": true}}, "steps": steps});
-    let mut pipeline = Pipeline::new(plan.to_string().as_bytes(), None, vec![]).unwrap();
+    let mut pipeline = Pipeline::new(plan.to_string().as_bytes(), None, vec![], false).unwrap();
     let mut input =
         Some(Batch { columns: vec![Arc::new(Int64Array::from_iter_values(0..count))], rows: count as usize });
     let mut output = vec![];

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Parity;
 
 use Flow\ETL\API\Config\ConfigBuilder;
+use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\Filesystem\Exception\Exception as FilesystemFailure;
@@ -49,6 +50,14 @@ final class Scenario
             "Repeat with FLOW_PARITY_SEED={$this->seed} FLOW_PARITY_CASES=1\n{$this->source->text}"
             . "{$this->pipeline->toString()}\n    {$this->ending->toString()}"
         );
+    }
+
+    /** Without its ending, and with nothing left of an earlier run's files. */
+    public function frame(ConfigBuilder $config): DataFrame
+    {
+        $this->outputs->takeFiles($this->pipeline->sumsFloats);
+
+        return ($this->pipeline)(data_frame($config)->read($this->source->value));
     }
 
     /** All that a user could see of a run, as plain data. It has the key `error` if the run failed. */

@@ -29,19 +29,23 @@ use sorter::Sorter;
 use super::context::{Context, Flow};
 use super::stage::{Link, Morsel, Stage};
 use crate::plan::{Slice, Source, Step};
-use crate::values::Batch;
+use crate::values::{Batch, Meter};
 
-/// Nothing runs until the result is polled.
-pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<Batch> {
+/// Nothing runs until the result is polled. A profiled run has `meters` for its source and then for each step.
+pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>, meters: &[Meter]) -> Flow<Batch> {
     let mut stage = Stage::new(context, scan::morsels(context, source));
     let mut has_rejects = false;
     let (kept_from, count) = (batches_kept_from(context, &steps), steps.len());
     let mut order = RowOrder::default();
+    let mut is_link = false;
     for (number, step) in steps.into_iter().enumerate() {
+        stage = hand_over(stage, meters.get(number..).unwrap_or_default(), is_link);
+        is_link = matches!(step, Step::Rows(_) | Step::Rejecting(_));
+        let _scope = meters.get(number + 1).map(Meter::scope);
         let is_sorted = order.pass(&step);
         stage.keeps_batches = number >= kept_from;
         // Once PHP has judged a morsel's rejects, the rest of its stage runs on this thread. So that stage ends early.
-        if !matches!(step, Step::Rows(_) | Step::Rejecting(_)) && std::mem::take(&mut has_rejects) {
+        if !is_link && std::mem::take(&mut has_rejects) {
             stage = Stage::new(context, stage.batches().map_ok(Morsel::ready).boxed_local());
         }
         stage.keeps_batches = number >= kept_from;
@@ -101,7 +105,15 @@ pub fn connect(context: &Rc<Context>, source: Source, steps: Vec<Step>) -> Flow<
         stage = Stage::new(context, morsels);
     }
     stage.keeps_batches = count >= kept_from;
-    stage.batches()
+    hand_over(stage, meters.get(count..).unwrap_or_default(), is_link).batches()
+}
+
+/// Ends the step of the first of the `meters`. Unless that `is_link`, it has made the stage.
+fn hand_over(stage: Stage, meters: &[Meter], is_link: bool) -> Stage {
+    let Some(from) = meters.first().cloned() else { return stage };
+    let mut stage = if is_link { stage } else { stage.metered(from.clone()) };
+    stage.push(Link::Handover { from, to: meters.get(1).cloned().unwrap_or_default() });
+    stage
 }
 
 /// The first step whose batches reach PHP as they are: those of `repartition()`, or those that PHP has fed.

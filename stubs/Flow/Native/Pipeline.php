@@ -16,7 +16,12 @@ class Pipeline
      * @param ?Budget $budget that of the query; without it the run has one of its own
      * @param ?list<?object> $handles for the source and then each step, its planned extractor or loader if it has one
      */
-    public static function start(string $plan, ?Budget $budget = null, ?array $handles = null): Pipeline {}
+    public static function start(
+        string $plan,
+        ?Budget $budget = null,
+        ?array $handles = null,
+        ?bool $profiled = null,
+    ): Pipeline {}
 
     /** Works for about 10 ms at most, and returns an event in JSON. A request must be answered before the next poll. */
     public function poll(): string {}
@@ -29,6 +34,13 @@ class Pipeline
 
     /** @return array{int, int} the source's rows and bytes that native readers took */
     public function progress(): array {}
+
+    /**
+     * For the source and then each step of a profiled run.
+     *
+     * @return list<array{int, int, int, int}> rows given, nanoseconds of all threads, most bytes held, rows spilled
+     */
+    public function meters(): array {}
 
     /** @param ?string $value JSON */
     public function answer(

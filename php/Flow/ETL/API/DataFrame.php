@@ -66,8 +66,10 @@ use Flow\ETL\Runtime\Engines;
 use Flow\ETL\Runtime\ErrorHandler;
 use Flow\ETL\Runtime\Executor;
 use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Runtime\Heartbeat\Schedule;
 use Flow\ETL\Runtime\Metrics\Analysis;
 use Flow\ETL\Runtime\Metrics\Report;
+use Flow\ETL\Runtime\Profile\Profile;
 use Flow\ETL\Runtime\Query;
 use Flow\ETL\Storage\RowsStorage;
 use Flow\ETL\Values\Rows;
@@ -518,13 +520,23 @@ final class DataFrame implements IteratorAggregate
     }
 
     /**
-     * The plan that this trigger would run, to print with `toString()`.
+     * The plan that this trigger would run, to print with `toString()`. With `$analyze` it does run, writes included,
+     * and shows what each step cost.
      *
      * @param Trigger $trigger
+     * @param bool $analyze
      */
-    public function explain(mixed $trigger = Trigger::run): Plan
+    public function explain(mixed $trigger = Trigger::run, mixed $analyze = false): Plan
     {
         Arguments::expect('explain', $trigger, Trigger::class);
+        Arguments::expect('explain', $analyze, 'bool');
+
+        if ($analyze) {
+            return Profile::run($this->config, $trigger, fn(Config $config): Query => (new self(
+                $this->plan,
+                $config,
+            ))->query($trigger));
+        }
 
         $place = fn(PhysicalPlan $node): Placement => Engines::for($this->config)->placement($node);
 
@@ -535,6 +547,12 @@ final class DataFrame implements IteratorAggregate
     public function extractor(): DataFrameExtractor
     {
         return new DataFrameExtractor($this->plan, $this->config);
+    }
+
+    /** @internal For the progress bar of `flow run`. */
+    public function orHeartbeat(Schedule $heartbeat): self
+    {
+        return new self($this->plan, $this->config->orHeartbeat($heartbeat));
     }
 
     private function then(Node $node): self

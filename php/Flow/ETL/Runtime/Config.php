@@ -10,11 +10,16 @@ use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\ETL\Planning\Optimizer\Rule\PushLimitIntoSource;
 use Flow\ETL\Planning\Optimizer\Rule\PushOffsetIntoSource;
 use Flow\ETL\Runtime\ErrorHandler\ThrowError;
+use Flow\ETL\Runtime\Heartbeat\Schedule;
+use Flow\ETL\Runtime\Profile\Profiler;
 use Flow\ETL\Values\Column\Backend;
 
 /** The settings of a run. Build one with `config_builder()`. */
 final class Config
 {
+    /** @internal */
+    public ?Profiler $profiler = null;
+
     private ?ErrorHandler $errorHandler = null;
 
     /**
@@ -28,7 +33,7 @@ final class Config
         private readonly Optimizer $optimizer,
         private Resources $resources,
         private readonly array $budgets,
-        private readonly RunOptions $runOptions,
+        private RunOptions $runOptions,
     ) {}
 
     public function id(): string
@@ -94,6 +99,25 @@ final class Config
     {
         $copy = clone $this;
         $copy->resources = $this->resources->withNewPool();
+
+        return $copy;
+    }
+
+    /** @internal */
+    public function profiledBy(Profiler $profiler): self
+    {
+        $copy = clone $this;
+        $copy->profiler = $profiler;
+
+        return $copy;
+    }
+
+    /** @internal A heartbeat that is configured stays. */
+    public function orHeartbeat(Schedule $heartbeat): self
+    {
+        $copy = clone $this;
+        $copy->runOptions = clone $this->runOptions;
+        $copy->runOptions->heartbeat ??= $heartbeat;
 
         return $copy;
     }

@@ -27,7 +27,7 @@ final class RunOptions
         private readonly ?RowsStorage $cache = null,
         private readonly string|Path|null $cacheDir = null,
         private readonly ?Closure $clock = null,
-        public readonly ?Schedule $heartbeat = null,
+        public ?Schedule $heartbeat = null,
     ) {}
 
     /** @param ?RowsStorage $storage wins over what is configured */

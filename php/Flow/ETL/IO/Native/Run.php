@@ -56,6 +56,7 @@ final class Run
         bool $pushesAhead = true,
         private readonly ?Closure $onPoll = null,
         private readonly ?Declines $declines = null,
+        private ?RunObserver $observer = null,
     ) {
         $this->spillRefusal = OpenBasedir::refusal(sys_get_temp_dir());
         $this->budget = ($resources->pool ?? new MemoryPool($resources->memoryBytes))->native();
@@ -66,7 +67,12 @@ final class Run
             array_map(static fn(Part $step): string => $step->description(), $steps),
         );
         $handleOf = static fn(?Part $part): ?object => $part instanceof HandlePart ? $part->handle() : null;
-        $this->pipeline = Pipeline::start($plan, $this->budget, array_map($handleOf, [$source, ...$steps]));
+        $this->pipeline = Pipeline::start(
+            $plan,
+            $this->budget,
+            array_map($handleOf, [$source, ...$steps]),
+            $observer !== null,
+        );
     }
 
     public static function wrap(NativeRows $rows, Schema $schema): Rows
@@ -119,6 +125,8 @@ final class Run
     public function close(): void
     {
         $this->pipeline->close();
+        $this->observer?->finish($this->pipeline->meters());
+        $this->observer = null;
     }
 
     /** Null at the end, or when the run waits for a push. */
@@ -154,7 +162,7 @@ final class Run
             $request = new Request($event['request'], $event, $rows, $this->pipeline->takeBytes());
 
             try {
-                $answer = $part->answer($request);
+                $answer = $this->observer?->answer($part, $request) ?? $part->answer($request);
             } catch (Throwable $failure) {
                 $answer = new Answer(failure: $failure);
             }

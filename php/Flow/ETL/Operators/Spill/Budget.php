@@ -44,6 +44,11 @@ final class Budget
     /** @var int<2, max> */
     public readonly int $buckets;
 
+    /** For a profile, as is the next. */
+    public int $mostHeld = 0;
+
+    public int $spilledRows = 0;
+
     private ?Progress $progress = null;
 
     private ?MemoryPool $pool = null;
@@ -102,6 +107,7 @@ final class Budget
         if ($this->pool !== null && $held > $this->reserved) {
             $this->pool->reserve($held - $this->reserved);
             $this->reserved = $held;
+            $this->mostHeld = max($this->mostHeld, $held);
         }
 
         return (

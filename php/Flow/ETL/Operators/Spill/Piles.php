@@ -37,6 +37,7 @@ final class Piles
     {
         $this->counts[$pile] = $this->count($pile) + $rows->count();
         $this->storage()->append($this->prefix . $pile, $rows);
+        $this->budget->spilledRows += $rows->count();
         $this->budget->tick();
     }
 

@@ -48,6 +48,16 @@ final class PhysicalOutline
         return (new self($details))->outline('Execution plan', $plan);
     }
 
+    /**
+     * @param list<string> $lines
+     * @param list<PhysicalPlan> $plans each reads what those before it gave
+     * @param Closure(PhysicalPlan): list<string> $details
+     */
+    public static function several(string $title, array $lines, array $plans, Closure $details): Item
+    {
+        return new Item($title, $lines, array_reverse(array_map((new self($details))->pipelines(...), $plans)));
+    }
+
     private function outline(string $title, PhysicalPlan $plan): Item
     {
         return new Item($title, ['Columns: ' . implode(', ', $plan->output()->names())], [$this->pipelines($plan)]);

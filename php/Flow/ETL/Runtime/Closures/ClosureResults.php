@@ -68,6 +68,7 @@ final class ClosureResults implements SortedSource, WritingSource
             default => [$results, $limit],
         }));
         $outer->log->hasRowLeft = true;
+        $context->config->profiler?->watch($plan);
         $this->waiting->addAll(0, Executor::run($plan, $context, Consumer::plan));
         $this->schema = $this->types->schema();
     }

@@ -48,12 +48,12 @@ final class PhpSteps
         $source = $node->operator;
 
         if ($source instanceof Concat) {
-            return $source->run($node->inputs, $run, $context->backend());
+            return self::timed($source, $source->run($node->inputs, $run, $context->backend()), $context);
         }
 
         assert($source instanceof Scan, 'A spine starts with a scan or a union.');
         $batches = $source->run($context->backend());
-        $batches = $guard?->scan($source, $batches) ?? $batches;
+        $batches = self::timed($source, $guard?->scan($source, $batches) ?? $batches, $context);
 
         return $context->monitor?->source($source, $batches) ?? $batches;
     }
@@ -86,8 +86,10 @@ final class PhpSteps
                     $input,
                     $context,
                     /** @param Generator<int, Rows> $rows */
-                    static fn(Generator $rows): Generator => (
-                        $guard?->step($step, $rows) ?? self::start($node, $rows, $context, $isFixed)
+                    static fn(Generator $rows): Generator => self::timed(
+                        $step,
+                        $guard?->step($step, $rows) ?? self::start($node, $rows, $context, $isFixed),
+                        $context,
                     ),
                 );
 
@@ -117,6 +119,15 @@ final class PhpSteps
         return $batches;
     }
 
+    /**
+     * @param Generator<int, Rows> $batches
+     * @return Generator<int, Rows>
+     */
+    private static function timed(object $operator, Generator $batches, FlowContext $context): Generator
+    {
+        return $context->config->profiler?->giving($operator, $batches) ?? $batches;
+    }
+
     private static function widensRows(BatchStep $step): bool
     {
         return $step instanceof ScalarFunctionTransformer && !Footprint::isFixed($step->definition->type());
@@ -127,6 +138,7 @@ final class PhpSteps
     {
         $apply = $step->start($context->backend());
         $apply = $guard === null ? $apply : $guard->skipping($apply)->apply(...);
+        $apply = $context->config->profiler?->applying($step, $apply) ?? $apply;
 
         return (
             Repeatability::showsRows($step)

@@ -63,6 +63,7 @@ final class JoinEachExtractor implements WritingSource
         $this->leftSchema = $plan->output();
         $this->writes = $left->writes;
         $this->waiting = new Piles(new Budget());
+        $context->config->profiler?->watch($plan);
         $this->left = Executor::run($plan, $context, Consumer::plan);
 
         foreach ($node->on->columnPairs() as $equality) {

@@ -19,6 +19,7 @@ use Flow\ETL\Runtime\Engine\Engine;
 use Flow\ETL\Runtime\Engine\ErrorGuard;
 use Flow\ETL\Runtime\Engine\PhpSteps;
 use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Runtime\Profile\PipelineProfile;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;
@@ -170,20 +171,32 @@ final class NativeEngine implements Engine
         [$monitor, $processor] = [$context->monitor, $segment->processor];
         $files = $source instanceof FileScan ? $source : null;
         $selection = $files?->selection();
+        $scanParts = [
+            ...($selection === null ? [] : [new PlainStep(['rows' => ['select' => $selection]])]),
+            ...($files === null || $files->offset() === 0 ? [] : [PlainStep::slice($files->offset())]),
+        ];
+        $profiler = $context->config->profiler;
+        $profile = $profiler === null
+            ? null
+            : PipelineProfile::of(
+                $profiler,
+                $files === null ? null : $first->operator,
+                count($scanParts),
+                $segment->native,
+                $segment->owners,
+            );
         $run = new Run(
             $source instanceof FileScan
                 ? $source
                 : new Feed($monitor?->into($processor, $source) ?? $source, $segment->isParallel),
-            [
-                ...($selection === null ? [] : [new PlainStep(['rows' => ['select' => $selection]])]),
-                ...($files === null || $files->offset() === 0 ? [] : [PlainStep::slice($files->offset())]),
-                ...$segment->parts,
-            ],
+            [...$scanParts, ...$segment->parts],
             $context->config->resources(),
             onPoll: $monitor?->native($first->operator, $files, $processor),
             declines: $context->log->declines,
+            observer: $profile,
         );
+        $batches = $profile?->relay($run->batches($output)) ?? $run->batches($output);
 
-        return $monitor?->outOf($processor, $run->batches($output)) ?? $run->batches($output);
+        return $monitor?->outOf($processor, $batches) ?? $batches;
     }
 }

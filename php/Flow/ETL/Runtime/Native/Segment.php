@@ -26,6 +26,9 @@ final class Segment
     /** @var list<Part> what the engine does for those */
     public array $parts = [];
 
+    /** @var list<Step> the step of each part */
+    public array $owners = [];
+
     /** @var list<PhysicalPlan> */
     public array $inPhp = [];
 
@@ -93,6 +96,7 @@ final class Segment
 
         if ($part !== null) {
             $this->parts[] = $part;
+            $this->owners[] = $step;
         }
     }
 }

@@ -9,7 +9,7 @@ use ext_php_rs::types::{ZendHashTable, Zval};
 use serde::Serialize;
 
 use super::arguments::{self, Options};
-use super::convert::{as_paths, guarded, on_workers, parse};
+use super::convert::{as_paths, exception, guarded, on_workers, parse};
 use super::handle::{Handle, columns, csv_settings};
 use super::rows::Rows;
 use super::to_php;
@@ -100,6 +100,12 @@ impl ParquetExtractor {
             let limits = limits.map_or(Ok(parquet::Limits::default()), |json| parse(&json))?;
             describe_each(&paths, threads, |path| parquet::describe(path, &limits))
         })
+    }
+
+    pub fn inspect(path: BinarySlice<u8>, with_pages: bool) -> PhpResult<String> {
+        let paths = [path];
+        let inspect = || serde_json::to_string(&parquet::inspect(as_paths(&paths)[0], with_pages));
+        guarded(|| inspect().map_err(|cause| exception(Error::internal(cause))))
     }
 
     pub fn summarize(path: BinarySlice<u8>) -> PhpResult<String> {

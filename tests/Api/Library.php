@@ -33,6 +33,7 @@ final class Library
         // Some classes extend those of a suggested library.
         require_once 'Doctrine/DBAL/autoload.php';
         require_once 'Psr/Http/Client/autoload.php';
+        require_once 'Symfony/Component/Console/autoload.php';
         require_once 'Symfony/Component/HttpFoundation/autoload.php';
 
         $classes = [];

@@ -204,7 +204,7 @@ fn locate(
     file.columns.iter().zip(&options.fields).map(root).collect()
 }
 
-fn read_footer(
+pub(super) fn read_footer(
     path: &Path,
     source: &SourceFile,
     page_index: PageIndexPolicy,
@@ -231,7 +231,7 @@ fn read_footer(
     Ok(metadata)
 }
 
-fn local(path: &Path, file: io::Result<PinnedFile>) -> Result<SourceFile> {
+pub(super) fn local(path: &Path, file: io::Result<PinnedFile>) -> Result<SourceFile> {
     file.and_then(SourceFile::new).map_err(|cause| Error::io("open", path, &cause))
 }
 

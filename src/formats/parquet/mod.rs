@@ -8,6 +8,7 @@ mod file_types;
 mod flat;
 mod flat_writer;
 mod hints;
+mod inspection;
 mod layout;
 mod legacy_calendar;
 mod limits;
@@ -32,6 +33,7 @@ mod write_options;
 use std::sync::Arc;
 
 pub use extractor::describe;
+pub use inspection::inspect;
 pub use limits::Limits;
 #[cfg(feature = "object-stores")]
 pub use remote::describe_object;

@@ -43,4 +43,11 @@ class ParquetExtractor
      * @return string the rows and the bounds of a file that the engine wrote, in JSON
      */
     public static function summarize(string $path): string {}
+
+    /**
+     * @internal
+     *
+     * @return string the stored schema and tables of the file's layout, or its error, in JSON
+     */
+    public static function inspect(string $path, bool $with_pages): string {}
 }

@@ -22,7 +22,7 @@ OWN_CRATE := --config profile.release.package.flow_php
 # Runs targets two at a time, and prints the output of each in one piece. One that fails does not stop the others.
 IN_PAIRS := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 
-.PHONY: extension build setup dist test test-php85 test-install cargo-test lint demo interop bench
+.PHONY: extension extension-php85 build setup dist test test-php85 test-install cargo-test lint demo interop bench
 
 # The rename leaves a running PHP process its old copy. Writing over a loaded library would crash it.
 extension:
@@ -47,16 +47,18 @@ test: build
 	@$(MAKE) $(IN_PAIRS) phpunit-rust phpunit-plain phpunit-php cargo-test
 
 # It has a target directory of its own, which starts as a copy so that only what depends on PHP is compiled again.
-test-php85: build
+extension-php85: build
 	@tools/install-stores
 	@tools/install-php85
 	test -d $(PHP85)/target || { mkdir $(PHP85)/target && cp -Rp $(TARGET_DIR)/release $(PHP85)/target; }
 	PHP=$(PHP85)/bin/php PHP_CONFIG=$(PHP85)/bin/php-config \
 		cargo build --release --locked --target-dir $(PHP85)/target $(OWN_CRATE).opt-level=1
+
+test-php85: extension-php85
 	@PHP=$(PHP85)/bin/php FLOW_TEST_EXTENSION=$(PHP85)/target/$(LIBRARY) $(MAKE) $(IN_PAIRS) phpunit-php phpunit-rust
 
-test-install: setup dist
-	tests/Install/from-source $(DIST) $(TARGET_DIR)
+test-install: dist extension-php85
+	tests/Install/from-source $(DIST) $(TARGET_DIR) $(PHP85)/bin/php $(PHP85)/target/$(LIBRARY)
 
 # Here a database test that cannot run fails. Elsewhere it is skipped.
 phpunit-%:

@@ -10,14 +10,21 @@ use Flow\Tests\Support\Objects\Minio;
 use Flow\Tests\Support\Packages;
 use PHPUnit\Framework\Attributes\DataProvider;
 
-/** Every `php` block of the manual must run, and print the `text` block that follows it, or else nothing. */
+/** Every `php` block of the manual must run, and print the `text` block that follows it, or else nothing. A test must pass. */
 final class ManualTest extends DocsTestCase
 {
     private const LIBRARIES = [
         'DriverManager' => 'Doctrine/DBAL',
         'GuzzleHttp' => 'GuzzleHttp',
+        'Illuminate' => 'Illuminate/Database',
+        'Console' => 'Symfony/Component/Console',
         'http_stream_open' => 'Symfony/Component/HttpFoundation',
     ];
+
+    /** All that a block gets. Its imports are its own. */
+    private const PRELUDE = "<?php declare(strict_types=1); require 'vendor/autoload.php'; ";
+
+    private const NEEDS_EXTENSION = '/_(parquet|excel|arrow|delta)\(|Stage::execution|Flow.Native/';
 
     private const EXAMPLE = '/^```php\n(?<code>.*?)^```\n(?:\n```text\n(?<output>.*?)^```$)?/ms';
 
@@ -40,20 +47,18 @@ final class ManualTest extends DocsTestCase
     #[DataProvider('examples')]
     public function test_an_example_prints_what_the_page_shows(string $code, string $output): void
     {
-        $script = $this->file('example.php', str_starts_with($code, '<?php') ? $code : self::completed($code));
+        $this->file('example.php', str_starts_with($code, '<?php') ? $code : self::PRELUDE . $code);
         $environment = [];
+        $libraries = '';
 
-        if (preg_match('/_parquet\(|_excel\(|Stage::execution|Flow.Native/', $code) === 1) {
+        if (preg_match(self::NEEDS_EXTENSION, $code) === 1) {
             $this->loadExtension();
         }
 
         foreach (self::LIBRARIES as $sign => $folder) {
             if (str_contains($code, $sign)) {
                 Packages::load($folder);
-                $script = $this->file(
-                    'with-library.php',
-                    "<?php require '{$folder}/autoload.php'; require 'example.php';",
-                );
+                $libraries .= "require_once '{$folder}/autoload.php'; ";
             }
         }
 
@@ -77,7 +82,17 @@ final class ManualTest extends DocsTestCase
             $environment = ['DATABASE_URL' => Server::running()->dsn()];
         }
 
-        self::assertSame(rtrim($output), rtrim($this->php([$script], $environment)));
+        $script = $this->file('main.php', "<?php {$libraries} require 'example.php';");
+        $test = [];
+
+        if (preg_match('/class (\w+) extends TestCase/', $code, $test) === 1) {
+            rename($this->path('example.php'), $this->path("{$test[1]}.php"));
+            $phpunit = [$_SERVER['SCRIPT_FILENAME'], '--no-configuration', "{$test[1]}.php"];
+
+            self::assertStringContainsString("\nOK (", $this->php($phpunit));
+        } else {
+            self::assertSame(rtrim($output), rtrim($this->php([$script], $environment)));
+        }
     }
 
     public function test_the_function_reference_is_up_to_date(): void
@@ -87,21 +102,5 @@ final class ManualTest extends DocsTestCase
             $this->php([self::ROOT . '/tools/function-reference.php']),
             'Run: tools/function-reference.php > docs/functions.md',
         );
-    }
-
-    /** Adds what the manual leaves out: the autoloader, and an import for each of the library's functions. */
-    private static function completed(string $code): string
-    {
-        $imports = [];
-
-        foreach (get_defined_functions()['user'] as $function) {
-            $name = substr((string) strrchr($function, '\\'), 1);
-
-            if (str_starts_with($function, 'flow\\') && preg_match("/\\b{$name}\\(/", $code) === 1) {
-                $imports[$name] = "use function {$function};";
-            }
-        }
-
-        return '<?php declare(strict_types=1); ' . implode(' ', $imports) . " require 'vendor/autoload.php'; {$code}";
     }
 }

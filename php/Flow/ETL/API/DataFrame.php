@@ -368,7 +368,7 @@ final class DataFrame implements IteratorAggregate
     }
 
     /**
-     * Covers the whole frame, wherever it stands. With any handler but the default, every step runs in PHP.
+     * Covers the whole frame, wherever it stands.
      *
      * @param ErrorHandler $handler
      */

@@ -27,7 +27,7 @@ final class Extension
     public static function problem(): ?string
     {
         if (!self::isLoaded()) {
-            return 'the flow_php extension is not loaded. Add extension=flow_php.so to php.ini';
+            return 'the flow_php extension is not loaded. Run vendor/bin/flow-native install, or its doctor command';
         }
 
         if (!class_exists(Engine::class, false)) {

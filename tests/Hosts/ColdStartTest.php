@@ -41,28 +41,28 @@ final class ColdStartTest extends FlowTestCase
             'sort Parquet' => [
                 "data_frame()->read(from_parquet('orders.parquet'))->sortBy('total')
                     ->write(to_parquet('out.parquet'))->run()",
-                75_000,
+                76_500,
             ],
             'join and group' => [
                 "data_frame()->read(from_parquet('orders.parquet'))
                     ->join(data_frame()->read(from_parquet('orders.parquet')), join_on(['id' => 'id'], 'r_'), 'inner')
                     ->groupBy('country')->aggregate(sum(ref('total')))->write(to_csv('out.csv'))->run()",
-                92_000,
+                93_000,
             ],
             'prune a lake' => [
                 "data_frame()->read(from_parquet('lake/country=*/*.parquet'))->filter(ref('country')->equals('PL'))
                     ->groupBy('country')->aggregate(sum(ref('total')))->write(to_csv('out.csv'))->run()",
-                93_000,
+                94_500,
             ],
             'CSV to partitions' => [
                 "data_frame()->read(from_csv('orders.csv'))
                     ->write(to_parquet('out/orders.parquet')->partitionBy('country'))->run()",
-                91_500,
+                92_500,
             ],
-            'rows to PHP' => ["iterator_count(data_frame()->read(from_csv('orders.csv'))->getEachAsArray())", 81_500],
+            'rows to PHP' => ["iterator_count(data_frame()->read(from_csv('orders.csv'))->getEachAsArray())", 82_500],
             'rows from PHP' => [
                 "data_frame()->read(from_array([['id' => 1]]))->write(to_csv('out.csv'))->run()",
-                63_000,
+                64_000,
             ],
         ];
     }

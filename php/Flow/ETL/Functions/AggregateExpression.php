@@ -83,8 +83,9 @@ final class AggregateExpression extends Shorthand implements AggregatingFunction
      * Computes it for each row, from the rows of the window's frame.
      *
      * @param Window $window
+     * @return WindowExpression not declared, or PHP would load that class for every aggregate
      */
-    public function over(mixed $window): WindowExpression
+    public function over(mixed $window): WindowFunction
     {
         return $this->aggregate instanceof WindowFunction
             ? (new WindowExpression($this, alias: $this->alias))->over($window)

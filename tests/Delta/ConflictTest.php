@@ -19,7 +19,9 @@ use function Flow\ETL\Adapter\Delta\from_delta;
 use function Flow\ETL\Adapter\Delta\to_delta;
 use function Flow\ETL\DSL\append;
 use function Flow\ETL\DSL\exception_if_exists;
+use function Flow\ETL\DSL\from_array;
 use function Flow\ETL\DSL\ignore;
+use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\overwrite;
 use function Flow\ETL\DSL\ref;
@@ -113,6 +115,38 @@ final class ConflictTest extends DeltaTestCase
 
         self::read(from_delta($table)->withVersion(0))->write(to_delta($table)->saveMode(overwrite()))->run();
         self::assertSame([1], self::ids($table));
+    }
+
+    public function test_merge_of_rows_made_from_the_table_never_undoes_another_writer(): void
+    {
+        $row = static fn(int $id, int $count): array => ['id' => $id, 'count' => $count];
+        $sources = [
+            'read' => static fn(string $table) => self::read($table)->filter(ref('id')->equals(1)),
+            'joined' => static fn(string $table) => self::read(from_array([['id' => 1]]))
+                ->join(self::read($table), join_on(['id' => 'id'])),
+        ];
+        $delete = static fn(string $table) => delta_table($table)->delete(ref('id')->equals(1));
+        $compact = static fn(string $table) => delta_table($table)->compact();
+        // Each with the counts that the table ends with, of which 11 is that of the merge.
+        $others = [
+            [static fn(string $table) => self::write([$row(1, 7)], to_delta($table)->mergeOn('id')), [7, 2]],
+            [static fn(string $table) => self::write([$row(1, 1)], $table), [1, 1, 2]],
+            [$delete, [2]],
+            [static fn(string $table) => [$compact($table), $delete($table)], [2]],
+            [static fn(string $table) => self::write([$row(2, 7)], to_delta($table)->mergeOn('id')), [11, 7]],
+            [static fn(string $table) => [self::write([$row(3, 7)], $table), $compact($table)], [11, 2, 7]],
+        ];
+
+        foreach ($sources as $name => $source) {
+            foreach ($others as $case => [$other, $counts]) {
+                $table = $this->table([$row(1, 1)], [$row(2, 2)]);
+                $loader = to_delta($table, Interference::before(static fn() => $other($table)))->mergeOn('id');
+                $merge = $source($table)->withColumn('count', ref('count')->plus(10))->write($loader)->run(...);
+                $counts[0] === 11 ? $merge() : self::assertFails(ConflictException::class, 'since this run', $merge);
+
+                self::assertSame($counts, array_column(self::rows($table), 'count'), "{$name} {$case}");
+            }
+        }
     }
 
     public function test_merge_delete_and_compact_end_as_if_they_had_come_second(): void

@@ -4,8 +4,12 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Delta\Operations;
 
+use Flow\ETL\Adapter\Delta\Exception\ConflictException;
+use Flow\ETL\Adapter\Delta\Files\Folder;
+use Flow\ETL\Adapter\Delta\Files\GivenFiles;
 use Flow\ETL\Adapter\Delta\Files\NewFiles;
 use Flow\ETL\Adapter\Delta\Log\Snapshot;
+use Flow\ETL\Adapter\Delta\Protocol\DataFile;
 use Flow\ETL\Adapter\Delta\Protocol\Metadata;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
@@ -80,7 +84,7 @@ final class Merge
 
         $files = $this->rewrite->unseen($snapshot);
         $keys = $this->rewrite->read($this->new->reader())->select(...$this->keys);
-        $on = array_map(static fn(string $key): Equality => new Equality($key, $key), $this->keys);
+        $on = $this->equalities();
         $this->rewrite->remove(
             $table,
             $files,
@@ -88,6 +92,45 @@ final class Merge
             static fn(DataFrame $rows): DataFrame => $rows->join($keys, $on, JoinType::left_anti),
             $this->new->maxRowsPerFile,
         );
+    }
+
+    /**
+     * New rows that were made from the table's would undo what another writer has done to those since.
+     *
+     * @param list<DataFile> $changed
+     */
+    public function requireNoKeyIn(Folder $folder, Metadata $table, array $changed): void
+    {
+        if ($changed === [] || $this->new->files === []) {
+            return;
+        }
+
+        $this->ranges ??= $this->inspectKeys();
+        $keys = $this->rewrite->read($this->new->reader())->select(...$this->keys);
+        // A file may be among them with several deletion vectors, so each is read once and whole.
+        $whole = array_map(
+            static fn(DataFile $file): DataFile => new DataFile(
+                $file->uri,
+                $file->size,
+                $file->partitionValues,
+                statistics: $file->deletions === null ? $file->statistics : null,
+            ),
+            array_values(array_column($changed, null, 'uri')),
+        );
+        $rows = $this->rewrite->read(new GivenFiles($folder, $table, $whole))->filters($this->ranges);
+
+        if ($rows->join($keys, $this->equalities(), JoinType::left_semi)->count() > 0) {
+            throw ConflictException::because(
+                $table->uri,
+                'since this run read it, another writer has changed a file with rows that this merge replaces',
+            );
+        }
+    }
+
+    /** @return list<Equality> */
+    private function equalities(): array
+    {
+        return array_map(static fn(string $key): Equality => new Equality($key, $key), $this->keys);
     }
 
     /**

@@ -16,6 +16,7 @@ use Flow\ETL\Adapter\Delta\Protocol\DataFile;
 use Flow\ETL\Adapter\Delta\Protocol\Metadata;
 use Flow\ETL\Adapter\Delta\Protocol\PartitionValues;
 use Flow\ETL\Adapter\Delta\Protocol\Record;
+use Flow\ETL\Adapter\Delta\Protocol\Tombstone;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Foundation\Exception\WriteException;
 use Flow\ETL\Foundation\Progress;
@@ -121,6 +122,34 @@ final class Write
         }
     }
 
+    /** @return list<DataFile> those that other writers have added or removed since the run read the table, if it did */
+    private function changedSinceRead(Metadata $table): array
+    {
+        $since = $this->versionRead($table);
+
+        if ($since >= $this->snapshot->version) {
+            return [];
+        }
+
+        [$known, $changed] = [$this->log->snapshot($since)->files(), []];
+
+        foreach ($this->log->commits(range($since + 1, $this->snapshot->version)) as $commit) {
+            foreach ($commit->all('add') as $add) {
+                $file = DataFile::parse($add);
+                $known[$file->key()] = $file;
+                $changed += $add->flag('dataChange', true) ? [$file->key() => true] : [];
+            }
+
+            foreach ($commit->all('remove') as $remove) {
+                $changed += $remove->flag('dataChange', true)
+                    ? [Tombstone::parse($remove, 0)->file->key() => true]
+                    : [];
+            }
+        }
+
+        return array_values(array_intersect_key($known, $changed));
+    }
+
     /**
      * @param list<DataFile> $files
      * @param list<DataFile> $others
@@ -165,6 +194,7 @@ final class Write
 
         if ($merge !== null) {
             Merge::check($table, $this->rows, $this->options->keys);
+            $merge->requireNoKeyIn($this->log->folder, $table, $this->changedSinceRead($table));
             $merge->catchUp($snapshot, $table);
             $added = [...$merge->rewrite->added(), ...$this->files->files];
 
@@ -220,7 +250,7 @@ final class Write
     private function replaced(Metadata $table, array $old): array
     {
         $isWhole = $this->mode === SaveMode::Replace || $table->partitionFields === [];
-        $since = min($this->base, $this->reads->tables["{$table->id} {$this->log->folder->identity()}"] ?? PHP_INT_MAX);
+        $since = min($this->base, $this->versionRead($table));
 
         foreach ($this->log->commits(
             $since < $this->snapshot->version ? range($since + 1, $this->snapshot->version) : [],
@@ -316,5 +346,11 @@ final class Write
         ];
 
         return $this->widened[1];
+    }
+
+    /** The earliest that the run has read as the table's latest; past all versions if there is none. */
+    private function versionRead(Metadata $table): int
+    {
+        return $this->reads->tables["{$table->id} {$this->log->folder->identity()}"] ?? PHP_INT_MAX;
     }
 }

@@ -360,11 +360,15 @@ final class ReadingTest extends DeltaTestCase
         $table = $this->table([['id' => 1]]);
 
         self::assertFails(SourcePathException::class, 'from_delta()', static fn() => self::ids(from_parquet($table)));
-        self::assertFails(
-            WriteException::class,
-            'to_delta()',
-            static fn() => self::write([['id' => 2]], to_parquet("{$table}/a.parquet")),
-        );
+
+        foreach (['a.parquet', 'day=1/a.parquet', 'day=1/shop=north/a.parquet'] as $name) {
+            self::assertFails(
+                WriteException::class,
+                ["{$table}\"", 'to_delta()'],
+                static fn() => self::write([['id' => 2]], to_parquet("{$table}/{$name}")),
+            );
+        }
+
         self::assertFails(
             InvalidArgumentException::class,
             'its own schema',

@@ -389,10 +389,10 @@ abstract class FileLoader implements StagingLoader
 
             $store = $store instanceof ObjectStore ? ObjectCommit::survey($store, $destination) : $store;
             // Its log would not know of new files, and would still name those that were removed.
-            $table = $destination->isPartitioned() || !$this->writesText() ? TableFormat::at($root, $store) : null;
+            $table = $destination->isPartitioned() || !$this->writesText() ? TableFormat::holding($root, $store) : null;
 
             if ($table !== null) {
-                throw WriteException::table($root, $table->name);
+                throw WriteException::table($table[1], $table[0]->name);
             }
 
             return (

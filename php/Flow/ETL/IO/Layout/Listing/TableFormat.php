@@ -58,6 +58,23 @@ enum TableFormat: string
         return null;
     }
 
+    /** @return ?array{self, string} the table that this directory is, or is a partition of, and its root */
+    public static function holding(string $directory, Store $store): ?array
+    {
+        $format = self::at($directory, $store);
+
+        if ($format !== null) {
+            return [$format, $directory];
+        }
+
+        try {
+            return str_contains(basename($directory), '=') ? self::above($directory, $store) : null;
+        } catch (RuntimeException) {
+            // A writer may have rights to its own partition alone.
+            return null;
+        }
+    }
+
     /** @return list<string> */
     public static function logs(): array
     {

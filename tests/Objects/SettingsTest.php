@@ -310,6 +310,22 @@ final class SettingsTest extends ObjectsTestCase
         );
     }
 
+    public function test_a_filesystem_with_a_secret_that_is_no_credential_has_no_array(): void
+    {
+        foreach ([
+            ['s3', ['sse_customer_key_base64' => self::HUSH]],
+            ['s3', ['aws_proxy_url' => 'http://me:' . self::HUSH . '@127.0.0.1:1']],
+            ['s3', ['endpoint' => 'http://me:' . self::HUSH . '@127.0.0.1:1']],
+            ['az', ['endpoint' => 'http://127.0.0.1:1/account?sig=' . self::HUSH]],
+            ['az', ['encryption_key' => self::HUSH]],
+        ] as [$service, $settings]) {
+            self::assertNull(object_store_filesystem($service, $settings)->normalize(), array_key_first($settings));
+        }
+
+        $plain = ['endpoint' => 'http://127.0.0.1:1', 'sse_kms_key_id' => 'alias/lake'];
+        self::assertSame($plain, object_store_filesystem('s3', $plain)->normalize()['settings']);
+    }
+
     public function test_a_filesystem_without_credentials_is_rebuilt_from_its_array(): void
     {
         $filesystem = aws_s3_filesystem('lake', ['region' => 'eu-west-1'], protocol: 'mine');

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Filesystem\Objects;
 
 use Flow\Filesystem\Exception\InvalidArgumentException;
+use Flow\Filesystem\Path\Address;
 use SensitiveParameter;
 use SensitiveParameterValue;
 
@@ -18,6 +19,9 @@ final readonly class Settings
     private const PREFIXES = ['s3' => 'aws_', 'az' => 'azure_', 'gs' => 'google_'];
 
     private const CREDENTIAL = '~(?<!sse_kms_|sse_bucket_|sse_customer_|encryption_)key|token|secret|service_account|credential|skip_signature|connection_string|use_emulator~';
+
+    /** The names of secrets that are no credentials. */
+    private const CONFIDENTIAL = '~sse_customer_key|encryption_key|proxy_url~';
 
     /** Other tools' names, and those in one of Azure's connection strings. */
     private const ALIASES = [
@@ -60,12 +64,17 @@ final readonly class Settings
         $this->given = new SensitiveParameterValue(array_diff($texts, ['']));
     }
 
-    /** @return ?array<string, string> null if they hold credentials */
+    /** @return ?array<string, string> null if they hold a secret, which an address may do too */
     public function withoutSecrets(): ?array
     {
-        return preg_grep(self::CREDENTIAL, array_keys($this->given())) === [] && !isset($this->given()['proxy_url'])
-            ? $this->given()
-            : null;
+        $given = $this->given();
+        $secrets = [
+            ...((array) preg_grep(self::CREDENTIAL, array_keys($given))),
+            ...((array) preg_grep(self::CONFIDENTIAL, array_keys($given))),
+            ...array_filter($given, static fn(string $value): bool => Address::shown($value) !== $value),
+        ];
+
+        return $secrets === [] ? $given : null;
     }
 
     /** As the extension takes them, with the environment as it is now. */

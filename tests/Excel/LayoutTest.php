@@ -202,4 +202,27 @@ final class LayoutTest extends ExcelTestCase
             array_slice(self::TABLE, 1),
         );
     }
+
+    public function test_cover_before_the_table_is_refused_until_a_sheet_is_named(): void
+    {
+        $book = fn(array $first, array $second = self::TABLE) => from_excel($this->file(
+            'a.xlsx',
+            Zip::of(HandMade::xlsx(['First' => $first, 'Blank' => [], 'Prices' => $second])),
+        ));
+        $lines = [['ACME Ltd'], ['Price list'], ['Call us']];
+
+        foreach ([[['ACME price list']], $lines, [['ACME Ltd'], [], ['Valid', '2024'], ['Contact', 'Bob']]] as $cover) {
+            self::assertFails(
+                CorruptedRecordException::class,
+                ['sheet "First"', 'cover', 'sheet "Prices"', 'withSheetName()'],
+                static fn() => self::rows($book($cover)),
+            );
+        }
+
+        self::assertCount(3, self::rows($book($lines)->withSheetName('Prices')));
+        self::assertCount(2, self::rows($book($lines)->withSheetName('First')));
+        self::assertCount(2, self::rows($book($lines, $lines)));
+        self::assertSame([['sku' => 'A1']], self::rows($book([['sku'], ['A1']])));
+        self::assertCount(1, self::rows($book([['sku', 'full name'], ['A1', 'hex bolt']])));
+    }
 }

@@ -274,4 +274,28 @@ final class TypesTest extends ExcelTestCase
             ->withSkipRows(0)
             ->withSkipFooter(0);
     }
+
+    public function test_zero_in_a_workbook_that_asks_to_be_calculated_is_no_result(): void
+    {
+        $read = function (string $flag, int ...$results) {
+            $rows = array_map(static fn(int $result): array => [0, ['formula', $result]], $results);
+            $parts = HandMade::xlsx(['Data' => [['stock', 'value'], ...$rows]]);
+            $parts['xl/workbook.xml'] = str_replace(
+                '</workbook>',
+                "<calcPr fullCalcOnLoad=\"{$flag}\"/></workbook>",
+                $parts['xl/workbook.xml'],
+            );
+
+            return from_excel($this->file('a.xlsx', Zip::of($parts)));
+        };
+
+        self::assertFails(
+            CorruptedRecordException::class,
+            ['line 2', '"value"', 'saved without its value'],
+            static fn() => self::rows($read('1', 0, 0)),
+        );
+        self::assertSame([['stock' => 0, 'value' => null]], self::rows($read('true', 0)->withUnsavedFormulasAsNull()));
+        self::assertSame([5, 0], array_column(self::rows($read('1', 5, 0)), 'value'));
+        self::assertSame([0, 0], array_column(self::rows($read('0', 0, 0)), 'value'));
+    }
 }

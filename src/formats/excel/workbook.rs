@@ -38,7 +38,7 @@ impl Workbook {
                 package::check(&mut archive, limit)?;
                 match is_ods(&mut archive)? {
                     true => ("ODS", ods::items(archive, choice, limit)),
-                    false => ("XLSX", xlsx::items(archive.into_inner(), choice, limit)),
+                    false => ("XLSX", xlsx::items(archive, choice, limit)),
                 }
             }
             other => return Err(refused(what_else(other))),

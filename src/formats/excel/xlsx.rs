@@ -4,14 +4,16 @@ use std::io::{Read, Seek};
 
 use async_stream::try_stream;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
+use zip::ZipArchive;
 
 use super::cell::{Cell, Row};
 use super::source::{ALWAYS_ALLOWED, Choice, Item, Items, MOST_COLUMNS, MOST_ROWS, damaged, too_large};
 use crate::values::Result;
 
-pub fn items(input: impl Read + Seek + Send + 'static, choice: Choice, limit: u64) -> Items {
+pub fn items(mut archive: ZipArchive<impl Read + Seek + Send + 'static>, choice: Choice, limit: u64) -> Items {
     Box::pin(try_stream! {
-        let mut book = Xlsx::new(input).map_err(damaged)?;
+        let mut is_uncalculated = asks_for_calculation(&mut archive);
+        let mut book = Xlsx::new(archive.into_inner()).map_err(damaged)?;
         let is_1904 = book.has_1904_epoch();
         for (name, is_visible) in worksheets(book.sheets_metadata()) {
             yield Item::Sheet { name: name.clone(), is_visible };
@@ -20,7 +22,7 @@ pub fn items(input: impl Read + Seek + Send + 'static, choice: Choice, limit: u6
             }
             let mut reader = book.worksheet_cells_reader(&name).map_err(damaged)?;
             let mut ahead = Row::default();
-            while let Some(row) = next_row(&mut reader, &mut ahead, is_1904, limit)? {
+            while let Some(row) = next_row(&mut reader, &mut ahead, &mut is_uncalculated, is_1904, limit)? {
                 yield Item::Row(row);
             }
             yield Item::Row(ahead);
@@ -28,16 +30,31 @@ pub fn items(input: impl Read + Seek + Send + 'static, choice: Choice, limit: u6
     })
 }
 
+/// Libraries that calculate nothing, such as XlsxWriter, save 0 for each formula and leave the rest to Excel.
+fn asks_for_calculation(archive: &mut ZipArchive<impl Read + Seek>) -> bool {
+    let mut xml = Vec::new();
+    archive.by_name("xl/workbook.xml").is_ok_and(|part| part.take(ALWAYS_ALLOWED).read_to_end(&mut xml).is_ok())
+        && [r#"fullCalcOnLoad="1""#, r#"fullCalcOnLoad="true""#]
+            .iter()
+            .any(|flag| memchr::memmem::find(&xml, flag.as_bytes()).is_some())
+}
+
 /// Fills `row` until a later one starts, which then takes its place. `None` at the end of the sheet.
 fn next_row(
     reader: &mut XlsxCellReader<impl Read + Seek>,
     row: &mut Row,
+    is_uncalculated: &mut bool,
     is_1904: bool,
     limit: u64,
 ) -> Result<Option<Row>> {
     let mut bytes = 0;
     while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
         let cell = match cell(found.value, is_1904) {
+            Some(cell) if *is_uncalculated && found.formula.is_some() => {
+                // One real result shows that the writer did calculate.
+                *is_uncalculated = matches!(cell, Cell::Number(0.0) | Cell::Time(0));
+                if *is_uncalculated { Cell::Unsaved } else { cell }
+            }
             Some(cell) => cell,
             None if found.formula.is_some() => Cell::Unsaved,
             None => continue,

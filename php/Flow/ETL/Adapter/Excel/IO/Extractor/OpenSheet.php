@@ -50,6 +50,13 @@ final class OpenSheet
         $top = $options->header ? $this->top(Edges::TOP_ROWS) : [];
 
         if ($top !== []) {
+            $isChosen = $options->sheet !== null || $options->skipRows !== null || $declared !== null;
+            $cover = $isChosen ? null : Cover::fault($workbook, $this->name, $top);
+
+            if ($cover !== null) {
+                throw $this->badRow($top[0]['number'], array_values($top[0]['cells']), $cover);
+            }
+
             [$header, $fault] = $this->edges->header($top, $declared);
             $this->above = $fault === null ? $header->start - 1 : throw $this->refusal($header, $fault);
             $this->header = $this->top(1)[0];

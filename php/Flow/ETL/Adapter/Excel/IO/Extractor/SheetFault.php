@@ -31,6 +31,14 @@ final class SheetFault
         );
     }
 
+    public static function cover(string $other): Fault
+    {
+        return new Fault(
+            'the lines look like a cover, and sheet ' . Fault::show($other) . ' has a wider table',
+            'Name the sheet to read with withSheetName().',
+        );
+    }
+
     public static function short(): Fault
     {
         return new Fault(

@@ -12,6 +12,7 @@ use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Format\LocalCopy;
 use Flow\ETL\IO\Stream\FileVersion;
 use Flow\Filesystem\Path\Address;
+use Flow\Native\Shape;
 use Flow\Native\Sheet;
 
 /**
@@ -52,6 +53,13 @@ final readonly class Workbook
     {
         /** @var list<array{string, bool}> */
         return json_decode($this->read(fn(): string => Sheet::names($this->description)), true);
+    }
+
+    /** @return list<!Shape::ExcelLine> the first rows of a sheet */
+    public function top(string $sheet, int $count): array
+    {
+        /** @var list<!Shape::ExcelLine> */
+        return json_decode($this->read(fn(): string => Sheet::open($this->description, $sheet)->top(0, $count)), true);
     }
 
     /**

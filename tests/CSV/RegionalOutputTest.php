@@ -62,6 +62,8 @@ final class RegionalOutputTest extends CSVTestCase
     {
         yield ['windows-1252', 'Straße 5 €', "Stra\xDFe 5 \x80", ''];
         yield ['latin2', 'żółć', "\xBF\xF3\xB3\xE6", ''];
+        yield ['Windows-1250', 'źdźbło', "\x9Fd\x9Fb\xB3o", ''];
+        yield ['cp1257', 'Rīga', "R\xEEga", ''];
         yield ['CP850', 'Köln', "K\x94ln", ''];
         yield ['SJIS', '表示', "\x95\x5C\x8E\xA6", ''];
         yield ['ISO-2022-JP', '日本', "\e\$BF|K\\\e(B", ''];
@@ -140,6 +142,11 @@ final class RegionalOutputTest extends CSVTestCase
             $write($rows, 'cp1252'),
         );
         self::assertFails(RuntimeException::class, ['column "city", row 0', '"ö"'], $write($rows, 'ASCII'));
+        self::assertFails(
+            RuntimeException::class,
+            ['column "city", row 0', '"ñ"'],
+            $write([['key' => 'a', 'city' => 'Coruña']], 'Windows-1250'),
+        );
         // mbstring would write the byte of a backslash for it.
         self::assertFails(RuntimeException::class, ['row 0', '"¥"'], $write([['key' => 'a', 'price' => '¥5']], 'SJIS'));
 

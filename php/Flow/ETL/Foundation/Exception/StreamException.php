@@ -114,7 +114,7 @@ final class StreamException extends RuntimeException
     {
         return new InvalidArgumentException(
             "\"{$name}\" is not a character encoding that mbstring knows. "
-            . 'Use a name from mb_list_encodings(), such as Windows-1252.',
+            . 'Use a name from mb_list_encodings(), such as Windows-1252. Windows-1250 and its like need iconv.',
         );
     }
 }

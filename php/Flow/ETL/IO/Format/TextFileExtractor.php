@@ -71,7 +71,7 @@ abstract class TextFileExtractor extends FileExtractor
         );
     }
 
-    /** The encoding of files without a byte order mark, by any name that mbstring knows. Rows then hold UTF-8. */
+    /** The encoding of files without a byte order mark: any that mbstring knows, or Windows-1250 to 1258. */
     public function withEncoding(string $encoding): static
     {
         $this->decodeFrom(Encoding::named($encoding));

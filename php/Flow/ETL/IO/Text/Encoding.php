@@ -12,7 +12,7 @@ use Flow\Native\Codec;
 use Generator;
 
 /**
- * A character encoding that mbstring knows, and the way from it to UTF-8.
+ * A character encoding that mbstring or iconv knows, and the way from it to UTF-8.
  *
  * @internal
  */
@@ -24,8 +24,8 @@ final class Encoding
     /** Those that the extension decodes as mbstring does. */
     private const NATIVE = '/^(?:UTF-8|UTF-16[LB]E|Windows-125[124]|ISO-8859-\d+|KOI8-R|CP866)$/D';
 
-    /** XML feeds declare these, and mbstring lacks them. Each has one byte for a character. */
-    private const BY_ICONV = '/^(?:windows-|cp)125[035678]$/Di';
+    /** The code pages that mbstring lacks. Each has one byte for a character. */
+    public const BY_ICONV = '/^(?:windows-|cp)125[035678]$/Di';
 
     private const DECLARED_IN_XML = 'declared in XML';
 
@@ -79,15 +79,15 @@ final class Encoding
 
         $name = XmlDeclaration::encoding(substr($start, 0, XmlDeclaration::BYTES));
 
-        return match (true) {
-            $name === null => null,
-            preg_match(self::BY_ICONV, $name) === 1 && function_exists('iconv') => new self($name),
-            default => self::named($name),
-        };
+        return $name === null ? null : self::named($name);
     }
 
     public static function named(string $name): self
     {
+        if (preg_match(self::BY_ICONV, $name) === 1 && function_exists('iconv')) {
+            return new self($name);
+        }
+
         foreach (array_diff(mb_list_encodings(), self::NOT_TEXT) as $known) {
             if (in_array(strtolower($name), array_map(strtolower(...), [
                 $known,

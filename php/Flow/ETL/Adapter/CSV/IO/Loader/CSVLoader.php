@@ -67,7 +67,7 @@ final class CSVLoader extends TextFileLoader implements DecliningSink, HasNative
         return $this->set(decimalComma: Formats::decimalSeparator($decimalSeparator) === ',');
     }
 
-    /** Any that mbstring knows. A character that it lacks is an error. */
+    /** Any that mbstring knows, or Windows-1250 to 1258. A character that it lacks is an error. */
     public function withEncoding(string $encoding): self
     {
         return $this->set(encoding: Encoding::named($encoding)->name);

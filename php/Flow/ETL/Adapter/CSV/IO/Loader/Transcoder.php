@@ -6,7 +6,9 @@ namespace Flow\ETL\Adapter\CSV\IO\Loader;
 
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\RuntimeException;
+use Flow\ETL\Foundation\Warnings;
 use Flow\ETL\IO\Format\TextEncoder;
+use Flow\ETL\IO\Text\Encoding;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
@@ -23,7 +25,7 @@ use UnexpectedValueException;
 final readonly class Transcoder implements TextEncoder
 {
     /** These are ASCII and one byte for each other character. */
-    private const SINGLE_BYTE = '/^(?:ASCII|Windows-125\d|ISO-8859-\d+|KOI8-[RU]|CP8\d\d)$/D';
+    private const SINGLE_BYTE = '/^(?:ASCII|(?:Windows-|CP)125\d|ISO-8859-\d+|KOI8-[RU]|CP8\d\d)$/Di';
 
     private CSVEncoder $lines;
 
@@ -91,7 +93,7 @@ final readonly class Transcoder implements TextEncoder
         $bytes = [];
 
         for ($byte = 0x80; $byte <= 0xff; $byte++) {
-            $character = (string) mb_convert_encoding(chr($byte), 'UTF-8', $this->encoding);
+            $character = $this->recoded(chr($byte), $this->encoding, 'UTF-8');
 
             if ($this->converted($character) === chr($byte)) {
                 $bytes[] = [(int) mb_ord($character, 'UTF-8'), $byte];
@@ -145,9 +147,23 @@ final readonly class Transcoder implements TextEncoder
     /** Null unless it reads back. mbstring puts a question mark for a character that it lacks, or one that looks alike. */
     private function converted(string $text): ?string
     {
-        $bytes = (string) mb_convert_encoding($text, $this->encoding, 'UTF-8');
+        $bytes = $this->recoded($text, 'UTF-8', $this->encoding);
 
-        return mb_convert_encoding($bytes, 'UTF-8', $this->encoding) === $text ? $bytes : null;
+        return $this->recoded($bytes, $this->encoding, 'UTF-8') === $text ? $bytes : null;
+    }
+
+    private function recoded(string $text, string $from, string $to): string
+    {
+        if (preg_match(Encoding::BY_ICONV, $this->encoding) !== 1) {
+            return (string) mb_convert_encoding($text, $to, $from);
+        }
+
+        try {
+            return Warnings::toException('iconv', static fn(): string|false => iconv($from, $to, $text));
+        } catch (RuntimeException) {
+            // Like mbstring's question mark, this does not read back.
+            return '';
+        }
     }
 
     private function fault(string $text): string

@@ -48,4 +48,33 @@ final class LastPageTest extends HttpTestCase
 
         return array_column(self::read(from_http_json(self::client(), $this->get(), '?data', $paginator)), 'id');
     }
+
+    public function test_a_mistyped_cursor_path_does_not_pass_for_an_only_page(): void
+    {
+        $read = function (string $path, array $meta): array {
+            $this->api->answers(json_encode(['data' => [['id' => 1, 'next' => 'x']], 'meta' => $meta]));
+            $paginator = http_pagination_cursor($path, http_request_option_query('after'));
+
+            return array_column(self::read(from_http_json(self::client(), $this->get(), 'data', $paginator)), 'id');
+        };
+
+        foreach ([
+            'meta.next_cusor',
+            'meta.nextCursor',
+            'next_cursor',
+            'mtea.next_cursor',
+            'meta.next',
+            'cursor',
+        ] as $path) {
+            self::assertFails(
+                HttpException::class,
+                ["nothing at \"{$path}\"", 'Did you mean "meta.next_cursor"?'],
+                static fn() => $read($path, ['next_cursor' => 'a']),
+            );
+        }
+
+        self::assertSame([1], $read('?meta.next', ['next_cursor' => 'a']));
+        self::assertSame([1], $read('meta.next', ['next' => null, 'next_sync' => 'a']));
+        self::assertSame([1], $read('meta.next_page', ['page' => 1, 'prev_page' => 0, 'has_next_page' => false]));
+    }
 }

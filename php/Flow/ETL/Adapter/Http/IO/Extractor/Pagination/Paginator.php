@@ -120,6 +120,10 @@ final class Paginator
                     return $inject->apply($first, $value, $page->exchange);
                 }
 
+                if ($page->number === 1 && $page->records !== 0) {
+                    MistypedPath::refuse($page->exchange, $path);
+                }
+
                 return $path->hasStar() && (int) $page->records > 0
                     ? throw $page->exchange->failure(
                         "gave records, but no value at \"{$path->text}\" to go on from. Check that path.",

@@ -6,6 +6,12 @@ namespace Flow\Tests\CLI;
 
 use PHPUnit\Framework\Attributes\Group;
 
+use function Flow\ETL\Adapter\Arrow\to_arrow;
+use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\DSL\from_array;
+use function Flow\Floe\DSL\to_floe;
+use function Flow\Types\DSL\type_decimal;
+
 /** @group slow */
 #[Group('slow')]
 final class LookingTest extends CommandTestCase
@@ -108,5 +114,64 @@ final class LookingTest extends CommandTestCase
         [$code, $table] = $this->call('diff orders.csv - --on id --columns total', "id,total\n1,10.5\n2,4\n3,7.25\n");
         self::assertSame([3, [['2', 'changed', 'total', 'null', '4.0']]], [$code, array_slice(self::cells($table), 2)]);
         $this->refused(1, 'only one of them has "name"', 'diff orders.csv -', "id,total\n1,10.5\n");
+    }
+
+    public function test_diff_compares_columns_whose_types_differ(): void
+    {
+        $this->file('old.csv', "id,price\n1,9.50\n2,3.10\n");
+        $this->file('new.csv', "id,price\n1,9.50\n2,ask\nx,1\n");
+        $this->file('none.csv', "id,price\n");
+        self::flow()
+            ->read(from_csv($this->path('old.csv'))->withTypes(['price' => type_decimal(5, 2)]))
+            ->write(to_floe($this->path('old.floe')))
+            ->run();
+        $diff = fn(string $line): array => $this->call("diff {$line} --output-file-format=csv");
+
+        self::assertSame(
+            [3, "id,change,columns,price,price_other\n2,changed,price,3.10,ask\nx,added,,,1\n", ''],
+            $diff('old.csv new.csv --on=id'),
+        );
+        self::assertSame(
+            [3, "change,times,id,price\nremoved,1,1,9.50\nremoved,1,2,3.10\n", ''],
+            $diff('old.csv none.csv'),
+        );
+        self::assertSame([0, "change,times,id,price\n", ''], $diff('old.floe old.csv'));
+
+        $this->file('days.csv', "day\n2024-01-02\n");
+        $this->file('days.json', '[{"day":"2024-01-02"}]');
+        $this->printed('convert days.csv days.floe');
+        self::assertSame([0, "change,times,day\n", ''], $diff('days.floe days.json'));
+    }
+
+    public function test_diff_refuses_a_key_that_repeats(): void
+    {
+        $this->file('twice.csv', self::ORDERS . "3,Di,1\n");
+
+        $this->refused(1, 'rows of "twice.csv" have the key 3', 'diff orders.csv twice.csv --on=id');
+        self::assertSame("0 rows\n", $this->printed('diff twice.csv twice.csv --on=id --on=name'));
+    }
+
+    public function test_xml_with_no_node_path_gets_a_note(): void
+    {
+        $this->file('feed.xml', '<all><one>1</one><one>2</one></all>');
+        [$code, $output, $errors] = $this->call('count feed.xml');
+
+        self::assertSame([0, "1\n"], [$code, $output]);
+        self::assertStringContainsString('--input-xml-node-path', $errors);
+        self::assertSame("2\n", $this->printed('count feed.xml --input-xml-node-path=all/one'));
+    }
+
+    public function test_arrow_files_are_united_by_name(): void
+    {
+        self::requireExtension();
+
+        foreach (['a', 'b'] as $name) {
+            self::flow()
+                ->read(from_array([[$name => 1]]))
+                ->write(to_arrow($this->path("set/{$name}.arrow")))
+                ->run();
+        }
+
+        self::assertSame("a,b\n1,\n,1\n", $this->printed('convert set - --schema-union-by-name'));
     }
 }

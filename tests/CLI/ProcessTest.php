@@ -70,6 +70,11 @@ final class ProcessTest extends CommandTestCase
             'the backend is PhpBackend',
             $this->call('convert orders.csv - --config config.php --profile')[2],
         );
+
+        $this->file('job.php', '<?php return Flow\ETL\DSL\data_frame()->read(Flow\ETL\DSL\from_array([["a" => 1]]));');
+        [$code, , $errors] = $this->call('run job.php --config config.php');
+        self::assertSame(0, $code);
+        self::assertStringContainsString('The job kept its own config', $errors);
     }
 
     public function test_a_closed_pipe_ends_the_command_quietly(): void

@@ -12,6 +12,7 @@ use Flow\CLI\Console\Terminal;
 use Flow\CLI\Files\FileFormat;
 use Flow\CLI\Files\InputFile;
 use Flow\CLI\Files\Readers;
+use Flow\ETL\Adapter\CSV\IO\Extractor\CSVExtractor;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\Exception;
@@ -31,6 +32,9 @@ abstract class Command extends SymfonyCommand
     protected const INPUT = 'A file, directory, pattern or URL, or - for standard input';
 
     private Config|ConfigBuilder|null $config = null;
+
+    /** @var array<string, string> said on standard error once the command has succeeded */
+    private array $notes = [];
 
     /** @var list<InputFile> */
     private array $inputs = [];
@@ -63,11 +67,13 @@ abstract class Command extends SymfonyCommand
         $config = $options->text('config');
         $this->config = $config === null ? null : PhpFile::returning($config, Config::class, ConfigBuilder::class);
 
+        $terminal = new Terminal($output->getVerbosity() < OutputInterface::VERBOSITY_NORMAL);
+
         try {
-            return $this->perform(
-                $options,
-                new Terminal($output->getVerbosity() < OutputInterface::VERBOSITY_NORMAL),
-            )->value;
+            $code = $this->perform($options, $terminal);
+            $terminal->aside()->show(implode('', $this->notes));
+
+            return $code->value;
         } catch (Exception $failure) {
             throw Failure::exitCode($failure) === ExitCode::Failure ? $this->reworded($failure) : $failure;
         }
@@ -78,19 +84,42 @@ abstract class Command extends SymfonyCommand
         return $this->inputs[] = new InputFile($options->argument($argument));
     }
 
-    /** @param bool $isReadTwice whether a stream must be copied even if it is text */
+    /** For what is allowed, but unlikely to be what was meant. */
+    protected function note(string $text): void
+    {
+        $this->notes[$text] = "flow: {$text}\n";
+    }
+
+    /**
+     * @param bool $isReadTwice whether a stream must be copied even if it is text
+     * @param list<string> $verbatim the columns of a CSV file to read as they are written
+     */
     protected function read(
         Options $options,
         InputFile $file,
         ?FileFormat $format = null,
         bool $isReadTwice = false,
+        array $verbatim = [],
     ): DataFrame {
         $given = $options->text('input-file-format');
         $format ??= $given === null ? $file->format() : FileFormat::named($given, 'input-file-format');
         $path = $file->isStream() && ($isReadTwice || !$format->isText()) ? $file->localPath() : $file->path();
 
+        $reader = (new Readers($options))->of($format, $path);
+
+        if ($verbatim !== [] && $reader instanceof CSVExtractor) {
+            $reader = $reader->withTypes(array_fill_keys($verbatim, 'string'));
+        }
+
+        if ($format === FileFormat::Xml && $options->text('input-xml-node-path') === null) {
+            $this->note(
+                'The whole XML document was one row. For a table, give the element of each row, as in '
+                . '--input-xml-node-path=catalog/product, and --input-xml-columns.',
+            );
+        }
+
         return data_frame($this->config)
-            ->read((new Readers($options))->of($format, $path))
+            ->read($reader)
             ->offset($options->number('input-file-offset'))
             ->limit($options->bound('input-file-limit', null));
     }

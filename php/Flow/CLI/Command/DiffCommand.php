@@ -8,12 +8,16 @@ use Flow\CLI\Console\ExitCode;
 use Flow\CLI\Console\Options;
 use Flow\CLI\Console\Terminal;
 use Flow\CLI\Console\UsageException;
+use Flow\CLI\Files\InputFile;
 use Flow\CLI\Files\Readers;
 use Flow\CLI\Views\RowsView;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\RuntimeException;
 use Flow\ETL\Planning\Logical\Temporary;
 use Flow\ETL\Values\Schema;
+use Flow\ETL\Values\Schema\ColumnKind;
+use Flow\Filesystem\Path\Address;
+use Flow\Types\Value\Preview;
 
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\ref;
@@ -44,20 +48,91 @@ final class DiffCommand extends Command
             throw new UsageException('Only one of the two files can be standard input.');
         }
 
-        $first = $this->read($options, $this->input($options, 'input-file'), isReadTwice: true);
-        $other = $this->read($options, $this->input($options, 'other-file'), isReadTwice: true);
-        [$keys, $columns] = [$options->all('on'), $options->all('columns')];
+        $files = [$this->input($options, 'input-file'), $this->input($options, 'other-file')];
+        [$first, $other] = [$this->side($options, $files[0]), $this->side($options, $files[1])];
+        self::requireSameColumns($first->schema(), $other->schema());
+        $types = self::commonTypes($first->schema(), $other->schema());
 
-        if ($columns !== []) {
-            $columns = array_unique([...$keys, ...$columns]);
-            [$first, $other] = [$first->select(...$columns), $other->select(...$columns)];
+        if ($types !== []) {
+            [$first, $other] = [$this->side($options, $files[0], $types), $this->side($options, $files[1], $types)];
         }
 
-        self::requireSameColumns($first->schema(), $other->schema());
+        $keys = $options->all('on');
+
+        foreach ($keys === [] ? [] : ['input-file' => $first, 'other-file' => $other] as $argument => $frame) {
+            self::requireUniqueKeys($frame, $keys, $options->argument($argument));
+        }
+
         $difference = $keys === [] ? self::ofWholeRows($first, $other) : $first->diff($other, $keys);
         $rows = (new RowsView($options, $terminal))->show($difference, RowsView::BATCH_SIZE);
 
         return $rows === 0 ? ExitCode::Success : ExitCode::Different;
+    }
+
+    /** @param array<array-key, 'float'|'string'> $types by column */
+    private function side(Options $options, InputFile $file, array $types = []): DataFrame
+    {
+        $verbatim = array_map(strval(...), array_keys($types, 'string', true));
+        $frame = $this->read($options, $file, isReadTwice: true, verbatim: $verbatim);
+        [$columns, $schema] = [$options->all('columns'), $frame->schema()];
+
+        foreach ($types as $name => $type) {
+            $value = ref((string) $name);
+            // A cast would add a time of day, which no file has.
+            $isDate = ColumnKind::of($schema->get((string) $name)->type()) === ColumnKind::Date;
+            $frame = $frame->withColumn((string) $name, $isDate ? $value->dateFormat('Y-m-d') : $value->cast($type));
+        }
+
+        return $columns === [] ? $frame : $frame->select(...array_unique([...$options->all('on'), ...$columns]));
+    }
+
+    /** @return array<array-key, 'float'|'string'> for the columns whose types cannot be compared as they are */
+    private static function commonTypes(Schema $first, Schema $other): array
+    {
+        $types = [];
+
+        foreach ($first->all() as $column) {
+            $kinds = [ColumnKind::of($column->type()), ColumnKind::of($other->get($column->name())->type())];
+            $are = static fn(ColumnKind $one, ColumnKind $two): bool => (
+                $kinds === [$one, $two]
+                || $kinds === [$two, $one]
+            );
+            $types += match (true) {
+                $kinds[0] === $kinds[1],
+                in_array(ColumnKind::Null, $kinds, true),
+                $are(ColumnKind::Integer, ColumnKind::Float),
+                $are(ColumnKind::Integer, ColumnKind::Decimal),
+                $are(ColumnKind::String, ColumnKind::Binary),
+                $are(ColumnKind::Date, ColumnKind::DateTime),
+                    => [],
+                $are(ColumnKind::Decimal, ColumnKind::Float) => [$column->name() => 'float'],
+                default => [$column->name() => 'string'],
+            };
+        }
+
+        return $types;
+    }
+
+    /**
+     * Rows that share a key would be compared in every pairing, so that a file differs from itself.
+     *
+     * @param list<string> $keys
+     */
+    private static function requireUniqueKeys(DataFrame $frame, array $keys, string $file): void
+    {
+        $times = Temporary::name('times', $frame->schema()->names());
+        $counted = $frame
+            ->withColumn($times, 1)
+            ->groupBy($keys)
+            ->aggregate([sum(ref($times))->as($times)]);
+
+        foreach ($counted->filter(ref($times)->greaterThan(1))->drop($times)->limit(1)->toArray() as $key) {
+            throw new RuntimeException(sprintf(
+                'Several rows of "%s" have the key %s. Add a column to --on, or leave it out to compare whole rows.',
+                Address::shown($file),
+                implode(', ', array_map(Preview::of(...), $key)),
+            ));
+        }
     }
 
     /** Each row that one file has more often than the other, and by how many. */

@@ -29,6 +29,10 @@ final class RunCommand extends Command
         $frame = PhpFile::returning($options->argument('pipeline-file'), DataFrame::class);
         ReportView::runAsAsked(self::watched($frame, $terminal), $options, $terminal);
 
+        if ($options->text('config') !== null) {
+            $this->note('The job kept its own config. To use that of --config, pass it to data_frame() in the job.');
+        }
+
         return ExitCode::Success;
     }
 }

@@ -80,7 +80,7 @@ final class Readers
                 $unites,
             ),
             FileFormat::Floe => from_floe($path)->unionByName($unites),
-            FileFormat::Arrow => from_arrow($path),
+            FileFormat::Arrow => from_arrow($path)->unionByName($unites),
             FileFormat::Delta => $this->delta($path),
         };
 

@@ -516,4 +516,25 @@ final class PdoTest extends DatabaseTestCase
             $this->committed('SELECT * FROM products ORDER BY sku'),
         ));
     }
+
+    /** @dataProvider pdoDrivers */
+    #[DataProvider('pdoDrivers')]
+    public function test_markup_is_stored_as_its_text(string $driver): void
+    {
+        $this->connect($driver);
+        $markup = '<p id="1">Żółw &amp; ink</p>';
+        self::frame([['id' => 1, 'text' => $markup], ['id' => 2, 'text' => null]])
+            ->withColumn('document', ref('text')->cast('xml'))
+            ->withColumn('element', ref('text')->cast('xml_element'))
+            ->write(to_pdo($this->db, 'pages')->createTable())
+            ->run();
+
+        self::assertSame(
+            [[$markup, $markup], [null, null]],
+            array_map(
+                array_values(...),
+                self::flow()->read(from_pdo($this->db, 'SELECT document, element FROM pages ORDER BY id'))->toArray(),
+            ),
+        );
+    }
 }

@@ -102,8 +102,9 @@ final class Leaks
             $call = ($words[$at + 1] ?? $word)->is('(') ? '()' : '';
 
             if ($before->is([T_OBJECT_OPERATOR, T_NULLSAFE_OBJECT_OPERATOR, T_DOUBLE_COLON])) {
-                $isOwn = $words[$at - 2]->is(['$this', 'self']);
-                $found[] = !$isOwn && ($this->members[$word->text . $call] ?? false) ? $word->text . $call : null;
+                // The example's own class, PDO and Laravel's facade.
+                $isOther = $words[$at - 2]->is(['$this', 'self', '$pdo', 'DB']);
+                $found[] = !$isOther && ($this->members[$word->text . $call] ?? false) ? $word->text . $call : null;
             } elseif ($word->is([T_STRING, T_NAME_QUALIFIED])) {
                 $first = explode('\\', $word->text)[0];
                 $name = ($imports[$first] ?? $first) . substr($word->text, strlen($first));

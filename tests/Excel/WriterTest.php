@@ -165,6 +165,11 @@ final class WriterTest extends ExcelTestCase
         yield 'old date' => ['a.xlsx', [new DateTimeImmutable('1899-12-31 UTC')], 'outside the years 1900 to 9999'];
     }
 
+    public function test_name_of_an_archive_is_refused(): void
+    {
+        self::assertFails(InvalidArgumentException::class, 'compressed already', static fn() => to_excel('a.xlsx.gz'));
+    }
+
     /** @dataProvider unwritable */
     #[DataProvider('unwritable')]
     public function test_value_that_no_cell_holds_is_refused_and_leaves_nothing(

@@ -16,6 +16,7 @@ use Flow\ETL\IO\Loader\FileWriter;
 use Flow\ETL\IO\Loader\WriteLayout;
 use Flow\ETL\IO\Native\Description\Zones;
 use Flow\ETL\IO\Table\Fault;
+use Flow\ETL\IO\Text\Compression;
 use Flow\ETL\Values\Column\Backend;
 use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Schema;
@@ -53,6 +54,12 @@ final class ExcelLoader extends FileLoader implements NativeSink
         parent::__construct($path, $filesystem);
         $this->kind = str_ends_with(strtolower($this->path->location()), '.ods') ? ExcelWriter::ODS : ExcelWriter::XLSX;
         NameGuard::check($this->path, 'a workbook', 'xlsx', 'ods');
+
+        if (Compression::of($this->path) !== null) {
+            throw new InvalidArgumentException(
+                "Cannot write a workbook to \"{$this->uri()}\": it is compressed already. End the name with .xlsx or .ods.",
+            );
+        }
     }
 
     /** Throws: it takes OpenSpout's styles. */

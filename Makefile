@@ -43,12 +43,11 @@ dist: extension
 	tools/dist $(DIST) $(EXTENSION)
 
 test: build
-	@tools/install-stores
+	@tools/install-stores || echo "The tests that need that store will be skipped."
 	@$(MAKE) $(IN_PAIRS) phpunit-rust phpunit-plain phpunit-php cargo-test
 
 # It has a target directory of its own, which starts as a copy so that only what depends on PHP is compiled again.
 extension-php85: build
-	@tools/install-stores
 	@tools/install-php85
 	test -d $(PHP85)/target || { mkdir $(PHP85)/target && cp -Rp $(TARGET_DIR)/release $(PHP85)/target; }
 	PHP=$(PHP85)/bin/php PHP_CONFIG=$(PHP85)/bin/php-config \

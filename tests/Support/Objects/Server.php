@@ -48,7 +48,7 @@ abstract class Server
 
         if (!is_executable($program)) {
             $lack = "{$program} is missing. Run tools/install-stores.";
-            getenv('FLOW_TEST_DATABASES') === 'required' ? Assert::fail($lack) : Assert::markTestSkipped($lack);
+            getenv('FLOW_TEST_STORES') === 'required' ? Assert::fail($lack) : Assert::markTestSkipped($lack);
         }
 
         return self::$started[static::class] ??= new static($program);

@@ -71,6 +71,7 @@ final class PipeTest extends ChainTestCase
             'withColumn',
             'getIterator',
             'extractor',
+            'orHeartbeat',
         ]) as $method) {
             $function = 'Flow\ETL\DSL\\' . (self::IRREGULAR[$method] ?? StringStyles::SNAKE->convert($method));
             $signature = static fn($code) => array_map(

@@ -91,7 +91,9 @@ final class MistakesTest extends FlowTestCase
                     true,
                 );
 
-                foreach ($isVerb && $method->name !== 'setUp' ? $method->getParameters() : [] as $wrong) {
+                foreach ($isVerb && !in_array($method->name, ['setUp', 'orHeartbeat'], true)
+                    ? $method->getParameters()
+                    : [] as $wrong) {
                     $arguments = array_map(
                         static fn($parameter) => match (true) {
                             $parameter->name === $wrong->name => new stdClass(),

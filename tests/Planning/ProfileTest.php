@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Planning;
 
+use ErrorException;
 use Flow\ETL\API\DataFrame;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Planning\Logical\Trigger;
@@ -143,7 +144,8 @@ final class ProfileTest extends FlowTestCase
             foreach ($frames as $frame) {
                 try {
                     $count = $frame()->fetch()->count();
-                } catch (Exception) {
+                } catch (Exception|ErrorException) {
+                    // The second is the warning of a source that breaks off.
                     continue;
                 }
 

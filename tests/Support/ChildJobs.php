@@ -164,8 +164,10 @@ final class ChildJobs
         foreach ($files as $path => $file) {
             // Some classes extend those of a library that is only suggested.
             if (
-                preg_match('~^(?!(?:.*/)?(?:Doctrine|Http|Symfony)/).*/[A-Z][^/]*$~', substr($path, strlen($library)))
-                === 1
+                preg_match('~^(?!(?:.*/)?(?:CLI|Doctrine|Http|Symfony)/).*/[A-Z][^/]*$~', substr(
+                    $path,
+                    strlen($library),
+                )) === 1
             ) {
                 class_exists(strtr(substr($path, strlen($library), -4), '/', '\\'));
             }

@@ -175,11 +175,12 @@ function print_schema(mixed $formatter = new ASCIISchemaFormatter()): Closure
  * `DataFrame::explain()` for the pipe operator.
  *
  * @param Trigger $trigger
+ * @param bool $analyze
  * @return Closure(DataFrame): Plan
  */
-function explain(mixed $trigger = Trigger::run): Closure
+function explain(mixed $trigger = Trigger::run, mixed $analyze = false): Closure
 {
-    return static fn(DataFrame $frame): Plan => $frame->explain($trigger);
+    return static fn(DataFrame $frame): Plan => $frame->explain($trigger, $analyze);
 }
 
 /**

@@ -22,7 +22,7 @@ OWN_CRATE := --config profile.release.package.flow_php
 # Runs targets two at a time, and prints the output of each in one piece. One that fails does not stop the others.
 IN_PAIRS := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 
-.PHONY: extension extension-php85 build setup dist test test-php85 test-install cargo-test lint demo interop bench
+.PHONY: extension extension-php85 build setup dist test test-php85 test-install cargo-test phpunit-native-formats lint demo interop bench
 
 # The rename leaves a running PHP process its old copy. Writing over a loaded library would crash it.
 extension:
@@ -44,7 +44,7 @@ dist: extension
 
 test: build
 	@tools/install-stores || echo "The tests that need that store will be skipped."
-	@$(MAKE) $(IN_PAIRS) phpunit-rust phpunit-plain phpunit-php cargo-test
+	@$(MAKE) $(IN_PAIRS) phpunit-rust phpunit-plain cargo-test phpunit-native-formats
 
 # It has a target directory of its own, which starts as a copy so that only what depends on PHP is compiled again.
 extension-php85: build
@@ -62,6 +62,10 @@ test-install: dist extension-php85
 # Here a database test that cannot run fails. Elsewhere it is skipped.
 phpunit-%:
 	FLOW_TEST_DATABASES=required tools/phpunit $*
+
+# PhpBackend on the formats that the plain pass cannot read. test-php85 runs all of that pass.
+phpunit-native-formats:
+	tools/phpunit php --exclude-group once,slow --filter 'Tests.(Arrow|Delta|Excel|Parquet)\W'
 
 # Cargo would look for make's job slots, which it is not given.
 cargo-test:

@@ -17,15 +17,23 @@ fn noise(rng: &mut Rng, alphabet: &[u8], longest: usize) -> Vec<u8> {
     (0..rng.usize(..=longest)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect()
 }
 
-/// A file of three columns from the `csv` crate's writer. No row is blank, as the two grammars differ there.
-fn well_formed(rng: &mut Rng) -> Vec<u8> {
-    let ending = if rng.bool() { ::csv::Terminator::CRLF } else { ::csv::Terminator::Any(b'\n') };
-    let mut writer = ::csv::WriterBuilder::new().terminator(ending).from_writer(vec![]);
-    for row in 0..rng.usize(..40) {
-        let cells = [noise(rng, b"ab ,\"\n\r\xff", 30), row.to_string().into(), noise(rng, b"x,\n", 5)];
-        writer.write_record(cells).unwrap();
+type Table = Vec<Vec<Vec<u8>>>;
+
+/// Three columns, and their file from the `csv` crate's writer. No row is blank, as the two grammars differ there.
+fn well_formed(rng: &mut Rng) -> (Table, Vec<u8>) {
+    let ending = if rng.bool() { csv_core::Terminator::CRLF } else { csv_core::Terminator::Any(b'\n') };
+    let mut writer = csv_core::WriterBuilder::new().terminator(ending).build();
+    let rows: Table = (0..rng.usize(..40))
+        .map(|row| vec![noise(rng, b"ab ,\"\n\r\xff", 30), row.to_string().into(), noise(rng, b"x,\n", 5)])
+        .collect();
+    let (mut bytes, mut length) = (vec![0; 100 * rows.len()], 0);
+    for (position, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        length += writer.field(cell, &mut bytes[length..]).2;
+        let rest = &mut bytes[length..];
+        length += if position < 2 { writer.delimiter(rest) } else { writer.terminator(rest) }.1;
     }
-    writer.into_inner().unwrap()
+    bytes.truncate(length);
+    (rows, bytes)
 }
 
 #[test]
@@ -34,7 +42,7 @@ fn every_vector_level_agrees_with_the_fallback_scan_or_declines() {
     let mut declined = 0;
     for round in 0..6000 {
         let is_regular = round % 2 == 0;
-        let mut bytes = if is_regular { well_formed(&mut rng) } else { noise(&mut rng, b"aaaa ,,\"\n\r", 150) };
+        let mut bytes = if is_regular { well_formed(&mut rng).1 } else { noise(&mut rng, b"aaaa ,,\"\n\r", 150) };
         bytes.truncate(rng.usize(..=bytes.len()));
         for level in VectorLevel::supported() {
             match vector_scan::scan(&bytes, DIALECT, level) {
@@ -68,10 +76,10 @@ fn the_fallback_keeps_our_grammar_where_the_crate_has_another() {
 }
 
 #[test]
-fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
+fn blocks_of_any_size_give_the_rows_that_the_csv_crate_wrote() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..500 {
-        let bytes = well_formed(&mut rng);
+        let (expected, bytes) = well_formed(&mut rng);
         let mut saved = tempfile::NamedTempFile::new().unwrap();
         saved.write_all(&bytes).unwrap();
         let path = Some(ByteString(saved.path().as_os_str().as_encoded_bytes().to_vec()));
@@ -90,7 +98,7 @@ fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
             serde_json::from_str(r#"{"name": "", "type": {"kind": "string"}, "nullable": false}"#).unwrap();
         let reader = CsvExtractor { fields: vec![field; 3], ..Default::default() };
 
-        let mut rows: Vec<Vec<Vec<u8>>> = vec![];
+        let mut rows = Table::new();
         while !blocks.is_done() {
             let decoded = reader.decode(&file, blocks.next_on_disk(rng.usize(1..300))).unwrap();
             let Decoded::Rows(batch) = decoded else { panic!("declined {}", bytes.escape_ascii()) };
@@ -98,8 +106,6 @@ fn blocks_of_any_size_give_the_rows_that_the_csv_crate_reads() {
             rows.extend((0..batch.rows).map(cells));
         }
 
-        let oracle = ::csv::ReaderBuilder::new().has_headers(false).from_reader(&bytes[..]).into_byte_records();
-        let expected: Vec<Vec<Vec<u8>>> = oracle.map(|row| row.unwrap().iter().map(Vec::from).collect()).collect();
         assert_eq!(rows, expected);
     }
 }

@@ -1,0 +1,47 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Spark\Sql;
+
+use Flow\ETL\Values\Schema\ColumnKind;
+use Flow\Types\Type;
+use Flow\Types\Type\Logical\DecimalType;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\StructureType;
+use Flow\Types\Types;
+
+/**
+ * The type that holds a column's physical values in Spark.
+ *
+ * @internal
+ */
+final class SqlTypes
+{
+    /** @throws Unsendable */
+    public static function of(Type $type): string
+    {
+        $type = Types::bare($type);
+
+        return match (true) {
+            $type instanceof DecimalType => "DECIMAL({$type->precision},{$type->scale})",
+            $type instanceof ListType => 'ARRAY<' . self::of($type->element()) . '>',
+            $type instanceof StructureType && $type->elements() !== [] => 'STRUCT<' . implode(', ', array_map(
+                static fn(int|string $name, Type $field): string => Identifier::quote((string) $name) . ': ' . self::of($field),
+                array_keys($type->elements()),
+                $type->elements(),
+            )) . '>',
+            default => match (ColumnKind::of($type)) {
+                ColumnKind::Integer => 'BIGINT',
+                ColumnKind::Float => 'DOUBLE',
+                ColumnKind::Boolean => 'BOOLEAN',
+                ColumnKind::String => 'STRING',
+                ColumnKind::Binary => 'BINARY',
+                ColumnKind::Date => 'DATE',
+                ColumnKind::DateTime => 'TIMESTAMP',
+                ColumnKind::Null => 'VOID',
+                default => throw new Unsendable('Spark has no type for ' . ColumnKind::of($type)->value),
+            },
+        };
+    }
+}

@@ -9,7 +9,9 @@ use Flow\ETL\Foundation\Clock\SystemClock;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Runtime\Config;
 use Flow\ETL\Runtime\FlowContext;
+use Flow\ETL\Runtime\Spark\Cluster;
 use Flow\Types\Value\Temporal;
+use SensitiveParameter;
 
 /** Starts the settings for `data_frame()`, such as the backend, threads and memory. */
 function config_builder(): ConfigBuilder
@@ -21,6 +23,12 @@ function config_builder(): ConfigBuilder
 function config(): Config
 {
     return (new ConfigBuilder())->build();
+}
+
+/** A Spark Connect server for the config's `cluster()`, as in `sc://host:15002` or `sc://host:443/;use_ssl=true;token=...`. */
+function spark(#[SensitiveParameter] string $address): Cluster
+{
+    return new Cluster($address);
 }
 
 /** The context that `forEach()` gives its callback, for calling such a callback yourself. */

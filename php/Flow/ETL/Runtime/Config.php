@@ -12,6 +12,7 @@ use Flow\ETL\Planning\Optimizer\Rule\PushOffsetIntoSource;
 use Flow\ETL\Runtime\ErrorHandler\ThrowError;
 use Flow\ETL\Runtime\Heartbeat\Schedule;
 use Flow\ETL\Runtime\Profile\Profiler;
+use Flow\ETL\Runtime\Spark\Cluster;
 use Flow\ETL\Values\Column\Backend;
 
 /** The settings of a run. Build one with `config_builder()`. */
@@ -34,6 +35,7 @@ final class Config
         private Resources $resources,
         private readonly array $budgets,
         private RunOptions $runOptions,
+        private readonly ?Cluster $cluster,
     ) {}
 
     public function id(): string
@@ -49,6 +51,12 @@ final class Config
     public function backend(): Backend
     {
         return $this->backend;
+    }
+
+    /** Null for a local run. */
+    public function cluster(): ?Cluster
+    {
+        return $this->cluster;
     }
 
     public function optimizer(): Optimizer

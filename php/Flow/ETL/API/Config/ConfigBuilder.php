@@ -8,6 +8,7 @@ use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Resources;
 use Flow\ETL\Planning\Optimizer\Optimizer;
 use Flow\ETL\Runtime\Config;
+use Flow\ETL\Runtime\Spark\Cluster;
 use Flow\ETL\Values\Column\AdaptiveBackend;
 use Flow\ETL\Values\Column\Backend;
 
@@ -20,6 +21,7 @@ final class ConfigBuilder
     private ?string $id = null;
     private ?string $name = null;
     private ?Backend $backend = null;
+    private ?Cluster $cluster = null;
     private ?Optimizer $optimizer = null;
     private ?int $threads = null;
     private ?int $memoryBytes = null;
@@ -45,6 +47,14 @@ final class ConfigBuilder
     public function backend(Backend $backend): self
     {
         $this->backend = $backend;
+
+        return $this;
+    }
+
+    /** Runs the frame on a cluster, such as `spark('sc://host:15002')`; null runs it here. */
+    public function cluster(?Cluster $cluster): self
+    {
+        $this->cluster = $cluster;
 
         return $this;
     }
@@ -96,6 +106,7 @@ final class ConfigBuilder
         $this->id = null;
         $this->name = null;
         $this->backend = null;
+        $this->cluster = null;
         $this->optimizer = null;
         $this->threads = null;
         $this->memoryBytes = null;
@@ -119,6 +130,7 @@ final class ConfigBuilder
             $resources,
             $this->budgets($resources),
             $this->runOptions(),
+            $this->cluster,
         );
     }
 }

@@ -26,6 +26,11 @@ final class OrderKey
         return new self($scope->column($column->column), $column->order === SortOrder::DESC, $column->nulls === NullsOrder::LAST);
     }
 
+    public function reversed(): self
+    {
+        return new self($this->sql, !$this->descending, !$this->nullsLast);
+    }
+
     /** As ORDER BY takes it. */
     public function term(): string
     {

@@ -1,0 +1,23 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Spark\Sql;
+
+/**
+ * The SQL of some related functions.
+ *
+ * @internal
+ */
+interface Family
+{
+    /** @return list<string> the names of row functions, and the short names of other functions' classes */
+    public static function names(): array;
+
+    /**
+     * A text that needs no brackets around it.
+     *
+     * @throws Unsendable
+     */
+    public static function of(Operands $call): string;
+}

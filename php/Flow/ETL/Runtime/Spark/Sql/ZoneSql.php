@@ -1,0 +1,85 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Spark\Sql;
+
+use Flow\ETL\IO\Native\Description\Zones;
+use Flow\Types\Type;
+use Flow\Types\Value\Temporal;
+
+/**
+ * Goes between instants and what the clocks of a zone show, as a TIMESTAMP in UTC. The zone's changes travel with the
+ * query, since the rules in a cluster's Java may be older or newer than PHP's.
+ *
+ * @internal
+ */
+final class ZoneSql
+{
+    /** The seconds in 400 years, after which the calendar repeats. */
+    private const CYCLE = 12_622_780_800;
+
+    /** 2100-01-01. The table of a zone has one cycle from there. */
+    private const CYCLE_START = 4_102_444_800;
+
+    /** @param list<array{int, int}> $changes the second of each, and the offset from then on */
+    private function __construct(
+        private readonly int $first,
+        private readonly array $changes,
+        private readonly Arguments $arguments,
+    ) {}
+
+    /** The zone of a datetime, or UTC for a date. */
+    public static function of(Type $type, Arguments $arguments): self
+    {
+        $table = Zones::of($type);
+
+        return new self($table['first'], $table['changes'], $arguments);
+    }
+
+    /** Of a date or a datetime. */
+    public static function micros(string $moment): string
+    {
+        return "unix_micros(timestamp({$moment}))";
+    }
+
+    public function isUtc(): bool
+    {
+        return $this->first === 0 && $this->changes === [];
+    }
+
+    /** A date stays one. */
+    public function clock(string $instant): string
+    {
+        return $this->isUtc() ? $instant : $this->shifted($instant, '+', array_column($this->changes, 0));
+    }
+
+    /** A time that the clocks show twice is the first, and one that they skip is read as if they had not. */
+    public function instant(string $clock): string
+    {
+        [$starts, $before] = [[], $this->first];
+
+        foreach ($this->changes as [$second, $offset]) {
+            $starts[] = $second + max($before, $offset);
+            $before = $offset;
+        }
+
+        return $this->isUtc() ? $clock : $this->shifted($clock, '-', $starts);
+    }
+
+    /** @param list<int> $starts the second from which each change holds */
+    private function shifted(string $moment, string $sign, array $starts): string
+    {
+        if ($starts === []) {
+            return "timestamp_micros(unix_micros({$moment}) {$sign} {$this->arguments->add($this->first * Temporal::SECOND)})";
+        }
+
+        $list = fn(array $numbers): string => "CAST(split({$this->arguments->add(implode(',', $numbers))}, ',') AS ARRAY<BIGINT>)";
+        $steps = implode(', ', array_map(static fn(int $bit): int => 1 << $bit, range(strlen(decbin(count($starts))) - 1, 0)));
+        $second = 'least(unix_seconds(z), ' . self::CYCLE_START . ' + pmod(unix_seconds(z) - ' . self::CYCLE_START . ', ' . self::CYCLE . '))';
+        // A binary search for the number of changes so far.
+        $passed = "aggregate(array({$steps}), 0, (zn, zs) -> IF(get({$list($starts)}, zn + zs - 1) <= {$second}, zn + zs, zn))";
+
+        return "transform(array({$moment}), z -> timestamp_micros(unix_micros(z) {$sign} 1000000 * get({$list([$this->first, ...array_column($this->changes, 1)])}, {$passed})))[0]";
+    }
+}

@@ -210,6 +210,12 @@ abstract class FileLoader implements StagingLoader
         return $this->staging !== null && $this->staging->hasNoRows;
     }
 
+    /** @internal */
+    public function isOnDisk(): bool
+    {
+        return $this->endpoint->store instanceof Disk && !$this->endpoint->isNameless();
+    }
+
     /** @internal Whether the run in progress writes nothing, because ignore() found its destination taken. */
     public function isSkipping(): bool
     {

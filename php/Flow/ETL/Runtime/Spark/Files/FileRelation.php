@@ -1,0 +1,163 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Spark\Files;
+
+use Closure;
+use Flow\ETL\Foundation\Exception\Exception;
+use Flow\ETL\Functions\Expressions;
+use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\RejectingSource;
+use Flow\ETL\IO\Extractor\SourceSchema;
+use Flow\ETL\IO\Format\NativeSource;
+use Flow\ETL\Planning\Physical\Scan;
+use Flow\ETL\Runtime\Spark\Client\JobProgress;
+use Flow\ETL\Runtime\Spark\Client\Session;
+use Flow\ETL\Runtime\Spark\Sql\SqlTypes;
+use Flow\ETL\Runtime\Spark\Sql\Unsendable;
+use Flow\ETL\Values\Schema;
+use Flow\Native\Shape;
+
+/**
+ * A scan of files, as Spark runs it. The listing, the schema and the partition values are ours, and Spark is given
+ * each file by name.
+ *
+ * @internal
+ */
+final readonly class FileRelation
+{
+    /** Each is a branch of a union. */
+    private const MOST_VIEWS = 32;
+
+    /** A SELECT without arguments, of the columns and the order. */
+    public string $sql;
+
+    /** @var list<string> one for each column of the scan */
+    public array $columns;
+
+    /** @var list<string> one BIGINT, which grows from row to row */
+    public array $order;
+
+    /**
+     * @param list<FileView> $views
+     * @param ?Exception $fault what reading the files throws. It waits for the run, since `explain()` reads none
+     */
+    private function __construct(
+        Schema $schema,
+        private array $views,
+        private ?Exception $fault = null,
+    ) {
+        $this->columns = array_map(static fn(int $at): string => "c{$at}", array_keys($schema->all()));
+        $this->order = ['o0'];
+        $nulls = [];
+
+        foreach ($schema->all() as $at => $column) {
+            $nulls[] = 'CAST(NULL AS ' . SqlTypes::of($column->type()) . ") AS c{$at}, ";
+        }
+
+        $this->sql = $views === []
+            ? 'SELECT ' . implode('', $nulls) . '0L AS o0 WHERE FALSE'
+            : implode(' UNION ALL ', array_column($views, 'sql'));
+    }
+
+    /**
+     * Looks at the files, and asks the cluster nothing.
+     *
+     * @param string $view what the names of its views start with
+     *
+     * @throws Unsendable
+     */
+    public static function of(Scan $scan, string $view): self
+    {
+        $source = $scan->extractor;
+
+        if (!$source instanceof FileExtractor || !$source instanceof NativeSource) {
+            throw new Unsendable('Spark has no reader for ' . Expressions::shortName($source));
+        }
+
+        try {
+            return new self($scan->schema, self::views($source, $scan, $view));
+        } catch (Exception $fault) {
+            return $fault instanceof Unsendable ? throw $fault : new self($scan->schema, [], $fault);
+        }
+    }
+
+    /**
+     * Makes the views, and throws unless the cluster sees the files as they are here.
+     *
+     * @param null|Closure(JobProgress): void $onPoll
+     */
+    public function register(Session $session, ?Closure $onPoll = null): void
+    {
+        if ($this->fault !== null) {
+            throw $this->fault;
+        }
+
+        foreach ($this->views as $view) {
+            $session->createView($view->name, $view->source(), $onPoll);
+            iterator_count($session->query($view->check(), [], new Schema(), $onPoll));
+        }
+    }
+
+    /** @return list<FileView> */
+    private static function views(FileExtractor&NativeSource $source, Scan $scan, string $name): array
+    {
+        $body = SourceSchema::only($source->bodySchema(), $scan->criteria->columns);
+        $refusal = match (true) {
+            !str_starts_with($source->uri(), 'file://') => SharedFile::ELSEWHERE,
+            !$source->isRepeatable() => 'a stream can be read only here',
+            $source instanceof RejectingSource && $source->rejects() !== null => 'Spark sets no bad records aside',
+            $source->countsLines() => 'Spark does not know the line of a row',
+            $source->skipsFirstRows() || $scan->criteria->offset > 0 => 'the reader skips rows',
+            default => $source->nativeRefusal($body),
+        };
+
+        if ($refusal !== null) {
+            throw new Unsendable($refusal);
+        }
+
+        $format = self::format($source, $body, $source->nativeOptions($body, $body, $scan->criteria));
+        $files = [];
+
+        foreach ($source->files($scan->criteria) as $file) {
+            $files[] = SharedFile::of($file, $source->nativeFile($file, $body));
+        }
+
+        [$readings, $groups, $position] = [[], [], 0];
+
+        foreach ($format->readings($files) as [$file, $reading, $positions]) {
+            $key = hash('xxh128', serialize($reading));
+            $readings[$key] ??= $reading;
+            $groups[$key][$position] = $file;
+            $position += $positions;
+        }
+
+        if (count($groups) > self::MOST_VIEWS) {
+            throw new Unsendable('the files have more than ' . self::MOST_VIEWS . ' different sets of columns');
+        }
+
+        $views = [];
+
+        foreach ($groups as $key => $group) {
+            $views[] = new FileView("{$name}_" . count($views), $readings[$key], $group, $scan->schema);
+        }
+
+        return $views;
+    }
+
+    /** @param !Shape::FormatOptions $options what the native engine would be told */
+    private static function format(FileExtractor&NativeSource $source, Schema $body, array $options): FileFormat
+    {
+        return match (true) {
+            isset($options['parquet']) && !isset($options['parquet']['table']) => new ParquetFormat(
+                $source,
+                $body,
+                $options['parquet'],
+            ),
+            isset($options['csv']) => new CsvFormat($body, $options['csv']),
+            isset($options['json']) => new JsonFormat($body, $options['json']),
+            default => throw new Unsendable('Spark has no reader for ' . Expressions::shortName($source)),
+        };
+    }
+}

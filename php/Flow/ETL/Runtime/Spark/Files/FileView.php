@@ -1,0 +1,136 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Spark\Files;
+
+use Flow\ETL\Runtime\Spark\Client\DataSource;
+use Flow\ETL\Runtime\Spark\Sql\Unsendable;
+use Flow\ETL\Values\Schema;
+use Flow\Types\Type\Native\IntegerType;
+
+/**
+ * Files that Spark reads alike, and what is the same for all rows of each: its partition values and its place.
+ *
+ * @internal
+ */
+final readonly class FileView
+{
+    /** Gives the columns of the scan, and `o0`. */
+    public string $sql;
+
+    /** @var list<string> */
+    private array $projections;
+
+    /**
+     * @param array<int, SharedFile> $files by the position of their first rows
+     * @param Schema $schema the reading's columns, and then the constants
+     *
+     * @throws Unsendable
+     */
+    public function __construct(
+        public string $name,
+        private Reading $reading,
+        private array $files,
+        Schema $schema,
+    ) {
+        $projections = [
+            ...$reading->projections,
+            '_metadata.file_path AS path',
+            '_metadata.file_size AS size',
+            '_metadata.file_modification_time AS modified',
+            $this->byFile(array_map(
+                static fn(int $start): string => Inline::value(new IntegerType(), $start),
+                array_keys($files),
+            )) . ' AS start',
+        ];
+        $columns = [];
+
+        foreach ($schema->all() as $at => $column) {
+            $sql = $reading->columns[$at] ?? "c{$at}";
+            $columns[] = $sql === "c{$at}" ? $sql : "{$sql} AS c{$at}";
+
+            if (!isset($reading->columns[$at])) {
+                $projections[] = $this->byFile(array_map(static fn(SharedFile $file): string => Inline::value(
+                    $column->type(),
+                    $file->listed->constants[$column->name()],
+                ), array_values($files))) . " AS c{$at}";
+            }
+        }
+
+        $this->projections = $projections;
+        $this->sql = sprintf(
+            'SELECT %s FROM %s',
+            implode(', ', [...$columns, "start + {$reading->position} AS o0"]),
+            str_replace(Reading::VIEW, $name, $reading->from),
+        );
+    }
+
+    public function source(): DataSource
+    {
+        return new DataSource(
+            $this->reading->format,
+            array_map(static fn(SharedFile $file): string => "file:{$file->listed->path}", array_values($this->files)),
+            $this->reading->schemaDdl,
+            // With these two, Spark takes no path for a pattern, and finds no partitions of its own.
+            ['__globPaths__' => 'false', 'recursiveFileLookup' => 'true'] + SharedFile::OPTIONS + $this->reading->options,
+            $this->projections,
+        );
+    }
+
+    /** A query that throws for a file that is another on the cluster. Spark answers it from its listing, with no task. */
+    public function check(): string
+    {
+        return sprintf(
+            "SELECT 1 FROM %s WHERE CASE WHEN xxhash64(concat_ws(' ', path, size, unix_seconds(modified))) IN (%s) "
+            . 'THEN FALSE ELSE raise_error(concat(%s, %s, %s, size, %s)) END',
+            $this->name,
+            implode(', ', array_map(static fn(SharedFile $file): string => self::hash($file->identity()) . 'L', $this->files)),
+            "'The cluster sees \"'",
+            Inline::PATH,
+            "'\" with another size or time than this machine does: it has '",
+            "' bytes there. Both must share the directory, and the file must not change while it is read.'",
+        );
+    }
+
+    /** As Spark's xxhash64(). */
+    private static function hash(string $text): int
+    {
+        /** @var array{1: int} $unpacked */
+        $unpacked = unpack('J', hash('xxh64', $text, true, ['seed' => 42]));
+
+        return $unpacked[1];
+    }
+
+    /**
+     * Looks a value up in a table of constants, which unlike a join costs nothing where it is not used. Spark searches
+     * a map from its start, so there are many small ones.
+     *
+     * @param list<string> $values one for each file
+     */
+    private function byFile(array $values): string
+    {
+        if (count(array_unique($values)) === 1) {
+            return $values[0];
+        }
+
+        [$key, $keys] = ['_metadata.file_size', array_column($this->files, 'size')];
+
+        // Sizes mostly tell the files apart, and save hashing the path for each row.
+        if (count(array_unique($keys)) < count($keys)) {
+            $key = 'xxhash64(_metadata.file_path)';
+            $keys = array_map(static fn(SharedFile $file): int => self::hash($file->uri()), array_values($this->files));
+        }
+
+        $count = intdiv(count($keys), 4) | 1;
+        $buckets = array_fill(0, $count, []);
+
+        foreach ($keys as $at => $number) {
+            $buckets[(($number % $count) + $count) % $count][] = "{$number}L, {$values[$at]}";
+        }
+
+        $maps = array_map(static fn(array $entries): string => 'map(' . implode(', ', $entries) . ')', $buckets);
+
+        return 'array(' . implode(', ', $maps) . ")[CAST(pmod({$key}, {$count}) AS INT)][{$key}]";
+    }
+}

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Bench\Joins;
 
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\Flow;
 use Flow\ETL\Functions\Between\Boundary;
 use Flow\ETL\Functions\BuiltinFunction;
 
@@ -14,7 +15,6 @@ use function Flow\ETL\DSL\any;
 use function Flow\ETL\DSL\average;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\count_distinct;
-use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\lit;
 use function Flow\ETL\DSL\max;
@@ -47,6 +47,7 @@ final class Tpch
 
     public function __construct(
         private readonly string $directory,
+        private readonly Flow $flow = new Flow(),
     ) {}
 
     public function q1(): DataFrame
@@ -432,7 +433,7 @@ final class Tpch
     /** Joins each table on its keys to all those before it. */
     private function from(string $first, string ...$others): DataFrame
     {
-        [$frame, $joined] = [data_frame()->read(from_parquet("{$this->directory}/{$first}.parquet")), [$first]];
+        [$frame, $joined] = [$this->flow->read(from_parquet("{$this->directory}/{$first}.parquet")), [$first]];
 
         foreach ($others as $table) {
             $keys = array_merge(...array_map(static fn(string $before): array => self::keys($before, $table), $joined));

@@ -7,6 +7,7 @@ namespace Flow\ETL;
 use Flow\ETL\API\Arguments;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\DataFrame;
+use Flow\ETL\API\DataFrameExtractor;
 use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\CompositeSource;
 use Flow\ETL\IO\Extractor\RowsExtractor;
@@ -39,6 +40,7 @@ final class Flow
         $source = $extractor instanceof CompositeSource
             ? $extractor->withDefaultCache($this->config->runOptions()->cache())
             : $extractor;
+        $source = $this->config->cluster() === null ? $source : DataFrameExtractor::within($source, $this->config);
 
         return new DataFrame(LogicalPlan::read($source), $this->config);
     }

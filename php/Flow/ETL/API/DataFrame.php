@@ -57,7 +57,6 @@ use Flow\ETL\Planning\Logical\Plan;
 use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
-use Flow\ETL\Planning\Physical\Placement;
 use Flow\ETL\Planning\Planner;
 use Flow\ETL\Runtime\Analyze;
 use Flow\ETL\Runtime\Config;
@@ -71,6 +70,7 @@ use Flow\ETL\Runtime\Metrics\Analysis;
 use Flow\ETL\Runtime\Metrics\Report;
 use Flow\ETL\Runtime\Profile\Profile;
 use Flow\ETL\Runtime\Query;
+use Flow\ETL\Runtime\Spark\SparkEngine;
 use Flow\ETL\Storage\RowsStorage;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
@@ -538,9 +538,13 @@ final class DataFrame implements IteratorAggregate
             ))->query($trigger));
         }
 
-        $place = fn(PhysicalPlan $node): Placement => Engines::for($this->config)->placement($node);
+        $engine = Engines::for($this->config);
+        $isSplit = $engine instanceof SparkEngine;
+        $place = static fn(PhysicalPlan $plan): Closure => $isSplit
+            ? $engine->placements($plan, $trigger)
+            : $engine->placement(...);
 
-        return (new Explainer($this->logical($trigger), $trigger, self::planner($this->config), $place))->plan();
+        return (new Explainer($this->logical($trigger), $trigger, self::planner($this->config), $place, $isSplit))->plan();
     }
 
     /** @internal For `from_data_frame()`. */
@@ -572,7 +576,9 @@ final class DataFrame implements IteratorAggregate
 
     private function joinedBy(Source $node, self ...$others): self
     {
-        $inputs = array_map(static fn(self $frame): LogicalPlan => $frame->plan, [$this, ...array_values($others)]);
+        $inputs = array_map(fn(self $frame): LogicalPlan => $frame->config->fitsWithin($this->config)
+            ? $frame->plan
+            : LogicalPlan::read($frame->extractor()), [$this, ...array_values($others)]);
 
         return new self(new LogicalPlan($node, $inputs), $this->config);
     }

@@ -4,9 +4,11 @@ declare(strict_types=1);
 
 namespace Flow\ETL\API;
 
+use Flow\ETL\IO\Extractor;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\Relay;
 use Flow\ETL\IO\Extractor\Signal;
+use Flow\ETL\IO\Extractor\Sources;
 use Flow\ETL\IO\Extractor\Statistics;
 use Flow\ETL\IO\Extractor\WritingSource;
 use Flow\ETL\Planning\Logical\LogicalPlan;
@@ -18,21 +20,38 @@ use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Generator;
 
-/** Reads the rows of a frame. With no schema or error handler of its own, that frame becomes part of the reading one. */
+/** Reads the rows of a frame. With no schema, error handler or cluster of its own, that frame becomes part of the reading one. */
 final class DataFrameExtractor implements PlanSource, WritingSource
 {
     private ?Schema $declared = null;
+
+    private bool $isOnOtherCluster;
 
     /** @internal */
     public function __construct(
         private readonly LogicalPlan $plan,
         private readonly Config $config,
-    ) {}
+    ) {
+        $this->isOnOtherCluster = $config->cluster() !== null;
+    }
+
+    /** @internal For a reading frame that has a cluster. */
+    public static function within(Extractor $source, Config $outer): Extractor
+    {
+        return Sources::map($source, static function (Extractor $part) use ($outer): Extractor {
+            if ($part instanceof self && $part->config->fitsWithin($outer)) {
+                $part = clone $part;
+                $part->isOnOtherCluster = false;
+            }
+
+            return $part;
+        });
+    }
 
     /** @internal */
     public function plan(): ?LogicalPlan
     {
-        return $this->declared === null && $this->config->errorHandler() === null ? $this->plan : null;
+        return $this->declared === null && $this->config->errorHandler() === null && !$this->isOnOtherCluster ? $this->plan : null;
     }
 
     public function extract(Backend $backend, Criteria $criteria): Generator

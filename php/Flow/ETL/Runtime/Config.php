@@ -13,6 +13,7 @@ use Flow\ETL\Runtime\ErrorHandler\ThrowError;
 use Flow\ETL\Runtime\Heartbeat\Schedule;
 use Flow\ETL\Runtime\Profile\Profiler;
 use Flow\ETL\Runtime\Spark\Cluster;
+use Flow\ETL\Runtime\Spark\SparkEngine;
 use Flow\ETL\Values\Column\Backend;
 
 /** The settings of a run. Build one with `config_builder()`. */
@@ -35,7 +36,7 @@ final class Config
         private Resources $resources,
         private readonly array $budgets,
         private RunOptions $runOptions,
-        private readonly ?Cluster $cluster,
+        private ?Cluster $cluster,
     ) {}
 
     public function id(): string
@@ -61,10 +62,12 @@ final class Config
 
     public function optimizer(): Optimizer
     {
+        $optimizer = $this->cluster === null ? $this->optimizer : SparkEngine::optimizer($this->optimizer);
+
         // These two count rows that an error handler may skip.
         return $this->errorHandler === null
-            ? $this->optimizer
-            : $this->optimizer->without(PushOffsetIntoSource::class, PushLimitIntoSource::class);
+            ? $optimizer
+            : $optimizer->without(PushOffsetIntoSource::class, PushLimitIntoSource::class);
     }
 
     /** The native engine's workers. 0 stands for every core that the process may use. */
@@ -98,6 +101,21 @@ final class Config
     {
         $copy = clone $this;
         $copy->errorHandler = $handler instanceof ThrowError ? null : $handler;
+
+        return $copy;
+    }
+
+    /** @internal Whether its frame can be a part of that one, and not lose its cluster. */
+    public function fitsWithin(self $outer): bool
+    {
+        return $this->cluster === null || $this->cluster->address() === $outer->cluster?->address();
+    }
+
+    /** @internal For the steps that stay on this machine. */
+    public function withoutCluster(): self
+    {
+        $copy = clone $this;
+        $copy->cluster = null;
 
         return $copy;
     }

@@ -7,6 +7,7 @@ namespace Flow\ETL\Runtime;
 use Flow\ETL\Runtime\Engine\Engine;
 use Flow\ETL\Runtime\Engine\PhpEngine;
 use Flow\ETL\Runtime\Native\NativeEngine;
+use Flow\ETL\Runtime\Spark\SparkEngine;
 use Flow\ETL\Values\Column\Extension;
 use Flow\ETL\Values\Column\PhpBackend;
 
@@ -19,6 +20,12 @@ final class Engines
 {
     public static function for(Config $config): Engine
     {
+        $cluster = $config->cluster();
+
+        if ($cluster !== null) {
+            return new SparkEngine($cluster, $config);
+        }
+
         if ($config->backend()->isNative()) {
             return new NativeEngine();
         }

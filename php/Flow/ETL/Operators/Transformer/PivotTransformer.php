@@ -26,9 +26,9 @@ final class PivotTransformer implements Step
     /** Keeps a batch of a very wide table to a few megabytes. */
     private const CELLS_PER_BATCH = 250_000;
 
-    private readonly int $keyCount;
+    public readonly int $keyCount;
 
-    private readonly Type $valueType;
+    public readonly Type $valueType;
 
     private readonly Type $cellType;
 
@@ -41,7 +41,7 @@ final class PivotTransformer implements Step
     public function __construct(
         private readonly Schema $input,
         array $names,
-        private readonly array $values,
+        public readonly array $values,
     ) {
         $this->keyCount = $input->count() - 2;
         $this->valueType = Types::bare(Containers::item($input->all()[$this->keyCount]->type()));

@@ -18,9 +18,11 @@ use Flow\ETL\Values\Schema;
  */
 final class RowIndexStep extends BatchStep
 {
+    /** @param bool $onlyRises whether the numbers just keep an order, so that an engine may leave gaps */
     public function __construct(
         Schema $input,
         public readonly AddRowIndexTransformer $transformer,
+        public readonly bool $onlyRises = false,
     ) {
         parent::__construct($input, $transformer->bind($input)->output);
     }

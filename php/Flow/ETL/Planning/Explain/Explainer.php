@@ -25,12 +25,16 @@ use Flow\ETL\Planning\Planner;
  */
 final class Explainer
 {
-    /** @param Closure(PhysicalPlan): Placement $placements of one node */
+    /**
+     * @param Closure(PhysicalPlan): (Closure(PhysicalPlan): Placement) $placements of each node of a plan
+     * @param bool $isSplit whether it is for a cluster, so that the usual stage shows what stays local too
+     */
     public function __construct(
         private readonly LogicalPlan $plan,
         private readonly Trigger $trigger,
         private readonly Planner $planner,
         private readonly Closure $placements,
+        private readonly bool $isSplit,
     ) {}
 
     public function plan(): Plan
@@ -46,7 +50,8 @@ final class Explainer
             Stage::physical, Stage::execution => $this->physical($stage),
         };
 
-        return Printer::print($root, $format);
+        return Printer::print($root, $format)
+            . ($this->isSplit && $stage === Stage::optimized ? "\n" . $this->print(Stage::execution, $format) : '');
     }
 
     private function estimate(): Statistics
@@ -72,7 +77,7 @@ final class Explainer
         $plan = $this->planner->plan($known);
         $root = $stage === Stage::physical
             ? PhysicalOutline::of($plan)
-            : PhysicalOutline::placed($plan, $this->placements);
+            : PhysicalOutline::placed($plan, ($this->placements)($plan));
 
         return (
             $later === []

@@ -36,14 +36,7 @@ final class PhysicalOutline
     /** @param Closure(PhysicalPlan): Placement $place */
     public static function placed(PhysicalPlan $plan, Closure $place): Item
     {
-        $details = static function (PhysicalPlan $node) use ($place): array {
-            $placement = $place($node);
-
-            return [
-                ($placement->native ? 'Runs: natively' : 'Runs: in PHP')
-                    . ($placement->reason === null ? '' : " ({$placement->reason})"),
-            ];
-        };
+        $details = static fn(PhysicalPlan $node): array => $place($node)->lines();
 
         return (new self($details))->outline('Execution plan', $plan);
     }

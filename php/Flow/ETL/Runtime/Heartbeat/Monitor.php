@@ -37,6 +37,9 @@ final class Monitor
     private int $peakMemory = 0;
     private SourceGauge|Step|null $stage;
     private int $stageRows = 0;
+    /** @var array{int, ?int} those that a cluster has finished, and all */
+    private array $tasks = [0, null];
+
     private readonly StageLog $log;
     private readonly float $started;
 
@@ -54,6 +57,29 @@ final class Monitor
 
         $this->stage = array_values($this->gauges)[0] ?? null;
         $this->log = new StageLog();
+    }
+
+    /**
+     * @param ?Scan $scan stands for a job; null while there is none yet
+     * @return Closure(int, int, int): void takes the tasks finished, all tasks and the bytes read
+     */
+    public function cluster(?Scan $scan): Closure
+    {
+        $gauge = $scan === null ? null : ($this->gauges[spl_object_id($scan)] = new SourceGauge($scan));
+
+        return function (int $completed, int $tasks, int $bytes) use ($gauge): void {
+            if ($completed !== $this->tasks[0]) {
+                $this->log->move($this->elapsed());
+            }
+
+            if ($gauge !== null) {
+                $this->tasks = [$completed, $tasks === 0 ? null : $tasks];
+                $gauge->nativeBytes = max($gauge->nativeBytes, $bytes);
+                $this->enter($gauge);
+            }
+
+            $this->tick();
+        };
     }
 
     /** Enters the last stage. */
@@ -202,6 +228,7 @@ final class Monitor
             $total,
             $this->log->stages(),
             $now - $this->log->movedAt(),
+            ...$this->tasks,
         );
     }
 

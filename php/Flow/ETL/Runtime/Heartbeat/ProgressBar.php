@@ -37,6 +37,18 @@ final class ProgressBar implements FinishingHeartbeat
         $share = $total > 0 && $pulse->bytesRead > 0 ? min(1.0, $pulse->bytesRead / $total) : null;
         $isReading = str_starts_with($pulse->stage, 'Extractor');
 
+        // Spark adds tasks as it goes, so they say nothing of the time that is left.
+        if ($isReading && $pulse->totalTasks !== null) {
+            $this->show([
+                self::bar(min(1.0, $pulse->completedTasks / $pulse->totalTasks)),
+                "{$pulse->completedTasks} of {$pulse->totalTasks} tasks",
+                $pulse->bytesRead === 0 ? null : self::size($pulse->bytesRead),
+                self::time($pulse->elapsedSeconds),
+            ], isLast: false);
+
+            return;
+        }
+
         $this->show([
             $share === null ? number_format($pulse->rowsRead) . ' rows' : self::bar($share),
             $pulse->bytesRead === 0

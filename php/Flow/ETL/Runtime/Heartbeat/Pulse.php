@@ -18,7 +18,9 @@ final class Pulse
      * @param int $bytesRead of files and streams, as stored: an archive counts by its packed size
      * @param ?int $totalBytes null unless every source is a set of local files
      * @param list<StageProgress> $stages those that have begun, in that order
-     * @param float $idleSeconds since a stage last began or gave a row
+     * @param float $idleSeconds since a stage last began or gave a row, or a cluster finished a task
+     * @param int $completedTasks of the statement that a cluster is running
+     * @param ?int $totalTasks null unless a cluster has told them; they grow as it plans further stages
      */
     public function __construct(
         public readonly int $beat,
@@ -32,5 +34,7 @@ final class Pulse
         public readonly ?int $totalBytes = null,
         public readonly array $stages = [],
         public readonly float $idleSeconds = 0.0,
+        public readonly int $completedTasks = 0,
+        public readonly ?int $totalTasks = null,
     ) {}
 }

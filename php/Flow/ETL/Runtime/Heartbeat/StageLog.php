@@ -56,6 +56,12 @@ final class StageLog
         $this->work = $work;
     }
 
+    /** For work that gives no rows. */
+    public function move(float $now): void
+    {
+        $this->movedAt = $now;
+    }
+
     /** When a stage last began or gave a row. */
     public function movedAt(): float
     {

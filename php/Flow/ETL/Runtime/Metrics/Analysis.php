@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Metrics;
 
+use Flow\ETL\Operators\Transformer\Projection;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Analyze;
 use Flow\ETL\Runtime\Executor;
@@ -26,6 +27,12 @@ final class Analysis
             ? array_map(static fn(Definition $column): ColumnProfile => new ColumnProfile($column), $schema->all())
             : null;
         $hasher = $analyze->hasher($schema);
+
+        // A cluster need not send rows that are only counted.
+        if ($config->cluster() !== null && $profiles === null && $hasher === null) {
+            $plan = $plan->then(Projection::prune($schema, []));
+        }
+
         [$startedAt, $ticks] = [$config->runOptions()->now(), hrtime(true)];
         $initial = memory_get_usage();
         [$least, $most, $total] = [$initial, $initial, 0];

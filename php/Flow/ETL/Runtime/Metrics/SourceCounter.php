@@ -38,6 +38,12 @@ final class SourceCounter extends SchemaKeepingStep implements SeesBatches
         }
     }
 
+    /** For a source that a cluster reads. */
+    public function add(int $rows): void
+    {
+        $this->rows += $rows;
+    }
+
     public function statistics(): SourceStatistics
     {
         return new SourceStatistics(Expressions::shortName($this->scan->extractor), $this->declared, $this->rows);

@@ -115,6 +115,13 @@ final class Profile
     {
         $figures = $this->profiler->of($node->operator) ?? new StepFigures();
 
+        // The cluster is measured as a whole, at the step whose rows come from it.
+        if ($figures->placement?->isRemote === true) {
+            $total = 'Rows: ' . number_format((int) $figures->rows) . ' · Time: ' . self::time($figures->phpNanoseconds);
+
+            return [...($figures->rows === null ? [] : [$total]), ...$figures->placement->lines()];
+        }
+
         if ($figures->isNative === null && !$node->operator instanceof HoldStep) {
             return ['Not run'];
         }
@@ -139,6 +146,7 @@ final class Profile
                 default => "Runs: natively · Declines: {$declines} · Of its time in PHP: "
                     . self::time($figures->phpNanoseconds),
             },
+            ...($figures->placement->notes ?? []),
             ...self::work($node->operator),
         ];
     }

@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\ETL\Runtime\Profile;
 
 use Flow\ETL\IO\Native\Declines;
+use Flow\ETL\Planning\Physical\Placement;
 
 /**
  * What was measured of one step.
@@ -18,6 +19,9 @@ final class StepFigures
 
     /** Null if it has no count of its own, and passes on the rows that it gets. */
     public ?int $rows = null;
+
+    /** Null without a cluster. */
+    public ?Placement $placement = null;
 
     public int $phpNanoseconds = 0;
 

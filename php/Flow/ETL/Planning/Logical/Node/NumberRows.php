@@ -27,7 +27,7 @@ final class NumberRows implements Node
 
     public function steps(Schema $input, bool $afterWrite): array
     {
-        return [new RowIndexStep($input, new AddRowIndexTransformer($this->column))];
+        return [new RowIndexStep($input, new AddRowIndexTransformer($this->column), onlyRises: true)];
     }
 
     public function needs(array $wanted, Schema $input): array

@@ -100,7 +100,7 @@ final class WindowColumn implements Node
         }
 
         $place = Temporary::name('row number', [...$input->names(), $this->name]);
-        $number = new RowIndexStep($input, new AddRowIndexTransformer($place));
+        $number = new RowIndexStep($input, new AddRowIndexTransformer($place), onlyRises: true);
         $steps = $this->inWindowOrder($number->output());
         $sort = new SortProcessor(
             $steps[count($steps) - 1]->output()->settled(),

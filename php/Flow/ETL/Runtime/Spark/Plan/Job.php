@@ -1,0 +1,62 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Flow\ETL\Runtime\Spark\Plan;
+
+use Flow\ETL\Planning\Physical\PhysicalPlan;
+use Flow\ETL\Runtime\Spark\Files\FileSink;
+use Flow\ETL\Values\Schema\ColumnKind;
+use Flow\ETL\Values\Schema\Definition;
+
+/**
+ * A subtree that runs on the cluster.
+ *
+ * @internal
+ */
+final class Job
+{
+    /** Null if it runs for its writes. With no columns to give, it gives the number of rows. */
+    public readonly ?Statement $query;
+
+    /** @see Relation::$bytes */
+    public readonly int $bytes;
+
+    /**
+     * @param bool $isWanted whether its rows are asked for
+     * @param bool $isPulled whether they go to a local step, and not just to the caller
+     */
+    public function __construct(
+        public readonly PhysicalPlan $plan,
+        public readonly Script $script,
+        Relation $relation,
+        bool $isWanted,
+        public readonly bool $isPulled,
+    ) {
+        $this->bytes = $relation->bytes;
+        $rows = $relation->reading();
+        $items = array_map(
+            // Our text is any bytes, and Arrow's is UTF-8.
+            static fn(Definition $column, string $name, int $position): string => (
+                ColumnKind::of($column->type()) === ColumnKind::String ? "CAST({$name} AS BINARY)" : $name
+            ) . " AS r{$position}",
+            $plan->output()->all(),
+            $rows->columns,
+            array_keys($rows->columns),
+        );
+        $select = $items === [] ? $rows->sql(['count(*)']) : $rows->sql($items) . $rows->orderBy();
+        $this->query = $isWanted ? $script->statement($select) : null;
+    }
+
+    /** @return list<string> for `explain()` */
+    public function lines(): array
+    {
+        $lines = [];
+
+        foreach ($this->script->effects as [$target, $statement]) {
+            array_push($lines, ...$statement->lines($target instanceof FileSink ? 'SQL of a write' : 'SQL of a count'));
+        }
+
+        return [...$lines, ...($this->query?->lines('SQL') ?? [])];
+    }
+}

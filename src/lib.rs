@@ -5,6 +5,9 @@ mod benchmarks;
 
 mod bridge;
 
+#[cfg(feature = "spark")]
+mod cluster;
+
 mod standalone;
 
 mod pipeline;
@@ -18,6 +21,9 @@ mod formats;
 mod listing;
 
 mod store;
+
+#[cfg(any(feature = "object-stores", feature = "spark"))]
+mod network;
 
 mod hashing;
 

@@ -22,6 +22,8 @@ mod row_arrays;
 mod rows;
 #[cfg(feature = "excel")]
 mod sheet;
+#[cfg(feature = "spark")]
+mod spark;
 mod to_php;
 mod xml_sampler;
 
@@ -62,6 +64,8 @@ const FEATURES: &[&str] = &[
     "excel",
     #[cfg(feature = "object-stores")]
     "object-stores",
+    #[cfg(feature = "spark")]
+    "spark",
 ];
 
 extern "C" fn info(_: *mut ModuleEntry) {
@@ -83,6 +87,8 @@ pub fn module(module: ModuleBuilder) -> ModuleBuilder {
     let module = module.class::<bucket::Bucket>().class::<bucket::Transfer>();
     #[cfg(feature = "excel")]
     let module = module.class::<sheet::Sheet>();
+    #[cfg(feature = "spark")]
+    let module = module.class::<spark::SparkSession>().class::<spark::SparkCall>();
     module
         .info_function(info)
         .class::<Engine>()

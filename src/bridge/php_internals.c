@@ -1,5 +1,7 @@
 /* In C because only PHP's own headers know these layouts, which change between versions. */
 
+#include <signal.h>
+
 #include "php.h"
 #include "ext/date/php_date.h"
 
@@ -32,4 +34,17 @@ bool flow_is_datetime(zend_object *object)
 bool flow_is_over_memory_limit(void)
 {
     return PG(memory_limit) > 0 && zend_memory_usage(true) > (size_t) PG(memory_limit);
+}
+
+/* PHP may keep a table of handlers behind one of its own, so the system cannot tell whether a script has set any. */
+void flow_handle_if_default(int signal, void (*handler)(int))
+{
+    struct sigaction action = {0};
+
+    zend_sigaction(signal, NULL, &action);
+    if (action.sa_handler == SIG_DFL) {
+        action = (struct sigaction) {.sa_handler = handler};
+        sigemptyset(&action.sa_mask);
+        zend_sigaction(signal, &action, NULL);
+    }
 }

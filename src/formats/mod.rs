@@ -28,7 +28,7 @@ pub mod archive;
 pub mod blocks;
 mod cells;
 pub mod codec;
-mod columnar;
+pub mod columnar;
 pub mod copy_text;
 pub mod encoding;
 pub mod file_version;

@@ -16,6 +16,11 @@ impl<T> PerProcess<T> {
     pub fn get(&self) -> Option<&T> {
         self.value.as_ref().filter(|_| self.process == std::process::id())
     }
+
+    #[cfg(feature = "spark")]
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        self.value.as_mut().filter(|_| self.process == std::process::id())
+    }
 }
 
 impl<T> Drop for PerProcess<T> {

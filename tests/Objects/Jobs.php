@@ -47,7 +47,7 @@ final readonly class Jobs
     public function usage(): void
     {
         $names = array_map(file_get_contents(...), glob('/proc/self/task/*/comm'));
-        echo json_encode([getmypid(), count(preg_grep('~flow-store~', $names))]);
+        echo json_encode([getmypid(), count(preg_grep('~flow-network~', $names))]);
     }
 
     public function localRun(): void

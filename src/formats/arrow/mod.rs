@@ -1,7 +1,7 @@
 //! Arrow IPC files and streams, on the `arrow-ipc` crate.
 
 mod extractor;
-mod layouts;
+pub mod layouts;
 mod loader;
 mod message;
 mod source_file;

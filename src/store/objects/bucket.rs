@@ -14,8 +14,9 @@ use tokio::runtime::Handle;
 use super::builder::{Connection, StoreService};
 use super::failure::{Outcome, StoreFailure, StoreFailureKind};
 use super::fetched::Recent;
-use super::runtime::{self, Task};
+use super::task::Task;
 use crate::memory::PerProcess;
+use crate::network;
 
 /// So many clients that nothing uses keep their connections, for the next run or the next request of a web worker.
 const MOST_IDLE: usize = 8;
@@ -76,7 +77,8 @@ impl Bucket {
             let bucket = match known {
                 Some(bucket) => bucket.clone(),
                 None => {
-                    let (runtime, (store, pages)) = (runtime::handle()?, connection.build()?);
+                    let (runtime, (store, pages)) =
+                        (network::handle().map_err(StoreFailure::other)?, connection.build()?);
                     Arc::new(Self {
                         id: LAST_ID.fetch_add(1, Relaxed) + 1,
                         store,

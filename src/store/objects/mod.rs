@@ -5,7 +5,7 @@ mod builder;
 mod failure;
 mod fetched;
 mod object;
-mod runtime;
+mod task;
 mod transport;
 mod upload;
 
@@ -14,5 +14,5 @@ pub use builder::Connection;
 pub use failure::{Outcome, StoreFailure};
 pub use fetched::Fetched;
 pub use object::{Object, ObjectAddress};
-pub use runtime::Task;
+pub use task::Task;
 pub use upload::{Stop, Uploads};

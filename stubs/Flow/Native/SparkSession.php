@@ -18,6 +18,9 @@ class SparkSession
      */
     public static function open(string $options): SparkSession {}
 
+    /** Makes the session on the server, with its settings. */
+    public function configure(): SparkCall {}
+
     /** @param string $operation JSON */
     public function start(string $operation, ?Rows $rows): SparkCall {}
 

@@ -37,12 +37,13 @@ final class Cluster
 
     private const DEFAULT_SETTINGS = [
         'spark.connect.progress.reportInterval' => '500ms',
+        // Each step of a frame is a subquery, and the analyzer resolves about one in a pass.
+        'spark.sql.analyzer.maxIterations' => '1000',
         // The files have been listed here, so a job to list them again only costs time.
         'spark.sql.sources.parallelPartitionDiscovery.threshold' => '100000',
     ];
 
-    /** @internal */
-    public readonly Connection $connection;
+    private readonly Connection $connection;
 
     /** They may hold the keys of a store. */
     private ?SensitiveParameterValue $settings = null;
@@ -96,12 +97,20 @@ final class Cluster
     }
 
     /**
-     * @internal
-     * @return array<string, string>
+     * @internal As the extension takes it, secrets included.
+     * @return array<string, mixed>
      */
-    public function settings(): array
+    public function describe(): array
     {
-        return self::FIXED_SETTINGS + $this->givenSettings() + self::DEFAULT_SETTINGS;
+        $given = $this->givenSettings();
+        $isSecret = static fn(string $name): bool => preg_match('~secret|password|token|key$~i', $name) === 1;
+        $secrets = [...$this->connection->secrets(), ...array_filter($given, $isSecret, ARRAY_FILTER_USE_KEY)];
+
+        return [
+            'connection' => $this->connection->describe(),
+            'settings' => self::FIXED_SETTINGS + $given + self::DEFAULT_SETTINGS,
+            'secrets' => array_values(array_diff($secrets, ['', 'true', 'false'])),
+        ];
     }
 
     /** @return array<string, string> */

@@ -26,7 +26,7 @@ final readonly class Connection
         private bool $usesTls,
         private string $user,
         private ?string $caFile,
-        private float $timeout,
+        private int $timeout,
         private ?SensitiveParameterValue $headers,
     ) {}
 
@@ -47,8 +47,8 @@ final readonly class Connection
         $timeout = $given['timeout'] ?? '60';
         $headers = self::headers($given);
 
-        if (!is_numeric($timeout) || (float) $timeout < 1 || (float) $timeout > 86_400) {
-            throw self::refusal('needs from 1 to 86400 seconds for timeout');
+        if (preg_match('~^[1-9]\d{0,5}$~D', $timeout) !== 1) {
+            throw self::refusal('needs a number of seconds for timeout');
         }
 
         if ($headers !== [] && !$usesTls && !self::isLoopback($host)) {
@@ -61,7 +61,7 @@ final readonly class Connection
             $usesTls,
             $given['user_id'] ?? 'flow',
             $given['ca_file'] ?? null,
-            (float) $timeout,
+            (int) $timeout,
             $headers === [] ? null : new SensitiveParameterValue($headers),
         );
     }
@@ -71,16 +71,29 @@ final readonly class Connection
         return "sc://{$this->host}:{$this->port}";
     }
 
-    /** As the extension takes it. */
-    public function describe(): SensitiveParameterValue
+    /** @return array<string, mixed> as the extension takes it */
+    public function describe(): array
     {
-        return new SensitiveParameterValue([
+        return [
             'url' => ($this->usesTls ? 'https' : 'http') . "://{$this->host}:{$this->port}",
             'authorities' => $this->caFile === null ? null : self::certificates($this->caFile),
             'user' => $this->user,
-            'timeout' => $this->timeout,
-            'headers' => (object) ($this->headers?->getValue() ?? []),
-        ]);
+            'timeout_seconds' => $this->timeout,
+            'headers' => (object) $this->sentHeaders(),
+        ];
+    }
+
+    /** @return list<string> */
+    public function secrets(): array
+    {
+        return array_values(str_replace('Bearer ', '', $this->sentHeaders()));
+    }
+
+    /** @return array<string, string> */
+    private function sentHeaders(): array
+    {
+        /** @var array<string, string> */
+        return $this->headers?->getValue() ?? [];
     }
 
     /** @return array<string, string> */

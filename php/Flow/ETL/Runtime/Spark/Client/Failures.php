@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\InvalidFileFormatException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
+use Flow\Native\Shape;
 
 /**
  * The exceptions for what goes wrong on a cluster or on the way to it. Bad data gets the class that it gets locally.
@@ -21,7 +22,7 @@ final class Failures
 
     private const BAD_FILE = '~^(?:MALFORMED_\w+|CANNOT_READ_FILE_FOOTER|FAILED_READ_FILE\.(?:CANNOT_READ_FILE_FOOTER|PARQUET_\w+))\b~';
 
-    /** @param array{kind: string, messages: list<string>, classes: list<string>} $failure with the causes after it */
+    /** @param !Shape::SparkFailure $failure */
     public static function of(array $failure, string $address): Exception
     {
         $what = self::plain($failure['messages']);

@@ -14,6 +14,7 @@ use Flow\ETL\Values\Column\NativeType;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\Native\Rows as NativeRows;
+use Flow\Native\Shape;
 use Flow\Native\SparkCall;
 use Flow\Native\SparkSession;
 use Generator;
@@ -46,12 +47,12 @@ final readonly class Session
             );
         }
 
-        $connection = self::json([
-            'connection' => $cluster->connection->describe()->getValue(),
-            'settings' => $cluster->settings(),
+        $options = self::json([
+            'id' => vsprintf('%s%s-%s-%s-%s-%s%s%s', str_split(bin2hex(random_bytes(16)), 4)),
+            ...$cluster->describe(),
         ]);
-        $session = new self(SparkSession::open($connection), $cluster->address(), $backend);
-        $session->run('configure', $onPoll);
+        $session = new self(SparkSession::open($options), $cluster->address(), $backend);
+        iterator_count($session->results($session->native->configure(), $onPoll));
 
         return $session;
     }
@@ -125,10 +126,10 @@ final readonly class Session
     }
 
     /**
-     * @param string|array<string, mixed> $operation
+     * @param array<string, mixed> $operation
      * @param null|Closure(JobProgress): void $onPoll
      */
-    private function run(string|array $operation, ?Closure $onPoll, ?NativeRows $rows = null): void
+    private function run(array $operation, ?Closure $onPoll, ?NativeRows $rows = null): void
     {
         iterator_count($this->results($this->native->start(self::json($operation), $rows), $onPoll));
     }
@@ -146,14 +147,14 @@ final readonly class Session
             do {
                 // Not an argument of the next call, since a signal handler may throw in between, as in Run.
                 $json = $call->poll();
-                /** @var array{event: string, progress?: array{int, int, int}, failure?: array{kind: string, messages: list<string>, classes: list<string>}} $event */
+                /** @var array{event: string, tasks: int, completed_tasks: int, bytes_read: int, failure?: !Shape::SparkFailure} $event */
                 $event = json_decode($json, true, flags: JSON_THROW_ON_ERROR);
 
                 if (isset($event['failure'])) {
                     throw Failures::of($event['failure'], $this->address);
                 }
 
-                $progress = isset($event['progress']) ? new JobProgress(...$event['progress']) : $progress;
+                $progress = $event['event'] === 'progress' ? new JobProgress($event['tasks'], $event['completed_tasks'], $event['bytes_read']) : $progress;
                 $onPoll?->__invoke($progress);
                 $rows = $call->takeRows();
 
@@ -169,15 +170,15 @@ final readonly class Session
     /**
      * @param array<string, int|string> $arguments
      *
-     * @return array{text: string, arguments: object}
+     * @return array{text: string, integers: object, strings: object}
      */
     private static function sql(string $text, array $arguments): array
     {
-        return ['text' => $text, 'arguments' => (object) $arguments];
+        return ['text' => $text, 'integers' => (object) array_filter($arguments, is_int(...)), 'strings' => (object) array_filter($arguments, is_string(...))];
     }
 
-    /** @param string|array<string, mixed> $value */
-    private static function json(#[SensitiveParameter] string|array $value): string
+    /** @param array<string, mixed> $value */
+    private static function json(#[SensitiveParameter] array $value): string
     {
         $json = json_encode($value, depth: NativeType::JSON_DEPTH);
 

@@ -102,6 +102,13 @@ impl ParquetExtractor {
         })
     }
 
+    pub fn storage(paths: Vec<BinarySlice<u8>>, threads: usize, limits: String) -> PhpResult<Vec<String>> {
+        guarded(|| {
+            let limits: parquet::Limits = parse(&limits)?;
+            describe_each(&paths, threads, |path| parquet::storage(path, &limits))
+        })
+    }
+
     pub fn inspect(path: BinarySlice<u8>, with_pages: bool) -> PhpResult<String> {
         let paths = [path];
         let inspect = || serde_json::to_string(&parquet::inspect(as_paths(&paths)[0], with_pages));

@@ -58,15 +58,18 @@ pub fn describe(path: &Path, limits: &Limits) -> Result<Description> {
 }
 
 pub(super) fn describe_source(path: &Path, source: SourceFile, limits: &Limits) -> Result<Description> {
-    let metadata = read_footer(path, &source, PageIndexPolicy::Skip, limits)?;
-    let mut description = Description { rows: count_rows(&metadata), ..Description::default() };
-    for (field, leaf) in metadata.schema().fields().iter().zip(first_leaves(&metadata)) {
+    Ok(description_of(&read_footer(path, &source, PageIndexPolicy::Skip, limits)?))
+}
+
+pub(super) fn description_of(metadata: &ArrowReaderMetadata) -> Description {
+    let mut description = Description { rows: count_rows(metadata), ..Description::default() };
+    for (field, leaf) in metadata.schema().fields().iter().zip(first_leaves(metadata)) {
         description.add(field.name(), field_of(field));
-        if is_empty(&metadata, field, leaf) {
+        if is_empty(metadata, field, leaf) {
             description.empty.push(field.name().clone());
         }
     }
-    Ok(description)
+    description
 }
 
 fn count_rows(metadata: &ArrowReaderMetadata) -> usize {

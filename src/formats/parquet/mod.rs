@@ -23,6 +23,7 @@ mod scan;
 mod shared_pages;
 mod slice;
 mod source_file;
+mod storage;
 mod summary;
 mod table_columns;
 mod thrift;
@@ -37,6 +38,7 @@ pub use inspection::inspect;
 pub use limits::Limits;
 #[cfg(feature = "object-stores")]
 pub use remote::describe_object;
+pub use storage::storage;
 pub use summary::summarize;
 
 use super::format::Format;

@@ -40,6 +40,16 @@ class ParquetExtractor
     /**
      * @internal
      *
+     * @param list<string> $paths
+     * @param string $limits JSON
+     *
+     * @return list<string> as describe(), with how each leaf column is stored
+     */
+    public static function storage(array $paths, int $threads, string $limits): array {}
+
+    /**
+     * @internal
+     *
      * @return string the rows and the bounds of a file that the engine wrote, in JSON
      */
     public static function summarize(string $path): string {}

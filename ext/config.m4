@@ -6,7 +6,7 @@ PHP_ARG_ENABLE([flow_php],
   [yes])
 
 AC_ARG_WITH([flow-features],
-  [AS_HELP_STRING([--with-flow-features=LIST], [Build only these of excel,object-stores, or none])],
+  [AS_HELP_STRING([--with-flow-features=LIST], [Build only these of excel,object-stores,spark, or none])],
   [], [with_flow_features=all])
 
 if test "$PHP_FLOW_PHP" != "no"; then

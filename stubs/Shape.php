@@ -180,11 +180,14 @@ namespace Flow\Native;
  * @type ParquetCodec = ('uncompressed' | 'snappy' | 'brotli' | 'lz4' | array{gzip?: int, zstd?: int})
  * @type ParquetFile = array{path: ByteString, version?: FileVersion|null, columns: list<(array{body?: null,
  *     constant?: Constant})>, deleted?: ByteString|null}
+ * @type ParquetLeaf = array{path: list<string>, stored: string, decoded: string, is_legacy: bool, codecs:
+ *     list<string>}
  * @type ParquetLimits = array{page_bytes: int, footer_bytes: int, columns: int, depth: int}
  * @type ParquetMatching = ('name' | 'id')
  * @type ParquetReadOptions = array{fields: list<Field>, conjuncts: list<Expr>, offset: int, limit?: int|null,
  *     known_names?: list<string>|null, is_inferred: bool, limits?: ParquetLimits, table?:
  *     ParquetMatching|null}
+ * @type ParquetStorage = array{leaves: list<ParquetLeaf>, ...}
  * @type ParquetWriteOptions = array{fields: list<Field>, codec: ParquetCodec, row_group_bytes: int, page_bytes: int,
  *     page_rows: int, dictionary: bool, version: int}
  * @type Parsed = ('datetime' | 'day' | 'day_in_zone')
@@ -228,6 +231,22 @@ namespace Flow\Native;
  * @type Source = (array{fed?: array{parallel: bool}, files?: FormatOptions, checked_files?:
  *     array{FormatOptions, Checks}})
  * @type Span = ('modify' | array{add?: Unit, count?: Unit})
+ * @type SparkConnection = array{url: string, authorities?: string|null, user: string, timeout_seconds: int, headers:
+ *     array<string, string>}
+ * @type SparkEvent = (array{event: 'waiting'} | array{event: 'progress', tasks: int, completed_tasks: int,
+ *     bytes_read: int} | array{event: 'rows'} | array{event: 'done'} | array{event: 'failed',
+ *     failure: SparkFailure})
+ * @type SparkFailure = array{kind: SparkFailureKind, messages: list<string>, classes: list<string>}
+ * @type SparkFailureKind = ('job' | 'unreachable' | 'denied' | 'lost' | 'value' | 'other')
+ * @type SparkOperation = (array{view?: SparkView, upload?: array{name: string, fields: list<Field>}, query?:
+ *     array{sql: SparkSql, fields: list<Field>}, write?: SparkWrite})
+ * @type SparkOptions = array{id: string, connection: SparkConnection, settings: array<string, string>, secrets:
+ *     list<string>}
+ * @type SparkSql = array{text: string, integers: array<string, int>, strings: array<string, string>}
+ * @type SparkView = array{name: string, format: string, paths: list<string>, schema?: string|null, options:
+ *     array<string, string>, projections: list<string>}
+ * @type SparkWrite = array{sql: SparkSql, format: string, path: string, partition_by: list<string>, options:
+ *     array<string, string>}
  * @type Specifier = array{before: ByteString, notation: Notation, width: int, padding: int, pads_right: bool,
  *     shows_plus: bool}
  * @type Spilling = array{enabled: bool, memory_bytes?: int|null, buckets: int}

@@ -1,7 +1,7 @@
 //! The part of the `spark.connect` protocol that is used. A member of a `oneof` is declared as the optional field that
 //! it is on the wire. A field named `session` is the id that the server gave it, which a restarted server refuses.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
@@ -125,7 +125,7 @@ messages! {
     DataSource {
         #[prost(string, tag = "1")] format: String,
         #[prost(string, optional, tag = "2")] schema: Option<String>,
-        #[prost(map = "string, string", tag = "3")] options: HashMap<String, String>,
+        #[prost(btree_map = "string, string", tag = "3")] options: BTreeMap<String, String>,
         #[prost(string, repeated, tag = "4")] paths: Vec<String>,
     }
     Project {
@@ -134,7 +134,7 @@ messages! {
     }
     Sql {
         #[prost(string, tag = "1")] query: String,
-        #[prost(map = "string, message", tag = "4")] named_arguments: HashMap<String, Expression>,
+        #[prost(btree_map = "string, message", tag = "4")] named_arguments: BTreeMap<String, Expression>,
     }
     LocalRelation {
         #[prost(bytes = "bytes", tag = "1")] data: Bytes,
@@ -156,7 +156,7 @@ messages! {
         #[prost(string, tag = "3")] path: String,
         #[prost(int32, tag = "5")] mode: i32,
         #[prost(string, repeated, tag = "7")] partitioning_columns: Vec<String>,
-        #[prost(map = "string, string", tag = "9")] options: HashMap<String, String>,
+        #[prost(btree_map = "string, string", tag = "9")] options: BTreeMap<String, String>,
     }
     CreateView {
         #[prost(message, required, tag = "1")] input: Relation,
@@ -175,7 +175,7 @@ messages! {
         #[prost(message, required, tag = "2")] value: ErrorInfo,
     }
     ErrorInfo {
-        #[prost(map = "string, string", tag = "3")] metadata: HashMap<String, String>,
+        #[prost(btree_map = "string, string", tag = "3")] metadata: BTreeMap<String, String>,
     }
     FetchErrorDetailsRequest {
         #[prost(string, tag = "1")] session_id: String,

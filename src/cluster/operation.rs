@@ -1,6 +1,6 @@
 //! What PHP asks for, and Spark's plans for it.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
@@ -31,7 +31,7 @@ pub struct SparkView {
     format: String,
     paths: Vec<String>,
     schema: Option<String>,
-    options: HashMap<String, String>,
+    options: BTreeMap<String, String>,
     projections: Vec<String>,
 }
 
@@ -41,14 +41,14 @@ pub struct SparkWrite {
     format: String,
     path: String,
     partition_by: Vec<String>,
-    options: HashMap<String, String>,
+    options: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
 pub struct SparkSql {
     text: String,
-    integers: HashMap<String, i64>,
-    strings: HashMap<String, String>,
+    integers: BTreeMap<String, i64>,
+    strings: BTreeMap<String, String>,
 }
 
 impl SparkOperation {

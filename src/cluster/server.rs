@@ -1,6 +1,6 @@
 //! The requests of one session, over one connection that is made again when it breaks.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::pin::pin;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -40,7 +40,7 @@ pub struct SparkConnection {
     user: String,
     /// How long the server may take to answer anything at all.
     timeout_seconds: u32,
-    headers: HashMap<String, String>,
+    headers: BTreeMap<String, String>,
 }
 
 pub struct Server {
@@ -91,7 +91,7 @@ impl Server {
     }
 
     /// The first request, which makes the session.
-    pub async fn configure(&self, settings: HashMap<String, String>) -> Outcome<()> {
+    pub async fn configure(&self, settings: BTreeMap<String, String>) -> Outcome<()> {
         let pairs = settings.into_iter().map(|(key, value)| KeyValue { key, value }).collect();
         match timeout(self.timeout, self.set(pairs)).await.unwrap_or_else(|_| Err(self.silent())) {
             Ok(response) => Ok(response.session.into_iter().for_each(|session| _ = self.session.set(session))),
@@ -181,7 +181,7 @@ impl Server {
     }
 
     fn silent(&self) -> SparkFailure {
-        SparkFailure::lost(format!("it gave no answer for {} seconds", self.timeout.as_secs()))
+        SparkFailure::lost(format!("it gave no answer within the timeout of {} s", self.timeout.as_secs()))
     }
 
     fn caller(&self) -> (String, UserContext) {

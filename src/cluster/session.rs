@@ -1,6 +1,6 @@
 //! What PHP's thread holds. Dropping these stops the work on the server, so that happens however a script ends.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::sync::atomic::Ordering::SeqCst;
@@ -38,7 +38,7 @@ pub struct SparkOptions {
     /// A UUID.
     id: String,
     connection: SparkConnection,
-    settings: HashMap<String, String>,
+    settings: BTreeMap<String, String>,
     /// No message may hold these.
     secrets: Vec<String>,
 }
@@ -46,7 +46,7 @@ pub struct SparkOptions {
 pub struct Session {
     shared: Arc<Shared>,
     runtime: Handle,
-    settings: HashMap<String, String>,
+    settings: BTreeMap<String, String>,
     calls: AtomicU32,
     closing: Option<oneshot::Sender<()>>,
     released: mpsc::Receiver<()>,

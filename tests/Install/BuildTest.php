@@ -20,16 +20,16 @@ final class BuildTest extends InstallTestCase
         self::assertSame([realpath(self::ROOT), PHP_BINARY], [$directory, $php]);
         self::assertSame(PHP_VERSION, trim($this->succeed([$phpConfig, '--version'])));
         self::assertSame([], glob($this->path('tmp/*')));
-        $this->assertCommand(['doctor'], 0, ['RustBackend', "Features:  excel, object-stores\n"]);
+        $this->assertCommand(['doctor'], 0, ['RustBackend', "Features:  excel, object-stores, spark\n"]);
     }
 
     public static function features(): iterable
     {
         $some = 'build --release --locked --no-default-features --features=';
 
-        yield 'by default' => [[], 'build --release --locked', "excel, object-stores\n"];
-        yield 'one' => [['--features', 'excel'], "{$some}excel", 'excel (without object-stores)'];
-        yield 'none' => [['--features=none'], $some, 'none (without excel, object-stores)'];
+        yield 'by default' => [[], 'build --release --locked', "excel, object-stores, spark\n"];
+        yield 'one' => [['--features', 'excel'], "{$some}excel", 'excel (without object-stores, spark)'];
+        yield 'none' => [['--features=none'], $some, 'none (without excel, object-stores, spark)'];
     }
 
     /** @dataProvider features */
@@ -124,7 +124,7 @@ final class BuildTest extends InstallTestCase
         $this->assertCommand(['isntall'], 2, ['"isntall"', 'Usage:']);
         $this->assertCommand(['install', '--force'], 2, ['"--force"']);
         $this->assertCommand(['install', '--prebuilt', '--no-enable'], 2, ['--prebuilt needs a path']);
-        $this->assertCommand(['install', '--features=excel,xls'], 2, ['no feature "xls"', 'excel, object-stores']);
+        $this->assertCommand(['install', '--features=excel,xls'], 2, ['no feature "xls"', 'excel, object-stores, spark']);
         $this->assertCommand(['install', '--features='], 2, ['--features needs a list']);
         $this->assertCommand(['install', '--features=none', '--prebuilt=.'], 2, ['has its features already']);
         $this->assertCommand(['doctor', 'now'], 2, ['"now"']);

@@ -34,7 +34,7 @@ final class DistTest extends InstallTestCase
         $info = $this->succeed([...Php::command(true), '--ri', 'flow_php']);
 
         self::assertStringContainsString("\nVersion => " . self::version() . "\n", $info);
-        self::assertStringContainsString("\nFeatures => excel, object-stores\n", $info);
+        self::assertStringContainsString("\nFeatures => excel, object-stores, spark\n", $info);
         self::assertMatchesRegularExpression('/^Threads => [1-9]\d*$/m', $info);
         self::assertMatchesRegularExpression('/^Vector instructions => \S+/m', $info);
     }

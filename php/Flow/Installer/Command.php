@@ -19,7 +19,7 @@ final class Command
                flow-native doctor
 
         install  Builds the extension for the PHP that runs this command, and enables it.
-          --features=LIST       Builds only these of excel,object-stores, or none. The default is all.
+          --features=LIST       Builds only these of excel,object-stores,spark, or none. The default is all.
           --prebuilt=PATH       Takes this prebuilt file, or the one that fits in this directory.
           --extension-dir=PATH  Installs there, and not in PHP's extension_dir.
           --no-enable           Prints the line for php.ini, and writes no ini file.

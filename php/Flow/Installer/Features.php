@@ -14,7 +14,7 @@ use ReflectionExtension;
  */
 final class Features
 {
-    public const ALL = ['excel', 'object-stores'];
+    public const ALL = ['excel', 'object-stores', 'spark'];
 
     /**
      * @param string $choice `all`, `none`, or names with commas between them

@@ -17,9 +17,9 @@ final class Daemon
      * @param list<string> $command
      * @param string $directory its own, which goes with it
      */
-    public function __construct(array $command, array $variables, string $directory, int $port)
+    public function __construct(array $command, array $variables, string $directory, int $port, int $seconds = 60)
     {
-        $script = '"$@" </dev/null & read -r _; kill -9 $!; wait $!; rm -rf "$0"';
+        $script = 'trap "" INT; "$@" </dev/null & read -r _; kill -9 $!; wait $!; rm -rf "$0"';
         $log = ['file', "{$directory}/log", 'a'];
         $pipes = [];
         $this->process = proc_open(
@@ -31,7 +31,7 @@ final class Daemon
         );
         [$this->lifeline, $this->owner] = [$pipes[0], getmypid()];
 
-        for ($deadline = time() + 60; !self::answers($port); usleep(20_000)) {
+        for ($deadline = time() + $seconds; !self::answers($port); usleep(20_000)) {
             if (time() > $deadline) {
                 throw new RuntimeException("{$command[0]} did not start: " . file_get_contents("{$directory}/log"));
             }

@@ -234,8 +234,8 @@ namespace Flow\Native;
  * @type SparkConnection = array{url: string, authorities?: string|null, user: string, timeout_seconds: int, headers:
  *     array<string, string>}
  * @type SparkEvent = (array{event: 'waiting'} | array{event: 'progress', tasks: int, completed_tasks: int,
- *     bytes_read: int} | array{event: 'rows'} | array{event: 'done'} | array{event: 'failed',
- *     failure: SparkFailure})
+ *     bytes_read: int} | array{event: 'rows'} | array{event: 'done', written?: int|null} |
+ *     array{event: 'failed', failure: SparkFailure})
  * @type SparkFailure = array{kind: SparkFailureKind, messages: list<string>, classes: list<string>}
  * @type SparkFailureKind = ('job' | 'unreachable' | 'denied' | 'lost' | 'value' | 'other')
  * @type SparkOperation = (array{view?: SparkView, upload?: array{name: string, fields: list<Field>}, query?:

@@ -25,10 +25,19 @@ const SOUND_STREAM: Duration = Duration::from_secs(1);
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum SparkEvent {
     Waiting,
-    Progress { tasks: u64, completed_tasks: u64, bytes_read: u64 },
+    Progress {
+        tasks: u64,
+        completed_tasks: u64,
+        bytes_read: u64,
+    },
     Rows,
-    Done,
-    Failed { failure: SparkFailure },
+    /// With the rows that the executors counted, if it was a write.
+    Done {
+        written: Option<i64>,
+    },
+    Failed {
+        failure: SparkFailure,
+    },
 }
 
 pub type Delivery = (SparkEvent, Option<Batch>);
@@ -67,10 +76,13 @@ impl<'a> Execution<'a> {
         }
     }
 
-    pub async fn run(mut self) -> Outcome<()> {
+    /// Gives the count that a write observes.
+    pub async fn run(mut self) -> Outcome<Option<i64>> {
+        let mut written = None;
         loop {
             let response = self.next_response().await?;
             self.last_response_id = Some(response.response_id);
+            written = response.observed.iter().find_map(|metrics| metrics.values.first()?.long).or(written);
             if let Some(progress) = response.progress {
                 let total = |of: fn(&StageInfo) -> u64| progress.stages.iter().map(of).fold(0, u64::saturating_add);
                 let event = SparkEvent::Progress {
@@ -86,7 +98,7 @@ impl<'a> Execution<'a> {
                 }
             }
             if response.result_complete.is_some() {
-                return self.chunks.is_empty().then_some(()).ok_or_else(rows_missing);
+                return self.chunks.is_empty().then_some(written).ok_or_else(rows_missing);
             }
         }
     }
@@ -142,7 +154,7 @@ impl<'a> Execution<'a> {
             return Ok(vec![]);
         }
         let batches = arrow::from_stream(&self.chunks, fields)?;
-        let rows = batches.iter().map(|batch| batch.rows as u64).sum();
+        let rows: u64 = batches.iter().map(|batch| batch.rows as u64).sum();
         if batch.row_count != rows || batch.start_offset.is_some_and(|offset| offset != self.rows) {
             return Err(rows_missing());
         }

@@ -71,6 +71,7 @@ messages! {
     }
     ExecutePlanResponse {
         #[prost(message, optional, tag = "2")] arrow_batch: Option<ArrowBatch>,
+        #[prost(message, repeated, tag = "6")] observed: Vec<ObservedMetrics>,
         #[prost(string, tag = "13")] response_id: String,
         #[prost(message, optional, tag = "14")] result_complete: Option<Empty>,
         #[prost(message, optional, tag = "18")] progress: Option<ExecutionProgress>,
@@ -81,6 +82,9 @@ messages! {
         #[prost(uint64, optional, tag = "3")] start_offset: Option<u64>,
         #[prost(uint64, tag = "4")] chunk_index: u64,
         #[prost(uint64, tag = "5")] chunks: u64,
+    }
+    ObservedMetrics {
+        #[prost(message, repeated, tag = "2")] values: Vec<Literal>,
     }
     ExecutionProgress {
         #[prost(message, repeated, tag = "1")] stages: Vec<StageInfo>,
@@ -113,11 +117,20 @@ messages! {
         #[prost(message, optional, tag = "2")] command: Option<Command>,
     }
     Relation {
-        #[prost(message, required, tag = "1")] common: Empty,
+        #[prost(message, required, tag = "1")] common: RelationCommon,
         #[prost(message, optional, tag = "2")] read: Option<Read>,
         #[prost(message, optional, boxed, tag = "3")] project: Option<Box<Project>>,
         #[prost(message, optional, tag = "10")] sql: Option<Sql>,
         #[prost(message, optional, tag = "11")] local: Option<LocalRelation>,
+        #[prost(message, optional, boxed, tag = "29")] collect_metrics: Option<Box<CollectMetrics>>,
+    }
+    RelationCommon {
+        #[prost(int64, optional, tag = "2")] plan_id: Option<i64>,
+    }
+    CollectMetrics {
+        #[prost(message, required, tag = "1")] input: Relation,
+        #[prost(string, tag = "2")] name: String,
+        #[prost(message, repeated, tag = "3")] metrics: Vec<Expression>,
     }
     Read {
         #[prost(message, required, tag = "2")] data_source: DataSource,

@@ -63,7 +63,7 @@ impl SparkOperation {
                 view(name, Relation { local: Some(LocalRelation { data }), ..Relation::default() })
             }
             Self::Write(SparkWrite { sql, format, path, partition_by, options }) => {
-                let (input, mode) = (sql.into(), SAVE_MODE_ERROR_IF_EXISTS);
+                let (input, mode) = (counted(sql.into()), SAVE_MODE_ERROR_IF_EXISTS);
                 let write =
                     WriteOperation { input, source: format, path, mode, partitioning_columns: partition_by, options };
                 Command { write: Some(write), create_view: None }
@@ -80,7 +80,6 @@ impl From<SparkView> for Relation {
         if projections.is_empty() {
             return input;
         }
-        let parsed = |expression| Expression { text: Some(ExpressionString { expression }), literal: None };
         let expressions = projections.into_iter().map(parsed).collect();
         Self { project: Some(Box::new(Project { input, expressions })), ..Self::default() }
     }
@@ -94,4 +93,15 @@ impl From<SparkSql> for Relation {
             .collect();
         Self { sql: Some(Sql { query: text, named_arguments }), ..Self::default() }
     }
+}
+
+/// The answer to a write says nothing of its rows otherwise.
+fn counted(input: Relation) -> Relation {
+    let metrics = CollectMetrics { input, name: "written".into(), metrics: vec![parsed("count(1)".into())] };
+    let common = RelationCommon { plan_id: Some(1) };
+    Relation { common, collect_metrics: Some(Box::new(metrics)), ..Relation::default() }
+}
+
+fn parsed(expression: String) -> Expression {
+    Expression { text: Some(ExpressionString { expression }), literal: None }
 }

@@ -84,7 +84,7 @@ impl Session {
         let (shared, settings) = (self.shared.clone(), self.settings.clone());
         self.call(async move |events| {
             if let Some(outcome) = unless_closed(&events, shared.server.configure(settings)).await {
-                _ = events.send(shared.last_event(outcome)).await;
+                _ = events.send(shared.last_event(outcome.map(|()| None))).await;
             }
         })
     }
@@ -97,7 +97,7 @@ impl Session {
             let server = &shared.server;
             let work = async { Execution::new(server, &id, &events, operation.into_plan(rows)?).run().await };
             let outcome = unless_closed(&events, work).await;
-            let is_complete = matches!(outcome, Some(Ok(())));
+            let is_complete = matches!(outcome, Some(Ok(_)));
             let permit = events.reserve().await;
             let _tidying = shared.tidying.read().await;
             if let (Some(outcome), Ok(permit)) = (outcome, permit) {
@@ -138,9 +138,9 @@ impl Shared {
         OPEN.fetch_sub(1, SeqCst);
     }
 
-    fn last_event(&self, outcome: Outcome<()>) -> Delivery {
+    fn last_event(&self, outcome: Outcome<Option<i64>>) -> Delivery {
         let failed = |failure: SparkFailure| SparkEvent::Failed { failure: failure.without(&self.secrets) };
-        (outcome.map_or_else(failed, |()| SparkEvent::Done), None)
+        (outcome.map_or_else(failed, |written| SparkEvent::Done { written }), None)
     }
 }
 
@@ -152,7 +152,7 @@ impl Call {
             Ok(None) => (SparkEvent::Failed { failure: SparkFailure::panicked() }, None),
             Err(_) => (SparkEvent::Waiting, None),
         };
-        if matches!(delivery.0, SparkEvent::Done) {
+        if matches!(delivery.0, SparkEvent::Done { .. }) {
             self.stopped = None;
         }
         delivery
@@ -179,7 +179,7 @@ pub fn release_all(die: impl FnOnce()) {
 }
 
 /// `None` if PHP has called it off.
-async fn unless_closed(events: &Sender<Delivery>, work: impl Future<Output = Outcome<()>>) -> Option<Outcome<()>> {
+async fn unless_closed<T>(events: &Sender<Delivery>, work: impl Future<Output = Outcome<T>>) -> Option<Outcome<T>> {
     match select(pin!(events.closed()), pin!(AssertUnwindSafe(work).catch_unwind())).await {
         Either::Left(_) => None,
         Either::Right((outcome, _)) => Some(outcome.unwrap_or_else(|_| Err(SparkFailure::panicked()))),

@@ -62,7 +62,7 @@ final class SessionTest extends SessionTestCase
         self::assertSame([10, 30], self::integers($session, 'SELECT n FROM files ORDER BY n'));
         self::assertSame(
             'PATH_ALREADY_EXISTS',
-            self::assertFails(ClusterException::class, $path, static fn() => $session->write('SELECT 1 AS id, 1 AS odd', [], $sink))->errorClass,
+            self::assertFails(ClusterException::class, $this->path(), static fn() => $session->write('SELECT 1 AS id, 1 AS odd', [], $sink))->errorClass,
         );
     }
 

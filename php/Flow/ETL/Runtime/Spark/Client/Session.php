@@ -107,16 +107,20 @@ final readonly class Session
     /**
      * @param array<string, int|string> $arguments
      * @param null|Closure(JobProgress): void $onPoll
+     *
+     * @return int the rows that the executors wrote
      */
-    public function write(string $sql, array $arguments, DataSink $sink, ?Closure $onPoll = null): void
+    public function write(string $sql, array $arguments, DataSink $sink, ?Closure $onPoll = null): int
     {
-        $this->run(['write' => [
+        $written = $this->run(['write' => [
             'sql' => self::sql($sql, $arguments),
             'format' => $sink->format,
             'path' => $sink->path,
             'partition_by' => $sink->partitionBy,
             'options' => (object) $sink->options,
         ]], $onPoll);
+
+        return $written ?? throw new ClusterException("Spark at {$this->address} did not say how many rows it wrote.");
     }
 
     /** Never throws, and waits a few seconds at most. */
@@ -129,15 +133,18 @@ final readonly class Session
      * @param array<string, mixed> $operation
      * @param null|Closure(JobProgress): void $onPoll
      */
-    private function run(array $operation, ?Closure $onPoll, ?NativeRows $rows = null): void
+    private function run(array $operation, ?Closure $onPoll, ?NativeRows $rows = null): ?int
     {
-        iterator_count($this->results($this->native->start(self::json($operation), $rows), $onPoll));
+        $results = $this->results($this->native->start(self::json($operation), $rows), $onPoll);
+        iterator_count($results);
+
+        return $results->getReturn();
     }
 
     /**
      * @param null|Closure(JobProgress): void $onPoll
      *
-     * @return Generator<int, NativeRows>
+     * @return Generator<int, NativeRows, mixed, ?int> it returns the count of a write
      */
     private function results(SparkCall $call, ?Closure $onPoll): Generator
     {
@@ -147,7 +154,7 @@ final readonly class Session
             do {
                 // Not an argument of the next call, since a signal handler may throw in between, as in Run.
                 $json = $call->poll();
-                /** @var array{event: string, tasks: int, completed_tasks: int, bytes_read: int, failure?: !Shape::SparkFailure} $event */
+                /** @var array{event: string, tasks: int, completed_tasks: int, bytes_read: int, written?: ?int, failure?: !Shape::SparkFailure} $event */
                 $event = json_decode($json, true, flags: JSON_THROW_ON_ERROR);
 
                 if (isset($event['failure'])) {
@@ -162,6 +169,8 @@ final readonly class Session
                     yield $rows;
                 }
             } while ($event['event'] !== 'done');
+
+            return $event['written'] ?? null;
         } finally {
             $call->close();
         }

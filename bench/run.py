@@ -5,7 +5,7 @@ Every run is a fresh process, the engines take turns, and the median time counts
 process; memory is the highest peak of the whole process. The run stops if two engines write different rows.
 
 Each suite prints a Markdown table and saves build/bench/SUITE.json. Inputs are kept in the system's temp directory.
-The suites sources, postgres, stores, pdo, excel, xml, delta, convert, limits and libraries are scripts with their own methods; their JSON holds what they printed.
+The suites sources, postgres, stores, spark, pdo, excel, xml, delta, convert, limits and libraries are scripts with their own methods; their JSON holds what they printed.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import report
 from measure import HERE
 from suites import SUITES, Options
 
-SCRIPTS = {name: f"{name}.py" for name in ("sources", "postgres", "stores", "pdo", "excel", "delta", "convert", "limits", "libraries")}
+SCRIPTS = {name: f"{name}.py" for name in ("sources", "postgres", "stores", "spark", "pdo", "excel", "delta", "convert", "limits", "libraries")}
 # A script called xml.py would hide the standard library's module.
 SCRIPTS["xml"] = "xml_feed.py"
 

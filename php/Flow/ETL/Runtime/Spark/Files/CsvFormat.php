@@ -62,7 +62,6 @@ final readonly class CsvFormat implements FileFormat
     /** @param !Shape::CsvTable $table */
     private static function requirePlain(array $table, ?string $header, SharedFile $file): void
     {
-        $preamble = TextLines::preamble($file);
         $hasMark = $file->native->text?->read(3, 0) === TextLines::BOM;
         ['separator' => $separator, 'enclosure' => $enclosure] = $table['dialect'];
         $problem = match (true) {
@@ -70,7 +69,7 @@ final readonly class CsvFormat implements FileFormat
             $table['is_padded'] => 'a file has spaces around its cells',
             max($separator, $enclosure) > 0x7E || in_array(0x20, [$separator, $enclosure], true)
                 => 'the separator or the enclosure is a space, or is not ASCII',
-            rtrim($preamble, "\r\n") !== ($hasMark ? TextLines::BOM : '') . (string) $header
+            rtrim(TextLines::preamble($file), "\r\n") !== ($hasMark ? TextLines::BOM : '') . (string) $header
                 => 'a file has more than its header above its rows',
             default => null,
         };

@@ -8,9 +8,9 @@ use Closure;
 use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\IO\Extractor\FileExtractor;
-use Flow\ETL\IO\Extractor\RejectingSource;
 use Flow\ETL\IO\Extractor\SourceSchema;
 use Flow\ETL\IO\Format\NativeSource;
+use Flow\ETL\IO\Format\TextFileExtractor;
 use Flow\ETL\Planning\Physical\Scan;
 use Flow\ETL\Runtime\Spark\Client\JobProgress;
 use Flow\ETL\Runtime\Spark\Client\Session;
@@ -62,7 +62,7 @@ final readonly class FileRelation
     }
 
     /**
-     * Looks at the files, and asks the cluster nothing.
+     * Looks at the files, and asks the cluster nothing. The source must have no rejects.
      *
      * @param string $view what the names of its views start with
      *
@@ -96,7 +96,7 @@ final readonly class FileRelation
 
         foreach ($this->views as $view) {
             $session->createView($view->name, $view->source(), $onPoll);
-            iterator_count($session->query($view->check(), [], new Schema(), $onPoll));
+            SharingCheck::run($session, "{$view->name}_files", array_values($view->files), $onPoll);
         }
     }
 
@@ -107,7 +107,6 @@ final readonly class FileRelation
         $refusal = match (true) {
             !str_starts_with($source->uri(), 'file://') => SharedFile::ELSEWHERE,
             !$source->isRepeatable() => 'a stream can be read only here',
-            $source instanceof RejectingSource && $source->rejects() !== null => 'Spark sets no bad records aside',
             $source->countsLines() => 'Spark does not know the line of a row',
             $source->skipsFirstRows() || $scan->criteria->offset > 0 => 'the reader skips rows',
             default => $source->nativeRefusal($body),
@@ -121,7 +120,10 @@ final readonly class FileRelation
         $files = [];
 
         foreach ($source->files($scan->criteria) as $file) {
-            $files[] = SharedFile::of($file, $source->nativeFile($file, $body));
+            // An empty text has neither a header nor rows.
+            if (!$source instanceof TextFileExtractor || $source->storedBytes([$file]) !== 0) {
+                $files[] = SharedFile::of($file, $source->nativeFile($file, $body));
+            }
         }
 
         [$readings, $groups, $position] = [[], [], 0];

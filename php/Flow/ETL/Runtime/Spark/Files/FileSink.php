@@ -54,6 +54,8 @@ final readonly class FileSink
             throw new Unsendable($refusal ?? "Spark would not write the same bytes as {$name}");
         }
 
+        // Throws for a directory in which the mark of an OutputDirectory could not be read.
+        SharedFile::pattern((string) preg_replace(['~^file:~', '~\{[^/]*}~'], '', dirname($loader->uri())));
         $prefix = 'key';
 
         while (preg_grep("~^{$prefix}\\d~", $layout->body->names()) !== []) {

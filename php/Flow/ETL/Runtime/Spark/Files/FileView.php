@@ -31,14 +31,12 @@ final readonly class FileView
     public function __construct(
         public string $name,
         private Reading $reading,
-        private array $files,
+        public array $files,
         Schema $schema,
     ) {
         $projections = [
             ...$reading->projections,
             '_metadata.file_path AS path',
-            '_metadata.file_size AS size',
-            '_metadata.file_modification_time AS modified',
             $this->byFile(array_map(
                 static fn(int $start): string => Inline::value(new IntegerType(), $start),
                 array_keys($files),
@@ -68,29 +66,9 @@ final readonly class FileView
 
     public function source(): DataSource
     {
-        return new DataSource(
-            $this->reading->format,
-            array_map(static fn(SharedFile $file): string => "file:{$file->listed->path}", array_values($this->files)),
-            $this->reading->schemaDdl,
-            // With these two, Spark takes no path for a pattern, and finds no partitions of its own.
-            ['__globPaths__' => 'false', 'recursiveFileLookup' => 'true'] + SharedFile::OPTIONS + $this->reading->options,
-            $this->projections,
-        );
-    }
+        $reading = $this->reading;
 
-    /** A query that throws for a file that is another on the cluster. Spark answers it from its listing, with no task. */
-    public function check(): string
-    {
-        return sprintf(
-            "SELECT 1 FROM %s WHERE CASE WHEN xxhash64(concat_ws(' ', path, size, unix_seconds(modified))) IN (%s) "
-            . 'THEN FALSE ELSE raise_error(concat(%s, %s, %s, size, %s)) END',
-            $this->name,
-            implode(', ', array_map(static fn(SharedFile $file): string => self::hash($file->identity()) . 'L', $this->files)),
-            "'The cluster sees \"'",
-            Inline::PATH,
-            "'\" with another size or time than this machine does: it has '",
-            "' bytes there. Both must share the directory, and the file must not change while it is read.'",
-        );
+        return SharedFile::source($reading->format, array_values($this->files), $reading->schemaDdl, $reading->options, $this->projections);
     }
 
     /** As Spark's xxhash64(). */

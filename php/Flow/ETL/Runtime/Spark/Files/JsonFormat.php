@@ -91,8 +91,8 @@ final readonly class JsonFormat implements FileFormat
         $members = [];
 
         foreach ($this->body->all() as $at => $column) {
-            // The empty group is set once the name has been seen. The parser of Java wants a group before its name.
-            $members[] = sprintf('%s(?!\\%d)()%s(?:null|%s)', self::name($column->name()), $at + 1, $colon, self::value($column));
+            // The empty group matches only while it is not set, so a name cannot come twice.
+            $members[] = sprintf('%s((?!\\%d))%s(?:null|%s)', self::name($column->name()), $at + 1, $colon, self::value($column));
         }
 
         $others = $this->options['allows_other_names']

@@ -41,7 +41,7 @@ final class OutputDirectory
     {
         $mark = "{$this->path}-mark";
         $this->staging->local->append($mark, "\n");
-        $source = new DataSource('text', ["file:{$mark}"], null, ['__globPaths__' => 'false'] + SharedFile::OPTIONS);
+        $source = new DataSource('text', [SharedFile::pattern($mark)], null, SharedFile::OPTIONS);
 
         try {
             $session->createView('mark_' . hash('xxh64', $mark), $source, $onPoll);

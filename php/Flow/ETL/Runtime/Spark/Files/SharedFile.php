@@ -6,6 +6,7 @@ namespace Flow\ETL\Runtime\Spark\Files;
 
 use Flow\ETL\IO\Extractor\SourceFile;
 use Flow\ETL\IO\Format\NativeFile;
+use Flow\ETL\Runtime\Spark\Client\DataSource;
 use Flow\ETL\Runtime\Spark\Sql\Unsendable;
 
 /**
@@ -30,7 +31,8 @@ final readonly class SharedFile
         public SourceFile $listed,
         public NativeFile $native,
         public int $size,
-        private int $modified,
+        public int $modified,
+        private string $pattern,
     ) {}
 
     /** @throws Unsendable */
@@ -40,7 +42,7 @@ final readonly class SharedFile
         $version = $native?->details['version'] ?? null;
 
         return match (true) {
-            $native === null => throw new Unsendable('a file is empty, or laid out as only the PHP reader knows'),
+            $native === null => throw new Unsendable('a file has no header, or is laid out as only the PHP reader knows'),
             $native->text?->isPlainFile() === false => throw new Unsendable(
                 'a file is packed, has another encoding than UTF-8, or is not on a disk',
             ),
@@ -49,8 +51,22 @@ final readonly class SharedFile
             preg_match('~/[_.][^/]*$|\._COPYING_$~D', $file->path) === 1 => throw new Unsendable(
                 'Spark passes over a file whose name starts with "_" or "."',
             ),
-            default => new self($file, $native, $version['size'], $version['modified']),
+            default => new self($file, $native, $version['size'], $version['modified'], self::pattern($file->path)),
         };
+    }
+
+    /**
+     * A pattern for just that path, since Spark takes every path that it reads for one.
+     *
+     * @throws Unsendable
+     */
+    public static function pattern(string $path): string
+    {
+        $escaped = addcslashes($path, '\\*?[]{}');
+
+        return $escaped === $path || !str_contains($path, ':')
+            ? "file:{$escaped}"
+            : throw new Unsendable('Spark cannot name a path with both a colon and a bracket, a star or the like');
     }
 
     /** As `_metadata.file_path` spells it. */
@@ -63,9 +79,16 @@ final readonly class SharedFile
         );
     }
 
-    /** Equal on the cluster if it sees the same file. */
-    public function identity(): string
+    /**
+     * @param list<self> $files
+     * @param array<string, string> $options
+     * @param list<string> $projections
+     */
+    public static function source(string $format, array $files, ?string $schemaDdl, array $options, array $projections): DataSource
     {
-        return "{$this->uri()} {$this->size} {$this->modified}";
+        // With this lookup, Spark finds no partitions of its own.
+        $options += ['recursiveFileLookup' => 'true'] + self::OPTIONS;
+
+        return new DataSource($format, array_map(static fn(self $file): string => $file->pattern, $files), $schemaDdl, $options, $projections);
     }
 }

@@ -9,7 +9,8 @@ VENV := build/venv
 BENCH_VENV := build/bench-venv
 # Name another in the environment to keep Spark, which is large, outside the clone.
 SPARK_VENV ?= build/spark
-WITH_SPARK := FLOW_TEST_CLUSTER=required FLOW_TEST_SPARK_VENV=$(abspath $(SPARK_VENV))
+WITH_SPARK := FLOW_TEST_CLUSTER=required FLOW_TEST_SPARK_VENV=$(abspath $(SPARK_VENV)) \
+	FLOW_TEST_TPCHGEN=$(abspath $(SPARK_VENV))/bin/tpchgen-cli
 
 # mago only reads what is listed under `includes`, so the stubs are checked as a workspace of their own.
 MAGO_ON_STUBS := mago --workspace stubs --config mago.toml
@@ -64,14 +65,13 @@ test-install: dist extension-php85
 
 test-spark: build
 	@tools/setup --spark
-	@tools/install-spark $(SPARK_VENV)
+	@tools/install-spark $(SPARK_VENV) tpchgen-cli
 	$(WITH_SPARK) tools/spark.php local tools/phpunit rust --exclude-group long tests/Cluster
 
 test-cluster: build
 	@tools/setup --spark
 	@tools/install-spark $(SPARK_VENV) tpchgen-cli
-	$(WITH_SPARK) FLOW_TEST_TPCHGEN=$(abspath $(SPARK_VENV))/bin/tpchgen-cli \
-		tools/spark.php cluster tools/phpunit rust tests/Cluster
+	$(WITH_SPARK) tools/spark.php cluster tools/phpunit rust tests/Cluster
 
 # Here a database test that cannot run fails. Elsewhere it is skipped.
 phpunit-%:

@@ -77,6 +77,10 @@ final class ManualTest extends DocsTestCase
             $environment += ['ARCHIVE_SECRET' => Minio::SECRET, 'ARCHIVE_URL' => $environment['AWS_ENDPOINT_URL']];
         }
 
+        if (str_contains($code, "getenv('SPARK')")) {
+            $environment = ['SPARK' => getenv('FLOW_TEST_SPARK') ?: self::markTestSkipped('Needs FLOW_TEST_SPARK.')];
+        }
+
         if (str_contains($code, 'pgsql_client')) {
             $this->connect('client');
             $environment = ['DATABASE_URL' => Server::running()->dsn()];

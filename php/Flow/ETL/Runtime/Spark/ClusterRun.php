@@ -21,10 +21,12 @@ use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Runtime\Spark\Client\JobProgress;
 use Flow\ETL\Runtime\Spark\Client\Session;
 use Flow\ETL\Runtime\Spark\Files\FileSink;
+use Flow\ETL\Runtime\Spark\Plan\Bytes;
 use Flow\ETL\Runtime\Spark\Plan\Job;
 use Flow\ETL\Runtime\Spark\Plan\Split;
 use Flow\ETL\Runtime\Spark\Plan\Statement;
 use Flow\ETL\Runtime\Spark\Plan\Upload;
+use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Rows\BatchSize;
 use Flow\ETL\Values\Schema;
@@ -148,7 +150,7 @@ final class ClusterRun
             }
 
             $numbers = $backend->column(new IntegerType(), range($next, ($next += $rows->count()) - 1));
-            $parts[] = Rows::of($schema, [...$rows->columnList(), $numbers], $rows->count());
+            $parts[] = Rows::of($schema, [...array_map($this->binary(...), $rows->columnList()), $numbers], $rows->count());
             $bytes += Footprint::of($rows);
         }
 
@@ -161,6 +163,13 @@ final class ClusterRun
         $views[] = $this->send("{$upload->view}_" . count($views), $schema, $parts);
         $sql = "CREATE TEMPORARY VIEW {$upload->view} AS TABLE " . implode(' UNION ALL TABLE ', $views);
         iterator_count($this->session->query($sql, [], new Schema(), $this->onPoll));
+    }
+
+    private function binary(Column $column): Column
+    {
+        $type = Bytes::type($column->type());
+
+        return $type === null ? $column : $this->context->backend()->column($type, $column->physicals());
     }
 
     /** @param list<Rows> $parts */
@@ -195,7 +204,7 @@ final class ClusterRun
         $columns = [...$schema->all(), new Definition('number', new IntegerType())];
 
         return new Schema(...array_map(
-            static fn(Definition $column, int $position): Definition => $column->rename("c{$position}"),
+            static fn(Definition $column, int $position): Definition => new Definition("c{$position}", Bytes::type($column->type()) ?? $column->type(), nullable: true),
             $columns,
             array_keys($columns),
         ));

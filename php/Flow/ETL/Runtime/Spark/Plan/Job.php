@@ -6,7 +6,6 @@ namespace Flow\ETL\Runtime\Spark\Plan;
 
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Spark\Files\FileSink;
-use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
 
 /**
@@ -36,10 +35,7 @@ final class Job
         $this->bytes = $relation->bytes;
         $rows = $relation->reading();
         $items = array_map(
-            // Our text is any bytes, and Arrow's is UTF-8.
-            static fn(Definition $column, string $name, int $position): string => (
-                ColumnKind::of($column->type()) === ColumnKind::String ? "CAST({$name} AS BINARY)" : $name
-            ) . " AS r{$position}",
+            static fn(Definition $column, string $name, int $position): string => Bytes::ofText($name, $column->type()) . " AS r{$position}",
             $plan->output()->all(),
             $rows->columns,
             array_keys($rows->columns),

@@ -35,7 +35,6 @@ use Flow\ETL\Runtime\Metrics\SourceCounter;
 use Flow\ETL\Runtime\Spark\Files\FileRelation;
 use Flow\ETL\Runtime\Spark\Files\FileSink;
 use Flow\ETL\Runtime\Spark\Sql\OrderKey;
-use Flow\ETL\Runtime\Spark\Sql\SqlTypes;
 use Flow\ETL\Runtime\Spark\Sql\Unsendable;
 use WeakMap;
 
@@ -155,8 +154,7 @@ final class Lowering
         $columns = [];
 
         foreach ($plan->output()->all() as $position => $column) {
-            SqlTypes::of($column->type());
-            $columns[] = "c{$position}";
+            $columns[] = Bytes::toText("c{$position}", $column->type());
         }
 
         $view = $this->script->view();

@@ -34,7 +34,7 @@ final class LiteralSql
                 default => "CAST({$arguments->add($physical)} AS {$sqlType})",
             },
             $kind === ColumnKind::Decimal => "CAST({$arguments->add((string) $physical)} AS {$sqlType})",
-            $kind === ColumnKind::Binary => "unhex({$arguments->add(bin2hex((string) $physical))})",
+            $sqlType === 'BINARY' => "unhex({$arguments->add(bin2hex((string) $physical))})",
             default => self::text((string) $physical, $arguments),
         };
     }

@@ -106,6 +106,6 @@ final class Operands
     /** @param string $case such as "of floats" */
     public function refusal(string $case): Unsendable
     {
-        return new Unsendable("Spark has no exact match for {$this->name()}() {$case}");
+        return new Unsendable('Spark has no exact match for ' . lcfirst($this->name()) . "() {$case}");
     }
 }

@@ -12,7 +12,7 @@ use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Types;
 
 /**
- * The type that holds a column's physical values in Spark.
+ * The type that holds a column's physical values in Spark. A file that Spark wrote would not know a UUID, a time or JSON for one.
  *
  * @internal
  */
@@ -32,11 +32,11 @@ final class SqlTypes
                 $type->elements(),
             )) . '>',
             default => match (ColumnKind::of($type)) {
-                ColumnKind::Integer => 'BIGINT',
+                ColumnKind::Integer, ColumnKind::Time => 'BIGINT',
                 ColumnKind::Float => 'DOUBLE',
                 ColumnKind::Boolean => 'BOOLEAN',
-                ColumnKind::String => 'STRING',
-                ColumnKind::Binary => 'BINARY',
+                ColumnKind::String, ColumnKind::Json, ColumnKind::Enum, ColumnKind::Zone => 'STRING',
+                ColumnKind::Binary, ColumnKind::Uuid => 'BINARY',
                 ColumnKind::Date => 'DATE',
                 ColumnKind::DateTime => 'TIMESTAMP',
                 ColumnKind::Null => 'VOID',

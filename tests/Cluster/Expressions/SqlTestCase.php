@@ -21,9 +21,11 @@ use Flow\ETL\Values\Column\RustBackend;
 use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
-use Flow\Tests\Support\FlowTestCase;
+use Flow\Tests\Cluster\Support\SessionTestCase;
 use Flow\Types\Type;
+use Flow\Types\Type\Native\StringType;
 
+use function Flow\ETL\DSL\binary_schema;
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\from_rows;
@@ -35,7 +37,7 @@ use function Flow\ETL\DSL\structure;
 use function Flow\ETL\DSL\when;
 
 /** Runs SQL over a table of samples on Spark, and compares each column with what is computed locally. */
-abstract class SqlTestCase extends FlowTestCase
+abstract class SqlTestCase extends SessionTestCase
 {
     private static ?Session $session = null;
 
@@ -45,11 +47,9 @@ abstract class SqlTestCase extends FlowTestCase
         self::$session = null;
     }
 
-    protected static function session(): Session
+    protected static function shared(): Session
     {
-        self::requireExtension();
-
-        return self::$session ??= Session::open(spark((string) getenv('FLOW_TEST_SPARK')), new RustBackend());
+        return self::$session ??= Session::open(spark(self::address()), new RustBackend());
     }
 
     protected static function local(Rows $rows): DataFrame
@@ -57,10 +57,16 @@ abstract class SqlTestCase extends FlowTestCase
         return data_frame(config_builder()->backend(new PhpBackend()))->read(from_rows($rows));
     }
 
-    /** The view `t`. */
+    /** The view `t`. Text goes up as bytes, since some is not UTF-8. */
     protected static function upload(Rows $rows): void
     {
-        self::session()->createViewOfRows('t', $rows->adoptedBy(new RustBackend()));
+        $session = self::shared();
+        $isText = static fn(Definition $column): bool => $column->type() instanceof StringType;
+        $schema = new Schema(...array_map(static fn(Definition $column) => $isText($column) ? binary_schema($column->name(), true) : $column, $rows->schema()->all()));
+        $session->createViewOfRows('raw', $rows->castTo($schema, new PhpBackend())->adoptedBy(new RustBackend()));
+        $columns = array_map(static fn(Definition $column): string => $isText($column) ? "string({$column->name()}) AS {$column->name()}" : $column->name(), $rows->schema()->all());
+
+        iterator_count($session->query('CREATE OR REPLACE TEMPORARY VIEW t AS SELECT ' . implode(', ', $columns) . ' FROM raw', [], new Schema()));
     }
 
     protected static function scope(Rows $rows): Scope
@@ -79,7 +85,7 @@ abstract class SqlTestCase extends FlowTestCase
     {
         $schema = new Schema(...array_map(static fn(Type $type, int $position) => new Definition("c{$position}", $type, true), $types, array_keys($types)));
         $named = array_map(static fn(string $item, string $name): string => "{$item} AS {$name}", $items, $schema->names());
-        $batches = self::session()->query('SELECT ' . implode(', ', $named) . " {$rest}", $scope->arguments->values(), $schema);
+        $batches = self::shared()->query('SELECT ' . implode(', ', $named) . " {$rest}", $scope->arguments->values(), $schema);
         $rows = Rows::concat($schema, new RustBackend(), ...$batches);
         $first = $rows->columnAt(0)->physicals();
         asort($first);

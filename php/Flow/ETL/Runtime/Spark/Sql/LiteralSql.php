@@ -26,6 +26,8 @@ final class LiteralSql
         return match (true) {
             $physical === null => "CAST(NULL AS {$sqlType})",
             is_bool($physical) => $physical ? 'TRUE' : 'FALSE',
+            // Spark's optimizer would take a folded -0.0 for 0.0.
+            $physical === 0.0 && fdiv(1, $physical) < 0 => 'transform(array(0D), z -> -z)[0]',
             is_float($physical) => "CAST({$arguments->add(self::float($physical))} AS DOUBLE)",
             is_array($physical) => 'CAST(' . self::container($type, array_values($physical), $arguments) . " AS {$sqlType})",
             is_int($physical) => match ($kind) {

@@ -78,7 +78,7 @@ final class ScalarCases
             $i->mod(3), $i->mod(ref('i2')), $i->isEven(), $i->isOdd(), $d->power(2), $d->multiply(lit(1)->minus(ref('d2')))->multiply(lit(1)->plus($d)),
             $f->plus(ref('f2'))->plus(0.3), $f->plus(ref('f2')->plus(0.3)), $f->multiply(ref('f2'))->multiply(0.3), $f->multiply(ref('f2')->multiply(0.3)),
             optional($quotient), optional($i->plus(ref('i2'))), optional($i->minus(ref('i2'))), optional($i->multiply(ref('i2'))), optional($f->divide(ref('f2'))), optional($b),
-            $d->divide(ref('d2'), 2), $d->divide(8, 0), $i->divide(ref('d2'), 5), $w->divide(ref('w2'), 4), $w->divide(ref('d2'), 2), $d->divide(ref('w2'), 13),
+            $d->divide(ref('d2'), 2), $d->divide(8, 0), $d->divide(ref('i2'), 5), $d->divide(ref('w2'), 13), optional($w->cast(type_decimal(20, 4)))->divide(ref('d2'), 2),
             ...array_map(lit(...), [null, true, PHP_INT_MIN, 0.1, -0.0, 5e-324, NAN, -INF]), lit('1.50')->cast(type_decimal(5, 2)),
             self::widened(), $i->cast('string'), $d->cast('string'), $n->cast('string'), $b->cast('string'), $f->cast('int'), $w->cast(type_decimal(10, 2)),
         ];

@@ -47,7 +47,7 @@ final class SummaryCases
     {
         return [
             DSL\count(), sum('i'), average('d'), DSL\min('s'), DSL\max('f'), stddev('f'), corr('i', 'f'), DSL\count('s'),
-            sum('f'), sum('d'), sum('w'), average('i'), average('f'), average('w'), average('d', 1), average('w', 6), average('i', 2), stddev('i'), stddev('d'),
+            sum('f'), sum('d'), sum('w'), average('i'), average('f'), average('w'), average('d', 1), average('d', 12), average('i', 2), stddev('i'), stddev('d'),
             DSL\min('f'), DSL\max('s'), DSL\min('b'), DSL\max('w'), DSL\max('t'), sum('i')->filter(ref('b')), sum('i', exact: true),
         ];
     }

@@ -26,8 +26,8 @@ final class SummaryTest extends SqlTestCase
 
     public static function windows(): iterable
     {
-        foreach (SummaryCases::ofWindows() as $name => $functions) {
-            yield $name => [$functions];
+        foreach (array_keys(SummaryCases::ofWindows()) as $name) {
+            yield $name => [$name];
         }
     }
 
@@ -53,9 +53,9 @@ final class SummaryTest extends SqlTestCase
      */
     #[DataProvider('windows')]
     #[Group('long')]
-    public function test_every_window_gives_the_local_values(array $functions): void
+    public function test_every_window_gives_the_local_values(string $name): void
     {
-        self::assertSameWindows($functions);
+        self::assertSameWindows(SummaryCases::ofWindows()[$name]);
     }
 
     private static function assertSameGroups(Rows $rows, array $functions, bool $isGrouped = true): void

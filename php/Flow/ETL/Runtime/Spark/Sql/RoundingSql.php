@@ -6,6 +6,7 @@ namespace Flow\ETL\Runtime\Spark\Sql;
 
 use Closure;
 use Flow\ETL\Foundation\Calculator\Rounding;
+use Flow\ETL\Functions\Conversion\Coercion;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Number\RoundedDivision;
 use Flow\ETL\Functions\Number\RoundMode;
@@ -43,22 +44,26 @@ final class RoundingSql implements Family
     }
 
     /**
-     * Half up, and exact: the remainder of a whole division decides, since Spark's own quotient is rounded already.
+     * Half up, and exact. Spark's own quotient is rounded already, so the dividend first loses what would give more than
+     * one further decimal.
+     *
+     * @param int $digits the most that the quotient has before the point
      *
      * @throws Unsendable
      */
-    public static function divided(string $dividend, int $dividendScale, string $divisor, int $divisorScale, DecimalType $result): string
+    public static function divided(string $dividend, DecimalType $ofDividend, string $divisor, int $divisorScale, int $digits, DecimalType $result): string
     {
-        $finest = max($dividendScale, $divisorScale + $result->scale + 1);
+        $scale = max($ofDividend->scale, $divisorScale + $result->scale + 1);
 
-        if ($finest > 18) {
-            throw new Unsendable('Spark cannot divide exactly to so many decimals');
+        // Of two numbers of 38 digits, Spark's quotient has at least 18 decimals, and this much room before them.
+        if ($result->scale >= 18 || $digits > (1 + intdiv(38 - $scale + $divisorScale, 2)) || ($ofDividend->precision - $ofDividend->scale + $scale) > 38) {
+            throw new Unsendable('Spark cannot divide decimals of so many digits exactly');
         }
 
-        // What is left of the dividend is a whole number of steps, so its quotient has one more decimal than is wanted, and no rest.
         $unit = '0.' . str_repeat('0', $result->scale) . '1BD';
 
-        return Sql::letBoth($dividend, $divisor, static fn(string $a, string $b): string => "CAST(({$a} - {$a} % ({$b} * {$unit})) / {$b} AS " . SqlTypes::of($result) . ')');
+        return Sql::letBoth($dividend, $divisor, static fn(string $a, string $b): string => "CAST(CAST({$a} - {$a} % ({$b} * {$unit}) AS DECIMAL(38,{$scale}))"
+            . " / CAST({$b} AS DECIMAL(38,{$divisorScale})) AS " . SqlTypes::of($result) . ')');
     }
 
     private static function round(Operands $call): string
@@ -97,12 +102,12 @@ final class RoundingSql implements Family
     private static function quotient(RoundedDivision $division, Operands $call): string
     {
         $result = Expressions::type($division);
-        $scale = static fn(Type $type): int => $type instanceof DecimalType ? $type->scale : 0;
+        [$dividend, $divisor] = array_map(static fn(Type $type): DecimalType => $type instanceof DecimalType ? $type : new DecimalType(Coercion::INTEGER_DIGITS, 0), [$call->type(0), $call->type(1)]);
 
         if (!$result instanceof DecimalType || !in_array($division->rounding(), [Rounding::HALF_UP, RoundMode::halfUp], true)) {
             throw new Unsendable('divide() with a scale is sent for decimals that round half up only');
         }
 
-        return self::divided($call->at(0), $scale($call->type(0)), $call->at(1), $scale($call->type(1)), $result);
+        return self::divided($call->at(0), $dividend, $call->at(1), $divisor->scale, $dividend->precision - $dividend->scale + $divisor->scale, $result);
     }
 }

@@ -80,7 +80,9 @@ final class SummarySql
         }
 
         if ($result instanceof DecimalType && $type instanceof DecimalType) {
-            return RoundingSql::divided("sum({$x}){$this->over}", $type->scale, "nullif({$count}, 0)", 0, $result);
+            $total = new DecimalType(min($type->precision + 10, DecimalType::MAX_PRECISION), $type->scale);
+
+            return RoundingSql::divided("sum({$x}){$this->over}", $total, $count, 0, $type->precision - $type->scale, $result);
         }
 
         $mean = match (true) {

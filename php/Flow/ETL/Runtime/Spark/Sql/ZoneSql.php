@@ -54,13 +54,13 @@ final class ZoneSql
         return $this->isUtc() ? $instant : $this->shifted($instant, '+', array_column($this->changes, 0));
     }
 
-    /** A time that the clocks show twice is the first, and one that they skip is read as if they had not. */
+    /** As in PHP, a skipped time has the offset from before, and a repeated one that of the instant when UTC shows it. */
     public function instant(string $clock): string
     {
         [$starts, $before] = [[], $this->first];
 
         foreach ($this->changes as [$second, $offset]) {
-            $starts[] = $second + max($before, $offset);
+            $starts[] = $second + max($offset, min(0, $before));
             $before = $offset;
         }
 

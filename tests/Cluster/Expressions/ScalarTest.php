@@ -48,7 +48,7 @@ final class ScalarTest extends SqlTestCase
     #[DataProvider('tables')]
     public function test_each_function_gives_the_local_values(string $table): void
     {
-        self::assertSameValues(Samples::{$table}(), ScalarCases::firsts($table));
+        self::assertSameValues(Samples::{$table}(), ScalarCases::firsts($table), 'FROM t');
     }
 
     public function test_hostile_names_and_values_stay_text(): void
@@ -59,7 +59,7 @@ final class ScalarTest extends SqlTestCase
         self::assertSameValues($rows, [
             concat(...array_map(static fn(string $text) => when(ref('s')->equals($text), $text), Samples::HOSTILE)),
             ...array_map(static fn(int $position) => new Field(structure(array_combine($names, array_map(lit(...), $names))), $position), range(0, count($names) - 1)),
-        ]);
+        ], 'FROM t');
     }
 
     public function test_an_overflow_a_zero_divisor_and_a_bad_cast_fail_as_locally(): void
@@ -132,13 +132,13 @@ final class ScalarTest extends SqlTestCase
     #[Group('long')]
     public function test_clocks_are_those_of_php_around_each_change(): void
     {
-        foreach (['America/Havana', 'America/Sao_Paulo', 'Australia/Lord_Howe', 'Europe/Amsterdam', 'Europe/Dublin', 'Pacific/Apia', 'Asia/Kathmandu'] as $zone) {
+        foreach (['America/Havana', 'America/Sao_Paulo', 'Australia/Lord_Howe', 'Europe/Amsterdam', 'Europe/Dublin', 'Pacific/Apia', 'America/Guyana'] as $zone) {
             $changes = array_column(array_slice((new DateTimeZone($zone))->getTransitions(PHP_INT_MIN, 2_000_000_000), 1), 'ts');
             $around = array_map(static fn(int $second): array => array_map(static fn(int $by): array => ['z' => new DateTimeImmutable('@' . ($second + $by))], [-86_400, -84_600, -1800, -1, 0, 1800, 40_000]), $changes);
             $z = ref('z');
 
             self::assertSameValues(Samples::table(['z' => type_datetime($zone)], array_merge(...$around)), [
-                $z->dateTimeFormat(), $z->dateTrunc('hour'), $z->dateTrunc('day'), $z->dateTrunc('month'), $z->dateAdd(1, 'day'), $z->dateAdd(600, 'year')->hour(), $z->cast('date')->cast(type_datetime($zone)),
+                $z->dateTimeFormat(), $z->dateTrunc('hour'), $z->dateTrunc('day'), $z->dateTrunc('month'), $z->dateTrunc('year'), $z->dateAdd(1, 'day'), $z->dateAdd(600, 'year')->hour(), $z->cast('date')->cast(type_datetime($zone)),
             ]);
         }
     }

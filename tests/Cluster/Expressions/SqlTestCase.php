@@ -15,6 +15,7 @@ use Flow\ETL\Runtime\Spark\Sql\Identifier;
 use Flow\ETL\Runtime\Spark\Sql\OrderKey;
 use Flow\ETL\Runtime\Spark\Sql\ScalarSql;
 use Flow\ETL\Runtime\Spark\Sql\Scope;
+use Flow\ETL\Runtime\Spark\Sql\SqlTypes;
 use Flow\ETL\Values\Column\Column;
 use Flow\ETL\Values\Column\PhpBackend;
 use Flow\ETL\Values\Column\RustBackend;
@@ -84,7 +85,8 @@ abstract class SqlTestCase extends SessionTestCase
     protected static function select(array $items, array $types, Scope $scope, string $rest = 'FROM (SELECT /*+ REPARTITION(1) */ * FROM t)'): array
     {
         $schema = new Schema(...array_map(static fn(Type $type, int $position) => new Definition("c{$position}", $type, true), $types, array_keys($types)));
-        $named = array_map(static fn(string $item, string $name): string => "{$item} AS {$name}", $items, $schema->names());
+        // Text comes back as bytes too.
+        $named = array_map(static fn(string $item, Definition $column): string => "CAST({$item} AS " . str_replace('STRING', 'BINARY', SqlTypes::of($column->type())) . ") AS {$column->name()}", $items, $schema->all());
         $batches = self::shared()->query('SELECT ' . implode(', ', $named) . " {$rest}", $scope->arguments->values(), $schema);
         $rows = Rows::concat($schema, new RustBackend(), ...$batches);
         $first = $rows->columnAt(0)->physicals();

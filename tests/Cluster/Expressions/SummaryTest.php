@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Flow\Tests\Cluster\Expressions;
 
 use Flow\ETL\DSL;
+use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\ColumnReference;
 use Flow\ETL\Functions\ScalarFunction;
@@ -14,7 +15,10 @@ use Flow\Types\Type;
 use PHPUnit\Framework\Attributes\DataProvider;
 use PHPUnit\Framework\Attributes\Group;
 
+use function Flow\ETL\DSL\average;
 use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\sum;
+use function Flow\Types\DSL\type_integer;
 
 /** Aggregates and windows give the local values, whichever way Spark splits and orders the rows. */
 final class SummaryTest extends SqlTestCase
@@ -29,6 +33,30 @@ final class SummaryTest extends SqlTestCase
         foreach (array_keys(SummaryCases::ofWindows()) as $name) {
             yield $name => [$name];
         }
+    }
+
+    public function test_each_aggregate_gives_the_local_values(): void
+    {
+        self::assertSameGroups(Samples::groups(), array_slice(SummaryCases::ofGroups(), 0, 16));
+    }
+
+    public function test_ranks_shifts_and_running_aggregates_give_the_local_values(): void
+    {
+        self::assertSameWindows(SummaryCases::ofWindows()['by k desc']);
+    }
+
+    /** @group long */
+    #[Group('long')]
+    public function test_integers_whose_partial_sums_overflow_have_a_sum(): void
+    {
+        $table = static fn(array $integers): Rows => Samples::table(['i' => type_integer()], array_map(static fn(int $i): array => ['i' => $i], $integers));
+        self::assertSameGroups($table([...array_fill(0, 9, PHP_INT_MAX), ...array_fill(0, 9, PHP_INT_MIN)]), [sum('i'), average('i')], isGrouped: false);
+
+        $rows = $table([PHP_INT_MAX, 1]);
+        self::upload($rows);
+        $lowering = new Lowering($rows->schema());
+        self::assertFails(EvaluationException::class, [], static fn() => self::local($rows)->aggregate(sum('i'))->fetch());
+        self::assertFails(EvaluationException::class, [], static fn() => self::select([$lowering->of(sum('i'))], [type_integer()], $lowering->scope()));
     }
 
     /** @group long */

@@ -115,12 +115,12 @@ final class CastSql implements Family
 
     private static function fromMoment(string $moment, Type $from, Type $to, Arguments $arguments): ?string
     {
-        $zone = ZoneSql::of($from, $arguments);
+        $zone = new ZoneSql($from, $arguments);
         $micros = ZoneSql::micros($moment);
 
         return match (ColumnKind::of($to)) {
             ColumnKind::Date => "date({$zone->clock($moment)})",
-            ColumnKind::DateTime => ZoneSql::of($to, $arguments)->instant("timestamp({$moment})"),
+            ColumnKind::DateTime => (new ZoneSql($to, $arguments))->instant("timestamp({$moment})"),
             ColumnKind::Integer => "unix_seconds(timestamp({$moment}))",
             ColumnKind::Float => "(double({$micros}) / 1000000D)",
             default => null,

@@ -83,8 +83,8 @@ final class ComparisonSql implements Family
         return Sql::letBoth($call->at(0), $call->at(1), static function (string $a, string $b) use ($sign, $scale): string {
             [$fineA, $fineB] = ["try_cast({$a} AS DECIMAL(38,{$scale}))", "try_cast({$b} AS DECIMAL(38,{$scale}))"];
 
-            return "CASE WHEN {$a} IS NOT NULL AND {$b} IS NOT NULL AND ({$fineA} IS NULL OR {$fineB} IS NULL)"
-                . " THEN double({$a}) * int({$fineA} IS NULL) {$sign} double({$b}) * int({$fineB} IS NULL) ELSE {$fineA} {$sign} {$fineB} END";
+            return "IF({$fineA} IS NULL OR {$fineB} IS NULL,"
+                . " sign({$a}) * int({$fineA} IS NULL) {$sign} sign({$b}) * int({$fineB} IS NULL), {$fineA} {$sign} {$fineB})";
         });
     }
 

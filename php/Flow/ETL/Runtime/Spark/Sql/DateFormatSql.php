@@ -28,7 +28,7 @@ final class DateFormatSql implements Family
         preg_match_all('/\\\\.|[^a-zA-Z\\\\]+|./s', (string) $call->option('format'), $tokens);
         /** @var list<string> $pieces */
         $pieces = $tokens[0];
-        $clock = ZoneSql::of($call->type(0), $call->arguments)->clock($call->at(0));
+        $clock = (new ZoneSql($call->type(0), $call->arguments))->clock($call->at(0));
 
         return Sql::let($clock, static fn(string $t): string => "CASE WHEN {$t} IS NOT NULL THEN concat("
             . implode(', ', array_map(static fn(string $piece): string => self::piece($piece, $t, $call), $pieces)) . ') END');

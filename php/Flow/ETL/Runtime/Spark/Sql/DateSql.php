@@ -29,7 +29,7 @@ final class DateSql implements Family
             throw $call->refusal('of text or numbers');
         }
 
-        $zone = ZoneSql::of($call->type(0), $call->arguments);
+        $zone = new ZoneSql($call->type(0), $call->arguments);
         [$part, $unit] = [(string) $call->option('part'), DateUnit::tryFrom((string) $call->option('unit')) ?? DateUnit::day];
 
         return match ($call->name()) {
@@ -39,7 +39,7 @@ final class DateSql implements Family
             'date_diff' => self::difference($unit, $call),
             'modifyDateTime' => self::modified($call, $zone),
             'toTimezone' => "timestamp({$call->at(0)})",
-            'sameClockIn' => ZoneSql::of(Expressions::type($call->function), $call->arguments)->instant("timestamp({$zone->clock($call->at(0))})"),
+            'sameClockIn' => (new ZoneSql(Expressions::type($call->function), $call->arguments))->instant("timestamp({$zone->clock($call->at(0))})"),
             default => count($call->functions) === 1 ? "date({$zone->clock($call->at(0))})" : throw $call->refusal('with a format or a zone'),
         };
     }
@@ -51,9 +51,11 @@ final class DateSql implements Family
             return Sql::let($moment, static fn(string $t): string => 'timestamp_micros(' . ZoneSql::micros($t) . ' - pmod(' . ZoneSql::micros($zone->clock($t)) . ", {$unit->length()}))");
         }
 
-        $day = "date({$zone->clock($moment)})";
+        return Sql::let($moment, static function (string $t) use ($unit, $zone): string {
+            $day = "date({$zone->clock($t)})";
 
-        return $zone->instant('timestamp(' . ($unit === DateUnit::day ? $day : "trunc({$day}, '{$unit->value}')") . ')');
+            return $zone->midnight($unit === DateUnit::day ? $day : "trunc({$day}, '{$unit->value}')", $t);
+        });
     }
 
     private static function added(DateUnit $unit, string $moment, string $amount, ZoneSql $zone): string
@@ -72,7 +74,7 @@ final class DateSql implements Family
 
     private static function difference(DateUnit $unit, Operands $call): string
     {
-        $zone = ZoneSql::of(DateArithmetic::clock(...$call->functions), $call->arguments);
+        $zone = new ZoneSql(DateArithmetic::clock(...$call->functions), $call->arguments);
         $floor = static fn(string $moment): string => match ($unit->measure()) {
             'micros' => 'unix_micros(' . self::start($unit, $moment, $zone) . ')',
             'days' => "unix_date(date({$zone->clock($moment)}))",

@@ -4,7 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Spark\Sql;
 
-use Closure;
+use Flow\ETL\Functions\String\Characters;
 
 /**
  * Building and reshaping text. As locally, the characters of what is not valid UTF-8 are its bytes.
@@ -16,6 +16,9 @@ final class TextSql implements Family
     private const LOWER = "'abcdefghijklmnopqrstuvwxyz'";
 
     private const UPPER = "'ABCDEFGHIJKLMNOPQRSTUVWXYZ'";
+
+    /** These got their other case after Unicode 14, so PHP says what becomes of them. */
+    private const RECENT_LETTERS = [[0x19b, 0x19b], [0x264, 0x264], [0x1c89, 0x1c8a], [0xa7cb, 0xa7dc], [0x1_0d50, 0x1_0d85], [0x1_6ea0, 0x1_6ed3]];
 
     /** Spark counts in 32 bits. */
     private const FARTHEST = 1 << 29;
@@ -32,9 +35,7 @@ final class TextSql implements Family
             'concat_ws' => "concat_ws({$call->listed()})",
             'append' => "concat({$call->listed()})",
             'prepend' => "concat({$call->at(1)}, {$call->at(0)})",
-            'lower' => self::recased($call, self::UPPER, self::LOWER, static fn(string $x): string => "lower(IF(contains({$x}, 'Σ'),"
-                . " replace(regexp_replace({$x}, {$call->arguments->add('(?<=\p{L})Σ(?!\p{L})')}, 'ς'), 'Σ', 'σ'), {$x}))"),
-            'upper' => self::recased($call, self::LOWER, self::UPPER, static fn(string $x): string => "upper({$x})"),
+            'lower', 'upper' => Sql::let($call->at(0), static fn(string $x): string => self::recased($call->name(), $x, $call->arguments)),
             'trim' => self::trim($call),
             'collapseWhitespace' => Sql::text('trim(regexp_replace(' . Sql::bytes($call->at(0)) . ", {$call->arguments->add('[ \t\n\r\f]+')}, ' '))"),
             'substring' => self::substring($call),
@@ -50,10 +51,18 @@ final class TextSql implements Family
         return Sql::let($text, static fn(string $x): string => "bigint(IF(is_valid_utf8({$x}), length({$x}), octet_length({$x})))");
     }
 
-    /** @param Closure(string): string $ofValid */
-    private static function recased(Operands $call, string $from, string $to, Closure $ofValid): string
+    private static function recased(string $function, string $text, Arguments $arguments): string
     {
-        return Sql::let($call->at(0), static fn(string $x): string => "IF(is_valid_utf8({$x}), {$ofValid($x)}, " . Sql::text('translate(' . Sql::bytes($x) . ", {$from}, {$to})") . ')');
+        $recent = implode('', array_map(mb_chr(...), array_merge(...array_map(static fn(array $ends): array => range(...$ends), self::RECENT_LETTERS))));
+        [$ascii, $ours, $valid] = $function === 'upper'
+            ? [self::LOWER . ', ' . self::UPPER, Characters::upper($recent), $text]
+            : [self::UPPER . ', ' . self::LOWER, Characters::lower($recent), "replace(regexp_replace({$text}, {$arguments->add('(?<=\p{L})Σ(?!\p{L})')}, 'ς'), 'Σ', 'σ')"];
+        [$letters, $any] = [$arguments->add($recent), $arguments->add("[{$recent}]")];
+        $each = "IF(contains({$letters}, part), translate(part, {$letters}, {$arguments->add($ours)}), {$function}(part))";
+
+        return "CASE WHEN NOT is_valid_utf8({$text}) THEN " . Sql::text('translate(' . Sql::bytes($text) . ", {$ascii})")
+            . " WHEN length({$text}) = octet_length({$text}) THEN {$function}({$text})"
+            . " WHEN {$text} RLIKE {$any} THEN array_join(transform(split({$valid}, ''), part -> {$each}), '') ELSE {$function}({$valid}) END";
     }
 
     private static function trim(Operands $call): string

@@ -6,6 +6,7 @@ namespace Flow\ETL\Runtime\Spark\Sql;
 
 use Flow\ETL\IO\Native\Description\Zones;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Value\Temporal;
 
 /**
@@ -22,19 +23,18 @@ final class ZoneSql
     /** 2100-01-01. The table of a zone has one cycle from there. */
     private const CYCLE_START = 4_102_444_800;
 
-    /** @param list<array{int, int}> $changes the second of each, and the offset from then on */
-    private function __construct(
-        private readonly int $first,
-        private readonly array $changes,
-        private readonly Arguments $arguments,
-    ) {}
+    /** @var list<array{int, int}> the second of each, and the offset from then on */
+    private readonly array $changes;
+
+    private readonly int $first;
 
     /** The zone of a datetime, or UTC for a date. */
-    public static function of(Type $type, Arguments $arguments): self
-    {
+    public function __construct(
+        private readonly Type $type,
+        private readonly Arguments $arguments,
+    ) {
         $table = Zones::of($type);
-
-        return new self($table['first'], $table['changes'], $arguments);
+        [$this->first, $this->changes] = [$table['first'], $table['changes']];
     }
 
     /** Of a date or a datetime. */
@@ -57,6 +57,36 @@ final class ZoneSql
     /** As in PHP, a skipped time has the offset from before, and a repeated one that of the instant when UTC shows it. */
     public function instant(string $clock): string
     {
+        return $this->isUtc() ? $clock : $this->shifted($clock, '-', $this->starts());
+    }
+
+    /** Where summer time ends by repeating a midnight, PHP takes the last one that the moment has seen. */
+    public function midnight(string $day, string $moment): string
+    {
+        $early = $late = $this->starts();
+        $zone = $this->type instanceof DateTimeType && $this->changes !== [] ? $this->type->zone() : Temporal::utc();
+        /** @var list<array{ts: int, offset: int, isdst: bool}> $periods */
+        $periods = $zone->getTransitions(PHP_INT_MIN, self::CYCLE_START + self::CYCLE);
+
+        foreach (array_slice($periods, 1) as $change => $after) {
+            [$from, $to] = [$after['ts'] + $after['offset'], $after['ts'] + $periods[$change]['offset']];
+
+            if ($after['isdst'] !== $periods[$change]['isdst'] && (ceil($from / Temporal::SECONDS_PER_DAY) * Temporal::SECONDS_PER_DAY) < $to) {
+                [$late[$change], $early[$change]] = [$from, $to];
+            }
+        }
+
+        return $early === $late
+            ? $this->instant("timestamp({$day})")
+            : Sql::let("timestamp({$day})", fn(string $clock): string => Sql::let(
+                $this->shifted($clock, '-', $late),
+                fn(string $last): string => "IF({$last} <= {$moment}, {$last}, {$this->shifted($clock, '-', $early)})",
+            ));
+    }
+
+    /** @return list<int> the time on the clocks from which each change holds */
+    private function starts(): array
+    {
         [$starts, $before] = [[], $this->first];
 
         foreach ($this->changes as [$second, $offset]) {
@@ -64,10 +94,10 @@ final class ZoneSql
             $before = $offset;
         }
 
-        return $this->isUtc() ? $clock : $this->shifted($clock, '-', $starts);
+        return $starts;
     }
 
-    /** @param list<int> $starts the second from which each change holds */
+    /** @param array<int, int> $starts the second from which each change holds */
     private function shifted(string $moment, string $sign, array $starts): string
     {
         if ($starts === []) {

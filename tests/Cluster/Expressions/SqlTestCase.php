@@ -24,9 +24,11 @@ use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\Tests\Cluster\Support\SessionTestCase;
 use Flow\Types\Type;
+use Flow\Types\Type\Logical\ListType;
+use Flow\Types\Type\Logical\OptionalType;
+use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Type\Native\StringType;
 
-use function Flow\ETL\DSL\binary_schema;
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\data_frame;
 use function Flow\ETL\DSL\from_rows;
@@ -36,6 +38,10 @@ use function Flow\ETL\DSL\ref;
 use function Flow\ETL\DSL\spark;
 use function Flow\ETL\DSL\structure;
 use function Flow\ETL\DSL\when;
+use function Flow\Types\DSL\type_binary;
+use function Flow\Types\DSL\type_list;
+use function Flow\Types\DSL\type_optional;
+use function Flow\Types\DSL\type_structure;
 
 /** Runs SQL over a table of samples on Spark, and compares each column with what is computed locally. */
 abstract class SqlTestCase extends SessionTestCase
@@ -62,10 +68,10 @@ abstract class SqlTestCase extends SessionTestCase
     protected static function upload(Rows $rows): void
     {
         $session = self::shared();
-        $isText = static fn(Definition $column): bool => $column->type() instanceof StringType;
-        $schema = new Schema(...array_map(static fn(Definition $column) => $isText($column) ? binary_schema($column->name(), true) : $column, $rows->schema()->all()));
-        $session->createViewOfRows('raw', $rows->castTo($schema, new PhpBackend())->adoptedBy(new RustBackend()));
-        $columns = array_map(static fn(Definition $column): string => $isText($column) ? "string({$column->name()}) AS {$column->name()}" : $column->name(), $rows->schema()->all());
+        $schema = new Schema(...array_map(static fn(Definition $column) => new Definition($column->name(), self::binary($column->type()), true), $rows->schema()->all()));
+        $raw = array_map(static fn(Definition $column) => (new RustBackend())->column($column->type(), $rows->column($column->name())->physicals()), $schema->all());
+        $session->createViewOfRows('raw', Rows::of($schema, $raw, $rows->count()));
+        $columns = array_map(static fn(Definition $column): string => "CAST({$column->name()} AS " . SqlTypes::of($column->type()) . ") AS {$column->name()}", $rows->schema()->all());
 
         iterator_count($session->query('CREATE OR REPLACE TEMPORARY VIEW t AS SELECT ' . implode(', ', $columns) . ' FROM raw', [], new Schema()));
     }
@@ -86,7 +92,7 @@ abstract class SqlTestCase extends SessionTestCase
     {
         $schema = new Schema(...array_map(static fn(Type $type, int $position) => new Definition("c{$position}", $type, true), $types, array_keys($types)));
         // Text comes back as bytes too.
-        $named = array_map(static fn(string $item, Definition $column): string => "CAST({$item} AS " . str_replace('STRING', 'BINARY', SqlTypes::of($column->type())) . ") AS {$column->name()}", $items, $schema->all());
+        $named = array_map(static fn(string $item, Definition $column): string => "CAST({$item} AS " . SqlTypes::of(self::binary($column->type())) . ") AS {$column->name()}", $items, $schema->all());
         $batches = self::shared()->query('SELECT ' . implode(', ', $named) . " {$rest}", $scope->arguments->values(), $schema);
         $rows = Rows::concat($schema, new RustBackend(), ...$batches);
         $first = $rows->columnAt(0)->physicals();
@@ -168,5 +174,15 @@ abstract class SqlTestCase extends SessionTestCase
         $values = array_map(static fn(string $name): string => self::shown($rows->column($name)->physicals()[$row]), Expressions::columns($function) ?? []);
 
         return self::shown(Expressions::print($function)) . ' of ' . implode(', ', $values);
+    }
+
+    private static function binary(Type $type): Type
+    {
+        return match (true) {
+            $type instanceof OptionalType => type_optional(self::binary($type->base())),
+            $type instanceof ListType => type_list(self::binary($type->element())),
+            $type instanceof StructureType => type_structure(array_map(self::binary(...), $type->elements())),
+            default => $type instanceof StringType ? type_binary() : $type,
+        };
     }
 }

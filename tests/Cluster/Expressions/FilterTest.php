@@ -33,14 +33,31 @@ final class FilterTest extends SqlTestCase
         $rows = $this->parquet();
         $scope = self::scope($rows);
         $condition = all(
-            ref('i')->lessThan(24), ref('d')->greaterThan(0.05), ref('d')->lessThan(7), ref('s')->isIn(['a', 'b']), ref('s')->startsWith('a'), ref('day')->greaterThan('1995-01-01'),
-            ref('f')->greaterThan(5), lit(1)->divide(ref('i'))->greaterThan(0),
+            ref('i')->lessThan(24),
+            ref('d')->greaterThan(0.05),
+            ref('d')->lessThan(7),
+            ref('s')->isIn(['a', 'b']),
+            ref('s')->startsWith('a'),
+            ref('day')->greaterThan('1995-01-01'),
+            ref('f')->greaterThan(5),
+            lit(1)->divide(ref('i'))->greaterThan(0),
         );
-        $sql = 'EXPLAIN FORMATTED SELECT id FROM p WHERE ' . ScalarSql::filter(Expressions::bind($condition, $rows->schema()), $scope);
-        $plan = iterator_to_array(self::shared()->query($sql, $scope->arguments->values(), schema(str_schema('plan'))))[0]->values(0)['plan'];
+        $sql =
+            'EXPLAIN FORMATTED SELECT id FROM p WHERE '
+            . ScalarSql::filter(Expressions::bind($condition, $rows->schema()), $scope);
+        $plan = iterator_to_array(
+            self::shared()->query($sql, $scope->arguments->values(), schema(str_schema('plan'))),
+        )[0]->values(0)['plan'];
         $pushed = strstr(strstr($plan, 'PushedFilters'), "\n", true);
 
-        foreach (['LessThan(i,24)', 'GreaterThan(d,0.05)', 'LessThan(d,7.00)', 'In(s, [a,b])', 'StringStartsWith(s,a)', 'GreaterThan(day,1995-01-01)'] as $filter) {
+        foreach ([
+            'LessThan(i,24)',
+            'GreaterThan(d,0.05)',
+            'LessThan(d,7.00)',
+            'In(s, [a,b])',
+            'StringStartsWith(s,a)',
+            'GreaterThan(day,1995-01-01)',
+        ] as $filter) {
             self::assertStringContainsString($filter, $pushed);
         }
 
@@ -53,7 +70,12 @@ final class FilterTest extends SqlTestCase
     {
         $rows = $this->parquet();
 
-        foreach ([ref('f')->greaterThan(5), ref('f')->equals(0.0), ref('f')->isIn([0.0, 9.0]), not(ref('f')->lessThan(5))] as $condition) {
+        foreach ([
+            ref('f')->greaterThan(5),
+            ref('f')->equals(0.0),
+            ref('f')->isIn([0.0, 9.0]),
+            not(ref('f')->lessThan(5)),
+        ] as $condition) {
             $scope = self::scope($rows);
             $expected = self::local($rows)->filter($condition)->fetch()->reduceToArray('id');
             $where = ScalarSql::filter(Expressions::bind($condition, $rows->schema()), $scope);
@@ -75,7 +97,15 @@ final class FilterTest extends SqlTestCase
         $column = ScalarSql::column(new ScalarFunctionTransformer($rows->schema(), 'q', $quotient), $scope);
 
         self::assertSame([[1]], self::select(['id'], [type_integer()], $scope, "FROM {$joined} WHERE {$where}"));
-        self::assertSame([[1]], self::select(['id'], [type_integer()], $scope, "FROM (SELECT id, {$column} AS q FROM {$joined}) WHERE q > 2"));
+        self::assertSame(
+            [[1]],
+            self::select(
+                ['id'],
+                [type_integer()],
+                $scope,
+                "FROM (SELECT id, {$column} AS q FROM {$joined}) WHERE q > 2",
+            ),
+        );
     }
 
     /** @group long */
@@ -84,19 +114,31 @@ final class FilterTest extends SqlTestCase
     {
         $rows = $this->parquet();
         $scope = self::scope($rows);
-        $column = ScalarSql::column(new ScalarFunctionTransformer($rows->schema(), str_schema('name'), ref('s')), $scope);
+        $column = ScalarSql::column(
+            new ScalarFunctionTransformer($rows->schema(), str_schema('name'), ref('s')),
+            $scope,
+        );
 
-        self::assertFails(EvaluationException::class, 'Column "name" got null', static fn() => self::select([$column], [type_string()], $scope, 'FROM p'));
+        self::assertFails(
+            EvaluationException::class,
+            'Column "name" got null',
+            static fn() => self::select([$column], [type_string()], $scope, 'FROM p'),
+        );
     }
 
     /** The view `p`. */
     private function parquet(): Rows
     {
-        $rows = Samples::table(
-            ['i' => type_integer(), 'f' => type_float(), 'd' => type_decimal(15, 2), 's' => type_string(), 'day' => type_date()],
-            [['i' => 0, 'f' => NAN], ['i' => 2, 'f' => -0.0], ['i' => 3, 'f' => 1.0]],
-        );
-        self::local($rows)->write(to_parquet($this->path('p.parquet')))->run();
+        $rows = Samples::table([
+            'i' => type_integer(),
+            'f' => type_float(),
+            'd' => type_decimal(15, 2),
+            's' => type_string(),
+            'day' => type_date(),
+        ], [['i' => 0, 'f' => NAN], ['i' => 2, 'f' => -0.0], ['i' => 3, 'f' => 1.0]]);
+        self::local($rows)
+            ->write(to_parquet($this->path('p.parquet')))
+            ->run();
         self::shared()->createView('p', new DataSource('parquet', [$this->path('p.parquet')]));
 
         return $rows;

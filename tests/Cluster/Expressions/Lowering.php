@@ -36,8 +36,9 @@ final class Lowering
     /** @var list<string> */
     private array $columns;
 
-    public function __construct(private Schema $schema)
-    {
+    public function __construct(
+        private Schema $schema,
+    ) {
         $this->arguments = new Arguments();
         $this->columns = array_map(Identifier::quote(...), $schema->names());
     }
@@ -58,7 +59,10 @@ final class Lowering
 
     private function aggregate(AggregateExpression $expression): ScalarFunction
     {
-        $function = $expression->reading($expression->operand === null ? null : $this->column($expression->operand), 'result');
+        $function = $expression->reading(
+            $expression->operand === null ? null : $this->column($expression->operand),
+            'result',
+        );
         $sql = AggregateSql::of($function, $this->scope());
         $this->seen[] = Expressions::shortName($function);
 
@@ -79,7 +83,9 @@ final class Lowering
     {
         $bound = Expressions::bind($function, $this->schema);
 
-        return $function instanceof ColumnReference ? $function->column : $this->add($bound->returns(), ScalarSql::of($bound, $this->scope()));
+        return $function instanceof ColumnReference
+            ? $function->column
+            : $this->add($bound->returns(), ScalarSql::of($bound, $this->scope()));
     }
 
     private function add(Type $type, string $sql): string

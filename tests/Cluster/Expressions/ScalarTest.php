@@ -53,13 +53,25 @@ final class ScalarTest extends SqlTestCase
 
     public function test_hostile_names_and_values_stay_text(): void
     {
-        $rows = Samples::table(['s' => type_string()], array_map(static fn(string $text): array => ['s' => $text], Samples::HOSTILE));
+        $rows = Samples::table(['s' => type_string()], array_map(static fn(string $text): array => [
+            's' => $text,
+        ], Samples::HOSTILE));
         $names = array_filter(Samples::HOSTILE, static fn(string $name): bool => !str_contains($name, '${'));
 
-        self::assertSameValues($rows, [
-            concat(...array_map(static fn(string $text) => when(ref('s')->equals($text), $text), Samples::HOSTILE)),
-            ...array_map(static fn(int $position) => new Field(structure(array_combine($names, array_map(lit(...), $names))), $position), range(0, count($names) - 1)),
-        ], 'FROM t');
+        self::assertSameValues(
+            $rows,
+            [
+                concat(...array_map(static fn(string $text) => when(ref('s')->equals($text), $text), Samples::HOSTILE)),
+                ...array_map(
+                    static fn(int $position) => new Field(
+                        structure(array_combine($names, array_map(lit(...), $names))),
+                        $position,
+                    ),
+                    range(0, count($names) - 1),
+                ),
+            ],
+            'FROM t',
+        );
     }
 
     public function test_an_overflow_a_zero_divisor_and_a_bad_cast_fail_as_locally(): void
@@ -98,12 +110,26 @@ final class ScalarTest extends SqlTestCase
         $typed = static function (ScalarFunction $case) use ($rows, $scope): string {
             $bound = Expressions::bind($case, $rows->schema());
 
-            return 'typeof(' . ScalarSql::of($bound, $scope) . ') = typeof(CAST(NULL AS ' . SqlTypes::of($bound->returns()) . '))';
+            return (
+                'typeof('
+                . ScalarSql::of($bound, $scope)
+                . ') = typeof(CAST(NULL AS '
+                . SqlTypes::of($bound->returns())
+                . '))'
+            );
         };
         $cases = ScalarCases::{$table}();
-        $fits = self::select(array_map($typed, $cases), array_fill(0, count($cases), type_boolean()), $scope, 'FROM t LIMIT 1');
+        $fits = self::select(
+            array_map($typed, $cases),
+            array_fill(0, count($cases), type_boolean()),
+            $scope,
+            'FROM t LIMIT 1',
+        );
 
-        self::assertSame([], array_map(Expressions::print(...), array_diff_key($cases, array_filter(array_column($fits, 0)))));
+        self::assertSame(
+            [],
+            array_map(Expressions::print(...), array_diff_key($cases, array_filter(array_column($fits, 0)))),
+        );
 
         foreach ($cases as $case) {
             $failing = self::failingRows($case, $rows);
@@ -120,26 +146,64 @@ final class ScalarTest extends SqlTestCase
     {
         $dice = new Dice(1);
         $floats = [
-            ...array_map(static fn(): float => (float) ($dice->between(-10 ** $dice->between(1, 16), 10 ** $dice->between(1, 16)) . '5e-' . $dice->between(0, 18)), range(1, 4000)),
+            ...array_map(
+                static fn(): float => (float) (
+                    $dice->between(-10 ** $dice->between(1, 16), 10 ** $dice->between(1, 16))
+                    . '5e-'
+                    . $dice->between(0, 18)
+                ),
+                range(1, 4000),
+            ),
             ...array_map(static fn(int $power): float => 2.0 ** $power, range(-70, 70)),
         ];
-        $cases = array_map(static fn(int $places): array => [ref('f')->round($places), optional(ref('f')->cast(type_decimal(16 + $places, $places)))], range(0, 15));
+        $cases = array_map(
+            static fn(int $places): array => [
+                ref('f')->round($places),
+                optional(ref('f')->cast(type_decimal(16 + $places, $places))),
+            ],
+            range(0, 15),
+        );
 
-        self::assertSameValues(Samples::table(['f' => type_float()], array_map(static fn(float $f): array => ['f' => $f], $floats)), array_merge(...$cases));
+        self::assertSameValues(Samples::table(['f' => type_float()], array_map(static fn(float $f): array => [
+            'f' => $f,
+        ], $floats)), array_merge(...$cases));
     }
 
     /** @group long */
     #[Group('long')]
     public function test_clocks_are_those_of_php_around_each_change(): void
     {
-        foreach (['America/Havana', 'America/Sao_Paulo', 'Australia/Lord_Howe', 'Europe/Amsterdam', 'Europe/Dublin', 'Pacific/Apia', 'America/Guyana'] as $zone) {
-            $changes = array_column(array_slice((new DateTimeZone($zone))->getTransitions(PHP_INT_MIN, 2_000_000_000), 1), 'ts');
-            $around = array_map(static fn(int $second): array => array_map(static fn(int $by): array => ['z' => new DateTimeImmutable('@' . ($second + $by))], [-86_400, -84_600, -1800, -1, 0, 1800, 40_000]), $changes);
+        foreach ([
+            'America/Havana',
+            'America/Sao_Paulo',
+            'Australia/Lord_Howe',
+            'Europe/Amsterdam',
+            'Europe/Dublin',
+            'Pacific/Apia',
+            'America/Guyana',
+        ] as $zone) {
+            $changes = array_column(
+                array_slice((new DateTimeZone($zone))->getTransitions(PHP_INT_MIN, 2_000_000_000), 1),
+                'ts',
+            );
+            $around = array_map(static fn(int $second): array => array_map(static fn(int $by): array => [
+                'z' => new DateTimeImmutable('@' . ($second + $by)),
+            ], [-86_400, -84_600, -1800, -1, 0, 1800, 40_000]), $changes);
             $z = ref('z');
 
-            self::assertSameValues(Samples::table(['z' => type_datetime($zone)], array_merge(...$around)), [
-                $z->dateTimeFormat(), $z->dateTrunc('hour'), $z->dateTrunc('day'), $z->dateTrunc('month'), $z->dateTrunc('year'), $z->dateAdd(1, 'day'), $z->dateAdd(600, 'year')->hour(), $z->cast('date')->cast(type_datetime($zone)),
-            ]);
+            self::assertSameValues(
+                Samples::table(['z' => type_datetime($zone)], array_merge(...$around)),
+                [
+                    $z->dateTimeFormat(),
+                    $z->dateTrunc('hour'),
+                    $z->dateTrunc('day'),
+                    $z->dateTrunc('month'),
+                    $z->dateTrunc('year'),
+                    $z->dateAdd(1, 'day'),
+                    $z->dateAdd(600, 'year')->hour(),
+                    $z->cast('date')->cast(type_datetime($zone)),
+                ],
+            );
         }
     }
 
@@ -148,7 +212,10 @@ final class ScalarTest extends SqlTestCase
     public function test_every_letter_changes_its_case_as_locally(): void
     {
         $points = [...range(1, 0xd7ff), ...range(0xe000, 0x1_ffff)];
-        $texts = array_map(static fn(array $some): array => ['s' => implode(' ', array_map(mb_chr(...), $some))], array_chunk($points, 16));
+        $texts = array_map(
+            static fn(array $some): array => ['s' => implode(' ', array_map(mb_chr(...), $some))],
+            array_chunk($points, 16),
+        );
 
         self::assertSameValues(Samples::table(['s' => type_string()], $texts), [ref('s')->upper(), ref('s')->lower()]);
     }
@@ -184,7 +251,11 @@ final class ScalarTest extends SqlTestCase
     {
         $scope = self::scope($rows);
         $sql = ScalarSql::of(Expressions::bind($function, $rows->schema()), $scope);
-        self::assertFails(EvaluationException::class, [], static fn() => self::local($rows->slice($row, 1))->select($function)->fetch());
+        self::assertFails(
+            EvaluationException::class,
+            [],
+            static fn() => self::local($rows->slice($row, 1))->select($function)->fetch(),
+        );
 
         try {
             self::select(["string({$sql})"], [type_string()], $scope, "FROM (SELECT * FROM t WHERE id = {$row})");

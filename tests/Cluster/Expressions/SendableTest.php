@@ -52,7 +52,22 @@ final class SendableTest extends FlowTestCase
         yield ['not valid UTF-8', structure(["\xff" => ref('s')])];
         yield ['nested more than 40 deep', array_reduce(range(1, 41), static fn($sum) => $sum->plus(1), ref('f'))];
 
-        foreach (['/a/u', '/a/m', '/(a)+/', '/\ba/', '/(?=a)/', '/(a)\1/', '/[[:alpha:]]/', '/[a&&b]/', '/a{,2}/', '/a++/', '/[z-a]/', '/\Qa/', '/(/', '(a)'] as $pattern) {
+        foreach ([
+            '/a/u',
+            '/a/m',
+            '/(a)+/',
+            '/\ba/',
+            '/(?=a)/',
+            '/(a)\1/',
+            '/[[:alpha:]]/',
+            '/[a&&b]/',
+            '/a{,2}/',
+            '/a++/',
+            '/[z-a]/',
+            '/\Qa/',
+            '/(/',
+            '(a)',
+        ] as $pattern) {
             yield ['regexMatch() with this pattern', ref('s')->regexMatch($pattern)];
         }
     }
@@ -82,29 +97,59 @@ final class SendableTest extends FlowTestCase
     public function test_every_aggregate_and_window_has_a_case_or_is_refused(): void
     {
         $lowering = new Lowering(Samples::groups()->schema());
-        array_map($lowering->of(...), array_merge(SummaryCases::ofGroups(), ...array_values(SummaryCases::ofWindows())));
+        array_map(
+            $lowering->of(...),
+            array_merge(SummaryCases::ofGroups(), ...array_values(SummaryCases::ofWindows())),
+        );
         $aggregates = array_filter(
-            array_map(static fn(string $file) => new ReflectionClass('Flow\ETL\Functions\Aggregate\\' . basename($file, '.php')), glob(dirname((new ReflectionClass(Sum::class))->getFileName()) . '/*.php')),
-            static fn(ReflectionClass $class): bool => $class->isInstantiable() && $class->implementsInterface(AggregatingFunction::class),
+            array_map(
+                static fn(string $file) => new ReflectionClass(
+                    'Flow\ETL\Functions\Aggregate\\' . basename($file, '.php'),
+                ),
+                glob(dirname((new ReflectionClass(Sum::class))->getFileName()) . '/*.php'),
+            ),
+            static fn(ReflectionClass $class): bool => $class->isInstantiable()
+            && $class->implementsInterface(AggregatingFunction::class),
         );
 
         foreach ($aggregates as $class) {
             if (!in_array($class->getShortName(), $lowering->seen, true)) {
-                self::assertFails(Unsendable::class, $class->getShortName(), static fn() => AggregateSql::of($class->newInstance(ref('i')), $lowering->scope()));
+                self::assertFails(
+                    Unsendable::class,
+                    $class->getShortName(),
+                    static fn() => AggregateSql::of($class->newInstance(ref('i')), $lowering->scope()),
+                );
             }
         }
 
-        self::assertSame(['median', 'quantile'], array_values(array_diff(array_column(WindowKind::cases(), 'value'), $lowering->seen)));
+        self::assertSame(
+            ['median', 'quantile'],
+            array_values(array_diff(array_column(WindowKind::cases(), 'value'), $lowering->seen)),
+        );
         self::assertFails(Unsendable::class, 'Quantile', static fn() => $lowering->of(median('i')->over(window())));
-        self::assertFails(Unsendable::class, 'Quantile', static fn() => $lowering->of(quantile('i', 0.1)->over(window())));
+        self::assertFails(
+            Unsendable::class,
+            'Quantile',
+            static fn() => $lowering->of(quantile('i', 0.1)->over(window())),
+        );
     }
 
     public function test_no_value_is_in_the_text(): void
     {
         [$s, $moment] = [ref('s'), lit(new DateTimeImmutable('@7777'))];
         $sql = self::sql(concat(
-            'secret', $s->isIn(['secret']), $s->regexMatch('/secret/'), $s->split('secret')->size(), $s->trim(characters: 'secret'), $s->strPad(7777, 'secret'), $s->substring(7777), $s->stringAfter('secret'),
-            ref('f')->greaterThan(7777.5), $moment->dateFormat('7777'), $moment->modifyDateTime('+7777 days')->day(), to_timezone($moment, 'Asia/Tokyo')->hour(),
+            'secret',
+            $s->isIn(['secret']),
+            $s->regexMatch('/secret/'),
+            $s->split('secret')->size(),
+            $s->trim(characters: 'secret'),
+            $s->strPad(7777, 'secret'),
+            $s->substring(7777),
+            $s->stringAfter('secret'),
+            ref('f')->greaterThan(7777.5),
+            $moment->dateFormat('7777'),
+            $moment->modifyDateTime('+7777 days')->day(),
+            to_timezone($moment, 'Asia/Tokyo')->hour(),
         ));
 
         self::assertDoesNotMatchRegularExpression('/secret|7777|Tokyo/', $sql);

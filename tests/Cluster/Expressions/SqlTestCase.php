@@ -68,17 +68,37 @@ abstract class SqlTestCase extends SessionTestCase
     protected static function upload(Rows $rows): void
     {
         $session = self::shared();
-        $schema = new Schema(...array_map(static fn(Definition $column) => new Definition($column->name(), self::binary($column->type()), true), $rows->schema()->all()));
-        $raw = array_map(static fn(Definition $column) => (new RustBackend())->column($column->type(), $rows->column($column->name())->physicals()), $schema->all());
+        $schema = new Schema(...array_map(
+            static fn(Definition $column) => new Definition($column->name(), self::binary($column->type()), true),
+            $rows->schema()->all(),
+        ));
+        $raw = array_map(static fn(Definition $column) => (new RustBackend())->column(
+            $column->type(),
+            $rows->column($column->name())->physicals(),
+        ), $schema->all());
         $session->createViewOfRows('raw', Rows::of($schema, $raw, $rows->count()));
-        $columns = array_map(static fn(Definition $column): string => "CAST({$column->name()} AS " . SqlTypes::of($column->type()) . ") AS {$column->name()}", $rows->schema()->all());
+        $columns = array_map(
+            static fn(Definition $column): string => (
+                "CAST({$column->name()} AS " . SqlTypes::of($column->type()) . ") AS {$column->name()}"
+            ),
+            $rows->schema()->all(),
+        );
 
-        iterator_count($session->query('CREATE OR REPLACE TEMPORARY VIEW t AS SELECT ' . implode(', ', $columns) . ' FROM raw', [], new Schema()));
+        iterator_count($session->query(
+            'CREATE OR REPLACE TEMPORARY VIEW t AS SELECT ' . implode(', ', $columns) . ' FROM raw',
+            [],
+            new Schema(),
+        ));
     }
 
     protected static function scope(Rows $rows): Scope
     {
-        return new Scope($rows->schema(), array_map(Identifier::quote(...), $rows->schema()->names()), new Arguments(), [new OrderKey('id')]);
+        return new Scope(
+            $rows->schema(),
+            array_map(Identifier::quote(...), $rows->schema()->names()),
+            new Arguments(),
+            [new OrderKey('id')],
+        );
     }
 
     /**
@@ -88,17 +108,35 @@ abstract class SqlTestCase extends SessionTestCase
      *
      * @return list<list<mixed>> the physical values of each item, in the order of the first
      */
-    protected static function select(array $items, array $types, Scope $scope, string $rest = 'FROM (SELECT /*+ REPARTITION(1) */ * FROM t)'): array
-    {
-        $schema = new Schema(...array_map(static fn(Type $type, int $position) => new Definition("c{$position}", $type, true), $types, array_keys($types)));
+    protected static function select(
+        array $items,
+        array $types,
+        Scope $scope,
+        string $rest = 'FROM (SELECT /*+ REPARTITION(1) */ * FROM t)',
+    ): array {
+        $schema = new Schema(...array_map(
+            static fn(Type $type, int $position) => new Definition("c{$position}", $type, true),
+            $types,
+            array_keys($types),
+        ));
         // Text comes back as bytes too.
-        $named = array_map(static fn(string $item, Definition $column): string => "CAST({$item} AS " . SqlTypes::of(self::binary($column->type())) . ") AS {$column->name()}", $items, $schema->all());
-        $batches = self::shared()->query('SELECT ' . implode(', ', $named) . " {$rest}", $scope->arguments->values(), $schema);
+        $named = array_map(
+            static fn(string $item, Definition $column): string => (
+                "CAST({$item} AS " . SqlTypes::of(self::binary($column->type())) . ") AS {$column->name()}"
+            ),
+            $items,
+            $schema->all(),
+        );
+        $batches = self::shared()
+            ->query('SELECT ' . implode(', ', $named) . " {$rest}", $scope->arguments->values(), $schema);
         $rows = Rows::concat($schema, new RustBackend(), ...$batches);
         $first = $rows->columnAt(0)->physicals();
         asort($first);
 
-        return array_map(static fn(Column $column): array => $column->physicals(), $rows->gather(array_keys($first))->columnList());
+        return array_map(
+            static fn(Column $column): array => $column->physicals(),
+            $rows->gather(array_keys($first))->columnList(),
+        );
     }
 
     /**
@@ -116,7 +154,12 @@ abstract class SqlTestCase extends SessionTestCase
 
         foreach ($expected as $row => $wanted) {
             $got = $actual[$row];
-            $isClose = $tolerance > 0 && is_float($wanted) && is_float($got) && is_finite($wanted) && abs($wanted - $got) <= ($tolerance * max(1, abs($wanted)));
+            $isClose =
+                $tolerance > 0
+                && is_float($wanted)
+                && is_float($got)
+                && is_finite($wanted)
+                && abs($wanted - $got) <= ($tolerance * max(1, abs($wanted)));
 
             if (!$isClose && serialize($wanted) !== serialize($got) && count($differences) < 2) {
                 $differences[] = "{$label($row)}: " . self::shown($wanted) . ' locally, but ' . self::shown($got);
@@ -146,7 +189,10 @@ abstract class SqlTestCase extends SessionTestCase
             $bound = array_map(static function (ScalarFunction $function) use ($rows): ScalarFunction {
                 $failing = self::failingRows($function, $rows);
 
-                return Expressions::bind($failing === [] ? $function : when(not(ref('id')->isIn($failing)), $function), $rows->schema());
+                return Expressions::bind(
+                    $failing === [] ? $function : when(not(ref('id')->isIn($failing)), $function),
+                    $rows->schema(),
+                );
             }, [ref('id'), ...$chunk]);
             $sql = array_map(static fn(ScalarFunction $function): string => ScalarSql::of($function, $scope), $bound);
             $actual = self::select($sql, array_map(Expressions::type(...), $bound), $scope, ...$rest);
@@ -171,7 +217,10 @@ abstract class SqlTestCase extends SessionTestCase
 
     protected static function label(ScalarFunction $function, Rows $rows, int $row): string
     {
-        $values = array_map(static fn(string $name): string => self::shown($rows->column($name)->physicals()[$row]), Expressions::columns($function) ?? []);
+        $values = array_map(
+            static fn(string $name): string => self::shown($rows->column($name)->physicals()[$row]),
+            Expressions::columns($function) ?? [],
+        );
 
         return self::shown(Expressions::print($function)) . ' of ' . implode(', ', $values);
     }

@@ -49,14 +49,29 @@ final class SummaryTest extends SqlTestCase
     #[Group('long')]
     public function test_integers_whose_partial_sums_overflow_have_a_sum(): void
     {
-        $table = static fn(array $integers): Rows => Samples::table(['i' => type_integer()], array_map(static fn(int $i): array => ['i' => $i], $integers));
-        self::assertSameGroups($table([...array_fill(0, 9, PHP_INT_MAX), ...array_fill(0, 9, PHP_INT_MIN)]), [sum('i'), average('i')], isGrouped: false);
+        $table = static fn(array $integers): Rows => Samples::table(['i' => type_integer()], array_map(
+            static fn(int $i): array => ['i' => $i],
+            $integers,
+        ));
+        self::assertSameGroups(
+            $table([...array_fill(0, 9, PHP_INT_MAX), ...array_fill(0, 9, PHP_INT_MIN)]),
+            [sum('i'), average('i')],
+            isGrouped: false,
+        );
 
         $rows = $table([PHP_INT_MAX, 1]);
         self::upload($rows);
         $lowering = new Lowering($rows->schema());
-        self::assertFails(EvaluationException::class, [], static fn() => self::local($rows)->aggregate(sum('i'))->fetch());
-        self::assertFails(EvaluationException::class, [], static fn() => self::select([$lowering->of(sum('i'))], [type_integer()], $lowering->scope()));
+        self::assertFails(
+            EvaluationException::class,
+            [],
+            static fn() => self::local($rows)->aggregate(sum('i'))->fetch(),
+        );
+        self::assertFails(
+            EvaluationException::class,
+            [],
+            static fn() => self::select([$lowering->of(sum('i'))], [type_integer()], $lowering->scope()),
+        );
     }
 
     /** @group long */
@@ -88,7 +103,11 @@ final class SummaryTest extends SqlTestCase
 
     private static function assertSameGroups(Rows $rows, array $functions, bool $isGrouped = true): void
     {
-        $named = array_map(static fn($function, int $position) => $function->as("r{$position}"), [DSL\min('id'), ...$functions], range(0, count($functions)));
+        $named = array_map(
+            static fn($function, int $position) => $function->as("r{$position}"),
+            [DSL\min('id'), ...$functions],
+            range(0, count($functions)),
+        );
         $expected = ($isGrouped ? self::local($rows)->groupBy('g') : self::local($rows))->aggregate(...$named)->fetch();
 
         self::assertSameResults($rows, $named, $expected, self::SHUFFLED . ($isGrouped ? ' GROUP BY g' : ''));
@@ -98,8 +117,15 @@ final class SummaryTest extends SqlTestCase
     {
         $rows = Samples::groups();
         // One by one, since locally a window also sorts the rows for the next.
-        $results = array_map(static fn($function) => self::local($rows)->withColumn('r', $function)->sortBy('id')->select('r')->fetch(), [ref('id'), ...$functions]);
-        $schema = new Schema(...array_map(static fn(Rows $one, int $position) => $one->schema()->get('r')->rename("r{$position}"), $results, array_keys($results)));
+        $results = array_map(
+            static fn($function) => self::local($rows)->withColumn('r', $function)->sortBy('id')->select('r')->fetch(),
+            [ref('id'), ...$functions],
+        );
+        $schema = new Schema(...array_map(
+            static fn(Rows $one, int $position) => $one->schema()->get('r')->rename("r{$position}"),
+            $results,
+            array_keys($results),
+        ));
         $expected = Rows::of($schema, array_map(static fn(Rows $one) => $one->column('r'), $results), $rows->count());
 
         self::assertSameResults($rows, [ref('id'), ...$functions], $expected, self::SHUFFLED);
@@ -110,15 +136,27 @@ final class SummaryTest extends SqlTestCase
     {
         self::upload($rows);
         $lowering = new Lowering($rows->schema());
-        $sql = array_map(static fn($function): string => $function instanceof ColumnReference ? $function->column : $lowering->of($function), $functions);
-        $types = array_map(static fn(int $position): Type => $expected->schema()->get("r{$position}")->type(), array_keys($functions));
+        $sql = array_map(static fn($function): string => $function instanceof ColumnReference
+            ? $function->column
+            : $lowering->of($function), $functions);
+        $types = array_map(static fn(int $position): Type => $expected
+            ->schema()
+            ->get("r{$position}")
+            ->type(), array_keys($functions));
         $differences = [];
 
         foreach (self::select($sql, $types, $lowering->scope(), $rest) as $position => $actual) {
             $name = Expressions::print($functions[$position]);
-            $tolerance = preg_match('/^(?:stddev|corr|(?:sum|average|min|max)\(f\))/', $name) === 1 ? self::TOLERANCE : 0.0;
+            $tolerance = preg_match('/^(?:stddev|corr|(?:sum|average|min|max)\(f\))/', $name) === 1
+                ? self::TOLERANCE
+                : 0.0;
             $label = static fn(int $row): string => "{$position}: {$name} in row {$row}";
-            array_push($differences, ...self::differences($expected->column("r{$position}")->physicals(), $actual, $label, $tolerance));
+            array_push($differences, ...self::differences(
+                $expected->column("r{$position}")->physicals(),
+                $actual,
+                $label,
+                $tolerance,
+            ));
         }
 
         self::assertSame('', implode("\n", $differences));

@@ -42,17 +42,37 @@ final class AggregateSql
         $present = "FILTER (WHERE {$x} IS NOT NULL)";
 
         return match (true) {
-            $function instanceof First => "min_by({$x}, " . self::place($scope) . ')' . ($function->ignoresNulls ? " {$present}" : ''),
-            $function instanceof Last => "max_by({$x}, " . self::place($scope) . ')' . ($function->ignoresNulls ? " {$present}" : ''),
+            $function instanceof First => "min_by({$x}, "
+                . self::place($scope)
+                . ')'
+                . ($function->ignoresNulls ? " {$present}" : ''),
+            $function instanceof Last => "max_by({$x}, "
+                . self::place($scope)
+                . ')'
+                . ($function->ignoresNulls ? " {$present}" : ''),
             $function instanceof ExtremeBy => self::extreme($function->largest, $x, $type, $scope),
             $function instanceof Collect => self::collected($x, $scope),
-            $function instanceof CollectUnique && !str_contains(SqlTypes::of($type), 'DOUBLE') => 'array_distinct(' . self::collected($x, $scope) . ')',
+            $function instanceof CollectUnique && !str_contains(SqlTypes::of($type), 'DOUBLE') => 'array_distinct('
+                . self::collected($x, $scope)
+                . ')',
             $function instanceof CountDistinct && !$kind->isNested() => "count(DISTINCT {$x})",
-            $function instanceof StringAggregate => 'array_join(' . ($function->sort === null
-                ? self::collected("string({$x})", $scope)
-                : "sort_array(collect_list(string({$x})), " . ($function->sort === SortOrder::ASC ? 'TRUE)' : 'FALSE)'))
-                . ', ' . LiteralSql::text($function->separator, $scope->arguments) . ')',
-            $function instanceof Quantile && $kind !== ColumnKind::String => self::quantile($function, $x, $type, $result, $scope),
+            $function instanceof StringAggregate => 'array_join('
+                . (
+                    $function->sort === null
+                        ? self::collected("string({$x})", $scope)
+                        : "sort_array(collect_list(string({$x})), "
+                        . ($function->sort === SortOrder::ASC ? 'TRUE)' : 'FALSE)')
+                )
+                . ', '
+                . LiteralSql::text($function->separator, $scope->arguments)
+                . ')',
+            $function instanceof Quantile && $kind !== ColumnKind::String => self::quantile(
+                $function,
+                $x,
+                $type,
+                $result,
+                $scope,
+            ),
             default => (new SummarySql($scope))->of($function),
         };
     }
@@ -60,12 +80,15 @@ final class AggregateSql
     /** Whether it asks its scope for the order of the rows. Those keys must all be ascending, with nulls first. */
     public static function needsOrder(AggregatingFunction $function): bool
     {
-        return $function instanceof First
+        return (
+            $function instanceof First
             || $function instanceof Last
             || $function instanceof ExtremeBy
             || $function instanceof Collect
             || $function instanceof CollectUnique
-            || $function instanceof StringAggregate && $function->sort === null;
+            || $function instanceof StringAggregate
+            && $function->sort === null
+        );
     }
 
     /** A value that grows from row to row. */
@@ -88,15 +111,23 @@ final class AggregateSql
     {
         $rank = ContainerSql::field($pair, $type, 1);
         $of = $type instanceof StructureType ? array_values($type->elements())[1] : $type;
-        $key = !$largest ? $rank : match (ColumnKind::of($of)) {
-            ColumnKind::Integer => "~{$rank}",
-            ColumnKind::Float => "NOT isnan({$rank}), -{$rank}",
-            ColumnKind::Decimal => ArithmeticSql::negated($rank, SqlTypes::of($of)),
-            ColumnKind::Date, ColumnKind::DateTime => '~' . ZoneSql::micros($rank),
-            default => throw new Unsendable('max_by() is sent for numbers, dates and datetimes only'),
-        };
+        $key = !$largest
+            ? $rank
+            : match (ColumnKind::of($of)) {
+                ColumnKind::Integer => "~{$rank}",
+                ColumnKind::Float => "NOT isnan({$rank}), -{$rank}",
+                ColumnKind::Decimal => ArithmeticSql::negated($rank, SqlTypes::of($of)),
+                ColumnKind::Date, ColumnKind::DateTime => '~' . ZoneSql::micros($rank),
+                default => throw new Unsendable('max_by() is sent for numbers, dates and datetimes only'),
+            };
 
-        return 'min_by(' . ContainerSql::field($pair, $type, 0) . ", struct({$key}, " . self::place($scope) . ")) FILTER (WHERE {$rank} IS NOT NULL)";
+        return (
+            'min_by('
+            . ContainerSql::field($pair, $type, 0)
+            . ", struct({$key}, "
+            . self::place($scope)
+            . ")) FILTER (WHERE {$rank} IS NOT NULL)"
+        );
     }
 
     /** Our own interpolation: Spark's rounds differently, and gives floats for decimals. */
@@ -105,25 +136,41 @@ final class AggregateSql
         $interpolation = $quantile->accumulator($scope->schema)->interpolation;
         $decimals = Decimals::scale($quantile->fraction);
 
-        if ($interpolation->denominator > self::LARGEST_DENOMINATOR || $type instanceof DecimalType && ($type->scale + $decimals) > DecimalType::MAX_PRECISION) {
+        if (
+            $interpolation->denominator > self::LARGEST_DENOMINATOR
+            || $type instanceof DecimalType && ($type->scale + $decimals) > DecimalType::MAX_PRECISION
+        ) {
             throw new Unsendable('Spark has no exact match for quantile() with so many decimals');
         }
 
         $whole = "bigint({$scope->arguments->add($interpolation->denominator)})";
         $steps = "(bigint({$scope->arguments->add($interpolation->numerator)}) * (array_size(sorted) - 1))";
         $beyond = "({$steps} % {$whole})";
-        [$low, $high] = ["get(sorted, int({$steps} DIV {$whole}))", "get(sorted, int({$steps} DIV {$whole}) + int({$beyond} > 0))"];
+        [$low, $high] = [
+            "get(sorted, int({$steps} DIV {$whole}))",
+            "get(sorted, int({$steps} DIV {$whole}) + int({$beyond} > 0))",
+        ];
 
         if ($type instanceof DecimalType) {
-            $share = static fn(string $part): string => "CAST(CAST({$part} AS DECIMAL(7,0)) / CAST({$whole} AS DECIMAL(19,0)) AS DECIMAL(" . ($decimals + 1) . ",{$decimals}))";
-            $between = "CAST({$low} * {$share("{$whole} - {$beyond}")} + {$high} * {$share($beyond)} AS " . SqlTypes::of($result) . ')';
+            $share = static fn(string $part): string => (
+                "CAST(CAST({$part} AS DECIMAL(7,0)) / CAST({$whole} AS DECIMAL(19,0)) AS DECIMAL("
+                . ($decimals + 1)
+                . ",{$decimals}))"
+            );
+            $between =
+                "CAST({$low} * {$share("{$whole} - {$beyond}")} + {$high} * {$share($beyond)} AS "
+                . SqlTypes::of($result)
+                . ')';
 
             return "transform(array(sort_array(collect_list({$x}))), sorted -> {$between})[0]";
         }
 
         [$ofLow, $ofHigh] = ["double({$whole} - {$beyond})", "double({$beyond})"];
         $sum = "({$low} * {$ofLow} + {$high} * {$ofHigh})";
-        $between = "CASE WHEN {$low} = {$high} THEN {$low} WHEN " . Sql::isFinite($sum) . " THEN {$sum} / {$whole}"
+        $between =
+            "CASE WHEN {$low} = {$high} THEN {$low} WHEN "
+            . Sql::isFinite($sum)
+            . " THEN {$sum} / {$whole}"
             . " ELSE {$low} * ({$ofLow} / {$whole}) + {$high} * ({$ofHigh} / {$whole}) END";
 
         return "transform(array(sort_array(collect_list(double({$x}) + 0D))), sorted -> {$between})[0]";

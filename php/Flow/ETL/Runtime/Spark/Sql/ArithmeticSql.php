@@ -30,7 +30,10 @@ final class ArithmeticSql implements Family
             $call->name() === 'isEven' => "({$call->at(0)} % 2 = 0)",
             $call->name() === 'isOdd' => "({$call->at(0)} % 2 != 0)",
             // Spark's abs() of a decimal keeps only 34 digits in places.
-            $call->kind(0) === ColumnKind::Decimal => Sql::let($call->at(0), static fn(string $x): string => "IF({$x} < 0BD, " . self::negated($x, $call->result()) . ", {$x})"),
+            $call->kind(0) === ColumnKind::Decimal => Sql::let(
+                $call->at(0),
+                static fn(string $x): string => "IF({$x} < 0BD, " . self::negated($x, $call->result()) . ", {$x})",
+            ),
             default => "abs({$call->at(0)})",
         };
     }
@@ -61,7 +64,9 @@ final class ArithmeticSql implements Family
         $operator = $arithmetic->operator;
 
         if ($arithmetic->exact || $operator === ArithmeticOperator::power) {
-            throw new Unsendable('Spark has no exact match for ' . ($arithmetic->exact ? 'exact arithmetic on floats' : 'power()'));
+            throw new Unsendable(
+                'Spark has no exact match for ' . ($arithmetic->exact ? 'exact arithmetic on floats' : 'power()'),
+            );
         }
 
         if ($operator === ArithmeticOperator::mod) {
@@ -73,7 +78,9 @@ final class ArithmeticSql implements Family
         return match (true) {
             $call->kind(0) === ColumnKind::Decimal => "CAST({$sql} AS {$call->result()})",
             // Spark takes (a + b) + c and a + (b + c) for one expression, unless something stands between the operators.
-            $call->kind(0) === ColumnKind::Float && ($operator === ArithmeticOperator::plus || $operator === ArithmeticOperator::multiply) => "({$sql} - 0D)",
+            $call->kind(0) === ColumnKind::Float
+                && ($operator === ArithmeticOperator::plus || $operator === ArithmeticOperator::multiply)
+                => "({$sql} - 0D)",
             default => "({$sql})",
         };
     }
@@ -84,7 +91,15 @@ final class ArithmeticSql implements Family
             return "pmod({$call->listed()})";
         }
 
-        return Sql::letBoth($call->at(0), $call->at(1), static fn(string $a, string $b): string => "CASE WHEN {$b} > 0 THEN pmod({$a}, {$b})"
-            . " WHEN {$a} IS NOT NULL AND {$b} IS NOT NULL THEN " . Sql::fail('mod() needs a positive modulus.', $call->arguments, $b) . ' END');
+        return Sql::letBoth(
+            $call->at(0),
+            $call->at(1),
+            static fn(string $a, string $b): string => (
+                "CASE WHEN {$b} > 0 THEN pmod({$a}, {$b})"
+                . " WHEN {$a} IS NOT NULL AND {$b} IS NOT NULL THEN "
+                . Sql::fail('mod() needs a positive modulus.', $call->arguments, $b)
+                . ' END'
+            ),
+        );
     }
 }

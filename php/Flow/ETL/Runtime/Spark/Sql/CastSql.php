@@ -43,9 +43,24 @@ final class CastSql implements Family
             return self::orNull($call);
         }
 
-        return Sql::let($call->at(0), static fn(string $x): string => "CASE WHEN {$x} IS NOT NULL THEN coalesce("
-            . ($call->name() === 'exactFloat' ? "IF({$x} < 9223372036854775296 AND bigint(double({$x})) = {$x}, double({$x}), NULL)" : self::convert($x, $from, $to, $call->arguments))
-            . ', ' . Sql::fail("Cannot convert {$from->toString()} to {$to->toString()}. Correct the value, or get null with optional().", $call->arguments, $x) . ') END');
+        return Sql::let(
+            $call->at(0),
+            static fn(string $x): string => (
+                "CASE WHEN {$x} IS NOT NULL THEN coalesce("
+                . (
+                    $call->name() === 'exactFloat'
+                        ? "IF({$x} < 9223372036854775296 AND bigint(double({$x})) = {$x}, double({$x}), NULL)"
+                        : self::convert($x, $from, $to, $call->arguments)
+                )
+                . ', '
+                . Sql::fail(
+                    "Cannot convert {$from->toString()} to {$to->toString()}. Correct the value, or get null with optional().",
+                    $call->arguments,
+                    $x,
+                )
+                . ') END'
+            ),
+        );
     }
 
     public static function orNull(Operands $call): string
@@ -57,35 +72,60 @@ final class CastSql implements Family
     {
         [$source, $type] = [ColumnKind::of($from), SqlTypes::of($to)];
 
-        return match (true) {
-            Conversions::converter($from, $to) === null => "CAST({$value} AS {$type})",
-            $to instanceof NumericStringType => null,
-            $source === ColumnKind::String => self::fromText($value, $to, $arguments),
-            $source === ColumnKind::Float => self::fromFloat($value, $to),
-            $source === ColumnKind::Date, $source === ColumnKind::DateTime => self::fromMoment($value, $from, $to, $arguments),
-            in_array($source, [ColumnKind::Integer, ColumnKind::Decimal, ColumnKind::Boolean], true) => match (ColumnKind::of($to)) {
-                ColumnKind::String, ColumnKind::Float, ColumnKind::Boolean => "CAST({$value} AS {$type})",
-                // Spark unwraps a plain cast in a comparison, which then reaches the scan.
-                ColumnKind::Integer, ColumnKind::Decimal => (Conversions::alwaysSucceeds($from, $to) ? 'CAST' : 'try_cast') . "({$value} AS {$type})",
+        return (
+            match (true) {
+                Conversions::converter($from, $to) === null => "CAST({$value} AS {$type})",
+                $to instanceof NumericStringType => null,
+                $source === ColumnKind::String => self::fromText($value, $to, $arguments),
+                $source === ColumnKind::Float => self::fromFloat($value, $to),
+                $source === ColumnKind::Date, $source === ColumnKind::DateTime => self::fromMoment(
+                    $value,
+                    $from,
+                    $to,
+                    $arguments,
+                ),
+                in_array($source, [ColumnKind::Integer, ColumnKind::Decimal, ColumnKind::Boolean], true)
+                    => match (ColumnKind::of($to)) {
+                    ColumnKind::String, ColumnKind::Float, ColumnKind::Boolean => "CAST({$value} AS {$type})",
+                    // Spark unwraps a plain cast in a comparison, which then reaches the scan.
+                    ColumnKind::Integer, ColumnKind::Decimal => (
+                        Conversions::alwaysSucceeds($from, $to) ? 'CAST' : 'try_cast'
+                    ) . "({$value} AS {$type})",
+                    default => null,
+                },
                 default => null,
-            },
-            default => null,
-        } ?? throw new Unsendable("Spark has no exact match for a cast of {$source->value} to " . ($to instanceof DecimalType ? $to->toString() : ColumnKind::of($to)->value));
+            } ?? throw new Unsendable(
+                "Spark has no exact match for a cast of {$source->value} to "
+                . ($to instanceof DecimalType ? $to->toString() : ColumnKind::of($to)->value),
+            )
+        );
     }
 
     private static function fromText(string $text, Type $to, Arguments $arguments): ?string
     {
         $number = $arguments->add(self::NUMBER);
         $convert = match (ColumnKind::of($to)) {
-            ColumnKind::Boolean => static fn(string $x): string => "CASE WHEN {$x} RLIKE {$arguments->add('(?i)\A(true|1|yes|on)\z')} THEN TRUE"
-                . " WHEN {$x} RLIKE {$arguments->add('(?i)\A(false|0|no|off)\z')} THEN FALSE END",
-            ColumnKind::Float => static fn(string $x): string => "CASE WHEN {$x} IN ('NAN', 'INF', '-INF') OR {$x} RLIKE {$number}"
-                . ' AND ' . Sql::isFinite("try_cast({$x} AS DOUBLE)") . " THEN try_cast({$x} AS DOUBLE) END",
-            ColumnKind::Integer => static fn(string $x): string => "CASE WHEN {$x} RLIKE {$arguments->add('\A-?\d+\z')} THEN try_cast({$x} AS BIGINT)"
-                . ' ELSE try_cast(' . self::truncated($x, 0, $number) . ' AS BIGINT) END',
+            ColumnKind::Boolean => static fn(string $x): string => (
+                "CASE WHEN {$x} RLIKE {$arguments->add('(?i)\A(true|1|yes|on)\z')} THEN TRUE"
+                . " WHEN {$x} RLIKE {$arguments->add('(?i)\A(false|0|no|off)\z')} THEN FALSE END"
+            ),
+            ColumnKind::Float => static fn(string $x): string => (
+                "CASE WHEN {$x} IN ('NAN', 'INF', '-INF') OR {$x} RLIKE {$number}"
+                . ' AND '
+                . Sql::isFinite("try_cast({$x} AS DOUBLE)")
+                . " THEN try_cast({$x} AS DOUBLE) END"
+            ),
+            ColumnKind::Integer => static fn(string $x): string => (
+                "CASE WHEN {$x} RLIKE {$arguments->add('\A-?\d+\z')} THEN try_cast({$x} AS BIGINT)"
+                . ' ELSE try_cast('
+                . self::truncated($x, 0, $number)
+                . ' AS BIGINT) END'
+            ),
             // One more decimal decides the rounding.
             default => $to instanceof DecimalType
-                ? static fn(string $x): string => 'try_cast(' . self::truncated($x, $to->scale + 1, $number) . ' AS ' . SqlTypes::of($to) . ')'
+                ? static fn(string $x): string => (
+                    'try_cast(' . self::truncated($x, $to->scale + 1, $number) . ' AS ' . SqlTypes::of($to) . ')'
+                )
                 : null,
         };
 
@@ -97,18 +137,32 @@ final class CastSql implements Family
     {
         $part = static fn(int $group): string => "regexp_extract({$text}, {$pattern}, {$group})";
         $exponent = "try_cast(IF({$part(4)} = '', '0', {$part(4)}) AS INT)";
-        $units = "rpad(concat({$part(2)}, {$part(3)}), greatest(0, length({$part(2)}) + {$exponent} + {$decimals}), '0')";
+        $units = "rpad(concat({$part(2)}, {$part(3)}), greatest(0, length({$part(
+            2,
+        )}) + {$exponent} + {$decimals}), '0')";
 
-        return "CASE WHEN {$text} RLIKE {$pattern} AND {$exponent} BETWEEN -400 AND 400"
-            . " THEN concat({$part(1)}, '0', {$units}" . ($decimals === 0 ? '' : ", 'E-{$decimals}'") . ') END';
+        return (
+            "CASE WHEN {$text} RLIKE {$pattern} AND {$exponent} BETWEEN -400 AND 400"
+            . " THEN concat({$part(1)}, '0', {$units}"
+            . ($decimals === 0 ? '' : ", 'E-{$decimals}'")
+            . ') END'
+        );
     }
 
     private static function fromFloat(string $float, Type $to): ?string
     {
         return match (true) {
-            $to instanceof IntegerType => Sql::let($float, static fn(string $x): string => "CASE WHEN {$x} < 9223372036854775808D AND {$x} >= -9223372036854775808D THEN try_cast({$x} AS BIGINT) END"),
-            $to instanceof BooleanType => Sql::let($float, static fn(string $x): string => 'CASE WHEN ' . Sql::isFinite($x) . " THEN {$x} + 0D != 0D END"),
-            $to instanceof DecimalType && max($to->scale, $to->precision - $to->scale - 1) <= RoundingSql::MOST_FLOAT_PLACES => "try_cast({$float} AS " . SqlTypes::of($to) . ')',
+            $to instanceof IntegerType => Sql::let(
+                $float,
+                static fn(string $x): string => "CASE WHEN {$x} < 9223372036854775808D AND {$x} >= -9223372036854775808D THEN try_cast({$x} AS BIGINT) END",
+            ),
+            $to instanceof BooleanType => Sql::let(
+                $float,
+                static fn(string $x): string => 'CASE WHEN ' . Sql::isFinite($x) . " THEN {$x} + 0D != 0D END",
+            ),
+            $to instanceof DecimalType
+                && max($to->scale, $to->precision - $to->scale - 1) <= RoundingSql::MOST_FLOAT_PLACES
+                => "try_cast({$float} AS " . SqlTypes::of($to) . ')',
             default => null,
         };
     }

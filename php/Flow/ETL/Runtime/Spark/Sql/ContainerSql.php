@@ -48,7 +48,9 @@ final class ContainerSql implements Family
 
     public static function field(string $structure, Type $type, int $position): string
     {
-        $names = $type instanceof StructureType ? array_keys($type->elements()) : throw new Unsendable('it is no structure');
+        $names = $type instanceof StructureType
+            ? array_keys($type->elements())
+            : throw new Unsendable('it is no structure');
 
         return "({$structure})." . Identifier::quote((string) $names[$position]);
     }
@@ -74,8 +76,15 @@ final class ContainerSql implements Family
         foreach ($path->keys as $step => $key) {
             if ($type instanceof StructureType && array_key_exists($key, $type->elements())) {
                 [$sql, $type] = ["({$sql})." . Identifier::quote($key), Types::bare($type->elements()[$key])];
-            } elseif ($type instanceof ListType && $path->optional[$step] && preg_match('/^(?:0|[1-9]\d{0,8})$/D', $key) === 1) {
-                [$sql, $type] = ["get({$sql}, int({$call->arguments->add((int) $key)}))", Types::bare($type->element())];
+            } elseif (
+                $type instanceof ListType
+                && $path->optional[$step]
+                && preg_match('/^(?:0|[1-9]\d{0,8})$/D', $key) === 1
+            ) {
+                [$sql, $type] = [
+                    "get({$sql}, int({$call->arguments->add((int) $key)}))",
+                    Types::bare($type->element()),
+                ];
             } else {
                 throw $call->refusal('with a key that may be missing');
             }

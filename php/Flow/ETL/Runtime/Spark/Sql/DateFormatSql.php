@@ -13,8 +13,23 @@ final class DateFormatSql implements Family
 {
     /** Spark's pattern for each. Its years are those of an era, and so are not used. */
     private const LETTERS = [
-        'm' => 'MM', 'n' => 'M', 'M' => 'MMM', 'F' => 'MMMM', 'd' => 'dd', 'j' => 'd', 'D' => 'EEE', 'l' => 'EEEE',
-        'H' => 'HH', 'G' => 'H', 'h' => 'hh', 'g' => 'h', 'A' => 'a', 'i' => 'mm', 's' => 'ss', 'v' => 'SSS', 'u' => 'SSSSSS',
+        'm' => 'MM',
+        'n' => 'M',
+        'M' => 'MMM',
+        'F' => 'MMMM',
+        'd' => 'dd',
+        'j' => 'd',
+        'D' => 'EEE',
+        'l' => 'EEEE',
+        'H' => 'HH',
+        'G' => 'H',
+        'h' => 'hh',
+        'g' => 'h',
+        'A' => 'a',
+        'i' => 'mm',
+        's' => 'ss',
+        'v' => 'SSS',
+        'u' => 'SSSSSS',
     ];
 
     public static function names(): array
@@ -30,8 +45,14 @@ final class DateFormatSql implements Family
         $pieces = $tokens[0];
         $clock = (new ZoneSql($call->type(0), $call->arguments))->clock($call->at(0));
 
-        return Sql::let($clock, static fn(string $t): string => "CASE WHEN {$t} IS NOT NULL THEN concat("
-            . implode(', ', array_map(static fn(string $piece): string => self::piece($piece, $t, $call), $pieces)) . ') END');
+        return Sql::let(
+            $clock,
+            static fn(string $t): string => (
+                "CASE WHEN {$t} IS NOT NULL THEN concat("
+                . implode(', ', array_map(static fn(string $piece): string => self::piece($piece, $t, $call), $pieces))
+                . ') END'
+            ),
+        );
     }
 
     private static function piece(string $piece, string $clock, Operands $call): string

@@ -20,7 +20,16 @@ final class DateSql implements Family
 
     public static function names(): array
     {
-        return ['datePart', 'dateTrunc', 'date_add', 'date_diff', 'modifyDateTime', 'toTimezone', 'sameClockIn', 'toDate'];
+        return [
+            'datePart',
+            'dateTrunc',
+            'date_add',
+            'date_diff',
+            'modifyDateTime',
+            'toTimezone',
+            'sameClockIn',
+            'toDate',
+        ];
     }
 
     public static function of(Operands $call): string
@@ -30,7 +39,10 @@ final class DateSql implements Family
         }
 
         $zone = new ZoneSql($call->type(0), $call->arguments);
-        [$part, $unit] = [(string) $call->option('part'), DateUnit::tryFrom((string) $call->option('unit')) ?? DateUnit::day];
+        [$part, $unit] = [
+            (string) $call->option('part'),
+            DateUnit::tryFrom((string) $call->option('unit')) ?? DateUnit::day,
+        ];
 
         return match ($call->name()) {
             'datePart' => 'bigint(' . (self::PARTS[$part] ?? $part) . "({$zone->clock($call->at(0))}))",
@@ -39,8 +51,12 @@ final class DateSql implements Family
             'date_diff' => self::difference($unit, $call),
             'modifyDateTime' => self::modified($call, $zone),
             'toTimezone' => "timestamp({$call->at(0)})",
-            'sameClockIn' => (new ZoneSql(Expressions::type($call->function), $call->arguments))->instant("timestamp({$zone->clock($call->at(0))})"),
-            default => count($call->functions) === 1 ? "date({$zone->clock($call->at(0))})" : throw $call->refusal('with a format or a zone'),
+            'sameClockIn' => (new ZoneSql(Expressions::type($call->function), $call->arguments))->instant(
+                "timestamp({$zone->clock($call->at(0))})",
+            ),
+            default => count($call->functions) === 1
+                ? "date({$zone->clock($call->at(0))})"
+                : throw $call->refusal('with a format or a zone'),
         };
     }
 
@@ -48,7 +64,16 @@ final class DateSql implements Family
     {
         if ($unit->isElapsed()) {
             // Going back by the surplus tells the two passes of a repeated hour apart.
-            return Sql::let($moment, static fn(string $t): string => 'timestamp_micros(' . ZoneSql::micros($t) . ' - pmod(' . ZoneSql::micros($zone->clock($t)) . ", {$unit->length()}))");
+            return Sql::let(
+                $moment,
+                static fn(string $t): string => (
+                    'timestamp_micros('
+                    . ZoneSql::micros($t)
+                    . ' - pmod('
+                    . ZoneSql::micros($zone->clock($t))
+                    . ", {$unit->length()}))"
+                ),
+            );
         }
 
         return Sql::let($moment, static function (string $t) use ($unit, $zone): string {
@@ -62,14 +87,22 @@ final class DateSql implements Family
     {
         $add = static fn(string $t, string $n): string => match ($unit->measure()) {
             'micros' => 'timestamp_micros(' . ZoneSql::micros($t) . " + {$n} * {$unit->length()})",
-            'days' => $zone->instant('timestamp_micros(' . ZoneSql::micros($zone->clock($t)) . " + {$n} * {$unit->length()} * 86400000000)"),
-            'months' => $zone->instant("timestampadd(MONTH, int({$n} * {$unit->length()}), timestamp({$zone->clock($t)}))"),
+            'days' => $zone->instant(
+                'timestamp_micros(' . ZoneSql::micros($zone->clock($t)) . " + {$n} * {$unit->length()} * 86400000000)",
+            ),
+            'months' => $zone->instant(
+                "timestampadd(MONTH, int({$n} * {$unit->length()}), timestamp({$zone->clock($t)}))",
+            ),
         };
 
         // No days from the second pass of a repeated hour are not its first pass.
         return $zone->isUtc() || $unit->isElapsed()
             ? $add($moment, $amount)
-            : Sql::letBoth($moment, $amount, static fn(string $t, string $n): string => "IF({$n} = 0, {$t}, {$add($t, $n)})");
+            : Sql::letBoth(
+                $moment,
+                $amount,
+                static fn(string $t, string $n): string => "IF({$n} = 0, {$t}, {$add($t, $n)})",
+            );
     }
 
     private static function difference(DateUnit $unit, Operands $call): string
@@ -78,7 +111,10 @@ final class DateSql implements Family
         $floor = static fn(string $moment): string => match ($unit->measure()) {
             'micros' => 'unix_micros(' . self::start($unit, $moment, $zone) . ')',
             'days' => "unix_date(date({$zone->clock($moment)}))",
-            'months' => Sql::let("trunc(date({$zone->clock($moment)}), '{$unit->value}')", static fn(string $day): string => "(year({$day}) * 12 + month({$day}))"),
+            'months' => Sql::let(
+                "trunc(date({$zone->clock($moment)}), '{$unit->value}')",
+                static fn(string $day): string => "(year({$day}) * 12 + month({$day}))",
+            ),
         };
 
         return "(({$floor($call->at(1))} - {$floor($call->at(0))}) DIV {$unit->length()})";
@@ -88,8 +124,17 @@ final class DateSql implements Family
     {
         $found = [];
 
-        return preg_match('/^([+-]?\d{1,6}) (year|month|week|day|hour|minute|second)s?$/D', $call->constantText(1), $found) === 1
-            ? self::added(DateUnit::from($found[2]), $call->at(0), "bigint({$call->arguments->add((int) $found[1])})", $zone)
+        return preg_match(
+            '/^([+-]?\d{1,6}) (year|month|week|day|hour|minute|second)s?$/D',
+            $call->constantText(1),
+            $found,
+        ) === 1
+            ? self::added(
+                DateUnit::from($found[2]),
+                $call->at(0),
+                "bigint({$call->arguments->add((int) $found[1])})",
+                $zone,
+            )
             : throw $call->refusal('with anything but one amount and its unit');
     }
 }

@@ -29,7 +29,9 @@ final class LiteralSql
             // Spark's optimizer would take a folded -0.0 for 0.0.
             $physical === 0.0 && fdiv(1, $physical) < 0 => 'transform(array(0D), z -> -z)[0]',
             is_float($physical) => "CAST({$arguments->add(self::float($physical))} AS DOUBLE)",
-            is_array($physical) => 'CAST(' . self::container($type, array_values($physical), $arguments) . " AS {$sqlType})",
+            is_array($physical) => 'CAST('
+                . self::container($type, array_values($physical), $arguments)
+                . " AS {$sqlType})",
             is_int($physical) => match ($kind) {
                 ColumnKind::Date => "date_from_unix_date(CAST({$arguments->add($physical)} AS INT))",
                 ColumnKind::DateTime => "timestamp_micros({$arguments->add($physical)})",
@@ -43,10 +45,10 @@ final class LiteralSql
 
     public static function text(string $text, Arguments $arguments): string
     {
-        // The protocol takes only UTF-8, and Spark may put its variables into an argument too.
-        return mb_check_encoding($text, 'UTF-8') && !str_contains($text, '${')
+        // The protocol takes only UTF-8. Other bytes must not be folded either, or a scan would compare with a mended text.
+        return mb_check_encoding($text, 'UTF-8')
             ? $arguments->add($text)
-            : "CAST(unhex({$arguments->add(bin2hex($text))}) AS STRING)";
+            : "transform(array(unhex({$arguments->add(bin2hex($text))})), z -> string(z))[0]";
     }
 
     private static function float(float $number): string
@@ -66,7 +68,11 @@ final class LiteralSql
             $type instanceof ListType => array_fill(0, count($items), $type->element()),
             default => throw new Unsendable('Spark has no type for this constant'),
         };
-        $parts = array_map(static fn(Type $of, mixed $item): string => self::of($of, $item, $arguments), $types, $items);
+        $parts = array_map(
+            static fn(Type $of, mixed $item): string => self::of($of, $item, $arguments),
+            $types,
+            $items,
+        );
 
         return ($type instanceof ListType ? 'array(' : 'struct(') . implode(', ', $parts) . ')';
     }

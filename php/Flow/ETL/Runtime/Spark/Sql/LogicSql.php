@@ -63,7 +63,10 @@ final class LogicSql implements Family
 
         foreach (array_slice($operands, max(1, $safe), preserve_keys: true) as $position => $next) {
             $guarded = ScalarSql::canFail($call->functions[$position])
-                ? Sql::let($guarded, static fn(string $before): string => "CASE WHEN {$before} <=> {$decisive} THEN {$decisive} ELSE {$before} {$keyword} {$next} END")
+                ? Sql::let(
+                    $guarded,
+                    static fn(string $before): string => "CASE WHEN {$before} <=> {$decisive} THEN {$decisive} ELSE {$before} {$keyword} {$next} END",
+                )
                 : "({$guarded} {$keyword} {$next})";
         }
 
@@ -101,7 +104,9 @@ final class LogicSql implements Family
 
         return match (true) {
             !ScalarSql::canFail($operand) => $call->at(0),
-            array_filter($operand->children(), ScalarSql::canFail(...)) !== [] => throw $call->refusal('around several steps that can fail'),
+            array_filter($operand->children(), ScalarSql::canFail(...)) !== [] => throw $call->refusal(
+                'around several steps that can fail',
+            ),
             $operand instanceof Cast => CastSql::orNull($call->inner(0)),
             $operand instanceof Arithmetic => ArithmeticSql::orNull($operand, $call->inner(0)),
             default => throw $call->refusal('around this function'),

@@ -85,17 +85,23 @@ final class Operands
 
     public function constantText(int $position): string
     {
-        return is_string($this->constant($position)) ? (string) $this->constant($position) : throw $this->refusal('with a text that is not constant');
+        return is_string($this->constant($position))
+            ? (string) $this->constant($position)
+            : throw $this->refusal('with a text that is not constant');
     }
 
     public function constantInteger(int $position): int
     {
-        return is_int($this->constant($position)) ? (int) $this->constant($position) : throw $this->refusal('with a number that is not constant');
+        return is_int($this->constant($position))
+            ? (int) $this->constant($position)
+            : throw $this->refusal('with a number that is not constant');
     }
 
     public function constantBoolean(int $position): bool
     {
-        return is_bool($this->constant($position)) ? $this->constant($position) === true : throw $this->refusal('with an option that is not constant');
+        return is_bool($this->constant($position))
+            ? $this->constant($position) === true
+            : throw $this->refusal('with an option that is not constant');
     }
 
     public function option(string $name): mixed

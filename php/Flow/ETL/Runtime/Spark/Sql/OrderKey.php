@@ -23,7 +23,11 @@ final class OrderKey
 
     public static function of(SortColumn $column, Scope $scope): self
     {
-        return new self($scope->column($column->column), $column->order === SortOrder::DESC, $column->nulls === NullsOrder::LAST);
+        return new self(
+            $scope->column($column->column),
+            $column->order === SortOrder::DESC,
+            $column->nulls === NullsOrder::LAST,
+        );
     }
 
     public function reversed(): self

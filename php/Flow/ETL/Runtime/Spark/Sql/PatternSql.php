@@ -32,7 +32,8 @@ final class PatternSql implements Family
         [$pattern, $found] = [$call->constantText(0), []];
         $call->constantInteger(2);
 
-        if ($call->constantInteger(3) !== 0
+        if (
+            $call->constantInteger(3) !== 0
             || preg_match('/^([\/~#!@%])(.*)\1([is]*)$/sD', $pattern, $found) !== 1
             || preg_match(self::COMMON, $found[2]) !== 1
             || preg_match('/\[[:.=]/', $found[2]) === 1

@@ -38,7 +38,10 @@ final class RoundingSql implements Family
             $call->name() === 'round' => self::round($call),
             $call->kind(0) === ColumnKind::Decimal => "CAST({$call->name()}({$call->at(0)}) AS {$call->result()})",
             // Spark's result is an integer, which cannot hold the floats that have no fraction anyway.
-            $call->kind(0) === ColumnKind::Float => self::ofFloat($call->at(0), static fn(string $x): string => "double({$call->name()}({$x}))"),
+            $call->kind(0) === ColumnKind::Float => self::ofFloat(
+                $call->at(0),
+                static fn(string $x): string => "double({$call->name()}({$x}))",
+            ),
             default => $call->at(0),
         };
     }
@@ -51,19 +54,37 @@ final class RoundingSql implements Family
      *
      * @throws Unsendable
      */
-    public static function divided(string $dividend, DecimalType $ofDividend, string $divisor, int $divisorScale, int $digits, DecimalType $result): string
-    {
+    public static function divided(
+        string $dividend,
+        DecimalType $ofDividend,
+        string $divisor,
+        int $divisorScale,
+        int $digits,
+        DecimalType $result,
+    ): string {
         $scale = max($ofDividend->scale, $divisorScale + $result->scale + 1);
 
         // Of two numbers of 38 digits, Spark's quotient has at least 18 decimals, and this much room before them.
-        if ($result->scale >= 18 || $digits > (1 + intdiv(38 - $scale + $divisorScale, 2)) || ($ofDividend->precision - $ofDividend->scale + $scale) > 38) {
+        if (
+            $result->scale >= 18
+            || $digits > (1 + intdiv(38 - $scale + $divisorScale, 2))
+            || ($ofDividend->precision - $ofDividend->scale + $scale) > 38
+        ) {
             throw new Unsendable('Spark cannot divide decimals of so many digits exactly');
         }
 
         $unit = '0.' . str_repeat('0', $result->scale) . '1BD';
 
-        return Sql::letBoth($dividend, $divisor, static fn(string $a, string $b): string => "CAST(CAST({$a} - {$a} % ({$b} * {$unit}) AS DECIMAL(38,{$scale}))"
-            . " / CAST({$b} AS DECIMAL(38,{$divisorScale})) AS " . SqlTypes::of($result) . ')');
+        return Sql::letBoth(
+            $dividend,
+            $divisor,
+            static fn(string $a, string $b): string => (
+                "CAST(CAST({$a} - {$a} % ({$b} * {$unit}) AS DECIMAL(38,{$scale}))"
+                . " / CAST({$b} AS DECIMAL(38,{$divisorScale})) AS "
+                . SqlTypes::of($result)
+                . ')'
+            ),
+        );
     }
 
     private static function round(Operands $call): string
@@ -80,11 +101,15 @@ final class RoundingSql implements Family
             throw $call->refusal('to so many places');
         }
 
-        $digits = 'int(' . $call->arguments->add($type instanceof DecimalType ? min($places, $type->scale) : $places) . ')';
+        $digits =
+            'int(' . $call->arguments->add($type instanceof DecimalType ? min($places, $type->scale) : $places) . ')';
 
         return match ($call->kind(0)) {
             ColumnKind::Decimal => "CAST({$function}({$call->at(0)}, {$digits}) AS {$call->result()})",
-            ColumnKind::Float => self::ofFloat($call->at(0), static fn(string $x): string => "{$function}({$x}, {$digits})"),
+            ColumnKind::Float => self::ofFloat(
+                $call->at(0),
+                static fn(string $x): string => "{$function}({$x}, {$digits})",
+            ),
             default => "double({$call->at(0)})",
         };
     }
@@ -96,18 +121,36 @@ final class RoundingSql implements Family
      */
     private static function ofFloat(string $float, Closure $round): string
     {
-        return Sql::let($float, static fn(string $x): string => "IF(abs({$x}) < 4503599627370496D, abs({$round($x)}) * sign({$x}), {$x})");
+        return Sql::let(
+            $float,
+            static fn(string $x): string => "IF(abs({$x}) < 4503599627370496D, abs({$round($x)}) * sign({$x}), {$x})",
+        );
     }
 
     private static function quotient(RoundedDivision $division, Operands $call): string
     {
         $result = Expressions::type($division);
-        [$dividend, $divisor] = array_map(static fn(Type $type): DecimalType => $type instanceof DecimalType ? $type : new DecimalType(Coercion::INTEGER_DIGITS, 0), [$call->type(0), $call->type(1)]);
+        [$dividend, $divisor] = array_map(
+            static fn(Type $type): DecimalType => $type instanceof DecimalType
+                ? $type
+                : new DecimalType(Coercion::INTEGER_DIGITS, 0),
+            [$call->type(0), $call->type(1)],
+        );
 
-        if (!$result instanceof DecimalType || !in_array($division->rounding(), [Rounding::HALF_UP, RoundMode::halfUp], true)) {
+        if (
+            !$result instanceof DecimalType
+            || !in_array($division->rounding(), [Rounding::HALF_UP, RoundMode::halfUp], true)
+        ) {
             throw new Unsendable('divide() with a scale is sent for decimals that round half up only');
         }
 
-        return self::divided($call->at(0), $dividend, $call->at(1), $divisor->scale, $dividend->precision - $dividend->scale + $divisor->scale, $result);
+        return self::divided(
+            $call->at(0),
+            $dividend,
+            $call->at(1),
+            $divisor->scale,
+            $dividend->precision - $dividend->scale + $divisor->scale,
+            $result,
+        );
     }
 }

@@ -54,10 +54,18 @@ final class ScalarSql
 
         return match (true) {
             $function instanceof ColumnReference => $scope->column($function->column),
-            $function instanceof Literal => LiteralSql::of($function->returns(), $function->physical, $scope->arguments),
-            self::exceeds($function, self::DEEPEST) => throw new Unsendable('the expression is nested more than ' . self::DEEPEST . ' deep'),
+            $function instanceof Literal => LiteralSql::of(
+                $function->returns(),
+                $function->physical,
+                $scope->arguments,
+            ),
+            self::exceeds($function, self::DEEPEST) => throw new Unsendable(
+                'the expression is nested more than ' . self::DEEPEST . ' deep',
+            ),
             $family !== null => $family::of(new Operands($function, $scope)),
-            $function instanceof Call, $function instanceof RowClosure, $name === null => throw new Unsendable('it runs PHP code'),
+            $function instanceof Call, $function instanceof RowClosure, $name === null => throw new Unsendable(
+                'it runs PHP code',
+            ),
             default => throw new Unsendable("Spark has no exact match for {$name}()"),
         };
     }
@@ -76,7 +84,10 @@ final class ScalarSql
         $whole = self::pinned(self::of($condition, $scope));
         $plain = $condition instanceof All ? LogicSql::beforeFailure($condition->operands) : [];
 
-        return implode(' AND ', [...array_map(static fn(ScalarFunction $part): string => self::of($part, $scope), $plain), $whole]);
+        return implode(' AND ', [
+            ...array_map(static fn(ScalarFunction $part): string => self::of($part, $scope), $plain),
+            $whole,
+        ]);
     }
 
     /**
@@ -89,7 +100,13 @@ final class ScalarSql
         $sql = self::of($step->function, $scope);
 
         if ($step->refusesNull) {
-            $sql = "coalesce({$sql}, " . Sql::fail("Column \"{$step->definition->name()}\" got null. Declare it as nullable.", $scope->arguments) . ')';
+            $sql =
+                "coalesce({$sql}, "
+                . Sql::fail(
+                    "Column \"{$step->definition->name()}\" got null. Declare it as nullable.",
+                    $scope->arguments,
+                )
+                . ')';
         }
 
         return $step->refusesNull || self::canFail($step->function) ? self::pinned($sql) : $sql;
@@ -102,14 +119,20 @@ final class ScalarSql
             return false;
         }
 
-        return (!$function instanceof BuiltinFunction || $function->canFail()) && !in_array(self::name($function), self::SAFE_IN_SPARK, true)
-            || array_filter($function->children(), self::canFail(...)) !== [];
+        return (
+            (!$function instanceof BuiltinFunction || $function->canFail())
+            && !in_array(self::name($function), self::SAFE_IN_SPARK, true)
+            || array_filter($function->children(), self::canFail(...)) !== []
+        );
     }
 
     /** @return array<string, class-string<Family>> by the name of each function that can be sent */
     public static function families(): array
     {
-        return array_merge(...array_map(static fn(string $family): array => array_fill_keys($family::names(), $family), self::FAMILIES));
+        return array_merge(...array_map(static fn(string $family): array => array_fill_keys(
+            $family::names(),
+            $family,
+        ), self::FAMILIES));
     }
 
     /** Null for a function of the user's, whatever it is called. */
@@ -130,6 +153,12 @@ final class ScalarSql
 
     private static function exceeds(ScalarFunction $function, int $depth): bool
     {
-        return $depth < 0 || array_filter($function->children(), static fn(ScalarFunction $child): bool => self::exceeds($child, $depth - 1)) !== [];
+        return (
+            $depth < 0
+            || array_filter($function->children(), static fn(ScalarFunction $child): bool => self::exceeds(
+                $child,
+                $depth - 1,
+            )) !== []
+        );
     }
 }

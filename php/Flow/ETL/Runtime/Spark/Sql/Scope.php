@@ -36,6 +36,8 @@ final class Scope
      */
     public function order(): array
     {
-        return $this->order ?? throw new Unsendable('it depends on the order of the rows, which Spark does not have here');
+        return (
+            $this->order ?? throw new Unsendable('it depends on the order of the rows, which Spark does not have here')
+        );
     }
 }

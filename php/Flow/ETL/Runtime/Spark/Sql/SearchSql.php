@@ -15,7 +15,17 @@ final class SearchSql implements Family
 {
     public static function names(): array
     {
-        return ['StartsWith', 'endsWith', 'contains', 'strReplace', 'split', 'stringBefore', 'stringBeforeLast', 'stringAfter', 'stringAfterLast'];
+        return [
+            'StartsWith',
+            'endsWith',
+            'contains',
+            'strReplace',
+            'split',
+            'stringBefore',
+            'stringBeforeLast',
+            'stringAfter',
+            'stringAfterLast',
+        ];
     }
 
     public static function of(Operands $call): string
@@ -26,7 +36,9 @@ final class SearchSql implements Family
 
         return match ($call->name()) {
             'StartsWith', 'endsWith', 'contains' => strtolower($call->name()) . "({$call->listed()})",
-            'strReplace' => $call->kind(2) === ColumnKind::String ? "replace({$call->listed()})" : throw $call->refusal('with a list'),
+            'strReplace' => $call->kind(2) === ColumnKind::String
+                ? "replace({$call->listed()})"
+                : throw $call->refusal('with a list'),
             'split' => self::split($call),
             default => self::side($call),
         };
@@ -40,7 +52,13 @@ final class SearchSql implements Family
             throw $call->refusal('with no separator or a limit below 1');
         }
 
-        $parts = 'split(' . Sql::bytes($call->at(0)) . ", {$call->arguments->add(Sql::escaped($separator))}, int({$call->arguments->add(min($limit, 0x7fff_ffff))}))";
+        $parts =
+            'split('
+            . Sql::bytes($call->at(0))
+            . ", {$call->arguments->add(Sql::escaped($separator))}, int({$call->arguments->add(min(
+                $limit,
+                0x7fff_ffff,
+            ))}))";
 
         return "transform({$parts}, part -> " . Sql::text('part') . ')';
     }
@@ -56,6 +74,10 @@ final class SearchSql implements Family
 
         return $needle === ''
             ? $call->at(0)
-            : Sql::text('regexp_replace(' . Sql::bytes($call->at(0)) . ", {$call->arguments->add("(?s)\\A({$before})({$needle})(.*)")}, {$call->arguments->add($kept)})");
+            : Sql::text(
+                'regexp_replace('
+                . Sql::bytes($call->at(0))
+                . ", {$call->arguments->add("(?s)\\A({$before})({$needle})(.*)")}, {$call->arguments->add($kept)})",
+            );
     }
 }

@@ -32,7 +32,10 @@ final class Sql
     /** @param Closure(string, string): string $body may repeat its operands */
     public static function letBoth(string $first, string $second, Closure $body): string
     {
-        return self::let($first, static fn(string $a): string => self::let($second, static fn(string $b): string => $body($a, $b)));
+        return self::let($first, static fn(string $a): string => self::let($second, static fn(string $b): string => $body(
+            $a,
+            $b,
+        )));
     }
 
     /** Ends the query with an EvaluationException. */

@@ -26,11 +26,15 @@ final class SqlTypes
         return match (true) {
             $type instanceof DecimalType => "DECIMAL({$type->precision},{$type->scale})",
             $type instanceof ListType => 'ARRAY<' . self::of($type->element()) . '>',
-            $type instanceof StructureType && $type->elements() !== [] => 'STRUCT<' . implode(', ', array_map(
-                static fn(int|string $name, Type $field): string => Identifier::quote((string) $name) . ': ' . self::of($field),
-                array_keys($type->elements()),
-                $type->elements(),
-            )) . '>',
+            $type instanceof StructureType && $type->elements() !== [] => 'STRUCT<'
+                . implode(', ', array_map(
+                    static fn(int|string $name, Type $field): string => (
+                        Identifier::quote((string) $name) . ': ' . self::of($field)
+                    ),
+                    array_keys($type->elements()),
+                    $type->elements(),
+                ))
+                . '>',
             default => match (ColumnKind::of($type)) {
                 ColumnKind::Integer, ColumnKind::Time => 'BIGINT',
                 ColumnKind::Float => 'DOUBLE',

@@ -45,9 +45,17 @@ final class SummarySql
         [$x, $type] = [$this->scope->column($name), $this->scope->schema->get($name)->type()];
         $result = $function->definition($this->scope->schema)->type();
         $kind = ColumnKind::of($type);
-        $isNumber = in_array($kind, [ColumnKind::Integer, ColumnKind::Decimal, ColumnKind::Float, ColumnKind::Null], true);
+        $isNumber = in_array(
+            $kind,
+            [ColumnKind::Integer, ColumnKind::Decimal, ColumnKind::Float, ColumnKind::Null],
+            true,
+        );
 
-        if (($function instanceof Sum || $function instanceof Average) && $function->exact && $kind === ColumnKind::Float) {
+        if (
+            ($function instanceof Sum || $function instanceof Average)
+            && $function->exact
+            && $kind === ColumnKind::Float
+        ) {
             throw new Unsendable('Spark has no exact match for an exact sum of floats');
         }
 
@@ -59,9 +67,18 @@ final class SummarySql
                 ? "bigint({$this->integerTotal($x)})"
                 : "CAST(sum({$x}){$this->over} AS " . SqlTypes::of($result) . ')',
             $function instanceof Average && $isNumber => $this->average($function, $x, $type, $result),
-            $function instanceof StandardDeviation && $isNumber => "IF({$this->isConstant("double({$x})")} AND count({$x}){$this->over} > 1, 0D, stddev_samp(double({$x})){$this->over})",
-            $function instanceof Correlation => $this->correlation(ContainerSql::field($x, $type, 0), ContainerSql::field($x, $type, 1)),
-            default => throw new Unsendable('Spark has no exact match for ' . Expressions::shortName($function) . ($this->over === '' ? " of {$kind->value}" : ' over this frame')),
+            $function instanceof StandardDeviation && $isNumber => "IF({$this->isConstant(
+                "double({$x})",
+            )} AND count({$x}){$this->over} > 1, 0D, stddev_samp(double({$x})){$this->over})",
+            $function instanceof Correlation => $this->correlation(
+                ContainerSql::field($x, $type, 0),
+                ContainerSql::field($x, $type, 1),
+            ),
+            default => throw new Unsendable(
+                'Spark has no exact match for '
+                . Expressions::shortName($function)
+                . ($this->over === '' ? " of {$kind->value}" : ' over this frame'),
+            ),
         };
     }
 
@@ -75,28 +92,45 @@ final class SummarySql
     {
         [$count, $scale] = ["count({$x}){$this->over}", $average->scale];
 
-        if ($scale !== null && ($average->rounding !== Rounding::HALF_UP || $scale < 0 || $scale > RoundingSql::MOST_FLOAT_PLACES)) {
+        if (
+            $scale !== null
+            && ($average->rounding !== Rounding::HALF_UP || $scale < 0 || $scale > RoundingSql::MOST_FLOAT_PLACES)
+        ) {
             throw new Unsendable('Spark has no exact match for average() with this scale and rounding');
         }
 
         if ($result instanceof DecimalType && $type instanceof DecimalType) {
             $total = new DecimalType(min($type->precision + 10, DecimalType::MAX_PRECISION), $type->scale);
 
-            return RoundingSql::divided("sum({$x}){$this->over}", $total, $count, 0, $type->precision - $type->scale, $result);
+            return RoundingSql::divided(
+                "sum({$x}){$this->over}",
+                $total,
+                $count,
+                0,
+                $type->precision - $type->scale,
+                $result,
+            );
         }
 
         $mean = match (true) {
             // One division of units by units, as ours is.
-            $type instanceof DecimalType => "try_divide(double(replace(string(sum({$x}){$this->over}), '.', '')), {$count} * 1E{$type->scale}D)",
-            $type instanceof IntegerType => "try_divide(double(sum(CAST({$x} AS DECIMAL(19,0))){$this->over}), double({$count}))",
+            $type instanceof DecimalType
+                => "try_divide(double(replace(string(sum({$x}){$this->over}), '.', '')), {$count} * 1E{$type->scale}D)",
+            $type instanceof IntegerType
+                => "try_divide(double(sum(CAST({$x} AS DECIMAL(19,0))){$this->over}), double({$count}))",
             default => "avg(double({$x})){$this->over}",
         };
 
         return match (true) {
             $scale === null => $mean,
             // The last bits of Spark's sum could tip the rounding.
-            $type instanceof FloatType => throw new Unsendable('Spark has no exact match for average() of floats with a scale'),
-            default => Sql::let($mean, static fn(string $m): string => "IF(abs({$m}) < 4503599627370496D, round({$m}, {$scale}), {$m})"),
+            $type instanceof FloatType => throw new Unsendable(
+                'Spark has no exact match for average() of floats with a scale',
+            ),
+            default => Sql::let(
+                $mean,
+                static fn(string $m): string => "IF(abs({$m}) < 4503599627370496D, round({$m}, {$scale}), {$m})",
+            ),
         };
     }
 
@@ -106,7 +140,10 @@ final class SummarySql
         $ratio = "try_divide(covar_samp({$x}, {$y}){$this->over}, stddev_samp({$x}){$this->over} * stddev_samp({$y}){$this->over})";
         $isFinite = Sql::isFinite("(max(abs({$x})){$this->over} + max(abs({$y})){$this->over})");
 
-        return Sql::let("IF({$isFinite} AND ({$this->isConstant($x)} OR {$this->isConstant($y)}), NULL, {$ratio})", static fn(string $r): string => "IF(abs({$r}) > 1D, sign({$r}), {$r})");
+        return Sql::let(
+            "IF({$isFinite} AND ({$this->isConstant($x)} OR {$this->isConstant($y)}), NULL, {$ratio})",
+            static fn(string $r): string => "IF(abs({$r}) > 1D, sign({$r}), {$r})",
+        );
     }
 
     /** Spark's partial means are rounded, which leaves equal numbers a trace of a spread. */

@@ -39,7 +39,10 @@ final class WindowSql
         private readonly WindowProcessor $step,
         private readonly Scope $scope,
     ) {
-        $this->order = array_map(static fn(SortColumn $column): OrderKey => OrderKey::of($column, $scope), $step->order);
+        $this->order = array_map(static fn(SortColumn $column): OrderKey => OrderKey::of(
+            $column,
+            $scope,
+        ), $step->order);
         $this->argument = $step->argument === null ? '' : $scope->column($step->input()->names()[$step->argument]);
     }
 
@@ -49,11 +52,16 @@ final class WindowSql
         [$window, $aggregate] = [new self($step, $scope), $step->call->aggregate];
 
         return match (true) {
-            $aggregate instanceof First, $aggregate instanceof Last => $window->edge($aggregate instanceof Last, $aggregate->ignoresNulls),
+            $aggregate instanceof First, $aggregate instanceof Last => $window->edge(
+                $aggregate instanceof Last,
+                $aggregate->ignoresNulls,
+            ),
             $aggregate instanceof ExtremeBy => $window->extreme($aggregate->largest),
             $aggregate !== null => (new SummarySql($scope, $window->frame()))->of($aggregate),
             $step->argument !== null => $window->shifted(),
-            default => "bigint({$step->kind->value}()" . $window->over($step->kind === WindowKind::RowNumber ? $window->total() : $window->order) . ')',
+            default => "bigint({$step->kind->value}()"
+                . $window->over($step->kind === WindowKind::RowNumber ? $window->total() : $window->order)
+                . ')',
         };
     }
 
@@ -69,10 +77,18 @@ final class WindowSql
      */
     private function over(array $order, string $frame = '', array $within = []): string
     {
-        $keys = [...array_map($this->scope->column(...), $this->step->call->window()->partitions), ...array_column($within, 'sql')];
+        $keys = [
+            ...array_map($this->scope->column(...), $this->step->call->window()->partitions),
+            ...array_column($within, 'sql'),
+        ];
         $terms = array_map(static fn(OrderKey $key): string => $key->term(), $order);
 
-        return ' OVER (' . ($keys === [] ? '' : 'PARTITION BY ' . implode(', ', $keys) . ' ') . rtrim('ORDER BY ' . ($terms === [] ? 'TRUE' : implode(', ', $terms)) . " {$frame}") . ')';
+        return (
+            ' OVER ('
+            . ($keys === [] ? '' : 'PARTITION BY ' . implode(', ', $keys) . ' ')
+            . rtrim('ORDER BY ' . ($terms === [] ? 'TRUE' : implode(', ', $terms)) . " {$frame}")
+            . ')'
+        );
     }
 
     /** The clause for a function that does not mind which way its frame is read. */
@@ -97,11 +113,18 @@ final class WindowSql
     private function bounded(string $unit, array $order, ?string $start, ?string $end): string
     {
         if ($start !== null && $end === null) {
-            return $this->bounded($unit, array_map(static fn(OrderKey $key): OrderKey => $key->reversed(), $order), null, Decimals::multiply($start, '-1'));
+            return $this->bounded(
+                $unit,
+                array_map(static fn(OrderKey $key): OrderKey => $key->reversed(), $order),
+                null,
+                Decimals::multiply($start, '-1'),
+            );
         }
 
         $suffix = $unit === 'RANGE' ? 'BD' : '';
-        $bound = static fn(?string $distance, string $side): string => match ($distance === null ? null : Decimals::compare($distance, '0')) {
+        $bound = static fn(?string $distance, string $side): string => match (
+            $distance === null ? null : Decimals::compare($distance, '0')
+        ) {
             null => "UNBOUNDED {$side}",
             0 => 'CURRENT ROW',
             1 => "{$distance}{$suffix} FOLLOWING",
@@ -115,9 +138,11 @@ final class WindowSql
 
     private static function rows(?int $distance): ?string
     {
-        return $distance === null || $distance >= -self::FARTHEST && $distance <= self::FARTHEST
-            ? ($distance === null ? null : (string) $distance)
-            : throw new Unsendable('Spark has no window that reaches so many rows');
+        return (
+            $distance === null || $distance >= -self::FARTHEST && $distance <= self::FARTHEST
+                ? ($distance === null ? null : (string) $distance)
+                : throw new Unsendable('Spark has no window that reaches so many rows')
+        );
     }
 
     private function range(RangeFrame $frame): string
@@ -131,7 +156,11 @@ final class WindowSql
                 continue;
             }
 
-            $order = [new OrderKey(self::number($reach, $this->order[0]->sql), $frame->descending, $this->order[0]->nullsLast)];
+            $order = [new OrderKey(
+                self::number($reach, $this->order[0]->sql),
+                $frame->descending,
+                $this->order[0]->nullsLast,
+            )];
             $distances[] = Decimals::multiply((string) $reach->distance, $frame->descending ? '-1' : '1');
         }
 
@@ -144,8 +173,11 @@ final class WindowSql
         $type = $reach->key->type();
 
         return match (true) {
-            $reach->unit !== null => throw new Unsendable('Spark has no exact match for a range of months, or of days in a zone'),
-            $type instanceof DecimalType && $type->precision <= 30 && strlen((string) $reach->distance) <= 30 => "CAST({$key} AS DECIMAL(32,{$type->scale}))",
+            $reach->unit !== null => throw new Unsendable(
+                'Spark has no exact match for a range of months, or of days in a zone',
+            ),
+            $type instanceof DecimalType && $type->precision <= 30 && strlen((string) $reach->distance) <= 30
+                => "CAST({$key} AS DECIMAL(32,{$type->scale}))",
             $type instanceof IntegerType => "CAST({$key} AS DECIMAL(21,0))",
             $type instanceof DateType => "CAST(unix_date({$key}) AS DECIMAL(21,0))",
             $type instanceof DateTimeType => "CAST(unix_micros({$key}) AS DECIMAL(21,0))",
@@ -156,17 +188,25 @@ final class WindowSql
     private function shifted(): string
     {
         [$step, $offset] = [$this->step, self::rows($this->step->call->offset)];
-        $default = LiteralSql::of($step->output()->all()[$step->index]->type(), $step->default, $this->scope->arguments);
+        $default = LiteralSql::of(
+            $step->output()->all()[$step->index]->type(),
+            $step->default,
+            $this->scope->arguments,
+        );
 
         return $offset === '0'
             ? $this->argument
-            : "{$step->kind->value}({$this->argument}, {$offset}, {$default})" . ($step->call->ignoresNulls ? ' IGNORE NULLS' : '') . $this->over($this->total());
+            : "{$step->kind->value}({$this->argument}, {$offset}, {$default})"
+            . ($step->call->ignoresNulls ? ' IGNORE NULLS' : '')
+            . $this->over($this->total());
     }
 
     private function edge(bool $last, bool $ignoresNulls): string
     {
         [$frame, $x] = [$this->step->frame, $this->argument];
-        $pick = static fn(bool $last): string => ($last ? 'last' : 'first') . "({$x}, " . ($ignoresNulls ? 'TRUE)' : 'FALSE)');
+        $pick = static fn(bool $last): string => (
+            ($last ? 'last' : 'first') . "({$x}, " . ($ignoresNulls ? 'TRUE)' : 'FALSE)')
+        );
 
         if ($frame instanceof RangeFrame) {
             throw new Unsendable('Spark has no exact match for first() and last() over a range');
@@ -175,7 +215,10 @@ final class WindowSql
         if (!$frame->throughTies) {
             $isBackwards = $frame->start !== null && $frame->end === null;
 
-            return $pick($last !== $isBackwards) . $this->bounded('ROWS', $this->total(), self::rows($frame->start), self::rows($frame->end));
+            return (
+                $pick($last !== $isBackwards)
+                . $this->bounded('ROWS', $this->total(), self::rows($frame->start), self::rows($frame->end))
+            );
         }
 
         // The frame ends with the row's ties, and these have an order too.
@@ -197,8 +240,14 @@ final class WindowSql
         }
 
         $type = $step->input()->all()[(int) $step->argument]->type();
-        [$value, $rank] = [ContainerSql::field($this->argument, $type, 0), ContainerSql::field($this->argument, $type, 1)];
+        [$value, $rank] = [
+            ContainerSql::field($this->argument, $type, 0),
+            ContainerSql::field($this->argument, $type, 1),
+        ];
 
-        return "first(IF({$rank} IS NULL, NULL, {$value}))" . $this->over([new OrderKey($rank, $largest, nullsLast: true), ...$this->total()], self::WHOLE);
+        return (
+            "first(IF({$rank} IS NULL, NULL, {$value}))"
+            . $this->over([new OrderKey($rank, $largest, nullsLast: true), ...$this->total()], self::WHOLE)
+        );
     }
 }

@@ -71,7 +71,10 @@ final class ZoneSql
         foreach (array_slice($periods, 1) as $change => $after) {
             [$from, $to] = [$after['ts'] + $after['offset'], $after['ts'] + $periods[$change]['offset']];
 
-            if ($after['isdst'] !== $periods[$change]['isdst'] && (ceil($from / Temporal::SECONDS_PER_DAY) * Temporal::SECONDS_PER_DAY) < $to) {
+            if (
+                $after['isdst'] !== $periods[$change]['isdst']
+                && (ceil($from / Temporal::SECONDS_PER_DAY) * Temporal::SECONDS_PER_DAY) < $to
+            ) {
                 [$late[$change], $early[$change]] = [$from, $to];
             }
         }
@@ -101,15 +104,35 @@ final class ZoneSql
     private function shifted(string $moment, string $sign, array $starts): string
     {
         if ($starts === []) {
-            return "timestamp_micros(unix_micros({$moment}) {$sign} {$this->arguments->add($this->first * Temporal::SECOND)})";
+            return "timestamp_micros(unix_micros({$moment}) {$sign} {$this->arguments->add(
+     $this->first * Temporal::SECOND,
+ )})";
         }
 
-        $list = fn(array $numbers): string => "CAST(split({$this->arguments->add(implode(',', $numbers))}, ',') AS ARRAY<BIGINT>)";
-        $steps = implode(', ', array_map(static fn(int $bit): int => 1 << $bit, range(strlen(decbin(count($starts))) - 1, 0)));
-        $second = 'least(unix_seconds(z), ' . self::CYCLE_START . ' + pmod(unix_seconds(z) - ' . self::CYCLE_START . ', ' . self::CYCLE . '))';
+        $list = fn(array $numbers): string => "CAST(split({$this->arguments->add(implode(
+            ',',
+            $numbers,
+        ))}, ',') AS ARRAY<BIGINT>)";
+        $steps = implode(', ', array_map(
+            static fn(int $bit): int => 1 << $bit,
+            range(strlen(decbin(count($starts))) - 1, 0),
+        ));
+        $second =
+            'least(unix_seconds(z), '
+            . self::CYCLE_START
+            . ' + pmod(unix_seconds(z) - '
+            . self::CYCLE_START
+            . ', '
+            . self::CYCLE
+            . '))';
         // A binary search for the number of changes so far.
-        $passed = "aggregate(array({$steps}), 0, (zn, zs) -> IF(get({$list($starts)}, zn + zs - 1) <= {$second}, zn + zs, zn))";
+        $passed = "aggregate(array({$steps}), 0, (zn, zs) -> IF(get({$list(
+            $starts,
+        )}, zn + zs - 1) <= {$second}, zn + zs, zn))";
 
-        return "transform(array({$moment}), z -> timestamp_micros(unix_micros(z) {$sign} 1000000 * get({$list([$this->first, ...array_column($this->changes, 1)])}, {$passed})))[0]";
+        return "transform(array({$moment}), z -> timestamp_micros(unix_micros(z) {$sign} 1000000 * get({$list([
+     $this->first,
+     ...array_column($this->changes, 1),
+ ])}, {$passed})))[0]";
     }
 }

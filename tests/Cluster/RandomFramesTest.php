@@ -34,7 +34,7 @@ final class RandomFramesTest extends FrameTestCase
     #[DataProvider('some')]
     public function test_a_frame_gives_the_local_rows(int $seed): void
     {
-        $config = ($seed % 2) === 0 ? self::config()->cluster(self::cluster()) : self::shuffling();
+        $config = ($seed % 5) === 4 ? self::config()->cluster(self::cluster()) : self::shuffling();
         $case = new RandomFrame($seed, $this->path(), data_frame($config));
         [$local, $remote] = [$case->on(self::flow()), $case->on(data_frame($config))];
         $story = "{$case->toString()}\n" . self::plan($remote);

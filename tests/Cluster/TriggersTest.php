@@ -97,6 +97,7 @@ final class TriggersTest extends FrameTestCase
         $remote = $make(data_frame(self::config()->cluster(self::cluster()->withLocalLimit(100))), 'remote');
 
         self::assertWhollySent($remote, Trigger::run);
+        self::assertStringContainsString('SELECT count(*) FROM', self::plan($remote->limit(1), Trigger::run));
         self::assertSame($make(self::flow(), 'local')->fetch()->count(), $remote->run(analyze: true)->statistics()->totalRows());
 
         foreach (['all', 'large', 'counts'] as $name) {

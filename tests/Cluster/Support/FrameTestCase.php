@@ -31,6 +31,9 @@ abstract class FrameTestCase extends SessionTestCase
             'spark.sql.shuffle.partitions' => 3,
             'spark.sql.adaptive.enabled' => false,
             'spark.sql.autoBroadcastJoinThreshold' => -1,
+            // Compiling code anew for each session is half the time of a small query.
+            'spark.sql.codegen.wholeStage' => false,
+            'spark.sql.codegen.factoryMode' => 'NO_CODEGEN',
         ]));
     }
 

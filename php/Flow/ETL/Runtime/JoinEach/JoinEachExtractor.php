@@ -147,12 +147,15 @@ final class JoinEachExtractor implements WritingSource
         yield from $keepsLeft ? $this->waiting->read(0) : [];
 
         $this->waiting->clear();
+        // A session on a cluster for each batch would take far longer than its lookup.
+        $outer = $this->context;
+        $context = new FlowContext($outer->config->withoutCluster(), $outer->sourceLog, $outer->outerLoaders, $outer->monitor, $outer->log);
 
         for ($plan = $this->first; ($rows = $this->left->current()) !== null; $plan = null) {
             $plan ??= $this->plan($rows);
 
             if ($plan !== null) {
-                yield from Executor::run($plan, $this->context);
+                yield from Executor::run($plan, $context);
             } elseif ($keepsLeft) {
                 yield $rows;
             }

@@ -109,8 +109,10 @@ final class ClusterRun
             return;
         }
 
-        if ($schema->count() === 0) {
-            yield Rows::of($schema, [], $this->count($job->query));
+        if ($job->isCount) {
+            $count = $this->count($job->query);
+
+            yield from $job->isWanted ? [Rows::of($schema, [], $count)] : [];
 
             return;
         }

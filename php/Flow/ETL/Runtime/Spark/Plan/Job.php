@@ -4,6 +4,8 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Spark\Plan;
 
+use Flow\ETL\Operators\WriteStep;
+use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Spark\Files\FileSink;
 use Flow\ETL\Values\Schema\Definition;
@@ -15,8 +17,11 @@ use Flow\ETL\Values\Schema\Definition;
  */
 final class Job
 {
-    /** Null if it runs for its writes. With no columns to give, it gives the number of rows. */
+    /** Null if it ends with a write, and runs for that. */
     public readonly ?Statement $query;
+
+    /** Whether the query gives only the number of rows. */
+    public readonly bool $isCount;
 
     /** @see Relation::$bytes */
     public readonly int $bytes;
@@ -29,7 +34,7 @@ final class Job
         public readonly PhysicalPlan $plan,
         public readonly Script $script,
         Relation $relation,
-        bool $isWanted,
+        public readonly bool $isWanted,
         public readonly bool $isPulled,
     ) {
         $this->bytes = $relation->bytes;
@@ -40,8 +45,11 @@ final class Job
             $rows->columns,
             array_keys($rows->columns),
         );
-        $select = $items === [] ? $rows->sql(['count(*)']) : $rows->sql($items) . $rows->orderBy();
-        $this->query = $isWanted ? $script->statement($select) : null;
+        $writes = array_filter(array_column($script->effects, 0), static fn(object $target): bool => $target instanceof FileSink);
+        $endsInWrite = $plan->operator instanceof WriteStep || $plan->operator instanceof BranchStep;
+        $this->isCount = $items === [] || !$isWanted && $writes !== [];
+        $select = $this->isCount ? $rows->sql(['count(*)']) : $rows->sql($items) . $rows->orderBy();
+        $this->query = $isWanted || !$endsInWrite ? $script->statement($select) : null;
     }
 
     /** @return list<string> for `explain()` */

@@ -17,7 +17,7 @@ use Flow\ETL\Values\Schema;
 final class Relation
 {
     /** Up to here Spark takes the first rows with a heap in each task, which it allocates whole. */
-    private const MOST_TOP_ROWS = 1_000_000;
+    public const MOST_TOP_ROWS = 1_000_000;
 
     /** @var list<OrderKey> by names of columns, which need not be among the node's */
     public array $order = [];

@@ -7,8 +7,6 @@ namespace Flow\ETL\Runtime\Spark\Plan;
 use Flow\ETL\Foundation\Exception\ClusterException;
 use Flow\ETL\Operators\Transformer\BatchSizeTransformer;
 use Flow\ETL\Operators\Transformer\Projection;
-use Flow\ETL\Operators\WriteStep;
-use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\JoinStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Physical\Placement;
@@ -110,7 +108,7 @@ final class Split
         $step = $node->operator;
         $this->notes[spl_object_id($node)] = ["Stays local: {$this->reason($node)}"];
 
-        if ($step instanceof Scan && $step->criteria->limit === null) {
+        if ($step instanceof Scan && ($step->criteria->limit ?? PHP_INT_MAX) > Relation::MOST_TOP_ROWS) {
             $this->weigh($node, Volume::stored($step));
         }
 
@@ -129,11 +127,10 @@ final class Split
 
         try {
             $rows = (new Lowering($script, $this->refusals, $this->unread, $this->localLimit))->lower($node, $demand);
-            $endsInWrite = $node->operator instanceof WriteStep || $node->operator instanceof BranchStep;
 
             return $script->files === [] && self::onlyReads($node)
                 ? null
-                : new Job($node, $script, $rows, $demand->seesOrder || !$endsInWrite, $isPulled);
+                : new Job($node, $script, $rows, $demand->seesOrder, $isPulled);
         } catch (Unsendable $refusal) {
             $this->refusals[$node] ??= $refusal->getMessage();
 

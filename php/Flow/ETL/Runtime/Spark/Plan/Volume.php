@@ -7,6 +7,7 @@ namespace Flow\ETL\Runtime\Spark\Plan;
 use Flow\ETL\IO\Extractor\ArrayExtractor;
 use Flow\ETL\IO\Extractor\Criteria;
 use Flow\ETL\IO\Extractor\FileExtractor;
+use Flow\ETL\IO\Extractor\ListingExtractor;
 use Flow\ETL\IO\Extractor\MemoryExtractor;
 use Flow\ETL\IO\Extractor\RowsExtractor;
 use Flow\ETL\IO\Extractor\SequenceExtractor;
@@ -33,7 +34,7 @@ final class Volume
 
         foreach (Sources::within($scan->extractor) as $source) {
             $criteria = $source === $scan->extractor ? $scan->criteria : new Criteria();
-            $bytes += $source instanceof FileExtractor ? (int) $source->storedBytes($source->files($criteria)) : 0;
+            $bytes += $source instanceof FileExtractor && !$source instanceof ListingExtractor ? (int) $source->storedBytes($source->files($criteria)) : 0;
         }
 
         return $bytes;

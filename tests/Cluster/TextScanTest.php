@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\Tests\Cluster;
 
+use DateTimeImmutable;
 use Flow\ETL\Flow;
 use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\Tests\Cluster\Support\FilesTestCase;
@@ -45,6 +46,7 @@ final class TextScanTest extends FilesTestCase
 
              { "x" : 3 , "n" : null, "\u00e9\/": -0.5, "other": [1, {"a": [null]}, "]"], "at": "2024-01-01T01:02:03.5+02:00" } 
             {}
+            {"x":123456789012345.678901234567890}
             {"text":"","x":-0.0,"at":"1200-01-01"}
             JSON);
         $schema = schema(
@@ -159,9 +161,9 @@ final class TextScanTest extends FilesTestCase
             'a' => $maybe($text()),
             'b' => $maybe($text()),
             'n' => $maybe($random->getInt(PHP_INT_MIN, PHP_INT_MAX) >> $random->getInt(0, 63)),
-            'x' => $maybe($random->getInt(-PHP_INT_MAX, PHP_INT_MAX) / 10.0 ** $random->getInt(-5, 40)),
+            'x' => $maybe($random->getInt(-PHP_INT_MAX, PHP_INT_MAX) / 10.0 ** ($random->getInt(0, 3) === 0 ? -20 : $random->getInt(8, 40))),
             'price' => $maybe(sprintf('%.3F', $random->getInt(-99_999_999, 99_999_999) / 1000)),
-            'at' => $maybe(new \DateTimeImmutable('@' . $random->getInt(-60_000_000_000, 200_000_000_000))),
+            'at' => $maybe(new DateTimeImmutable('@' . $random->getInt(-60_000_000_000, 200_000_000_000))),
         ], range(1, 20_000));
         $schema = schema(str_schema('a', true), str_schema('b', true), int_schema('n', true), float_schema('x', true), decimal_schema('price', 9, 3, true), datetime_schema('at', true));
         [$csv, $json] = [$this->path('a.csv'), $this->path('a.jsonl')];

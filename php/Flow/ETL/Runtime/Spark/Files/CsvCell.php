@@ -52,7 +52,7 @@ final readonly class CsvCell
             '^%s(?:%s%s)\z',
             // Such a point may stand for thousands.
             $spelling === null ? '' : '(?!-?[1-9]\d{0,2}\.\d{3}\z)',
-            PlainSpelling::of($column, $hasOffset),
+            PlainSpelling::of($column, !isset($rules['markers']), $hasOffset),
             ColumnKind::of($column->type()) === ColumnKind::Float ? '|(?i:nan|-?inf(?:inity)?)' : '',
         );
     }

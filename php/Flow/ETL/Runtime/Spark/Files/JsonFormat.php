@@ -66,7 +66,8 @@ final readonly class JsonFormat implements FileFormat
 
         foreach ($this->body->all() as $column) {
             [$name, $type] = [Identifier::quote($column->name()), SqlTypes::of($column->type())];
-            $isCast = $type === 'DATE' || $type === 'TIMESTAMP';
+            // The pattern passes a day or an integer that is out of range, and the parser's error would name no file.
+            $isCast = in_array($type, ['BIGINT', 'DATE', 'TIMESTAMP'], true);
             $fields[] = $name . ' ' . ($isCast ? 'STRING' : $type);
             $misfit = TextLines::fault("column \"{$column->name()}\" has no {$column->type()->toString()}.");
             $value = $isCast ? "try_cast(record.{$name} AS {$type})" : "record.{$name}";
@@ -92,7 +93,7 @@ final readonly class JsonFormat implements FileFormat
 
         foreach ($this->body->all() as $at => $column) {
             // The empty group matches only while it is not set, so a name cannot come twice.
-            $members[] = sprintf('%s((?!\\%d))%s(?:null|%s)', self::name($column->name()), $at + 1, $colon, self::value($column));
+            $members[] = sprintf('%s((?!\\%d))%s(?:null|%s)', self::name($column->name()), $at + 1, $colon, $this->value($column));
         }
 
         $others = $this->options['allows_other_names']
@@ -103,9 +104,9 @@ final readonly class JsonFormat implements FileFormat
         return '^' . self::SPACE . self::listOf('\{', implode('|', $members), '\}') . self::SPACE . '\z';
     }
 
-    private static function value(Definition $column): string
+    private function value(Definition $column): string
     {
-        $plain = $column->type() instanceof StringType ? self::STRING : PlainSpelling::of($column);
+        $plain = $column->type() instanceof StringType ? self::STRING : PlainSpelling::of($column, isDeclared: $this->options['allows_other_names']);
 
         return match (ColumnKind::of($column->type())) {
             ColumnKind::Boolean => 'true|false',

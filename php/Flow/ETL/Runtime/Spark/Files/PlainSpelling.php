@@ -11,7 +11,7 @@ use Flow\Types\Type\Logical\DateTimeType;
 use Flow\Types\Type\Logical\DecimalType;
 
 /**
- * The texts that Spark's cast reads as our readers do, whether the type was declared or inferred.
+ * The texts that Spark's cast reads as our readers do.
  *
  * @internal
  */
@@ -23,6 +23,8 @@ final class PlainSpelling
 
     private const OFFSET = '(?:Z|[+-](?:0\d|1[0-7]):[0-5]\d)';
 
+    private const DECLARED_FLOAT = '-?(?:(?:0|[1-9]\d{0,14})(?:\.\d++)?|\d(?:\.\d++)?[eE][+-]?\d\d?)';
+
     /** With more digits, inference would have chosen a decimal. */
     private const FLOAT = '-?(?:0(?:\.(?=\d)0*+\d{0,17})?|(?![\d.]{19})[1-9]\d{0,10}\.\d++|(?![\d.]{17})[1-9]\d{0,14}(?:\.\d++)?|\d(?:\.\d++)?[eE][+-]?\d\d?)';
 
@@ -33,7 +35,7 @@ final class PlainSpelling
      *
      * @throws Unsendable
      */
-    public static function of(Definition $column, ?bool $hasOffset = null): string
+    public static function of(Definition $column, bool $isDeclared, ?bool $hasOffset = null): string
     {
         $type = $column->type();
 
@@ -51,7 +53,7 @@ final class PlainSpelling
             $type instanceof DateTimeType => self::DAY . self::CLOCK . self::OFFSET,
             default => match (ColumnKind::of($type)) {
                 ColumnKind::Integer => '(?:0|-?[1-9]\d{0,18})',
-                ColumnKind::Float => self::FLOAT,
+                ColumnKind::Float => $isDeclared ? self::DECLARED_FLOAT : self::FLOAT,
                 ColumnKind::Boolean => '(?i:true|false)',
                 ColumnKind::Date => self::DAY,
                 default => throw new Unsendable(

@@ -26,7 +26,7 @@ OWN_CRATE := --config profile.release.package.flow_php
 # Runs targets two at a time, and prints the output of each in one piece. One that fails does not stop the others.
 IN_PAIRS := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 
-.PHONY: extension extension-php85 build setup dist test test-php85 test-install test-spark test-cluster cargo-test phpunit-native-formats lint demo interop bench
+.PHONY: extension extension-php85 build setup dist test test-php85 test-install spark test-spark test-cluster cargo-test phpunit-native-formats lint demo interop bench
 
 # The rename leaves a running PHP process its old copy. Writing over a loaded library would crash it.
 extension:
@@ -63,14 +63,14 @@ test-php85: extension-php85
 test-install: dist extension-php85
 	tests/Install/from-source $(DIST) $(TARGET_DIR) $(PHP85)/bin/php $(PHP85)/target/$(LIBRARY)
 
-test-spark: build
+spark:
 	@tools/setup --spark
 	@tools/install-spark $(SPARK_VENV) tpchgen-cli
+
+test-spark: build spark
 	$(WITH_SPARK) tools/spark.php local tools/phpunit rust --exclude-group long tests/Cluster
 
-test-cluster: build
-	@tools/setup --spark
-	@tools/install-spark $(SPARK_VENV) tpchgen-cli
+test-cluster: build spark
 	$(WITH_SPARK) tools/spark.php cluster tools/phpunit rust tests/Cluster
 
 # Here a database test that cannot run fails. Elsewhere it is skipped.

@@ -7,7 +7,14 @@ declare(strict_types=1);
 use function Flow\ETL\Adapter\CSV\from_csv;
 use function Flow\ETL\Adapter\Parquet\from_parquet;
 use function Flow\ETL\Adapter\Parquet\to_parquet;
-use function Flow\ETL\DSL\{config_builder, count, data_frame, join_on, max, ref, spark, sum};
+use function Flow\ETL\DSL\config_builder;
+use function Flow\ETL\DSL\count;
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\join_on;
+use function Flow\ETL\DSL\max;
+use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\spark;
+use function Flow\ETL\DSL\sum;
 
 require __DIR__ . '/../vendor/autoload.php';
 
@@ -34,9 +41,9 @@ $frame = match ($job) {
         ->aggregate(sum('cents'), max('quantity'))
         ->sortBy('status'),
     'write' => $orders()->write(to_parquet("{$destination}/orders.parquet")->partitionBy('status')),
-    'large' => $flow
-        ->read(from_parquet("{$data}/large"))
-        ->write(to_parquet("{$destination}/large.parquet")->partitionBy('shop')),
+    'large' => $flow->read(from_parquet("{$data}/large"))->write(
+        to_parquet("{$destination}/large.parquet")->partitionBy('shop'),
+    ),
 };
 
 $rows = in_array($job, ['write', 'large'], true) ? $frame->run() ?? [] : $frame->fetch()->toArray();

@@ -40,7 +40,10 @@ final class ConnectionTest extends SessionTestCase
     {
         self::assertSame('sc://spark.example:15002', spark('sc://Spark.example')->address());
         self::assertSame('sc://[::1]:1', spark('sc://[::1]:1/;token=a')->address());
-        self::assertSame('sc://spark.example:443', spark('sc://spark.example:443/;use_ssl=true;token=a;x-id=b')->address());
+        self::assertSame(
+            'sc://spark.example:443',
+            spark('sc://spark.example:443/;use_ssl=true;token=a;x-id=b')->address(),
+        );
     }
 
     public function test_a_cluster_is_a_value_that_the_config_holds(): void

@@ -8,10 +8,10 @@ use Flow\ETL\Foundation\Exception\ClusterException;
 use Flow\ETL\Runtime\Spark\Client\JobProgress;
 use Flow\ETL\Runtime\Spark\Client\Session;
 use Flow\Native\SparkSession;
-use LogicException;
 use Flow\Tests\Cluster\Support\Endings;
 use Flow\Tests\Cluster\Support\Relay;
 use Flow\Tests\Cluster\Support\SessionTestCase;
+use LogicException;
 use PHPUnit\Framework\Attributes\DataProvider;
 use PHPUnit\Framework\Attributes\Group;
 
@@ -37,12 +37,17 @@ final class GuestTest extends SessionTestCase
     {
         $relay = self::relay();
         $stop = static function (JobProgress $progress): void {
-            $progress->completedTasks > 0 && throw new LogicException("{$progress->completedTasks} of {$progress->tasks}");
+            $progress->completedTasks > 0
+                && throw new LogicException("{$progress->completedTasks} of {$progress->tasks}");
         };
 
-        self::assertFails(LogicException::class, '1 of 3', static function () use ($relay, $stop): void {
-            iterator_count(self::session($relay->address())->query(Endings::ENDLESS, [], schema(), $stop));
-        });
+        self::assertFails(
+            LogicException::class,
+            '1 of 3',
+            static function () use ($relay, $stop): void {
+                iterator_count(self::session($relay->address())->query(Endings::ENDLESS, [], schema(), $stop));
+            },
+        );
         gc_collect_cycles();
         self::assertLeftNothing($relay);
     }
@@ -80,7 +85,9 @@ final class GuestTest extends SessionTestCase
         $relay = self::relay();
         $relay->cause('cut');
 
-        self::assertTrue(range(0, 999_999) === self::integers(self::session($relay->address()), 'SELECT id FROM range(1000000)'));
+        self::assertTrue(
+            range(0, 999_999) === self::integers(self::session($relay->address()), 'SELECT id FROM range(1000000)'),
+        );
         self::assertGreaterThan(1, substr_count($relay->sent(), 'PRI * HTTP/2.0'));
     }
 
@@ -101,11 +108,15 @@ final class GuestTest extends SessionTestCase
         $relay = self::relay();
         $session = self::session("{$relay->address()}/;timeout=6");
 
-        self::assertFails(ClusterException::class, [$relay->address(), $message], static function () use ($session, $relay, $fault): void {
-            foreach ($session->query('SELECT id FROM range(2000000)', [], schema(int_schema('id'))) as $_) {
-                $relay->cause($fault);
-            }
-        });
+        self::assertFails(
+            ClusterException::class,
+            [$relay->address(), $message],
+            static function () use ($session, $relay, $fault): void {
+                foreach ($session->query('SELECT id FROM range(2000000)', [], schema(int_schema('id'))) as $_) {
+                    $relay->cause($fault);
+                }
+            },
+        );
     }
 
     /** @group long */
@@ -132,7 +143,10 @@ final class GuestTest extends SessionTestCase
     /** A server refuses the id of a session that has been released. */
     private static function assertLeftNothing(Relay $relay): void
     {
-        $session = SparkSession::open(json_encode(['id' => $relay->sessionId(), ...spark(self::address())->describe()]));
+        $session = SparkSession::open(json_encode([
+            'id' => $relay->sessionId(),
+            ...spark(self::address())->describe(),
+        ]));
         $call = $session->configure();
 
         do {

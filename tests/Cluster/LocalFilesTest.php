@@ -11,10 +11,17 @@ use Flow\Parquet\ParquetFile\Compressions;
 use Flow\Tests\Cluster\Support\FrameTestCase;
 use PHPUnit\Framework\Attributes\DataProvider;
 
-use function Flow\ETL\Adapter\CSV\{from_csv, to_csv};
-use function Flow\ETL\Adapter\JSON\{from_json_lines, to_json_lines};
-use function Flow\ETL\Adapter\Parquet\{from_parquet, to_parquet};
-use function Flow\ETL\DSL\{data_frame, from_array, ref, spark, to_array};
+use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\Adapter\JSON\from_json_lines;
+use function Flow\ETL\Adapter\JSON\to_json_lines;
+use function Flow\ETL\Adapter\Parquet\from_parquet;
+use function Flow\ETL\Adapter\Parquet\to_parquet;
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\spark;
+use function Flow\ETL\DSL\to_array;
 use function Flow\Filesystem\DSL\memory_filesystem;
 use function Flow\Types\DSL\type_datetime;
 
@@ -52,7 +59,10 @@ final class LocalFilesTest extends FrameTestCase
     {
         $path = $this->file($name, $text);
 
-        self::assertLocal($reason, self::planning()->read(str_contains($name, '.csv') ? from_csv($path) : from_json_lines($path)));
+        self::assertLocal(
+            $reason,
+            self::planning()->read(str_contains($name, '.csv') ? from_csv($path) : from_json_lines($path)),
+        );
     }
 
     public function test_options_that_spark_lacks_stay_local(): void
@@ -60,15 +70,22 @@ final class LocalFilesTest extends FrameTestCase
         [$path, $rejects] = [$this->file('a.csv', "a,b\n007,2\n"), []];
 
         self::assertLocal('has a spelling', self::planning()->read(from_csv($path)->withTypes(['a' => 'integer'])));
-        self::assertLocal('withCorruptedRecords()', self::planning()->read(from_csv($path)->withCorruptedRecords(to_array($rejects))));
+        self::assertLocal(
+            'withCorruptedRecords()',
+            self::planning()->read(from_csv($path)->withCorruptedRecords(to_array($rejects))),
+        );
         self::assertLocal('escape character', self::planning()->read(from_csv($path)->withEscape('\\')));
     }
 
     public function test_parquet_that_spark_reads_otherwise_stays_local(): void
     {
-        $sample = static fn(string $name): DataFrame => self::planning()->read(from_parquet(__DIR__ . "/../Parquet/samples/{$name}.parquet"));
+        $sample = static fn(string $name): DataFrame => self::planning()
+            ->read(from_parquet(__DIR__ . "/../Parquet/samples/{$name}.parquet"));
         $path = $this->path('a.parquet');
-        self::flow()->read(from_array([['n' => 1]]))->write(to_parquet($path)->withCompressions(Compressions::BROTLI))->run();
+        self::flow()
+            ->read(from_array([['n' => 1]]))
+            ->write(to_parquet($path)->withCompressions(Compressions::BROTLI))
+            ->run();
 
         self::assertLocal('stored as Float', $sample('narrow-floats'));
         self::assertLocal('packed with BROTLI', self::planning()->read(from_parquet($path)));
@@ -80,9 +97,15 @@ final class LocalFilesTest extends FrameTestCase
     {
         $memory = memory_filesystem();
         $loader = to_parquet('memory://a.parquet', filesystem: $memory);
-        self::flow()->read(from_array([['n' => 1]]))->write($loader)->run();
+        self::flow()
+            ->read(from_array([['n' => 1]]))
+            ->write($loader)
+            ->run();
 
-        self::assertLocal('a directory that the cluster shares', self::planning()->read(from_parquet('memory://a.parquet', filesystem: $memory)));
+        self::assertLocal(
+            'a directory that the cluster shares',
+            self::planning()->read(from_parquet('memory://a.parquet', filesystem: $memory)),
+        );
         self::assertLocal('a directory that the cluster shares', $this->shared()->write($loader));
     }
 
@@ -92,16 +115,27 @@ final class LocalFilesTest extends FrameTestCase
 
         self::assertLocal('the same bytes as CSVLoader', $this->shared()->write(to_csv("{$path}.csv")));
         self::assertLocal('the same bytes as JsonLinesLoader', $this->shared()->write(to_json_lines("{$path}.jsonl")));
-        self::assertLocal('no Brotli', $this->shared()->write(to_parquet("{$path}.parquet")->withCompressions(Compressions::BROTLI)));
-        self::assertLocal('partition by float', $this->shared()->write(to_parquet("{$path}.parquet")->partitionBy('x')));
-        self::assertLocal('the zone of column "at"', $this->shared('Europe/Warsaw')->write(to_parquet("{$path}.parquet")));
+        self::assertLocal(
+            'no Brotli',
+            $this->shared()->write(to_parquet("{$path}.parquet")->withCompressions(Compressions::BROTLI)),
+        );
+        self::assertLocal(
+            'partition by float',
+            $this->shared()->write(to_parquet("{$path}.parquet")->partitionBy('x')),
+        );
+        self::assertLocal(
+            'the zone of column "at"',
+            $this->shared('Europe/Warsaw')->write(to_parquet("{$path}.parquet")),
+        );
         self::assertDirectoryDoesNotExist($this->path('out'));
     }
 
     private function shared(string $zone = 'UTC'): DataFrame
     {
         $path = $this->path(md5($zone) . '.parquet');
-        $rows = self::flow()->read(from_array([['x' => 0.5, 'at' => '2024-01-01']]))->withColumn('at', ref('at')->cast(type_datetime($zone)));
+        $rows = self::flow()
+            ->read(from_array([['x' => 0.5, 'at' => '2024-01-01']]))
+            ->withColumn('at', ref('at')->cast(type_datetime($zone)));
         is_file($path) || $rows->write(to_parquet($path))->run();
 
         return self::planning()->read(from_parquet($path));
@@ -114,6 +148,9 @@ final class LocalFilesTest extends FrameTestCase
 
     private static function assertLocal(string $reason, DataFrame $frame): void
     {
-        self::assertMatchesRegularExpression('~Stays local: .*' . preg_quote($reason, '~') . '~', self::plan($frame, Trigger::run));
+        self::assertMatchesRegularExpression(
+            '~Stays local: .*' . preg_quote($reason, '~') . '~',
+            self::plan($frame, Trigger::run),
+        );
     }
 }

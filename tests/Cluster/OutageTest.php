@@ -112,7 +112,9 @@ final class OutageTest extends SessionTestCase
             'spark.connect.progress.reportInterval' => '50ms',
         ]);
         $heartbeat = new class($onBeat) implements Heartbeat {
-            public function __construct(private readonly Closure $onBeat) {}
+            public function __construct(
+                private readonly Closure $onBeat,
+            ) {}
 
             public function beat(Pulse $pulse): void
             {

@@ -7,21 +7,29 @@ namespace Flow\Tests\Cluster;
 use Closure;
 use Flow\ETL\API\Config\ConfigBuilder;
 use Flow\ETL\API\DataFrame;
-use Flow\ETL\Foundation\Exception\Exception;
-use Flow\ETL\Runtime\Heartbeat\Heartbeat;
-use Flow\ETL\Runtime\Heartbeat\Pulse;
 use Flow\ETL\Flow;
+use Flow\ETL\Foundation\Exception\Exception;
 use Flow\ETL\Foundation\Exception\SchemaMismatchException;
 use Flow\ETL\Foundation\Exception\SourcePathException;
+use Flow\ETL\Runtime\Heartbeat\Heartbeat;
+use Flow\ETL\Runtime\Heartbeat\Pulse;
 use Flow\ETL\Values\Schema;
 use Flow\Parquet\ParquetFile\Compressions;
 use Flow\Tests\Cluster\Support\EveryType;
 use Flow\Tests\Cluster\Support\FilesTestCase;
 use PHPUnit\Framework\Attributes\Group;
 
-use function Flow\ETL\Adapter\Parquet\{from_parquet, to_parquet};
-use function Flow\ETL\DSL\{data_frame, decimal_schema, from_array, int_schema, partition_types, ref, schema};
-use function Flow\Types\DSL\{type_date, type_integer};
+use function Flow\ETL\Adapter\Parquet\from_parquet;
+use function Flow\ETL\Adapter\Parquet\to_parquet;
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\decimal_schema;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\partition_types;
+use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\schema;
+use function Flow\Types\DSL\type_date;
+use function Flow\Types\DSL\type_integer;
 
 final class ParquetScanTest extends FilesTestCase
 {
@@ -70,7 +78,8 @@ final class ParquetScanTest extends FilesTestCase
         foreach ($changes as $words => $change) {
             $this->write('d/a.parquet', [['id' => 1]]);
             $path = $this->write('d/b c.parquet', [['id' => 2]]);
-            $frame = data_frame(self::afterPlanning(static fn() => $change($path)))->read(from_parquet($this->path('d')));
+            $frame = data_frame(self::afterPlanning(static fn() => $change($path)))
+                ->read(from_parquet($this->path('d')));
 
             self::assertFails(SourcePathException::class, [$words, 'b c.parquet'], $frame->fetch(...));
         }
@@ -119,17 +128,25 @@ final class ParquetScanTest extends FilesTestCase
     {
         $sent = 0;
 
-        foreach ([...glob(__DIR__ . '/../Parquet/samples/*.parquet'), ...glob(self::corpus('parquet/*.parquet'))] as $path) {
+        foreach ([
+            ...glob(__DIR__ . '/../Parquet/samples/*.parquet'),
+            ...glob(self::corpus('parquet/*.parquet')),
+        ] as $path) {
             try {
                 $names = self::flow()->read(from_parquet($path))->fetch()->schema()->names();
             } catch (Exception) {
                 continue;
             }
 
-            $read = static fn(array $columns) => static fn(Flow $flow) => $flow->read(from_parquet($path)->withColumns($columns));
+            $read = static fn(array $columns) => static fn(Flow $flow) => $flow->read(from_parquet($path)->withColumns(
+                $columns,
+            ));
             $names = array_values(array_filter(
                 array_slice($names, 0, 40),
-                static fn(string $name): bool => !str_contains(self::plan($read([$name])(data_frame(self::shuffling()))), 'Stays local'),
+                static fn(string $name): bool => !str_contains(
+                    self::plan($read([$name])(data_frame(self::shuffling()))),
+                    'Stays local',
+                ),
             ));
 
             if ($names !== []) {
@@ -145,7 +162,9 @@ final class ParquetScanTest extends FilesTestCase
     private static function afterPlanning(Closure $action): ConfigBuilder
     {
         return self::shuffling()->heartbeat(new class($action) implements Heartbeat {
-            public function __construct(private ?Closure $action) {}
+            public function __construct(
+                private ?Closure $action,
+            ) {}
 
             public function beat(Pulse $pulse): void
             {
@@ -157,7 +176,10 @@ final class ParquetScanTest extends FilesTestCase
 
     private function write(string $name, array $rows, ?Schema $schema = null): string
     {
-        self::flow()->read(from_array($rows, $schema))->write(to_parquet($this->path('next.parquet')))->run();
+        self::flow()
+            ->read(from_array($rows, $schema))
+            ->write(to_parquet($this->path('next.parquet')))
+            ->run();
         rename($this->path('next.parquet'), $path = $this->file($name, ''));
 
         return $path;

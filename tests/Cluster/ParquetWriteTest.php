@@ -22,14 +22,19 @@ use PHPUnit\Framework\Attributes\Group;
 use RecursiveDirectoryIterator;
 use RecursiveIteratorIterator;
 
-use function Flow\ETL\Adapter\Parquet\{from_parquet, to_parquet};
-use function Flow\ETL\DSL\{data_frame, from_sequence_number, lit, ref};
+use function Flow\ETL\Adapter\Parquet\from_parquet;
+use function Flow\ETL\Adapter\Parquet\to_parquet;
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\from_sequence_number;
+use function Flow\ETL\DSL\lit;
+use function Flow\ETL\DSL\ref;
 
 final class ParquetWriteTest extends FilesTestCase
 {
     public function test_partitions_have_the_names_rows_and_types_of_a_local_write(): void
     {
-        $this->assertSameFiles($this->everyType(), static fn(string $root) => to_parquet("{$root}/rows.parquet")->partitionBy('name'));
+        $this->assertSameFiles($this->everyType(), static fn(string $root) => to_parquet("{$root}/rows.parquet")
+            ->partitionBy('name'));
     }
 
     public function test_numbered_files_of_a_partition_keep_the_order_of_a_sort(): void
@@ -38,7 +43,9 @@ final class ParquetWriteTest extends FilesTestCase
 
         $this->assertSameFiles(
             static fn(Flow $flow) => $numbers($flow)->withColumn('same', lit('x'))->sortBy(ref('n')->desc()),
-            static fn(string $root) => to_parquet("{$root}/rows-{part}.parquet")->partitionBy(['same', 'p'])->withMaxRowsPerFile(400),
+            static fn(string $root) => to_parquet("{$root}/rows-{part}.parquet")
+                ->partitionBy(['same', 'p'])
+                ->withMaxRowsPerFile(400),
         );
     }
 
@@ -48,7 +55,9 @@ final class ParquetWriteTest extends FilesTestCase
         $loader = to_parquet($this->path('out/rows.parquet'))->partitionBy('p')->saveMode(SaveMode::Replace);
         $numbers(self::flow())->write($loader)->run();
         $before = $this->contents('out');
-        $frame = $numbers(data_frame(self::shuffling()))->withColumn('n', lit(1)->divide(ref('n')->minus(2000)))->write($loader);
+        $frame = $numbers(data_frame(self::shuffling()))
+            ->withColumn('n', lit(1)->divide(ref('n')->minus(2000)))
+            ->write($loader);
 
         self::assertNothingIsLocal($frame, Trigger::run);
         self::assertFails(EvaluationException::class, 'zero', $frame->run(...));
@@ -79,11 +88,14 @@ final class ParquetWriteTest extends FilesTestCase
     #[Group('long')]
     public function test_every_type_of_key_is_spelled_as_locally(): void
     {
-        foreach ([['id', 'flag', 'price'], ['wide', 'day', 'at']] as $keys) {
-            $this->assertSameFiles(
-                $this->everyType(),
-                static fn(string $root) => to_parquet("{$root}/{$keys[0]} %41 [é]/rows.parquet")->partitionBy($keys, writeColumns: true),
-            );
+        foreach ([
+            ['id',   'flag', 'price'],
+            ['wide', 'day',  'at'],
+        ] as $keys) {
+            $this->assertSameFiles($this->everyType(), static fn(string $root) => to_parquet(
+                "{$root}/{$keys[0]} %41 [é]/rows.parquet",
+            )
+                ->partitionBy($keys, writeColumns: true));
         }
     }
 
@@ -95,18 +107,30 @@ final class ParquetWriteTest extends FilesTestCase
 
         foreach ([SaveMode::Append, SaveMode::Overwrite, SaveMode::Replace, SaveMode::Ignore] as $mode) {
             foreach ([['p'], []] as $keys) {
-                $loader = static fn(string $root) => to_parquet("{$root}/{$mode->name}" . count($keys) . '/rows.parquet')->partitionBy($keys)->saveMode($mode);
+                $loader = static fn(string $root) => to_parquet(
+                    "{$root}/{$mode->name}" . count($keys) . '/rows.parquet',
+                )
+                    ->partitionBy($keys)
+                    ->saveMode($mode);
 
                 foreach (['local', 'cluster'] as $root) {
-                    $numbers(self::flow())->filter(ref('p')->lessThan(2))->limit(9)->write($loader($this->path($root)))->run();
+                    $numbers(self::flow())
+                        ->filter(ref('p')->lessThan(2))
+                        ->limit(9)
+                        ->write($loader($this->path($root)))
+                        ->run();
                 }
 
-                $this->assertSameFiles(static fn(Flow $flow) => $numbers($flow)->filter(ref('p')->greaterThan(0)), $loader);
+                $this->assertSameFiles(
+                    static fn(Flow $flow) => $numbers($flow)->filter(ref('p')->greaterThan(0)),
+                    $loader,
+                );
             }
         }
 
         $before = $this->contents('cluster');
-        $frame = $numbers(data_frame(self::shuffling()))->write(to_parquet($this->path('cluster/Ignore1/rows.parquet'))->partitionBy('p'));
+        $frame = $numbers(data_frame(self::shuffling()))
+            ->write(to_parquet($this->path('cluster/Ignore1/rows.parquet'))->partitionBy('p'));
 
         self::assertFails(WriteException::class, 'exists', $frame->run(...));
         self::assertSame($before, $this->contents('cluster'));
@@ -132,8 +156,16 @@ final class ParquetWriteTest extends FilesTestCase
     #[Group('long')]
     public function test_codec_is_the_one_asked_for_and_no_timestamp_is_int96(): void
     {
-        foreach ([Compressions::ZSTD, Compressions::GZIP, Compressions::LZ4_RAW, Compressions::UNCOMPRESSED] as $codec) {
-            $this->assertSameFiles($this->everyType(), static fn(string $root) => to_parquet("{$root}/{$codec->name}.parquet")->withCompressions($codec));
+        foreach ([
+            Compressions::ZSTD,
+            Compressions::GZIP,
+            Compressions::LZ4_RAW,
+            Compressions::UNCOMPRESSED,
+        ] as $codec) {
+            $this->assertSameFiles($this->everyType(), static fn(string $root) => to_parquet(
+                "{$root}/{$codec->name}.parquet",
+            )
+                ->withCompressions($codec));
             $layout = ParquetExtractor::inspect($this->path("cluster/{$codec->name}.parquet"), false);
 
             self::assertStringContainsString("\"{$codec->name}\"", $layout);
@@ -155,7 +187,10 @@ final class ParquetWriteTest extends FilesTestCase
             self::assertTrue(range(1, 200_000) === $read($this->path($name)), $name);
 
             $this->assertSameFiles(
-                static fn(Flow $flow) => $numbers($flow)->withColumn('p', ref('p')->cast('string'))->sortBy(ref('n')->desc())->limit(3000),
+                static fn(Flow $flow) => $numbers($flow)
+                    ->withColumn('p', ref('p')->cast('string'))
+                    ->sortBy(ref('n')->desc())
+                    ->limit(3000),
                 static fn(string $root) => to_parquet("{$root}/{$name}/rows.parquet")->partitionBy('p'),
                 $config,
             );
@@ -174,14 +209,18 @@ final class ParquetWriteTest extends FilesTestCase
     private function numbers(int $count = 3000): Closure
     {
         return $this->stored(
-            self::flow()->read(from_sequence_number('n', 1, $count))->withColumn('p', ref('n')->mod(3)),
+            self::flow()
+                ->read(from_sequence_number('n', 1, $count))
+                ->withColumn('p', ref('n')->mod(3)),
             intdiv($count, 4) + 1,
         );
     }
 
     private function stored(DataFrame $frame, int $rowsPerFile): Closure
     {
-        $frame->write(to_parquet($this->path('in/{part}.parquet'))->withMaxRowsPerFile($rowsPerFile)->saveMode(SaveMode::Replace))->run();
+        $frame->write(
+            to_parquet($this->path('in/{part}.parquet'))->withMaxRowsPerFile($rowsPerFile)->saveMode(SaveMode::Replace),
+        )->run();
 
         return fn(Flow $flow): DataFrame => $flow->read(from_parquet($this->path('in')));
     }
@@ -200,11 +239,23 @@ final class ParquetWriteTest extends FilesTestCase
     private function contents(string $name): array
     {
         [$root, $contents] = [$this->path($name), []];
-        $entries = is_dir($root) ? new RecursiveIteratorIterator(new RecursiveDirectoryIterator($root, RecursiveDirectoryIterator::SKIP_DOTS), RecursiveIteratorIterator::SELF_FIRST) : [];
+        $entries = is_dir($root)
+            ? new RecursiveIteratorIterator(
+                new RecursiveDirectoryIterator($root, RecursiveDirectoryIterator::SKIP_DOTS),
+                RecursiveIteratorIterator::SELF_FIRST,
+            )
+            : [];
 
         foreach ($entries as $path => $entry) {
-            $rows = $entry->isFile() && copy($path, $this->path('copy.parquet')) ? self::flow()->read(from_parquet($this->path('copy.parquet')))->fetch() : null;
-            $contents[preg_replace('~-[0-9a-f]{16}~', '-RUN', substr($path, strlen($root)))] = [$rows?->schema()->toString(), Plain::of($rows?->toArray())];
+            $rows = $entry->isFile() && copy($path, $this->path('copy.parquet'))
+                ? self::flow()
+                    ->read(from_parquet($this->path('copy.parquet')))
+                    ->fetch()
+                : null;
+            $contents[preg_replace('~-[0-9a-f]{16}~', '-RUN', substr($path, strlen($root)))] = [
+                $rows?->schema()->toString(),
+                Plain::of($rows?->toArray()),
+            ];
         }
 
         ksort($contents);

@@ -51,7 +51,11 @@ final class RandomFramesTest extends FrameTestCase
 
         $expected = $local->fetch();
         self::assertSame($expected->schema()->toString(), $actual->schema()->toString(), $story);
-        self::assertSame(Plain::of($expected->toArray(), $case->sumsFloats), Plain::of($actual->toArray(), $case->sumsFloats), $story);
+        self::assertSame(
+            Plain::of($expected->toArray(), $case->sumsFloats),
+            Plain::of($actual->toArray(), $case->sumsFloats),
+            $story,
+        );
     }
 
     /**

@@ -35,7 +35,9 @@ final class SessionTest extends SessionTestCase
 
         self::assertSame(
             EveryType::exactly(self::flow()->read(from_rows($rows))),
-            EveryType::exactly(self::flow()->read(from_rows(...$session->query('SELECT * FROM sent', [], $rows->schema())))),
+            EveryType::exactly(
+                self::flow()->read(from_rows(...$session->query('SELECT * FROM sent', [], $rows->schema()))),
+            ),
         );
     }
 
@@ -62,14 +64,22 @@ final class SessionTest extends SessionTestCase
         self::assertSame([10, 30], self::integers($session, 'SELECT n FROM files ORDER BY n'));
         self::assertSame(
             'PATH_ALREADY_EXISTS',
-            self::assertFails(ClusterException::class, $this->path(), static fn() => $session->write('SELECT 1 AS id, 1 AS odd', [], $sink))->errorClass,
+            self::assertFails(
+                ClusterException::class,
+                $this->path(),
+                static fn() => $session->write('SELECT 1 AS id, 1 AS odd', [], $sink),
+            )->errorClass,
         );
     }
 
     public static function failures(): iterable
     {
         yield 'a name' => ['SELECT missing', ClusterException::class, '`missing`'];
-        yield 'an overflow' => ['SELECT id + 9223372036854775807 FROM range(2)', EvaluationException::class, 'overflow'];
+        yield 'an overflow' => [
+            'SELECT id + 9223372036854775807 FROM range(2)',
+            EvaluationException::class,
+            'overflow',
+        ];
         yield 'our own words' => ["SELECT raise_error('It is odd.')::BIGINT", EvaluationException::class, 'It is odd.'];
         yield 'a path' => ['SELECT * FROM parquet.`file:/no/such/file`', SourcePathException::class, '/no/such/file'];
         yield 'a type' => ["SELECT 'text'", ClusterException::class, 'column "n", of type integer'];
@@ -100,17 +110,30 @@ final class SessionTest extends SessionTestCase
     public function test_text_that_is_not_utf8_is_refused_both_ways(): void
     {
         [$session, $output] = [self::session(), schema(str_schema('text'))];
-        $rows = self::flow()->read(from_array([['text' => 'a'], ['text' => "\xff"]])->withSchema($output))->fetch();
+        $rows = self::flow()
+            ->read(from_array([['text' => 'a'], ['text' => "\xff"]])->withSchema($output))
+            ->fetch();
 
-        self::assertFails(EvaluationException::class, ['"text", row 1', 'UTF-8'], static fn() => $session->createViewOfRows('v', $rows));
-        self::assertFails(ClusterException::class, 'UTF', static fn() => [...$session->query("SELECT X'FF'::STRING", [], $output)]);
+        self::assertFails(
+            EvaluationException::class,
+            ['"text", row 1', 'UTF-8'],
+            static fn() => $session->createViewOfRows('v', $rows),
+        );
+        self::assertFails(
+            ClusterException::class,
+            'UTF',
+            static fn() => [...$session->query("SELECT X'FF'::STRING", [], $output)],
+        );
     }
 
     public function test_tls_trusts_only_the_given_authority(): void
     {
         $relay = self::relay(usesTls: true);
 
-        self::assertSame([1], self::integers(self::session("{$relay->address()}/;ca_file={$relay->certificate()}"), 'SELECT 1'));
+        self::assertSame(
+            [1],
+            self::integers(self::session("{$relay->address()}/;ca_file={$relay->certificate()}"), 'SELECT 1'),
+        );
         self::assertFails(
             ClusterException::class,
             ["Cannot reach Spark at {$relay->address()}", 'certificate'],

@@ -54,7 +54,8 @@ final class SplitTest extends FlowTestCase
     public function test_explain_shows_the_split_the_reason_and_the_sql_but_no_token(): void
     {
         $flow = data_frame(self::config()->cluster(spark("sc://{$this->address}/;token=hush-hush")));
-        $plan = $this->shop->orders($flow)
+        $plan = $this->shop
+            ->orders($flow)
             ->filter(ref('country')->equals("P'L"))
             ->groupBy('customer')
             ->aggregate(sum('total'))
@@ -63,7 +64,10 @@ final class SplitTest extends FlowTestCase
             ->explain();
 
         foreach ([$plan->toString(), $plan->toString(Stage::execution)] as $text) {
-            self::assertMatchesRegularExpression('/GroupByAggregationProcessor\W+Runs: on the cluster\W+SQL:\W+WITH .* GROUP BY /s', $text);
+            self::assertMatchesRegularExpression(
+                '/GroupByAggregationProcessor\W+Runs: on the cluster\W+SQL:\W+WITH .* GROUP BY /s',
+                $text,
+            );
             self::assertStringContainsString(":p1 = \"P'L\"", $text);
             self::assertStringContainsString('Stays local: it runs PHP code', $text);
             self::assertStringContainsString('Stays local: it follows a local step', $text);
@@ -74,7 +78,8 @@ final class SplitTest extends FlowTestCase
     public function test_rows_carry_their_order_only_where_it_shows(): void
     {
         $flow = $this->remote();
-        $groups = $this->shop->orders($flow)
+        $groups = $this->shop
+            ->orders($flow)
             ->join($this->shop->customers($flow), join_on(['customer' => 'customer']), 'inner')
             ->groupBy(['name', 'country'])
             ->aggregate(count());
@@ -90,7 +95,11 @@ final class SplitTest extends FlowTestCase
     {
         $orders = $this->shop->orders($this->remote());
         $some = $orders->filter(ref('total')->equals(3));
-        $plan = $some->join($orders, join_on(['id' => 'id'], 'a_'), 'inner')->join($some, join_on(['id' => 'id'], 'b_'), 'inner')->explain()->toString();
+        $plan = $some
+            ->join($orders, join_on(['id' => 'id'], 'a_'), 'inner')
+            ->join($some, join_on(['id' => 'id'], 'b_'), 'inner')
+            ->explain()
+            ->toString();
 
         self::assertDoesNotMatchRegularExpression('/Hold|Key filter|Build side|Stays local/', $plan);
     }
@@ -101,13 +110,23 @@ final class SplitTest extends FlowTestCase
 
         return [
             'a closure' => [static fn($orders) => $orders->filter($keeps), 'it runs PHP code'],
-            'a closure with no type' => [static fn($orders) => $orders->withColumn('x', static fn(array $row) => $row['id']), 'cannot run on the cluster'],
+            'a closure with no type' => [
+                static fn($orders) => $orders->withColumn('x', static fn(array $row) => $row['id']),
+                'cannot run on the cluster',
+            ],
             'a closure on the right of a join' => [
-                static fn($orders) => $orders->limit(1)->join($orders->filter($keeps), join_on(['id' => 'id'], 'r_'), 'inner'),
+                static fn($orders) => $orders->limit(1)->join(
+                    $orders->filter($keeps),
+                    join_on(['id' => 'id'], 'r_'),
+                    'inner',
+                ),
                 'it runs PHP code',
             ],
             'an error handler' => [static fn($orders) => $orders->onError(skip_rows_handler()), 'the error handler'],
-            'a check' => [static fn($orders) => $orders->check(['positive' => ref('total')->greaterThan(-1)]), 'cannot run on the cluster'],
+            'a check' => [
+                static fn($orders) => $orders->check(['positive' => ref('total')->greaterThan(-1)]),
+                'cannot run on the cluster',
+            ],
             'one batch' => [static fn($orders) => $orders->collect(), 'it sets the batches'],
         ];
     }
@@ -118,16 +137,28 @@ final class SplitTest extends FlowTestCase
     {
         $frame = $steps($this->shop->orders($this->remote(100)))->write(to_parquet($this->path('out/all.parquet')));
 
-        self::assertFails(ClusterException::class, [$reason, 'through this machine', 'withLocalLimit()'], $frame->write(to_csv($this->path('out/all.csv')))->run(...));
+        self::assertFails(
+            ClusterException::class,
+            [$reason, 'through this machine', 'withLocalLimit()'],
+            $frame->write(to_csv($this->path('out/all.csv')))->run(...),
+        );
         self::assertDirectoryDoesNotExist($this->path('out'));
     }
 
     public function test_a_large_file_that_spark_cannot_read_is_not_read_here_either(): void
     {
-        $frame = $this->remote(100)->read(from_text($this->file('lines.txt', str_repeat("line\n", 100))))->groupBy('text')->aggregate(count());
+        $frame = $this
+            ->remote(100)
+            ->read(from_text($this->file('lines.txt', str_repeat("line\n", 100))))
+            ->groupBy('text')
+            ->aggregate(count());
 
         self::assertStringContainsString('Refused: it would pull up to 500 bytes', self::plan($frame));
-        self::assertFails(ClusterException::class, ['TextExtractor', '500 bytes', 'limit is 100 bytes'], $frame->fetch(...));
+        self::assertFails(
+            ClusterException::class,
+            ['TextExtractor', '500 bytes', 'limit is 100 bytes'],
+            $frame->fetch(...),
+        );
     }
 
     public function test_a_group_a_limit_or_an_upload_keeps_a_local_step_small(): void
@@ -151,7 +182,11 @@ final class SplitTest extends FlowTestCase
         fclose($this->socket);
         $rows = $this->remote()->read(from_array([['id' => 1]]));
 
-        self::assertFails(ClusterException::class, $this->address, $rows->write(to_csv($this->path('out.csv')))->run(...));
+        self::assertFails(
+            ClusterException::class,
+            $this->address,
+            $rows->write(to_csv($this->path('out.csv')))->run(...),
+        );
         self::assertFileDoesNotExist($this->path('out.csv'));
     }
 

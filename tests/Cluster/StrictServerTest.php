@@ -55,7 +55,13 @@ final class StrictServerTest extends SessionTestCase
         $relay = new Relay(self::$server->port, usesTls: true);
         $cluster = spark("{$relay->address()}/;ca_file={$relay->certificate()};token=" . self::TOKEN);
 
-        self::assertSame(1, data_frame(self::config()->cluster($cluster))->read(from_array([['id' => 1], ['id' => 2]]))->filter(ref('id')->equals(2))->count());
+        self::assertSame(
+            1,
+            data_frame(self::config()->cluster($cluster))
+                ->read(from_array([['id' => 1], ['id' => 2]]))
+                ->filter(ref('id')->equals(2))
+                ->count(),
+        );
     }
 
     public function test_a_wrong_token_or_none_is_refused(): void
@@ -72,7 +78,11 @@ final class StrictServerTest extends SessionTestCase
     public function test_a_message_of_the_server_loses_the_token(): void
     {
         $sql = "SELECT '" . self::TOKEN . "'::BIGINT";
-        $failure = self::assertFails(\Exception::class, "'***'", static fn() => self::integers(self::session(self::url()), $sql));
+        $failure = self::assertFails(
+            \Exception::class,
+            "'***'",
+            static fn() => self::integers(self::session(self::url()), $sql),
+        );
 
         self::assertStringNotContainsString(self::TOKEN, $failure->getMessage());
     }
@@ -102,9 +112,15 @@ final class StrictServerTest extends SessionTestCase
 
     public function test_rows_that_are_too_large_for_the_server_are_an_error(): void
     {
-        $rows = self::flow()->read(from_array([['text' => str_repeat('x', 2_000_000)]]))->fetch();
+        $rows = self::flow()
+            ->read(from_array([['text' => str_repeat('x', 2_000_000)]]))
+            ->fetch();
 
-        self::assertFails(ClusterException::class, 'exceeds maximum size', static fn() => self::session(self::url())->createViewOfRows('large', $rows));
+        self::assertFails(
+            ClusterException::class,
+            'exceeds maximum size',
+            static fn() => self::session(self::url())->createViewOfRows('large', $rows),
+        );
     }
 
     public function test_counting_a_write_keeps_the_order_of_rows_when_sorts_spill(): void
@@ -118,7 +134,10 @@ final class StrictServerTest extends SessionTestCase
             ->read(from_parquet($this->path('in.parquet')))
             ->write(to_parquet($this->path('out/part.parquet'))->partitionBy('key'))
             ->run();
-        $ids = self::flow()->read(from_parquet($this->path('out')))->fetch()->reduceToArray('id');
+        $ids = self::flow()
+            ->read(from_parquet($this->path('out')))
+            ->fetch()
+            ->reduceToArray('id');
 
         self::assertTrue([...range(2, 20_000, 2), ...range(1, 20_000, 2)] === $ids);
     }

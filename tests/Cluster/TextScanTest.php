@@ -13,9 +13,21 @@ use PHPUnit\Framework\Attributes\Group;
 use Random\Engine\Mt19937;
 use Random\Randomizer;
 
-use function Flow\ETL\Adapter\CSV\{from_csv, to_csv};
-use function Flow\ETL\Adapter\JSON\{from_json_lines, to_json_lines};
-use function Flow\ETL\DSL\{bool_schema, data_frame, date_schema, datetime_schema, decimal_schema, float_schema, from_array, int_schema, ref, schema, str_schema};
+use function Flow\ETL\Adapter\CSV\from_csv;
+use function Flow\ETL\Adapter\CSV\to_csv;
+use function Flow\ETL\Adapter\JSON\from_json_lines;
+use function Flow\ETL\Adapter\JSON\to_json_lines;
+use function Flow\ETL\DSL\bool_schema;
+use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\date_schema;
+use function Flow\ETL\DSL\datetime_schema;
+use function Flow\ETL\DSL\decimal_schema;
+use function Flow\ETL\DSL\float_schema;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\str_schema;
 
 final class TextScanTest extends FilesTestCase
 {
@@ -68,7 +80,8 @@ final class TextScanTest extends FilesTestCase
             $this->file("d/{$number}.csv", "n,text\n" . implode(",x\n", range(...$range)) . ",x\n");
         }
 
-        $cluster = self::cluster()->withSettings(['spark.sql.files.maxPartitionBytes' => 16_000, 'spark.sql.files.openCostInBytes' => 1]);
+        $cluster = self::cluster()
+            ->withSettings(['spark.sql.files.maxPartitionBytes' => 16_000, 'spark.sql.files.openCostInBytes' => 1]);
         $frame = data_frame(self::config()->cluster($cluster))->read(from_csv($this->path('d')));
 
         self::assertNothingIsLocal($frame);
@@ -77,7 +90,11 @@ final class TextScanTest extends FilesTestCase
 
     public function test_leading_zero_after_the_sample_is_an_error(): void
     {
-        $this->test_fault_after_the_sample_names_the_file_and_the_cause('csv', '007,x,', 'column "n" has a cell that is no plain integer');
+        $this->test_fault_after_the_sample_names_the_file_and_the_cause(
+            'csv',
+            '007,x,',
+            'column "n" has a cell that is no plain integer',
+        );
     }
 
     public static function faults(): iterable
@@ -106,15 +123,23 @@ final class TextScanTest extends FilesTestCase
      */
     #[DataProvider('faults')]
     #[Group('long')]
-    public function test_fault_after_the_sample_names_the_file_and_the_cause(string $format, string $line, string $cause): void
-    {
-        [$header, $row] = $format === 'csv' ? ["n,text,empty\n", '1,' . str_repeat('x', 50) . ",\n"] : ['', '{"n":1,"text":"' . str_repeat('x', 50) . "\"}\n"];
+    public function test_fault_after_the_sample_names_the_file_and_the_cause(
+        string $format,
+        string $line,
+        string $cause,
+    ): void {
+        [$header, $row] = $format === 'csv'
+            ? ["n,text,empty\n", '1,' . str_repeat('x', 50) . ",\n"]
+            : ['', '{"n":1,"text":"' . str_repeat('x', 50) . "\"}\n"];
 
         foreach (range(10, 21) as $number) {
             $this->file("d/{$number}.{$format}", $header . str_repeat($row, 3));
         }
 
-        $path = $this->file("d/late +é.{$format}", $header . str_repeat($row, 2000) . "{$line}\n" . str_repeat($row, 2000));
+        $path = $this->file(
+            "d/late +é.{$format}",
+            $header . str_repeat($row, 2000) . "{$line}\n" . str_repeat($row, 2000),
+        );
         $source = $format === 'csv' ? from_csv($this->path('d')) : from_json_lines($this->path('d'));
         $frame = data_frame(self::shuffling())->read($source);
 
@@ -127,7 +152,8 @@ final class TextScanTest extends FilesTestCase
     public function test_ragged_record_is_an_error_also_where_nothing_is_read_of_it(): void
     {
         $rows = str_repeat("1,some text\n", 200_000);
-        $source = from_csv($this->file('a.csv', "n,text\n{$rows}2\n{$rows}"))->withSchema(schema(int_schema('n'), str_schema('text', true)));
+        $source = from_csv($this->file('a.csv', "n,text\n{$rows}2\n{$rows}"))
+            ->withSchema(schema(int_schema('n'), str_schema('text', true)));
         $frame = data_frame(self::shuffling())->read($source);
 
         self::assertFails(EvaluationException::class, '2 cells', $frame->count(...));
@@ -140,7 +166,12 @@ final class TextScanTest extends FilesTestCase
     {
         $schema = schema(int_schema('n', true), str_schema('text', true), decimal_schema('price', 5, 2, true));
         $path = $this->file('a.csv', "1|'a|''b'|1.5\n0|?|?\n?||-0.00\n2|'''=1'|999.99\n3|\"|\n");
-        $source = static fn() => from_csv($path)->withHeader(false)->withSchema($schema)->withSeparator('|')->withEnclosure("'")->withNullValues(['?', '0']);
+        $source = static fn() => from_csv($path)
+            ->withHeader(false)
+            ->withSchema($schema)
+            ->withSeparator('|')
+            ->withEnclosure("'")
+            ->withNullValues(['?', '0']);
 
         self::assertReadAlike(static fn(Flow $flow) => $flow->read($source()));
         self::assertReadAlike(static fn(Flow $flow) => $flow->read($source()->verbatim()->withEmptyToNull(false)));
@@ -154,22 +185,67 @@ final class TextScanTest extends FilesTestCase
     public function test_random_rows_that_we_wrote_are_read_alike(): void
     {
         $random = new Randomizer(new Mt19937(1));
-        $pieces = ['"', "'", ',', ' ', '\\', '=', '-', '+', '@', '|', '(', '!', '*', 'a', 'e', '1', 'é', '＝', "\t", "\0", "\u{85}", "\u{2028}", 'NA'];
-        $text = static fn(): string => implode('', array_map(static fn() => $pieces[$random->getInt(0, count($pieces) - 1)], array_fill(0, $random->getInt(0, 5), 0)));
+        $pieces = [
+            '"',
+            "'",
+            ',',
+            ' ',
+            '\\',
+            '=',
+            '-',
+            '+',
+            '@',
+            '|',
+            '(',
+            '!',
+            '*',
+            'a',
+            'e',
+            '1',
+            'é',
+            '＝',
+            "\t",
+            "\0",
+            "\u{85}",
+            "\u{2028}",
+            'NA',
+        ];
+        $text = static fn(): string => implode('', array_map(
+            static fn() => $pieces[$random->getInt(0, count($pieces) - 1)],
+            array_fill(0, $random->getInt(0, 5), 0),
+        ));
         $maybe = static fn(mixed $value): mixed => $random->getInt(0, 2) === 0 ? null : $value;
-        $rows = array_map(static fn(): array => [
-            'a' => $maybe($text()),
-            'b' => $maybe($text()),
-            'n' => $maybe($random->getInt(PHP_INT_MIN, PHP_INT_MAX) >> $random->getInt(0, 63)),
-            'x' => $maybe($random->getInt(-PHP_INT_MAX, PHP_INT_MAX) / 10.0 ** ($random->getInt(0, 3) === 0 ? -20 : $random->getInt(8, 40))),
-            'price' => $maybe(sprintf('%.3F', $random->getInt(-99_999_999, 99_999_999) / 1000)),
-            'at' => $maybe(new DateTimeImmutable('@' . $random->getInt(-60_000_000_000, 200_000_000_000))),
-        ], range(1, 20_000));
-        $schema = schema(str_schema('a', true), str_schema('b', true), int_schema('n', true), float_schema('x', true), decimal_schema('price', 9, 3, true), datetime_schema('at', true));
+        $rows = array_map(
+            static fn(): array => [
+                'a' => $maybe($text()),
+                'b' => $maybe($text()),
+                'n' => $maybe($random->getInt(PHP_INT_MIN, PHP_INT_MAX) >> $random->getInt(0, 63)),
+                'x' => $maybe(
+                    $random->getInt(-PHP_INT_MAX, PHP_INT_MAX)
+                    / (10.0 ** ($random->getInt(0, 3) === 0 ? -20 : $random->getInt(8, 40))),
+                ),
+                'price' => $maybe(sprintf('%.3F', $random->getInt(-99_999_999, 99_999_999) / 1000)),
+                'at' => $maybe(new DateTimeImmutable('@' . $random->getInt(-60_000_000_000, 200_000_000_000))),
+            ],
+            range(1, 20_000),
+        );
+        $schema = schema(
+            str_schema('a', true),
+            str_schema('b', true),
+            int_schema('n', true),
+            float_schema('x', true),
+            decimal_schema('price', 9, 3, true),
+            datetime_schema('at', true),
+        );
         [$csv, $json] = [$this->path('a.csv'), $this->path('a.jsonl')];
         self::flow()->read(from_array($rows, $schema))->write(to_csv($csv))->write(to_json_lines($json))->run();
 
-        foreach ([from_csv($csv), from_csv($csv)->withSchema($schema), from_json_lines($json), from_json_lines($json)->withSchema($schema)] as $source) {
+        foreach ([
+            from_csv($csv),
+            from_csv($csv)->withSchema($schema),
+            from_json_lines($json),
+            from_json_lines($json)->withSchema($schema),
+        ] as $source) {
             self::assertReadAlike(static fn(Flow $flow) => $flow->read($source));
         }
     }

@@ -49,11 +49,14 @@ final class TriggersTest extends FrameTestCase
 
     public function test_a_closure_runs_on_what_the_cluster_gives(): void
     {
-        $frame = self::assertSameRows(fn(Flow $flow) => $this->shop->orders($flow)
-            ->groupBy('customer')
-            ->aggregate(sum('total'))
-            ->withColumn('label', static fn(array $row): string => "#{$row['customer']}")
-            ->sortBy('total_sum'));
+        $frame = self::assertSameRows(
+            fn(Flow $flow) => $this->shop
+                ->orders($flow)
+                ->groupBy('customer')
+                ->aggregate(sum('total'))
+                ->withColumn('label', static fn(array $row): string => "#{$row['customer']}")
+                ->sortBy('total_sum'),
+        );
 
         self::assertStringContainsString('Stays local: it runs PHP code', self::plan($frame));
     }
@@ -63,7 +66,9 @@ final class TriggersTest extends FrameTestCase
     public function test_counts_tables_and_batches_are_the_local_ones(): void
     {
         $seen = function (Flow $flow): array {
-            $frame = $flow->read(from_parquet($this->path('orders'))->withBatchSize(16))->filter(ref('total')->greaterThan(1));
+            $frame = $flow->read(from_parquet($this->path('orders'))->withBatchSize(16))->filter(ref(
+                'total',
+            )->greaterThan(1));
             $sizes = static fn(DataFrame $of) => array_map(static fn(Rows $rows) => $rows->count(), [...$of->get()]);
 
             return Plain::of([
@@ -86,7 +91,8 @@ final class TriggersTest extends FrameTestCase
     #[Group('long')]
     public function test_writes_and_branches_go_to_the_cluster_and_the_chain_goes_on(): void
     {
-        $make = fn(Flow $flow, string $to) => $this->shop->orders($flow)
+        $make = fn(Flow $flow, string $to) => $this->shop
+            ->orders($flow)
             ->sortBy(ref('total')->desc())
             ->write(to_parquet($this->path("{$to}/all/part.parquet"))->partitionBy('country'))
             ->write(to_branch(ref('total')->greaterThan(5), to_parquet($this->path("{$to}/large/part.parquet"))))
@@ -98,10 +104,17 @@ final class TriggersTest extends FrameTestCase
 
         self::assertWhollySent($remote, Trigger::run);
         self::assertStringContainsString('SELECT count(*) FROM', self::plan($remote->limit(1), Trigger::run));
-        self::assertSame($make(self::flow(), 'local')->fetch()->count(), $remote->run(analyze: true)->statistics()->totalRows());
+        self::assertSame(
+            $make(self::flow(), 'local')->fetch()->count(),
+            $remote->run(analyze: true)->statistics()->totalRows(),
+        );
 
         foreach (['all', 'large', 'counts'] as $name) {
-            $read = fn(string $side) => Plain::of(self::flow()->read(from_parquet($this->path("{$side}/{$name}")))->toArray());
+            $read = fn(string $side) => Plain::of(
+                self::flow()
+                    ->read(from_parquet($this->path("{$side}/{$name}")))
+                    ->toArray(),
+            );
             self::assertSame($read('local'), $read('remote'), $name);
         }
     }
@@ -112,7 +125,11 @@ final class TriggersTest extends FrameTestCase
     {
         $frame = $this->shop->orders(data_frame(self::shuffling()))->write(to_parquet($this->path('out/all.parquet')));
 
-        self::assertFails(EvaluationException::class, 'zero', $frame->withColumn('x', lit(1)->divide(ref('total')))->fetch(...));
+        self::assertFails(
+            EvaluationException::class,
+            'zero',
+            $frame->withColumn('x', lit(1)->divide(ref('total')))->fetch(...),
+        );
         self::assertInstanceOf(Rows::class, $frame->batchSize(2)->get()->current());
         self::assertDirectoryDoesNotExist($this->path('out'));
     }
@@ -124,8 +141,15 @@ final class TriggersTest extends FrameTestCase
         foreach (['local' => self::flow(), 'remote' => data_frame(self::shuffling())] as $to => $flow) {
             $orders = $this->shop->orders($flow)->drop('tags');
             $orders
-                ->join($orders->limit(9)->write(to_csv($this->path("{$to}/right.csv"))), join_on(['total' => 'total'], 'r_'), 'inner')
-                ->write(to_branch(static fn(array $row): bool => $row['total'] > 3, to_csv($this->path("{$to}/side.csv"))))
+                ->join(
+                    $orders->limit(9)->write(to_csv($this->path("{$to}/right.csv"))),
+                    join_on(['total' => 'total'], 'r_'),
+                    'inner',
+                )
+                ->write(to_branch(
+                    static fn(array $row): bool => $row['total'] > 3,
+                    to_csv($this->path("{$to}/side.csv")),
+                ))
                 ->write(to_csv($this->path("{$to}/all.csv")))
                 ->run();
         }
@@ -139,11 +163,16 @@ final class TriggersTest extends FrameTestCase
     #[Group('long')]
     public function test_a_local_side_of_a_join_is_sent_up_to_a_large_one(): void
     {
-        $frame = self::assertSameRows(function (Flow $flow): DataFrame {
-            $named = $this->shop->customers($flow)->withColumn('name', static fn(array $row): string => strrev($row['name']));
+        $frame = self::assertSameRows(
+            function (Flow $flow): DataFrame {
+                $named = $this->shop->customers($flow)->withColumn('name', static fn(array $row): string => strrev(
+                    $row['name'],
+                ));
 
-            return $this->shop->orders($flow)->join($named, join_on(['customer' => 'customer']), 'left');
-        }, self::config()->cluster(self::cluster()->withLocalLimit(100)));
+                return $this->shop->orders($flow)->join($named, join_on(['customer' => 'customer']), 'left');
+            },
+            self::config()->cluster(self::cluster()->withLocalLimit(100)),
+        );
 
         self::assertMatchesRegularExpression('/HashJoinProcessor\W+Runs: on the cluster/', self::plan($frame));
     }
@@ -152,8 +181,14 @@ final class TriggersTest extends FrameTestCase
     #[Group('long')]
     public function test_many_bytes_are_sent_up_in_several_messages(): void
     {
-        $rows = array_map(static fn(int $id) => ['id' => $id, 'text' => str_repeat("{$id}", 20_000)], range(1000, 1599));
-        $make = static fn(Flow $flow) => $flow->read(from_array($rows))->filter(ref('text')->endsWith('99'))->select('id');
+        $rows = array_map(
+            static fn(int $id) => ['id' => $id, 'text' => str_repeat("{$id}", 20_000)],
+            range(1000, 1599),
+        );
+        $make = static fn(Flow $flow) => $flow
+            ->read(from_array($rows))
+            ->filter(ref('text')->endsWith('99'))
+            ->select('id');
 
         self::assertWhollySent(self::assertSameRows($make));
     }
@@ -163,7 +198,11 @@ final class TriggersTest extends FrameTestCase
     public function test_groups_that_turn_out_too_many_for_a_local_step_end_the_run(): void
     {
         $flow = data_frame(self::config()->cluster(self::cluster()->withLocalLimit(100)));
-        $frame = $this->shop->orders($flow)->groupBy('id')->aggregate(count())->filter(static fn(array $row): bool => $row !== []);
+        $frame = $this->shop
+            ->orders($flow)
+            ->groupBy('id')
+            ->aggregate(count())
+            ->filter(static fn(array $row): bool => $row !== []);
 
         self::assertFails(ClusterException::class, ['more than it may pull', 'withLocalLimit()'], $frame->fetch(...));
     }
@@ -175,7 +214,9 @@ final class TriggersTest extends FrameTestCase
         $names = new SameRightSide(from_array([['customer' => 3, 'name' => 'Cy']]));
 
         foreach ([
-            static fn($orders) => $orders->withColumn('half', static fn(array $row) => $row['total'] / 2.0)->sortBy('half'),
+            static fn($orders) => $orders
+                ->withColumn('half', static fn(array $row) => $row['total'] / 2.0)
+                ->sortBy('half'),
             static fn($orders) => $orders->joinEach($names, join_on(['customer' => 'customer']), 'left'),
             static fn($orders) => $orders->onError(skip_rows_handler())->withColumn('x', lit(1)->divide(ref('total'))),
             static fn($orders) => $orders->check(['known' => ref('total')->greaterThan(-1)])->sortBy('total'),
@@ -189,26 +230,54 @@ final class TriggersTest extends FrameTestCase
     public function test_a_frame_within_another_keeps_its_cluster(): void
     {
         $make = fn(Flow $flow) => $this->shop->orders($flow)->groupBy('customer')->aggregate(max('total'));
-        $both = static fn(Flow $flow) => $flow->read(from_all(from_data_frame($make($flow)), from_data_frame($make($flow))));
-        $joined = fn(Flow $flow) => $this->shop->customers(self::flow())->join($make($flow), join_on(['customer' => 'customer']), 'left');
+        $both = static fn(Flow $flow) => $flow->read(from_all(
+            from_data_frame($make($flow)),
+            from_data_frame($make($flow)),
+        ));
+        $joined = fn(Flow $flow) => $this->shop->customers(self::flow())->join(
+            $make($flow),
+            join_on(['customer' => 'customer']),
+            'left',
+        );
 
         self::assertWhollySent(self::assertSameRows($both));
         self::assertSameRows($joined);
 
-        $tooMuch = $this->shop->orders(data_frame(self::config()->cluster(self::cluster()->withLocalLimit(100))))->collect();
-        self::assertFails(ClusterException::class, 'withLocalLimit()', self::flow()->read(from_data_frame($tooMuch))->fetch(...));
-        self::assertFails(ClusterException::class, 'withLocalLimit()', $this->shop->orders(self::flow())->union($tooMuch)->fetch(...));
+        $tooMuch = $this->shop
+            ->orders(data_frame(self::config()->cluster(self::cluster()->withLocalLimit(100))))
+            ->collect();
+        self::assertFails(
+            ClusterException::class,
+            'withLocalLimit()',
+            self::flow()->read(from_data_frame($tooMuch))->fetch(...),
+        );
+        self::assertFails(
+            ClusterException::class,
+            'withLocalLimit()',
+            $this->shop->orders(self::flow())->union($tooMuch)->fetch(...),
+        );
     }
 
     /** @group long */
     #[Group('long')]
     public function test_a_report_and_a_profile_tell_of_the_cluster(): void
     {
-        $make = fn(Flow $flow) => $this->shop->orders($flow)->join($this->shop->customers($flow), join_on(['customer' => 'customer']), 'inner');
+        $make = fn(Flow $flow) => $this->shop->orders($flow)->join(
+            $this->shop->customers($flow),
+            join_on(['customer' => 'customer']),
+            'inner',
+        );
         $report = static function (Flow $flow) use ($make): array {
-            $all = $make($flow)->run(analyze()->withSourceStatistics()->withColumnStatistics()->withDatasetHash())->normalize();
+            $all = $make($flow)->run(
+                analyze()->withSourceStatistics()->withColumnStatistics()->withDatasetHash(),
+            )->normalize();
 
-            return Plain::of([$all['statistics']['total_rows'], $all['statistics']['columns'], $all['sources'], $all['dataset_hash']]);
+            return Plain::of([
+                $all['statistics']['total_rows'],
+                $all['statistics']['columns'],
+                $all['sources'],
+                $all['dataset_hash'],
+            ]);
         };
         $remote = data_frame(self::shuffling());
 

@@ -124,7 +124,11 @@ final class BuildTest extends InstallTestCase
         $this->assertCommand(['isntall'], 2, ['"isntall"', 'Usage:']);
         $this->assertCommand(['install', '--force'], 2, ['"--force"']);
         $this->assertCommand(['install', '--prebuilt', '--no-enable'], 2, ['--prebuilt needs a path']);
-        $this->assertCommand(['install', '--features=excel,xls'], 2, ['no feature "xls"', 'excel, object-stores, spark']);
+        $this->assertCommand(
+            ['install', '--features=excel,xls'],
+            2,
+            ['no feature "xls"', 'excel, object-stores, spark'],
+        );
         $this->assertCommand(['install', '--features='], 2, ['--features needs a list']);
         $this->assertCommand(['install', '--features=none', '--prebuilt=.'], 2, ['has its features already']);
         $this->assertCommand(['doctor', 'now'], 2, ['"now"']);

@@ -22,8 +22,18 @@ final class Endings
     /** @return array{string, array} what it printed, and how it ended */
     public static function run(string $ending, string $address): array
     {
-        $code = sprintf('require %s; %s::main($argv[1], $argv[2]);', var_export(dirname(__DIR__, 3) . '/vendor/autoload.php', true), self::class);
-        $command = [...Php::command(true, ['display_errors' => '1', 'log_errors' => '0']), '-r', $code, $ending, $address];
+        $code = sprintf(
+            'require %s; %s::main($argv[1], $argv[2]);',
+            var_export(dirname(__DIR__, 3) . '/vendor/autoload.php', true),
+            self::class,
+        );
+        $command = [
+            ...Php::command(true, ['display_errors' => '1', 'log_errors' => '0']),
+            '-r',
+            $code,
+            $ending,
+            $address,
+        ];
         $process = proc_open($command, [1 => ['pipe', 'w'], 2 => ['redirect', 1]], $pipes);
         $output = stream_get_contents($pipes[1]);
 
@@ -64,7 +74,11 @@ final class Endings
     /** In the middle of a result. */
     private static function fork(string $address): void
     {
-        $query = static fn(string $sql) => Session::open(spark($address), Php::backend())->query($sql, [], schema(int_schema('id')));
+        $query = static fn(string $sql) => Session::open(spark($address), Php::backend())->query(
+            $sql,
+            [],
+            schema(int_schema('id')),
+        );
         $rows = $query('SELECT id FROM range(30000)');
         $rows->current();
         $child = pcntl_fork();

@@ -7,15 +7,40 @@ namespace Flow\Tests\Cluster\Support;
 use DateTimeImmutable;
 use Flow\ETL\IO\Extractor;
 
-use function Flow\ETL\DSL\{binary_schema, bool_schema, date_schema, datetime_schema, decimal_schema, float_schema, from_array, int_schema, list_schema, schema, str_schema};
-use function Flow\Types\DSL\{type_integer, type_list, type_optional, type_string};
+use function Flow\ETL\DSL\binary_schema;
+use function Flow\ETL\DSL\bool_schema;
+use function Flow\ETL\DSL\date_schema;
+use function Flow\ETL\DSL\datetime_schema;
+use function Flow\ETL\DSL\decimal_schema;
+use function Flow\ETL\DSL\float_schema;
+use function Flow\ETL\DSL\from_array;
+use function Flow\ETL\DSL\int_schema;
+use function Flow\ETL\DSL\list_schema;
+use function Flow\ETL\DSL\schema;
+use function Flow\ETL\DSL\str_schema;
+use function Flow\Types\DSL\type_integer;
+use function Flow\Types\DSL\type_list;
+use function Flow\Types\DSL\type_optional;
+use function Flow\Types\DSL\type_string;
 
 /** Awkward values of each type that Spark reads and writes, with names that make awkward directories. */
 final class EveryType
 {
     public static function source(): Extractor
     {
-        $names = ['z', null, '', ' ', 'a+b', 'é', '100%', 'a/b=c', '${x}\'"', '__HIVE_DEFAULT_PARTITION__', str_repeat('a b', 45)];
+        $names = [
+            'z',
+            null,
+            '',
+            ' ',
+            'a+b',
+            'é',
+            '100%',
+            'a/b=c',
+            '${x}\'"',
+            '__HIVE_DEFAULT_PARTITION__',
+            str_repeat('a b', 45),
+        ];
         $rows = [];
 
         foreach ([...$names, ...$names] as $id => $name) {
@@ -31,7 +56,11 @@ final class EveryType
                 'price' => $pick('-0.01', '12345.60', null),
                 'wide' => $pick('0.0000000001', '-1234567890123456789012345678.0000000000'),
                 'day' => $pick(new DateTimeImmutable('1500-03-01'), new DateTimeImmutable('2024-02-29'), null),
-                'at' => $pick(new DateTimeImmutable('1200-01-01 01:02:03.000004Z'), new DateTimeImmutable('2024-03-31 02:30Z'), null),
+                'at' => $pick(
+                    new DateTimeImmutable('1200-01-01 01:02:03.000004Z'),
+                    new DateTimeImmutable('2024-03-31 02:30Z'),
+                    null,
+                ),
                 'numbers' => $pick([], [1, 2], null),
                 'words' => $pick([null, 'a'], []),
             ];

@@ -27,14 +27,15 @@ abstract class FrameTestCase extends SessionTestCase
     /** Small data would otherwise be broadcast and end in one task, where rows keep their order by chance. */
     protected static function shuffling(): ConfigBuilder
     {
-        return self::config()->cluster(self::cluster()->withSettings([
-            'spark.sql.shuffle.partitions' => 3,
-            'spark.sql.adaptive.enabled' => false,
-            'spark.sql.autoBroadcastJoinThreshold' => -1,
-            // Compiling code anew for each session is half the time of a small query.
-            'spark.sql.codegen.wholeStage' => false,
-            'spark.sql.codegen.factoryMode' => 'NO_CODEGEN',
-        ]));
+        return self::config()->cluster(self::cluster()
+            ->withSettings([
+                'spark.sql.shuffle.partitions' => 3,
+                'spark.sql.adaptive.enabled' => false,
+                'spark.sql.autoBroadcastJoinThreshold' => -1,
+                // Compiling code anew for each session is half the time of a small query.
+                'spark.sql.codegen.wholeStage' => false,
+                'spark.sql.codegen.factoryMode' => 'NO_CODEGEN',
+            ]));
     }
 
     protected static function plan(DataFrame $frame, Trigger $trigger = Trigger::rows): string
@@ -52,13 +53,20 @@ abstract class FrameTestCase extends SessionTestCase
     }
 
     /** @param Closure(Flow): DataFrame $make */
-    protected static function assertSameRows(Closure $make, ?ConfigBuilder $config = null, bool $rounds = false): DataFrame
-    {
+    protected static function assertSameRows(
+        Closure $make,
+        ?ConfigBuilder $config = null,
+        bool $rounds = false,
+    ): DataFrame {
         $remote = $make(data_frame($config ?? self::shuffling()));
         [$expected, $actual] = [$make(self::flow())->fetch(), $remote->fetch()];
 
         self::assertSame($expected->schema()->toString(), $actual->schema()->toString());
-        self::assertSame(Plain::of($expected->toArray(), $rounds), Plain::of($actual->toArray(), $rounds), self::plan($remote));
+        self::assertSame(
+            Plain::of($expected->toArray(), $rounds),
+            Plain::of($actual->toArray(), $rounds),
+            self::plan($remote),
+        );
 
         return $remote;
     }

@@ -28,7 +28,19 @@ use function Flow\ETL\DSL\schema;
  */
 final class RandomFrame
 {
-    private const TYPES = ['float', 'bool', 'day', 'moment', 'local', 'price', 'wide', 'bytes', 'list', 'record', 'records'];
+    private const TYPES = [
+        'float',
+        'bool',
+        'day',
+        'moment',
+        'local',
+        'price',
+        'wide',
+        'bytes',
+        'list',
+        'record',
+        'records',
+    ];
 
     public bool $sumsFloats = false;
 
@@ -40,8 +52,11 @@ final class RandomFrame
     private array $pipelines = [];
 
     /** @param Flow $remote only makes plans here */
-    public function __construct(int $seed, string $directory, private readonly Flow $remote)
-    {
+    public function __construct(
+        int $seed,
+        string $directory,
+        private readonly Flow $remote,
+    ) {
         $dice = new Dice($seed);
         $values = new RandomValues($dice, extreme: $dice->chance(60));
         $this->source = $this->source($dice, $values, $directory);
@@ -63,7 +78,11 @@ final class RandomFrame
 
     public function on(Flow $flow): DataFrame
     {
-        return array_reduce($this->pipelines, static fn(DataFrame $frame, RandomPipeline $next) => $next($frame), $flow->read($this->source));
+        return array_reduce(
+            $this->pipelines,
+            static fn(DataFrame $frame, RandomPipeline $next) => $next($frame),
+            $flow->read($this->source),
+        );
     }
 
     /** @return array{int, int} how many steps are sent, and how many stay local, apart from sources that are sent up */

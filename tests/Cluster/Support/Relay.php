@@ -65,8 +65,15 @@ final class Relay
 
     private function certify(): void
     {
-        $config = ['config' => "{$this->directory}/openssl.cnf", 'x509_extensions' => 'server', 'digest_alg' => 'sha256'];
-        file_put_contents($config['config'], "[req]\ndistinguished_name=name\n[name]\n[server]\nsubjectAltName=IP:127.0.0.1\n");
+        $config = [
+            'config' => "{$this->directory}/openssl.cnf",
+            'x509_extensions' => 'server',
+            'digest_alg' => 'sha256',
+        ];
+        file_put_contents(
+            $config['config'],
+            "[req]\ndistinguished_name=name\n[name]\n[server]\nsubjectAltName=IP:127.0.0.1\n",
+        );
         $key = openssl_pkey_new(['private_key_bits' => 2048] + $config);
         $request = openssl_csr_new(['commonName' => 'relay'], $key, $config);
         openssl_x509_export(openssl_csr_sign($request, null, $key, 1, $config, 1), $certificate);

@@ -19,14 +19,17 @@ final class Shop
         private readonly string $directory,
     ) {
         foreach ([[0, 4], [5, 39], [40, 59]] as $number => [$first, $last]) {
-            $rows = array_map(static fn(int $id): array => [
-                'id' => ($id * 37) % 60,
-                'customer' => ($id % 9) === 4 ? null : (($id * 5) % 7),
-                'country' => ['PL', 'DE', null, 'US', 'PL'][(($id * $id) + intdiv($id, 7)) % 5],
-                'total' => ($id * 13) % 11,
-                'rate' => [-0.0, 0.0, NAN, 1.5, null, 2.5][$id % 6],
-                'tags' => array_slice(['a', 'b', 'c'], 0, ($id + 1) % 4),
-            ], range($first, $last));
+            $rows = array_map(
+                static fn(int $id): array => [
+                    'id' => ($id * 37) % 60,
+                    'customer' => ($id % 9) === 4 ? null : ($id * 5) % 7,
+                    'country' => ['PL', 'DE', null, 'US', 'PL'][(($id * $id) + intdiv($id, 7)) % 5],
+                    'total' => ($id * 13) % 11,
+                    'rate' => [-0.0, 0.0, NAN, 1.5, null, 2.5][$id % 6],
+                    'tags' => array_slice(['a', 'b', 'c'], 0, ($id + 1) % 4),
+                ],
+                range($first, $last),
+            );
             data_frame()->read(from_array($rows))->write(to_parquet("{$directory}/orders/{$number}.parquet"))->run();
         }
     }
@@ -38,7 +41,12 @@ final class Shop
 
     public function customers(Flow $flow): DataFrame
     {
-        $row = static fn(?int $customer, string $name, ?int $since, ?float $fee) => compact('customer', 'name', 'since', 'fee');
+        $row = static fn(?int $customer, string $name, ?int $since, ?float $fee) => compact(
+            'customer',
+            'name',
+            'since',
+            'fee',
+        );
 
         return $flow->read(from_array([
             $row(9, 'Ida', 1, 2.5),

@@ -114,7 +114,13 @@ final class SparkServer
         $ports = ['--host', '127.0.0.1', '--port', (string) $port, '--webui-port', (string) Daemon::freePort()];
         $variables = ['SPARK_DAEMON_MEMORY' => '256m', 'SPARK_MASTER_OPTS' => '-Dspark.master.rest.enabled=false'];
 
-        $this->start($role, 'spark-class', ["org.apache.spark.deploy.{$class}", ...$ports, ...$arguments], $variables, $port);
+        $this->start(
+            $role,
+            'spark-class',
+            ["org.apache.spark.deploy.{$class}", ...$ports, ...$arguments],
+            $variables,
+            $port,
+        );
     }
 
     /**
@@ -123,7 +129,9 @@ final class SparkServer
      */
     private function start(string $role, string $program, array $arguments, array $variables, int $port): void
     {
-        $home = self::home() ?? throw new RuntimeException('Set FLOW_TEST_SPARK_VENV to what tools/install-spark made.');
+        $home = self::home() ?? throw new RuntimeException(
+            'Set FLOW_TEST_SPARK_VENV to what tools/install-spark made.',
+        );
         $directory = Daemon::directory();
         $variables += array_filter([
             'SPARK_HOME' => $home,

@@ -28,9 +28,12 @@ while (true) {
     foreach ($ready as $from) {
         if ($from === $listener) {
             $client = stream_socket_accept($listener);
-            $server = $client === false || $fault === 'hang up'
-                ? false
-                : stream_socket_client("tcp://127.0.0.1:{$target}", context: stream_context_create(['socket' => ['tcp_nodelay' => true]]));
+            $server =
+                $client === false || $fault === 'hang up'
+                    ? false
+                    : stream_socket_client("tcp://127.0.0.1:{$target}", context: stream_context_create(['socket' => [
+                        'tcp_nodelay' => true,
+                    ]]));
 
             if ($server !== false) {
                 array_map(static fn($socket): int => stream_set_read_buffer($socket, 0), [$client, $server]);

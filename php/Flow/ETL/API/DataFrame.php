@@ -540,11 +540,17 @@ final class DataFrame implements IteratorAggregate
 
         $engine = Engines::for($this->config);
         $isSplit = $engine instanceof SparkEngine;
-        $place = static fn(PhysicalPlan $plan): Closure => $isSplit
-            ? $engine->placements($plan, $trigger)
-            : $engine->placement(...);
+        $place = static fn(PhysicalPlan $plan): Closure => (
+            $isSplit ? $engine->placements($plan, $trigger) : $engine->placement(...)
+        );
 
-        return (new Explainer($this->logical($trigger), $trigger, self::planner($this->config), $place, $isSplit))->plan();
+        return (new Explainer(
+            $this->logical($trigger),
+            $trigger,
+            self::planner($this->config),
+            $place,
+            $isSplit,
+        ))->plan();
     }
 
     /** @internal For `from_data_frame()`. */
@@ -576,9 +582,12 @@ final class DataFrame implements IteratorAggregate
 
     private function joinedBy(Source $node, self ...$others): self
     {
-        $inputs = array_map(fn(self $frame): LogicalPlan => $frame->config->fitsWithin($this->config)
-            ? $frame->plan
-            : LogicalPlan::read($frame->extractor()), [$this, ...array_values($others)]);
+        $inputs = array_map(
+            fn(self $frame): LogicalPlan => $frame->config->fitsWithin($this->config)
+                ? $frame->plan
+                : LogicalPlan::read($frame->extractor()),
+            [$this, ...array_values($others)],
+        );
 
         return new self(new LogicalPlan($node, $inputs), $this->config);
     }

@@ -51,7 +51,9 @@ final class DataFrameExtractor implements PlanSource, WritingSource
     /** @internal */
     public function plan(): ?LogicalPlan
     {
-        return $this->declared === null && $this->config->errorHandler() === null && !$this->isOnOtherCluster ? $this->plan : null;
+        return $this->declared === null && $this->config->errorHandler() === null && !$this->isOnOtherCluster
+            ? $this->plan
+            : null;
     }
 
     public function extract(Backend $backend, Criteria $criteria): Generator

@@ -50,8 +50,10 @@ final class Explainer
             Stage::physical, Stage::execution => $this->physical($stage),
         };
 
-        return Printer::print($root, $format)
-            . ($this->isSplit && $stage === Stage::optimized ? "\n" . $this->print(Stage::execution, $format) : '');
+        return (
+            Printer::print($root, $format)
+            . ($this->isSplit && $stage === Stage::optimized ? "\n" . $this->print(Stage::execution, $format) : '')
+        );
     }
 
     private function estimate(): Statistics

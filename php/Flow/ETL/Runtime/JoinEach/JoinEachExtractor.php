@@ -149,7 +149,13 @@ final class JoinEachExtractor implements WritingSource
         $this->waiting->clear();
         // A session on a cluster for each batch would take far longer than its lookup.
         $outer = $this->context;
-        $context = new FlowContext($outer->config->withoutCluster(), $outer->sourceLog, $outer->outerLoaders, $outer->monitor, $outer->log);
+        $context = new FlowContext(
+            $outer->config->withoutCluster(),
+            $outer->sourceLog,
+            $outer->outerLoaders,
+            $outer->monitor,
+            $outer->log,
+        );
 
         for ($plan = $this->first; ($rows = $this->left->current()) !== null; $plan = null) {
             $plan ??= $this->plan($rows);

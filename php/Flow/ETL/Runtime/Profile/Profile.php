@@ -117,7 +117,8 @@ final class Profile
 
         // The cluster is measured as a whole, at the step whose rows come from it.
         if ($figures->placement?->isRemote === true) {
-            $total = 'Rows: ' . number_format((int) $figures->rows) . ' · Time: ' . self::time($figures->phpNanoseconds);
+            $total =
+                'Rows: ' . number_format((int) $figures->rows) . ' · Time: ' . self::time($figures->phpNanoseconds);
 
             return [...($figures->rows === null ? [] : [$total]), ...$figures->placement->lines()];
         }

@@ -128,7 +128,10 @@ final class ClusterRun
     private function count(Statement $statement): int
     {
         $schema = new Schema(new Definition('count', new IntegerType()));
-        $batches = iterator_to_array($this->session->query($statement->sql, $statement->arguments, $schema, $this->onPoll), false);
+        $batches = iterator_to_array(
+            $this->session->query($statement->sql, $statement->arguments, $schema, $this->onPoll),
+            false,
+        );
 
         return (int) $batches[0]->columnAt(0)->at(0);
     }
@@ -152,7 +155,11 @@ final class ClusterRun
             }
 
             $numbers = $backend->column(new IntegerType(), range($next, ($next += $rows->count()) - 1));
-            $parts[] = Rows::of($schema, [...array_map($this->binary(...), $rows->columnList()), $numbers], $rows->count());
+            $parts[] = Rows::of(
+                $schema,
+                [...array_map($this->binary(...), $rows->columnList()), $numbers],
+                $rows->count(),
+            );
             $bytes += Footprint::of($rows);
         }
 
@@ -177,7 +184,11 @@ final class ClusterRun
     /** @param list<Rows> $parts */
     private function send(string $view, Schema $schema, array $parts): string
     {
-        $this->session->createViewOfRows($view, Rows::concat($schema, $this->context->backend(), ...$parts), $this->onPoll);
+        $this->session->createViewOfRows(
+            $view,
+            Rows::concat($schema, $this->context->backend(), ...$parts),
+            $this->onPoll,
+        );
 
         return $view;
     }
@@ -206,7 +217,11 @@ final class ClusterRun
         $columns = [...$schema->all(), new Definition('number', new IntegerType())];
 
         return new Schema(...array_map(
-            static fn(Definition $column, int $position): Definition => new Definition("c{$position}", Bytes::type($column->type()) ?? $column->type(), nullable: true),
+            static fn(Definition $column, int $position): Definition => new Definition(
+                "c{$position}",
+                Bytes::type($column->type()) ?? $column->type(),
+                nullable: true,
+            ),
             $columns,
             array_keys($columns),
         ));

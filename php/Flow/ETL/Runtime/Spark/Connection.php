@@ -41,7 +41,9 @@ final readonly class Connection
         [$host, $given] = [strtolower((string) $parts[1]), self::parameters($parts[3] ?? '')];
         $usesTls = match (strtolower($given['use_ssl'] ?? (isset($given['ca_file']) ? 'true' : 'false'))) {
             'true' => true,
-            'false' => isset($given['ca_file']) ? throw self::refusal('has a ca_file, which needs use_ssl=true') : false,
+            'false' => isset($given['ca_file'])
+                ? throw self::refusal('has a ca_file, which needs use_ssl=true')
+                : false,
             default => throw self::refusal('needs true or false for use_ssl'),
         };
         $timeout = $given['timeout'] ?? '60';
@@ -140,7 +142,8 @@ final readonly class Connection
     {
         return (
             in_array($host, ['localhost', '[::1]'], true)
-            || str_starts_with($host, '127.') && filter_var($host, FILTER_VALIDATE_IP) !== false
+            || str_starts_with($host, '127.')
+            && filter_var($host, FILTER_VALIDATE_IP) !== false
         );
     }
 

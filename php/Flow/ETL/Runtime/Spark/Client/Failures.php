@@ -56,7 +56,10 @@ final class Failures
         foreach ($messages as $text) {
             // Our own words, from raise_error().
             if (preg_match('~^\[USER_RAISED_EXCEPTION] (.*) SQLSTATE: P0001~s', $text, $raised) === 1) {
-                return new EvaluationException($raised[1], previous: new ClusterException($message, 'USER_RAISED_EXCEPTION'));
+                return new EvaluationException(
+                    $raised[1],
+                    previous: new ClusterException($message, 'USER_RAISED_EXCEPTION'),
+                );
             }
         }
 

@@ -161,7 +161,9 @@ final readonly class Session
                     throw Failures::of($event['failure'], $this->address);
                 }
 
-                $progress = $event['event'] === 'progress' ? new JobProgress($event['tasks'], $event['completed_tasks'], $event['bytes_read']) : $progress;
+                $progress = $event['event'] === 'progress'
+                    ? new JobProgress($event['tasks'], $event['completed_tasks'], $event['bytes_read'])
+                    : $progress;
                 $onPoll?->__invoke($progress);
                 $rows = $call->takeRows();
 
@@ -183,7 +185,11 @@ final readonly class Session
      */
     private static function sql(string $text, array $arguments): array
     {
-        return ['text' => $text, 'integers' => (object) array_filter($arguments, is_int(...)), 'strings' => (object) array_filter($arguments, is_string(...))];
+        return [
+            'text' => $text,
+            'integers' => (object) array_filter($arguments, is_int(...)),
+            'strings' => (object) array_filter($arguments, is_string(...)),
+        ];
     }
 
     /** @param array<string, mixed> $value */

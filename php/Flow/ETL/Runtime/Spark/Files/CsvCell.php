@@ -47,14 +47,19 @@ final readonly class CsvCell
         }
 
         $hasOffset = is_string($reading) ? $reading === 'with_offset' : null;
-        $this->nullValues = array_map(static fn(string $text): string => (string) base64_decode($text, true), $rules['null_values']);
-        $this->pattern = $column->type() instanceof StringType ? null : sprintf(
-            '^%s(?:%s%s)\z',
-            // Such a point may stand for thousands.
-            $spelling === null ? '' : '(?!-?[1-9]\d{0,2}\.\d{3}\z)',
-            PlainSpelling::of($column, !isset($rules['markers']), $hasOffset),
-            ColumnKind::of($column->type()) === ColumnKind::Float ? '|(?i:nan|-?inf(?:inity)?)' : '',
+        $this->nullValues = array_map(
+            static fn(string $text): string => (string) base64_decode($text, true),
+            $rules['null_values'],
         );
+        $this->pattern = $column->type() instanceof StringType
+            ? null
+            : sprintf(
+                '^%s(?:%s%s)\z',
+                // Such a point may stand for thousands.
+                $spelling === null ? '' : '(?!-?[1-9]\d{0,2}\.\d{3}\z)',
+                PlainSpelling::of($column, !isset($rules['markers']), $hasOffset),
+                ColumnKind::of($column->type()) === ColumnKind::Float ? '|(?i:nan|-?inf(?:inity)?)' : '',
+            );
     }
 
     /** @param list<string> $record its fields, as they stand in the file */
@@ -66,7 +71,10 @@ final readonly class CsvCell
 
         $text = trim($record[$this->position], ' ' . chr($this->table['dialect']['enclosure']));
 
-        if (!in_array($text, [...$this->nullValues, ...$this->blanks()], true) && !TextLines::matches($this->pattern, $text)) {
+        if (
+            !in_array($text, [...$this->nullValues, ...$this->blanks()], true)
+            && !TextLines::matches($this->pattern, $text)
+        ) {
             throw new Unsendable("column \"{$this->column->name()}\" has a spelling that Spark would read otherwise");
         }
     }
@@ -88,20 +96,30 @@ final readonly class CsvCell
             Inline::text($enclosure),
             Inline::text($enclosure . $enclosure),
         );
-        $null = $this->column->isNullable() ? 'NULL' : TextLines::fault("column \"{$name}\" has no value, but is not nullable.");
+        $null = $this->column->isNullable()
+            ? 'NULL'
+            : TextLines::fault("column \"{$name}\" has no value, but is not nullable.");
 
         if ($this->pattern === null) {
             return $this->string($cell, $text, $null);
         }
 
         $pattern = Inline::pattern($this->pattern);
-        $misfit = TextLines::fault("column \"{$name}\" has a cell that is no plain {$this->column->type()->toString()}. " . TextLines::WAY_OUT);
+        $misfit = TextLines::fault(
+            "column \"{$name}\" has a cell that is no plain {$this->column->type()->toString()}. " . TextLines::WAY_OUT,
+        );
 
         return (
             'CASE'
-            . ($this->nullValues === [] ? '' : ' WHEN ' . self::among("trim({$text})", $this->nullValues) . " THEN {$null}")
+            . (
+                $this->nullValues === []
+                    ? ''
+                    : ' WHEN ' . self::among("trim({$text})", $this->nullValues) . " THEN {$null}"
+            )
             . " WHEN {$cell} RLIKE {$pattern} THEN coalesce(try_cast({$cell} AS {$type}), {$misfit})"
-            . ' WHEN ' . self::among("trim({$text})", $this->blanks()) . " THEN {$null}"
+            . ' WHEN '
+            . self::among("trim({$text})", $this->blanks())
+            . " THEN {$null}"
             . " ELSE coalesce(try_cast(regexp_substr(trim({$text}), {$pattern}) AS {$type}), {$misfit}) END"
         );
     }
@@ -115,22 +133,31 @@ final readonly class CsvCell
         }
 
         if (isset($this->reading['untyped'])) {
-            $sql .= ' WHEN NOT ' . self::among("trim({$text})", $this->blanks()) . ' THEN ' . TextLines::fault(
-                "column \"{$this->column->name()}\" has a value, but had none in the sample. Declare its type.",
-            );
+            $sql .=
+                ' WHEN NOT '
+                . self::among("trim({$text})", $this->blanks())
+                . ' THEN '
+                . TextLines::fault(
+                    "column \"{$this->column->name()}\" has a value, but had none in the sample. Declare its type.",
+                );
         }
 
         if ($this->column->isNullable() && $this->rules['empty_to_null']) {
-            $sql .= ' WHEN ' . match (true) {
-                $this->table['quoted_empty'] === 'null' => "{$text} = ''",
-                $this->table['quoted_empty'] === 'text' || $this->position > 0 => "{$cell} = ''",
-                // A row of nulls starts with empty quotes.
-                default => "{$cell} = '' OR octet_length(text) <= {$this->table['width']} + 1",
-            } . ' THEN NULL';
+            $sql .=
+                ' WHEN ' . match (true) {
+                    $this->table['quoted_empty'] === 'null' => "{$text} = ''",
+                    $this->table['quoted_empty'] === 'text' || $this->position > 0 => "{$cell} = ''",
+                    // A row of nulls starts with empty quotes.
+                    default => "{$cell} = '' OR octet_length(text) <= {$this->table['width']} + 1",
+                }
+                . ' THEN NULL';
         }
 
         if (!$this->rules['verbatim']) {
-            $sql .= " WHEN contains({$cell}, chr(39)) AND {$text} RLIKE " . Inline::pattern(self::DISARMED) . " THEN substr({$text}, 2)";
+            $sql .=
+                " WHEN contains({$cell}, chr(39)) AND {$text} RLIKE "
+                . Inline::pattern(self::DISARMED)
+                . " THEN substr({$text}, 2)";
         }
 
         return $sql === 'CASE' ? $text : "{$sql} ELSE {$text} END";
@@ -139,7 +166,7 @@ final readonly class CsvCell
     /** @return list<string> what stands for null in a column that is not text */
     private function blanks(): array
     {
-        return ['', ...$this->rules['markers'] ?? []];
+        return ['', ...($this->rules['markers'] ?? [])];
     }
 
     /** @param list<string> $texts */

@@ -48,12 +48,13 @@ final readonly class CsvFormat implements FileFormat
             }
 
             self::tryLines(TextLines::first($file, $number), $table, $header, $cells);
-            $reading = $known[serialize([$table, $described['columns'], $spellings])] ??= self::reading(
-                $lines,
-                $table,
-                $header,
-                $cells,
-            );
+            $reading =
+                $known[serialize([$table, $described['columns'], $spellings])] ??= self::reading(
+                    $lines,
+                    $table,
+                    $header,
+                    $cells,
+                );
 
             yield [$file, $reading, $lines->positions($file)];
         }
@@ -90,7 +91,11 @@ final readonly class CsvFormat implements FileFormat
         [$record, $field] = self::patterns($table);
 
         foreach ($lines as $line) {
-            if (trim($line, $separator) === '' || trim($line, ' ') === '' || in_array($line, [$header, TextLines::BOM . (string) $header], true)) {
+            if (
+                trim($line, $separator) === ''
+                || trim($line, ' ') === ''
+                || in_array($line, [$header, TextLines::BOM . (string) $header], true)
+            ) {
                 continue;
             }
 
@@ -126,25 +131,31 @@ final readonly class CsvFormat implements FileFormat
             $skipped .= sprintf(' OR line IN (%s, %s)', Inline::text($header), Inline::text(TextLines::BOM . $header));
         }
 
-        return $lines->reading($skipped, [
-            'pieces' => sprintf(
-                'CASE WHEN NOT contains(text, %s) THEN split(text, %s) WHEN text RLIKE %s '
-                . 'THEN regexp_extract_all(concat(text, %s), %s) ELSE %s END',
-                Inline::text(chr($table['dialect']['enclosure'])),
-                // Java splits without a regular expression at one character, which may be escaped.
-                Inline::text(ctype_punct($separator) ? "\\{$separator}" : $separator),
-                Inline::pattern($record),
-                Inline::text($separator),
-                Inline::pattern($field),
-                TextLines::fault('a quoted cell does not end on its line, or has text after it. Only a local run reads line breaks in cells.'),
-            ),
-            'cells' => sprintf(
-                "CASE WHEN size(pieces) = %d OR size(pieces) > %1\$d AND array_join(slice(pieces, %1\$d + 1, size(pieces)), '') = '' "
-                . 'THEN pieces ELSE %s END',
-                $width,
-                TextLines::fault("a record does not have {$width} cells."),
-            ),
-        ], array_map(static fn(CsvCell $cell): string => $cell->sql(), $cells));
+        return $lines->reading(
+            $skipped,
+            [
+                'pieces' => sprintf(
+                    'CASE WHEN NOT contains(text, %s) THEN split(text, %s) WHEN text RLIKE %s '
+                    . 'THEN regexp_extract_all(concat(text, %s), %s) ELSE %s END',
+                    Inline::text(chr($table['dialect']['enclosure'])),
+                    // Java splits without a regular expression at one character, which may be escaped.
+                    Inline::text(ctype_punct($separator) ? "\\{$separator}" : $separator),
+                    Inline::pattern($record),
+                    Inline::text($separator),
+                    Inline::pattern($field),
+                    TextLines::fault(
+                        'a quoted cell does not end on its line, or has text after it. Only a local run reads line breaks in cells.',
+                    ),
+                ),
+                'cells' => sprintf(
+                    "CASE WHEN size(pieces) = %d OR size(pieces) > %1\$d AND array_join(slice(pieces, %1\$d + 1, size(pieces)), '') = '' "
+                    . 'THEN pieces ELSE %s END',
+                    $width,
+                    TextLines::fault("a record does not have {$width} cells."),
+                ),
+            ],
+            array_map(static fn(CsvCell $cell): string => $cell->sql(), $cells),
+        );
     }
 
     /**

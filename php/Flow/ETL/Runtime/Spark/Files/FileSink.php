@@ -81,7 +81,11 @@ final readonly class FileSink
         $pick = static fn(int $index): string => $columns[$index];
         $partitions = array_map($pick, $this->layout->partitionIndexes);
         $names = array_column($this->keys, 'name');
-        $keys = array_map(static fn(PartitionKey $key, string $value): string => ", {$key->sql($value)} AS {$key->name}", $this->keys, $partitions);
+        $keys = array_map(
+            static fn(PartitionKey $key, string $value): string => ", {$key->sql($value)} AS {$key->name}",
+            $this->keys,
+            $partitions,
+        );
         $isSpread = $names === [] && str_contains(basename($this->loader->uri()), '{part}');
         $order = implode(', ', [...$names, ...$orderBy]);
 
@@ -89,7 +93,11 @@ final readonly class FileSink
         $rows = match (true) {
             $isSpread => "SELECT * FROM {$from}",
             $names === [] => "SELECT /*+ REPARTITION(1) */ * FROM {$from}",
-            default => 'SELECT *' . implode('', $keys) . " FROM (SELECT * FROM {$from} DISTRIBUTE BY " . implode(', ', $partitions) . ')',
+            default => 'SELECT *'
+                . implode('', $keys)
+                . " FROM (SELECT * FROM {$from} DISTRIBUTE BY "
+                . implode(', ', $partitions)
+                . ')',
         };
 
         return sprintf(

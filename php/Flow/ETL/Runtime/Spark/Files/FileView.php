@@ -37,10 +37,10 @@ final readonly class FileView
         $projections = [
             ...$reading->projections,
             '_metadata.file_path AS path',
-            $this->byFile(array_map(
-                static fn(int $start): string => Inline::value(new IntegerType(), $start),
-                array_keys($files),
-            )) . ' AS start',
+            $this->byFile(array_map(static fn(int $start): string => Inline::value(
+                new IntegerType(),
+                $start,
+            ), array_keys($files))) . ' AS start',
         ];
         $columns = [];
 
@@ -49,10 +49,11 @@ final readonly class FileView
             $columns[] = $sql === "c{$at}" ? $sql : "{$sql} AS c{$at}";
 
             if (!isset($reading->columns[$at])) {
-                $projections[] = $this->byFile(array_map(static fn(SharedFile $file): string => Inline::value(
-                    $column->type(),
-                    $file->listed->constants[$column->name()],
-                ), array_values($files))) . " AS c{$at}";
+                $projections[] =
+                    $this->byFile(array_map(static fn(SharedFile $file): string => Inline::value(
+                        $column->type(),
+                        $file->listed->constants[$column->name()],
+                    ), array_values($files))) . " AS c{$at}";
             }
         }
 
@@ -68,7 +69,13 @@ final readonly class FileView
     {
         $reading = $this->reading;
 
-        return SharedFile::source($reading->format, array_values($this->files), $reading->schemaDdl, $reading->options, $this->projections);
+        return SharedFile::source(
+            $reading->format,
+            array_values($this->files),
+            $reading->schemaDdl,
+            $reading->options,
+            $this->projections,
+        );
     }
 
     /** As Spark's xxhash64(). */

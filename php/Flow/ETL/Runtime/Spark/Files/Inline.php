@@ -61,6 +61,12 @@ final class Inline
      */
     public static function fault(string ...$cause): string
     {
-        return "raise_error(concat('Cannot read \"', " . self::PATH . ", '\" on the cluster: ', " . implode(', ', $cause) . '))';
+        return (
+            "raise_error(concat('Cannot read \"', "
+            . self::PATH
+            . ", '\" on the cluster: ', "
+            . implode(', ', $cause)
+            . '))'
+        );
     }
 }

@@ -78,12 +78,19 @@ final readonly class JsonFormat implements FileFormat
             };
         }
 
-        return $lines->reading("btrim(line, ' \\t') = ''", ['record' => sprintf(
-            'CASE WHEN text RLIKE %s THEN %s ELSE %s END',
-            Inline::pattern($pattern),
-            $fields === [] ? '1' : 'from_json(text, ' . Inline::text(implode(', ', $fields)) . ", map('mode', 'FAILFAST'))",
-            TextLines::fault('a line is not one object with the known names, each once, and plain values of their types. ' . TextLines::WAY_OUT),
-        )], $columns);
+        return $lines->reading(
+            "btrim(line, ' \\t') = ''",
+            ['record' => sprintf(
+                'CASE WHEN text RLIKE %s THEN %s ELSE %s END',
+                Inline::pattern($pattern),
+                $fields === []
+                    ? '1'
+                    : 'from_json(text, ' . Inline::text(implode(', ', $fields)) . ", map('mode', 'FAILFAST'))",
+                TextLines::fault('a line is not one object with the known names, each once, and plain values of their types. '
+                . TextLines::WAY_OUT),
+            )],
+            $columns,
+        );
     }
 
     private function pattern(): string
@@ -93,11 +100,19 @@ final readonly class JsonFormat implements FileFormat
 
         foreach ($this->body->all() as $at => $column) {
             // The empty group matches only while it is not set, so a name cannot come twice.
-            $members[] = sprintf('%s((?!\\%d))%s(?:null|%s)', self::name($column->name()), $at + 1, $colon, $this->value($column));
+            $members[] = sprintf(
+                '%s((?!\\%d))%s(?:null|%s)',
+                self::name($column->name()),
+                $at + 1,
+                $colon,
+                $this->value($column),
+            );
         }
 
         $others = $this->options['allows_other_names']
-            ? '(?!' . implode('|', ['(?!)', ...array_map(self::name(...), $this->body->names())]) . ')"[^"\\\\\x00-\x1f]*+"'
+            ? '(?!'
+            . implode('|', ['(?!)', ...array_map(self::name(...), $this->body->names())])
+            . ')"[^"\\\\\x00-\x1f]*+"'
             : '(?:' . implode('|', ['(?!)', ...array_map(self::name(...), $this->options['skipped'])]) . ')';
         $members[] = $others . $colon . self::any(min(self::DEPTH, $this->options['max_depth'] - 2));
 
@@ -106,7 +121,9 @@ final readonly class JsonFormat implements FileFormat
 
     private function value(Definition $column): string
     {
-        $plain = $column->type() instanceof StringType ? self::STRING : PlainSpelling::of($column, isDeclared: $this->options['allows_other_names']);
+        $plain = $column->type() instanceof StringType
+            ? self::STRING
+            : PlainSpelling::of($column, isDeclared: $this->options['allows_other_names']);
 
         return match (ColumnKind::of($column->type())) {
             ColumnKind::Boolean => 'true|false',

@@ -113,9 +113,12 @@ final readonly class ParquetFormat implements FileFormat
             $projections[] = "{$sql} AS c{$at}";
 
             if ($own->isNullable() && !$column->isNullable()) {
-                $columns[$at] = "coalesce(c{$at}, " . Inline::fault(Inline::text(
-                    "column \"{$name}\" has a null, but is not nullable. Declare it as nullable, or use unionByName().",
-                )) . ')';
+                $columns[$at] =
+                    "coalesce(c{$at}, "
+                    . Inline::fault(Inline::text(
+                        "column \"{$name}\" has a null, but is not nullable. Declare it as nullable, or use unionByName().",
+                    ))
+                    . ')';
             }
         }
 
@@ -148,7 +151,9 @@ final readonly class ParquetFormat implements FileFormat
             $from instanceof DateTimeType && $to instanceof DateTimeType => $from !== DateTimeType::assumedUtc()
                 || $to->zone()->getName() === 'UTC',
             $from instanceof ListType && $to instanceof ListType => self::fits($from->element(), $to->element()),
-            $from instanceof StructureType && $to instanceof StructureType => array_keys($from->elements()) === array_keys($to->elements())
+            $from instanceof StructureType && $to instanceof StructureType => array_keys(
+                $from->elements(),
+            ) === array_keys($to->elements())
                 && !in_array(false, array_map(self::fits(...), $from->elements(), $to->elements()), true),
             default => Types::equal($from, $to),
         };
@@ -189,10 +194,10 @@ final readonly class ParquetFormat implements FileFormat
 
         return match (true) {
             $type instanceof ListType => self::depths($type->element(), $depth + 2),
-            $type instanceof StructureType => array_merge(...array_map(
-                static fn(Type $field): array => self::depths($field, $depth + 1),
-                array_values($type->elements()),
-            )),
+            $type instanceof StructureType => array_merge(...array_map(static fn(Type $field): array => self::depths(
+                $field,
+                $depth + 1,
+            ), array_values($type->elements()))),
             default => [$depth],
         };
     }

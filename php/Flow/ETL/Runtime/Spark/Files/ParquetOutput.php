@@ -65,7 +65,8 @@ final readonly class ParquetOutput
 
         foreach ($this->body->all() as $at => $column) {
             $type = $column->isNullable() ? Types::optional($column->type()) : $column->type();
-            $items[] = $this->stored($values[$at], $type, $column->name()) . ' AS ' . Identifier::quote($column->name());
+            $items[] =
+                $this->stored($values[$at], $type, $column->name()) . ' AS ' . Identifier::quote($column->name());
         }
 
         return $items;
@@ -91,16 +92,20 @@ final readonly class ParquetOutput
                 default => throw new Unsendable("Spark would not store column \"{$name}\" as {$bare->toString()}"),
             },
         };
-        $fault = fn(string $cause): string => 'raise_error(' . Inline::text(
-            "Cannot write \"{$this->uri}\" as Parquet: column \"{$name}\" {$cause}.",
-        ) . ')';
+        $fault = fn(string $cause): string => (
+            'raise_error('
+            . Inline::text("Cannot write \"{$this->uri}\" as Parquet: column \"{$name}\" {$cause}.")
+            . ')'
+        );
 
         $sql = match (true) {
             $bare instanceof ListType && ColumnKind::of($bare->element())->isNested() => throw new Unsendable(
                 "Spark would not store column \"{$name}\" as {$bare->toString()}",
             ),
             $bare instanceof ListType => "transform({$sql}, item -> {$this->stored('item', $bare->element(), $name)})",
-            $kind === ColumnKind::String => "IF(NOT is_valid_utf8({$sql}), {$fault('has text that is not UTF-8. Declare it as binary')}, {$sql})",
+            $kind === ColumnKind::String => "IF(NOT is_valid_utf8({$sql}), {$fault(
+                'has text that is not UTF-8. Declare it as binary',
+            )}, {$sql})",
             default => 'CAST(' . $sql . ' AS ' . SqlTypes::of($bare) . ')',
         };
 

@@ -30,7 +30,14 @@ final readonly class PartitionKey
         public string $name,
     ) {
         $this->kind = ColumnKind::of($column->type());
-        $kinds = [ColumnKind::String, ColumnKind::Integer, ColumnKind::Boolean, ColumnKind::Date, ColumnKind::DateTime, ColumnKind::Decimal];
+        $kinds = [
+            ColumnKind::String,
+            ColumnKind::Integer,
+            ColumnKind::Boolean,
+            ColumnKind::Date,
+            ColumnKind::DateTime,
+            ColumnKind::Decimal,
+        ];
 
         if (!in_array($this->kind, $kinds, true)) {
             throw new Unsendable("Spark does not partition by {$column->type()->toString()}");
@@ -59,13 +66,17 @@ final readonly class PartitionKey
     {
         $text = rawurldecode(substr($directory, strlen($this->name) + 1));
 
-        return $text === '__HIVE_DEFAULT_PARTITION__' ? null : match ($this->kind) {
-            ColumnKind::String => $text[0] === 'x'
-                ? (string) hex2bin(substr($text, 1))
-                : urldecode(strtr(substr($text, 1), '~', '%')),
-            ColumnKind::Boolean => $text === 'true',
-            ColumnKind::Decimal => $text,
-            default => (int) $text,
-        };
+        return (
+            $text === '__HIVE_DEFAULT_PARTITION__'
+                ? null
+                : match ($this->kind) {
+                    ColumnKind::String => $text[0] === 'x'
+                        ? (string) hex2bin(substr($text, 1))
+                        : urldecode(strtr(substr($text, 1), '~', '%')),
+                    ColumnKind::Boolean => $text === 'true',
+                    ColumnKind::Decimal => $text,
+                    default => (int) $text,
+                }
+        );
     }
 }

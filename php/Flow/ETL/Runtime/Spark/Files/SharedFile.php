@@ -42,7 +42,9 @@ final readonly class SharedFile
         $version = $native?->details['version'] ?? null;
 
         return match (true) {
-            $native === null => throw new Unsendable('a file has no header, or is laid out as only the PHP reader knows'),
+            $native === null => throw new Unsendable(
+                'a file has no header, or is laid out as only the PHP reader knows',
+            ),
             $native->text?->isPlainFile() === false => throw new Unsendable(
                 'a file is packed, has another encoding than UTF-8, or is not on a disk',
             ),
@@ -72,7 +74,8 @@ final readonly class SharedFile
     /** As `_metadata.file_path` spells it. */
     public function uri(): string
     {
-        return 'file:' . (string) preg_replace_callback(
+        return 'file:'
+        . (string) preg_replace_callback(
             self::ESCAPED,
             static fn(array $found): string => rawurlencode($found[0]),
             $this->listed->path,
@@ -84,11 +87,22 @@ final readonly class SharedFile
      * @param array<string, string> $options
      * @param list<string> $projections
      */
-    public static function source(string $format, array $files, ?string $schemaDdl, array $options, array $projections): DataSource
-    {
+    public static function source(
+        string $format,
+        array $files,
+        ?string $schemaDdl,
+        array $options,
+        array $projections,
+    ): DataSource {
         // With this lookup, Spark finds no partitions of its own.
         $options += ['recursiveFileLookup' => 'true'] + self::OPTIONS;
 
-        return new DataSource($format, array_map(static fn(self $file): string => $file->pattern, $files), $schemaDdl, $options, $projections);
+        return new DataSource(
+            $format,
+            array_map(static fn(self $file): string => $file->pattern, $files),
+            $schemaDdl,
+            $options,
+            $projections,
+        );
     }
 }

@@ -27,11 +27,21 @@ final class SharingCheck
      */
     public static function run(Session $session, string $view, array $files, ?Closure $onPoll): void
     {
-        $session->createView($view, SharedFile::source('binaryFile', $files, null, [], [
-            '_metadata.file_path',
-            'length',
-            'unix_seconds(modificationTime) AS modified',
-        ]), $onPoll);
+        $session->createView(
+            $view,
+            SharedFile::source(
+                'binaryFile',
+                $files,
+                null,
+                [],
+                [
+                    '_metadata.file_path',
+                    'length',
+                    'unix_seconds(modificationTime) AS modified',
+                ],
+            ),
+            $onPoll,
+        );
         $schema = new Schema(
             new Definition('uri', new StringType()),
             new Definition('size', new IntegerType()),

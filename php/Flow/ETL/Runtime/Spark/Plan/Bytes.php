@@ -27,7 +27,10 @@ final class Bytes
         $element = $bare instanceof ListType ? self::type($bare->element()) : null;
         $binary = match (true) {
             $element !== null => new ListType($element),
-            $bare instanceof StructureType && $fields !== [] => new StructureType(array_replace($bare->elements(), $fields)),
+            $bare instanceof StructureType && $fields !== [] => new StructureType(array_replace(
+                $bare->elements(),
+                $fields,
+            )),
             default => ColumnKind::of($bare) === ColumnKind::String ? new BinaryType() : null,
         };
 

@@ -62,7 +62,9 @@ final class Groups
 
         // Any row of a key will do.
         if ($twins === [] && count(array_unique($step->keys)) === $schema->count()) {
-            $rows = $input($isOrdered ? $demand->ordered($ties) : new Demand(false, $demand->seesBatches, $demand->isBuildSide));
+            $rows = $input(
+                $isOrdered ? $demand->ordered($ties) : new Demand(false, $demand->seesBatches, $demand->isBuildSide),
+            );
             $rows = $isOrdered ? $rows->ascending() : $rows->reading();
 
             return self::grouped($rows, Keys::of($rows, $schema, $step->keys), $rows->columns, $isOrdered);
@@ -111,8 +113,13 @@ final class Groups
      * @param list<OrderKey> $within the order of a partition's rows
      * @param bool $isOrdered whether the order of the partitions shows
      */
-    private static function together(Relation $rows, Schema $schema, array $keys, array $within, bool $isOrdered): Relation
-    {
+    private static function together(
+        Relation $rows,
+        Schema $schema,
+        array $keys,
+        array $within,
+        bool $isOrdered,
+    ): Relation {
         $partition = Relation::partitionBy(Keys::of($rows, $schema, $keys));
 
         if (!$isOrdered) {

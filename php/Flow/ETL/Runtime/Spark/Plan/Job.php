@@ -40,12 +40,17 @@ final class Job
         $this->bytes = $relation->bytes;
         $rows = $relation->reading();
         $items = array_map(
-            static fn(Definition $column, string $name, int $position): string => Bytes::ofText($name, $column->type()) . " AS r{$position}",
+            static fn(Definition $column, string $name, int $position): string => (
+                Bytes::ofText($name, $column->type()) . " AS r{$position}"
+            ),
             $plan->output()->all(),
             $rows->columns,
             array_keys($rows->columns),
         );
-        $writes = array_filter(array_column($script->effects, 0), static fn(object $target): bool => $target instanceof FileSink);
+        $writes = array_filter(
+            array_column($script->effects, 0),
+            static fn(object $target): bool => $target instanceof FileSink,
+        );
         $endsInWrite = $plan->operator instanceof WriteStep || $plan->operator instanceof BranchStep;
         $this->isCount = $items === [] || !$isWanted && $writes !== [];
         $select = $this->isCount ? $rows->sql(['count(*)']) : $rows->sql($items) . $rows->orderBy();

@@ -29,9 +29,12 @@ final class Joins
     /** @return array{Demand, Demand} for the left side and the right */
     public static function demands(JoinLayout $layout, Demand $demand): array
     {
-        [$left, $right] = array_map(static fn(int $side): array => $demand->through(
-            static fn(int $column): ?int => $layout->columns[$column][$side],
-        )->ties, [0, 1]);
+        [$left, $right] = array_map(
+            static fn(int $side): array => $demand->through(
+                static fn(int $column): ?int => $layout->columns[$column][$side],
+            )->ties,
+            [0, 1],
+        );
         $latest = $layout->condition?->latest;
 
         // The matches of one left row have equal keys.
@@ -150,17 +153,37 @@ final class Joins
         $ties = array_values(array_unique(array_column($right->order, 'sql')));
         $nulls = static fn(array $names): array => array_fill(0, count($names), 'NULL');
 
-        $required = array_diff_key($ofRight, array_flip(array_map(static fn(int $key): int => $key + 1, $layout->keys->nullSafe)));
-        $matchable = $right->where(self::all(array_map(static fn(string $key): string => "{$key} IS NOT NULL", $required)));
-        $both = new Relation($script, $script->table(
-            $left->sql([...$ofLeft, 'TRUE', 'NULL', ...$own, ...$nulls($ties)])
-            . ' UNION ALL '
-            . $matchable->sql([...$ofRight, 'FALSE', 'struct(' . implode(', ', array_unique($right->columns)) . ')', ...$nulls($own), ...$ties]),
-            [...$shared, $isLeft, $row, ...$own, ...$ties],
-        ), $left->columns);
+        $required = array_diff_key(
+            $ofRight,
+            array_flip(array_map(static fn(int $key): int => $key + 1, $layout->keys->nullSafe)),
+        );
+        $matchable = $right->where(self::all(array_map(
+            static fn(string $key): string => "{$key} IS NOT NULL",
+            $required,
+        )));
+        $both = new Relation(
+            $script,
+            $script->table(
+                $left->sql([...$ofLeft, 'TRUE', 'NULL', ...$own, ...$nulls($ties)]) . ' UNION ALL '
+                    . $matchable->sql([
+                        ...$ofRight,
+                        'FALSE',
+                        'struct(' . implode(', ', array_unique($right->columns)) . ')',
+                        ...$nulls($own),
+                        ...$ties,
+                    ]),
+                [...$shared, $isLeft, $row, ...$own, ...$ties],
+            ),
+            $left->columns,
+        );
 
-        $window = Relation::partitionBy(array_slice($shared, 1)) . ' ORDER BY ' . implode(', ', [$shared[0], $isLeft, ...$right->terms()]);
-        [$matched, $match] = $both->orderedBy($left->order, $left->isNumbered)->compute("last({$row}, TRUE) OVER ({$window} ROWS UNBOUNDED PRECEDING)");
+        $window =
+            Relation::partitionBy(array_slice($shared, 1))
+            . ' ORDER BY '
+            . implode(', ', [$shared[0], $isLeft, ...$right->terms()]);
+        [$matched, $match] = $both->orderedBy($left->order, $left->isNumbered)->compute(
+            "last({$row}, TRUE) OVER ({$window} ROWS UNBOUNDED PRECEDING)",
+        );
         $joined = $matched->closed([$isLeft, $match])->where($isLeft)->select([]);
 
         foreach ($layout->columns as $position => [$onLeft, $onRight]) {

@@ -75,8 +75,10 @@ final class Keys
     private static function isComparable(Type $type): bool
     {
         return match (ColumnKind::of($type)) {
-            ColumnKind::List, ColumnKind::Structure => array_filter(self::parts($type), self::isComparable(...))
-                === self::parts($type),
+            ColumnKind::List, ColumnKind::Structure => array_filter(
+                self::parts($type),
+                self::isComparable(...),
+            ) === self::parts($type),
             ColumnKind::Map, ColumnKind::Json, ColumnKind::Markup, ColumnKind::Enum, ColumnKind::Zone => false,
             default => true,
         };

@@ -82,7 +82,12 @@ final class Lowering
 
         return match (true) {
             $step instanceof Scan => $this->scan($node, $step, $demand),
-            $step instanceof Concat => Unions::of($this->script, $node, $this->inputs($node, Unions::demands($node, $demand)), $demand),
+            $step instanceof Concat => Unions::of(
+                $this->script,
+                $node,
+                $this->inputs($node, Unions::demands($node, $demand)),
+                $demand,
+            ),
             $step instanceof JoinStep => $this->join($node, $step, $demand),
             $step instanceof Projection => RowSteps::project($step, $demand, $input),
             $step instanceof ScalarFunctionFilterTransformer => RowSteps::filter($step, $demand, $input),
@@ -201,10 +206,14 @@ final class Lowering
         }
 
         return array_map(
-            fn(?Relation $relation, PhysicalPlan $input, Demand $demand): Relation => $relation ?? (
-                ($bytes > $this->localLimit || $bytes > Volume::SMALL && Volume::isSmall($input)) && !$this->readsInlet($input)
-                    ? $this->upload($input, $demand)
-                    : throw new Unsendable(self::FOLLOWS)
+            fn(?Relation $relation, PhysicalPlan $input, Demand $demand): Relation => (
+                $relation
+                ?? (
+                    ($bytes > $this->localLimit || $bytes > Volume::SMALL && Volume::isSmall($input))
+                    && !$this->readsInlet($input)
+                        ? $this->upload($input, $demand)
+                        : throw new Unsendable(self::FOLLOWS)
+                )
             ),
             $relations,
             $node->inputs,
@@ -231,9 +240,14 @@ final class Lowering
     /** A write is a statement of its own. Steps after it compute the same rows again. */
     private function write(WriteStep $step, Relation $rows, Demand $demand): Relation
     {
-        $sink = $demand->isBuildSide ? throw new Unsendable('it writes on the right side of a join') : FileSink::of($step);
+        $sink = $demand->isBuildSide
+            ? throw new Unsendable('it writes on the right side of a join')
+            : FileSink::of($step);
         $rows = $rows->closed();
-        $this->script->effects[] = [$sink, $this->script->statement($sink->sql($rows->table(), $rows->columns, $rows->terms()))];
+        $this->script->effects[] = [
+            $sink,
+            $this->script->statement($sink->sql($rows->table(), $rows->columns, $rows->terms())),
+        ];
 
         return $demand->seesOrder ? $rows : $rows->orderedBy([]);
     }

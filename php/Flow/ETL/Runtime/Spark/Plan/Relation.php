@@ -94,9 +94,11 @@ final class Relation
     /** @param list<OrderKey> $keys */
     public function sorted(array $keys): self
     {
-        return ($keys[0] ?? null)?->sql === $this->rowNumber && $keys !== []
-            ? $this->orderedBy([$keys[0]], !$keys[0]->descending)
-            : $this->orderedBy([...$keys, ...$this->order]);
+        return (
+            ($keys[0] ?? null)?->sql === $this->rowNumber && $keys !== []
+                ? $this->orderedBy([$keys[0]], !$keys[0]->descending)
+                : $this->orderedBy([...$keys, ...$this->order])
+        );
     }
 
     /**

@@ -53,9 +53,10 @@ final class RowSteps
         $scope = $rows->scope($step->input());
         $read = Expressions::columns(self::repeatable($step->function));
 
-        return $rows
-            ->reading($read === null ? null : array_map($scope->column(...), $read))
-            ->put($step->index, ScalarSql::column($step, $scope));
+        return $rows->reading($read === null ? null : array_map($scope->column(...), $read))->put(
+            $step->index,
+            ScalarSql::column($step, $scope),
+        );
     }
 
     /** @param Closure(Demand): Relation $input */
@@ -82,7 +83,11 @@ final class RowSteps
     /** @param Closure(Demand): Relation $input */
     public static function expand(ExpandTransformer $step, Demand $demand, Closure $input): Relation
     {
-        $rows = $input(array_reduce($step->lists, static fn(Demand $rest, int $list): Demand => $rest->without($list), $demand))->closed();
+        $rows = $input(array_reduce(
+            $step->lists,
+            static fn(Demand $rest, int $list): Demand => $rest->without($list),
+            $demand,
+        ))->closed();
         $lists = [];
 
         foreach ($step->lists as $list) {
@@ -110,7 +115,9 @@ final class RowSteps
     /** @param Closure(Demand): Relation $input */
     public static function spread(PivotTransformer $step, Demand $demand, Closure $input): Relation
     {
-        $rows = $input($demand->through(static fn(int $column): ?int => $column < $step->keyCount ? $column : null))->reading();
+        $rows = $input($demand->through(static fn(int $column): ?int => $column < $step->keyCount
+            ? $column
+            : null))->reading();
         [$labels, $cells] = array_slice($rows->columns, $step->keyCount);
 
         for ($position = $step->keyCount; $position < $step->output()->count(); $position++) {
@@ -118,7 +125,9 @@ final class RowSteps
             $place = match (true) {
                 !array_key_exists($number, $step->values) => '0',
                 $step->values[$number] === null => "array_position(transform({$labels}, label -> label IS NULL), TRUE)",
-                default => "array_position({$labels}, " . LiteralSql::of($step->valueType, $step->values[$number], $rows->script->arguments) . ')',
+                default => "array_position({$labels}, "
+                    . LiteralSql::of($step->valueType, $step->values[$number], $rows->script->arguments)
+                    . ')',
             };
             $rows = $rows->put($position, "get({$cells}, CAST({$place} AS INT) - 1)");
         }

@@ -76,8 +76,11 @@ final class Split
 
     public static function wayOut(int $localLimit): string
     {
-        return 'The limit is ' . Volume::text($localLimit)
-            . '. Change the frame so that the step can go, or raise the limit with spark(...)->withLocalLimit().';
+        return (
+            'The limit is '
+            . Volume::text($localLimit)
+            . '. Change the frame so that the step can go, or raise the limit with spark(...)->withLocalLimit().'
+        );
     }
 
     /** @param ?PhysicalPlan $taker the local step that gets its rows, or the top node if another plan does */
@@ -181,9 +184,13 @@ final class Split
         }
 
         // What takes the rows of a whole plan is planned only once it has seen them.
-        $this->excess ??= (isset($this->jobs[$step])
-            ? 'joinEach(), or a closure with no declared type, cannot run on the cluster. '
-            : "\"{$culprit->operator->label()}\" cannot run on the cluster: {$this->reason($culprit)}. ")
-            . "That would pull up to {$size} through this machine. " . self::wayOut($this->localLimit);
+        $this->excess ??=
+            (
+                isset($this->jobs[$step])
+                    ? 'joinEach(), or a closure with no declared type, cannot run on the cluster. '
+                    : "\"{$culprit->operator->label()}\" cannot run on the cluster: {$this->reason($culprit)}. "
+            )
+            . "That would pull up to {$size} through this machine. "
+            . self::wayOut($this->localLimit);
     }
 }

@@ -17,8 +17,9 @@ final class Statement
     public function lines(string $title): array
     {
         $values = array_map(
-            static fn(string $name, int|string $value): string => ":{$name} = "
-            . (string) json_encode($value, JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES),
+            static fn(string $name, int|string $value): string => (
+                ":{$name} = " . (string) json_encode($value, JSON_UNESCAPED_UNICODE | JSON_UNESCAPED_SLASHES)
+            ),
             array_keys($this->arguments),
             $this->arguments,
         );

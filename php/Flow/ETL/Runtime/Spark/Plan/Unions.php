@@ -55,7 +55,10 @@ final class Unions
             $selects[] = $input->reading()->sql([
                 ...self::values($union->output(), $union->inputs[$number]->output(), $input),
                 (string) $number,
-                ...array_map(static fn(OrderKey $key): string => $own[$number][$key->sql] ?? 'NULL', array_slice($order, 1)),
+                ...array_map(
+                    static fn(OrderKey $key): string => $own[$number][$key->sql] ?? 'NULL',
+                    array_slice($order, 1),
+                ),
             ]);
         }
 
@@ -79,10 +82,13 @@ final class Unions
                 !$column->isNullable() && $given?->isNullable() !== false => throw new Unsendable(
                     "column \"{$column->name()}\" is checked for nulls",
                 ),
-                $given === null || ColumnKind::of($given->type()) === ColumnKind::Null
-                    => 'CAST(NULL AS ' . SqlTypes::of($column->type()) . ')',
+                $given === null || ColumnKind::of($given->type()) === ColumnKind::Null => 'CAST(NULL AS '
+                    . SqlTypes::of($column->type())
+                    . ')',
                 Types::equal($given->type(), $column->type()) => $input->columns[$schema->indexOf($column->name())],
-                default => throw new Unsendable("column \"{$column->name()}\" is cast; give the inputs one type with cast()"),
+                default => throw new Unsendable(
+                    "column \"{$column->name()}\" is cast; give the inputs one type with cast()",
+                ),
             };
         }, $output->all());
     }

@@ -34,7 +34,9 @@ final class Volume
 
         foreach (Sources::within($scan->extractor) as $source) {
             $criteria = $source === $scan->extractor ? $scan->criteria : new Criteria();
-            $bytes += $source instanceof FileExtractor && !$source instanceof ListingExtractor ? (int) $source->storedBytes($source->files($criteria)) : 0;
+            $bytes += $source instanceof FileExtractor && !$source instanceof ListingExtractor
+                ? (int) $source->storedBytes($source->files($criteria))
+                : 0;
         }
 
         return $bytes;

@@ -68,7 +68,7 @@ spark:
 	@tools/install-spark $(SPARK_VENV) tpchgen-cli
 
 test-spark: build spark
-	$(WITH_SPARK) tools/spark.php local tools/phpunit rust --exclude-group long tests/Cluster
+	$(WITH_SPARK) tools/spark.php local tools/phpunit rust --exclude-group long --filter 'Tests.Cluster\W|"cluster\.md'
 
 test-cluster: build spark
 	$(WITH_SPARK) tools/spark.php cluster tools/phpunit rust tests/Cluster

@@ -20,18 +20,21 @@ use function Flow\ETL\DSL\spark;
 /** These need no server. */
 final class ConnectionTest extends SessionTestCase
 {
-    /** Never an argument of a test, which a trace would show. */
+    // Never an argument of a test, which a trace would show.
+    // @mago-expect lint:no-literal-password -- it opens nothing
     private const TOKEN = 'hush-hush';
 
     private string|false $ignoresArguments = false;
 
     protected function setUp(): void
     {
+        // @mago-expect lint:no-ini-set -- arguments in traces are what is tested
         $this->ignoresArguments = ini_set('zend.exception_ignore_args', '0');
     }
 
     protected function tearDown(): void
     {
+        // @mago-expect lint:no-ini-set -- as above
         ini_set('zend.exception_ignore_args', (string) $this->ignoresArguments);
         parent::tearDown();
     }
@@ -97,6 +100,7 @@ final class ConnectionTest extends SessionTestCase
         $cluster = spark('sc://localhost/;token=' . self::TOKEN)->withSettings(['fs.s3a.secret.key' => self::TOKEN]);
         $config = config_builder()->cluster($cluster)->build();
         ob_start();
+        // @mago-expect lint:no-debug-symbols -- the dump is what is tested
         var_dump($config);
         $dumps = ob_get_clean() . print_r($config, true) . var_export($cluster, true) . json_encode((array) $cluster);
 

@@ -73,7 +73,9 @@ final class RandomFramesTest extends FrameTestCase
     {
         [$first, $seeds] = [(int) getenv('FLOW_PARITY_SEED'), []];
 
-        foreach (range($first, $first + ((int) getenv('FLOW_PARITY_CASES') ?: self::SEEDS) - 1) as $seed) {
+        $cases = (int) getenv('FLOW_PARITY_CASES');
+
+        foreach (range($first, $first + ($cases > 0 ? $cases : self::SEEDS) - 1) as $seed) {
             $seeds["seed {$seed}"] = [$seed];
         }
 

@@ -28,6 +28,7 @@ use function Flow\ETL\DSL\spark;
 #[Group('long')]
 final class StrictServerTest extends SessionTestCase
 {
+    // @mago-expect lint:no-literal-password -- it opens only the server that the tests start
     private const TOKEN = 'open-sesame';
 
     private static ?SparkServer $server = null;

@@ -78,7 +78,7 @@ final class ManualTest extends DocsTestCase
         }
 
         if (str_contains($code, "getenv('SPARK')")) {
-            $environment = ['SPARK' => getenv('FLOW_TEST_SPARK') ?: self::markTestSkipped('Needs FLOW_TEST_SPARK.')];
+            $environment = ['SPARK' => getenv()['FLOW_TEST_SPARK'] ?? self::markTestSkipped('Needs FLOW_TEST_SPARK.')];
         }
 
         if (str_contains($code, 'pgsql_client')) {

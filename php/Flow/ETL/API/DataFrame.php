@@ -539,9 +539,8 @@ final class DataFrame implements IteratorAggregate
         }
 
         $engine = Engines::for($this->config);
-        $isSplit = $engine instanceof SparkEngine;
         $place = static fn(PhysicalPlan $plan): Closure => (
-            $isSplit ? $engine->placements($plan, $trigger) : $engine->placement(...)
+            $engine instanceof SparkEngine ? $engine->placements($plan, $trigger) : $engine->placement(...)
         );
 
         return (new Explainer(
@@ -549,7 +548,7 @@ final class DataFrame implements IteratorAggregate
             $trigger,
             self::planner($this->config),
             $place,
-            $isSplit,
+            $engine instanceof SparkEngine,
         ))->plan();
     }
 

@@ -228,7 +228,8 @@ final class Monitor
             $total,
             $this->log->stages(),
             $now - $this->log->movedAt(),
-            ...$this->tasks,
+            $this->tasks[0],
+            $this->tasks[1],
         );
     }
 

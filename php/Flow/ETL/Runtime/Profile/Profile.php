@@ -116,7 +116,7 @@ final class Profile
         $figures = $this->profiler->of($node->operator) ?? new StepFigures();
 
         // The cluster is measured as a whole, at the step whose rows come from it.
-        if ($figures->placement?->isRemote === true) {
+        if ($figures->placement !== null && $figures->placement->isRemote) {
             $total =
                 'Rows: ' . number_format((int) $figures->rows) . ' · Time: ' . self::time($figures->phpNanoseconds);
 

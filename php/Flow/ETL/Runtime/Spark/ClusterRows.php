@@ -30,7 +30,7 @@ final class ClusterRows implements Extractor
 
     public function extract(Backend $backend, Criteria $criteria): Generator
     {
-        foreach ($this->run?->__invoke() ?? [] as $rows) {
+        foreach ($this->run === null ? [] : ($this->run)() as $rows) {
             $signal = yield $rows;
 
             if ($signal === Signal::STOP) {

@@ -38,7 +38,7 @@ final readonly class Connection
             throw self::refusal('must look like sc://host:15002, or sc://host:443/;use_ssl=true;token=...');
         }
 
-        [$host, $given] = [strtolower((string) $parts[1]), self::parameters($parts[3] ?? '')];
+        [$host, $given] = [strtolower($parts[1]), self::parameters($parts[3] ?? '')];
         $usesTls = match (strtolower($given['use_ssl'] ?? (isset($given['ca_file']) ? 'true' : 'false'))) {
             'true' => true,
             'false' => isset($given['ca_file'])
@@ -104,7 +104,8 @@ final readonly class Connection
         $given = [];
 
         foreach (array_diff(explode(';', $text), ['']) as $parameter) {
-            [$name, $value] = explode('=', $parameter, 2) + [1 => ''];
+            $pair = explode('=', $parameter, 2);
+            [$name, $value] = [$pair[0], $pair[1] ?? ''];
 
             if (preg_match('~^(?:token|use_ssl|ca_file|user_id|timeout|x-[\w-]+)$~iD', $name) !== 1) {
                 throw self::refusal('takes only token, use_ssl, ca_file, user_id, timeout and headers named x-...');
@@ -128,11 +129,16 @@ final readonly class Connection
         $headers = [];
 
         foreach ($given as $name => $value) {
-            if ($name === 'token' || str_starts_with($name, 'x-')) {
-                $headers[$name === 'token' ? 'authorization' : $name] = preg_match('~^[ -\~]+$~D', $value) === 1
-                    ? ($name === 'token' ? 'Bearer ' : '') . $value
-                    : throw self::refusal("needs printable ASCII for {$name}");
+            $header = match ($name) {
+                'token' => ['authorization' => "Bearer {$value}"],
+                default => str_starts_with($name, 'x-') ? [$name => $value] : [],
+            };
+
+            if ($header !== [] && preg_match('~^[ -\~]+$~D', $value) !== 1) {
+                throw self::refusal("needs printable ASCII for {$name}");
             }
+
+            $headers += $header;
         }
 
         return $headers;

@@ -164,7 +164,11 @@ final readonly class Session
                 $progress = $event['event'] === 'progress'
                     ? new JobProgress($event['tasks'], $event['completed_tasks'], $event['bytes_read'])
                     : $progress;
-                $onPoll?->__invoke($progress);
+
+                if ($onPoll !== null) {
+                    $onPoll($progress);
+                }
+
                 $rows = $call->takeRows();
 
                 if ($rows !== null) {

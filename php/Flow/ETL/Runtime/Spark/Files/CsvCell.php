@@ -146,7 +146,7 @@ final readonly class CsvCell
             $sql .=
                 ' WHEN ' . match (true) {
                     $this->table['quoted_empty'] === 'null' => "{$text} = ''",
-                    $this->table['quoted_empty'] === 'text' || $this->position > 0 => "{$cell} = ''",
+                    $this->table['quoted_empty'] === 'text' || $this->position !== 0 => "{$cell} = ''",
                     // A row of nulls starts with empty quotes.
                     default => "{$cell} = '' OR octet_length(text) <= {$this->table['width']} + 1",
                 }

@@ -32,7 +32,9 @@ final readonly class CsvFormat implements FileFormat
             $table = $described['table'];
             $header = isset($table['header_line']) ? (string) base64_decode($table['header_line'], true) : null;
             self::requirePlain($table, $header, $file);
+            /** @var array<int, !Shape::ParsingReading> $readings */
             $readings = array_column($this->options['readings'], 1, 0);
+            /** @var array<int, !Shape::ParsingSpelling> $spellings */
             $spellings = array_column($described['spellings'], 1, 0);
             $cells = [];
 
@@ -48,15 +50,10 @@ final readonly class CsvFormat implements FileFormat
             }
 
             self::tryLines(TextLines::first($file, $number), $table, $header, $cells);
-            $reading =
-                $known[serialize([$table, $described['columns'], $spellings])] ??= self::reading(
-                    $lines,
-                    $table,
-                    $header,
-                    $cells,
-                );
+            $layout = serialize([$table, $described['columns'], $spellings]);
+            $known[$layout] ??= self::reading($lines, $table, $header, $cells);
 
-            yield [$file, $reading, $lines->positions($file)];
+            yield [$file, $known[$layout], $lines->positions($file)];
         }
     }
 
@@ -101,7 +98,7 @@ final readonly class CsvFormat implements FileFormat
 
             $found = [];
             preg_match_all("~{$field}~", $line . $separator, $found);
-            $texts = $found[1];
+            $texts = array_values($found[1]);
 
             if (!TextLines::matches($record, $line)) {
                 throw new Unsendable('a quoted cell does not end on its line, or has text after it');

@@ -116,12 +116,13 @@ final readonly class FileRelation
             throw new Unsendable($refusal);
         }
 
+        $isText = $scan->extractor instanceof TextFileExtractor;
         $format = self::format($source, $body, $source->nativeOptions($body, $body, $scan->criteria));
         $files = [];
 
         foreach ($source->files($scan->criteria) as $file) {
             // An empty text has neither a header nor rows.
-            if (!$source instanceof TextFileExtractor || $source->storedBytes([$file]) !== 0) {
+            if (!$isText || $source->storedBytes([$file]) !== 0) {
                 $files[] = SharedFile::of($file, $source->nativeFile($file, $body));
             }
         }
@@ -151,14 +152,17 @@ final readonly class FileRelation
     /** @param !Shape::FormatOptions $options what the native engine would be told */
     private static function format(FileExtractor&NativeSource $source, Schema $body, array $options): FileFormat
     {
+        /** @var array{parquet?: !Shape::ParquetReadOptions, csv?: !Shape::CsvExtractor, json?: !Shape::JsonExtractor} $byFormat */
+        $byFormat = $options;
+
         return match (true) {
-            isset($options['parquet']) && !isset($options['parquet']['table']) => new ParquetFormat(
+            isset($byFormat['parquet']) && !isset($byFormat['parquet']['table']) => new ParquetFormat(
                 $source,
                 $body,
-                $options['parquet'],
+                $byFormat['parquet'],
             ),
-            isset($options['csv']) => new CsvFormat($body, $options['csv']),
-            isset($options['json']) => new JsonFormat($body, $options['json']),
+            isset($byFormat['csv']) => new CsvFormat($body, $byFormat['csv']),
+            isset($byFormat['json']) => new JsonFormat($body, $byFormat['json']),
             default => throw new Unsendable('Spark has no reader for ' . Expressions::shortName($source)),
         };
     }

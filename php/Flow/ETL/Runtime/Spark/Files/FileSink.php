@@ -16,6 +16,7 @@ use Flow\ETL\Runtime\Spark\Client\JobProgress;
 use Flow\ETL\Runtime\Spark\Client\Session;
 use Flow\ETL\Runtime\Spark\Sql\Unsendable;
 use Flow\Filesystem\Exception\RuntimeException as FilesystemException;
+use Flow\Native\Shape;
 
 /**
  * A write that Spark does. It fills a directory in the loader's staging, whose files the loader's commit then names and
@@ -68,7 +69,10 @@ final readonly class FileSink
             $keys[] = new PartitionKey($step->output()->all()[$index], $prefix . $at);
         }
 
-        return new self($loader, $layout, new ParquetOutput($layout->body, $format['parquet'], $loader->uri()), $keys);
+        /** @var !Shape::ParquetWriteOptions $options */
+        $options = $format['parquet'];
+
+        return new self($loader, $layout, new ParquetOutput($layout->body, $options, $loader->uri()), $keys);
     }
 
     /**

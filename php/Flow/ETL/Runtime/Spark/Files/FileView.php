@@ -107,7 +107,7 @@ final readonly class FileView
             $keys = array_map(static fn(SharedFile $file): int => self::hash($file->uri()), array_values($this->files));
         }
 
-        $count = intdiv(count($keys), 4) | 1;
+        $count = max(1, intdiv(count($keys), 4) | 1);
         $buckets = array_fill(0, $count, []);
 
         foreach ($keys as $at => $number) {

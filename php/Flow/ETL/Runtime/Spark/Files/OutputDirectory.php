@@ -78,14 +78,17 @@ final class OutputDirectory
         [$names, $key, $rows] = [$this->staging->local->names($directory), array_shift($keys), 0];
 
         if ($key !== null) {
-            foreach ((array) preg_grep("~^{$key->name}=~", $names) as $name) {
+            foreach (array_filter($names, static fn(string $name): bool => str_starts_with(
+                $name,
+                "{$key->name}=",
+            )) as $name) {
                 $rows += $this->take("{$directory}/{$name}", $keys, [...$partition, $key->value($name)]);
             }
 
             return $rows;
         }
 
-        $names = (array) preg_grep('~^part-.*\.parquet$~D', $names);
+        $names = array_filter($names, static fn(string $name): bool => fnmatch('part-*.parquet', $name));
         // The task and then its count of files, which grow beyond their padding.
         usort($names, static fn(string $left, string $right): int => self::numbers($left) <=> self::numbers($right));
         $paths = array_map(static fn(string $name): string => "{$directory}/{$name}", $names);
@@ -111,7 +114,7 @@ final class OutputDirectory
         $found = [];
         preg_match('~^part-(\d+)-.*[-.]c(\d+)\.~', $name, $found);
 
-        return array_map(intval(...), array_slice($found, 1));
+        return array_map(intval(...), array_values(array_slice($found, 1)));
     }
 
     private function notShared(string $sign): ClusterException

@@ -6,7 +6,6 @@ namespace Flow\ETL\Runtime\Spark\Files;
 
 use Closure;
 use Flow\ETL\Foundation\Exception\SourcePathException;
-use Flow\ETL\Runtime\Spark\Client\DataSource;
 use Flow\ETL\Runtime\Spark\Client\JobProgress;
 use Flow\ETL\Runtime\Spark\Client\Session;
 use Flow\ETL\Values\Schema;

@@ -142,7 +142,9 @@ final class Groups
         $items = array_map(static fn(string $sql, string $name): string => "{$sql} AS {$name}", $values, $columns);
         $first = $script->column();
         $items = $isOrdered ? [...$items, "min({$rows->position()}) AS {$first}"] : $items;
-        $select = $rows->sql($items ?: ['count(*)']) . ($keys === [] ? '' : ' GROUP BY ' . implode(', ', $keys));
+        $select =
+            $rows->sql($items === [] ? ['count(*)'] : $items)
+            . ($keys === [] ? '' : ' GROUP BY ' . implode(', ', $keys));
         $groups = new Relation($script, $script->table($select), $columns);
 
         return $isOrdered ? $groups->orderedBy([new OrderKey($first)], $rows->isNumbered) : $groups;

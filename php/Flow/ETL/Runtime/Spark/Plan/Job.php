@@ -8,7 +8,6 @@ use Flow\ETL\Operators\WriteStep;
 use Flow\ETL\Planning\Physical\BranchStep;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Runtime\Spark\Files\FileSink;
-use Flow\ETL\Values\Schema\Definition;
 
 /**
  * A subtree that runs on the cluster.
@@ -39,14 +38,12 @@ final class Job
     ) {
         $this->bytes = $relation->bytes;
         $rows = $relation->reading();
-        $items = array_map(
-            static fn(Definition $column, string $name, int $position): string => (
-                Bytes::ofText($name, $column->type()) . " AS r{$position}"
-            ),
-            $plan->output()->all(),
-            $rows->columns,
-            array_keys($rows->columns),
-        );
+        $items = [];
+
+        foreach ($plan->output()->all() as $position => $column) {
+            $items[] = Bytes::ofText($rows->columns[$position], $column->type()) . " AS r{$position}";
+        }
+
         $writes = array_filter(
             array_column($script->effects, 0),
             static fn(object $target): bool => $target instanceof FileSink,

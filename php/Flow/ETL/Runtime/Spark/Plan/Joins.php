@@ -29,12 +29,8 @@ final class Joins
     /** @return array{Demand, Demand} for the left side and the right */
     public static function demands(JoinLayout $layout, Demand $demand): array
     {
-        [$left, $right] = array_map(
-            static fn(int $side): array => $demand->through(
-                static fn(int $column): ?int => $layout->columns[$column][$side],
-            )->ties,
-            [0, 1],
-        );
+        $left = $demand->through(static fn(int $column): ?int => $layout->columns[$column][0])->ties;
+        $right = $demand->through(static fn(int $column): ?int => $layout->columns[$column][1])->ties;
         $latest = $layout->condition?->latest;
 
         // The matches of one left row have equal keys.
@@ -74,10 +70,10 @@ final class Joins
         );
 
         foreach ($this->layout->columns as $position => [$onLeft, $onRight]) {
-            $names = [
-                ...($onLeft === null ? [] : [$left->columns[$onLeft]]),
-                ...($onRight === null ? [] : [$right->columns[$onRight]]),
-            ];
+            $names = array_values(array_filter([
+                $onLeft === null ? null : $left->columns[$onLeft],
+                $onRight === null ? null : $right->columns[$onRight],
+            ]));
             $joined = count($names) === 1
                 ? $joined->select([...$joined->columns, ...$names])
                 : $joined->put($position, 'coalesce(' . implode(', ', $names) . ')');
@@ -142,7 +138,7 @@ final class Joins
     private function asOf(): Relation
     {
         [$layout, $left, $right, $script] = [$this->layout, $this->left, $this->right, $this->left->script];
-        $time = $layout->condition?->lookups[0]->bounds[0];
+        $time = $layout->condition?->lookups[0]->bounds[0] ?? null;
         assert($time !== null, 'An as-of join has one bound.');
 
         $ofLeft = Keys::of($left, $layout->left, [$time->left, ...$layout->keys->left]);

@@ -56,8 +56,8 @@ final class Lowering
      */
     public function __construct(
         private readonly Script $script,
-        private readonly WeakMap $refusals,
-        private readonly WeakMap $unread,
+        private WeakMap $refusals,
+        private WeakMap $unread,
         private readonly int $localLimit,
     ) {}
 
@@ -205,20 +205,19 @@ final class Lowering
             $bytes += $relations[$position]->bytes ?? 0;
         }
 
-        return array_map(
-            fn(?Relation $relation, PhysicalPlan $input, Demand $demand): Relation => (
-                $relation
-                ?? (
-                    ($bytes > $this->localLimit || $bytes > Volume::SMALL && Volume::isSmall($input))
-                    && !$this->readsInlet($input)
-                        ? $this->upload($input, $demand)
-                        : throw new Unsendable(self::FOLLOWS)
-                )
-            ),
-            $relations,
-            $node->inputs,
-            $demands,
-        );
+        $sent = [];
+
+        foreach ($node->inputs as $position => $input) {
+            $goesUp = fn(): bool => (
+                ($bytes > $this->localLimit || $bytes > Volume::SMALL && Volume::isSmall($input))
+                && !$this->readsInlet($input)
+            );
+            $sent[] =
+                $relations[$position]
+                ?? ($goesUp() ? $this->upload($input, $demands[$position]) : throw new Unsendable(self::FOLLOWS));
+        }
+
+        return $sent;
     }
 
     /** Whether its source is the branch that is being sent, whose rows never get to this machine. */

@@ -164,7 +164,12 @@ final class Relation
 
     public function scope(Schema $schema): Scope
     {
-        return new Scope($schema, $this->columns, $this->script->arguments, $this->order ?: [new OrderKey('TRUE')]);
+        return new Scope(
+            $schema,
+            $this->columns,
+            $this->script->arguments,
+            $this->order === [] ? [new OrderKey('TRUE')] : $this->order,
+        );
     }
 
     /**
@@ -173,7 +178,7 @@ final class Relation
      */
     public function place(array $partition = []): string
     {
-        $window = self::partitionBy($partition) . ($this->orderBy() ?: ' ORDER BY TRUE');
+        $window = self::partitionBy($partition) . ($this->order === [] ? ' ORDER BY TRUE' : $this->orderBy());
 
         return 'row_number() OVER (' . ltrim($window) . ')';
     }

@@ -54,7 +54,7 @@ final class Script
     /** @return list<string> */
     public function columns(int $count): array
     {
-        return array_map(fn(): string => $this->column(), array_fill(0, max(0, $count), null));
+        return array_map($this->column(...), array_fill(0, max(0, $count), null));
     }
 
     public function view(): string
@@ -82,6 +82,7 @@ final class Script
     public function statement(string $select): Statement
     {
         $sql = $this->tables === [] ? $select : 'WITH ' . implode(",\n", $this->tables) . "\n{$select}";
+        $markers = [];
         preg_match_all('/:(p\d+)\b/', $sql, $markers);
 
         return new Statement($sql, array_intersect_key($this->arguments->values(), array_flip($markers[1])));

@@ -24,13 +24,13 @@ use WeakMap;
 final class Split
 {
     /** @var WeakMap<PhysicalPlan, Job> by its top node */
-    public readonly WeakMap $jobs;
+    public WeakMap $jobs;
 
     /** @var WeakMap<PhysicalPlan, string> */
-    private readonly WeakMap $refusals;
+    private WeakMap $refusals;
 
     /** @var WeakMap<PhysicalPlan, string> */
-    private readonly WeakMap $unread;
+    private WeakMap $unread;
 
     /** @var array<int, list<string>> by node: what `explain()` says of one that stays local */
     private array $notes = [];

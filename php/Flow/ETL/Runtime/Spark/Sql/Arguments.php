@@ -24,7 +24,9 @@ final class Arguments
      */
     public function add(int|string $value): string
     {
-        $name = $this->names[get_debug_type($value) . ":{$value}"] ??= 'p' . (count($this->values) + 1);
+        $key = get_debug_type($value) . ":{$value}";
+        $this->names[$key] ??= 'p' . (count($this->values) + 1);
+        $name = $this->names[$key];
         $this->values[$name] = $value;
 
         return ":{$name}";

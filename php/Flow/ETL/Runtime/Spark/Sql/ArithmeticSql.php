@@ -16,12 +16,12 @@ use Flow\ETL\Values\Schema\ColumnKind;
  */
 final class ArithmeticSql implements Family
 {
-    public static function names(): array
+    public function names(): array
     {
         return ['Arithmetic', 'abs', 'isEven', 'isOdd'];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         $function = $call->function;
 

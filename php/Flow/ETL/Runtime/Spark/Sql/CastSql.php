@@ -24,12 +24,12 @@ final class CastSql implements Family
     /** The sign, the digits before and after the point, and the exponent. */
     private const NUMBER = '\A\s*([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?\s*\z';
 
-    public static function names(): array
+    public function names(): array
     {
         return ['Cast', 'NumberInText', 'exactFloat', 'isNumeric'];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         [$from, $to] = [$call->type(0), Expressions::type($call->function)];
 

@@ -17,12 +17,12 @@ use Flow\Types\Type\Logical\DecimalType;
  */
 final class ComparisonSql implements Family
 {
-    public static function names(): array
+    public function names(): array
     {
         return ['Comparison', 'InSet', 'greatest', 'least', 'stringEqualsTo'];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         $function = $call->function;
 

@@ -22,12 +22,12 @@ use Flow\Types\Types;
  */
 final class ContainerSql implements Family
 {
-    public static function names(): array
+    public function names(): array
     {
         return ['structure', 'list', 'Field', 'arrayGet', 'arrayFilter', 'OnEach', 'size', 'isEmpty'];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         $function = $call->function;
 

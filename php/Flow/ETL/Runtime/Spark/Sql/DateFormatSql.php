@@ -32,12 +32,12 @@ final class DateFormatSql implements Family
         'u' => 'SSSSSS',
     ];
 
-    public static function names(): array
+    public function names(): array
     {
         return ['dateTimeFormat'];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         $tokens = [];
         preg_match_all('/\\\\.|[^a-zA-Z\\\\]+|./s', (string) $call->option('format'), $tokens);

@@ -18,7 +18,7 @@ final class DateSql implements Family
 {
     private const PARTS = ['week' => 'weekofyear', 'day_of_year' => 'dayofyear', 'day_of_week' => '1 + weekday'];
 
-    public static function names(): array
+    public function names(): array
     {
         return [
             'datePart',
@@ -32,7 +32,7 @@ final class DateSql implements Family
         ];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         if ($call->kind(0) !== ColumnKind::Date && $call->kind(0) !== ColumnKind::DateTime) {
             throw $call->refusal('of text or numbers');

@@ -12,12 +12,12 @@ namespace Flow\ETL\Runtime\Spark\Sql;
 interface Family
 {
     /** @return list<string> the names of row functions, and the short names of other functions' classes */
-    public static function names(): array;
+    public function names(): array;
 
     /**
      * A text that needs no brackets around it.
      *
      * @throws Unsendable
      */
-    public static function of(Operands $call): string;
+    public function of(Operands $call): string;
 }

@@ -23,12 +23,12 @@ use Flow\ETL\Values\Schema\ColumnKind;
  */
 final class LogicSql implements Family
 {
-    public static function names(): array
+    public function names(): array
     {
         return ['All', 'Any', 'Not', 'Predicate', 'When', 'Coalesce', 'Optional'];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         $function = $call->function;
 

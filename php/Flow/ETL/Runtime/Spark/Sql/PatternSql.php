@@ -22,30 +22,34 @@ final class PatternSql implements Family
         )*+)$~xD
         PATTERN;
 
-    public static function names(): array
+    public function names(): array
     {
         return ['regexMatch', 'regexMatchAll'];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
-        [$pattern, $found] = [$call->constantText(0), []];
+        $pattern = $call->constantText(0);
+        $found = [];
         $call->constantInteger(2);
+
+        $isDelimited = preg_match('/^([\/~#!@%])(.*)\1([is]*)$/sD', $pattern, $found) === 1;
+        [$body, $flags] = [$found[2] ?? '', $found[3] ?? ''];
 
         if (
             $call->constantInteger(3) !== 0
-            || preg_match('/^([\/~#!@%])(.*)\1([is]*)$/sD', $pattern, $found) !== 1
-            || preg_match(self::COMMON, $found[2]) !== 1
-            || preg_match('/\[[:.=]/', $found[2]) === 1
+            || !$isDelimited
+            || preg_match(self::COMMON, $body) !== 1
+            || preg_match('/\[[:.=]/', $body) === 1
             || !self::compiles($pattern)
         ) {
             throw $call->refusal('with this pattern or an offset');
         }
 
         // With d, only a line feed ends a line.
-        $java = Sql::constantBytes("(?d{$found[3]}){$found[2]}", $call->arguments);
+        $java = Sql::constantBytes("(?d{$flags}){$body}", $call->arguments);
         // ASCII with any text between is found whether the rest is taken as bytes or as characters.
-        $isPlain = preg_match('/^(?:[\w ]|\.\*)*$/D', $found[2]) === 1;
+        $isPlain = preg_match('/^(?:[\w ]|\.\*)*$/D', $body) === 1;
 
         return '(' . ($isPlain ? $call->at(1) : Sql::bytes($call->at(1))) . " RLIKE {$java})";
     }

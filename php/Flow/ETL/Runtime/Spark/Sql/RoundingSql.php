@@ -24,12 +24,12 @@ final class RoundingSql implements Family
     /** Before version 19, Java prints some floats with a digit too many. None of those is within so many places. */
     public const MOST_FLOAT_PLACES = 15;
 
-    public static function names(): array
+    public function names(): array
     {
         return ['round', 'floor', 'ceil', 'RoundedDivision'];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         $function = $call->function;
 

@@ -15,7 +15,6 @@ use Flow\ETL\Functions\RowClosure;
 use Flow\ETL\Functions\RowFunction;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Operators\Transformer\ScalarFunctionTransformer;
-use Flow\ETL\Values\Column\Column;
 
 /**
  * A bound expression as Spark SQL, with our values and the type that `SqlTypes` gives for ours.
@@ -29,21 +28,6 @@ final class ScalarSql
 
     /** These can fail only with operands that are not sent. */
     private const SAFE_IN_SPARK = ['regexMatch', 'regexMatchAll', 'split', 'strReplace', 'arrayGet', 'trim'];
-
-    /** @var list<class-string<Family>> */
-    private const FAMILIES = [
-        LogicSql::class,
-        ComparisonSql::class,
-        ArithmeticSql::class,
-        RoundingSql::class,
-        CastSql::class,
-        TextSql::class,
-        SearchSql::class,
-        PatternSql::class,
-        DateSql::class,
-        DateFormatSql::class,
-        ContainerSql::class,
-    ];
 
     /** @throws Unsendable */
     public static function of(ScalarFunction $function, Scope $scope): string
@@ -62,7 +46,7 @@ final class ScalarSql
             self::exceeds($function, self::DEEPEST) => throw new Unsendable(
                 'the expression is nested more than ' . self::DEEPEST . ' deep',
             ),
-            $family !== null => $family::of(new Operands($function, $scope)),
+            $family !== null => $family->of(new Operands($function, $scope)),
             $function instanceof Call, $function instanceof RowClosure, $name === null => throw new Unsendable(
                 'it runs PHP code',
             ),
@@ -126,13 +110,28 @@ final class ScalarSql
         );
     }
 
-    /** @return array<string, class-string<Family>> by the name of each function that can be sent */
+    /** @return array<string, Family> by the name of each function that can be sent */
     public static function families(): array
     {
-        return array_merge(...array_map(static fn(string $family): array => array_fill_keys(
-            $family::names(),
-            $family,
-        ), self::FAMILIES));
+        $families = [];
+
+        foreach ([
+            new LogicSql(),
+            new ComparisonSql(),
+            new ArithmeticSql(),
+            new RoundingSql(),
+            new CastSql(),
+            new TextSql(),
+            new SearchSql(),
+            new PatternSql(),
+            new DateSql(),
+            new DateFormatSql(),
+            new ContainerSql(),
+        ] as $family) {
+            $families += array_fill_keys($family->names(), $family);
+        }
+
+        return $families;
     }
 
     /** Null for a function of the user's, whatever it is called. */

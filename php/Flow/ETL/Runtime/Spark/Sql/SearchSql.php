@@ -13,7 +13,7 @@ use Flow\ETL\Values\Schema\ColumnKind;
  */
 final class SearchSql implements Family
 {
-    public static function names(): array
+    public function names(): array
     {
         return [
             'StartsWith',
@@ -28,7 +28,7 @@ final class SearchSql implements Family
         ];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         if ($call->kind(0) !== ColumnKind::String || $call->kind(1) !== ColumnKind::String) {
             throw $call->refusal('of anything but text');

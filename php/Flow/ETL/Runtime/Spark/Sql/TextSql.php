@@ -30,7 +30,7 @@ final class TextSql implements Family
     /** Spark counts in 32 bits. */
     private const FARTHEST = 1 << 29;
 
-    public static function names(): array
+    public function names(): array
     {
         return [
             'concat',
@@ -49,7 +49,7 @@ final class TextSql implements Family
         ];
     }
 
-    public static function of(Operands $call): string
+    public function of(Operands $call): string
     {
         return match ($call->name()) {
             'concat' => $call->functions === [] ? "''" : "concat_ws('', {$call->listed()})",

@@ -131,18 +131,18 @@ final class WindowSql
             default => ltrim((string) $distance, '-') . "{$suffix} PRECEDING",
         };
 
-        return $start !== null && Decimals::compare($start, (string) $end) > 0
+        return $start !== null && Decimals::compare($start, $end) > 0
             ? throw new Unsendable('Spark refuses a frame that can hold no row')
             : $this->over($order, "{$unit} BETWEEN {$bound($start, 'PRECEDING')} AND {$bound($end, 'FOLLOWING')}");
     }
 
     private static function rows(?int $distance): ?string
     {
-        return (
-            $distance === null || $distance >= -self::FARTHEST && $distance <= self::FARTHEST
-                ? ($distance === null ? null : (string) $distance)
-                : throw new Unsendable('Spark has no window that reaches so many rows')
-        );
+        return match (true) {
+            $distance === null => null,
+            abs($distance) <= self::FARTHEST => (string) $distance,
+            default => throw new Unsendable('Spark has no window that reaches so many rows'),
+        };
     }
 
     private function range(RangeFrame $frame): string

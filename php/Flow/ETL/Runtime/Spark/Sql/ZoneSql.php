@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Runtime\Spark\Sql;
 
+use DateTimeZone;
 use Flow\ETL\IO\Native\Description\Zones;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DateTimeType;
@@ -51,7 +52,9 @@ final class ZoneSql
     /** A date stays one. */
     public function clock(string $instant): string
     {
-        return $this->isUtc() ? $instant : $this->shifted($instant, '+', array_column($this->changes, 0));
+        return $this->isUtc()
+            ? $instant
+            : $this->shifted($instant, '+', array_map(static fn(array $change): int => $change[0], $this->changes));
     }
 
     /** As in PHP, a skipped time has the offset from before, and a repeated one that of the instant when UTC shows it. */
@@ -63,16 +66,16 @@ final class ZoneSql
     /** Where summer time ends by repeating a midnight, PHP takes the last one that the moment has seen. */
     public function midnight(string $day, string $moment): string
     {
-        $early = $late = $this->starts();
+        [$early, $late] = [$this->starts(), $this->starts()];
         $zone = $this->type instanceof DateTimeType && $this->changes !== [] ? $this->type->zone() : Temporal::utc();
-        /** @var list<array{ts: int, offset: int, isdst: bool}> $periods */
-        $periods = $zone->getTransitions(PHP_INT_MIN, self::CYCLE_START + self::CYCLE);
+        $periods = self::periods($zone);
 
-        foreach (array_slice($periods, 1) as $change => $after) {
-            [$from, $to] = [$after['ts'] + $after['offset'], $after['ts'] + $periods[$change]['offset']];
+        for ($change = 0; $change < (count($periods) - 1); $change++) {
+            [$before, $after] = [$periods[$change], $periods[$change + 1]];
+            [$from, $to] = [$after['ts'] + $after['offset'], $after['ts'] + $before['offset']];
 
             if (
-                $after['isdst'] !== $periods[$change]['isdst']
+                $after['isdst'] !== $before['isdst']
                 && (ceil($from / Temporal::SECONDS_PER_DAY) * Temporal::SECONDS_PER_DAY) < $to
             ) {
                 [$late[$change], $early[$change]] = [$from, $to];
@@ -85,6 +88,15 @@ final class ZoneSql
                 $this->shifted($clock, '-', $late),
                 fn(string $last): string => "IF({$last} <= {$moment}, {$last}, {$this->shifted($clock, '-', $early)})",
             ));
+    }
+
+    /** @return list<array{ts: int, offset: int, isdst: bool}> */
+    private static function periods(DateTimeZone $zone): array
+    {
+        $periods = $zone->getTransitions(PHP_INT_MIN, self::CYCLE_START + self::CYCLE);
+
+        /** @var list<array{ts: int, offset: int, isdst: bool}> */
+        return $periods === false ? [] : $periods;
     }
 
     /** @return list<int> the time on the clocks from which each change holds */
@@ -104,15 +116,11 @@ final class ZoneSql
     private function shifted(string $moment, string $sign, array $starts): string
     {
         if ($starts === []) {
-            return "timestamp_micros(unix_micros({$moment}) {$sign} {$this->arguments->add(
-     $this->first * Temporal::SECOND,
- )})";
+            $offset = $this->arguments->add($this->first * Temporal::SECOND);
+
+            return "timestamp_micros(unix_micros({$moment}) {$sign} {$offset})";
         }
 
-        $list = fn(array $numbers): string => "CAST(split({$this->arguments->add(implode(
-            ',',
-            $numbers,
-        ))}, ',') AS ARRAY<BIGINT>)";
         $steps = implode(', ', array_map(
             static fn(int $bit): int => 1 << $bit,
             range(strlen(decbin(count($starts))) - 1, 0),
@@ -126,13 +134,19 @@ final class ZoneSql
             . self::CYCLE
             . '))';
         // A binary search for the number of changes so far.
-        $passed = "aggregate(array({$steps}), 0, (zn, zs) -> IF(get({$list(
+        $passed = "aggregate(array({$steps}), 0, (zn, zs) -> IF(get({$this->list(
             $starts,
         )}, zn + zs - 1) <= {$second}, zn + zs, zn))";
 
-        return "transform(array({$moment}), z -> timestamp_micros(unix_micros(z) {$sign} 1000000 * get({$list([
+        return "transform(array({$moment}), z -> timestamp_micros(unix_micros(z) {$sign} 1000000 * get({$this->list([
      $this->first,
      ...array_column($this->changes, 1),
  ])}, {$passed})))[0]";
+    }
+
+    /** @param array<array-key, int> $numbers */
+    private function list(array $numbers): string
+    {
+        return 'CAST(split(' . $this->arguments->add(implode(',', $numbers)) . ", ',') AS ARRAY<BIGINT>)";
     }
 }

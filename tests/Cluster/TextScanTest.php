@@ -51,6 +51,13 @@ final class TextScanTest extends FilesTestCase
         self::assertReadAlike(fn(Flow $flow) => $flow->read(from_csv($this->path('d'))));
     }
 
+    public function test_short_text_among_nulls_is_no_row_of_nulls(): void
+    {
+        $path = $this->file('a.csv', "a,b,c\nx,y,z\n\"\",,\nab,,\na,,\n\"\" ,,\n,\"\",\n");
+
+        self::assertReadAlike(static fn(Flow $flow) => $flow->read(from_csv($path)));
+    }
+
     public function test_json_values_read_as_they_do_locally(): void
     {
         $path = $this->file('a.jsonl', "\u{FEFF}" . <<<'JSON'

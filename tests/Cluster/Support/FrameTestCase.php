@@ -11,6 +11,7 @@ use Flow\ETL\Flow;
 use Flow\ETL\Planning\Logical\Stage;
 use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Runtime\Spark\Cluster;
+use Flow\ETL\Values\Rows;
 use Flow\Tests\Parity\Plain;
 
 use function Flow\ETL\DSL\data_frame;
@@ -62,11 +63,13 @@ abstract class FrameTestCase extends SessionTestCase
         [$expected, $actual] = [$make(self::flow())->fetch(), $remote->fetch()];
 
         self::assertSame($expected->schema()->toString(), $actual->schema()->toString());
-        self::assertSame(
-            Plain::of($expected->toArray(), $rounds),
-            Plain::of($actual->toArray(), $rounds),
-            self::plan($remote),
-        );
+        $plan = self::plan($remote);
+        $pieces = static fn(Rows $rows): array => array_chunk(Plain::of($rows->toArray(), $rounds), 100);
+
+        // In pieces, since PHPUnit takes minutes to show how long lists differ.
+        foreach (array_map(null, $pieces($expected), $pieces($actual)) as [$local, $sent]) {
+            self::assertSame($local, $sent, $plan);
+        }
 
         return $remote;
     }

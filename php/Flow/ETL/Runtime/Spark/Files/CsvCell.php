@@ -148,7 +148,7 @@ final readonly class CsvCell
                     $this->table['quoted_empty'] === 'null' => "{$text} = ''",
                     $this->table['quoted_empty'] === 'text' || $this->position !== 0 => "{$cell} = ''",
                     // A row of nulls starts with empty quotes.
-                    default => "{$cell} = '' OR octet_length(text) <= {$this->table['width']} + 1",
+                    default => "{$cell} = '' OR {$text} = '' AND octet_length(text) <= {$this->table['width']} + 1",
                 }
                 . ' THEN NULL';
         }

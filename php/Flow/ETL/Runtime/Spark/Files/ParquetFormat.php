@@ -34,8 +34,8 @@ use Generator;
  */
 final readonly class ParquetFormat implements FileFormat
 {
-    /** The physical type, its annotation, and what we decode it into. */
-    private const ALIKE = '~^(?:BOOLEAN NONE Boolean|INT(?:32|64) (?:NONE|INT_\d+) Int\d+|DOUBLE NONE Float64|BYTE_ARRAY UTF8 Utf8View|BYTE_ARRAY NONE BinaryView|INT32 DATE Date32|\w+ DECIMAL Decimal128.*|(?:INT96 NONE|INT64 TIMESTAMP_M\w+) Timestamp.*)$~D';
+    /** The physical type, its annotation, and what we decode it into. Spark fails on decimals of varying length. */
+    private const ALIKE = '~^(?:BOOLEAN NONE Boolean|INT(?:32|64) (?:NONE|INT_\d+) Int\d+|DOUBLE NONE Float64|BYTE_ARRAY UTF8 Utf8View|BYTE_ARRAY NONE BinaryView|INT32 DATE Date32|(?:INT32|INT64|FIXED_LEN_BYTE_ARRAY) DECIMAL Decimal128.*|(?:INT96 NONE|INT64 TIMESTAMP_M\w+) Timestamp.*)$~D';
 
     private const CODECS = ['UNCOMPRESSED', 'SNAPPY', 'GZIP', 'ZSTD', 'LZ4_RAW'];
 
@@ -167,9 +167,10 @@ final readonly class ParquetFormat implements FileFormat
     /** @param list<Leaf> $leaves */
     private static function requireAlike(Definition $column, array $leaves): void
     {
-        $depths = self::depths($column->type());
+        $paths = self::paths($column->type());
 
         foreach ($leaves as $at => $leaf) {
+            $path = $paths[$at] ?? [];
             $codecs = array_diff($leaf['codecs'], self::CODECS);
             $problem = match (true) {
                 $column->name() === '_metadata' => 'has a name that Spark keeps for itself',
@@ -177,7 +178,9 @@ final readonly class ParquetFormat implements FileFormat
                 preg_match(self::ALIKE, "{$leaf['stored']} {$leaf['decoded']}") !== 1
                     => "is stored as {$leaf['decoded']}, which Spark reads otherwise",
                 $codecs !== [] => 'is packed with ' . implode(' and ', $codecs),
-                count($leaf['path']) !== ($depths[$at] ?? null) => 'has a list in an old layout',
+                count($leaf['path']) !== count($path),
+                array_diff_assoc(array_filter($path), $leaf['path']) !== [],
+                    => 'has a list in an old layout',
                 default => null,
             };
 
@@ -187,18 +190,21 @@ final readonly class ParquetFormat implements FileFormat
         }
     }
 
-    /** @return list<int> for each leaf, the length of its path in the standard layout, where a list adds two levels */
-    private static function depths(Type $type, int $depth = 1): array
+    /**
+     * @param list<?string> $path null stands for any name
+     * @return list<list<?string>> for each leaf, its path in the standard layout, where a list adds two levels
+     */
+    private static function paths(Type $type, array $path = [null]): array
     {
         $type = Types::bare($type);
 
         return match (true) {
-            $type instanceof ListType => self::depths($type->element(), $depth + 2),
-            $type instanceof StructureType => array_merge(...array_map(static fn(Type $field): array => self::depths(
-                $field,
-                $depth + 1,
-            ), array_values($type->elements()))),
-            default => [$depth],
+            $type instanceof ListType => self::paths($type->element(), [...$path, 'list', null]),
+            $type instanceof StructureType => array_merge(...array_map(
+                static fn(Type $field): array => self::paths($field, [...$path, null]),
+                array_values($type->elements()),
+            )),
+            default => [$path],
         };
     }
 }

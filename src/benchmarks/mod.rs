@@ -6,6 +6,8 @@ mod hashing;
 mod measure;
 mod parquet;
 mod snappy;
+#[cfg(feature = "excel")]
+mod xlsx;
 mod xml;
 
 #[test]
@@ -17,4 +19,6 @@ fn beside_libraries() {
     parquet::run();
     snappy::run();
     xml::run();
+    #[cfg(feature = "excel")]
+    xlsx::run();
 }

@@ -4,7 +4,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use super::measure::{compare, rows};
-use crate::formats::xml::Tree;
+use crate::formats::markup::tree::Tree;
 
 pub fn run() {
     let mut block = String::new();

@@ -34,6 +34,7 @@ pub mod encoding;
 pub mod file_version;
 mod format;
 mod gzip;
+pub mod markup;
 mod origin;
 mod parsing;
 pub mod reader;

@@ -5,18 +5,22 @@ mod book;
 mod cell;
 mod columns;
 mod loader;
+mod number_format;
 mod ods;
 mod ods_book;
 mod package;
+mod part;
 mod read_ahead;
 mod serial;
 mod sheet;
-mod source;
+pub mod source;
+mod strings;
 mod tally;
 mod workbook;
 mod xls;
-mod xlsx;
+pub mod xlsx;
 mod xlsx_book;
+mod xlsx_cells;
 
 use std::sync::Arc;
 

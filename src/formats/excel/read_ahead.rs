@@ -10,8 +10,9 @@ use crate::values::{Error, Result};
 
 /// A sheet with fewer rows needs no thread.
 const FIRST_ROWS: usize = 2048;
-const CHUNK_BYTES: usize = 256 << 10;
-const CHUNKS_AHEAD: usize = 16;
+/// Each wakes the other thread, which is slow on a virtual machine.
+const CHUNK_BYTES: usize = 1 << 20;
+const CHUNKS_AHEAD: usize = 4;
 
 type Chunk = Vec<Result<Row>>;
 

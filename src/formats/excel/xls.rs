@@ -6,12 +6,12 @@ use std::io::{self, Cursor, Read, Seek, Write};
 use std::ops::Range;
 
 use async_stream::try_stream;
-use calamine::{Data, DataRef, Reader, Xls, XlsError, XlsOptions};
+use calamine::{Data, Reader, SheetType, SheetVisible, Xls, XlsError, XlsOptions};
 use cfb::CompoundFile;
 
-use super::cell::Row;
+use super::cell::{Cell, Row};
 use super::source::{Choice, Item, Items, MOST_COLUMNS, damaged, encrypted, refused, too_large};
-use super::xlsx::{cell, worksheets};
+
 use crate::values::Result;
 
 const FORMULA: u16 = 0x0006;
@@ -49,7 +49,7 @@ pub fn items(input: impl Read + Seek + Send + 'static, choice: Choice, limit: u6
             }
             let (top, left) = range.start().unwrap_or_default();
             for (number, values) in (top + 1..).zip(range.rows()) {
-                let cells = (left..).zip(values).filter_map(|(at, value)| Some((at, cell(borrowed(value), is_1904)?)));
+                let cells = (left..).zip(values).filter_map(|(at, value)| Some((at, cell(value, is_1904)?)));
                 yield Item::Row(Row { number, cells: cells.collect() });
             }
         }
@@ -180,14 +180,20 @@ fn string_bytes(pieces: &[&[u8]]) -> Option<Vec<u64>> {
     }
 }
 
-fn borrowed(value: &Data) -> DataRef<'_> {
-    match value {
-        Data::Int(integer) => DataRef::Int(*integer),
-        Data::Float(number) => DataRef::Float(*number),
-        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => DataRef::SharedString(text),
-        Data::Bool(truth) => DataRef::Bool(*truth),
-        Data::DateTime(serial) => DataRef::DateTime(*serial),
-        Data::Error(error) => DataRef::Error(error.clone()),
-        Data::Empty => DataRef::Empty,
-    }
+/// Each with whether it is visible. A chart has no cells.
+fn worksheets(sheets: &[calamine::Sheet]) -> Vec<(String, bool)> {
+    let with_cells = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    with_cells.map(|sheet| (sheet.name.clone(), sheet.visible == SheetVisible::Visible)).collect()
+}
+
+fn cell(value: &Data, is_1904: bool) -> Option<Cell> {
+    Some(match value {
+        Data::Empty => return None,
+        &Data::Int(integer) => Cell::Number(integer as f64),
+        &Data::Float(number) => Cell::Number(number),
+        Data::String(text) | Data::DateTimeIso(text) | Data::DurationIso(text) => Cell::Text(text.clone()),
+        &Data::Bool(truth) => Cell::Boolean(truth),
+        Data::DateTime(serial) => Cell::of_serial(serial.as_f64(), serial.is_duration(), is_1904),
+        Data::Error(error) => Cell::Error(error.to_string()),
+    })
 }

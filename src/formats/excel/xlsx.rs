@@ -1,106 +1,137 @@
-//! calamine holds the shared strings, and streams the cells.
+//! Finds the parts of an XLSX workbook by their relationships. The shared strings are held, and the sheets stream.
 
 use std::io::{Read, Seek};
 
 use async_stream::try_stream;
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
+use foldhash::HashMap;
 use zip::ZipArchive;
+use zip::read::ZipFile;
 
-use super::cell::{Cell, Row};
-use super::source::{ALWAYS_ALLOWED, Choice, Item, Items, MOST_COLUMNS, MOST_ROWS, damaged, too_large};
+use super::number_format;
+use super::part::Part;
+use super::source::{Choice, Item, Items, damaged};
+use super::strings::SharedStrings;
+use super::xlsx_cells::{Cells, Rows};
 use crate::values::Result;
 
-pub fn items(mut archive: ZipArchive<impl Read + Seek + Send + 'static>, choice: Choice, limit: u64) -> Items {
+struct Package<R> {
+    archive: ZipArchive<R>,
+    /// The index of each part, by its [`normal`] name.
+    parts: HashMap<String, usize>,
+}
+
+struct Relationship {
+    /// The last word of its type.
+    kind: String,
+    target: String,
+}
+
+struct Worksheet {
+    name: String,
+    is_visible: bool,
+    part: String,
+}
+
+pub fn items(archive: ZipArchive<impl Read + Seek + Send + 'static>, choice: Choice, limit: u64) -> Items {
     Box::pin(try_stream! {
-        let mut is_uncalculated = asks_for_calculation(&mut archive);
-        let mut book = Xlsx::new(archive.into_inner()).map_err(damaged)?;
-        let is_1904 = book.has_1904_epoch();
-        for (name, is_visible) in worksheets(book.sheets_metadata()) {
-            yield Item::Sheet { name: name.clone(), is_visible };
-            if !choice.wants(&name, is_visible) {
+        let mut package = Package::of(archive)?;
+        let (sheets, mut cells) = package.workbook(!matches!(choice, Choice::None))?;
+        for Worksheet { name, is_visible, part } in sheets {
+            let is_wanted = choice.wants(&name, is_visible);
+            yield Item::Sheet { name, is_visible };
+            if !is_wanted {
                 continue;
             }
-            let mut reader = book.worksheet_cells_reader(&name).map_err(damaged)?;
-            let mut ahead = Row::default();
-            while let Some(row) = next_row(&mut reader, &mut ahead, &mut is_uncalculated, is_1904, limit)? {
-                yield Item::Row(row);
+            let (mut elements, mut rows) = (Part::enter(package.open(&part)?, "sheetData")?, Rows::new(limit));
+            while elements.next().and_then(|row| row.map(|row| rows.add(row, &mut cells)).transpose())?.is_some() {
+                for row in rows.finished.drain(..) {
+                    yield Item::Row(row);
+                }
             }
-            yield Item::Row(ahead);
+            yield Item::Row(rows.last);
         }
     })
 }
 
-/// Libraries that calculate nothing, such as XlsxWriter, save 0 for each formula and leave the rest to Excel.
-fn asks_for_calculation(archive: &mut ZipArchive<impl Read + Seek>) -> bool {
-    let mut xml = Vec::new();
-    archive.by_name("xl/workbook.xml").is_ok_and(|part| part.take(ALWAYS_ALLOWED).read_to_end(&mut xml).is_ok())
-        && [r#"fullCalcOnLoad="1""#, r#"fullCalcOnLoad="true""#]
-            .iter()
-            .any(|flag| memchr::memmem::find(&xml, flag.as_bytes()).is_some())
+impl<R: Read + Seek> Package<R> {
+    fn of(mut archive: ZipArchive<R>) -> Result<Self> {
+        let mut parts = HashMap::default();
+        for index in 0..archive.len() {
+            let part = archive.by_index_raw(index).map_err(damaged)?;
+            parts.insert(normal(&String::from_utf8_lossy(part.name_raw())), index);
+        }
+        Ok(Self { archive, parts })
+    }
+
+    fn open(&mut self, name: &str) -> Result<ZipFile<'_, R>> {
+        let index = *self.parts.get(name).ok_or_else(|| damaged(format!("it lacks the part {name}")))?;
+        self.archive.by_index(index).map_err(damaged)
+    }
+
+    /// By their ids. The package itself has no name.
+    fn relationships(&mut self, part: &str) -> Result<HashMap<String, Relationship>> {
+        let (folder, name) = part.rsplit_once('/').unwrap_or(("", part));
+        let mut links = Part::enter(self.open(&normal(&format!("{folder}/_rels/{name}.rels")))?, "Relationships")?;
+        let mut found = HashMap::default();
+        while let Some(link) = links.next()? {
+            let (kind, target) = (link.attribute("Type")?, link.attribute("Target")?);
+            let kind = kind.rsplit('/').next().unwrap_or_default().to_owned();
+            let target = if target.starts_with('/') { normal(target) } else { normal(&format!("{folder}/{target}")) };
+            found.insert(link.attribute("Id")?.to_owned(), Relationship { kind, target });
+        }
+        Ok(found)
+    }
+
+    fn workbook(&mut self, has_values: bool) -> Result<(Vec<Worksheet>, Cells)> {
+        let main = target(&self.relationships("")?, "officeDocument").ok_or_else(|| damaged("it names no workbook"))?;
+        let (links, mut sheets, mut cells) = (self.relationships(&main)?, Vec::new(), Cells::default());
+        let mut sections = Part::enter(self.open(&main)?, "workbook")?;
+        while let Some(section) = sections.next()? {
+            let is_set = |flag: &str| section.attribute(flag).map(|value| matches!(value, "1" | "true"));
+            cells.is_1904 |= is_set("date1904")?;
+            cells.is_uncalculated |= is_set("fullCalcOnLoad")?;
+            for sheet in section.children("sheet") {
+                let link = links.get(sheet.attribute("id")?).ok_or_else(|| damaged("a sheet has no part"))?;
+                let is_visible = matches!(sheet.attribute("state")?, "" | "visible");
+                // A chart has no cells.
+                if link.kind == "worksheet" {
+                    sheets.push(Worksheet {
+                        name: sheet.attribute("name")?.into(),
+                        is_visible,
+                        part: link.target.clone(),
+                    });
+                }
+            }
+        }
+        drop(sections);
+        // Some libraries leave these out of the relationships.
+        let [strings, styles] = ["sharedStrings", "styles"].map(|kind| {
+            let part = target(&links, kind).unwrap_or_else(|| normal(&format!("{main}/../{kind}.xml")));
+            (has_values && self.parts.contains_key(&part)).then_some(part)
+        });
+        if let Some(part) = strings {
+            cells.strings = SharedStrings::read(self.open(&part)?)?;
+        }
+        if let Some(part) = styles {
+            cells.styles = number_format::of_styles(self.open(&part)?)?;
+        }
+        Ok((sheets, cells))
+    }
 }
 
-/// Fills `row` until a later one starts, which then takes its place. `None` at the end of the sheet.
-fn next_row(
-    reader: &mut XlsxCellReader<impl Read + Seek>,
-    row: &mut Row,
-    is_uncalculated: &mut bool,
-    is_1904: bool,
-    limit: u64,
-) -> Result<Option<Row>> {
-    let mut bytes = 0;
-    while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
-        let cell = match cell(found.value, is_1904) {
-            Some(cell) if *is_uncalculated && found.formula.is_some() => {
-                // One real result shows that the writer did calculate.
-                *is_uncalculated = matches!(cell, Cell::Number(0.0) | Cell::Time(0));
-                if *is_uncalculated { Cell::Unsaved } else { cell }
-            }
-            Some(cell) => cell,
-            None if found.formula.is_some() => Cell::Unsaved,
-            None => continue,
-        };
-        let (number, position) = (found.pos.0.saturating_add(1), found.pos.1);
-        if number < row.number || number > MOST_ROWS || position >= MOST_COLUMNS {
-            return Err(damaged(format!("a cell of row {number} is out of place")));
-        }
-        if number > row.number {
-            let mut cells = Vec::with_capacity(row.cells.len());
-            cells.push((position, cell));
-            return Ok(Some(std::mem::replace(row, Row { number, cells })));
-        }
-        // Any number of cells can name one long shared string.
-        bytes += cell.bytes() as u64;
-        if bytes > limit.max(ALWAYS_ALLOWED) {
-            return Err(too_large(limit));
-        }
-        match row.cells.last() {
-            Some(&(last, _)) if last >= position => match row.cells.binary_search_by_key(&position, |cell| cell.0) {
-                Ok(_) => return Err(damaged(format!("row {number} has a cell twice"))),
-                Err(index) => row.cells.insert(index, (position, cell)),
-            },
-            _ => row.cells.push((position, cell)),
+fn target(links: &HashMap<String, Relationship>, kind: &str) -> Option<String> {
+    links.values().filter(|link| link.kind == kind).map(|link| &link.target).min().cloned()
+}
+
+/// The case of a name does not count, and programs on Windows write backslashes.
+fn normal(name: &str) -> String {
+    let mut steps = Vec::new();
+    for step in name.split(['/', '\\']) {
+        match step {
+            "" | "." => {}
+            ".." => _ = steps.pop(),
+            _ => steps.push(step),
         }
     }
-    Ok(None)
-}
-
-/// Each with whether it is visible. A chart has no cells.
-pub fn worksheets(sheets: &[calamine::Sheet]) -> Vec<(String, bool)> {
-    let with_cells = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    with_cells.map(|sheet| (sheet.name.clone(), sheet.visible == SheetVisible::Visible)).collect()
-}
-
-#[inline(always)]
-pub fn cell(value: DataRef, is_1904: bool) -> Option<Cell> {
-    Some(match value {
-        DataRef::Empty => return None,
-        DataRef::Int(integer) => Cell::Number(integer as f64),
-        DataRef::Float(number) => Cell::Number(number),
-        DataRef::String(text) => Cell::Text(text),
-        DataRef::SharedString(text) => Cell::Text(text.into()),
-        DataRef::Bool(truth) => Cell::Boolean(truth),
-        DataRef::DateTime(serial) => Cell::of_serial(serial.as_f64(), serial.is_duration(), is_1904),
-        DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => Cell::of_iso(&text),
-        DataRef::Error(error) => Cell::Error(error.to_string()),
-    })
+    steps.join("/").to_ascii_lowercase()
 }

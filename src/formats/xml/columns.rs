@@ -7,7 +7,7 @@ use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer};
 use bumpalo::Bump;
 use serde::Deserialize;
 
-use super::text::{Document, EMPTY};
+use crate::formats::markup::text::{Document, EMPTY};
 use crate::formats::parsing::{self, Cell, CellTable, Column, Rules, Spelling};
 use crate::values::{Field, Type, list_of, map_of, structure_of};
 

@@ -6,10 +6,10 @@ use bumpalo::Bump;
 use serde::Deserialize;
 
 use super::columns::{Converter, Reading};
-use super::text::Document;
-use super::tree::{Rest, Tree, guess_row_start};
 use crate::formats::Origin;
 use crate::formats::blocks::{Block, Decoded, TextFormat};
+use crate::formats::markup::text::Document;
+use crate::formats::markup::tree::{Rest, Tree, guess_row_start};
 use crate::formats::parsing::Rules;
 use crate::formats::rejects::{LineBreaks, Rejects};
 use crate::values::{Batch, Field, Result};

@@ -4,14 +4,10 @@ mod columns;
 mod extractor;
 mod loader;
 mod sample;
-mod text;
-mod tree;
 
 use std::sync::Arc;
 
 pub use sample::sample;
-#[cfg(test)]
-pub use tree::Tree;
 
 use super::format::Format;
 use super::reader::Reader;

@@ -4,8 +4,8 @@ use bumpalo::Bump;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::text::Document;
-use super::tree::Tree;
+use crate::formats::markup::text::Document;
+use crate::formats::markup::tree::Tree;
 use crate::formats::parsing::Witnesses;
 use crate::values::ByteString;
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-/// PHP allows more, and has the limit.
+/// For a feed, PHP allows more and has the limit.
 const DEEPEST: usize = 128;
 
 pub const CDATA: &[u8] = b"<![CDATA[";
@@ -115,6 +115,19 @@ impl Tree {
         (end, rest.unwrap_or(Rest::Other))
     }
 
+    /// Holds only the element at `start`, as its first node. Gives where that ends.
+    #[cfg(feature = "excel")]
+    pub fn element(&mut self, bytes: &[u8], start: usize) -> Option<usize> {
+        let tag = self.start_tag(bytes, start)?;
+        Parser { bytes, nodes: &mut self.nodes }.content(0, tag, 1)
+    }
+
+    #[cfg(feature = "excel")]
+    pub fn start_tag(&mut self, bytes: &[u8], start: usize) -> Option<StartTag> {
+        self.nodes.clear();
+        Parser { bytes, nodes: &mut self.nodes }.start_tag(start)
+    }
+
     /// The attributes and the children of a node.
     #[inline(always)]
     pub fn members(&self, parent: u32) -> impl Iterator<Item = (u32, &Node)> + Clone {
@@ -132,12 +145,12 @@ struct Parser<'a> {
     nodes: &'a mut Vec<Node>,
 }
 
-struct StartTag {
-    name: Range<usize>,
-    end: usize,
+pub struct StartTag {
+    pub name: Range<usize>,
+    pub end: usize,
     flags: u32,
     /// Whether content follows.
-    is_open: bool,
+    pub is_open: bool,
 }
 
 impl Parser<'_> {

@@ -42,6 +42,18 @@ impl<'a> Document<'a> {
         if node.is_coded() { self.decoded(place) } else { Some(self.content(node)) }
     }
 
+    /// As [`Self::text`], but with the white space that a feed has for its layout.
+    #[cfg(feature = "excel")]
+    #[inline(always)]
+    pub fn exact_text(&self, place: u32) -> Option<&'a [u8]> {
+        let node = self.node(place);
+        if !node.is_coded() || node.is_attribute() {
+            return self.text(place).map(Cell::bytes);
+        }
+        let mut text = BumpVec::new_in(self.scratch);
+        push_decoded(self.own(place)?, &mut text).map(|()| text.into_bump_slice())
+    }
+
     /// The text of a node that is not coded.
     #[inline(always)]
     pub fn content(&self, node: &Node) -> Cell<'a> {

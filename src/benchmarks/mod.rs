@@ -2,12 +2,12 @@
 //! are tests only so that they can reach into the crate without a way in that users would see.
 
 mod csv;
+#[cfg(feature = "excel")]
+mod excel;
 mod hashing;
 mod measure;
 mod parquet;
 mod snappy;
-#[cfg(feature = "excel")]
-mod xlsx;
 mod xml;
 
 #[test]
@@ -20,5 +20,5 @@ fn beside_libraries() {
     snappy::run();
     xml::run();
     #[cfg(feature = "excel")]
-    xlsx::run();
+    excel::run();
 }

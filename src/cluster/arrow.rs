@@ -8,7 +8,7 @@ use arrow_ipc::writer::StreamWriter;
 use arrow_schema::{ArrowError, DataType, Field as ArrowField, FieldRef, Fields, Schema};
 
 use super::failure::{Outcome, SparkFailure, SparkFailureKind};
-use crate::formats::arrow::layouts::{usual, usual_field, without_views};
+use crate::formats::columnar::layouts::{usual, usual_field, without_views};
 use crate::formats::columnar::{Misfit, decode, encode, field_of, file_field, first_bad_value, published, widens};
 use crate::values::{Batch, Field, Type};
 

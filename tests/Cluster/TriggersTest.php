@@ -43,7 +43,7 @@ final class TriggersTest extends FrameTestCase
 
     protected function setUp(): void
     {
-        self::address();
+        parent::setUp();
         $this->shop = new Shop($this->path());
     }
 

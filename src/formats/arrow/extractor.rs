@@ -14,10 +14,10 @@ use foldhash::HashSet;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::layouts::{usual, usual_field};
-use super::message::{Flaw, Message, Needed, child_fields, within_limit};
+use super::message::{Flaw, Message, Needed, child_fields};
 use super::source_file::SourceFile;
 use crate::formats::Origin;
+use crate::formats::columnar::layouts::{usual, usual_field, within_limit};
 use crate::formats::columnar::{Description, decode, field_of, widens};
 use crate::formats::file_version::{FileVersion, PinnedFile};
 use crate::formats::reader::{BinaryReader, OpenFile, Slice, Wanted};

@@ -13,10 +13,10 @@ use arrow_schema::{Fields, Schema, SchemaRef};
 use flatbuffers::FlatBufferBuilder;
 use serde::Deserialize;
 
-use super::layouts::without_views;
 use super::message::MARKER;
 use super::source_file::MAGIC;
 use crate::formats::StagedFile;
+use crate::formats::columnar::layouts::without_views;
 use crate::formats::columnar::{encode, file_field, first_bad_value, published};
 use crate::formats::writer::{BadValue, BinaryEncoder, Encoded, FileWriter, Text, TextEncoder, Writer};
 use crate::values::{Batch, Error, Field, Result};

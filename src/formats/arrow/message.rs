@@ -7,6 +7,7 @@ use arrow_ipc as ipc;
 use arrow_schema::{DataType, FieldRef, UnionMode};
 use flatbuffers::VerifierOptions;
 
+use crate::formats::columnar::layouts::{VALUE_BYTES, within_limit};
 use crate::formats::file_version::PinnedFile;
 
 /// Before the length of each message, since version 0.15.
@@ -14,8 +15,6 @@ pub const MARKER: [u8; 4] = [0xff; 4];
 const MOST_METADATA_BYTES: usize = 256 << 20;
 /// A map takes two tables, so this allows the 64 levels that Parquet does.
 const DEEPEST: usize = 132;
-/// The most that a value takes in a column of ours, beside the text that it points to.
-pub const VALUE_BYTES: usize = 16;
 
 /// What is wrong with a file, as in "it is not valid (...)".
 pub type Flaw = String;
@@ -51,12 +50,6 @@ pub fn read(file: &PinnedFile, start: u64, length: usize) -> Result<Vec<u8>, Fla
         return Err(format!("it claims {length} bytes of metadata"));
     }
     file.read_unverified(start, length).map_err(|cause| cause.to_string())
-}
-
-pub fn within_limit(bytes: usize, limit: usize) -> Result<(), Flaw> {
-    (bytes <= limit).then_some(()).ok_or_else(|| {
-        format!("a batch takes {bytes} bytes, and the limit is {limit}; if the file is sound, raise it with withMaxBatchBytes()")
-    })
 }
 
 impl Message {

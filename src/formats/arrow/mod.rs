@@ -1,7 +1,6 @@
 //! Arrow IPC files and streams, on the `arrow-ipc` crate.
 
 mod extractor;
-pub mod layouts;
 mod loader;
 mod message;
 mod source_file;

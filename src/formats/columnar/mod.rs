@@ -3,6 +3,7 @@
 mod decode;
 mod encode;
 mod fields;
+pub mod layouts;
 mod narrow_floats;
 pub mod zone_names;
 

@@ -11,9 +11,14 @@ use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\spark;
 
-/** For tests of the client itself, which send SQL of their own. */
+/** Skips a test without a server, unless it has a setUp() of its own. */
 abstract class SessionTestCase extends FlowTestCase
 {
+    protected function setUp(): void
+    {
+        self::address();
+    }
+
     protected static function address(): string
     {
         self::need((string) getenv('FLOW_TEST_SPARK') !== '', 'Needs a Spark Connect server in FLOW_TEST_SPARK.');

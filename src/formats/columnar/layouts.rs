@@ -13,7 +13,8 @@ use arrow_buffer::{ArrowNativeType, OffsetBuffer};
 use arrow_schema::{ArrowError, DataType, Field, FieldRef};
 use arrow_select::take::take;
 
-use super::message::{VALUE_BYTES, within_limit};
+/// The most that a value takes in a column of ours, beside the text that it points to.
+pub const VALUE_BYTES: usize = 16;
 
 type Result<T> = std::result::Result<T, ArrowError>;
 
@@ -168,5 +169,11 @@ pub fn without_views(array: &ArrayRef, field: &Field) -> Result<ArrayRef> {
             Arc::new(StructArray::try_new(fields.clone(), children.collect::<Result<_>>()?, nulls)?)
         }
         _ => array.clone(),
+    })
+}
+
+pub fn within_limit(bytes: usize, limit: usize) -> std::result::Result<(), String> {
+    (bytes <= limit).then_some(()).ok_or_else(|| {
+        format!("a batch takes {bytes} bytes, and the limit is {limit}; if the file is sound, raise it with withMaxBatchBytes()")
     })
 }

@@ -22,7 +22,7 @@ class SparkSession
     public function configure(): SparkCall {}
 
     /** @param string $operation JSON */
-    public function start(string $operation, ?Rows $rows): SparkCall {}
+    public function start(string $operation, ?Rows $rows = null): SparkCall {}
 
     /** Waits a moment for the server to stop its jobs. */
     public function close(): void {}

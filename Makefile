@@ -26,7 +26,8 @@ OWN_CRATE := --config profile.release.package.flow_php
 # Runs targets two at a time, and prints the output of each in one piece. One that fails does not stop the others.
 IN_PAIRS := --jobs=2 --keep-going --no-print-directory $(if $(filter output-sync,$(.FEATURES)),--output-sync=target)
 
-.PHONY: extension extension-php85 build setup dist test test-php85 test-install spark test-spark test-cluster cargo-test phpunit-native-formats lint demo interop bench
+.PHONY: extension extension-php85 build setup dist test test-php85 test-install spark test-spark test-cluster cargo-test lint demo interop bench
+.PHONY: phpunit-rust phpunit-plain phpunit-once phpunit-native-formats phpunit-php85-php phpunit-php85-rust
 
 # The rename leaves a running PHP process its old copy. Writing over a loaded library would crash it.
 extension:
@@ -48,17 +49,17 @@ dist: extension
 
 test: build
 	@tools/install-stores || echo "The tests that need that store will be skipped."
-	@$(MAKE) $(IN_PAIRS) phpunit-rust phpunit-plain cargo-test phpunit-native-formats
+	@$(MAKE) $(IN_PAIRS) phpunit-rust phpunit-plain phpunit-once cargo-test phpunit-native-formats
 
 # It has a target directory of its own, which starts as a copy so that only what depends on PHP is compiled again.
 extension-php85: build
 	@tools/install-php85
 	test -d $(PHP85)/target || { mkdir $(PHP85)/target && cp -Rp $(TARGET_DIR)/release $(PHP85)/target; }
 	PHP=$(PHP85)/bin/php PHP_CONFIG=$(PHP85)/bin/php-config \
-		cargo build --release --locked --target-dir $(PHP85)/target $(OWN_CRATE).opt-level=1
+		cargo build --release --locked --target-dir $(PHP85)/target $(OWN_CRATE).opt-level=0
 
 test-php85: extension-php85
-	@PHP=$(PHP85)/bin/php FLOW_TEST_EXTENSION=$(PHP85)/target/$(LIBRARY) $(MAKE) $(IN_PAIRS) phpunit-php phpunit-rust
+	@PHP=$(PHP85)/bin/php FLOW_TEST_EXTENSION=$(PHP85)/target/$(LIBRARY) $(MAKE) $(IN_PAIRS) phpunit-php85-php phpunit-php85-rust
 
 test-install: dist extension-php85
 	tests/Install/from-source $(DIST) $(TARGET_DIR) $(PHP85)/bin/php $(PHP85)/target/$(LIBRARY)
@@ -74,12 +75,26 @@ test-cluster: build spark
 	$(WITH_SPARK) tools/spark.php cluster tools/phpunit rust tests/Cluster
 
 # Here a database test that cannot run fails. Elsewhere it is skipped.
-phpunit-%:
-	FLOW_TEST_DATABASES=required tools/phpunit $*
+PHPUNIT := FLOW_TEST_DATABASES=required tools/phpunit
 
-# PhpBackend on the formats that the plain pass cannot read. test-php85 runs all of that pass.
+# Of the long tests, those in the group "once" need one backend, and those in "slow" each of them once.
+phpunit-rust phpunit-plain: phpunit-%:
+	$(PHPUNIT) $* --exclude-group once
+
+phpunit-once:
+	$(PHPUNIT) rust --group once
+
+# PhpBackend on the formats that the plain pass cannot read.
 phpunit-native-formats:
-	tools/phpunit php --exclude-group once,slow --filter 'Tests.(Arrow|Delta|Excel|Parquet)\W'
+	$(PHPUNIT) php --exclude-group once,slow --filter 'Tests.(Arrow|Delta|Excel|Parquet)\W'
+
+# Under a second PHP, the folders that take long run on one backend.
+phpunit-php85-php:
+	$(PHPUNIT) php --exclude-group once,slow --filter '/^(?!Flow.Tests.(Parity|Native|Hosts|Parquet)\W)/'
+
+phpunit-php85-rust:
+	$(PHPUNIT) rust --exclude-group once,slow \
+		--filter '/^(?!Flow.Tests.(CSV|Database|Docs|Filesystem|Install|JSON|Listing|Streams|Writing)\W)/'
 
 # Cargo would look for make's job slots, which it is not given.
 cargo-test:

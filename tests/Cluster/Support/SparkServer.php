@@ -82,6 +82,12 @@ final class SparkServer
     {
         foreach ($role === null ? array_reverse(array_keys($this->daemons)) : [$role] as $each) {
             $pid = (int) file_get_contents("{$this->daemons[$each][1]}/pid");
+
+            // To kill(), 0 means this whole process group.
+            if ($pid === 0) {
+                throw new RuntimeException("Spark's {$each} left no process id.");
+            }
+
             // Stopped first, or a worker would start another executor.
             posix_kill($pid, SIGSTOP);
 

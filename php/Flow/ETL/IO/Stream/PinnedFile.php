@@ -47,7 +47,7 @@ final class PinnedFile
         ?FileVersion $listed = null,
     ) {
         $this->openedAt = time();
-        $this->handle = $listed === null ? Handle::open($path, 'rb') : $this->reopen();
+        $this->handle = $listed === null ? Handle::open($path, 'rb') : $this->reopen($listed);
         $this->version = $this->settled($listed);
         $size = $this->version->size;
         $this->head = $this->fetch(min($size, self::HEAD_BYTES), 0);
@@ -149,15 +149,18 @@ final class PinnedFile
 
     private function handle(): Handle
     {
-        return $this->handle ??= $this->reopen();
+        return $this->handle ??= $this->reopen($this->version);
     }
 
-    private function reopen(): Handle
+    private function reopen(FileVersion $earlier): Handle
     {
         try {
             return Handle::open($this->path, 'rb');
         } catch (FilesystemException $failure) {
-            throw FileVersion::of($this->path) === null ? StreamException::changed($this->path) : $failure;
+            // A commit may have put another file there since the attempt.
+            $now = FileVersion::of($this->path);
+
+            throw $now !== null && $earlier->admits($now) ? $failure : StreamException::changed($this->path);
         }
     }
 

@@ -122,7 +122,11 @@ final readonly class CsvFormat implements FileFormat
     {
         [$separator, $width] = [chr($table['dialect']['separator']), $table['width']];
         [$record, $field] = self::patterns($table);
-        $skipped = sprintf("btrim(line, %s) = '' OR trim(line) = ''", Inline::text($separator));
+        // btrim() is slow even where it has nothing to cut.
+        $skipped = sprintf(
+            "startswith(line, %s) AND btrim(line, %1\$s) = '' OR trim(line) = ''",
+            Inline::text($separator),
+        );
 
         if ($header !== null) {
             $skipped .= sprintf(' OR line IN (%s, %s)', Inline::text($header), Inline::text(TextLines::BOM . $header));

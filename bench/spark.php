@@ -10,10 +10,13 @@ use function Flow\ETL\Adapter\Parquet\to_parquet;
 use function Flow\ETL\DSL\config_builder;
 use function Flow\ETL\DSL\count;
 use function Flow\ETL\DSL\data_frame;
+use function Flow\ETL\DSL\int_schema;
 use function Flow\ETL\DSL\join_on;
 use function Flow\ETL\DSL\max;
 use function Flow\ETL\DSL\ref;
+use function Flow\ETL\DSL\schema;
 use function Flow\ETL\DSL\spark;
+use function Flow\ETL\DSL\str_schema;
 use function Flow\ETL\DSL\sum;
 
 require __DIR__ . '/../vendor/autoload.php';
@@ -21,6 +24,7 @@ require __DIR__ . '/../vendor/autoload.php';
 [, $job, $data, $destination] = $argv;
 $start = hrtime(true);
 $flow = data_frame(config_builder()->cluster(spark((string) getenv('FLOW_TEST_SPARK'))));
+$csv = from_csv("{$data}/csv");
 $orders = static fn() => $flow->read(from_parquet("{$data}/orders"));
 
 $frame = match ($job) {
@@ -35,8 +39,18 @@ $frame = match ($job) {
         ->aggregate(sum('cents'))
         ->sortBy('country'),
     'top' => $orders()->select('id', 'customer', 'cents')->sortBy(ref('cents')->desc())->limit(100),
-    'csv' => $flow
-        ->read(from_csv("{$data}/csv"))
+    'csv', 'typed_csv' => $flow
+        ->read(
+            $job === 'csv'
+                ? $csv
+                : $csv->withSchema(schema(
+                    int_schema('id'),
+                    int_schema('customer'),
+                    str_schema('status'),
+                    int_schema('quantity'),
+                    int_schema('cents'),
+                )),
+        )
         ->groupBy('status')
         ->aggregate(sum('cents'), max('quantity'))
         ->sortBy('status'),

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times jobs on a Spark cluster against PySpark's Connect client, and measures PHP's memory during a large write.
 
-Both ask for the same rows in the same order. Every run is a fresh process and session, the clients take turns after a
-run each that warms the server, and the median counts. Answers, and what was written, are checked against each other.
+Both ask for the same rows in the same order. Every run is a fresh process and session, the clients take turns at going
+first, since the server keeps getting faster, and after two runs each that warm it the median counts. Answers, and what
+was written, are checked against each other.
 Fails if a ratio is over 1.1, or PHP's process passes 150 MB.
 
 Uses the server in FLOW_TEST_SPARK, which must share the temp directory, or else starts a master and two workers.
@@ -24,13 +25,15 @@ from measure import BUILD, HERE
 
 MOST_TIME, MOST_MB = 1.1, 150
 ROWS, FILES = 8_000_000, 8
+WARMING_RUNS = 2
 # At the default scale. The large write is of random bytes, which no codec shrinks.
 LARGE_BYTES, PAYLOAD_BYTES = 1_600_000_000, 1000
 JOBS = {
     "group": "Filter and group, by a partition column",
     "join": "Join and group",
     "top": "Top 100, ties in the order of the files",
-    "csv": "Group CSV, a quarter of the rows",
+    "csv": "Group CSV, a quarter of the rows, types inferred",
+    "typed_csv": "The same, types declared",
     "write": "Partitioned write, in the order of the files",
 }
 
@@ -81,11 +84,11 @@ def pyspark_job(job: str, data: str, argument: str) -> None:
     elif job == "top":
         ordered = orders().select("id", "customer", "cents", *in_file_order).orderBy(f.desc("cents"), "file", "row")
         rows = ordered.limit(100).drop("file", "row").collect()
-    elif job == "csv":
-        columns = "id BIGINT, customer BIGINT, status STRING, quantity BIGINT, cents BIGINT"
+    elif job in ("csv", "typed_csv"):
+        columns = None if job == "csv" else "id BIGINT, customer BIGINT, status STRING, quantity BIGINT, cents BIGINT"
         # Without pruning, so that a record with too few or too many cells is an error for both.
         spark.conf.set("spark.sql.csv.parser.columnPruning.enabled", "false")
-        groups = spark.read.csv(f"{data}/csv", columns, header=True, mode="FAILFAST").groupBy("status")
+        groups = spark.read.csv(f"{data}/csv", columns, header=True, inferSchema=not columns, mode="FAILFAST").groupBy("status")
         rows = groups.agg(f.sum("cents"), f.max("quantity")).orderBy("status").collect()
     elif job == "write":
         ordered = orders().select("*", *in_file_order).repartition("status").sortWithinPartitions("status", "file", "row")
@@ -124,7 +127,7 @@ def main() -> None:
         again = [HERE.parent / "tools/spark.php", "cluster", sys.executable, "-u", *sys.argv]
         sys.exit(subprocess.run(again).returncode)
 
-    pyspark = [venv / "bin/python", __file__, "pyspark"]
+    pyspark = [venv / "bin/python", "-W", "ignore::FutureWarning", __file__, "pyspark"]
     flow = ["php", "-d", f"extension={BUILD / 'flow_php.so'}", HERE / "spark.php"]
     missed = []
 
@@ -136,8 +139,8 @@ def main() -> None:
 
         for job in filter(JOBS.__contains__, chosen):
             samples: list[list[dict]] = [[], []]
-            for turn in range(arguments.runs + 1):
-                for client, command in enumerate([flow, pyspark]):
+            for turn in range(WARMING_RUNS + arguments.runs):
+                for client, command in [(0, flow), (1, pyspark)][:: -1 if turn % 2 else 1]:
                     sample = run([*command, job, data, out])
                     if job == "write" and turn == 0:
                         sample["rows"] = run([*pyspark, "check", data, out])["rows"]
@@ -148,7 +151,7 @@ def main() -> None:
             if not ours[0] or ours != theirs:
                 sys.exit(f"{JOBS[job]}: the answers differ.\n{ours}\n{theirs}")
 
-            seconds = [statistics.median(sample["seconds"] for sample in client[1:]) for client in samples]
+            seconds = [statistics.median(sample["seconds"] for sample in client[WARMING_RUNS:]) for client in samples]
             peaks = [max(sample["mb"] for sample in client) for client in samples]
             ratio = seconds[0] / seconds[1]
             print(f"| {JOBS[job]} | {seconds[0]:.2f} / {seconds[1]:.2f} | {ratio:.2f} | {peaks[0]:.0f} / {peaks[1]:.0f} |", flush=True)

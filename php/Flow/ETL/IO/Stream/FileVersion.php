@@ -52,6 +52,13 @@ final readonly class FileVersion
         );
     }
 
+    public function isStillAt(string $path): bool
+    {
+        $now = self::of($path);
+
+        return $now !== null && $this->admits($now);
+    }
+
     /** @return ?array<array-key, int> that of an open file, or null if it is no longer this one */
     public function statusOf(Handle $file): ?array
     {

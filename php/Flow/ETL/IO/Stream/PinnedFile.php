@@ -158,9 +158,7 @@ final class PinnedFile
             return Handle::open($this->path, 'rb');
         } catch (FilesystemException $failure) {
             // A commit may have put another file there since the attempt.
-            $now = FileVersion::of($this->path);
-
-            throw $now !== null && $earlier->admits($now) ? $failure : StreamException::changed($this->path);
+            throw $earlier->isStillAt($this->path) ? $failure : StreamException::changed($this->path);
         }
     }
 

@@ -190,9 +190,9 @@ final class Snapshot
     private function unlessPinnedChanged(?array $files): ?array
     {
         foreach (array_keys(array_intersect_key($this->pinned, array_column($files ?? [], 'depth', 'path'))) as $path) {
-            [$then, $now] = [$this->versions[$path], FileVersion::of($path)];
+            $then = $this->versions[$path];
 
-            if ($then instanceof FileVersion && ($now === null || !$then->admits($now))) {
+            if ($then instanceof FileVersion && !$then->isStillAt($path)) {
                 throw StreamException::changed($path);
             }
         }

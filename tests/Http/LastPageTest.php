@@ -7,8 +7,13 @@ namespace Flow\Tests\Http;
 use Flow\ETL\Adapter\Http\IO\HttpException;
 
 use function Flow\ETL\Adapter\Http\from_http_json;
+use function Flow\ETL\Adapter\Http\from_http_paginated;
 use function Flow\ETL\Adapter\Http\http_pagination_cursor;
+use function Flow\ETL\Adapter\Http\http_pagination_last_record_cursor;
+use function Flow\ETL\Adapter\Http\http_pagination_page_number;
 use function Flow\ETL\Adapter\Http\http_request_option_query;
+use function Flow\ETL\Adapter\Http\http_stop_when_empty_path;
+use function Flow\ETL\Adapter\Http\http_stop_when_path_missing;
 
 final class LastPageTest extends HttpTestCase
 {
@@ -65,6 +70,7 @@ final class LastPageTest extends HttpTestCase
             'mtea.next_cursor',
             'meta.next',
             'cursor',
+            'paging.token',
         ] as $path) {
             self::assertFails(
                 HttpException::class,
@@ -76,5 +82,47 @@ final class LastPageTest extends HttpTestCase
         self::assertSame([1], $read('?meta.next', ['next_cursor' => 'a']));
         self::assertSame([1], $read('meta.next', ['next' => null, 'next_sync' => 'a']));
         self::assertSame([1], $read('meta.next_page', ['page' => 1, 'prev_page' => 0, 'has_next_page' => false]));
+        self::assertSame([1], $read('meta.next', ['status' => 'ok', 'requestId' => 'x', 'total' => 1]));
+
+        foreach (['tk' => 'a', 'has_more' => true, 'nextOffset' => 50, 'last_id' => 'p_9'] as $name => $value) {
+            self::assertFails(
+                HttpException::class,
+                "Did you mean \"meta.{$name}\"?",
+                static fn() => $read('cursor', [$name => $value]),
+            );
+        }
+
+        self::assertFails(
+            HttpException::class,
+            'true at "meta.more", which is no cursor',
+            static fn() => $read('meta.more', ['more' => true]),
+        );
+    }
+
+    public function test_no_mistyped_path_makes_the_first_response_the_last(): void
+    {
+        [$page, $after] = [http_request_option_query('page'), http_request_option_query('after')];
+        $json = '{"data":[{"id":1}],"next":"a"}';
+        $xml = ['<r><item>1</item><item>2</item><paging resume-token="a"/></r>', ['Content-Type' => 'text/xml']];
+
+        foreach ([
+            [$json, http_pagination_page_number($page, records_path: 'items'),                        '"data"'],
+            [$json, http_pagination_page_number($page, stop_when: http_stop_when_empty_path('items')), '"data"'],
+            [$json, http_pagination_page_number($page, stop_when: http_stop_when_path_missing('more')), '"next"'],
+            [$json, http_pagination_last_record_cursor('items.*.id', $after),                        '"data"'],
+            [$xml,  http_pagination_page_number($page, records_path: 'entry'),                        '"item"'],
+            [$xml,  http_pagination_cursor(
+                'r.following',
+                $after,
+            ),                                   '"paging.@resume-token"'],
+        ] as [$answer, $paginator, $meant]) {
+            $this->api->answers($answer);
+
+            self::assertFails(
+                HttpException::class,
+                "Did you mean {$meant}?",
+                fn() => self::read(from_http_paginated(self::client(), $this->get(), $paginator)),
+            );
+        }
     }
 }

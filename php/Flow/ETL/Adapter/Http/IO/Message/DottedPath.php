@@ -26,6 +26,12 @@ final class DottedPath
         $this->steps = array_map(static fn(string $step): string => str_replace('\.', '.', $step), $steps);
     }
 
+    /** @param list<string> $steps */
+    public static function textOf(array $steps): string
+    {
+        return implode('.', array_map(static fn(string $step): string => str_replace('.', '\.', $step), $steps));
+    }
+
     public function hasStar(): bool
     {
         return in_array('*', $this->steps, true);

@@ -8,6 +8,7 @@ use Flow\ETL\Adapter\JSON\IO\Records\Cursor;
 use Flow\ETL\Adapter\JSON\IO\Records\Decoder;
 use Flow\ETL\Adapter\JSON\IO\Records\JsonText;
 use Flow\Types\Type;
+use Generator;
 
 /**
  * JSON that is taken apart as text, so that no number loses a digit.
@@ -56,6 +57,16 @@ final class JsonBody implements Body
         };
     }
 
+    public function has(DottedPath $path): bool
+    {
+        return $this->texts($path) !== null;
+    }
+
+    public function outline(): Generator
+    {
+        return self::below(json_decode($this->text, depth: self::DEPTH + 1), []);
+    }
+
     public function count(DottedPath $path): ?int
     {
         $texts = $this->texts($path) ?? ['null'];
@@ -101,6 +112,22 @@ final class JsonBody implements Body
     public function with(DottedPath $path, int|string $value): string
     {
         return $this->replaced($this->text, $path->steps, json_encode($value, JSON_THROW_ON_ERROR));
+    }
+
+    /**
+     * @param list<string> $steps
+     * @return Generator<string, scalar|array<array-key, mixed>>
+     */
+    private static function below(mixed $value, array $steps): Generator
+    {
+        if (is_scalar($value) || is_array($value) && $value !== []) {
+            yield DottedPath::textOf($steps) => $value;
+        }
+
+        /** @var mixed $member */
+        foreach (is_object($value) ? get_object_vars($value) : [] as $name => $member) {
+            yield from self::below($member, [...$steps, (string) $name]);
+        }
     }
 
     /** @param list<string> $steps */

@@ -13,6 +13,7 @@ use Flow\Types\Type\Logical\ListType;
 use Flow\Types\Type\Logical\MapType;
 use Flow\Types\Type\Logical\StructureType;
 use Flow\Types\Types;
+use Generator;
 
 /**
  * A path names elements, from the root or from below it, and `@id` an attribute. `@value` and `@attributes.id` are
@@ -47,6 +48,16 @@ final class XmlBody implements Body
         $text = trim($nodes[count($nodes) - 1]->textContent ?? '');
 
         return $text === '' ? null : $text;
+    }
+
+    public function has(DottedPath $path): bool
+    {
+        return $this->nodes($path) !== [];
+    }
+
+    public function outline(): Generator
+    {
+        return self::below($this->root, []);
     }
 
     public function count(DottedPath $path): ?int
@@ -90,6 +101,33 @@ final class XmlBody implements Body
                 ? self::converted([$this->root], $type)
                 : [$name => self::converted([$this->root], $ofRoot)]
         );
+    }
+
+    /**
+     * @param list<string> $steps
+     * @return Generator<string, string|list<DOMElement>>
+     */
+    private static function below(DOMElement $element, array $steps): Generator
+    {
+        $byName = [];
+
+        foreach ($element->attributes ?? [] as $attribute) {
+            yield DottedPath::textOf([...$steps, "@{$attribute->nodeName}"]) => $attribute->textContent;
+        }
+
+        foreach (self::children($element) as $child) {
+            $byName[$child->nodeName][] = $child;
+        }
+
+        foreach ($byName as $name => $alike) {
+            yield from count($alike) > 1
+                ? [DottedPath::textOf([...$steps, $name]) => $alike]
+                : self::below($alike[0], [...$steps, $name]);
+        }
+
+        if ($byName === []) {
+            yield DottedPath::textOf($steps) => trim($element->textContent);
+        }
     }
 
     /** @param list<DOMNode> $nodes all of one name */

@@ -4,53 +4,87 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Adapter\Http\IO\Extractor\Pagination;
 
+use Closure;
 use Flow\ETL\Adapter\Http\IO\Message\DottedPath;
-use Flow\ETL\Adapter\Http\IO\Message\Exchange;
 use Flow\ETL\Adapter\Http\IO\Message\JsonBody;
+use Flow\ETL\Adapter\Http\IO\Message\Links;
 use Flow\ETL\Foundation\NearNames;
-use Generator;
 
-/** @internal Tells a cursor's path that is wrong from an only page, which may leave its cursor out. */
+/**
+ * A wrong path would make the first page the last. An only page may leave a path out too, so this asks what else
+ * the page has.
+ *
+ * @internal
+ */
 final class MistypedPath
 {
-    /** Throws if the body lacks the path, but has a value under a name like its last step. */
-    public static function refuse(Exchange $exchange, DottedPath $path): void
+    private const LEADS_ON = '/ (next|more|cursor|token|after|continuation|continue|marker|bookmark|scroll|truncated) /';
+
+    private const LEADS_NOWHERE = '/ (prev|previous|before|start|current|sync) /';
+
+    /** Text under any other name could be a cursor. */
+    private const LABELS = '/ (status|state|result|message|kind|object|type|version|etag|time|timestamp|date|at|self|first|last|url|title|name|query|code|context|request id|trace id) $/';
+
+    /** Throws if the first page lacks the path, but has something that could lead to another. */
+    public static function refuseCursor(Page $page, DottedPath $path): void
     {
-        $body = $exchange->body();
+        self::refuse($page, $path, static function (string $found, mixed $value) use ($page): bool {
+            $words = ' ' . strtolower((string) preg_replace('/[\W_]+|(?<=[a-z])(?=[A-Z])/', ' ', $found)) . ' ';
 
-        if (!$body instanceof JsonBody || $path->isOptional || $path->hasStar() || $body->records($path) !== null) {
-            return;
-        }
+            return match (true) {
+                is_array($value), in_array($value, [false, 'false', 0, '0', ''], true) => false,
+                preg_match(self::LEADS_NOWHERE, $words) === 1 => false,
+                preg_match(self::LEADS_ON, $words) === 1 => true,
+                // In XML, a lone record cannot be told from what surrounds it.
+                default => is_string($value)
+                    && $page->exchange->body() instanceof JsonBody
+                    && preg_match(self::LABELS, $words) !== 1,
+            };
+        });
 
-        $words = static fn(string $name): string => (
-            ' ' . strtolower((string) preg_replace('/[_-]+|(?<=[a-z])(?=[A-Z])/', ' ', $name)) . ' '
-        );
-        $last = $path->steps[count($path->steps) - 1] ?? '';
-
-        foreach (self::values(json_decode($body->text), '') as $found => $name) {
-            // A page has the cursors of its own edges too, and its own number.
-            $isPart =
-                preg_match('/next/i', $name) === 1
-                && (str_contains($words($name), $words($last)) || str_contains($words($last), $words($name)));
-
-            if ($isPart || NearNames::meant($last, [$name]) !== null) {
-                throw $exchange->failure(
-                    "gave nothing at \"{$path->text}\" to go on from. Did you mean \"{$found}\"? If an only page leaves it out, write \"?{$path->text}\".",
-                );
-            }
+        if (self::lacks($page, $path) && Links::inHeader($page->exchange->response, 'next') !== null) {
+            throw $page->exchange->failure(
+                "gave nothing at \"{$path->text}\", but a Link header that leads on. Use http_pagination_link_header().",
+            );
         }
     }
 
-    /** @return Generator<string, string> by its path, the name of each value outside lists that could be a cursor */
-    private static function values(mixed $object, string $prefix): Generator
+    /** Throws if the first page lacks the path, but has a list with items. */
+    public static function refuseRecords(Page $page, DottedPath $path): void
     {
-        /** @var mixed $value */
-        foreach (is_object($object) ? get_object_vars($object) : [] as $name => $value) {
-            $path = $prefix . str_replace('.', '\.', (string) $name);
+        self::refuse($page, $path, static fn(string $_, mixed $value): bool => is_array($value));
+    }
 
-            yield from is_int($value) || is_string($value) && $value !== ''
-                ? [$path => (string) $name]
-                : self::values($value, "{$path}.");
+    /** @param Closure(string, mixed): bool $couldBeMeant by a value and its path */
+    private static function refuse(Page $page, DottedPath $path, Closure $couldBeMeant): void
+    {
+        $last = $path->steps[count($path->steps) - 1] ?? '';
+        [$near, $others] = [[], []];
+
+        foreach (self::lacks($page, $path) ? $page->exchange->body()->outline() : [] as $found => $value) {
+            if ($value !== '' && NearNames::meant($last, array_slice((new DottedPath($found))->steps, -1)) !== null) {
+                $near[] = $found;
+            } elseif ($couldBeMeant($found, $value)) {
+                $others[] = $found;
+            }
         }
+
+        if ($near !== [] || $others !== []) {
+            throw $page->exchange->failure(sprintf(
+                'gave nothing at "%1$s". Did you mean "%2$s"? If an only page leaves it out, write "?%1$s".',
+                $path->text,
+                implode('" or "', array_slice($near === [] ? $others : $near, 0, 3)),
+            ));
+        }
+    }
+
+    private static function lacks(Page $page, DottedPath $path): bool
+    {
+        return (
+            $page->number === 1
+            && $page->exchange->isSuccess()
+            && !$path->isOptional
+            && !$page->exchange->body()->has($path)
+        );
     }
 }

@@ -120,15 +120,21 @@ final class Paginator
                     return $inject->apply($first, $value, $page->exchange);
                 }
 
-                if ($page->number === 1 && $page->records !== 0) {
-                    MistypedPath::refuse($page->exchange, $path);
+                if ($value === true) {
+                    throw $page->exchange->failure(
+                        "gave true at \"{$path->text}\", which is no cursor. Check that path.",
+                    );
                 }
 
-                return $path->hasStar() && (int) $page->records > 0
-                    ? throw $page->exchange->failure(
+                if ($path->hasStar() && (int) $page->records > 0) {
+                    throw $page->exchange->failure(
                         "gave records, but no value at \"{$path->text}\" to go on from. Check that path.",
-                    )
-                    : null;
+                    );
+                }
+
+                $path->hasStar() ? MistypedPath::refuseRecords($page, $path) : MistypedPath::refuseCursor($page, $path);
+
+                return null;
             },
             $stopsOnError,
             $stop,
@@ -193,6 +199,10 @@ final class Paginator
 
     private static function isPastTheEnd(Page $page, ?DottedPath $records): bool
     {
+        if ($records !== null && (int) $page->records === 0) {
+            MistypedPath::refuseRecords($page, $records);
+        }
+
         return match (true) {
             $page->records !== null => $page->records === 0,
             $records !== null => $page->exchange->body()->isEmpty($records),

@@ -33,13 +33,21 @@ final class StopWhen
     /** @internal */
     public static function pathMissing(string $path): self
     {
-        return new self(static fn(Page $page): bool => $page->exchange->body()->value(new DottedPath($path)) === null);
+        return new self(static function (Page $page) use ($path): bool {
+            MistypedPath::refuseCursor($page, new DottedPath($path));
+
+            return $page->exchange->body()->value(new DottedPath($path)) === null;
+        });
     }
 
     /** @internal */
     public static function emptyPath(string $path): self
     {
-        return new self(static fn(Page $page): bool => $page->exchange->body()->isEmpty(new DottedPath($path)));
+        return new self(static function (Page $page) use ($path): bool {
+            MistypedPath::refuseRecords($page, new DottedPath($path));
+
+            return $page->exchange->body()->isEmpty(new DottedPath($path));
+        });
     }
 
     /** @internal XML has only text, so `true` and `1` are taken as text too. */

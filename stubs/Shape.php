@@ -63,8 +63,8 @@ namespace Flow\Native;
  * @type ExcelBody = array{header?: int|null, after: int, held: int, missing: ExcelMissing}
  * @type ExcelDoubt = array{number: int, cells: array<int, string>, misfits: list<int>, nulls: list<int>,
  *     unsaved: list<int>, stray?: int|null, is_short: bool}
- * @type ExcelKind = ('integer' | 'float' | 'not_finite' | 'numeral' | 'boolean' | 'date' | 'datetime' | 'time'
- *     | 'duration' | 'zero' | 'day_one' | 'uuid' | 'json' | 'text' | 'missing')
+ * @type ExcelKind = ('integer' | 'float' | 'not_finite' | 'numeral' | 'code' | 'boolean' | 'date' | 'datetime'
+ *     | 'time' | 'duration' | 'zero' | 'day_one' | 'uuid' | 'json' | 'text' | 'missing')
  * @type ExcelLine = array{number: int, cells: array<int, string>, texts: list<int>}
  * @type ExcelLoader = array{is_ods: bool, has_header: bool, sheet: string, sheet_column?: int|null, columns:
  *     list<ExcelWritten>, date_format: string, datetime_format: string}

@@ -1,4 +1,4 @@
-"""Exchanges workbooks with openpyxl and LibreOffice. With --samples, writes those in tests/Excel/samples and examples/data."""
+"""Exchanges workbooks with openpyxl and LibreOffice. With --samples, writes those in tests/Excel and examples/data."""
 
 import json
 import shutil
@@ -62,6 +62,26 @@ def price_list(path, is_1904=False):
     book.save(path)
 
 
+def code_list(path):
+    """The last two columns have formats that do not pad."""
+    book = openpyxl.Workbook()
+    formats = ["00000", "00000", "00\\-000", '"INV-"0000', "[<=99999]00000;00000\\-0000", '0#" "##" "##', "#,##0", "00.0"]
+    book.active.append(["zip", "far", "pl", "invoice", "zip4", "phone", "count", "hours"])
+    for row in [[1234, 90210, 950, 42, 2134, 61234, 7, 5], [0, 10001, 31000, 123456, 21341234, 12345, 1200, 1.5]]:
+        book.active.append(row)
+        for cell, code in zip(book.active[book.active.max_row], formats):
+            cell.number_format = code
+    book.save(path)
+
+
+def code_samples(folder):
+    own = folder / "openpyxl.xlsx"
+    code_list(own)
+    for kind in ("xlsx", "xls", "ods"):
+        convert([own], kind, folder / kind)
+    return {own.name: own} | {f"libreoffice.{kind}": folder / kind / f"openpyxl.{kind}" for kind in ("xlsx", "xls", "ods")}
+
+
 def supplier_list(path):
     book = openpyxl.Workbook()
     book.active.title = "Prices"
@@ -123,6 +143,8 @@ def main(folder):
     if "--samples" in sys.argv:
         for name, path in files.items():
             shutil.copy(path, ROOT / "tests/Excel/samples" / name)
+        for name, path in code_samples(folder).items():
+            shutil.copy(path, ROOT / "tests/Excel/codes" / name)
         supplier_list(ROOT / "examples/data/supplier-north.xlsx")
         return
 

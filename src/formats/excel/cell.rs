@@ -12,6 +12,8 @@ pub const EXACT_INTEGERS: u64 = 1 << 53;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     Number(f64),
+    /// A whole number in a format that pads it with zeros, and the text that this shows.
+    Code(f64, Box<str>),
     Boolean(bool),
     Text(String),
     /// What a calendar and a clock show, as microseconds since 1970.
@@ -45,6 +47,14 @@ impl Cell {
         }
     }
 
+    /// A fraction or a negative number is no code, whatever its format.
+    pub fn of_padded(number: f64, shown: impl FnOnce(i64) -> String) -> Self {
+        match whole(number) {
+            Some(integer @ 0..) => Self::Code(number, shown(integer).trim().into()),
+            _ => Self::Number(number),
+        }
+    }
+
     /// A date, a time or a duration in ISO 8601.
     pub fn of_iso(text: &str) -> Self {
         let digits = |point: usize| text[point + 1..].bytes().all(|byte| byte.is_ascii_digit());
@@ -56,17 +66,32 @@ impl Cell {
         }
     }
 
+    /// `None` too for a code that shows more than its digits.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            &Self::Number(number) => Some(number),
+            Self::Code(number, shown) => (**shown == *Self::Number(*number).text()).then_some(*number),
+            _ => None,
+        }
+    }
+
     pub fn is_blank(&self) -> bool {
         matches!(self, Self::Text(text) if text.trim().is_empty())
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<(u32, Self)>() + if let Self::Text(text) | Self::Error(text) = self { text.len() } else { 0 }
+        let text = match self {
+            Self::Text(text) | Self::Error(text) => text.len(),
+            Self::Code(_, shown) => shown.len(),
+            _ => 0,
+        };
+        size_of::<(u32, Self)>() + text
     }
 
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Text(text) | Self::Error(text) => text.into(),
+            Self::Code(_, shown) => Cow::Borrowed(shown),
             Self::Boolean(truth) => if *truth { "true" } else { "false" }.into(),
             Self::Number(number) => match whole(*number) {
                 Some(integer) => integer.to_string().into(),

@@ -103,20 +103,25 @@ impl<'a> Reading<'a> {
             Cell::Text(text) if *typing == Typing::Declared => Some(text.trim().as_bytes()),
             _ => None,
         };
+        // A code loses its zeros only to a declared type.
+        let number = |cell: &Cell| match *cell {
+            Cell::Code(number, _) if *typing == Typing::Declared => Some(number),
+            _ => cell.number(),
+        };
         let trimmed = |cell: &'a Cell| if let Cell::Text(text) = cell { Some(text.trim()) } else { None };
         match *ty {
-            Type::Integer => Arc::new(Int64Array::from(self.values(column, |cell| match *cell {
-                Cell::Number(number) => whole(number),
-                _ => parse::integer(spelled(cell)?),
+            Type::Integer => Arc::new(Int64Array::from(self.values(column, |cell| match number(cell) {
+                Some(number) => whole(number),
+                None => parse::integer(spelled(cell)?),
             }))),
-            Type::Float => Arc::new(Float64Array::from(self.values(column, |cell| match *cell {
-                Cell::Number(number) => Some(number),
-                _ => not_finite(trimmed(cell)?).or_else(|| parse::float(spelled(cell)?)),
+            Type::Float => Arc::new(Float64Array::from(self.values(column, |cell| match number(cell) {
+                Some(number) => Some(number),
+                None => not_finite(trimmed(cell)?).or_else(|| parse::float(spelled(cell)?)),
             }))),
             Type::Decimal { precision, scale } => {
-                let units = self.values(column, |cell| match *cell {
-                    Cell::Number(number) => decimal::within(units(number, scale)?, precision),
-                    _ => decimal::within(decimal::parse(spelled(cell)?, scale)?, precision),
+                let units = self.values(column, |cell| match number(cell) {
+                    Some(number) => decimal::within(units(number, scale)?, precision),
+                    None => decimal::within(decimal::parse(spelled(cell)?, scale)?, precision),
                 });
                 Arc::new(Decimal128Array::from(units).with_data_type(ty.storage()))
             }
@@ -143,8 +148,9 @@ impl<'a> Reading<'a> {
                 bytes(self.values(column, json), |text| text.as_bytes())
             }
             Type::String | Type::Binary => {
-                let text =
-                    |cell: &'a Cell| (*typing != Typing::Untyped || trimmed(cell).is_some()).then(|| cell.text());
+                let text = |cell: &'a Cell| {
+                    (*typing != Typing::Untyped || matches!(cell, Cell::Text(_) | Cell::Code(..))).then(|| cell.text())
+                };
                 bytes(self.values(column, text), |text| text.as_bytes())
             }
             _ => new_null_array(&ty.storage(), self.values(column, |_| None::<()>).len()),

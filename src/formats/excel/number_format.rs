@@ -1,18 +1,21 @@
-//! A date is stored as a number. Only the format of its cell tells it from others.
+//! A date or a code is stored as a number. Only the format of its cell tells it from others.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::padding::Padding;
 use super::part::Part;
 use crate::values::Result;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Shown {
     Number,
     /// A date or a time of day.
     Moment,
     Duration,
+    Code(Arc<Padding>),
 }
 
 /// By the index of each style of a cell.
@@ -27,7 +30,7 @@ pub fn of_styles(xml: impl Read) -> Result<Vec<Shown>> {
             ids.push(id(style.attribute("numFmtId")?));
         }
     }
-    Ok(ids.into_iter().map(|id| own.get(&id).copied().unwrap_or_else(|| built_in(id))).collect())
+    Ok(ids.into_iter().map(|id| own.get(&id).cloned().unwrap_or_else(|| built_in(id))).collect())
 }
 
 /// Those from 27 to 36 and from 50 on are of Asian locales.
@@ -41,8 +44,8 @@ fn built_in(id: u32) -> Shown {
 
 /// By the section for positive numbers, without its literal text, colours, locales and conditions.
 fn of_code(code: &str) -> Shown {
-    let code = code.to_ascii_lowercase();
-    let (mut characters, mut bare) = (code.chars(), String::new());
+    let lower = code.to_ascii_lowercase();
+    let (mut characters, mut bare) = (lower.chars(), String::new());
     while let Some(character) = characters.next() {
         match character {
             ';' => break,
@@ -61,5 +64,8 @@ fn of_code(code: &str) -> Shown {
     // Libraries let a unit go without quotes, as in `0.00 USD`. In a time, digits are fractions of a second.
     let has_digits = bare.contains(['0', '#', '?']) && !["s.0", "s,0", "yy"].iter().any(|sign| bare.contains(sign));
     let has_fields = bare.contains(['y', 'm', 'd', 'h', 's', 'e', 'g', 'b']) || bare.contains("aaa");
-    if has_fields && !has_digits { Shown::Moment } else { Shown::Number }
+    if has_fields && !has_digits {
+        return Shown::Moment;
+    }
+    Padding::of(code).map_or(Shown::Number, |padding| Shown::Code(Arc::new(padding)))
 }

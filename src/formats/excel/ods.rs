@@ -9,6 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::cell::{Cell, Row};
+use super::ods_styles::{Styles, attribute, count};
 use super::source::{Choice, Item, Items, MOST_COLUMNS, MOST_ROWS, damaged, too_large};
 use crate::values::Result;
 
@@ -17,12 +18,15 @@ struct Content<Bytes> {
     limit: u64,
     /// What the repeats so far stand for.
     repeated: u64,
+    styles: Styles,
 }
 
 pub fn items(mut archive: ZipArchive<impl Read + Seek + Send + 'static>, choice: Choice, limit: u64) -> Items {
     Box::pin(try_stream! {
+        let styles = archive.by_name("styles.xml").map_or_else(|_| Ok(Styles::default()), Styles::named)?;
         let part = archive.by_name("content.xml").map_err(damaged)?;
-        let mut content = Content { xml: quick_xml::Reader::from_reader(BufReader::new(part)), limit, repeated: 0 };
+        let xml = quick_xml::Reader::from_reader(BufReader::new(part));
+        let mut content = Content { xml, limit, repeated: 0, styles };
         content.xml.config_mut().expand_empty_elements = true;
         let (mut hidden, mut style, mut number, mut buffer) = (HashSet::default(), None, 0_u32, Vec::new());
         loop {
@@ -31,6 +35,7 @@ pub fn items(mut archive: ZipArchive<impl Read + Seek + Send + 'static>, choice:
                 Event::End(tag) if tag.local_name().as_ref() == "spreadsheet" => break,
                 _ => continue,
             };
+            content.styles.note(&tag)?;
             match tag.local_name().as_ref() {
                 "style" => style = attribute(&tag, "name")?,
                 "table-properties" if attribute(&tag, "display")?.as_deref() == Some("false") => hidden.extend(style.take()),
@@ -105,7 +110,7 @@ impl<Bytes: BufRead> Content<Bytes> {
             };
             let (first, count) = (position, count(&tag, "number-columns-repeated")?);
             position = position.saturating_add(count);
-            if let Some(cell) = self.cell(&tag)? {
+            if let Some(cell) = self.cell(&tag, first)? {
                 if position > MOST_COLUMNS {
                     return Err(damaged(format!("it has a value in column {position}")));
                 }
@@ -115,7 +120,7 @@ impl<Bytes: BufRead> Content<Bytes> {
         }
     }
 
-    fn cell(&mut self, tag: &BytesStart) -> Result<Option<Cell>> {
+    fn cell(&mut self, tag: &BytesStart, position: u32) -> Result<Option<Cell>> {
         let (mut kind, mut value, mut is_error, mut formula) = (None, None, false, None);
         for found in tag.attributes().with_checks(false) {
             let found = found.map_err(damaged)?;
@@ -134,7 +139,13 @@ impl<Bytes: BufRead> Content<Bytes> {
             _ if formula.as_deref() == Some("of:=TRUE()") => Some(Cell::Boolean(true)),
             _ if formula.as_deref() == Some("of:=FALSE()") => Some(Cell::Boolean(false)),
             (Some("float" | "percentage" | "currency"), Some(number)) => {
-                Some(Cell::Number(fast_float2::parse(number.trim()).map_err(damaged)?))
+                let number = fast_float2::parse(number.trim()).map_err(damaged)?;
+                Some(match shown {
+                    Some(shown) if shows_zero_before(number, &shown) || self.styles.pads(tag, position)? => {
+                        Cell::of_padded(number, |_| shown)
+                    }
+                    _ => Cell::Number(number),
+                })
             }
             (Some("date" | "time"), Some(text)) => Some(Cell::of_iso(text)),
             (Some("boolean"), Some(truth)) => Some(Cell::Boolean(truth.eq_ignore_ascii_case("true") || truth == "1")),
@@ -184,17 +195,9 @@ impl<Bytes: BufRead> Content<Bytes> {
     }
 }
 
-fn attribute(tag: &BytesStart, local_name: &str) -> Result<Option<String>> {
-    for found in tag.attributes().with_checks(false) {
-        let found = found.map_err(damaged)?;
-        if found.key.local_name().as_ref() == local_name {
-            return Ok(Some(unescape(&found.value).map_err(damaged)?.into()));
-        }
-    }
-    Ok(None)
-}
-
-/// At least 1.
-fn count(tag: &BytesStart, local_name: &str) -> Result<u32> {
-    attribute(tag, local_name)?.map_or(Ok(1), |count| Ok(count.parse::<u32>().map_err(damaged)?.max(1)))
+/// LibreOffice saves the format of a phone number, `0# ## ##`, as one that does not pad.
+fn shows_zero_before(number: f64, shown: &str) -> bool {
+    number >= 1.0
+        && shown.starts_with('0')
+        && shown.replace(|next: char| !next.is_ascii_digit(), "").parse() == Ok(number)
 }

@@ -19,6 +19,8 @@ pub enum Kind {
     NotFinite,
     /// Text that spells a number.
     Numeral,
+    /// A number in a format that pads with zeros, but shown as it is.
+    Code,
     Boolean,
     Date,
     Datetime,
@@ -68,10 +70,10 @@ impl Tally {
     pub fn add(&mut self, cell: &Cell, row: u32, missing: &Missing) {
         let kind = kind(cell, missing);
         *self.kinds.entry(kind).or_default() += 1;
-        if matches!(kind, Kind::Integer | Kind::Float | Kind::Numeral) && self.widths.len() < 2 {
+        if matches!(kind, Kind::Integer | Kind::Float | Kind::Numeral | Kind::Code) && self.widths.len() < 2 {
             self.widths.insert(cell.text().trim().bytes().take_while(u8::is_ascii_digit).count());
         }
-        if matches!(kind, Kind::Text | Kind::Numeral) && self.example.is_none() {
+        if matches!(kind, Kind::Text | Kind::Numeral | Kind::Code) && self.example.is_none() {
             self.example = Some((row, cell.text().chars().take(100).collect()));
         }
     }
@@ -89,6 +91,8 @@ fn kind(cell: &Cell, missing: &Missing) -> Kind {
         _ if missing.is_null(cell) => Kind::Missing,
         Cell::Error(_) | Cell::Unsaved => Kind::Missing,
         Cell::Number(number) => whole(*number).map_or(Kind::Float, |_| Kind::Integer),
+        Cell::Code(..) if cell.number().is_some() => Kind::Code,
+        Cell::Code(..) => Kind::Numeral,
         Cell::Boolean(_) => Kind::Boolean,
         Cell::Moment(serial::FIRST) => Kind::DayOne,
         Cell::Moment(micros) if micros % MICROS_PER_DAY == 0 => Kind::Date,

@@ -11,10 +11,9 @@ use cfb::CompoundFile;
 
 use super::cell::{Cell, Row};
 use super::source::{Choice, Item, Items, MOST_COLUMNS, damaged, encrypted, refused, too_large};
-
+use super::xls_styles::{BEGIN, FORMULA, Styles};
 use crate::values::Result;
 
-const FORMULA: u16 = 0x0006;
 const END: u16 = 0x000A;
 const DEFINED_NAME: u16 = 0x0018;
 const PASSWORD: u16 = 0x002F;
@@ -24,7 +23,6 @@ const SHARED_STRINGS: u16 = 0x00FC;
 const SHARED_STRING_CELL: u16 = 0x00FD;
 const ARRAY_FORMULA: u16 = 0x0221;
 const SHARED_FORMULA: u16 = 0x04BC;
-const BEGIN: u16 = 0x0809;
 
 /// Of each cell in the rectangle around a sheet's values.
 const CELL_BYTES: u64 = 32;
@@ -36,9 +34,10 @@ struct Record {
 
 pub fn items(input: impl Read + Seek + Send + 'static, choice: Choice, limit: u64) -> Items {
     Box::pin(try_stream! {
-        let mut book = load(input, limit)?;
+        let mut styles = Styles::default();
+        let mut book = load(input, limit, &mut styles)?;
         let is_1904 = book.has_1904_epoch();
-        for (name, is_visible) in worksheets(book.sheets_metadata()) {
+        for (sheet, name, is_visible) in worksheets(book.sheets_metadata()) {
             yield Item::Sheet { name: name.clone(), is_visible };
             if !choice.wants(&name, is_visible) {
                 continue;
@@ -49,14 +48,16 @@ pub fn items(input: impl Read + Seek + Send + 'static, choice: Choice, limit: u6
             }
             let (top, left) = range.start().unwrap_or_default();
             for (number, values) in (top + 1..).zip(range.rows()) {
-                let cells = (left..).zip(values).filter_map(|(at, value)| Some((at, cell(value, is_1904)?)));
+                let cells = (left..).zip(values).filter_map(|(at, value)| {
+                    Some((at, styles.apply(cell(value, is_1904)?, (sheet, number - 1, at))))
+                });
                 yield Item::Row(Row { number, cells: cells.collect() });
             }
         }
     })
 }
 
-fn load(input: impl Read + Seek, limit: u64) -> Result<Xls<Cursor<Vec<u8>>>> {
+fn load(input: impl Read + Seek, limit: u64, styles: &mut Styles) -> Result<Xls<Cursor<Vec<u8>>>> {
     let mut file = CompoundFile::open(input).map_err(damaged)?;
     if file.exists("EncryptedPackage") {
         return Err(encrypted());
@@ -69,7 +70,7 @@ fn load(input: impl Read + Seek, limit: u64) -> Result<Xls<Cursor<Vec<u8>>>> {
     if records.len() as u64 > limit {
         return Err(too_large(limit));
     }
-    let room = limit.checked_sub(disarm(&mut records)?).ok_or_else(|| too_large(limit))?;
+    let room = limit.checked_sub(disarm(&mut records, styles)?).ok_or_else(|| too_large(limit))?;
     let mut options = XlsOptions::default();
     options.max_cells = (room / CELL_BYTES) as usize;
     Xls::new_with_options(packed(records).map_err(damaged)?, options).map_err(|error| match error {
@@ -88,13 +89,14 @@ fn packed(records: Vec<u8>) -> io::Result<Cursor<Vec<u8>>> {
 }
 
 /// Gives the bytes of the shared strings, counted once for each cell.
-fn disarm(bytes: &mut [u8]) -> Result<u64> {
+fn disarm(bytes: &mut [u8], styles: &mut Styles) -> Result<u64> {
     let (mut position, mut sheets, mut strings) = (0, Vec::new(), Vec::new());
     loop {
         let record = next(bytes, &mut position)?;
+        styles.note_global(record.kind, &bytes[record.data.clone()]);
         match record.kind {
             PASSWORD => return Err(encrypted()),
-            SHEET => sheets.push(number_at(&bytes[record.data], 0)?),
+            SHEET => sheets.push((number_at(&bytes[record.data], 0)?, sheets.len())),
             SHARED_STRINGS => {
                 let mut pieces = vec![&bytes[record.data]];
                 while bytes[position..].starts_with(&CONTINUE.to_le_bytes()) {
@@ -109,7 +111,7 @@ fn disarm(bytes: &mut [u8]) -> Result<u64> {
     }
     sheets.sort_unstable();
     let mut total = 0;
-    for start in sheets {
+    for (start, sheet) in sheets {
         if start < std::mem::replace(&mut position, start) {
             return Err(damaged("its sheets overlap"));
         }
@@ -117,6 +119,9 @@ fn disarm(bytes: &mut [u8]) -> Result<u64> {
         let mut depth = 0;
         loop {
             let record = next(bytes, &mut position)?;
+            if depth == 1 {
+                styles.note_cells(sheet, record.kind, &bytes[record.data.clone()]);
+            }
             match record.kind {
                 BEGIN => depth += 1,
                 END if depth <= 1 => break,
@@ -180,10 +185,10 @@ fn string_bytes(pieces: &[&[u8]]) -> Option<Vec<u64>> {
     }
 }
 
-/// Each with whether it is visible. A chart has no cells.
-fn worksheets(sheets: &[calamine::Sheet]) -> Vec<(String, bool)> {
-    let with_cells = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-    with_cells.map(|sheet| (sheet.name.clone(), sheet.visible == SheetVisible::Visible)).collect()
+/// Each with its index, and whether it is visible. A chart has no cells.
+fn worksheets(sheets: &[calamine::Sheet]) -> Vec<(usize, String, bool)> {
+    let with_cells = sheets.iter().enumerate().filter(|(_, sheet)| sheet.typ == SheetType::WorkSheet);
+    with_cells.map(|(index, sheet)| (index, sheet.name.clone(), sheet.visible == SheetVisible::Visible)).collect()
 }
 
 fn cell(value: &Data, is_1904: bool) -> Option<Cell> {

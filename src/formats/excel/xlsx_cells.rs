@@ -170,7 +170,8 @@ impl Cells {
     fn number(&self, number: f64, style: &[u8]) -> Cell {
         match index(style).and_then(|style| self.styles.get(style as usize)) {
             None | Some(Shown::Number) => Cell::Number(number),
-            Some(&shown) => Cell::of_serial(number, shown == Shown::Duration, self.is_1904),
+            Some(Shown::Code(padding)) => padding.cell(number),
+            Some(shown) => Cell::of_serial(number, *shown == Shown::Duration, self.is_1904),
         }
     }
 }

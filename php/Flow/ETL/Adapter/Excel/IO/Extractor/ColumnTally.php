@@ -27,7 +27,7 @@ use Flow\Types\Type\Native\StringType;
  */
 final class ColumnTally
 {
-    private const NUMBERS = ['integer', 'float', 'not_finite', 'numeral'];
+    private const NUMBERS = ['integer', 'float', 'not_finite', 'numeral', 'code'];
 
     /** The kinds that can share a column that is not text. */
     private const SORTS = [
@@ -113,6 +113,8 @@ final class ColumnTally
             isset($has['numeral']) => [],
             isset($has['float']), isset($has['integer'], $has['not_finite']) => [new FloatType()],
             isset($has['integer']) => [new IntegerType(), new FloatType()],
+            // Postcodes are text also in a file where none starts with a zero.
+            isset($has['code']) => [],
             isset($has['datetime']) => [DateTimeType::assumedUtc()],
             isset($has['duration']), isset($has['time'], $has['day_one']) => [TimeType::duration()],
             isset($has['date']), isset($has['day_one']) => [new DateType(), DateTimeType::assumedUtc()],

@@ -2,11 +2,14 @@
 //! written straight into their slots.
 
 use ext_php_rs::boxed::ZBox;
-use ext_php_rs::ffi::zend_array_dup;
 use ext_php_rs::types::{ZendHashTable, Zval};
 
 use super::from_php::{self, PACKED};
 use super::to_php::{self, Reader};
+
+unsafe extern "C" {
+    fn flow_array_like(template: &ZendHashTable) -> *mut ZendHashTable;
+}
 
 /// Where the values of one column come from.
 pub enum Values<'a> {
@@ -20,8 +23,8 @@ pub fn build(template: &ZendHashTable, mut columns: Vec<Values>, rows: usize) ->
         return None;
     }
     Some(to_php::list((0..rows).map(|row| {
-        // SAFETY: the template is a live array, and its copy belongs to nobody else.
-        let mut array = unsafe { ZBox::from_raw(zend_array_dup(std::ptr::from_ref(template).cast_mut())) };
+        // SAFETY: the template holds only nulls, and its copy belongs to nobody else.
+        let mut array = unsafe { ZBox::from_raw(flow_array_like(template)) };
         for (slot, column) in null_slots(&mut array).zip(&mut columns) {
             let value = match column {
                 Values::Native(reader) => reader.value(row),

@@ -13,6 +13,7 @@ use ext_php_rs::types::{ArrayKey, ZendHashTable, ZendObject, ZendStr, Zval};
 use crate::values::{decimal, parse};
 
 unsafe extern "C" {
+    safe fn flow_list_for(length: u32) -> *mut ZendHashTable;
     safe fn flow_is_over_memory_limit() -> bool;
 }
 
@@ -50,10 +51,17 @@ pub fn object(object: ZBox<ZendObject>) -> Zval {
 }
 
 pub fn list(values: impl ExactSizeIterator<Item = Zval>) -> ZBox<ZendHashTable> {
-    let mut table = ZendHashTable::with_capacity(values.len() as u32);
-    for (count, value) in values.enumerate() {
-        watch_memory(count);
-        table.push(value).expect(FULL);
+    let length = values.len() as u32;
+    if length == 0 {
+        return ZendHashTable::new();
+    }
+    // SAFETY: the list is new, and nobody else has it.
+    let mut table = unsafe { ZBox::from_raw(flow_list_for(length)) };
+    for (count, value) in (1..=length).zip(values) {
+        // SAFETY: the list is packed and has room for `length` values. The counts take in only those that are written.
+        unsafe { table.__bindgen_anon_1.arPacked.add(count as usize - 1).write(value) };
+        (table.nNumUsed, table.nNumOfElements, table.nNextFreeElement) = (count, count, count.into());
+        watch_memory(count as usize);
     }
     table
 }

@@ -1,10 +1,10 @@
 //! The allocator keeps freed memory, since fresh pages are slow to touch. It returns them to the system only in the
 //! course of later allocations, or when told to. Its options stay as they are: other threads read them without a lock.
 
-use std::mem::MaybeUninit;
+use super::prefault::Prefaulting;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Prefaulting<mimalloc::MiMalloc> = Prefaulting(mimalloc::MiMalloc);
 
 // SAFETY: any thread may call these at any time. They touch only its own pages, and free ones that they first claim.
 unsafe extern "C" {
@@ -15,18 +15,6 @@ unsafe extern "C" {
 /// Makes the calling thread's empty pages free for any thread, and for [`release`].
 pub fn share_empty_pages() {
     mi_collect(false);
-}
-
-/// Has the system map memory that is about to be filled. One call costs less than a fault for each page.
-pub fn prefault<T>(#[allow(unused_variables)] room: &mut [MaybeUninit<T>]) {
-    #[cfg(target_os = "linux")]
-    {
-        const PAGE: usize = 4096;
-        let (start, bytes) = (room.as_mut_ptr().cast::<u8>(), size_of_val(room));
-        let skipped = start.align_offset(PAGE).min(bytes);
-        // SAFETY: the range is ours, and its content stays. Where the call is refused, the pages fault as usual.
-        unsafe { libc::madvise(start.add(skipped).cast(), bytes - skipped, libc::MADV_POPULATE_WRITE) };
-    }
 }
 
 /// The bytes of the process that are in memory, where the system tells.

@@ -17,7 +17,6 @@ use super::accumulator::{Accumulator, Input, States};
 use super::moments::floats;
 use crate::functions::rounding::Rounding;
 use crate::functions::{canonical_float, float_order};
-use crate::memory::prefault;
 use crate::values::{Result, decimal, list_of, map_in_parallel};
 
 /// The values of a group that are kept in one piece. Growing it further would touch more memory than the values take.
@@ -188,9 +187,6 @@ impl<T: Ranked> Quantile<T> {
             self.parts.entry(group).or_default().push(std::mem::take(open).into());
         }
         open.reserve_exact(more);
-        if more >= PIECE {
-            prefault(open.spare_capacity_mut());
-        }
         self.value_bytes += more * size_of::<T::Native>();
     }
 

@@ -110,7 +110,7 @@ final class ArrayRecords
         $first = 0;
         $batch = [];
         $failure = null;
-        [$cells, $full] = [0, memory_get_usage() + BatchSize::BYTES];
+        [$rows, $cells, $full] = self::room($size, $limit);
 
         try {
             /** @var mixed $record */
@@ -125,20 +125,23 @@ final class ArrayRecords
 
                 $batch[] = $record;
 
-                if (($first + \count($batch)) === $limit) {
+                // Rows that an iterator makes are held by this batch alone, so the memory tells how large they are.
+                if (
+                    --$rows > 0
+                    && (($cells -= \count($record)) > 0 && \memory_get_usage() <= $full || $size->isExact)
+                ) {
+                    continue;
+                }
+
+                if (($first + count($batch)) === $limit) {
                     break;
                 }
 
-                // Rows that an iterator makes are held by this batch alone, so the memory tells how large they are.
-                $isLarge = ($cells += \count($record)) >= self::CELLS || \memory_get_usage() > $full;
+                yield $first => $batch;
 
-                if (\count($batch) === $size->rows || $isLarge && !$size->isExact) {
-                    yield $first => $batch;
-
-                    $first += count($batch);
-                    $batch = [];
-                    [$cells, $full] = [0, memory_get_usage() + BatchSize::BYTES];
-                }
+                $first += count($batch);
+                $batch = [];
+                [$rows, $cells, $full] = self::room($size, $limit - $first);
             }
         } catch (Throwable $thrown) {
             $failure = $thrown;
@@ -151,6 +154,12 @@ final class ArrayRecords
         if ($failure !== null) {
             throw $failure;
         }
+    }
+
+    /** @return array{int, int, int} the rows and cells that a new batch takes, and the memory in use when it is full */
+    private static function room(BatchSize $size, int $rowsLeft): array
+    {
+        return [min($size->rows, $rowsLeft), self::CELLS, memory_get_usage() + BatchSize::BYTES];
     }
 
     /** @return iterable<mixed> */

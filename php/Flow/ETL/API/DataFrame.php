@@ -17,10 +17,10 @@ use Flow\ETL\API\Verbs\CheckVerbs;
 use Flow\ETL\API\Verbs\Grouping;
 use Flow\ETL\API\Verbs\Joins;
 use Flow\ETL\API\Verbs\Looking;
+use Flow\ETL\API\Verbs\Triggers;
 use Flow\ETL\API\Verbs\Views;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
-use Flow\ETL\Foundation\Generators;
 use Flow\ETL\Functions\AggregatingFunction;
 use Flow\ETL\Functions\Expressions;
 use Flow\ETL\Functions\Reference\Reference;
@@ -58,25 +58,17 @@ use Flow\ETL\Planning\Logical\Source;
 use Flow\ETL\Planning\Logical\Trigger;
 use Flow\ETL\Planning\Physical\PhysicalPlan;
 use Flow\ETL\Planning\Planner;
-use Flow\ETL\Runtime\Analyze;
 use Flow\ETL\Runtime\Config;
-use Flow\ETL\Runtime\Engine\Consumer;
 use Flow\ETL\Runtime\Engines;
 use Flow\ETL\Runtime\ErrorHandler;
-use Flow\ETL\Runtime\Executor;
-use Flow\ETL\Runtime\FlowContext;
 use Flow\ETL\Runtime\Heartbeat\Schedule;
-use Flow\ETL\Runtime\Metrics\Analysis;
-use Flow\ETL\Runtime\Metrics\Report;
 use Flow\ETL\Runtime\Profile\Profile;
 use Flow\ETL\Runtime\Query;
 use Flow\ETL\Runtime\Spark\SparkEngine;
 use Flow\ETL\Storage\RowsStorage;
-use Flow\ETL\Values\Rows;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\Definition;
 use Flow\ETL\Values\Sort\SortColumn;
-use Generator;
 use IteratorAggregate;
 
 /**
@@ -93,6 +85,7 @@ final class DataFrame implements IteratorAggregate
     use CheckVerbs;
     use Joins;
     use Looking;
+    use Triggers;
     use Views;
 
     /** @internal */
@@ -423,92 +416,6 @@ final class DataFrame implements IteratorAggregate
         return $write instanceof Branch ? $this->branch($write) : $this->then(new Write($write));
     }
 
-    /**
-     * Runs the frame for its writes; there is a report only if it is asked for, here or in the config.
-     *
-     * @param bool|Analyze $analyze
-     */
-    public function run(mixed $analyze = false): ?Report
-    {
-        Arguments::expect('run', $analyze, 'bool', Analyze::class);
-
-        $wanted = $analyze instanceof Analyze ? $analyze : $this->config->runOptions()->analyze;
-
-        if ($wanted !== null || $analyze === true) {
-            return $this->query()->complete(static fn(
-                PhysicalPlan $plan,
-                FlowContext $context,
-            ): Report => Analysis::run($plan, $context, $wanted ?? new Analyze()));
-        }
-
-        $this->query()->complete(static fn(
-            PhysicalPlan $plan,
-            FlowContext $context,
-        ): int => iterator_count(Generators::relayed(Executor::run($plan, $context, Consumer::nobody))));
-
-        return null;
-    }
-
-    /**
-     * All rows, or the first `$limit`, as one batch.
-     *
-     * @param ?int $limit
-     */
-    public function fetch(mixed $limit = null): Rows
-    {
-        return $this
-            ->limit($limit === null ? null : Arguments::rowCount('fetch', $limit))
-            ->query()
-            ->complete(static fn(PhysicalPlan $plan, FlowContext $context): Rows => Rows::concat(
-                $plan->output(),
-                $context->backend(),
-                ...Executor::run($plan, $context),
-            ));
-    }
-
-    /**
-     * Yields the batches; writes are published only if the generator is read to its end.
-     *
-     * @return Generator<int, Rows>
-     */
-    public function get(): Generator
-    {
-        return $this->query()->batches();
-    }
-
-    /**
-     * Runs the frame for `foreach`, which gets each row as an array.
-     *
-     * @return Generator<int, array<array-key, mixed>>
-     */
-    public function getIterator(): Generator
-    {
-        return $this->getEachAsArray();
-    }
-
-    /**
-     * Runs the frame, and calls back with each batch.
-     *
-     * @param ?callable(Rows, FlowContext): mixed $callback called for each batch
-     */
-    public function forEach(mixed $callback = null): void
-    {
-        $callback = $callback === null ? null : Arguments::callback('forEach', $callback);
-        $context = new FlowContext($this->config);
-
-        foreach ($this->get() as $rows) {
-            if ($callback !== null) {
-                $callback($rows, $context);
-            }
-        }
-    }
-
-    /** Counts the rows, without reading them where the source knows their number and nothing is written. */
-    public function count(): int
-    {
-        return (int) iterator_to_array($this->query(Trigger::count)->batches())[0]->columnAt(0)->at(0);
-    }
-
     /** The columns of the result. Nothing runs, though a source may read a sample, and an untyped closure is given all rows. */
     public function schema(): Schema
     {
@@ -562,6 +469,11 @@ final class DataFrame implements IteratorAggregate
     public function orHeartbeat(Schedule $heartbeat): self
     {
         return new self($this->plan, $this->config->orHeartbeat($heartbeat));
+    }
+
+    private function config(): Config
+    {
+        return $this->config;
     }
 
     private function then(Node $node): self

@@ -147,15 +147,7 @@ final class Schema implements Countable
 
     public function fingerprint(FingerprintOptions $options = new FingerprintOptions()): string
     {
-        return hash(
-            'xxh128',
-            serialize(array_map(static fn(Definition $definition): array => [
-                $definition->name(),
-                $definition->type()->normalize(),
-                $options->nullability && $definition->isNullable(),
-                $options->covered($definition->metadata()),
-            ], ($options->order ? $this : $this->sort())->all())),
-        );
+        return $options->hash(($options->order ? $this : $this->sort())->all());
     }
 
     /** For example `id: integer, name: ?string`. */

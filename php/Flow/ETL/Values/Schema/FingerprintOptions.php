@@ -26,9 +26,23 @@ final class FingerprintOptions
 
     /**
      * @internal
-     * @return array<array-key, mixed>
+     * @param list<Definition> $definitions
      */
-    public function covered(Metadata $metadata): array
+    public function hash(array $definitions): string
+    {
+        return hash(
+            'xxh128',
+            serialize(array_map(fn(Definition $definition): array => [
+                $definition->name(),
+                $definition->type()->normalize(),
+                $this->nullability && $definition->isNullable(),
+                $this->covered($definition->metadata()),
+            ], $definitions)),
+        );
+    }
+
+    /** @return array<array-key, mixed> */
+    private function covered(Metadata $metadata): array
     {
         if ($this->metadata) {
             return $metadata->normalize();

@@ -4,9 +4,10 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Int64Type;
 use arrow_array::{Array, ArrayRef};
 use arrow_schema::DataType;
+use ext_php_rs::binary_slice::BinarySlice;
 use ext_php_rs::boxed::ZBox;
 use ext_php_rs::prelude::*;
-use ext_php_rs::types::{ZendHashTable, ZendObject, Zval};
+use ext_php_rs::types::{ZendHashTable, ZendObject, ZendStr, Zval};
 
 use super::arguments::{refusal, type_named};
 use super::convert::{exception, guarded, parse};
@@ -46,6 +47,24 @@ impl Column {
     pub fn from_physicals(description: &str, physicals: &ZendHashTable) -> PhpResult<Option<Column>> {
         guarded(|| {
             let values: Vec<_> = from_php::values(physicals).map(Some).collect();
+            Ok(from_php::array(&parse::<Type>(description)?, &values).map(Self))
+        })
+    }
+
+    pub fn from_field(
+        description: &str,
+        rows: &ZendHashTable,
+        name: BinarySlice<u8>,
+        position: usize,
+    ) -> PhpResult<Option<Column>> {
+        guarded(|| {
+            let (name, mut values) = (ZendStr::new(*name, false), Vec::with_capacity(rows.len()));
+            for row in from_php::values(rows) {
+                match row.array().and_then(|row| from_php::field(row, &name, position)) {
+                    None => return Ok(None),
+                    value => values.push(value),
+                }
+            }
             Ok(from_php::array(&parse::<Type>(description)?, &values).map(Self))
         })
     }

@@ -6,7 +6,8 @@ use arrow_array::types::{Decimal128Type, Float64Type, Int32Type, Int64Type};
 use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, NullArray, PrimitiveArray};
 use arrow_buffer::{NullBuffer, OffsetBuffer};
 use arrow_schema::DataType;
-use ext_php_rs::types::{ZendHashTable, Zval};
+use ext_php_rs::ffi::IS_UNDEF;
+use ext_php_rs::types::{ArrayKey, ZendHashTable, ZendStr, Zval};
 
 use crate::values::{BytesBuilder, Type, decimal, list_of, map_of, structure_of};
 
@@ -27,6 +28,19 @@ pub fn values(table: &ZendHashTable) -> Box<dyn Iterator<Item = &Zval> + '_> {
     }
     // SAFETY: a packed table without holes holds `nNumUsed` live values, which last as long as the borrow.
     Box::new(unsafe { std::slice::from_raw_parts(table.__bindgen_anon_1.arPacked, table.nNumUsed as usize) }.iter())
+}
+
+/// Rows mostly have their keys in one order, so `position` is looked at before the hash.
+#[inline(always)]
+pub fn field<'a>(row: &'a ZendHashTable, name: &ZendStr, position: usize) -> Option<&'a Zval> {
+    // SAFETY: a table that is not packed has `nNumUsed` buckets, and the key of one with a value is null or live.
+    let expected = unsafe {
+        (row.u.flags & PACKED == 0 && position < row.nNumUsed as usize)
+            .then(|| &*row.__bindgen_anon_1.arData.add(position))
+            .filter(|bucket| bucket.val.u1.type_info != IS_UNDEF)
+            .filter(|bucket| bucket.key.as_ref().is_some_and(|key| key.as_bytes() == name.as_bytes()))
+    };
+    expected.map(|bucket| &bucket.val).or_else(|| row.get(ArrayKey::ZendString(name)))
 }
 
 /// A missing value stands for null, as under a null structure.

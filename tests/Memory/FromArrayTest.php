@@ -62,6 +62,29 @@ final class FromArrayTest extends FlowTestCase
         self::assertSame([['e00' => 1, 'e01' => 'x']], self::read(from_array([[1, 'x']])));
     }
 
+    public function test_values_are_found_by_name_wherever_a_row_has_them(): void
+    {
+        [$shared, $holed] = [5, ['gone' => 0, 'b' => 8, 'a' => 7]];
+        unset($holed['gone']);
+        $rows = [['a' => 1, 'b' => 2], ['b' => 4, 'a' => 3], ['a' => &$shared, 'b' => 6], $holed];
+
+        self::assertSame(
+            [['a' => 1, 'b' => 2], ['a' => 3, 'b' => 4], ['a' => 5, 'b' => 6], ['a' => 7, 'b' => 8]],
+            self::read(from_array($rows, schema(int_schema('a'), int_schema('b')))),
+        );
+    }
+
+    public function test_rows_that_are_handed_out_are_ordinary_arrays(): void
+    {
+        [$first, $second] = self::read(from_array([['a' => 1, 7 => 'x'], ['a' => 2, 7 => 'y']]));
+        unset($first['a']);
+        $first[] = 'next';
+        $first += array_fill_keys(range('b', 'z'), 0);
+
+        self::assertSame([7 => 'x', 8 => 'next', 'b' => 0], array_slice($first, 0, 3, true));
+        self::assertSame(['a' => 2, 7 => 'y'], $second);
+    }
+
     public function test_a_declared_schema_casts_and_drops(): void
     {
         $schema = schema(int_schema('id'), decimal_schema('price', 5, 2));

@@ -23,6 +23,17 @@ class Column
      */
     public static function fromPhysicals(string $description, array $physicals): ?Column {}
 
+    /**
+     * @internal
+     *
+     * @param string $description a type, in JSON
+     * @param list<array<array-key, mixed>> $rows
+     * @param int $position where the rows probably have the name
+     *
+     * @return ?Column null if a row lacks the name, or its value is not of the type
+     */
+    public static function fromField(string $description, array $rows, string $name, int $position): ?Column {}
+
     /** @param non-empty-list<Column> $columns */
     public static function concat(array $columns): Column {}
 

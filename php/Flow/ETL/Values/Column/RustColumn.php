@@ -4,6 +4,7 @@ declare(strict_types=1);
 
 namespace Flow\ETL\Values\Column;
 
+use Closure;
 use Flow\ETL\Foundation\Exception\InvalidArgumentException;
 use Flow\ETL\Foundation\Memory\Headroom;
 use Flow\ETL\Values\Arrow\EncodedColumn;
@@ -73,9 +74,10 @@ final class RustColumn implements Column
     /**
      * Checks and converts in one pass, if the values need no cast.
      *
-     * @param list<mixed> $values
+     * @param list<array<array-key, mixed>> $rows
+     * @param Closure(): list<mixed> $values for when a row lacks the name
      */
-    public static function ofPlainValues(Definition $definition, array $values): ?self
+    public static function ofPlainField(Definition $definition, array $rows, int $position, Closure $values): ?self
     {
         $type = $definition->type();
 
@@ -83,10 +85,13 @@ final class RustColumn implements Column
             return null;
         }
 
-        $native = NativeColumn::fromPhysicals(
-            json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR, NativeType::JSON_DEPTH),
-            $values,
-        );
+        $description = json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR, NativeType::JSON_DEPTH);
+        $native = NativeColumn::fromField(
+            $description,
+            $rows,
+            $definition->name(),
+            $position,
+        ) ?? NativeColumn::fromPhysicals($description, $values());
 
         return $native !== null && ($definition->isNullable() || $native->nullCount() === 0)
             ? new self($type, $native)

@@ -48,14 +48,14 @@ final class RowArrays
         $columns = [];
         $failure = null;
 
-        foreach ($schema->all() as $definition) {
-            $cells = self::cells($rows, $schema, $definition->name());
+        foreach ($schema->all() as $position => $definition) {
+            $cells = static fn(): array => self::cells($rows, $schema, $definition->name());
 
             try {
                 $columns[] = (
-                    $backend->isNative() ? RustColumn::ofPlainValues($definition, $cells) : null
+                    $backend->isNative() ? RustColumn::ofPlainField($definition, $rows, $position, $cells) : null
                 ) ?? (new ColumnBuilder($definition, $backend, $firstRow))
-                    ->appendMany($cells)
+                    ->appendMany($cells())
                     ->finish();
             } catch (ColumnMismatchException $mismatch) {
                 $failure =

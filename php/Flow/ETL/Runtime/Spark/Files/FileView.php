@@ -16,6 +16,9 @@ use Flow\Types\Type\Native\IntegerType;
  */
 final readonly class FileView
 {
+    /** Comparisons are faster than maps, but more of them would make Spark's generated method too long for the JIT. */
+    private const MOST_COMPARED = 16;
+
     /** Gives the columns of the scan, and `o0`. */
     public string $sql;
 
@@ -78,6 +81,24 @@ final readonly class FileView
         );
     }
 
+    /** @param array<int, string> $bySize ascending */
+    private static function compared(array $bySize): string
+    {
+        if (count(array_unique($bySize)) === 1) {
+            return implode('', array_unique($bySize));
+        }
+
+        $half = intdiv(count($bySize), 2);
+        [$lower, $upper] = [array_slice($bySize, 0, $half, true), array_slice($bySize, $half, null, true)];
+
+        return sprintf(
+            'IF(_metadata.file_size < %dL, %s, %s)',
+            (int) array_key_first($upper),
+            self::compared($lower),
+            self::compared($upper),
+        );
+    }
+
     /** As Spark's xxhash64(). */
     private static function hash(string $text): int
     {
@@ -105,6 +126,13 @@ final readonly class FileView
         if (count(array_unique($keys)) < count($keys)) {
             $key = 'xxhash64(_metadata.file_path)';
             $keys = array_map(static fn(SharedFile $file): int => self::hash($file->uri()), array_values($this->files));
+        }
+
+        if (count($keys) <= self::MOST_COMPARED && $key === '_metadata.file_size') {
+            $bySize = array_combine($keys, $values);
+            ksort($bySize);
+
+            return self::compared($bySize);
         }
 
         $count = max(1, intdiv(count($keys), 4) | 1);

@@ -49,7 +49,7 @@ final class TypeMerger
 
     private static function keepingNull(Type $merged, Type $left, Type $right): Type
     {
-        $merged = Types::withMarks($merged, $left, $right);
+        $merged = Marks::onto($merged, $left, $right);
 
         return Types::isNullable($left) || Types::isNullable($right) ? Types::optional($merged) : $merged;
     }

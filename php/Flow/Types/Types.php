@@ -5,11 +5,7 @@ declare(strict_types=1);
 namespace Flow\Types;
 
 use Countable;
-use Flow\Types\Type\Logical\DateTimeType;
-use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Logical\OptionalType;
-use Flow\Types\Type\Native\FloatType;
-use Flow\Types\Type\Native\IntegerType;
 use Flow\Types\Type\Native\NullType;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Type\Native\UnionType;
@@ -17,8 +13,6 @@ use Flow\Types\Type\Native\UnionType;
 /** A list of types, and the questions that apply to every type. */
 final class Types implements Countable
 {
-    private const NUMBERS_AMONG_TEXT = 'Its numbers became text, since it also holds values of another type. Convert it with cast(), or declare its type.';
-
     /** @var list<Type> */
     private readonly array $types;
 
@@ -79,45 +73,9 @@ final class Types implements Countable
      */
     public static function merge(Type $left, Type $right): Type
     {
-        return self::withMarks(self::equal($left, $right) ? $left : TypeMerger::merge($left, $right), $left, $right);
-    }
-
-    /**
-     * The type that the others were merged into. If it is text, it keeps their readers' marks, and gets one for numbers
-     * that have become text.
-     *
-     * @internal
-     */
-    public static function withMarks(Type $merged, Type ...$sides): Type
-    {
-        $isZoned = static fn(Type $side): bool => (
-            self::bare($side) instanceof DateTimeType
-            && self::bare($side) !== DateTimeType::assumedUtc()
-        );
-
-        // Beside real instants, times with no offset are in UTC for good.
-        if (self::bare($merged) === DateTimeType::assumedUtc() && array_filter($sides, $isZoned) !== []) {
-            return self::isNullable($merged) ? self::optional(new DateTimeType()) : new DateTimeType();
-        }
-
-        if (!self::bare($merged) instanceof StringType) {
-            return $merged;
-        }
-
-        [$ambiguity, $misordering] = [null, null];
-
-        foreach (array_map(self::bare(...), $sides) as $side) {
-            if ($side instanceof StringType) {
-                $ambiguity ??= $side->ambiguity;
-                $misordering ??= $side->misordering;
-            } elseif ($side instanceof IntegerType || $side instanceof FloatType || $side instanceof DecimalType) {
-                $misordering ??= self::NUMBERS_AMONG_TEXT;
-            }
-        }
-
-        $text = new StringType($ambiguity, $misordering);
-
-        return self::isNullable($merged) ? self::optional($text) : $text;
+        return $left === $right
+            ? $left
+            : Marks::onto(self::equal($left, $right) ? $left : TypeMerger::merge($left, $right), $left, $right);
     }
 
     /**

@@ -9,6 +9,7 @@ use Flow\ETL\Foundation\Exception\EvaluationException;
 use Flow\ETL\Foundation\Exception\InvalidLogicException;
 use Flow\ETL\Foundation\Exception\MemoryBudgetException;
 use Flow\ETL\Functions\Conversion\Conversions;
+use Flow\Types\Marks;
 use Flow\Types\Type;
 use Flow\Types\Type\Native\StringType;
 use Flow\Types\Types;
@@ -258,11 +259,8 @@ final class RowFunction extends BuiltinFunction
         $misordering = $text === null ? null : Types::misordering(Expressions::type($this->operands[$text]));
 
         return match (true) {
-            $misordering !== null => Types::withMarks($result, new StringType(misordering: $misordering)),
-            in_array($this->name, self::TIDYING, true) => Types::withMarks(
-                $result,
-                Expressions::type($this->operands[0]),
-            ),
+            $misordering !== null => Marks::onto($result, new StringType(misordering: $misordering)),
+            in_array($this->name, self::TIDYING, true) => Marks::onto($result, Expressions::type($this->operands[0])),
             default => $result,
         };
     }

@@ -10,6 +10,7 @@ use Flow\ETL\Functions\Number\DecimalLiterals;
 use Flow\ETL\Functions\ScalarFunction;
 use Flow\ETL\Functions\TypeErrors;
 use Flow\ETL\Values\Schema\ColumnKind;
+use Flow\Types\Marks;
 use Flow\Types\Type;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\FloatType;
@@ -73,7 +74,7 @@ final class CommonType
      */
     public static function shared(array $operands): Type
     {
-        return Types::withMarks(Expressions::type($operands[0]), ...array_map(Expressions::type(...), $operands));
+        return Marks::onto(Expressions::type($operands[0]), ...array_map(Expressions::type(...), $operands));
     }
 
     /** Null if no type suits both. */

@@ -14,9 +14,9 @@ use Flow\ETL\Values\Join\JoinType;
 use Flow\ETL\Values\Schema;
 use Flow\ETL\Values\Schema\ColumnKind;
 use Flow\ETL\Values\Schema\Definition;
+use Flow\Types\Marks;
 use Flow\Types\Type\Logical\DecimalType;
 use Flow\Types\Type\Native\StringType;
-use Flow\Types\Types;
 
 /**
  * Resolves a join against the schemas of its sides: which columns it compares, as what type, and which it gives.
@@ -130,7 +130,7 @@ final class JoinBinder
         return [
             new Definition(
                 $name,
-                Types::withMarks($type, $left->type(), $right->type()),
+                Marks::onto($type, $left->type(), $right->type()),
                 $left->isNullable() || $right->isNullable(),
                 $left->metadata(),
             ),

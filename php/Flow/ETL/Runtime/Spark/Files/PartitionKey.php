@@ -48,7 +48,7 @@ final readonly class PartitionKey
     {
         $key = match ($this->kind) {
             ColumnKind::String => sprintf(
-                "IF(octet_length(%s) <= %d, concat('x', hex(%1\$s)), concat('u', translate(url_encode(validate_utf8(%1\$s)), '%%', '~')))",
+                "IF(octet_length(%s) BETWEEN 1 AND %d, hex(%1\$s), concat('u', translate(url_encode(validate_utf8(%1\$s)), '%%', '~')))",
                 $value,
                 self::MOST_HEX_BYTES,
             ),
@@ -70,9 +70,9 @@ final readonly class PartitionKey
             $text === '__HIVE_DEFAULT_PARTITION__'
                 ? null
                 : match ($this->kind) {
-                    ColumnKind::String => $text[0] === 'x'
-                        ? (string) hex2bin(substr($text, 1))
-                        : urldecode(strtr(substr($text, 1), '~', '%')),
+                    ColumnKind::String => $text[0] === 'u'
+                        ? urldecode(strtr(substr($text, 1), '~', '%'))
+                        : (string) hex2bin($text),
                     ColumnKind::Boolean => $text === 'true',
                     ColumnKind::Decimal => $text,
                     default => (int) $text,

@@ -74,10 +74,33 @@ final class RustColumn implements Column
     /**
      * Checks and converts in one pass, if the values need no cast.
      *
-     * @param list<array<array-key, mixed>> $rows
-     * @param Closure(): list<mixed> $values for when a row lacks the name
+     * @param list<mixed> $values
      */
-    public static function ofPlainField(Definition $definition, array $rows, int $position, Closure $values): ?self
+    public static function ofPlainValues(Definition $definition, array $values): ?self
+    {
+        return self::ofPlain($definition, static fn(string $type): ?NativeColumn => NativeColumn::fromPhysicals(
+            $type,
+            $values,
+        ));
+    }
+
+    /**
+     * The same straight from rows, if each has the column's name.
+     *
+     * @param list<array<array-key, mixed>> $rows
+     */
+    public static function ofPlainField(Definition $definition, array $rows, int $position): ?self
+    {
+        return self::ofPlain($definition, static fn(string $type): ?NativeColumn => NativeColumn::fromField(
+            $type,
+            $rows,
+            $definition->name(),
+            $position,
+        ));
+    }
+
+    /** @param Closure(string): ?NativeColumn $convert by the type's description */
+    private static function ofPlain(Definition $definition, Closure $convert): ?self
     {
         $type = $definition->type();
 
@@ -85,13 +108,7 @@ final class RustColumn implements Column
             return null;
         }
 
-        $description = json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR, NativeType::JSON_DEPTH);
-        $native = NativeColumn::fromField(
-            $description,
-            $rows,
-            $definition->name(),
-            $position,
-        ) ?? NativeColumn::fromPhysicals($description, $values());
+        $native = $convert(json_encode(NativeType::describe($type), JSON_THROW_ON_ERROR, NativeType::JSON_DEPTH));
 
         return $native !== null && ($definition->isNullable() || $native->nullCount() === 0)
             ? new self($type, $native)

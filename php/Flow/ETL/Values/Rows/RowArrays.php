@@ -49,13 +49,13 @@ final class RowArrays
         $failure = null;
 
         foreach ($schema->all() as $position => $definition) {
-            $cells = static fn(): array => self::cells($rows, $schema, $definition->name());
+            $column = $backend->isNative() ? RustColumn::ofPlainField($definition, $rows, $position) : null;
+            $cells = $column === null ? self::cells($rows, $schema, $definition->name()) : [];
+            $column ??= $backend->isNative() ? RustColumn::ofPlainValues($definition, $cells) : null;
 
             try {
-                $columns[] = (
-                    $backend->isNative() ? RustColumn::ofPlainField($definition, $rows, $position, $cells) : null
-                ) ?? (new ColumnBuilder($definition, $backend, $firstRow))
-                    ->appendMany($cells())
+                $columns[] = $column ?? (new ColumnBuilder($definition, $backend, $firstRow))
+                    ->appendMany($cells)
                     ->finish();
             } catch (ColumnMismatchException $mismatch) {
                 $failure =

@@ -82,9 +82,16 @@ final class LastPageTest extends HttpTestCase
         self::assertSame([1], $read('?meta.next', ['next_cursor' => 'a']));
         self::assertSame([1], $read('meta.next', ['next' => null, 'next_sync' => 'a']));
         self::assertSame([1], $read('meta.next_page', ['page' => 1, 'prev_page' => 0, 'has_next_page' => false]));
+        self::assertSame([1], $read('meta.nextPageToken', ['nextSyncCursor' => 'a', 'startCursor' => 'b']));
         self::assertSame([1], $read('meta.next', ['status' => 'ok', 'requestId' => 'x', 'total' => 1]));
 
-        foreach (['tk' => 'a', 'has_more' => true, 'nextOffset' => 50, 'last_id' => 'p_9'] as $name => $value) {
+        foreach ([
+            'tk' => 'a',
+            'has_more' => true,
+            'nextOffset' => 50,
+            'last_id' => 'p_9',
+            'next_start' => 50,
+        ] as $name => $value) {
             self::assertFails(
                 HttpException::class,
                 "Did you mean \"meta.{$name}\"?",

@@ -20,7 +20,8 @@ final class MistypedPath
 {
     private const LEADS_ON = '/ (next|more|cursor|token|after|continuation|continue|marker|bookmark|scroll|truncated) /';
 
-    private const LEADS_NOWHERE = '/ (prev|previous|before|start|current|sync) /';
+    /** `next_start` does lead on, but a `nextSyncToken` stands on the last page. */
+    private const LEADS_NOWHERE = '/ sync |^(?!.* next ).* (prev|previous|before|start|current) /';
 
     /** Text under any other name could be a cursor. */
     private const LABELS = '/ (status|state|result|message|kind|object|type|version|etag|time|timestamp|date|at|self|first|last|url|title|name|query|code|context|request id|trace id) $/';

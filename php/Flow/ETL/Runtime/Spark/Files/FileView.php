@@ -16,7 +16,7 @@ use Flow\Types\Type\Native\IntegerType;
  */
 final readonly class FileView
 {
-    /** Comparisons are faster than maps, but more of them would make Spark's generated method too long for the JIT. */
+    /** Comparisons are faster than maps, but each adds to Spark's generated method, and the JIT skips a long one. */
     private const MOST_COMPARED = 16;
 
     /** Gives the columns of the scan, and `o0`. */
